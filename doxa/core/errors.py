@@ -1,0 +1,56 @@
+"""The one error type that callers see, alike in GraphQL and the CLI."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    BAD_INPUT = "BAD_INPUT"
+    NOT_FOUND = "NOT_FOUND"
+    CONFLICT = "CONFLICT"
+    LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
+    FORBIDDEN = "FORBIDDEN"
+    UNAVAILABLE = "UNAVAILABLE"
+    INTERNAL = "INTERNAL"
+
+
+class DoxaError(Exception):
+    """The message names the bad value and says what to do next."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+    def formatted(self) -> dict[str, object]:
+        """As GraphQL gives it."""
+        return {"message": self.message, "extensions": {"code": self.code.value}}
+
+    def within(self, place: str) -> "DoxaError":
+        """The same error, saying which part of a larger input it is about."""
+        return DoxaError(self.code, f"{place}: {self.message}")
+
+
+def bad_input(message: str) -> DoxaError:
+    return DoxaError(Code.BAD_INPUT, message)
+
+
+def not_found(message: str) -> DoxaError:
+    return DoxaError(Code.NOT_FOUND, message)
+
+
+def conflict(message: str) -> DoxaError:
+    return DoxaError(Code.CONFLICT, message)
+
+
+def limit_exceeded(message: str) -> DoxaError:
+    return DoxaError(Code.LIMIT_EXCEEDED, message)
+
+
+def unavailable(message: str) -> DoxaError:
+    return DoxaError(Code.UNAVAILABLE, message)
+
+
+def shown(value: object) -> str:
+    """A caller's value as it goes into a message: quoted, escaped and short."""
+    text = repr(value)
+    return text if len(text) <= 80 else text[:77] + "..."

@@ -1,0 +1,49 @@
+"""Ids: opaque to callers, and ordered by arrival within a space."""
+
+import re
+from enum import StrEnum
+
+_DIGITS = "0123456789abcdefghjkmnpqrstvwxyz"
+_PAIRS = [high + low for high in _DIGITS for low in _DIGITS]
+_ID = re.compile(f"([a-z]{{3}})_[{_DIGITS}]{{18}}")
+
+
+class Kind(StrEnum):
+    CLAIM = "clm"
+    ENTITY = "ent"
+    IMPORT = "imp"
+    OBSERVATION = "obs"
+    ONTOLOGY = "ont"
+    SOURCE = "src"
+    SPACE = "spc"
+    STATEMENT = "stm"
+
+
+class Ids:
+    """The ids of one commit: its revision, a random part, then a counter.
+
+    The random part keeps an id from a dry run or another space from naming something real.
+    """
+
+    def __init__(self, revision: int, random: int) -> None:
+        self._stem = _encode(revision, 3) + _encode(random, 4)
+        self._count = 0
+
+    def new(self, kind: Kind) -> str:
+        self._count += 1
+        high, low = divmod(self._count, 1024)
+        return f"{kind}_{self._stem}{_PAIRS[high]}{_PAIRS[low]}"
+
+
+def _encode(number: int, pairs: int) -> str:
+    return "".join(_PAIRS[number >> 10 * place & 1023] for place in reversed(range(pairs)))
+
+
+def is_id(text: str, kind: Kind) -> bool:
+    match = _ID.fullmatch(text)
+    return match is not None and match[1] == kind
+
+
+def founded_by(statement: str) -> str:
+    """The id of a claim that this statement is the first of."""
+    return Kind.CLAIM + statement[3:]

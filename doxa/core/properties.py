@@ -1,0 +1,104 @@
+"""How properties behave: what an ontology comes down to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from doxa.core.text import fold_predicate
+from doxa.core.time import DAY, Duration
+
+
+class Role(NamedTuple):
+    """A property, read from subject to object or backwards."""
+
+    property: str
+    backwards: bool = False
+
+    def turned(self, turn: bool = True) -> "Role":
+        return Role(self.property, self.backwards != turn)
+
+
+class Predicate(NamedTuple):
+    """A name that callers use. `childOf` may be the property `parentOf` read backwards."""
+
+    name: str
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    """One property together with its inverses. The defaults are those of a property that nobody declared."""
+
+    name: str
+    inverse: str | None = None
+    symmetric: bool = False
+    functional: bool = False
+    inverse_functional: bool = False
+    asymmetric: bool = False
+    transitive: bool = False
+    timeless: bool = False
+    append_only: bool = False
+    expires_after: Duration | None = None
+    dispute_window: Duration = Duration(fixed=DAY)  # noqa: RUF009 - immutable
+    supers: tuple[Role, ...] = ()
+    """Every role that it implies, apart from itself."""
+    disjoint: tuple[Role, ...] = ()
+    depends_on: tuple[tuple[bool, Role], ...] = ()
+    """Each role that it depends on, after whether that is a role of its object instead of its subject."""
+    depth: int = 0
+    """The length of its longest chain of dependencies."""
+
+
+class Ontology:
+    """The behaviours that hold in a space at one revision."""
+
+    def __init__(self, properties: Iterable[Property], spellings: Mapping[str, Predicate]) -> None:
+        self.properties = {each.name: each for each in properties}
+        self.spellings = dict(spellings)
+        self._subs: dict[str, list[Role]] = defaultdict(list)
+        self._dependents: dict[Role, list[Role]] = defaultdict(list)
+        for each in self.properties.values():
+            for role in each.supers:
+                self._subs[role.property].append(Role(each.name, role.backwards))
+            for of_object, role in each.depends_on:
+                self._dependents[self.normal(role)].append(Role(each.name, of_object))
+        self.two_sided = [name for name, each in self.properties.items() if each.symmetric or each.inverse]
+        self.single_valued = {
+            role
+            for each in self.properties.values()
+            for backwards, single in enumerate((each.functional, each.inverse_functional))
+            if single
+            for role in self.implying(Role(each.name, bool(backwards)))
+        }
+        """The roles that are functional, or imply one that is."""
+
+    def __getitem__(self, name: str) -> Property:
+        return self.properties.get(name) or Property(name)
+
+    def predicate(self, spelling: str) -> Predicate | None:
+        return self.spellings.get(fold_predicate(spelling))
+
+    def normal(self, role: Role) -> Role:
+        """The two readings of a symmetric property are one role."""
+        return Role(role.property) if role.backwards and self[role.property].symmetric else role
+
+    def name_of(self, role: Role) -> str | None:
+        """None for a property read backwards that has no inverse to name that reading."""
+        return self[role.property].inverse if self.normal(role).backwards else role.property
+
+    def implied_by(self, role: Role) -> set[Role]:
+        """The role and every role that it implies, with symmetric ones in both readings."""
+        return self._family(role, self[role.property].supers)
+
+    def implying(self, role: Role) -> set[Role]:
+        """The role and every role that implies it, with symmetric ones in both readings."""
+        return self._family(role, self._subs.get(role.property, ()))
+
+    def dependents(self, role: Role) -> list[Role]:
+        """The roles of an entity that end when this role of that entity does."""
+        return self._dependents.get(self.normal(role), [])
+
+    def _family(self, role: Role, relatives: Iterable[Role]) -> set[Role]:
+        family = {role, *(each.turned(role.backwards) for each in relatives)}
+        return family | {each.turned() for each in family if self[each.property].symmetric}

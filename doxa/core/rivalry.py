@@ -1,0 +1,137 @@
+"""Which triples cannot hold together, and where to look for them.
+
+A triple takes a *seat* in each *contest* that the ontology sets up: "where Ada lives" is a contest
+and "Oslo" a seat in it. Two triples are rivals when they take different seats in one contest.
+
+Claims are filed under *lines*, so that a write finds the few that it can affect by index.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from doxa.core.properties import Ontology, Property, Role
+
+
+class Triple(NamedTuple):
+    """In the property's own direction. `object` is an entity's id or a value's key."""
+
+    subject: str
+    property: str
+    object: str
+    context: str | None = None
+
+    def ends(self, backwards: bool) -> tuple[str, str]:
+        return (self.object, self.subject) if backwards else (self.subject, self.object)
+
+
+class Line(NamedTuple):
+    """The claims of one property and context that share a subject, an object, or both."""
+
+    subject: str | None
+    property: str
+    object: str | None
+    context: str | None
+
+
+Contest = tuple[object, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """All that the ontology says about one triple."""
+
+    property: Property
+    seats: dict[Contest, object]
+    home: Line
+    """A line that holds every claim of the triple."""
+    filed: set[Line]
+    """At most three: one for each end, and one for the pair."""
+    rivals: set[Line]
+    dependencies: set[Line]
+    """The lines in which the end of a claim ends the triple's open statements."""
+    dependents: set[Line]
+
+
+def triple_of(ontology: Ontology, subject: str, role: Role, object: str, context: str | None) -> Triple:
+    """Symmetric and inverse spellings give the same triple."""
+    if object < subject if ontology[role.property].symmetric else role.backwards:
+        subject, object = object, subject
+    return Triple(subject, role.property, object, context)
+
+
+class Rivalry:
+    """Gives each triple's standing under one ontology, working it out once."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self._standings: dict[Triple, Standing] = {}
+
+    def __getitem__(self, triple: Triple) -> Standing:
+        if (standing := self._standings.get(triple)) is None:
+            standing = self._standings[triple] = self._standing(triple)
+        return standing
+
+    def _standing(self, triple: Triple) -> Standing:
+        property = self.ontology[triple.property]
+        seats: dict[Contest, object] = {}
+        rivals: set[Line] = set()
+        for contest, seat, lines in self._contests(triple):
+            # A triple that implies both sides of a contest takes a seat of its own: it is not its own rival.
+            seats[contest] = seat if seats.get(contest, seat) == seat else triple
+            rivals.update(lines)
+        home = self._home(triple)
+        filed, dependents = {home}, set[Line]()
+        for role in (Role(triple.property), Role(triple.property, True)):
+            entity = triple.ends(role.backwards)[0]
+            followers = self.ontology.dependents(role)
+            dependents.update(self._side(each, entity, triple.context) for each in followers)
+            if followers or self._single(role) or self._dependent(role):
+                filed.add(self._side(role, entity, triple.context))
+        dependencies = {
+            self._side(role, triple.ends(of_object)[0], context)
+            for of_object, role in property.depends_on
+            for context in (triple.context, None)
+        }
+        return Standing(property, seats, home, filed, rivals, dependencies, dependents)
+
+    def _contests(self, triple: Triple) -> Iterator[tuple[Contest, object, list[Line]]]:
+        ontology, context = self.ontology, triple.context
+        for implied in ontology.implied_by(Role(triple.property)):
+            property, role = ontology[implied.property], Role(implied.property)
+            subject, object = triple.ends(implied.backwards)
+            for single, reading, one, other in (
+                (property.functional, role, subject, object),
+                (property.inverse_functional, role.turned(), object, subject),
+            ):
+                if single:
+                    lines = [self._side(each, one, context) for each in ontology.implying(reading)]
+                    yield (reading, one, context), other, lines
+            own = triple_of(ontology, subject, role, object, context)
+            reverse = [role.turned()] if property.asymmetric and subject != object else []
+            for excluded in (*reverse, *property.disjoint):
+                opposite = triple_of(ontology, subject, excluded, object, context)
+                lines = [
+                    self._home(triple_of(ontology, subject, each, object, context))
+                    for each in ontology.implying(excluded)
+                ]
+                yield (min(own, opposite), max(own, opposite)), triple if own == opposite else own, lines
+
+    def _home(self, triple: Triple) -> Line:
+        for role in (Role(triple.property), Role(triple.property, True)):
+            if self._single(role):
+                return self._side(role, triple.ends(role.backwards)[0], triple.context)
+        return Line(*triple)
+
+    def _side(self, role: Role, entity: str, context: str | None) -> Line:
+        if self._dependent(role):
+            context = None  # a claim with no context ends its dependents in all contexts, so they share a line
+        if self.ontology.normal(role).backwards:
+            return Line(None, role.property, entity, context)
+        return Line(entity, role.property, None, context)
+
+    def _single(self, role: Role) -> bool:
+        return role in self.ontology.single_valued
+
+    def _dependent(self, role: Role) -> bool:
+        return any(of_object == role.backwards for of_object, _ in self.ontology[role.property].depends_on)

@@ -1,0 +1,104 @@
+"""Statements, and the part of them that decides periods."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from doxa.core.properties import Ontology, Predicate
+from doxa.core.rivalry import Triple, triple_of
+from doxa.core.text import Value, value_key
+from doxa.core.time import BEGINNING, Instant
+
+
+class EpistemicType(Enum):
+    OBSERVED = "OBSERVED"
+    REPORTED = "REPORTED"
+    INFERRED = "INFERRED"
+    HYPOTHESIZED = "HYPOTHESIZED"
+    SUMMARY = "SUMMARY"
+    PROCEDURAL = "PROCEDURAL"
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """One source saying one triple for one period, in the spelling and direction it was written in."""
+
+    id: str
+    subject: str
+    predicate: str
+    object: str | None
+    value: Value | None
+    context: str | None
+    source: str
+    valid_from: Instant | None
+    valid_until: Instant | None
+    observed_at: Instant
+    ending: bool
+    epistemic_type: EpistemicType = EpistemicType.REPORTED
+    confidence: float | None = None
+    observation: str | None = None
+    span: tuple[int, int] | None = None
+    key: str | None = None
+    amends: str | None = None
+    """The statement that this is a copy of with an earlier end. It takes that one's place in the order of arrival."""
+
+    @property
+    def target(self) -> str:
+        """The object's id, or the value's key."""
+        return self.object or value_key(self.value if self.value is not None else "")
+
+
+class Mark(NamedTuple):
+    """The timing of one statement. For an ending, `start` and `end` are both its end."""
+
+    id: str
+    rank: str
+    source: str
+    start: Instant
+    assumed: bool
+    end: Instant | None
+    reach: Instant | None = None
+    """Where it stops holding, by its own end or by the rules for open statements. None until worked out."""
+
+    @property
+    def ending(self) -> bool:
+        return self.start == self.end
+
+    @property
+    def since(self) -> Instant:
+        """Its end applies to open statements of the same triple that start at this instant or later."""
+        return BEGINNING if self.assumed else self.start
+
+    @property
+    def seniority(self) -> tuple[bool, str]:
+        """Order of arrival, with endings after everything else."""
+        return self.ending, self.rank
+
+
+class Wording(NamedTuple):
+    """How a triple was written: the predicate's name, which end came first, and any value as given."""
+
+    predicate: str
+    backwards: bool
+    value: Value | None
+
+
+class Entry(NamedTuple):
+    """A statement as one ontology reads it."""
+
+    triple: Triple
+    mark: Mark
+    wording: Wording
+
+
+def read_statement(statement: Statement, predicate: Predicate, ontology: Ontology) -> Entry:
+    triple = triple_of(ontology, statement.subject, predicate.role, statement.target, statement.context)
+    start, end = statement.valid_from, statement.valid_until
+    if ontology[triple.property].timeless:
+        start, end = BEGINNING, None
+    assumed = start is None
+    if start is None:
+        start = end if statement.ending and end is not None else statement.observed_at
+    mark = Mark(statement.id, statement.amends or statement.id, statement.source, start, assumed, end)
+    backwards = ontology.normal(predicate.role).backwards or triple.subject != statement.subject
+    return Entry(triple, mark, Wording(predicate.name, backwards, statement.value))

@@ -1,0 +1,84 @@
+"""What text and values Doxa accepts, and when two spellings are the same."""
+
+import hashlib
+import json
+import math
+import re
+import unicodedata
+
+from doxa.core import limits
+from doxa.core.errors import bad_input, shown
+
+Value = str | int | float | bool
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_PREDICATE_SEPARATORS = re.compile(r"[\s_-]+")
+
+
+def check_text(field: str, text: str, most: int) -> str:
+    limits.at_most(f"Characters in {field}", len(text), most, "Shorten it.")
+    if found := _UNSTORABLE.search(text):
+        what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
+        raise bad_input(f"{field} {shown(text)} holds {what}. Remove it.")
+    return text
+
+
+def check_filled(field: str, text: str, most: int = limits.NAME_CHARS) -> str:
+    if not check_text(field, text, most).strip():
+        raise bad_input(f"{field} is blank. Give some text, or leave it out if it is optional.")
+    return text
+
+
+def check_name(field: str, text: str) -> str:
+    """The name as it is shown: composed, with single spaces and none around it."""
+    return unicodedata.normalize("NFC", " ".join(check_filled(field, text).split()))
+
+
+def check_space(name: str) -> str:
+    check_filled("space", name, limits.SPACE_CHARS)
+    if name != name.strip() or not name.isprintable():
+        raise bad_input(f"space {shown(name)} has control characters or white space around it. Remove them.")
+    return unicodedata.normalize("NFC", name)
+
+
+def fold(name: str) -> str:
+    """Names match after Unicode normalisation, case folding and collapsing white space, and no further."""
+    spaced = " ".join(name.split())
+    if spaced.isascii():
+        return spaced.lower()
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", spaced).casefold())
+
+
+def fold_predicate(spelling: str) -> str:
+    """`worksAt`, `works_at` and `Works At` fold alike. So do an IRI with and without angle brackets."""
+    folded = fold(spelling)
+    if folded.startswith("<") and folded.endswith(">"):
+        folded = folded[1:-1] or folded
+    return _PREDICATE_SEPARATORS.sub("", folded) or folded
+
+
+def check_value(value: object) -> Value:
+    match value:
+        case str():
+            return check_text("value", value, limits.VALUE_CHARS)
+        case int() if not -(2**63) <= value < 2**63:
+            raise bad_input("value is a whole number that does not fit in 64 bits. Send it as a string.")
+        case float() if not math.isfinite(value):
+            raise bad_input(f"value {value} is not a finite number. Send it as a string.")
+        case int() | float():
+            return value
+    raise bad_input(f"value {shown(value)} is not a string, number or boolean. Record one claim for each part.")
+
+
+def value_key(value: Value) -> str:
+    """Equal for 1 and 1.0; different for 1, true, "1" and every entity id."""
+    if isinstance(value, str):
+        return "=" + digest(unicodedata.normalize("NFC", value))
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return f"#{value}"
+
+
+def digest(*parts: object) -> str:
+    """A short stand-in for JSON-like content, to index or compare it by."""
+    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()

@@ -1,0 +1,108 @@
+"""The part of a space that a write has read so far, and what more it has found that it needs."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from doxa.core.digest import Digest
+from doxa.core.rivalry import Line, Rivalry, Triple
+from doxa.core.statements import Entry, Wording
+from doxa.core.time import BEGINNING, Instant, Period
+
+
+class Status(Enum):
+    PROVISIONAL = "PROVISIONAL"
+    SUPPORTED = "SUPPORTED"
+    CANONICAL = "CANONICAL"
+    DISPUTED = "DISPUTED"
+    DEPRECATED = "DEPRECATED"
+    QUARANTINED = "QUARANTINED"
+
+
+class Version(NamedTuple):
+    """What is believed. A claim gets a new version when any of this changes."""
+
+    triple: Triple
+    wording: Wording
+    period: Period
+    status: Status
+    successor: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A live claim."""
+
+    id: str
+    version: Version
+    digest: Digest
+    conflicts: frozenset[str]
+
+    @property
+    def extent(self) -> Period:
+        """The closed range in which a change can affect it: its period, and on to its last ending.
+
+        A lone ending can be taken over by a claim that starts at any earlier time.
+        """
+        start, end = self.version.period
+        last = max([end, *(mark.start for mark in self.digest.marks if mark.ending)])
+        return Period(BEGINNING if start == end else start, last)
+
+
+@dataclass(slots=True)
+class Wants:
+    """What must be read before a plan can be trusted."""
+
+    lines: dict[Line, Period] = field(default_factory=dict)
+    """For each line, a closed range: every claim whose extent touches it."""
+    claims: set[str] = field(default_factory=set)
+    statements_of: set[str] = field(default_factory=set)
+
+    def __bool__(self) -> bool:
+        return bool(self.lines or self.claims or self.statements_of)
+
+    def add_line(self, line: Line, first: Instant, last: Instant) -> None:
+        if other := self.lines.get(line):
+            first, last = min(first, other.start), max(last, other.end)
+        self.lines[line] = Period(first, last)
+
+
+@dataclass(slots=True)
+class Workspace:
+    rivalry: Rivalry
+    added: list[Entry] = field(default_factory=list)
+    """The statements that become live, whether new or reinstated."""
+    withdrawn: dict[str, str] = field(default_factory=dict)
+    """The statements that stop being live, each with its claim."""
+    returning: dict[str, str] = field(default_factory=dict)
+    """For an added statement that is reinstated or amends another, the claim that it comes from."""
+    rederive: bool = False
+    """Set when every claim that could matter has been read with its statements, to be derived afresh."""
+
+    claims: dict[str, Held] = field(default_factory=dict)
+    looked_up: set[str] = field(default_factory=set)
+    """The ids that were asked for, whether or not they name a live claim."""
+    statements: dict[str, list[Entry]] = field(default_factory=dict)
+    known: dict[Line, Period] = field(default_factory=dict)
+    """For each line, the closed range within which all its claims are in `claims`."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """Entities' folded names, to break ties in a way that the order of arrival cannot affect."""
+    wants: Wants = field(default_factory=Wants)
+
+    def need(self, lines: set[Line], first: Instant, last: Instant) -> None:
+        for line in () if self.rederive else lines:
+            known = self.known.get(line)
+            if not known or first < known.start or last > known.end:
+                self.wants.add_line(line, first, last)
+
+    def need_claim(self, id: str) -> None:
+        if id not in self.claims and id not in self.looked_up:
+            self.wants.claims.add(id)
+
+    def need_statements(self, claim: str) -> None:
+        if claim not in self.statements:
+            self.wants.statements_of.add(claim)
+
+    def partial(self, claim: Held) -> bool:
+        """Whether some of its statements are out of sight."""
+        return not claim.digest.whole and claim.id not in self.statements
