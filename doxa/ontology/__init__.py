@@ -1,0 +1,1 @@
+"""Turtle in, property behaviours out."""

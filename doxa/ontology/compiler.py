@@ -1,0 +1,176 @@
+"""From Turtle documents to property behaviours."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from rdflib import OWL, RDF, RDFS, Literal, Node, URIRef
+
+from doxa.core.errors import DoxaError, bad_input, shown
+from doxa.core.properties import Ontology, Predicate, Property, Role
+from doxa.core.time import Duration, parse_duration
+from doxa.ontology.documents import Axiom, Document, builtin_documents, parse
+from doxa.ontology.hierarchy import close_hierarchy
+from doxa.ontology.naming import name_properties
+from doxa.ontology.vocabulary import ANNOTATIONS, DOXA
+
+_TRAITS: dict[Node, str] = {OWL.AsymmetricProperty: "asymmetric", OWL.TransitiveProperty: "transitive"}
+_CLASSES = {
+    *_TRAITS, RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.SymmetricProperty,
+    OWL.FunctionalProperty, OWL.InverseFunctionalProperty, OWL.ReflexiveProperty, OWL.IrreflexiveProperty,
+}  # fmt: skip
+_LINKS = {RDFS.subPropertyOf, OWL.inverseOf, OWL.propertyDisjointWith, DOXA.dependsOn}
+_FLAGS: dict[Node, str] = {DOXA.timeless: "timeless", DOXA.appendOnly: "append_only"}
+_DURATIONS: dict[Node, str] = {DOXA.expiresAfter: "expires_after", DOXA.disputeWindow: "dispute_window"}
+
+
+def compile_ontology(documents: Sequence[Document]) -> Ontology:
+    """A space's own documents, in the order in which they were first put, over the built-in ones."""
+    own = [parse(document) for document in documents]
+    builtin = [parse(document) for document in builtin_documents()]
+    own_axioms = [axiom for each in own for axiom in _plain(each.axioms)]
+    builtin_axioms = [axiom for each in builtin for axiom in each.axioms]
+    return _Compiler(own_axioms, builtin_axioms, [each.prefixes for each in own + builtin]).ontology()
+
+
+def document_warnings(document: Document) -> list[str]:
+    axioms = parse(document).axioms
+    terms = {str(predicate) for _, predicate, _ in axioms if str(predicate).startswith(DOXA)}
+    known = ", ".join(term.removeprefix(DOXA) for term in ANNOTATIONS)
+    warnings = [
+        f"doxa:{term.removeprefix(DOXA)} means nothing to Doxa. Its annotations are {known}."
+        for term in sorted(terms - set(map(str, ANNOTATIONS)))
+        if ":" not in term.removeprefix(DOXA)
+    ]
+    if not any(_mentions(axioms)):
+        warnings.append("The document says nothing about any property.")
+    return warnings
+
+
+def _plain(axioms: list[Axiom]) -> list[Axiom]:
+    """Adds the pairwise form of each owl:AllDisjointProperties."""
+    links = {(subject, predicate): object for subject, predicate, object in axioms}
+    pairs: list[Axiom] = []
+    for subject, predicate, object in axioms:
+        if predicate == RDF.type and object == OWL.AllDisjointProperties:
+            members: list[Node] = []
+            cell = links.get((subject, OWL.members))
+            while cell is not None and (member := links.get((cell, RDF.first))) and member not in members:
+                pairs += ((other, OWL.propertyDisjointWith, member) for other in members)
+                members.append(member)
+                cell = links.get((cell, RDF.rest))
+    return axioms + pairs
+
+
+def _mentions(axioms: list[Axiom]) -> Iterator[str]:
+    """The IRIs used as properties: first those that something is said of, then those only referred to."""
+    for subject, predicate, object in axioms:
+        declares = object in _CLASSES if predicate == RDF.type else predicate in (RDFS.domain, RDFS.range)
+        if isinstance(subject, URIRef) and (declares or predicate in _LINKS or predicate in ANNOTATIONS):
+            yield str(subject)
+    for _, predicate, object in axioms:
+        if isinstance(object, URIRef) and predicate in _LINKS:
+            yield str(object)
+
+
+class _Compiler:
+    def __init__(self, own: list[Axiom], builtin: list[Axiom], prefixes: list[dict[str, str]]) -> None:
+        self._axioms = builtin + own  # the later of two annotations wins
+        built_in = dict.fromkeys(_mentions(builtin))
+        iris = [*(iri for iri in dict.fromkeys(_mentions(own)) if iri not in built_in), *built_in]
+        self._names = name_properties(iris, prefixes)
+        self._implied = close_hierarchy(self._axioms)
+        self._roles: dict[str, Role] = {}
+        self._fields: dict[str, dict[str, Any]] = defaultdict(dict)
+        # Of two inverses, claims are stored under the one that the other is declared the inverse of.
+        secondary = {str(subject) for subject, predicate, _ in self._axioms if predicate == OWL.inverseOf}
+        for iri in sorted(iris, key=lambda iri: (iri not in built_in, iri in secondary)):
+            if iri not in self._roles:
+                self._found_property(iri)
+
+    def _found_property(self, iri: str) -> None:
+        """Roles that imply each other are one property, which this IRI names."""
+        name, role = self._names.shown[iri], Role(iri)
+        fields = self._fields[name]
+        same = {each for each in self._implied.get(role, ()) if role in self._implied[each]} | {role}
+        fields["symmetric"] = role.turned() in same
+        for each in sorted(same):
+            self._roles.setdefault(each.property, Role(name, each.backwards))
+            if each.backwards and not fields["symmetric"]:
+                fields.setdefault("inverse", self._names.shown[each.property])
+        fields["supers"] = self._implied.get(role, set()) - same
+
+    def ontology(self) -> Ontology:
+        for subject, predicate, object in self._axioms:
+            if isinstance(subject, URIRef) and str(subject) in self._roles:
+                try:
+                    self._apply(self._roles[str(subject)], predicate, object)
+                except DoxaError as error:
+                    raise error.within(self._names.shown[str(subject)]) from None
+        spellings = {
+            spelling: Predicate(self._names.shown[iri], self._roles[iri])
+            for spelling, iri in self._names.spellings.items()
+        }
+        return Ontology(_with_depths([self._property(name) for name in self._fields]), spellings)
+
+    def _apply(self, role: Role, predicate: Node, object: Node) -> None:
+        fields = self._fields[role.property]
+        other = self._roles.get(str(object)) if isinstance(object, URIRef) else None
+        if predicate == RDF.type and object in _TRAITS:
+            fields[_TRAITS[object]] = True
+        elif predicate == RDF.type and object in (OWL.FunctionalProperty, OWL.InverseFunctionalProperty):
+            forwards = fields["symmetric"] or (object == OWL.FunctionalProperty) != role.backwards
+            fields["functional" if forwards else "inverse_functional"] = True
+        elif predicate in _FLAGS:
+            fields[_FLAGS[predicate]] = _flag(predicate, object)
+        elif predicate in _DURATIONS:
+            fields[_DURATIONS[predicate]] = _duration(predicate, object)
+        elif predicate == OWL.propertyDisjointWith and other:
+            for one, two in ((role, other), (other, role)):
+                self._fields[one.property].setdefault("disjoint", set()).add(two.turned(one.backwards))
+        elif predicate == DOXA.dependsOn:
+            if not other:
+                raise bad_input(f"doxa:dependsOn needs a property, not {shown(str(object))}. Give its IRI.")
+            ends = (False, True) if fields["symmetric"] else (role.backwards,)
+            fields.setdefault("depends_on", set()).update((of_object, other) for of_object in ends)
+
+    def _property(self, name: str) -> Property:
+        fields = self._fields[name]
+        fields["supers"] = {self._roles[each.property].turned(each.backwards) for each in fields["supers"]}
+        fields |= {key: tuple(sorted(value)) for key, value in fields.items() if isinstance(value, set)}
+        return Property(name, **fields)
+
+
+def _flag(predicate: Node, object: Node) -> bool:
+    text = str(object).strip().lower()
+    if not isinstance(object, Literal) or text not in ("true", "false"):
+        raise bad_input(f"{_short(predicate)} is {shown(str(object))}. Write true or false.")
+    return text == "true"
+
+
+def _duration(predicate: Node, object: Node) -> Duration:
+    duration = parse_duration(str(object))
+    if predicate == DOXA.expiresAfter and duration == Duration():
+        raise bad_input(f"{_short(predicate)} is {shown(str(object))}, which leaves no time. Give a longer one.")
+    return duration
+
+
+def _short(predicate: Node) -> str:
+    return "doxa:" + str(predicate).removeprefix(DOXA)
+
+
+def _with_depths(properties: list[Property]) -> list[Property]:
+    needs = {each.name: {role.property for _, role in each.depends_on} for each in properties}
+    depths: dict[str, int] = {}
+    try:
+        for name in TopologicalSorter(needs).static_order():
+            depths[name] = max((depths[other] + 1 for other in needs[name]), default=0)
+    except CycleError as error:
+        cycle = " -> ".join(reversed(error.args[1]))
+        raise bad_input(
+            f"doxa:dependsOn makes a cycle, counting a property and its inverse as one: {cycle}. "
+            "Remove one of these dependencies."
+        ) from None
+    return [replace(each, depth=depths[each.name]) for each in properties]

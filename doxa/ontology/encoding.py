@@ -1,0 +1,29 @@
+"""Compiled behaviours as JSON, so that each revision keeps the ontology of its day whatever later releases do."""
+
+import json
+from dataclasses import fields
+
+from doxa.core.properties import Ontology, Predicate, Property, Role
+from doxa.core.time import Duration
+
+
+def encode_ontology(ontology: Ontology) -> str:
+    properties = [
+        {field.name: value for field in fields(each) if (value := getattr(each, field.name)) != field.default}
+        for each in ontology.properties.values()
+    ]
+    return json.dumps({"properties": properties, "spellings": ontology.spellings}, sort_keys=True)
+
+
+def decode_ontology(text: str) -> Ontology:
+    stored = json.loads(text)
+    for each in stored["properties"]:
+        for key in each.keys() & {"expires_after", "dispute_window"}:
+            each[key] = Duration(*each[key])
+        for key in each.keys() & {"supers", "disjoint"}:
+            each[key] = tuple(Role(*role) for role in each[key])
+        each["depends_on"] = tuple((of_object, Role(*role)) for of_object, role in each.get("depends_on", ()))
+    return Ontology(
+        (Property(**each) for each in stored["properties"]),
+        {spelling: Predicate(name, Role(*role)) for spelling, (name, role) in stored["spellings"].items()},
+    )
