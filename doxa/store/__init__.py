@@ -1,0 +1,1 @@
+"""Neo4j: the driver, transactions, migrations and the managed server."""

@@ -1,0 +1,36 @@
+"""Loads Cypher from the `.cypher` files beside the code that runs it."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+_INCLUDE = re.compile(r"^ *// include (\S+)$", re.MULTILINE)
+
+
+class CypherFiles:
+    """A line `// include name` stands for the file `_name.cypher`; `folder/name` takes it from another folder.
+
+    A `{part}` in that name is filled in by the code that loads the statement, never from a caller's input.
+    """
+
+    def __init__(self, package: str) -> None:
+        self.folder = files(package).joinpath("cypher")
+        self.load = cache(self._load)
+
+    def _load(self, name: str, **parts: str) -> str:
+        """All parameters travel in one map.
+
+        Neo4j plans a statement again for each new mix of parameter types and list sizes, which
+        costs up to a second. A map always has the same type.
+        """
+        text = re.sub(r"^ *//.*\n", "", self._expand(name, parts), flags=re.MULTILINE)
+        return "CYPHER 25 " + re.sub(r"\$(\w+)", r"$p.\1", text)
+
+    def _expand(self, name: str, parts: dict[str, str]) -> str:
+        text = self.folder.joinpath(f"{name}.cypher").read_text(encoding="utf-8")
+
+        def included(line: re.Match[str]) -> str:
+            package, _, name = line[1].format(**parts).rpartition("/")
+            return (CypherFiles(f"doxa.{package}") if package else self)._expand(f"_{name}", parts)
+
+        return _INCLUDE.sub(included, text)

@@ -1,0 +1,3 @@
+// The versions of the server's parts.
+CALL dbms.components() YIELD name, versions
+RETURN name, versions

@@ -1,0 +1,156 @@
+"""The connection to Neo4j, and its failures in Doxa's terms."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Self
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
+
+from doxa.core import limits
+from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
+from doxa.store.settings import Address
+
+Row = Any
+
+# The driver logs each broken connection as an error; callers get UNAVAILABLE instead.
+logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+
+
+class TimedOut(DoxaError):
+    def __init__(self) -> None:
+        super().__init__(Code.LIMIT_EXCEEDED, "The time limit ran out. Ask for less at once, or narrow it down.")
+
+
+class Interrupted(DoxaError):
+    """Nothing was committed, and trying again at once may well work."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(Code.UNAVAILABLE, f"Neo4j is not available ({cause}). Nothing was written. Try again shortly.")
+
+
+class Database:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        try:
+            self.driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.user, address.password) if address.password else None,
+                telemetry_disabled=True,
+                notifications_min_severity="OFF",
+                connection_timeout=5,
+            )
+        except (ConfigurationError, ValueError):
+            raise bad_input(
+                f"DOXA_NEO4J_URI {shown(address.uri.rpartition('@')[2])} is not a Neo4j address. Write it like "
+                "neo4j://localhost:7687, with any password in DOXA_NEO4J_PASSWORD."
+            ) from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.driver.close()
+
+    def link(self) -> "Link":
+        return Link(self)
+
+    def session(self, access: str = neo4j.WRITE_ACCESS, fetch_size: int = -1) -> neo4j.Session:
+        return self.driver.session(database=self.address.database, default_access_mode=access, fetch_size=fetch_size)
+
+
+class Link:
+    """One request's line to the database.
+
+    All its statements share a session, so each waits until whatever an earlier one could have seen
+    is fully applied. That is what makes a head revision safe to read at. In a cluster they go to
+    the leader, so two Doxa servers always see each other's writes.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._session = database.session()
+        self._transaction: neo4j.Transaction | None = None
+        self._restart_clock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.rollback()
+        with suppress(DriverError, Neo4jError):
+            self._session.close()
+
+    def run(self, statement: str, /, **parameters: object) -> list[Row]:
+        """In the open transaction if there is one; else on its own, and then it must be safe to repeat."""
+        self.check_time()
+        if self._transaction:
+            with translated_errors():
+                return list(self._transaction.run(statement, {"p": parameters}))
+        query = neo4j.Query(statement, timeout=limits.READ_SECONDS)
+        # A pooled connection may have died with an earlier Neo4j.
+        with suppress(Interrupted), translated_errors():
+            return list(self._session.run(query, {"p": parameters}))
+        with translated_errors():
+            return list(self._session.run(query, {"p": parameters}))
+
+    def check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise TimedOut
+
+    def begin(self) -> None:
+        self.rollback()
+        with translated_errors():
+            self._transaction = self._session.begin_transaction(timeout=limits.WRITE_SECONDS)
+        self._deadline = time.monotonic() + limits.WRITE_SECONDS
+
+    def commit(self) -> None:
+        transaction, self._transaction = self._transaction, None
+        self._restart_clock()
+        try:
+            with translated_errors():
+                if transaction:
+                    transaction.commit()
+        except Interrupted:
+            raise unavailable(
+                "Neo4j stopped answering during the commit, so the write may or may not have been stored. "
+                "Try again with the same idempotency key or claim keys: it is then written once."
+            ) from None
+
+    def hold(self) -> None:
+        """Keep a dry run's transaction open, for reading, until the next one begins or the link closes."""
+        self._restart_clock()
+
+    def rollback(self) -> None:
+        transaction, self._transaction = self._transaction, None
+        with suppress(DriverError, Neo4jError):
+            if transaction:
+                transaction.close()
+
+    def _restart_clock(self) -> None:
+        # A traversal that uses up its own time must still be able to load what it found.
+        self._deadline = time.monotonic() + 2 * limits.READ_SECONDS
+
+
+@contextmanager
+def translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except AuthError:
+        raise unavailable("Neo4j refused the password. Check DOXA_NEO4J_USER and DOXA_NEO4J_PASSWORD.") from None
+    except Neo4jError as error:
+        code = error.code or ""
+        if "TimedOut" in code or "LockClientStopped" in code or "Timeout" in code:
+            raise TimedOut from None
+        if "Memory" in code:
+            advice = "Split it up, or give Neo4j more with DOXA_NEO4J_HEAP."
+            raise DoxaError(Code.LIMIT_EXCEEDED, f"This needs more memory than Neo4j has. {advice}") from None
+        if "DatabaseNotFound" in code:
+            raise unavailable("Neo4j has no database of that name. Check DOXA_NEO4J_DATABASE.") from None
+        if error.is_retryable() or "Terminated" in code or "DatabaseError.Transaction" in code:
+            raise Interrupted(code) from error
+        raise
+    except (ServiceUnavailable, SessionExpired, DriverError, OSError) as error:
+        raise Interrupted(type(error).__name__) from error

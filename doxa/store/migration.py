@@ -1,0 +1,88 @@
+"""Checks that a database is fit for Doxa, and brings it up to date by numbered migrations.
+
+A migration is a file of statements that are each safe to repeat, so one that was interrupted, or
+that two servers run at once, still ends in the same state.
+"""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+
+from neo4j.exceptions import ClientError
+
+from doxa.core.errors import conflict, unavailable
+from doxa.store.cypher import CypherFiles
+from doxa.store.database import Database, Interrupted, Link, translated_errors
+
+OLDEST_NEO4J = (2026, 1)
+_FILES = CypherFiles(__package__)
+
+
+def migrations() -> list[list[str]]:
+    folder = files(__package__).joinpath("migrations")
+    texts = [file.read_text(encoding="utf-8") for file in sorted(folder.iterdir(), key=lambda file: file.name)]
+    return [list(filter(str.strip, re.sub(r"//.*", "", text).split(";"))) for text in texts]
+
+
+def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequence[str]] = ()) -> None:
+    """Waits that long for a Neo4j that is still starting."""
+    deadline = time.monotonic() + patience_seconds
+    while True:
+        try:
+            with database.link() as link:
+                # This one statement must parse on any Neo4j, so it has no CYPHER 25 in front.
+                components = link.run(_FILES.load("components").removeprefix("CYPHER 25 "))
+                check_version(dict(components))
+                return _migrate(link, steps or migrations())
+        except Interrupted as error:
+            if time.monotonic() > deadline:
+                raise unavailable(
+                    f"Cannot reach Neo4j at {database.address.uri} ({type(error.__cause__).__name__}). "
+                    "Check that it runs, and DOXA_NEO4J_URI."
+                ) from None
+            time.sleep(0.2)
+
+
+def check_version(components: Mapping[str, Sequence[str]]) -> None:
+    version = components["Neo4j Kernel"][0]
+    # Aura reports a fixed kernel version, and is always current.
+    if "aura" not in version and tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NEO4J:
+        raise unavailable(
+            f"This Neo4j is version {version}, and Doxa needs {OLDEST_NEO4J[0]}.{OLDEST_NEO4J[1]:02} or later. "
+            "Upgrade it, or unset DOXA_NEO4J_URI to let Doxa run its own."
+        )
+
+
+def _migrate(link: Link, steps: Sequence[Sequence[str]]) -> None:
+    occupied, version = link.run(_FILES.load("read_format"))[0]
+    if occupied and version is None:
+        raise conflict(
+            f"The database {link.database.address.database} holds a graph that is not Doxa's, so nothing was "
+            "changed. Point DOXA_NEO4J_URI and DOXA_NEO4J_DATABASE at an empty database."
+        )
+    if (version or 0) > len(steps):
+        raise conflict(
+            f"This store has format {version}, from a newer Doxa; this one reads formats up to {len(steps)}. "
+            "Nothing was changed. Upgrade Doxa."
+        )
+    with link.database.session() as session:
+        for number, statements in list(enumerate(steps, 1))[version or 0 :]:
+            for statement in statements:
+                try:
+                    with translated_errors():
+                        session.run("CYPHER 25 " + statement).consume()
+                except ClientError as error:
+                    if "AlreadyExists" not in (error.code or ""):  # another server got there first
+                        raise
+            with translated_errors():
+                session.run(_FILES.load("await_indexes")).consume()
+            link.run(_FILES.load("write_format"), version=number)
+
+
+def answers(database: Database) -> bool:
+    try:
+        with database.link() as link:
+            return bool(link.run(_FILES.load("read_format")))
+    except Interrupted:
+        return False

@@ -1,0 +1,43 @@
+// Format 1: spaces, commits, statements and claims. docs/graph.md describes the graph.
+//
+// Uniqueness is a constraint where writers can race. Within a space the lock on its head already
+// keeps ids apart, and a plain index is cheaper to write.
+//
+// No index that a reader uses holds a property that changes: a scan can miss an entry that moves.
+
+CREATE CONSTRAINT doxa_store IF NOT EXISTS FOR (n:Doxa) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT space_name IF NOT EXISTS FOR (n:Space) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT ontology_id IF NOT EXISTS FOR (n:Ontology) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT commit_revision IF NOT EXISTS FOR (n:Commit) REQUIRE (n.space, n.revision) IS UNIQUE;
+
+CREATE INDEX commit_time IF NOT EXISTS FOR (n:Commit) ON (n.space, n.recordedAt);
+CREATE INDEX commit_import IF NOT EXISTS FOR (n:Commit) ON (n.space, n.import);
+CREATE INDEX import_space IF NOT EXISTS FOR (n:Import) ON (n.space);
+CREATE INDEX document_space IF NOT EXISTS FOR (n:OntologyDocument) ON (n.space);
+
+CREATE INDEX entity_id IF NOT EXISTS FOR (n:Entity) ON (n.space, n.id);
+CREATE INDEX name_key IF NOT EXISTS FOR (n:Name) ON (n.space, n.key);
+CREATE INDEX source_key IF NOT EXISTS FOR (n:Source) ON (n.space, n.key);
+CREATE INDEX context_key IF NOT EXISTS FOR (n:Context) ON (n.space, n.key);
+CREATE INDEX predicate_key IF NOT EXISTS FOR (n:Predicate) ON (n.space, n.key);
+
+CREATE INDEX observation_id IF NOT EXISTS FOR (n:Observation) ON (n.space, n.id);
+CREATE INDEX observation_key IF NOT EXISTS FOR (n:Observation) ON (n.space, n.key);
+CREATE INDEX observation_order IF NOT EXISTS FOR (n:Observation) ON (n.space, n.position);
+CREATE INDEX observation_session IF NOT EXISTS FOR (n:Observation) ON (n.space, n.session, n.position);
+CREATE INDEX statement_id IF NOT EXISTS FOR (n:Statement) ON (n.space, n.id);
+CREATE INDEX claim_id IF NOT EXISTS FOR (n:Claim) ON (n.space, n.id);
+
+CREATE INDEX version_id IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.space, c.id, c.revision);
+CREATE INDEX version_subject IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.subject, c.predicateKey);
+CREATE INDEX version_object IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.object, c.predicateKey);
+CREATE INDEX version_predicate IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.space, c.predicateKey, c.position);
+CREATE INDEX version_order IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.space, c.position);
+
+// For writers only. These keys are hashes that include the space.
+CREATE INDEX claim_line1 IF NOT EXISTS FOR (n:Claim) ON (n.line1, n.extentEnd);
+CREATE INDEX claim_line2 IF NOT EXISTS FOR (n:Claim) ON (n.line2, n.extentEnd);
+CREATE INDEX claim_line3 IF NOT EXISTS FOR (n:Claim) ON (n.line3, n.extentEnd);
+CREATE INDEX statement_fingerprint IF NOT EXISTS FOR (n:Statement) ON (n.fingerprint);
+CREATE INDEX key_hash IF NOT EXISTS FOR (n:Key) ON (n.hash);
+CREATE INDEX reply_hash IF NOT EXISTS FOR (n:Reply) ON (n.hash);
