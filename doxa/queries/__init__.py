@@ -1,0 +1,1 @@
+"""Reads, each from one snapshot of one space."""

@@ -1,0 +1,117 @@
+"""The log of commits, and what changed between two revisions."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from doxa.core import limits
+from doxa.core.errors import bad_input
+from doxa.core.text import check_filled
+from doxa.core.time import Instant
+from doxa.core.workspace import Status
+from doxa.queries.details import claims_by_id
+from doxa.queries.files import cypher
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView
+from doxa.store.codec import read_time
+from doxa.store.database import Row
+
+
+class Operation(Enum):
+    RECORD = "RECORD"
+    END = "END"
+    RETRACT = "RETRACT"
+    CORRECT = "CORRECT"
+    WITHDRAW = "WITHDRAW"
+    REVERT = "REVERT"
+    PUT_ONTOLOGY = "PUT_ONTOLOGY"
+    IMPORT = "IMPORT"
+
+
+class CommitView(NamedTuple):
+    revision: int
+    recorded_at: Instant
+    operation: Operation
+    author: str
+    reason: str | None
+    warnings: list[str]
+    claims: list[str]
+    observations: list[str]
+    changed_count: int
+    import_id: str | None
+    reverts: list[int]
+    as_of: int
+    """The revision at which its results are read. For a dry run, the one that it would have made."""
+
+
+class ChangeKind(Enum):
+    ADDED = "ADDED"
+    REVISED = "REVISED"
+    RETRACTED = "RETRACTED"
+    JOINED = "JOINED"
+    EVIDENCE = "EVIDENCE"
+
+
+class Change(NamedTuple):
+    id: str
+    kind: ChangeKind
+    before: ClaimView | None
+    after: ClaimView | None
+
+
+class ImportView(NamedTuple):
+    id: str
+    name: str
+    observed_at: Instant
+    finished: bool
+    revisions: list[int]
+
+
+def commit_log(snapshot: Snapshot, first: int, before: int | None) -> list[CommitView]:
+    """Newest first."""
+    limits.check_page(first)
+    last = snapshot.revision if before is None else min(snapshot.revision, before - 1)
+    return [_commit(row) for row in snapshot.run(cypher("commits"), last=last, first=first)]
+
+
+def _commit(row: Row) -> CommitView:
+    revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts = row
+    return CommitView(
+        revision, read_time(time), Operation[operation], author, reason, warnings or [], claims or [],
+        observations or [], count, import_id, reverts or [], revision,
+    )  # fmt: skip
+
+
+def changed_ids(snapshot: Snapshot, commits: Sequence[CommitView], first: int, skip: int) -> list[list[str]]:
+    limits.check_page(first, skip)
+    revisions = [commit.as_of for commit in commits if commit.changed_count]
+    found = dict(snapshot.run(cypher("changed"), revisions=revisions, first=first, skip=skip)) if revisions else {}
+    return [found[commit.as_of] if commit.changed_count else [] for commit in commits]
+
+
+def changes_since(snapshot: Snapshot, since: int, first: int, skip: int) -> tuple[list[Change], int]:
+    """One page of the claims that any commit after `since` touched, in the order of their ids, and their number."""
+    limits.check_page(first, skip)
+    if not 0 <= since <= snapshot.revision:
+        raise bad_input(f"since is {since}. Give a revision from 0 to {snapshot.revision}.")
+    ids, count = snapshot.run(cypher("touched"), since=since, first=first, skip=skip)[0]
+    found = claims_by_id(snapshot, [(id, revision) for id in ids for revision in (since, snapshot.revision)])
+    pairs = zip(ids, found[::2], found[1::2], strict=True)
+    return [Change(id, _kind(id, before, after), before, after) for id, before, after in pairs], count
+
+
+def _kind(id: str, before: ClaimView | None, after: ClaimView | None) -> ChangeKind:
+    if not after or after.id != id:
+        return ChangeKind.JOINED
+    if after.status is Status.DEPRECATED:
+        return ChangeKind.RETRACTED
+    if not before or before.id != id or before.status is Status.DEPRECATED:
+        return ChangeKind.ADDED
+    return ChangeKind.EVIDENCE if before.number == after.number else ChangeKind.REVISED
+
+
+def imports(snapshot: Snapshot, first: int, skip: int = 0, id: str | None = None) -> list[ImportView]:
+    """Newest first."""
+    limits.check_page(first, skip)
+    rows = snapshot.run(cypher("imports"), first=first, skip=skip, id=id and check_filled("import", id))
+    return [ImportView(id, name, read_time(time), done, revisions) for id, name, time, done, revisions in rows]

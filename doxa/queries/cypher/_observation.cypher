@@ -1,0 +1,5 @@
+// The fields of the observation `o`, in the order that observations._view reads them.
+[o.id, o.key, o.text, head([(o)-[:STATED_BY]->(source) | source.name]), o.speaker, o.session, toString(o.observedAt),
+ o.tags, o.metadata, o.revision,
+// include withdrawn
+]

@@ -1,0 +1,3 @@
+// One session's observations.
+USING INDEX o:Observation(space, session, position)
+WHERE o.session = $session AND

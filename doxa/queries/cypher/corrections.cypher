@@ -1,0 +1,5 @@
+// The claim that each one corrects, if $replaced, or else is corrected by. The latest first.
+// include each_claim
+MATCH (claim)-[e:CORRECTS]-(other)
+WHERE e.revision <= revision < e.untilRevision AND (startNode(e) = claim) = $replaced
+RETURN index, other.id ORDER BY e.revision DESC

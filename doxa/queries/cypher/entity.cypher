@@ -1,0 +1,3 @@
+// One entity, by name or id.
+// include entity
+RETURN entity

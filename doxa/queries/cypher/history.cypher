@@ -1,0 +1,11 @@
+// A page of each claim's versions, up to the snapshot.
+// include each_claim
+CALL (wanted) {
+  MATCH ()-[c:CLAIM]->()
+  USING INDEX c:CLAIM(space, id, revision)
+  WHERE c.space = $space AND c.id = wanted AND c.revision <= $revision
+  RETURN c ORDER BY c.revision SKIP $skip LIMIT $first
+}
+RETURN index,
+// include version
+LIMIT $most

@@ -1,0 +1,7 @@
+// Observations by id.
+UNWIND $ids AS id
+MATCH (o:Observation {space: $space, id: id})
+USING INDEX o:Observation(space, id)
+WHERE o.revision <= $revision
+RETURN
+// include observation

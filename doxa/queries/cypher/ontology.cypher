@@ -1,0 +1,3 @@
+// Compiled property behaviours.
+MATCH (o:Ontology {id: $id})
+RETURN o.behaviours

@@ -1,0 +1,22 @@
+// Counts and sums of the claims that match a filter, each read from the side that was asked for.
+// include start_{start}
+LET backwards = CASE
+  WHEN $backwards IS NOT NULL THEN $backwards
+  WHEN here IS NOT NULL THEN c.subject <> coalesce(c.object, '') AND (c.subject = here) = $fromObject
+  ELSE c.predicate IN $symmetric AND c.backwards IS NOT NULL
+END
+WITH c, backwards, endNode(c).value AS amount,
+  CASE WHEN backwards THEN endNode(c) ELSE startNode(c) END AS s,
+  CASE WHEN backwards THEN startNode(c) ELSE endNode(c) END AS o
+WITH
+  CASE WHEN 'SUBJECT' IN $by THEN [s.id, s.name] END AS subject,
+  CASE WHEN 'PREDICATE' IN $by THEN coalesce(CASE WHEN backwards THEN $inverses[c.predicate] END, c.predicate) END AS predicate,
+  CASE WHEN 'OBJECT' IN $by AND o:Entity THEN [o.id, o.name] END AS object,
+  CASE WHEN 'OBJECT' IN $by THEN amount END AS value,
+  CASE WHEN 'CONTEXT' IN $by THEN c.context END AS context,
+  CASE WHEN amount IS :: INTEGER | FLOAT THEN toFloat(amount) END AS number
+WITH subject, predicate, object, value, context, count(*) AS claims,
+  CASE WHEN count(number) > 0 THEN sum(number) END AS total
+RETURN subject, predicate, object, value, context, claims, total
+ORDER BY claims DESC, subject[1], predicate, object[1], value, context
+LIMIT $limit

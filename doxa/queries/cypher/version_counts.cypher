@@ -1,0 +1,9 @@
+// The number of each claim's last version up to a revision.
+UNWIND $claims AS wanted
+CALL (wanted) {
+  MATCH ()-[c:CLAIM]->()
+  USING INDEX c:CLAIM(space, id, revision)
+  WHERE c.space = $space AND c.id = wanted[0] AND c.revision <= wanted[1]
+  RETURN c ORDER BY c.revision DESC LIMIT 1
+}
+RETURN c.id, c.version

@@ -1,0 +1,176 @@
+"""What hangs on claims. Each function serves any number of claims with a fixed number of statements."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from doxa.core import limits
+from doxa.core.properties import Role
+from doxa.core.statements import EpistemicType
+from doxa.core.text import fold
+from doxa.core.time import Instant, Period
+from doxa.core.when import ANYTIME
+from doxa.core.workspace import Status
+from doxa.queries.files import cypher
+from doxa.queries.filters import hop, name_key, visibility
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView, EntityView, id_at, view_of
+from doxa.store.codec import read_time
+from doxa.store.database import Row
+
+Claims = Sequence[ClaimView]
+
+
+class EvidenceView(NamedTuple):
+    id: str
+    source: str
+    epistemic_type: EpistemicType
+    confidence: float | None
+    predicate: str
+    valid_from: Instant | None
+    valid_until: Instant | None
+    observed_at: Instant
+    ending: bool
+    key: str | None
+    revision: int
+    observation: str | None
+    quote: str | None
+    span: list[int] | None
+    withdrawn: bool
+
+
+def entity(snapshot: Snapshot, name: str) -> EntityView | None:
+    """By a name or an id."""
+    found = snapshot.run(cypher("entity"), entity=name_key("name", name))[0][0]
+    return EntityView(*found) if found else None
+
+
+def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[ClaimView | None]:
+    """Each id at its own revision. The id of a claim that was joined to another reads as that one."""
+    found = _versions(snapshot, wanted)
+    if missing := [each for each in dict.fromkeys(wanted) if each not in found]:
+        rows = snapshot.run(cypher("joined"), claims=missing)
+        targets = {(id, revision): (target, revision) for id, revision, target in rows}
+        joined = _versions(snapshot, list(targets.values()))
+        found |= {each: joined[target] for each, target in targets.items() if target in joined}
+    return [found.get(each) for each in wanted]
+
+
+def _versions(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> dict[tuple[str, int], ClaimView]:
+    rows = snapshot.run(cypher("versions_by_id"), claims=list(dict.fromkeys(wanted))) if wanted else []
+    return {(row[0], revision): view_of(row, revision) for revision, row in rows}
+
+
+def _related(snapshot: Snapshot, claims: Claims, ids: Sequence[str | None]) -> list[ClaimView | None]:
+    wanted = [(id, claim.as_of) for claim, id in zip(claims, ids, strict=True) if id]
+    found = dict(zip(wanted, claims_by_id(snapshot, wanted), strict=True))
+    others = (found.get((id or "", claim.as_of)) for claim, id in zip(claims, ids, strict=True))
+    return [other and other.read_like(claim, snapshot.ontology) for claim, other in zip(claims, others, strict=True)]
+
+
+def _per_claim(snapshot: Snapshot, name: str, wanted: Sequence[object], **parameters: object) -> list[list[Row]]:
+    """Runs a statement that answers with an index into `$claims` and one item a row."""
+    most = limits.RESULT_OBJECTS
+    rows = snapshot.run(cypher(name), claims=wanted, most=most + 1, **parameters)
+    limits.at_most("Objects in one answer", len(rows), most, "Lower `first`, or select less.")
+    items: list[list[Row]] = [[] for _ in wanted]
+    for index, item in rows:
+        items[index].append(item)
+    return items
+
+
+def _as_of(claims: Claims) -> list[tuple[str, int]]:
+    return [(claim.id, claim.as_of) for claim in claims]
+
+
+def _while_evidenced(claims: Claims) -> list[tuple[str, int]]:
+    """A retracted claim shows the evidence that it had last."""
+    return [(each.id, each.revision - 1 if each.status is Status.DEPRECATED else each.as_of) for each in claims]
+
+
+def successors(snapshot: Snapshot, claims: Claims) -> list[ClaimView | None]:
+    return _related(snapshot, claims, [claim.successor for claim in claims])
+
+
+def corrections(snapshot: Snapshot, claims: Claims, replaced: bool) -> list[ClaimView | None]:
+    """The claim that each corrects if `replaced`, else the one that corrects it."""
+    found = _per_claim(snapshot, "corrections", _as_of(claims), replaced=replaced)
+    return _related(snapshot, claims, [ids[0] if ids else None for ids in found])
+
+
+def histories(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[ClaimView]]:
+    limits.check_page(first, skip)
+    found = _per_claim(snapshot, "history", _as_of(claims), first=first, skip=skip)
+    return [
+        [claim][skip:][:first]
+        if claim.premises
+        else [view_of(row, snapshot.revision).read_like(claim, snapshot.ontology) for row in rows]
+        for claim, rows in zip(claims, found, strict=True)
+    ]
+
+
+def version_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
+    superseded = [(claim.id, snapshot.revision) for claim in claims if claim.as_of < snapshot.revision]
+    latest = dict(snapshot.run(cypher("version_counts"), claims=superseded)) if superseded else {}
+    return [latest.get(claim.id, claim.number) for claim in claims]
+
+
+def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[EvidenceView]]:
+    limits.check_page(first, skip)
+    found = _per_claim(snapshot, "evidence", _while_evidenced(claims), first=first, skip=skip)
+    return [
+        [_evidence(row, claim.status is Status.DEPRECATED) for row in rows]
+        for claim, rows in zip(claims, found, strict=True)
+    ]
+
+
+def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
+    id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, text, quote, span = row
+    return EvidenceView(
+        id, source, EpistemicType[kind], confidence, predicate, start and read_time(start), end and read_time(end),
+        read_time(observed), bool(ending), key, revision, text, quote, span, withdrawn,
+    )  # fmt: skip
+
+
+def evidence_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
+    return [sum(counts) for counts in _per_claim(snapshot, "count_evidence", _while_evidenced(claims))]
+
+
+def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[tuple[ClaimView, Period]]]:
+    """Each rival with the period that the two share."""
+    limits.check_page(first, skip)
+    found = _per_claim(snapshot, "conflicts", _as_of(claims), first=first, skip=skip)
+    return [
+        [
+            (rival.read_like(claim, snapshot.ontology), shared)
+            for rival in (view_of(row, claim.as_of) for row in rows)
+            if (shared := claim.period.shared(rival.period))
+        ]
+        for claim, rows in zip(claims, found, strict=True)
+    ]
+
+
+def conflict_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
+    return [sum(counts) for counts in _per_claim(snapshot, "count_conflicts", _as_of(claims))]
+
+
+def neighbours(snapshot: Snapshot, claims: Claims, later: bool, of_object: bool) -> list[ClaimView | None]:
+    """The claim before or after each, among those of its predicate and context with the same subject, or object."""
+    ontology, visible = snapshot.ontology, visibility(ANYTIME)
+    keys = []
+    for claim in claims:
+        shared = None if claim.premises else claim.ends()[of_object]
+        role = Role(claim.property, claim.backwards != of_object)
+        keys.append(shared and (shared.id, role, claim.context and fold(claim.context), claim.as_of))
+    lines = list(dict.fromkeys(filter(None, keys)))
+    wanted = [
+        {"entity": id, "revision": revision, "hop": hop(ontology, [role], visible), "context": context}
+        for id, role, context, revision in lines
+    ]
+    positions = dict(zip(lines, _per_claim(snapshot, "timelines", wanted), strict=True))
+    ids: list[str | None] = []
+    for claim, key in zip(claims, keys, strict=True):
+        line = positions[key] if key else []
+        at = bisect_left(line, claim.position() + "~") if later else bisect_left(line, claim.position()) - 1
+        ids.append(id_at(line[at]) if 0 <= at < len(line) else None)
+    return _related(snapshot, claims, ids)

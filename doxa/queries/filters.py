@@ -1,0 +1,71 @@
+"""What a read asks for, and the parameters that say so to Cypher."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from doxa.core.properties import Ontology, Predicate, Role
+from doxa.core.text import check_name, fold
+from doxa.core.time import ALWAYS, BEGINNING, FOREVER
+from doxa.core.when import When
+from doxa.core.workspace import Status
+from doxa.queries.views import predicate_key
+from doxa.store.codec import stored_time
+
+BELIEVED = frozenset(Status) - {Status.DEPRECATED, Status.QUARANTINED}
+
+Parameters = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimFilter:
+    subject: str | None = None
+    predicate: str | None = None
+    object: str | None = None
+    context: str | None = None
+    statuses: frozenset[Status] = BELIEVED
+    infer: bool = False
+
+
+def name_key(field: str, name: str | None) -> str | None:
+    return None if name is None else fold(check_name(field, name))
+
+
+def predicate_named(ontology: Ontology, spelling: str) -> Predicate:
+    """One that the ontology does not know gets an empty name: its claims carry their own."""
+    return ontology.predicate(check_name("predicate", spelling)) or Predicate("", Role(spelling))
+
+
+def named_roles(ontology: Ontology) -> list[Role]:
+    """The backward readings that have a name: those of symmetric properties and of inverses."""
+    return [Role(name, True) for name in ontology.two_sided]
+
+
+def visibility(when: When, statuses: Iterable[Status] = BELIEVED, context: str | None = None) -> Parameters:
+    """For `_visible.cypher`."""
+    return {
+        "statuses": [status.name for status in statuses],
+        "context": name_key("context", context),
+        "boxes": [
+            [stored_time(edge) for edge in box]
+            for box in when.boxes
+            if box.max_start > BEGINNING and box.min_start < FOREVER  # else only timeless claims fit, or none
+        ],
+        "timeless": when.holds(ALWAYS),
+        "endings": [stored_time(edge) for edge in when.lone_endings or ()],
+    }
+
+
+def hop(ontology: Ontology, roles: Iterable[Role] | None, visible: Parameters, turn: bool = False) -> Parameters:
+    """For `_hop.cypher`: follow these roles from an entity, or all that have a name; if `turn`, against them."""
+    along, against = (set(), set()) if roles is not None else ({""}, set[str]())
+    for role in named_roles(ontology) if roles is None else roles:
+        key = predicate_key(role.property)
+        symmetric = roles is not None and ontology[role.property].symmetric
+        if symmetric or role.backwards:
+            against.add(key)
+        if symmetric or not role.backwards:
+            along.add(key)
+    if turn:
+        along, against = against, along
+    return {"along": sorted(along), "against": sorted(against), **visible}

@@ -1,0 +1,103 @@
+"""A snapshot: one space at one revision, under the ontology of that day."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from doxa.core.errors import bad_input, not_found, shown
+from doxa.core.properties import Ontology
+from doxa.core.text import check_space
+from doxa.core.time import Instant, rfc3339
+from doxa.ontology.documents import Document
+from doxa.ontology.encoding import decode_ontology
+from doxa.queries.files import cypher
+from doxa.store.codec import OPEN, read_time, stored_time
+from doxa.store.database import Link, Row
+
+_CACHED_ONTOLOGIES = 256
+_ontologies: dict[str, Ontology] = {}
+"""By id. A stored ontology never changes, so this cannot go stale."""
+
+
+class Head(NamedTuple):
+    revision: int
+    recorded_at: Instant
+    ontology: str
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    link: Link
+    space: str
+    revision: int
+    now: Instant
+    """The valid time that a read means when it names none."""
+    ontology: Ontology
+    named: bool = False
+    """Whether the caller asked for this revision, instead of the latest."""
+
+    def run(self, statement: str, /, **parameters: object) -> list[Row]:
+        return self.link.run(statement, space=self.space, revision=self.revision, **parameters)
+
+    def rewound(self, revision: int, now: Instant) -> "Snapshot":
+        same = self if revision == self.revision else open_snapshot(self.link, self.space, revision=revision)
+        return replace(same, now=now)
+
+
+def clock() -> Instant:
+    return time.time_ns() // 1000
+
+
+def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revision: int | None = None) -> Snapshot:
+    """Revision 0 is the empty space before its first commit."""
+    if known_at is not None and revision is not None:
+        raise bad_input("Both knownAt and revision were given. Give only one of them.")
+    space = check_space(space)
+    latest = read_head(link, space)
+    if not latest:
+        raise not_found(f"There is no space {shown(space)}. Check the name, or record something to create it.")
+    head: Head | None = latest
+    now = max(clock(), latest.recorded_at)
+    if revision is not None:
+        if not 0 <= revision <= latest.revision:
+            raise bad_input(f"Space {shown(space)} has no revision {revision}. Give 0 to {latest.revision}.")
+        head = latest if revision == latest.revision else read_head(link, space, revision)
+        now = head.recorded_at if head else now
+    elif known_at is not None:
+        if known_at > now:
+            raise bad_input(f"knownAt {rfc3339(known_at)} has not been reached. Give a time up to {rfc3339(now)}.")
+        if known_at > latest.recorded_at:
+            link.run(cypher("await_writer"), space=space)  # a write under way may be dated before knownAt
+        head = head_of(link.run(cypher("head_at_time"), space=space, time=stored_time(known_at)))
+        now = known_at
+    ontology = stored_ontology(link, head.ontology) if head else Ontology((), {})
+    return Snapshot(link, space, head.revision if head else 0, now, ontology, (known_at, revision) != (None, None))
+
+
+def read_head(link: Link, space: str, revision: int = OPEN) -> Head | None:
+    return head_of(link.run(cypher("head"), space=space, revision=revision))
+
+
+def head_of(rows: list[Row]) -> Head | None:
+    return Head(rows[0][0], read_time(rows[0][1]), rows[0][2]) if rows else None
+
+
+def stored_ontology(link: Link, id: str) -> Ontology:
+    if (ontology := _ontologies.get(id)) is None:
+        ontology = decode_ontology(link.run(cypher("ontology"), id=id)[0][0])
+        if len(_ontologies) >= _CACHED_ONTOLOGIES:
+            _ontologies.clear()
+        _ontologies[id] = ontology
+    return ontology
+
+
+class StoredDocument(NamedTuple):
+    document: Document
+    position: int
+    revision: int
+
+
+def ontology_documents(snapshot: Snapshot) -> list[StoredDocument]:
+    """The space's own documents, in order of precedence."""
+    rows = snapshot.run(cypher("documents"))
+    return [StoredDocument(Document(name, turtle), position, since) for name, turtle, position, since in rows]

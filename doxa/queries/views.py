@@ -1,0 +1,105 @@
+"""One version of a claim, read from one side."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import Value, digest, fold_predicate
+from doxa.core.time import BEGINNING, Instant, Period
+from doxa.core.workspace import Status
+from doxa.store.codec import read_time
+from doxa.store.database import Row
+
+_TIME_DIGITS = 15
+
+
+class EntityView(NamedTuple):
+    id: str
+    name: str
+
+
+class ClaimView(NamedTuple):
+    id: str
+    number: int
+    head: EntityView
+    """With `property` and `tail`, the triple in the direction in which it is stored."""
+    property: str
+    tail: EntityView | None
+    value: Value | None
+    context: str | None
+    period: Period
+    """Empty for a lone ending."""
+    status: Status
+    successor: str | None
+    predicate: str
+    """With `backwards`, the reading."""
+    backwards: bool
+    recorded_at: Instant
+    revision: int
+    as_of: int
+    """The revision at which its evidence, conflicts and successor are read."""
+    premises: tuple["ClaimView", ...] = ()
+
+    def ends(self) -> tuple[EntityView, EntityView | None]:
+        """The subject and object of this reading."""
+        return (self.tail, self.head) if self.backwards and self.tail else (self.head, self.tail)
+
+    def start(self) -> Instant:
+        return BEGINNING if self.period.start == self.period.end else self.period.start
+
+    def position(self) -> str:
+        return position(self.start(), self.id)
+
+    def read(self, backwards: bool, ontology: Ontology, name: str | None = None) -> "ClaimView":
+        """From the given side, if that reading has a name."""
+        name = name or ontology.name_of(Role(self.property, backwards))
+        if not name or (backwards and not self.tail) or (name, backwards) == (self.predicate, self.backwards):
+            return self
+        return self._replace(predicate=name, backwards=backwards)
+
+    def read_like(self, other: "ClaimView", ontology: Ontology) -> "ClaimView":
+        """As a related claim reads, so that an entity they share stays on the same side."""
+        if self.property != other.property or not self.tail:
+            return self
+        if not ontology[self.property].symmetric:
+            return self.read(other.backwards, ontology, other.predicate)
+        subject, object = other.ends()
+        return self.read(self.head != subject and (self.tail == subject or self.head == object), ontology)
+
+
+def view_of(row: Row, revision: int) -> ClaimView:
+    """From the fields of `_version.cypher`. It reads as it was first written."""
+    (id, number, subject, name, property, object, target, context, start, end, shape, status, successor,
+     written, backwards, recorded_at, since, until) = row  # fmt: skip
+    return ClaimView(
+        id,
+        number,
+        EntityView(subject, name),
+        property,
+        EntityView(object, target) if object else None,
+        None if object else target,
+        context,
+        Period(BEGINNING if shape == "TIMELESS" else read_time(start), read_time(end)),
+        Status[status],
+        successor,
+        written or property,
+        bool(backwards),
+        read_time(recorded_at),
+        since,
+        min(revision, until - 1),
+    )
+
+
+def position(start: Instant, id: str) -> str:
+    """Sorts by time, then id, in one indexable value."""
+    return f"{start - BEGINNING:0{_TIME_DIGITS}x}{id}"
+
+
+def id_at(position: str) -> str:
+    return position[_TIME_DIGITS:]
+
+
+@lru_cache(maxsize=4096)
+def predicate_key(name: str) -> str:
+    """Alike for all spellings of a name. Its fixed length lets one prefix search mean either this predicate or any."""
+    return digest(fold_predicate(name))[:16]
