@@ -1,0 +1,1 @@
+"""The one write path: read files, admit statements, plan, commit."""

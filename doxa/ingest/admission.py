@@ -1,0 +1,150 @@
+"""Decides which of the claims sent are new statements, and which the space already has."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from doxa.core.errors import conflict, shown
+from doxa.core.ids import Kind
+from doxa.core.statements import Entry, EpistemicType, Statement
+from doxa.core.text import digest
+from doxa.core.time import Instant
+from doxa.ingest.inputs import ClaimInput
+from doxa.ingest.records import fingerprint
+from doxa.ingest.terms import Lookup
+from doxa.ingest.write import Write
+
+
+class Key(NamedTuple):
+    hash: str
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A claim with its source and key settled, before the space is locked."""
+
+    claim: ClaimInput
+    source: str
+    key: Key | None
+
+    def look_up(self, lookup: Lookup) -> None:
+        lookup.add_claim(self.claim, self.source)
+        if self.key:
+            lookup.keys.add(self.key.hash)
+
+
+def draft_of(space: str, claim: ClaimInput, default_source: str) -> Draft:
+    source = claim.source or default_source
+    return Draft(claim, source, Key(digest(space, "claim", claim.key), claim.content(source)) if claim.key else None)
+
+
+class Setting(NamedTuple):
+    """Where and when a claim was observed."""
+
+    observed_at: Instant
+    observation: str | None = None
+    span: tuple[int, int] | None = None
+    source: str | None = None
+    """The id of the source, where an observation that is already stored settles it."""
+
+
+class Admission:
+    def __init__(self, write: Write) -> None:
+        self._write = write
+        self._candidates: list[tuple[Statement, Key | None]] = []
+        self._keyed: dict[str, tuple[str, str]] = {}
+
+    def seen(self, draft: Draft) -> str | None:
+        """The statement that its key already names. Raises, having changed nothing, if it cannot be admitted."""
+        write, claim = self._write, draft.claim
+        if draft.key and (found := self._keyed.get(draft.key.hash) or write.keys.get(draft.key.hash)):
+            content, statement, *stored = found
+            if content != draft.key.content:
+                raise conflict(
+                    f"The key {shown(claim.key)} was used for a claim with other content. "
+                    "Use a new key, or correct the claim."
+                )
+            if stored:
+                write.holders[statement] = stored[0]
+            return str(statement)
+        for name in filter(None, (claim.subject, claim.object)):
+            write.terms.check_entity(name)
+        write.predicate(claim.predicate, claim.object is None)
+        return None
+
+    def propose(self, draft: Draft, setting: Setting) -> str:
+        write, terms, claim = self._write, self._write.terms, draft.claim
+        first_spelling = terms.predicate(claim.predicate)
+        if not write.ontology.predicate(claim.predicate):
+            write.warn(
+                f"The ontology does not know the predicate {shown(first_spelling)}, so it can have many values "
+                "at once. To change that, declare it with putOntology."
+            )
+        statement = Statement(
+            id=write.ids.new(Kind.STATEMENT),
+            subject=terms.entity(claim.subject),
+            predicate=claim.predicate,
+            object=claim.object and terms.entity(claim.object),
+            value=claim.value,
+            context=claim.context and terms.context(claim.context),
+            source=(None if claim.source else setting.source) or terms.source(draft.source),
+            valid_from=claim.start,
+            valid_until=claim.end,
+            observed_at=setting.observed_at,
+            ending=claim.start is None and claim.end is not None and claim.end <= setting.observed_at,
+            epistemic_type=claim.epistemic_type or EpistemicType.REPORTED,
+            confidence=claim.confidence,
+            observation=setting.observation,
+            span=setting.span,
+            key=claim.key,
+        )
+        self.propose_statement(statement, draft.key)
+        return statement.id
+
+    def propose_statement(self, statement: Statement, key: Key | None = None) -> None:
+        self._candidates.append((statement, key))
+        if key:
+            self._keyed[key.hash] = key.content, statement.id
+
+    def settle(self) -> dict[str, str]:
+        """Adds the proposals that equal no live statement. Gives the statement that each of the others equals."""
+        write = self._write
+        entries = [write.entry(statement) for statement, _ in self._candidates]
+        identities = [self._identity(each, entry) for (each, _), entry in zip(self._candidates, entries, strict=True)]
+        created = write.terms.created
+        prints = {
+            fingerprint(write.space, each) or ""
+            for (each, _), identity in zip(self._candidates, identities, strict=True)
+            if identity and created.isdisjoint((each.subject, each.object, each.source))
+        }
+        live: dict[object, Statement] = {}
+        for each, _, evidence in write.loader.find_statements("fingerprints", prints) if prints else ():
+            if evidence and each.id not in write.workspace.withdrawn:
+                identity = self._identity(each, write.entry(each))
+                if each.ending or identity not in live:
+                    live[identity] = each
+
+        equals = {}
+        for (statement, key), entry, identity in zip(self._candidates, entries, identities, strict=True):
+            twin = live.get(identity) if identity else None
+            # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
+            if twin and (twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at):
+                equals[statement.id] = twin.id
+            else:
+                live[identity] = statement
+                write.add(statement, entry)
+            if key:
+                store_key(write, key, equals.get(statement.id, statement.id))
+        return equals
+
+    def _identity(self, statement: Statement, entry: Entry) -> object:
+        """None for what is never a repeat: undated and append-only statements."""
+        undated = statement.valid_from is None and statement.valid_until is None
+        if undated or self._write.ontology[entry.triple.property].append_only:
+            return None
+        return entry.triple, statement.valid_from, statement.valid_until, statement.source, statement.observation
+
+
+def store_key(write: Write, key: Key, target: str) -> None:
+    node = write.delta.node(None, "Key", {"space": write.space, "hash": key.hash, "content": key.content})
+    write.delta.edge(node, "KEY_OF", target)

@@ -1,0 +1,23 @@
+"""The built-in ontology is stored with the data, so a later release's changes to it never alter an old answer."""
+
+import json
+from functools import cache
+
+from doxa.core.text import digest
+from doxa.ingest.files import cypher
+from doxa.ontology.compiler import compile_ontology
+from doxa.ontology.documents import builtin_documents
+from doxa.ontology.encoding import encode_ontology
+from doxa.store.database import Link
+
+
+@cache
+def _builtin() -> dict[str, str]:
+    behaviours, documents = encode_ontology(compile_ontology([])), json.dumps(dict(builtin_documents()))
+    return {"id": "builtin_" + digest(behaviours, documents), "behaviours": behaviours, "documents": documents}
+
+
+def store_builtin(link: Link) -> str:
+    """Makes sure that this release's built-in ontology is in the store, and gives its id."""
+    link.run(cypher("store_builtin"), **_builtin())
+    return _builtin()["id"]

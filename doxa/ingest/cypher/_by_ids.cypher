@@ -1,0 +1,3 @@
+// The statement with this id.
+MATCH (s:Statement {space: $space, id: wanted})
+USING INDEX s:Statement(space, id)

@@ -1,0 +1,2 @@
+// The id, handle and name of the entity `e`.
+[e.id, elementId(e), e.name]

@@ -1,0 +1,18 @@
+// For each line and instant, the first live claims whose extent reaches that instant or beyond.
+UNWIND range(0, size($lines) - 1) AS index
+WITH index, $lines[index][0] AS key, $lines[index][1] AS first
+CALL (key, first) {
+  CALL (key, first) {
+    MATCH (claim:Claim) USING INDEX claim:Claim(line1, extentEnd)
+    WHERE claim.line1 = key AND claim.extentEnd >= first RETURN claim
+    UNION ALL
+    MATCH (claim:Claim) USING INDEX claim:Claim(line2, extentEnd)
+    WHERE claim.line2 = key AND claim.extentEnd >= first RETURN claim
+    UNION ALL
+    MATCH (claim:Claim) USING INDEX claim:Claim(line3, extentEnd)
+    WHERE claim.line3 = key AND claim.extentEnd >= first RETURN claim
+  }
+  RETURN claim ORDER BY claim.extentStart LIMIT $limit
+}
+RETURN index, claim.extentStart,
+// include claim

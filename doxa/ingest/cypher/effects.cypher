@@ -1,0 +1,14 @@
+// What these commits made live, what they withdrew, and whether one of them changed the ontology.
+LET commits = COLLECT {
+  UNWIND $revisions AS revision
+  MATCH (c:Commit {space: $space, revision: revision})
+  USING INDEX c:Commit(space, revision)
+  RETURN c
+}
+RETURN COLLECT { UNWIND commits AS c UNWIND c.admitted AS id RETURN id },
+  COLLECT { UNWIND commits AS c UNWIND c.withdrawn AS id RETURN id },
+  EXISTS {
+    MATCH (d:OntologyDocument {space: $space})
+    USING INDEX d:OntologyDocument(space)
+    WHERE d.revision IN $revisions OR d.untilRevision IN $revisions
+  }

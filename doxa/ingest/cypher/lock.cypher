@@ -1,0 +1,63 @@
+// Locks a space's head by writing to it, creating it if need be, and then reads what a write starts from:
+// the last commit, the names that it uses, the keys that it carries and any reply kept for it.
+MERGE (space:Space {name: $space})
+SET space.revision = coalesce(space.revision, 0)
+WITH space
+RETURN elementId(space),
+  COLLECT {
+    MATCH (c:Commit {space: $space, revision: space.revision})
+    USING INDEX c:Commit(space, revision)
+    RETURN [c.revision, toString(c.recordedAt), c.ontology]
+  } AS head,
+  [
+    COLLECT {
+      UNWIND $names AS key
+      MATCH (n:Name {space: $space, key: key})-[:NAMES]->(e)
+      USING INDEX n:Name(space, key)
+      WHERE n.untilRevision = 2147483647
+      RETURN [key,
+        // include entity
+      ]
+    } + COLLECT {
+      UNWIND $entityIds AS key
+      MATCH (e:Entity {space: $space, id: key})
+      USING INDEX e:Entity(space, id)
+      RETURN [key,
+        // include entity
+      ]
+    },
+    COLLECT {
+      UNWIND $sources AS key
+      MATCH (n:Source {space: $space, key: key})
+      USING INDEX n:Source(space, key)
+      RETURN [key, n.id, elementId(n)]
+    },
+    COLLECT {
+      UNWIND $contexts AS key
+      MATCH (n:Context {space: $space, key: key})
+      USING INDEX n:Context(space, key)
+      RETURN [key, n.name]
+    },
+    COLLECT {
+      UNWIND $predicates AS key
+      MATCH (n:Predicate {space: $space, key: key})
+      USING INDEX n:Predicate(space, key)
+      RETURN [key, n.name]
+    }
+  ] AS terms,
+  COLLECT {
+    UNWIND $keys AS hash
+    MATCH (k:Key {hash: hash})-[:KEY_OF]->(s)
+    USING INDEX k:Key(hash)
+    WHERE k.freedIn IS NULL
+    RETURN [hash, k.content, s.id,
+      head(COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }),
+      CASE WHEN s:Observation
+        THEN head([(s)-[:STATED_BY]->(source) | [elementId(s), toString(s.observedAt), source.id, elementId(source)]])
+      END]
+  } AS keys,
+  head(COLLECT {
+    MATCH (r:Reply {hash: $reply})
+    USING INDEX r:Reply(hash)
+    RETURN [r.content, r.answer]
+  }) AS reply

@@ -1,0 +1,9 @@
+// Whether the source exists, and the ids and handles of its observations that are not withdrawn.
+MATCH (source:Source {space: $space, key: $wanted})
+USING INDEX source:Source(space, key)
+WITH COLLECT {
+  MATCH (source)<-[:STATED_BY]-(o)
+  WHERE 'Observation' IN labels(o) AND NOT EXISTS { (o)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }
+  RETURN [o.id, elementId(o)]
+} AS observations
+RETURN count(*) > 0, coalesce(head(collect(observations)), [])

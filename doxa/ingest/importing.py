@@ -1,0 +1,106 @@
+"""One batch of an import, as one commit. A bad row is reported, and the others go in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from doxa.core.errors import DoxaError, bad_input
+from doxa.core.ids import Kind
+from doxa.core.text import check_filled, check_name, digest
+from doxa.core.time import Instant
+from doxa.ingest.admission import Admission, Draft, Key, Setting, draft_of
+from doxa.ingest.files import cypher
+from doxa.ingest.inputs import ObservationInput
+from doxa.ingest.recording import add_observation, check_batch
+from doxa.ingest.rows import Ranks, claim_from_row
+from doxa.ingest.terms import Lookup
+from doxa.ingest.transaction import Job, Receipt, run_write
+from doxa.ingest.write import Outcome, Request, Write
+from doxa.queries.commits import Operation
+from doxa.store.codec import OPEN, read_time, stored_time
+
+
+class ImportBatch(NamedTuple):
+    name: str
+    """The default source."""
+    fingerprint: str
+    """With the name, it tells an interrupted import that is run again from a new one."""
+    rows: object
+    last: bool
+
+
+@dataclass(slots=True)
+class Tally:
+    added: int = 0
+    known: int = 0
+    refused: dict[int, DoxaError] = field(default_factory=dict)
+
+
+def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
+    name = check_name("name", batch.name)
+    check_filled("fingerprint", batch.fingerprint)
+    if not isinstance(batch.rows, list):
+        raise bad_input("rows is not a list. Send a list of objects with the fields of ClaimInput.")
+    check_batch(len(batch.rows))
+    drafts, malformed = _drafts(request.space, name, batch.rows)
+    lookup = Lookup()
+    for draft in drafts.values():
+        draft.look_up(lookup)
+    tally = Tally()
+
+    def act(write: Write) -> Outcome:
+        running = write.link.run(cypher("running_import"), space=write.space, name=name, fingerprint=batch.fingerprint)
+        id, observed_at = (
+            (running[0][0], read_time(running[0][1])) if running else (write.ids.new(Kind.IMPORT), write.time)
+        )
+        admission, tally.refused = Admission(write), dict(malformed)
+        for index, draft in drafts.items():
+            try:
+                if not admission.seen(draft):
+                    admission.propose(draft, _setting(write, draft, observed_at))
+            except DoxaError as error:
+                tally.refused[index] = error
+        admission.settle()
+        tally.added = len(write.workspace.added)
+        tally.known = len(drafts) + len(malformed) - tally.added - len(tally.refused)
+
+        finished = {"finishedIn": write.revision - (not write.altered) if batch.last else OPEN}
+        if running and batch.last:
+            write.delta.handles[id] = running[0][2]
+            write.delta.update_node(id, finished)
+        elif write.altered and not running:
+            fields = {"id": id, "name": name, "fingerprint": batch.fingerprint, "observedAt": stored_time(observed_at)}
+            write.delta.node(id, "Import", {"space": write.space, "revision": write.revision, **fields, **finished})
+        return Outcome(import_id=id if running or write.altered else None)
+
+    return run_write(request, Job(Operation.IMPORT, act, None, lookup)), tally
+
+
+def _drafts(space: str, name: str, rows: Sequence[object]) -> tuple[dict[int, Draft], dict[int, DoxaError]]:
+    """A row without a key gets one from its source, its content and its rank among equal rows."""
+    drafts, malformed, ranks = {}, {}, Ranks()
+    for index, row in enumerate(rows):
+        try:
+            rank = row.pop("rank", None) if isinstance(row, dict) else None
+            if not isinstance(rank, int | None):
+                raise bad_input("rank is not a whole number. Count equal rows from 1.")
+            draft = draft_of(space, claim_from_row(row), name)
+        except DoxaError as error:
+            malformed[index] = error
+            continue
+        if not draft.key:
+            content = draft.claim.content(draft.source)
+            draft = Draft(
+                draft.claim, draft.source, Key(digest(space, "row", content, rank or ranks.next(content)), content)
+            )
+        drafts[index] = draft
+    return drafts, malformed
+
+
+def _setting(write: Write, draft: Draft, observed_at: Instant) -> Setting:
+    """A row has no observation to quote from, so its quote becomes one."""
+    if (quote := draft.claim.quote) is None:
+        return Setting(observed_at)
+    return add_observation(write, ObservationInput(quote, source=draft.source), observed_at)._replace(
+        span=(0, len(quote))
+    )

@@ -1,0 +1,131 @@
+"""What callers send, checked. An instance of these types holds nothing that cannot be stored."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from doxa.core import limits
+from doxa.core.errors import bad_input, shown
+from doxa.core.statements import EpistemicType
+from doxa.core.text import (
+    Value,
+    check_filled,
+    check_name,
+    check_text,
+    check_value,
+    digest,
+    fold,
+    fold_predicate,
+    value_key,
+)
+from doxa.core.time import Instant, Time, finite
+
+
+@dataclass(slots=True)
+class ClaimInput:
+    subject: str
+    predicate: str
+    object: str | None = None
+    value: Value | None = None
+    valid_from: Time | None = None
+    valid_until: Time | None = None
+    context: str | None = None
+    epistemic_type: EpistemicType | None = None
+    confidence: float | None = None
+    source: str | None = None
+    quote: str | None = None
+    key: str | None = None
+    start: Instant | None = field(init=False)
+    end: Instant | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.subject = check_name("subject", self.subject)
+        self.predicate = check_name("predicate", self.predicate)
+        if (self.object is None) == (self.value is None):
+            which = "neither object nor value" if self.object is None else "both object and value"
+            raise bad_input(f"The claim about {shown(self.subject)} has {which}. Give exactly one of them.")
+        self.object = _optional_name("object", self.object)
+        self.value = None if self.value is None else check_value(self.value)
+        self.context = _optional_name("context", self.context)
+        self.source = _optional_name("source", self.source)
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            raise bad_input(f"confidence is {shown(self.confidence)}. Give a number from 0 to 1.")
+        if self.quote is not None:
+            check_filled("quote", self.quote, limits.TEXT_CHARS)
+        if self.key is not None:
+            check_filled("key", self.key)
+        self.start = self.valid_from.start if self.valid_from else None
+        self.end = finite(self.valid_until.as_end(self.start)) if self.valid_until else None
+
+    def content(self, source: str | None) -> str:
+        """Equal for inputs that say the same, however they spell it."""
+        return digest(
+            fold(self.subject),
+            fold_predicate(self.predicate),
+            [fold(self.object)] if self.object else value_key("" if self.value is None else self.value),
+            self.start,
+            self.end,
+            self.context and fold(self.context),
+            (self.epistemic_type or EpistemicType.REPORTED).name,
+            None if self.confidence is None else float(self.confidence),
+            source and fold(source),
+            self.quote,
+        )
+
+
+@dataclass(slots=True)
+class ObservationInput:
+    text: str
+    key: str | None = None
+    source: str | None = None
+    speaker: str | None = None
+    session: str | None = None
+    observed_at: Instant | None = None
+    tags: Sequence[str] = ()
+    metadata: object = None
+    claims: Sequence[ClaimInput] = ()
+
+    def __post_init__(self) -> None:
+        check_filled("text", self.text, limits.TEXT_CHARS)
+        self.source = _optional_name("source", self.source)
+        for name, text in (("key", self.key), ("speaker", self.speaker), ("session", self.session)):
+            if text is not None:
+                check_filled(name, text)
+        limits.at_most("Tags", len(self.tags), limits.TAGS, "Put the rest in metadata.")
+        for tag in self.tags:
+            check_filled("tag", tag)
+        _check_depth(self.metadata, limits.METADATA_DEPTH)
+        self.metadata_json()
+        for claim in self.claims:
+            self.span(claim)
+
+    def metadata_json(self) -> str | None:
+        if self.metadata is None:
+            return None
+        try:
+            text = json.dumps(self.metadata, ensure_ascii=False, allow_nan=False)
+        except (TypeError, ValueError):
+            raise bad_input("metadata holds a number that JSON cannot express. Send it as a string.") from None
+        return check_text("metadata", text, limits.METADATA_CHARS)
+
+    def span(self, claim: ClaimInput) -> tuple[int, int] | None:
+        """Where the quote first stands in the text, in code points."""
+        if claim.quote is None:
+            return None
+        if (start := self.text.find(claim.quote)) < 0:
+            raise bad_input(f"The quote {shown(claim.quote)} is not in its observation. Copy the words exactly.")
+        return start, start + len(claim.quote)
+
+
+def _optional_name(field: str, name: str | None) -> str | None:
+    return None if name is None else check_name(field, name)
+
+
+def _check_depth(value: object, room: int) -> None:
+    if isinstance(value, dict | list):
+        if not room:
+            limits.at_most(
+                "Levels of nesting in metadata", limits.METADATA_DEPTH + 1, limits.METADATA_DEPTH, "Flatten it."
+            )
+        for each in value.values() if isinstance(value, dict) else value:
+            _check_depth(each, room - 1)

@@ -1,0 +1,104 @@
+"""Reads what a write needs into its workspace, and remembers where in the graph it is."""
+
+from collections.abc import Callable, Iterable
+
+from doxa.core import limits
+from doxa.core.rivalry import Line
+from doxa.core.statements import Entry, Statement
+from doxa.core.text import fold_predicate
+from doxa.core.time import ALWAYS, FOREVER, Period
+from doxa.core.workspace import Held, Wants, Workspace
+from doxa.ingest.files import cypher
+from doxa.ingest.records import StoredClaim, StoredStatement, decode_digest, line_key, statement_of, version_of
+from doxa.ingest.terms import Terms
+from doxa.store.database import Link, Row
+from doxa.store.delta import Delta
+
+FIRST_READ = 32
+"""How many claims of a line are read at first. Each further read of that line takes eight times as many."""
+
+
+class Loader:
+    def __init__(
+        self,
+        link: Link,
+        space: str,
+        workspace: Workspace,
+        terms: Terms,
+        delta: Delta,
+        entry: Callable[[Statement], Entry],
+    ) -> None:
+        self._link, self._space, self._workspace = link, space, workspace
+        self._terms, self._delta, self._entry = terms, delta, entry
+        self._line_limits: dict[Line, int] = {}
+        self.claims: dict[str, StoredClaim] = {}
+        """Every claim that was read, live or not."""
+        self.statements: dict[str, StoredStatement] = {}
+
+    def read(self, wants: Wants) -> None:
+        workspace, created = self._workspace, self._terms.created
+        lines: list[tuple[Line, int]] = []
+        for line, (first, _) in wants.lines.items():
+            if line.subject in created or line.object in created:
+                workspace.known[line] = ALWAYS
+            else:
+                lines.append((line, min(first, workspace.known[line].start) if line in workspace.known else first))
+        if lines:
+            self._read_lines(lines)
+        if wanted := [id for id in wants.claims if id not in self.claims]:
+            for (row,) in self._link.run(cypher("claims_by_id"), space=self._space, ids=wanted):
+                self._keep_claim(row)
+        workspace.looked_up |= wants.claims
+        if wants.statements_of:
+            found = self.find_statements("claims", wants.statements_of)
+            workspace.statements.update((id, []) for id in wants.statements_of)
+            for each in found:
+                workspace.statements[each.claim].append(self._entry(each.statement))
+
+    def _read_lines(self, lines: list[tuple[Line, int]]) -> None:
+        limit = max(self._line_limits.get(line, FIRST_READ) for line, _ in lines)
+        keys = [(line_key(self._space, line), first) for line, first in lines]
+        starts: list[list[int]] = [[] for _ in lines]
+        for index, start, row in self._link.run(cypher("claims_by_line"), space=self._space, lines=keys, limit=limit):
+            starts[index].append(start)
+            self._keep_claim(row)
+        for (line, first), found in zip(lines, starts, strict=True):
+            self._line_limits[line] = limit * 8
+            self._workspace.known[line] = Period(first, max(found) - 1 if len(found) == limit else FOREVER)
+
+    def _keep_claim(self, row: Row) -> None:
+        id, handle, number, lines, digest, join, conflicts, latest = row
+        if id in self.claims:
+            return
+        self._delta.handles[id] = handle
+        edge, version, head, tail = latest or (None, None, None, None)
+        self.claims[id] = StoredClaim(number, edge, join, [each for each in lines if each], dict(conflicts))
+        for entity in filter(None, (head, tail)):
+            self._terms.know_entity(*entity)
+        if digest:
+            rivals = frozenset(self.claims[id].conflicts)
+            self._workspace.claims[id] = Held(id, version_of(version), decode_digest(digest), rivals)
+
+    def find_statements(self, by: str, wanted: Iterable[str]) -> list[StoredStatement]:
+        """`by` names the `_by_….cypher` file that finds them."""
+        most = limits.COMMIT_STATEMENTS
+        rows = self._link.run(cypher("statements", by=by), space=self._space, wanted=list(wanted), most=most + 1)
+        limits.at_most("Statements that one commit affects", len(rows), most, "Do it in parts.")
+        found = [self._keep_statement(row) for row in rows]
+        spellings = {fold_predicate(each.statement.predicate) for each in found} - self._terms.predicates.keys()
+        if spellings - self._workspace.rivalry.ontology.spellings.keys():
+            self.read_predicates()
+        return found
+
+    def read_predicates(self) -> None:
+        self._terms.know_predicates(self._link.run(cypher("predicates"), space=self._space))
+
+    def _keep_statement(self, row: Row) -> StoredStatement:
+        handle, fields, subject, object, source, observation, (claim, evidence) = row
+        handles = self._delta.handles
+        for entity in filter(None, (subject, object)):
+            self._terms.know_entity(*entity)
+        handles.update(filter(None, ((fields[0], handle), source, observation)))
+        statement = statement_of(fields, subject[0], object and object[0], source[0], observation and observation[0])
+        stored = self.statements[statement.id] = StoredStatement(statement, claim, evidence)
+        return stored

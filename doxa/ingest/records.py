@@ -1,0 +1,140 @@
+"""How statements and claims look in the graph: the properties that are written, and the rows that are read back."""
+
+import json
+from typing import NamedTuple
+
+from doxa.core.digest import Digest, Omitted
+from doxa.core.rivalry import Line, Triple
+from doxa.core.statements import EpistemicType, Mark, Statement, Wording
+from doxa.core.text import digest, fold, value_key
+from doxa.core.time import BEGINNING, Instant, Period
+from doxa.core.workspace import Held, Status, Version
+from doxa.queries.views import position, predicate_key, view_of
+from doxa.store.codec import OPEN, read_time, stored_time
+from doxa.store.database import Row
+from doxa.store.delta import Properties
+
+LINE_PROPERTIES = ("line1", "line2", "line3")
+
+
+class StoredStatement(NamedTuple):
+    statement: Statement
+    claim: str
+    """The claim that it is evidence for, or was last."""
+    evidence: str | None
+    """The handle of its open EVIDENCE_FOR edge. Only a live statement has one."""
+
+
+class StoredClaim(NamedTuple):
+    number: int
+    version: str | None
+    """The handle of its open CLAIM edge. A claim that was joined to another has none."""
+    join: str | None
+    lines: list[str]
+    conflicts: dict[str, str]
+    """The handle of the edge to each rival."""
+
+
+def line_key(space: str, line: Line) -> str:
+    return digest(space, *line)
+
+
+def fingerprint(space: str, statement: Statement) -> str | None:
+    """Shared by dated statements that are equal under any ontology, and so leaves out predicate and direction."""
+    if statement.valid_from is None and statement.valid_until is None:
+        return None
+    ends = sorted((statement.subject, statement.target))
+    period = statement.valid_from, statement.valid_until
+    return digest(space, ends, statement.context, period, statement.source, statement.observation)
+
+
+def statement_properties(space: str, revision: int, statement: Statement) -> Properties:
+    return {
+        "space": space,
+        "id": statement.id,
+        "predicate": statement.predicate,
+        "value": statement.value,
+        "context": statement.context,
+        "validFrom": None if statement.valid_from is None else stored_time(statement.valid_from),
+        "validUntil": None if statement.valid_until is None else stored_time(statement.valid_until),
+        "observedAt": stored_time(statement.observed_at),
+        "ending": statement.ending or None,
+        "epistemicType": statement.epistemic_type.name,
+        "confidence": statement.confidence,
+        "span": statement.span,
+        "key": statement.key,
+        "amends": statement.amends,
+        "revision": revision,
+        "fingerprint": fingerprint(space, statement),
+    }
+
+
+def statement_of(fields: Row, subject: str, object: str | None, source: str, observation: str | None) -> Statement:
+    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends = fields
+    return Statement(
+        id, subject, predicate, object, value, context, source, start and read_time(start), end and read_time(end),
+        read_time(observed), bool(ending), EpistemicType[kind], confidence, observation, span and tuple(span),
+        key, amends,
+    )  # fmt: skip
+
+
+def version_properties(space: str, id: str, version: Version, number: int, revision: int, time: Instant) -> Properties:
+    (subject, property, object, context), (written, backwards, value), (start, end), status, successor = version
+    lone = start == end
+    # Neo4j reads an edge's properties one record after another, so what filters test comes first.
+    return {
+        "untilRevision": OPEN,
+        "revision": revision,
+        "validUntil": stored_time(end),
+        "validFrom": stored_time(start),
+        "shape": "ENDING" if lone else "TIMELESS" if start == BEGINNING else None,
+        "status": status.name,
+        "believed": status is not Status.DEPRECATED,
+        "space": space,
+        "id": id,
+        "version": number,
+        "subject": subject,
+        "object": object if value is None else None,
+        "predicate": property,
+        "predicateKey": predicate_key(property),
+        "writtenAs": written if written != property else None,
+        "backwards": backwards or None,
+        "context": context,
+        "contextKey": context and fold(context),
+        "supersededBy": successor,
+        "position": position(BEGINNING if lone else start, id),
+        "recordedAt": stored_time(time),
+    }
+
+
+def version_of(row: Row) -> Version:
+    view = view_of(row, OPEN)
+    target = view.tail.id if view.tail else value_key("" if view.value is None else view.value)
+    triple = Triple(view.head.id, view.property, target, view.context)
+    return Version(
+        triple, Wording(view.predicate, view.backwards, view.value), view.period, view.status, view.successor
+    )
+
+
+def working_properties(claim: Held | None, lines: list[str]) -> Properties:
+    """What writers keep on a live claim's node to find it and to plan with. All None for one that is not live."""
+    extent: Period | tuple[None, None] = claim.extent if claim else (None, None)
+    return {
+        **dict.fromkeys(LINE_PROPERTIES),
+        **dict(zip(LINE_PROPERTIES[: len(lines)], lines, strict=True)),
+        "extentStart": extent[0],
+        "extentEnd": extent[1],
+        "digest": claim and _encode_digest(claim.digest),
+    }
+
+
+def _encode_digest(digest: Digest) -> str:
+    marks = [(id, rank if rank != id else 0, *rest) for id, rank, *rest in digest.marks]
+    return json.dumps([marks] if digest.whole else [marks, digest.omitted], separators=(",", ":"))
+
+
+def decode_digest(text: str) -> Digest:
+    marks, *omitted = json.loads(text)
+    return Digest(
+        tuple(Mark(id, rank or id, *rest) for id, rank, *rest in marks), *(Omitted(*each) for each in omitted)
+    )

@@ -1,0 +1,100 @@
+"""A row of an import: an object with the fields of ClaimInput, in either spelling."""
+
+import difflib
+import re
+from functools import lru_cache
+from typing import Any
+
+from doxa.core.errors import DoxaError, bad_input, shown
+from doxa.core.statements import EpistemicType
+from doxa.core.time import Time, parse_time
+from doxa.ingest.inputs import ClaimInput
+
+FIELDS = (
+    "subject", "predicate", "object", "value", "valid_from", "valid_until",
+    "context", "epistemic_type", "confidence", "source", "quote", "key",
+)  # fmt: skip
+_BY_LETTERS = {field.replace("_", ""): field for field in FIELDS}
+
+_parse_time = lru_cache(maxsize=65_536)(parse_time)
+
+
+@lru_cache(maxsize=256)
+def field_named(column: str) -> str | None:
+    """`valid_from`, `validFrom` and `Valid From` are one column."""
+    return _BY_LETTERS.get(re.sub(r"[\s_\-\ufeff]+", "", column).lower())
+
+
+def unknown_column(column: str) -> DoxaError:
+    """Reading on without it could drop dates or sources unnoticed."""
+    near = difflib.get_close_matches(column.lower(), FIELDS, 1)
+    advice = f"Did you mean {near[0]}?" if near else f"The columns are {', '.join(FIELDS)}."
+    return bad_input(
+        f"{shown(column)} is not a column that Doxa knows. {advice} Rename it, or skip it with --ignore-column."
+    )
+
+
+def claim_from_row(row: object) -> ClaimInput:
+    if not isinstance(row, dict):
+        raise bad_input(f"{shown(row)} is not an object. Write one claim as one JSON object.")
+    fields: dict[str, Any] = {}
+    for column, cell in row.items():
+        if not (field := field_named(column)):
+            raise unknown_column(column)
+        if cell is None or (field != "value" and isinstance(cell, str) and not cell.strip()):
+            continue
+        if field in fields:
+            raise bad_input(f"{field} is given twice. Keep one.")
+        try:
+            fields[field] = _CONVERTERS.get(field, _text)(cell)
+        except DoxaError as error:
+            raise error.within(field) from None
+    for required in ("subject", "predicate"):
+        if required not in fields:
+            raise bad_input(f"{required} is missing. Fill it in.")
+    return ClaimInput(**fields)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool) or not isinstance(cell, str | int):
+        raise bad_input(f"{shown(cell)} is not text. Put it in quotes.")
+    return str(cell)
+
+
+def _time(cell: object) -> Time:
+    return _parse_time(_text(cell))
+
+
+def _confidence(cell: object) -> float:
+    try:
+        return float(_text(cell) if not isinstance(cell, float) else cell)
+    except ValueError:
+        raise bad_input(f"{shown(cell)} is not a number. Give one from 0 to 1, such as 0.8.") from None
+
+
+def _epistemic_type(cell: object) -> EpistemicType:
+    try:
+        return EpistemicType[_text(cell).strip().upper()]
+    except KeyError:
+        raise bad_input(f"{shown(cell)} is unknown. Use one of {', '.join(EpistemicType.__members__)}.") from None
+
+
+_CONVERTERS: dict[str, Any] = {
+    "value": lambda cell: cell,
+    "valid_from": _time,
+    "valid_until": _time,
+    "confidence": _confidence,
+    "epistemic_type": _epistemic_type,
+}
+
+
+class Ranks:
+    """Numbers the rows that have equal content: 1, 2, 3."""
+
+    def __init__(self) -> None:
+        self._counts: dict[int, int] = {}
+
+    def next(self, content: str) -> int:
+        key = int(content, 16)  # half the memory of the text
+        rank = self._counts[key] = self._counts.get(key, 0) + 1
+        return rank

@@ -1,0 +1,71 @@
+"""Turns a plan into nodes and edges. Versions are closed, never overwritten."""
+
+from doxa.core.plan import Plan
+from doxa.core.time import Instant
+from doxa.core.workspace import Held, Status, Version, Workspace
+from doxa.ingest.loader import Loader
+from doxa.ingest.records import line_key, version_properties, working_properties
+from doxa.store.codec import OPEN
+from doxa.store.delta import Delta, Properties
+
+
+class Storing:
+    def __init__(
+        self, space: str, revision: int, time: Instant, workspace: Workspace, loader: Loader, delta: Delta
+    ) -> None:
+        self._space, self._revision, self._time = space, revision, time
+        self._workspace, self._loader, self._delta = workspace, loader, delta
+        self._opened = {"revision": revision, "untilRevision": OPEN}
+
+    def store(self, plan: Plan) -> None:
+        delta, stored = self._delta, self._loader.claims
+        for claim in plan.claims:
+            self._store_claim(claim)
+        for id in plan.retracted:
+            last = self._workspace.claims[id].version._replace(status=Status.DEPRECATED, successor=None)
+            self._revise(id, last, working_properties(None, []))
+        for join in plan.joins:
+            self._close(stored[join.claim].version, stored[join.claim].join)
+            delta.update_node(join.claim, working_properties(None, []))
+            delta.edge(join.claim, "JOINED", join.into, {**self._opened, "statement": join.statement})
+        for id in (*self._workspace.withdrawn, *plan.placed):
+            if statement := self._loader.statements.get(id):
+                self._close(None, statement.evidence)
+        for id, holder in plan.placed.items():
+            delta.edge(id, "EVIDENCE_FOR", holder, self._opened)
+        for one, other in plan.closed_conflicts:
+            self._close(None, stored[one].conflicts[other] if one in stored else stored[other].conflicts[one])
+        for one, other in sorted(plan.opened_conflicts):
+            delta.edge(one, "CONFLICTS_WITH", other, self._opened)
+
+    def _store_claim(self, claim: Held) -> None:
+        before = self._workspace.claims.get(claim.id)
+        lines = sorted(line_key(self._space, line) for line in self._workspace.rivalry[claim.version.triple].filed)
+        if not before or before.version != claim.version:
+            self._revise(claim.id, claim.version, working_properties(claim, lines))
+        elif before.digest != claim.digest or lines != self._loader.claims[claim.id].lines:
+            self._delta.update_node(claim.id, working_properties(claim, lines))
+
+    def _revise(self, id: str, version: Version, working: Properties) -> None:
+        delta, stored = self._delta, self._loader.claims.get(id)
+        number = stored.number + 1 if stored else 1
+        node = {"version": number, "revision": self._revision, **working}
+        if stored:
+            self._close(stored.version, stored.join)
+            delta.update_node(id, node)
+        else:
+            delta.node(id, "Claim", {"space": self._space, "id": id, **node})
+        value = version.wording.value
+        target = (
+            version.triple.object
+            if value is None
+            else delta.node(None, "Value", {"space": self._space, "value": value})
+        )
+        properties = version_properties(self._space, id, version, number, self._revision, self._time)
+        delta.edge(version.triple.subject, "CLAIM", target, properties)
+
+    def _close(self, version: str | None, other_edge: str | None) -> None:
+        if version:
+            self._delta.update_edge(version, {"untilRevision": self._revision, "believed": False})
+        if other_edge:
+            self._delta.update_edge(other_edge, {"untilRevision": self._revision})

@@ -1,0 +1,108 @@
+"""The names that a write uses: of entities, sources, contexts and predicates. The first spelling is the one shown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from doxa.core.errors import not_found, shown
+from doxa.core.ids import Ids, Kind, is_id
+from doxa.core.text import fold, fold_predicate
+from doxa.ingest.inputs import ClaimInput
+from doxa.store.codec import OPEN
+from doxa.store.database import Row
+from doxa.store.delta import Delta
+
+
+@dataclass(slots=True)
+class Lookup:
+    """The folded names and hashed keys to read at the start of a write."""
+
+    entities: set[str] = field(default_factory=set)
+    sources: set[str] = field(default_factory=set)
+    contexts: set[str] = field(default_factory=set)
+    predicates: set[str] = field(default_factory=set)
+    keys: set[str] = field(default_factory=set)
+
+    def add_claim(self, claim: ClaimInput, source: str) -> None:
+        self.entities.add(fold(claim.subject))
+        if claim.object:
+            self.entities.add(fold(claim.object))
+        if claim.context:
+            self.contexts.add(fold(claim.context))
+        self.predicates.add(fold_predicate(claim.predicate))
+        self.sources.add(fold(source))
+
+    def parameters(self) -> dict[str, list[str]]:
+        ids = {key for key in self.entities if is_id(key, Kind.ENTITY)}
+        return {
+            "names": list(self.entities - ids),
+            "entityIds": list(ids),
+            "sources": list(self.sources),
+            "contexts": list(self.contexts),
+            "predicates": list(self.predicates),
+            "keys": list(self.keys),
+        }
+
+
+class Terms:
+    """Creates what the lookup did not find, so every name must have been part of the lookup."""
+
+    def __init__(self, space: str, revision: int, ids: Ids, delta: Delta, found: Row) -> None:
+        self._space, self._revision, self._ids, self._delta = space, revision, ids, delta
+        entities, sources, contexts, predicates = found
+        self._entities: dict[str, str] = {}
+        self._sources: dict[str, str] = {}
+        self._contexts: dict[str, str] = dict(contexts)
+        self.predicates: dict[str, str] = dict(predicates)
+        self.labels: dict[str, str] = {}
+        self.created: set[str] = set()
+        """The entities and sources that are new, about which there is nothing to read."""
+        for key, (id, handle, name) in entities:
+            self._entities[key] = id
+            self.know_entity(id, handle, name)
+        for key, id, handle in sources:
+            self._sources[key], delta.handles[id] = id, handle
+
+    def know_entity(self, id: str, handle: str, name: str) -> None:
+        if id not in self.labels:
+            self._delta.handles[id], self.labels[id] = handle, fold(name)
+
+    def check_entity(self, name: str) -> None:
+        if is_id(name, Kind.ENTITY) and name not in self._entities:
+            raise not_found(f"There is no entity with the id {shown(name)} in this space. Use its name instead.")
+
+    def entity(self, name: str) -> str:
+        key = fold(name)
+        if (id := self._entities.get(key)) is None:
+            id = self._entities[key] = self._ids.new(Kind.ENTITY)
+            self.labels[id] = key
+            self.created.add(id)
+            common = {"space": self._space, "name": name, "revision": self._revision}
+            self._delta.node(id, "Entity", {"id": id, **common})
+            self._delta.edge(self._delta.node(None, "Name", {"key": key, **common, "untilRevision": OPEN}), "NAMES", id)
+        return id
+
+    def known_source(self, name: str) -> str | None:
+        return self._sources.get(fold(name))
+
+    def source(self, name: str) -> str:
+        key = fold(name)
+        if (id := self._sources.get(key)) is None:
+            id = self._sources[key] = self._ids.new(Kind.SOURCE)
+            self.created.add(id)
+            self._delta.node(id, "Source", {"space": self._space, "id": id, "key": key, "name": name})
+        return id
+
+    def context(self, name: str) -> str:
+        return self._first_spelling("Context", self._contexts, fold(name), name)
+
+    def predicate(self, spelling: str) -> str:
+        return self._first_spelling("Predicate", self.predicates, fold_predicate(spelling), spelling)
+
+    def know_predicates(self, found: Iterable[tuple[str, str]]) -> None:
+        self.predicates.update(found)
+
+    def _first_spelling(self, label: str, known: dict[str, str], key: str, spelling: str) -> str:
+        if key not in known:
+            known[key] = spelling
+            self._delta.node(None, label, {"space": self._space, "key": key, "name": spelling})
+        return known[key]

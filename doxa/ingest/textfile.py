@@ -1,0 +1,112 @@
+"""Opens a text file however it was saved, or says why it cannot."""
+
+import codecs
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from doxa.core import limits
+from doxa.core.errors import bad_input, limit_exceeded, shown
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_BINARY = {
+    b"PK\x03\x04": "a spreadsheet or zip archive",
+    b"\xd0\xcf\x11\xe0": "a spreadsheet",
+    b"\x1f\x8b": "compressed",
+    b"%PDF": "a PDF",
+}
+# UTF-8 sequences, or the long runs of high bytes that other alphabets make.
+_NOT_WESTERN = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\x80-\xff]{4}")
+_CHUNK = 1 << 20
+
+
+@dataclass(slots=True)
+class TextFile:
+    path: Path
+    encoding: str
+    fingerprint: str
+    size: int
+    notices: list[str] = field(default_factory=list)
+    position: int = 0
+    """How many bytes have been read."""
+
+    def lines(self) -> Iterator[str]:
+        with self.path.open(encoding=self.encoding, newline="") as file:
+            number = 0
+            while line := file.readline(limits.IMPORT_LINE_CHARS + 1):
+                number += 1
+                if len(line) > limits.IMPORT_LINE_CHARS:
+                    most = f"{limits.IMPORT_LINE_CHARS:,} characters"
+                    raise limit_exceeded(f"Line {number} is over the limit of {most}. Put one claim on each line.")
+                if not number % 256:
+                    self.position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+                yield line.removeprefix("\ufeff")  # files joined together have a mark at each seam
+        self.position = self.size
+
+
+def open_text(path: Path, encoding: str | None = None) -> TextFile:
+    """Reads it through once, so that a wrong encoding is found before any row is imported."""
+    try:
+        if not path.is_file():
+            raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
+        with path.open("rb") as file:
+            start = file.read(4096)
+            file.seek(0)
+            fingerprint = hashlib.file_digest(file, "sha256").hexdigest()
+        text = TextFile(path, encoding or _declared_encoding(start), fingerprint, path.stat().st_size)
+        if (line := _undecodable_line(path, text.encoding)) is None:
+            return text
+        if not encoding and text.encoding == "utf-8" and _looks_western(path):
+            text.encoding = "cp1252"
+            text.notices.append("It is not UTF-8, so it was read as Windows-1252. If that is wrong, give --encoding.")
+            return text
+    except OSError as error:
+        raise bad_input(f"It cannot be read: {error.strerror}.") from None
+    except LookupError:
+        raise bad_input(f"--encoding {shown(encoding)} is unknown. Give one such as utf-8 or cp1251.") from None
+    raise bad_input(f"Line {line} is not valid {text.encoding}. Save the file as UTF-8, or name its --encoding.")
+
+
+def _declared_encoding(start: bytes) -> str:
+    for signature, kind in _BINARY.items():
+        if start.startswith(signature):
+            raise bad_input(f"It is {kind}, not text. Save it as CSV or JSON Lines.")
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    for encoding, zeros in (("utf-16-le", start[1:16:2]), ("utf-16-be", start[0:16:2])):
+        if len(zeros) > 1 and not any(zeros):
+            return encoding
+    return "utf-8"
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        yield from iter(lambda: file.read(_CHUNK), b"")
+
+
+def _undecodable_line(path: Path, encoding: str) -> int | None:
+    "".encode(encoding)  # raises LookupError for a codec that is not for text
+    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+    try:
+        for chunk in _chunks(path):
+            line += decoder.decode(chunk).count("\n")
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        return line + error.object[: error.start].count(b"\n")
+    except UnicodeError:
+        return line
+    return None
+
+
+def _looks_western(path: Path) -> bool:
+    return _undecodable_line(path, "cp1252") is None and not any(map(_NOT_WESTERN.search, _chunks(path)))

@@ -1,0 +1,81 @@
+"""Runs a write in a transaction: retries, dry runs, and replies kept for idempotency keys."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from doxa.core.errors import conflict, shown
+from doxa.core.text import digest
+from doxa.ingest.terms import Lookup
+from doxa.ingest.write import Outcome, Request, Write
+from doxa.queries.commits import CommitView, Operation
+from doxa.queries.snapshot import Snapshot
+from doxa.store.database import Interrupted
+
+_ATTEMPTS = 3
+
+
+class Receipt(NamedTuple):
+    commit: CommitView
+    snapshot: Snapshot
+    """For reading the results. After a dry run it is good until the link's next write."""
+
+
+@dataclass(slots=True)
+class Job:
+    operation: Operation
+    act: Callable[[Write], Outcome]
+    input: object
+    """Its `repr` tells a retry from another request with the same idempotency key."""
+    lookup: Lookup = field(default_factory=Lookup)
+    ticks: int = 0
+
+
+def run_write(request: Request, job: Job) -> Receipt:
+    """All of it is stored, or none."""
+    attempts = _ATTEMPTS
+    while True:
+        try:
+            return _attempt(request, job)
+        except BaseException as error:
+            request.link.rollback()
+            attempts -= 1
+            if not (isinstance(error, Interrupted) and attempts):
+                raise
+
+
+def _attempt(request: Request, job: Job) -> Receipt:
+    link = request.link
+    link.begin()
+    write = Write(request, job.operation, job.lookup, job.ticks)
+    content = request.reply_hash and digest(job.operation.name, repr(job.input), request.reason)
+    if write.reply:
+        link.rollback()
+        return _first_reply(write, content)
+
+    commit = write.finish(job.act(write))
+    if content and commit.revision:
+        answer = json.dumps(commit._replace(operation=job.operation.name))  # type: ignore[arg-type]
+        reply = {"space": request.space, "hash": request.reply_hash, "content": content, "answer": answer}
+        write.delta.node(None, "Reply", reply)
+    if not write.delta or not commit.revision:
+        link.rollback()
+        return Receipt(commit, write.snapshot(commit.as_of))
+    write.delta.apply(link)
+    if request.dry_run:
+        link.hold()
+        return Receipt(commit._replace(revision=write.revision - 1), write.snapshot(commit.as_of))
+    link.commit()
+    return Receipt(commit, write.snapshot(commit.as_of))
+
+
+def _first_reply(write: Write, content: str | None) -> Receipt:
+    first_content, answer = write.reply
+    if first_content != content:
+        raise conflict(
+            f"The idempotencyKey {shown(write.request.idempotency_key)} was used for other input. "
+            "Send the same input again, or use a new key."
+        )
+    commit = CommitView(*json.loads(answer))._replace(operation=write.operation)
+    return Receipt(commit, write.snapshot(write.revision - 1).rewound(commit.as_of, commit.recorded_at))
