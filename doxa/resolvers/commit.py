@@ -1,0 +1,98 @@
+"""The Commit type and the loaders of its results."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import strawberry
+
+from doxa.queries.commits import CommitView, changed_ids
+from doxa.queries.details import claims_by_id
+from doxa.queries.observations import observations_by_id
+from doxa.queries.snapshot import Snapshot
+from doxa.resolvers.batch import Batch, across
+from doxa.resolvers.claim import Claim, claims_of
+from doxa.resolvers.context import Context
+from doxa.resolvers.evidence import observations_of
+from doxa.schema.enums import Operation
+from doxa.schema.fields import field
+from doxa.schema.plain import Observation, RefusedRow
+from doxa.schema.scalars import Moment
+
+Commits = Batch[CommitView]
+
+
+@strawberry.type(description="One atomic write. Its claims read as they stood just after it.")
+class Commit:
+    revision: int = strawberry.field(description="A dry run, or a write that changes nothing, gives the current one.")
+    recorded_at: Moment
+    operation: Operation
+    author: str
+    reason: str | None
+    changed_count: int
+    warnings: list[str]
+    import_id: strawberry.ID | None
+    reverts: list[int] = strawberry.field(description="The revisions that it undoes.")
+    batch: strawberry.Private[Commits]
+    index: strawberry.Private[int]
+
+    @field(
+        "From record: one for each ClaimInput, in order, the observations' claims last. "
+        "From end and retract: that claim. From correct: the replacement."
+    )
+    def claims(self) -> list[Claim]:
+        return self.batch.load("claims", lambda batch: _claims(batch, [each.claims for each in batch.items]))[
+            self.index
+        ]
+
+    @strawberry.field
+    def observations(self) -> list[Observation]:
+        return self.batch.load("observations", _observations)[self.index]
+
+    @field("Every claim that it created or altered, also as a side effect or by more evidence.")
+    def changed(self, first: int = 1000, skip: int = 0) -> list[Claim]:
+        def load(batch: Commits) -> list[list[Claim]]:
+            return _claims(batch, changed_ids(batch.snapshot, batch.items, first, skip))
+
+        return self.batch.load(("changed", first, skip), load)[self.index]
+
+
+@strawberry.type
+class ImportedBatch:
+    commit: Commit
+    added: int = strawberry.field(description="The rows that became statements.")
+    known: int = strawberry.field(description="The rows that the space already had.")
+    refused: list[RefusedRow]
+
+
+def _claims(batch: Commits, ids: Sequence[Sequence[str]]) -> list[list[Claim]]:
+    wanted = [[(id, commit.as_of) for id in own] for commit, own in zip(batch.items, ids, strict=True)]
+    batch.context.check(sum(map(len, wanted)))
+    found = across(wanted, partial(claims_by_id, batch.snapshot))
+    return across([list(filter(None, views)) for views in found], partial(claims_of, batch.context, batch.snapshot))
+
+
+def _observations(batch: Commits) -> list[list[Observation]]:
+    wanted = [each.observations for each in batch.items]
+    batch.context.check(sum(map(len, wanted)))
+    found = across(wanted, partial(observations_by_id, batch.snapshot))
+    return across([list(filter(None, views)) for views in found], partial(observations_of, batch.context))
+
+
+def commits_of(context: Context, snapshot: Snapshot, views: Sequence[CommitView]) -> list[Commit]:
+    batch = Batch(context, snapshot, views)
+    return [
+        Commit(
+            revision=view.revision,
+            recorded_at=Moment(view.recorded_at),
+            operation=view.operation,
+            author=view.author,
+            reason=view.reason,
+            changed_count=view.changed_count,
+            warnings=view.warnings,
+            import_id=strawberry.ID(view.import_id) if view.import_id else None,
+            reverts=view.reverts,
+            batch=batch,
+            index=index,
+        )
+        for index, view in enumerate(views)
+    ]

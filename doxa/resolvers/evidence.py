@@ -1,0 +1,59 @@
+"""Evidence, and the observations behind it."""
+
+from collections.abc import Sequence
+
+import strawberry
+
+from doxa.queries.details import EvidenceView
+from doxa.queries.observations import ObservationView, observations_by_id
+from doxa.queries.snapshot import Snapshot
+from doxa.resolvers.batch import Batch, across_optional
+from doxa.resolvers.context import Context
+from doxa.schema.enums import EpistemicType
+from doxa.schema.plain import Observation, Span
+from doxa.schema.scalars import Moment
+
+
+@strawberry.type(description="A statement: one source saying one triple for one period. It never changes.")
+class Evidence:
+    id: strawberry.ID
+    source: str
+    epistemic_type: EpistemicType
+    confidence: float | None
+    predicate: str = strawberry.field(description="As it was spelt.")
+    valid_from: Moment | None = strawberry.field(description="As stated.")
+    valid_until: Moment | None = strawberry.field(description="As stated.")
+    observed_at: Moment = strawberry.field(description="Its start, where none was stated.")
+    ending: bool = strawberry.field(description="It says only when the triple stopped holding.")
+    key: str | None
+    revision: int = strawberry.field(description="The commit that recorded it.")
+    quote: str | None
+    span: Span | None = strawberry.field(description="Where the quote stands in the observation.")
+    withdrawn: bool = strawberry.field(description="True for the evidence that a retracted claim had.")
+    batch: strawberry.Private[Batch[EvidenceView]]
+    index: strawberry.Private[int]
+
+    @strawberry.field
+    def observation(self) -> Observation | None:
+        return self.batch.load("observation", _observations)[self.index]
+
+
+def _observations(batch: Batch[EvidenceView]) -> list[Observation | None]:
+    found = observations_by_id(batch.snapshot, [each.observation for each in batch.items])
+    return across_optional(found, lambda views: observations_of(batch.context, views))
+
+
+def observations_of(context: Context, views: Sequence[ObservationView]) -> list[Observation]:
+    context.spend(len(views), sum(len(view.text) for view in views))
+    return [Observation.of(view) for view in views]
+
+
+def evidence_of(context: Context, snapshot: Snapshot, views: Sequence[EvidenceView]) -> list[Evidence]:
+    batch = Batch(context, snapshot, views)
+    evidence = []
+    for index, view in enumerate(views):
+        fields = view._asdict()
+        fields["span"] = view.span and Span(start=view.span[0], end=view.span[1])
+        del fields["observation"]
+        evidence.append(Evidence(**fields, batch=batch, index=index))
+    return evidence

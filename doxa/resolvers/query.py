@@ -1,0 +1,39 @@
+"""The root of all reads."""
+
+import strawberry
+
+from doxa.core.errors import bad_input, shown
+from doxa.core.time import Time
+from doxa.queries import operator
+from doxa.queries.snapshot import open_snapshot
+from doxa.resolvers.context import Info
+from doxa.resolvers.space import Space
+from doxa.schema.fields import field
+from doxa.schema.plain import Inspection, Table
+from doxa.schema.scalars import JSON
+
+
+@strawberry.type
+class Query:
+    @field("Everything below is read from one snapshot: the latest, or the one named.")
+    def space(
+        self, info: Info, name: str = "default", known_at: Time | None = None, revision: int | None = None
+    ) -> Space | None:
+        snapshot = open_snapshot(info.context.link, name, known_at.start if known_at else None, revision)
+        return Space(name=snapshot.space, revision=snapshot.revision, snapshot=snapshot, context=info.context)
+
+    @field("For operators: one read-only Cypher statement over the graph of all spaces.")
+    def cypher(
+        self, info: Info, statement: str, parameters: JSON | None = None, max_rows: int = 1000, max_seconds: float = 30
+    ) -> Table | None:
+        given: object = {} if parameters is None else parameters
+        if not isinstance(given, dict):
+            raise bad_input(f"parameters is {shown(given)}. Give an object with a field for each parameter.")
+        info.context.link.check_time()
+        table = operator.run_cypher(info.context.link.database, statement, given, max_rows, max_seconds)
+        info.context.spend(len(table.rows))
+        return Table(columns=table.columns, rows=JSON(table.rows), truncated=table.truncated)
+
+    @field("Ready-made statements for `cypher`.")
+    def inspections(self) -> list[Inspection]:
+        return [Inspection.of(each) for each in operator.inspections()]

@@ -1,0 +1,153 @@
+"""The reads of one snapshot."""
+
+from typing import Annotated
+
+import strawberry
+
+from doxa.core import when as times
+from doxa.core.errors import bad_input
+from doxa.core.ids import Kind, is_id
+from doxa.queries import commits, details, filters, observations, pairs, totals
+from doxa.queries.paging import claim_page
+from doxa.queries.shortest import shortest_paths
+from doxa.queries.snapshot import Snapshot, ontology_documents
+from doxa.queries.traversal import traverse
+from doxa.queries.views import position
+from doxa.resolvers import results
+from doxa.resolvers.claim import Claim, claims_of
+from doxa.resolvers.commit import Commit, commits_of
+from doxa.resolvers.context import Context
+from doxa.resolvers.evidence import observations_of
+from doxa.schema.enums import Allen, Direction, Grouping, Order
+from doxa.schema.fields import field
+from doxa.schema.plain import Entity, Group, Import, Observation, ObservationConnection, OntologyDocument, Totals
+from doxa.schema.read_inputs import ClaimFilter, Step, When, tolerance_of
+
+From = Annotated[str, strawberry.argument(name="from", description="An entity's name or id.")]
+
+
+@strawberry.type(description="One isolated memory, as it stood at one revision.")
+class Space:
+    name: str
+    revision: int
+    snapshot: strawberry.Private[Snapshot]
+    context: strawberry.Private[Context]
+
+    @field("By name or id.")
+    def entity(self, name: str) -> Entity | None:
+        found = details.entity(self.snapshot, name)
+        return Entity.of(found) if found else None
+
+    @field("As it was first written. The id of a joined claim gives the claim it joined.")
+    def claim(self, id: strawberry.ID) -> Claim | None:
+        found = details.claims_by_id(self.snapshot, [(id, self.revision)])[0] if is_id(id, Kind.CLAIM) else None
+        return claims_of(self.context, self.snapshot, [found])[0] if found else None
+
+    @field('A cursor pins the revision and "now".')
+    def claims(
+        self,
+        where: ClaimFilter | None = None,
+        when: When | None = None,
+        first: int = 100,
+        after: str | None = None,
+        order: Order = Order.OLDEST_FIRST,
+    ) -> results.ClaimConnection:
+        time = when.checked() if when else None
+        page = claim_page(self.snapshot, _filter(where), time, first, after, order is Order.NEWEST_FIRST)
+        nodes = claims_of(self.context, page.snapshot, page.claims)
+        return results.ClaimConnection(nodes=nodes, truncated=page.truncated, page=page, continued=after is not None)
+
+    @field("The paths that follow these steps. If simultaneous, a path's claims share an instant.")
+    def traverse(
+        self, from_: From, steps: list[Step], when: When | None = None, simultaneous: bool = False, first: int = 100
+    ) -> results.Paths:
+        checked = [step.checked(self._when(when)) for step in steps]
+        return results.paths_of(
+            self.context, self.snapshot, *traverse(self.snapshot, from_, checked, simultaneous, first)
+        )
+
+    @field("Every path of the least length between two entities.")
+    def shortest_paths(
+        self,
+        from_: From,
+        to: str,
+        predicates: list[str] | None = None,
+        direction: Direction = Direction.BOTH,
+        max_hops: int = 6,
+        when: When | None = None,
+        first: int = 100,
+    ) -> results.Paths:
+        step = Step(predicates=predicates, direction=direction, min_hops=0, max_hops=max_hops).checked(self._when(when))
+        return results.paths_of(self.context, self.snapshot, *shortest_paths(self.snapshot, from_, to, step, first))
+
+    @field("Pairs of claims, at any valid time, where a stands in one of these relations to b.")
+    def pairs(
+        self,
+        a: ClaimFilter,
+        b: ClaimFilter,
+        relations: list[Allen],
+        tolerance: str | None = None,
+        first: int = 100,
+        same_subject: bool = False,
+    ) -> results.Pairs:
+        asked = pairs.Pairing(a.checked(), b.checked(), relations, tolerance_of(tolerance), same_subject)
+        return results.pairs_of(self.context, self.snapshot, *pairs.find_pairs(self.snapshot, asked, first))
+
+    @field("Counts and sums of claims. With no `by`, one group of them all.")
+    def totals(
+        self,
+        where: ClaimFilter | None = None,
+        when: When | None = None,
+        by: list[Grouping] | None = None,
+        first: int = 100,
+    ) -> Totals:
+        groups, truncated = totals.totals(self.snapshot, _filter(where), self._when(when), by or [], first)
+        self.context.spend(len(groups))
+        return Totals(groups=[Group.of(each) for each in groups], truncated=truncated)
+
+    @field("By id, or by your own key. One that was withdrawn is found by id only.")
+    def observation(self, id: strawberry.ID | None = None, key: str | None = None) -> Observation | None:
+        if key is not None and id is None:
+            found = observations.observation_by_key(self.snapshot, key)
+        elif id is not None and key is None:
+            found = observations.observations_by_id(self.snapshot, [id if is_id(id, Kind.OBSERVATION) else None])[0]
+        else:
+            raise bad_input("observation needs an id or a key. Give exactly one of them.")
+        return observations_of(self.context, [found])[0] if found else None
+
+    @field("In the order in which they happened.")
+    def observations(
+        self, session: str | None = None, first: int = 100, after: str | None = None
+    ) -> ObservationConnection:
+        snapshot, found, more = observations.observation_page(self.snapshot, session, first, after)
+        page_info = results.page_info(
+            snapshot, [position(each.observed_at, each.id) for each in found], more, bool(after)
+        )
+        return ObservationConnection(nodes=observations_of(self.context, found), page_info=page_info)
+
+    @field("Newest first. For the next page, give the last one's revision as `before`.")
+    def commits(self, first: int = 100, before: int | None = None) -> list[Commit]:
+        return commits_of(self.context, self.snapshot, commits.commit_log(self.snapshot, first, before))
+
+    @field("What changed after the revision `since`, up to this snapshot.")
+    def changes(self, since: int, first: int = 100, skip: int = 0) -> results.Changes:
+        return results.changes_of(
+            self.context, self.snapshot, *commits.changes_since(self.snapshot, since, first, skip)
+        )
+
+    @field("Newest first.")
+    def imports(self, first: int = 100, skip: int = 0) -> list[Import]:
+        return [Import.of(each) for each in commits.imports(self.snapshot, first, skip)]
+
+    @field("The space's own ontology documents, in order of precedence.")
+    def ontologies(self) -> list[OntologyDocument]:
+        found = ontology_documents(self.snapshot)
+        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
+        return [OntologyDocument.of(each) for each in found]
+
+    def _when(self, when: When | None) -> times.When:
+        return when.checked() if when else times.at(self.snapshot.now)
+
+
+def _filter(where: ClaimFilter | None) -> filters.ClaimFilter:
+    return where.checked() if where else filters.ClaimFilter()

@@ -1,0 +1,1 @@
+"""GraphQL scalars, enums, inputs and plain types, and the committed SDL."""

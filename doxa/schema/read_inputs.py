@@ -1,0 +1,85 @@
+"""The inputs of queries."""
+
+import strawberry
+
+from doxa.core import when as times
+from doxa.core.errors import bad_input
+from doxa.core.time import Duration, Time, parse_duration, period_between
+from doxa.queries import filters, steps
+from doxa.schema.enums import Allen, Direction, Status
+
+
+def tolerance_of(text: str | None) -> Duration:
+    return Duration() if text is None else parse_duration(text)
+
+
+@strawberry.input(description="Half-open. An end that is left out is open.")
+class Period:
+    from_: Time | None = strawberry.field(default=None, name="from")
+    until: Time | None = None
+
+
+@strawberry.input(description="The claim stands in one of these relations to the period.")
+class AllenFilter:
+    relations: list[Allen]
+    period: Period
+    tolerance: str | None = strawberry.field(
+        default=None, description="An ISO 8601 duration. End points this close count as equal."
+    )
+
+
+@strawberry.input(one_of=True, description="Valid time. Left out: now, or the snapshot's own time where one was named.")
+class When:
+    at: strawberry.Maybe[Time]
+    during: strawberry.Maybe[Period] = strawberry.field(description="Shares at least an instant with the period.")
+    anytime: strawberry.Maybe[bool] = strawberry.field(description="Only true is valid.")
+    allen: strawberry.Maybe[AllenFilter]
+
+    def checked(self) -> times.When:
+        if self.at:
+            return times.at(self.at.value.start)
+        if self.during:
+            return times.during(period_between(self.during.value.from_, self.during.value.until))
+        if self.allen:
+            asked = self.allen.value
+            period = period_between(asked.period.from_, asked.period.until)
+            return times.related(asked.relations, period, tolerance_of(asked.tolerance))
+        if not (self.anytime and self.anytime.value):
+            raise bad_input("anytime is false. Give true, or leave `when` out to mean now.")
+        return times.ANYTIME
+
+
+@strawberry.input
+class ClaimFilter:
+    subject: str | None = None
+    predicate: str | None = None
+    object: str | None = None
+    context: str | None = strawberry.field(default=None, description="Left out: any context, or none.")
+    status: list[Status] | None = strawberry.field(
+        default=None, description="Left out: everything but DEPRECATED and QUARANTINED."
+    )
+    infer: bool = strawberry.field(
+        default=False, description="Also give what follows by sub-property and transitivity."
+    )
+
+    def checked(self) -> filters.ClaimFilter:
+        statuses = filters.BELIEVED if self.status is None else frozenset(self.status)
+        return filters.ClaimFilter(self.subject, self.predicate, self.object, self.context, statuses, self.infer)
+
+
+@strawberry.input
+class Step:
+    predicates: list[str] | None = strawberry.field(default=None, description="Left out: any predicate.")
+    direction: Direction = Direction.OUT
+    min_hops: int = 1
+    max_hops: int | None = strawberry.field(default=None, description="Left out: minHops, and at least 1.")
+    when: When | None = strawberry.field(default=None, description="Overrides the traversal's own for this step.")
+
+    def checked(self, default: times.When) -> steps.Step:
+        return steps.Step(
+            None if self.predicates is None else tuple(self.predicates),
+            self.direction,
+            self.min_hops,
+            max(self.min_hops, 1) if self.max_hops is None else self.max_hops,
+            self.when.checked() if self.when else default,
+        )

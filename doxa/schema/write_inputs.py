@@ -1,0 +1,85 @@
+"""The inputs of mutations."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import strawberry
+
+from doxa.core.errors import DoxaError
+from doxa.core.time import Time
+from doxa.ingest import inputs
+from doxa.schema.enums import EpistemicType
+from doxa.schema.scalars import JSON
+
+A = TypeVar("A")
+B = TypeVar("B")
+
+
+def each_checked(name: str, items: Sequence[A] | None, check: Callable[[A], B]) -> list[B]:
+    """An error says which item it is about."""
+    checked = []
+    for index, item in enumerate(items or ()):
+        try:
+            checked.append(check(item))
+        except DoxaError as error:
+            raise error.within(f"{name}[{index}]") from None
+    return checked
+
+
+@strawberry.input(description="One source saying one triple for one period.")
+class ClaimInput:
+    subject: str
+    predicate: str
+    object: str | None = strawberry.field(default=None, description="An entity. Give exactly one of object and value.")
+    value: JSON | None = strawberry.field(default=None, description="A string, number or boolean.")
+    valid_from: Time | None = strawberry.field(default=None, description="Left out: when it was observed.")
+    valid_until: Time | None = strawberry.field(
+        default=None, description="The first instant at which it no longer holds."
+    )
+    context: str | None = strawberry.field(default=None, description="Claims in different contexts never compete.")
+    epistemic_type: EpistemicType | None = None
+    confidence: float | None = strawberry.field(default=None, description="The source's own, from 0 to 1.")
+    source: str | None = strawberry.field(default=None, description="Left out: the observation's source, else `local`.")
+    quote: str | None = strawberry.field(default=None, description="The exact words of the observation that say so.")
+    key: str | None = strawberry.field(
+        default=None, description="Your own id. Sent again it adds nothing; with other content it is a CONFLICT."
+    )
+
+    def checked(self) -> inputs.ClaimInput:
+        return inputs.ClaimInput(**vars(self))
+
+
+@strawberry.input(description="Verbatim source text, and what it says.")
+class ObservationInput:
+    text: str
+    key: str | None = strawberry.field(
+        default=None, description="Your own id. Sent again it adds nothing; with other text it is a CONFLICT."
+    )
+    source: str | None = None
+    speaker: str | None = None
+    session: str | None = None
+    observed_at: Time | None = strawberry.field(default=None, description="Left out: now, in the order listed.")
+    tags: list[str] | None = None
+    metadata: JSON | None = strawberry.field(default=None, description="Comes back as given and affects nothing.")
+    claims: list[ClaimInput] | None = None
+
+    def checked(self) -> inputs.ObservationInput:
+        converted: dict[str, Any] = {
+            "observed_at": self.observed_at and self.observed_at.start,
+            "tags": self.tags or (),
+            "claims": each_checked("claims", self.claims, ClaimInput.checked),
+        }
+        return inputs.ObservationInput(**vars(self) | converted)
+
+
+@strawberry.input(one_of=True)
+class WithdrawTarget:
+    evidence: strawberry.Maybe[strawberry.ID] = strawberry.field(description="One statement.")
+    observation: strawberry.Maybe[strawberry.ID] = strawberry.field(description="It and the statements found in it.")
+    source: strawberry.Maybe[str] = strawberry.field(description="All its statements and observations.")
+
+
+@strawberry.input(one_of=True)
+class RevertTarget:
+    revision: strawberry.Maybe[int] = strawberry.field(description="One commit.")
+    import_id: strawberry.Maybe[strawberry.ID] = strawberry.field(description="All the commits of an import.")

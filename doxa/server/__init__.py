@@ -1,0 +1,1 @@
+"""The HTTP application and the process that runs it."""

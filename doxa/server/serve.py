@@ -1,0 +1,151 @@
+"""Runs Doxa: owns the home, starts Neo4j, answers until told to stop, then stops it all."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import uvicorn
+
+from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown, unavailable
+from doxa.resolvers import api
+from doxa.server.app import create_app, is_loopback
+from doxa.server.endpoint import Endpoint
+from doxa.store.database import Database
+from doxa.store.jars import ensure_jars, pinned_jars
+from doxa.store.managed import ManagedNeo4j
+from doxa.store.migration import prepare
+from doxa.store.ownership import Owner, Ownership
+from doxa.store.settings import cache_folder, outside_neo4j
+
+_log = logging.getLogger(__name__)
+
+_OUTSIDE_PATIENCE_SECONDS = 15
+_MANAGED_PATIENCE_SECONDS = 300
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+class Options(NamedTuple):
+    home: Path
+    host: str
+    port: int
+    demo: bool = False
+    on_demand: bool = False
+
+
+def serve(options: Options) -> None:
+    if not is_loopback(options.host):
+        raise bad_input(
+            f"--host {shown(options.host)} is not a loopback address. Doxa has no API keys, so anyone who could "
+            "reach it could read and change everything. Use 127.0.0.1, and an SSH tunnel from other machines."
+        )
+    for number in _STOP_SIGNALS:
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores SIGHUP
+            signal.signal(number, _interrupt)
+    ownership, endpoint = Ownership(options.home), Endpoint()
+    try:
+        with ExitStack() as stack, ExitStack() as store:
+            stack.callback(ownership.release)
+            owning = _take_home(ownership, options)
+            listener = stack.enter_context(_listen(options))
+            host, port = listener.getsockname()[:2]
+            owner = Owner(f"http://{f'[{host}]' if ':' in host else host}:{port}", os.getpid(), options.on_demand)
+            with _answering(endpoint, listener):
+                if owning:
+                    ownership.announce(owner)
+                database = _open_database(store, options.home)
+                if options.demo:
+                    _load_demo(database)
+                gc.freeze()  # keeps all that was imported out of later collections
+                endpoint.database = database
+                _log.info("Doxa is ready. GraphQL and GraphiQL are at %s/graphql", owner.url)
+                _wait(ownership, owner)
+    except KeyboardInterrupt:
+        _log.info("Doxa has stopped.")
+
+
+def _interrupt(*_: object) -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once, which is safe too
+    raise KeyboardInterrupt
+
+
+def _take_home(ownership: Ownership, options: Options) -> bool:
+    """With an outside Neo4j any number of servers may run; commands use the first."""
+    waiting = False
+    while not ownership.take(1):
+        owner = ownership.owner()
+        if outside_neo4j() and not options.on_demand:
+            return False
+        if owner and (options.on_demand or not owner.on_demand):
+            raise conflict(
+                f"Doxa is already serving {options.home} at {owner.url} (process {owner.pid}). "
+                "Use that one, stop it, or give another --home."
+            )
+        if not waiting:
+            waiting = True
+            _log.info("Waiting for the commands that are using %s to finish.", options.home)
+    return True
+
+
+def _listen(options: Options) -> socket.socket:
+    host = "127.0.0.1" if options.host.lower() == "localhost" else options.host
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, options.port), family=family, backlog=2048)
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise unavailable(f"Cannot listen on {host}, port {options.port}: {reason}. Give another --port.") from None
+
+
+@contextmanager
+def _answering(endpoint: Endpoint, listener: socket.socket) -> Iterator[None]:
+    config = uvicorn.Config(
+        create_app(endpoint), log_config=None, log_level="warning", access_log=False, lifespan="off", ws="none",
+        server_header=False, proxy_headers=False, timeout_keep_alive=75, timeout_graceful_shutdown=20,
+    )  # fmt: skip
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+def _open_database(stack: ExitStack, home: Path) -> Database:
+    address, patience = outside_neo4j(), _OUTSIDE_PATIENCE_SECONDS
+    if not address:
+        jars = ensure_jars(cache_folder(), pinned_jars())
+        _log.info("Starting Neo4j, with its data in %s", home)
+        address, patience = stack.enter_context(ManagedNeo4j(home, jars)).address, _MANAGED_PATIENCE_SECONDS
+    database = stack.enter_context(Database(address))
+    prepare(database, patience)
+    return database
+
+
+def _load_demo(database: Database) -> None:
+    mutation = files(__package__).joinpath("demo.graphql").read_text(encoding="utf-8")
+    if errors := api.execute(database, api.GraphQLRequest(mutation)).get("errors"):
+        raise DoxaError(Code(errors[0]["extensions"]["code"]), f"The sample data did not load: {errors[0]['message']}")
+    _log.info('Fictional sample data is in the space "demo".')
+
+
+def _wait(ownership: Ownership, owner: Owner) -> None:
+    while True:
+        time.sleep(0.1 if owner.on_demand else 3600)
+        if owner.on_demand and not ownership.leased():
+            # A command takes its lease and then reads the notice; so take the notice away and then look again.
+            ownership.withdraw_notice()
+            if not ownership.leased():
+                return
+            ownership.announce(owner)

@@ -1,0 +1,23 @@
+const defaultQuery = `# Ctrl-Enter runs the query, and the book on the left shows the schema.
+# This one reads the fictional data of: doxa serve --demo
+{
+  space(name: "demo") {
+    claims(
+      where: { subject: "Ada Example", predicate: "livesIn" }
+      when: { anytime: true }
+    ) {
+      nodes {
+        object { name }
+        validFrom
+        validUntil
+        evidence { source quote }
+      }
+    }
+  }
+}
+`;
+
+const fetcher = GraphiQL.createFetcher({ url: "/graphql", enableIncrementalDelivery: false });
+ReactDOM.createRoot(document.getElementById("graphiql")).render(
+  React.createElement(GraphiQL, { fetcher, defaultQuery }),
+);
