@@ -1,0 +1,41 @@
+"""What the commands share."""
+
+import sys
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from doxa.cli.output import tell
+from doxa.core.errors import bad_input
+
+if TYPE_CHECKING:
+    from doxa.client.connection import Connection
+
+home_option = click.option(
+    "--home",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The data folder. Default: DOXA_HOME, else your user's.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+space_option = click.option("--space", default="default", show_default=True, metavar="NAME", help="The space to use.")
+
+
+def server(home: Path | None) -> AbstractContextManager["Connection"]:
+    from doxa.client.discovery import connect
+    from doxa.store.settings import home_folder
+
+    return connect(home_folder(home), tell)
+
+
+def text_argument(text: str) -> str:
+    """`-` stands for standard input."""
+    if text != "-":
+        return text
+    data = sys.stdin.buffer.read()
+    try:
+        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise bad_input("Standard input is not UTF-8. Save the text as UTF-8.") from None

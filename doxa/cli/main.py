@@ -1,0 +1,80 @@
+"""The entry point. Commands import what they need when they run, so that --help is quick."""
+
+import io
+import json
+import logging
+import sys
+from pathlib import Path
+
+import click
+
+from doxa import __version__
+from doxa.cli.common import home_option, json_option, server, text_argument
+from doxa.cli.cypher import cypher
+from doxa.cli.importing import import_files
+from doxa.cli.output import print_error, print_json
+from doxa.core.errors import DoxaError, bad_input, shown
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> None:
+        as_json = "--json" in context.args
+        try:
+            super().invoke(context)
+        except DoxaError as error:
+            if as_json:
+                print_json({"errors": [error.formatted()]}, compact=True)
+            print_error(error)
+            context.exit(1)
+
+
+@click.group(cls=_Commands, commands=[cypher, import_files], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="doxa")
+def doxa() -> None:
+    """A memory for AI agents that knows whether something is still true, and why."""
+
+
+@doxa.command()
+@home_option
+@click.option("--host", default="127.0.0.1", show_default=True, help="A loopback address.")
+@click.option("--port", default=7411, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@click.option("--demo", is_flag=True, help='Load fictional sample data into the space "demo".')
+@click.option("--on-demand", is_flag=True, hidden=True)
+def serve(home: Path | None, host: str, port: int, demo: bool, on_demand: bool) -> None:
+    """Serve GraphQL, on a Neo4j of Doxa's own unless DOXA_NEO4J_URI names one."""
+    from doxa.server.serve import Options, serve
+    from doxa.store.settings import home_folder
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("doxa").setLevel(logging.INFO)
+    serve(Options(home_folder(home), host, port, demo, on_demand))
+
+
+@doxa.command()
+@click.argument("text")
+@click.option("--variables", metavar="JSON", help="An object with the operation's variables.")
+@json_option
+@home_option
+def query(text: str, variables: str | None, as_json: bool, home: Path | None) -> None:
+    """Run a GraphQL query or mutation and print the response. TEXT may be - for standard input."""
+    from doxa.client.connection import errors_of
+
+    try:
+        values = json.loads(variables or "{}")
+    except ValueError:
+        values = None
+    if not isinstance(values, dict):
+        raise bad_input(f'--variables {shown(variables)} is not a JSON object. Write it like {{"name": "Ada"}}.')
+    text = text_argument(text)
+    with server(home) as connection:
+        answer = connection.send(text, values)
+        print_json(answer, compact=as_json)
+    for error in errors_of(answer):
+        print_error(error)
+    sys.exit(1 if answer.get("errors") else 0)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    doxa(prog_name="doxa")

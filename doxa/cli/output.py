@@ -1,0 +1,50 @@
+"""Printing. Stored text never reaches a terminal as control codes or markup."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+
+import click
+
+from doxa.core.errors import DoxaError
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str, keep: str = "") -> str:
+    return _CONTROLS.sub(
+        lambda found: found[0] if found[0] in keep else json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text
+    )
+
+
+def say(text: str) -> None:
+    click.echo(plain(text))
+
+
+def tell(text: str) -> None:
+    click.echo(plain(text, keep="\n"), err=True)
+
+
+def print_json(value: object, compact: bool) -> None:
+    unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+    click.echo(plain(json.dumps(value, ensure_ascii=not unicode, indent=None if compact else 2), keep="\n"))
+
+
+def print_error(error: DoxaError) -> None:
+    tell(f"error [{error.code}]: {error.message}")
+
+
+def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    from rich.cells import cell_len
+
+    def cell(value: object) -> str:
+        return (
+            "" if value is None else plain(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+        )
+
+    table = [[cell(value) for value in row] for row in (columns, *rows)]
+    widths = [min(max(map(cell_len, column)), 60) for column in zip(*table, strict=True)]
+    table.insert(1, ["-" * width for width in widths])
+    padded = ([text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)] for row in table)
+    click.echo("\n".join("  ".join(row).rstrip() for row in padded))

@@ -1,0 +1,100 @@
+"""Sends a file's rows to a server in batches, reading the next while the last is being written."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from doxa.client.connection import Connection
+from doxa.core.errors import DoxaError
+from doxa.ingest.textfile import TextFile
+
+BATCH_ROWS = 1000
+_BATCH_CHARS = 500_000
+_MUTATION = """
+mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!) {
+  importBatch(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last) {
+    added known refused { index code message } commit { revision importId warnings }
+  }
+}"""
+
+Rows = Iterator[tuple[int, dict[str, object] | DoxaError]]
+
+
+class Refusal(NamedTuple):
+    line: int
+    code: str
+    message: str
+
+
+@dataclass(slots=True)
+class Report:
+    """Every row that was read is added, known or refused, unless `error` stopped the import."""
+
+    file: str
+    added: int = 0
+    known: int = 0
+    refused: list[Refusal] = field(default_factory=list)
+    warnings: dict[str, None] = field(default_factory=dict)
+    import_id: str | None = None
+    revision: int | None = None
+    error: DoxaError | None = None
+
+    @property
+    def rows(self) -> int:
+        return self.added + self.known + len(self.refused)
+
+
+def import_rows(
+    connection: Connection, space: str, file: TextFile, rows: Rows, progress: Callable[[Report], None] = lambda _: None
+) -> Report:
+    report = Report(str(file.path))
+
+    def send(batch: dict[int, dict[str, object]], last: bool) -> None:
+        answer: dict[str, Any] = connection.ask(
+            _MUTATION,
+            space=space,
+            name=file.path.name,
+            fingerprint=file.fingerprint,
+            rows=list(batch.values()),
+            last=last,
+        )
+        lines, commit = list(batch), answer["commit"]
+        report.added += answer["added"]
+        report.known += answer["known"]
+        report.refused.extend(
+            Refusal(lines[each["index"]], each["code"], each["message"]) for each in answer["refused"]
+        )
+        report.warnings.update(dict.fromkeys(commit["warnings"]))
+        report.import_id, report.revision = commit["importId"] or report.import_id, commit["revision"]
+        progress(report)
+
+    try:
+        with ThreadPoolExecutor(1) as sender:
+            sending: Future[None] | None = None
+            for batch, last in _batches(rows, report):
+                if sending:
+                    sending.result()
+                sending = sender.submit(send, batch, last)
+            if sending:
+                sending.result()
+    except DoxaError as error:
+        report.error = error
+    report.refused.sort()
+    report.warnings = dict.fromkeys([*file.notices, *report.warnings])
+    return report
+
+
+def _batches(rows: Rows, report: Report) -> Iterator[tuple[dict[int, dict[str, object]], bool]]:
+    batch: dict[int, dict[str, object]] = {}
+    size = 0
+    for line, row in rows:
+        if isinstance(row, DoxaError):
+            report.refused.append(Refusal(line, row.code.value, row.message))
+            continue
+        if len(batch) == BATCH_ROWS or size > _BATCH_CHARS:
+            yield batch, False
+            batch, size = {}, 0
+        batch[line] = row
+        size += sum(len(cell) for cell in row.values() if isinstance(cell, str))
+    yield batch, True
