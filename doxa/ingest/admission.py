@@ -46,6 +46,7 @@ class Setting(NamedTuple):
     span: tuple[int, int] | None = None
     source: str | None = None
     """The id of the source, where an observation that is already stored settles it."""
+    withdrawn: bool = False
 
 
 class Admission:
@@ -74,6 +75,8 @@ class Admission:
 
     def propose(self, draft: Draft, setting: Setting) -> str:
         write, terms, claim = self._write, self._write.terms, draft.claim
+        if setting.withdrawn:
+            raise conflict(f"The observation {setting.observation} has been withdrawn. Record it under a new key.")
         first_spelling = terms.predicate(claim.predicate)
         if not write.ontology.predicate(claim.predicate):
             write.warn(

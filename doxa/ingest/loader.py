@@ -72,12 +72,13 @@ class Loader:
             return
         self._delta.handles[id] = handle
         edge, version, head, tail = latest or (None, None, None, None)
-        self.claims[id] = StoredClaim(number, edge, join, [each for each in lines if each], dict(conflicts))
+        last = version_of(version) if version else None
+        self.claims[id] = StoredClaim(number, last, edge, join, [each for each in lines if each], dict(conflicts))
         for entity in filter(None, (head, tail)):
             self._terms.know_entity(*entity)
-        if digest:
+        if digest and last:
             rivals = frozenset(self.claims[id].conflicts)
-            self._workspace.claims[id] = Held(id, version_of(version), decode_digest(digest), rivals)
+            self._workspace.claims[id] = Held(id, last, decode_digest(digest), rivals)
 
     def find_statements(self, by: str, wanted: Iterable[str]) -> list[StoredStatement]:
         """`by` names the `_by_….cypher` file that finds them."""

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from doxa.core import limits
-from doxa.core.errors import conflict, shown
+from doxa.core.errors import DoxaError, conflict, shown
 from doxa.core.ids import Kind
 from doxa.core.properties import Ontology
 from doxa.core.rivalry import Rivalry
@@ -74,12 +75,18 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     write.loader.read_predicates()
     keys = {predicate_key(each) for each in _affected(old, ontology, write.terms.predicates.values())}
     most = limits.COMMIT_STATEMENTS
-    ids = {
-        id
-        for (id,) in write.link.run(cypher("claims_of_predicates"), space=write.space, keys=list(keys), most=most + 1)
-    }
-    limits.at_most("Claims that this edit bears on", len(ids), most, "Put the ontology in a new space, then import.")
-    write.loader.read(Wants(claims=ids, statements_of=ids))
+    found = write.link.run(cypher("claims_of_predicates"), space=write.space, keys=list(keys), most=most + 1)
+    advice = "Put the ontology in a new space, then import."
+    limits.at_most("Claims that this edit bears on", len(found), most, advice)
+    write.loader.read(Wants(claims={id for id, _ in found}, statements_of={id for id, live in found if live}))
+    _reword(write, [id for id, live in found if not live])
+
+
+def _reword(write: Write, retracted: Sequence[str]) -> None:
+    """A retracted claim keeps its period, but must be found under the names that now apply."""
+    for stored in write.loader.find_statements("retracted", retracted):
+        with suppress(DoxaError):  # a value that the property can no longer have
+            write.reworded[stored.claim] = write.entry(stored.statement)
 
 
 def _affected(old: Ontology, new: Ontology, spellings: Iterable[str]) -> set[str]:

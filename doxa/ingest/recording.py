@@ -86,9 +86,9 @@ def _observe(
     if not key:
         return add_observation(write, observation, now)
     if key.hash in write.keys and key.hash not in known:
-        content, id, _, (handle, observed_at, source, source_handle) = write.keys[key.hash]
+        content, id, _, (handle, observed_at, source, source_handle, withdrawn) = write.keys[key.hash]
         write.delta.handles.update({id: handle, source: source_handle})
-        known[key.hash] = content, Setting(read_time(observed_at), id, source=source)
+        known[key.hash] = content, Setting(read_time(observed_at), id, source=source, withdrawn=withdrawn)
     if key.hash not in known:
         known[key.hash] = key.content, add_observation(write, observation, now)
         store_key(write, key, known[key.hash][1].observation or "")

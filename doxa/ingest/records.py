@@ -27,6 +27,7 @@ class StoredStatement(NamedTuple):
 
 class StoredClaim(NamedTuple):
     number: int
+    last: Version | None
     version: str | None
     """The handle of its open CLAIM edge. A claim that was joined to another has none."""
     join: str | None

@@ -1,6 +1,9 @@
 """Turns a plan into nodes and edges. Versions are closed, never overwritten."""
 
+from collections.abc import Mapping
+
 from doxa.core.plan import Plan
+from doxa.core.statements import Entry
 from doxa.core.time import Instant
 from doxa.core.workspace import Held, Status, Version, Workspace
 from doxa.ingest.loader import Loader
@@ -17,13 +20,18 @@ class Storing:
         self._workspace, self._loader, self._delta = workspace, loader, delta
         self._opened = {"revision": revision, "untilRevision": OPEN}
 
-    def store(self, plan: Plan) -> None:
+    def store(self, plan: Plan, reworded: Mapping[str, Entry]) -> None:
         delta, stored = self._delta, self._loader.claims
         for claim in plan.claims:
             self._store_claim(claim)
         for id in plan.retracted:
             last = self._workspace.claims[id].version._replace(status=Status.DEPRECATED, successor=None)
             self._revise(id, last, working_properties(None, []))
+        for id in reworded.keys() - plan.causes.keys():
+            if was := stored[id].last:
+                now = was._replace(triple=reworded[id].triple, wording=reworded[id].wording)
+                if now != was:
+                    self._revise(id, now, {})
         for join in plan.joins:
             self._close(stored[join.claim].version, stored[join.claim].join)
             delta.update_node(join.claim, working_properties(None, []))

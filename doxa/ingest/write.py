@@ -94,6 +94,8 @@ class Write:
         self.admitted: list[str] = []
         self.withdrawn: list[str] = []
         self.warnings: dict[str, None] = {}
+        self.reworded: dict[str, Entry] = {}
+        """Retracted claims that an ontology edit may give another predicate or direction."""
         self.holders: dict[str, str] = {}
         """The claims of earlier statements that are among this write's results."""
 
@@ -173,7 +175,9 @@ class Write:
             len(plan.causes), outcome.import_id, outcome.reverts, revision,
         )  # fmt: skip
         if self.altered:
-            Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(plan)
+            Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(
+                plan, self.reworded
+            )
             self._store_commit(commit, plan)
             if outcome.corrects:
                 self.delta.edge(claims[0], "CORRECTS", outcome.corrects, self.opened)

@@ -21,7 +21,7 @@ def name_properties(iris: Iterable[str], prefixes: Iterable[Mapping[str, str]]) 
     for iri in iris:
         local = re.split(r"[#/:]", iri)[-1]
         prefixed = [f"{prefix}:{iri.removeprefix(base)}" for prefix, base in bindings if iri.startswith(base)]
-        for spelling in filter(None, (local, *sorted(prefixed, key=lambda name: "/" in name), iri)):
+        for spelling in filter(None, (local, *sorted(prefixed, key=len), iri)):
             if names.spellings.setdefault(fold_predicate(spelling), iri) == iri:
                 names.shown.setdefault(iri, spelling)
         names.shown.setdefault(iri, iri)

@@ -83,9 +83,8 @@ def _as_of(claims: Claims) -> list[tuple[str, int]]:
     return [(claim.id, claim.as_of) for claim in claims]
 
 
-def _while_evidenced(claims: Claims) -> list[tuple[str, int]]:
-    """A retracted claim shows the evidence that it had last."""
-    return [(each.id, each.revision - 1 if each.status is Status.DEPRECATED else each.as_of) for each in claims]
+def _with_retraction(claims: Claims) -> list[tuple[str, int, bool]]:
+    return [(claim.id, claim.as_of, claim.status is Status.DEPRECATED) for claim in claims]
 
 
 def successors(snapshot: Snapshot, claims: Claims) -> list[ClaimView | None]:
@@ -117,7 +116,7 @@ def version_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
 
 def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[EvidenceView]]:
     limits.check_page(first, skip)
-    found = _per_claim(snapshot, "evidence", _while_evidenced(claims), first=first, skip=skip)
+    found = _per_claim(snapshot, "evidence", _with_retraction(claims), first=first, skip=skip)
     return [
         [_evidence(row, claim.status is Status.DEPRECATED) for row in rows]
         for claim, rows in zip(claims, found, strict=True)
@@ -133,7 +132,7 @@ def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
 
 
 def evidence_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
-    return [sum(counts) for counts in _per_claim(snapshot, "count_evidence", _while_evidenced(claims))]
+    return [sum(counts) for counts in _per_claim(snapshot, "count_evidence", _with_retraction(claims))]
 
 
 def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[tuple[ClaimView, Period]]]:

@@ -41,7 +41,12 @@ _PROCEDURES = {
 }
 _NAMESPACES = {"coll", "date", "datetime", "duration", "localdatetime", "localtime", "point", "time", "vector"}
 _NAME = r"(?:`(?:[^`]|``)*`|\w+)"
-_TOKENS = re.compile(rf""""(?:[^"\\]|\\.)*"|(?P<name>{_NAME}(?:\.{_NAME})*)(?P<call>\()?""", re.DOTALL)
+_STRING = r"""(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
+# A subquery inside an expression has no operators of its own: the plan prints it, normalised, in the details.
+_TOKENS = re.compile(
+    rf"{_STRING}|(?P<nested>LOAD CSV |ResolvedCall\(|CALL (?![({{]))|(?P<name>{_NAME}(?:\.{_NAME})*)(?P<call>\()?",
+    re.DOTALL,
+)
 
 
 def check_plan(query_type: str | None, plan: Mapping[str, Any] | None) -> None:
@@ -50,9 +55,7 @@ def check_plan(query_type: str | None, plan: Mapping[str, Any] | None) -> None:
     for operator, details in _operators(plan):
         if not _OPERATORS.fullmatch(operator):
             raise _refusal(f"uses {operator}")
-        for name in _namespaced_calls(details):
-            if name not in _PROCEDURES and name.partition(".")[0].lower() not in _NAMESPACES:
-                raise _refusal(f"calls {name}")
+        _check_details(details)
         if operator == "ProcedureCall" and details.partition("(")[0] not in _PROCEDURES:
             raise _refusal(f"calls {details.partition('(')[0]}")
 
@@ -63,11 +66,14 @@ def _operators(plan: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from _operators(child)
 
 
-def _namespaced_calls(details: str) -> Iterator[str]:
-    """Steps over string literals, so that text which only looks like a call is no call."""
+def _check_details(details: str) -> None:
+    """Steps over strings and quoted names, so that text which only looks like a call is no call."""
     for token in _TOKENS.finditer(details):
-        if token["call"] and "." in token["name"]:
-            yield token["name"].replace("`", "")
+        if token["nested"]:
+            raise _refusal("uses LoadCSV" if "CSV" in token["nested"] else "calls a procedure inside an expression")
+        name = token["name"].replace("`", "") if token["call"] else ""
+        if "." in name and name not in _PROCEDURES and name.partition(".")[0].lower() not in _NAMESPACES:
+            raise _refusal(f"calls {name}")
 
 
 def _refusal(what: str) -> DoxaError:

@@ -1,6 +1,6 @@
-// The ids of the live claims of these predicates.
+// The ids of the claims of these predicates, and whether each is live or retracted.
 UNWIND $keys AS key
 MATCH ()-[c:CLAIM]->()
 USING INDEX c:CLAIM(space, predicateKey, position)
-WHERE c.space = $space AND c.predicateKey = key AND c.position > '' AND c.believed
-RETURN c.id LIMIT $most
+WHERE c.space = $space AND c.predicateKey = key AND c.position > '' AND c.untilRevision = 2147483647
+RETURN c.id, c.believed LIMIT $most

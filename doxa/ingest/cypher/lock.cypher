@@ -53,7 +53,8 @@ RETURN elementId(space),
     RETURN [hash, k.content, s.id,
       head(COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }),
       CASE WHEN s:Observation
-        THEN head([(s)-[:STATED_BY]->(source) | [elementId(s), toString(s.observedAt), source.id, elementId(source)]])
+        THEN head([(s)-[:STATED_BY]->(source) | [elementId(s), toString(s.observedAt), source.id, elementId(source),
+          EXISTS { (s)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }]])
       END]
   } AS keys,
   head(COLLECT {

@@ -1,7 +1,8 @@
 // Statements, each with what it is about, who said it where, and the claim that holds it or held it last.
 UNWIND $wanted AS wanted
 // include by_{by}
-WITH DISTINCT s LIMIT $most
+WITH DISTINCT s
+WITH s LIMIT $most
 RETURN elementId(s),
   [s.id, s.predicate, s.value, s.context, toString(s.validFrom), toString(s.validUntil), toString(s.observedAt),
     s.ending, s.epistemicType, s.confidence, s.span, s.key, s.amends],

@@ -1,5 +1,5 @@
 // A page of each claim's statements, oldest first.
-// include each_claim
+// include each_evidenced_claim
 CALL (claim, revision) {
   MATCH (s)-[e:EVIDENCE_FOR]->(claim)
   WHERE e.revision <= revision < e.untilRevision

@@ -1,0 +1,94 @@
+"""The floor: hand-written Cypher on Doxa's own graph, through the same driver, with none of Doxa's rules."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from itertools import count
+from typing import Any
+
+import neo4j
+
+from doxa.store.settings import Address
+
+CURRENT = """
+MATCH (:Name {space: $space, key: $name})-[:NAMES]->()-[c:CLAIM {predicate: 'livesIn', believed: true}]->(o)
+WHERE c.validFrom <= datetime() < c.validUntil
+RETURN o.name, toString(c.validFrom)"""
+
+THREE_HOPS = """
+MATCH (:Name {space: $space, key: $name})-[:NAMES]->()
+  -[a:CLAIM {predicate: 'knows', believed: true}]->()
+  -[b:CLAIM {predicate: 'knows', believed: true}]->()
+  -[c:CLAIM {predicate: 'livesIn', believed: true}]->(o)
+WHERE a.validFrom <= datetime() < a.validUntil AND b.validFrom <= datetime() < b.validUntil
+  AND c.validFrom <= datetime() < c.validUntil
+RETURN o.name"""
+
+CLOSE = """
+MATCH (:Name {space: $space, key: $name})-[:NAMES]->(s)-[c:CLAIM {predicate: 'livesIn', believed: true}]->(o)
+WHERE c.validUntil.year = 9999
+CREATE (s)-[v:CLAIM]->(o)
+SET v = properties(c), v.validUntil = $from, v.supersededBy = $id, v.version = c.version + 1
+SET c.believed = false"""
+
+# One statement, one claim and its first version, as docs/graph.md describes them.
+_CREATE = """
+CREATE (t:Statement {space: $space, id: 's' + row.id, predicate: row.predicate, validFrom: row.from,
+    observedAt: datetime(), epistemicType: 'REPORTED', revision: 1}),
+  (t)-[:SUBJECT {revision: 1, untilRevision: 2147483647}]->(s),
+  (t)-[:OBJECT {revision: 1, untilRevision: 2147483647}]->(o),
+  (t)-[:EVIDENCE_FOR {revision: 1, untilRevision: 2147483647}]->(:Claim {space: $space, id: row.id, version: 1}),
+  (s)-[:CLAIM {space: $space, id: row.id, version: 1, revision: 1, untilRevision: 2147483647, believed: true,
+    subject: s.id, object: o.id, predicate: row.predicate, predicateKey: row.predicate, status: 'PROVISIONAL',
+    validFrom: row.from, validUntil: datetime('9999-12-31T23:59:59.999999999Z'), position: row.id,
+    recordedAt: datetime()}]->(o)"""
+
+OPEN = f"""
+MATCH (:Name {{space: $space, key: $name}})-[:NAMES]->(s), (:Name {{space: $space, key: $object}})-[:NAMES]->(o)
+WITH s, o, {{id: $id, predicate: 'livesIn', from: $from}} AS row{_CREATE}"""
+
+ENTITIES = """
+UNWIND $names AS name
+MERGE (n:Name {space: $space, key: toLower(name)})
+ON CREATE SET n.name = name, n.revision = 1, n.untilRevision = 2147483647
+MERGE (n)-[:NAMES]->(e:Entity)
+ON CREATE SET e.space = $space, e.id = $space + name, e.name = name, e.revision = 1"""
+
+ROWS = f"""
+UNWIND $rows AS row
+CALL (row) {{ MATCH (:Name {{space: $space, key: toLower(row.subject)}})-[:NAMES]->(s) RETURN s }}
+CALL (row) {{ MATCH (:Name {{space: $space, key: toLower(row.object)}})-[:NAMES]->(o) RETURN o }}{_CREATE}"""
+
+
+class Floor:
+    def __init__(self, address: Address) -> None:
+        auth = (address.user, address.password)
+        self.driver = neo4j.GraphDatabase.driver(address.uri, auth=auth, notifications_min_severity="OFF")
+        self._session = self.driver.session(database=address.database)
+        self._ids = (f"floor{number:012}" for number in count())
+
+    def read(self, statement: str, space: str, name: str) -> list[Any]:
+        return list(self._session.run(statement, space=space, name=name.lower()))
+
+    def supersede(self, space: str, name: str, object: str, start: datetime) -> None:
+        given = {"space": space, "name": name.lower(), "object": object.lower(), "from": start, "id": next(self._ids)}
+        with self._session.begin_transaction() as transaction:
+            for statement in (CLOSE, OPEN):
+                if not transaction.run(statement, given).consume().counters.relationships_created:
+                    raise RuntimeError(f"The floor wrote nothing for {name}.")
+
+    def load(self, space: str, rows: Sequence[tuple[str, str, str, str]]) -> None:
+        for start in range(0, len(rows), 1000):
+            batch = [
+                {
+                    "id": next(self._ids),
+                    "subject": s,
+                    "predicate": p,
+                    "object": o,
+                    "from": datetime(int(year), 1, 1, tzinfo=UTC),
+                }
+                for s, p, o, year in rows[start : start + 1000]
+            ]
+            with self._session.begin_transaction() as transaction:
+                names = list({row[end] for row in batch for end in ("subject", "object")})
+                transaction.run(ENTITIES, space=space, names=names).consume()
+                transaction.run(ROWS, space=space, rows=batch).consume()

@@ -1,0 +1,93 @@
+"""A Doxa to measure, reached as users reach it: by HTTP and the command line."""
+
+import argparse
+import http.client
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from doxa.store.ownership import Ownership
+from doxa.store.settings import Address, outside_neo4j
+
+
+class Doxa:
+    def __init__(self, home: Path, url: str) -> None:
+        self.home = home
+        self._http = http.client.HTTPConnection(url.removeprefix("http://"), timeout=900)
+
+    def ready(self) -> bool:
+        self._http.request("GET", "/healthz")
+        response = self._http.getresponse()
+        return bool(response.read()) and response.status == 200
+
+    def ask(self, query: str, **variables: object) -> Any:
+        body = json.dumps({"query": query, "variables": variables}).encode()
+        self._http.request("POST", "/graphql", body, {"Content-Type": "application/json"})
+        answer = json.loads(self._http.getresponse().read())
+        if "errors" in answer:
+            raise RuntimeError(answer["errors"])
+        return next(iter(answer["data"].values()))
+
+    def record(self, space: str, claims: Sequence[dict[str, object]]) -> int:
+        query = "mutation($s: String!, $c: [ClaimInput!]) { record(space: $s, claims: $c) { revision } }"
+        return self.ask(query, s=space, c=claims)["revision"]
+
+    def import_file(self, path: Path, space: str) -> dict[str, Any]:
+        self._http.close()  # the server would drop it while it lies idle
+        command = [sys.executable, "-m", "doxa", "import", path, "--space", space, "--home", self.home, "--json"]
+        return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["files"][0]
+
+    def neo4j(self) -> Address:
+        if outside := outside_neo4j():
+            return outside
+        settings = (self.home / "neo4j" / "conf" / "neo4j.conf").read_text()
+        address = re.findall(r"server.bolt.listen_address=(\S+)", settings)[0]
+        return Address(f"bolt://{address}", "neo4j", (self.home / "neo4j" / "password").read_text().strip(), "neo4j")
+
+
+@contextmanager
+def running_doxa() -> Iterator[Doxa]:
+    """In a home of its own, which is deleted afterwards."""
+    os.environ.pop("DOXA_URL", None)
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        with subprocess.Popen([sys.executable, "-m", "doxa", "serve", "--home", home, "--port", "0"]) as server:
+            try:
+                while not ((owner := Ownership(home).owner()) and (doxa := Doxa(home, owner.url)).ready()):
+                    if server.poll() is not None:
+                        sys.exit("Doxa did not start.")
+                    time.sleep(0.5)
+                print(
+                    f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}"
+                )
+                yield doxa
+            finally:
+                server.terminate()
+
+
+def data_folder(description: str | None) -> Path:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=True, help="the folder with the data sets")
+    return parser.parse_args().data
+
+
+def read_json_lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+class Results:
+    def __init__(self) -> None:
+        self.missed = 0
+
+    def check(self, what: str, figure: str, met: bool) -> None:
+        self.missed += not met
+        print(f"{'ok    ' if met else 'MISSED'} {what}: {figure}", flush=True)

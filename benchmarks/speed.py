@@ -1,0 +1,150 @@
+"""Doxa through HTTP against hand-written Cypher on the same graph, in the same run. The data is made up."""
+
+import argparse
+import csv
+import random
+import sys
+import time
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from statistics import median
+
+from benchmarks import floor as cypher
+from benchmarks.floor import Floor
+from benchmarks.harness import Doxa, Results, running_doxa
+
+CURRENT = """query($s: String!, $name: String!) { space(name: $s) {
+  claims(where: {subject: $name, predicate: "livesIn"}) { nodes { object { name } validFrom } } } }"""
+THREE_HOPS = """query($s: String!, $name: String!) { space(name: $s) {
+  traverse(from: $name, steps: [{predicates: ["knows"]}, {predicates: ["knows"]}, {predicates: ["livesIn"]}]) {
+    paths { end { name } } } } }"""
+WRITE = "mutation($s: String!, $c: ClaimInput!) { record(space: $s, claims: [$c]) { revision changedCount } }"
+TOWNS = 200
+TARGETS = {"current value": 4, "three hops": 4, "superseding write": 2}
+
+Row = tuple[str, str, str, str]
+chance = random.Random(1)
+moments = (datetime(2025, 1, 1, tzinfo=UTC) + timedelta(minutes=n) for n in count())
+
+
+def rows_for(people: range) -> list[Row]:
+    """Ten claims a person: three homes, two jobs, three acquaintances and two tastes."""
+    rows = []
+    for number in people:
+        others = [each for each in chance.sample(range(people.stop), 4) if each != number][:3]
+        objects = {
+            "livesIn": [f"Town {each}" for each in chance.sample(range(TOWNS), 3)],
+            "worksAt": [f"Firm {each}" for each in chance.sample(range(1000), 2)],
+            "knows": [f"Person {each}" for each in others],
+            "likes": [f"Thing {each}" for each in chance.sample(range(1000), 2)],
+        }
+        for predicate, names in objects.items():
+            rows += [(f"Person {number}", predicate, name, str(2000 + 7 * n)) for n, name in enumerate(names)]
+    return rows
+
+
+def medians(calls: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """In milliseconds. The calls take turns, so that drift hits all alike, after as many rounds of warming up."""
+    times: list[list[float]] = [[] for _ in calls]
+    for _ in range(2 * rounds):
+        for call, own in zip(calls, times, strict=True):
+            started = time.perf_counter()
+            call()
+            own.append(time.perf_counter() - started)
+    return [1000 * median(own[rounds:]) for own in times]
+
+
+def grow(doxa: Doxa, floor: Floor, people: range) -> tuple[float, float]:
+    """Rows a second for `doxa import`, start of the command included, and for the floor in a space of its own."""
+    rows, path = rows_for(people), doxa.home / f"people-{people.start}.csv"
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([("subject", "predicate", "object", "valid_from"), *rows])
+    started = time.perf_counter()
+    if doxa.import_file(path, "speed")["added"] != len(rows):
+        raise RuntimeError("The import left rows out.")
+    imported = time.perf_counter()
+    floor.load("floor", rows)
+    return len(rows) / (imported - started), len(rows) / (time.perf_counter() - imported)
+
+
+def measure(doxa: Doxa, floor: Floor, people: int, rounds: int) -> dict[str, list[float]]:
+    def anyone() -> str:
+        return f"Person {chance.randrange(people)}"
+
+    for name in (anyone() for _ in range(20)):
+        ends = [path["end"]["name"] for path in doxa.ask(THREE_HOPS, s="speed", name=name)["traverse"]["paths"]]
+        if not ends or sorted(ends) != sorted(row[0] for row in floor.read(cypher.THREE_HOPS, "speed", name)):
+            raise RuntimeError(f"Doxa and the floor disagree about {name}.")
+
+    # The floor's writes skip the rules, so they go to its own space, which has the same people and shape.
+    def write() -> None:
+        claim = {"subject": anyone(), "predicate": "livesIn", "object": f"Town {chance.randrange(TOWNS)}"}
+        doxa.ask(WRITE, s="speed", c=claim | {"validFrom": next(moments).isoformat()})
+
+    def raw_write() -> None:
+        floor.supersede("floor", anyone(), f"Town {chance.randrange(TOWNS)}", next(moments))
+
+    def reads(query: str, statement: str) -> list[Callable[[], object]]:
+        return [lambda: doxa.ask(query, s="speed", name=anyone()), lambda: floor.read(statement, "speed", anyone())]
+
+    return {
+        "current value": medians(reads(CURRENT, cypher.CURRENT), 3 * rounds),
+        "three hops": medians(reads(THREE_HOPS, cypher.THREE_HOPS), 3 * rounds),
+        "superseding write": medians([write, raw_write], rounds),
+    }
+
+
+def write_growth(doxa: Doxa, results: Results, rounds: int) -> None:
+    """The same write to a subject with 10 earlier statements and to one with 10,000."""
+    shapes: dict[str, Callable[[int], dict[str, object]]] = {
+        "extending a timeline": lambda n: {"predicate": "livesIn", "object": f"Town {n % 7}"},
+        "one more source for a claim": lambda n: {"predicate": "livesIn", "object": "Town 1", "source": f"source {n}"},
+        "one more of many values": lambda n: {"predicate": "likes", "object": f"Thing {n}"},
+    }
+    for name, shape in shapes.items():
+        numbers = count()
+
+        def write(
+            subject: str, size: int = 1, shape: Callable[[int], dict[str, object]] = shape, numbers: count = numbers
+        ) -> None:
+            claims = [shape(next(numbers)) | {"validFrom": next(moments).isoformat()} for _ in range(size)]
+            doxa.record("growth", [claim | {"subject": subject} for claim in claims])
+
+        short = [f"{name} {n}" for n in range(2 * rounds)]
+        for subject, size in ((name, 10_000), *((each, 10) for each in short)):
+            write(subject, size)
+        small, large = medians([lambda short=short: write(short.pop()), lambda name=name: write(name)], rounds)
+        results.check(
+            f"{name}, 10,000 against 10", f"{large:.1f} / {small:.1f} ms = {large / small:.2f}x", large < 1.5 * small
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--claims", type=int, default=100_000)
+    parser.add_argument("--rounds", type=int, default=1000)
+    arguments, results = parser.parse_args(), Results()
+    people = arguments.claims // 10
+    with running_doxa() as doxa:
+        floor = Floor(doxa.neo4j())
+        with floor.driver:
+            grow(doxa, floor, range(people // 10))
+            small = measure(doxa, floor, people // 10, arguments.rounds)
+            rate, raw_rate = grow(doxa, floor, range(people // 10, people))
+            large = measure(doxa, floor, people, arguments.rounds)
+        for name, target in TARGETS.items():
+            (own, raw), (earlier, _) = large[name], small[name]
+            results.check(
+                f"{name}, against the floor", f"{own:.2f} / {raw:.2f} ms = {own / raw:.2f}x", own <= target * raw
+            )
+            figure = f"{own:.2f} / {earlier:.2f} ms = {own / earlier:.2f}x"
+            results.check(f"{name}, against a tenth of the claims", figure, own <= 1.5 * earlier)
+        figure = f"{rate:,.0f} / {raw_rate:,.0f} rows a second = {rate / raw_rate:.2f}x"
+        results.check("import, against the floor", figure, rate >= raw_rate / 2)
+        write_growth(doxa, results, arguments.rounds // 10)
+    sys.exit(bool(results.missed))
+
+
+if __name__ == "__main__":
+    main()

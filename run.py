@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Sets up .venv if need be, then runs Doxa or its checks. It needs nothing but Python 3.11 or later.
+
+python3 run.py serve --demo    any doxa command
+python3 run.py test            the tests; further arguments go to pytest
+python3 run.py check           ruff, mypy and import-linter
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(BIN / "python")
+CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+
+
+def install(target: str) -> None:
+    inputs = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    done = VENV / f"installed-{hashlib.sha256(inputs + target.encode()).hexdigest()[:16]}"
+    if done.exists():
+        return
+    print(f"Installing Doxa and its libraries into {VENV}", file=sys.stderr, flush=True)
+    if not any(BIN.glob("pip*")):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "--constraint", str(ROOT / "constraints.txt"), "--editable", target], stdout=sys.stderr):
+        sys.exit("The installation failed; pip has said why above. Run the same command to try again.")
+    done.touch()
+
+
+def become(command: list[str]) -> None:
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what tells people so
+        sys.exit(f"Doxa needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if arguments[:1] not in (["test"], ["check"]):
+        install(str(ROOT))
+        become([PYTHON, "-m", "doxa", *arguments])
+    install(f"{ROOT}[dev]")
+    os.chdir(ROOT)
+    if arguments[0] == "test":
+        become([PYTHON, "-m", "pytest", *arguments[1:]])
+    sys.exit(max(subprocess.call([str(BIN / tool), *flags]) for tool, *flags in CHECKS))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

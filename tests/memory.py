@@ -1,0 +1,121 @@
+"""One space, driven through GraphQL."""
+
+import json
+import uuid
+from contextlib import contextmanager
+
+import pytest
+
+from doxa.resolvers import api
+
+CLAIM = """id viewId subject { name } predicate object { name } value context validFrom validUntil status
+    supersededBy { id } evidenceCount versionCount conflicts { claim { id } during { from until } }"""
+COMMIT = f"revision recordedAt warnings changedCount changed {{ id }} claims {{ {CLAIM} }} observations {{ id }}"
+PREFIXES = """
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix doxa: <urn:doxa:> .
+@prefix : <http://example.org/test#> .
+"""
+ANYTIME = {"anytime": True}
+
+
+class Refused(Exception):
+    def __init__(self, error):
+        super().__init__(error["message"])
+        self.code = error["extensions"]["code"]
+
+
+@contextmanager
+def refused(code, saying=None):
+    with pytest.raises(Refused, match=saying) as caught:
+        yield
+    assert caught.value.code == code
+
+
+class Word(str):
+    """An enum value."""
+
+
+def literal(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {literal(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    return value if isinstance(value, Word) else json.dumps(value, ensure_ascii=False)
+
+
+def said(subject, predicate, object=None, start=None, end=None, **more):
+    """A ClaimInput. Years may be plain numbers."""
+    times = {"validFrom": start and str(start), "validUntil": end and str(end)}
+    fields = {"subject": subject, "predicate": predicate, "object": object, **times, **more}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def short(time):
+    """A whole year as a number, and a whole day as a date."""
+    if time and time.endswith("-01-01T00:00:00Z"):
+        return int(time[:4])
+    return time and time.removesuffix("T00:00:00Z")
+
+
+def target(claim):
+    return claim["object"]["name"] if claim["object"] else claim["value"]
+
+
+def brief(claim):
+    return target(claim), short(claim["validFrom"]), short(claim["validUntil"])
+
+
+def triple(claim):
+    return claim["subject"]["name"], claim["predicate"], target(claim)
+
+
+class Memory:
+    def __init__(self, database, space=None, send=None):
+        self.database, self.space = database, space or uuid.uuid4().hex
+        self.send = send or (lambda query, variables: api.execute(database, api.GraphQLRequest(query, variables)))
+
+    def run(self, query, **variables):
+        answer = self.send(query, variables)
+        if "errors" in answer:
+            raise Refused(answer["errors"][0])
+        return next(iter(answer["data"].values()))
+
+    def mutate(self, field, select=COMMIT, **arguments):
+        return self.run(f"mutation {{ {field}({literal({'space': self.space, **arguments})[1:-1]}) {{ {select} }} }}")
+
+    def record(self, *claims, observations=(), select=COMMIT, **arguments):
+        given = literal({"space": self.space, **arguments})[1:-1]
+        query = f"""mutation($claims: [ClaimInput!], $observations: [ObservationInput!]) {{
+            record({given}, claims: $claims, observations: $observations) {{ {select} }} }}"""
+        return self.run(query, claims=list(claims), observations=list(observations))
+
+    def add(self, *arguments, **more):
+        """Records one claim and gives its id."""
+        return self.record(said(*arguments, **more), select="claims { id }")["claims"][0]["id"]
+
+    def ontology(self, turtle, name="test", **arguments):
+        return self.mutate("putOntology", name=name, turtle=PREFIXES + turtle, **arguments)
+
+    def read(self, field, select, snapshot=None, **arguments):
+        given = f"({literal(arguments)[1:-1]})" if arguments else ""
+        space = literal({"name": self.space, **(snapshot or {})})[1:-1]
+        return self.run(f"{{ space({space}) {{ {field}{given} {f'{{ {select} }}' if select else ''} }} }}")[field]
+
+    def claims(self, when=ANYTIME, snapshot=None, select=CLAIM, **where):
+        return self.read("claims", f"nodes {{ {select} }}", snapshot, where=where, when=when, first=10_000)["nodes"]
+
+    def timeline(self, when=ANYTIME, snapshot=None, **where):
+        return [brief(claim) for claim in self.claims(when, snapshot, **where)]
+
+    def claim(self, id, select=CLAIM, snapshot=None):
+        return self.read("claim", select, snapshot, id=id)
+
+    @property
+    def revision(self):
+        return self.read("revision", "")
+
+    def cypher(self, statement, **parameters):
+        query = "query($s: String!, $p: JSON) { cypher(statement: $s, parameters: $p) { rows } }"
+        return self.run(query, s=statement, p={"space": self.space, **parameters})["rows"]

@@ -1,0 +1,127 @@
+import pytest
+
+from doxa.core.errors import DoxaError
+from doxa.ontology.compiler import compile_ontology, document_warnings
+from doxa.ontology.documents import Document, builtin_documents
+from doxa.ontology.encoding import decode_ontology, encode_ontology
+from tests import model
+from tests.memory import PREFIXES, Word, refused, said, triple
+
+
+def compiled(*turtles):
+    return compile_ontology([Document(str(n), PREFIXES + each) for n, each in enumerate(turtles)])
+
+
+def test_each_domain_has_a_built_in_file_and_no_two_share_a_name():
+    names = "education financial health location preference relationship routine software work"
+    assert [each.name for each in builtin_documents()] == names.split()
+    assert not any(map(document_warnings, builtin_documents()))
+    assert not [name for name in compile_ontology([]).properties if ":" in name]
+
+
+def test_behaviours_survive_being_stored():
+    ontology = compiled(model.turtle(model.AXIOMS))
+    again = decode_ontology(encode_ontology(ontology))
+    assert (again.properties, again.spellings) == (ontology.properties, ontology.spellings)
+
+
+def test_behaviours_pass_to_inverses_and_annotations_not_to_sub_properties():
+    ontology = compiled("""
+        :owns a owl:ObjectProperty . :ownedBy owl:inverseOf :owns ; a owl:FunctionalProperty ; doxa:timeless true .
+        :leases rdfs:subPropertyOf :holds . :holds rdfs:subPropertyOf :owns .""")
+    assert ontology["owns"].inverse_functional and not ontology["owns"].functional and ontology["owns"].timeless
+    assert not ontology["leases"].timeless
+    assert {role.property for role in ontology["leases"].supers} == {"holds", "owns"}
+
+
+def test_all_disjoint_properties_means_each_pair():
+    ontology = compiled("[] a owl:AllDisjointProperties ; owl:members (:a :b :c) .")
+    assert {role.property for role in ontology["b"].disjoint} == {"a", "c"}
+
+
+def test_the_first_namespace_keeps_the_bare_name_and_own_outranks_built_in():
+    ontology = compiled(
+        "@prefix z: <http://z/> . @prefix a: <http://a/> . z:knows a owl:ObjectProperty . a:knows a owl:ObjectProperty .",
+        ":knows a owl:ObjectProperty . :livesIn a owl:ObjectProperty .",
+    )
+    spellings = ("knows", "z:knows", "a:knows", "<http://example.org/test#knows>", "lives_in", "location:livesIn")
+    names = [ontology.predicate(each).name for each in spellings]
+    assert names == ["knows", "knows", "a:knows", ":knows", "livesIn", "location:livesIn"]
+    assert not ontology["livesIn"].functional and ontology["location:livesIn"].functional
+
+
+@pytest.mark.parametrize(
+    ("turtle", "saying"),
+    [
+        (":a a owl:ObjectProperty .\n:b a oops:Thing .", "line 7"),
+        (':a rdfs:label "open', "not valid Turtle"),
+        (":a :b " + "[ :c " * 5000, "not valid Turtle"),
+        (":a doxa:dependsOn :b . :b doxa:dependsOn :a .", "cycle"),
+        (":a doxa:dependsOn :b . :b owl:inverseOf :a .", "cycle"),
+        (':a doxa:dependsOn "b" .', "needs a property"),
+        (':a doxa:expiresAfter "two weeks" .', "a: 'two weeks'"),
+        (':a doxa:expiresAfter "P0D" .', "no time"),
+        (':a doxa:timeless "maybe" .', "true or false"),
+        (" ".join(f":p{n} rdfs:subPropertyOf :p{n + 1} ." for n in range(500)), "over the limit"),
+    ],
+    ids=lambda each: each[:30],
+)
+def test_a_bad_document_is_refused_with_its_cause(turtle, saying):
+    with pytest.raises(DoxaError, match=saying):
+        compiled(turtle)
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_byte_order_mark_and_other_line_ends_change_nothing(ending):
+    text = "\ufeff" + (PREFIXES + "# comment\n:a a owl:FunctionalProperty .").replace("\n", ending)
+    assert compile_ontology([Document("d", text)])["a"].functional
+
+
+def test_an_edit_takes_effect_at_once_and_earlier_revisions_keep_their_ontology(memory):
+    memory.record(said("Ada", "drives", "Fiat", 2010), said("Ada", "Drives", "Saab", 2015), said("Ada", "likes", "tea"))
+    edit = ":drives a owl:FunctionalProperty . :drivenBy owl:inverseOf :drives ."
+    assert memory.ontology(edit, dryRun=True)["changedCount"] == 1
+    assert memory.revision == 1
+    commit = memory.ontology(edit)
+    assert (commit["revision"], commit["changedCount"]) == (2, 1)
+    assert memory.timeline(predicate="drives") == [("Fiat", 2010, 2015), ("Saab", 2015, None)]
+    assert [triple(each) for each in memory.claims(subject="Saab")] == [("Saab", "drivenBy", "Ada")]
+    assert memory.timeline(snapshot={"revision": 1}, predicate="drives") == [("Fiat", 2010, None), ("Saab", 2015, None)]
+    assert memory.claims(snapshot={"revision": 1}, predicate="drivenBy") == []
+    assert memory.ontology(edit)["revision"] == 2
+
+    memory.ontology(":drives a owl:ObjectProperty .")
+    assert len(memory.claims(None, predicate="drives")) == 2
+    with refused("CONFLICT", "has changed since"):
+        memory.mutate("revert", target={"revision": 2})
+    memory.mutate("revert", target={"revision": 3})
+    assert len(memory.claims(None, predicate="drives")) == 1
+    assert memory.read("ontologies", "name turtle") == [{"name": "test", "turtle": PREFIXES + edit}]
+    memory.mutate("revert", target={"revision": 2})
+    assert memory.read("ontologies", "name") == [] and len(memory.claims(None, predicate="drives")) == 2
+
+
+def test_declaring_inverses_joins_their_claims_and_undoing_it_parts_them(memory):
+    ids = [memory.add("Ada", "owns", "Rex", 2010), memory.add("Rex", "ownedBy", "Ada", 2012)]
+    memory.ontology(":ownedBy owl:inverseOf :owns .")
+    assert [(each["id"], each["evidenceCount"]) for each in memory.claims()] == [(ids[0], 2)]
+    memory.ontology("")
+    assert [(each["id"], each["predicate"]) for each in memory.claims()] == [(ids[0], "owns"), (ids[1], "ownedBy")]
+
+
+def test_a_retracted_claim_is_found_under_the_ontology_of_the_snapshot(memory):
+    memory.mutate("retract", claim=memory.add("Rex", "ownedBy", "Ada", 2012))
+    memory.ontology(":ownedBy owl:inverseOf :owns .")
+    for predicate, expected in (("ownedBy", ("Rex", "ownedBy", "Ada")), ("owns", ("Ada", "owns", "Rex"))):
+        assert [triple(each) for each in memory.claims(predicate=predicate, status=[Word("DEPRECATED")])] == [expected]
+
+
+def test_an_edit_that_stored_values_cannot_follow_changes_nothing(memory):
+    memory.add("Ada", "knows", value="French")
+    with refused("BAD_INPUT", "'knows' is symmetric"):
+        memory.ontology(":knows a owl:SymmetricProperty .")
+    assert memory.revision == 1
+
+
+def test_a_misspelt_annotation_warns(memory):
+    assert "doxa:expireAfter" in memory.ontology(':a a owl:ObjectProperty ; doxa:expireAfter "P1D" .')["warnings"][0]
