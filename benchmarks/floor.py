@@ -39,8 +39,8 @@ CREATE (t:Statement {space: $space, id: 's' + row.id, predicate: row.predicate, 
   (t)-[:EVIDENCE_FOR {revision: 1, untilRevision: 2147483647}]->(:Claim {space: $space, id: row.id, version: 1}),
   (s)-[:CLAIM {space: $space, id: row.id, version: 1, revision: 1, untilRevision: 2147483647, believed: true,
     subject: s.id, object: o.id, predicate: row.predicate, predicateKey: row.predicate, status: 'PROVISIONAL',
-    validFrom: row.from, validUntil: datetime('9999-12-31T23:59:59.999999999Z'), position: row.id,
-    recordedAt: datetime()}]->(o)"""
+    validFrom: row.from, position: row.id,
+    validUntil: coalesce(row.until, datetime('9999-12-31T23:59:59.999999999Z')), recordedAt: datetime()}]->(o)"""
 
 OPEN = f"""
 MATCH (:Name {{space: $space, key: $name}})-[:NAMES]->(s), (:Name {{space: $space, key: $object}})-[:NAMES]->(o)
@@ -77,17 +77,15 @@ class Floor:
                     raise RuntimeError(f"The floor wrote nothing for {name}.")
 
     def load(self, space: str, rows: Sequence[tuple[str, str, str, str]]) -> None:
-        for start in range(0, len(rows), 1000):
-            batch = [
-                {
-                    "id": next(self._ids),
-                    "subject": s,
-                    "predicate": p,
-                    "object": o,
-                    "from": datetime(int(year), 1, 1, tzinfo=UTC),
-                }
-                for s, p, o, year in rows[start : start + 1000]
-            ]
+        """A home or job ends where the next row of the same person and predicate starts."""
+        made = []
+        for subject, predicate, object, year in rows:
+            row = {"id": next(self._ids), "subject": subject, "predicate": predicate, "object": object}
+            row["from"] = datetime(int(year), 1, 1, tzinfo=UTC)
+            if predicate in ("livesIn", "worksAt") and made and made[-1]["predicate"] == predicate:
+                made[-1]["until"] = row["from"]
+            made.append(row)
+        for batch in (made[start : start + 1000] for start in range(0, len(made), 1000)):
             with self._session.begin_transaction() as transaction:
                 names = list({row[end] for row in batch for end in ("subject", "object")})
                 transaction.run(ENTITIES, space=space, names=names).consume()

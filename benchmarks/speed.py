@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from statistics import median
+from uuid import uuid4
 
 from benchmarks import floor as cypher
 from benchmarks.floor import Floor
@@ -20,7 +21,8 @@ THREE_HOPS = """query($s: String!, $name: String!) { space(name: $s) {
   traverse(from: $name, steps: [{predicates: ["knows"]}, {predicates: ["knows"]}, {predicates: ["livesIn"]}]) {
     paths { end { name } } } } }"""
 WRITE = "mutation($s: String!, $c: ClaimInput!) { record(space: $s, claims: [$c]) { revision changedCount } }"
-TOWNS = 200
+TOWNS = 50
+SPACE, FLOOR_SPACE, GROWTH_SPACE = (f"{name} {uuid4().hex[:8]}" for name in ("speed", "floor", "growth"))
 TARGETS = {"current value": 4, "three hops": 4, "superseding write": 2}
 
 Row = tuple[str, str, str, str]
@@ -61,10 +63,10 @@ def grow(doxa: Doxa, floor: Floor, people: range) -> tuple[float, float]:
     with path.open("w", newline="") as file:
         csv.writer(file).writerows([("subject", "predicate", "object", "valid_from"), *rows])
     started = time.perf_counter()
-    if doxa.import_file(path, "speed")["added"] != len(rows):
+    if doxa.import_file(path, SPACE)["added"] != len(rows):
         raise RuntimeError("The import left rows out.")
     imported = time.perf_counter()
-    floor.load("floor", rows)
+    floor.load(FLOOR_SPACE, rows)
     return len(rows) / (imported - started), len(rows) / (time.perf_counter() - imported)
 
 
@@ -73,20 +75,20 @@ def measure(doxa: Doxa, floor: Floor, people: int, rounds: int) -> dict[str, lis
         return f"Person {chance.randrange(people)}"
 
     for name in (anyone() for _ in range(20)):
-        ends = [path["end"]["name"] for path in doxa.ask(THREE_HOPS, s="speed", name=name)["traverse"]["paths"]]
-        if not ends or sorted(ends) != sorted(row[0] for row in floor.read(cypher.THREE_HOPS, "speed", name)):
+        ends = [path["end"]["name"] for path in doxa.ask(THREE_HOPS, s=SPACE, name=name)["traverse"]["paths"]]
+        if not ends or sorted(ends) != sorted(row[0] for row in floor.read(cypher.THREE_HOPS, SPACE, name)):
             raise RuntimeError(f"Doxa and the floor disagree about {name}.")
 
     # The floor's writes skip the rules, so they go to its own space, which has the same people and shape.
     def write() -> None:
         claim = {"subject": anyone(), "predicate": "livesIn", "object": f"Town {chance.randrange(TOWNS)}"}
-        doxa.ask(WRITE, s="speed", c=claim | {"validFrom": next(moments).isoformat()})
+        doxa.ask(WRITE, s=SPACE, c=claim | {"validFrom": next(moments).isoformat()})
 
     def raw_write() -> None:
-        floor.supersede("floor", anyone(), f"Town {chance.randrange(TOWNS)}", next(moments))
+        floor.supersede(FLOOR_SPACE, anyone(), f"Town {chance.randrange(TOWNS)}", next(moments))
 
     def reads(query: str, statement: str) -> list[Callable[[], object]]:
-        return [lambda: doxa.ask(query, s="speed", name=anyone()), lambda: floor.read(statement, "speed", anyone())]
+        return [lambda: doxa.ask(query, s=SPACE, name=anyone()), lambda: floor.read(statement, SPACE, anyone())]
 
     return {
         "current value": medians(reads(CURRENT, cypher.CURRENT), 3 * rounds),
@@ -109,7 +111,7 @@ def write_growth(doxa: Doxa, results: Results, rounds: int) -> None:
             subject: str, size: int = 1, shape: Callable[[int], dict[str, object]] = shape, numbers: count = numbers
         ) -> None:
             claims = [shape(next(numbers)) | {"validFrom": next(moments).isoformat()} for _ in range(size)]
-            doxa.record("growth", [claim | {"subject": subject} for claim in claims])
+            doxa.record(GROWTH_SPACE, [claim | {"subject": subject} for claim in claims])
 
         short = [f"{name} {n}" for n in range(2 * rounds)]
         for subject, size in ((name, 10_000), *((each, 10) for each in short)):

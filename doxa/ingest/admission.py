@@ -114,11 +114,12 @@ class Admission:
         write = self._write
         entries = [write.entry(statement) for statement, _ in self._candidates]
         identities = [self._identity(each, entry) for (each, _), entry in zip(self._candidates, entries, strict=True)]
-        created = write.terms.created
+        write.read_around(entries)
+        held = {claim.version.triple for claim in write.workspace.claims.values()}
         prints = {
             fingerprint(write.space, each) or ""
-            for (each, _), identity in zip(self._candidates, identities, strict=True)
-            if identity and created.isdisjoint((each.subject, each.object, each.source))
+            for (each, _), entry, identity in zip(self._candidates, entries, identities, strict=True)
+            if identity and each.source not in write.terms.created and (entry.triple in held or self._unseen(entry))
         }
         live: dict[object, Statement] = {}
         for each, _, evidence in write.loader.find_statements("fingerprints", prints) if prints else ():
@@ -139,6 +140,11 @@ class Admission:
             if key:
                 store_key(write, key, equals.get(statement.id, statement.id))
         return equals
+
+    def _unseen(self, entry: Entry) -> bool:
+        """Whether an equal statement could be in a claim that has not been read."""
+        workspace = self._write.workspace
+        return entry.mark.assumed or workspace.known[workspace.rivalry[entry.triple].home].end < entry.mark.start
 
     def _identity(self, statement: Statement, entry: Entry) -> object:
         """None for what is never a repeat: undated and append-only statements."""

@@ -17,7 +17,7 @@ from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Outcome, Request, Write
 from doxa.queries.commits import Operation
-from doxa.store.codec import OPEN, read_time, stored_time
+from doxa.store.codec import OPEN, read_time
 
 
 class ImportBatch(NamedTuple):
@@ -69,7 +69,7 @@ def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
             write.delta.handles[id] = running[0][2]
             write.delta.update_node(id, finished)
         elif write.altered and not running:
-            fields = {"id": id, "name": name, "fingerprint": batch.fingerprint, "observedAt": stored_time(observed_at)}
+            fields = {"id": id, "name": name, "fingerprint": batch.fingerprint, "observedAt": observed_at}
             write.delta.node(id, "Import", {"space": write.space, "revision": write.revision, **fields, **finished})
         return Outcome(import_id=id if running or write.altered else None)
 

@@ -15,7 +15,7 @@ from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Outcome, Request, Write
 from doxa.queries.commits import Operation
 from doxa.queries.views import position
-from doxa.store.codec import read_time, stored_time
+from doxa.store.codec import read_time
 
 
 def record(request: Request, claims: Sequence[ClaimInput], observations: Sequence[ObservationInput]) -> Receipt:
@@ -109,7 +109,7 @@ def add_observation(write: Write, observation: ObservationInput, now: Instant) -
         "text": observation.text,
         "speaker": observation.speaker,
         "session": observation.session,
-        "observedAt": stored_time(observed_at),
+        "observedAt": observed_at,
         "tags": list(observation.tags) or None,
         "metadata": observation.metadata_json(),
         "revision": write.revision,

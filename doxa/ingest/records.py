@@ -10,7 +10,7 @@ from doxa.core.text import digest, fold, value_key
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.core.workspace import Held, Status, Version
 from doxa.queries.views import position, predicate_key, view_of
-from doxa.store.codec import OPEN, read_time, stored_time
+from doxa.store.codec import OPEN, read_time
 from doxa.store.database import Row
 from doxa.store.delta import Properties
 
@@ -56,9 +56,9 @@ def statement_properties(space: str, revision: int, statement: Statement) -> Pro
         "predicate": statement.predicate,
         "value": statement.value,
         "context": statement.context,
-        "validFrom": None if statement.valid_from is None else stored_time(statement.valid_from),
-        "validUntil": None if statement.valid_until is None else stored_time(statement.valid_until),
-        "observedAt": stored_time(statement.observed_at),
+        "validFrom": statement.valid_from,
+        "validUntil": statement.valid_until,
+        "observedAt": statement.observed_at,
         "ending": statement.ending or None,
         "epistemicType": statement.epistemic_type.name,
         "confidence": statement.confidence,
@@ -82,12 +82,11 @@ def statement_of(fields: Row, subject: str, object: str | None, source: str, obs
 def version_properties(space: str, id: str, version: Version, number: int, revision: int, time: Instant) -> Properties:
     (subject, property, object, context), (written, backwards, value), (start, end), status, successor = version
     lone = start == end
-    # Neo4j reads an edge's properties one record after another, so what filters test comes first.
     return {
         "untilRevision": OPEN,
         "revision": revision,
-        "validUntil": stored_time(end),
-        "validFrom": stored_time(start),
+        "validUntil": end,
+        "validFrom": start,
         "shape": "ENDING" if lone else "TIMELESS" if start == BEGINNING else None,
         "status": status.name,
         "believed": status is not Status.DEPRECATED,
@@ -104,7 +103,7 @@ def version_properties(space: str, id: str, version: Version, number: int, revis
         "contextKey": context and fold(context),
         "supersededBy": successor,
         "position": position(BEGINNING if lone else start, id),
-        "recordedAt": stored_time(time),
+        "recordedAt": time,
     }
 
 

@@ -1,6 +1,7 @@
 """One write to one space: lock its head, change the set of live statements, plan, commit."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from doxa.core import limits
@@ -21,7 +22,7 @@ from doxa.ingest.storing import Storing
 from doxa.ingest.terms import Lookup, Terms
 from doxa.queries.commits import CommitView, Operation
 from doxa.queries.snapshot import Snapshot, clock, head_of, stored_ontology
-from doxa.store.codec import OPEN, stored_time
+from doxa.store.codec import OPEN
 from doxa.store.database import Link, Row
 from doxa.store.delta import Delta
 
@@ -183,17 +184,21 @@ class Write:
                 self.delta.edge(claims[0], "CORRECTS", outcome.corrects, self.opened)
         return commit
 
-    def _plan(self) -> Plan:
+    def read_around(self, entries: Iterable[Entry]) -> None:
+        """Reads the claims near these statements, which is nearly always all that the plan will ask for."""
         workspace = self.workspace
         workspace.wants = Wants(claims={*workspace.withdrawn.values(), *workspace.returning.values()})
-        for triple, mark, _ in workspace.added:  # nearly always all that the plan will ask for
+        for triple, mark, _ in entries:
             standing = workspace.rivalry[triple]
             home = set() if standing.property.append_only else {standing.home}
-            workspace.need(home | standing.rivals | standing.dependencies | standing.dependents, mark.start, mark.start)
-        while True:
-            self.loader.read(workspace.wants)
-            if plan := make_plan(workspace, lambda: self.ids.new(Kind.CLAIM)):
-                return plan
+            lines = home | standing.rivals | standing.dependencies | standing.dependents
+            workspace.need(lines, mark.start, mark.start)
+        self.loader.read(workspace.wants)
+
+    def _plan(self) -> Plan:
+        while not (plan := make_plan(self.workspace, lambda: self.ids.new(Kind.CLAIM))):
+            self.loader.read(self.workspace.wants)
+        return plan
 
     def _store_commit(self, commit: CommitView, plan: Plan) -> None:
         delta, changed = self.delta, sorted(plan.causes)
@@ -212,7 +217,7 @@ class Write:
         node = delta.node(None, "Commit", {
             "space": self.space,
             "revision": self.revision,
-            "recordedAt": stored_time(self.time),
+            "recordedAt": self.time,
             "ontology": self.ontology_id,
             "operation": self.operation.name,
             "author": commit.author,

@@ -64,12 +64,18 @@ def serve(options: Options) -> None:
                 database = _open_database(store, options.home)
                 if options.demo:
                     _load_demo(database)
-                gc.freeze()  # keeps all that was imported out of later collections
+                _tune_collector()
                 endpoint.database = database
                 _log.info("Doxa is ready. GraphQL and GraphiQL are at %s/graphql", owner.url)
                 _wait(ownership, owner)
     except KeyboardInterrupt:
         _log.info("Doxa has stopped.")
+
+
+def _tune_collector() -> None:
+    """A batch makes hundreds of thousands of short-lived objects, and by default they are scanned over and over."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 def _interrupt(*_: object) -> None:

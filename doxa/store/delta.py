@@ -2,10 +2,15 @@
 
 from typing import Any
 
+from doxa.store.codec import stored_time
 from doxa.store.cypher import CypherFiles
 from doxa.store.database import Link
 
 Properties = dict[str, Any]
+Times = list[tuple[str, str]]
+
+_TIMES = ("validFrom", "validUntil", "observedAt", "recordedAt")
+"""These properties are given as instants and stored as datetimes."""
 
 _FILES = CypherFiles("doxa.store")
 
@@ -17,10 +22,10 @@ class Delta:
 
     def __init__(self) -> None:
         self.handles: dict[str, str] = {}
-        self._created: list[tuple[str, Properties]] = []
+        self._created: list[tuple[str, Properties, Times]] = []
         self._places: dict[str, int] = {}
         self._stored: list[str] = []
-        self._edges: list[tuple[int, str, int, Properties]] = []
+        self._edges: list[tuple[int, str, int, Properties, Times]] = []
         self._node_updates: list[tuple[int, Properties]] = []
         self._edge_updates: list[tuple[str, Properties]] = []
 
@@ -30,12 +35,14 @@ class Delta:
     def node(self, id: str | None, label: str, properties: Properties) -> int:
         if id:
             self._places[id] = len(self._created)
-        self._created.append((label, _present(properties)))
+        self._created.append((label, *_split(properties)))
         return len(self._created) - 1
 
     def edge(self, start: str | int, type: str, end: str | int, properties: Properties | None = None) -> None:
         """Each end is an id, or what `node` returned."""
-        self._edges.append((self._place(start), type, self._place(end), _present(properties) if properties else {}))
+        self._edges.append(
+            (self._place(start), type, self._place(end), *(_split(properties) if properties else ({}, [])))
+        )
 
     def update_node(self, id: str, properties: Properties) -> None:
         """None removes a property."""
@@ -66,5 +73,6 @@ class Delta:
             raise LookupError("A node was deleted from under a write.")
 
 
-def _present(properties: Properties) -> Properties:
-    return {key: value for key, value in properties.items() if value is not None}
+def _split(properties: Properties) -> tuple[Properties, Times]:
+    present = {key: value for key, value in properties.items() if value is not None}
+    return present, [(key, stored_time(present.pop(key))) for key in _TIMES if key in present]

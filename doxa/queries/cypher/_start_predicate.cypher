@@ -1,5 +1,8 @@
 // The matching versions `c` of one predicate.
-WITH null AS here, $hop AS hop, $revision AS revision
+WITH $hop AS hop
+WITH null AS here, $revision AS revision,
+// include with_times
+AS hop
 MATCH ()-[c:CLAIM]->()
 USING INDEX c:CLAIM(space, predicateKey, position)
 WHERE c.predicateKey = $predicate AND $after < c.position < $before AND

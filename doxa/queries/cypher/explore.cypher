@@ -2,14 +2,17 @@
 // Each item of $plan is a leg's index and a hop's number within it. Within a leg no entity is expanded twice.
 // It gives fewer hops than planned once it has seen $claims claims or $entities entities.
 // include entity
+LET legs = [hop IN $legs |
+// include with_times
+]
 RETURN entity, reduce(
   walk = {frontier: CASE WHEN entity IS NULL THEN $frontier ELSE [entity[0]] END, seen: [], claims: 0, hops: []},
   next IN $plan |
   CASE WHEN walk.frontier = [] OR walk.claims >= $claims OR size(walk.seen) + size(walk.frontier) > $entities THEN walk
   ELSE head(COLLECT {
-    CALL (walk, next) {
+    CALL (walk, next, legs) {
       UNWIND CASE WHEN next[1] = 0 THEN walk.frontier ELSE [id IN walk.frontier WHERE NOT id IN walk.seen] END AS here
-      WITH here, $legs[next[0]] AS hop, $revision AS revision
+      WITH here, legs[next[0]] AS hop, $revision AS revision
       // include hop
       WITH c, here, along, CASE WHEN along THEN endNode(c) ELSE startNode(c) END AS there
       WHERE there:Entity

@@ -15,6 +15,7 @@ CALL () {
   UNWIND $created AS row
   CREATE (n:$(row[0]))
   SET n = row[1]
+  FOREACH (time IN row[2] | SET n[time[0]] = datetime(time[1]))
   RETURN collect(n) AS created
 }
 WITH created + stored AS nodes
@@ -23,6 +24,7 @@ CALL (nodes) {
   WITH nodes[row[0]] AS a, nodes[row[2]] AS b, row
   CREATE (a)-[r:$(row[1])]->(b)
   SET r = row[3]
+  FOREACH (time IN row[4] | SET r[time[0]] = datetime(time[1]))
 }
 CALL (nodes) {
   UNWIND $nodeUpdates AS row
