@@ -1,4 +1,7 @@
-"""The floor: hand-written Cypher on Doxa's own graph, through the same driver, with none of Doxa's rules."""
+"""The floor: hand-written Cypher on Doxa's own graph, through the same driver, with none of Doxa's rules.
+
+Its writes make the nodes and edges of docs/graph.md. They leave out what that page calls working state.
+"""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -23,12 +26,20 @@ WHERE a.validFrom <= datetime() < a.validUntil AND b.validFrom <= datetime() < b
   AND c.validFrom <= datetime() < c.validUntil
 RETURN o.name"""
 
-CLOSE = """
+_COMMIT = """
+MERGE (h:Space {name: $space}) SET h.revision = coalesce(h.revision, 0) + 1
+CREATE (:Commit {space: $space, revision: h.revision, recordedAt: datetime(), changed: $ids})
+WITH h"""
+
+CLOSE = (
+    _COMMIT
+    + """
 MATCH (:Name {space: $space, key: $name})-[:NAMES]->(s)-[c:CLAIM {predicate: 'livesIn', believed: true}]->(o)
 WHERE c.validUntil.year = 9999
 CREATE (s)-[v:CLAIM]->(o)
 SET v = properties(c), v.validUntil = $from, v.supersededBy = $id, v.version = c.version + 1
 SET c.believed = false"""
+)
 
 # One statement, one claim and its first version, as docs/graph.md describes them.
 _CREATE = """
@@ -36,6 +47,7 @@ CREATE (t:Statement {space: $space, id: 's' + row.id, predicate: row.predicate, 
     observedAt: datetime(), epistemicType: 'REPORTED', revision: 1}),
   (t)-[:SUBJECT {revision: 1, untilRevision: 2147483647}]->(s),
   (t)-[:OBJECT {revision: 1, untilRevision: 2147483647}]->(o),
+  (t)-[:STATED_BY]->(source),
   (t)-[:EVIDENCE_FOR {revision: 1, untilRevision: 2147483647}]->(:Claim {space: $space, id: row.id, version: 1}),
   (s)-[:CLAIM {space: $space, id: row.id, version: 1, revision: 1, untilRevision: 2147483647, believed: true,
     subject: s.id, object: o.id, predicate: row.predicate, predicateKey: row.predicate, status: 'PROVISIONAL',
@@ -44,16 +56,23 @@ CREATE (t:Statement {space: $space, id: 's' + row.id, predicate: row.predicate, 
 
 OPEN = f"""
 MATCH (:Name {{space: $space, key: $name}})-[:NAMES]->(s), (:Name {{space: $space, key: $object}})-[:NAMES]->(o)
-WITH s, o, {{id: $id, predicate: 'livesIn', from: $from}} AS row{_CREATE}"""
+MATCH (source:Source {{space: $space, key: 'floor'}})
+WITH s, o, source, {{id: $id, predicate: 'livesIn', from: $from}} AS row{_CREATE}"""
 
-ENTITIES = """
+ENTITIES = (
+    _COMMIT
+    + """
+MERGE (:Source {space: $space, key: 'floor'})
+WITH h
 UNWIND $names AS name
 MERGE (n:Name {space: $space, key: toLower(name)})
 ON CREATE SET n.name = name, n.revision = 1, n.untilRevision = 2147483647
 MERGE (n)-[:NAMES]->(e:Entity)
 ON CREATE SET e.space = $space, e.id = $space + name, e.name = name, e.revision = 1"""
+)
 
 ROWS = f"""
+MATCH (source:Source {{space: $space, key: 'floor'}})
 UNWIND $rows AS row
 CALL (row) {{ MATCH (:Name {{space: $space, key: toLower(row.subject)}})-[:NAMES]->(s) RETURN s }}
 CALL (row) {{ MATCH (:Name {{space: $space, key: toLower(row.object)}})-[:NAMES]->(o) RETURN o }}{_CREATE}"""
@@ -64,7 +83,7 @@ class Floor:
         auth = (address.user, address.password)
         self.driver = neo4j.GraphDatabase.driver(address.uri, auth=auth, notifications_min_severity="OFF")
         self._session = self.driver.session(database=address.database)
-        self._ids = (f"floor{number:012}" for number in count())
+        self._ids = (f"clm_{number:018}" for number in count())
 
     def read(self, statement: str, space: str, name: str) -> list[Any]:
         return list(self._session.run(statement, space=space, name=name.lower()))
@@ -73,7 +92,7 @@ class Floor:
         given = {"space": space, "name": name.lower(), "object": object.lower(), "from": start, "id": next(self._ids)}
         with self._session.begin_transaction() as transaction:
             for statement in (CLOSE, OPEN):
-                if not transaction.run(statement, given).consume().counters.relationships_created:
+                if not transaction.run(statement, given, ids=[given["id"]]).consume().counters.relationships_created:
                     raise RuntimeError(f"The floor wrote nothing for {name}.")
 
     def load(self, space: str, rows: Sequence[tuple[str, str, str, str]]) -> None:
@@ -88,5 +107,5 @@ class Floor:
         for batch in (made[start : start + 1000] for start in range(0, len(made), 1000)):
             with self._session.begin_transaction() as transaction:
                 names = list({row[end] for row in batch for end in ("subject", "object")})
-                transaction.run(ENTITIES, space=space, names=names).consume()
+                transaction.run(ENTITIES, space=space, names=names, ids=[row["id"] for row in batch]).consume()
                 transaction.run(ROWS, space=space, rows=batch).consume()

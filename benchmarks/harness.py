@@ -66,9 +66,7 @@ def running_doxa() -> Iterator[Doxa]:
                     if server.poll() is not None:
                         sys.exit("Doxa did not start.")
                     time.sleep(0.5)
-                print(
-                    f"{os.cpu_count()} cores, {platform.system()} {platform.machine()}, Python {platform.python_version()}"
-                )
+                print(f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}")
                 yield doxa
             finally:
                 server.terminate()

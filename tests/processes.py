@@ -1,5 +1,6 @@
 """Doxa as users run it: in processes of its own."""
 
+import json
 import os
 import socket
 import subprocess
@@ -65,7 +66,8 @@ class Served:
             return False
 
     def send(self, query, variables=None):
-        return self.http.post("/graphql", json={"query": query, "variables": variables}).json()
+        body = json.dumps({"query": query, "variables": variables})
+        return self.http.post("/graphql", content=body, headers={"Content-Type": "application/json"}).json()
 
     def doxa(self, *arguments, **options):
         return doxa(*arguments, env=self.env, **options)

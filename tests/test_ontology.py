@@ -41,7 +41,7 @@ def test_all_disjoint_properties_means_each_pair():
 
 def test_the_first_namespace_keeps_the_bare_name_and_own_outranks_built_in():
     ontology = compiled(
-        "@prefix z: <http://z/> . @prefix a: <http://a/> . z:knows a owl:ObjectProperty . a:knows a owl:ObjectProperty .",
+        "@prefix z: <http://z/> . @prefix a: <http://a/> . z:knows rdfs:range :x . a:knows rdfs:range :x .",
         ":knows a owl:ObjectProperty . :livesIn a owl:ObjectProperty .",
     )
     spellings = ("knows", "z:knows", "a:knows", "<http://example.org/test#knows>", "lives_in", "location:livesIn")
@@ -56,6 +56,8 @@ def test_the_first_namespace_keeps_the_bare_name_and_own_outranks_built_in():
         (":a a owl:ObjectProperty .\n:b a oops:Thing .", "line 7"),
         (':a rdfs:label "open', "not valid Turtle"),
         (":a :b " + "[ :c " * 5000, "not valid Turtle"),
+        (r"<http://e/\U00110000> a owl:FunctionalProperty .", "not valid Turtle"),
+        (r":p owl:inverseOf <http://e/\ud800> .", "surrogate"),
         (":a doxa:dependsOn :b . :b doxa:dependsOn :a .", "cycle"),
         (":a doxa:dependsOn :b . :b owl:inverseOf :a .", "cycle"),
         (':a doxa:dependsOn "b" .', "needs a property"),
@@ -125,3 +127,6 @@ def test_an_edit_that_stored_values_cannot_follow_changes_nothing(memory):
 
 def test_a_misspelt_annotation_warns(memory):
     assert "doxa:expireAfter" in memory.ontology(':a a owl:ObjectProperty ; doxa:expireAfter "P1D" .')["warnings"][0]
+    assert (
+        "another spelling" in memory.ontology(":a_b a owl:ObjectProperty . :aB a owl:ObjectProperty .")["warnings"][0]
+    )

@@ -7,7 +7,8 @@ import pytest
 from doxa.store.cypher import CypherFiles
 from tests.memory import refused, said
 
-CYPHER = "query($s: String!, $n: Int! = 1000, $t: Float! = 30) { cypher(statement: $s, maxRows: $n, maxSeconds: $t) { columns rows truncated } }"
+CYPHER = """query($s: String!, $n: Int! = 1000, $t: Float! = 30) {
+    cypher(statement: $s, maxRows: $n, maxSeconds: $t) { columns rows truncated } }"""
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,8 @@ def test_all_but_reading_is_refused(memory, statement):
         ),
         ("MATCH (e:Entity {space: $space}) RETURN e.name ORDER BY e.name DESC LIMIT 1;", [["Oslo"]]),
         (
-            "MATCH p = shortestPath((:Entity {space: $space, name: 'Ada'})-[*]-(:Source {space: $space})) RETURN length(p)",
+            "MATCH p = shortestPath((:Entity {space: $space, name: 'Ada'})-[*]-(:Source {space: $space})) "
+            "RETURN length(p)",
             [[2]],
         ),
         ("MATCH (:Entity {space: $space, name: 'Ada'})((a)-[:CLAIM]->(b)){1,3}(z) RETURN DISTINCT z.name", [["Oslo"]]),
@@ -72,7 +74,7 @@ def test_all_but_reading_is_refused(memory, statement):
         ),
         ("CALL db.labels() YIELD label WHERE label = 'Claim' RETURN label", [["Claim"]]),
         (
-            "MATCH (n:Source {space: $space}) RETURN [x IN [1] | COUNT { (n)<--() }] UNION RETURN [0] AS `[x IN [1] | COUNT { (n)<--() }]`",
+            "MATCH (n:Source {space: $space}) RETURN [x IN [1] | COUNT { (n)<--() }] AS a UNION RETURN [0] AS a",
             [[[1]], [[0]]],
         ),
         ("RETURN 'LOAD CSV FROM x CALL a.b()'", [["LOAD CSV FROM x CALL a.b()"]]),

@@ -3,7 +3,7 @@
 import pytest
 
 from doxa.core import limits
-from doxa.store.database import Link
+from doxa.store.database import Database, Link
 from tests.memory import ANYTIME, Memory, Word, brief, refused, said
 
 
@@ -47,6 +47,30 @@ def test_a_bad_when_is_refused_as_a_literal_and_as_a_variable(memory, when):
             s=memory.space,
             w=when,
         )
+
+
+@pytest.mark.parametrize(
+    ("select", "expected"),
+    [
+        ("revision", "2"),
+        ("claims { nodes { object { name } } }", "Rome"),
+        ('claims(where: {object: "Rome"}) { totalCount }', "1"),
+        ('traverse(from: "Rome", steps: [{direction: IN}]) { paths { end { name } } }', "Ada"),
+        ('entity(name: "Rome") { name }', "Rome"),
+    ],
+)
+def test_a_write_by_another_server_shows_at_once(memory, select, expected):
+    memory.add("Ada", "livesIn", "Oslo", 2020)
+    with Database(memory.database.address) as other:
+        Memory(other, memory.space).add("Ada", "livesIn", "Rome", 2023)
+    assert expected in str(memory.run(f'{{ space(name: "{memory.space}") {{ {select} }} }}'))
+
+
+def test_a_fragment_may_come_first_and_use_a_variable_in_when(memory):
+    memory.add("a", "likes", "b", 2020)
+    query = """fragment f on Space { claims(when: {at: $t}) { totalCount } }
+        query($s: String!, $t: Time!) { space(name: $s) { ...f } }"""
+    assert memory.run(query, s=memory.space, t="2021") == {"claims": {"totalCount": 1}}
 
 
 def test_what_is_unknown_gives_nothing(memory):

@@ -218,3 +218,12 @@ def test_one_failed_mutation_does_not_hide_the_others(memory):
     answer = memory.send(query, {"s": memory.space})
     assert answer["data"] == {"dry": {"revision": 0}, "a": {"revision": 1}, "b": None, "c": {"revision": 2}}
     assert [(each["path"], each["extensions"]["code"]) for each in answer["errors"]] == [(["b"], "NOT_FOUND")]
+
+
+def test_an_error_in_reading_the_results_says_that_the_write_was_stored(memory):
+    query = """mutation($s: String!, $dry: Boolean!) {
+        record(space: $s, claims: [{subject: "a", predicate: "paid", value: 5}], dryRun: $dry) {
+            changed(first: -1) { id } } }"""
+    dry, real = (memory.send(query, {"s": memory.space, "dry": dry})["errors"][0] for dry in (True, False))
+    assert (dry["extensions"], real["extensions"]) == ({"code": "BAD_INPUT"}, {"code": "BAD_INPUT", "revision": 1})
+    assert "was stored" in real["message"]

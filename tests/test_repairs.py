@@ -162,3 +162,39 @@ def test_unknown_targets_and_those_of_another_space_are_not_found(memory, databa
         with refused("NOT_FOUND"):
             memory.mutate(field, **arguments)
     assert (memory.revision, other.revision) == (1, 1)
+
+
+def test_undoing_an_end_leaves_a_later_end_standing(memory):
+    id = memory.add("Ada", "livesIn", "Oslo", 2020, 2025)
+    for year in ("2023", "2022"):
+        memory.mutate("end", claim=id, at=year)
+    memory.mutate("revert", target={"revision": 2})
+    assert memory.timeline() == [("Oslo", 2020, 2022)]
+
+
+def test_an_amended_statement_keeps_its_key_and_answers_to_its_first_id(memory):
+    keyed = said("Ada", "livesIn", "Oslo", 2020, 2025, key="k")
+    id = memory.record(keyed)["claims"][0]["id"]
+    evidence = memory.claim(id, "evidence { id }")["evidence"][0]["id"]
+    memory.mutate("end", claim=id, at="2023")
+    for revision in (2, 3, 1, 5):  # undo the end, redo it, undo the record, redo it
+        memory.mutate("revert", target={"revision": revision})
+        if revision != 1:
+            assert memory.record(keyed)["changedCount"] == 0
+    assert memory.timeline() == [("Oslo", 2020, 2023)]
+    memory.mutate("withdraw", target={"evidence": evidence})
+    assert memory.timeline() == [("Oslo", None, 2023)]
+
+
+def test_reverting_frees_a_key_that_came_with_a_repeat(memory):
+    memory.add("Ada", "livesIn", "Oslo", 2020)
+    memory.record(said("Ada", "livesIn", "Oslo", 2020, key="k"), said("Ada", "likes", "tea"))
+    memory.mutate("revert", target={"revision": 2})
+    assert memory.record(said("Ada", "likes", "jam", key="k"))["changedCount"] == 1
+
+
+def test_ending_a_claim_that_is_over_warns_if_it_ends_a_later_one(memory):
+    first, _, last = (
+        memory.add("Ada", "livesIn", place, year) for year, place in enumerate(["Oslo", "Rome", "Oslo"], 2020)
+    )
+    assert last in memory.mutate("end", claim=first)["warnings"][0]

@@ -19,6 +19,7 @@ from hypothesis.stateful import (
 
 from doxa.core import digest
 from doxa.ingest import loader
+from doxa.store import delta
 from tests import model
 from tests.memory import Memory, Word, refused, triple
 from tests.model import Said
@@ -244,11 +245,12 @@ class Machine(RuleBasedStateMachine):
             assert self.memory.claims(select=SELECT, snapshot={"revision": revision}, status=EVERY_STATUS) == answer
 
 
-@pytest.mark.parametrize("lean", [False, True], ids=["as shipped", "with the smallest digests and reads"])
+@pytest.mark.parametrize("lean", [False, True], ids=["as shipped", "with the smallest digests, reads and parts"])
 def test_every_mutation_agrees_with_the_model_and_old_answers_never_change(database, monkeypatch, lean):
     if lean:
         monkeypatch.setattr(digest, "KEPT_WHOLE", 0)
         monkeypatch.setattr(loader, "FIRST_READ", 1)
+        monkeypatch.setattr(delta, "PART_SIZE", 7)
     monkeypatch.setattr(Machine, "database", database)
     run_state_machine_as_test(
         Machine, settings=settings(max_examples=settings().max_examples // 4, stateful_step_count=25)

@@ -27,7 +27,7 @@ _HELP = "End a statement with ; to run it. :list shows the named queries, :NAME 
 
 
 @dataclass(slots=True)
-class _Shell:
+class Shell:
     connection: "Connection"
     parameters: dict[str, object]
     max_rows: int
@@ -133,7 +133,7 @@ def cypher(
     text = text and text_argument(text)
     parameters = {"space": space} | dict(map(_parameter, params))
     with server(home) as connection:
-        shell = _Shell(connection, parameters, max_rows, max_seconds, as_json)
+        shell = Shell(connection, parameters, max_rows, max_seconds, as_json)
         if text is not None:
             shell.run(text)
         elif named is not None:

@@ -67,7 +67,8 @@ def query(text: str, variables: str | None, as_json: bool, home: Path | None) ->
         raise bad_input(f'--variables {shown(variables)} is not a JSON object. Write it like {{"name": "Ada"}}.')
     text = text_argument(text)
     with server(home) as connection:
-        answer = connection.send(text, values)
+        connection.send(text, values)
+        answer = connection.answer()
         print_json(answer, compact=as_json)
     for error in errors_of(answer):
         print_error(error)

@@ -43,7 +43,7 @@ def _await_server(
     while time.monotonic() < deadline:
         if owner := ownership.owner():
             with Connection(owner.url) as connection:
-                if connection.ready():
+                if not connection.starting():
                     return owner.url
         elif not ownership.owned() and not (started and started[0].poll() is None):
             if started:

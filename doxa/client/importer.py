@@ -1,9 +1,8 @@
 """Sends a file's rows to a server in batches, reading the next while the last is being written."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from doxa.client.connection import Connection
 from doxa.core.errors import DoxaError
@@ -49,39 +48,30 @@ def import_rows(
     connection: Connection, space: str, file: TextFile, rows: Rows, progress: Callable[[Report], None] = lambda _: None
 ) -> Report:
     report = Report(str(file.path))
+    about = {"space": space, "name": file.path.name, "fingerprint": file.fingerprint}
 
-    def send(batch: dict[int, dict[str, object]], last: bool) -> None:
-        answer: dict[str, Any] = connection.ask(
-            _MUTATION,
-            space=space,
-            name=file.path.name,
-            fingerprint=file.fingerprint,
-            rows=list(batch.values()),
-            last=last,
-        )
-        lines, commit = list(batch), answer["commit"]
+    def receive(lines: list[int]) -> None:
+        answer = connection.result()
         report.added += answer["added"]
         report.known += answer["known"]
-        report.refused.extend(
-            Refusal(lines[each["index"]], each["code"], each["message"]) for each in answer["refused"]
-        )
+        report.refused += (Refusal(lines[each["index"]], each["code"], each["message"]) for each in answer["refused"])
+        commit = answer["commit"]
         report.warnings.update(dict.fromkeys(commit["warnings"]))
         report.import_id, report.revision = commit["importId"] or report.import_id, commit["revision"]
         progress(report)
 
     try:
-        with ThreadPoolExecutor(1) as sender:
-            sending: Future[None] | None = None
-            for batch, last in _batches(rows, report):
-                if sending:
-                    sending.result()
-                sending = sender.submit(send, batch, last)
-            if sending:
-                sending.result()
+        sent: list[int] = []
+        for batch, last in _batches(rows, report):
+            if sent:
+                receive(sent)
+            connection.send(_MUTATION, about | {"rows": list(batch.values()), "last": last})
+            sent = list(batch)
+        receive(sent)
     except DoxaError as error:
         report.error = error
     report.refused.sort()
-    report.warnings = dict.fromkeys([*file.notices, *report.warnings])
+    report.warnings = dict.fromkeys([*file.notices.values(), *report.warnings])
     return report
 
 

@@ -54,7 +54,7 @@ class Digest(NamedTuple):
 
 def condense(marks: Sequence[Mark], omitted: Omitted) -> Digest:
     """The digest of a claim with these marks, whose reach is known, and these statements already omitted."""
-    marks = sorted(marks, key=lambda mark: mark.seniority)
+    marks = sorted(marks, key=lambda mark: mark.seniority) if len(marks) > 1 else marks
     if len(marks) <= KEPT_WHOLE and not omitted.count_of:
         return Digest(tuple(marks))
     periods = [mark for mark in marks if not mark.ending]

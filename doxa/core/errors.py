@@ -50,6 +50,10 @@ def unavailable(message: str) -> DoxaError:
     return DoxaError(Code.UNAVAILABLE, message)
 
 
+def internal() -> DoxaError:
+    return DoxaError(Code.INTERNAL, "Doxa met an error of its own. The server's log has the details; please report it.")
+
+
 def shown(value: object) -> str:
     """A caller's value as it goes into a message: quoted, escaped and short."""
     text = repr(value)

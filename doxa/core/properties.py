@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from doxa.core.text import fold_predicate
@@ -50,6 +51,9 @@ class Property:
     """The length of its longest chain of dependencies."""
 
 
+_undeclared = lru_cache(maxsize=4096)(Property)
+
+
 class Ontology:
     """The behaviours that hold in a space at one revision."""
 
@@ -63,6 +67,8 @@ class Ontology:
                 self._subs[role.property].append(Role(each.name, role.backwards))
             for of_object, role in each.depends_on:
                 self._dependents[self.normal(role)].append(Role(each.name, of_object))
+        self.implied_by = lru_cache(maxsize=4096)(self._implied_by)
+        self.implying = lru_cache(maxsize=4096)(self._implying)
         self.two_sided = [name for name, each in self.properties.items() if each.symmetric or each.inverse]
         self.single_valued = {
             role
@@ -74,7 +80,7 @@ class Ontology:
         """The roles that are functional, or imply one that is."""
 
     def __getitem__(self, name: str) -> Property:
-        return self.properties.get(name) or Property(name)
+        return self.properties.get(name) or _undeclared(name)
 
     def predicate(self, spelling: str) -> Predicate | None:
         return self.spellings.get(fold_predicate(spelling))
@@ -87,11 +93,11 @@ class Ontology:
         """None for a property read backwards that has no inverse to name that reading."""
         return self[role.property].inverse if self.normal(role).backwards else role.property
 
-    def implied_by(self, role: Role) -> set[Role]:
+    def _implied_by(self, role: Role) -> frozenset[Role]:
         """The role and every role that it implies, with symmetric ones in both readings."""
         return self._family(role, self[role.property].supers)
 
-    def implying(self, role: Role) -> set[Role]:
+    def _implying(self, role: Role) -> frozenset[Role]:
         """The role and every role that implies it, with symmetric ones in both readings."""
         return self._family(role, self._subs.get(role.property, ()))
 
@@ -99,6 +105,6 @@ class Ontology:
         """The roles of an entity that end when this role of that entity does."""
         return self._dependents.get(self.normal(role), [])
 
-    def _family(self, role: Role, relatives: Iterable[Role]) -> set[Role]:
-        family = {role, *(each.turned(role.backwards) for each in relatives)}
+    def _family(self, role: Role, relatives: Iterable[Role]) -> frozenset[Role]:
+        family = frozenset({role, *(each.turned(role.backwards) for each in relatives)})
         return family | {each.turned() for each in family if self[each.property].symmetric}

@@ -5,6 +5,7 @@ import json
 import math
 import re
 import unicodedata
+from functools import lru_cache
 
 from doxa.core import limits
 from doxa.core.errors import bad_input, shown
@@ -49,6 +50,7 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", spaced).casefold())
 
 
+@lru_cache(maxsize=4096)
 def fold_predicate(spelling: str) -> str:
     """`worksAt`, `works_at` and `Works At` fold alike. So do an IRI with and without angle brackets."""
     folded = fold(spelling)

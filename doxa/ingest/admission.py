@@ -9,14 +9,9 @@ from doxa.core.statements import Entry, EpistemicType, Statement
 from doxa.core.text import digest
 from doxa.core.time import Instant
 from doxa.ingest.inputs import ClaimInput
-from doxa.ingest.records import fingerprint
+from doxa.ingest.records import Key, fingerprint
 from doxa.ingest.terms import Lookup
 from doxa.ingest.write import Write
-
-
-class Key(NamedTuple):
-    hash: str
-    content: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,11 +129,11 @@ class Admission:
             # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
             if twin and (twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at):
                 equals[statement.id] = twin.id
+                if key:
+                    store_key(write, key, twin.id)
             else:
                 live[identity] = statement
-                write.add(statement, entry)
-            if key:
-                store_key(write, key, equals.get(statement.id, statement.id))
+                write.add(statement, entry, key)
         return equals
 
     def _unseen(self, entry: Entry) -> bool:
@@ -157,3 +152,4 @@ class Admission:
 def store_key(write: Write, key: Key, target: str) -> None:
     node = write.delta.node(None, "Key", {"space": write.space, "hash": key.hash, "content": key.content})
     write.delta.edge(node, "KEY_OF", target)
+    write.key_nodes.append(node)

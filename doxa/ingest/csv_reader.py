@@ -5,6 +5,7 @@ import json
 import re
 from collections import deque
 from collections.abc import Collection, Iterator
+from decimal import Decimal
 from itertools import islice
 
 from doxa.core import limits
@@ -28,16 +29,24 @@ def read_csv(file: TextFile, ignored: Collection[str]) -> Iterator[tuple[int, Ro
     lines = enumerate(file.lines(), 1)
     header_line, delimiter, header = _find_header(lines)
     if header_line > 1:
-        file.notices.append(f"The header is on line {header_line}; what is above it was skipped.")
+        file.notices["header"] = f"The header is on line {header_line}; what is above it was skipped."
     columns = _columns(header, ignored)
     for number, cells, complete in _records(lines, delimiter):
         if isinstance(cells, DoxaError):
             yield number, cells
         elif any(cell.strip("\x1a \t\u00a0") for cell in cells) and cells != header:
             try:
-                yield number, _row(cells, columns, delimiter, complete)
+                row = _row(cells, columns, delimiter, complete)
             except DoxaError as error:
                 yield number, error
+                continue
+            if (
+                isinstance(value := row.get("value"), float)
+                and (cell := cells[columns.index("value")].strip())[-1] == "0"
+            ):
+                advice = f'If such values are text, as versions are, write them like """{cell}""".'
+                file.notices.setdefault("zeros", f"On line {number}, {cell} was read as the number {value}. {advice}")
+            yield number, row
 
 
 def _find_header(lines: Iterator[tuple[int, str]]) -> tuple[int, str, list[str]]:
@@ -104,6 +113,9 @@ def _row(cells: list[str], columns: list[str | None], delimiter: str, complete: 
             raise bad_input(
                 f"Cell {at + 1}, {shown(cell)}, is under no column. Quote text that holds {shown(delimiter)}."
             )
+        if column not in (None, "value", "quote") and delimiter in cell.partition("\n")[2]:
+            lines = cell.count("\n") + 1
+            raise bad_input(f"A stray quote seems to join {lines} lines into one {column}. Close or remove it.")
         if cell and column:
             row[column] = _typed(cell, delimiter) if column in ("value", "confidence") else cell
     return row
@@ -123,7 +135,8 @@ def _typed(cell: str, delimiter: str) -> object:
         return cell.lower() == "true"
     if _NUMBER.fullmatch(cell) and len(cell) <= 32:
         number = json.loads(cell)
-        return cell if isinstance(number, int) and abs(number) >= 2**63 else number
+        fits = abs(number) < 2**63 if isinstance(number, int) else Decimal(repr(number)) == Decimal(cell)
+        return number if fits else cell
     if cell.startswith('"') and cell.endswith('"'):
         try:
             return json.loads(cell)

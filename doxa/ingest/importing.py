@@ -8,10 +8,11 @@ from doxa.core.errors import DoxaError, bad_input
 from doxa.core.ids import Kind
 from doxa.core.text import check_filled, check_name, digest
 from doxa.core.time import Instant
-from doxa.ingest.admission import Admission, Draft, Key, Setting, draft_of
+from doxa.ingest.admission import Admission, Draft, Setting, draft_of
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ObservationInput
 from doxa.ingest.recording import add_observation, check_batch
+from doxa.ingest.records import Key
 from doxa.ingest.rows import Ranks, claim_from_row
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job, Receipt, run_write
@@ -64,10 +65,11 @@ def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
         tally.added = len(write.workspace.added)
         tally.known = len(drafts) + len(malformed) - tally.added - len(tally.refused)
 
-        finished = {"finishedIn": write.revision - (not write.altered) if batch.last else OPEN}
+        finished = {"finishedIn": write.revision if batch.last else OPEN}
         if running and batch.last:
             write.delta.handles[id] = running[0][2]
             write.delta.update_node(id, finished)
+            write.altered = True
         elif write.altered and not running:
             fields = {"id": id, "name": name, "fingerprint": batch.fingerprint, "observedAt": observed_at}
             write.delta.node(id, "Import", {"space": write.space, "revision": write.revision, **fields, **finished})

@@ -1,9 +1,11 @@
 """From a file to checked rows, one at a time, ready for `importBatch`."""
 
 import json
+import re
 from collections.abc import Collection, Iterator
 
-from doxa.core.errors import DoxaError, bad_input
+from doxa.core import limits
+from doxa.core.errors import DoxaError, bad_input, limit_exceeded
 from doxa.core.text import check_name
 from doxa.ingest.csv_reader import Row, read_csv
 from doxa.ingest.rows import Ranks, claim_from_row
@@ -16,9 +18,9 @@ def read_rows(file: TextFile, ignored: Collection[str] = ()) -> Iterator[tuple[i
     """Each row with its line and its rank among equal rows; or its line and why it is refused."""
     name, ranks = check_name("The file's name", file.path.name), Ranks()
     start = next((line.lstrip() for line in file.lines() if line.strip()), "")
-    if start.startswith("[") or start.rstrip() == "{":
+    if re.match(r"\[\s*([{\]]|$)|\{\s*$", start):
         raise bad_input("It is one JSON document. Doxa reads JSON Lines: put each claim's object on a line of its own.")
-    is_json = start.startswith("{") or file.path.suffix.lower() in _JSON_SUFFIXES
+    is_json = re.match(r'\{\s*"', start) or file.path.suffix.lower() in _JSON_SUFFIXES
     for line, row in (_read_json_lines if is_json else read_csv)(file, ignored):
         try:
             if not isinstance(row, DoxaError) and not (claim := claim_from_row(row)).key:
@@ -27,6 +29,11 @@ def read_rows(file: TextFile, ignored: Collection[str] = ()) -> Iterator[tuple[i
             yield line, error
         else:
             yield line, row
+    for line in sorted(file.overlong):
+        yield (
+            line,
+            limit_exceeded(f"The line is over the limit of {limits.IMPORT_LINE_CHARS:,} characters. Shorten it."),
+        )
 
 
 def _read_json_lines(file: TextFile, ignored: Collection[str]) -> Iterator[tuple[int, Row | DoxaError]]:

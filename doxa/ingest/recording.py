@@ -8,8 +8,9 @@ from doxa.core.errors import DoxaError, bad_input, conflict, shown
 from doxa.core.ids import Kind
 from doxa.core.text import digest, fold
 from doxa.core.time import Instant
-from doxa.ingest.admission import Admission, Draft, Key, Setting, draft_of, store_key
+from doxa.ingest.admission import Admission, Draft, Setting, draft_of, store_key
 from doxa.ingest.inputs import ClaimInput, ObservationInput
+from doxa.ingest.records import Key
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Outcome, Request, Write

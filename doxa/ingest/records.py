@@ -17,6 +17,13 @@ from doxa.store.delta import Properties
 LINE_PROPERTIES = ("line1", "line2", "line3")
 
 
+class Key(NamedTuple):
+    """Hashes of a key and of what it was first sent with."""
+
+    hash: str
+    content: str
+
+
 class StoredStatement(NamedTuple):
     statement: Statement
     claim: str
@@ -37,7 +44,8 @@ class StoredClaim(NamedTuple):
 
 
 def line_key(space: str, line: Line) -> str:
-    return digest(space, *line)
+    """It starts with an entity's id, so that claims written together are neighbours in the index."""
+    return f"{line.subject or line.object}{digest(space, *line)[:20]}"
 
 
 def fingerprint(space: str, statement: Statement) -> str | None:
@@ -46,7 +54,8 @@ def fingerprint(space: str, statement: Statement) -> str | None:
         return None
     ends = sorted((statement.subject, statement.target))
     period = statement.valid_from, statement.valid_until
-    return digest(space, ends, statement.context, period, statement.source, statement.observation)
+    newest = max(statement.subject, statement.object or "")
+    return newest + digest(space, ends, statement.context, period, statement.source, statement.observation)[:20]
 
 
 def statement_properties(space: str, revision: int, statement: Statement) -> Properties:

@@ -42,7 +42,7 @@ def end(request: Request, id: str, at: Time | None, source: str | None) -> Recei
         )  # fmt: skip
         admission.propose_statement(ending)
         admission.settle()
-        return Outcome(claims=[id])
+        return Outcome(claims=[id], ending=ending.id)
 
     return run_write(request, Job(Operation.END, act, (id, at, source), Lookup(sources={fold(source_name)})))
 
@@ -122,7 +122,7 @@ def withdraw(request: Request, kind: Withdrawal, target: str) -> Receipt:
 
     def act(write: Write) -> Outcome:
         if kind is Withdrawal.EVIDENCE:
-            known = _withdraw_statements(write, "ids", target)
+            known = _withdraw_statements(write, "ids_and_amendments", target)
             observations = []
         else:
             key = fold(target) if kind is Withdrawal.SOURCE else target

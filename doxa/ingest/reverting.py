@@ -8,6 +8,7 @@ from doxa.core.errors import not_found, shown
 from doxa.core.ids import Kind
 from doxa.ingest.files import cypher
 from doxa.ingest.ontology_edit import revert_documents
+from doxa.ingest.records import StoredStatement
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Outcome, Request, Write
 from doxa.queries.commits import Operation, imports
@@ -37,55 +38,65 @@ def revert_import(request: Request, id: str) -> Receipt:
     def act(write: Write) -> Outcome:
         if not (found := imports(write.snapshot(write.revision - 1), 1, id=id)):
             raise not_found(f"Space {shown(write.space)} has no import {shown(id)}. See `imports` for their ids.")
-        write.link.run(cypher("finish_import"), space=write.space, id=id, revision=write.revision - 1)
+        if not found[0].finished:
+            write.link.run(cypher("finish_import"), space=write.space, id=id, revision=write.revision)
+            write.altered = True
         return _revert(write, found[0].revisions)
 
     return run_write(request, Job(Operation.REVERT, act, id))
 
 
-def _revert(write: Write, in_order: list[int]) -> Outcome:
+def _revert(write: Write, revisions: list[int]) -> Outcome:
     """What the commits made live is withdrawn, and what they withdrew comes back. Later commits stand."""
-    revisions, parameters = set(in_order), {"space": write.space, "revisions": in_order}
-    admitted, withdrawn, edited_ontology = write.link.run(cypher("effects"), **parameters)[0]
-    limits.at_most(
-        "Statements to revert", len(admitted + withdrawn), limits.COMMIT_STATEMENTS, "Revert its commits one by one."
-    )
+    effects = write.link.run(cypher("effects"), space=write.space, revisions=revisions)
+    admitted, withdrawn, keys, edited_ontology = effects[0]
+    ids = admitted + withdrawn
+    limits.at_most("Statements to revert", len(ids), limits.COMMIT_STATEMENTS, "Revert its commits one by one.")
     if edited_ontology:
-        revert_documents(write, in_order[0])
-
-    statements = write.loader.find_statements("ids_and_amendments", _of_kind(admitted, Kind.STATEMENT))
-    for stored in statements:
-        write.withdraw(stored)
-    # Undoing an `end` must not bring back a statement whose amended copy has been retracted since.
-    amended = {each.statement.amends for each in statements if each.statement.amends}
-    retracted = amended - {each.statement.amends for each in statements if each.evidence}
-
-    states = {
-        each.id: each
-        for each in map(_State._make, write.link.run(cypher("states"), **parameters, ids=admitted + withdrawn))
-    }
+        revert_documents(write, revisions[0])
+    states = {row[0]: _State(*row) for row in write.link.run(cypher("states"), space=write.space, ids=ids)}
     write.delta.handles.update((each.id, each.handle) for each in states.values())
-    for each in map(states.__getitem__, admitted):
-        if each.id.startswith(Kind.OBSERVATION) and not each.withdrawal:
-            write.withdraw_node(each.id)
-        for handle, freed_in, restored_in in each.keys:
-            if freed_in is None and (each.revision in revisions or restored_in in revisions):
-                _set_key(write, handle, {"freedIn": write.revision})
+    reverted = set(revisions)
 
-    returning = [id for id in withdrawn if states[id].withdrawal and states[id].withdrawn_in in revisions]
-    for stored in write.loader.find_statements("ids", _of_kind(returning, Kind.STATEMENT)):
-        if (stored.statement.amends or stored.statement.id) not in retracted:
-            write.reinstate(stored)
-    for id in _of_kind(returning, Kind.OBSERVATION):
-        write.admit(id)
-    for id in write.admitted:
-        write.delta.update_edge(states[id].withdrawal or "", {"untilRevision": write.revision})
-        for handle, freed_in, _ in states[id].keys:
-            if freed_in in revisions:
+    # An `end` swaps a statement for a copy. That swap is undone only if nothing has happened to the copy since.
+    taken = write.loader.find_statements("ids", _of_kind(withdrawn, Kind.STATEMENT))
+    given = write.loader.find_statements("ids_and_amendments", _of_kind(admitted, Kind.STATEMENT))
+    swapped = {_origin(each) for each in taken} & {_origin(each) for each in given}
+    gone = {each.statement.id for each in given if not each.evidence}.intersection(admitted)
+    settled = swapped & {_origin(write.loader.statements[id]) for id in gone}
+    for each in given:
+        if _origin(each) not in settled:
+            write.withdraw(each)
+    for state in map(states.__getitem__, admitted):
+        if state.id.startswith(Kind.OBSERVATION) and not state.withdrawal:
+            write.withdraw_node(state.id)
+        if state.id not in write.loader.statements or _origin(write.loader.statements[state.id]) not in swapped:
+            keys += [
+                handle
+                for handle, freed_in, restored_in in state.keys
+                if freed_in is None and (state.revision in reverted or restored_in in reverted)
+            ]
+    for handle in set(keys):
+        _set_key(write, handle, {"freedIn": write.revision})
+
+    for each in taken:
+        if states[each.statement.id].withdrawn_in in reverted and _origin(each) not in settled:
+            write.reinstate(each)
+    for id in _of_kind(withdrawn, Kind.OBSERVATION):
+        if states[id].withdrawn_in in reverted:
+            write.admit(id)
+    for state in map(states.__getitem__, write.admitted):
+        write.delta.update_edge(state.withdrawal or "", {"untilRevision": write.revision})
+        for handle, freed_in, _ in state.keys:
+            if freed_in is not None:
                 _set_key(write, handle, {"freedIn": None, "restoredIn": write.revision})
     if write.altered:
-        _revert_corrections(write, in_order)
-    return Outcome(reverts=in_order)
+        _revert_corrections(write, revisions)
+    return Outcome(reverts=revisions)
+
+
+def _origin(stored: StoredStatement) -> str:
+    return stored.statement.amends or stored.statement.id
 
 
 def _revert_corrections(write: Write, revisions: Sequence[int]) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from doxa.core import limits
-from doxa.core.errors import bad_input, limit_exceeded, shown
+from doxa.core.errors import bad_input, shown
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -35,7 +35,10 @@ class TextFile:
     encoding: str
     fingerprint: str
     size: int
-    notices: list[str] = field(default_factory=list)
+    notices: dict[str, str] = field(default_factory=dict)
+    """What the reader had to assume, once for each topic."""
+    overlong: set[int] = field(default_factory=set)
+    """The lines that are over the limit, which `lines` gives as empty."""
     position: int = 0
     """How many bytes have been read."""
 
@@ -45,8 +48,10 @@ class TextFile:
             while line := file.readline(limits.IMPORT_LINE_CHARS + 1):
                 number += 1
                 if len(line) > limits.IMPORT_LINE_CHARS:
-                    most = f"{limits.IMPORT_LINE_CHARS:,} characters"
-                    raise limit_exceeded(f"Line {number} is over the limit of {most}. Put one claim on each line.")
+                    while line and not line.endswith(("\n", "\r")):
+                        line = file.readline(_CHUNK)
+                    self.overlong.add(number)
+                    line = "\n"
                 if not number % 256:
                     self.position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
                 yield line.removeprefix("\ufeff")  # files joined together have a mark at each seam
@@ -67,7 +72,9 @@ def open_text(path: Path, encoding: str | None = None) -> TextFile:
             return text
         if not encoding and text.encoding == "utf-8" and _looks_western(path):
             text.encoding = "cp1252"
-            text.notices.append("It is not UTF-8, so it was read as Windows-1252. If that is wrong, give --encoding.")
+            text.notices["encoding"] = (
+                "It is not UTF-8, so it was read as Windows-1252. If that is wrong, give --encoding."
+            )
             return text
     except OSError as error:
         raise bad_input(f"It cannot be read: {error.strerror}.") from None

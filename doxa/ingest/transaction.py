@@ -10,7 +10,7 @@ from doxa.core.text import digest
 from doxa.ingest.terms import Lookup
 from doxa.ingest.write import Outcome, Request, Write
 from doxa.queries.commits import CommitView, Operation
-from doxa.queries.snapshot import Snapshot
+from doxa.queries.snapshot import Head, Snapshot, remember_head
 from doxa.store.database import Interrupted
 
 _ATTEMPTS = 3
@@ -62,11 +62,12 @@ def _attempt(request: Request, job: Job) -> Receipt:
     if not write.delta or not commit.revision:
         link.rollback()
         return Receipt(commit, write.snapshot(commit.as_of))
-    write.delta.apply(link)
+    write.delta.finish()
     if request.dry_run:
         link.hold()
         return Receipt(commit._replace(revision=write.revision - 1), write.snapshot(commit.as_of))
     link.commit()
+    remember_head(link, request.space, Head(commit.revision, commit.recorded_at, write.ontology_id))
     return Receipt(commit, write.snapshot(commit.as_of))
 
 

@@ -17,7 +17,7 @@ from doxa.core.workspace import Wants, Workspace
 from doxa.ingest.builtin import store_builtin
 from doxa.ingest.files import cypher
 from doxa.ingest.loader import Loader
-from doxa.ingest.records import StoredStatement, statement_properties
+from doxa.ingest.records import Key, StoredStatement, statement_properties
 from doxa.ingest.storing import Storing
 from doxa.ingest.terms import Lookup, Terms
 from doxa.queries.commits import CommitView, Operation
@@ -64,6 +64,7 @@ class Outcome:
     """Its results, to be answered with the claims that hold them."""
     claims: list[str] = field(default_factory=list)
     observations: list[str] = field(default_factory=list)
+    ending: str | None = None
     corrects: str | None = None
     import_id: str | None = None
     reverts: list[int] = field(default_factory=list)
@@ -82,7 +83,7 @@ class Write:
         self.revision = self.head.revision + 1 if self.head else 1
         self.time = max(clock(), self.head.recorded_at + ticks + 1) if self.head else clock()
         self.ids = Ids(self.revision, secrets.randbits(40))
-        self.delta = Delta()
+        self.delta = Delta(self.link)
         self.delta.handles["space"] = handle
         self.terms = Terms(self.space, self.revision, self.ids, self.delta, terms)
         self.keys: dict[str, Row] = {row[0]: row[1:] for row in keys}
@@ -97,6 +98,7 @@ class Write:
         self.warnings: dict[str, None] = {}
         self.reworded: dict[str, Entry] = {}
         """Retracted claims that an ontology edit may give another predicate or direction."""
+        self.key_nodes: list[str] = []
         self.holders: dict[str, str] = {}
         """The claims of earlier statements that are among this write's results."""
 
@@ -126,9 +128,14 @@ class Write:
     def entry(self, statement: Statement) -> Entry:
         return read_statement(statement, self.predicate(statement.predicate, statement.object is None), self.ontology)
 
-    def add(self, statement: Statement, entry: Entry | None = None) -> None:
+    def add(self, statement: Statement, entry: Entry | None = None, key: Key | None = None) -> None:
+        """A statement is its own key's node, which spares an import a node and an edge for each row."""
         delta, id = self.delta, statement.id
-        delta.node(id, "Statement", statement_properties(self.space, self.revision, statement))
+        properties = statement_properties(self.space, self.revision, statement)
+        if key:
+            delta.node(id, ["Statement", "Key"], properties | key._asdict())
+        else:
+            delta.node(id, "Statement", properties)
         delta.edge(id, "SUBJECT", statement.subject, self.opened)
         if statement.object:
             delta.edge(id, "OBJECT", statement.object, self.opened)
@@ -169,6 +176,8 @@ class Write:
                 f"was open then. It is kept as evidence for {plan.placed[ending.mark.id]}. "
                 "To move an end later, use correct."
             )
+        if (ended := plan.placed.get(outcome.ending or "")) and ended not in claims and not plan.idle_endings:
+            self.warn(f"Claim {claims[0]} was already over, so this ended {ended}, a later claim of the same triple.")
         revision = self.revision if self.altered else self.revision - 1
         commit = CommitView(
             revision, self.time if self.altered or not self.head else self.head.recorded_at, self.operation,
@@ -227,5 +236,7 @@ class Write:
         if commit.reason or commit.warnings:
             note = {"space": self.space, "reason": commit.reason, "warnings": commit.warnings or None}
             delta.edge(node, "HAS_NOTE", delta.node(None, "Note", note))
+        for key in self.key_nodes:
+            delta.edge(key, "KEYED_IN", node)
         for id in self.withdrawn:
             delta.edge(id, "WITHDRAWN_IN", node, self.opened)

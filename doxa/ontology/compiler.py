@@ -10,6 +10,7 @@ from rdflib import OWL, RDF, RDFS, Literal, Node, URIRef
 
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.properties import Ontology, Predicate, Property, Role
+from doxa.core.text import fold_predicate
 from doxa.core.time import Duration, parse_duration
 from doxa.ontology.documents import Axiom, Document, builtin_documents, parse
 from doxa.ontology.hierarchy import close_hierarchy
@@ -44,7 +45,11 @@ def document_warnings(document: Document) -> list[str]:
         for term in sorted(terms - set(map(str, ANNOTATIONS)))
         if ":" not in term.removeprefix(DOXA)
     ]
-    if not any(_mentions(axioms)):
+    spelt: dict[str, str] = {}
+    for iri in dict.fromkeys(_mentions(axioms)):
+        if (first := spelt.setdefault(fold_predicate(iri), iri)) != iri:
+            warnings.append(f"<{iri}> is only another spelling of <{first}>, so no claim can use it. Rename one.")
+    if not spelt:
         warnings.append("The document says nothing about any property.")
     return warnings
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from rdflib import Graph, Node
+from rdflib import Graph, Node, URIRef
 from rdflib.plugins.parsers.notation3 import BadSyntax
 
 from doxa.core import limits
@@ -59,8 +59,12 @@ def parse(document: Document) -> Parsed:
         text, offset = vars(error)["_str"].decode(), vars(error)["_i"]
         line = text.count("\n", 0, offset if offset >= 0 else len(text.rstrip())) + 1
         raise bad_input(f"{problem}: line {line}: {vars(error)['_why']}. Correct it and put it again.") from None
-    except (AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
-        raise bad_input(f"{problem}: it is cut short or badly nested. Check its quotes and brackets.") from None
+    except Exception:  # noqa: BLE001 - rdflib raises all kinds, plain Exception among them
+        raise bad_input(f"{problem}. Check its quotes, brackets and escapes, and that it is not cut short.") from None
+    for iri in {term for axiom in graph.axioms for term in axiom if isinstance(term, URIRef)} | {
+        *graph.prefixes.values()
+    }:
+        check_text("An IRI", str(iri), limits.IRI_CHARS)
     return Parsed(graph.axioms, graph.prefixes)
 
 

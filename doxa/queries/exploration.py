@@ -79,7 +79,7 @@ class Explorer:
 
     def _fetch(self, name: str | None, frontier: list[str], legs: Sequence[Leg], plan: list[tuple[int, int]]) -> Row:
         try:
-            return self._snapshot.run(
+            return self._snapshot.run_guarded(
                 cypher("explore"),
                 entity=name,
                 frontier=frontier,

@@ -52,8 +52,8 @@ def run_cypher(
 ) -> Table:
     """Runs it only if its plan reads and nothing else; and then in a read transaction that is rolled back."""
     check_filled("The statement", statement, limits.CYPHER_CHARS)
-    if rows < 1 or not seconds > 0:
-        raise bad_input(f"The limits are {rows} rows and {seconds} seconds. Both must be above 0.")
+    if rows < 1 or not 0 < seconds < math.inf:
+        raise bad_input(f"The limits are {rows} rows and {seconds} seconds. Give two numbers above 0.")
     limits.at_most("Rows", rows, limits.CYPHER_ROWS, "Page with SKIP and LIMIT.")
     limits.at_most("Seconds", math.ceil(seconds), limits.CYPHER_SECONDS, "Lower the time limit.")
     try:

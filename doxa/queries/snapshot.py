@@ -12,11 +12,13 @@ from doxa.ontology.documents import Document
 from doxa.ontology.encoding import decode_ontology
 from doxa.queries.files import cypher
 from doxa.store.codec import OPEN, read_time, stored_time
-from doxa.store.database import Link, Row
+from doxa.store.database import Database, Link, Row
 
+_CACHED_HEADS = 10_000
 _CACHED_ONTOLOGIES = 256
 _ontologies: dict[str, Ontology] = {}
 """By id. A stored ontology never changes, so this cannot go stale."""
+_heads: dict[tuple[Database, str], "Head"] = {}
 
 
 class Head(NamedTuple):
@@ -25,7 +27,11 @@ class Head(NamedTuple):
     ontology: str
 
 
-@dataclass(frozen=True, slots=True)
+class Outdated(Exception):
+    """A snapshot was opened at a head that is no longer the latest. The request must start again."""
+
+
+@dataclass(slots=True)
 class Snapshot:
     link: Link
     space: str
@@ -35,17 +41,58 @@ class Snapshot:
     ontology: Ontology
     named: bool = False
     """Whether the caller asked for this revision, instead of the latest."""
+    guess: Head | None = None
+    """The head as this process last saw it, until the database has confirmed that it is still the latest."""
+    fresh: Head | None = None
+    """A head that was just read. It is known to be fully applied once one more statement has run."""
 
     def run(self, statement: str, /, **parameters: object) -> list[Row]:
-        return self.link.run(statement, space=self.space, revision=self.revision, **parameters)
+        self.confirm()
+        return self._run(statement, guess=None, **parameters)
+
+    def run_guarded(self, statement: str, /, **parameters: object) -> list[Row]:
+        """For a statement that starts with `_if_latest.cypher`: any row that it gives also confirms the guess."""
+        rows = self._run(statement, guess=self.guess and stored_time(self.guess.recorded_at), **parameters)
+        if rows:
+            self.guess = None
+        self.confirm()
+        return rows
+
+    def confirm(self) -> None:
+        if self.guess and self.guess != read_head(self.link, self.space):
+            _heads.pop((self.link.database, self.space), None)
+            raise Outdated
+        self.guess = None
+
+    def _run(self, statement: str, /, **parameters: object) -> list[Row]:
+        rows = self.link.run(statement, space=self.space, revision=self.revision, **parameters)
+        if self.fresh:
+            remember_head(self.link, self.space, self.fresh)
+            self.fresh = None
+        return rows
 
     def rewound(self, revision: int, now: Instant) -> "Snapshot":
+        self.confirm()
         same = self if revision == self.revision else open_snapshot(self.link, self.space, revision=revision)
         return replace(same, now=now)
 
 
 def clock() -> Instant:
     return time.time_ns() // 1000
+
+
+def remember_head(link: Link, space: str, head: Head) -> None:
+    if len(_heads) >= _CACHED_HEADS:
+        _heads.clear()
+    _heads[link.database, space] = head
+
+
+def guess_snapshot(link: Link, space: str) -> Snapshot:
+    """The latest snapshot, saving a round trip where this process knows the head. `confirm` it before answering."""
+    if not (head := _heads.get((link.database, space))):
+        return open_snapshot(link, space)
+    now = max(clock(), head.recorded_at)
+    return Snapshot(link, space, head.revision, now, stored_ontology(link, head.ontology), guess=head)
 
 
 def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revision: int | None = None) -> Snapshot:
@@ -71,7 +118,8 @@ def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revis
         head = head_of(link.run(cypher("head_at_time"), space=space, time=stored_time(known_at)))
         now = known_at
     ontology = stored_ontology(link, head.ontology) if head else Ontology((), {})
-    return Snapshot(link, space, head.revision if head else 0, now, ontology, (known_at, revision) != (None, None))
+    named = (known_at, revision) != (None, None)
+    return Snapshot(link, space, head.revision if head else 0, now, ontology, named, fresh=latest)
 
 
 def read_head(link: Link, space: str, revision: int = OPEN) -> Head | None:

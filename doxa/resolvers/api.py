@@ -1,6 +1,7 @@
 """The schema, and running one request against it."""
 
 import logging
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,10 +9,9 @@ import graphql
 import strawberry
 from graphql import DocumentNode, GraphQLError, OperationType
 from strawberry.schema.config import StrawberryConfig
-from strawberry.schema.validation_rules.one_of import OneOfInputValidationRule
 
 from doxa.core import limits
-from doxa.core.errors import Code, DoxaError, limit_exceeded
+from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
 from doxa.resolvers.bounds import check_bounds
 from doxa.resolvers.context import Context
 from doxa.resolvers.mutation import Mutation
@@ -27,6 +27,10 @@ _ERRORS = 20
 SCHEMA = strawberry.Schema(Query, Mutation, config=StrawberryConfig(scalar_map=SCALARS))
 # Run through graphql-core itself: Strawberry's extension machinery would cost a small query more than Neo4j does.
 _EXECUTABLE = SCHEMA._schema
+# Strawberry keeps @oneOf to itself, and its own check fails on variables in fragments. graphql-core's does not.
+for _type in _EXECUTABLE.type_map.values():
+    if isinstance(_type, graphql.GraphQLInputObjectType):
+        _type.is_one_of = _type.extensions["strawberry-definition"].is_one_of
 
 Response = dict[str, Any]
 
@@ -53,16 +57,22 @@ def execute(database: Database, request: GraphQLRequest) -> Response:
     if not document:
         return {"errors": errors}
     with database.link() as link:
-        try:
-            result = graphql.execute_sync(
-                _EXECUTABLE, document, None, Context(link), request.variables, request.operation_name
-            )
-        except RecursionError:
-            return failure(limit_exceeded("The variables are nested too deeply. Flatten them."))
+        for guessing in (True, False):  # only queries open snapshots, so a mutation never runs twice
+            context = Context(link, guessing)
+            try:
+                result = graphql.execute_sync(
+                    _EXECUTABLE, document, None, context, request.variables, request.operation_name
+                )
+            except RecursionError:
+                return failure(limit_exceeded("The variables are nested too deeply. Flatten them."))
+            if context.guessed_right():
+                break
     if not result.errors:
         return {"data": result.data}
     started = any(error.path for error in result.errors)
-    return ({"data": result.data} if started else {}) | {"errors": [_formatted(each) for each in result.errors]}
+    return ({"data": result.data} if started else {}) | {
+        "errors": [_formatted(each, context.stored) for each in result.errors]
+    }
 
 
 def failure(error: DoxaError) -> Response:
@@ -78,7 +88,6 @@ def _prepare(query: str) -> tuple[DocumentNode | None, list[Response]]:
         document = graphql.parse(query, max_tokens=limits.QUERY_TOKENS)
         check_bounds(document)
         errors = graphql.validate(_EXECUTABLE, document, max_errors=_ERRORS)
-        errors = errors or graphql.validate(_EXECUTABLE, document, [OneOfInputValidationRule])
     except RecursionError:
         return None, failure(limit_exceeded(f"The query is nested too deeply. The limit is {limits.QUERY_DEPTH}."))[
             "errors"
@@ -86,17 +95,16 @@ def _prepare(query: str) -> tuple[DocumentNode | None, list[Response]]:
     except DoxaError as error:
         return None, failure(error)["errors"]
     except GraphQLError as error:
-        if f"{limits.QUERY_TOKENS} tokens" not in error.message:
+        if not error.message.endswith("Parsing aborted."):  # the parser's word for too long or too deep
             return None, [_formatted(error)]
-        message = f"The query has more than {limits.QUERY_TOKENS:,} tokens. Send its data in variables."
-        return None, failure(limit_exceeded(message))["errors"]
+        return None, failure(limit_exceeded(f"{error.message} Nest less, and send data in variables."))["errors"]
     return (None, [_formatted(each) for each in errors]) if errors else (document, [])
 
 
 _prepare_cached = lru_cache(maxsize=512)(_prepare)
 
 
-def _formatted(error: GraphQLError) -> Response:
+def _formatted(error: GraphQLError, stored: Mapping[str | int, int] | None = None) -> Response:
     """Only what was written for callers reaches them."""
     cause = error.original_error
     if isinstance(cause, DoxaError):
@@ -105,8 +113,13 @@ def _formatted(error: GraphQLError) -> Response:
         code, message = Code.BAD_INPUT, error.message if len(error.message) < 2000 else error.message[:2000] + "..."
     else:
         _log.error("Unexpected error at %s", error.path, exc_info=cause)
-        code, message = (
-            Code.INTERNAL,
-            "Doxa met an error of its own. The server's log has the details; please report it.",
-        )
-    return {**error.formatted, "message": message, "extensions": {"code": code.value}}
+        code, message = Code.INTERNAL, internal().message
+    extensions: Response = {"code": code.value}
+    if stored and error.path and (revision := stored.get(error.path[0])):
+        message = f"The write was stored, as revision {revision}, but its results could not be read. {message}"
+        extensions["revision"] = revision
+    return {**error.formatted, "message": message, "extensions": extensions}
+
+
+if __name__ == "__main__":
+    print(sdl(), end="")

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from doxa.core.errors import DoxaError
-from doxa.queries.snapshot import Snapshot
+from doxa.queries.snapshot import Outdated, Snapshot
 from doxa.resolvers.context import Context
 
 T = TypeVar("T")
@@ -23,9 +23,9 @@ class Batch(Generic[T]):
         if key not in self._loaded:
             try:
                 self._loaded[key] = compute(self)
-            except DoxaError as error:
+            except (DoxaError, Outdated) as error:
                 self._loaded[key] = error
-        if isinstance(loaded := self._loaded[key], DoxaError):
+        if isinstance(loaded := self._loaded[key], Exception):
             raise loaded
         return loaded  # type: ignore[no-any-return]
 

@@ -1,10 +1,13 @@
 """What the resolvers of one request share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import strawberry
 
 from doxa.core import limits
+from doxa.core.errors import DoxaError
+from doxa.core.time import Instant
+from doxa.queries.snapshot import Outdated, Snapshot, guess_snapshot, open_snapshot
 from doxa.store.database import Link
 
 _ADVICE = "Lower `first`, or select less."
@@ -13,8 +16,26 @@ _ADVICE = "Lower `first`, or select less."
 @dataclass(slots=True)
 class Context:
     link: Link
+    guessing: bool
     objects: int = 0
     characters: int = 0
+    stored: dict[str | int, int] = field(default_factory=dict)
+    """The revision that each field of a mutation has committed."""
+    guesses: list[Snapshot] = field(default_factory=list)
+
+    def snapshot(self, space: str, known_at: Instant | None, revision: int | None) -> Snapshot:
+        if not self.guessing or (known_at, revision) != (None, None):
+            return open_snapshot(self.link, space, known_at, revision)
+        self.guesses.append(guess_snapshot(self.link, space))
+        return self.guesses[-1]
+
+    def guessed_right(self) -> bool:
+        try:
+            for snapshot in self.guesses:
+                snapshot.confirm()
+        except (Outdated, DoxaError):
+            return False
+        return True
 
     def check(self, objects: int) -> None:
         """Nested lists multiply, so the size of the answer is bounded as well as the size of the question."""

@@ -22,6 +22,8 @@ Retry = Annotated[
 
 
 def _commit(info: Info, receipt: Receipt) -> Commit:
+    if receipt.commit.revision == receipt.commit.as_of:  # else a dry run
+        info.context.stored[info.path.key] = receipt.commit.revision
     return commits_of(info.context, receipt.snapshot, [receipt.commit])[0]
 
 

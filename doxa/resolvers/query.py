@@ -5,7 +5,6 @@ import strawberry
 from doxa.core.errors import bad_input, shown
 from doxa.core.time import Time
 from doxa.queries import operator
-from doxa.queries.snapshot import open_snapshot
 from doxa.resolvers.context import Info
 from doxa.resolvers.space import Space
 from doxa.schema.fields import field
@@ -19,7 +18,7 @@ class Query:
     def space(
         self, info: Info, name: str = "default", known_at: Time | None = None, revision: int | None = None
     ) -> Space | None:
-        snapshot = open_snapshot(info.context.link, name, known_at.start if known_at else None, revision)
+        snapshot = info.context.snapshot(name, known_at.start if known_at else None, revision)
         return Space(name=snapshot.space, revision=snapshot.revision, snapshot=snapshot, context=info.context)
 
     @field("For operators: one read-only Cypher statement over the graph of all spaces.")

@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, ExceptionHandler, Receive, Scope, Send
 
 from doxa import __version__
-from doxa.core.errors import Code, DoxaError, bad_input, not_found, shown
+from doxa.core.errors import Code, DoxaError, bad_input, internal, not_found, shown
 from doxa.server.endpoint import Endpoint, refusal
 from doxa.store.migration import answers
 
@@ -54,6 +54,9 @@ def create_app(endpoint: Endpoint) -> ASGIApp:
         response.headers["Allow"] = "GET, POST"
         return response
 
+    async def crashed(*_: object) -> Response:
+        return refusal(internal(), 500)
+
     routes = [
         Route("/graphql", graphql, methods=["GET", "POST"]),
         Route("/healthz", health),
@@ -61,6 +64,7 @@ def create_app(endpoint: Endpoint) -> ASGIApp:
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     handlers: dict[object, ExceptionHandler] = {
+        500: crashed,
         404: no_route,
         405: wrong_method,
         ClientDisconnect: lambda *_: Response(status_code=400),

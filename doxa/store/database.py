@@ -28,7 +28,7 @@ class Interrupted(DoxaError):
     """Nothing was committed, and trying again at once may well work."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(Code.UNAVAILABLE, f"Neo4j is not available ({cause}). Nothing was written. Try again shortly.")
+        super().__init__(Code.UNAVAILABLE, f"Neo4j is not available ({cause}). Try again shortly.")
 
 
 class Database:

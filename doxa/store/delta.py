@@ -1,5 +1,6 @@
-"""Everything that one write stores, sent as one statement."""
+"""Everything that one write stores. It is one statement, unless it is so large that it must go in parts."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from doxa.store.codec import stored_time
@@ -7,7 +8,11 @@ from doxa.store.cypher import CypherFiles
 from doxa.store.database import Link
 
 Properties = dict[str, Any]
-Times = list[tuple[str, str]]
+Rows = list[list[object]]
+"""Lists, which the driver packs much faster than tuples."""
+
+PART_SIZE = 20_000
+"""The nodes, edges and updates that go in one statement."""
 
 _TIMES = ("validFrom", "validUntil", "observedAt", "recordedAt")
 """These properties are given as instants and stored as datetimes."""
@@ -15,64 +20,85 @@ _TIMES = ("validFrom", "validUntil", "observedAt", "recordedAt")
 _FILES = CypherFiles("doxa.store")
 
 
+@dataclass(slots=True)
+class _Part:
+    """Its edges name nodes by their place in one list: new ones count from the front, stored ones from the back."""
+
+    size: int = 0
+    places: dict[str, int] = field(default_factory=dict)
+    created_ids: list[str] = field(default_factory=list)
+    created: Rows = field(default_factory=list)
+    stored_ids: list[str] = field(default_factory=list)
+    edges: Rows = field(default_factory=list)
+    node_updates: Rows = field(default_factory=list)
+    edge_updates: Rows = field(default_factory=list)
+
+    def place(self, id: str) -> int:
+        if (place := self.places.get(id)) is None:
+            self.stored_ids.append(id)
+            place = self.places[id] = -len(self.stored_ids)
+        return place
+
+
 class Delta:
-    """Nodes go by Doxa's own ids. Those already stored must have been read in the same transaction, which gives
-    their `handles`: Neo4j's element ids, good until the transaction ends.
+    """Nodes go by Doxa's own ids. One that is already stored must have been read in the same transaction, which
+    gives its entry in `handles`: Neo4j's element id, good until the transaction ends.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, link: Link) -> None:
         self.handles: dict[str, str] = {}
-        self._created: list[tuple[str, Properties, Times]] = []
-        self._places: dict[str, int] = {}
-        self._stored: list[str] = []
-        self._edges: list[tuple[int, str, int, Properties, Times]] = []
-        self._node_updates: list[tuple[int, Properties]] = []
-        self._edge_updates: list[tuple[str, Properties]] = []
+        self._link, self._part, self._count = link, _Part(), 0
 
     def __bool__(self) -> bool:
-        return bool(self._created or self._edges or self._node_updates or self._edge_updates)
+        return self._count > 0
 
-    def node(self, id: str | None, label: str, properties: Properties) -> int:
-        if id:
-            self._places[id] = len(self._created)
-        self._created.append((label, *_split(properties)))
-        return len(self._created) - 1
+    def node(self, id: str | None, label: str | list[str], properties: Properties) -> str:
+        """Gives the id, making one up for a node that has none."""
+        part, id = self._room(), id or f"#{self._count}"
+        part.places[id] = len(part.created)
+        part.created_ids.append(id)
+        part.created.append([label, *_split(properties)])
+        return id
 
-    def edge(self, start: str | int, type: str, end: str | int, properties: Properties | None = None) -> None:
-        """Each end is an id, or what `node` returned."""
-        self._edges.append(
-            (self._place(start), type, self._place(end), *(_split(properties) if properties else ({}, [])))
-        )
+    def edge(self, start: str, type: str, end: str, properties: Properties | None = None) -> None:
+        part = self._room()
+        part.edges.append([part.place(start), type, part.place(end), *(_split(properties) if properties else ({}, []))])
 
     def update_node(self, id: str, properties: Properties) -> None:
         """None removes a property."""
-        self._node_updates.append((self._place(id), properties))
+        part = self._room()
+        part.node_updates.append([part.place(id), properties])
 
     def update_edge(self, handle: str, properties: Properties) -> None:
-        self._edge_updates.append((handle, properties))
+        self._room().edge_updates.append([handle, properties])
 
-    def _place(self, node: str | int) -> int:
-        """New nodes count from the front of one list, and stored ones from its back."""
-        if isinstance(node, int):
-            return node
-        if (place := self._places.get(node)) is None:
-            self._stored.append(self.handles[node])
-            place = self._places[node] = -len(self._stored)
-        return place
+    def finish(self) -> None:
+        self._apply(self._part, last=True)
 
-    def apply(self, link: Link) -> None:
-        found = link.run(
+    def _room(self) -> _Part:
+        if self._part.size == PART_SIZE:
+            self._apply(self._part, last=False)
+            self._part = _Part()
+        self._part.size += 1
+        self._count += 1
+        return self._part
+
+    def _apply(self, part: _Part, last: bool) -> None:
+        found = self._link.run(
             _FILES.load("apply_delta"),
-            created=self._created,
-            stored=self._stored[::-1],
-            edges=self._edges,
-            nodeUpdates=self._node_updates,
-            edgeUpdates=self._edge_updates,
+            created=part.created,
+            stored=[self.handles[id] for id in reversed(part.stored_ids)],
+            edges=part.edges,
+            nodeUpdates=part.node_updates,
+            edgeUpdates=part.edge_updates,
+            last=last,
         )
         if not found:
             raise LookupError("A node was deleted from under a write.")
+        if not last:
+            self.handles.update(zip(part.created_ids, found[0][0], strict=True))
 
 
-def _split(properties: Properties) -> tuple[Properties, Times]:
+def _split(properties: Properties) -> tuple[Properties, Rows]:
     present = {key: value for key, value in properties.items() if value is not None}
-    return present, [(key, stored_time(present.pop(key))) for key in _TIMES if key in present]
+    return present, [[key, stored_time(present.pop(key))] for key in _TIMES if key in present]

@@ -1,4 +1,5 @@
-// What these commits made live, what they withdrew, and whether one of them changed the ontology.
+// What these commits made live, what they withdrew, the keys that they gave nodes of their own,
+// and whether one of them changed the ontology.
 LET commits = COLLECT {
   UNWIND $revisions AS revision
   MATCH (c:Commit {space: $space, revision: revision})
@@ -7,6 +8,7 @@ LET commits = COLLECT {
 }
 RETURN COLLECT { UNWIND commits AS c UNWIND c.admitted AS id RETURN id },
   COLLECT { UNWIND commits AS c UNWIND c.withdrawn AS id RETURN id },
+  COLLECT { UNWIND commits AS c MATCH (k)-[:KEYED_IN]->(c) WHERE k.freedIn IS NULL RETURN elementId(k) },
   EXISTS {
     MATCH (d:OntologyDocument {space: $space})
     USING INDEX d:OntologyDocument(space)

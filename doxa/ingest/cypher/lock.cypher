@@ -47,9 +47,10 @@ RETURN elementId(space),
   ] AS terms,
   COLLECT {
     UNWIND $keys AS hash
-    MATCH (k:Key {hash: hash})-[:KEY_OF]->(s)
+    MATCH (k:Key {hash: hash})
     USING INDEX k:Key(hash)
     WHERE k.freedIn IS NULL
+    LET s = coalesce(head([(k)-[:KEY_OF]->(target) | target]), k)
     RETURN [hash, k.content, s.id,
       head(COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }),
       CASE WHEN s:Observation

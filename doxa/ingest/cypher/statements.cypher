@@ -1,7 +1,8 @@
 // Statements, each with what it is about, who said it where, and the claim that holds it or held it last.
+// Those that the write under way is adding have no claim yet, and are left out.
 UNWIND $wanted AS wanted
 // include by_{by}
-WITH DISTINCT s
+WITH DISTINCT s WHERE EXISTS { (s)-[:EVIDENCE_FOR]->() }
 WITH s LIMIT $most
 RETURN elementId(s),
   [s.id, s.predicate, s.value, s.context, toString(s.validFrom), toString(s.validUntil), toString(s.observedAt),

@@ -1,4 +1,5 @@
 // For each statement or observation: its handle and revision, any standing withdrawal, and its keys.
+// A copy that `end` made has the keys of its original.
 UNWIND $ids AS id
 CALL (id) {
   MATCH (n:Statement {space: $space, id: id}) USING INDEX n:Statement(space, id) RETURN n
@@ -6,5 +7,10 @@ CALL (id) {
   MATCH (n:Observation {space: $space, id: id}) USING INDEX n:Observation(space, id) RETURN n
 }
 LET withdrawal = head([(n)-[w:WITHDRAWN_IN]->() WHERE w.untilRevision = 2147483647 | w])
-RETURN id, elementId(n), n.revision, elementId(withdrawal), withdrawal.revision,
-  [(k)-[:KEY_OF]->(n) | [elementId(k), k.freedIn, k.restoredIn]]
+LET keys = COLLECT {
+  MATCH (n)-[:AMENDS]->*(original)
+  UNWIND [(other)-[:KEY_OF]->(original) | other] + [original] AS k
+  FILTER k:Key
+  RETURN [elementId(k), k.freedIn, k.restoredIn]
+}
+RETURN id, elementId(n), n.revision, elementId(withdrawal), withdrawal.revision, keys

@@ -1,6 +1,7 @@
 // Walks breadth first from $frontier, or from the entity that $entity names, and gives the claims of each hop.
 // Each item of $plan is a leg's index and a hop's number within it. Within a leg no entity is expanded twice.
 // It gives fewer hops than planned once it has seen $claims claims or $entities entities.
+// include if_latest
 // include entity
 LET legs = [hop IN $legs |
 // include with_times

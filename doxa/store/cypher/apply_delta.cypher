@@ -18,7 +18,7 @@ CALL () {
   FOREACH (time IN row[2] | SET n[time[0]] = datetime(time[1]))
   RETURN collect(n) AS created
 }
-WITH created + stored AS nodes
+LET nodes = created + stored
 CALL (nodes) {
   UNWIND $edges AS row
   WITH nodes[row[0]] AS a, nodes[row[2]] AS b, row
@@ -31,4 +31,4 @@ CALL (nodes) {
   WITH nodes[row[0]] AS n, row
   SET n += row[1]
 }
-RETURN size(nodes)
+RETURN CASE WHEN NOT $last THEN [n IN created | elementId(n)] END

@@ -1,0 +1,79 @@
+"""`doxa query`, `doxa cypher`, and how commands find a server."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+
+from doxa.cli.cypher import Shell
+from doxa.client.connection import Connection
+from doxa.store.ownership import Ownership
+from tests.processes import doxa, eventually, free_port
+
+
+def test_query_prints_the_response_and_fails_with_the_code(served):
+    query = "query($s: String!) { space(name: $s) { revision } }"
+    done = served.doxa("query", "-", "--variables", '{"s": "demo"}', "--json", input="\ufeff" + query)
+    assert (done.returncode, json.loads(done.stdout)) == (0, {"data": {"space": {"revision": 2}}})
+    done = served.doxa("query", query, "--variables", '{"s": "none"}')
+    assert done.returncode == 1 and "error [NOT_FOUND]: There is no space 'none'" in done.stderr
+
+
+def test_cypher_prints_tables_in_which_text_stays_text(served, memory):
+    memory.add("\x1b[31m[bold]Ada", "likes", "京都")
+    statement = "MATCH (s)-[:CLAIM {space: $space}]->(o) RETURN o.name AS what, s.name AS who, $n + 1 AS n"
+    done = served.doxa("cypher", statement, "--space", memory.space, "--param", "n=1")
+    assert done.stdout.splitlines()[::2] == ["what  who                  n", "京都  \\u001b[31m[bold]Ada  2"]
+    done = served.doxa("cypher", "UNWIND [1, 2] AS n RETURN n", "--max-rows", "1", "--json")
+    assert json.loads(done.stdout) == {"columns": ["n"], "rows": [[1]], "truncated": True}
+
+
+def test_cypher_refuses_a_write_and_runs_named_queries(served):
+    done = served.doxa("cypher", "CREATE (n)", "--json")
+    assert done.returncode == 1 and json.loads(done.stdout)["errors"][0]["extensions"]["code"] == "FORBIDDEN"
+    assert "Eastmoor" in served.doxa("cypher", "--named", "disputes", "--space", "demo").stdout
+    assert "--param entity=" in served.doxa("cypher", "--named", "history", "--space", "demo").stderr
+
+
+def test_the_prompt_takes_several_lines_survives_errors_and_keeps_history(served, tmp_path, capsys):
+    typed = "RETURN\n6 * 7 AS answer;\nCREATE (n);\n:history ada example\n:quit\n"
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()), Connection(served.url) as connection:
+        keys.send_text(typed)
+        Shell(connection, {"space": "demo"}, 100, 30, as_json=False).prompt(tmp_path / "history")
+    printed = capsys.readouterr()
+    assert "42" in printed.out and "Northwick" in printed.out and "[FORBIDDEN]" in printed.err
+    assert "6 * 7" in (tmp_path / "history").read_text()
+
+
+def test_doxa_url_names_the_server(served, tmp_path):
+    env = {"DOXA_HOME": str(tmp_path / "unused")}
+    assert doxa("query", "{ __typename }", env=env | {"DOXA_URL": served.url + "/graphql"}).returncode == 0
+    done = doxa("query", "{ __typename }", env=env | {"DOXA_URL": f"http://127.0.0.1:{free_port()}"})
+    assert done.returncode == 1 and "[UNAVAILABLE]" in done.stderr and not (tmp_path / "unused").exists()
+
+
+def test_with_no_server_commands_share_one_that_stops_after_them(outside, tmp_path):
+    env = outside | {"DOXA_HOME": str(tmp_path)}
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda _: doxa("query", "{ __typename }", env=env), range(3)))
+    assert [each.returncode for each in runs] == [0, 0, 0], runs
+    assert any("one starts for this command" in each.stderr for each in runs)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DOXA_NEO4J_URI", outside["DOXA_NEO4J_URI"])
+        eventually(lambda: not Ownership(tmp_path).owned(), 30)
+
+
+def test_a_server_that_cannot_start_says_why_through_the_command(outside, tmp_path):
+    done = doxa("query", "{ __typename }", env=outside | {"DOXA_HOME": str(tmp_path), "DOXA_NEO4J_DATABASE": "none"})
+    assert done.returncode == 1 and "[UNAVAILABLE]: Neo4j has no database of that name" in done.stderr
+
+
+def test_serve_refuses_other_addresses_and_a_port_in_use(served, tmp_path):
+    env = {"DOXA_HOME": str(tmp_path)}
+    done = doxa("serve", "--host", "0.0.0.0", env=env)
+    assert done.returncode == 1 and "not a loopback address" in done.stderr
+    done = doxa("serve", "--port", served.port, env=env)
+    assert done.returncode == 1 and "Give another --port" in done.stderr and not (tmp_path / "neo4j").exists()

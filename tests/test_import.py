@@ -1,0 +1,107 @@
+"""`doxa import`, from a file to a server."""
+
+import json
+
+import pytest
+
+from doxa.client import importer
+from doxa.client.connection import Connection
+from doxa.core.errors import unavailable
+from doxa.ingest.readers import read_rows
+from doxa.ingest.textfile import open_text
+from tests.memory import said
+
+HEADER = "subject,predicate,object,value,valid_from,valid_until\n"
+
+
+@pytest.fixture
+def run(served, memory, tmp_path, monkeypatch):
+    monkeypatch.setattr(importer, "BATCH_ROWS", 2)
+
+    def run(rows, header=HEADER, progress=lambda _: None):
+        path = tmp_path / "facts.csv"
+        path.write_text(header + rows)
+        with Connection(served.url) as connection:
+            file = open_text(path)
+            return importer.import_rows(connection, memory.space, file, read_rows(file), progress)
+
+    return run
+
+
+def counts(report):
+    return report.added, report.known, len(report.refused)
+
+
+def test_twice_adds_nothing_and_a_grown_file_adds_what_is_new(run, memory):
+    rows = "Ada,paid,,5,,\nAda,likes,tea,,,\nAda,livesIn,Oslo,,2020,\nAda,paid,,5,,\nAda,livesIn,Oslo,,2020,\n"
+    assert counts(run(rows)) == (4, 1, 0)
+    revision = memory.revision
+    assert counts(run(rows)) == (0, 5, 0) and memory.revision == revision
+    assert counts(run("ADA,paid,,5.0,,\n" + rows)) == (1, 5, 0)
+    assert len(memory.claims(predicate="paid")) == 3
+    assert memory.claims(select="evidence { source }")[0] == {"evidence": [{"source": "facts.csv"}]}
+
+    memory.mutate("retract", claim=memory.claims(predicate="livesIn")[0]["id"])
+    assert counts(run(rows)) == (0, 5, 0) and memory.claims(predicate="livesIn") == []
+
+
+def test_importing_again_does_not_bring_back_what_has_changed_since(run, memory):
+    run("Ada,livesIn,Oslo,,,\n")
+    memory.record(said("Ada", "livesIn", "Rome", source="facts.csv"))
+    run("Ada,livesIn,Oslo,,,\n")
+    assert [each[0] for each in memory.timeline(None)] == ["Rome"]
+
+
+def test_an_interrupted_import_resumes_as_one_with_one_time_and_reverts_as_one(run, memory):
+    rows = "".join(f"Ada,livesIn,Town {n},,,\n" for n in range(5))
+
+    def interrupt(_):
+        raise unavailable("The line went dead.")
+
+    first = run(rows, progress=interrupt)
+    assert counts(first) == (2, 0, 0) and first.error
+    assert memory.read("imports", "finished") == [{"finished": False}]
+    second = run(rows)
+    assert counts(second) == (3, 2, 0) and second.import_id == first.import_id
+    (stored,) = memory.read("imports", "name finished revisions observedAt")
+    assert (stored["name"], stored["finished"], stored["revisions"]) == ("facts.csv", True, [1, 2, 3])
+    assert {(each["validFrom"], each["status"]) for each in memory.claims()} == {(stored["observedAt"], "DISPUTED")}
+
+    memory.add("Ben", "livesIn", "Bonn")
+    assert memory.mutate("revert", "revision reverts", target={"importId": first.import_id}) == {
+        "revision": 5,
+        "reverts": [1, 2, 3],
+    }
+    assert [each[0] for each in memory.timeline()] == ["Bonn"]
+    assert counts(run(rows)) == (5, 0, 0)
+    assert memory.read("imports", "finished", {"revision": 1}) == [{"finished": False}]
+
+
+def test_what_a_reader_had_to_assume_is_reported(run):
+    (header, zeros) = run("shop,hasVersion,,3.10,2024,\n", "[Export 2024]\n" + HEADER).warnings
+    assert "line 2" in header and "3.10 was read as the number 3.1" in zeros
+
+
+def test_rows_that_only_the_server_can_refuse_are_reported_by_line(run, memory):
+    header = "subject,predicate,object,value,key,quote\n"
+    report = run("a,likes,b,,k,\nnew,marriedTo,,1,,\nnew,likes,c,,k,\nc,likes,d,,,c is fond of d\n", header)
+    assert [(each.line, each.code) for each in report.refused] == [(3, "BAD_INPUT"), (4, "CONFLICT")]
+    assert report.added == 2 and memory.read("entity", "id", name="new") is None
+    assert memory.claims(select="evidence { quote }", subject="c") == [{"evidence": [{"quote": "c is fond of d"}]}]
+
+
+def test_the_command_reports_and_sets_its_exit_status(served, memory, tmp_path):
+    good, bad = tmp_path / "good.jsonl", tmp_path / "bad.csv"
+    good.write_text(json.dumps(said("Ada", "livesIn", "Oslo", 2020)) + "\n")
+    bad.write_text(HEADER + "Ada,livesIn,Rome,,2023,\nAda,livesIn,Bonn,,2025,2024\n")
+
+    done = served.doxa("import", good, tmp_path / "missing.csv", "--space", memory.space)
+    assert done.returncode == 1 and "missing.csv: There is no such file" in done.stderr
+    done = served.doxa("import", good, "--space", memory.space)
+    assert done.returncode == 0 and "1 added" in done.stdout
+    done = served.doxa("import", bad, "--space", memory.space)
+    assert done.returncode == 1 and "bad.csv, line 3: [BAD_INPUT]" in done.stdout
+    done = served.doxa("import", good, bad, "--space", memory.space, "--json")
+    files = json.loads(done.stdout)["files"]
+    assert [(each["known"], [row["line"] for row in each["refused"]]) for each in files] == [(1, []), (1, [3])]
+    assert memory.timeline() == [("Oslo", 2020, 2023), ("Rome", 2023, None)]
