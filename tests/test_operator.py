@@ -140,3 +140,18 @@ def test_no_statement_of_doxa_scans_the_graph(database, statement):
         plan = session.run("EXPLAIN " + statement, p={}).consume().plan
     scans = [each for each in operators(plan) if "Scan" in each[0]]
     assert not scans or ":Doxa" in statement
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        *((name, {}) for name in ("head", "head_at_time", "commits", "versions_by_id", "version_counts", "history")),
+        *(("observations", {"within": each}) for each in ("space", "session")),
+        *(("claims", {"start": "space", "order": each}) for each in ("oldest", "newest")),
+        *(("claims", {"start": "predicate", "order": f"{each}_of_predicate"}) for each in ("oldest", "newest")),
+    ],
+)
+def test_heads_and_pages_come_from_an_index_in_order(database, name, parts):
+    with database.session() as session:
+        plan = session.run("EXPLAIN " + CypherFiles("doxa.queries").load(name, **parts), p={}).consume().plan
+    assert not [each for each, _ in operators(plan) if "Top" in each or "Sort" in each]

@@ -57,7 +57,7 @@ def _find_header(lines: Iterator[tuple[int, str]]) -> tuple[int, str, list[str]]
             cells = next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
             if {"subject", "predicate"} <= set(map(field_named, cells)):
                 return number, delimiter, cells
-    found = f"It starts with {shown(first)}" if first else "It is empty"
+    found = f"It starts with {shown(first)}"
     raise bad_input(
         f"It has no header with the columns subject and predicate. {found}. The columns are {', '.join(FIELDS)}."
     )

@@ -18,6 +18,8 @@ def read_rows(file: TextFile, ignored: Collection[str] = ()) -> Iterator[tuple[i
     """Each row with its line and its rank among equal rows; or its line and why it is refused."""
     name, ranks = check_name("The file's name", file.path.name), Ranks()
     start = next((line.lstrip() for line in file.lines() if line.strip()), "")
+    if not start:
+        raise bad_input("It is empty. Check that it was saved in full.")
     if re.match(r"\[\s*([{\]]|$)|\{\s*$", start):
         raise bad_input("It is one JSON document. Doxa reads JSON Lines: put each claim's object on a line of its own.")
     is_json = re.match(r'\{\s*"', start) or file.path.suffix.lower() in _JSON_SUFFIXES

@@ -34,7 +34,8 @@ class Search:
             self.start = "space"
 
     def find(self, limit: int, after: str | None = None, newest_first: bool = False) -> list[ClaimView]:
-        statement = cypher("claims", start=self.start, order="newest" if newest_first else "oldest")
+        order = ("newest" if newest_first else "oldest") + ("_of_predicate" if self.start == "predicate" else "")
+        statement = cypher("claims", start=self.start, order=order)
         bound = {"before" if newest_first else "after": after} if after else {}
         rows = self.snapshot.run_guarded(statement, **self.parameters | bound, limit=limit)
         return [self._read(view_of(row, self.snapshot.revision), entity) for row, entity in rows]

@@ -1,2 +1,2 @@
 // By start, latest first.
-WITH c, here ORDER BY c.position DESC LIMIT $limit
+ORDER BY c.space DESC, c.position DESC

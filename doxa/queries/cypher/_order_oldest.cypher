@@ -1,2 +1,2 @@
 // By start, earliest first.
-WITH c, here ORDER BY c.position LIMIT $limit
+ORDER BY c.space, c.position

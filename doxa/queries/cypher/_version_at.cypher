@@ -3,7 +3,7 @@ CALL (id, revision) {
   MATCH ()-[c:CLAIM]->()
   USING INDEX c:CLAIM(space, id, revision)
   WHERE c.space = $space AND c.id = id AND c.revision <= revision
-  WITH c ORDER BY c.revision DESC LIMIT 1
+  WITH c ORDER BY c.space DESC, c.id DESC, c.revision DESC LIMIT 1
   FILTER revision < c.untilRevision
   RETURN c
 }

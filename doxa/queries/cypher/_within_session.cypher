@@ -1,3 +1,6 @@
-// One session's observations.
+// One session's observations, in order.
+MATCH (o:Observation)
 USING INDEX o:Observation(space, session, position)
 WHERE o.session = $session AND
+// include observed_after
+WITH o ORDER BY o.space, o.session, o.position

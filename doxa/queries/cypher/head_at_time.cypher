@@ -2,5 +2,5 @@
 MATCH (c:Commit)
 USING INDEX c:Commit(space, recordedAt)
 WHERE c.space = $space AND c.recordedAt <= datetime($time)
-WITH c ORDER BY c.recordedAt DESC LIMIT 1
+WITH c ORDER BY c.space DESC, c.recordedAt DESC LIMIT 1
 RETURN c.revision, toString(c.recordedAt), c.ontology

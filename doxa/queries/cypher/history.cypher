@@ -4,7 +4,7 @@ CALL (wanted) {
   MATCH ()-[c:CLAIM]->()
   USING INDEX c:CLAIM(space, id, revision)
   WHERE c.space = $space AND c.id = wanted AND c.revision <= $revision
-  RETURN c ORDER BY c.revision SKIP $skip LIMIT $first
+  RETURN c ORDER BY c.space, c.id, c.revision SKIP $skip LIMIT $first
 }
 RETURN index,
 // include version

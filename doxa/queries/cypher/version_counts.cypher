@@ -4,6 +4,6 @@ CALL (wanted) {
   MATCH ()-[c:CLAIM]->()
   USING INDEX c:CLAIM(space, id, revision)
   WHERE c.space = $space AND c.id = wanted[0] AND c.revision <= wanted[1]
-  RETURN c ORDER BY c.revision DESC LIMIT 1
+  RETURN c ORDER BY c.space DESC, c.id DESC, c.revision DESC LIMIT 1
 }
 RETURN c.id, c.version

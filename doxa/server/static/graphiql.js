@@ -1,9 +1,12 @@
-const defaultQuery = `# Ctrl-Enter runs the query, and the book on the left shows the schema.
-# This one reads the fictional data of: doxa serve --demo
+const defaultQuery = `# Ctrl-Enter runs a query. This one reads
+# the fictional data of: doxa serve --demo
 {
   space(name: "demo") {
     claims(
-      where: { subject: "Ada Example", predicate: "livesIn" }
+      where: {
+        subject: "Ada Example"
+        predicate: "livesIn"
+      }
       when: { anytime: true }
     ) {
       nodes {
