@@ -22,7 +22,6 @@ def mquake(doxa: Doxa, data: Path, results: Results) -> None:
     cases = read_json_lines(data / "mquake" / "hard.jsonl")
     before = {tuple(fact) for case in cases for fact in case["before"]}
     after = {tuple(fact) for case in cases for fact in case["after"]}
-    # An edited chain can pass through facts that no chain had before; those are not edits, but are new too.
     iris = {
         "<urn:mquake:" + re.sub(r"[^\w-]", lambda c: "_" if c[0] == " " else "-", p) + ">" for _, p, _ in before | after
     }

@@ -4,7 +4,7 @@ import pytest
 
 from doxa.core import limits
 from doxa.store.database import Database, Link
-from tests.memory import ANYTIME, Memory, Word, brief, refused, said
+from tests.memory import ANYTIME, Memory, Word, brief, refused, said, target
 
 
 def test_where_did_she_live_in_2024_and_what_did_we_believe_about_that(memory):
@@ -149,6 +149,20 @@ def test_first_last_and_the_one_before(memory):
         "object": {"name": "B"},
         "next": {"object": {"name": "C"}},
         "earlier": {"subject": {"name": "Ben"}},
+    }
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_claims_that_start_together_are_not_before_or_after_each_other(memory, order):
+    spells = [("first", 2000, 2001), ("short", 2002, 2003), ("long", 2002, 2005), ("last", 2006, 2007)]
+    memory.record(*(said("Ada", "playsFor", *each) for each in spells[::order]))
+    claims = memory.claims(select="object { name } previous { object { name } } next { object { name } }")
+    found = {target(each): [each[side] and target(each[side]) for side in ("previous", "next")] for each in claims}
+    assert found == {
+        "first": [None, "short"],
+        "short": ["first", "last"],
+        "long": ["first", "last"],
+        "last": ["long", None],
     }
 
 

@@ -8,13 +8,13 @@ from doxa.core import limits
 from doxa.core.properties import Role
 from doxa.core.statements import EpistemicType
 from doxa.core.text import fold
-from doxa.core.time import Instant, Period
+from doxa.core.time import BEGINNING, Instant, Period
 from doxa.core.when import ANYTIME
 from doxa.core.workspace import Status
 from doxa.queries.files import cypher
 from doxa.queries.filters import hop, name_key, visibility
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.views import ClaimView, EntityView, id_at, view_of
+from doxa.queries.views import ClaimView, EntityView, view_of
 from doxa.store.codec import read_time
 from doxa.store.database import Row
 
@@ -154,7 +154,10 @@ def conflict_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
 
 
 def neighbours(snapshot: Snapshot, claims: Claims, later: bool, of_object: bool) -> list[ClaimView | None]:
-    """The claim before or after each, among those of its predicate and context with the same subject, or object."""
+    """The claim before or after each, among those of its predicate and context with the same subject, or object.
+
+    They are ordered by start, then end. One that starts at the same instant is neither before nor after.
+    """
     ontology, visible = snapshot.ontology, visibility(ANYTIME)
     keys = []
     for claim in claims:
@@ -166,10 +169,13 @@ def neighbours(snapshot: Snapshot, claims: Claims, later: bool, of_object: bool)
         {"entity": id, "revision": revision, "hop": hop(ontology, [role], visible), "context": context}
         for id, role, context, revision in lines
     ]
-    positions = dict(zip(lines, _per_claim(snapshot, "timelines", wanted), strict=True))
+    timelines = {
+        line: sorted((read_time(start) if start else BEGINNING, read_time(end), id) for start, end, id in rows)
+        for line, rows in zip(lines, _per_claim(snapshot, "timelines", wanted), strict=True)
+    }
     ids: list[str | None] = []
     for claim, key in zip(claims, keys, strict=True):
-        line = positions[key] if key else []
-        at = bisect_left(line, claim.position() + "~") if later else bisect_left(line, claim.position()) - 1
-        ids.append(id_at(line[at]) if 0 <= at < len(line) else None)
+        timeline = timelines[key] if key else []
+        at = bisect_left(timeline, (claim.start() + 1,)) if later else bisect_left(timeline, (claim.start(),)) - 1
+        ids.append(timeline[at][2] if 0 <= at < len(timeline) else None)
     return _related(snapshot, claims, ids)

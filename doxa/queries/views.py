@@ -10,8 +10,6 @@ from doxa.core.workspace import Status
 from doxa.store.codec import read_time
 from doxa.store.database import Row
 
-_TIME_DIGITS = 15
-
 
 class EntityView(NamedTuple):
     id: str
@@ -92,11 +90,7 @@ def view_of(row: Row, revision: int) -> ClaimView:
 
 def position(start: Instant, id: str) -> str:
     """Sorts by time, then id, in one indexable value."""
-    return f"{start - BEGINNING:0{_TIME_DIGITS}x}{id}"
-
-
-def id_at(position: str) -> str:
-    return position[_TIME_DIGITS:]
+    return f"{start - BEGINNING:015x}{id}"
 
 
 @lru_cache(maxsize=4096)

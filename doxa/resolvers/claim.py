@@ -50,11 +50,11 @@ class Claim:
     def corrects(self) -> "Claim | None":
         return self._other("corrects", partial(details.corrections, replaced=True))
 
-    @field("The claim before it in valid time, of the same predicate and context.")
+    @field("The last claim to start before it, of the same predicate and context; of several, the longest.")
     def previous(self, sharing: Sharing = Side.SUBJECT) -> "Claim | None":
         return self._neighbour(False, sharing)
 
-    @field("The claim after it in valid time, of the same predicate and context.")
+    @field("The first claim to start after it, of the same predicate and context; of several, the shortest.")
     def next(self, sharing: Sharing = Side.SUBJECT) -> "Claim | None":
         return self._neighbour(True, sharing)
 

@@ -1,4 +1,4 @@
-// The positions of the claims of one entity, predicate and context, in order; for each such line.
+// The start, end and id of the claims of one entity, predicate and context; for each such line.
 UNWIND range(0, size($claims) - 1) AS index
 WITH index, $claims[index] AS line, $claims[index].hop AS hop
 WITH index, line, line.entity AS here, line.revision AS revision,
@@ -6,5 +6,5 @@ WITH index, line, line.entity AS here, line.revision AS revision,
 AS hop
 // include hop
 FILTER coalesce(c.contextKey, '') = coalesce(line.context, '')
-WITH index, c.position AS position LIMIT $most
-RETURN index, position ORDER BY position
+RETURN index, [CASE WHEN c.shape IS NULL THEN toString(c.validFrom) END, toString(c.validUntil), c.id]
+LIMIT $most
