@@ -58,7 +58,7 @@ class ClaimInput:
         self.end = finite(self.valid_until.as_end(self.start)) if self.valid_until else None
 
     def content(self, source: str | None) -> str:
-        """Equal for inputs that say the same, however they spell it."""
+        """Equal for inputs that say the same, however they spell it. Keys store it, so it must not change."""
         return digest(
             fold(self.subject),
             fold_predicate(self.predicate),

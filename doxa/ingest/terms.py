@@ -81,9 +81,6 @@ class Terms:
             self._delta.edge(self._delta.node(None, "Name", {"key": key, **common, "untilRevision": OPEN}), "NAMES", id)
         return id
 
-    def known_source(self, name: str) -> str | None:
-        return self._sources.get(fold(name))
-
     def source(self, name: str) -> str:
         key = fold(name)
         if (id := self._sources.get(key)) is None:

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, fields
+from enum import Enum
+from typing import Any, NamedTuple
 
 from doxa.core.errors import conflict, shown
 from doxa.core.text import digest
@@ -27,7 +28,7 @@ class Job:
     operation: Operation
     act: Callable[[Write], Outcome]
     input: object
-    """Its `repr` tells a retry from another request with the same idempotency key."""
+    """Tells a retry from another request with the same idempotency key."""
     lookup: Lookup = field(default_factory=Lookup)
     ticks: int = 0
 
@@ -49,14 +50,14 @@ def _attempt(request: Request, job: Job) -> Receipt:
     link = request.link
     link.begin()
     write = Write(request, job.operation, job.lookup, job.ticks)
-    content = request.reply_hash and digest(job.operation.name, repr(job.input), request.reason)
+    content = request.reply_hash and request_digest(job.operation, job.input, request.reason)
     if write.reply:
         link.rollback()
         return _first_reply(write, content)
 
     commit = write.finish(job.act(write))
     if content and commit.revision:
-        answer = json.dumps(commit._replace(operation=job.operation.name))  # type: ignore[arg-type]
+        answer = json.dumps(commit._asdict() | {"operation": job.operation.name})
         reply = {"space": request.space, "hash": request.reply_hash, "content": content, "answer": answer}
         write.delta.node(None, "Reply", reply)
     if not write.delta or not commit.revision:
@@ -71,6 +72,18 @@ def _attempt(request: Request, job: Job) -> Receipt:
     return Receipt(commit, write.snapshot(commit.as_of))
 
 
+def request_digest(operation: Operation, input: object, reason: str | None) -> str:
+    """Fields at their defaults are left out, so a key stored before a field was added still matches."""
+
+    def plain(value: Any) -> object:
+        if isinstance(value, Enum):
+            return value.name
+        given = (each for each in fields(value) if each.init and getattr(value, each.name) != each.default)
+        return {each.name: getattr(value, each.name) for each in given if getattr(value, each.name) != []}
+
+    return digest(operation.name, json.dumps(input, default=plain, sort_keys=True), reason)
+
+
 def _first_reply(write: Write, content: str | None) -> Receipt:
     first_content, answer = write.reply
     if first_content != content:
@@ -78,5 +91,5 @@ def _first_reply(write: Write, content: str | None) -> Receipt:
             f"The idempotencyKey {shown(write.request.idempotency_key)} was used for other input. "
             "Send the same input again, or use a new key."
         )
-    commit = CommitView(*json.loads(answer))._replace(operation=write.operation)
+    commit = CommitView(**json.loads(answer) | {"operation": write.operation})
     return Receipt(commit, write.snapshot(write.revision - 1).rewound(commit.as_of, commit.recorded_at))

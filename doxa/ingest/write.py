@@ -169,15 +169,7 @@ class Write:
         plan = self._plan() if self.altered else Plan()
         holders = {id: each.claim for id, each in self.loader.statements.items()} | self.holders | plan.placed
         claims = outcome.claims + [holders[id] for id in outcome.statements]
-        endings = {entry.mark.id: entry for entry in self.workspace.added} if plan.idle_endings else {}
-        for ending in map(endings.__getitem__, plan.idle_endings):
-            self.warn(
-                f"The ending of {ending.wording.predicate} at {rfc3339(ending.mark.start)} ended nothing: no statement "
-                f"was open then. It is kept as evidence for {plan.placed[ending.mark.id]}. "
-                "To move an end later, use correct."
-            )
-        if (ended := plan.placed.get(outcome.ending or "")) and ended not in claims and not plan.idle_endings:
-            self.warn(f"Claim {claims[0]} was already over, so this ended {ended}, a later claim of the same triple.")
+        self._warn_of_endings(plan, outcome)
         revision = self.revision if self.altered else self.revision - 1
         commit = CommitView(
             revision, self.time if self.altered or not self.head else self.head.recorded_at, self.operation,
@@ -208,6 +200,17 @@ class Write:
         while not (plan := make_plan(self.workspace, lambda: self.ids.new(Kind.CLAIM))):
             self.loader.read(self.workspace.wants)
         return plan
+
+    def _warn_of_endings(self, plan: Plan, outcome: Outcome) -> None:
+        endings = {entry.mark.id: entry for entry in self.workspace.added} if plan.idle_endings else {}
+        for ending in map(endings.__getitem__, plan.idle_endings):
+            self.warn(
+                f"The ending of {ending.wording.predicate} at {rfc3339(ending.mark.start)} ended nothing: no statement "
+                f"was open then. It is kept as evidence for {plan.placed[ending.mark.id]}. "
+                "To move an end later, use correct."
+            )
+        if (ended := plan.placed.get(outcome.ending or "")) and ended not in outcome.claims and not plan.idle_endings:
+            self.warn(f"That claim was already over, so this ended {ended}, a later claim of the same triple.")
 
     def _store_commit(self, commit: CommitView, plan: Plan) -> None:
         delta, changed = self.delta, sorted(plan.causes)

@@ -41,8 +41,8 @@ class Jar(NamedTuple):
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
 
 
-def pinned_jars(table: str | None = None) -> list[Jar]:
-    table = table or files("doxa.store").joinpath("jars.tsv").read_text(encoding="utf-8")
+def pinned_jars() -> list[Jar]:
+    table = files("doxa.store").joinpath("jars.tsv").read_text(encoding="utf-8")
     rows = (line.split("\t") for line in table.splitlines()[1:])
     return [Jar(group, artifact, version, kind, int(size), sha) for group, artifact, version, kind, size, sha in rows]
 
