@@ -16,13 +16,14 @@ from pathlib import Path
 from typing import Any
 
 from doxa.store.ownership import Ownership
-from doxa.store.settings import Address, outside_neo4j
+from doxa.store.settings import Address
 
 
 class Doxa:
     def __init__(self, home: Path, url: str) -> None:
         self.home = home
         self._http = http.client.HTTPConnection(url.removeprefix("http://"), timeout=900)
+        self._used = time.monotonic()
 
     def ready(self) -> bool:
         self._http.request("GET", "/healthz")
@@ -31,6 +32,9 @@ class Doxa:
 
     def ask(self, query: str, **variables: object) -> Any:
         body = json.dumps({"query": query, "variables": variables}).encode()
+        if time.monotonic() > self._used + 30:
+            self._http.close()  # the server drops a connection that lies idle
+        self._used = time.monotonic()
         self._http.request("POST", "/graphql", body, {"Content-Type": "application/json"})
         answer = json.loads(self._http.getresponse().read())
         if "errors" in answer:
@@ -42,13 +46,10 @@ class Doxa:
         return self.ask(query, s=space, c=claims)["revision"]
 
     def import_file(self, path: Path, space: str) -> dict[str, Any]:
-        self._http.close()  # the server would drop it while it lies idle
         command = [sys.executable, "-m", "doxa", "import", path, "--space", space, "--home", self.home, "--json"]
         return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["files"][0]
 
     def neo4j(self) -> Address:
-        if outside := outside_neo4j():
-            return outside
         settings = (self.home / "neo4j" / "conf" / "neo4j.conf").read_text()
         address = re.findall(r"server.bolt.listen_address=(\S+)", settings)[0]
         return Address(f"bolt://{address}", "neo4j", (self.home / "neo4j" / "password").read_text().strip(), "neo4j")
@@ -57,7 +58,8 @@ class Doxa:
 @contextmanager
 def running_doxa() -> Iterator[Doxa]:
     """In a home of its own, which is deleted afterwards."""
-    os.environ.pop("DOXA_URL", None)
+    for name in ("DOXA_URL", "DOXA_NEO4J_URI"):
+        os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         with subprocess.Popen([sys.executable, "-m", "doxa", "serve", "--home", home, "--port", "0"]) as server:

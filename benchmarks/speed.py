@@ -7,9 +7,8 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import count
+from itertools import count, pairwise
 from statistics import median
-from uuid import uuid4
 
 from benchmarks import floor as cypher
 from benchmarks.floor import Floor
@@ -22,7 +21,7 @@ THREE_HOPS = """query($s: String!, $name: String!) { space(name: $s) {
     paths { end { name } } } } }"""
 WRITE = "mutation($s: String!, $c: ClaimInput!) { record(space: $s, claims: [$c]) { revision changedCount } }"
 TOWNS = 50
-SPACE, FLOOR_SPACE, GROWTH_SPACE = (f"{name} {uuid4().hex[:8]}" for name in ("speed", "floor", "growth"))
+SPACE, FLOOR_SPACE, GROWTH_SPACE = "speed", "floor", "growth"
 TARGETS = {"current value": 4, "three hops": 4, "superseding write": 2}
 
 Row = tuple[str, str, str, str]
@@ -58,7 +57,7 @@ def medians(calls: Sequence[Callable[[], object]], rounds: int) -> list[float]:
 
 
 def grow(doxa: Doxa, floor: Floor, people: range) -> tuple[float, float]:
-    """Rows a second for `doxa import`, start of the command included, and for the floor in a space of its own."""
+    """The seconds that `doxa import` takes, the start of the command included, and those of the floor."""
     rows, path = rows_for(people), doxa.home / f"people-{people.start}.csv"
     with path.open("w", newline="") as file:
         csv.writer(file).writerows([("subject", "predicate", "object", "valid_from"), *rows])
@@ -66,34 +65,35 @@ def grow(doxa: Doxa, floor: Floor, people: range) -> tuple[float, float]:
     if doxa.import_file(path, SPACE)["added"] != len(rows):
         raise RuntimeError("The import left rows out.")
     imported = time.perf_counter()
-    floor.load(FLOOR_SPACE, rows)
-    return len(rows) / (imported - started), len(rows) / (time.perf_counter() - imported)
+    floor.load(FLOOR_SPACE, rows)  # its writes skip the rules, so they go to a space of its own
+    return imported - started, time.perf_counter() - imported
 
 
-def measure(doxa: Doxa, floor: Floor, people: int, rounds: int) -> dict[str, list[float]]:
+def calls(doxa: Doxa, floor: Floor, people: int) -> dict[str, list[Callable[[], object]]]:
+    """For each operation, Doxa's way and the floor's."""
+
     def anyone() -> str:
         return f"Person {chance.randrange(people)}"
+
+    def town() -> str:
+        return f"Town {chance.randrange(TOWNS)}"
 
     for name in (anyone() for _ in range(20)):
         ends = [path["end"]["name"] for path in doxa.ask(THREE_HOPS, s=SPACE, name=name)["traverse"]["paths"]]
         if not ends or sorted(ends) != sorted(row[0] for row in floor.read(cypher.THREE_HOPS, SPACE, name)):
             raise RuntimeError(f"Doxa and the floor disagree about {name}.")
 
-    # The floor's writes skip the rules, so they go to its own space, which has the same people and shape.
     def write() -> None:
-        claim = {"subject": anyone(), "predicate": "livesIn", "object": f"Town {chance.randrange(TOWNS)}"}
+        claim = {"subject": anyone(), "predicate": "livesIn", "object": town()}
         doxa.ask(WRITE, s=SPACE, c=claim | {"validFrom": next(moments).isoformat()})
-
-    def raw_write() -> None:
-        floor.supersede(FLOOR_SPACE, anyone(), f"Town {chance.randrange(TOWNS)}", next(moments))
 
     def reads(query: str, statement: str) -> list[Callable[[], object]]:
         return [lambda: doxa.ask(query, s=SPACE, name=anyone()), lambda: floor.read(statement, SPACE, anyone())]
 
     return {
-        "current value": medians(reads(CURRENT, cypher.CURRENT), 3 * rounds),
-        "three hops": medians(reads(THREE_HOPS, cypher.THREE_HOPS), 3 * rounds),
-        "superseding write": medians([write, raw_write], rounds),
+        "current value": reads(CURRENT, cypher.CURRENT),
+        "three hops": reads(THREE_HOPS, cypher.THREE_HOPS),
+        "superseding write": [write, lambda: floor.supersede(FLOOR_SPACE, anyone(), town(), next(moments))],
     }
 
 
@@ -125,26 +125,28 @@ def write_growth(doxa: Doxa, results: Results, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--claims", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=1000)
+    parser.add_argument("--rounds", type=int, default=1500)
     arguments, results = parser.parse_args(), Results()
     people = arguments.claims // 10
-    with running_doxa() as doxa:
-        floor = Floor(doxa.neo4j())
-        with floor.driver:
-            grow(doxa, floor, range(people // 10))
-            small = measure(doxa, floor, people // 10, arguments.rounds)
-            rate, raw_rate = grow(doxa, floor, range(people // 10, people))
-            large = measure(doxa, floor, people, arguments.rounds)
-        for name, target in TARGETS.items():
-            (own, raw), (earlier, _) = large[name], small[name]
-            results.check(
-                f"{name}, against the floor", f"{own:.2f} / {raw:.2f} ms = {own / raw:.2f}x", own <= target * raw
-            )
-            figure = f"{own:.2f} / {earlier:.2f} ms = {own / earlier:.2f}x"
-            results.check(f"{name}, against a tenth of the claims", figure, own <= 1.5 * earlier)
-        figure = f"{rate:,.0f} / {raw_rate:,.0f} rows a second = {rate / raw_rate:.2f}x"
-        results.check("import, against the floor", figure, rate >= raw_rate / 2)
-        write_growth(doxa, results, arguments.rounds // 10)
+    # Two stores take turns, since the machine's speed drifts more from minute to minute than size changes it.
+    with running_doxa() as doxa, running_doxa() as tenth:
+        floor, tenth_floor = Floor(doxa.neo4j()), Floor(tenth.neo4j())
+        with floor.driver, tenth_floor.driver:
+            edges = [people * share // 10 for share in (0, 1, 4, 7, 10)]
+            _, *timed = (grow(doxa, floor, range(*ends)) for ends in pairwise(edges))  # the first warms up
+            rate, raw_rate = (10 * (people - edges[1]) / sum(seconds) for seconds in zip(*timed, strict=True))
+            figure = f"{rate:,.0f} / {raw_rate:,.0f} rows a second = {rate / raw_rate:.2f}x"
+            results.check("import, against the floor", figure, rate >= raw_rate / 2)
+
+            grow(tenth, tenth_floor, range(edges[1]))
+            large, small = calls(doxa, floor, people), calls(tenth, tenth_floor, edges[1])
+            for name, target in TARGETS.items():
+                own, raw, smaller, _ = medians([*large[name], *small[name]], arguments.rounds)
+                figure = f"{own:.2f} / {raw:.2f} ms = {own / raw:.2f}x"
+                results.check(f"{name}, against the floor", figure, own <= target * raw)
+                figure = f"{own:.2f} / {smaller:.2f} ms = {own / smaller:.2f}x"
+                results.check(f"{name}, against a tenth of the claims", figure, own <= 1.5 * smaller)
+        write_growth(doxa, results, 50)
     sys.exit(bool(results.missed))
 
 

@@ -72,6 +72,10 @@ class Rivalry:
             standing = self._standings[triple] = self._standing(triple)
         return standing
 
+    def filings(self, property: str) -> int:
+        """The most lines that a claim of this property is filed under."""
+        return len(self[Triple("one", property, "other")].filed)
+
     def _standing(self, triple: Triple) -> Standing:
         property = self.ontology[triple.property]
         seats: dict[Contest, object] = {}

@@ -1,7 +1,6 @@
 """What text and values Doxa accepts, and when two spellings are the same."""
 
 import hashlib
-import json
 import math
 import re
 import unicodedata
@@ -82,5 +81,5 @@ def value_key(value: Value) -> str:
 
 
 def digest(*parts: object) -> str:
-    """A short stand-in for JSON-like content, to index or compare it by."""
-    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
+    """A short stand-in for plain values, lists and tuples, to index or compare them by."""
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=16).hexdigest()

@@ -57,7 +57,8 @@ class Loader:
 
     def _read_lines(self, lines: list[tuple[Line, int]]) -> None:
         limit = max(self._line_limits.get(line, FIRST_READ) for line, _ in lines)
-        keys = [(line_key(self._space, line), first) for line, first in lines]
+        filings = self._workspace.rivalry.filings
+        keys = [[line_key(self._space, line), first, filings(line.property)] for line, first in lines]
         starts: list[list[int]] = [[] for _ in lines]
         for index, start, row in self._link.run(cypher("claims_by_line"), space=self._space, lines=keys, limit=limit):
             starts[index].append(start)

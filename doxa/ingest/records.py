@@ -44,8 +44,15 @@ class StoredClaim(NamedTuple):
 
 
 def line_key(space: str, line: Line) -> str:
-    """It starts with an entity's id, so that claims written together are neighbours in the index."""
-    return f"{line.subject or line.object}{digest(space, *line)[:20]}"
+    return _near(line.subject or line.object or "", digest(space, *line))
+
+
+def _near(entity: str, hash: str) -> str:
+    """An index key that starts with an entity's id, so that what is written together lies together.
+
+    Neo4j stores up to 32 such characters in the record itself. A collision only makes a writer read more.
+    """
+    return entity[-18:] + hash[:14]
 
 
 def fingerprint(space: str, statement: Statement) -> str | None:
@@ -55,7 +62,7 @@ def fingerprint(space: str, statement: Statement) -> str | None:
     ends = sorted((statement.subject, statement.target))
     period = statement.valid_from, statement.valid_until
     newest = max(statement.subject, statement.object or "")
-    return newest + digest(space, ends, statement.context, period, statement.source, statement.observation)[:20]
+    return _near(newest, digest(space, ends, statement.context, period, statement.source, statement.observation))
 
 
 def statement_properties(space: str, revision: int, statement: Statement) -> Properties:

@@ -90,7 +90,7 @@ def view_of(row: Row, revision: int) -> ClaimView:
 
 def position(start: Instant, id: str) -> str:
     """Sorts by time, then id, in one indexable value."""
-    return f"{start - BEGINNING:015x}{id}"
+    return f"{start - BEGINNING:015x}{id.partition('_')[2]}"
 
 
 @lru_cache(maxsize=4096)

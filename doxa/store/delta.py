@@ -14,8 +14,8 @@ Rows = list[list[object]]
 PART_SIZE = 20_000
 """The nodes, edges and updates that go in one statement."""
 
-_TIMES = ("validFrom", "validUntil", "observedAt", "recordedAt")
-"""These properties are given as instants and stored as datetimes."""
+_TIMES = {"validFrom", "validUntil", "observedAt", "recordedAt"}
+"""These properties are given as instants and stored as datetimes. `_properties.cypher` lists them too."""
 
 _FILES = CypherFiles("doxa.store")
 
@@ -57,12 +57,12 @@ class Delta:
         part, id = self._room(), id or f"#{self._count}"
         part.places[id] = len(part.created)
         part.created_ids.append(id)
-        part.created.append([label, *_split(properties)])
+        part.created.append([label, *_encoded(properties)])
         return id
 
     def edge(self, start: str, type: str, end: str, properties: Properties | None = None) -> None:
         part = self._room()
-        part.edges.append([part.place(start), type, part.place(end), *(_split(properties) if properties else ({}, []))])
+        part.edges.append([part.place(start), type, part.place(end), *_encoded(properties or {})])
 
     def update_node(self, id: str, properties: Properties) -> None:
         """None removes a property."""
@@ -99,6 +99,10 @@ class Delta:
             self.handles.update(zip(part.created_ids, found[0][0], strict=True))
 
 
-def _split(properties: Properties) -> tuple[Properties, Rows]:
+def _encoded(properties: Properties) -> tuple[Properties, bool]:
+    """Also says whether any is a time."""
     present = {key: value for key, value in properties.items() if value is not None}
-    return present, [[key, stored_time(present.pop(key))] for key in _TIMES if key in present]
+    times = _TIMES.intersection(present)
+    for key in times:
+        present[key] = stored_time(present[key])
+    return present, bool(times)

@@ -13,18 +13,19 @@ CALL () {
 }
 CALL () {
   UNWIND $created AS row
-  CREATE (n:$(row[0]))
-  SET n = row[1]
-  FOREACH (time IN row[2] | SET n[time[0]] = datetime(time[1]))
+  WITH row[0] AS labels, row[1] AS given, row[2] AS timed
+  CREATE (n:$(labels))
+  SET n +=
+  // include properties
   RETURN collect(n) AS created
 }
 LET nodes = created + stored
 CALL (nodes) {
   UNWIND $edges AS row
-  WITH nodes[row[0]] AS a, nodes[row[2]] AS b, row
-  CREATE (a)-[r:$(row[1])]->(b)
-  SET r = row[3]
-  FOREACH (time IN row[4] | SET r[time[0]] = datetime(time[1]))
+  WITH nodes[row[0]] AS a, nodes[row[2]] AS b, row[1] AS type, row[3] AS given, row[4] AS timed
+  CREATE (a)-[r:$(type)]->(b)
+  SET r +=
+  // include properties
 }
 CALL (nodes) {
   UNWIND $nodeUpdates AS row
