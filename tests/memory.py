@@ -23,13 +23,13 @@ ANYTIME = {"anytime": True}
 class Refused(Exception):
     def __init__(self, error):
         super().__init__(error["message"])
-        self.code = error["extensions"]["code"]
+        self.code, self.extensions = error["extensions"]["code"], error["extensions"]
 
 
 @contextmanager
 def refused(code, saying=None):
     with pytest.raises(Refused, match=saying) as caught:
-        yield
+        yield caught
     assert caught.value.code == code
 
 
@@ -111,6 +111,24 @@ class Memory:
 
     def claim(self, id, select=CLAIM, snapshot=None):
         return self.read("claim", select, snapshot, id=id)
+
+    def strength(self, id, snapshot=None):
+        return self.claim(id, "strength", snapshot)["strength"]
+
+    def status(self, id, snapshot=None):
+        return self.claim(id, "status", snapshot)["status"]
+
+    def observe(self, text, source):
+        return self.record(observations=[{"text": text, "source": source}])["observations"][0]["id"]
+
+    def canonical(self, *arguments, **more):
+        """Has two sources state one claim, canonizes it and gives its id."""
+        id, _ = (self.add(*arguments, source=source, **more) for source in ("registry", "doctor"))
+        self.mutate("canonize", claim=id)
+        return id
+
+    def queue(self, select="id kind", **arguments):
+        return self.read("reviewQueue", f"items {{ {select} }}", **arguments)["items"]
 
     @property
     def revision(self):

@@ -72,6 +72,8 @@ class Said:
     end: int | None
     observed: int
     ending: bool
+    negated: bool = False
+    type: str = "REPORTED"
 
     @property
     def begins(self):
@@ -95,7 +97,8 @@ def sayings(draw, predicates, subjects="AAAB", objects="BBCCA", hours=14):
     start, end = draw(
         st.sampled_from([(time, None)] * 3 + [(None, None)] * 3 + [(time, time + length), (None, time + length - 3)])
     )
-    return Said(fact, context, source, start, end, time, start is None and end is not None and end <= time)
+    ending, negated = start is None and end is not None and end <= time, draw(st.sampled_from([False] * 6 + [True]))
+    return Said(fact, context, source, start, end, time, ending, negated)
 
 
 class Rules:
@@ -111,8 +114,11 @@ class Rules:
                 turned += [name for name in names if name != predicate]
         return {fact, *((object, name, subject) for name in turned)}
 
-    def triple(self, fact, context):
-        return min(self.spellings(fact)), context
+    def triple(self, fact, context, negated):
+        return min(self.spellings(fact)), context, negated
+
+    def about(self, said):
+        return self.triple(said.fact, said.context, said.negated)
 
     def implied(self, fact):
         facts = set(self.spellings(fact))
@@ -129,6 +135,9 @@ class Rules:
     def rivals(self, one, other):
         if one == other or one[1] != other[1]:
             return False
+        if one[2] or other[2]:
+            affirmed, denied = sorted((one, other), key=lambda each: each[2])
+            return not affirmed[2] and denied[0] in self.implied(affirmed[0])
         for s, p, o in self.implied(one[0]):
             for t, q, u in self.implied(other[0]):
                 if (
@@ -147,7 +156,7 @@ class World:
     def __init__(self, rules, live):
         self.rules, self.said = rules, {}
         for each in live:
-            self.said.setdefault(rules.triple(each.fact, each.context), []).append(each)
+            self.said.setdefault(rules.about(each), []).append(each)
         self.beliefs = [belief for triple in self.said for belief in self._beliefs(triple)]
 
     def _beliefs(self, triple):
@@ -194,7 +203,7 @@ class World:
             needed = [axiom[2] for axiom in rules.axioms if axiom[:2] == ("dependsOn", predicate)]
             for other in self.said:
                 about = any(s == subject and p in needed for s, p, _ in rules.spellings(other[0]))
-                if about and other[1] in (triple[1], None):
+                if about and not other[2] and other[1] in (triple[1], None):
                     ends += [belief.end for belief in self._beliefs(other)]
         return min(end for end in ends if end > start)
 

@@ -149,6 +149,8 @@ def test_no_statement_of_doxa_scans_the_graph(database, statement):
         *(("observations", {"within": each}) for each in ("space", "session")),
         *(("claims", {"start": "space", "order": each}) for each in ("oldest", "newest")),
         *(("claims", {"start": "predicate", "order": f"{each}_of_predicate"}) for each in ("oldest", "newest")),
+        *(("claims", {"start": "status", "order": f"{each}_of_status"}) for each in ("oldest", "newest")),
+        *((name, {}) for name in ("beliefs", "first_recorded", "sources")),
     ],
 )
 def test_heads_and_pages_come_from_an_index_in_order(database, name, parts):

@@ -36,7 +36,18 @@ class Planned:
         id, (subject, name, object) = f"stm_{next(self.serial):06}", said.fact
         start, end, observed = (None if each is None else each * HOUR for each in (said.start, said.end, said.observed))
         statement = Statement(
-            id, subject, name, object, None, said.context, said.source, start, end, observed, said.ending
+            id,
+            subject,
+            name,
+            object,
+            None,
+            said.context,
+            said.source,
+            start,
+            end,
+            observed,
+            said.ending,
+            negated=said.negated,
         )
         self.entries[id] = read_statement(statement, ONTOLOGY.predicate(name) or Predicate(name, Role(name)), ONTOLOGY)
         self.live[id] = said
@@ -53,7 +64,7 @@ class Planned:
             del self.holder[id], self.live[id]
         for id in (*plan.retracted, *(join.claim for join in plan.joins)):
             del self.claims[id]
-        self.claims |= {claim.id: claim for claim in plan.claims}
+        self.claims |= plan.claims
         self.holder |= plan.placed
 
     def supply(self, space, limits):
@@ -95,9 +106,8 @@ def random_saying(chance, predicates, drift):
     end = time + chance.randint(1, 6)
     start, end = chance.choice([(time, None)] * 3 + [(None, None)] * 5 + [(time, end), (time, end), (None, end - 3)])
     context = "x" if chance.random() < 0.05 else None
-    return Said(
-        fact, context, chance.choice("ppqrs"), start, end, time, start is None and end is not None and end <= time
-    )
+    ending = start is None and end is not None and end <= time
+    return Said(fact, context, chance.choice("ppqrs"), start, end, time, ending, chance.random() < 0.15)
 
 
 @settings(max_examples=settings().max_examples * 3)

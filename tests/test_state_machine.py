@@ -28,10 +28,12 @@ ZERO = datetime(2020, 1, 1, tzinfo=UTC)
 NOW = 10**6
 """When a statement with no observation is observed: later than every other hour here."""
 
-SELECT = """id viewId subject { name } predicate object { name } value context validFrom validUntil status recordedAt
+SELECT = """id viewId subject { name } predicate object { name } value context negated validFrom validUntil status recordedAt
     supersededBy { id } conflicts { claim { id } during { from until } } conflictCount versionCount evidenceCount
     evidence { id source validFrom validUntil ending revision }"""
-EVERY_STATUS = [Word(each) for each in ("PROVISIONAL", "SUPPORTED", "DISPUTED", "DEPRECATED")]
+EVERY_STATUS = [
+    Word(each) for each in ("PROVISIONAL", "SUPPORTED", "CANONICAL", "DISPUTED", "DEPRECATED", "QUARANTINED")
+]
 
 
 def time(hour):
@@ -46,6 +48,8 @@ def claim_input(said):
         "object": object,
         "context": said.context,
         "source": said.source,
+        "negated": said.negated,
+        "epistemicType": said.type,
     }
     return fields | {"validFrom": time(said.start), "validUntil": time(said.end)}
 
@@ -61,6 +65,15 @@ def record(memory, sayings, **arguments):
     return memory.record(*loose, observations=observations, select="revision", **arguments)
 
 
+def everything(memory, select, revision=None):
+    snapshot = revision and {"revision": revision}
+    return [
+        claim
+        for negated in (False, True)
+        for claim in memory.claims(select=select, snapshot=snapshot, status=EVERY_STATUS, negated=negated)
+    ]
+
+
 def describe_belief(world, belief):
     evidence = Counter((each.source, time(each.start), time(each.end)) for each in belief.evidence)
     return belief.triple, time(belief.start), time(belief.end), world.status(belief), frozenset(evidence.items())
@@ -69,7 +82,7 @@ def describe_belief(world, belief):
 def describe_claim(rules, claim):
     evidence = Counter((each["source"], each["validFrom"], each["validUntil"]) for each in claim["evidence"])
     return (
-        rules.triple(triple(claim), claim["context"]),
+        rules.triple(triple(claim), claim["context"], claim["negated"]),
         claim["validFrom"],
         claim["validUntil"],
         claim["status"],
@@ -118,7 +131,7 @@ class Machine(RuleBasedStateMachine):
 
     def admit(self, said):
         def identity(each):
-            return self.rules.triple(each.fact, each.context), each.source, each.start, each.end
+            return self.rules.about(each), each.source, each.start, each.end
 
         repeatable = said.start is not None and not self.rules.annotation("appendOnly", identity(said)[0])
         if not (repeatable and identity(said) in map(identity, self.live)):
@@ -165,10 +178,10 @@ class Machine(RuleBasedStateMachine):
                 self.drop([each])
             elif each.end is not None and each.end > hour:
                 self.live[self.live.index(each)] = replace(each, end=hour)
-        same = (each for each in self.live if self.rules.triple(each.fact, each.context) == belief.triple)
+        same = (each for each in self.live if self.rules.about(each) == belief.triple)
         if not any((each.source, each.end) == ("local", hour) for each in same):
             fact = next(each.fact for each in belief.evidence if each.fact[1] == self.spelling(claim))
-            self.live.append(Said(fact, belief.triple[1], "local", None, hour, NOW, True))
+            self.live.append(Said(fact, belief.triple[1], "local", None, hour, NOW, True, belief.triple[2]))
 
     def spelling(self, claim):
         """An ending is spelt like the claim's first statement."""
@@ -229,7 +242,7 @@ class Machine(RuleBasedStateMachine):
 
     @invariant()
     def claims_are_those_of_the_model(self):
-        answer = self.memory.claims(select=SELECT, status=EVERY_STATUS)
+        answer = everything(self.memory, SELECT)
         assert self.answers.setdefault(self.memory.revision, answer) == answer
         before, self.claims = self.claims, [each for each in answer if each["status"] != "DEPRECATED"]
         compare(self.world, self.claims)
@@ -242,7 +255,7 @@ class Machine(RuleBasedStateMachine):
 
     def teardown(self):
         for revision, answer in getattr(self, "answers", {}).items():
-            assert self.memory.claims(select=SELECT, snapshot={"revision": revision}, status=EVERY_STATUS) == answer
+            assert everything(self.memory, SELECT, revision) == answer
 
 
 @pytest.mark.parametrize("lean", [False, True], ids=["as shipped", "with the smallest digests, reads and parts"])
@@ -267,7 +280,7 @@ def test_any_order_of_arrival_gives_the_same_claims(database, data, predicates):
         memory.ontology(model.turtle(model.AXIOMS), select="revision")
         for batch in batches:
             record(memory, batch)
-        claims = memory.claims(select=SELECT)
+        claims = everything(memory, SELECT)
         found = {claim["id"]: describe_claim(rules, claim) for claim in claims}
         results.append(
             Counter((found[each["id"]], found.get((each["supersededBy"] or {}).get("id"))) for each in claims)

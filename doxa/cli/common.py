@@ -20,6 +20,8 @@ home_option = click.option(
     help="The data folder. Default: DOXA_HOME, else your user's.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+reason_option = click.option("--reason", metavar="TEXT", help="Why, for the log.")
 space_option = click.option("--space", default="default", show_default=True, metavar="NAME", help="The space to use.")
 
 

@@ -11,8 +11,11 @@ import click
 from doxa import __version__
 from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.cypher import cypher
+from doxa.cli.explain import explain
 from doxa.cli.importing import import_files
 from doxa.cli.output import print_error, print_json
+from doxa.cli.review import review
+from doxa.cli.trust import trust
 from doxa.core.errors import DoxaError, bad_input, shown
 
 
@@ -28,7 +31,11 @@ class _Commands(click.Group):
             context.exit(1)
 
 
-@click.group(cls=_Commands, commands=[cypher, import_files], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=[cypher, explain, import_files, review, trust],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="doxa")
 def doxa() -> None:
     """A memory for AI agents that knows whether something is still true, and why."""

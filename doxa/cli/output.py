@@ -4,11 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from doxa.core.errors import DoxaError
 
+COMMIT = "revision warnings changedCount changed(first: 10) { id summary status strength }"
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -33,6 +35,22 @@ def print_json(value: object, compact: bool) -> None:
 
 def print_error(error: DoxaError) -> None:
     tell(f"error [{error.code}]: {error.message}")
+
+
+def print_commit(commit: dict[str, Any], dry_run: bool, as_json: bool) -> None:
+    """With the fields of COMMIT."""
+    if as_json:
+        print_json(commit, compact=True)
+        return
+    count, listed = commit["changedCount"], commit["changed"]
+    claims = f"{count:,} claim{'s' * (count != 1)}"
+    say(f"Dry run: {claims} would change." if dry_run else f"At revision {commit['revision']}: {claims} changed.")
+    for claim in listed:
+        say(f"  {claim['summary']} [{claim['id']}] {claim['status']}, strength {claim['strength']:.2f}")
+    if count > len(listed):
+        say(f"  and {count - len(listed):,} more")
+    for warning in commit["warnings"]:
+        tell(f"warning: {warning}")
 
 
 def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

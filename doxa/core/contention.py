@@ -48,10 +48,10 @@ class Contention:
         ]
         return min(candidates, key=self._alphabetical, default=None)
 
-    def _alphabetical(self, id: str) -> tuple[list[str], str, str]:
+    def _alphabetical(self, id: str) -> tuple[bool, list[str], str, str]:
         triple = self._claims[id].triple
         ends = [self._labels.get(end, end) for end in (triple.subject, triple.object)]
-        return sorted(ends) if self._rivalry[triple].property.symmetric else ends, triple.property, id
+        return triple.negated, sorted(ends) if self._rivalry[triple].property.symmetric else ends, triple.property, id
 
     def _overlaps(self, seated: list[tuple[object, str]]) -> Iterator[tuple[str, str]]:
         holding: dict[object, set[str]] = {}

@@ -8,6 +8,7 @@ class Code(StrEnum):
     NOT_FOUND = "NOT_FOUND"
     CONFLICT = "CONFLICT"
     LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
+    RULES_NOT_MET = "RULES_NOT_MET"
     FORBIDDEN = "FORBIDDEN"
     UNAVAILABLE = "UNAVAILABLE"
     INTERNAL = "INTERNAL"
@@ -20,14 +21,21 @@ class DoxaError(Exception):
         super().__init__(message)
         self.code = code
         self.message = message
+        self.details: dict[str, object] = {}
 
     def formatted(self) -> dict[str, object]:
         """As GraphQL gives it."""
-        return {"message": self.message, "extensions": {"code": self.code.value}}
+        return {"message": self.message, "extensions": {"code": self.code.value, **self.details}}
 
     def within(self, place: str) -> "DoxaError":
         """The same error, saying which part of a larger input it is about."""
         return DoxaError(self.code, f"{place}: {self.message}")
+
+
+class RulesNotMet(DoxaError):
+    def __init__(self, message: str, unmet: list[dict[str, object]]) -> None:
+        super().__init__(Code.RULES_NOT_MET, message)
+        self.details = {"unmet": unmet}
 
 
 def bad_input(message: str) -> DoxaError:

@@ -10,10 +10,14 @@ _ID = re.compile(f"([a-z]{{3}})_[{_DIGITS}]{{18}}")
 
 class Kind(StrEnum):
     CLAIM = "clm"
+    COMMENT = "cmt"
+    DISMISSAL = "dis"
     ENTITY = "ent"
     IMPORT = "imp"
+    LINK = "lnk"
     OBSERVATION = "obs"
     ONTOLOGY = "ont"
+    PROPOSAL = "prp"
     SOURCE = "src"
     SPACE = "spc"
     STATEMENT = "stm"
@@ -33,6 +37,9 @@ class Ids:
         self._count += 1
         high, low = divmod(self._count, 1024)
         return f"{kind}_{self._stem}{_PAIRS[high]}{_PAIRS[low]}"
+
+    def made(self, id: str) -> bool:
+        return id.startswith(self._stem, 4)
 
 
 def _encode(number: int, pairs: int) -> str:

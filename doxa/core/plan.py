@@ -3,39 +3,33 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
 
+from doxa.core.causes import Cause, Why
 from doxa.core.contention import Contention
 from doxa.core.derivation import Derivation
 from doxa.core.digest import Omitted, condense
 from doxa.core.identity import Join, assign_ids
+from doxa.core.links import Link
 from doxa.core.rivalry import Contest
 from doxa.core.statements import Mark, Wording
+from doxa.core.status import status_of
 from doxa.core.time import FOREVER, Instant, Period
 from doxa.core.timeline import Stretch
-from doxa.core.workspace import Held, Status, Version, Wants, Workspace
-
-
-class Why(StrEnum):
-    STATED = "STATED"
-    ENDING = "ENDING"
-    WITHDRAWN = "WITHDRAWN"
-    RIVAL = "RIVAL"
-    CASCADE = "CASCADE"
-    ONTOLOGY = "ONTOLOGY"
-
-
-class Cause(NamedTuple):
-    why: Why
-    by: str | None = None
-    """The statement or claim behind it, where there is a single one."""
+from doxa.core.workspace import Held, Version, Wants, Weighed, Workspace
 
 
 @dataclass(slots=True)
 class Plan:
-    claims: list[Held] = field(default_factory=list)
+    claims: dict[str, Held] = field(default_factory=dict)
     """The claims that are live afterwards and may have to be stored again."""
+    stretches: dict[str, Stretch] = field(default_factory=dict)
+    """Every claim in sight afterwards, with the statements that were in sight."""
+    partial: set[str] = field(default_factory=set)
+    """Those of them that have more statements than that."""
+    donors: set[str] = field(default_factory=set)
+    """The claims that statements have moved out of."""
+    holds: dict[str, str] = field(default_factory=dict)
+    """For each placed statement that is in quarantine, why."""
     retracted: list[str] = field(default_factory=list)
     joins: list[Join] = field(default_factory=list)
     placed: dict[str, str] = field(default_factory=dict)
@@ -45,6 +39,13 @@ class Plan:
     causes: dict[str, Cause] = field(default_factory=dict)
     """Every claim that was created or altered in a way that a reader can see."""
     idle_endings: list[str] = field(default_factory=list)
+    weighed: dict[str, Weighed] = field(default_factory=dict)
+    """What has changed in the belief network."""
+    moved_links: list[Link] = field(default_factory=list)
+
+    def after(self, id: str, space: Workspace) -> Held:
+        """A claim that is live afterwards."""
+        return self.claims.get(id) or space.claims[id]
 
 
 def make_plan(space: Workspace, new_id: Callable[[], str]) -> Plan | None:
@@ -110,7 +111,8 @@ class _Planner:
         if stretch.end == FOREVER or not standing.seats:
             return None
         stirred = any(stretch.end in self._stirred.get(contest, ()) for contest in standing.seats)
-        if before and before.version.period == stretch.period and not stirred and not space.rederive:
+        same = before and (before.version.triple, before.version.period) == (stretch.triple, stretch.period)
+        if before and same and not stirred and not space.rederive:
             return before.version.successor
         space.need(standing.rivals, stretch.end, stretch.end)
         for contest, own_seat in standing.seats.items():
@@ -122,7 +124,11 @@ class _Planner:
         return self._contention.successor(stretch)
 
     def plan(self) -> Plan:
-        space, plan = self._space, Plan(joins=self._joins, placed=self._placed)
+        space, plan = self._space, Plan(stretches=self._claims, joins=self._joins, placed=self._placed)
+        plan.partial = {id for id, claim in space.claims.items() if space.partial(claim)}
+        plan.donors = {
+            former for id, former in self._derivation.former.items() if self._placed.get(id, former) != former
+        }
         conflicts = self._contention.conflicts()
         lost = {claim: statement for statement, claim in space.withdrawn.items()}
         shrunk = {self._derivation.former.get(statement) for statement in self._placed.keys() - self._added}
@@ -140,7 +146,9 @@ class _Planner:
                 cascade = Cause(Why.CASCADE, first_of.get(dependency)) if dependency else None
                 plan.causes[id] = self._cause(before, after, gained, lost.get(id), cascade)
             if after != before or space.rederive:
-                plan.claims.append(after)
+                plan.claims[id] = after
+            if stretch.triple.quarantined:
+                plan.holds.update((mark.id, mark.hold) for mark in gained if mark.hold)
             plan.idle_endings += (mark.id for mark in gained if self._ended_nothing(mark, stretch))
 
         joined = {join.claim for join in self._joins}
@@ -148,7 +156,9 @@ class _Planner:
             plan.closed_conflicts.update(_pair(id, other) for other in space.claims[id].conflicts)
             if id not in joined:
                 plan.retracted.append(id)
-                plan.causes[id] = Cause(Why.ONTOLOGY if space.rederive else Why.WITHDRAWN, lost.get(id))
+                plan.causes[id] = space.causes.get(id) or Cause(
+                    Why.ONTOLOGY if space.rederive else Why.WITHDRAWN, lost.get(id)
+                )
         return plan
 
     def _held(self, id: str, stretch: Stretch, overlapping: set[str]) -> Held:
@@ -157,8 +167,9 @@ class _Planner:
         unseen = {other for other in before.conflicts if other not in space.claims} if before else set()
         conflicts = frozenset(overlapping | unseen)
         digest = condense(stretch.marks, before.digest.omitted if before and space.partial(before) else Omitted())
-        sources = {mark.source for mark in digest.marks if stretch.lone or not mark.ending}
-        status = Status.DISPUTED if conflicts else Status.SUPPORTED if len(sources) > 1 else Status.PROVISIONAL
+        weighed, property = space.beliefs.weighed.get(id), space.rivalry[stretch.triple].property
+        belief = weighed.belief if weighed else None
+        status = status_of(stretch.triple, property, digest, bool(conflicts), belief, space.canonical(id))
         wording: Wording
         if before and before.version.triple == stretch.triple and not space.rederive:
             wording = before.version.wording
@@ -173,7 +184,14 @@ class _Planner:
     ) -> Cause:
         if self._space.rederive:
             return Cause(Why.ONTOLOGY)
+        known = self._space.causes
+        if known and (
+            cause := next((known[each] for each in (after.id, *(m.id for m in gained)) if each in known), None)
+        ):
+            return cause
         if own := [mark for mark in gained if mark.id in self._added]:
+            if own[-1].hold:
+                return Cause(Why.QUARANTINED, own[-1].hold)
             return Cause(Why.ENDING if own[-1].ending else Why.STATED, own[-1].id)
         if lost:
             return Cause(Why.WITHDRAWN, lost)
@@ -188,7 +206,7 @@ class _Planner:
         return Cause(Why.WITHDRAWN if self._space.withdrawn else Why.STATED)
 
     def _ended_nothing(self, ending: Mark, stretch: Stretch) -> bool:
-        if not ending.ending or ending.id not in self._added or ending.id in self._space.returning:
+        if not ending.ending or ending.hold or ending.id not in self._added or ending.id in self._space.returning:
             return False
         return not any(
             mark.reach == ending.end and (mark.end is None or mark.id in self._space.returning)

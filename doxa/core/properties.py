@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,6 +27,19 @@ class Predicate(NamedTuple):
     role: Role
 
 
+class CanonRules(NamedTuple):
+    """What canonization asks of a claim. None asks nothing, or for a property, leaves it to the space."""
+
+    min_sources: int | None = None
+    min_strength: float | None = None
+    max_tension: float | None = None
+    min_age: Duration | None = None
+    allowed_types: tuple[str, ...] | None = None
+
+
+NO_RULES = CanonRules()
+
+
 @dataclass(frozen=True, slots=True)
 class Property:
     """One property together with its inverses. The defaults are those of a property that nobody declared."""
@@ -49,6 +62,12 @@ class Property:
     """Each role that it depends on, after whether that is a role of its object instead of its subject."""
     depth: int = 0
     """The length of its longest chain of dependencies."""
+    protected: bool = False
+    # No stored claim turns on the rest, so editing them derives nothing again.
+    canon: CanonRules = field(default=NO_RULES, compare=False)
+    preference: bool = field(default=False, compare=False)
+    narrows: bool = field(default=True, compare=False)
+    """For a transitive property: whether its subject is a more precise answer than its object."""
 
 
 _undeclared = lru_cache(maxsize=4096)(Property)
@@ -57,7 +76,10 @@ _undeclared = lru_cache(maxsize=4096)(Property)
 class Ontology:
     """The behaviours that hold in a space at one revision."""
 
-    def __init__(self, properties: Iterable[Property], spellings: Mapping[str, Predicate]) -> None:
+    def __init__(
+        self, properties: Iterable[Property], spellings: Mapping[str, Predicate], canon: CanonRules = NO_RULES
+    ) -> None:
+        self.canon = canon
         self.properties = {each.name: each for each in properties}
         self.spellings = dict(spellings)
         self._subs: dict[str, list[Role]] = defaultdict(list)
@@ -81,6 +103,9 @@ class Ontology:
 
     def __getitem__(self, name: str) -> Property:
         return self.properties.get(name) or _undeclared(name)
+
+    def canon_rules(self, name: str) -> CanonRules:
+        return self.canon._replace(**{rule: own for rule, own in self[name].canon._asdict().items() if own is not None})
 
     def predicate(self, spelling: str) -> Predicate | None:
         return self.spellings.get(fold_predicate(spelling))

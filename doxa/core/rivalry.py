@@ -3,6 +3,8 @@
 A triple takes a *seat* in each *contest* that the ontology sets up: "where Ada lives" is a contest
 and "Oslo" a seat in it. Two triples are rivals when they take different seats in one contest.
 
+A denial contests its own triple, and so all that imply it. What is in quarantine contests nothing.
+
 Claims are filed under *lines*, so that a write finds the few that it can affect by index.
 """
 
@@ -20,6 +22,8 @@ class Triple(NamedTuple):
     property: str
     object: str
     context: str | None = None
+    negated: bool = False
+    quarantined: bool = False
 
     def ends(self, backwards: bool) -> tuple[str, str]:
         return (self.object, self.subject) if backwards else (self.subject, self.object)
@@ -32,6 +36,8 @@ class Line(NamedTuple):
     property: str
     object: str | None
     context: str | None
+    negated: bool = False
+    quarantined: bool = False
 
 
 Contest = tuple[object, ...]
@@ -63,9 +69,14 @@ def triple_of(ontology: Ontology, subject: str, role: Role, object: str, context
 class Rivalry:
     """Gives each triple's standing under one ontology, working it out once."""
 
-    def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+    def __init__(self, ontology: Ontology, denials: bool = True) -> None:
+        """A space that has never had a denial is spared the work of looking for them."""
+        self.ontology, self.denials = ontology, denials
         self._standings: dict[Triple, Standing] = {}
+
+    def expect_denials(self) -> None:
+        if not self.denials:
+            self.denials, self._standings = True, {}
 
     def __getitem__(self, triple: Triple) -> Standing:
         if (standing := self._standings.get(triple)) is None:
@@ -74,23 +85,26 @@ class Rivalry:
 
     def filings(self, property: str) -> int:
         """The most lines that a claim of this property is filed under."""
-        return len(self[Triple("one", property, "other")].filed)
+        return max(len(self[Triple("one", property, "other", None, each)].filed) for each in {False, self.denials})
 
     def _standing(self, triple: Triple) -> Standing:
         property = self.ontology[triple.property]
+        if triple.quarantined:
+            line = Line(*triple)
+            return Standing(property, {}, line, {line}, set(), set(), set())
         seats: dict[Contest, object] = {}
         rivals: set[Line] = set()
-        for contest, seat, lines in self._contests(triple):
+        for contest, seat, lines in self._denial(triple) if triple.negated else self._contests(triple):
             # A triple that implies both sides of a contest takes a seat of its own: it is not its own rival.
             seats[contest] = seat if seats.get(contest, seat) == seat else triple
             rivals.update(lines)
-        home = self._home(triple)
+        home = Line(*triple) if triple.negated else self._home(triple)
         filed, dependents = {home}, set[Line]()
         for role in (Role(triple.property), Role(triple.property, True)):
             entity = triple.ends(role.backwards)[0]
-            followers = self.ontology.dependents(role)
+            followers = [] if triple.negated else self.ontology.dependents(role)
             dependents.update(self._side(each, entity, triple.context) for each in followers)
-            if followers or self._single(role) or self._dependent(role):
+            if followers or (self._single(role) and not triple.negated) or self._dependent(role):
                 filed.add(self._side(role, entity, triple.context))
         dependencies = {
             self._side(role, triple.ends(of_object)[0], context)
@@ -98,6 +112,12 @@ class Rivalry:
             for context in (triple.context, None)
         }
         return Standing(property, seats, home, filed, rivals, dependencies, dependents)
+
+    def _denial(self, triple: Triple) -> Iterator[tuple[Contest, object, list[Line]]]:
+        subject, property, object, context, *_ = triple
+        roles = self.ontology.implying(Role(property))
+        lines = [self._home(triple_of(self.ontology, subject, each, object, context)) for each in roles]
+        yield (Triple(subject, property, object, context),), False, lines
 
     def _contests(self, triple: Triple) -> Iterator[tuple[Contest, object, list[Line]]]:
         ontology, context = self.ontology, triple.context
@@ -112,6 +132,8 @@ class Rivalry:
                     lines = [self._side(each, one, context) for each in ontology.implying(reading)]
                     yield (reading, one, context), other, lines
             own = triple_of(ontology, subject, role, object, context)
+            if self.denials:
+                yield (own,), True, [Line(*own._replace(negated=True))]
             reverse = [role.turned()] if property.asymmetric and subject != object else []
             for excluded in (*reverse, *property.disjoint):
                 opposite = triple_of(ontology, subject, excluded, object, context)

@@ -1,7 +1,7 @@
 """Statements, and the part of them that decides periods."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from doxa.core.properties import Ontology, Predicate
@@ -17,6 +17,29 @@ class EpistemicType(Enum):
     HYPOTHESIZED = "HYPOTHESIZED"
     SUMMARY = "SUMMARY"
     PROCEDURAL = "PROCEDURAL"
+
+
+TYPE_WEIGHTS = {
+    EpistemicType.OBSERVED: 1.5,
+    EpistemicType.REPORTED: 1,
+    EpistemicType.PROCEDURAL: 1,
+    EpistemicType.INFERRED: 0.6,
+    EpistemicType.SUMMARY: 0.6,
+    EpistemicType.HYPOTHESIZED: 0.3,
+}
+
+
+def weight_of(kind: EpistemicType, confidence: float | None) -> float:
+    return TYPE_WEIGHTS[kind] * (1 if confidence is None else confidence)
+
+
+class Hold(StrEnum):
+    """Why a statement is in quarantine."""
+
+    HYPOTHESIZED = "HYPOTHESIZED"
+    UNTRUSTED = "UNTRUSTED"
+    WEAKER = "WEAKER"
+    PROTECTED = "PROTECTED"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +63,10 @@ class Statement:
     span: tuple[int, int] | None = None
     key: str | None = None
     amends: str | None = None
-    """The statement that this is a copy of with an earlier end. It takes that one's place in the order of arrival."""
+    """The statement that this is an amended copy of. It takes that one's place in the order of arrival."""
+    negated: bool = False
+    hold: Hold | None = None
+    """The one part that can change. It is stored on the edge to the statement's claim, which is versioned."""
 
     @property
     def target(self) -> str:
@@ -59,6 +85,8 @@ class Mark(NamedTuple):
     end: Instant | None
     reach: Instant | None = None
     """Where it stops holding, by its own end or by the rules for open statements. None until worked out."""
+    weight: float = 1
+    hold: str | None = None
 
     @property
     def ending(self) -> bool:
@@ -90,6 +118,11 @@ class Entry(NamedTuple):
     mark: Mark
     wording: Wording
 
+    def held(self, hold: str | None) -> "Entry":
+        """The same statement in quarantine, or out of it."""
+        triple, mark = self.triple._replace(quarantined=bool(hold)), self.mark._replace(hold=hold, reach=None)
+        return Entry(triple, mark, self.wording)
+
 
 def read_statement(statement: Statement, predicate: Predicate, ontology: Ontology) -> Entry:
     triple = triple_of(ontology, statement.subject, predicate.role, statement.target, statement.context)
@@ -99,6 +132,9 @@ def read_statement(statement: Statement, predicate: Predicate, ontology: Ontolog
     assumed = start is None
     if start is None:
         start = end if statement.ending and end is not None else statement.observed_at
-    mark = Mark(statement.id, statement.amends or statement.id, statement.source, start, assumed, end)
+    if statement.negated or statement.hold:
+        triple = triple._replace(negated=statement.negated, quarantined=bool(statement.hold))
+    rank, weight = statement.amends or statement.id, weight_of(statement.epistemic_type, statement.confidence)
+    mark = Mark(statement.id, rank, statement.source, start, assumed, end, None, weight, statement.hold)
     backwards = ontology.normal(predicate.role).backwards or triple.subject != statement.subject
     return Entry(triple, mark, Wording(predicate.name, backwards, statement.value))

@@ -166,3 +166,9 @@ def parse_duration(text: str) -> Duration:
     if months != int(months):
         raise refusal
     return Duration(int(months), parsed.tdelta // _MICROSECOND)
+
+
+def iso_duration(duration: Duration) -> str:
+    fixed = timedelta(microseconds=duration.fixed)
+    parts = isodate.Duration(months=duration.months) + fixed if duration.months else fixed
+    return str(isodate.duration_isoformat(parts))

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
-from doxa.core.statements import Entry, EpistemicType, Statement
+from doxa.core.statements import Entry, EpistemicType, Hold, Statement
 from doxa.core.text import digest
 from doxa.core.time import Instant
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.records import Key, fingerprint
 from doxa.ingest.terms import Lookup
-from doxa.ingest.write import Write
+from doxa.ingest.write import Feature, Write
+
+_BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,7 @@ class Admission:
                 f"The ontology does not know the predicate {shown(first_spelling)}, so it can have many values "
                 "at once. To change that, declare it with putOntology."
             )
+        source = (None if claim.source else setting.source) or terms.source(draft.source)
         statement = Statement(
             id=write.ids.new(Kind.STATEMENT),
             subject=terms.entity(claim.subject),
@@ -85,7 +88,7 @@ class Admission:
             object=claim.object and terms.entity(claim.object),
             value=claim.value,
             context=claim.context and terms.context(claim.context),
-            source=(None if claim.source else setting.source) or terms.source(draft.source),
+            source=source,
             valid_from=claim.start,
             valid_until=claim.end,
             observed_at=setting.observed_at,
@@ -95,6 +98,8 @@ class Admission:
             observation=setting.observation,
             span=setting.span,
             key=claim.key,
+            negated=claim.negated,
+            hold=hold_for(write, source, claim.epistemic_type),
         )
         self.propose_statement(statement, draft.key)
         return statement.id
@@ -107,25 +112,34 @@ class Admission:
     def settle(self) -> dict[str, str]:
         """Adds the proposals that equal no live statement. Gives the statement that each of the others equals."""
         write = self._write
+        self._candidates.sort(key=lambda each: bool(each[0].hold))  # of two that are equal, the live one stands
         entries = [write.entry(statement) for statement, _ in self._candidates]
         identities = [self._identity(each, entry) for (each, _), entry in zip(self._candidates, entries, strict=True)]
         write.read_around(entries)
         held = {claim.version.triple for claim in write.workspace.claims.values()}
+        anywhere = Feature.QUARANTINE in write.features  # an equal statement may be in a line that was not read
         prints = {
             fingerprint(write.space, each) or ""
             for (each, _), entry, identity in zip(self._candidates, entries, identities, strict=True)
-            if identity and each.source not in write.terms.created and (entry.triple in held or self._unseen(entry))
+            if identity
+            and each.source not in write.terms.created
+            and (anywhere or entry.mark.hold or entry.triple in held or self._unseen(entry))
         }
         live: dict[object, Statement] = {}
         for each, _, evidence in write.loader.find_statements("fingerprints", prints) if prints else ():
             if evidence and each.id not in write.workspace.withdrawn:
                 identity = self._identity(each, write.entry(each))
-                if each.ending or identity not in live:
+                if identity not in live or (each.ending, not each.hold) > (
+                    live[identity].ending,
+                    not live[identity].hold,
+                ):
                     live[identity] = each
 
         equals = {}
         for (statement, key), entry, identity in zip(self._candidates, entries, identities, strict=True):
             twin = live.get(identity) if identity else None
+            if twin and twin.hold and not statement.hold and (twin.hold in _BY_ORIGIN or write.reviewed):
+                twin = None  # what was a guess, or came from an untrusted source, no longer is
             # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
             if twin and (twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at):
                 equals[statement.id] = twin.id
@@ -146,10 +160,18 @@ class Admission:
         undated = statement.valid_from is None and statement.valid_until is None
         if undated or self._write.ontology[entry.triple.property].append_only:
             return None
-        return entry.triple, statement.valid_from, statement.valid_until, statement.source, statement.observation
+        return entry.triple[:5], statement.valid_from, statement.valid_until, statement.source, statement.observation
+
+
+def hold_for(write: Write, source: str, kind: EpistemicType | None) -> Hold | None:
+    if write.reviewed:
+        return None
+    if write.trust(source).untrusted:
+        return Hold.UNTRUSTED
+    return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else None
 
 
 def store_key(write: Write, key: Key, target: str) -> None:
     node = write.delta.node(None, "Key", {"space": write.space, "hash": key.hash, "content": key.content})
     write.delta.edge(node, "KEY_OF", target)
-    write.key_nodes.append(node)
+    write.log.key_nodes.append(node)

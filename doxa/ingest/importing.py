@@ -13,10 +13,11 @@ from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ObservationInput
 from doxa.ingest.recording import add_observation, check_batch
 from doxa.ingest.records import Key
+from doxa.ingest.request import Outcome, Request
 from doxa.ingest.rows import Ranks, claim_from_row
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job, Receipt, run_write
-from doxa.ingest.write import Outcome, Request, Write
+from doxa.ingest.write import Write
 from doxa.queries.commits import Operation
 from doxa.store.codec import OPEN, read_time
 

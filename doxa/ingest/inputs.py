@@ -35,6 +35,7 @@ class ClaimInput:
     source: str | None = None
     quote: str | None = None
     key: str | None = None
+    negated: bool = False
     start: Instant | None = field(init=False)
     end: Instant | None = field(init=False)
 
@@ -70,6 +71,7 @@ class ClaimInput:
             None if self.confidence is None else float(self.confidence),
             source and fold(source),
             self.quote,
+            *(["negated"] if self.negated else []),
         )
 
 

@@ -9,7 +9,15 @@ from doxa.core.text import fold_predicate
 from doxa.core.time import ALWAYS, FOREVER, Period
 from doxa.core.workspace import Held, Wants, Workspace
 from doxa.ingest.files import cypher
-from doxa.ingest.records import StoredClaim, StoredStatement, decode_digest, line_key, statement_of, version_of
+from doxa.ingest.records import (
+    StoredClaim,
+    StoredStatement,
+    decode_digest,
+    decode_weighed,
+    line_key,
+    statement_of,
+    version_of,
+)
 from doxa.ingest.terms import Terms
 from doxa.store.database import Link, Row
 from doxa.store.delta import Delta
@@ -47,7 +55,7 @@ class Loader:
             self._read_lines(lines)
         if wanted := [id for id in wants.claims if id not in self.claims]:
             for (row,) in self._link.run(cypher("claims_by_id"), space=self._space, ids=wanted):
-                self._keep_claim(row)
+                self.keep_claim(row)
         workspace.looked_up |= wants.claims
         if wants.statements_of:
             found = self.find_statements("claims", wants.statements_of)
@@ -62,19 +70,23 @@ class Loader:
         starts: list[list[int]] = [[] for _ in lines]
         for index, start, row in self._link.run(cypher("claims_by_line"), space=self._space, lines=keys, limit=limit):
             starts[index].append(start)
-            self._keep_claim(row)
+            self.keep_claim(row)
         for (line, first), found in zip(lines, starts, strict=True):
             self._line_limits[line] = limit * 8
             self._workspace.known[line] = Period(first, max(found) - 1 if len(found) == limit else FOREVER)
 
-    def _keep_claim(self, row: Row) -> None:
-        id, handle, number, lines, digest, join, conflicts, latest = row
+    def keep_claim(self, row: Row) -> None:
+        id, handle, number, lines, digest, weighed, join, conflicts, latest = row
         if id in self.claims:
             return
         self._delta.handles[id] = handle
         edge, version, head, tail = latest or (None, None, None, None)
         last = version_of(version) if version else None
-        self.claims[id] = StoredClaim(number, last, edge, join, [each for each in lines if each], dict(conflicts))
+        edges = {rival: edge for rival, edge, _ in conflicts}
+        self.claims[id] = StoredClaim(number, last, edge, join, [each for each in lines if each], edges)
+        if weighed:
+            self._workspace.beliefs.weighed[id] = decode_weighed(weighed)
+            self._workspace.beliefs.merits.update((rival, merit) for rival, _, merit in conflicts)
         for entity in filter(None, (head, tail)):
             self._terms.know_entity(*entity)
         if digest and last:
@@ -96,11 +108,13 @@ class Loader:
         self._terms.know_predicates(self._link.run(cypher("predicates"), space=self._space))
 
     def _keep_statement(self, row: Row) -> StoredStatement:
-        handle, fields, subject, object, source, observation, (claim, evidence) = row
+        handle, fields, subject, object, source, observation, (claim, evidence, hold) = row
         handles = self._delta.handles
         for entity in filter(None, (subject, object)):
             self._terms.know_entity(*entity)
         handles.update(filter(None, ((fields[0], handle), source, observation)))
-        statement = statement_of(fields, subject[0], object and object[0], source[0], observation and observation[0])
+        statement = statement_of(
+            fields, subject[0], object and object[0], source[0], observation and observation[0], hold
+        )
         stored = self.statements[statement.id] = StoredStatement(statement, claim, evidence)
         return stored

@@ -13,8 +13,9 @@ from doxa.core.text import check_name
 from doxa.core.workspace import Wants
 from doxa.ingest.builtin import store_builtin
 from doxa.ingest.files import cypher
+from doxa.ingest.request import Outcome, Request
 from doxa.ingest.transaction import Job, Receipt, run_write
-from doxa.ingest.write import Outcome, Request, Write
+from doxa.ingest.write import Write
 from doxa.ontology.compiler import compile_ontology, document_warnings
 from doxa.ontology.documents import Document
 from doxa.ontology.encoding import encode_ontology
@@ -70,7 +71,8 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
         "behaviours": encode_ontology(ontology),
         "builtin": store_builtin(write.link),
     })  # fmt: skip
-    write.workspace.rivalry, write.workspace.rederive, write.altered = Rivalry(ontology), True, True
+    write.workspace.rivalry = Rivalry(ontology, write.workspace.rivalry.denials)
+    write.workspace.rederive = write.altered = True
 
     write.loader.read_predicates()
     keys = {predicate_key(each) for each in _affected(old, ontology, write.terms.predicates.values())}

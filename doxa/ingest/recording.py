@@ -11,9 +11,10 @@ from doxa.core.time import Instant
 from doxa.ingest.admission import Admission, Draft, Setting, draft_of, store_key
 from doxa.ingest.inputs import ClaimInput, ObservationInput
 from doxa.ingest.records import Key
+from doxa.ingest.request import Outcome, Request
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job, Receipt, run_write
-from doxa.ingest.write import Outcome, Request, Write
+from doxa.ingest.write import Write
 from doxa.queries.commits import Operation
 from doxa.queries.views import position
 from doxa.store.codec import read_time

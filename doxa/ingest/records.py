@@ -3,13 +3,16 @@
 import json
 from typing import NamedTuple
 
+from doxa.core.causes import Cause, Why
 from doxa.core.digest import Digest, Omitted
-from doxa.core.rivalry import Line, Triple
-from doxa.core.statements import EpistemicType, Mark, Statement, Wording
-from doxa.core.text import digest, fold, value_key
+from doxa.core.rivalry import Line
+from doxa.core.statements import EpistemicType, Hold, Mark, Statement, Wording
+from doxa.core.status import Status
+from doxa.core.strength import Belief
+from doxa.core.text import digest, fold
 from doxa.core.time import BEGINNING, Instant, Period
-from doxa.core.workspace import Held, Status, Version
-from doxa.queries.views import position, predicate_key, view_of
+from doxa.core.workspace import Held, Version, Weighed
+from doxa.queries.views import LISTED, position, predicate_key, view_of
 from doxa.store.codec import OPEN, read_time
 from doxa.store.database import Row
 from doxa.store.delta import Properties
@@ -44,7 +47,7 @@ class StoredClaim(NamedTuple):
 
 
 def line_key(space: str, line: Line) -> str:
-    return _near(line.subject or line.object or "", digest(space, *line))
+    return _near(line.subject or line.object or "", digest(space, *(line if any(line[4:]) else line[:4])))
 
 
 def _near(entity: str, hash: str) -> str:
@@ -81,22 +84,28 @@ def statement_properties(space: str, revision: int, statement: Statement) -> Pro
         "span": statement.span,
         "key": statement.key,
         "amends": statement.amends,
+        "negated": statement.negated or None,
         "revision": revision,
         "fingerprint": fingerprint(space, statement),
     }
 
 
-def statement_of(fields: Row, subject: str, object: str | None, source: str, observation: str | None) -> Statement:
-    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends = fields
+def statement_of(
+    fields: Row, subject: str, object: str | None, source: str, observation: str | None, hold: str | None
+) -> Statement:
+    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends, negated = fields
     return Statement(
         id, subject, predicate, object, value, context, source, start and read_time(start), end and read_time(end),
         read_time(observed), bool(ending), EpistemicType[kind], confidence, observation, span and tuple(span),
-        key, amends,
+        key, amends, bool(negated), Hold(hold) if hold else None,
     )  # fmt: skip
 
 
-def version_properties(space: str, id: str, version: Version, number: int, revision: int, time: Instant) -> Properties:
-    (subject, property, object, context), (written, backwards, value), (start, end), status, successor = version
+def version_properties(
+    space: str, id: str, version: Version, number: int, revision: int, time: Instant, cause: Cause
+) -> Properties:
+    triple, (written, backwards, value), (start, end), status, successor = version
+    subject, property, object, context, negated, quarantined = triple
     lone = start == end
     return {
         "untilRevision": OPEN,
@@ -105,7 +114,10 @@ def version_properties(space: str, id: str, version: Version, number: int, revis
         "validFrom": start,
         "shape": "ENDING" if lone else "TIMELESS" if start == BEGINNING else None,
         "status": status.name,
-        "believed": status is not Status.DEPRECATED,
+        "believed": status is not Status.DEPRECATED and not negated and not quarantined,
+        "negated": negated or None,
+        "listed": status.name if status in LISTED else None,
+        "cause": None if number == 1 and cause.why is Why.STATED else str(cause),
         "space": space,
         "id": id,
         "version": number,
@@ -125,10 +137,8 @@ def version_properties(space: str, id: str, version: Version, number: int, revis
 
 def version_of(row: Row) -> Version:
     view = view_of(row, OPEN)
-    target = view.tail.id if view.tail else value_key("" if view.value is None else view.value)
-    triple = Triple(view.head.id, view.property, target, view.context)
     return Version(
-        triple, Wording(view.predicate, view.backwards, view.value), view.period, view.status, view.successor
+        view.triple(), Wording(view.predicate, view.backwards, view.value), view.period, view.status, view.successor
     )
 
 
@@ -145,7 +155,10 @@ def working_properties(claim: Held | None, lines: list[str]) -> Properties:
 
 
 def _encode_digest(digest: Digest) -> str:
-    marks = [(id, rank if rank != id else 0, *rest) for id, rank, *rest in digest.marks]
+    marks = [
+        (id, rank if rank != id else 0, *rest, *(() if weight == 1 and not hold else (weight, hold)))
+        for id, rank, *rest, weight, hold in digest.marks
+    ]
     return json.dumps([marks] if digest.whole else [marks, digest.omitted], separators=(",", ":"))
 
 
@@ -154,3 +167,32 @@ def decode_digest(text: str) -> Digest:
     return Digest(
         tuple(Mark(id, rank or id, *rest) for id, rank, *rest in marks), *(Omitted(*each) for each in omitted)
     )
+
+
+def weighed_properties(weighed: Weighed, believed: bool) -> Properties:
+    """What is kept on the claim's node. Its neighbours' writers read `merit` and `strength` without the rest."""
+    belief = weighed.belief
+    return {
+        "belief": json.dumps(weighed, separators=(",", ":")),
+        "merit": float(belief.merit),
+        "strength": float(belief.strength) if believed else None,
+        "tension": float(belief.tension) if believed else None,
+    }
+
+
+def decode_weighed(text: str) -> Weighed:
+    belief, linked, voices = json.loads(text)
+    return Weighed(Belief(*belief)._replace(cyclic=tuple(map(tuple, belief[-1]))), linked, voices)
+
+
+def belief_properties(space: str, id: str, revision: int, belief: Belief, cause: Cause | None) -> Properties:
+    return {
+        "space": space,
+        "claim": id,
+        "revision": revision,
+        **{name: float(score) for name, score in zip(belief._fields, belief[:-1], strict=False)},
+        "tension": float(belief.tension),
+        "cyclic": json.dumps(belief.cyclic) if belief.cyclic else None,
+        "rebutted": belief.rebutted or None,
+        "cause": cause and str(cause),
+    }

@@ -9,15 +9,18 @@ from doxa.core.statements import EpistemicType
 from doxa.core.text import check_filled, check_name, fold
 from doxa.core.time import Instant, Time, finite, rfc3339
 from doxa.core.workspace import Held, Wants
-from doxa.ingest.admission import Admission, Setting, draft_of
+from doxa.ingest.admission import Admission, Setting, draft_of, hold_for
+from doxa.ingest.claims import amend, find_claim, live_claim, withdraw_statements
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.recording import refuse_loose_quote
+from doxa.ingest.request import Change, NeedsReview, Outcome, Request
+from doxa.ingest.rows import row_of
 from doxa.ingest.terms import Lookup
-from doxa.ingest.transaction import Job, Receipt, run_write
-from doxa.ingest.write import Outcome, Request, Write
+from doxa.ingest.transaction import Job
+from doxa.ingest.write import Write
 from doxa.queries.commits import Operation
-from doxa.queries.details import claims_by_id
+from doxa.queries.phrases import HOLDS, day
 
 
 class Withdrawal(StrEnum):
@@ -26,28 +29,39 @@ class Withdrawal(StrEnum):
     SOURCE = "source"
 
 
-def end(request: Request, id: str, at: Time | None, source: str | None) -> Receipt:
+def end(request: Request, id: str, at: Time | None, source: str | None) -> Job:
     source_name = request.author if source is None else check_name("source", source)
 
     def act(write: Write) -> Outcome:
-        claim = _live_claim(write, id)
-        instant = _end_instant(write, claim, at)
-        _cut_statements(write, claim, instant)
-        (first,) = write.loader.find_statements("ids", [claim.digest.marks[0].id])
-        admission = Admission(write)
-        ending = replace(
-            first.statement, id=write.ids.new(Kind.STATEMENT), source=write.terms.source(source_name), valid_from=None,
-            valid_until=instant, observed_at=write.time, ending=True, epistemic_type=EpistemicType.REPORTED,
-            confidence=None, observation=None, span=None, key=None, amends=None,
-        )  # fmt: skip
-        admission.propose_statement(ending)
-        admission.settle()
-        return Outcome(claims=[id], ending=ending.id)
+        claim = live_claim(write, id)
+        instant = end_instant(write, claim, at)
+        arguments = {"claim": id, "at": rfc3339(instant), "source": source_name}
+        write.change = Change(Operation.END, dict(arguments), f"End at {day(instant)}")
+        if hold := hold_for(write, write.terms.source(source_name), None):
+            raise NeedsReview(write.change, [id], HOLDS[hold])
+        return Outcome(claims=[id], ending=end_claim(write, claim, instant, source_name))
 
-    return run_write(request, Job(Operation.END, act, (id, at, source), Lookup(sources={fold(source_name)})))
+    return Job(Operation.END, act, (id, at, source), Lookup(sources={fold(source_name)}))
 
 
-def _end_instant(write: Write, claim: Held, at: Time | None) -> Instant:
+def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
+    """Gives the id of the ending."""
+    _cut_statements(write, claim, at)
+    (first,) = write.loader.find_statements("ids", [claim.digest.marks[0].id])
+    admission = Admission(write)
+    ending = replace(
+        first.statement, id=write.ids.new(Kind.STATEMENT), source=write.terms.source(source), valid_from=None,
+        valid_until=at, observed_at=write.time, ending=True, epistemic_type=EpistemicType.REPORTED,
+        confidence=None, observation=None, span=None, key=None, amends=None,
+    )  # fmt: skip
+    admission.propose_statement(ending)
+    admission.settle()
+    return ending.id
+
+
+def end_instant(write: Write, claim: Held, at: Time | None) -> Instant:
+    if claim.version.triple.quarantined:
+        raise conflict(f"Claim {claim.id} is in quarantine, so it holds at no time. Accept it first, or reject it.")
     property, (start, until) = write.ontology[claim.version.triple.property], claim.version.period
     if property.timeless or property.append_only:
         kind = "timeless" if property.timeless else "append-only"
@@ -75,35 +89,40 @@ def _cut_statements(write: Write, claim: Held, at: Instant) -> None:
         old = stored.statement
         mark = write.entry(old).mark
         if runs_past(mark.start, mark.end):
-            write.withdraw(stored)
             if mark.start < at:
-                copy = replace(old, id=write.ids.new(Kind.STATEMENT), valid_until=at, amends=mark.rank)
-                write.add(copy)
-                write.workspace.returning[copy.id] = claim.id
-                write.delta.edge(copy.id, "AMENDS", old.id)
+                amend(write, stored, valid_until=at)
             else:
+                write.withdraw(stored)
                 write.warn(
                     f"Evidence {old.id} starts at {rfc3339(mark.start)}, not before this end, so it is withdrawn."
                 )
 
 
-def retract(request: Request, id: str) -> Receipt:
+def retract(id: str) -> Job:
     def act(write: Write) -> Outcome:
-        if _claim(write, id):
-            _withdraw_statements(write, "claims", id)
+        write.change = Change(Operation.RETRACT, {"claim": id}, "Retract")
+        if find_claim(write, id):
+            withdraw_statements(write, "claims", id)
         return Outcome(claims=[id])
 
-    return run_write(request, Job(Operation.RETRACT, act, id))
+    return Job(Operation.RETRACT, act, id)
 
 
-def correct(request: Request, id: str, replacement: ClaimInput) -> Receipt:
+def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
     refuse_loose_quote(replacement)
     draft, lookup = draft_of(request.space, replacement, request.author), Lookup()
     draft.look_up(lookup)
 
     def act(write: Write) -> Outcome:
-        _live_claim(write, id)
-        _withdraw_statements(write, "claims", id)
+        claim = live_claim(write, id)
+        arguments = {"claim": id, "replacement": row_of(replacement) | {"source": draft.source}}
+        target = replacement.value if replacement.object is None else replacement.object
+        wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
+        write.change = Change(Operation.CORRECT, dict(arguments), f"Correct to \u201c{wanted}\u201d")
+        hold = hold_for(write, write.terms.source(draft.source), replacement.epistemic_type)
+        if hold and not claim.version.triple.quarantined:
+            raise NeedsReview(write.change, [id], HOLDS[hold])
+        withdraw_statements(write, "claims", id)
         admission = Admission(write)
         if admission.seen(draft):
             raise conflict(f"The replacement's key {shown(replacement.key)} has been used. Give it a new one.")
@@ -113,21 +132,22 @@ def correct(request: Request, id: str, replacement: ClaimInput) -> Receipt:
             write.loader.read(Wants(claims={stored.claim}))
         return Outcome(statements=[statement], corrects=id)
 
-    return run_write(request, Job(Operation.CORRECT, act, (id, replacement), lookup))
+    return Job(Operation.CORRECT, act, (id, replacement), lookup)
 
 
-def withdraw(request: Request, kind: Withdrawal, target: str) -> Receipt:
+def withdraw(kind: Withdrawal, target: str) -> Job:
     """One statement; or one observation with its statements; or a source's observations and statements."""
     check_filled(kind, target)
 
     def act(write: Write) -> Outcome:
+        write.change = Change(Operation.WITHDRAW, {"kind": kind, "target": target}, f"Withdraw the {kind} {target}")
         if kind is Withdrawal.EVIDENCE:
-            known = _withdraw_statements(write, "ids_and_amendments", target)
+            known = withdraw_statements(write, "ids_and_amendments", target)
             observations = []
         else:
             key = fold(target) if kind is Withdrawal.SOURCE else target
             known, observations = write.link.run(cypher(f"observations_of_{kind}"), space=write.space, wanted=key)[0]
-            _withdraw_statements(write, kind, key)
+            withdraw_statements(write, kind, key)
         if not known:
             raise not_found(f"There is no {kind} {shown(target)} in space {shown(write.space)}. Check it.")
         for id, handle in observations:
@@ -135,30 +155,4 @@ def withdraw(request: Request, kind: Withdrawal, target: str) -> Receipt:
             write.withdraw_node(id)
         return Outcome(observations=[target] if kind is Withdrawal.OBSERVATION else [])
 
-    return run_write(request, Job(Operation.WITHDRAW, act, (kind, target)))
-
-
-def _withdraw_statements(write: Write, by: str, wanted: str) -> bool:
-    found = write.loader.find_statements(by, [wanted])
-    for stored in found:
-        write.withdraw(stored)
-    return bool(found)
-
-
-def _claim(write: Write, id: str) -> Held | None:
-    """None if it has been retracted."""
-    write.loader.read(Wants(claims={check_filled("claim", id)}))
-    if not (stored := write.loader.claims.get(id)):
-        raise not_found(f"There is no claim {shown(id)} in space {shown(write.space)}. Check the id and the space.")
-    if stored.join:
-        (joined,) = claims_by_id(write.snapshot(write.revision - 1), [(id, write.revision - 1)])
-        raise conflict(
-            f"Claim {id} has been joined to {joined and joined.id}. Read that one, and write through its id."
-        )
-    return write.workspace.claims.get(id)
-
-
-def _live_claim(write: Write, id: str) -> Held:
-    if not (claim := _claim(write, id)):
-        raise conflict(f"Claim {id} has been retracted. Record a new claim, or revert the retraction.")
-    return claim
+    return Job(Operation.WITHDRAW, act, (kind, target))

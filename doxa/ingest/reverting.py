@@ -6,11 +6,13 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.errors import not_found, shown
 from doxa.core.ids import Kind
+from doxa.ingest import undoing
 from doxa.ingest.files import cypher
 from doxa.ingest.ontology_edit import revert_documents
 from doxa.ingest.records import StoredStatement
-from doxa.ingest.transaction import Job, Receipt, run_write
-from doxa.ingest.write import Outcome, Request, Write
+from doxa.ingest.request import Change, Outcome
+from doxa.ingest.transaction import Job
+from doxa.ingest.write import Write
 from doxa.queries.commits import Operation, imports
 
 
@@ -25,31 +27,35 @@ class _State(NamedTuple):
     keys: list[tuple[str, int | None, int | None]]
 
 
-def revert_commit(request: Request, revision: int) -> Receipt:
+def revert_commit(revision: int) -> Job:
     def act(write: Write) -> Outcome:
         if not 0 < revision < write.revision:
             raise not_found(f"Space {shown(write.space)} has no commit {revision}. Give 1 to {write.revision - 1}.")
+        write.change = Change(Operation.REVERT, {"revision": revision}, f"Revert commit {revision}")
         return _revert(write, [revision])
 
-    return run_write(request, Job(Operation.REVERT, act, revision))
+    return Job(Operation.REVERT, act, revision)
 
 
-def revert_import(request: Request, id: str) -> Receipt:
+def revert_import(id: str) -> Job:
     def act(write: Write) -> Outcome:
         if not (found := imports(write.snapshot(write.revision - 1), 1, id=id)):
             raise not_found(f"Space {shown(write.space)} has no import {shown(id)}. See `imports` for their ids.")
         if not found[0].finished:
             write.link.run(cypher("finish_import"), space=write.space, id=id, revision=write.revision)
             write.altered = True
+        write.change = Change(Operation.REVERT, {"import": id}, f"Revert the import of {found[0].name}")
         return _revert(write, found[0].revisions)
 
-    return run_write(request, Job(Operation.REVERT, act, id))
+    return Job(Operation.REVERT, act, id)
 
 
 def _revert(write: Write, revisions: list[int]) -> Outcome:
     """What the commits made live is withdrawn, and what they withdrew comes back. Later commits stand."""
     effects = write.link.run(cypher("effects"), space=write.space, revisions=revisions)
-    admitted, withdrawn, keys, edited_ontology = effects[0]
+    admitted, withdrawn, keys, edited_ontology, rated, released, quarantined, canon = effects[0]
+    undoing.undo_links(write, revisions, _of_kind(admitted, Kind.LINK), _of_kind(withdrawn, Kind.LINK))
+    admitted, withdrawn = ([id for id in each if not id.startswith(Kind.LINK)] for each in (admitted, withdrawn))
     ids = admitted + withdrawn
     limits.at_most("Statements to revert", len(ids), limits.COMMIT_STATEMENTS, "Revert its commits one by one.")
     if edited_ontology:
@@ -68,7 +74,7 @@ def _revert(write: Write, revisions: list[int]) -> Outcome:
         if _origin(each) not in settled:
             write.withdraw(each)
     for state in map(states.__getitem__, admitted):
-        if state.id.startswith(Kind.OBSERVATION) and not state.withdrawal:
+        if not state.id.startswith(Kind.STATEMENT) and not state.withdrawal:
             write.withdraw_node(state.id)
         if state.id not in write.loader.statements or _origin(write.loader.statements[state.id]) not in swapped:
             keys += [
@@ -82,14 +88,17 @@ def _revert(write: Write, revisions: list[int]) -> Outcome:
     for each in taken:
         if states[each.statement.id].withdrawn_in in reverted and _origin(each) not in settled:
             write.reinstate(each)
-    for id in _of_kind(withdrawn, Kind.OBSERVATION):
-        if states[id].withdrawn_in in reverted:
+    for id in withdrawn:
+        if not id.startswith(Kind.STATEMENT) and states[id].withdrawn_in in reverted:
             write.admit(id)
-    for state in map(states.__getitem__, write.admitted):
+    for state in map(states.__getitem__, write.log.admitted):
         write.delta.update_edge(state.withdrawal or "", {"untilRevision": write.revision})
         for handle, freed_in, _ in state.keys:
             if freed_in is not None:
                 _set_key(write, handle, {"freedIn": None, "restoredIn": write.revision})
+    undoing.undo_trust(write, revisions[0], rated)
+    undoing.undo_moves(write, released, quarantined)
+    undoing.undo_canon(write, canon)
     if write.altered:
         _revert_corrections(write, revisions)
     return Outcome(reverts=revisions)

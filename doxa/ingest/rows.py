@@ -12,7 +12,7 @@ from doxa.ingest.inputs import ClaimInput
 
 FIELDS = (
     "subject", "predicate", "object", "value", "valid_from", "valid_until",
-    "context", "epistemic_type", "confidence", "source", "quote", "key",
+    "context", "epistemic_type", "confidence", "source", "quote", "key", "negated",
 )  # fmt: skip
 _BY_LETTERS = {field.replace("_", ""): field for field in FIELDS}
 
@@ -79,13 +79,30 @@ def _epistemic_type(cell: object) -> EpistemicType:
         raise bad_input(f"{shown(cell)} is unknown. Use one of {', '.join(EpistemicType.__members__)}.") from None
 
 
+def _flag(cell: object) -> bool:
+    flags = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+    if (flag := flags.get(str(cell).strip().lower())) is None:
+        raise bad_input(f"{shown(cell)} is neither true nor false. Write one of them, or leave it empty.")
+    return flag
+
+
 _CONVERTERS: dict[str, Any] = {
     "value": lambda cell: cell,
     "valid_from": _time,
     "valid_until": _time,
     "confidence": _confidence,
     "epistemic_type": _epistemic_type,
+    "negated": _flag,
 }
+
+
+def row_of(claim: ClaimInput) -> dict[str, object]:
+    """What `claim_from_row` reads back as this claim."""
+    cells = {field: cell for field in FIELDS if (cell := getattr(claim, field)) is not None}
+    return {
+        field: cell.text if isinstance(cell, Time) else cell.name if isinstance(cell, EpistemicType) else cell
+        for field, cell in cells.items()
+    }
 
 
 class Ranks:

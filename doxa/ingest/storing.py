@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 
+from doxa.core.causes import Cause, Why
 from doxa.core.plan import Plan
 from doxa.core.statements import Entry
+from doxa.core.status import Status
 from doxa.core.time import Instant
-from doxa.core.workspace import Held, Status, Version, Workspace
+from doxa.core.workspace import Held, Version, Workspace
 from doxa.ingest.loader import Loader
-from doxa.ingest.records import line_key, version_properties, working_properties
+from doxa.ingest.records import belief_properties, line_key, version_properties, weighed_properties, working_properties
 from doxa.store.codec import OPEN
 from doxa.store.delta import Delta, Properties
 
@@ -18,12 +20,15 @@ class Storing:
     ) -> None:
         self._space, self._revision, self._time = space, revision, time
         self._workspace, self._loader, self._delta = workspace, loader, delta
-        self._opened = {"revision": revision, "untilRevision": OPEN}
+        self._opened: Properties = {"revision": revision, "untilRevision": OPEN}
+        self._causes: Mapping[str, Cause] = {}
 
     def store(self, plan: Plan, reworded: Mapping[str, Entry]) -> None:
         delta, stored = self._delta, self._loader.claims
-        for claim in plan.claims:
+        self._causes = plan.causes
+        for claim in plan.claims.values():
             self._store_claim(claim)
+        self._store_beliefs(plan)
         for id in plan.retracted:
             last = self._workspace.claims[id].version._replace(status=Status.DEPRECATED, successor=None)
             self._revise(id, last, working_properties(None, []))
@@ -40,7 +45,12 @@ class Storing:
             if statement := self._loader.statements.get(id):
                 self._close(None, statement.evidence)
         for id, holder in plan.placed.items():
-            delta.edge(id, "EVIDENCE_FOR", holder, self._opened)
+            delta.edge(
+                id,
+                "EVIDENCE_FOR",
+                holder,
+                self._opened | {"hold": plan.holds[id]} if id in plan.holds else self._opened,
+            )
         for one, other in plan.closed_conflicts:
             self._close(None, stored[one].conflicts[other] if one in stored else stored[other].conflicts[one])
         for one, other in sorted(plan.opened_conflicts):
@@ -53,6 +63,20 @@ class Storing:
             self._revise(claim.id, claim.version, working_properties(claim, lines))
         elif before.digest != claim.digest or lines != self._loader.claims[claim.id].lines:
             self._delta.update_node(claim.id, working_properties(claim, lines))
+
+    def _store_beliefs(self, plan: Plan) -> None:
+        """Each belief is a node of its own, which holds from its revision until the claim's next."""
+        space, stored = self._workspace, self._workspace.beliefs.weighed
+        for id in (*plan.retracted, *(join.claim for join in plan.joins)):
+            if id in stored:
+                self._delta.update_node(id, weighed_properties(stored[id], believed=False))
+        for id in plan.weighed.keys() | (plan.claims.keys() & stored.keys()):
+            weighed, triple = plan.weighed.get(id) or stored[id], plan.after(id, space).version.triple
+            if id in plan.weighed or id not in space.claims or space.claims[id].version.triple != triple:
+                self._delta.update_node(id, weighed_properties(weighed, not triple.quarantined))
+            if id not in stored or stored[id].belief != weighed.belief:
+                properties = belief_properties(self._space, id, self._revision, weighed.belief, plan.causes.get(id))
+                self._delta.node(None, "Belief", properties)
 
     def _revise(self, id: str, version: Version, working: Properties) -> None:
         delta, stored = self._delta, self._loader.claims.get(id)
@@ -69,7 +93,8 @@ class Storing:
             if value is None
             else delta.node(None, "Value", {"space": self._space, "value": value})
         )
-        properties = version_properties(self._space, id, version, number, self._revision, self._time)
+        cause = self._causes.get(id) or Cause(Why.ONTOLOGY)
+        properties = version_properties(self._space, id, version, number, self._revision, self._time, cause)
         delta.edge(version.triple.subject, "CLAIM", target, properties)
 
     def _close(self, version: str | None, other_edge: str | None) -> None:

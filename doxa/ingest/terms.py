@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from doxa.core.errors import not_found, shown
 from doxa.core.ids import Ids, Kind, is_id
 from doxa.core.text import fold, fold_predicate
+from doxa.core.trust import UNRATED, Trust
 from doxa.ingest.inputs import ClaimInput
+from doxa.queries.sources import trust_of
 from doxa.store.codec import OPEN
 from doxa.store.database import Row
 from doxa.store.delta import Delta
@@ -59,8 +61,10 @@ class Terms:
         for key, (id, handle, name) in entities:
             self._entities[key] = id
             self.know_entity(id, handle, name)
-        for key, id, handle in sources:
+        self.trusts: dict[str, Trust] = {}
+        for key, id, handle, trust in sources:
             self._sources[key], delta.handles[id] = id, handle
+            self.trusts[id] = trust_of(trust)
 
     def know_entity(self, id: str, handle: str, name: str) -> None:
         if id not in self.labels:
@@ -86,8 +90,14 @@ class Terms:
         if (id := self._sources.get(key)) is None:
             id = self._sources[key] = self._ids.new(Kind.SOURCE)
             self.created.add(id)
-            self._delta.node(id, "Source", {"space": self._space, "id": id, "key": key, "name": name})
+            self.trusts[id] = UNRATED
+            self._delta.node(
+                id, "Source", {"space": self._space, "id": id, "key": key, "name": name, "revision": self._revision}
+            )
         return id
+
+    def known_source(self, name: str) -> str | None:
+        return self._sources.get(fold(name))
 
     def context(self, name: str) -> str:
         return self._first_spelling("Context", self._contexts, fold(name), name)

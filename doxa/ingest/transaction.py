@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
+from functools import partial
 from typing import Any, NamedTuple
 
 from doxa.core.errors import conflict, shown
 from doxa.core.text import digest
+from doxa.ingest.remarks import propose
+from doxa.ingest.request import NeedsReview, Outcome, Request
 from doxa.ingest.terms import Lookup
-from doxa.ingest.write import Outcome, Request, Write
+from doxa.ingest.write import Write
 from doxa.queries.commits import CommitView, Operation
 from doxa.queries.snapshot import Head, Snapshot, remember_head
 from doxa.store.database import Interrupted
@@ -35,10 +38,13 @@ class Job:
 
 def run_write(request: Request, job: Job) -> Receipt:
     """All of it is stored, or none."""
-    attempts = _ATTEMPTS
+    attempts, asked = _ATTEMPTS, job.operation
     while True:
         try:
-            return _attempt(request, job)
+            return _attempt(request, job, asked)
+        except NeedsReview as needed:
+            request.link.rollback()
+            job = replace(job, operation=Operation.PROPOSE, act=partial(propose, needed=needed))
         except BaseException as error:
             request.link.rollback()
             attempts -= 1
@@ -46,11 +52,11 @@ def run_write(request: Request, job: Job) -> Receipt:
                 raise
 
 
-def _attempt(request: Request, job: Job) -> Receipt:
+def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
     link = request.link
     link.begin()
     write = Write(request, job.operation, job.lookup, job.ticks)
-    content = request.reply_hash and request_digest(job.operation, job.input, request.reason)
+    content = request.reply_hash and request_digest(asked, job.input, request.reason)
     if write.reply:
         link.rollback()
         return _first_reply(write, content)
@@ -91,5 +97,6 @@ def _first_reply(write: Write, content: str | None) -> Receipt:
             f"The idempotencyKey {shown(write.request.idempotency_key)} was used for other input. "
             "Send the same input again, or use a new key."
         )
-    commit = CommitView(**json.loads(answer) | {"operation": write.operation})
+    given = json.loads(answer)
+    commit = CommitView(**given | {"operation": Operation[given["operation"]]})
     return Receipt(commit, write.snapshot(write.revision - 1).rewound(commit.as_of, commit.recorded_at))

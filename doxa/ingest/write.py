@@ -2,79 +2,55 @@
 
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from enum import StrEnum
 
-from doxa.core import limits
-from doxa.core.errors import bad_input, not_found, shown
+from doxa.core.causes import Cause, Why
+from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Ids, Kind
-from doxa.core.plan import Plan, make_plan
+from doxa.core.plan import Plan
 from doxa.core.properties import Ontology, Predicate, Role
 from doxa.core.rivalry import Rivalry
-from doxa.core.statements import Entry, Statement, read_statement
-from doxa.core.text import check_filled, check_space, check_text, digest, fold_predicate
+from doxa.core.settling import Settling
+from doxa.core.statements import Entry, Hold, Statement, read_statement
+from doxa.core.text import fold_predicate
 from doxa.core.time import rfc3339
+from doxa.core.trust import UNRATED, Trust
 from doxa.core.workspace import Wants, Workspace
 from doxa.ingest.builtin import store_builtin
 from doxa.ingest.files import cypher
 from doxa.ingest.loader import Loader
+from doxa.ingest.logbook import Logbook
+from doxa.ingest.network import Network
 from doxa.ingest.records import Key, StoredStatement, statement_properties
+from doxa.ingest.request import Change, NeedsReview, Outcome, Request
 from doxa.ingest.storing import Storing
 from doxa.ingest.terms import Lookup, Terms
+from doxa.queries.canon import rule_checks
 from doxa.queries.commits import CommitView, Operation
+from doxa.queries.details import claims_by_id
+from doxa.queries.phrases import HOLDS
 from doxa.queries.snapshot import Snapshot, clock, head_of, stored_ontology
 from doxa.store.codec import OPEN
-from doxa.store.database import Link, Row
+from doxa.store.database import Row
 from doxa.store.delta import Delta
 
-LOCAL = "local"
-"""The author, and the default source, of a caller without an API key."""
-
-_WARNINGS = 100
-_CREATING = (Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY)
+_CREATING = (Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY, Operation.SET_TRUST)
 
 
-@dataclass(slots=True)
-class Request:
-    """What every mutation takes."""
+class Feature(StrEnum):
+    """What a space has ever had. Writes to a space without it skip the reads that it needs."""
 
-    link: Link
-    space: str
-    reason: str | None = None
-    idempotency_key: str | None = None
-    dry_run: bool = False
-    author: str = LOCAL
-
-    def __post_init__(self) -> None:
-        self.space = check_space(self.space)
-        if self.reason is not None:
-            check_text("reason", self.reason, limits.REASON_CHARS)
-        if self.idempotency_key is not None:
-            check_filled("idempotencyKey", self.idempotency_key)
-
-    @property
-    def reply_hash(self) -> str | None:
-        return self.idempotency_key and digest(self.space, self.idempotency_key)
-
-
-@dataclass(slots=True)
-class Outcome:
-    """What an operation tells the commit about itself."""
-
-    statements: list[str] = field(default_factory=list)
-    """Its results, to be answered with the claims that hold them."""
-    claims: list[str] = field(default_factory=list)
-    observations: list[str] = field(default_factory=list)
-    ending: str | None = None
-    corrects: str | None = None
-    import_id: str | None = None
-    reverts: list[int] = field(default_factory=list)
+    DENIALS = "denials"
+    QUARANTINE = "quarantine"
+    TRUST = "trust"
+    LINKS = "links"
 
 
 class Write:
     def __init__(self, request: Request, operation: Operation, lookup: Lookup, ticks: int = 0) -> None:
         """Takes the lock. `ticks` leaves room for that many instants between the last commit and this one."""
         self.request, self.operation, self.link, self.space = request, operation, request.link, request.space
-        handle, head, terms, keys, self.reply = self.link.run(
+        handle, features, head, terms, keys, self.reply = self.link.run(
             cypher("lock"), space=self.space, reply=request.reply_hash, **lookup.parameters()
         )[0]
         self.head = head_of(head)
@@ -88,17 +64,25 @@ class Write:
         self.terms = Terms(self.space, self.revision, self.ids, self.delta, terms)
         self.keys: dict[str, Row] = {row[0]: row[1:] for row in keys}
         self.ontology_id = self.head.ontology if self.head else store_builtin(self.link)
-        self.workspace = Workspace(Rivalry(stored_ontology(self.link, self.ontology_id)), labels=self.terms.labels)
+        self.features: set[str] = set(features or ())
+        self._stored_features = set(self.features)
+        rivalry = Rivalry(stored_ontology(self.link, self.ontology_id), Feature.DENIALS in self.features)
+        self.workspace = Workspace(rivalry, labels=self.terms.labels)
+        self.beliefs = self.workspace.beliefs
+        self.beliefs.trusts = self.terms.trusts
         self.loader = Loader(self.link, self.space, self.workspace, self.terms, self.delta, self.entry)
+        self.network = Network(self.link, self.space, self.revision, self.beliefs, self.loader, self.delta)
+        self.log = Logbook()
+        self.warn = self.log.warn
         self.opened = {"revision": self.revision, "untilRevision": OPEN}
         self.altered = False
         """Whether this write makes a revision."""
-        self.admitted: list[str] = []
-        self.withdrawn: list[str] = []
-        self.warnings: dict[str, None] = {}
+        self.reviewed = False
+        """A reviewer has decided on it, so nothing in it is held back."""
+        self.change: Change | None = None
+        """Set by an operation that waits for review as a whole, instead of statement by statement."""
         self.reworded: dict[str, Entry] = {}
         """Retracted claims that an ontology edit may give another predicate or direction."""
-        self.key_nodes: list[str] = []
         self.holders: dict[str, str] = {}
         """The claims of earlier statements that are among this write's results."""
 
@@ -109,8 +93,10 @@ class Write:
     def snapshot(self, revision: int) -> Snapshot:
         return Snapshot(self.link, self.space, revision, self.time, self.ontology)
 
-    def warn(self, message: str) -> None:
-        self.warnings[message if len(self.warnings) < _WARNINGS else "More warnings are left out."] = None
+    def trust(self, source: str) -> Trust:
+        if source not in self.beliefs.trusts:
+            self.read(Wants(trusts={source}))
+        return self.beliefs.trusts[source]
 
     def predicate(self, spelling: str, has_value: bool) -> Predicate:
         if not (known := self.ontology.predicate(spelling)):
@@ -126,6 +112,9 @@ class Write:
         return known
 
     def entry(self, statement: Statement) -> Entry:
+        if statement.negated:
+            self.features.add(Feature.DENIALS)
+            self.workspace.rivalry.expect_denials()
         return read_statement(statement, self.predicate(statement.predicate, statement.object is None), self.ontology)
 
     def add(self, statement: Statement, entry: Entry | None = None, key: Key | None = None) -> None:
@@ -150,9 +139,16 @@ class Write:
         self.workspace.returning[stored.statement.id] = stored.claim
         self.admit(stored.statement.id)
 
+    def move(self, stored: StoredStatement, hold: str | None, by: str | None = None) -> None:
+        """Into quarantine, or with no `hold`, out of it."""
+        cause = Cause(Why.QUARANTINED, hold) if hold else Cause(Why.RELEASED, by)
+        self.workspace.move(self.entry(stored.statement).held(hold), stored.claim, cause)
+        (self.log.quarantined if hold else self.log.released).append(stored.statement.id)
+        self.altered = True
+
     def admit(self, id: str) -> None:
-        """Notes that a statement or observation becomes live."""
-        self.admitted.append(id)
+        """Notes that a statement, observation or remark now stands."""
+        self.log.admitted.append(id)
         self.altered = True
 
     def withdraw(self, stored: StoredStatement) -> None:
@@ -161,7 +157,7 @@ class Write:
             self.withdraw_node(stored.statement.id)
 
     def withdraw_node(self, id: str) -> None:
-        self.withdrawn.append(id)
+        self.log.withdrawn.append(id)
         self.altered = True
 
     def finish(self, outcome: Outcome) -> CommitView:
@@ -173,14 +169,15 @@ class Write:
         revision = self.revision if self.altered else self.revision - 1
         commit = CommitView(
             revision, self.time if self.altered or not self.head else self.head.recorded_at, self.operation,
-            self.request.author, self.request.reason, list(self.warnings), claims, outcome.observations,
-            len(plan.causes), outcome.import_id, outcome.reverts, revision,
+            self.request.author, self.request.reason, list(self.log.warnings), claims, outcome.observations,
+            len(plan.causes), outcome.import_id, outcome.reverts, revision, outcome.made,
         )  # fmt: skip
         if self.altered:
             Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(
                 plan, self.reworded
             )
-            self._store_commit(commit, plan)
+            self.network.store_links(plan.moved_links)
+            self._store_head(commit, plan)
             if outcome.corrects:
                 self.delta.edge(claims[0], "CORRECTS", outcome.corrects, self.opened)
         return commit
@@ -196,10 +193,64 @@ class Write:
             workspace.need(lines, mark.start, mark.start)
         self.loader.read(workspace.wants)
 
+    def read(self, wants: Wants) -> None:
+        self.loader.read(wants)
+        if wants.links_of:
+            self.network.read_links(wants.links_of)
+        if wants.trusts:
+            found = self.network.ratings(wants.trusts) if Feature.TRUST in self._stored_features else {}
+            self.beliefs.trusts.update((id, found[id].trust if id in found else UNRATED) for id in wants.trusts)
+        if wants.fitness:
+            before = self.snapshot(self.revision - 1)
+            claims = list(filter(None, claims_by_id(before, [(id, before.revision) for id in wants.fitness])))
+            checked = zip(claims, rule_checks(before, claims), strict=True)
+            self.beliefs.fit.update(claim.id for claim, checks in checked if all(each.met for each in checks))
+
     def _plan(self) -> Plan:
-        while not (plan := make_plan(self.workspace, lambda: self.ids.new(Kind.CLAIM))):
-            self.loader.read(self.workspace.wants)
+        workspace, log = self.workspace, self.log
+        if Feature.LINKS in self.features:
+            standing = dict.fromkeys(log.withdrawn, False) | dict.fromkeys(log.admitted, True)
+            if old := {
+                id: up for id, up in standing.items() if id.startswith(Kind.OBSERVATION) and not self.ids.made(id)
+            }:
+                self.network.stir_observations(old)
+        held = any(entry.mark.hold for entry in workspace.added)
+        settling = Settling(
+            workspace,
+            lambda: self.ids.new(Kind.CLAIM),
+            guarded=not self.reviewed and not workspace.rederive,
+            has_quarantine=held or Feature.QUARANTINE in self.features,
+            own_source=self.terms.known_source(self.request.author),
+        )
+        plan = settling.run(self.read)
+        self._refuse_unreviewed(settling)
+        log.released = [id for id in (*log.released, *settling.released) if id not in settling.holds]
+        plan.causes = self.network.plain | plan.causes
+        for id, hold in plan.holds.items():
+            self.features.add(Feature.QUARANTINE)
+            if id in settling.holds or self.ids.made(id):
+                self.warn(f"{plan.placed[id]} is in quarantine, since {HOLDS[Hold(hold)]}. See reviewQueue.")
         return plan
+
+    def _refuse_unreviewed(self, settling: Settling) -> None:
+        if self.change and (settling.holds or settling.blocked):
+            hold = Hold.PROTECTED if settling.blocked else min(settling.holds.values())
+            raise NeedsReview(self.change, settling.guarded_claims, HOLDS[hold])
+        if settling.blocked:
+            raise conflict(
+                f"This would change {settling.blocked[0]}, a canonical claim of a protected property. "
+                "Send its statements one at a time, or decanonize the claim first."
+            )
+
+    def _store_head(self, commit: CommitView, plan: Plan) -> None:
+        features = {"features": sorted(map(str, self.features))} if self.features != self._stored_features else {}
+        self.delta.update_node("space", {"revision": self.revision, **features})
+        more = {
+            "admitted": [link.id for link in self.beliefs.linked],
+            "withdrawn": [link.id for link in self.beliefs.unlinked],
+            "rated": self.network.rated,
+        }
+        self.log.store(self.delta, self.space, self.ontology_id, commit, plan, more)
 
     def _warn_of_endings(self, plan: Plan, outcome: Outcome) -> None:
         endings = {entry.mark.id: entry for entry in self.workspace.added} if plan.idle_endings else {}
@@ -211,35 +262,3 @@ class Write:
             )
         if (ended := plan.placed.get(outcome.ending or "")) and ended not in outcome.claims and not plan.idle_endings:
             self.warn(f"That claim was already over, so this ended {ended}, a later claim of the same triple.")
-
-    def _store_commit(self, commit: CommitView, plan: Plan) -> None:
-        delta, changed = self.delta, sorted(plan.causes)
-        causes = [plan.causes[id] for id in changed]
-        delta.update_node("space", {"revision": self.revision})
-        lists = {
-            "claims": commit.claims,
-            "observations": commit.observations,
-            "admitted": self.admitted,
-            "withdrawn": self.withdrawn,
-            "changed": changed,
-            "causes": [f"{why} {by}" if by else why.value for why, by in causes],
-            "joined": [join.claim for join in plan.joins],
-            "reverts": commit.reverts,
-        }
-        node = delta.node(None, "Commit", {
-            "space": self.space,
-            "revision": self.revision,
-            "recordedAt": self.time,
-            "ontology": self.ontology_id,
-            "operation": self.operation.name,
-            "author": commit.author,
-            "import": commit.import_id,
-            **{name: items or None for name, items in lists.items()},
-        })  # fmt: skip
-        if commit.reason or commit.warnings:
-            note = {"space": self.space, "reason": commit.reason, "warnings": commit.warnings or None}
-            delta.edge(node, "HAS_NOTE", delta.node(None, "Note", note))
-        for key in self.key_nodes:
-            delta.edge(key, "KEYED_IN", node)
-        for id in self.withdrawn:
-            delta.edge(id, "WITHDRAWN_IN", node, self.opened)

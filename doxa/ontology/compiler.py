@@ -6,16 +6,15 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from rdflib import OWL, RDF, RDFS, Literal, Node, URIRef
+from rdflib import OWL, RDF, RDFS, Node, URIRef
 
 from doxa.core.errors import DoxaError, bad_input, shown
-from doxa.core.properties import Ontology, Predicate, Property, Role
+from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
 from doxa.core.text import fold_predicate
-from doxa.core.time import Duration, parse_duration
 from doxa.ontology.documents import Axiom, Document, builtin_documents, parse
 from doxa.ontology.hierarchy import close_hierarchy
 from doxa.ontology.naming import name_properties
-from doxa.ontology.vocabulary import ANNOTATIONS, DOXA
+from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SPACE, short
 
 _TRAITS: dict[Node, str] = {OWL.AsymmetricProperty: "asymmetric", OWL.TransitiveProperty: "transitive"}
 _CLASSES = {
@@ -23,8 +22,6 @@ _CLASSES = {
     OWL.FunctionalProperty, OWL.InverseFunctionalProperty, OWL.ReflexiveProperty, OWL.IrreflexiveProperty,
 }  # fmt: skip
 _LINKS = {RDFS.subPropertyOf, OWL.inverseOf, OWL.propertyDisjointWith, DOXA.dependsOn}
-_FLAGS: dict[Node, str] = {DOXA.timeless: "timeless", DOXA.appendOnly: "append_only"}
-_DURATIONS: dict[Node, str] = {DOXA.expiresAfter: "expires_after", DOXA.disputeWindow: "dispute_window"}
 
 
 def compile_ontology(documents: Sequence[Document]) -> Ontology:
@@ -39,17 +36,21 @@ def compile_ontology(documents: Sequence[Document]) -> Ontology:
 def document_warnings(document: Document) -> list[str]:
     axioms = parse(document).axioms
     terms = {str(predicate) for _, predicate, _ in axioms if str(predicate).startswith(DOXA)}
-    known = ", ".join(term.removeprefix(DOXA) for term in ANNOTATIONS)
+    known = ", ".join(str(term).removeprefix(DOXA) for term in ANNOTATIONS)
     warnings = [
         f"doxa:{term.removeprefix(DOXA)} means nothing to Doxa. Its annotations are {known}."
         for term in sorted(terms - set(map(str, ANNOTATIONS)))
         if ":" not in term.removeprefix(DOXA)
     ]
+    if any(
+        predicate in RULES and str(subject).lower() == str(SPACE) != str(subject) for subject, predicate, _ in axioms
+    ):
+        warnings.append("Rules for the whole space are said of doxa:space, in lower case.")
     spelt: dict[str, str] = {}
     for iri in dict.fromkeys(_mentions(axioms)):
         if (first := spelt.setdefault(fold_predicate(iri), iri)) != iri:
             warnings.append(f"<{iri}> is only another spelling of <{first}>, so no claim can use it. Rename one.")
-    if not spelt:
+    if not spelt and not any(subject == SPACE for subject, _, _ in axioms):
         warnings.append("The document says nothing about any property.")
     return warnings
 
@@ -73,7 +74,8 @@ def _mentions(axioms: list[Axiom]) -> Iterator[str]:
     """The IRIs used as properties: first those that something is said of, then those only referred to."""
     for subject, predicate, object in axioms:
         declares = object in _CLASSES if predicate == RDF.type else predicate in (RDFS.domain, RDFS.range)
-        if isinstance(subject, URIRef) and (declares or predicate in _LINKS or predicate in ANNOTATIONS):
+        declares = declares or predicate in _LINKS or predicate in ANNOTATIONS
+        if declares and isinstance(subject, URIRef) and subject != SPACE:
             yield str(subject)
     for _, predicate, object in axioms:
         if isinstance(object, URIRef) and predicate in _LINKS:
@@ -108,8 +110,13 @@ class _Compiler:
         fields["supers"] = self._implied.get(role, set()) - same
 
     def ontology(self) -> Ontology:
+        canon: dict[str, Any] = {}
         for subject, predicate, object in self._axioms:
-            if isinstance(subject, URIRef) and str(subject) in self._roles:
+            if subject == SPACE and predicate in RULES:
+                _add_rule(canon, predicate, object)
+            elif subject == SPACE and predicate in ANNOTATIONS:
+                raise bad_input(f"{short(predicate)} is said of doxa:space, but applies to properties. Name one.")
+            elif isinstance(subject, URIRef) and str(subject) in self._roles:
                 try:
                     self._apply(self._roles[str(subject)], predicate, object)
                 except DoxaError as error:
@@ -118,7 +125,7 @@ class _Compiler:
             spelling: Predicate(self._names.shown[iri], self._roles[iri])
             for spelling, iri in self._names.spellings.items()
         }
-        return Ontology(_with_depths([self._property(name) for name in self._fields]), spellings)
+        return Ontology(_with_depths([self._property(name) for name in self._fields]), spellings, CanonRules(**canon))
 
     def _apply(self, role: Role, predicate: Node, object: Node) -> None:
         fields = self._fields[role.property]
@@ -128,10 +135,11 @@ class _Compiler:
         elif predicate == RDF.type and object in (OWL.FunctionalProperty, OWL.InverseFunctionalProperty):
             forwards = fields["symmetric"] or (object == OWL.FunctionalProperty) != role.backwards
             fields["functional" if forwards else "inverse_functional"] = True
-        elif predicate in _FLAGS:
-            fields[_FLAGS[predicate]] = _flag(predicate, object)
-        elif predicate in _DURATIONS:
-            fields[_DURATIONS[predicate]] = _duration(predicate, object)
+        elif predicate in BEHAVIOURS:
+            name, read = BEHAVIOURS[predicate]
+            fields[name] = read(predicate, object)
+        elif predicate in RULES:
+            _add_rule(fields.setdefault("canon", {}), predicate, object)
         elif predicate == OWL.propertyDisjointWith and other:
             for one, two in ((role, other), (other, role)):
                 self._fields[one.property].setdefault("disjoint", set()).add(two.turned(one.backwards))
@@ -145,25 +153,14 @@ class _Compiler:
         fields = self._fields[name]
         fields["supers"] = {self._roles[each.property].turned(each.backwards) for each in fields["supers"]}
         fields |= {key: tuple(sorted(value)) for key, value in fields.items() if isinstance(value, set)}
+        fields["canon"] = CanonRules(**fields.get("canon", {}))
         return Property(name, **fields)
 
 
-def _flag(predicate: Node, object: Node) -> bool:
-    text = str(object).strip().lower()
-    if not isinstance(object, Literal) or text not in ("true", "false"):
-        raise bad_input(f"{_short(predicate)} is {shown(str(object))}. Write true or false.")
-    return text == "true"
-
-
-def _duration(predicate: Node, object: Node) -> Duration:
-    duration = parse_duration(str(object))
-    if predicate == DOXA.expiresAfter and duration == Duration():
-        raise bad_input(f"{_short(predicate)} is {shown(str(object))}, which leaves no time. Give a longer one.")
-    return duration
-
-
-def _short(predicate: Node) -> str:
-    return "doxa:" + str(predicate).removeprefix(DOXA)
+def _add_rule(rules: dict[str, Any], term: Node, value: Node) -> None:
+    name, read = RULES[term]
+    given = read(term, value)
+    rules[name] = tuple(sorted({*rules.get(name, ()), given})) if term == DOXA.allowedType else given
 
 
 def _with_depths(properties: list[Property]) -> list[Property]:

@@ -2,8 +2,9 @@
 
 import json
 from dataclasses import fields
+from typing import Any
 
-from doxa.core.properties import Ontology, Predicate, Property, Role
+from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
 from doxa.core.time import Duration
 
 
@@ -12,7 +13,9 @@ def encode_ontology(ontology: Ontology) -> str:
         {field.name: value for field in fields(each) if (value := getattr(each, field.name)) != field.default}
         for each in ontology.properties.values()
     ]
-    return json.dumps({"properties": properties, "spellings": ontology.spellings}, sort_keys=True)
+    return json.dumps(
+        {"properties": properties, "spellings": ontology.spellings, "canon": ontology.canon}, sort_keys=True
+    )
 
 
 def decode_ontology(text: str) -> Ontology:
@@ -22,8 +25,18 @@ def decode_ontology(text: str) -> Ontology:
             each[key] = Duration(*each[key])
         for key in each.keys() & {"supers", "disjoint"}:
             each[key] = tuple(Role(*role) for role in each[key])
+        each["canon"] = _rules(each.get("canon", ()))
         each["depends_on"] = tuple((of_object, Role(*role)) for of_object, role in each.get("depends_on", ()))
     return Ontology(
         (Property(**each) for each in stored["properties"]),
         {spelling: Predicate(name, Role(*role)) for spelling, (name, role) in stored["spellings"].items()},
+        _rules(stored["canon"]),
+    )
+
+
+def _rules(stored: list[Any]) -> CanonRules:
+    rules = CanonRules(*stored)
+    return rules._replace(
+        min_age=rules.min_age and Duration(*rules.min_age),
+        allowed_types=rules.allowed_types and tuple(rules.allowed_types),
     )

@@ -1,7 +1,83 @@
-"""Doxa's own annotations on properties."""
+"""Doxa's own annotations, and how their values are read."""
 
-from rdflib import Namespace
+from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from rdflib import Literal, Namespace, Node
+
+from doxa.core.errors import bad_input, shown
+from doxa.core.statements import EpistemicType
+from doxa.core.time import Duration, parse_duration
 
 DOXA = Namespace("urn:doxa:")
+SPACE = DOXA.space
+"""The subject of the rules that hold for every property."""
 
-ANNOTATIONS = (DOXA.timeless, DOXA.appendOnly, DOXA.expiresAfter, DOXA.disputeWindow, DOXA.dependsOn)
+
+def short(term: Node) -> str:
+    return "doxa:" + str(term).removeprefix(DOXA)
+
+
+def _flag(term: Node, value: Node) -> bool:
+    text = str(value).strip().lower()
+    if not isinstance(value, Literal) or text not in ("true", "false"):
+        raise bad_input(f"{short(term)} is {shown(str(value))}. Write true or false.")
+    return text == "true"
+
+
+def _duration(term: Node, value: Node) -> Duration:
+    duration = parse_duration(str(value))
+    if term == DOXA.expiresAfter and duration == Duration():
+        raise bad_input(f"{short(term)} is {shown(str(value))}, which leaves no time. Give a longer one.")
+    return duration
+
+
+def _number(value: Node, most: int) -> Decimal | None:
+    try:
+        return number if 0 <= (number := Decimal(str(value))) <= most else None
+    except InvalidOperation:
+        return None
+
+
+def _count(term: Node, value: Node) -> int:
+    if (number := _number(value, 10**6)) is None or number != int(number):
+        raise bad_input(f"{short(term)} is {shown(str(value))}. Write a whole number, such as 2.")
+    return int(number)
+
+
+def _share(term: Node, value: Node) -> float:
+    if (number := _number(value, 1)) is None:
+        raise bad_input(f"{short(term)} is {shown(str(value))}. Write a number from 0 to 1.")
+    return float(number)
+
+
+def _type(term: Node, value: Node) -> str:
+    if (name := str(value).removeprefix(DOXA).strip().upper()) not in EpistemicType.__members__:
+        raise bad_input(f"{short(term)} is {shown(str(value))}. Use one of {', '.join(EpistemicType.__members__)}.")
+    return name
+
+
+Readers = dict[Node, tuple[str, Callable[[Node, Node], Any]]]
+
+BEHAVIOURS: Readers = {
+    DOXA.timeless: ("timeless", _flag),
+    DOXA.appendOnly: ("append_only", _flag),
+    DOXA.expiresAfter: ("expires_after", _duration),
+    DOXA.disputeWindow: ("dispute_window", _duration),
+    DOXA.protected: ("protected", _flag),
+    DOXA.preference: ("preference", _flag),
+    DOXA.narrows: ("narrows", _flag),
+}
+"""Each with its field of Property."""
+
+RULES: Readers = {
+    DOXA.minSources: ("min_sources", _count),
+    DOXA.minStrength: ("min_strength", _share),
+    DOXA.maxTension: ("max_tension", _share),
+    DOXA.minAge: ("min_age", _duration),
+    DOXA.allowedType: ("allowed_types", _type),
+}
+"""Each with its field of CanonRules."""
+
+ANNOTATIONS = (*BEHAVIOURS, DOXA.dependsOn, *RULES)

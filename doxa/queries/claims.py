@@ -4,20 +4,20 @@ from doxa.core.when import When
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, Parameters, hop, name_key, predicate_named, visibility
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.views import ClaimView, predicate_key, view_of
+from doxa.queries.views import LISTED, ClaimView, predicate_key, view_of
 
 LAST_POSITION = "~"
 
 
 class Search:
-    """Starts from the subject if the filter names one, else the object, else the predicate, else the space."""
+    """Starts from the first of these that the filter names: subject, object, one rare status, predicate, space."""
 
     def __init__(self, snapshot: Snapshot, where: ClaimFilter, when: When) -> None:
         self.snapshot = snapshot
         self.predicate = None if where.predicate is None else predicate_named(snapshot.ontology, where.predicate)
         self.from_object = where.subject is None
         subject, object = name_key("subject", where.subject), name_key("object", where.object)
-        visible = visibility(when, where.statuses, where.context)
+        visible = visibility(when, where.statuses, where.context, where.negated)
         self.parameters: Parameters = {"after": "", "before": LAST_POSITION, "hop": visible}
         if subject or object:
             self.start = "entity"
@@ -27,6 +27,9 @@ class Search:
                 "other": subject and object,
                 "hop": hop(snapshot.ontology, roles, visible, self.from_object),
             }
+        elif len(where.statuses) == 1 and where.statuses <= set(LISTED):
+            self.start = "status"
+            self.parameters["predicate"] = self.predicate and predicate_key(self.predicate.role.property)
         elif self.predicate:
             self.start = "predicate"
             self.parameters["predicate"] = predicate_key(self.predicate.role.property)
@@ -34,7 +37,9 @@ class Search:
             self.start = "space"
 
     def find(self, limit: int, after: str | None = None, newest_first: bool = False) -> list[ClaimView]:
-        order = ("newest" if newest_first else "oldest") + ("_of_predicate" if self.start == "predicate" else "")
+        order = ("newest" if newest_first else "oldest") + (
+            f"_of_{self.start}" if self.start in ("predicate", "status") else ""
+        )
         statement = cypher("claims", start=self.start, order=order)
         bound = {"before" if newest_first else "after": after} if after else {}
         rows = self.snapshot.run_guarded(statement, **self.parameters | bound, limit=limit)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.errors import bad_input
+from doxa.core.status import Status
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
-from doxa.core.workspace import Status
 from doxa.queries.details import claims_by_id
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
@@ -26,6 +26,17 @@ class Operation(Enum):
     REVERT = "REVERT"
     PUT_ONTOLOGY = "PUT_ONTOLOGY"
     IMPORT = "IMPORT"
+    SUPPORT = "SUPPORT"
+    REBUT = "REBUT"
+    SET_TRUST = "SET_TRUST"
+    LEARN_TRUST = "LEARN_TRUST"
+    CANONIZE = "CANONIZE"
+    DECANONIZE = "DECANONIZE"
+    RESOLVE_CONFLICT = "RESOLVE_CONFLICT"
+    COMMENT = "COMMENT"
+    PROPOSE = "PROPOSE"
+    ACCEPT = "ACCEPT"
+    REJECT = "REJECT"
 
 
 class CommitView(NamedTuple):
@@ -42,6 +53,7 @@ class CommitView(NamedTuple):
     reverts: list[int]
     as_of: int
     """The revision at which its results are read. For a dry run, the one that it would have made."""
+    made: str | None = None
 
 
 class ChangeKind(Enum):
@@ -71,14 +83,20 @@ def commit_log(snapshot: Snapshot, first: int, before: int | None) -> list[Commi
     """Newest first."""
     limits.check_page(first)
     last = snapshot.revision if before is None else min(snapshot.revision, before - 1)
-    return [_commit(row) for row in snapshot.run(cypher("commits"), last=last, first=first)]
+    return [_commit(row) for (row,) in snapshot.run(cypher("commits"), last=last, first=first)]
+
+
+def commits_at(snapshot: Snapshot, revisions: Sequence[int]) -> list[CommitView]:
+    rows = snapshot.run(cypher("commits_at"), revisions=list(set(revisions))) if revisions else []
+    found = {row[0]: _commit(row) for (row,) in rows}
+    return [found[revision] for revision in revisions]
 
 
 def _commit(row: Row) -> CommitView:
-    revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts = row
+    revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts, made = row
     return CommitView(
         revision, read_time(time), Operation[operation], author, reason, warnings or [], claims or [],
-        observations or [], count, import_id, reverts or [], revision,
+        observations or [], count, import_id, reverts or [], revision, made,
     )  # fmt: skip
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.properties import Role
-from doxa.core.statements import EpistemicType
+from doxa.core.statements import EpistemicType, Hold
+from doxa.core.status import Status
 from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.core.when import ANYTIME
-from doxa.core.workspace import Status
 from doxa.queries.files import cypher
 from doxa.queries.filters import hop, name_key, visibility
 from doxa.queries.snapshot import Snapshot
@@ -36,6 +36,8 @@ class EvidenceView(NamedTuple):
     observation: str | None
     quote: str | None
     span: list[int] | None
+    hold: Hold | None
+    amends: str | None
     withdrawn: bool
 
 
@@ -68,7 +70,7 @@ def _related(snapshot: Snapshot, claims: Claims, ids: Sequence[str | None]) -> l
     return [other and other.read_like(claim, snapshot.ontology) for claim, other in zip(claims, others, strict=True)]
 
 
-def _per_claim(snapshot: Snapshot, name: str, wanted: Sequence[object], **parameters: object) -> list[list[Row]]:
+def per_claim(snapshot: Snapshot, name: str, wanted: Sequence[object], **parameters: object) -> list[list[Row]]:
     """Runs a statement that answers with an index into `$claims` and one item a row."""
     most = limits.RESULT_OBJECTS
     rows = snapshot.run(cypher(name), claims=wanted, most=most + 1, **parameters)
@@ -79,11 +81,11 @@ def _per_claim(snapshot: Snapshot, name: str, wanted: Sequence[object], **parame
     return items
 
 
-def _as_of(claims: Claims) -> list[tuple[str, int]]:
+def as_of(claims: Claims) -> list[tuple[str, int]]:
     return [(claim.id, claim.as_of) for claim in claims]
 
 
-def _with_retraction(claims: Claims) -> list[tuple[str, int, bool]]:
+def with_retraction(claims: Claims) -> list[tuple[str, int, bool]]:
     return [(claim.id, claim.as_of, claim.status is Status.DEPRECATED) for claim in claims]
 
 
@@ -93,13 +95,13 @@ def successors(snapshot: Snapshot, claims: Claims) -> list[ClaimView | None]:
 
 def corrections(snapshot: Snapshot, claims: Claims, replaced: bool) -> list[ClaimView | None]:
     """The claim that each corrects if `replaced`, else the one that corrects it."""
-    found = _per_claim(snapshot, "corrections", _as_of(claims), replaced=replaced)
+    found = per_claim(snapshot, "corrections", as_of(claims), replaced=replaced)
     return _related(snapshot, claims, [ids[0] if ids else None for ids in found])
 
 
 def histories(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[ClaimView]]:
     limits.check_page(first, skip)
-    found = _per_claim(snapshot, "history", _as_of(claims), first=first, skip=skip)
+    found = per_claim(snapshot, "history", as_of(claims), first=first, skip=skip)
     return [
         [claim][skip:][:first]
         if claim.premises
@@ -116,7 +118,7 @@ def version_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
 
 def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[EvidenceView]]:
     limits.check_page(first, skip)
-    found = _per_claim(snapshot, "evidence", _with_retraction(claims), first=first, skip=skip)
+    found = per_claim(snapshot, "evidence", with_retraction(claims), first=first, skip=skip)
     return [
         [_evidence(row, claim.status is Status.DEPRECATED) for row in rows]
         for claim, rows in zip(claims, found, strict=True)
@@ -124,21 +126,22 @@ def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[
 
 
 def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
-    id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, text, quote, span = row
+    id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, *rest, hold, amends = row
+    text, quote, span = rest
     return EvidenceView(
         id, source, EpistemicType[kind], confidence, predicate, start and read_time(start), end and read_time(end),
-        read_time(observed), bool(ending), key, revision, text, quote, span, withdrawn,
+        read_time(observed), bool(ending), key, revision, text, quote, span, hold and Hold(hold), amends, withdrawn,
     )  # fmt: skip
 
 
 def evidence_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
-    return [sum(counts) for counts in _per_claim(snapshot, "count_evidence", _with_retraction(claims))]
+    return [sum(counts) for counts in per_claim(snapshot, "count_evidence", with_retraction(claims))]
 
 
 def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[tuple[ClaimView, Period]]]:
     """Each rival with the period that the two share."""
     limits.check_page(first, skip)
-    found = _per_claim(snapshot, "conflicts", _as_of(claims), first=first, skip=skip)
+    found = per_claim(snapshot, "conflicts", as_of(claims), first=first, skip=skip)
     return [
         [
             (rival.read_like(claim, snapshot.ontology), shared)
@@ -150,7 +153,7 @@ def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list
 
 
 def conflict_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
-    return [sum(counts) for counts in _per_claim(snapshot, "count_conflicts", _as_of(claims))]
+    return [sum(counts) for counts in per_claim(snapshot, "count_conflicts", as_of(claims))]
 
 
 def neighbours(snapshot: Snapshot, claims: Claims, later: bool, of_object: bool) -> list[ClaimView | None]:
@@ -158,20 +161,25 @@ def neighbours(snapshot: Snapshot, claims: Claims, later: bool, of_object: bool)
 
     They are ordered by start, then end. One that starts at the same instant is neither before nor after.
     """
-    ontology, visible = snapshot.ontology, visibility(ANYTIME)
+    ontology = snapshot.ontology
     keys = []
     for claim in claims:
         shared = None if claim.premises else claim.ends()[of_object]
         role = Role(claim.property, claim.backwards != of_object)
-        keys.append(shared and (shared.id, role, claim.context and fold(claim.context), claim.as_of))
+        keys.append(shared and (shared.id, role, claim.context and fold(claim.context), claim.as_of, claim.negated))
     lines = list(dict.fromkeys(filter(None, keys)))
     wanted = [
-        {"entity": id, "revision": revision, "hop": hop(ontology, [role], visible), "context": context}
-        for id, role, context, revision in lines
+        {
+            "entity": id,
+            "revision": revision,
+            "hop": hop(ontology, [role], visibility(ANYTIME, negated=negated)),
+            "context": context,
+        }
+        for id, role, context, revision, negated in lines
     ]
     timelines = {
         line: sorted((read_time(start) if start else BEGINNING, read_time(end), id) for start, end, id in rows)
-        for line, rows in zip(lines, _per_claim(snapshot, "timelines", wanted), strict=True)
+        for line, rows in zip(lines, per_claim(snapshot, "timelines", wanted), strict=True)
     }
     ids: list[str | None] = []
     for claim, key in zip(claims, keys, strict=True):

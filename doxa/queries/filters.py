@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from doxa.core.properties import Ontology, Predicate, Role
+from doxa.core.status import Status
 from doxa.core.text import check_name, fold
 from doxa.core.time import ALWAYS, BEGINNING, FOREVER
 from doxa.core.when import When
-from doxa.core.workspace import Status
 from doxa.queries.views import predicate_key
 from doxa.store.codec import stored_time
 
@@ -25,6 +25,7 @@ class ClaimFilter:
     context: str | None = None
     statuses: frozenset[Status] = BELIEVED
     infer: bool = False
+    negated: bool = False
 
 
 def name_key(field: str, name: str | None) -> str | None:
@@ -41,10 +42,13 @@ def named_roles(ontology: Ontology) -> list[Role]:
     return [Role(name, True) for name in ontology.two_sided]
 
 
-def visibility(when: When, statuses: Iterable[Status] = BELIEVED, context: str | None = None) -> Parameters:
+def visibility(
+    when: When, statuses: Iterable[Status] = BELIEVED, context: str | None = None, negated: bool = False
+) -> Parameters:
     """For `_visible.cypher`."""
     return {
         "statuses": [status.name for status in statuses],
+        "negated": negated,
         "context": name_key("context", context),
         "boxes": [
             [stored_time(edge) for edge in box]

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.properties import Role
+from doxa.core.status import Status
 from doxa.core.text import digest, fold, value_key
 from doxa.core.time import Period
 from doxa.core.when import When, during
-from doxa.core.workspace import Status
 from doxa.queries import details
 from doxa.queries.claims import Search
 from doxa.queries.exploration import Explorer, Leg
@@ -41,6 +41,8 @@ def infer(snapshot: Snapshot, where: ClaimFilter, when: When) -> tuple[list[Clai
     An inferred claim is left out if a stored one, or another inferred one, already covers its period.
     """
     stored = Search(snapshot, where, when).find(limits.VISITED_CLAIMS + 1)
+    if where.negated:
+        return stored[: limits.VISITED_CLAIMS], len(stored) > limits.VISITED_CLAIMS  # nothing follows from a denial
     inference = _Inference(snapshot, where, when)
     inferred = [view for view in inference.claims() if view.status in where.statuses and when.holds(view.period)]
     found = stored + inferred

@@ -4,11 +4,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from doxa.core.properties import Ontology, Role
-from doxa.core.text import Value, digest, fold_predicate
+from doxa.core.rivalry import Triple
+from doxa.core.status import Status
+from doxa.core.text import Value, digest, fold_predicate, value_key
 from doxa.core.time import BEGINNING, Instant, Period
-from doxa.core.workspace import Status
 from doxa.store.codec import read_time
 from doxa.store.database import Row
+
+LISTED = (Status.CANONICAL, Status.DISPUTED, Status.QUARANTINED)
+"""The statuses that have an index of their own."""
 
 
 class EntityView(NamedTuple):
@@ -36,7 +40,14 @@ class ClaimView(NamedTuple):
     revision: int
     as_of: int
     """The revision at which its evidence, conflicts and successor are read."""
+    negated: bool = False
     premises: tuple["ClaimView", ...] = ()
+
+    def triple(self) -> Triple:
+        target = self.tail.id if self.tail else value_key("" if self.value is None else self.value)
+        return Triple(
+            self.head.id, self.property, target, self.context, self.negated, self.status is Status.QUARANTINED
+        )
 
     def ends(self) -> tuple[EntityView, EntityView | None]:
         """The subject and object of this reading."""
@@ -68,7 +79,7 @@ class ClaimView(NamedTuple):
 def view_of(row: Row, revision: int) -> ClaimView:
     """From the fields of `_version.cypher`. It reads as it was first written."""
     (id, number, subject, name, property, object, target, context, start, end, shape, status, successor,
-     written, backwards, recorded_at, since, until) = row  # fmt: skip
+     written, backwards, recorded_at, since, until, negated) = row  # fmt: skip
     return ClaimView(
         id,
         number,
@@ -85,6 +96,7 @@ def view_of(row: Row, revision: int) -> ClaimView:
         read_time(recorded_at),
         since,
         min(revision, until - 1),
+        bool(negated),
     )
 
 

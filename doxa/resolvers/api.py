@@ -114,7 +114,7 @@ def _formatted(error: GraphQLError, stored: Mapping[str | int, int] | None = Non
     else:
         _log.error("Unexpected error at %s", error.path, exc_info=cause)
         code, message = Code.INTERNAL, internal().message
-    extensions: Response = {"code": code.value}
+    extensions: Response = {"code": code.value, **(cause.details if isinstance(cause, DoxaError) else {})}
     if stored and error.path and (revision := stored.get(error.path[0])):
         message = f"The write was stored, as revision {revision}, but its results could not be read. {message}"
         extensions["revision"] = revision

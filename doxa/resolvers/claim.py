@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import strawberry
 
-from doxa.queries import details
+from doxa.queries import beliefs, canon, details, phrases
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
 from doxa.resolvers.evidence import Evidence, evidence_of
+from doxa.schema.belief import RuleCheck
 from doxa.schema.enums import Side, Status
 from doxa.schema.fields import field
 from doxa.schema.plain import Entity, Interval, moment
 from doxa.schema.scalars import JSON, Moment
 
+if TYPE_CHECKING:
+    from doxa.resolvers.lineage import Explanation
+
+T = TypeVar("T")
 Claims = Batch[ClaimView]
 Sharing = Annotated[Side, strawberry.argument(description="The end that the two claims have in common.")]
 
@@ -35,8 +40,31 @@ class Claim:
     recorded_at: Moment = strawberry.field(description="When this version was recorded.")
     revision: int = strawberry.field(description="The commit that recorded this version.")
     status: Status
+    negated: bool = strawberry.field(description="A denial: its sources say that this is not so.")
     batch: strawberry.Private[Claims]
     index: strawberry.Private[int]
+
+    @field("In one line of text.")
+    def summary(self) -> str:
+        return phrases.summary(self.batch.items[self.index])
+
+    @field("From 0 to 1: how strongly it is believed, given its sources, supporters, rebutters and rivals.")
+    def strength(self) -> float:
+        return self.each(beliefs.beliefs).strength
+
+    @field("From 0 to 1: the weaker of the cases for and against it, so high only when both are strong.")
+    def tension(self) -> float:
+        return self.each(beliefs.beliefs).tension
+
+    @field("Each rule of canonization, with its required and actual value.")
+    def rules(self) -> list[RuleCheck]:
+        return [RuleCheck.of(check) for check in self.each(canon.rule_checks)]
+
+    @field("Why it is believed as it is, and how that came about.")
+    def explain(self) -> Annotated["Explanation", strawberry.lazy("doxa.resolvers.lineage")]:
+        from doxa.resolvers.lineage import Explanation  # which leads back to claims
+
+        return Explanation(claim=self)
 
     @field("The rival that starts just when it ends, which may lie in the future.")
     def superseded_by(self) -> "Claim | None":
@@ -64,7 +92,7 @@ class Claim:
 
     @strawberry.field
     def conflict_count(self) -> int:
-        return self._count(details.conflict_counts)
+        return self.each(details.conflict_counts)
 
     @field("Oldest first.")
     def evidence(self, first: int = 100, skip: int = 0) -> list[Evidence]:
@@ -76,24 +104,24 @@ class Claim:
 
     @strawberry.field
     def evidence_count(self) -> int:
-        return self._count(details.evidence_counts)
+        return self.each(details.evidence_counts)
 
     @field("The claims that an inferred claim follows from; else empty.")
     def premises(self) -> list["Claim"]:
-        return self._others("premises", lambda _, claims: [claim.premises for claim in claims])
+        return self.others("premises", lambda _, claims: [claim.premises for claim in claims])
 
     @field("Its versions up to the snapshot, oldest first, each as it stood last.")
     def history(self, first: int = 100, skip: int = 0) -> list["Claim"]:
-        return self._others(("history", first, skip), partial(details.histories, first=first, skip=skip))
+        return self.others(("history", first, skip), partial(details.histories, first=first, skip=skip))
 
     @strawberry.field
     def version_count(self) -> int:
-        return self._count(details.version_counts)
+        return self.each(details.version_counts)
 
     def _neighbour(self, later: bool, sharing: Side) -> "Claim | None":
         return self._other((later, sharing), partial(details.neighbours, later=later, of_object=sharing is Side.OBJECT))
 
-    def _count(self, read: Callable[[Snapshot, details.Claims], Sequence[int]]) -> int:
+    def each(self, read: Callable[[Snapshot, details.Claims], Sequence[T]]) -> T:
         return self.batch.load(read, lambda batch: read(batch.snapshot, batch.items))[self.index]
 
     def _other(
@@ -104,7 +132,7 @@ class Claim:
 
         return self.batch.load(key, load)[self.index]
 
-    def _others(
+    def others(
         self, key: Hashable, read: Callable[[Snapshot, details.Claims], Sequence[details.Claims]]
     ) -> list["Claim"]:
         def load(batch: Claims) -> list[list[Claim]]:
@@ -152,6 +180,7 @@ def _claim(view: ClaimView, batch: Claims, index: int) -> Claim:
         recorded_at=Moment(view.recorded_at),
         revision=view.revision,
         status=view.status,
+        negated=view.negated,
         batch=batch,
         index=index,
     )

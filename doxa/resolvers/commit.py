@@ -32,12 +32,13 @@ class Commit:
     warnings: list[str]
     import_id: strawberry.ID | None
     reverts: list[int] = strawberry.field(description="The revisions that it undoes.")
+    made_id: strawberry.ID | None = strawberry.field(description="The edge, comment or review item that it made.")
     batch: strawberry.Private[Commits]
     index: strawberry.Private[int]
 
     @field(
         "From record: one for each ClaimInput, in order, the observations' claims last. "
-        "From end and retract: that claim. From correct: the replacement."
+        "From correct: the replacement. From a conflict: both sides. Else the claim that was named."
     )
     def claims(self) -> list[Claim]:
         return self.batch.load("claims", lambda batch: _claims(batch, [each.claims for each in batch.items]))[
@@ -48,7 +49,7 @@ class Commit:
     def observations(self) -> list[Observation]:
         return self.batch.load("observations", _observations)[self.index]
 
-    @field("Every claim that it created or altered, also as a side effect or by more evidence.")
+    @field("Every claim that it created or altered, also as a side effect, or only in evidence or strength.")
     def changed(self, first: int = 1000, skip: int = 0) -> list[Claim]:
         def load(batch: Commits) -> list[list[Claim]]:
             return _claims(batch, changed_ids(batch.snapshot, batch.items, first, skip))
@@ -91,6 +92,7 @@ def commits_of(context: Context, snapshot: Snapshot, views: Sequence[CommitView]
             warnings=view.warnings,
             import_id=strawberry.ID(view.import_id) if view.import_id else None,
             reverts=view.reverts,
+            made_id=strawberry.ID(view.made) if view.made else None,
             batch=batch,
             index=index,
         )

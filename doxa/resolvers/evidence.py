@@ -9,7 +9,7 @@ from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across_optional
 from doxa.resolvers.context import Context
-from doxa.schema.enums import EpistemicType
+from doxa.schema.enums import EpistemicType, Hold
 from doxa.schema.plain import Observation, Span
 from doxa.schema.scalars import Moment
 
@@ -30,6 +30,10 @@ class Evidence:
     quote: str | None
     span: Span | None = strawberry.field(description="Where the quote stands in the observation.")
     withdrawn: bool = strawberry.field(description="True for the evidence that a retracted claim had.")
+    hold: Hold | None = strawberry.field(name="quarantineReason", description="Null unless it is in quarantine.")
+    amends: strawberry.ID | None = strawberry.field(
+        description="The statement that `end` or a resolution made it from."
+    )
     batch: strawberry.Private[Batch[EvidenceView]]
     index: strawberry.Private[int]
 

@@ -5,32 +5,22 @@ from typing import Annotated
 import strawberry
 
 from doxa.core.time import Time
-from doxa.ingest import importing, ontology_edit, recording, repairs, reverting
-from doxa.ingest.transaction import Receipt
-from doxa.ingest.write import Request
-from doxa.resolvers.commit import Commit, ImportedBatch, commits_of
+from doxa.ingest import importing, linking, ontology_edit, recording, repairs, reverting
+from doxa.ingest.request import Request
+from doxa.resolvers.belief_mutation import BeliefMutation
+from doxa.resolvers.commit import Commit, ImportedBatch
 from doxa.resolvers.context import Info
+from doxa.resolvers.writing import Retry, commit_of, run
 from doxa.schema.fields import field
 from doxa.schema.plain import RefusedRow
 from doxa.schema.scalars import JSON
 from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget, WithdrawTarget, each_checked
 
-Retry = Annotated[
-    str | None,
-    strawberry.argument(description="A retry with the same key gets the first reply; with other input, a CONFLICT."),
-]
-
-
-def _commit(info: Info, receipt: Receipt) -> Commit:
-    if receipt.commit.revision == receipt.commit.as_of:  # else a dry run
-        info.context.stored[info.path.key] = receipt.commit.revision
-    return commits_of(info.context, receipt.snapshot, [receipt.commit])[0]
-
 
 @strawberry.type(
     description="Each field is one commit. Results are nullable so that one failure does not hide the others."
 )
-class Mutation:
+class Mutation(BeliefMutation):
     @field("Add observations and claims. The first write to a space creates it.")
     def record(
         self,
@@ -47,7 +37,7 @@ class Mutation:
             each_checked("claims", claims, ClaimInput.checked),
             each_checked("observations", observations, ObservationInput.checked),
         )
-        return _commit(info, receipt)
+        return commit_of(info, receipt)
 
     @field("It stopped being true, by default now.")
     def end(
@@ -62,7 +52,7 @@ class Mutation:
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        return _commit(info, repairs.end(request, claim, at, source))
+        return run(info, request, repairs.end(request, claim, at, source))
 
     @field("It was never true: withdraw every statement behind the claim.")
     def retract(
@@ -74,9 +64,7 @@ class Mutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        return _commit(
-            info, repairs.retract(Request(info.context.link, space, reason, idempotency_key, dry_run), claim)
-        )
+        return run(info, Request(info.context.link, space, reason, idempotency_key, dry_run), repairs.retract(claim))
 
     @field("Retract and record in one commit, keeping the link between the two.")
     def correct(
@@ -90,9 +78,9 @@ class Mutation:
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        return _commit(info, repairs.correct(request, claim, replacement.checked()))
+        return run(info, request, repairs.correct(request, claim, replacement.checked()))
 
-    @field("Take back one statement, one observation, or all that a source said.")
+    @field("Take back one statement, observation, edge or comment, or all that a source said.")
     def withdraw(
         self,
         info: Info,
@@ -104,7 +92,9 @@ class Mutation:
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
         kind, given = next((name, given) for name, given in vars(target).items() if given)
-        return _commit(info, repairs.withdraw(request, repairs.Withdrawal(kind), given.value))
+        if other := {"edge": linking.withdraw_link, "comment": linking.withdraw_comment}.get(kind):
+            return run(info, request, other(given.value))
+        return run(info, request, repairs.withdraw(repairs.Withdrawal(kind), given.value))
 
     @field("Undo a commit or a whole import, as a new commit, and free its keys.")
     def revert(
@@ -118,8 +108,8 @@ class Mutation:
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
         if target.import_id:
-            return _commit(info, reverting.revert_import(request, target.import_id.value))
-        return _commit(info, reverting.revert_commit(request, target.revision.value if target.revision else 0))
+            return run(info, request, reverting.revert_import(target.import_id.value))
+        return run(info, request, reverting.revert_commit(target.revision.value if target.revision else 0))
 
     @field("Add or replace the ontology document of this name, and derive claims again.")
     def put_ontology(
@@ -133,7 +123,7 @@ class Mutation:
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        return _commit(info, ontology_edit.put_ontology(request, name, turtle))
+        return commit_of(info, ontology_edit.put_ontology(request, name, turtle))
 
     @field("One batch of `doxa import`. A bad row is reported, and the others go in.")
     def import_batch(
@@ -155,4 +145,4 @@ class Mutation:
         refused = [
             RefusedRow(index=n, code=error.code, message=error.message) for n, error in sorted(tally.refused.items())
         ]
-        return ImportedBatch(commit=_commit(info, receipt), added=tally.added, known=tally.known, refused=refused)
+        return ImportedBatch(commit=commit_of(info, receipt), added=tally.added, known=tally.known, refused=refused)

@@ -7,18 +7,22 @@ import strawberry
 from doxa.core import when as times
 from doxa.core.errors import bad_input
 from doxa.core.ids import Kind, is_id
-from doxa.queries import commits, details, filters, observations, pairs, totals
+from doxa.core.time import Time
+from doxa.queries import canon, commits, conflicts, details, filters, observations, pairs, review, sources, totals
 from doxa.queries.paging import claim_page
+from doxa.queries.position import position as find_position
 from doxa.queries.shortest import shortest_paths
 from doxa.queries.snapshot import Snapshot, ontology_documents
 from doxa.queries.traversal import traverse
 from doxa.queries.views import position
-from doxa.resolvers import results
+from doxa.resolvers import judgements, results
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.commit import Commit, commits_of
 from doxa.resolvers.context import Context
 from doxa.resolvers.evidence import observations_of
-from doxa.schema.enums import Allen, Direction, Grouping, Order
+from doxa.resolvers.lineage import Explanation
+from doxa.schema.belief import Source
+from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind
 from doxa.schema.fields import field
 from doxa.schema.plain import Entity, Group, Import, Observation, ObservationConnection, OntologyDocument, Totals
 from doxa.schema.read_inputs import ClaimFilter, Step, When, tolerance_of
@@ -144,6 +148,51 @@ class Space:
         found = ontology_documents(self.snapshot)
         self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
         return [OntologyDocument.of(each) for each in found]
+
+    @field("What is held at one instant, by default now. With no context, claims in any context or none.")
+    def position(
+        self, subject: str, predicate: str, context: str | None = None, at: Time | None = None
+    ) -> judgements.Position:
+        where = filters.ClaimFilter(subject, predicate, context=context)
+        found = find_position(self.snapshot, where, at.start if at else self.snapshot.now)
+        return judgements.position_of(self.context, self.snapshot, found)
+
+    @field("Why a claim is believed as it is. Null for an unknown id.")
+    def explain(self, claim: strawberry.ID) -> Explanation | None:
+        found = Space.claim(self, claim)
+        return Explanation(claim=found) if found else None
+
+    @field("The pairs of rivals that overlap, at any valid time, oldest claims first.")
+    def conflicts(
+        self, subject: str | None = None, predicate: str | None = None, first: int = 100, skip: int = 0
+    ) -> judgements.OpenConflicts:
+        count, ids = conflicts.conflict_ids(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
+        found = judgements.conflicts_of(self.context, self.snapshot, conflicts.judged(self.snapshot, ids))
+        return judgements.OpenConflicts(conflicts=found, total_count=count)
+
+    @field("The canonical claims that no longer meet the rules.")
+    def drift(
+        self, subject: str | None = None, predicate: str | None = None, first: int = 100, skip: int = 0
+    ) -> judgements.Drift:
+        found = canon.drift(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
+        return judgements.drift_of(self.context, self.snapshot, *found)
+
+    @field("What waits for a decision, by kind and then oldest first.")
+    def review_queue(
+        self, kinds: list[ReviewKind] | None = None, first: int = 100, skip: int = 0
+    ) -> judgements.ReviewQueue:
+        found = review.review_queue(self.snapshot, list(ReviewKind) if kinds is None else kinds, first, skip)
+        return judgements.queue_of(self.context, self.snapshot, *found)
+
+    @field("By name.")
+    def sources(self, first: int = 100, skip: int = 0) -> list[Source]:
+        found = sources.sources(self.snapshot, first, skip)
+        self.context.spend(len(found))
+        return [Source.of(each) for each in found]
+
+    @strawberry.field
+    def source(self, name: str) -> Source | None:
+        return next(map(Source.of, sources.sources(self.snapshot, 1, name=name)), None)
 
     def _when(self, when: When | None) -> times.When:
         return when.checked() if when else times.at(self.snapshot.now)

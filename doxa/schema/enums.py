@@ -5,13 +5,35 @@ from enum import Enum
 import strawberry
 
 from doxa.core.allen import Allen
-from doxa.core.statements import EpistemicType
-from doxa.core.workspace import Status
+from doxa.core.canon import Rule
+from doxa.core.causes import Why
+from doxa.core.conflicts import Action, ConflictKind
+from doxa.core.position import Verdict
+from doxa.core.statements import EpistemicType, Hold
+from doxa.core.status import Status
 from doxa.queries.commits import ChangeKind, Operation
+from doxa.queries.review import ReviewKind
 from doxa.queries.steps import Direction
 from doxa.queries.totals import Grouping
 
-__all__ = ["Allen", "ChangeKind", "Direction", "EpistemicType", "Grouping", "Operation", "Order", "Side", "Status"]
+__all__ = [
+    "Action",
+    "Allen",
+    "ChangeKind",
+    "ConflictKind",
+    "Direction",
+    "EpistemicType",
+    "Grouping",
+    "Hold",
+    "Operation",
+    "Order",
+    "ReviewKind",
+    "Rule",
+    "Side",
+    "Status",
+    "Verdict",
+    "Why",
+]
 
 strawberry.enum(Allen, description="How one period lies against another. Exactly one of the 13 holds for any two.")
 strawberry.enum(Direction, description="OUT goes from subject to object, IN from object to subject.")
@@ -20,11 +42,19 @@ strawberry.enum(Grouping, description="What to group claims by.")
 strawberry.enum(Operation, description="The mutation that made a commit.")
 strawberry.enum(
     Status,
-    description="PROVISIONAL has one source and SUPPORTED more. DISPUTED overlaps a rival. DEPRECATED was retracted.",
+    description="PROVISIONAL has one source, and SUPPORTED more or a supporter. CANONICAL was canonized. DISPUTED "
+    "overlaps a rival or is seriously rebutted. DEPRECATED was retracted. QUARANTINED is not believed until released.",
 )
+strawberry.enum(Action, name="ResolutionAction", description="A way to settle a conflict.")
+strawberry.enum(ConflictKind, description="What a conflict is judged to be.")
+strawberry.enum(Hold, name="QuarantineReason", description="Why a statement is in quarantine.")
+strawberry.enum(ReviewKind, description="CHANGE is a mutation that waits. REBUTTAL is a seriously rebutted claim.")
+strawberry.enum(Rule, name="CanonRule", description="A rule of canonization.")
+strawberry.enum(Verdict, description="CONTESTED whenever rivals hold at that time, however weak they are.")
+strawberry.enum(Why, name="Cause", description="Why a commit changed a claim.")
 strawberry.enum(
     ChangeKind,
-    description="REVISED has a new version. EVIDENCE has the same one, but its evidence or conflicts were touched.",
+    description="REVISED has a new version. EVIDENCE has other evidence, conflicts or strength only.",
 )
 
 

@@ -61,10 +61,13 @@ class ClaimFilter:
     infer: bool = strawberry.field(
         default=False, description="Also give what follows by sub-property and transitivity."
     )
+    negated: bool = strawberry.field(default=False, description="Give the denials instead.")
 
     def checked(self) -> filters.ClaimFilter:
         statuses = filters.BELIEVED if self.status is None else frozenset(self.status)
-        return filters.ClaimFilter(self.subject, self.predicate, self.object, self.context, statuses, self.infer)
+        return filters.ClaimFilter(
+            self.subject, self.predicate, self.object, self.context, statuses, self.infer, self.negated
+        )
 
 
 @strawberry.input

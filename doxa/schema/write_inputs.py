@@ -44,6 +44,7 @@ class ClaimInput:
     key: str | None = strawberry.field(
         default=None, description="Your own id. Sent again it adds nothing; with other content it is a CONFLICT."
     )
+    negated: bool = strawberry.field(default=False, description="The source says that this is not so.")
 
     def checked(self) -> inputs.ClaimInput:
         return inputs.ClaimInput(**vars(self))
@@ -77,6 +78,8 @@ class WithdrawTarget:
     evidence: strawberry.Maybe[strawberry.ID] = strawberry.field(description="One statement.")
     observation: strawberry.Maybe[strawberry.ID] = strawberry.field(description="It and the statements found in it.")
     source: strawberry.Maybe[str] = strawberry.field(description="All its statements and observations.")
+    edge: strawberry.Maybe[strawberry.ID] = strawberry.field(description="What `support` or `rebut` made.")
+    comment: strawberry.Maybe[strawberry.ID]
 
 
 @strawberry.input(one_of=True)

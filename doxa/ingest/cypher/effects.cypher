@@ -1,5 +1,5 @@
 // What these commits made live, what they withdrew, the keys that they gave nodes of their own,
-// and whether one of them changed the ontology.
+// whether one of them changed the ontology, and what they did to trust, quarantine and canonical status.
 LET commits = COLLECT {
   UNWIND $revisions AS revision
   MATCH (c:Commit {space: $space, revision: revision})
@@ -13,4 +13,13 @@ RETURN COLLECT { UNWIND commits AS c UNWIND c.admitted AS id RETURN id },
     MATCH (d:OntologyDocument {space: $space})
     USING INDEX d:OntologyDocument(space)
     WHERE d.revision IN $revisions OR d.untilRevision IN $revisions
+  },
+  COLLECT { UNWIND commits AS c UNWIND c.rated AS id RETURN id },
+  COLLECT { UNWIND commits AS c UNWIND c.released AS id RETURN id },
+  COLLECT { UNWIND commits AS c UNWIND c.quarantined AS id RETURN id },
+  COLLECT {
+    UNWIND commits AS c
+    UNWIND range(0, size(coalesce(c.changed, [])) - 1) AS at
+    FILTER c.causes[at] IN ['CANONIZED', 'DECANONIZED']
+    RETURN [c.changed[at], c.causes[at] = 'CANONIZED']
   }

@@ -3,7 +3,7 @@
 MERGE (space:Space {name: $space})
 SET space.revision = coalesce(space.revision, 0)
 WITH space
-RETURN elementId(space),
+RETURN elementId(space), space.features,
   COLLECT {
     MATCH (c:Commit {space: $space, revision: space.revision})
     USING INDEX c:Commit(space, revision)
@@ -30,7 +30,10 @@ RETURN elementId(space),
       UNWIND $sources AS key
       MATCH (n:Source {space: $space, key: key})
       USING INDEX n:Source(space, key)
-      RETURN [key, n.id, elementId(n)]
+      WITH key, n AS source, 2147483646 AS revision
+      RETURN [key, source.id, elementId(source), CASE WHEN 'trust' IN space.features THEN
+        // include queries/trust
+      END]
     },
     COLLECT {
       UNWIND $contexts AS key

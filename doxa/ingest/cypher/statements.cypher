@@ -6,7 +6,7 @@ WITH DISTINCT s WHERE EXISTS { (s)-[:EVIDENCE_FOR]->() }
 WITH s LIMIT $most
 RETURN elementId(s),
   [s.id, s.predicate, s.value, s.context, toString(s.validFrom), toString(s.validUntil), toString(s.observedAt),
-    s.ending, s.epistemicType, s.confidence, s.span, s.key, s.amends],
+    s.ending, s.epistemicType, s.confidence, s.span, s.key, s.amends, s.negated],
   head([(s)-[r:SUBJECT]->(e) WHERE r.untilRevision = 2147483647 |
     // include entity
   ]) AS subject,
@@ -17,5 +17,5 @@ RETURN elementId(s),
   head([(s)-[:FOUND_IN]->(n) | [n.id, elementId(n)]]) AS observation,
   head(COLLECT {
     MATCH (s)-[e:EVIDENCE_FOR]->(c)
-    RETURN [c.id, CASE WHEN e.untilRevision = 2147483647 THEN elementId(e) END] ORDER BY e.revision DESC
+    RETURN [c.id, CASE WHEN e.untilRevision = 2147483647 THEN elementId(e) END, e.hold] ORDER BY e.revision DESC
   }) AS holder

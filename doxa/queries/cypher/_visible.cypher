@@ -5,4 +5,5 @@ AND CASE c.shape
   WHEN 'ENDING' THEN hop.endings[0] < c.validUntil <= hop.endings[1]
   ELSE any(box IN hop.boxes WHERE box[2] <= c.validUntil <= box[3] AND box[0] <= c.validFrom <= box[1])
 END
-AND c.status IN hop.statuses AND (hop.context IS NULL OR c.contextKey = hop.context)
+AND c.status IN hop.statuses AND (c.negated IS NOT NULL) = hop.negated
+AND (hop.context IS NULL OR c.contextKey = hop.context)

@@ -18,6 +18,7 @@ CREATE INDEX document_space IF NOT EXISTS FOR (n:OntologyDocument) ON (n.space);
 CREATE INDEX entity_id IF NOT EXISTS FOR (n:Entity) ON (n.space, n.id);
 CREATE INDEX name_key IF NOT EXISTS FOR (n:Name) ON (n.space, n.key);
 CREATE INDEX source_key IF NOT EXISTS FOR (n:Source) ON (n.space, n.key);
+CREATE INDEX source_id IF NOT EXISTS FOR (n:Source) ON (n.space, n.id);
 CREATE INDEX context_key IF NOT EXISTS FOR (n:Context) ON (n.space, n.key);
 CREATE INDEX predicate_key IF NOT EXISTS FOR (n:Predicate) ON (n.space, n.key);
 
@@ -33,6 +34,15 @@ CREATE INDEX version_subject IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.subject, c.
 CREATE INDEX version_object IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.object, c.predicateKey);
 CREATE INDEX version_predicate IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.space, c.predicateKey, c.position);
 CREATE INDEX version_order IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.space, c.position);
+CREATE INDEX version_listed IF NOT EXISTS FOR ()-[c:CLAIM]-() ON (c.space, c.listed, c.position);
+
+CREATE INDEX belief_claim IF NOT EXISTS FOR (n:Belief) ON (n.space, n.claim, n.revision);
+CREATE INDEX belief_rebutted IF NOT EXISTS FOR (n:Belief) ON (n.space, n.rebutted);
+CREATE INDEX support_id IF NOT EXISTS FOR ()-[e:SUPPORTS]-() ON (e.space, e.id);
+CREATE INDEX rebuttal_id IF NOT EXISTS FOR ()-[e:REBUTS]-() ON (e.space, e.id);
+CREATE INDEX remark_id IF NOT EXISTS FOR (n:Remark) ON (n.space, n.id);
+CREATE INDEX proposal_space IF NOT EXISTS FOR (n:Proposal) ON (n.space);
+CREATE INDEX dismissal_item IF NOT EXISTS FOR (n:Dismissal) ON (n.space, n.item);
 
 // For writers only. These keys are hashes that include the space.
 CREATE INDEX claim_line1 IF NOT EXISTS FOR (n:Claim) ON (n.line1, n.extentEnd);

@@ -1,0 +1,67 @@
+"""`doxa trust`: list sources, rate one, or learn from their agreement."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.output import COMMIT, print_commit, print_json, print_table
+from doxa.core import limits
+from doxa.core.errors import bad_input, not_found, shown
+
+_COLUMNS = ("name", "trust", "assignedTrust", "learnedTrust", "untrusted")
+_FIELDS = " ".join(_COLUMNS)
+_ALL = f"""query($space: String!, $skip: Int!, $first: Int!) {{
+  space(name: $space) {{ sources(first: $first, skip: $skip) {{ {_FIELDS} }} }} }}"""
+_ONE = f"query($space: String!, $name: String!) {{ space(name: $space) {{ source(name: $name) {{ {_FIELDS} }} }} }}"
+_SET = f"""mutation(
+  $space: String!, $reason: String, $dry_run: Boolean!, $source: String!, $level: Float, $untrusted: Boolean,
+  $reset: Boolean!
+) {{ setTrust(
+  space: $space, reason: $reason, dryRun: $dry_run, source: $source, trust: $level, untrusted: $untrusted, reset: $reset
+) {{ {COMMIT} }} }}"""
+_LEARN = f"""mutation($space: String!, $reason: String, $dry_run: Boolean!) {{
+  learnTrust(space: $space, reason: $reason, dryRun: $dry_run) {{ {COMMIT} }} }}"""
+
+
+@click.command()
+@click.argument("source", required=False)
+@click.option("--set", "level", type=float, metavar="0..1", help="The trust in SOURCE.")
+@click.option("--untrusted/--trusted", default=None, help="Whether what SOURCE says from now on is quarantined.")
+@click.option("--reset", is_flag=True, help="Forget what was set or learned about SOURCE.")
+@click.option("--learn", is_flag=True, help="Estimate the trust in every source from how they agree.")
+@reason_option
+@dry_run_option
+@space_option
+@json_option
+@home_option
+def trust(source: str | None, learn: bool, as_json: bool, home: Path | None, **options: Any) -> None:
+    """Show the trust in SOURCE or in all sources, or change it."""
+    rating = {name: options.pop(name) for name in ("level", "untrusted", "reset")}
+    rates = rating["reset"] or rating["level"] is not None or rating["untrusted"] is not None
+    if (rates and source is None) or (learn and source is not None):
+        raise click.UsageError("--set, --untrusted, --trusted and --reset need a SOURCE, and --learn takes none.")
+    if rating["level"] is not None and not 0 <= rating["level"] <= 1:
+        raise bad_input(f"--set is {rating['level']}. Give a number from 0 to 1.")
+    with server(home) as connection:
+        if rates or learn:
+            commit = (
+                connection.ask(_SET, source=source, **rating, **options) if rates else connection.ask(_LEARN, **options)
+            )
+            print_commit(commit, options["dry_run"], as_json)
+            return
+        space = options["space"]
+        found = [] if source is None else [connection.ask(_ONE, space=space, name=source)["source"]]
+        while source is None and (
+            page := connection.ask(_ALL, space=space, skip=len(found), first=limits.PAGE_SIZE)["sources"]
+        ):
+            found += page
+    if None in found:
+        raise not_found(f"There is no source {shown(source)} in space {shown(space)}. `doxa trust` lists them.")
+    if as_json:
+        print_json({"sources": found}, compact=True)
+        return
+    print_table(
+        ("source", "trust", "set", "learned", "untrusted"), [[each[name] for name in _COLUMNS] for each in found]
+    )

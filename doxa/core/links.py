@@ -1,0 +1,34 @@
+"""Support and rebuttal edges."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+RELEASING_WEIGHT = 0.5
+"""A lighter support edge does not release a claim from quarantine."""
+
+
+class Link(NamedTuple):
+    id: str
+    rebuts: bool
+    by: str
+    """A claim or an observation."""
+    claim: str
+    weight: float
+    source: str | None = None
+    """Set if `by` is an observation."""
+    first_ends: tuple[str, str] | None = None
+    """The `by` and `claim` that it was made for, if a join has moved it."""
+
+    @property
+    def voice(self) -> str:
+        """Edges with the same voice count once: a source's observations are one voice."""
+        return self.source or self.by
+
+
+def counted(links: Iterable[Link]) -> list[Link]:
+    """Of the edges to one claim, the heaviest of each voice and kind. A join can leave one from a claim to itself."""
+    heaviest: dict[tuple[str, bool], Link] = {}
+    for link in sorted(links, key=lambda each: (-each.weight, each.id)):
+        if link.by != link.claim:
+            heaviest.setdefault((link.voice, link.rebuts), link)
+    return list(heaviest.values())

@@ -1,0 +1,85 @@
+"""The whole of planning: timelines, then quarantine and release, then belief."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import cast
+
+from doxa.core.causes import Cause, Why
+from doxa.core.plan import Plan, make_plan
+from doxa.core.quarantine import corroborated, harmed, holds_for, protected
+from doxa.core.statements import Hold
+from doxa.core.weighing import Reading, weigh
+from doxa.core.workspace import Wants, Workspace
+
+
+@dataclass(slots=True)
+class Settling:
+    space: Workspace
+    new_id: Callable[[], str]
+    guarded: bool
+    """Whether canonical claims are to be guarded. A reviewer's decision and an ontology edit pass."""
+    has_quarantine: bool
+    own_source: str | None = None
+    holds: dict[str, Hold] = field(default_factory=dict)
+    """The added statements that were held back from a canonical claim."""
+    released: dict[str, str] = field(default_factory=dict)
+    """The stored statements that earned release, each with the claim that it was in."""
+    blocked: list[str] = field(default_factory=list)
+    """The protected claims that the plan would still change. If there are any, it must not be stored."""
+    guarded_claims: list[str] = field(default_factory=list)
+    """The canonical claims that the write would have changed as it came."""
+
+    def run(self, read: Callable[[Wants], None]) -> Plan:
+        steps = self._steps()
+        while True:
+            try:
+                wants = next(steps)
+            except StopIteration as done:
+                return cast(Plan, done.value)
+            read(wants)
+
+    def _steps(self) -> Reading[Plan]:
+        space = self.space
+        plan = yield from self._plan()
+        self.guarded_claims = sorted(claim.id for claim in harmed(space, plan))
+        while self.guarded and self.guarded_claims and (holds := (yield from holds_for(space, plan, self.own_source))):
+            self.holds |= holds
+            space.causes.update((id, Cause(Why.QUARANTINED, hold)) for id, hold in holds.items())
+            space.added = [each.held(holds[each.mark.id]) if each.mark.id in holds else each for each in space.added]
+            plan = yield from self._plan()
+        self.blocked = self._protected(plan) if self.guarded else []
+        if self.has_quarantine and not self.blocked:
+            plan = yield from self._release(plan)
+        yield from weigh(space, plan)
+        return plan
+
+    def _plan(self) -> Reading[Plan]:
+        while not (plan := make_plan(self.space, self.new_id)):
+            yield self.space.wants
+        return plan
+
+    def _protected(self, plan: Plan) -> list[str]:
+        return sorted(claim.id for claim in harmed(self.space, plan) if protected(self.space, claim))
+
+    def _release(self, plan: Plan) -> Reading[Plan]:
+        space = self.space
+        while (found := (yield from corroborated(space, plan))) is None:
+            plan = yield from self._plan()
+        # What this very write sent to quarantine, for a reason other than its source or type, stays there.
+        found = {id: each for id, each in found.items() if id not in space.causes}
+        if not found:
+            return plan
+        harmed_anyway = self._protected(plan)
+        before = space.added, dict(space.withdrawn), dict(space.returning), dict(space.causes)
+        added = {each.mark.id for each in space.added}
+        space.added = [each.held(None) if each.mark.id in found else each for each in space.added]
+        for claim, entries in space.statements.items():
+            for id in (each.mark.id for each in entries if each.mark.id in found and each.mark.id not in added):
+                space.move(found[id][0].held(None), claim, Cause(Why.RELEASED, found[id][1]))
+                self.released[id] = claim
+        released = yield from self._plan()
+        if self._protected(released) == harmed_anyway:
+            return released
+        space.added, space.withdrawn, space.returning, space.causes = before
+        self.released = {}
+        return (yield from self._plan())

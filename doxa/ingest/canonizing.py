@@ -1,0 +1,38 @@
+"""`canonize` and `decanonize`."""
+
+from doxa.core.causes import Cause, Why
+from doxa.core.errors import RulesNotMet
+from doxa.core.status import Status
+from doxa.ingest.claims import find_claim
+from doxa.ingest.request import Outcome
+from doxa.ingest.transaction import Job
+from doxa.ingest.write import Write
+from doxa.queries.canon import rule_checks
+from doxa.queries.commits import Operation
+from doxa.queries.details import claims_by_id
+
+
+def canonize(id: str, canonical: bool) -> Job:
+    def act(write: Write) -> Outcome:
+        set_canonical(write, id, canonical)
+        return Outcome(claims=[id])
+
+    return Job(Operation.CANONIZE if canonical else Operation.DECANONIZE, act, id)
+
+
+def set_canonical(write: Write, id: str, canonical: bool) -> None:
+    """The rules are checked under the space's lock, also for a claim that is canonical already."""
+    claim = find_claim(write, id)
+    if canonical:
+        before = write.snapshot(write.revision - 1)
+        (checks,) = rule_checks(before, list(filter(None, claims_by_id(before, [(id, before.revision)]))))
+        if unmet := [each for each in checks if not each.met]:
+            raise RulesNotMet(
+                f"Claim {id} does not meet {'; '.join(map(str, unmet))}. "
+                "Add evidence or settle its disputes, or change the rules with putOntology.",
+                [{"rule": each.rule.name, "required": each.required, "actual": each.actual} for each in unmet],
+            )
+    if claim and (claim.version.status is Status.CANONICAL) != canonical:
+        write.beliefs.canon[id] = canonical
+        write.workspace.causes[id] = Cause(Why.CANONIZED if canonical else Why.DECANONIZED)
+        write.altered = True

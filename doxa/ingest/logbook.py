@@ -1,0 +1,62 @@
+"""What a commit records about itself."""
+
+from dataclasses import dataclass, field
+
+from doxa.core.plan import Plan
+from doxa.queries.commits import CommitView
+from doxa.store.codec import OPEN
+from doxa.store.delta import Delta
+
+_WARNINGS = 100
+
+
+@dataclass(slots=True)
+class Logbook:
+    admitted: list[str] = field(default_factory=list)
+    withdrawn: list[str] = field(default_factory=list)
+    """Of statements, observations and remarks."""
+    released: list[str] = field(default_factory=list)
+    quarantined: list[str] = field(default_factory=list)
+    """Of statements that were there before."""
+    key_nodes: list[str] = field(default_factory=list)
+    warnings: dict[str, None] = field(default_factory=dict)
+
+    def warn(self, message: str) -> None:
+        self.warnings[message if len(self.warnings) < _WARNINGS else "More warnings are left out."] = None
+
+    def store(
+        self, delta: Delta, space: str, ontology: str, commit: CommitView, plan: Plan, more: dict[str, list[str]]
+    ) -> None:
+        """`more` has further lists of ids, each of which goes on the end of any of the same name."""
+        changed = sorted(plan.causes)
+        lists = {
+            "claims": commit.claims,
+            "observations": commit.observations,
+            "admitted": self.admitted,
+            "withdrawn": self.withdrawn,
+            "released": self.released,
+            "quarantined": self.quarantined,
+            "changed": changed,
+            "causes": [str(plan.causes[id]) for id in changed],
+            "joined": [join.claim for join in plan.joins],
+        }
+        lists |= {name: lists.get(name, []) + ids for name, ids in more.items()}
+        node = delta.node(None, "Commit", {
+            "space": space,
+            "revision": commit.revision,
+            "recordedAt": commit.recorded_at,
+            "ontology": ontology,
+            "operation": commit.operation.name,
+            "author": commit.author,
+            "import": commit.import_id,
+            "reverts": commit.reverts or None,
+            "made": commit.made,
+            **{name: items for name, items in lists.items() if items},
+        })  # fmt: skip
+        if commit.reason or commit.warnings:
+            note = {"space": space, "reason": commit.reason, "warnings": commit.warnings or None}
+            delta.edge(node, "HAS_NOTE", delta.node(None, "Note", note))
+        for key in self.key_nodes:
+            delta.edge(key, "KEYED_IN", node)
+        for id in self.withdrawn:
+            delta.edge(id, "WITHDRAWN_IN", node, {"revision": commit.revision, "untilRevision": OPEN})

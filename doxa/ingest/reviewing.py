@@ -1,0 +1,110 @@
+"""`accept` and `reject`: a reviewer's decision on an item of the review queue."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from doxa.core.errors import DoxaError, not_found, shown
+from doxa.core.ids import Kind, is_id
+from doxa.core.status import Status
+from doxa.core.text import check_filled
+from doxa.core.time import parse_time
+from doxa.ingest import repairs, reverting
+from doxa.ingest.claims import read_claims, withdraw_statements
+from doxa.ingest.linking import links_to, unlink
+from doxa.ingest.remarks import add_remark
+from doxa.ingest.request import Outcome, Request
+from doxa.ingest.resolving import resolve
+from doxa.ingest.rows import claim_from_row
+from doxa.ingest.transaction import Job
+from doxa.ingest.write import Write
+from doxa.queries import conflicts
+from doxa.queries.commits import Operation
+from doxa.queries.files import cypher
+from doxa.queries.review import REBUTTAL_PREFIX, Proposal, proposals
+from doxa.queries.snapshot import open_snapshot
+
+
+def review(request: Request, item: str, accept: bool) -> Job:
+    check_filled("item", item)
+    if is_id(item, Kind.PROPOSAL):
+        job = _proposal(request, item, accept)
+    elif item.startswith(conflicts.PREFIX) and accept:
+        job = resolve(request, item, None, None, None, None)
+    else:
+        kinds = {conflicts.PREFIX: _dismiss, REBUTTAL_PREFIX: _rebuttal}
+        decide: Callable[[Write, str, bool], Outcome] = kinds.get(item[:4], _quarantine)
+        job = Job(Operation.ACCEPT, lambda write: decide(write, item, accept), item)
+
+    def act(write: Write) -> Outcome:
+        write.reviewed = True
+        return job.act(write)
+
+    return replace(job, operation=Operation.ACCEPT if accept else Operation.REJECT, act=act, input=item)
+
+
+def _not_waiting(write: Write, item: str) -> DoxaError:
+    return not_found(f"{shown(item)} does not wait for review in space {shown(write.space)}. See `reviewQueue`.")
+
+
+def _quarantine(write: Write, id: str, accept: bool) -> Outcome:
+    read_claims(write, [id])
+    if not (claim := write.workspace.claims.get(id)) or claim.version.status is not Status.QUARANTINED:
+        raise _not_waiting(write, id)
+    for stored in write.loader.find_statements("claims", [id]):
+        if accept:
+            write.move(stored, None)
+        else:
+            write.withdraw(stored)
+    return Outcome(claims=[id])
+
+
+def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:
+    id = f"{Kind.CLAIM}_{item.removeprefix(REBUTTAL_PREFIX)}"
+    read_claims(write, [id])
+    weighed = write.beliefs.weighed.get(id)
+    if id not in write.workspace.claims or not weighed or not weighed.belief.rebutted:
+        raise _not_waiting(write, item)
+    if accept:
+        withdraw_statements(write, "claims", id)
+    else:
+        unlink(write, (each for each in links_to(write, id) if each.rebuts))
+    return Outcome(claims=[id])
+
+
+def _dismiss(write: Write, id: str, _accept: bool) -> Outcome:
+    before = write.snapshot(write.revision - 1)
+    if not (conflict := conflicts.open_conflict(before, id)) or before.run(cypher("dismissed"), id=id)[0][0]:
+        raise _not_waiting(write, id)
+    add_remark(write, Kind.DISMISSAL, {"item": id})
+    return Outcome(claims=[conflict.a.id, conflict.b.id])
+
+
+def _proposal(request: Request, id: str, accept: bool) -> Job:
+    """A proposal never changes, so it can be read before the lock is taken."""
+    foreseen = proposals(open_snapshot(request.link, request.space), [id]).get(id)
+    job = _job_of(request, foreseen) if foreseen and accept else Job(Operation.REJECT, lambda _: Outcome(), id)
+
+    def act(write: Write) -> Outcome:
+        if not foreseen or not (proposal := proposals(write.snapshot(write.revision - 1), [id]).get(id)):
+            raise _not_waiting(write, id)
+        outcome = job.act(write) if accept else Outcome(claims=proposal.claims)
+        write.delta.handles[id] = proposal.handle
+        if id not in write.log.withdrawn:
+            write.withdraw_node(id)
+        return outcome
+
+    return replace(job, act=act)
+
+
+def _job_of(request: Request, proposal: Proposal) -> Job:
+    given = proposal.arguments
+    match proposal.operation:
+        case Operation.END:
+            return repairs.end(request, given["claim"], parse_time(given["at"]), given["source"])
+        case Operation.RETRACT:
+            return repairs.retract(given["claim"])
+        case Operation.CORRECT:
+            return repairs.correct(request, given["claim"], claim_from_row(given["replacement"]))
+        case Operation.WITHDRAW:
+            return repairs.withdraw(repairs.Withdrawal(given["kind"]), given["target"])
+    return reverting.revert_import(given["import"]) if "import" in given else reverting.revert_commit(given["revision"])

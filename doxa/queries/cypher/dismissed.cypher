@@ -1,0 +1,4 @@
+// Whether a reviewer has let this conflict stand.
+WITH $id AS id
+RETURN
+// include dismissed

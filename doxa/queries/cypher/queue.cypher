@@ -1,0 +1,30 @@
+// What waits for a reviewer, apart from conflicts: proposals, then quarantined claims, then rebutted ones.
+// Gives their number and a page of them, each as its kind and id. Ids sort by age.
+CALL () {
+  FILTER 'CHANGE' IN $kinds
+  MATCH (o:Proposal {space: $space})
+  USING INDEX o:Proposal(space)
+  WHERE o.revision <= $revision AND NOT
+  // include withdrawn
+  RETURN 'CHANGE' AS kind, o.id AS id
+  UNION ALL
+  FILTER 'QUARANTINE' IN $kinds
+  MATCH ()-[c:CLAIM]->()
+  USING INDEX c:CLAIM(space, listed, position)
+  WHERE c.space = $space AND c.listed = 'QUARANTINED' AND c.position > '' AND c.revision <= $revision < c.untilRevision
+  RETURN 'QUARANTINE' AS kind, c.id AS id
+  UNION ALL
+  FILTER 'REBUTTAL' IN $kinds
+  MATCH (once:Belief {space: $space, rebutted: true})
+  USING INDEX once:Belief(space, rebutted)
+  WITH DISTINCT once.claim AS id, $revision AS revision
+  LET belief =
+  // include belief
+  FILTER belief.rebutted
+  // include version_at
+  FILTER c.status IN ['DISPUTED', 'CANONICAL']
+  RETURN 'REBUTTAL' AS kind, id
+}
+WITH kind, id ORDER BY kind, id
+WITH collect([kind, id]) AS items
+RETURN size(items), items[$skip..][..$first]

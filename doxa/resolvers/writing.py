@@ -1,0 +1,25 @@
+"""What the resolvers of mutations share."""
+
+from typing import Annotated
+
+import strawberry
+
+from doxa.ingest.request import Request
+from doxa.ingest.transaction import Job, Receipt, run_write
+from doxa.resolvers.commit import Commit, commits_of
+from doxa.resolvers.context import Info
+
+Retry = Annotated[
+    str | None,
+    strawberry.argument(description="A retry with the same key gets the first reply; with other input, a CONFLICT."),
+]
+
+
+def commit_of(info: Info, receipt: Receipt) -> Commit:
+    if receipt.commit.revision == receipt.commit.as_of:  # else a dry run
+        info.context.stored[info.path.key] = receipt.commit.revision
+    return commits_of(info.context, receipt.snapshot, [receipt.commit])[0]
+
+
+def run(info: Info, request: Request, job: Job) -> Commit:
+    return commit_of(info, run_write(request, job))
