@@ -1,9 +1,12 @@
-"""Answers on public data: MQuAKE chains, TempReason questions and the YAGO11k import."""
+"""Answers on public data: MQuAKE chains, TempReason questions, the YAGO11k import and weather readings."""
 
 import calendar
 import csv
 import re
 import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,9 @@ CLAIMS = """query($s: String!, $where: ClaimFilter!, $when: When!, $side: Side!)
   claims(where: $where, when: $when) {
     nodes { ...ends previous(sharing: $side) { ...ends } next(sharing: $side) { ...ends } } } } }
 fragment ends on Claim { subject { name } object { name } }"""
+
+POSITION = """query($s: String!, $p: String!) {
+  space(name: "weather") { position(subject: $s, predicate: $p) { held { value } } } }"""
 
 
 def mquake(doxa: Doxa, data: Path, results: Results) -> None:
@@ -81,8 +87,7 @@ def answer_question(doxa: Doxa, space: str, case: dict[str, Any]) -> set[str]:
 def yago(doxa: Doxa, data: Path, results: Results) -> None:
     """Each row is a statement in the graph, an exact repeat, or refused by line; and importing again adds nothing."""
     path = data / "yago11k" / "facts.csv"
-    with path.open(encoding="utf-8", newline="") as file:
-        rows = sum(1 for _ in csv.DictReader(file))
+    rows = len(read_csv(path))
     first, second = doxa.import_file(path, "yago"), doxa.import_file(path, "yago")
     count = "MATCH (s:Statement {space: 'yago'})-[:EVIDENCE_FOR {untilRevision: 2147483647}]->() RETURN count(s)"
     stored = doxa.ask("query($c: String!) { cypher(statement: $c) { rows } }", c=count)["rows"][0][0]
@@ -93,9 +98,53 @@ def yago(doxa: Doxa, data: Path, results: Results) -> None:
     results.check("YAGO11k again", f"{second['added']} added", unchanged)
 
 
+def weather(doxa: Doxa, data: Path, results: Results) -> None:
+    """truth.csv is only scored against. A tie among n answers that holds the right one scores 1/n, for every method."""
+    claims, truth = (read_csv(data / "weather" / name) for name in ("claims.csv", "truth.csv"))
+    voters: dict[tuple[str, str], dict[object, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for row in claims:
+        voters[row["subject"], row["predicate"]][number(row["value"])].add(row["source"])
+    right = {key: number(row["value"]) for row in truth if (key := (row["subject"], row["predicate"])) in voters}
+    functional = "<urn:weather:{}> a <http://www.w3.org/2002/07/owl#FunctionalProperty> ."
+    turtle = "\n".join(functional.format(each) for each in sorted({predicate for _, predicate in voters}))
+    doxa.ask('mutation($t: String!) { putOntology(space: "weather", name: "w", turtle: $t) { revision } }', t=turtle)
+    report = doxa.import_file(data / "weather" / "claims.csv", "weather")
+
+    def majority(key: tuple[str, str]) -> list[object]:
+        most = max(map(len, voters[key].values()))
+        return [value for value, sources in voters[key].items() if len(sources) == most]
+
+    def held(key: tuple[str, str]) -> list[object]:
+        return [each["value"] for each in doxa.ask(POSITION, s=key[0], p=key[1])["position"]["held"]]
+
+    def score(answers: Callable[[tuple[str, str]], list[object]]) -> float:
+        return 100 * sum((value in (given := answers(key))) / len(given) for key, value in right.items()) / len(right)
+
+    voted, unlearned, started = score(majority), score(held), time.perf_counter()
+    doxa.ask('mutation { learnTrust(space: "weather") { revision } }')
+    seconds, learned = time.perf_counter() - started, score(held)
+    figure = (
+        f"majority {voted:.1f}%, position {unlearned:.1f}%, after learnTrust {learned:.1f}% of {len(right):,} readings "
+        f"({report['added']:,} rows, learned in {seconds:.0f} s)"
+    )
+    results.check("Weather", figure, learned >= voted + 5)
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def number(text: str) -> object:
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
 if __name__ == "__main__":
     folder, outcome = data_folder(__doc__), Results()
     with running_doxa() as server:
-        for benchmark in (mquake, tempreason, yago):
+        for benchmark in (mquake, tempreason, yago, weather):
             benchmark(server, folder, outcome)
     sys.exit(bool(outcome.missed))

@@ -20,6 +20,10 @@ THREE_HOPS = """query($s: String!, $name: String!) { space(name: $s) {
   traverse(from: $name, steps: [{predicates: ["knows"]}, {predicates: ["knows"]}, {predicates: ["livesIn"]}]) {
     paths { end { name } } } } }"""
 WRITE = "mutation($s: String!, $c: ClaimInput!) { record(space: $s, claims: [$c]) { revision changedCount } }"
+SUPPORT = """mutation($s: String!, $claim: ID!, $by: ID!) {
+  support(space: $s, claim: $claim, by: $by) { revision changedCount } }"""
+TASTES = """query($s: String!, $first: Int!) { space(name: $s) {
+  claims(where: {predicate: "likes"}, first: $first) { nodes { id } } } }"""
 TOWNS = 50
 SPACE, FLOOR_SPACE, GROWTH_SPACE = "speed", "floor", "growth"
 TARGETS = {"current value": 4, "three hops": 4, "superseding write": 2}
@@ -97,6 +101,23 @@ def calls(doxa: Doxa, floor: Floor, people: int) -> dict[str, list[Callable[[], 
     }
 
 
+def support(doxa: Doxa, results: Results, people: int, rounds: int) -> None:
+    """An edge between two claims picked at random, against recording a claim that has no rival."""
+    ids = [each["id"] for each in doxa.ask(TASTES, s=SPACE, first=10_000)["claims"]["nodes"]]
+
+    def link() -> None:
+        claim, by = chance.sample(ids, 2)
+        doxa.ask(SUPPORT, s=SPACE, claim=claim, by=by)
+
+    def record() -> None:
+        claim = {"subject": f"Person {chance.randrange(people)}", "predicate": "visited"}
+        doxa.ask(WRITE, s=SPACE, c=claim | {"object": f"Town {chance.randrange(TOWNS)}", "validFrom": "2024"})
+
+    linked, recorded = medians([link, record], rounds)
+    figure = f"{linked:.2f} / {recorded:.2f} ms = {linked / recorded:.2f}x"
+    results.check("support, against a plain record", figure, linked <= 2 * recorded)
+
+
 def write_growth(doxa: Doxa, results: Results, rounds: int) -> None:
     """The same write to a subject with 10 earlier statements and to one with 10,000."""
     shapes: dict[str, Callable[[int], dict[str, object]]] = {
@@ -146,6 +167,7 @@ def main() -> None:
                 results.check(f"{name}, against the floor", figure, own <= target * raw)
                 figure = f"{own:.2f} / {smaller:.2f} ms = {own / smaller:.2f}x"
                 results.check(f"{name}, against a tenth of the claims", figure, own <= 1.5 * smaller)
+        support(doxa, results, people, arguments.rounds)
         write_growth(doxa, results, 50)
     sys.exit(bool(results.missed))
 

@@ -30,7 +30,7 @@ def reachable(arrows):
 
 
 def strengths(bases, edges, rivals, fixed=None):
-    """Each claim's (strength, tension, support, rebuttal). `fixed` has the force of whatever else an edge comes from."""
+    """Each claim's (strength, tension, support, rebuttal). `fixed` has the force of each source's observations."""
     arrows = {((by, "strength"), (claim, "merit")) for by, claim, _, _ in edges if by in bases}
     arrows |= {((other, "merit"), (claim, "strength")) for claim in bases for other in (claim, *rivals[claim])}
     cycle = reachable(arrows)

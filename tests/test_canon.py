@@ -48,7 +48,8 @@ def test_a_claim_that_is_disputed_retracted_or_in_quarantine_is_refused(memory):
 def test_rules_are_turtle_for_a_space_and_for_a_property(memory):
     memory.ontology("""
         doxa:space doxa:minSources 1 ; doxa:minStrength 0.55 .
-        :owes doxa:minStrength 0.1 ; doxa:maxTension 0.01 ; doxa:minAge "P1D" ; doxa:allowedType "OBSERVED", "PROCEDURAL" .
+        :owes doxa:minStrength 0.1 ; doxa:maxTension 0.01 ; doxa:minAge "P1D" ;
+            doxa:allowedType "OBSERVED", "PROCEDURAL" .
     """)
     tea, debt = memory.add("Ada", "likes", "Tea"), memory.add("Ada", "owes", "Ben")
     memory.mutate("rebut", claim=debt, by=tea, weight=0.1)

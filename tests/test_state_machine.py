@@ -28,7 +28,8 @@ ZERO = datetime(2020, 1, 1, tzinfo=UTC)
 NOW = 10**6
 """When a statement with no observation is observed: later than every other hour here."""
 
-SELECT = """id viewId subject { name } predicate object { name } value context negated validFrom validUntil status recordedAt
+SELECT = """id viewId subject { name } predicate object { name } value context negated
+    validFrom validUntil status recordedAt
     supersededBy { id } conflicts { claim { id } during { from until } } conflictCount versionCount evidenceCount
     evidence { id source validFrom validUntil ending revision }"""
 EVERY_STATUS = [
@@ -49,7 +50,7 @@ def claim_input(said):
         "context": said.context,
         "source": said.source,
         "negated": said.negated,
-        "epistemicType": said.type,
+        "epistemicType": Word(said.type),
     }
     return fields | {"validFrom": time(said.start), "validUntil": time(said.end)}
 

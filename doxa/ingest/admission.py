@@ -11,7 +11,7 @@ from doxa.core.time import Instant
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.records import Key, fingerprint
 from doxa.ingest.terms import Lookup
-from doxa.ingest.write import Feature, Write
+from doxa.ingest.write import Write
 
 _BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED)
 
@@ -116,14 +116,13 @@ class Admission:
         entries = [write.entry(statement) for statement, _ in self._candidates]
         identities = [self._identity(each, entry) for (each, _), entry in zip(self._candidates, entries, strict=True)]
         write.read_around(entries)
-        held = {claim.version.triple for claim in write.workspace.claims.values()}
-        anywhere = Feature.QUARANTINE in write.features  # an equal statement may be in a line that was not read
+        held = {claim.version.triple[:5] for claim in write.workspace.claims.values()}
         prints = {
             fingerprint(write.space, each) or ""
             for (each, _), entry, identity in zip(self._candidates, entries, identities, strict=True)
             if identity
             and each.source not in write.terms.created
-            and (anywhere or entry.mark.hold or entry.triple in held or self._unseen(entry))
+            and (entry.mark.hold or entry.triple[:5] in held or self._unseen(entry))
         }
         live: dict[object, Statement] = {}
         for each, _, evidence in write.loader.find_statements("fingerprints", prints) if prints else ():
@@ -138,8 +137,13 @@ class Admission:
         equals = {}
         for (statement, key), entry, identity in zip(self._candidates, entries, identities, strict=True):
             twin = live.get(identity) if identity else None
-            if twin and twin.hold and not statement.hold and (twin.hold in _BY_ORIGIN or write.reviewed):
-                twin = None  # what was a guess, or came from an untrusted source, no longer is
+            if (
+                twin
+                and twin.hold
+                and not statement.hold
+                and (twin.hold in _BY_ORIGIN or write.reviewed or write.change)
+            ):
+                twin = None  # the reason that held it back does not apply to this one, or is to be judged afresh
             # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
             if twin and (twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at):
                 equals[statement.id] = twin.id

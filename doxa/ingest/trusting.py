@@ -24,14 +24,15 @@ def set_trust(name: str, level: float | None, untrusted: bool | None, reset: boo
         raise bad_input(f"Nothing is said about {shown(name)}. Give trust, untrusted or reset.")
 
     def act(write: Write) -> Outcome:
-        source = write.terms.source(name)
-        before = write.trust(source)
+        known = write.terms.known_source(name)
+        before = write.trust(known) if known else Trust()
         trust = Trust() if reset else before
         trust = trust._replace(
             assigned=trust.assigned if level is None else float(level),
             marked=trust.marked if untrusted is None else untrusted,
         )
-        rate(write, {source: trust})
+        if trust != before:
+            rate(write, {write.terms.source(name): trust})
         if trust.untrusted and not before.untrusted and (write.network.plain or write.beliefs.stirred):
             write.warn(f"What {shown(name)} has already said stays, with less weight. To take it back, use withdraw.")
         return Outcome()

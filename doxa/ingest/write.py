@@ -9,11 +9,11 @@ from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Ids, Kind
 from doxa.core.plan import Plan
 from doxa.core.properties import Ontology, Predicate, Role
-from doxa.core.rivalry import Rivalry
+from doxa.core.rivalry import Line, Rivalry
 from doxa.core.settling import Settling
 from doxa.core.statements import Entry, Hold, Statement, read_statement
 from doxa.core.text import fold_predicate
-from doxa.core.time import rfc3339
+from doxa.core.time import BEGINNING, FOREVER, rfc3339
 from doxa.core.trust import UNRATED, Trust
 from doxa.core.workspace import Wants, Workspace
 from doxa.ingest.builtin import store_builtin
@@ -191,6 +191,8 @@ class Write:
             home = set() if standing.property.append_only else {standing.home}
             lines = home | standing.rivals | standing.dependencies | standing.dependents
             workspace.need(lines, mark.start, mark.start)
+            if mark.hold or Feature.QUARANTINE in self.features:
+                workspace.need({Line(*triple._replace(quarantined=True))}, BEGINNING, FOREVER)
         self.loader.read(workspace.wants)
 
     def read(self, wants: Wants) -> None:
@@ -226,10 +228,10 @@ class Write:
         self._refuse_unreviewed(settling)
         log.released = [id for id in (*log.released, *settling.released) if id not in settling.holds]
         plan.causes = self.network.plain | plan.causes
-        for id, hold in plan.holds.items():
+        if plan.holds:
             self.features.add(Feature.QUARANTINE)
-            if id in settling.holds or self.ids.made(id):
-                self.warn(f"{plan.placed[id]} is in quarantine, since {HOLDS[Hold(hold)]}. See reviewQueue.")
+        for hold in sorted({hold for id, hold in plan.holds.items() if id in settling.holds or self.ids.made(id)}):
+            self.warn(f"A statement went to quarantine, since {HOLDS[Hold(hold)]}. It waits in reviewQueue.")
         return plan
 
     def _refuse_unreviewed(self, settling: Settling) -> None:
