@@ -9,7 +9,7 @@ Claims are filed under *lines*, so that a write finds the few that it can affect
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from doxa.core.properties import Ontology, Property, Role
@@ -43,8 +43,7 @@ class Line(NamedTuple):
 Contest = tuple[object, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     """All that the ontology says about one triple."""
 
     property: Property
@@ -57,6 +56,11 @@ class Standing:
     dependencies: set[Line]
     """The lines in which the end of a claim ends the triple's open statements."""
     dependents: set[Line]
+
+    def nearby(self) -> set[Line]:
+        """The lines that a new statement of the triple is likely to need."""
+        home = set() if self.property.append_only else {self.home}
+        return home | self.rivals | self.dependencies | self.dependents
 
 
 def triple_of(ontology: Ontology, subject: str, role: Role, object: str, context: str | None) -> Triple:
@@ -85,7 +89,7 @@ class Rivalry:
 
     def filings(self, property: str) -> int:
         """The most lines that a claim of this property is filed under."""
-        return max(len(self[Triple("one", property, "other", None, each)].filed) for each in {False, self.denials})
+        return _filings(self.ontology, property, self.denials)
 
     def _standing(self, triple: Triple) -> Standing:
         property = self.ontology[triple.property]
@@ -161,3 +165,9 @@ class Rivalry:
 
     def _dependent(self, role: Role) -> bool:
         return any(of_object == role.backwards for of_object, _ in self.ontology[role.property].depends_on)
+
+
+@lru_cache(maxsize=4096)
+def _filings(ontology: Ontology, property: str, denials: bool) -> int:
+    rivalry = Rivalry(ontology, denials)
+    return max(len(rivalry[Triple("one", property, "other", None, each)].filed) for each in {False, denials})

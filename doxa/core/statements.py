@@ -1,6 +1,5 @@
 """Statements, and the part of them that decides periods."""
 
-from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
@@ -42,8 +41,7 @@ class Hold(StrEnum):
     PROTECTED = "PROTECTED"
 
 
-@dataclass(frozen=True, slots=True)
-class Statement:
+class Statement(NamedTuple):
     """One source saying one triple for one period, in the spelling and direction it was written in."""
 
     id: str

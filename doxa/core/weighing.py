@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterable
-from dataclasses import replace
 from typing import TypeVar
 
 from doxa.core import limits
@@ -231,7 +230,7 @@ class _Weighing:
             triple, space.rivalry[triple].property, claim.digest, bool(claim.conflicts), belief, canonical
         )
         if status is not claim.version.status:
-            plan.claims[id] = replace(claim, version=claim.version._replace(status=status))
+            plan.claims[id] = claim._replace(version=claim.version._replace(status=status))
         was = stored.belief if stored else Belief.alone(belief.base)
         cause = self._merits.get(id) or self._strengths.get(id)
         edited = cause and cause.why in (Why.SUPPORT, Why.REBUTTAL, Why.UNLINKED)

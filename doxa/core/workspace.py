@@ -24,8 +24,7 @@ class Version(NamedTuple):
     successor: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
+class Held(NamedTuple):
     """A live claim."""
 
     id: str

@@ -1,6 +1,5 @@
 """Decides which of the claims sent are new statements, and which the space already has."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from doxa.core.errors import conflict, shown
@@ -16,8 +15,7 @@ from doxa.ingest.write import Write
 _BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED)
 
 
-@dataclass(frozen=True, slots=True)
-class Draft:
+class Draft(NamedTuple):
     """A claim with its source and key settled, before the space is locked."""
 
     claim: ClaimInput

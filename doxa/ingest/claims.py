@@ -1,7 +1,6 @@
 """What operations on one claim share: finding it, and withdrawing or amending its statements."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 from doxa.core.errors import conflict, not_found, shown
@@ -46,7 +45,7 @@ def withdraw_statements(write: Write, by: str, wanted: str) -> bool:
 def amend(write: Write, stored: StoredStatement, stays: bool = True, **changes: Any) -> None:
     """Swaps a statement for a copy. If it `stays`, the copy carries its claim's id with it."""
     old = stored.statement
-    copy = replace(old, id=write.ids.new(Kind.STATEMENT), amends=old.amends or old.id, **changes)
+    copy = old._replace(id=write.ids.new(Kind.STATEMENT), amends=old.amends or old.id, **changes)
     write.withdraw(stored)
     write.add(copy)
     write.delta.edge(copy.id, "AMENDS", old.id)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from doxa.core import limits
-from doxa.core.rivalry import Line
+from doxa.core.rivalry import Line, Rivalry
 from doxa.core.statements import Entry, Statement
 from doxa.core.text import fold_predicate
 from doxa.core.time import ALWAYS, FOREVER, Period
@@ -24,6 +24,11 @@ from doxa.store.delta import Delta
 
 FIRST_READ = 32
 """How many claims of a line are read at first. Each further read of that line takes eight times as many."""
+
+
+def line_keys(space: str, rivalry: Rivalry, lines: list[tuple[Line, int]]) -> list[list[object]]:
+    """For `_on_lines.cypher`."""
+    return [[line_key(space, line), first, rivalry.filings(line.property)] for line, first in lines]
 
 
 class Loader:
@@ -65,10 +70,13 @@ class Loader:
 
     def _read_lines(self, lines: list[tuple[Line, int]]) -> None:
         limit = max(self._line_limits.get(line, FIRST_READ) for line, _ in lines)
-        filings = self._workspace.rivalry.filings
-        keys = [[line_key(self._space, line), first, filings(line.property)] for line, first in lines]
+        keys = line_keys(self._space, self._workspace.rivalry, lines)
+        rows = self._link.run(cypher("claims_by_line"), space=self._space, lines=keys, limit=limit)
+        self.keep_lines(lines, [row for (row,) in rows], limit)
+
+    def keep_lines(self, lines: list[tuple[Line, int]], rows: list[Row], limit: int) -> None:
         starts: list[list[int]] = [[] for _ in lines]
-        for index, start, row in self._link.run(cypher("claims_by_line"), space=self._space, lines=keys, limit=limit):
+        for index, start, row in rows:
             starts[index].append(start)
             self.keep_claim(row)
         for (line, first), found in zip(lines, starts, strict=True):

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from doxa.core.plan import Plan
 from doxa.queries.commits import CommitView
-from doxa.store.codec import OPEN
 from doxa.store.delta import Delta
 
 _WARNINGS = 100
@@ -59,4 +58,4 @@ class Logbook:
         for key in self.key_nodes:
             delta.edge(key, "KEYED_IN", node)
         for id in self.withdrawn:
-            delta.edge(id, "WITHDRAWN_IN", node, {"revision": commit.revision, "untilRevision": OPEN})
+            delta.edge(id, "WITHDRAWN_IN", node, delta.opened)

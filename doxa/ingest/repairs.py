@@ -1,6 +1,5 @@
 """`end`, `retract`, `correct` and `withdraw`. Each only adds or withdraws statements."""
 
-from dataclasses import replace
 from enum import StrEnum
 
 from doxa.core.errors import bad_input, conflict, not_found, shown
@@ -49,8 +48,8 @@ def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
     _cut_statements(write, claim, at)
     (first,) = write.loader.find_statements("ids", [claim.digest.marks[0].id])
     admission = Admission(write)
-    ending = replace(
-        first.statement, id=write.ids.new(Kind.STATEMENT), source=write.terms.source(source), valid_from=None,
+    ending = first.statement._replace(
+        id=write.ids.new(Kind.STATEMENT), source=write.terms.source(source), valid_from=None,
         valid_until=at, observed_at=write.time, ending=True, epistemic_type=EpistemicType.REPORTED,
         confidence=None, observation=None, span=None, key=None, amends=None,
     )  # fmt: skip

@@ -10,7 +10,6 @@ from doxa.core.time import Instant
 from doxa.core.workspace import Held, Version, Workspace
 from doxa.ingest.loader import Loader
 from doxa.ingest.records import belief_properties, line_key, version_properties, weighed_properties, working_properties
-from doxa.store.codec import OPEN
 from doxa.store.delta import Delta, Properties
 
 
@@ -20,7 +19,7 @@ class Storing:
     ) -> None:
         self._space, self._revision, self._time = space, revision, time
         self._workspace, self._loader, self._delta = workspace, loader, delta
-        self._opened: Properties = {"revision": revision, "untilRevision": OPEN}
+        self._opened = delta.opened
         self._causes: Mapping[str, Cause] = {}
 
     def store(self, plan: Plan, reworded: Mapping[str, Entry]) -> None:

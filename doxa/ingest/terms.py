@@ -23,8 +23,10 @@ class Lookup:
     contexts: set[str] = field(default_factory=set)
     predicates: set[str] = field(default_factory=set)
     keys: set[str] = field(default_factory=set)
+    claims: list[ClaimInput] = field(default_factory=list)
 
     def add_claim(self, claim: ClaimInput, source: str) -> None:
+        self.claims.append(claim)
         self.entities.add(fold(claim.subject))
         if claim.object:
             self.entities.add(fold(claim.object))
@@ -51,7 +53,7 @@ class Terms:
     def __init__(self, space: str, revision: int, ids: Ids, delta: Delta, found: Row) -> None:
         self._space, self._revision, self._ids, self._delta = space, revision, ids, delta
         entities, sources, contexts, predicates = found
-        self._entities: dict[str, str] = {}
+        self.entities: dict[str, str] = {}
         self._sources: dict[str, str] = {}
         self._contexts: dict[str, str] = dict(contexts)
         self.predicates: dict[str, str] = dict(predicates)
@@ -59,7 +61,7 @@ class Terms:
         self.created: set[str] = set()
         """The entities and sources that are new, about which there is nothing to read."""
         for key, (id, handle, name) in entities:
-            self._entities[key] = id
+            self.entities[key] = id
             self.know_entity(id, handle, name)
         self.trusts: dict[str, Trust] = {}
         for key, id, handle, trust in sources:
@@ -71,13 +73,13 @@ class Terms:
             self._delta.handles[id], self.labels[id] = handle, fold(name)
 
     def check_entity(self, name: str) -> None:
-        if is_id(name, Kind.ENTITY) and name not in self._entities:
+        if is_id(name, Kind.ENTITY) and name not in self.entities:
             raise not_found(f"There is no entity with the id {shown(name)} in this space. Use its name instead.")
 
     def entity(self, name: str) -> str:
         key = fold(name)
-        if (id := self._entities.get(key)) is None:
-            id = self._entities[key] = self._ids.new(Kind.ENTITY)
+        if (id := self.entities.get(key)) is None:
+            id = self.entities[key] = self._ids.new(Kind.ENTITY)
             self.labels[id] = key
             self.created.add(id)
             common = {"space": self._space, "name": name, "revision": self._revision}

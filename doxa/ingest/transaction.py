@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from doxa.core.errors import conflict, shown
 from doxa.core.text import digest
+from doxa.ingest.foresight import FORESIGHT
 from doxa.ingest.remarks import propose
 from doxa.ingest.request import NeedsReview, Outcome, Request
 from doxa.ingest.terms import Lookup
@@ -74,6 +75,7 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
         link.hold()
         return Receipt(commit._replace(revision=write.revision - 1), write.snapshot(commit.as_of))
     link.commit()
+    FORESIGHT.note(link, request.space, write.ontology_id, write.workspace.rivalry.denials, write.terms.entities)
     remember_head(link, request.space, Head(commit.revision, commit.recorded_at, write.ontology_id))
     return Receipt(commit, write.snapshot(commit.as_of))
 

@@ -16,9 +16,11 @@ from doxa.core.text import fold_predicate
 from doxa.core.time import BEGINNING, FOREVER, rfc3339
 from doxa.core.trust import UNRATED, Trust
 from doxa.core.workspace import Wants, Workspace
+from doxa.ingest import loader
 from doxa.ingest.builtin import store_builtin
 from doxa.ingest.files import cypher
-from doxa.ingest.loader import Loader
+from doxa.ingest.foresight import FORESIGHT
+from doxa.ingest.loader import Loader, line_keys
 from doxa.ingest.logbook import Logbook
 from doxa.ingest.network import Network
 from doxa.ingest.records import Key, StoredStatement, statement_properties
@@ -30,7 +32,6 @@ from doxa.queries.commits import CommitView, Operation
 from doxa.queries.details import claims_by_id
 from doxa.queries.phrases import HOLDS
 from doxa.queries.snapshot import Snapshot, clock, head_of, stored_ontology
-from doxa.store.codec import OPEN
 from doxa.store.database import Row
 from doxa.store.delta import Delta
 
@@ -50,8 +51,15 @@ class Write:
     def __init__(self, request: Request, operation: Operation, lookup: Lookup, ticks: int = 0) -> None:
         """Takes the lock. `ticks` leaves room for that many instants between the last commit and this one."""
         self.request, self.operation, self.link, self.space = request, operation, request.link, request.space
-        handle, features, head, terms, keys, self.reply = self.link.run(
-            cypher("lock"), space=self.space, reply=request.reply_hash, **lookup.parameters()
+        guess = FORESIGHT.guess(self.link, self.space, lookup.claims)
+        lines = line_keys(self.space, guess.rivalry, guess.lines) if guess.rivalry else []
+        handle, features, head, terms, keys, self.reply, nearby = self.link.run(
+            cypher("lock"),
+            space=self.space,
+            reply=request.reply_hash,
+            lines=lines,
+            limit=loader.FIRST_READ,
+            **lookup.parameters(),
         )[0]
         self.head = head_of(head)
         if not self.head and operation not in _CREATING:
@@ -59,22 +67,26 @@ class Write:
         self.revision = self.head.revision + 1 if self.head else 1
         self.time = max(clock(), self.head.recorded_at + ticks + 1) if self.head else clock()
         self.ids = Ids(self.revision, secrets.randbits(40))
-        self.delta = Delta(self.link)
+        self.delta = Delta(self.link, self.revision)
         self.delta.handles["space"] = handle
         self.terms = Terms(self.space, self.revision, self.ids, self.delta, terms)
         self.keys: dict[str, Row] = {row[0]: row[1:] for row in keys}
         self.ontology_id = self.head.ontology if self.head else store_builtin(self.link)
         self.features: set[str] = set(features or ())
         self._stored_features = set(self.features)
-        rivalry = Rivalry(stored_ontology(self.link, self.ontology_id), Feature.DENIALS in self.features)
+        denials = Feature.DENIALS in self.features
+        guessed = guess.rivalry if guess.ontology == self.ontology_id and guess.denials == denials else None
+        rivalry = guessed or Rivalry(stored_ontology(self.link, self.ontology_id), denials)
         self.workspace = Workspace(rivalry, labels=self.terms.labels)
         self.beliefs = self.workspace.beliefs
         self.beliefs.trusts = self.terms.trusts
         self.loader = Loader(self.link, self.space, self.workspace, self.terms, self.delta, self.entry)
+        if guessed:
+            self.loader.keep_lines(guess.lines, nearby, loader.FIRST_READ)
         self.network = Network(self.link, self.space, self.revision, self.beliefs, self.loader, self.delta)
         self.log = Logbook()
         self.warn = self.log.warn
-        self.opened = {"revision": self.revision, "untilRevision": OPEN}
+        self.opened = self.delta.opened
         self.altered = False
         """Whether this write makes a revision."""
         self.reviewed = False
@@ -122,7 +134,7 @@ class Write:
         delta, id = self.delta, statement.id
         properties = statement_properties(self.space, self.revision, statement)
         if key:
-            delta.node(id, ["Statement", "Key"], properties | key._asdict())
+            delta.node(id, ["Statement", "Key"], properties | {"hash": key.hash, "content": key.content})
         else:
             delta.node(id, "Statement", properties)
         delta.edge(id, "SUBJECT", statement.subject, self.opened)
@@ -187,10 +199,7 @@ class Write:
         workspace = self.workspace
         workspace.wants = Wants(claims={*workspace.withdrawn.values(), *workspace.returning.values()})
         for triple, mark, _ in entries:
-            standing = workspace.rivalry[triple]
-            home = set() if standing.property.append_only else {standing.home}
-            lines = home | standing.rivals | standing.dependencies | standing.dependents
-            workspace.need(lines, mark.start, mark.start)
+            workspace.need(workspace.rivalry[triple].nearby(), mark.start, mark.start)
             if mark.hold or Feature.QUARANTINE in self.features:
                 workspace.need({Line(*triple._replace(quarantined=True))}, BEGINNING, FOREVER)
         self.loader.read(workspace.wants)

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Self
 
 import neo4j
@@ -29,6 +29,13 @@ class Interrupted(DoxaError):
 
     def __init__(self, cause: str) -> None:
         super().__init__(Code.UNAVAILABLE, f"Neo4j is not available ({cause}). Try again shortly.")
+
+
+class _Unprinted(dict[str, object]):
+    """The driver formats all parameters for its debug log, even when that is off: a tenth of an import's work."""
+
+    def __repr__(self) -> str:
+        return "{...}"
 
 
 class Database:
@@ -86,15 +93,16 @@ class Link:
     def run(self, statement: str, /, **parameters: object) -> list[Row]:
         """In the open transaction if there is one; else on its own, and then it must be safe to repeat."""
         self.check_time()
+        given = {"p": _Unprinted(parameters)}
         if self._transaction:
             with translated_errors():
-                return list(self._transaction.run(statement, {"p": parameters}))
+                return list(self._transaction.run(statement, given))
         query = neo4j.Query(statement, timeout=limits.READ_SECONDS)
         # A pooled connection may have died with an earlier Neo4j.
         with suppress(Interrupted), translated_errors():
-            return list(self._session.run(query, {"p": parameters}))
+            return list(self._session.run(query, given))
         with translated_errors():
-            return list(self._session.run(query, {"p": parameters}))
+            return list(self._session.run(query, given))
 
     def check_time(self) -> None:
         if time.monotonic() > self._deadline:
@@ -102,7 +110,8 @@ class Link:
 
     def begin(self) -> None:
         self.rollback()
-        with translated_errors():
+        # BEGIN travels with the first statement, as in the driver's own execute_query, if this driver still can.
+        with translated_errors(), getattr(self._session, "_pipelined_begin", nullcontext()):
             self._transaction = self._session.begin_transaction(timeout=limits.WRITE_SECONDS)
         self._deadline = time.monotonic() + limits.WRITE_SECONDS
 

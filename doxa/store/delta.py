@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from doxa.store.codec import stored_time
+from doxa.store.codec import OPEN, stored_time
 from doxa.store.cypher import CypherFiles
 from doxa.store.database import Link
 
@@ -30,6 +30,8 @@ class _Part:
     created: Rows = field(default_factory=list)
     stored_ids: list[str] = field(default_factory=list)
     edges: Rows = field(default_factory=list)
+    bare_edges: Rows = field(default_factory=list)
+    opened_edges: Rows = field(default_factory=list)
     node_updates: Rows = field(default_factory=list)
     edge_updates: Rows = field(default_factory=list)
 
@@ -45,8 +47,10 @@ class Delta:
     gives its entry in `handles`: Neo4j's element id, good until the transaction ends.
     """
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, revision: int) -> None:
         self.handles: dict[str, str] = {}
+        self.opened: Properties = {"revision": revision, "untilRevision": OPEN}
+        """The properties of what stands from this revision on. Most edges have these or none, and travel without."""
         self._link, self._part, self._count = link, _Part(), 0
 
     def __bool__(self) -> bool:
@@ -62,7 +66,13 @@ class Delta:
 
     def edge(self, start: str, type: str, end: str, properties: Properties | None = None) -> None:
         part = self._room()
-        part.edges.append([part.place(start), type, part.place(end), *_encoded(properties or {})])
+        row: list[object] = [part.place(start), type, part.place(end)]
+        if properties is self.opened:
+            part.opened_edges.append(row)
+        elif properties:
+            part.edges.append([*row, *_encoded(properties)])
+        else:
+            part.bare_edges.append(row)
 
     def update_node(self, id: str, properties: Properties) -> None:
         """None removes a property."""
@@ -89,6 +99,9 @@ class Delta:
             created=part.created,
             stored=[self.handles[id] for id in reversed(part.stored_ids)],
             edges=part.edges,
+            bareEdges=part.bare_edges,
+            openedEdges=part.opened_edges,
+            revision=self.opened["revision"],
             nodeUpdates=part.node_updates,
             edgeUpdates=part.edge_updates,
             last=last,

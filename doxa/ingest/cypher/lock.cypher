@@ -1,5 +1,6 @@
 // Locks a space's head by writing to it, creating it if need be, and then reads what a write starts from:
-// the last commit, the names that it uses, the keys that it carries and any reply kept for it.
+// the last commit, the names that it uses, the keys that it carries, any reply kept for it,
+// and the claims on the lines that it is expected to need.
 MERGE (space:Space {name: $space})
 SET space.revision = coalesce(space.revision, 0)
 WITH space
@@ -65,4 +66,7 @@ RETURN elementId(space), space.features,
     MATCH (r:Reply {hash: $reply})
     USING INDEX r:Reply(hash)
     RETURN [r.content, r.answer]
-  }) AS reply
+  }) AS reply,
+  COLLECT {
+    // include on_lines
+  } AS claims

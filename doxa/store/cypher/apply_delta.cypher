@@ -28,6 +28,16 @@ CALL (nodes) {
   // include properties
 }
 CALL (nodes) {
+  UNWIND $bareEdges AS row
+  WITH nodes[row[0]] AS a, nodes[row[2]] AS b, row[1] AS type
+  CREATE (a)-[:$(type)]->(b)
+}
+CALL (nodes) {
+  UNWIND $openedEdges AS row
+  WITH nodes[row[0]] AS a, nodes[row[2]] AS b, row[1] AS type
+  CREATE (a)-[:$(type) {revision: $revision, untilRevision: 2147483647}]->(b)
+}
+CALL (nodes) {
   UNWIND $nodeUpdates AS row
   WITH nodes[row[0]] AS n, row
   SET n += row[1]
