@@ -258,6 +258,25 @@ def test_a_position_is_held_contested_false_ended_or_unknown(memory):
     assert [[each["source"]["name"] for each in own["sources"]] for own in found] == [["b", "c"], ["local"]]
 
 
+def test_a_serious_rebuttal_is_not_a_confident_position(memory):
+    oslo = memory.add("Ada", "livesIn", "Oslo")
+    memory.mutate("rebut", claim=oslo, by=memory.observe("She does not", "friend"))
+    found = memory.read("position", "verdict contested rebutted { id }", subject="Ada", predicate="livesIn")
+    assert found == {"verdict": "CONTESTED", "contested": False, "rebutted": [{"id": oslo}]}
+
+
+def test_an_edge_follows_nested_joins_also_while_its_observation_is_withdrawn(memory):
+    _, middle, young = (memory.add("Ada", "likes", "Tea", year, year + 1) for year in (2010, 2012, 2014))
+    note = memory.observe("She did", "diary")
+    memory.mutate("support", claim=young, by=note)
+    withdrawal = memory.mutate("withdraw", target={"observation": note})["revision"]
+    memory.add("Ada", "likes", "Tea", 2013, 2014)
+    bridge = memory.record(said("Ada", "likes", "Tea", 2011, 2012))["revision"]
+    for revision in (bridge, withdrawal):
+        memory.mutate("revert", target={"revision": revision})
+    assert [each["strength"] for each in memory.claims(select="strength")] == [0.5, 0.6] and edges(memory, middle)
+
+
 def test_a_position_is_judged_by_the_rivals_of_that_instant_only(memory):
     memory.record(*(said("Ada", "livesIn", "Oslo", 2000, 2020, source=source) for source in "ab"))
     memory.record(*(said("Ada", "livesIn", f"T{year}", year, year + 1) for year in range(2001, 2010)))

@@ -42,6 +42,16 @@ CASES = {
         ("SCOPE", "COEXIST"),
         [("Python", 2020, None, "Python", 1), ("Rust", 2020, None, "Rust", 1)],
     ),
+    "two heads of one firm": (
+        [said(name, "chiefExecutiveOf", "Acme", 2020) for name in ("Ada", "Ben")],
+        ("SCOPE", "COEXIST"),
+        [("Acme", 2020, None, "Ada", 1), ("Acme", 2020, None, "Ben", 1)],
+    ),
+    "values that differ in case": (
+        [said("Ada", "hasJobTitle", None, 2020, value=title) for title in ("cto", "CTO")],
+        ("SCOPE", "REJECT"),
+        [("CTO", 2020, None, None, 1)],
+    ),
     "a town and its country": (
         [lives("Germany"), lives("Berlin", source="b")],
         ("PRECISION", "MERGE"),

@@ -63,6 +63,47 @@ def test_an_independent_statement_releases_it_and_nothing_less_does(memory):
     assert memory.timeline() == [("Oslo", 2020, None)] and reasons(memory) == ["HYPOTHESIZED", "UNTRUSTED"]
 
 
+@pytest.mark.parametrize(
+    ("believed", "echo"),
+    [
+        ([("livesIn", "Oslo", 2000), ("livesIn", "Rome", 2023)], ("livesIn", "Rome", None)),
+        ([("livesIn", "Oslo", 2020), ("livesIn", "Rome", 2020)], ("livesIn", "Rome", 2021)),
+        ([("livesIn", "Oslo", 2000, 2021), ("livesIn", "Rome", 2020)], ("livesIn", "Rome", 2010)),
+        ([("hasSymptom", "Cough", "2024-01-01")], ("hasSymptom", "Cough", "2024-01-14")),
+        ([("paid", "Ben", 2020)], ("paid", "Ben", 2020)),
+    ],
+    ids=["heard long before", "ending a dispute", "widening one", "renewing what expires", "one more payment"],
+)
+def test_an_echo_is_not_released_if_its_dates_would_change_anything(memory, believed, echo):
+    memory.record(*(said("Ada", *each) for each in believed), said("Ben", "likes", "Tea", 2020))
+    before = memory.timeline(subject="Ada")
+    harmless = said("Ben", "likes", "Tea", 2020, source="spam")
+    commit = memory.record(
+        harmless, observations=[{"text": "Heard", "observedAt": "2001", "claims": [said("Ada", *echo, source="spam")]}]
+    )
+    assert [each["status"] for each in commit["claims"]] == ["SUPPORTED", "QUARANTINED"]
+    assert memory.timeline(subject="Ada") == before
+
+
+def test_weak_sources_have_no_way_round_a_canonical_claim(memory):
+    for source in ("weak", "feeble"):
+        memory.mutate("setTrust", source=source, trust=0.3)
+    memory.add("Ada", "livesIn", "Bern", 2010, 2020)
+    oslo = memory.canonical("Ada", "livesIn", "Oslo", 2020)
+    memory.add("Ada", "livesIn", "Oslo", 2015, source="weak")
+    rome = memory.add("Ada", "livesIn", "Rome", 2023, source="weak")
+    memory.mutate("support", claim=rome, by=memory.observe("Rome", "feeble"))
+    memory.mutate("correct", claim=oslo, replacement=said("Ada", "likes", "Tea", source="weak"))
+    assert memory.timeline() == [("Bern", 2010, 2020), ("Oslo", 2020, None)] and memory.status(oslo) == "CANONICAL"
+    assert oslo in memory.mutate("accept", item=rome, dryRun=True)["warnings"][0]
+
+
+def test_an_undated_guess_is_released_when_it_is_confirmed_soon_after(memory):
+    memory.add("Ada", "livesIn", "Oslo", 2020)
+    rome = memory.add("Ada", "livesIn", "Rome", source="spam")
+    assert memory.add("Ada", "livesIn", "Rome", source="b") == rome and memory.queue() == []
+
+
 def test_undated_statements_bear_each_other_out_in_either_order(memory):
     guess = memory.add("Ada", "likes", "Tea", source="a", epistemicType="HYPOTHESIZED")
     assert memory.add("Ada", "likes", "Tea", source="b") == guess and memory.status(guess) == "SUPPORTED"

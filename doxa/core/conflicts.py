@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from doxa.core.properties import Ontology, Role
 from doxa.core.rivalry import Triple
-from doxa.core.text import Value
+from doxa.core.text import Value, fold
 from doxa.core.time import BEGINNING, Instant, Period
 
 
@@ -40,7 +40,7 @@ class Side(NamedTuple):
     revision: int
     """Of its latest statement."""
     label: str
-    """Its object or value, in words."""
+    """The end in which it differs from the other, in words."""
 
 
 class Resolution(NamedTuple):
@@ -57,7 +57,14 @@ class Judgement(NamedTuple):
 
 
 def judge(ontology: Ontology, a: Side, b: Side, narrower: str | None) -> Judgement:
-    """`narrower` is the side whose object lies within the other's, if one does. The first test that fits decides."""
+    """`narrower` is the side whose object lies within the other's, if one does."""
+    judgement = _first_fit(ontology, a, b, narrower)
+    if (contexts := judgement.proposal.contexts) and len({fold(each or "") for each in contexts} - {""}) < 2:
+        return judgement._replace(proposal=_last_word(a, b))
+    return judgement
+
+
+def _first_fit(ontology: Ontology, a: Side, b: Side, narrower: str | None) -> Judgement:
     properties = ontology[a.triple.property], ontology[b.triple.property]
     denial = a.triple.negated or b.triple.negated
     if not denial and (precise := narrower or _more_digits(a, b)):
@@ -123,4 +130,8 @@ def _by_strength(a: Side, b: Side) -> Resolution:
         return Resolution(Action.REJECT, max(a, b, key=lambda side: side.merit).id)
     if a.sources - b.sources and b.sources - a.sources:
         return Resolution(Action.COEXIST, contexts=(min(a.sources - b.sources), min(b.sources - a.sources)))
+    return _last_word(a, b)
+
+
+def _last_word(a: Side, b: Side) -> Resolution:
     return Resolution(Action.REJECT, max(a, b, key=lambda side: (len(side.sources), side.revision, side.id)).id)

@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-RELEASING_WEIGHT = 0.5
-"""A lighter support edge does not release a claim from quarantine."""
-
 
 class Link(NamedTuple):
     id: str
@@ -16,8 +13,8 @@ class Link(NamedTuple):
     weight: float
     source: str | None = None
     """Set if `by` is an observation."""
-    first_ends: tuple[str, str] | None = None
-    """The `by` and `claim` that it was made for, if a join has moved it."""
+    first_ends: tuple[str, ...] | None = None
+    """If a join has moved it: the `by` and `claim` that it was made for, then the statement that each follows."""
 
     @property
     def voice(self) -> str:

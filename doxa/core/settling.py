@@ -6,7 +6,8 @@ from typing import cast
 
 from doxa.core.causes import Cause, Why
 from doxa.core.plan import Plan, make_plan
-from doxa.core.quarantine import corroborated, harmed, holds_for, protected
+from doxa.core.quarantine import harmed, holds_for, protected
+from doxa.core.release import Corroboration, corroborated, displacing, shape_of
 from doxa.core.statements import Hold
 from doxa.core.weighing import Reading, weigh
 from doxa.core.workspace import Wants, Workspace
@@ -22,8 +23,8 @@ class Settling:
     own_source: str | None = None
     holds: dict[str, Hold] = field(default_factory=dict)
     """The added statements that were held back from a canonical claim."""
-    released: dict[str, str] = field(default_factory=dict)
-    """The stored statements that earned release, each with the claim that it was in."""
+    released: list[str] = field(default_factory=list)
+    """The stored statements that earned release."""
     blocked: list[str] = field(default_factory=list)
     """The protected claims that the plan would still change. If there are any, it must not be stored."""
     guarded_claims: list[str] = field(default_factory=list)
@@ -69,17 +70,29 @@ class Settling:
         found = {id: each for id, each in found.items() if id not in space.causes}
         if not found:
             return plan
-        harmed_anyway = self._protected(plan)
-        before = space.added, dict(space.withdrawn), dict(space.returning), dict(space.causes)
-        added = {each.mark.id for each in space.added}
-        space.added = [each.held(None) if each.mark.id in found else each for each in space.added]
-        for claim, entries in space.statements.items():
-            for id in (each.mark.id for each in entries if each.mark.id in found and each.mark.id not in added):
-                space.move(found[id][0].held(None), claim, Cause(Why.RELEASED, found[id][1]))
-                self.released[id] = claim
-        released = yield from self._plan()
-        if self._protected(released) == harmed_anyway:
-            return released
-        space.added, space.withdrawn, space.returning, space.causes = before
-        self.released = {}
+        harmed_anyway, added = self._protected(plan), space.added
+        kept = dict(space.withdrawn), dict(space.returning), dict(space.causes)
+        while found:
+            tried = yield from self._try(found)
+            entries = [each.entry for each in found.values()]
+            disturbed = displacing(space, shape_of(space, plan), shape_of(space, tried), entries)
+            for id in set(self._protected(tried)) - set(harmed_anyway):
+                disturbed.add(space.claims[id].version.triple.subject)
+            if not disturbed:
+                self.released = [id for id, each in found.items() if each.claim]
+                return tried
+            space.added, (space.withdrawn, space.returning, space.causes) = (
+                added,
+                (dict(kept[0]), dict(kept[1]), dict(kept[2])),
+            )
+            clear = {id: each for id, each in found.items() if each.entry.triple.subject not in disturbed}
+            found = clear if len(clear) < len(found) else {}
         return (yield from self._plan())
+
+    def _try(self, found: dict[str, Corroboration]) -> Reading[Plan]:
+        space = self.space
+        space.added = [each.held(None) if each.mark.id in found else each for each in space.added]
+        for entry, claim, witness in found.values():
+            if claim:
+                space.move(entry.held(None), claim, Cause(Why.RELEASED, witness))
+        return self._plan()

@@ -111,17 +111,23 @@ class _Weighing:
     def _follow_joins(self) -> Reading[None]:
         """A claim's edges go with it into the claim that it joins, and back when its id returns."""
         plan = self._plan
-        into = {join.claim: join.into for join in plan.joins}
-        yield from self._read_links({*into, *plan.donors})
+        joins = {join.claim: join for join in plan.joins}
+        yield from self._read_links({*joins, *plan.donors})
+
+        def follow(first: str, statement: str, now: str) -> tuple[str, str]:
+            if first in plan.stretches:
+                return first, ""
+            if now in joins:
+                return plan.placed.get(statement, joins[now].into), statement or joins[now].statement
+            return plan.placed.get(statement, now), statement
+
         for link in list(self._links.values()):
-            first = link.first_ends or (link.by, link.claim)
-            by, claim = (
-                own if own in plan.stretches else into.get(now, now)
-                for own, now in zip(first, (link.by, link.claim), strict=True)
-            )
+            first = link.first_ends or (link.by, link.claim, "", "")
+            (by, one), (claim, other) = follow(first[0], first[2], link.by), follow(first[1], first[3], link.claim)
             if (by, claim) != (link.by, link.claim):
                 self._merits[link.claim] = self._merits[claim] = None
-                self._put(link._replace(by=by, claim=claim, first_ends=None if (by, claim) == first else first))
+                first_ends = None if (by, claim) == first[:2] else (*first[:2], one, other)
+                self._put(link._replace(by=by, claim=claim, first_ends=first_ends))
                 plan.moved_links.append(self._links[link.id])
 
     def _find_heirs(self) -> Reading[None]:

@@ -92,7 +92,7 @@ class Beliefs:
     weighed: dict[str, Weighed] = field(default_factory=dict)
     """For the claims that were read, live or not."""
     links: dict[str, list[Link]] = field(default_factory=dict)
-    """To and from each claim, without those of withdrawn observations."""
+    """To and from each claim. Those of withdrawn observations have no weight."""
     merits: dict[str, float] = field(default_factory=dict)
     """Of the rivals of the claims that were read."""
     forces: dict[str, float] = field(default_factory=dict)

@@ -5,10 +5,12 @@ from typing import Any
 
 from doxa.core.errors import conflict, not_found, shown
 from doxa.core.ids import Kind
+from doxa.core.strength import Belief
 from doxa.core.text import check_filled
 from doxa.core.workspace import Held, Wants
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.write import Write
+from doxa.queries.beliefs import beliefs
 from doxa.queries.details import claims_by_id
 
 
@@ -33,6 +35,12 @@ def live_claim(write: Write, id: str) -> Held:
     if not (claim := find_claim(write, id)):
         raise conflict(f"Claim {id} has been retracted. Record a new claim, or revert the retraction.")
     return claim
+
+
+def belief_in(write: Write, id: str) -> Belief:
+    """Of a claim that has been found, before this write."""
+    before = write.snapshot(write.revision - 1)
+    return beliefs(before, list(filter(None, claims_by_id(before, [(id, before.revision)]))))[0]
 
 
 def withdraw_statements(write: Write, by: str, wanted: str) -> bool:

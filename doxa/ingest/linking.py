@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from doxa.core import limits
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
-from doxa.core.links import RELEASING_WEIGHT, Link
-from doxa.core.statements import Hold
+from doxa.core.links import Link
+from doxa.core.release import RELEASING_CONTRIBUTION, can_vouch
 from doxa.core.text import check_filled
-from doxa.core.workspace import Held
-from doxa.ingest.claims import find_claim, live_claim, read_claims
+from doxa.ingest.claims import belief_in, find_claim, live_claim, read_claims
 from doxa.ingest.files import cypher
 from doxa.ingest.remarks import add_remark
 from doxa.ingest.request import Outcome
@@ -44,8 +43,8 @@ def link(id: str, by: str, weight: float, rebuts: bool) -> Job:
             "since": write.revision,
         }
         relink(write, [made])
-        if claim.version.triple.quarantined and not rebuts and weight >= RELEASING_WEIGHT:
-            _release(write, claim, by, sources)
+        if claim.version.triple.quarantined and not rebuts:
+            _release(write, made, sources)
         return Outcome(claims=[id], made=made.id)
 
     return Job(Operation.REBUT if rebuts else Operation.SUPPORT, act, (id, by, weight))
@@ -90,11 +89,14 @@ def _same_edge(write: Write, made: Link) -> Link | None:
     return None
 
 
-def _release(write: Write, claim: Held, by: str, sources: set[str]) -> None:
-    witnesses = {source for source in sources if not write.trust(source).untrusted}
-    for stored in write.loader.find_statements("claims", [claim.id]):
-        if stored.statement.hold is not Hold.PROTECTED and witnesses - {stored.statement.source}:
-            write.move(stored, None, by)
+def _release(write: Write, link: Link, sources: set[str]) -> None:
+    force = write.trust(link.source).credence if link.source else belief_in(write, link.by).strength
+    for stored in write.loader.find_statements("claims", [link.claim]):
+        vouched = any(
+            can_vouch(write.trust(each), stored.statement.hold) for each in sources - {stored.statement.source}
+        )
+        if vouched and link.weight * force >= RELEASING_CONTRIBUTION:
+            write.move(stored, None, link.by)
 
 
 def relink(write: Write, links: Iterable[Link]) -> None:

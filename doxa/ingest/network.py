@@ -55,7 +55,9 @@ class Network:
         for claim, edges in rows:
             self._loader.keep_claim(claim)
             kept = [(self._keep(row), row[-1]) for row in edges]
-            self._beliefs.links[claim[0]] = [link for link, gone in kept if self._standing.get(link.by, not gone)]
+            self._beliefs.links[claim[0]] = [
+                link if self._standing.get(link.by, not gone) else link._replace(weight=0) for link, gone in kept
+            ]
 
     def find_links(self, ids: Collection[str]) -> list[StoredLink]:
         found = []

@@ -4,12 +4,14 @@ from enum import StrEnum
 
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind
-from doxa.core.statements import EpistemicType
+from doxa.core.quarantine import much_weaker
+from doxa.core.statements import EpistemicType, Hold
+from doxa.core.status import Status
 from doxa.core.text import check_filled, check_name, fold
 from doxa.core.time import Instant, Time, finite, rfc3339
 from doxa.core.workspace import Held, Wants
 from doxa.ingest.admission import Admission, Setting, draft_of, hold_for
-from doxa.ingest.claims import amend, find_claim, live_claim, withdraw_statements
+from doxa.ingest.claims import amend, belief_in, find_claim, live_claim, withdraw_statements
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.recording import refuse_loose_quote
@@ -118,7 +120,11 @@ def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
         target = replacement.value if replacement.object is None else replacement.object
         wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
         write.change = Change(Operation.CORRECT, dict(arguments), f"Correct to \u201c{wanted}\u201d")
-        hold = hold_for(write, write.terms.source(draft.source), replacement.epistemic_type)
+        source = write.terms.source(draft.source)
+        hold = hold_for(write, source, replacement.epistemic_type)
+        if claim.version.status is Status.CANONICAL and not hold and not write.reviewed:
+            own = fold(draft.source) == fold(request.author)
+            hold = Hold.WEAKER if much_weaker(write.trust(source), own, belief_in(write, id).base) else None
         if hold and not claim.version.triple.quarantined:
             raise NeedsReview(write.change, [id], HOLDS[hold])
         withdraw_statements(write, "claims", id)

@@ -24,14 +24,16 @@ def undo_links(write: Write, revisions: Sequence[int], made: list[str], withdraw
     if not back:
         return
     # Its ends may have joined other claims, or come back from a join, while it was away.
-    firsts = [link.first_ends or (link.by, link.claim) for link in back]
-    ends, before = sorted({end for first in firsts for end in first}), write.snapshot(write.revision - 1)
+    firsts = [link.first_ends or (link.by, link.claim, "", "") for link in back]
+    ends, before = sorted({end for first in firsts for end in first[:2]}), write.snapshot(write.revision - 1)
     found = claims_by_id(before, [(end, before.revision) for end in ends])
     now = {end: claim.id if claim else end for end, claim in zip(ends, found, strict=True)}
     read_claims(write, now.values())
-    for link, (by, claim) in zip(back, firsts, strict=True):
+    for link, (by, claim, *statements) in zip(back, firsts, strict=True):
         moved = (now[by], now[claim]) != (by, claim)
-        relink(write, [link._replace(by=now[by], claim=now[claim], first_ends=(by, claim) if moved else None)])
+        relink(
+            write, [link._replace(by=now[by], claim=now[claim], first_ends=(by, claim, *statements) if moved else None)]
+        )
 
 
 def undo_trust(write: Write, revision: int, sources: list[str]) -> None:

@@ -235,6 +235,8 @@ class Write:
         )
         plan = settling.run(self.read)
         self._refuse_unreviewed(settling)
+        for id in settling.guarded_claims if self.reviewed else ():
+            self.warn(f"This changes the canonical claim {id}.")
         log.released = [id for id in (*log.released, *settling.released) if id not in settling.holds]
         plan.causes = self.network.plain | plan.causes
         if plan.holds:

@@ -77,6 +77,7 @@ def judged(snapshot: Snapshot, ids: Sequence[str]) -> list[ConflictView]:
         )  # fmt: skip
     differing = {pair: _differing_ends(claims[pair[0]], claims[pair[1]]) for pair in pairs}
     nesting = _nesting(snapshot, {end for ends in differing.values() for end in ends})
+    names = {each.id: each.name for claim in views for each in (claim.head, claim.tail) if each}
     found = []
     for id, (one, other) in zip(ids, pairs, strict=True):
         ends = differing[one, other]
@@ -84,7 +85,10 @@ def judged(snapshot: Snapshot, ids: Sequence[str]) -> list[ConflictView]:
         narrower = None if within[0] == within[1] else one if within[0] else other
         a, b = claims[one], claims[other].read_like(claims[one], snapshot.ontology)
         during = a.period.shared(b.period) or a.period
-        found.append(ConflictView(id, a, b, during, judge(snapshot.ontology, sides[one], sides[other], narrower)))
+        labelled = [sides[each] for each in (one, other)]
+        if ends:
+            labelled = [side._replace(label=names[end]) for side, end in zip(labelled, ends, strict=True)]
+        found.append(ConflictView(id, a, b, during, judge(snapshot.ontology, labelled[0], labelled[1], narrower)))
     return found
 
 

@@ -20,10 +20,12 @@ _ENDED_LOOKED_AT = 100
 
 class Position(NamedTuple):
     verdict: Verdict
+    contested: bool
     held: list[ClaimView]
     dissent: list[ClaimView]
     denied: list[ClaimView]
     ended: list[ClaimView]
+    rebutted: list[ClaimView]
     standings: list[tuple[ClaimView, float]]
     truncated: bool
 
@@ -43,22 +45,26 @@ def position(snapshot: Snapshot, where: ClaimFilter, at: Instant) -> Position:
         judged = [claim for claim in found if claim and when.holds(claim.period)]
         holding.update((claim.id, claim) for claim in judged)
         rivals.update((id, [each for each in ids if each in holding]) for id, ids in overlapping.items())
-    merits = {id: each.merit for id, each in zip(holding, beliefs(snapshot, list(holding.values())), strict=True)}
-    strengths = strengths_then(merits, rivals)
+    scores = dict(zip(holding, beliefs(snapshot, list(holding.values())), strict=True))
+    strengths = strengths_then({id: each.merit for id, each in scores.items()}, rivals)
 
     def ranked(ids: Iterable[str]) -> list[ClaimView]:
         return sorted(map(holding.__getitem__, ids), key=lambda claim: (-strengths[claim.id], claim.position()))
 
     standing = {claim.id for claim in own if all(strengths[id] <= strengths[claim.id] for id in rivals[claim.id])}
     beaten = {claim.id for claim in own if claim.id not in standing}
-    beaten.update(each for id in standing for each in rivals[id] if strengths[each] < strengths[id])
+    beaten.update(each for id in standing for each in rivals[id] if each not in standing)
+    rebutted = ranked(claim.id for claim in own if scores[claim.id].rebutted)
+    contested = any(rivals[claim.id] for claim in own)
     ended = [] if affirmed else _ended(snapshot, where, at)
     return Position(
-        verdict_of(any(rivals[claim.id] for claim in own), bool(affirmed), bool(denials), bool(ended)),
+        verdict_of(contested or bool(rebutted), bool(affirmed), bool(denials), bool(ended)),
+        contested,
         ranked(id for id in standing if not holding[id].negated),
         ranked(beaten),
         ranked(id for id in standing if holding[id].negated),
         ended,
+        rebutted,
         [(claim, strengths[claim.id]) for claim in ranked(strengths)],
         max(len(affirmed), len(denials)) > most,
     )

@@ -38,20 +38,29 @@ class Position:
     dissent: list[Claim] = strawberry.field(description="What holds then but has a stronger rival, strongest first.")
     denied: list[Claim] = strawberry.field(description="The denials that hold with no stronger rival.")
     ended: list[Claim] = strawberry.field(description="If nothing holds then, what ended last before it.")
+    rebutted: list[Claim] = strawberry.field(description="What holds then but is seriously rebutted.")
     standings: list[Standing] = strawberry.field(description="All that hold then and their rivals, strongest first.")
     truncated: bool
 
 
 def position_of(context: Context, snapshot: Snapshot, found: position.Position) -> Position:
-    groups = [found.held, found.dissent, found.denied, found.ended, [claim for claim, _ in found.standings]]
-    held, dissent, denied, ended, ranked = across(groups, partial(claims_of, context, snapshot))
+    groups = [
+        found.held,
+        found.dissent,
+        found.denied,
+        found.ended,
+        found.rebutted,
+        [claim for claim, _ in found.standings],
+    ]
+    held, dissent, denied, ended, rebutted, ranked = across(groups, partial(claims_of, context, snapshot))
     return Position(
         verdict=found.verdict,
-        contested=found.verdict is Verdict.CONTESTED,
+        contested=found.contested,
         held=held,
         dissent=dissent,
         denied=denied,
         ended=ended,
+        rebutted=rebutted,
         standings=[
             Standing(claim=claim, strength=each) for claim, (_, each) in zip(ranked, found.standings, strict=True)
         ],

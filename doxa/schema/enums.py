@@ -50,7 +50,9 @@ strawberry.enum(ConflictKind, description="What a conflict is judged to be.")
 strawberry.enum(Hold, name="QuarantineReason", description="Why a statement is in quarantine.")
 strawberry.enum(ReviewKind, description="CHANGE is a mutation that waits. REBUTTAL is a seriously rebutted claim.")
 strawberry.enum(Rule, name="CanonRule", description="A rule of canonization.")
-strawberry.enum(Verdict, description="CONTESTED whenever rivals hold at that time, however weak they are.")
+strawberry.enum(
+    Verdict, description="CONTESTED whenever rivals hold at that time, however weak, or a serious rebuttal."
+)
 strawberry.enum(Why, name="Cause", description="Why a commit changed a claim.")
 strawberry.enum(
     ChangeKind,
