@@ -41,14 +41,16 @@ SET v = properties(c), v.validUntil = $from, v.supersededBy = $id, v.version = c
 SET c.believed = false"""
 )
 
-# One statement, one claim and its first version, as docs/graph.md describes them.
+# One statement, one claim with its first version and its passage, as docs/graph.md describes them.
 _CREATE = """
 CREATE (t:Statement {space: $space, id: 's' + row.id, predicate: row.predicate, validFrom: row.from,
     observedAt: datetime(), epistemicType: 'REPORTED', revision: 1}),
   (t)-[:SUBJECT {revision: 1, untilRevision: 2147483647}]->(s),
   (t)-[:OBJECT {revision: 1, untilRevision: 2147483647}]->(o),
   (t)-[:STATED_BY]->(source),
-  (t)-[:EVIDENCE_FOR {revision: 1, untilRevision: 2147483647}]->(:Claim {space: $space, id: row.id, version: 1}),
+  (t)-[:EVIDENCE_FOR {revision: 1, untilRevision: 2147483647}]->(claim:Claim {space: $space, id: row.id, version: 1}),
+  (:Passage {space: $space, scope: $space, model: '', text: s.name + ' ' + row.predicate + ' ' + o.name,
+    words: toLower(s.name + ' ' + row.predicate + ' ' + o.name)})-[:INDEXES]->(claim),
   (s)-[:CLAIM {space: $space, id: row.id, version: 1, revision: 1, untilRevision: 2147483647, believed: true,
     subject: s.id, object: o.id, predicate: row.predicate, predicateKey: row.predicate, status: 'PROVISIONAL',
     validFrom: row.from, position: row.id,

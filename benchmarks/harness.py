@@ -30,6 +30,16 @@ class Doxa:
         response = self._http.getresponse()
         return bool(response.read()) and response.status == 200
 
+    def wait_until_embedded(self) -> None:
+        while True:
+            self._http.request("GET", "/healthz")
+            health = json.loads(self._http.getresponse().read())
+            if health["embeddingModel"] and not health["embeddingBacklog"]:
+                return
+            if health["degraded"] and "loading" not in health["degraded"]:
+                sys.exit(f"Nothing can be embedded: {health['degraded']}.")
+            time.sleep(2)
+
     def ask(self, query: str, **variables: object) -> Any:
         body = json.dumps({"query": query, "variables": variables}).encode()
         if time.monotonic() > self._used + 30:
@@ -56,12 +66,12 @@ class Doxa:
 
 
 @contextmanager
-def running_doxa() -> Iterator[Doxa]:
-    """In a home of its own, which is deleted afterwards."""
+def running_doxa(home: Path | None = None) -> Iterator[Doxa]:
+    """By default in a home of its own, which is deleted afterwards."""
     for name in ("DOXA_URL", "DOXA_NEO4J_URI"):
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
-        home = Path(folder)
+        home = home or Path(folder)
         with subprocess.Popen([sys.executable, "-m", "doxa", "serve", "--home", home, "--port", "0"]) as server:
             try:
                 while not ((owner := Ownership(home).owner()) and (doxa := Doxa(home, owner.url)).ready()):

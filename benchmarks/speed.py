@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import os
 import random
 import sys
 import time
@@ -148,6 +149,7 @@ def main() -> None:
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=1500)
     arguments, results = parser.parse_args(), Results()
+    os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # embedding is no part of a write
     people = arguments.claims // 10
     # Two stores take turns, since the machine's speed drifts more from minute to minute than size changes it.
     with running_doxa() as doxa, running_doxa() as tenth:

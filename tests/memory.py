@@ -3,9 +3,12 @@
 import json
 import uuid
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
+from doxa.models.runner import ModelNames, Runner
+from doxa.recall.engine import Engine
 from doxa.resolvers import api
 
 CLAIM = """id viewId subject { name } predicate object { name } value context validFrom validUntil status
@@ -71,10 +74,16 @@ def triple(claim):
     return claim["subject"]["name"], claim["predicate"], target(claim)
 
 
+@cache
+def without_models(database):
+    return Engine(database, ModelNames(), Runner())
+
+
 class Memory:
-    def __init__(self, database, space=None, send=None):
+    def __init__(self, database, space=None, send=None, engine=None):
+        self.engine = engine or (database and without_models(database))
         self.database, self.space = database, space or uuid.uuid4().hex
-        self.send = send or (lambda query, variables: api.execute(database, api.GraphQLRequest(query, variables)))
+        self.send = send or (lambda query, variables: api.execute(self.engine, api.GraphQLRequest(query, variables)))
 
     def run(self, query, **variables):
         answer = self.send(query, variables)
@@ -126,6 +135,16 @@ class Memory:
         id, _ = (self.add(*arguments, source=source, **more) for source in ("registry", "doctor"))
         self.mutate("canonize", claim=id)
         return id
+
+    def recall(self, query, select="hits { summary }", snapshot=None, **arguments):
+        return self.read("recall", select, snapshot, query=query, **arguments)
+
+    def hits(self, query, snapshot=None, **arguments):
+        """Each as its claim's object or its observation's text."""
+        found = self.recall(
+            query, "hits { claim { object { name } value } observation { text } }", snapshot, **arguments
+        )
+        return [target(each["claim"]) if each["claim"] else each["observation"]["text"] for each in found["hits"]]
 
     def queue(self, select="id kind", **arguments):
         return self.read("reviewQueue", f"items {{ {select} }}", **arguments)["items"]

@@ -116,7 +116,7 @@ def test_the_inspection_queries(memory):
 
 
 def own_statements():
-    for package in ("doxa.queries", "doxa.ingest", "doxa.store"):
+    for package in ("doxa.queries", "doxa.ingest", "doxa.recall", "doxa.store"):
         files = CypherFiles(package)
         names = sorted(file.name.removesuffix(".cypher") for file in files.folder.iterdir())
         for name in (name for name in names if not name.startswith("_")):
@@ -125,6 +125,8 @@ def own_statements():
                 options = [each.removeprefix(f"_{part}_") for each in names if each.startswith(f"_{part}_")]
                 variants = [variant | {part: option} for variant in variants for option in options]
             for variant in variants:
+                if name == "vector_index" or variant.get("nearest", "exact") != "exact":
+                    continue  # that index is made when a model loads; test_recall.py runs these
                 yield pytest.param(files.load(name, **variant), id=" ".join([package, name, *variant.values()]))
 
 

@@ -14,6 +14,7 @@ from doxa.cli.cypher import cypher
 from doxa.cli.explain import explain
 from doxa.cli.importing import import_files
 from doxa.cli.output import print_error, print_json
+from doxa.cli.recall import recall
 from doxa.cli.review import review
 from doxa.cli.trust import trust
 from doxa.core.errors import DoxaError, bad_input, shown
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[cypher, explain, import_files, review, trust],
+    commands=[cypher, explain, import_files, recall, review, trust],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="doxa")

@@ -31,7 +31,7 @@ class Connection:
     def __exit__(self, *_: object) -> None:
         self._http.close()
 
-    def ask(self, query: str, **variables: Any) -> Any:
+    def ask(self, query: str, /, **variables: Any) -> Any:
         self.send(query, variables)
         return self.result()
 

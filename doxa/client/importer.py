@@ -8,7 +8,7 @@ from doxa.client.connection import Connection
 from doxa.core.errors import DoxaError
 from doxa.ingest.textfile import TextFile
 
-BATCH_ROWS = 1000
+BATCH_ROWS = 2000
 _BATCH_CHARS = 500_000
 _MUTATION = """
 mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!) {

@@ -18,6 +18,7 @@ class Rule(Enum):
     MAX_TENSION = "MAX_TENSION"
     MIN_AGE = "MIN_AGE"
     ALLOWED_TYPES = "ALLOWED_TYPES"
+    MIN_HELPFUL = "MIN_HELPFUL"
 
 
 class Check(NamedTuple):
@@ -47,6 +48,8 @@ class Candidate(NamedTuple):
     rivals: int
     recorded_at: Instant
     """Of its first version."""
+    helpful: int
+    """Its helpful feedback, less its unhelpful."""
 
 
 def check_rules(rules: CanonRules, claim: Candidate, now: Instant) -> list[Check]:
@@ -68,6 +71,8 @@ def check_rules(rules: CanonRules, claim: Candidate, now: Instant) -> list[Check
     if rules.allowed_types is not None:
         present = sorted({each.name for types in claim.types.values() for each in types})
         checks.append(Check(Rule.ALLOWED_TYPES, list(rules.allowed_types), present, sources > 0))
+    if rules.min_helpful is not None:
+        checks.append(Check(Rule.MIN_HELPFUL, rules.min_helpful, claim.helpful, claim.helpful >= rules.min_helpful))
     return checks
 
 

@@ -13,11 +13,13 @@ class Kind(StrEnum):
     COMMENT = "cmt"
     DISMISSAL = "dis"
     ENTITY = "ent"
+    FEEDBACK = "fbk"
     IMPORT = "imp"
     LINK = "lnk"
     OBSERVATION = "obs"
     ONTOLOGY = "ont"
     PROPOSAL = "prp"
+    RECALL = "rec"
     SOURCE = "src"
     SPACE = "spc"
     STATEMENT = "stm"
@@ -44,6 +46,11 @@ class Ids:
 
 def _encode(number: int, pairs: int) -> str:
     return "".join(_PAIRS[number >> 10 * place & 1023] for place in reversed(range(pairs)))
+
+
+def timed_id(kind: Kind, time: int, random: int) -> str:
+    """For what belongs to no commit. These sort by time."""
+    return f"{kind}_{_encode(time, 6)}{_encode(random, 3)}"
 
 
 def is_id(text: str, kind: Kind) -> bool:

@@ -35,6 +35,7 @@ class CanonRules(NamedTuple):
     max_tension: float | None = None
     min_age: Duration | None = None
     allowed_types: tuple[str, ...] | None = None
+    min_helpful: int | None = None
 
 
 NO_RULES = CanonRules()

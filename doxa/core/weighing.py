@@ -228,10 +228,10 @@ class _Weighing:
         if (weighed := Weighed(belief, bool(self._at.get(id) or (stored and stored.linked)), voices)) != stored:
             plan.weighed[id] = weighed
         canonical = space.canonical(id)
-        if id in self._heirs and not canonical and not belief.rebutted:
-            canonical = all(
-                each.met for each in check_belief(space.rivalry.ontology.canon_rules(triple.property), belief)
-            )
+        rules = space.rivalry.ontology.canon_rules(triple.property)
+        # Feedback is on an id, so it does not pass to an heir.
+        if id in self._heirs and not canonical and not belief.rebutted and rules.min_helpful is None:
+            canonical = all(each.met for each in check_belief(rules, belief))
         status = status_of(
             triple, space.rivalry[triple].property, claim.digest, bool(claim.conflicts), belief, canonical
         )

@@ -110,6 +110,7 @@ def add_observation(write: Write, observation: ObservationInput, now: Instant) -
         "key": observation.key,
         "text": observation.text,
         "speaker": observation.speaker,
+        "speakerKey": observation.speaker and fold(observation.speaker),
         "session": observation.session,
         "observedAt": observed_at,
         "tags": list(observation.tags) or None,
@@ -118,5 +119,6 @@ def add_observation(write: Write, observation: ObservationInput, now: Instant) -
         "position": position(observed_at, id),
     })  # fmt: skip
     write.delta.edge(id, "STATED_BY", source)
+    write.passages.add_observation(id, observation.text)
     write.admit(id)
     return Setting(observed_at, id, source=source)

@@ -58,6 +58,7 @@ class Terms:
         self._contexts: dict[str, str] = dict(contexts)
         self.predicates: dict[str, str] = dict(predicates)
         self.labels: dict[str, str] = {}
+        self.names: dict[str, str] = {}
         self.created: set[str] = set()
         """The entities and sources that are new, about which there is nothing to read."""
         for key, (id, handle, name) in entities:
@@ -70,7 +71,7 @@ class Terms:
 
     def know_entity(self, id: str, handle: str, name: str) -> None:
         if id not in self.labels:
-            self._delta.handles[id], self.labels[id] = handle, fold(name)
+            self._delta.handles[id], self.labels[id], self.names[id] = handle, fold(name), name
 
     def check_entity(self, name: str) -> None:
         if is_id(name, Kind.ENTITY) and name not in self.entities:
@@ -80,7 +81,7 @@ class Terms:
         key = fold(name)
         if (id := self.entities.get(key)) is None:
             id = self.entities[key] = self._ids.new(Kind.ENTITY)
-            self.labels[id] = key
+            self.labels[id], self.names[id] = key, name
             self.created.add(id)
             common = {"space": self._space, "name": name, "revision": self._revision}
             self._delta.node(id, "Entity", {"id": id, **common})

@@ -23,6 +23,7 @@ from doxa.ingest.foresight import FORESIGHT
 from doxa.ingest.loader import Loader, line_keys
 from doxa.ingest.logbook import Logbook
 from doxa.ingest.network import Network
+from doxa.ingest.passages import Passages
 from doxa.ingest.records import Key, StoredStatement, statement_properties
 from doxa.ingest.request import Change, NeedsReview, Outcome, Request
 from doxa.ingest.storing import Storing
@@ -53,7 +54,7 @@ class Write:
         self.request, self.operation, self.link, self.space = request, operation, request.link, request.space
         guess = FORESIGHT.guess(self.link, self.space, lookup.claims)
         lines = line_keys(self.space, guess.rivalry, guess.lines) if guess.rivalry else []
-        handle, features, head, terms, keys, self.reply, nearby = self.link.run(
+        handle, features, self._sizes, head, terms, keys, self.reply, nearby = self.link.run(
             cypher("lock"),
             space=self.space,
             reply=request.reply_hash,
@@ -84,6 +85,7 @@ class Write:
         if guessed:
             self.loader.keep_lines(guess.lines, nearby, loader.FIRST_READ)
         self.network = Network(self.link, self.space, self.revision, self.beliefs, self.loader, self.delta)
+        self.passages = Passages(self.space, self.delta)
         self.log = Logbook()
         self.warn = self.log.warn
         self.opened = self.delta.opened
@@ -188,6 +190,7 @@ class Write:
             Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(
                 plan, self.reworded
             )
+            self._add_passages(plan)
             self.network.store_links(plan.moved_links)
             self._store_head(commit, plan)
             if outcome.corrects:
@@ -255,9 +258,16 @@ class Write:
                 "Send its statements one at a time, or decanonize the claim first."
             )
 
+    def _add_passages(self, plan: Plan) -> None:
+        for id, claim in plan.claims.items():
+            last = stored.last if (stored := self.loader.claims.get(id)) else None
+            if not stored or (last and last.triple[:5] != claim.version.triple[:5]):
+                self.passages.add_claim(id, claim.version, self.ontology, self.terms.names)
+
     def _store_head(self, commit: CommitView, plan: Plan) -> None:
         features = {"features": sorted(map(str, self.features))} if self.features != self._stored_features else {}
-        self.delta.update_node("space", {"revision": self.revision, **features})
+        sizes = {"passages": self._sizes[0] + self.passages.count, "terms": self._sizes[1] + self.passages.terms}
+        self.delta.update_node("space", {"revision": self.revision, **sizes, **features})
         more = {
             "admitted": [link.id for link in self.beliefs.linked],
             "withdrawn": [link.id for link in self.beliefs.unlinked],

@@ -76,6 +76,7 @@ RULES: Readers = {
     DOXA.minStrength: ("min_strength", _share),
     DOXA.maxTension: ("max_tension", _share),
     DOXA.minAge: ("min_age", _duration),
+    DOXA.minHelpful: ("min_helpful", _count),
     DOXA.allowedType: ("allowed_types", _type),
 }
 """Each with its field of CanonRules."""

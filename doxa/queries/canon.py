@@ -28,8 +28,9 @@ def rule_checks(snapshot: Snapshot, claims: Claims) -> list[list[Check]]:
     checks = []
     for claim, sources, belief, rivals, recorded in facts:
         types = {each.source.id: each.types for each in sources if each.weight and not each.source.trust.untrusted}
-        since = read_time(recorded[0]) if recorded else claim.recorded_at
-        candidate = Candidate(claim.status in BELIEVED and not claim.premises, types, belief, rivals, since)
+        since, feedback = (read_time(recorded[0][0]), recorded[0][1]) if recorded else (claim.recorded_at, [])
+        helpful = 2 * sum(feedback) - len(feedback)
+        candidate = Candidate(claim.status in BELIEVED and not claim.premises, types, belief, rivals, since, helpful)
         checks.append(check_rules(snapshot.ontology.canon_rules(claim.property), candidate, snapshot.now))
     return checks
 

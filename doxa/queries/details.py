@@ -141,6 +141,9 @@ def evidence_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
 def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[tuple[ClaimView, Period]]]:
     """Each rival with the period that the two share."""
     limits.check_page(first, skip)
+    if len(claims) * first > limits.RESULT_OBJECTS:  # counting them refuses much sooner than reading them
+        expected = sum(min(first, max(0, count - skip)) for count in conflict_counts(snapshot, claims))
+        limits.at_most("Objects in one answer", expected, limits.RESULT_OBJECTS, "Lower `first`, or select less.")
     found = per_claim(snapshot, "conflicts", as_of(claims), first=first, skip=skip)
     return [
         [

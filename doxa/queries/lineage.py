@@ -68,19 +68,23 @@ def predecessors(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> l
     limits.check_page(first, skip)
     rivalry = Rivalry(snapshot.ontology)
 
-    def places(claim: ClaimView) -> list[tuple[str, list[str], list[str]]]:
-        found = []
-        for subject, property, object, *_ in rivalry[claim.triple()].rivals:
-            keys = [predicate_key(property)]
-            both = snapshot.ontology[property].symmetric
-            found.append((subject, keys, keys if both else []) if subject else (object or "", [], keys))
-        return found
-
-    rows = per_claim(snapshot, "predecessors", [(claim.id, claim.as_of, places(claim)) for claim in claims])
+    rows = per_claim(
+        snapshot, "predecessors", [(claim.id, claim.as_of, places_of_rivals(rivalry, claim)) for claim in claims]
+    )
     return [
         [view_of(row, claim.as_of).read_like(claim, snapshot.ontology) for row in own[skip:][:first]]
         for claim, own in zip(claims, rows, strict=True)
     ]
+
+
+def places_of_rivals(rivalry: Rivalry, claim: ClaimView) -> list[tuple[str, list[str], list[str]]]:
+    """Each is an entity, with the keys of the predicates to follow from it along and against."""
+    found = []
+    for subject, property, object, *_ in rivalry[claim.triple()].rivals:
+        keys = [predicate_key(property)]
+        both = rivalry.ontology[property].symmetric
+        found.append((subject, keys, keys if both else []) if subject else (object or "", [], keys))
+    return found
 
 
 def comments(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[CommentView]]:

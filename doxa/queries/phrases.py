@@ -7,6 +7,7 @@ from doxa.core.statements import Hold
 from doxa.core.status import Status
 from doxa.core.strength import Belief
 from doxa.core.time import Instant, finite, rfc3339
+from doxa.core.words import spoken
 from doxa.queries.views import ClaimView
 
 HOLDS = {
@@ -45,6 +46,11 @@ def wording(claim: ClaimView) -> str:
     target = object.name if object else json.dumps(claim.value, ensure_ascii=False)
     context = f" (in {claim.context})" if claim.context else ""
     return f"{'not: ' if claim.negated else ''}{subject.name} {claim.predicate} {target}{context}"
+
+
+def sentence(claim: ClaimView) -> str:
+    """As near to English as its predicate allows."""
+    return summary(claim._replace(predicate=spoken(claim.predicate)))
 
 
 def summary(claim: ClaimView) -> str:

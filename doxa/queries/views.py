@@ -109,3 +109,9 @@ def position(start: Instant, id: str) -> str:
 def predicate_key(name: str) -> str:
     """Alike for all spellings of a name. Its fixed length lets one prefix search mean either this predicate or any."""
     return digest(fold_predicate(name))[:16]
+
+
+@lru_cache(maxsize=4096)
+def scope_of(space: str, claims: bool) -> str:
+    """An opaque word for a space's claims or its observations, by which the search indexes keep them apart."""
+    return ("c" if claims else "o") + digest(space)[:24]

@@ -12,12 +12,12 @@ from strawberry.schema.config import StrawberryConfig
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
+from doxa.recall.engine import Engine
 from doxa.resolvers.bounds import check_bounds
 from doxa.resolvers.context import Context
 from doxa.resolvers.mutation import Mutation
 from doxa.resolvers.query import Query
 from doxa.schema.scalars import SCALARS
-from doxa.store.database import Database
 
 _log = logging.getLogger(__name__)
 
@@ -51,14 +51,14 @@ def is_mutation(request: GraphQLRequest) -> bool:
     return bool(operation and operation.operation is OperationType.MUTATION)
 
 
-def execute(database: Database, request: GraphQLRequest) -> Response:
+def execute(engine: Engine, request: GraphQLRequest) -> Response:
     """Never raises. The response has no `data` if the request could not start."""
     document, errors = _prepared(request.query)
     if not document:
         return {"errors": errors}
-    with database.link() as link:
+    with engine.database.link() as link:
         for guessing in (True, False):  # only queries open snapshots, so a mutation never runs twice
-            context = Context(link, guessing)
+            context = Context(engine, link, guessing)
             try:
                 result = graphql.execute_sync(
                     _EXECUTABLE, document, None, context, request.variables, request.operation_name
@@ -67,6 +67,8 @@ def execute(database: Database, request: GraphQLRequest) -> Response:
                 return failure(limit_exceeded("The variables are nested too deeply. Flatten them."))
             if context.guessed_right():
                 break
+    for step in context.afterwards:
+        step()
     if not result.errors:
         return {"data": result.data}
     started = any(error.path for error in result.errors)

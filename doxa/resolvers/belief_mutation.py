@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 
 from doxa.core.time import Time
-from doxa.ingest import canonizing, linking, resolving, reviewing, trusting
+from doxa.ingest import canonizing, feedback, linking, resolving, reviewing, trusting
 from doxa.ingest.request import Request
 from doxa.resolvers.commit import Commit
 from doxa.resolvers.context import Info
@@ -171,3 +171,19 @@ class BeliefMutation:
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
         return run(info, request, linking.comment(claim, text))
+
+    @field("Say whether a hit helped. It bears on salience, and a rule of canonization can ask for it.")
+    def feedback(
+        self,
+        info: Info,
+        about: By,
+        helpful: bool,
+        recall: strawberry.ID | None = None,
+        space: str = "default",
+        reason: str | None = None,
+        idempotency_key: Retry = None,
+        dry_run: bool = False,
+    ) -> Commit | None:
+        info.context.engine.tracer.flush()
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, feedback.feedback(about, helpful, recall))

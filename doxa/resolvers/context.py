@@ -1,5 +1,6 @@
 """What the resolvers of one request share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import strawberry
@@ -8,6 +9,7 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError
 from doxa.core.time import Instant
 from doxa.queries.snapshot import Outdated, Snapshot, guess_snapshot, open_snapshot
+from doxa.recall.engine import Engine
 from doxa.store.database import Link
 
 _ADVICE = "Lower `first`, or select less."
@@ -15,6 +17,7 @@ _ADVICE = "Lower `first`, or select less."
 
 @dataclass(slots=True)
 class Context:
+    engine: Engine
     link: Link
     guessing: bool
     objects: int = 0
@@ -22,6 +25,8 @@ class Context:
     stored: dict[str | int, int] = field(default_factory=dict)
     """The revision that each field of a mutation has committed."""
     guesses: list[Snapshot] = field(default_factory=list)
+    afterwards: list[Callable[[], None]] = field(default_factory=list)
+    """To be done once it is certain that the request will not start again."""
 
     def snapshot(self, space: str, known_at: Instant | None, revision: int | None) -> Snapshot:
         if not self.guessing or (known_at, revision) != (None, None):

@@ -12,15 +12,15 @@ from doxa.queries import canon, commits, conflicts, details, filters, observatio
 from doxa.queries.paging import claim_page
 from doxa.queries.position import position as find_position
 from doxa.queries.shortest import shortest_paths
-from doxa.queries.snapshot import Snapshot, ontology_documents
+from doxa.queries.snapshot import ontology_documents
 from doxa.queries.traversal import traverse
 from doxa.queries.views import position
 from doxa.resolvers import judgements, results
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.commit import Commit, commits_of
-from doxa.resolvers.context import Context
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.lineage import Explanation
+from doxa.resolvers.space_recall import SpaceRecall
 from doxa.schema.belief import Source
 from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind
 from doxa.schema.fields import field
@@ -31,11 +31,9 @@ From = Annotated[str, strawberry.argument(name="from", description="An entity's 
 
 
 @strawberry.type(description="One isolated memory, as it stood at one revision.")
-class Space:
+class Space(SpaceRecall):
     name: str
     revision: int
-    snapshot: strawberry.Private[Snapshot]
-    context: strawberry.Private[Context]
 
     @field("By name or id.")
     def entity(self, name: str) -> Entity | None:

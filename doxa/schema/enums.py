@@ -15,6 +15,8 @@ from doxa.queries.commits import ChangeKind, Operation
 from doxa.queries.review import ReviewKind
 from doxa.queries.steps import Direction
 from doxa.queries.totals import Grouping
+from doxa.recall.profiles import Profile, Signal
+from doxa.recall.question import MemoryKind
 
 __all__ = [
     "Action",
@@ -25,16 +27,22 @@ __all__ = [
     "EpistemicType",
     "Grouping",
     "Hold",
+    "MemoryKind",
     "Operation",
     "Order",
+    "Profile",
     "ReviewKind",
     "Rule",
     "Side",
+    "Signal",
     "Status",
     "Verdict",
     "Why",
 ]
 
+strawberry.enum(MemoryKind, description="What a hit is.")
+strawberry.enum(Profile, name="RecallProfile", description="A set of weights for the signals.")
+strawberry.enum(Signal, description="One part of a hit's score.")
 strawberry.enum(Allen, description="How one period lies against another. Exactly one of the 13 holds for any two.")
 strawberry.enum(Direction, description="OUT goes from subject to object, IN from object to subject.")
 strawberry.enum(EpistemicType, description="How the source knows. REPORTED by default.")

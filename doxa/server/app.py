@@ -15,8 +15,8 @@ from starlette.types import ASGIApp, ExceptionHandler, Receive, Scope, Send
 
 from doxa import __version__
 from doxa.core.errors import Code, DoxaError, bad_input, internal, not_found, shown
+from doxa.recall.engine import Engine
 from doxa.server.endpoint import Endpoint, refusal
-from doxa.store.migration import answers
 
 _STATIC = Path(__file__).with_name("static")
 _POLICY = (
@@ -32,6 +32,17 @@ def is_loopback(host: str) -> bool:
         return False
 
 
+def _health(engine: Engine) -> dict[str, object]:
+    embedder = engine.embedder
+    try:
+        with engine.database.link() as link:
+            backlog = embedder.backlog(link)
+    except DoxaError:
+        return {"status": "unavailable"}
+    model = embedder.model and embedder.model.name
+    return {"status": "ok", "embeddingBacklog": backlog, "embeddingModel": model, "degraded": embedder.trouble}
+
+
 def create_app(endpoint: Endpoint) -> ASGIApp:
     async def graphql(request: Request) -> Response:
         browsing = "text/html" in request.headers.get("accept", "")
@@ -40,11 +51,8 @@ def create_app(endpoint: Endpoint) -> ASGIApp:
         return await endpoint(request)
 
     async def health(_: Request) -> Response:
-        if not endpoint.database:
-            status = "starting"
-        else:
-            status = "ok" if await run_in_threadpool(answers, endpoint.database) else "unavailable"
-        return JSONResponse({"status": status, "version": __version__}, 200 if status == "ok" else 503)
+        report = await run_in_threadpool(_health, endpoint.engine) if endpoint.engine else {"status": "starting"}
+        return JSONResponse(report | {"version": __version__}, 200 if report["status"] == "ok" else 503)
 
     async def no_route(request: Request, _: Exception) -> Response:
         return refusal(not_found(f"There is nothing at {shown(request.url.path)}. GraphQL is at /graphql."), 404)

@@ -10,8 +10,8 @@ from starlette.responses import Response
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, unavailable
+from doxa.recall.engine import Engine
 from doxa.resolvers import api
-from doxa.store.database import Database
 
 _JSON = "application/json"
 _GRAPHQL_JSON = "application/graphql-response+json"
@@ -21,7 +21,7 @@ _INLINE_BYTES = 4096
 
 class Endpoint:
     def __init__(self) -> None:
-        self.database: Database | None = None
+        self.engine: Engine | None = None
         """None until Neo4j is ready."""
         # Writers wait for each other's locks, so they get threads of their own and never hold up a reader.
         self._readers = ThreadPoolExecutor(limits.CONCURRENT_READS, "doxa-read")
@@ -57,11 +57,12 @@ class Endpoint:
             response = refusal(bad_input("A mutation cannot be sent by GET. Use POST."), 405, media)
             response.headers["Allow"] = "POST"
             return response
-        if not (database := self.database):
+        if not (engine := self.engine):
             raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
 
         def run() -> Response:
-            answer = api.execute(database, asked)
+            with engine.embedder.yielding():
+                answer = api.execute(engine, asked)
             return _response(answer, 400 if media == _GRAPHQL_JSON and "data" not in answer else 200, media)
 
         return await loop.run_in_executor(self._writers if writes else self._readers, run)

@@ -8,7 +8,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from typing import NamedTuple
 import uvicorn
 
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown, unavailable
+from doxa.models.runner import ModelNames, Runner
+from doxa.recall.engine import Engine
 from doxa.resolvers import api
 from doxa.server.app import create_app, is_loopback
 from doxa.server.endpoint import Endpoint
@@ -30,6 +32,7 @@ _log = logging.getLogger(__name__)
 
 _OUTSIDE_PATIENCE_SECONDS = 15
 _MANAGED_PATIENCE_SECONDS = 300
+_MODEL_PATIENCE_SECONDS = 45
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -62,10 +65,16 @@ def serve(options: Options) -> None:
                 if owning:
                     ownership.announce(owner)
                 database = _open_database(store, options.home)
+                # A server that a command has started loads the model only for a recall, which then waits for it.
+                patience = _MODEL_PATIENCE_SECONDS if options.on_demand else 0
+                runner = store.enter_context(closing(Runner()))
+                engine = store.enter_context(Engine(database, ModelNames.from_environment(), runner, patience))
+                if not options.on_demand:
+                    engine.embedder.start()
                 if options.demo:
-                    _load_demo(database)
+                    _load_demo(engine)
                 _tune_collector()
-                endpoint.database = database
+                endpoint.engine = engine
                 _log.info("Doxa is ready. GraphQL and GraphiQL are at %s/graphql", owner.url)
                 _wait(ownership, owner)
     except KeyboardInterrupt:
@@ -139,9 +148,9 @@ def _open_database(stack: ExitStack, home: Path) -> Database:
     return database
 
 
-def _load_demo(database: Database) -> None:
+def _load_demo(engine: Engine) -> None:
     mutation = files(__package__).joinpath("demo.graphql").read_text(encoding="utf-8")
-    if errors := api.execute(database, api.GraphQLRequest(mutation)).get("errors"):
+    if errors := api.execute(engine, api.GraphQLRequest(mutation)).get("errors"):
         raise DoxaError(Code(errors[0]["extensions"]["code"]), f"The sample data did not load: {errors[0]['message']}")
     _log.info('Fictional sample data is in the space "demo".')
 

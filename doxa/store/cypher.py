@@ -11,6 +11,7 @@ class CypherFiles:
     """A line `// include name` stands for the file `_name.cypher`; `folder/name` takes it from another folder.
 
     A `{part}` in that name is filled in by the code that loads the statement, never from a caller's input.
+    So is a `<part>` in the text, for the name of an index, which cannot be a parameter.
     """
 
     def __init__(self, package: str) -> None:
@@ -24,6 +25,8 @@ class CypherFiles:
         costs up to a second. A map always has the same type.
         """
         text = re.sub(r"^ *//.*\n", "", self._expand(name, parts), flags=re.MULTILINE)
+        for part, value in parts.items():
+            text = text.replace(f"<{part}>", value)
         return "CYPHER 25 " + re.sub(r"\$(\w+)", r"$p.\1", text)
 
     def _expand(self, name: str, parts: dict[str, str]) -> str:

@@ -11,7 +11,7 @@ from importlib.resources import files
 
 from neo4j.exceptions import ClientError
 
-from doxa.core.errors import DoxaError, conflict, unavailable
+from doxa.core.errors import conflict, unavailable
 from doxa.store.cypher import CypherFiles
 from doxa.store.database import Database, Interrupted, Link, translated_errors
 
@@ -78,11 +78,3 @@ def _migrate(link: Link, steps: Sequence[Sequence[str]]) -> None:
             with translated_errors():
                 session.run(_FILES.load("await_indexes")).consume()
             link.run(_FILES.load("write_format"), version=number)
-
-
-def answers(database: Database) -> bool:
-    try:
-        with database.link() as link:
-            return bool(link.run(_FILES.load("read_format")))
-    except DoxaError:
-        return False

@@ -4,7 +4,7 @@
 MERGE (space:Space {name: $space})
 SET space.revision = coalesce(space.revision, 0)
 WITH space
-RETURN elementId(space), space.features,
+RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(space.terms, 0)],
   COLLECT {
     MATCH (c:Commit {space: $space, revision: space.revision})
     USING INDEX c:Commit(space, revision)

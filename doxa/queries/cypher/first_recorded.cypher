@@ -1,4 +1,4 @@
-// When each claim's first version was recorded.
+// When each claim's first version was recorded, and the feedback on it.
 UNWIND range(0, size($claims) - 1) AS index
 CALL (index) {
   MATCH ()-[c:CLAIM]->()
@@ -6,4 +6,7 @@ CALL (index) {
   WHERE c.space = $space AND c.id = $claims[index][0] AND c.revision > 0
   RETURN c ORDER BY c.space, c.id, c.revision LIMIT 1
 }
-RETURN index, toString(c.recordedAt)
+WITH index, c, c.id AS id
+RETURN index, [toString(c.recordedAt),
+// include feedback
+]

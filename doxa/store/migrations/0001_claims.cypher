@@ -26,6 +26,7 @@ CREATE INDEX observation_id IF NOT EXISTS FOR (n:Observation) ON (n.space, n.id)
 CREATE INDEX observation_key IF NOT EXISTS FOR (n:Observation) ON (n.space, n.key);
 CREATE INDEX observation_order IF NOT EXISTS FOR (n:Observation) ON (n.space, n.position);
 CREATE INDEX observation_session IF NOT EXISTS FOR (n:Observation) ON (n.space, n.session, n.position);
+CREATE INDEX observation_speaker IF NOT EXISTS FOR (n:Observation) ON (n.space, n.speakerKey);
 CREATE INDEX statement_id IF NOT EXISTS FOR (n:Statement) ON (n.space, n.id);
 CREATE INDEX claim_id IF NOT EXISTS FOR (n:Claim) ON (n.space, n.id);
 
@@ -43,6 +44,16 @@ CREATE INDEX rebuttal_id IF NOT EXISTS FOR ()-[e:REBUTS]-() ON (e.space, e.id);
 CREATE INDEX remark_id IF NOT EXISTS FOR (n:Remark) ON (n.space, n.id);
 CREATE INDEX proposal_space IF NOT EXISTS FOR (n:Proposal) ON (n.space);
 CREATE INDEX dismissal_item IF NOT EXISTS FOR (n:Dismissal) ON (n.space, n.item);
+
+// Recall. Doxa stems the words itself. The vector index depends on the model, and is made when that has loaded.
+CREATE FULLTEXT INDEX passage_words IF NOT EXISTS FOR (n:Passage) ON EACH [n.scope, n.words]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}};
+CREATE INDEX passage_model IF NOT EXISTS FOR (n:Passage) ON (n.model, n.space);
+CREATE CONSTRAINT model_id IF NOT EXISTS FOR (n:Model) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT usage_of IF NOT EXISTS FOR (n:Usage) REQUIRE (n.space, n.of) IS UNIQUE;
+CREATE CONSTRAINT question_hash IF NOT EXISTS FOR (n:Question) REQUIRE (n.space, n.hash) IS UNIQUE;
+CREATE CONSTRAINT recall_id IF NOT EXISTS FOR (n:Recall) REQUIRE (n.space, n.id) IS UNIQUE;
+CREATE INDEX feedback_about IF NOT EXISTS FOR (n:Feedback) ON (n.space, n.about);
 
 // For writers only. These keys are hashes that include the space.
 CREATE INDEX claim_line1 IF NOT EXISTS FOR (n:Claim) ON (n.line1, n.extentEnd);

@@ -1,0 +1,187 @@
+"""Recall on LoCoMo and LongMemEval, with baselines, an ablation by signal, and what the relevance floor costs."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from benchmarks.harness import Doxa, Results, running_doxa
+from doxa.recall.profiles import PROFILES, Profile
+
+RECALL = """query($s: String!, $q: String!, $first: Int!, $w: [SignalWeight!], $rerank: Boolean! = false,
+  $floor: Boolean! = true, $trace: Boolean! = false, $at: Time) { space(name: $s) {
+  recall(query: $q, first: $first, weights: $w, rerank: $rerank, floor: $floor, trace: $trace, askedAt: $at) {
+    degradedReason hits { observation { key session } } } } }"""
+RECORD = "mutation($s: String!, $o: [ObservationInput!]) { record(space: $s, observations: $o) { revision } }"
+SIGNALS = [each.name for each in PROFILES[Profile.BALANCED]]
+ABLATED = ("MEANING", "KEYWORDS", "CONTEXT", "GRAPH", "SESSION", "NAMED", "TIME", "SUBSTANCE")
+# Written by a model, to have nothing to do with LoCoMo's conversations.
+UNRELATED = [
+    "What is the boiling point of tungsten?",
+    "How do I rotate a Kubernetes secret?",
+    "Who signed the Treaty of Westphalia?",
+    "What is the derivative of the hyperbolic tangent?",
+    "Which enzyme unwinds DNA?",
+    "How deep is the Mariana Trench?",
+    "What torque should the cylinder head bolts get?",
+    "When is the quarterly VAT return due?",
+    "What is the capital of Mongolia?",
+    "How does TCP congestion control work?",
+    "Which planet has the shortest day?",
+    "What is the melting point of solder?",
+    "How are index funds taxed?",
+    "What causes a stack overflow?",
+    "Who composed the Goldberg Variations?",
+    "How do I bleed a radiator?",
+    "What is the half-life of carbon-14?",
+    "Which Roman emperor built the Pantheon?",
+    "How many volts does a Tesla coil make?",
+    "asdf qwerty",
+]
+
+
+class Question(NamedTuple):
+    space: str
+    text: str
+    gold: set[str]
+    asked_at: str | None = None
+
+
+def load_locomo(doxa: Doxa, data: Path, captions: bool) -> list[Question]:
+    """A space for each conversation, and an observation for each turn, dated as its session is."""
+    questions = []
+    for case in json.loads((data / "locomo" / "conversations.json").read_text(encoding="utf-8")):
+        talk, space = case["conversation"], case["sample_id"] + " without captions" * (not captions)
+        turns = [
+            {
+                "text": turn["text"]
+                + (f" [shares {turn['blip_caption']}]" if captions and turn.get("blip_caption") else ""),
+                "key": turn["dia_id"],
+                "speaker": turn["speaker"],
+                "session": name,
+                "observedAt": parsed(talk[f"{name}_date_time"], "%I:%M %p on %d %B, %Y"),
+            }
+            for name in talk
+            if re.fullmatch(r"session_\d+", name)
+            for turn in talk[name]
+        ]
+        doxa.ask(RECORD, s=space, o=turns)
+        for each in case["qa"]:
+            if gold := {f"D{int(a)}:{int(b)}" for a, b in re.findall(r"D:?(\d+):(\d+)", " ".join(each["evidence"]))}:
+                questions.append(Question(space, each["question"], gold))
+    return questions
+
+
+def load_longmemeval(doxa: Doxa, data: Path) -> list[Question]:
+    """A space for each question. Sessions go by their number, since their ids give the answer away."""
+    questions, form = [], "%Y/%m/%d (%a) %H:%M"
+    for path in sorted((data / "longmemeval").glob("*.json")):
+        case = json.loads(path.read_text(encoding="utf-8"))
+        turns = [
+            {
+                "text": turn["content"],
+                "key": f"{n}.{m}",
+                "speaker": turn["role"],
+                "session": str(n),
+                "observedAt": parsed(date, form),
+            }
+            for n, (date, session) in enumerate(zip(case["haystack_dates"], case["haystack_sessions"], strict=True))
+            for m, turn in enumerate(session)
+            if turn["content"].strip()
+        ]
+        doxa.ask(RECORD, s=path.stem, o=turns)
+        gold = {str(n) for n, id in enumerate(case["haystack_session_ids"]) if id in case["answer_session_ids"]}
+        questions.append(Question(path.stem, case["question"], gold, parsed(case["question_date"], form)))
+    return questions
+
+
+def parsed(text: str, form: str) -> str:
+    return datetime.strptime(text, form).replace(tzinfo=UTC).isoformat()
+
+
+def hits(doxa: Doxa, question: Question, first: int, **options: Any) -> list[dict[str, str]]:
+    found = doxa.ask(RECALL, s=question.space, q=question.text, first=first, at=question.asked_at, **options)["recall"]
+    if found["degradedReason"]:
+        raise RuntimeError(found["degradedReason"])
+    return [each["observation"] for each in found["hits"]]
+
+
+def locomo(doxa: Doxa, questions: Sequence[Question], **options: Any) -> float:
+    """The mean share of a question's gold turns among the first 10 hits."""
+    return 100 * fmean(
+        len(each.gold & {hit["key"] for hit in hits(doxa, each, 10, **options)}) / len(each.gold) for each in questions
+    )
+
+
+def longmemeval(doxa: Doxa, questions: Sequence[Question], **options: Any) -> float:
+    """The share of questions with all their gold sessions among the first 5 sessions that the hits come from."""
+
+    def right(question: Question) -> bool:
+        return question.gold <= set(
+            list(dict.fromkeys(hit["session"] for hit in hits(doxa, question, 100, **options)))[:5]
+        )
+
+    return 100 * fmean(map(right, questions))
+
+
+def variants() -> dict[str, dict[str, Any]]:
+    def without(names: Sequence[str]) -> list[dict[str, object]]:
+        return [{"signal": name, "weight": 0} for name in names]
+
+    kept = {
+        "meaning alone": ["MEANING"],
+        "keywords alone": ["KEYWORDS"],
+        "meaning and keywords": ["MEANING", "KEYWORDS"],
+    }
+    return {
+        **{
+            name: {"w": without([each for each in SIGNALS if each not in own]), "floor": False}
+            for name, own in kept.items()
+        },
+        **{f"without {name}": {"w": without([name])} for name in ABLATED},
+        "without the floor": {"floor": False},
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder with the data sets")
+    parser.add_argument("--home", type=Path, help="keep the store here, so that a second run embeds nothing")
+    parser.add_argument("--no-captions", action="store_true", help="leave out the captions of LoCoMo's pictures")
+    arguments, results = parser.parse_args(), Results()
+    with running_doxa(arguments.home) as doxa:
+        short, long = (
+            load_locomo(doxa, arguments.data, not arguments.no_captions),
+            load_longmemeval(doxa, arguments.data),
+        )
+        doxa.wait_until_embedded()
+        print(f"LoCoMo: {len(short)} questions. LongMemEval: {len(long)}.")
+        share = longmemeval(doxa, long)
+        results.check("LongMemEval", f"{share:.1f}%", share >= 90)
+        share = locomo(doxa, short)
+        results.check("LoCoMo", f"{share:.1f}%", share >= 80)
+        strangers = [
+            Question(space, text, set()) for space in sorted({each.space for each in short}) for text in UNRELATED
+        ]
+        for name, asked in (("unrelated", strangers), ("LoCoMo's own", short[::4]), ("LongMemEval's own", long)):
+            print(
+                f"No hits for {sum(not hits(doxa, each, 1) for each in asked)} of {len(asked)} questions: {name}",
+                flush=True,
+            )
+        share = locomo(doxa, short, rerank=True)
+        results.check(
+            "LoCoMo, reranked", f"{share:.1f}% (LongMemEval {longmemeval(doxa, long, rerank=True):.1f}%)", share >= 83
+        )
+        for name, options in variants().items():
+            shares = locomo(doxa, short, **options), longmemeval(doxa, long, **options)
+            print(f"{name}: LoCoMo {shares[0]:.1f}%, LongMemEval {shares[1]:.1f}%", flush=True)
+    sys.exit(bool(results.missed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""`doxa recall`."""
+
+from pathlib import Path
+
+import click
+
+from doxa.cli.common import home_option, json_option, server, space_option, text_argument
+from doxa.cli.output import print_json, say, tell
+
+_QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $rerank: Boolean!, $budget: Int!) {
+  space(name: $space) { recall(query: $query, first: $first, when: $when, rerank: $rerank) {
+    id notice degradedReason answer { text verdict confidence } prompt(maxTokens: $budget) { text }
+    hits { id kind score summary stale current { summary } }
+  } }
+}"""
+
+
+@click.command()
+@click.argument("question")
+@click.option("--first", default=10, show_default=True, metavar="N", help="The most hits.")
+@click.option("--at", metavar="TIME", help="What held then, instead of now.")
+@click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best hits too.")
+@click.option("--prompt", "budget", type=int, metavar="TOKENS", help="Print a block for a prompt instead.")
+@space_option
+@json_option
+@home_option
+def recall(
+    question: str,
+    first: int,
+    at: str | None,
+    rerank: bool,
+    budget: int | None,
+    space: str,
+    as_json: bool,
+    home: Path | None,
+) -> None:
+    """Find what is relevant to QUESTION and still true. It may be - for standard input."""
+    given = {"query": text_argument(question), "first": first, "when": None if at is None else {"at": at}}
+    with server(home) as connection:
+        found = connection.ask(_QUERY, space=space, rerank=rerank, budget=budget or 0, **given)["recall"]
+    if as_json:
+        print_json(found, compact=True)
+        return
+    for note in filter(None, (found["degradedReason"], found["notice"])):
+        tell(note)
+    if budget is not None:
+        for line in found["prompt"]["text"].splitlines():
+            say(line)
+        return
+    if (answer := found["answer"])["verdict"]:
+        say(f"{answer['text']} ({answer['verdict']}, confidence {answer['confidence']:.2f})")
+        say("")
+    for hit in found["hits"]:
+        say(f"{hit['score']:.2f}  {'(stale) ' * hit['stale']}{hit['summary']}  [{hit['id']}]")
+        for claim in hit["current"]:
+            say(f"      now: {claim['summary']}")

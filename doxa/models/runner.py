@@ -1,0 +1,91 @@
+"""The server's side of the process that runs the models."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_QUIET = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "HF_HUB_VERBOSITY": "error",
+    "TRANSFORMERS_VERBOSITY": "error",
+    "TOKENIZERS_PARALLELISM": "false",
+    # Threads that spin while they wait slow torch several times over when Neo4j wants the same cores.
+    "OMP_WAIT_POLICY": "PASSIVE",
+}
+
+Vector = list[float]
+
+
+class ModelError(Exception):
+    pass
+
+
+class ModelNames(NamedTuple):
+    embedding: str | None = None
+    reranking: str | None = None
+
+    @classmethod
+    def from_environment(cls) -> "ModelNames":
+        names = (
+            os.environ.get("DOXA_EMBEDDING_MODEL", "").strip() or DEFAULT_EMBEDDING_MODEL,
+            os.environ.get("DOXA_RERANKING_MODEL", "").strip() or DEFAULT_RERANKING_MODEL,
+        )
+        return cls(*(None if name.lower() == "none" else name for name in names))
+
+
+class Runner:
+    """Starts the process when it is first needed, and again if it has died. It does one thing at a time."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[str] | None = None
+        self._closed = False
+
+    def embed(self, model: str, texts: list[str], question: bool = False) -> list[Vector]:
+        vectors: list[Vector] = self._ask("embed", model, texts, question)
+        return vectors
+
+    def rerank(self, model: str, question: str, texts: list[str]) -> list[float]:
+        """Logits: above 0, more likely relevant than not."""
+        scores: list[float] = self._ask("rerank", model, question, texts)
+        return scores
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _ask(self, *request: object) -> Any:
+        with self._lock:
+            if self._closed:
+                raise ModelError("Doxa is stopping")
+            if not self._process or self._process.poll() is not None:
+                self._stop()
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "doxa.models.worker"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                    text=True, env=_QUIET | dict(os.environ), start_new_session=True,
+                )  # fmt: skip
+            asking, answering = self._process.stdin, self._process.stdout
+            assert asking and answering
+            try:
+                print(json.dumps(request), file=asking, flush=True)
+                answer = json.loads(answering.readline())
+            except (OSError, ValueError):
+                self._stop()
+                raise ModelError("the process that runs the model has ended") from None
+        if "error" in answer:
+            raise ModelError(answer["error"])
+        return answer["result"]
+
+    def _stop(self) -> None:
+        if process := self._process:
+            process.kill()
+            process.wait()
+            with suppress(OSError, ValueError):
+                process.communicate()

@@ -1,0 +1,70 @@
+"""The process that runs the models. It answers one line of JSON with one line of JSON, and ends with its input.
+
+Importing torch holds the interpreter for many seconds and takes half a gigabyte, so the server leaves that to this.
+"""
+
+import json
+import os
+import queue
+import sys
+import threading
+from typing import Any
+
+_MOST_TOKENS = 256
+_BATCH = 16
+
+
+class _Models:
+    def __init__(self) -> None:
+        self._loaded: dict[tuple[str, str], Any] = {}
+
+    def _model(self, kind: str, name: str) -> Any:
+        if (kind, name) not in self._loaded:
+            import sentence_transformers
+
+            load = getattr(sentence_transformers, kind)
+            try:
+                model = load(name, local_files_only=True)  # asks no server about a model that is already here
+            except (OSError, ValueError):
+                model = load(name)
+            self._loaded[kind, name] = model
+        return self._loaded[kind, name]
+
+    def embed(self, name: str, texts: list[str], question: bool) -> Any:
+        model = self._model("SentenceTransformer", name)
+        model.max_seq_length = min(model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
+        encode = model.encode_query if question else model.encode_document
+        return encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False).tolist()
+
+    def rerank(self, name: str, question: str, texts: list[str]) -> Any:
+        import torch
+
+        model = self._model("CrossEncoder", name)
+        pairs = [(question, text) for text in texts]
+        return model.predict(
+            pairs, batch_size=_BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False
+        ).tolist()
+
+
+def _listen(requests: "queue.Queue[str]") -> None:
+    for line in sys.stdin:
+        requests.put(line)
+    os._exit(0)  # the server has gone, perhaps while a model is still loading
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # libraries print
+    requests, models = queue.Queue[str](), _Models()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        method, *arguments = json.loads(requests.get())
+        try:
+            answer = json.dumps({"result": getattr(models, method)(*arguments)}, allow_nan=False)
+        except Exception as error:  # noqa: BLE001 - a model can fail in any way, and the server goes on without it
+            answer = json.dumps({"error": f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"})
+        print(answer, file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()

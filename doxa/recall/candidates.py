@@ -1,0 +1,191 @@
+"""The legs that find candidates. Every one of them ends in the same filter, `_wanted.cypher`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from doxa.core.errors import Code, DoxaError
+from doxa.core.ids import Kind
+from doxa.core.text import fold
+from doxa.core.time import BEGINNING, FOREVER, Instant, Period
+from doxa.core.when import When
+from doxa.models.runner import Vector
+from doxa.queries.exploration import Explorer, Leg
+from doxa.queries.filters import BELIEVED, name_key, visibility
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView, position, scope_of, view_of
+from doxa.recall.embedding import Model
+from doxa.recall.files import cypher
+from doxa.recall.profiles import Signal
+from doxa.recall.question import MemoryKind, Question, lucene
+from doxa.store.database import Row
+
+LEG = 60
+"""How many passages each of the keyword and meaning legs gives, at least."""
+EXACT = 1500
+"""A space with no more passages than this is searched without the vector index, which only approximates."""
+_AT_ENTITY = 16
+_WIDER = 10
+_MOST_PASSAGES = 5000
+
+
+class Passage(NamedTuple):
+    terms: list[str]
+    cosine: float
+    start: int | None
+    end: int | None
+    tells_time: bool
+    asks: bool
+
+
+class Turn(NamedTuple):
+    speaker: str | None
+    session: str | None
+    position: str
+    tags: list[str]
+    has_claims: bool
+
+    @property
+    def observed_at(self) -> Instant:
+        return int(self.position[:15], 16) + BEGINNING
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """Exactly one of `claim` and `turn` is set."""
+
+    id: str
+    claim: ClaimView | None
+    turn: Turn | None
+    passages: dict[object, Passage] = field(default_factory=dict)
+    best: Passage | None = None
+    signals: dict[Signal, float] = field(default_factory=dict)
+    score: float = 0
+    stale: bool = False
+    current: list[ClaimView] = field(default_factory=list)
+    """What holds now in place of it, or of what it said."""
+
+
+class Pool:
+    def __init__(
+        self, snapshot: Snapshot, question: Question, model: Model | None, vector: Vector | None, complete: bool
+    ) -> None:
+        """`complete` says that the space's passages all have vectors."""
+        self.complete = complete
+        self.snapshot, self.question, self._model = snapshot, question, model if vector else None
+        self.found: dict[str, Candidate] = {}
+        self.truncated = False
+        self.least_cosine = 0.0
+        """Of the meaning leg, if that was cut short: about where the space's unrelated passages end."""
+        ask, where = question.ask, question.ask.where
+        self.claims, self.observations = (kind in ask.kinds for kind in MemoryKind)
+        self._scopes = [scope_of(snapshot.space, kind is MemoryKind.CLAIM) for kind in MemoryKind if kind in ask.kinds]
+        self._size = max(LEG, 2 * ask.first)
+        self._tried: set[str] = set()
+        statuses = BELIEVED if where.statuses is None else where.statuses
+        self.visible = visibility(question.when, statuses)
+        around = self._neighbourhood() if where.near else None
+        self._given = {
+            "hop": self.visible,
+            "claims": self.claims,
+            "observations": self.observations,
+            "scopes": self._scopes,
+            "anyStatus": statuses >= BELIEVED,
+            "around": around and list(around),
+            "aroundNames": around and [fold(name) for name in around.values()],
+            "byOrigin": bool(where.speaker or where.session or where.source or where.tags),
+            "speaker": name_key("speaker", where.speaker),
+            "session": where.session,
+            "source": name_key("source", where.source),
+            "tags": list(where.tags),
+            "observed": [[position(edge, "") for edge in each] for each in _observed(ask.when)],
+            "distrust": question.distrust,
+            "vector": vector,
+            "model": self._model.id if self._model else None,
+            "property": f"vector{len(vector or ())}",
+        }
+        self._empty = around == {} or not self._scopes or not question.passages
+
+    def _neighbourhood(self) -> dict[str, str]:
+        """The entities whose claims lie within that many hops."""
+        where, explorer = self.question.ask.where, Explorer(self.snapshot)
+        either_way = {**self.visible, "along": [""], "against": [""]}
+        try:
+            explorer.enter(where.near or "", [Leg(either_way, where.hops - 1, {})])
+        except DoxaError as error:
+            if error.code is not Code.NOT_FOUND:
+                raise
+        self.truncated |= explorer.truncated
+        return explorer.names
+
+    def by_keywords(self) -> None:
+        if known := [term for term in self.question.rarity if term not in self.question.unknown]:
+            self._leg(cypher("by_keywords"), query=lucene(self._scopes, known))
+
+    def by_meaning(self) -> None:
+        """It widens until enough pass the filters, in the end by comparing every vector."""
+        if not self._model:
+            return
+        size, rows = str(self._model.size), list[Row]()
+        index = cypher("by_meaning", nearest="space" if len(self._scopes) > 1 else "scope", size=size)
+        for reach in () if self.question.passages <= EXACT else (2 * self._size, 2 * self._size * _WIDER):
+            rows = self._leg(index, reach=reach)
+            if len({fields[0] for fields, _ in rows}) >= self._size // 2:
+                break
+        else:
+            rows = self._leg(cypher("by_meaning", nearest="exact"))
+        if len(rows) >= self._size // 2:
+            self.least_cosine = self._model.nearness(min(passages[0][1] for _, passages in rows))
+
+    def by_time(self, period: Period) -> None:
+        """The same two legs again, among the observations of one period."""
+        given, least = self._given, self.least_cosine
+        self._given = given | {"claims": False, "observed": [[position(edge, "") for edge in period]]}
+        self.by_keywords()
+        if self.question.passages <= EXACT:
+            self.by_meaning()
+        self._given, self.least_cosine = given, least
+
+    def by_entities(self, entities: Collection[str], each: int = _AT_ENTITY) -> list[Candidate]:
+        either_way = {**self.visible, "along": [""], "against": [""]}
+        rows = self._run(cypher("by_entities"), entities=list(entities), hop=either_way, limit=each) if entities else []
+        return [self.found[fields[0]] for fields, _ in rows]
+
+    def by_ids(self, ids: Collection[str]) -> None:
+        if wanted := sorted(set(ids) - self.found.keys() - self._tried):
+            self._tried.update(wanted)
+            self._run(cypher("by_ids"), ids=wanted)
+
+    def _leg(self, statement: str, **more: object) -> list[Row]:
+        """It reads on if the passages of a few long observations have taken most of the places."""
+        limit = self._size
+        while len(rows := self._run(statement, limit=limit, **more)) == limit < _MOST_PASSAGES:
+            if len({fields[0] for fields, _ in rows}) >= self._size // 2:
+                break
+            limit *= 4
+        return rows
+
+    def _run(self, statement: str, **more: object) -> list[Row]:
+        rows = [] if self._empty else self.snapshot.run(statement, **self._given | more)
+        for fields, passages in rows:
+            if not (candidate := self.found.get(id := fields[0])):
+                if id.startswith(Kind.CLAIM):
+                    candidate = Candidate(id, view_of(fields, self.snapshot.revision), None)
+                else:
+                    candidate = Candidate(id, None, Turn(fields[1], fields[2], fields[3], fields[4] or [], fields[5]))
+                self.found[id] = candidate
+            for words, cosine, start, end, tells_time, asks in passages:
+                cosine = self._model.nearness(cosine) if self._model and cosine is not None else 0
+                candidate.passages[start, words] = Passage(
+                    words.split(), cosine, start, end, bool(tells_time), bool(asks)
+                )
+        return rows
+
+
+def _observed(when: When | None) -> list[tuple[Instant, Instant]]:
+    """When an observation may have happened. For an instant, that is then or earlier."""
+    if not when:
+        return [(BEGINNING, FOREVER)]
+    if when.within.end == when.within.start + 1:
+        return [(BEGINNING, when.within.end)]
+    return [(max(box[0], box[2] - 1, BEGINNING), max(min(box[1] + 1, box[3]), BEGINNING)) for box in when.boxes]

@@ -1,0 +1,7 @@
+// The fields of the first few passages of `t`.
+COLLECT {
+  MATCH (t)<-[:INDEXES]-(p)
+  WITH p, vector LIMIT 4
+  RETURN
+  // include passage
+}

@@ -1,0 +1,46 @@
+// Keeps the claim or observation `t` if it passes every filter, and sets `fields` to what is known of it.
+CALL (t, hop, revision) {
+  FILTER t:Claim AND $claims
+  WITH t, hop, revision, t.id AS id
+  // include queries/version_at
+  FILTER
+  // include queries/visible
+  AND ($around IS NULL OR c.subject IN $around OR c.object IN $around)
+  AND (NOT $byOrigin OR EXISTS {
+    MATCH (t)<-[e:EVIDENCE_FOR]-(s)
+    WHERE e.revision <= revision AND (revision < e.untilRevision OR c.status = 'DEPRECATED')
+    WITH s AS said, head([(s)-[:FOUND_IN]->(found) | found]) AS o
+    FILTER
+    // include origin
+  })
+  RETURN
+  // include queries/version
+  AS fields
+  UNION ALL
+  FILTER t:Observation AND $observations AND t.space = $space AND t.revision <= revision
+  WITH t AS o, t AS said, hop, revision
+  FILTER (NOT $byOrigin OR
+    // include origin
+  ) AND NOT
+  // include queries/withdrawn
+  CALL (o, hop, revision) {
+    MATCH (o)<-[:FOUND_IN]-(s)-[e:EVIDENCE_FOR]->(claim)
+    WHERE e.revision <= revision
+      AND NOT EXISTS { (s)-[later:EVIDENCE_FOR]->() WHERE e.revision < later.revision <= revision }
+    WITH claim.id AS id, e, hop, revision LIMIT 100
+    // include queries/version_at
+    WITH e, (revision < e.untilRevision OR c.status = 'DEPRECATED') AND c.status IN hop.statuses
+      AND ($around IS NULL OR c.subject IN $around OR c.object IN $around) AS fits,
+    // include queries/visible
+    AS holds
+    RETURN count(e) AS stated, count(CASE WHEN fits THEN e END) AS fitting,
+      count(CASE WHEN fits AND holds THEN e END) AS holding, count(e.hold) AS held
+  }
+  FILTER (holding > 0 OR any(range IN $observed WHERE range[0] <= o.position < range[1]))
+    AND (fitting > 0 OR ($anyStatus AND (held = 0 OR held < stated) AND ($around IS NULL OR o.speakerKey IN $aroundNames)))
+    AND (NOT $distrust OR NOT EXISTS {
+      MATCH (o)-[:STATED_BY]->()<-[:RATES]-(rating)
+      WHERE rating.revision <= revision < rating.untilRevision AND (rating.untrusted OR rating.assigned = 0)
+    } OR fitting > 0)
+  RETURN [o.id, o.speakerKey, o.session, o.position, o.tags, EXISTS { (o)<-[:FOUND_IN]-() }] AS fields
+}

@@ -1,0 +1,4 @@
+// Makes this the model that passages are embedded with.
+MERGE (m:Model {id: $id})
+ON CREATE SET m.probe = $probe
+SET m.name = $name, m.size = $size, m.adopted = datetime()

@@ -1,0 +1,13 @@
+// Some of the claims at each of these entities that pass the filters.
+// include start
+UNWIND $entities AS here
+CALL (here, hop, revision) {
+  // include queries/hop
+  WITH c.id AS claim, hop, revision
+  MATCH (t:Claim {space: $space, id: claim})
+  USING INDEX t:Claim(space, id)
+  // include wanted
+  RETURN t, fields LIMIT $limit
+}
+RETURN fields,
+// include first_passages

@@ -1,0 +1,11 @@
+// These claims and observations, if they pass the filters.
+// include start
+UNWIND $ids AS wanted
+CALL (wanted) {
+  MATCH (t:Claim {space: $space, id: wanted}) USING INDEX t:Claim(space, id) RETURN t
+  UNION ALL
+  MATCH (t:Observation {space: $space, id: wanted}) USING INDEX t:Observation(space, id) RETURN t
+}
+// include wanted
+RETURN fields,
+// include first_passages

@@ -1,0 +1,9 @@
+// The best matches for a Lucene query that pass the filters. It reads on until it has enough.
+// include start
+CALL db.index.fulltext.queryNodes('passage_words', $query) YIELD node AS p
+MATCH (p)-[:INDEXES]->(t)
+// include wanted
+WITH p, fields, vector LIMIT $limit
+RETURN fields, [
+// include passage
+]

@@ -1,0 +1,9 @@
+// Of the passages nearest to the question, the first that pass the filters.
+// include start
+// include nearest_{nearest}
+MATCH (p)-[:INDEXES]->(t)
+// include wanted
+WITH p, fields, vector LIMIT $limit
+RETURN fields, [
+// include passage
+]

@@ -1,0 +1,16 @@
+// What each observation said: each statement's claim, whether it still stands, and its stated end.
+UNWIND $ids AS id
+MATCH (o:Observation {space: $space, id: id})
+USING INDEX o:Observation(space, id)
+CALL (o) {
+  MATCH (o)<-[:FOUND_IN]-(s)
+  WHERE s.revision <= $revision AND s.ending IS NULL AND NOT EXISTS {
+    (s)<-[:AMENDS]-+()-[e:EVIDENCE_FOR]->() WHERE e.revision <= $revision < e.untilRevision
+  }
+  RETURN s LIMIT 100
+}
+LET last = head(COLLECT {
+  MATCH (s)-[e:EVIDENCE_FOR]->(c) WHERE e.revision <= $revision
+  RETURN [c.id, $revision < e.untilRevision] ORDER BY e.revision DESC
+})
+RETURN id, last[0], last[1], CASE WHEN s.amends IS NULL THEN toString(s.validUntil) END

@@ -1,0 +1,15 @@
+// The space's size and features, the entities and speakers that have one of these names,
+// and how many passages hold each term.
+MATCH (space:Space {name: $space})
+RETURN coalesce(space.passages, 0), coalesce(space.terms, 0), coalesce(space.features, []),
+  COLLECT {
+    UNWIND $names AS key
+    MATCH (n:Name {space: $space, key: key})-[:NAMES]->(e)
+    USING INDEX n:Name(space, key)
+    WHERE n.revision <= $revision < n.untilRevision
+    RETURN [key, e.id]
+  },
+  [key IN $speakers WHERE EXISTS {
+    MATCH (o:Observation {space: $space, speakerKey: key}) USING INDEX o:Observation(space, speakerKey)
+  }],
+  [query IN $queries | COUNT { CALL db.index.fulltext.queryNodes('passage_words', query, {limit: $most}) YIELD score RETURN score }]

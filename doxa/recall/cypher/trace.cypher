@@ -1,0 +1,24 @@
+// Logs recalls, counts a use of each hit, and links the first few hits of each to one another.
+UNWIND $recalls AS given
+CALL (given) {
+  MERGE (question:Question {space: given.space, hash: given.hash})
+  MERGE (r:Recall {space: given.space, id: given.id})
+  WITH question, r WHERE r.at IS NULL
+  SET r.query = given.query, r.author = given.author, r.revision = given.revision, r.at = datetime(given.at),
+    r.hits = given.hits
+  CALL (given, question, r) {
+    UNWIND given.hits AS hit
+    MERGE (u:Usage {space: given.space, of: hit})
+    SET u.count = coalesce(u.count, 0) + 1, u.lastRecalledAt = r.at
+    CREATE (r)-[:TOLD]->(u)
+    MERGE (question)-[:FOUND]->(u)
+    ON CREATE SET u.questions = coalesce(u.questions, 0) + 1
+    SET u.salience = u.questions / (u.questions + $half)
+    RETURN collect(u)[..$linked] AS top
+  }
+  UNWIND top AS one
+  UNWIND top AS other
+  FILTER one.of < other.of
+  MERGE (one)-[link:RECALLED_WITH]->(other)
+  SET link.count = coalesce(link.count, 0) + 1
+}

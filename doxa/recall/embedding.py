@@ -1,0 +1,208 @@
+"""Embeds passages in the background. All its progress is in the graph, so it resumes wherever it stopped."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import fsum
+from statistics import fmean
+from typing import NamedTuple
+
+from neo4j.exceptions import ClientError
+
+from doxa.core.errors import DoxaError
+from doxa.core.text import digest
+from doxa.models.runner import ModelError, Runner, Vector
+from doxa.recall.files import cypher
+from doxa.store.cypher import CypherFiles
+from doxa.store.database import Database, Link, Row, translated_errors
+
+_log = logging.getLogger(__name__)
+
+CATCH_UP = 64
+"""A recall first embeds its space's waiting passages, if there are no more than this."""
+RETRY_SECONDS = 30.0
+_BATCH_PASSAGES, _BATCH_CHARS = 128, 8_000
+_IDLE_SECONDS = 1.0
+_QUIET_SECONDS, _LONGEST_PAUSE_SECONDS = 0.3, 3
+_PROBE = "The quick brown fox keeps 3 notes about Zo\u00eb in \u4eac\u90fd."
+_QUESTIONS = ["Which team won the final?", "How do I renew a passport?", "What did the dentist charge?"]
+_NO_ANSWERS = ["The soup needs more salt.", "Granite forms as magma cools.", "We moved the server to a new rack."]
+_SAME_MODEL = 0.9999
+_ALL_SPACES = "", "\U0010ffff" * 101
+
+
+class Model(NamedTuple):
+    id: str
+    name: str
+    size: int
+    earlier: dict[str, int]
+    """The other models that passages may have, with their sizes."""
+    unrelated: float
+    """The cosine that it gives unrelated texts: near 0 for some models, 0.7 for others."""
+
+    def nearness(self, cosine: float) -> float:
+        return round((cosine - self.unrelated) / max(1 - self.unrelated, 1e-6), 6)
+
+
+def _dot(one: Vector, other: Vector) -> float:
+    return fsum(a * b for a, b in zip(one, other, strict=True))
+
+
+class Embedder:
+    def __init__(self, database: Database, runner: Runner, name: str | None) -> None:
+        self._database, self._runner, self._name = database, runner, name
+        self.model: Model | None = None
+        self.trouble: str | None = "the embedding model is still loading" if name else "DOXA_EMBEDDING_MODEL is none"
+        """Why there is no model."""
+        self._failed: dict[str, float] = {}
+        self._working = threading.Lock()
+        self._stopping, self._tried = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="doxa-embed", daemon=True)
+        self._starting = threading.Lock()
+        self._requests: set[object] = set()
+        self._last_request = 0.0
+
+    def start(self) -> None:
+        with self._starting:
+            if self._name and not self._thread.ident:
+                self._thread.start()
+
+    def wait_for_model(self, seconds: float) -> None:
+        self.start()
+        if self._name:
+            self._tried.wait(seconds)
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    @contextmanager
+    def yielding(self) -> Iterator[None]:
+        """Background work keeps off the cores while a request wants them."""
+        self._requests.add(request := object())
+        try:
+            yield
+        finally:
+            self._requests.remove(request)
+            self._last_request = time.monotonic()
+
+    def backlog(self, link: Link) -> int:
+        """With no model, that is whatever has no vector at all."""
+        return int(link.run(cypher("backlog"), models=["", *(self.model.earlier if self.model else ())])[0][0])
+
+    def embed_question(self, model: Model, text: str) -> Vector:
+        return self._runner.embed(model.name, [text], question=True)[0]
+
+    def catch_up(self, link: Link, model: Model, space: str, seconds: float) -> bool:
+        """Whether the space has all its vectors afterwards. A large backlog gets that many seconds."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            with self._working:
+                waiting = self._waiting(link, model, (space, space), CATCH_UP, list(self._failed))
+                if not self._embed(link, model, waiting):
+                    break
+        if len(waiting := self._waiting(link, model, (space, space), CATCH_UP + 1, [])) > CATCH_UP:
+            return False
+        if not waiting:
+            return True
+        with self._working:
+            waiting = self._waiting(link, model, (space, space), CATCH_UP, [])
+            fresh = [row for row in waiting if row[0] not in self._failed]
+            return self._embed(link, model, fresh) == len(waiting)
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            pause = _IDLE_SECONDS
+            try:
+                if not self.model:
+                    self.load()
+                pause *= not self._step()
+            except ModelError as error:
+                self._give_up(f"the embedding model {self._name} did not load ({error})")
+                pause = RETRY_SECONDS
+            except DoxaError:
+                pass  # Neo4j is away, which /healthz reports
+            except Exception:  # noqa: BLE001 - the thread must outlive a fault
+                if not self._stopping.is_set():
+                    _log.exception("Embedding failed, and will be tried again.")
+                pause = RETRY_SECONDS
+            self._stopping.wait(pause)
+
+    def _give_up(self, trouble: str) -> None:
+        if trouble != self.trouble and not self._stopping.is_set():
+            _log.warning("Recall goes by keywords and the graph alone: %s.", trouble)
+        self.model, self.trouble = None, trouble
+        self._tried.set()
+
+    def load(self) -> None:
+        """A model is known by its name and by what it makes of one text, so changed weights count as another."""
+        name = self._name or ""
+        probe, *others = self._runner.embed(name, [_PROBE, *_NO_ANSWERS])
+        unrelated = fmean(_dot(one, other) for one in self._runner.embed(name, _QUESTIONS, True) for other in others)
+        with self._database.link() as link:
+            known = link.run(cypher("models"))
+            same = (id for id, its_name, size, its_probe in known if (its_name, size) == (name, len(probe))
+                    and _dot(probe, its_probe) > _SAME_MODEL)  # fmt: skip
+            id = next(same, None) or digest(name, [round(each, 3) for each in probe])[:12]
+            self._create_index(len(probe))
+            link.run(cypher("adopt_model"), id=id, name=name, size=len(probe), probe=probe)
+        if known and known[0][0] != id:
+            _log.info("The embedding model is now %s, so what %s embedded is being embedded again.", name, known[0][1])
+        earlier = {row[0]: row[2] for row in known if row[0] != id}
+        self.model, self.trouble = Model(id, name, len(probe), earlier, unrelated), None
+        self._tried.set()
+
+    def _create_index(self, size: int) -> None:
+        with self._database.session() as session:
+            try:
+                with translated_errors():
+                    session.run(cypher("vector_index", size=str(size))).consume()
+            except ClientError as error:
+                if "AlreadyExists" not in (error.code or ""):
+                    raise ModelError(f"Neo4j cannot index its vectors of size {size}") from None
+            with translated_errors():
+                session.run(CypherFiles("doxa.store").load("await_indexes")).consume()
+
+    def _step(self) -> bool:
+        """Embeds one batch, and says whether there was one."""
+        deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
+        while self._requests or time.monotonic() < self._last_request + _QUIET_SECONDS:
+            if time.monotonic() > deadline or self._stopping.wait(_QUIET_SECONDS / 3):
+                break
+        with self._database.link() as link, self._working:
+            current, its_name, *_ = link.run(cypher("models"))[0]
+            if not (model := self.model) or current != model.id:
+                self._give_up(f"another server on this Neo4j has since started with the model {its_name}")
+                self._stopping.set()
+                return False
+            self._failed = {handle: retry for handle, retry in self._failed.items() if retry > time.monotonic()}
+            batch, size = list[Row](), 0
+            for row in self._waiting(link, model, _ALL_SPACES, _BATCH_PASSAGES, list(self._failed)):
+                if (size := size + len(row[2])) <= _BATCH_CHARS or not batch:
+                    batch.append(row)
+            self._embed(link, model, batch)
+            return bool(batch)
+
+    def _waiting(self, link: Link, model: Model, spaces: tuple[str, str], limit: int, skip: list[str]) -> list[Row]:
+        first, last = spaces
+        models = ["", *model.earlier]
+        return link.run(cypher("unembedded"), models=models, firstSpace=first, lastSpace=last, limit=limit, skip=skip)
+
+    def _embed(self, link: Link, model: Model, rows: list[Row]) -> int:
+        """Gives how many got a vector. A text that the model fails on holds up no other."""
+        try:
+            vectors = self._runner.embed(model.name, [row[2] for row in rows]) if rows else []
+            if not all(map(any, vectors)):
+                raise ModelError("a vector of zeros")
+        except ModelError:
+            if len(rows) > 1:
+                self._runner.embed(model.name, [_PROBE])  # raises if it is the model that is at fault
+                return sum(self._embed(link, model, [row]) for row in rows)
+            self._failed[rows[0][0]] = time.monotonic() + RETRY_SECONDS
+            return 0
+        stale = [f"vector{size}" for size in set(model.earlier.values()) - {model.size}]
+        stored = [[handle, words, vector] for (handle, words, _), vector in zip(rows, vectors, strict=True)]
+        if stored:
+            link.run(cypher("store_vectors"), rows=stored, model=model.id, property=f"vector{model.size}", stale=stale)
+        return len(stored)

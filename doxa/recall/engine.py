@@ -1,0 +1,119 @@
+"""Recall, with the models and background work that it needs."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+from doxa.models.runner import ModelError, ModelNames, Runner, Vector
+from doxa.queries import phrases
+from doxa.queries.observations import observations_by_id
+from doxa.queries.snapshot import Snapshot
+from doxa.recall.candidates import Candidate, Pool
+from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
+from doxa.recall.log import Tracer
+from doxa.recall.profiles import Signal, Weights
+from doxa.recall.question import Ask, understand
+from doxa.recall.ranking import rank
+from doxa.recall.spreading import Spreading
+from doxa.store.database import Database
+
+_EMBEDDED_CHARS = 2000
+_LEAD_CHARS = 200
+
+
+@dataclass(slots=True)
+class Recalled:
+    pool: Pool
+    spreading: Spreading
+    hits: list[Candidate]
+    weights: Weights
+    degraded: list[str]
+
+    @property
+    def notice(self) -> str | None:
+        if self.hits or not self.pool.question.ask.first:
+            return None
+        if not self.pool.question.passages or not self.pool.snapshot.revision:
+            return "The space is empty."
+        return "Nothing that passes the filters is related to the question."
+
+
+class Engine:
+    def __init__(self, database: Database, names: ModelNames, runner: Runner, patience_seconds: float = 0) -> None:
+        """A recall waits that long for the embedding model to load, and then goes on without it.
+
+        The reranker has a process of its own, so that loading or running it holds up no other recall.
+        """
+        self.rerank_runner, self._rerank_failure = Runner(), (0.0, "")
+        self.database, self._reranking, self._patience = database, names.reranking, patience_seconds
+        self.embedder = Embedder(database, runner, names.embedding)
+        self.tracer = Tracer(database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.embedder.stop()
+        self.rerank_runner.close()
+        self.tracer.stop()
+
+    def recall(self, snapshot: Snapshot, ask: Ask, weights: Weights) -> Recalled:
+        question, degraded = understand(snapshot, ask), list[str]()
+        model, vector = None, None
+        if weights[Signal.MEANING] and question.passages:
+            model, vector = self._meaning(snapshot, question.as_said(), degraded)
+        pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
+        hits, spreading = rank(pool, weights, partial(self._rerank, pool, degraded) if ask.rerank else None)
+        return Recalled(pool, spreading, hits, weights, degraded)
+
+    def _meaning(self, snapshot: Snapshot, text: str, degraded: list[str]) -> tuple[Model | None, Vector | None]:
+        embedder = self.embedder
+        embedder.wait_for_model(self._patience)
+        if not (model := embedder.model):
+            degraded.append(f"It went by keywords and the graph alone: {embedder.trouble}.")
+            return None, None
+        try:
+            if not embedder.catch_up(snapshot.link, model, snapshot.space, self._patience / 3):
+                degraded.append(
+                    f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
+                    "A running `doxa serve` embeds it."
+                )
+            return model, embedder.embed_question(model, text[:_EMBEDDED_CHARS])
+        except ModelError as error:
+            degraded.append(f"It went by keywords and the graph alone: the embedding model failed ({error}).")
+            return None, None
+
+    def _rerank(
+        self, pool: Pool, degraded: list[str], candidates: Sequence[Candidate], spreading: Spreading
+    ) -> list[float] | None:
+        """A turn is read with its speaker and the end of the turn that it answers."""
+        if not self._reranking:
+            degraded.append("It was not reranked: DOXA_RERANKING_MODEL is none.")
+        if failing := time.monotonic() < self._rerank_failure[0]:
+            degraded.append(self._rerank_failure[1])
+        if not self._reranking or not candidates or failing:
+            return None
+        earlier = {
+            each.id: id for each in candidates if (id := spreading.around.get(each.id, {}).get(-1)) in pool.found
+        }
+        wanted = [*(each.id for each in candidates if each.turn), *earlier.values()]
+        said = {each.id: each for each in observations_by_id(pool.snapshot, wanted) if each}
+
+        def text(each: Candidate) -> str:
+            if each.claim:
+                return phrases.sentence(each.claim)
+            own, before = said[each.id], said.get(earlier.get(each.id) or "")
+            start, end = (each.best.start, each.best.end) if each.best else (0, _EMBEDDED_CHARS)
+            lead = f"{before.speaker or before.source}: {before.text[-_LEAD_CHARS:]} " if before and not start else ""
+            return f"{lead}{own.speaker or own.source}: {own.text[start:end]}"
+
+        try:
+            return self.rerank_runner.rerank(
+                self._reranking, pool.question.ask.text[:_EMBEDDED_CHARS], list(map(text, candidates))
+            )
+        except ModelError as error:
+            degraded.append(f"It was not reranked: {self._reranking} failed ({error}).")
+            self._rerank_failure = time.monotonic() + RETRY_SECONDS, degraded[-1]
+            return None

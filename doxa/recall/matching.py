@@ -1,0 +1,75 @@
+"""How well a candidate's own text matches the question."""
+
+from collections.abc import Iterable
+
+from doxa.core.words import terms
+from doxa.recall.candidates import Candidate, Passage, Pool
+from doxa.recall.profiles import Signal, Weights
+
+NEAR = 0.33
+"""A question is taken to be about something in the space if a passage is this near to it in meaning, ..."""
+COVERED = 0.6
+"""... or holds this share of its terms, by rarity."""
+_SATURATION, _LENGTH = 1.2, 0.5
+_SURE = 0.4
+"""The nearest passage gets full marks for meaning only if it is at least this near."""
+_SPEAKER_TERM = 0.2
+
+Matched = dict[str, float]
+
+
+class Matching:
+    """BM25 is worked out here, from the space's own counts, so that no other space bears on a score.
+
+    Scores are scaled by the best that the keyword and meaning legs found.
+    """
+
+    def __init__(self, pool: Pool, weights: Weights) -> None:
+        self._question = question = pool.question
+        self._uses = weights[Signal.KEYWORDS] != 0, weights[Signal.MEANING] != 0
+        names = {term for name in question.speakers for term in terms(name)}
+        self._spoken = {
+            term: rarity * (_SPEAKER_TERM if term in names else 1) for term, rarity in question.rarity.items()
+        }
+        self._matched: dict[int, Matched] = {}
+        passages = [(each, passage) for each in pool.found.values() for passage in each.passages.values()]
+        self.top = max((sum(self.terms_of(*each).values()) for each in passages), default=0) or 1
+        self._least, self.nearest = max(pool.least_cosine, 0), max((each.cosine for _, each in passages), default=0)
+        self._range = max(self.nearest, _SURE, self._least + 0.05) - self._least
+
+    def terms_of(self, candidate: Candidate, passage: Passage) -> Matched:
+        """What each of the question's terms adds. In a turn, a speaker's name is mostly a greeting."""
+        if (matched := self._matched.get(id(passage))) is None:
+            rarity = self._spoken if candidate.turn else self._question.rarity
+            damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(passage.terms) / self._question.mean_length)
+            counts = ((term, passage.terms.count(term)) for term in rarity.keys() & passage.terms)
+            matched = {
+                term: rarity[term] * count * (_SATURATION + 1) / (count + damping) for term, count in sorted(counts)
+            }
+            self._matched[id(passage)] = matched
+        return matched
+
+    def score(self, candidates: Iterable[Candidate]) -> None:
+        """A long observation goes by its best passage."""
+        for each in candidates:
+            if each.best is None:
+                scored = [(self._signals(each, passage), passage) for passage in each.passages.values()]
+                if scored:
+                    (keywords, meaning), each.best = max(scored, key=lambda own: (sum(own[0]), -(own[1].start or 0)))
+                    each.signals = {Signal.KEYWORDS: keywords, Signal.MEANING: meaning}
+
+    def _signals(self, candidate: Candidate, passage: Passage) -> tuple[float, float]:
+        keywords = min(1, sum(self.terms_of(candidate, passage).values()) / self.top)
+        meaning = min(1, max(0, (passage.cosine - self._least) / self._range))
+        return keywords * self._uses[0], meaning * self._uses[1]
+
+    def text(self, candidate: Candidate) -> float:
+        own = candidate.signals.get(Signal.KEYWORDS, 0) + candidate.signals.get(Signal.MEANING, 0)
+        return own / (2 if self._uses[0] and self._uses[1] and self.nearest else 1)
+
+    def matched(self, candidate: Candidate) -> Matched:
+        return self.terms_of(candidate, candidate.best) if candidate.best and self._uses[0] else {}
+
+    def coverage(self, candidate: Candidate) -> float:
+        rarity = self._question.rarity
+        return sum(rarity[term] for term in self.matched(candidate)) / (sum(rarity.values()) or 1)

@@ -1,0 +1,74 @@
+"""The signals of a hit's score, and their weights. Each signal runs from 0 to 1, and salience from -1."""
+
+from collections.abc import Iterable
+from enum import Enum
+from math import isfinite
+
+from doxa.core.errors import bad_input, shown
+
+
+class Signal(Enum):
+    MEANING = "MEANING"
+    KEYWORDS = "KEYWORDS"
+    CONTEXT = "CONTEXT"
+    GRAPH = "GRAPH"
+    SESSION = "SESSION"
+    NAMED = "NAMED"
+    TIME = "TIME"
+    RECENCY = "RECENCY"
+    TAGS = "TAGS"
+    SUBSTANCE = "SUBSTANCE"
+    STATUS = "STATUS"
+    STRENGTH = "STRENGTH"
+    TENSION = "TENSION"
+    SALIENCE = "SALIENCE"
+    RERANK = "RERANK"
+    STALENESS = "STALENESS"
+
+
+class Profile(Enum):
+    BALANCED = "BALANCED"
+    RECENT = "RECENT"
+    TRUSTED = "TRUSTED"
+    EXPLORE = "EXPLORE"
+
+
+Weights = dict[Signal, float]
+
+_BALANCED: Weights = {
+    Signal.MEANING: 0.2,
+    Signal.KEYWORDS: 0.12,
+    Signal.CONTEXT: 0.3,
+    Signal.GRAPH: 0.25,
+    Signal.SESSION: 0.25,
+    Signal.NAMED: 0.1,
+    Signal.TIME: 0.5,
+    Signal.RECENCY: 0.01,
+    Signal.TAGS: 0.1,
+    Signal.SUBSTANCE: 0.2,
+    Signal.STATUS: 0.04,
+    Signal.STRENGTH: 0.08,
+    Signal.TENSION: -0.03,
+    Signal.SALIENCE: 0.04,
+    Signal.RERANK: 0.5,
+}
+PROFILES: dict[Profile, Weights] = {
+    Profile.BALANCED: _BALANCED,
+    Profile.RECENT: _BALANCED | {Signal.RECENCY: 0.4},
+    Profile.TRUSTED: _BALANCED | {Signal.STATUS: 0.3, Signal.STRENGTH: 0.5, Signal.TENSION: -0.3},
+    Profile.EXPLORE: _BALANCED | {Signal.GRAPH: 0.7, Signal.SALIENCE: 0.15},
+}
+_HEAVIEST = 100
+
+
+def weights_of(profile: Profile, changes: Iterable[tuple[Signal, float]] = ()) -> Weights:
+    weights = dict(PROFILES[profile])
+    for signal, weight in changes:
+        if signal is Signal.STALENESS:
+            raise bad_input("STALENESS is a rule, and has no weight to set. Leave it out.")
+        if not isfinite(weight) or abs(weight) > _HEAVIEST:
+            raise bad_input(
+                f"The weight of {signal.name} is {shown(weight)}. Give one from -{_HEAVIEST} to {_HEAVIEST}."
+            )
+        weights[signal] = weight
+    return weights

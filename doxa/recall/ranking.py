@@ -1,0 +1,207 @@
+"""From a question to hits in order: find, spread, score, weigh belief, and put what is stale below what holds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from math import exp, log1p
+
+from doxa.core import when as times
+from doxa.core.status import Status
+from doxa.core.time import BEGINNING, DAY, FOREVER, Instant, Period
+from doxa.core.words import terms
+from doxa.queries.beliefs import beliefs
+from doxa.recall.candidates import Candidate, Pool
+from doxa.recall.files import cypher
+from doxa.recall.log import salience
+from doxa.recall.matching import COVERED, NEAR, Matching
+from doxa.recall.profiles import Signal, Weights
+from doxa.recall.spreading import Spreading, combine
+from doxa.recall.staleness import mark_stale
+
+SHORTLIST = 30
+"""How many of the best are weighed by belief, and reranked. At least twice the hits asked for."""
+_FAINT = 0.15
+"""A candidate with no keyword and no path must be at least this near in meaning."""
+_TOLD_WITHIN, _FORETOLD_WITHIN = 7 * DAY, 2 * DAY
+_HALF_RECENCY = 30 * DAY
+_FULL_TERMS = 40
+_CONTEXT = {-1: 1, -2: 0.7, 1: 0.7}
+_TELLS_TIME = 0.45
+_STALE, _STEP = 0.8, 1e-6
+_STATUS = {Status.CANONICAL: 1, Status.SUPPORTED: 0.75, Status.PROVISIONAL: 0.5, Status.DISPUTED: 0.25}
+_OBSERVED = {Signal.STATUS: 0.5, Signal.STRENGTH: 0.5}
+"""An observation counts as a claim that one source of default trust has stated."""
+
+Reranker = Callable[[Sequence[Candidate], Spreading], list[float] | None]
+
+
+def rank(pool: Pool, weights: Weights, rerank: Reranker | None) -> tuple[list[Candidate], Spreading]:
+    question, ask = pool.question, pool.question.ask
+    if weights[Signal.KEYWORDS]:
+        pool.by_keywords()
+    if weights[Signal.MEANING]:
+        pool.by_meaning()
+    if (period := question.mention.period) and weights[Signal.TIME] and pool.observations and not ask.when:
+        pool.by_time(Period(period.start, min(period.end + _TOLD_WITHIN, FOREVER)))
+    matching = Matching(pool, weights)
+    matching.score(pool.found.values())
+    spreading = Spreading(pool, matching)
+    if ask.floor and not _related(pool, matching):
+        return [], spreading
+    if weights[Signal.GRAPH]:
+        spreading.run()
+    scoring = _Scoring(pool, matching, spreading, weights)
+    found = [each for each in pool.found.values() if not ask.floor or scoring.relevant(each)]
+    scoring.relevance(found)
+    shortlist = _in_order(found)[: max(SHORTLIST, 2 * ask.first)]
+    scoring.belief(shortlist)
+    if rerank and (logits := rerank(shortlist[:SHORTLIST], spreading)):
+        low, high = min(logits), max(logits)
+        for each, logit in zip(shortlist, logits, strict=False):
+            each.signals[Signal.RERANK] = (logit - low) / (high - low or 1)
+        scoring.total(shortlist)
+    mark_stale(pool.snapshot, shortlist)
+    if question.about_now:
+        shortlist = scoring.below_what_holds(shortlist)
+    return _in_order(shortlist)[: ask.first], spreading
+
+
+def _related(pool: Pool, matching: Matching) -> bool:
+    """Without meaning to go by, any keyword must do."""
+    question = pool.question
+    covered = max(map(matching.coverage, pool.found.values()), default=0)
+    by_words = covered >= COVERED if pool.complete else covered > 0
+    named = question.entities or any(name in question.ask.text.casefold() for name in question.speakers)
+    return bool(named) or by_words or matching.nearest >= NEAR
+
+
+def _in_order(candidates: list[Candidate]) -> list[Candidate]:
+    """Of equals, claims come before observations and the newer first."""
+    return sorted(candidates, key=lambda each: (each.score, each.claim is not None, each.id), reverse=True)
+
+
+class _Scoring:
+    def __init__(self, pool: Pool, matching: Matching, spreading: Spreading, weights: Weights) -> None:
+        self._pool, self._matching, self._spreading, self._weights = pool, matching, spreading, weights
+        self._question = pool.question
+
+    def relevant(self, each: Candidate) -> bool:
+        near = each.best is not None and each.best.cosine >= _FAINT
+        return near or bool(self._matching.matched(each)) or any(self._spreading.paths.get(each.id, ()))
+
+    def relevance(self, candidates: list[Candidate]) -> None:
+        question, text = self._question, self._matching.text
+        sessions: dict[str | None, float] = defaultdict(float)
+        for each in self._pool.found.values():
+            if each.turn and each.turn.session:
+                sessions[each.turn.session] = max(sessions[each.turn.session], text(each))
+        contexts = [self._context(each) for each in candidates]
+        widest = max(self._matching.top, max(contexts, default=0))
+        latest = max(map(_time_of, self._pool.found.values()), default=0)
+        latest = min(latest, self._pool.snapshot.now)
+        for each, context in zip(candidates, contexts, strict=True):
+            claim, turn = each.claim, each.turn
+            each.signals |= {
+                Signal.CONTEXT: context / widest,
+                Signal.GRAPH: combine(self._spreading.paths.get(each.id, ())),
+                Signal.SESSION: sessions[turn.session] if turn and turn.session else text(each),
+                Signal.TIME: self._time(each),
+                Signal.RECENCY: 0.5 ** (max(0, latest - _time_of(each)) / _HALF_RECENCY),
+            }
+            if claim:
+                named = any(end and end.id in question.entities for end in (claim.head, claim.tail))
+                each.signals |= {Signal.NAMED: named, Signal.SUBSTANCE: 1}
+            elif turn:
+                each.signals |= _OBSERVED | {
+                    Signal.NAMED: turn.speaker in question.speakers,
+                    Signal.TAGS: any(
+                        0 < len(own := set(terms(tag))) == len(own & question.rarity.keys()) for tag in turn.tags
+                    ),
+                    Signal.SUBSTANCE: min(1, log1p(len(each.best.terms) if each.best else 0) / log1p(_FULL_TERMS)),
+                }
+        self.total(candidates)
+
+    def _context(self, each: Candidate) -> float:
+        """The question's terms, wherever they stand best in it or the turns around it."""
+        found = dict(self._matching.matched(each))
+        for offset, id in self._spreading.around.get(each.id, {}).items():
+            if offset in _CONTEXT and (other := self._pool.found.get(id)):
+                for term, score in self._matching.matched(other).items():
+                    found[term] = max(found.get(term, 0), _CONTEXT[offset] * score)
+        return sum(sorted(found.values()))
+
+    def _time(self, each: Candidate) -> float:
+        """People tell of things for some days afterwards, so a turn soon after the period still fits."""
+        period, past, asks_when = self._question.mention
+        if claim := each.claim:
+            if period:
+                return times.during(period).holds(claim.period)
+            if past and self._question.about is None:
+                return _TELLS_TIME * (claim.period.end <= self._pool.snapshot.now)
+            return _TELLS_TIME * (asks_when and claim.start() != BEGINNING)
+        fit = _TELLS_TIME * (asks_when and each.best is not None and each.best.tells_time)
+        if period and each.turn:
+            late, early = each.turn.observed_at - period.end, period.start - each.turn.observed_at
+            return max(fit, exp(-max(0, late) / _TOLD_WITHIN - max(0, early) / _FORETOLD_WITHIN))
+        return fit
+
+    def belief(self, candidates: list[Candidate]) -> None:
+        snapshot, claims = self._pool.snapshot, [(each, each.claim) for each in candidates if each.claim]
+        for (each, claim), belief in zip(claims, beliefs(snapshot, [claim for _, claim in claims]), strict=True):
+            status = _STATUS.get(claim.status, 0)
+            each.signals |= {Signal.STATUS: status, Signal.STRENGTH: belief.strength, Signal.TENSION: belief.tension}
+        if candidates and self._weights[Signal.SALIENCE]:
+            ids = [each.id for each in candidates]
+            for id, questions, feedback in snapshot.run(cypher("usage"), ids=ids, hash=self._question.hash):
+                self._pool.found[id].signals[Signal.SALIENCE] = salience(questions, feedback)
+        self.total(candidates)
+
+    def total(self, candidates: list[Candidate]) -> None:
+        weights = self._weights
+        for each in candidates:
+            each.score = round(sum(weights[signal] * value for signal, value in each.signals.items()), 6)
+
+    def below_what_holds(self, shortlist: list[Candidate]) -> list[Candidate]:
+        """What holds in place of a stale hit joins the list, if it passes the filters, at that hit's score or more."""
+        pool = self._pool
+        if not (stale := [each for each in shortlist if each.stale]):
+            return shortlist
+        current = list({claim.id for each in stale for claim in each.current})
+        said = defaultdict(list)
+        for claim, observation in pool.snapshot.run(cypher("evidence_links"), ids=current, limit=2) if current else ():
+            said[claim].append(observation)
+        above = {
+            each: [
+                *filter(None, [each.claim and each.claim.successor]),
+                *(id for own in each.current for id in (own.id, *said[own.id])),
+            ]
+            for each in stale
+        }
+        pool.by_ids({id for ids in above.values() for id in ids})
+        joining = list({pool.found[id] for ids in above.values() for id in ids if id in pool.found} - set(shortlist))
+        self._matching.score(joining)
+        self.relevance(joining)
+        self.belief(joining)
+        mark_stale(pool.snapshot, joining)
+        own = {each: each.score for each in (*shortlist, *joining)}
+        heirs = {
+            each: [pool.found[id] for id in ids if id in pool.found and id != each.id] for each, ids in above.items()
+        }
+        for each in stale:
+            for heir in (heir for heir in heirs[each] if not heir.stale):
+                heir.score = max(heir.score, own[each] - _STEP * (heir.claim is None))
+        for each in sorted((each for each in own if each.stale), key=_end_of, reverse=True):
+            ceiling = min((heir.score - 2 * _STEP for heir in heirs.get(each, ())), default=each.score)
+            each.score = min(each.score - abs(each.score) * (1 - _STALE), ceiling)
+        for each, score in own.items():
+            each.score = round(each.score, 6)
+            each.signals[Signal.STALENESS] = round(each.score - score, 6)
+        return list(own)
+
+
+def _time_of(each: Candidate) -> Instant:
+    return each.turn.observed_at if each.turn else max(each.claim.period.start, BEGINNING) if each.claim else BEGINNING
+
+
+def _end_of(each: Candidate) -> Instant:
+    """Observations sort as the earliest, so they are placed after every claim that they might have to follow."""
+    return each.claim.period.end if each.claim else BEGINNING

@@ -1,0 +1,55 @@
+"""Which candidates no longer hold, and what holds in their place."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from doxa.core import when as times
+from doxa.core.rivalry import Rivalry
+from doxa.core.status import Status
+from doxa.queries import details
+from doxa.queries.filters import BELIEVED, visibility
+from doxa.queries.lineage import places_of_rivals
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView, view_of
+from doxa.recall.candidates import Candidate
+from doxa.recall.files import cypher
+from doxa.store.codec import read_time
+
+
+def mark_stale(snapshot: Snapshot, candidates: Sequence[Candidate]) -> None:
+    """An observation that itself said when something ended is not stale for that."""
+    now, outdated = snapshot.now, defaultdict[Candidate, list[ClaimView]](list)
+    for each in candidates:
+        if each.claim and (each.claim.period.end <= now or each.claim.status is Status.DEPRECATED):
+            outdated[each].append(each.claim)
+    observations = {each.id: each for each in candidates if each.turn and each.turn.has_claims}
+    said = snapshot.run(cypher("said"), ids=list(observations)) if observations else []
+    claims = details.claims_by_id(snapshot, [(claim, snapshot.revision) for _, claim, _, _ in said])
+    for (id, _, stands, stated_end), claim in zip(said, claims, strict=True):
+        foretold = stated_end and claim and read_time(stated_end) <= claim.period.end
+        if claim and (not stands or (claim.period.end <= now and not foretold)):
+            outdated[observations[id]].append(claim)
+    holding = _in_place_of(snapshot, list({claim.id: claim for own in outdated.values() for claim in own}.values()))
+    for candidate, own in outdated.items():
+        candidate.stale = True
+        candidate.current = list({each.id: each for claim in own for each in holding[claim.id]}.values())
+
+
+def _in_place_of(snapshot: Snapshot, claims: list[ClaimView]) -> dict[str, list[ClaimView]]:
+    """Its rivals that hold now, a later claim of the same triple, and what corrected it."""
+    if not claims:
+        return {}
+    now, rivalry = times.at(snapshot.now), Rivalry(snapshot.ontology)
+    retracted = [claim for claim in claims if claim.status is Status.DEPRECATED]
+    corrections = details.corrections(snapshot, retracted, replaced=False) if retracted else []
+    corrected = {claim.id: other for claim, other in zip(retracted, corrections, strict=True) if other}
+    places = {repr(place): place for claim in claims for place in places_of_rivals(rivalry, claim)}
+    rows = snapshot.run(cypher("holding_at"), places=list(places.values()), hop=visibility(now)) if places else []
+    holding = [view_of(row, snapshot.revision) for (row,) in rows]
+    found = {}
+    for claim in claims:
+        contests = rivalry[claim.triple()].seats.keys()
+        found[claim.id] = [each for each in holding if contests & rivalry[each.triple()].seats.keys()]
+        if (other := corrected.get(claim.id)) and other.status in BELIEVED and now.holds(other.period):
+            found[claim.id].append(other)
+    return found

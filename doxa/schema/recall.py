@@ -1,0 +1,86 @@
+"""The inputs of recall, and its outputs that load nothing further."""
+
+from typing import Self
+
+import strawberry
+
+from doxa.recall import log, question
+from doxa.schema.enums import Signal, Status
+from doxa.schema.scalars import Moment
+
+
+@strawberry.input(description="A claim passes speaker, session, source and tags if one of its statements does.")
+class RecallFilter:
+    status: list[Status] | None = strawberry.field(
+        default=None, description="Left out: everything but DEPRECATED and QUARANTINED."
+    )
+    speaker: str | None = None
+    session: str | None = None
+    source: str | None = None
+    tags: list[str] | None = strawberry.field(default=None, description="All of these.")
+    near: str | None = strawberry.field(default=None, description="An entity: only claims within `hops` of it.")
+    hops: int = 1
+
+    def checked(self) -> question.RecallFilter:
+        statuses = None if self.status is None else frozenset(self.status)
+        return question.RecallFilter(
+            statuses, self.speaker, self.session, self.source, tuple(self.tags or ()), self.near, self.hops
+        )
+
+
+@strawberry.input
+class SignalWeight:
+    signal: Signal
+    weight: float
+
+
+@strawberry.type(description="The contributions of a hit add up to its score.")
+class SignalScore:
+    signal: Signal
+    value: float
+    weight: float
+    contribution: float
+
+
+@strawberry.type(description="Who was told what, and when.")
+class LoggedRecall:
+    id: strawberry.ID
+    query: str
+    author: str
+    at: Moment
+    revision: int
+    hits: list[strawberry.ID]
+
+    @classmethod
+    def of(cls, entry: log.Logged) -> Self:
+        return cls(**entry._asdict())
+
+
+@strawberry.type(description="How a claim or observation has been used. Only the feedback is versioned.")
+class Usage:
+    recall_count: int
+    salience: float = strawberry.field(
+        description="From -1 to 1, by the different questions it was a hit for, and feedback."
+    )
+    last_recalled_at: Moment | None
+    recalled_with: list[strawberry.ID] = strawberry.field(description="Most often first.")
+    helpful: int
+    unhelpful: int
+
+    @classmethod
+    def of(cls, usage: log.Usage) -> Self:
+        return cls(**usage._asdict())
+
+
+@strawberry.type
+class RecallStatistics:
+    recalls: int
+    claims_told: int
+    claims_corrected: int = strawberry.field(description="Those that were retracted or corrected after they were told.")
+    correction_rate: float
+    helpful: int
+    unhelpful: int
+
+    @classmethod
+    def of(cls, counts: log.Statistics) -> Self:
+        return cls(**counts._asdict(), correction_rate=counts.claims_corrected / (counts.claims_told or 1))
