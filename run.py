@@ -17,7 +17,12 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
+SPREAD = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+
+
+def succeeds(command: list[str]) -> bool:
+    return subprocess.call(command, cwd=ROOT, stdout=sys.stderr) == 0
 
 
 def install(target: str) -> None:
@@ -29,7 +34,12 @@ def install(target: str) -> None:
     if not any(BIN.glob("pip*")):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "--constraint", str(ROOT / "constraints.txt"), "--editable", target], stdout=sys.stderr):
+    wanted = ["--constraint", "constraints.txt", "--editable", target]
+    # uv installs torch several times faster, but would not know of a mirror that pip has been told to use.
+    mirrored = "index" in subprocess.run([PYTHON, "-m", "pip", "config", "list"], capture_output=True, text=True).stdout
+    uv = [PYTHON, "-m", "uv", "pip", "install", "--quiet", "--python", PYTHON]
+    by_uv = not mirrored and succeeds([*pip, "uv"]) and succeeds([*uv, *wanted])
+    if not by_uv and not succeeds([*pip, *wanted]):
         sys.exit("The installation failed; pip has said why above. Run the same command to try again.")
     done.touch()
 
@@ -49,7 +59,7 @@ def main(arguments: list[str]) -> None:
     install(f"{ROOT}[dev]")
     os.chdir(ROOT)
     if arguments[0] == "test":
-        become([PYTHON, "-m", "pytest", *arguments[1:]])
+        become([PYTHON, "-m", "pytest", *(arguments[1:] or SPREAD)])
     sys.exit(max(subprocess.call([str(BIN / tool), *flags]) for tool, *flags in CHECKS))
 
 

@@ -1,15 +1,20 @@
 """All tests share one real Neo4j, started here, and each works in a space of its own."""
 
 import os
+import tempfile
+from contextlib import ExitStack, closing
+from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from doxa.models.runner import Runner
 from doxa.store.database import Database
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import ManagedNeo4j
 from doxa.store.migration import prepare
-from doxa.store.settings import cache_folder
+from doxa.store.settings import Address, cache_folder
 from tests.memory import Memory
 from tests.processes import Served
 
@@ -22,6 +27,35 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 for name in [name for name in os.environ if name.startswith("DOXA_")]:
     if name not in ("DOXA_CACHE", "DOXA_MAVEN_MIRROR"):
         del os.environ[name]  # a developer's own settings must never point a test at real data
+os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # a store has one model at a time, and the tests of recall choose it
+
+
+# No JVM here lives long enough to repay the optimising compiler, which would take a core to itself.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+
+
+@cache
+def started(config):
+    stack = ExitStack()
+    config.add_cleanup(stack.close)
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    address = stack.enter_context(ManagedNeo4j(folder, ensure_jars(cache_folder(), pinned_jars()))).address
+    with Database(address) as database:
+        prepare(database, 120)
+    return address
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    """With several workers, the process that runs them starts Neo4j for all."""
+    address = started(node.config)
+    node.workerinput["neo4j"] = [address.uri, address.user, address.password, address.database]
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that the workers finish together."""
+    slow = ("managed", "belief_machine", "state_machine", "recall", "operator")
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)
 
 
 @pytest.fixture(scope="session")
@@ -30,21 +64,22 @@ def jars():
 
 
 @pytest.fixture(scope="session")
-def neo4j(tmp_path_factory, jars):
-    with ManagedNeo4j(tmp_path_factory.mktemp("neo4j"), jars) as managed:
-        yield managed
-
-
-@pytest.fixture(scope="session")
-def database(neo4j):
-    with Database(neo4j.address) as database:
-        prepare(database, 120)
+def database(pytestconfig):
+    given = getattr(pytestconfig, "workerinput", {}).get("neo4j")
+    with Database(Address(*given) if given else started(pytestconfig)) as database:
         yield database
 
 
 @pytest.fixture
 def memory(database):
     return Memory(database)
+
+
+@pytest.fixture(scope="session")
+def runner():
+    """One process for all tests, since importing torch takes longer than they do."""
+    with closing(Runner()) as runner:
+        yield runner
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,6 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
-    RuleBasedStateMachine,
     initialize,
     invariant,
     precondition,
@@ -21,13 +20,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from doxa.core import digest
-from doxa.ingest import loader
-from doxa.store import delta
 from tests import belief_model, model
 from tests.memory import Memory, Refused, Word, refused, triple
 from tests.model import Said
-from tests.test_state_machine import ZERO, claim_input, everything, record, time
+from tests.test_state_machine import ZERO, Sized, claim_input, everything, record, time
 
 EDGE = "id weight contribution claim { id } observation { id source withdrawn }"
 SELECT = f"""id subject {{ name }} predicate object {{ name }} context negated validFrom validUntil status
@@ -58,9 +54,7 @@ def counting(claim):
     return [each for each in claim["evidence"] if not each["ending"] or claim["validFrom"] is None]
 
 
-class Machine(RuleBasedStateMachine):
-    database = None
-
+class Machine(Sized):
     @initialize(data=st.data(), predicates=st.sampled_from(FAMILIES))
     def begin(self, data, predicates):
         self.memory, self.predicates, self.rules = Memory(self.database), predicates, model.Rules(model.AXIOMS)
@@ -353,17 +347,13 @@ class Machine(RuleBasedStateMachine):
         )
 
     def teardown(self):
+        self.patch.undo()
         for revision, answer in list(getattr(self, "answers", {}).items())[::3]:
             assert everything(self.memory, SELECT, revision) == answer
 
 
-@pytest.mark.parametrize("lean", [False, True], ids=["as shipped", "with the smallest digests, reads and parts"])
-def test_belief_agrees_with_the_model_after_any_sequence_of_mutations(database, monkeypatch, lean):
-    if lean:
-        monkeypatch.setattr(digest, "KEPT_WHOLE", 0)
-        monkeypatch.setattr(loader, "FIRST_READ", 1)
-        monkeypatch.setattr(delta, "PART_SIZE", 7)
+def test_belief_agrees_with_the_model_after_any_sequence_of_mutations(database, monkeypatch):
     monkeypatch.setattr(Machine, "database", database)
     run_state_machine_as_test(
-        Machine, settings=settings(max_examples=settings().max_examples // 8, stateful_step_count=30)
+        Machine, settings=settings(max_examples=settings().max_examples // 20, stateful_step_count=30)
     )

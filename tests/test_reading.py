@@ -260,7 +260,7 @@ fragment claim on Claim {
 def test_the_number_of_statements_does_not_depend_on_the_size_of_the_answer(database, monkeypatch):
     statements, counts, run = [], [], Link.run
     monkeypatch.setattr(Link, "run", lambda link, text, **given: statements.append(text) or run(link, text, **given))
-    for size in (3, 30):
+    for size in (11, 40):
         memory = Memory(database)
         for year, place in ((2000, "Oslo"), (2010, "Rome"), (2010, "Bonn")):
             claims = [said(f"p{n}", "livesIn", place, year) for n in range(size)]

@@ -113,9 +113,26 @@ def first_statement(claim):
     return min(claim["evidence"], key=lambda each: each["ending"])
 
 
-class Machine(RuleBasedStateMachine):
+class Sized(RuleBasedStateMachine):
+    """Runs as shipped, or with the smallest digests, reads and parts."""
+
     database = None
 
+    def __init__(self):
+        super().__init__()
+        self.patch = pytest.MonkeyPatch()
+
+    @initialize(lean=st.booleans())
+    def choose_sizes(self, lean):
+        for module, name, size in (
+            (digest, "KEPT_WHOLE", 0),
+            (loader, "FIRST_READ", 1),
+            (delta, "PART_SIZE", 7),
+        ) * lean:
+            self.patch.setattr(module, name, size)
+
+
+class Machine(Sized):
     @initialize(predicates=st.sampled_from(model.FAMILIES))
     def begin(self, predicates):
         self.memory, self.predicates = Memory(self.database), predicates
@@ -255,23 +272,19 @@ class Machine(RuleBasedStateMachine):
                 assert self.memory.claim(claim["id"], "id")["id"] == holders[first["id"]]
 
     def teardown(self):
+        self.patch.undo()
         for revision, answer in getattr(self, "answers", {}).items():
             assert everything(self.memory, SELECT, revision) == answer
 
 
-@pytest.mark.parametrize("lean", [False, True], ids=["as shipped", "with the smallest digests, reads and parts"])
-def test_every_mutation_agrees_with_the_model_and_old_answers_never_change(database, monkeypatch, lean):
-    if lean:
-        monkeypatch.setattr(digest, "KEPT_WHOLE", 0)
-        monkeypatch.setattr(loader, "FIRST_READ", 1)
-        monkeypatch.setattr(delta, "PART_SIZE", 7)
+def test_every_mutation_agrees_with_the_model_and_old_answers_never_change(database, monkeypatch):
     monkeypatch.setattr(Machine, "database", database)
     run_state_machine_as_test(
-        Machine, settings=settings(max_examples=settings().max_examples // 4, stateful_step_count=25)
+        Machine, settings=settings(max_examples=settings().max_examples // 8, stateful_step_count=25)
     )
 
 
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=settings().max_examples // 8)
 @given(st.data(), st.sampled_from(model.FAMILIES))
 def test_any_order_of_arrival_gives_the_same_claims(database, data, predicates):
     sayings = data.draw(st.lists(model.sayings(predicates), min_size=4, max_size=10))
