@@ -1,3 +1,3 @@
 // The live statements of this claim.
 MATCH (claim:Claim {space: $space, id: wanted})<-[:EVIDENCE_FOR {untilRevision: 2147483647}]-(s)
-USING INDEX claim:Claim(space, id)
+USING INDEX SEEK claim:Claim(space, id)

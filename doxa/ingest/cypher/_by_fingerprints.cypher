@@ -1,3 +1,3 @@
 // The statements with this fingerprint.
 MATCH (s:Statement {fingerprint: wanted})
-USING INDEX s:Statement(fingerprint)
+USING INDEX SEEK s:Statement(fingerprint)

@@ -1,3 +1,3 @@
 // The statement with this id.
 MATCH (s:Statement {space: $space, id: wanted})
-USING INDEX s:Statement(space, id)
+USING INDEX SEEK s:Statement(space, id)

@@ -1,3 +1,3 @@
 // The statements found in this observation.
 MATCH (o:Observation {space: $space, id: wanted})<-[:FOUND_IN]-(s)
-USING INDEX o:Observation(space, id)
+USING INDEX SEEK o:Observation(space, id)

@@ -4,7 +4,7 @@
   [(claim)-[r:CONFLICTS_WITH]-(rival) WHERE r.untilRevision = 2147483647 | [rival.id, elementId(r), rival.merit]],
   head(COLLECT {
     MATCH (subject)-[c:CLAIM {space: $space, id: claim.id, revision: claim.revision}]->(object)
-    USING INDEX c:CLAIM(space, id, revision)
+    USING INDEX SEEK c:CLAIM(space, id, revision)
     WHERE c.untilRevision = 2147483647
     RETURN [elementId(c),
       // include queries/version

@@ -1,6 +1,6 @@
 // Claims by id, live or not.
 UNWIND $ids AS id
 MATCH (claim:Claim {space: $space, id: id})
-USING INDEX claim:Claim(space, id)
+USING INDEX SEEK claim:Claim(space, id)
 RETURN
 // include claim

@@ -1,10 +1,10 @@
 // The CORRECTS edges that these commits opened and that still stand, or that they closed.
 UNWIND $revisions AS revision
 MATCH (c:Commit {space: $space, revision: revision})
-USING INDEX c:Commit(space, revision)
+USING INDEX SEEK c:Commit(space, revision)
 WHERE c.operation IN ['CORRECT', 'REVERT', 'RESOLVE_CONFLICT', 'ACCEPT']
 UNWIND c.changed AS id
 MATCH (old:Claim {space: $space, id: id})<-[e:CORRECTS]-(new)
-USING INDEX old:Claim(space, id)
+USING INDEX SEEK old:Claim(space, id)
 WHERE (e.revision = revision AND e.untilRevision = 2147483647) OR e.untilRevision = revision
 RETURN elementId(e), e.revision = revision, [new.id, elementId(new)], [old.id, elementId(old)]

@@ -3,7 +3,7 @@
 LET commits = COLLECT {
   UNWIND $revisions AS revision
   MATCH (c:Commit {space: $space, revision: revision})
-  USING INDEX c:Commit(space, revision)
+  USING INDEX SEEK c:Commit(space, revision)
   RETURN c
 }
 RETURN COLLECT { UNWIND commits AS c UNWIND c.admitted AS id RETURN id },
@@ -11,7 +11,7 @@ RETURN COLLECT { UNWIND commits AS c UNWIND c.admitted AS id RETURN id },
   COLLECT { UNWIND commits AS c MATCH (k)-[:KEYED_IN]->(c) WHERE k.freedIn IS NULL RETURN elementId(k) },
   EXISTS {
     MATCH (d:OntologyDocument {space: $space})
-    USING INDEX d:OntologyDocument(space)
+    USING INDEX SEEK d:OntologyDocument(space)
     WHERE d.revision IN $revisions OR d.untilRevision IN $revisions
   },
   COLLECT { UNWIND commits AS c UNWIND c.rated AS id RETURN id },

@@ -1,11 +1,11 @@
 // The believed claims that have a rival or more than one source: each one's number, rivals and statements.
 MATCH ()-[c:CLAIM]->(object)
-USING INDEX c:CLAIM(space, position)
+USING INDEX SEEK c:CLAIM(space, position)
 WHERE c.space = $space AND c.position > '' AND c.untilRevision = 2147483647
   AND c.status IN ['SUPPORTED', 'CANONICAL', 'DISPUTED']
 WITH c, object LIMIT $most
 MATCH (claim:Claim {space: $space, id: c.id})
-USING INDEX claim:Claim(space, id)
+USING INDEX SEEK claim:Claim(space, id)
 RETURN c.id, CASE WHEN object.value IS :: INTEGER | FLOAT AND c.negated IS NULL THEN toFloat(object.value) END,
   [(claim)-[r:CONFLICTS_WITH]-(rival) WHERE r.untilRevision = 2147483647 | rival.id],
   COLLECT {

@@ -1,10 +1,10 @@
 // Whether the claim or observation exists, and this author's standing feedback on it from this recall.
-RETURN EXISTS { MATCH (n:Claim {space: $space, id: $about}) USING INDEX n:Claim(space, id) }
-  OR EXISTS { MATCH (n:Observation {space: $space, id: $about}) USING INDEX n:Observation(space, id) },
+RETURN EXISTS { MATCH (n:Claim {space: $space, id: $about}) USING INDEX SEEK n:Claim(space, id) }
+  OR EXISTS { MATCH (n:Observation {space: $space, id: $about}) USING INDEX SEEK n:Observation(space, id) },
   $recall IS NULL OR EXISTS { MATCH (r:Recall {space: $space, id: $recall}) WHERE $about IN r.hits },
   COLLECT {
     MATCH (o:Feedback {space: $space, about: $about})
-    USING INDEX o:Feedback(space, about)
+    USING INDEX SEEK o:Feedback(space, about)
     WHERE o.author = $author AND coalesce(o.recall, '') = coalesce($recall, '')
       AND NOT EXISTS { (o)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }
     RETURN [o.id, elementId(o), o.helpful]

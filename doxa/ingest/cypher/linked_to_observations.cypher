@@ -1,5 +1,5 @@
 // The claims that these observations support or rebut, each with one of them.
 UNWIND $ids AS id
 MATCH (o:Observation {space: $space, id: id})-[:SUPPORTS|REBUTS {untilRevision: 2147483647}]->(claim)
-USING INDEX o:Observation(space, id)
+USING INDEX SEEK o:Observation(space, id)
 RETURN claim.id, min(id)

@@ -2,9 +2,9 @@
 UNWIND $ids AS id
 CALL (id) {
   CALL (id) {
-    MATCH ()-[e:SUPPORTS {space: $space, id: id}]->() USING INDEX e:SUPPORTS(space, id) RETURN e
+    MATCH ()-[e:SUPPORTS {space: $space, id: id}]->() USING INDEX SEEK e:SUPPORTS(space, id) RETURN e
     UNION ALL
-    MATCH ()-[e:REBUTS {space: $space, id: id}]->() USING INDEX e:REBUTS(space, id) RETURN e
+    MATCH ()-[e:REBUTS {space: $space, id: id}]->() USING INDEX SEEK e:REBUTS(space, id) RETURN e
   }
   RETURN e ORDER BY e.revision DESC LIMIT 1
 }

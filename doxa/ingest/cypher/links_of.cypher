@@ -2,7 +2,7 @@
 CALL () {
   UNWIND $ids AS id
   MATCH (start:Claim {space: $space, id: id})
-  USING INDEX start:Claim(space, id)
+  USING INDEX SEEK start:Claim(space, id)
   CALL (start) {
     RETURN start AS claim
     UNION ALL

@@ -7,14 +7,14 @@ WITH space
 RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(space.terms, 0)],
   COLLECT {
     MATCH (c:Commit {space: $space, revision: space.revision})
-    USING INDEX c:Commit(space, revision)
+    USING INDEX SEEK c:Commit(space, revision)
     RETURN [c.revision, toString(c.recordedAt), c.ontology]
   } AS head,
   [
     COLLECT {
       UNWIND $names AS key
       MATCH (n:Name {space: $space, key: key})-[:NAMES]->(e)
-      USING INDEX n:Name(space, key)
+      USING INDEX SEEK n:Name(space, key)
       WHERE n.untilRevision = 2147483647
       RETURN [key,
         // include entity
@@ -22,7 +22,7 @@ RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(
     } + COLLECT {
       UNWIND $entityIds AS key
       MATCH (e:Entity {space: $space, id: key})
-      USING INDEX e:Entity(space, id)
+      USING INDEX SEEK e:Entity(space, id)
       RETURN [key,
         // include entity
       ]
@@ -30,7 +30,7 @@ RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(
     COLLECT {
       UNWIND $sources AS key
       MATCH (n:Source {space: $space, key: key})
-      USING INDEX n:Source(space, key)
+      USING INDEX SEEK n:Source(space, key)
       WITH key, n AS source, 2147483646 AS revision
       RETURN [key, source.id, elementId(source), CASE WHEN 'trust' IN space.features THEN
         // include queries/trust
@@ -39,20 +39,20 @@ RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(
     COLLECT {
       UNWIND $contexts AS key
       MATCH (n:Context {space: $space, key: key})
-      USING INDEX n:Context(space, key)
+      USING INDEX SEEK n:Context(space, key)
       RETURN [key, n.name]
     },
     COLLECT {
       UNWIND $predicates AS key
       MATCH (n:Predicate {space: $space, key: key})
-      USING INDEX n:Predicate(space, key)
+      USING INDEX SEEK n:Predicate(space, key)
       RETURN [key, n.name]
     }
   ] AS terms,
   COLLECT {
     UNWIND $keys AS hash
     MATCH (k:Key {hash: hash})
-    USING INDEX k:Key(hash)
+    USING INDEX SEEK k:Key(hash)
     WHERE k.freedIn IS NULL
     LET s = coalesce(head([(k)-[:KEY_OF]->(target) | target]), k)
     RETURN [hash, k.content, s.id,
@@ -64,7 +64,7 @@ RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(
   } AS keys,
   head(COLLECT {
     MATCH (r:Reply {hash: $reply})
-    USING INDEX r:Reply(hash)
+    USING INDEX SEEK r:Reply(hash)
     RETURN [r.content, r.answer]
   }) AS reply,
   COLLECT {

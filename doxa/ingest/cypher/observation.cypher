@@ -1,4 +1,4 @@
 // An observation's handle and source, and whether it is withdrawn.
 MATCH (o:Observation {space: $space, id: $id})-[:STATED_BY]->(source)
-USING INDEX o:Observation(space, id)
+USING INDEX SEEK o:Observation(space, id)
 RETURN elementId(o), source.id, EXISTS { (o)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }

@@ -1,5 +1,5 @@
 // The unfinished import of this file, if there is one.
 MATCH (i:Import {space: $space})
-USING INDEX i:Import(space)
+USING INDEX SEEK i:Import(space)
 WHERE i.finishedIn = 2147483647 AND i.name = $name AND i.fingerprint = $fingerprint
 RETURN i.id, toString(i.observedAt), elementId(i)

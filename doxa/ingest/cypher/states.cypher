@@ -2,11 +2,11 @@
 // A copy that `end` made has the keys of its original.
 UNWIND $ids AS id
 CALL (id) {
-  MATCH (n:Statement {space: $space, id: id}) USING INDEX n:Statement(space, id) RETURN n
+  MATCH (n:Statement {space: $space, id: id}) USING INDEX SEEK n:Statement(space, id) RETURN n
   UNION ALL
-  MATCH (n:Observation {space: $space, id: id}) USING INDEX n:Observation(space, id) RETURN n
+  MATCH (n:Observation {space: $space, id: id}) USING INDEX SEEK n:Observation(space, id) RETURN n
   UNION ALL
-  MATCH (n:Remark {space: $space, id: id}) USING INDEX n:Remark(space, id) RETURN n
+  MATCH (n:Remark {space: $space, id: id}) USING INDEX SEEK n:Remark(space, id) RETURN n
 }
 LET withdrawal = head([(n)-[w:WITHDRAWN_IN]->() WHERE w.untilRevision = 2147483647 | w])
 LET keys = COLLECT {

@@ -1,7 +1,7 @@
 // Whether a reviewer has let the conflict `id` stand.
 EXISTS {
   MATCH (o:Dismissal {space: $space, item: id})
-  USING INDEX o:Dismissal(space, item)
+  USING INDEX SEEK o:Dismissal(space, item)
   WHERE o.revision <= $revision AND NOT
   // include withdrawn
 }

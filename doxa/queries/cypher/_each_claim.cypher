@@ -2,4 +2,4 @@
 UNWIND range(0, size($claims) - 1) AS index
 WITH index, $claims[index][0] AS wanted, $claims[index][1] AS revision
 MATCH (claim:Claim {space: $space, id: wanted})
-USING INDEX claim:Claim(space, id)
+USING INDEX SEEK claim:Claim(space, id)

@@ -4,7 +4,7 @@ LET id =
 // include entity_id
 WITH head(COLLECT {
   MATCH (e:Entity {space: $space, id: id})
-  USING INDEX e:Entity(space, id)
+  USING INDEX SEEK e:Entity(space, id)
   WHERE e.revision <= $revision
   RETURN [e.id, e.name]
 }) AS entity

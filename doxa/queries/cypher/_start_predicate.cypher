@@ -4,6 +4,6 @@ WITH null AS here, $revision AS revision,
 // include with_times
 AS hop
 MATCH ()-[c:CLAIM]->()
-USING INDEX c:CLAIM(space, predicateKey, position)
+USING INDEX SEEK c:CLAIM(space, predicateKey, position)
 WHERE c.predicateKey = $predicate AND $after < c.position < $before AND
 // include visible

@@ -4,6 +4,6 @@ WITH null AS here, $revision AS revision,
 // include with_times
 AS hop
 MATCH ()-[c:CLAIM]->()
-USING INDEX c:CLAIM(space, position)
+USING INDEX SEEK c:CLAIM(space, position)
 WHERE $after < c.position < $before AND
 // include visible

@@ -4,7 +4,7 @@ WITH null AS here, $revision AS revision,
 // include with_times
 AS hop
 MATCH ()-[c:CLAIM]->()
-USING INDEX c:CLAIM(space, listed, position)
+USING INDEX SEEK c:CLAIM(space, listed, position)
 WHERE c.listed = hop.statuses[0] AND $after < c.position < $before
   AND ($predicate IS NULL OR c.predicateKey = $predicate) AND
 // include visible

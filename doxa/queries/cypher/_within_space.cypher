@@ -1,6 +1,6 @@
 // All of a space's observations, in order.
 MATCH (o:Observation)
-USING INDEX o:Observation(space, position)
+USING INDEX SEEK o:Observation(space, position)
 WHERE
 // include observed_after
 WITH o ORDER BY o.space, o.position

@@ -1,5 +1,5 @@
 // A page of the claims that each commit changed.
 UNWIND $revisions AS revision
 MATCH (c:Commit {space: $space, revision: revision})
-USING INDEX c:Commit(space, revision)
+USING INDEX SEEK c:Commit(space, revision)
 RETURN revision, c.changed[$skip..][..$first]

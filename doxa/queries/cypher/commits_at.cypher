@@ -1,5 +1,5 @@
 // Commits by revision.
 UNWIND $revisions AS revision
 MATCH (c:Commit {space: $space, revision: revision})
-USING INDEX c:Commit(space, revision)
+USING INDEX SEEK c:Commit(space, revision)
 // include commit

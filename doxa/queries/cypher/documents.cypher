@@ -1,6 +1,6 @@
 // A space's own ontology documents at a revision.
 MATCH (d:OntologyDocument {space: $space})
-USING INDEX d:OntologyDocument(space)
+USING INDEX SEEK d:OntologyDocument(space)
 WHERE d.revision <= $revision < d.untilRevision
 RETURN d.name, d.turtle, d.position, d.revision
 ORDER BY d.position

@@ -4,7 +4,7 @@ UNWIND range(0, size($claims) - 1) AS index
 WITH index, $claims[index][0] AS id
 LET versions = COLLECT {
   MATCH ()-[c:CLAIM]->()
-  USING INDEX c:CLAIM(space, id, revision)
+  USING INDEX SEEK c:CLAIM(space, id, revision)
   WHERE c.space = $space AND c.id = id AND c.revision <= $revision
   RETURN c ORDER BY c.space, c.id, c.revision
 }
@@ -16,7 +16,7 @@ CALL (id, versions) {
     UNION ALL
     FILTER NOT $statusOnly
     MATCH (b:Belief)
-    USING INDEX b:Belief(space, claim, revision)
+    USING INDEX SEEK b:Belief(space, claim, revision)
     WHERE b.space = $space AND b.claim = id AND b.revision <= $revision AND b.cause IS NOT NULL
     RETURN b.revision AS revision, b.cause AS cause, false AS changed
   }
@@ -26,7 +26,7 @@ CALL (id, versions) {
 }
 RETURN index, [revision, cause, changed, CASE WHEN cause = 'STATED' THEN head(COLLECT {
   MATCH (claim:Claim {space: $space, id: id})<-[e:EVIDENCE_FOR]-(s)
-  USING INDEX claim:Claim(space, id)
+  USING INDEX SEEK claim:Claim(space, id)
   WHERE e.revision = revision AND revision = versions[0].revision
   RETURN s.id ORDER BY s.id LIMIT 1
 }) END]

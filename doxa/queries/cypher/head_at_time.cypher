@@ -1,6 +1,6 @@
 // The latest commit recorded by a time.
 MATCH (c:Commit)
-USING INDEX c:Commit(space, recordedAt)
+USING INDEX SEEK c:Commit(space, recordedAt)
 WHERE c.space = $space AND c.recordedAt <= datetime($time)
 WITH c ORDER BY c.space DESC, c.recordedAt DESC LIMIT 1
 RETURN c.revision, toString(c.recordedAt), c.ontology

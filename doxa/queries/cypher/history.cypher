@@ -2,7 +2,7 @@
 // include each_claim
 CALL (wanted) {
   MATCH ()-[c:CLAIM]->()
-  USING INDEX c:CLAIM(space, id, revision)
+  USING INDEX SEEK c:CLAIM(space, id, revision)
   WHERE c.space = $space AND c.id = wanted AND c.revision <= $revision
   RETURN c ORDER BY c.space, c.id, c.revision SKIP $skip LIMIT $first
 }

@@ -1,11 +1,11 @@
 // A page of the imports, newest first, or the one with this id; each with its commits.
 MATCH (i:Import {space: $space})
-USING INDEX i:Import(space)
+USING INDEX SEEK i:Import(space)
 WHERE i.revision <= $revision AND ($id IS NULL OR i.id = $id)
 WITH i ORDER BY i.revision DESC SKIP $skip LIMIT $first
 RETURN i.id, i.name, toString(i.observedAt), i.finishedIn <= $revision, COLLECT {
   MATCH (c:Commit {space: $space, import: i.id})
-  USING INDEX c:Commit(space, import)
+  USING INDEX SEEK c:Commit(space, import)
   WHERE c.revision <= $revision
   RETURN c.revision ORDER BY c.revision
 }

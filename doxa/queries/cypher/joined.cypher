@@ -1,12 +1,12 @@
 // The claim that each joined id reads as: the one that holds its first statement, else the one it ended up in.
 UNWIND $claims AS wanted
 MATCH (younger:Claim {space: $space, id: wanted[0]})-[join:JOINED]->()
-USING INDEX younger:Claim(space, id)
+USING INDEX SEEK younger:Claim(space, id)
 WHERE join.revision <= wanted[1] < join.untilRevision
 RETURN wanted[0], wanted[1], coalesce(
   head(COLLECT {
     MATCH (s:Statement {space: $space, id: join.statement})-[e:EVIDENCE_FOR]->(holder)
-    USING INDEX s:Statement(space, id)
+    USING INDEX SEEK s:Statement(space, id)
     WHERE e.revision <= wanted[1] < e.untilRevision
     RETURN holder.id
   }),

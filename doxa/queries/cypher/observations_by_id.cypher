@@ -1,7 +1,7 @@
 // Observations by id.
 UNWIND $ids AS id
 MATCH (o:Observation {space: $space, id: id})
-USING INDEX o:Observation(space, id)
+USING INDEX SEEK o:Observation(space, id)
 WHERE o.revision <= $revision
 RETURN
 // include observation

@@ -2,7 +2,7 @@
 // out those that a reviewer has let stand.
 // include start_{start}
 MATCH (claim:Claim {space: $space, id: c.id})-[e:CONFLICTS_WITH]-()
-USING INDEX claim:Claim(space, id)
+USING INDEX SEEK claim:Claim(space, id)
 WHERE e.revision <= $revision < e.untilRevision
 WITH DISTINCT e
 WITH 'cfl_' + substring(startNode(e).id, 4) + substring(endNode(e).id, 4) AS id

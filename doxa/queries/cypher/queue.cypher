@@ -3,20 +3,20 @@
 CALL () {
   FILTER 'CHANGE' IN $kinds
   MATCH (o:Proposal {space: $space})
-  USING INDEX o:Proposal(space)
+  USING INDEX SEEK o:Proposal(space)
   WHERE o.revision <= $revision AND NOT
   // include withdrawn
   RETURN 'CHANGE' AS kind, o.id AS id
   UNION ALL
   FILTER 'QUARANTINE' IN $kinds
   MATCH ()-[c:CLAIM]->()
-  USING INDEX c:CLAIM(space, listed, position)
+  USING INDEX SEEK c:CLAIM(space, listed, position)
   WHERE c.space = $space AND c.listed = 'QUARANTINED' AND c.position > '' AND c.revision <= $revision < c.untilRevision
   RETURN 'QUARANTINE' AS kind, c.id AS id
   UNION ALL
   FILTER 'REBUTTAL' IN $kinds
   MATCH (once:Belief {space: $space, rebutted: true})
-  USING INDEX once:Belief(space, rebutted)
+  USING INDEX SEEK once:Belief(space, rebutted)
   WITH DISTINCT once.claim AS id, $revision AS revision
   LET belief =
   // include belief

@@ -1,6 +1,6 @@
 // A page of the claims that the commits after $since touched, and their number.
 MATCH (c:Commit)
-USING INDEX c:Commit(space, revision)
+USING INDEX SEEK c:Commit(space, revision)
 WHERE c.space = $space AND $since < c.revision <= $revision
 UNWIND coalesce(c.changed, []) + coalesce(c.joined, []) AS id
 WITH DISTINCT id ORDER BY id

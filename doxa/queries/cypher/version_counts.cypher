@@ -2,7 +2,7 @@
 UNWIND $claims AS wanted
 CALL (wanted) {
   MATCH ()-[c:CLAIM]->()
-  USING INDEX c:CLAIM(space, id, revision)
+  USING INDEX SEEK c:CLAIM(space, id, revision)
   WHERE c.space = $space AND c.id = wanted[0] AND c.revision <= wanted[1]
   RETURN c ORDER BY c.space DESC, c.id DESC, c.revision DESC LIMIT 1
 }

@@ -5,7 +5,7 @@ CALL (here, hop, revision) {
   // include queries/hop
   WITH c.id AS claim, hop, revision
   MATCH (t:Claim {space: $space, id: claim})
-  USING INDEX t:Claim(space, id)
+  USING INDEX SEEK t:Claim(space, id)
   // include wanted
   RETURN t, fields LIMIT $limit
 }

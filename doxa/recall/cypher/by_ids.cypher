@@ -2,9 +2,9 @@
 // include start
 UNWIND $ids AS wanted
 CALL (wanted) {
-  MATCH (t:Claim {space: $space, id: wanted}) USING INDEX t:Claim(space, id) RETURN t
+  MATCH (t:Claim {space: $space, id: wanted}) USING INDEX SEEK t:Claim(space, id) RETURN t
   UNION ALL
-  MATCH (t:Observation {space: $space, id: wanted}) USING INDEX t:Observation(space, id) RETURN t
+  MATCH (t:Observation {space: $space, id: wanted}) USING INDEX SEEK t:Observation(space, id) RETURN t
 }
 // include wanted
 RETURN fields,

@@ -2,12 +2,12 @@
 UNWIND $ids AS id
 CALL (id) {
   MATCH (c:Claim {space: $space, id: id})<-[e:EVIDENCE_FOR]-()-[:FOUND_IN]->(o)
-  USING INDEX c:Claim(space, id)
+  USING INDEX SEEK c:Claim(space, id)
   WHERE e.revision <= $revision < e.untilRevision
   RETURN c, o LIMIT $limit
   UNION ALL
   MATCH (o:Observation {space: $space, id: id})<-[:FOUND_IN]-()-[e:EVIDENCE_FOR]->(c)
-  USING INDEX o:Observation(space, id)
+  USING INDEX SEEK o:Observation(space, id)
   WHERE e.revision <= $revision < e.untilRevision
   RETURN c, o LIMIT $limit
 }

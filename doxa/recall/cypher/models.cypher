@@ -1,5 +1,5 @@
 // Every model that the store has used, the current one first.
 MATCH (m:Model)
-USING INDEX m:Model(id)
+USING INDEX SEEK m:Model(id)
 WHERE m.id > ''
 RETURN m.id, m.name, m.size, m.probe ORDER BY m.adopted DESC

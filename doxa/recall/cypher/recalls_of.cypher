@@ -1,7 +1,7 @@
 // A page of the recalls that gave this claim or observation, or a claim that has since joined it. Newest first.
 UNWIND [$id] + COLLECT {
   MATCH (c:Claim {space: $space, id: $id})<-[j:JOINED WHERE j.revision <= $revision < j.untilRevision]-+(younger)
-  USING INDEX c:Claim(space, id)
+  USING INDEX SEEK c:Claim(space, id)
   RETURN younger.id
 } AS id
 MATCH (:Usage {space: $space, of: id})<-[:TOLD]-(r)

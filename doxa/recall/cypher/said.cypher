@@ -1,7 +1,7 @@
 // What each observation said: each statement's claim, whether it still stands, and its stated end.
 UNWIND $ids AS id
 MATCH (o:Observation {space: $space, id: id})
-USING INDEX o:Observation(space, id)
+USING INDEX SEEK o:Observation(space, id)
 CALL (o) {
   MATCH (o)<-[:FOUND_IN]-(s)
   WHERE s.revision <= $revision AND s.ending IS NULL AND NOT EXISTS {

@@ -5,11 +5,11 @@ RETURN coalesce(space.passages, 0), coalesce(space.terms, 0), coalesce(space.fea
   COLLECT {
     UNWIND $names AS key
     MATCH (n:Name {space: $space, key: key})-[:NAMES]->(e)
-    USING INDEX n:Name(space, key)
+    USING INDEX SEEK n:Name(space, key)
     WHERE n.revision <= $revision < n.untilRevision
     RETURN [key, e.id]
   },
   [key IN $speakers WHERE EXISTS {
-    MATCH (o:Observation {space: $space, speakerKey: key}) USING INDEX o:Observation(space, speakerKey)
+    MATCH (o:Observation {space: $space, speakerKey: key}) USING INDEX SEEK o:Observation(space, speakerKey)
   }],
   [query IN $queries | COUNT { CALL db.index.fulltext.queryNodes('passage_words', query, {limit: $most}) YIELD score RETURN score }]
