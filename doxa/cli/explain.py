@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from doxa.cli.common import home_option, json_option, server, space_option
-from doxa.cli.output import print_json, say
+from doxa.cli.output import brief, print_json, say
 from doxa.core.errors import not_found, shown
 
 _QUERY = """query($space: String!, $claim: ID!, $revision: Int, $first: Int!) {
@@ -56,7 +56,7 @@ def explain(claim: str, revision: int | None, first: int, space: str, as_json: b
     if as_json:
         print_json(found, compact=True)
         return
-    say(f"{_brief(found['claim'])}, tension {found['claim']['tension']:.2f}")
+    say(f"{brief(found['claim'])}, tension {found['claim']['tension']:.2f}")
     for line in _lines(_branches(found, first)):
         say(line)
 
@@ -71,8 +71,8 @@ def _branches(found: Fields, first: int) -> list[Node]:
         "Sources": [(_source(each), []) for each in found["sources"]],
         "Supported by": [_edge(each, "+") for each in found["supporters"]],
         "Rebutted by": [_edge(each, "-") for each in found["rebutters"]],
-        "Rivals": [(_brief(each), []) for each in rivals],
-        "Replaced": [(_brief(each), []) for each in found["replaced"]],
+        "Rivals": [(brief(each), []) for each in rivals],
+        "Replaced": [(brief(each), []) for each in found["replaced"]],
         "Changes": [_change(each) for each in found["changes"]],
         "Comments": [(f"{each['author']}: {each['text']} [{each['id']}]", []) for each in found["comments"]],
     }
@@ -80,14 +80,10 @@ def _branches(found: Fields, first: int) -> list[Node]:
     single = {"Replaced by": "replacedBy", "Corrects": "corrects", "Corrected by": "correctedBy"}
     return [
         (f"Strength: {scores.format(**found['belief'])}", []),
-        *((f"{title}: {_brief(found[key])}", []) for title, key in single.items() if found[key]),
+        *((f"{title}: {brief(found[key])}", []) for title, key in single.items() if found[key]),
         *((title, nodes + cut * (len(nodes) == first)) for title, nodes in listed.items() if nodes),
         ("Rules of canonization", [(_rule(each), []) for each in found["rules"]]),
     ]
-
-
-def _brief(claim: Fields) -> str:
-    return f"{claim['summary']} [{claim['id']}] {claim['status']}, strength {claim['strength']:.2f}"
 
 
 def _quoted(text: str) -> str:
@@ -111,7 +107,7 @@ def _source(each: Fields) -> str:
 
 def _edge(edge: Fields, sign: str) -> Node:
     seen = edge["observation"]
-    by = f"{seen['source']}: {_quoted(seen['text'])} [{seen['id']}]" if seen else _brief(edge["claim"])
+    by = f"{seen['source']}: {_quoted(seen['text'])} [{seen['id']}]" if seen else brief(edge["claim"])
     made = f"weight {edge['weight']:g}{', on a cycle' * edge['circular']}, by {edge['author']}"
     return f"{sign}{edge['contribution']:.2f} {by}", [(f"{made}{_because(edge)} [{edge['id']}]", [])]
 

@@ -37,6 +37,10 @@ def print_error(error: DoxaError) -> None:
     tell(f"error [{error.code}]: {error.message}")
 
 
+def brief(claim: dict[str, Any]) -> str:
+    return f"{claim['summary']} [{claim['id']}] {claim['status']}, strength {claim['strength']:.2f}"
+
+
 def print_commit(commit: dict[str, Any], dry_run: bool, as_json: bool) -> None:
     """With the fields of COMMIT."""
     if as_json:
@@ -46,7 +50,7 @@ def print_commit(commit: dict[str, Any], dry_run: bool, as_json: bool) -> None:
     claims = f"{count:,} claim{'s' * (count != 1)}"
     say(f"Dry run: {claims} would change." if dry_run else f"At revision {commit['revision']}: {claims} changed.")
     for claim in listed:
-        say(f"  {claim['summary']} [{claim['id']}] {claim['status']}, strength {claim['strength']:.2f}")
+        say(f"  {brief(claim)}")
     if count > len(listed):
         say(f"  and {count - len(listed):,} more")
     for warning in commit["warnings"]:

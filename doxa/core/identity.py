@@ -30,7 +30,7 @@ def assign_ids(
     contenders: dict[Stretch, list[str]] = defaultdict(list)
     for id, (mark, stretch) in sorted(anchors.items(), key=lambda item: item[1][0].seniority):
         before = space.claims.get(id)
-        was_lone = before is not None and before.version.period.start == before.version.period.end
+        was_lone = before is not None and before.lone
         if not mark.ending or stretch.lone or was_lone:  # a left-over ending does not keep a claim alive
             contenders[stretch].append(id)
 

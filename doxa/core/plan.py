@@ -43,6 +43,11 @@ class Plan:
     """What has changed in the belief network."""
     moved_links: list[Link] = field(default_factory=list)
 
+    @property
+    def gone(self) -> set[str]:
+        """The claims that are retracted, or joined to another."""
+        return {*self.retracted, *(join.claim for join in self.joins)}
+
     def after(self, id: str, space: Workspace) -> Held:
         """A claim that is live afterwards."""
         return self.claims.get(id) or space.claims[id]

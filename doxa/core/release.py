@@ -81,7 +81,7 @@ def _agrees(space: Workspace, claim: Stretch, mark: Mark) -> bool:
 
 def shape_of(space: Workspace, plan: Plan) -> Shape:
     """Claims that were read after the plan was made count as they are."""
-    gone = {*plan.retracted, *(join.claim for join in plan.joins)}
+    gone = plan.gone
     claims = {id: plan.after(id, space) for id in {*space.claims, *plan.stretches} - gone}
     shape: Shape = defaultdict(list)
     for claim in claims.values():

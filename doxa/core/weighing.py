@@ -49,7 +49,7 @@ class _Weighing:
     def __init__(self, space: Workspace, plan: Plan) -> None:
         self._space, self._plan, self._beliefs = space, plan, space.beliefs
         self._stored = space.beliefs.weighed
-        self._gone = {*plan.retracted, *(join.claim for join in plan.joins)}
+        self._gone = plan.gone
         self._links: dict[str, Link] = {}
         self._at: dict[str, set[str]] = defaultdict(set)
         """The ids of the links to and from each claim."""
@@ -228,10 +228,10 @@ class _Weighing:
         if (weighed := Weighed(belief, bool(self._at.get(id) or (stored and stored.linked)), voices)) != stored:
             plan.weighed[id] = weighed
         canonical = space.canonical(id)
-        rules = space.rivalry.ontology.canon_rules(triple.property)
-        # Feedback is on an id, so it does not pass to an heir.
-        if id in self._heirs and not canonical and not belief.rebutted and rules.min_helpful is None:
-            canonical = all(each.met for each in check_belief(rules, belief))
+        if id in self._heirs and not canonical and not belief.rebutted:
+            rules = space.rivalry.ontology.canon_rules(triple.property)
+            # The heir's own feedback has not been read, and may outweigh what it inherits.
+            canonical = rules.min_helpful is None and all(each.met for each in check_belief(rules, belief))
         status = status_of(
             triple, space.rivalry[triple].property, claim.digest, bool(claim.conflicts), belief, canonical
         )

@@ -44,7 +44,7 @@ class Held(NamedTuple):
         """
         start, end = self.version.period
         last = max([end, *(mark.start for mark in self.digest.marks if mark.ending)])
-        return Period(BEGINNING if start == end else start, last)
+        return Period(BEGINNING if self.lone else start, last)
 
 
 class Weighed(NamedTuple):

@@ -3,13 +3,12 @@
 from doxa.core.causes import Cause, Why
 from doxa.core.errors import RulesNotMet
 from doxa.core.status import Status
-from doxa.ingest.claims import find_claim
+from doxa.ingest.claims import find_claim, view_before
 from doxa.ingest.request import Outcome
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.queries.canon import rule_checks
 from doxa.queries.commits import Operation
-from doxa.queries.details import claims_by_id
 
 
 def canonize(id: str, canonical: bool) -> Job:
@@ -24,8 +23,7 @@ def set_canonical(write: Write, id: str, canonical: bool) -> None:
     """The rules are checked under the space's lock, also for a claim that is canonical already."""
     claim = find_claim(write, id)
     if canonical:
-        before = write.snapshot(write.revision - 1)
-        (checks,) = rule_checks(before, list(filter(None, claims_by_id(before, [(id, before.revision)]))))
+        (checks,) = rule_checks(write.before, [view_before(write, id)])
         if unmet := [each for each in checks if not each.met]:
             raise RulesNotMet(
                 f"Claim {id} does not meet {'; '.join(map(str, unmet))}. "

@@ -11,7 +11,8 @@ from doxa.core.workspace import Held, Wants
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.write import Write
 from doxa.queries.beliefs import beliefs
-from doxa.queries.details import claims_by_id
+from doxa.queries.details import known_claims
+from doxa.queries.views import ClaimView
 
 
 def read_claims(write: Write, ids: Collection[str]) -> None:
@@ -24,10 +25,8 @@ def find_claim(write: Write, id: str) -> Held | None:
     if not (stored := write.loader.claims.get(id)):
         raise not_found(f"There is no claim {shown(id)} in space {shown(write.space)}. Check the id and the space.")
     if stored.join:
-        (joined,) = claims_by_id(write.snapshot(write.revision - 1), [(id, write.revision - 1)])
-        raise conflict(
-            f"Claim {id} has been joined to {joined and joined.id}. Read that one, and write through its id."
-        )
+        joined = view_before(write, id)
+        raise conflict(f"Claim {id} has been joined to {joined.id}. Read that one, and write through its id.")
     return write.workspace.claims.get(id)
 
 
@@ -37,10 +36,13 @@ def live_claim(write: Write, id: str) -> Held:
     return claim
 
 
+def view_before(write: Write, id: str) -> ClaimView:
+    """Of a claim that has been found, as it stood before this write."""
+    return known_claims(write.before, [id])[id]
+
+
 def belief_in(write: Write, id: str) -> Belief:
-    """Of a claim that has been found, before this write."""
-    before = write.snapshot(write.revision - 1)
-    return beliefs(before, list(filter(None, claims_by_id(before, [(id, before.revision)]))))[0]
+    return beliefs(write.before, [view_before(write, id)])[0]
 
 
 def withdraw_statements(write: Write, by: str, wanted: str) -> bool:

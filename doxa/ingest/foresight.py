@@ -6,11 +6,11 @@ A wrong guess costs that trip and nothing else: what is read under the lock is t
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from doxa.core.properties import Predicate, Role
 from doxa.core.rivalry import Line, Rivalry, triple_of
 from doxa.core.text import fold, value_key
 from doxa.core.time import BEGINNING, Instant
 from doxa.ingest.inputs import ClaimInput
+from doxa.queries.filters import predicate_named
 from doxa.queries.snapshot import clock, stored_ontology
 from doxa.store.database import Database, Link
 
@@ -30,7 +30,6 @@ class _Seen:
 @dataclass(slots=True)
 class Guess:
     ontology: str | None = None
-    denials: bool = False
     rivalry: Rivalry | None = None
     lines: list[tuple[Line, Instant]] = field(default_factory=list)
 
@@ -60,13 +59,13 @@ class Foresight:
         for claim in claims:
             subject, object = (name and seen.entities.get(fold(name), "?") for name in (claim.subject, claim.object))
             target = object or value_key("" if claim.value is None else claim.value)
-            role = (ontology.predicate(claim.predicate) or Predicate("", Role(claim.predicate))).role
+            role = predicate_named(ontology, claim.predicate).role
             standing = rivalry[triple_of(ontology, subject or "", role, target, claim.context)]
             start = BEGINNING if standing.property.timeless else clock() if claim.start is None else claim.start
             for line in standing.nearby():
                 if "?" not in (line.subject, line.object):
                     lines[line] = min(start, lines.get(line, start))
-        return Guess(ontology_id, rivalry.denials, rivalry, list(lines.items()))
+        return Guess(ontology_id, rivalry, list(lines.items()))
 
 
 FORESIGHT = Foresight()

@@ -29,7 +29,7 @@ def put_ontology(request: Request, name: str, turtle: str) -> Receipt:
     warnings = document_warnings(document)  # parses it before the space is locked
 
     def act(write: Write) -> Outcome:
-        current = ontology_documents(write.snapshot(write.revision - 1))
+        current = ontology_documents(write.before)
         same_name = [each for each in current if each.document.name == document.name]
         for warning in warnings:
             write.warn(warning)

@@ -46,7 +46,7 @@ def resolve(
     lookup = Lookup(sources={fold(request.author)}, contexts=set(map(fold, names)))
 
     def act(write: Write) -> Outcome:
-        if not (conflict := open_conflict(write.snapshot(write.revision - 1), id)):
+        if not (conflict := open_conflict(write.before, id)):
             raise not_found(f"There is no open conflict {shown(id)} in space {shown(write.space)}. See `conflicts`.")
         resolution = settled(conflict)
         if not {fold(each) for each in resolution.contexts or () if each} <= lookup.contexts:

@@ -39,7 +39,7 @@ def revert_commit(revision: int) -> Job:
 
 def revert_import(id: str) -> Job:
     def act(write: Write) -> Outcome:
-        if not (found := imports(write.snapshot(write.revision - 1), 1, id=id)):
+        if not (found := imports(write.before, 1, id=id)):
             raise not_found(f"Space {shown(write.space)} has no import {shown(id)}. See `imports` for their ids.")
         if not found[0].finished:
             write.link.run(cypher("finish_import"), space=write.space, id=id, revision=write.revision)

@@ -50,11 +50,11 @@ def _quarantine(write: Write, id: str, accept: bool) -> Outcome:
     read_claims(write, [id])
     if not (claim := write.workspace.claims.get(id)) or claim.version.status is not Status.QUARANTINED:
         raise _not_waiting(write, id)
-    for stored in write.loader.find_statements("claims", [id]):
-        if accept:
+    if accept:
+        for stored in write.loader.find_statements("claims", [id]):
             write.move(stored, None)
-        else:
-            write.withdraw(stored)
+    else:
+        withdraw_statements(write, "claims", id)
     return Outcome(claims=[id])
 
 
@@ -72,7 +72,7 @@ def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:
 
 
 def _dismiss(write: Write, id: str, _accept: bool) -> Outcome:
-    before = write.snapshot(write.revision - 1)
+    before = write.before
     if not (conflict := conflicts.open_conflict(before, id)) or before.run(cypher("dismissed"), id=id)[0][0]:
         raise _not_waiting(write, id)
     add_remark(write, Kind.DISMISSAL, {"item": id})
@@ -85,7 +85,7 @@ def _proposal(request: Request, id: str, accept: bool) -> Job:
     job = _job_of(request, foreseen) if foreseen and accept else Job(Operation.REJECT, lambda _: Outcome(), id)
 
     def act(write: Write) -> Outcome:
-        if not foreseen or not (proposal := proposals(write.snapshot(write.revision - 1), [id]).get(id)):
+        if not foreseen or not (proposal := proposals(write.before, [id]).get(id)):
             raise _not_waiting(write, id)
         outcome = job.act(write) if accept else Outcome(claims=proposal.claims)
         write.delta.handles[id] = proposal.handle

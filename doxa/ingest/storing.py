@@ -66,7 +66,7 @@ class Storing:
     def _store_beliefs(self, plan: Plan) -> None:
         """Each belief is a node of its own, which holds from its revision until the claim's next."""
         space, stored = self._workspace, self._workspace.beliefs.weighed
-        for id in (*plan.retracted, *(join.claim for join in plan.joins)):
+        for id in plan.gone:
             if id in stored:
                 self._delta.update_node(id, weighed_properties(stored[id], believed=False))
         for id in plan.weighed.keys() | (plan.claims.keys() & stored.keys()):

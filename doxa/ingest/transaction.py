@@ -101,4 +101,4 @@ def _first_reply(write: Write, content: str | None) -> Receipt:
         )
     given = json.loads(answer)
     commit = CommitView(**given | {"operation": Operation[given["operation"]]})
-    return Receipt(commit, write.snapshot(write.revision - 1).rewound(commit.as_of, commit.recorded_at))
+    return Receipt(commit, write.before.rewound(commit.as_of, commit.recorded_at))

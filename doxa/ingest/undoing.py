@@ -10,7 +10,7 @@ from doxa.ingest.files import cypher
 from doxa.ingest.linking import relink, unlink
 from doxa.ingest.trusting import rate
 from doxa.ingest.write import Write
-from doxa.queries.details import claims_by_id
+from doxa.queries.details import known_claims
 
 
 def undo_links(write: Write, revisions: Sequence[int], made: list[str], withdrawn: list[str]) -> None:
@@ -25,9 +25,8 @@ def undo_links(write: Write, revisions: Sequence[int], made: list[str], withdraw
         return
     # Its ends may have joined other claims, or come back from a join, while it was away.
     firsts = [link.first_ends or (link.by, link.claim, "", "") for link in back]
-    ends, before = sorted({end for first in firsts for end in first[:2]}), write.snapshot(write.revision - 1)
-    found = claims_by_id(before, [(end, before.revision) for end in ends])
-    now = {end: claim.id if claim else end for end, claim in zip(ends, found, strict=True)}
+    now = {end: end for first in firsts for end in first[:2]}
+    now |= {end: claim.id for end, claim in known_claims(write.before, now).items()}
     read_claims(write, now.values())
     for link, (by, claim, *statements) in zip(back, firsts, strict=True):
         moved = (now[by], now[claim]) != (by, claim)

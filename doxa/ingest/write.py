@@ -30,7 +30,7 @@ from doxa.ingest.storing import Storing
 from doxa.ingest.terms import Lookup, Terms
 from doxa.queries.canon import rule_checks
 from doxa.queries.commits import CommitView, Operation
-from doxa.queries.details import claims_by_id
+from doxa.queries.details import known_claims
 from doxa.queries.phrases import HOLDS
 from doxa.queries.snapshot import Snapshot, clock, head_of, stored_ontology
 from doxa.store.database import Row
@@ -76,7 +76,8 @@ class Write:
         self.features: set[str] = set(features or ())
         self._stored_features = set(self.features)
         denials = Feature.DENIALS in self.features
-        guessed = guess.rivalry if guess.ontology == self.ontology_id and guess.denials == denials else None
+        right = guess.rivalry and (guess.ontology, guess.rivalry.denials) == (self.ontology_id, denials)
+        guessed = guess.rivalry if right else None
         rivalry = guessed or Rivalry(stored_ontology(self.link, self.ontology_id), denials)
         self.workspace = Workspace(rivalry, labels=self.terms.labels)
         self.beliefs = self.workspace.beliefs
@@ -106,6 +107,10 @@ class Write:
 
     def snapshot(self, revision: int) -> Snapshot:
         return Snapshot(self.link, self.space, revision, self.time, self.ontology)
+
+    @property
+    def before(self) -> Snapshot:
+        return self.snapshot(self.revision - 1)
 
     def trust(self, source: str) -> Trust:
         if source not in self.beliefs.trusts:
@@ -215,9 +220,8 @@ class Write:
             found = self.network.ratings(wants.trusts) if Feature.TRUST in self._stored_features else {}
             self.beliefs.trusts.update((id, found[id].trust if id in found else UNRATED) for id in wants.trusts)
         if wants.fitness:
-            before = self.snapshot(self.revision - 1)
-            claims = list(filter(None, claims_by_id(before, [(id, before.revision) for id in wants.fitness])))
-            checked = zip(claims, rule_checks(before, claims), strict=True)
+            claims = list(known_claims(self.before, wants.fitness).values())
+            checked = zip(claims, rule_checks(self.before, claims), strict=True)
             self.beliefs.fit.update(claim.id for claim, checks in checked if all(each.met for each in checks))
 
     def _plan(self) -> Plan:

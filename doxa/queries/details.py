@@ -1,7 +1,7 @@
 """What hangs on claims. Each function serves any number of claims with a fixed number of statements."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from doxa.core import limits
@@ -58,6 +58,12 @@ def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[
     return [found.get(each) for each in wanted]
 
 
+def known_claims(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, ClaimView]:
+    """Those of the ids that the snapshot knows, as `claims_by_id` reads them."""
+    wanted = [(id, snapshot.revision) for id in ids]
+    return {id: view for (id, _), view in zip(wanted, claims_by_id(snapshot, wanted), strict=True) if view}
+
+
 def _versions(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> dict[tuple[str, int], ClaimView]:
     rows = snapshot.run(cypher("versions_by_id"), claims=list(dict.fromkeys(wanted))) if wanted else []
     return {(row[0], revision): view_of(row, revision) for revision, row in rows}
@@ -85,7 +91,7 @@ def as_of(claims: Claims) -> list[tuple[str, int]]:
     return [(claim.id, claim.as_of) for claim in claims]
 
 
-def with_retraction(claims: Claims) -> list[tuple[str, int, bool]]:
+def _with_retraction(claims: Claims) -> list[tuple[str, int, bool]]:
     return [(claim.id, claim.as_of, claim.status is Status.DEPRECATED) for claim in claims]
 
 
@@ -118,7 +124,7 @@ def version_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
 
 def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[EvidenceView]]:
     limits.check_page(first, skip)
-    found = per_claim(snapshot, "evidence", with_retraction(claims), first=first, skip=skip)
+    found = per_claim(snapshot, "evidence", _with_retraction(claims), first=first, skip=skip)
     return [
         [_evidence(row, claim.status is Status.DEPRECATED) for row in rows]
         for claim, rows in zip(claims, found, strict=True)
@@ -135,7 +141,7 @@ def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
 
 
 def evidence_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
-    return [sum(counts) for counts in per_claim(snapshot, "count_evidence", with_retraction(claims))]
+    return [sum(counts) for counts in per_claim(snapshot, "count_evidence", _with_retraction(claims))]
 
 
 def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[tuple[ClaimView, Period]]]:

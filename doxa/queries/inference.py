@@ -108,7 +108,7 @@ class _Inference:
         chain = legs[1].edges
         self.truncated |= explorer.truncated or any(e.there not in chain for edges in chain.values() for e in edges)
         ids = sorted({edge.claim for leg in legs for edges in leg.edges.values() for edge in edges})
-        return [view for view in details.claims_by_id(snapshot, [(id, snapshot.revision) for id in ids]) if view]
+        return list(details.known_claims(snapshot, ids).values())
 
     def _everywhere(self, roles: set[Role]) -> list[ClaimView]:
         everything = ClaimFilter()

@@ -10,7 +10,7 @@ from doxa.core.position import Verdict, strengths_then, verdict_of
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.queries.beliefs import beliefs, rival_ids
 from doxa.queries.claims import Search
-from doxa.queries.details import claims_by_id
+from doxa.queries.details import known_claims
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
@@ -41,8 +41,7 @@ def position(snapshot: Snapshot, where: ClaimFilter, at: Instant) -> Position:
         overlapping = dict(zip((claim.id for claim in judged), rival_ids(snapshot, judged), strict=True))
         unread = sorted({id for ids in overlapping.values() for id in ids} - holding.keys())
         limits.at_most("Rivals of one position", len(unread), limits.VISITED_CLAIMS, "Resolve some of its conflicts.")
-        found = claims_by_id(snapshot, [(id, snapshot.revision) for id in unread])
-        judged = [claim for claim in found if claim and when.holds(claim.period)]
+        judged = [claim for claim in known_claims(snapshot, unread).values() if when.holds(claim.period)]
         holding.update((claim.id, claim) for claim in judged)
         rivals.update((id, [each for each in ids if each in holding]) for id, ids in overlapping.items())
     scores = dict(zip(holding, beliefs(snapshot, list(holding.values())), strict=True))

@@ -10,7 +10,7 @@ from doxa.core.conflicts import Action, Resolution
 from doxa.core.ids import Kind
 from doxa.queries.commits import Operation
 from doxa.queries.conflicts import ConflictView, conflict_ids, judged
-from doxa.queries.details import claims_by_id, evidence
+from doxa.queries.details import evidence, known_claims
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.phrases import HOLDS, day, summary, wording
@@ -62,8 +62,7 @@ def review_queue(snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, 
     ids = {kind: [id for own, id in page if own == kind.name] for kind in ReviewKind}
     waiting = proposals(snapshot, ids[ReviewKind.CHANGE]).values()
     wanted = [*ids[ReviewKind.QUARANTINE], *ids[ReviewKind.REBUTTAL], *(id for each in waiting for id in each.claims)]
-    found = claims_by_id(snapshot, [(id, snapshot.revision) for id in wanted])
-    claims = {id: claim for id, claim in zip(wanted, found, strict=True) if claim}
+    claims = known_claims(snapshot, wanted)
     items = [_change(each, claims) for each in waiting]
     items += _quarantined(snapshot, [claims[id] for id in ids[ReviewKind.QUARANTINE]])
     items += (_rebutted(claims[id]) for id in ids[ReviewKind.REBUTTAL])

@@ -107,8 +107,8 @@ def expand(context: Context, snapshot: Snapshot, id: str) -> str | None:
             (each.text for each in observations_of(context, list(filter(None, observations_by_id(snapshot, [id]))))),
             None,
         )
-    found = details.claims_by_id(snapshot, [(id, snapshot.revision)]) if is_id(id, Kind.CLAIM) else []
-    return next(iter(_claims_in_full(snapshot, list(filter(None, found)))), None)
+    found = details.known_claims(snapshot, [id]) if is_id(id, Kind.CLAIM) else {}
+    return next(iter(_claims_in_full(snapshot, list(found.values()))), None)
 
 
 @strawberry.type(description="Hits as a block for a prompt, in which stored text is plainly data.")

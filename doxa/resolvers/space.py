@@ -42,7 +42,7 @@ class Space(SpaceRecall):
 
     @field("As it was first written. The id of a joined claim gives the claim it joined.")
     def claim(self, id: strawberry.ID) -> Claim | None:
-        found = details.claims_by_id(self.snapshot, [(id, self.revision)])[0] if is_id(id, Kind.CLAIM) else None
+        found = details.known_claims(self.snapshot, [id]).get(id) if is_id(id, Kind.CLAIM) else None
         return claims_of(self.context, self.snapshot, [found])[0] if found else None
 
     @field('A cursor pins the revision and "now".')

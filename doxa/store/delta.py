@@ -67,7 +67,7 @@ class Delta:
     def edge(self, start: str, type: str, end: str, properties: Properties | None = None) -> None:
         part = self._room()
         row: list[object] = [part.place(start), type, part.place(end)]
-        if properties is self.opened:
+        if properties == self.opened:
             part.opened_edges.append(row)
         elif properties:
             part.edges.append([*row, *_encoded(properties)])

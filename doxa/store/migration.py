@@ -6,7 +6,7 @@ that two servers run at once, still ends in the same state.
 
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 
 from neo4j.exceptions import ClientError
@@ -66,15 +66,18 @@ def _migrate(link: Link, steps: Sequence[Sequence[str]]) -> None:
             f"This store has format {version}, from a newer Doxa; this one reads formats up to {len(steps)}. "
             "Nothing was changed. Upgrade Doxa."
         )
-    with link.database.session() as session:
-        for number, statements in list(enumerate(steps, 1))[version or 0 :]:
-            for statement in statements:
-                try:
-                    with translated_errors():
-                        session.run("CYPHER 25 " + statement).consume()
-                except ClientError as error:
-                    if "AlreadyExists" not in (error.code or ""):  # another server got there first
-                        raise
-            with translated_errors():
-                session.run(_FILES.load("await_indexes")).consume()
-            link.run(_FILES.load("write_format"), version=number)
+    for number, statements in list(enumerate(steps, 1))[version or 0 :]:
+        change_schema(link.database, ("CYPHER 25 " + statement for statement in statements))
+        link.run(_FILES.load("write_format"), version=number)
+
+
+def change_schema(database: Database, statements: Iterable[str]) -> None:
+    """With no time limit. It returns once the indexes are ready."""
+    with database.session() as session:
+        for statement in (*statements, _FILES.load("await_indexes")):
+            try:
+                with translated_errors():
+                    session.run(statement).consume()
+            except ClientError as error:
+                if "AlreadyExists" not in (error.code or ""):  # another server got there first
+                    raise

@@ -1,10 +1,9 @@
 // A page of the recalls that gave this claim or observation, or a claim that has since joined it. Newest first.
-UNWIND [$id] + COLLECT {
-  MATCH (c:Claim {space: $space, id: $id})<-[j:JOINED WHERE j.revision <= $revision < j.untilRevision]-+(younger)
-  USING INDEX SEEK c:Claim(space, id)
-  RETURN younger.id
-} AS id
-MATCH (:Usage {space: $space, of: id})<-[:TOLD]-(r)
+WITH $id AS id
+UNWIND
+// include queries/with_joined
+AS hit
+MATCH (:Usage {space: $space, of: hit})<-[:TOLD]-(r)
 WHERE r.revision <= $revision
 WITH DISTINCT r ORDER BY r.id DESC
 WITH r SKIP $skip LIMIT $first
