@@ -12,11 +12,13 @@ from typing import Any
 
 _MOST_TOKENS = 256
 _BATCH = 16
+_ONE_THREAD_CHARS = 300
 
 
 class _Models:
     def __init__(self) -> None:
         self._loaded: dict[tuple[str, str], Any] = {}
+        self._threads = 0
 
     def _model(self, kind: str, name: str) -> Any:
         if (kind, name) not in self._loaded:
@@ -30,9 +32,17 @@ class _Models:
             self._loaded[kind, name] = model
         return self._loaded[kind, name]
 
+    def _share_out(self, texts: list[str]) -> None:
+        """For a question, waking a second thread takes longer than the work that it would save."""
+        import torch
+
+        self._threads = self._threads or torch.get_num_threads()
+        torch.set_num_threads(self._threads if sum(map(len, texts)) > _ONE_THREAD_CHARS else 1)
+
     def embed(self, name: str, texts: list[str], question: bool) -> Any:
         model = self._model("SentenceTransformer", name)
         model.max_seq_length = min(model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
+        self._share_out(texts)
         encode = model.encode_query if question else model.encode_document
         return encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False).tolist()
 
@@ -40,6 +50,7 @@ class _Models:
         import torch
 
         model = self._model("CrossEncoder", name)
+        self._share_out(texts)
         pairs = [(question, text) for text in texts]
         return model.predict(
             pairs, batch_size=_BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False

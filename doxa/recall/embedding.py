@@ -15,15 +15,15 @@ from doxa.core.errors import DoxaError
 from doxa.core.text import digest
 from doxa.models.runner import ModelError, Runner, Vector
 from doxa.recall.files import cypher
-from doxa.store.cypher import CypherFiles
-from doxa.store.database import Database, Link, Row, translated_errors
+from doxa.store.database import Database, Link, Row
+from doxa.store.migration import change_schema
 
 _log = logging.getLogger(__name__)
 
 CATCH_UP = 64
 """A recall first embeds its space's waiting passages, if there are no more than this."""
 RETRY_SECONDS = 30.0
-_BATCH_PASSAGES, _BATCH_CHARS = 128, 8_000
+_STEP_PASSAGES, _BATCH_CHARS = 256, 8_000
 _IDLE_SECONDS = 1.0
 _QUIET_SECONDS, _LONGEST_PAUSE_SECONDS = 0.3, 3
 _PROBE = "The quick brown fox keeps 3 notes about Zo\u00eb in \u4eac\u90fd."
@@ -48,6 +48,18 @@ class Model(NamedTuple):
 
 def _dot(one: Vector, other: Vector) -> float:
     return fsum(a * b for a, b in zip(one, other, strict=True))
+
+
+def _batches(rows: list[Row]) -> list[list[Row]]:
+    """Texts of like length go together, since the model pads each to the longest."""
+    batches, room = list[list[Row]](), 0
+    for row in sorted(rows, key=lambda row: len(row[2])):
+        if len(row[2]) >= room:
+            batches.append([])
+            room = _BATCH_CHARS
+        batches[-1].append(row)
+        room -= len(row[2])
+    return batches
 
 
 class Embedder:
@@ -154,35 +166,36 @@ class Embedder:
         self._tried.set()
 
     def _create_index(self, size: int) -> None:
-        with self._database.session() as session:
-            try:
-                with translated_errors():
-                    session.run(cypher("vector_index", size=str(size))).consume()
-            except ClientError as error:
-                if "AlreadyExists" not in (error.code or ""):
-                    raise ModelError(f"Neo4j cannot index its vectors of size {size}") from None
-            with translated_errors():
-                session.run(CypherFiles("doxa.store").load("await_indexes")).consume()
+        try:
+            change_schema(self._database, [cypher("vector_index", size=str(size))])
+        except ClientError:
+            raise ModelError(f"Neo4j cannot index its vectors of size {size}") from None
 
     def _step(self) -> bool:
-        """Embeds one batch, and says whether there was one."""
-        deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
-        while self._requests or time.monotonic() < self._last_request + _QUIET_SECONDS:
-            if time.monotonic() > deadline or self._stopping.wait(_QUIET_SECONDS / 3):
-                break
-        with self._database.link() as link, self._working:
+        """Embeds some of what waits, and says whether there was any."""
+        with self._database.link() as link:
             current, its_name, *_ = link.run(cypher("models"))[0]
             if not (model := self.model) or current != model.id:
                 self._give_up(f"another server on this Neo4j has since started with the model {its_name}")
                 self._stopping.set()
                 return False
-            self._failed = {handle: retry for handle, retry in self._failed.items() if retry > time.monotonic()}
-            batch, size = list[Row](), 0
-            for row in self._waiting(link, model, _ALL_SPACES, _BATCH_PASSAGES, list(self._failed)):
-                if (size := size + len(row[2])) <= _BATCH_CHARS or not batch:
-                    batch.append(row)
-            self._embed(link, model, batch)
-            return bool(batch)
+            with self._working:
+                self._failed = {handle: retry for handle, retry in self._failed.items() if retry > time.monotonic()}
+                waiting = self._waiting(link, model, _ALL_SPACES, _STEP_PASSAGES, list(self._failed))
+        for batch in _batches(waiting):
+            if not self._await_quiet():
+                break
+            with self._database.link() as link, self._working:
+                self._embed(link, model, batch)
+        return bool(waiting)
+
+    def _await_quiet(self) -> bool:
+        """False if it is time to stop."""
+        deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
+        while self._requests or time.monotonic() < self._last_request + _QUIET_SECONDS:
+            if time.monotonic() > deadline or self._stopping.wait(_QUIET_SECONDS / 3):
+                break
+        return not self._stopping.is_set()
 
     def _waiting(self, link: Link, model: Model, spaces: tuple[str, str], limit: int, skip: list[str]) -> list[Row]:
         first, last = spaces
