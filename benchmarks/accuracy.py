@@ -23,8 +23,8 @@ POSITION = """query($s: String!, $p: String!) {
   space(name: "weather") { position(subject: $s, predicate: $p) { held { value } } } }"""
 
 
-def mquake(doxa: Doxa, data: Path, results: Results) -> None:
-    """All cases share one space. The facts go in undated, then the edits, and each chain is walked in one query."""
+def load_mquake(doxa: Doxa, data: Path) -> tuple[list[dict[str, Any]], int]:
+    """All cases share one space. The facts go in undated, then the edits. Also gives the revision between the two."""
     cases = read_json_lines(data / "mquake" / "hard.jsonl")
     before = {tuple(fact) for case in cases for fact in case["before"]}
     after = {tuple(fact) for case in cases for fact in case["after"]}
@@ -37,8 +37,15 @@ def mquake(doxa: Doxa, data: Path, results: Results) -> None:
     def claims(facts: set[tuple[str, ...]]) -> list[dict[str, object]]:
         return [{"subject": s, "predicate": p.replace("/", " "), "object": o} for s, p, o in sorted(facts)]
 
-    revisions = {"before": doxa.record("mquake", claims(before)), "after": None}
+    unedited = doxa.record("mquake", claims(before))
     doxa.record("mquake", claims(after - before))
+    return cases, unedited
+
+
+def mquake(doxa: Doxa, data: Path, results: Results) -> None:
+    """Each chain is walked in one query."""
+    cases, unedited = load_mquake(doxa, data)
+    revisions = {"before": unedited, "after": None}
     for when, label in (("after", "now"), ("before", "as known before the edits")):
         right = 0
         for chain in (case[when] for case in cases):
@@ -55,13 +62,17 @@ def tempreason(doxa: Doxa, data: Path, results: Results) -> None:
         cases, right = read_json_lines(data / "tempreason" / f"{name}.jsonl"), 0
         for number, case in enumerate(cases):
             space = f"{name} {number}"
-            fields = ("subject", "predicate", "object", "validFrom", "validUntil")
-            facts = [(*fact[:4], month_after(fact[4])) for fact in case["facts"] if fact[3] <= fact[4]]
-            doxa.record(space, [dict(zip(fields, fact, strict=True)) for fact in facts])
+            doxa.record(space, tempreason_claims(case))
             answer = answer_question(doxa, space, case)
             right += bool(answer) and answer <= {" ".join(each.split()) for each in case["answer"]}
         share = right / len(cases)
         results.check(f"TempReason {name}", f"{right} of {len(cases)} ({share:.1%})", share >= target)
+
+
+def tempreason_claims(case: dict[str, Any]) -> list[dict[str, object]]:
+    fields = ("subject", "predicate", "object", "validFrom", "validUntil")
+    facts = [(*fact[:4], month_after(fact[4])) for fact in case["facts"] if fact[3] <= fact[4]]
+    return [dict(zip(fields, fact, strict=True)) for fact in facts]
 
 
 def month_after(month: str) -> str:

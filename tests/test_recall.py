@@ -282,6 +282,28 @@ def test_an_answer_takes_a_position_with_its_path_and_conflicts(memory):
     assert [answer(query)["verdict"] for query in unanswered] == [None] * 4
 
 
+def test_other_words_and_part_of_a_name_find_the_fact(memory):
+    facts = {"livesIn": "Oslo", "worksAt": "Acme", "bornIn": "Lima", "hasDoctor": "Kim", "marriedTo": "Bo Berg"}
+    memory.record(*(said("Ada Example", *fact, 2020) for fact in facts.items()), said("Bo Berg", "bornIn", "Riga"))
+
+    def answer(query):
+        found = memory.recall(query, "answer { verdict text }")["answer"]
+        return found["verdict"] and found["text"]
+
+    assert memory.hits("Who employs Ada Example?")[0] == "Acme"
+    assert answer("Who is Ada's physician?").startswith("Ada Example has doctor Kim")
+    assert answer("Where was Ada's spouse born?").endswith("Bo Berg born in Riga.")
+    assert not answer("Where does Ada Smith work?") and not answer("Who is Ada's cousin's doctor?")
+
+
+def test_feedback_follows_a_claim_into_a_join(memory):
+    old, young = memory.add("Ada", "likes", "Tea", 2010, 2012), memory.add("Ada", "likes", "Tea", 2014)
+    memory.mutate("feedback", about=young, helpful=True)
+    assert memory.read("usage", "helpful", id=old) == {"helpful": 0}
+    memory.add("Ada", "likes", "Tea", 2012, 2014)
+    assert memory.read("usage", "helpful", id=old) == {"helpful": 1} and signals(memory, "tea")[old]["SALIENCE"] > 0
+
+
 def test_use_is_logged_and_strengthens_but_a_question_never_changes_its_own_ranking(memory):
     tea, jam = (
         each["id"] for each in memory.record(said("Ada", "likes", "Tea"), said("Ada", "likes", "Jam"))["claims"]
@@ -370,7 +392,8 @@ def test_a_text_that_the_model_fails_on_loses_nothing_and_is_retried(database, r
         assert memory.hits("dog")[0] == "My puppy barks" and memory.hits("pill")[0] == "Poison pill"
         assert waiting() == [["poison pill"]] and memory.recall("dog", "degraded")["degraded"]
     with Engine(database, NAMES, runner, 60) as background:
-        monkeypatch.setattr(embedding, "_ALL_SPACES", (memory.space, memory.space))
+        find = background.embedder._waiting  # kept to this space, or it would embed what every test has stored
+        background.embedder._waiting = lambda link, model, _, *more: find(link, model, memory.space, *more)
         background.embedder.start()
         eventually(lambda: not waiting())
 

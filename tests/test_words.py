@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from doxa.core.mentions import time_in
 from doxa.core.time import finite, parse_time, rfc3339
 from doxa.core.words import PASSAGE_CHARS, passages, terms
+from doxa.queries.views import EntityView
 from doxa.recall import prompt
+from doxa.recall.names import named_in_part
 from doxa.recall.spreading import combine
 
 NOW = parse_time("2024-03-13T10:00").start
@@ -64,6 +66,7 @@ def test_passages_cover_the_text(text):
         ("Where does Ada, born in 1990, live now?", None),
         ("Who has a budget of 2000 dollars, or ticket 2024-11?", None),
         ("What happened in 2023-11?", "2023-11-01 2023-12-01"),
+        ('Who wrote "Yesterday"?', None),
         ("did May sit with us", None),
         ("Is it in May's desk?", None),
         ("Does it run Windows 2000?", None),
@@ -79,6 +82,21 @@ def test_the_time_that_a_question_speaks_of(question, period):
 def test_any_question_is_read_at_any_time(text, now):
     period = time_in(f"{text} last year, 999 years ago in December", parse_time(now).start).period
     assert period is None or period.start < period.end
+
+
+@pytest.mark.parametrize(
+    ("question", "named"),
+    [
+        ("Where does Ada live?", {"1": "ada"}),
+        ("Ada's gate, Gate 14: is it open?", {"1": "ada", "4": "gate 14"}),
+        ("Who leads the Night Owls?", {"5": "night owls"}),
+        ("Where does Ada Smith live?", {}),
+        ("Where does Bo live?", {}),
+    ],
+)
+def test_part_of_a_name_names_an_entity_unless_it_fits_several(question, named):
+    names = ["Ada Example", "Bo Berg", "Bo Lund", "North Gate 14", "Night Owl"]
+    assert named_in_part(question, [EntityView(str(n), name) for n, name in enumerate(names, 1)]) == named
 
 
 def test_three_weak_paths_do_not_beat_a_strong_one():

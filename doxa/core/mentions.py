@@ -46,6 +46,7 @@ _PAST = re.compile(
     r"(did|was|were|had)\b.{1,80}\b(before|earlier))\b",
     re.IGNORECASE,
 )
+_TITLE = re.compile(r'(?<=\s)["\u201c][A-Z][^"\u201c\u201d]{0,100}["\u201d]')
 _NOW = re.compile(r"\b(now|nowadays|currently|still|today|these days)\b", re.IGNORECASE)
 _OPEN = re.compile(r"\b(before|until|since|after)\s+(?:\w+\s+)?$", re.IGNORECASE)
 _TELLS_TIME = re.compile(
@@ -68,8 +69,18 @@ def tells_time(text: str) -> bool:
     return _TELLS_TIME.search(text) is not None
 
 
+def without_times(question: str) -> str:
+    for pattern in (_DATES, _AGO, _LAST, _NOW):
+        question = pattern.sub("", question)
+    return question
+
+
 def time_in(question: str, now: Instant) -> Mention:
-    """A month or year counts only where the words around it make it one: not in "did May sit with us"."""
+    """A month or year counts only where the words around it make it one: not in "did May sit with us".
+
+    Nor does what stands in quotes, as a title does.
+    """
+    question = _TITLE.sub("", question)
     today = to_datetime(now).replace(hour=0, minute=0, second=0, microsecond=0)
     periods = []
     for pattern, read in ((_DATES, _date), (_AGO, _ago), (_LAST, _last)):

@@ -29,7 +29,8 @@ _WIDER = 10
 _MOST_PASSAGES = 5000
 
 
-class Passage(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Passage:
     terms: list[str]
     cosine: float
     start: int | None
@@ -84,6 +85,7 @@ class Pool:
         self._tried: set[str] = set()
         statuses = BELIEVED if where.statuses is None else where.statuses
         self.visible = visibility(question.when, statuses)
+        self._either_way = {**self.visible, "along": [""], "against": [""]}
         around = self._neighbourhood() if where.near else None
         self._given = {
             "hop": self.visible,
@@ -109,9 +111,8 @@ class Pool:
     def _neighbourhood(self) -> dict[str, str]:
         """The entities whose claims lie within that many hops."""
         where, explorer = self.question.ask.where, Explorer(self.snapshot)
-        either_way = {**self.visible, "along": [""], "against": [""]}
         try:
-            explorer.enter(where.near or "", [Leg(either_way, where.hops - 1, {})])
+            explorer.enter(where.near or "", [Leg(self._either_way, where.hops - 1, {})])
         except DoxaError as error:
             if error.code is not Code.NOT_FOUND:
                 raise
@@ -147,8 +148,8 @@ class Pool:
         self._given, self.least_cosine = given, least
 
     def by_entities(self, entities: Collection[str], each: int = _AT_ENTITY) -> list[Candidate]:
-        either_way = {**self.visible, "along": [""], "against": [""]}
-        rows = self._run(cypher("by_entities"), entities=list(entities), hop=either_way, limit=each) if entities else []
+        given = {"entities": list(entities), "hop": self._either_way, "limit": each}
+        rows = self._run(cypher("by_entities"), **given) if entities else []
         return [self.found[fields[0]] for fields, _ in rows]
 
     def by_ids(self, ids: Collection[str]) -> None:
@@ -175,10 +176,11 @@ class Pool:
                     candidate = Candidate(id, None, Turn(fields[1], fields[2], fields[3], fields[4] or [], fields[5]))
                 self.found[id] = candidate
             for words, cosine, start, end, tells_time, asks in passages:
-                cosine = self._model.nearness(cosine) if self._model and cosine is not None else 0
-                candidate.passages[start, words] = Passage(
-                    words.split(), cosine, start, end, bool(tells_time), bool(asks)
-                )
+                if (start, words) not in candidate.passages:
+                    cosine = self._model.nearness(cosine) if self._model and cosine is not None else 0
+                    candidate.passages[start, words] = Passage(
+                        words.split(), cosine, start, end, bool(tells_time), bool(asks)
+                    )
         return rows
 
 

@@ -30,7 +30,6 @@ _PROBE = "The quick brown fox keeps 3 notes about Zo\u00eb in \u4eac\u90fd."
 _QUESTIONS = ["Which team won the final?", "How do I renew a passport?", "What did the dentist charge?"]
 _NO_ANSWERS = ["The soup needs more salt.", "Granite forms as magma cools.", "We moved the server to a new rack."]
 _SAME_MODEL = 0.9999
-_ALL_SPACES = "", "\U0010ffff" * 101
 
 
 class Model(NamedTuple):
@@ -109,19 +108,17 @@ class Embedder:
     def catch_up(self, link: Link, model: Model, space: str, seconds: float) -> bool:
         """Whether the space has all its vectors afterwards. A large backlog gets that many seconds."""
         deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
+        while waiting := self._waiting(link, model, space, CATCH_UP + 1, []):
+            if len(waiting) > CATCH_UP and time.monotonic() >= deadline:
+                return False
             with self._working:
-                waiting = self._waiting(link, model, (space, space), CATCH_UP, list(self._failed))
-                if not self._embed(link, model, waiting):
-                    break
-        if len(waiting := self._waiting(link, model, (space, space), CATCH_UP + 1, [])) > CATCH_UP:
-            return False
-        if not waiting:
-            return True
-        with self._working:
-            waiting = self._waiting(link, model, (space, space), CATCH_UP, [])
-            fresh = [row for row in waiting if row[0] not in self._failed]
-            return self._embed(link, model, fresh) == len(waiting)
+                fresh = self._waiting(link, model, space, CATCH_UP, list(self._failed))
+                done = self._embed(link, model, fresh)
+            if len(waiting) <= CATCH_UP:  # what others write from now on is not in this snapshot
+                return not any(row[0] in self._failed for row in waiting)
+            if not done:
+                return False
+        return True
 
     def _run(self) -> None:
         while not self._stopping.is_set():
@@ -181,7 +178,7 @@ class Embedder:
                 return False
             with self._working:
                 self._failed = {handle: retry for handle, retry in self._failed.items() if retry > time.monotonic()}
-                waiting = self._waiting(link, model, _ALL_SPACES, _STEP_PASSAGES, list(self._failed))
+                waiting = self._waiting(link, model, None, _STEP_PASSAGES, list(self._failed))
         for batch in _batches(waiting):
             if not self._await_quiet():
                 break
@@ -197,10 +194,9 @@ class Embedder:
                 break
         return not self._stopping.is_set()
 
-    def _waiting(self, link: Link, model: Model, spaces: tuple[str, str], limit: int, skip: list[str]) -> list[Row]:
-        first, last = spaces
-        models = ["", *model.earlier]
-        return link.run(cypher("unembedded"), models=models, firstSpace=first, lastSpace=last, limit=limit, skip=skip)
+    def _waiting(self, link: Link, model: Model, space: str | None, limit: int, skip: list[str]) -> list[Row]:
+        statement = cypher("unembedded", spaces="all" if space is None else "one")
+        return link.run(statement, models=["", *model.earlier], space=space, limit=limit, skip=skip)
 
     def _embed(self, link: Link, model: Model, rows: list[Row]) -> int:
         """Gives how many got a vector. A text that the model fails on holds up no other."""

@@ -12,14 +12,14 @@ from doxa.queries.observations import observations_by_id
 from doxa.queries.snapshot import Snapshot
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
+from doxa.recall.likeness import Likeness
 from doxa.recall.log import Tracer
 from doxa.recall.profiles import Signal, Weights
-from doxa.recall.question import Ask, understand
+from doxa.recall.question import READ_CHARS, Ask, understand
 from doxa.recall.ranking import rank
 from doxa.recall.spreading import Spreading
 from doxa.store.database import Database
 
-_EMBEDDED_CHARS = 2000
 _LEAD_CHARS = 200
 
 
@@ -27,6 +27,7 @@ _LEAD_CHARS = 200
 class Recalled:
     pool: Pool
     spreading: Spreading
+    likeness: Likeness
     hits: list[Candidate]
     weights: Weights
     degraded: list[str]
@@ -48,6 +49,7 @@ class Engine:
         """
         self.rerank_runner, self._rerank_failure = Runner(), (0.0, "")
         self.database, self._reranking, self._patience = database, names.reranking, patience_seconds
+        self._runner = runner
         self.embedder = Embedder(database, runner, names.embedding)
         self.tracer = Tracer(database)
 
@@ -65,8 +67,9 @@ class Engine:
         if weights[Signal.MEANING] and question.passages:
             model, vector = self._meaning(snapshot, question.as_said(), degraded)
         pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
-        hits, spreading = rank(pool, weights, partial(self._rerank, pool, degraded) if ask.rerank else None)
-        return Recalled(pool, spreading, hits, weights, degraded)
+        likeness = Likeness(self._runner, model)
+        hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
+        return Recalled(pool, spreading, likeness, hits, weights, degraded)
 
     def _meaning(self, snapshot: Snapshot, text: str, degraded: list[str]) -> tuple[Model | None, Vector | None]:
         embedder = self.embedder
@@ -80,7 +83,7 @@ class Engine:
                     f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
                     "A running `doxa serve` embeds it."
                 )
-            return model, embedder.embed_question(model, text[:_EMBEDDED_CHARS])
+            return model, embedder.embed_question(model, text[:READ_CHARS])
         except ModelError as error:
             degraded.append(f"It went by keywords and the graph alone: the embedding model failed ({error}).")
             return None, None
@@ -105,13 +108,13 @@ class Engine:
             if each.claim:
                 return phrases.sentence(each.claim)
             own, before = said[each.id], said.get(earlier.get(each.id) or "")
-            start, end = (each.best.start, each.best.end) if each.best else (0, _EMBEDDED_CHARS)
+            start, end = (each.best.start, each.best.end) if each.best else (0, READ_CHARS)
             lead = f"{before.speaker or before.source}: {before.text[-_LEAD_CHARS:]} " if before and not start else ""
             return f"{lead}{own.speaker or own.source}: {own.text[start:end]}"
 
         try:
             return self.rerank_runner.rerank(
-                self._reranking, pool.question.ask.text[:_EMBEDDED_CHARS], list(map(text, candidates))
+                self._reranking, pool.question.ask.text[:READ_CHARS], list(map(text, candidates))
             )
         except ModelError as error:
             degraded.append(f"It was not reranked: {self._reranking} failed ({error}).")

@@ -31,7 +31,7 @@ class Matching:
         self._spoken = {
             term: rarity * (_SPEAKER_TERM if term in names else 1) for term, rarity in question.rarity.items()
         }
-        self._matched: dict[int, Matched] = {}
+        self._matched: dict[Passage, Matched] = {}
         passages = [(each, passage) for each in pool.found.values() for passage in each.passages.values()]
         self.top = max((sum(self.terms_of(*each).values()) for each in passages), default=0) or 1
         self._least, self.nearest = max(pool.least_cosine, 0), max((each.cosine for _, each in passages), default=0)
@@ -39,14 +39,14 @@ class Matching:
 
     def terms_of(self, candidate: Candidate, passage: Passage) -> Matched:
         """What each of the question's terms adds. In a turn, a speaker's name is mostly a greeting."""
-        if (matched := self._matched.get(id(passage))) is None:
+        if (matched := self._matched.get(passage)) is None:
             rarity = self._spoken if candidate.turn else self._question.rarity
             damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(passage.terms) / self._question.mean_length)
             counts = ((term, passage.terms.count(term)) for term in rarity.keys() & passage.terms)
             matched = {
                 term: rarity[term] * count * (_SATURATION + 1) / (count + damping) for term, count in sorted(counts)
             }
-            self._matched[id(passage)] = matched
+            self._matched[passage] = matched
         return matched
 
     def score(self, candidates: Iterable[Candidate]) -> None:

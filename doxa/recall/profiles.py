@@ -14,6 +14,7 @@ class Signal(Enum):
     GRAPH = "GRAPH"
     SESSION = "SESSION"
     NAMED = "NAMED"
+    RELATION = "RELATION"
     TIME = "TIME"
     RECENCY = "RECENCY"
     TAGS = "TAGS"
@@ -42,6 +43,7 @@ _BALANCED: Weights = {
     Signal.GRAPH: 0.25,
     Signal.SESSION: 0.25,
     Signal.NAMED: 0.1,
+    Signal.RELATION: 0.8,
     Signal.TIME: 0.5,
     Signal.RECENCY: 0.01,
     Signal.TAGS: 0.1,

@@ -9,23 +9,24 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core import when as times
 from doxa.core.errors import bad_input
-from doxa.core.mentions import Mention, time_in
+from doxa.core.mentions import Mention, time_in, without_times
 from doxa.core.status import Status
 from doxa.core.text import check_filled, digest, fold
 from doxa.core.time import Instant
 from doxa.core.when import When
-from doxa.core.words import STOP_WORDS, UNSPACED, terms, words
+from doxa.core.words import terms, words
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of
 from doxa.recall.files import cypher
+from doxa.recall.names import Named, anonymous, longest, possible_names
 
 COUNTED = 2000
 """A term in more passages than this counts as common, without counting on."""
-_NAME_WORDS, _NAME_LOOKUPS, _NAMED_ENTITIES = 8, 500, 8
+READ_CHARS = 2000
+"""Of a longer question, the rest counts only as keywords."""
+_ASKING_CHARS = 300
 _SPEAKER_WORDS = 3
 _ROLES = {"assistant": {"you"}, "user": {"i", "me", "my"}}
-_NAME_PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
-_AROUND_NAME = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
 
 
 class MemoryKind(Enum):
@@ -78,8 +79,7 @@ class Question(NamedTuple):
     """The inverse document frequency, in this space, of each of its terms."""
     unknown: frozenset[str]
     """Its terms that the space does not hold."""
-    entities: dict[str, str]
-    """The id of each entity that it names, with the folded name."""
+    entities: Named
     speakers: frozenset[str]
     """The speakers that it names, folded."""
     mention: Mention
@@ -100,6 +100,12 @@ class Question(NamedTuple):
         pattern = rf"\b(?:{'|'.join(map(re.escape, names))})\b(['\u2019]s)?"
         return re.sub(pattern, lambda found: "my" if found[1] else "I", self.ask.text, flags=re.IGNORECASE)
 
+    def asking(self) -> str:
+        """What it asks, apart from about whom and when."""
+        return " ".join(without_times(anonymous(self.ask.text[:READ_CHARS], self.entities.values())).split())[
+            :_ASKING_CHARS
+        ]
+
     @property
     def hash(self) -> str:
         return digest(fold(self.ask.text))
@@ -115,7 +121,7 @@ def understand(snapshot: Snapshot, ask: Ask) -> Question:
     wanted = list(dict.fromkeys(terms(ask.text)))[: limits.QUESTION_TERMS]
     scopes = [scope_of(snapshot.space, each) for each in (True, False)]
     queries = [lucene(scopes, [term]) for term in wanted]
-    names, said = _names(ask.text), frozenset(words(ask.text))
+    names, said = possible_names(ask.text[:READ_CHARS]), frozenset(words(ask.text))
     roles = [role for role, pronouns in _ROLES.items() if said & pronouns][:1]
     speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles
     size, length, features, named, speakers, counts = snapshot.run(
@@ -125,17 +131,11 @@ def understand(snapshot: Snapshot, ask: Ask) -> Question:
     rarity = {term: log(1 + (size - count + 0.5) / (count + 0.5)) for term, count in zip(wanted, counts, strict=True)}
     unknown = frozenset(term for term, count in zip(wanted, counts, strict=True) if not count)
 
-    entities: dict[str, str] = {}
-    for key, id in sorted(named, key=lambda each: (-len(each[0]), each[0])):
-        if len(entities) < _NAMED_ENTITIES and not any(
-            set(words(key)) < set(words(other)) for other in entities.values()
-        ):
-            entities[id] = key
-    mention = time_in(ask.text[:2000], snapshot.now if ask.asked_at is None else ask.asked_at)
+    mention = time_in(ask.text[:READ_CHARS], snapshot.now if ask.asked_at is None else ask.asked_at)
     when, about = _time(ask, mention, snapshot.now)
     return Question(
-        ask, said, rarity, unknown, entities, frozenset(speakers), mention, when, about, about == snapshot.now, size,
-        max(1, length / max(1, size)), "trust" in features,
+        ask, said, rarity, unknown, longest(named), frozenset(speakers), mention, when, about, about == snapshot.now,
+        size, max(1, length / max(1, size)), "trust" in features,
     )  # fmt: skip
 
 
@@ -152,16 +152,3 @@ def _time(ask: Ask, mention: Mention, now: Instant) -> tuple[When, Instant | Non
     if asked and not asked.start <= now < asked.end:
         return when, asked.end - 1 if asked.end <= now else asked.start
     return when, None if mention.past and when is times.ANYTIME else now
-
-
-def _names(text: str) -> list[str]:
-    """Every run of a few words, as it stands and without the punctuation around it."""
-    parts = list(_NAME_PART.finditer(text[:2000]))
-    found: dict[str, None] = {}
-    for size in range(1, _NAME_WORDS + 1):
-        for first, last in zip(parts, parts[size - 1 :], strict=False):
-            run = text[first.start() : last.end()]
-            for name in (run, _AROUND_NAME.sub("", run), run.rstrip("?,")):
-                if name and (name.lower() not in STOP_WORDS or (name[0].isupper() and name != "I" and first.start())):
-                    found[fold(name)] = None
-    return [name for name in found if len(name) <= limits.NAME_CHARS][:_NAME_LOOKUPS]

@@ -5,15 +5,19 @@ from collections.abc import Callable, Sequence
 from math import exp, log1p
 
 from doxa.core import when as times
+from doxa.core.mentions import without_times
 from doxa.core.status import Status
 from doxa.core.time import BEGINNING, DAY, FOREVER, Instant, Period
 from doxa.core.words import terms
 from doxa.queries.beliefs import beliefs
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.files import cypher
+from doxa.recall.likeness import Likeness, wordings
 from doxa.recall.log import salience
 from doxa.recall.matching import COVERED, NEAR, Matching
+from doxa.recall.names import named_in_part
 from doxa.recall.profiles import Signal, Weights
+from doxa.recall.question import READ_CHARS
 from doxa.recall.spreading import Spreading, combine
 from doxa.recall.staleness import mark_stale
 
@@ -26,6 +30,8 @@ _HALF_RECENCY = 30 * DAY
 _FULL_TERMS = 40
 _CONTEXT = {-1: 1, -2: 0.7, 1: 0.7}
 _TELLS_TIME = 0.45
+_ANY_RELATION = 0.2
+"""Most predicates are about this near to any question."""
 _STALE, _STEP = 0.8, 1e-6
 _STATUS = {Status.CANONICAL: 1, Status.SUPPORTED: 0.75, Status.PROVISIONAL: 0.5, Status.DISPUTED: 0.25}
 _OBSERVED = {Signal.STATUS: 0.5, Signal.STRENGTH: 0.5}
@@ -34,7 +40,9 @@ _OBSERVED = {Signal.STATUS: 0.5, Signal.STRENGTH: 0.5}
 Reranker = Callable[[Sequence[Candidate], Spreading], list[float] | None]
 
 
-def rank(pool: Pool, weights: Weights, rerank: Reranker | None) -> tuple[list[Candidate], Spreading]:
+def rank(
+    pool: Pool, weights: Weights, likeness: Likeness, rerank: Reranker | None
+) -> tuple[list[Candidate], Spreading]:
     question, ask = pool.question, pool.question.ask
     if weights[Signal.KEYWORDS]:
         pool.by_keywords()
@@ -42,6 +50,9 @@ def rank(pool: Pool, weights: Weights, rerank: Reranker | None) -> tuple[list[Ca
         pool.by_meaning()
     if (period := question.mention.period) and weights[Signal.TIME] and pool.observations and not ask.when:
         pool.by_time(Period(period.start, min(period.end + _TOLD_WITHIN, FOREVER)))
+    if not question.entities:
+        ends = (end for each in pool.found.values() if each.claim for end in each.claim.ends() if end)
+        pool.question = question = question._replace(entities=named_in_part(without_times(ask.text[:READ_CHARS]), ends))
     matching = Matching(pool, weights)
     matching.score(pool.found.values())
     spreading = Spreading(pool, matching)
@@ -49,7 +60,7 @@ def rank(pool: Pool, weights: Weights, rerank: Reranker | None) -> tuple[list[Ca
         return [], spreading
     if weights[Signal.GRAPH]:
         spreading.run()
-    scoring = _Scoring(pool, matching, spreading, weights)
+    scoring = _Scoring(pool, matching, spreading, likeness, weights)
     found = [each for each in pool.found.values() if not ask.floor or scoring.relevant(each)]
     scoring.relevance(found)
     shortlist = _in_order(found)[: max(SHORTLIST, 2 * ask.first)]
@@ -80,9 +91,11 @@ def _in_order(candidates: list[Candidate]) -> list[Candidate]:
 
 
 class _Scoring:
-    def __init__(self, pool: Pool, matching: Matching, spreading: Spreading, weights: Weights) -> None:
+    def __init__(
+        self, pool: Pool, matching: Matching, spreading: Spreading, likeness: Likeness, weights: Weights
+    ) -> None:
         self._pool, self._matching, self._spreading, self._weights = pool, matching, spreading, weights
-        self._question = pool.question
+        self._question, self._likeness = pool.question, likeness
 
     def relevant(self, each: Candidate) -> bool:
         near = each.best is not None and each.best.cosine >= _FAINT
@@ -118,7 +131,19 @@ class _Scoring:
                     ),
                     Signal.SUBSTANCE: min(1, log1p(len(each.best.terms) if each.best else 0) / log1p(_FULL_TERMS)),
                 }
+        if question.entities and self._weights[Signal.RELATION]:
+            self._relation(candidates)
         self.total(candidates)
+
+    def _relation(self, candidates: list[Candidate]) -> None:
+        """Claims about one entity all sound much alike. With the name left out, their predicates tell them apart."""
+        ontology, asking = self._pool.snapshot.ontology, self._question.asking()
+        reach = {each: max(each.signals[Signal.NAMED], each.signals[Signal.GRAPH]) for each in candidates}
+        phrases = {each: wordings(each.claim, ontology) for each in candidates if each.claim and reach[each]}
+        near = self._likeness.between([asking], {phrase for own in phrases.values() for phrase in own})
+        for each, own in phrases.items():
+            nearest = max(near[asking, phrase] for phrase in own)
+            each.signals[Signal.RELATION] = reach[each] * max(0, (nearest - _ANY_RELATION) / (1 - _ANY_RELATION))
 
     def _context(self, each: Candidate) -> float:
         """The question's terms, wherever they stand best in it or the turns around it."""

@@ -1,7 +1,8 @@
-// Passages to embed, from the spaces between two names, with their texts.
+// Passages to embed, with their texts.
 UNWIND $models AS model
 MATCH (p:Passage)
 USING INDEX SEEK p:Passage(model, space)
-WHERE p.model = model AND $firstSpace <= p.space <= $lastSpace AND NOT elementId(p) IN $skip
+WHERE p.model = model AND NOT elementId(p) IN $skip AND
+// include in_{spaces}
 WITH p LIMIT $limit
 RETURN elementId(p), p.words, coalesce(p.text, head([(p)-[:INDEXES]->(o) | substring(o.text, p.start, p.end - p.start)]))

@@ -1,0 +1,71 @@
+"""Questions in words about claims: is the right claim the first hit, and is `answer` right, silent or wrong?"""
+
+import sys
+from collections import Counter
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from benchmarks.accuracy import load_mquake, tempreason_claims
+from benchmarks.harness import Doxa, Results, data_folder, read_json_lines, running_doxa
+from benchmarks.people import people
+
+RECALL = """query($s: String!, $q: String!) { space(name: $s) { recall(query: $q, trace: false) {
+  degradedReason hits { claim { ...ends } } answer { verdict facts { ...ends } path { ...ends } } } } }
+fragment ends on Claim { subject { name } object { name } value }"""
+
+Case = tuple[str, Collection[str]]
+"""A question, and the names that answer it. None do if the space does not hold the answer."""
+
+
+def load(doxa: Doxa, data: Path) -> dict[str, list[Case]]:
+    """By space. The cases of one data set share a space, so that the facts of the others are in the way."""
+    claims, asked = people()
+    doxa.record("people", claims)
+    dated = read_json_lines(data / "tempreason" / "at-time.jsonl")
+    doxa.record("tempreason", [claim for case in dated for claim in tempreason_claims(case)])
+    chains, _ = load_mquake(doxa, data)
+    return {
+        "people": [(each.question, [each.answer] if each.answer else []) for each in asked],
+        "tempreason": [(case["question"], case["answer"]) for case in dated],
+        "mquake": [(question, [case["after"][-1][2]]) for case in chains for question in case["questions"]],
+    }
+
+
+def names(claim: dict[str, Any], right: Collection[str]) -> bool:
+    ends = {claim["subject"]["name"], claim["object"]["name"] if claim["object"] else claim["value"]}
+    return bool({each.casefold() for each in ends} & {" ".join(each.split()).casefold() for each in right})
+
+
+def outcomes(doxa: Doxa, space: str, cases: Iterable[Case]) -> Counter[str]:
+    counts = Counter[str]()
+    for question, right in cases:
+        found = doxa.ask(RECALL, s=space, q=question)["recall"]
+        if found["degradedReason"]:
+            raise RuntimeError(found["degradedReason"])
+        answer = found["answer"]
+        taken = (answer["path"][-1:] or answer["facts"])[0] if answer["verdict"] else None
+        if right:
+            counts["answerable"] += 1
+            counts["first"] += any(names(hit["claim"], right) for hit in found["hits"][:1])
+            counts["silent" if not taken else "right" if names(taken, right) else "wrong"] += 1
+        else:
+            counts["unanswerable"] += 1
+            counts["made up"] += bool(taken)
+    return counts
+
+
+def main() -> None:
+    data, results = data_folder(__doc__), Results()
+    with running_doxa() as doxa:
+        spaces = load(doxa, data)
+        doxa.wait_until_embedded()
+        for space, cases in spaces.items():
+            counts = outcomes(doxa, space, cases)
+            figure = ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
+            results.check(space, figure, 4 * (counts["wrong"] + counts["made up"]) <= counts["right"])
+    sys.exit(bool(results.missed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""The claim that a question asks for, or the chain of claims that leads to it from an entity that it names."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from doxa.core.words import STOP_WORDS, stem, terms, words
+from doxa.queries.filters import BELIEVED
+from doxa.queries.views import ClaimView
+from doxa.recall.candidates import Candidate
+from doxa.recall.engine import Recalled
+from doxa.recall.likeness import wordings
+from doxa.recall.names import SOMEONE
+
+_HOPS, _BEAM = 5, 6
+_AT_ENTITY = 200
+_SAME_WORD = 0.68
+"""Words this near count as one: "founder" and "founded", "wife" and "spouse"."""
+_SAME_RELATION, _LIKE_RELATION = 0.47, 0.4
+"""How near the question must be to a predicate that has none of its words, and to one that has some."""
+_REWORDED = 2
+"""More of the question's terms than this are not one predicate in other words."""
+_POSSESSED = 0.35
+_OWNED = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
+_MOST_WORDS, _MOST_PREDICATES = 30, 100
+_VAGUE = frozenset(
+    terms(
+        f"{SOMEONE} city town country place company firm person name thing kind tell know remember use current new old "
+        "main favourite favorite previous previously former formerly before earlier ever last year month week"
+    )
+)
+"""Words of a question that no claim need account for."""
+
+
+class _Chain(NamedTuple):
+    claims: tuple[ClaimView, ...]
+    entities: tuple[str, ...]
+    covered: frozenset[str]
+    """The question's terms that its predicates and entities account for."""
+    forwards: int
+    score: float
+
+    def merit(self) -> tuple[int, int, float, str]:
+        return len(self.covered), self.forwards, self.score, self.claims[-1].id
+
+
+class Chains:
+    def __init__(self, recalled: Recalled) -> None:
+        self._recalled, self._pool, self._likeness = recalled, recalled.pool, recalled.likeness
+        self._question, self._ontology = self._pool.question, self._pool.snapshot.ontology
+        self._asking = self._question.asking()
+        said = [word for word in words(self._asking) if word not in STOP_WORDS and stem(word) not in _VAGUE]
+        self._words = {word: stem(word) for word in said[:_MOST_WORDS]}
+        self._wanted = frozenset(self._words.values())
+        self._meant: dict[str, set[str]] = {}
+        """The question's terms that each wording of a predicate stands for."""
+
+    def best(self) -> list[ClaimView]:
+        """Empty unless it bears on what is asked: not any claim about the entity named will do."""
+        hits = [(each, each.claim) for each in self._recalled.hits if each.claim and self._in_time(each.claim)]
+        if not self._question.entities:
+            return [claim for each, claim in hits[:1] if self._mostly(self._covered(each))]
+        chain = self._search()
+        if chain and self._mostly(chain.covered) and self._owns_up(chain):
+            return list(chain.claims)
+        steps = (step for each, _ in hits for start in self._starts() for step in self._step(start, each))
+        chain = next(steps, None)
+        if not chain or len(self._wanted - chain.covered) > _REWORDED or not self._owns_up(chain):
+            return []
+        near = max(self._likeness.between([self._asking], wordings(chain.claims[0], self._ontology)).values())
+        enough = not self._wanted or near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION)
+        return list(chain.claims) if enough else []
+
+    def _mostly(self, covered: frozenset[str]) -> bool:
+        return 2 * len(covered) > len(self._wanted)
+
+    def _owns_up(self, chain: _Chain) -> bool:
+        """Where Ada lives does not say where Ada's cousin does: the word after "'s" must be about the first claim."""
+        owned = _OWNED.search(self._asking)
+        if not owned or owned["word"] not in self._words or len(self._wanted) == 1:
+            return True
+        if (owned["of"] or owned["owns"]) and len(chain.claims) < 2:
+            return False
+        if stem(owned["word"]) in chain.covered:
+            return True
+        near = self._likeness.between([owned["word"]], wordings(chain.claims[0], self._ontology))
+        return max(near.values()) >= _POSSESSED
+
+    def _starts(self) -> list[_Chain]:
+        return [_Chain((), (id,), frozenset(), 0, 0) for id in self._question.entities]
+
+    def _search(self) -> _Chain | None:
+        """The chain that accounts for most of the question; of those, the shortest."""
+        pool, frontier = self._pool, self._starts()
+        best: _Chain | None = None
+        for _ in range(_HOPS if self._wanted and pool.claims else 0):
+            here = {chain.entities[-1] for chain in frontier}
+            pool.by_entities(here, _AT_ENTITY)
+            near = [each for each in pool.found.values() if each.claim and here & _ends(each.claim)]
+            self._read_predicates(near)
+            steps = (step for chain in frontier for each in near for step in self._step(chain, each))
+            longer = sorted(steps, key=_Chain.merit, reverse=True)
+            if longer and len(longer[0].covered) > len(best.covered if best else ()):
+                best = longer[0]
+            frontier = [each for each in longer if each.entities[-1] and len(each.claims) <= len(each.covered) + 1]
+            if not (frontier := frontier[:_BEAM]) or (best and best.covered == self._wanted):
+                break
+        return best
+
+    def _step(self, chain: _Chain, candidate: Candidate) -> Iterator[_Chain]:
+        claim, here = candidate.claim, chain.entities[-1]
+        if not claim or here not in _ends(claim) or not self._recalled.spreading.passes(claim):
+            return
+        backwards = claim.head.id != here
+        there = claim.head if backwards else claim.tail
+        if self._in_time(claim) and not (there and there.id in chain.entities):
+            read = claim.read(backwards, self._ontology)
+            yield _Chain(
+                (*chain.claims, read),
+                (*chain.entities, there.id if there else ""),
+                chain.covered | self._covered(candidate),
+                chain.forwards + (read.ends()[0].id == here),
+                chain.score + candidate.score,
+            )
+
+    def _read_predicates(self, candidates: list[Candidate]) -> None:
+        phrases = {phrase for each in candidates if each.claim for phrase in wordings(each.claim, self._ontology)}
+        parts = {
+            phrase: [word for word in words(phrase) if word not in STOP_WORDS]
+            for phrase in sorted(phrases - self._meant.keys())[:_MOST_PREDICATES]
+        }
+        near = self._likeness.between(self._words, {word for own in parts.values() for word in own})
+        for phrase, own in parts.items():
+            alike = (term for word, term in self._words.items() if any(near[word, part] >= _SAME_WORD for part in own))
+            self._meant[phrase] = set(alike)
+
+    def _covered(self, candidate: Candidate) -> frozenset[str]:
+        said = {term for passage in candidate.passages.values() for term in passage.terms}
+        for phrase in wordings(candidate.claim, self._ontology) if candidate.claim else ():
+            said.update(terms(phrase), self._meant.get(phrase, ()))
+        return self._wanted & said
+
+    def _in_time(self, claim: ClaimView) -> bool:
+        if self._question.about_now:
+            return claim.status in BELIEVED and claim.period.end > self._pool.snapshot.now
+        period = self._question.mention.period
+        return claim.status in BELIEVED and (not period or claim.period.shared(period) is not None)
+
+
+def _ends(claim: ClaimView) -> set[str]:
+    return {end.id for end in claim.ends() if end}

@@ -1,0 +1,2 @@
+// `p` is in this space.
+p.space = $space

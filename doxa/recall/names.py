@@ -1,0 +1,67 @@
+"""The names in a question."""
+
+import re
+from collections.abc import Iterable
+
+from doxa.core import limits
+from doxa.core.text import fold
+from doxa.core.words import STOP_WORDS, UNSPACED, terms, words
+from doxa.queries.views import EntityView
+
+MOST_NAMED = 8
+SOMEONE = "someone"
+_NAME_WORDS, _LOOKUPS = 8, 500
+_PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
+_AROUND = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
+_POSSESSIVE = re.compile(r"['\u2019]s$")
+
+Named = dict[str, str]
+"""The id of each entity that a question names, with the folded words that name it."""
+
+
+def possible_names(text: str) -> list[str]:
+    """Every run of a few words, as it stands and without the punctuation around it."""
+    parts = list(_PART.finditer(text))
+    found: dict[str, None] = {}
+    for size in range(1, _NAME_WORDS + 1):
+        for first, last in zip(parts, parts[size - 1 :], strict=False):
+            run = text[first.start() : last.end()]
+            for name in (run, _AROUND.sub("", run), run.rstrip("?,"), _POSSESSIVE.sub("", run)):
+                if name and (name.lower() not in STOP_WORDS or (name[0].isupper() and name != "I" and first.start())):
+                    found[fold(name)] = None
+    return [name for name in found if len(name) <= limits.NAME_CHARS][:_LOOKUPS]
+
+
+def longest(found: Iterable[tuple[str, str]]) -> Named:
+    """From pairs of a name and an id. "York" is not named by "New York"."""
+    named: Named = {}
+    for key, id in sorted(found, key=lambda each: (-len(each[0]), each[0])):
+        if len(named) < MOST_NAMED and not any(set(words(key)) < set(words(other)) for other in named.values()):
+            named[id] = key
+    return named
+
+
+def named_in_part(text: str, entities: Iterable[EntityView]) -> Named:
+    """Capitalised words name an entity if they are part of its name and of no other: "Ada" for Ada Example."""
+    runs: list[list[str]] = [[]]
+    for part in text.split():
+        word = _AROUND.sub("", part)
+        if naming := (word[:1].isupper() and word.lower() not in STOP_WORDS) or (runs[-1] and word.isdigit()):
+            runs[-1].append(word)
+        if runs[-1] and not (naming and part.endswith(word)):
+            runs.append([])
+    names = {each.id: set(terms(each.name)) for each in set(entities)} if runs[0] else {}
+    named: Named = {}
+    for run in map(" ".join, runs[:MOST_NAMED]):
+        own = set(terms(run))
+        if len(fitting := [id for id, name in names.items() if own and own <= name]) == 1:
+            named[fitting[0]] = fold(run)
+    return named
+
+
+def anonymous(text: str, names: Iterable[str]) -> str:
+    """Folded, with "someone" for each name, which would else make up most of its meaning."""
+    text = fold(text)
+    for name in sorted(names, key=len, reverse=True):
+        text = re.sub(rf"(?<![^\W{UNSPACED}]){re.escape(name)}(?![^\W{UNSPACED}])", SOMEONE, text)
+    return text
