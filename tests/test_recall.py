@@ -296,6 +296,22 @@ def test_other_words_and_part_of_a_name_find_the_fact(memory):
     assert not answer("Where does Ada Smith work?") and not answer("Who is Ada's cousin's doctor?")
 
 
+def test_i_means_the_user(memory):
+    memory.record(said("User", "livesIn", "Oslo"), said("User", "worksAt", "Acme"), said("Bo", "livesIn", "Rome"))
+    questions = ("Where do I live?", "Tell me where Bo lives", "May I ask where Zed lives?", "Where does my aunt work?")
+    found = [memory.recall(each, "answer { verdict facts { object { name } } }")["answer"] for each in questions]
+    assert [each["verdict"] and each["facts"][0]["object"]["name"] for each in found] == ["Oslo", "Rome", None, None]
+    assert memory.hits("How do I bleed a radiator?") == []
+
+
+def test_one_session_gives_way_to_another_that_is_as_good(memory):
+    memory.record(observations=[heard("We baked rye bread.", session="old")])
+    memory.record(observations=[heard("We baked rye bread.", session="new") for _ in range(6)])
+    alone = [{"signal": Word(name), "weight": 0} for name in ("GRAPH", "CONTEXT")]
+    found = memory.recall("baking bread", "hits { observation { session } }", first=2, weights=alone)["hits"]
+    assert [each["observation"]["session"] for each in found] == ["new", "old"]
+
+
 def test_feedback_follows_a_claim_into_a_join(memory):
     old, young = memory.add("Ada", "likes", "Tea", 2010, 2012), memory.add("Ada", "likes", "Tea", 2014)
     memory.mutate("feedback", about=young, helpful=True)

@@ -11,6 +11,7 @@ from doxa.core.time import BEGINNING, FOREVER, Instant, Period, from_datetime, t
 _MONTHS = ("january february march april may june july august september october november december").split()
 _WEEKDAYS = ("monday tuesday wednesday thursday friday saturday sunday").split()
 _COUNTS = ("zero one two three four five six seven eight nine ten eleven twelve").split()
+_ROUGHLY = {"couple of": 2, "few": 3}
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\b\.?"
@@ -34,9 +35,9 @@ _DATES = re.compile(
     ),
     re.IGNORECASE,
 )
-_AGO = re.compile(
-    rf"\b(\d{{1,3}}|an?|a couple of|{'|'.join(_COUNTS)})\s+(day|week|month|year)s?\s+ago\b", re.IGNORECASE
-)
+_COUNT, _UNIT = rf"(\d{{1,3}}|an?|(?:a )?couple of|(?:a )?few|{'|'.join(_COUNTS)})", "(day|week|month|year)s?"
+_AGO = re.compile(rf"\b{_COUNT}\s+{_UNIT}\s+ago\b", re.IGNORECASE)
+_LATELY = re.compile(rf"\b(?:the|this)\s+(?:past|last)\s+(?:{_COUNT}\s+)?{_UNIT}\b(?!\s+(?:of|before))", re.IGNORECASE)
 _LAST = re.compile(
     rf"\b(?<!the )last\s+(week|weekend|month|year|{'|'.join(_WEEKDAYS)})\b|\b(yesterday)\b", re.IGNORECASE
 )
@@ -70,7 +71,12 @@ def tells_time(text: str) -> bool:
 
 
 def without_times(question: str) -> str:
-    for pattern in (_DATES, _AGO, _LAST, _NOW):
+    return _DATES.sub("", _NOW.sub("", without_relative_times(question)))
+
+
+def without_relative_times(question: str) -> str:
+    """A stored "last week" counts from another day, so it is no match for the question's."""
+    for pattern in (_AGO, _LATELY, _LAST):
         question = pattern.sub("", question)
     return question
 
@@ -83,7 +89,7 @@ def time_in(question: str, now: Instant) -> Mention:
     question = _TITLE.sub("", question)
     today = to_datetime(now).replace(hour=0, minute=0, second=0, microsecond=0)
     periods = []
-    for pattern, read in ((_DATES, _date), (_AGO, _ago), (_LAST, _last)):
+    for pattern, read in ((_DATES, _date), (_AGO, _ago), (_LATELY, _lately), (_LAST, _last)):
         for found in pattern.finditer(question):
             with suppress(ValueError, OverflowError):
                 start, end = map(from_datetime, read(found, today))
@@ -114,10 +120,18 @@ def _date(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
 
 
 def _ago(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
-    word, unit = found[1].lower(), _DAYS_IN[found[2].lower()]
-    count = int(word) if word.isdigit() else _COUNTS.index(word) if word in _COUNTS else 2 if "couple" in word else 1
-    middle = today - timedelta(days=count * unit)
-    return middle - timedelta(days=unit // 2), middle + timedelta(days=unit // 2 + 1)
+    unit = _DAYS_IN[found[2].lower()]
+    middle, slack = today - timedelta(days=_count(found[1]) * unit), unit if "few" in found[1].lower() else 0
+    return middle - timedelta(days=slack + unit // 2), middle + timedelta(days=slack + unit // 2 + 1)
+
+
+def _lately(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
+    return today - timedelta(days=_count(found[1] or "a") * _DAYS_IN[found[2].lower()]), today + timedelta(days=1)
+
+
+def _count(text: str) -> int:
+    word = text.lower().removeprefix("a ")
+    return int(word) if word.isdigit() else _COUNTS.index(word) if word in _COUNTS else _ROUGHLY.get(word, 1)
 
 
 def _last(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:

@@ -44,12 +44,15 @@ class Influence(NamedTuple):
 
 def voices(snapshot: Snapshot, claims: Claims) -> list[list[Voice]]:
     """The weightiest first."""
-    wanted = [(claim.id, claim.as_of, claim.start() == BEGINNING) for claim in claims]
-    found = dict(snapshot.run(cypher("voices"), claims=wanted)) if claims else {}
+    found = dict(snapshot.run(cypher("voices"), claims=_with_endings(claims))) if claims else {}
     return [
         sorted(map(_voice, found.get(index, ())), key=lambda each: (-each.odds, each.source.name))
         for index in range(len(claims))
     ]
+
+
+def _with_endings(claims: Claims) -> list[tuple[str, int, bool]]:
+    return [(claim.id, claim.as_of, claim.start() == BEGINNING) for claim in claims]
 
 
 def _voice(row: Row) -> Voice:
@@ -63,21 +66,23 @@ def beliefs(snapshot: Snapshot, claims: Claims) -> list[Belief]:
     stored = {(each.id, each.as_of): each for claim in claims for each in claim.premises or (claim,)}
     live = [each for each in stored.values() if each.status is not Status.DEPRECATED]
     found = dict.fromkeys(stored, Belief.alone(0))
-    weighed = dict(snapshot.run(cypher("beliefs"), claims=as_of(live))) if live else {}
-    for index, (*scores, cyclic) in weighed.items():
-        cycle = tuple(map(tuple, json.loads(cyclic))) if cyclic else ()
-        found[live[index].id, live[index].as_of] = Belief(*scores)._replace(cyclic=cycle)
-    plain = [claim for index, claim in enumerate(live) if index not in weighed]
-    for claim, own in zip(plain, voices(snapshot, plain), strict=True):
-        weights, trusts = (
-            {each.source.id: each.weight for each in own},
-            {each.source.id: each.source.trust for each in own},
-        )
-        found[claim.id, claim.as_of] = Belief.alone(base_score(weights, trusts))
+    for index, weighed, sources in snapshot.run(cypher("beliefs"), claims=_with_endings(live))[0][0] if live else ():
+        found[live[index].id, live[index].as_of] = _stored(weighed) if weighed else _alone(sources)
     return [
         min((found[each.id, each.as_of] for each in claim.premises or (claim,)), key=lambda each: each.strength)
         for claim in claims
     ]
+
+
+def _stored(row: Row) -> Belief:
+    *scores, cyclic = row
+    return Belief(*scores)._replace(cyclic=tuple(map(tuple, json.loads(cyclic))) if cyclic else ())
+
+
+def _alone(rows: list[Row]) -> Belief:
+    own = {each.source.id: each for each in map(_voice, rows)}
+    weights, trusts = {id: own[id].weight for id in own}, {id: own[id].source.trust for id in own}
+    return Belief.alone(base_score(weights, trusts))
 
 
 def rival_ids(snapshot: Snapshot, claims: Claims) -> list[list[str]]:

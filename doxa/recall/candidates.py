@@ -17,15 +17,16 @@ from doxa.queries.views import ClaimView, position, scope_of, view_of
 from doxa.recall.embedding import Model
 from doxa.recall.files import cypher
 from doxa.recall.profiles import Signal
-from doxa.recall.question import MemoryKind, Question, lucene
+from doxa.recall.question import MemoryKind, Question
+from doxa.recall.survey import COUNTED, lucene
 from doxa.store.database import Row
 
 LEG = 60
 """How many passages each of the keyword and meaning legs gives, at least."""
 EXACT = 1500
 """A space with no more passages than this is searched without the vector index, which only approximates."""
-_AT_ENTITY = 16
-_WIDER = 10
+_REACHES = (1.25, 5, 25)
+"""How many the vector index is asked for in turn, as multiples of what the leg takes."""
 _MOST_PASSAGES = 5000
 
 
@@ -79,8 +80,9 @@ class Pool:
         self.least_cosine = 0.0
         """Of the meaning leg, if that was cut short: about where the space's unrelated passages end."""
         ask, where = question.ask, question.ask.where
-        self.claims, self.observations = (kind in ask.kinds for kind in MemoryKind)
-        self._scopes = [scope_of(snapshot.space, kind is MemoryKind.CLAIM) for kind in MemoryKind if kind in ask.kinds]
+        self.claims = MemoryKind.CLAIM in ask.kinds
+        self.observations = MemoryKind.OBSERVATION in ask.kinds and question.survey.has_observations
+        self._scopes = [scope_of(snapshot.space, each) for each in [True] * self.claims + [False] * self.observations]
         self._size = max(LEG, 2 * ask.first)
         self._tried: set[str] = set()
         statuses = BELIEVED if where.statuses is None else where.statuses
@@ -101,12 +103,12 @@ class Pool:
             "source": name_key("source", where.source),
             "tags": list(where.tags),
             "observed": [[position(edge, "") for edge in each] for each in _observed(ask.when)],
-            "distrust": question.distrust,
+            "distrust": question.survey.distrust,
             "vector": vector,
             "model": self._model.id if self._model else None,
             "property": f"vector{len(vector or ())}",
         }
-        self._empty = around == {} or not self._scopes or not question.passages
+        self._empty = around == {} or not self._scopes or not question.survey.passages
 
     def _neighbourhood(self) -> dict[str, str]:
         """The entities whose claims lie within that many hops."""
@@ -120,22 +122,30 @@ class Pool:
         return explorer.names
 
     def by_keywords(self) -> None:
-        if known := [term for term in self.question.rarity if term not in self.question.unknown]:
-            self._leg(cypher("by_keywords"), query=lucene(self._scopes, known))
+        """Passages with none but common terms are many and slow to rank, so it reads those only if it has to."""
+        counts, rarity, statement = self.question.survey.counts, self.question.rarity, cypher("by_keywords")
+        rare = [term for term, count in counts.items() if 0 < count < COUNTED]
+        common = [term for term, count in counts.items() if count == COUNTED]
+        if rare and common and 2 * sum(map(rarity.__getitem__, common)) <= max(map(rarity.__getitem__, rare)):
+            found = self._leg(statement, query=lucene(self._scopes, rare, common))
+            if found and len(self.found) >= self.question.ask.first:
+                return
+        if rare or common:
+            self._leg(statement, query=lucene(self._scopes, rare + common))
 
     def by_meaning(self) -> None:
         """It widens until enough pass the filters, in the end by comparing every vector."""
         if not self._model:
             return
-        size, rows = str(self._model.size), list[Row]()
+        size, rows, enough = str(self._model.size), list[Row](), max(self._size // 4, self.question.ask.first)
         index = cypher("by_meaning", nearest="space" if len(self._scopes) > 1 else "scope", size=size)
-        for reach in () if self.question.passages <= EXACT else (2 * self._size, 2 * self._size * _WIDER):
-            rows = self._leg(index, reach=reach)
-            if len({fields[0] for fields, _ in rows}) >= self._size // 2:
+        for reach in () if self.question.survey.passages <= EXACT else _REACHES:
+            rows = self._leg(index, reach=int(reach * self._size))
+            if len({fields[0] for fields, _ in rows}) >= enough:
                 break
         else:
             rows = self._leg(cypher("by_meaning", nearest="exact"))
-        if len(rows) >= self._size // 2:
+        if len(rows) >= (self._size // 2 if self.question.survey.passages <= EXACT else enough):
             self.least_cosine = self._model.nearness(min(passages[0][1] for _, passages in rows))
 
     def by_time(self, period: Period) -> None:
@@ -143,11 +153,11 @@ class Pool:
         given, least = self._given, self.least_cosine
         self._given = given | {"claims": False, "observed": [[position(edge, "") for edge in period]]}
         self.by_keywords()
-        if self.question.passages <= EXACT:
+        if self.question.survey.passages <= EXACT:
             self.by_meaning()
         self._given, self.least_cosine = given, least
 
-    def by_entities(self, entities: Collection[str], each: int = _AT_ENTITY) -> list[Candidate]:
+    def by_entities(self, entities: Collection[str], each: int) -> list[Candidate]:
         given = {"entities": list(entities), "hop": self._either_way, "limit": each}
         rows = self._run(cypher("by_entities"), **given) if entities else []
         return [self.found[fields[0]] for fields, _ in rows]
@@ -167,7 +177,8 @@ class Pool:
         return rows
 
     def _run(self, statement: str, **more: object) -> list[Row]:
-        rows = [] if self._empty else self.snapshot.run(statement, **self._given | more)
+        """The rows come as one list, which the driver reads several times faster."""
+        rows: list[Row] = [] if self._empty else self.snapshot.run(statement, **self._given | more)[0][0]
         for fields, passages in rows:
             if not (candidate := self.found.get(id := fields[0])):
                 if id.startswith(Kind.CLAIM):

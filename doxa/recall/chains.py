@@ -22,6 +22,7 @@ _REWORDED = 2
 """More of the question's terms than this are not one predicate in other words."""
 _POSSESSED = 0.35
 _OWNED = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
+_CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
 _MOST_WORDS, _MOST_PREDICATES = 30, 100
 _VAGUE = frozenset(
     terms(
@@ -59,13 +60,16 @@ class Chains:
         """Empty unless it bears on what is asked: not any claim about the entity named will do."""
         hits = [(each, each.claim) for each in self._recalled.hits if each.claim and self._in_time(each.claim)]
         if not self._question.entities:
-            return [claim for each, claim in hits[:1] if self._mostly(self._covered(each))]
+            found = ((claim, self._covered(each)) for each, claim in hits[:1])
+            return [claim for claim, covered in found if self._mostly(covered) and not self._strangers(covered)]
         chain = self._search()
         if chain and self._mostly(chain.covered) and self._owns_up(chain):
             return list(chain.claims)
         steps = (step for each, _ in hits for start in self._starts() for step in self._step(start, each))
         chain = next(steps, None)
-        if not chain or len(self._wanted - chain.covered) > _REWORDED or not self._owns_up(chain):
+        if not chain or len(self._wanted - chain.covered) > _REWORDED:
+            return []
+        if self._strangers(chain.covered) or not self._owns_up(chain):
             return []
         near = max(self._likeness.between([self._asking], wordings(chain.claims[0], self._ontology)).values())
         enough = not self._wanted or near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION)
@@ -73,6 +77,10 @@ class Chains:
 
     def _mostly(self, covered: frozenset[str]) -> bool:
         return 2 * len(covered) > len(self._wanted)
+
+    def _strangers(self, covered: frozenset[str]) -> frozenset[str]:
+        """The names in the question that are left over."""
+        return (self._wanted - covered).intersection(terms(" ".join(_CAPITALISED.findall(self._question.ask.text))))
 
     def _owns_up(self, chain: _Chain) -> bool:
         """Where Ada lives does not say where Ada's cousin does: the word after "'s" must be about the first claim."""

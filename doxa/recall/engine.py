@@ -36,7 +36,7 @@ class Recalled:
     def notice(self) -> str | None:
         if self.hits or not self.pool.question.ask.first:
             return None
-        if not self.pool.question.passages or not self.pool.snapshot.revision:
+        if not self.pool.question.survey.passages or not self.pool.snapshot.revision:
             return "The space is empty."
         return "Nothing that passes the filters is related to the question."
 
@@ -64,7 +64,7 @@ class Engine:
     def recall(self, snapshot: Snapshot, ask: Ask, weights: Weights) -> Recalled:
         question, degraded = understand(snapshot, ask), list[str]()
         model, vector = None, None
-        if weights[Signal.MEANING] and question.passages:
+        if weights[Signal.MEANING] and question.survey.passages:
             model, vector = self._meaning(snapshot, question.as_said(), degraded)
         pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
         likeness = Likeness(self._runner, model)

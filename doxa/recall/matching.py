@@ -6,10 +6,10 @@ from doxa.core.words import terms
 from doxa.recall.candidates import Candidate, Passage, Pool
 from doxa.recall.profiles import Signal, Weights
 
-NEAR = 0.33
-"""A question is taken to be about something in the space if a passage is this near to it in meaning, ..."""
-COVERED = 0.6
-"""... or holds this share of its terms, by rarity."""
+_NEAR, _TERMS_ADD = 0.33, 0.25
+"""A question is about something in the space if a passage is this near in meaning, less this much for all its terms."""
+_COVERED = 0.6
+"""It also is if a passage holds this share of its terms, by rarity."""
 _SATURATION, _LENGTH = 1.2, 0.5
 _SURE = 0.4
 """The nearest passage gets full marks for meaning only if it is at least this near."""
@@ -41,7 +41,7 @@ class Matching:
         """What each of the question's terms adds. In a turn, a speaker's name is mostly a greeting."""
         if (matched := self._matched.get(passage)) is None:
             rarity = self._spoken if candidate.turn else self._question.rarity
-            damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(passage.terms) / self._question.mean_length)
+            damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(passage.terms) / self._question.survey.mean_length)
             counts = ((term, passage.terms.count(term)) for term in rarity.keys() & passage.terms)
             matched = {
                 term: rarity[term] * count * (_SATURATION + 1) / (count + damping) for term, count in sorted(counts)
@@ -70,6 +70,11 @@ class Matching:
     def matched(self, candidate: Candidate) -> Matched:
         return self.terms_of(candidate, candidate.best) if candidate.best and self._uses[0] else {}
 
-    def coverage(self, candidate: Candidate) -> float:
-        rarity = self._question.rarity
-        return sum(rarity[term] for term in self.matched(candidate)) / (sum(rarity.values()) or 1)
+    def related(self, pool: Pool) -> bool:
+        """Without meaning to go by, any keyword must do."""
+        question, rarity = self._question, self._question.rarity
+        if question.names_entities or any(name in question.ask.text.casefold() for name in question.speakers):
+            return True
+        most = max((sum(rarity[term] for term in self.matched(each)) for each in pool.found.values()), default=0)
+        covered = most / (sum(rarity.values()) or 1)
+        return self.nearest + _TERMS_ADD * covered >= _NEAR or (covered >= _COVERED if pool.complete else covered > 0)

@@ -10,6 +10,8 @@ from doxa.queries.views import EntityView
 
 MOST_NAMED = 8
 SOMEONE = "someone"
+USER = "user"
+"""The speaker, and the entity, that "I" means."""
 _NAME_WORDS, _LOOKUPS = 8, 500
 _PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
 _AROUND = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
@@ -63,5 +65,7 @@ def anonymous(text: str, names: Iterable[str]) -> str:
     """Folded, with "someone" for each name, which would else make up most of its meaning."""
     text = fold(text)
     for name in sorted(names, key=len, reverse=True):
+        if name == USER:
+            text = re.sub(r"\bmy\b", f"{USER}'s", re.sub(r"\bi\b", USER, text))
         text = re.sub(rf"(?<![^\W{UNSPACED}]){re.escape(name)}(?![^\W{UNSPACED}])", SOMEONE, text)
     return text

@@ -24,7 +24,10 @@ class Signal(Enum):
     TENSION = "TENSION"
     SALIENCE = "SALIENCE"
     RERANK = "RERANK"
+    REPETITION = "REPETITION"
     STALENESS = "STALENESS"
+
+    __hash__ = object.__hash__  # Enum's own runs in Python, and scoring looks signals up thousands of times
 
 
 class Profile(Enum):
@@ -42,7 +45,7 @@ _BALANCED: Weights = {
     Signal.CONTEXT: 0.3,
     Signal.GRAPH: 0.25,
     Signal.SESSION: 0.25,
-    Signal.NAMED: 0.1,
+    Signal.NAMED: 0.25,
     Signal.RELATION: 0.8,
     Signal.TIME: 0.5,
     Signal.RECENCY: 0.01,
@@ -53,6 +56,7 @@ _BALANCED: Weights = {
     Signal.TENSION: -0.03,
     Signal.SALIENCE: 0.04,
     Signal.RERANK: 0.5,
+    Signal.REPETITION: -0.1,
 }
 PROFILES: dict[Profile, Weights] = {
     Profile.BALANCED: _BALANCED,

@@ -3,30 +3,34 @@
 import re
 from dataclasses import dataclass, field
 from enum import Enum
-from math import log
 from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core import when as times
 from doxa.core.errors import bad_input
-from doxa.core.mentions import Mention, time_in, without_times
+from doxa.core.mentions import Mention, time_in, without_relative_times, without_times
 from doxa.core.status import Status
 from doxa.core.text import check_filled, digest, fold
 from doxa.core.time import Instant
 from doxa.core.when import When
-from doxa.core.words import terms, words
+from doxa.core.words import STOP_WORDS, terms, words
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.views import scope_of
-from doxa.recall.files import cypher
-from doxa.recall.names import Named, anonymous, longest, possible_names
+from doxa.recall.names import USER, Named, anonymous, longest, possible_names
+from doxa.recall.survey import Survey, survey
 
-COUNTED = 2000
-"""A term in more passages than this counts as common, without counting on."""
 READ_CHARS = 2000
 """Of a longer question, the rest counts only as keywords."""
+BY_NAME = 0.4
 _ASKING_CHARS = 300
 _SPEAKER_WORDS = 3
-_ROLES = {"assistant": {"you"}, "user": {"i", "me", "my"}}
+_FRAMING = re.compile(
+    r"\b(how (many|much)( (total|different|more))?( (times?|days|weeks|months|years|hours))?|in total|"
+    r"(kinds?|types?|sorts?) of|(tell|remind) me|you (remember|recall|know)|in the past|(some|any)(thing|one|body)|"
+    r"our (previous|earlier|last) (conversation|chat))\b",
+    re.IGNORECASE,
+)
+"""Words that make a question of a topic. The answer does not repeat them."""
+_ROLES = {"assistant": {"you"}, USER: {"i", "me", "my"}}
 
 
 class MemoryKind(Enum):
@@ -75,22 +79,26 @@ class Ask:
 class Question(NamedTuple):
     ask: Ask
     words: frozenset[str]
+    survey: Survey
     rarity: dict[str, float]
     """The inverse document frequency, in this space, of each of its terms."""
-    unknown: frozenset[str]
-    """Its terms that the space does not hold."""
     entities: Named
-    speakers: frozenset[str]
-    """The speakers that it names, folded."""
     mention: Mention
     when: When
     """What a claim's period must meet."""
     about: Instant | None
     """The instant that it is about. None for the past in general."""
     about_now: bool
-    passages: int
-    mean_length: float
-    distrust: bool
+
+    @property
+    def speakers(self) -> frozenset[str]:
+        """Those that it names, folded."""
+        return self.survey.speakers
+
+    @property
+    def names_entities(self) -> bool:
+        """By more than "I"."""
+        return any(name != USER or USER in self.words for name in self.entities.values())
 
     def as_said(self) -> str:
         """Speakers say "I" of themselves, so that is nearer to their words. A claim would name them."""
@@ -99,6 +107,10 @@ class Question(NamedTuple):
             return self.ask.text
         pattern = rf"\b(?:{'|'.join(map(re.escape, names))})\b(['\u2019]s)?"
         return re.sub(pattern, lambda found: "my" if found[1] else "I", self.ask.text, flags=re.IGNORECASE)
+
+    def naming(self, speaker: str | None) -> float:
+        """People talk about each other, so a name says less about who spoke than "I" or "you" does."""
+        return 0 if speaker not in self.speakers else 1 if speaker in _ROLES else BY_NAME
 
     def asking(self) -> str:
         """What it asks, apart from about whom and when."""
@@ -111,32 +123,22 @@ class Question(NamedTuple):
         return digest(fold(self.ask.text))
 
 
-def lucene(scopes: list[str], found: list[str]) -> str:
-    """Terms hold only letters, digits, + and #, and none of those is special between quotes."""
-    either = " ".join(f'"{term}"' for term in found)
-    return f"+scope:({' '.join(scopes)})^0 +words:({either})"
-
-
 def understand(snapshot: Snapshot, ask: Ask) -> Question:
-    wanted = list(dict.fromkeys(terms(ask.text)))[: limits.QUESTION_TERMS]
-    scopes = [scope_of(snapshot.space, each) for each in (True, False)]
-    queries = [lucene(scopes, [term]) for term in wanted]
-    names, said = possible_names(ask.text[:READ_CHARS]), frozenset(words(ask.text))
-    roles = [role for role, pronouns in _ROLES.items() if said & pronouns][:1]
+    text, said = ask.text[:READ_CHARS], frozenset(words(ask.text))
+    names, pronouns = possible_names(text), set(words(_FRAMING.sub(" ", text)))
+    roles = [role for role, own in _ROLES.items() if pronouns & own][:1]
     speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles
-    size, length, features, named, speakers, counts = snapshot.run(
-        cypher("survey"), names=names, speakers=speakers, queries=queries, most=COUNTED
-    )[0]
-    counts = [max(count, size // 4) if count == COUNTED else min(count, size) for count in counts]
-    rarity = {term: log(1 + (size - count + 0.5) / (count + 0.5)) for term, count in zip(wanted, counts, strict=True)}
-    unknown = frozenset(term for term, count in zip(wanted, counts, strict=True) if not count)
-
-    mention = time_in(ask.text[:READ_CHARS], snapshot.now if ask.asked_at is None else ask.asked_at)
+    known = survey(snapshot, _keywords(ask.text), names + [USER] * (USER in roles), speakers)
+    written = [(key, id) for key, id in known.named if key != USER or USER in said]
+    mention = time_in(text, snapshot.now if ask.asked_at is None else ask.asked_at)
     when, about = _time(ask, mention, snapshot.now)
-    return Question(
-        ask, said, rarity, unknown, longest(named), frozenset(speakers), mention, when, about, about == snapshot.now,
-        size, max(1, length / max(1, size)), "trust" in features,
-    )  # fmt: skip
+    entities = longest(written or known.named)
+    return Question(ask, said, known, known.rarity(), entities, mention, when, about, about == snapshot.now)
+
+
+def _keywords(text: str) -> list[str]:
+    topic = _FRAMING.sub(" ", without_relative_times(text))
+    return list(dict.fromkeys(terms(topic if set(words(topic)) - STOP_WORDS else text)))[: limits.QUESTION_TERMS]
 
 
 def _time(ask: Ask, mention: Mention, now: Instant) -> tuple[When, Instant | None]:

@@ -1,6 +1,6 @@
 """From a question to hits in order: find, spread, score, weigh belief, and put what is stale below what holds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from math import exp, log1p
 
@@ -14,10 +14,10 @@ from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.files import cypher
 from doxa.recall.likeness import Likeness, wordings
 from doxa.recall.log import salience
-from doxa.recall.matching import COVERED, NEAR, Matching
+from doxa.recall.matching import Matching
 from doxa.recall.names import named_in_part
 from doxa.recall.profiles import Signal, Weights
-from doxa.recall.question import READ_CHARS
+from doxa.recall.question import BY_NAME, READ_CHARS
 from doxa.recall.spreading import Spreading, combine
 from doxa.recall.staleness import mark_stale
 
@@ -28,6 +28,7 @@ _FAINT = 0.15
 _TOLD_WITHIN, _FORETOLD_WITHIN = 7 * DAY, 2 * DAY
 _HALF_RECENCY = 30 * DAY
 _FULL_TERMS = 40
+_REPEATS = 5
 _CONTEXT = {-1: 1, -2: 0.7, 1: 0.7}
 _TELLS_TIME = 0.45
 _ANY_RELATION = 0.2
@@ -44,25 +45,27 @@ def rank(
     pool: Pool, weights: Weights, likeness: Likeness, rerank: Reranker | None
 ) -> tuple[list[Candidate], Spreading]:
     question, ask = pool.question, pool.question.ask
-    if weights[Signal.KEYWORDS]:
-        pool.by_keywords()
     if weights[Signal.MEANING]:
         pool.by_meaning()
+    if weights[Signal.KEYWORDS]:
+        pool.by_keywords()
     if (period := question.mention.period) and weights[Signal.TIME] and pool.observations and not ask.when:
         pool.by_time(Period(period.start, min(period.end + _TOLD_WITHIN, FOREVER)))
-    if not question.entities:
+    if not question.names_entities:
         ends = (end for each in pool.found.values() if each.claim for end in each.claim.ends() if end)
-        pool.question = question = question._replace(entities=named_in_part(without_times(ask.text[:READ_CHARS]), ends))
+        named = named_in_part(without_times(ask.text[:READ_CHARS]), ends)
+        pool.question = question._replace(entities=named or question.entities)
     matching = Matching(pool, weights)
     matching.score(pool.found.values())
     spreading = Spreading(pool, matching)
-    if ask.floor and not _related(pool, matching):
+    if ask.floor and not matching.related(pool):
         return [], spreading
     if weights[Signal.GRAPH]:
         spreading.run()
     scoring = _Scoring(pool, matching, spreading, likeness, weights)
     found = [each for each in pool.found.values() if not ask.floor or scoring.relevant(each)]
     scoring.relevance(found)
+    scoring.repetition(found)
     shortlist = _in_order(found)[: max(SHORTLIST, 2 * ask.first)]
     scoring.belief(shortlist)
     if rerank and (logits := rerank(shortlist[:SHORTLIST], spreading)):
@@ -74,15 +77,6 @@ def rank(
     if question.about_now:
         shortlist = scoring.below_what_holds(shortlist)
     return _in_order(shortlist)[: ask.first], spreading
-
-
-def _related(pool: Pool, matching: Matching) -> bool:
-    """Without meaning to go by, any keyword must do."""
-    question = pool.question
-    covered = max(map(matching.coverage, pool.found.values()), default=0)
-    by_words = covered >= COVERED if pool.complete else covered > 0
-    named = question.entities or any(name in question.ask.text.casefold() for name in question.speakers)
-    return bool(named) or by_words or matching.nearest >= NEAR
 
 
 def _in_order(candidates: list[Candidate]) -> list[Candidate]:
@@ -122,10 +116,10 @@ class _Scoring:
             }
             if claim:
                 named = any(end and end.id in question.entities for end in (claim.head, claim.tail))
-                each.signals |= {Signal.NAMED: named, Signal.SUBSTANCE: 1}
+                each.signals |= {Signal.NAMED: BY_NAME * named, Signal.SUBSTANCE: 1}
             elif turn:
                 each.signals |= _OBSERVED | {
-                    Signal.NAMED: turn.speaker in question.speakers,
+                    Signal.NAMED: question.naming(turn.speaker),
                     Signal.TAGS: any(
                         0 < len(own := set(terms(tag))) == len(own & question.rarity.keys()) for tag in turn.tags
                     ),
@@ -138,7 +132,7 @@ class _Scoring:
     def _relation(self, candidates: list[Candidate]) -> None:
         """Claims about one entity all sound much alike. With the name left out, their predicates tell them apart."""
         ontology, asking = self._pool.snapshot.ontology, self._question.asking()
-        reach = {each: max(each.signals[Signal.NAMED], each.signals[Signal.GRAPH]) for each in candidates}
+        reach = {each: 1 if each.signals[Signal.NAMED] else (each.signals[Signal.GRAPH]) for each in candidates}
         phrases = {each: wordings(each.claim, ontology) for each in candidates if each.claim and reach[each]}
         near = self._likeness.between([asking], {phrase for own in phrases.values() for phrase in own})
         for each, own in phrases.items():
@@ -168,6 +162,18 @@ class _Scoring:
             late, early = each.turn.observed_at - period.end, period.start - each.turn.observed_at
             return max(fit, exp(-max(0, late) / _TOLD_WITHIN - max(0, early) / _FORETOLD_WITHIN))
         return fit
+
+    def repetition(self, candidates: list[Candidate]) -> None:
+        """Each turn gives a little way for each better one of its session, so that other sessions get a look in."""
+        better, turns = (
+            Counter[str | None](),
+            _in_order([each for each in candidates if each.turn and each.turn.session]),
+        )
+        for each in turns:
+            session = each.turn.session if each.turn else None
+            each.signals[Signal.REPETITION] = min(1, better[session] / _REPEATS)
+            better[session] += 1
+        self.total(turns)
 
     def belief(self, candidates: list[Candidate]) -> None:
         snapshot, claims = self._pool.snapshot, [(each, each.claim) for each in candidates if each.claim]

@@ -10,6 +10,8 @@ from doxa.recall.files import cypher
 from doxa.recall.matching import Matching
 
 _SEED_CLAIMS, _SEED_TURNS, _SEED_EVIDENCE, _BEAM, _EVIDENCE = 2, 30, 10, 3, 5
+_AT_ENTITY = (24, 8)
+"""How many claims it takes from an entity that is named, and from one that it reaches."""
 _HOP = 0.5
 _TO_ANSWER, _TO_LATER, _TO_EARLIER = 1, (0.2, 0.45), (0.3, 0.25)
 """What a turn passes to the next if it asks something, else to the two after it, and to the two before it."""
@@ -62,16 +64,18 @@ class Spreading:
                 if each.claim:
                     leave(each.claim, _HOP * text(each))
             frontier = list(reached)
+        for breadth in _AT_ENTITY[not pool.question.entities :]:
+            frontier = frontier or nlargest(
+                _BEAM, reached.keys() - done, key=lambda id: (combine(reached[id].values()), id)
+            )
             done.update(frontier)
-        for _ in range(2 if pool.question.entities else 1):
-            self._matching.score(pool.by_entities(frontier))
+            self._matching.score(pool.by_entities(frontier, breadth))
             for each in pool.found.values():
-                for end in filter(None, (each.claim.head, each.claim.tail)) if each.claim else ():
-                    if each.claim and end.id in frontier:
+                for end in (each.claim.head, each.claim.tail) if each.claim else ():
+                    if each.claim and end and end.id in frontier:
                         activation = combine(own for claim, own in reached[end.id].items() if claim != each.id)
                         leave(each.claim, _HOP * activation * (1 + text(each)) / 2)
-            frontier = nlargest(_BEAM, reached.keys() - done, key=lambda id: (combine(reached[id].values()), id))
-            done.update(frontier)
+            frontier = []
         for each in pool.found.values():
             for id in {end.id for end in (each.claim.head, each.claim.tail) if end} if each.claim else ():
                 self.paths[each.id] += (own for claim, own in reached.get(id, {}).items() if claim != each.id)

@@ -1,7 +1,11 @@
-// The stored belief of each claim that has one.
-UNWIND range(0, size($claims) - 1) AS index
-WITH index, $claims[index][0] AS id, $claims[index][1] AS revision
+// The stored belief of each claim, or else its sources.
+// include each_claim
+WITH index, claim, revision, wanted AS id
 LET belief =
 // include belief
-FILTER belief IS NOT NULL
-RETURN index, [belief.base, belief.merit, belief.strength, belief.support, belief.rebuttal, belief.rivalry, belief.cyclic]
+LET voices = CASE WHEN belief IS NULL THEN
+// include voices
+END
+RETURN collect([index, CASE WHEN belief IS NOT NULL THEN
+  [belief.base, belief.merit, belief.strength, belief.support, belief.rebuttal, belief.rivalry, belief.cyclic]
+END, voices])

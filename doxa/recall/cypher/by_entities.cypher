@@ -9,5 +9,7 @@ CALL (here, hop, revision) {
   // include wanted
   RETURN t, fields LIMIT $limit
 }
-RETURN fields,
+WITH fields,
 // include first_passages
+AS passages
+RETURN collect([fields, passages])

@@ -7,5 +7,7 @@ CALL (wanted) {
   MATCH (t:Observation {space: $space, id: wanted}) USING INDEX SEEK t:Observation(space, id) RETURN t
 }
 // include wanted
-RETURN fields,
+WITH fields,
 // include first_passages
+AS passages
+RETURN collect([fields, passages])

@@ -4,6 +4,6 @@ CALL db.index.fulltext.queryNodes('passage_words', $query) YIELD node AS p
 MATCH (p)-[:INDEXES]->(t)
 // include wanted
 WITH p, fields, vector LIMIT $limit
-RETURN fields, [
+RETURN collect([fields, [
 // include passage
-]
+]])

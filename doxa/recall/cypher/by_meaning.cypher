@@ -4,6 +4,6 @@
 MATCH (p)-[:INDEXES]->(t)
 // include wanted
 WITH p, fields, vector LIMIT $limit
-RETURN fields, [
+RETURN collect([fields, [
 // include passage
-]
+]])

@@ -1,7 +1,9 @@
-// The space's size and features, the entities and speakers that have one of these names,
+// The space's size and features, whether it has observations, the entities and speakers that have one of these names,
 // and how many passages hold each term.
+// include queries/if_latest
 MATCH (space:Space {name: $space})
 RETURN coalesce(space.passages, 0), coalesce(space.terms, 0), coalesce(space.features, []),
+  EXISTS { MATCH (o:Observation) USING INDEX SEEK o:Observation(space, id) WHERE o.space = $space AND o.id > '' },
   COLLECT {
     UNWIND $names AS key
     MATCH (n:Name {space: $space, key: key})-[:NAMES]->(e)
