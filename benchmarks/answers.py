@@ -10,7 +10,8 @@ from benchmarks.accuracy import load_mquake, tempreason_claims
 from benchmarks.harness import Doxa, Results, data_folder, read_json_lines, running_doxa
 from benchmarks.people import people
 
-RECALL = """query($s: String!, $q: String!) { space(name: $s) { recall(query: $q, trace: false) {
+RECALL = """query($s: String!, $q: String!, $w: [SignalWeight!]) { space(name: $s) {
+  recall(query: $q, weights: $w, trace: false) {
   degradedReason hits { claim { ...ends } } answer { verdict facts { ...ends } path { ...ends } } } } }
 fragment ends on Claim { subject { name } object { name } value }"""
 
@@ -37,10 +38,10 @@ def names(claim: dict[str, Any], right: Collection[str]) -> bool:
     return bool({each.casefold() for each in ends} & {" ".join(each.split()).casefold() for each in right})
 
 
-def outcomes(doxa: Doxa, space: str, cases: Iterable[Case]) -> Counter[str]:
+def outcomes(doxa: Doxa, space: str, cases: Iterable[Case], **options: object) -> Counter[str]:
     counts = Counter[str]()
     for question, right in cases:
-        found = doxa.ask(RECALL, s=space, q=question)["recall"]
+        found = doxa.ask(RECALL, s=space, q=question, **options)["recall"]
         if found["degradedReason"]:
             raise RuntimeError(found["degradedReason"])
         answer = found["answer"]
@@ -64,6 +65,8 @@ def main() -> None:
             counts = outcomes(doxa, space, cases)
             figure = ", ".join(f"{name} {count}" for name, count in sorted(counts.items()))
             results.check(space, figure, 4 * (counts["wrong"] + counts["made up"]) <= counts["right"])
+        counts = outcomes(doxa, "people", spaces["people"], w=[{"signal": "RELATION", "weight": 0}])
+        print(f"people, without RELATION: first {counts['first']}")
     sys.exit(bool(results.missed))
 
 

@@ -19,7 +19,7 @@ RECALL = """query($s: String!, $q: String!, $first: Int!, $w: [SignalWeight!], $
     degradedReason hits { observation { key session } } } } }"""
 RECORD = "mutation($s: String!, $o: [ObservationInput!]) { record(space: $s, observations: $o) { revision } }"
 SIGNALS = [each.name for each in PROFILES[Profile.BALANCED]]
-ABLATED = ("MEANING", "KEYWORDS", "CONTEXT", "GRAPH", "SESSION", "NAMED", "TIME", "SUBSTANCE")
+ABLATED = ("MEANING", "KEYWORDS", "CONTEXT", "GRAPH", "SESSION", "NAMED", "TIME", "SUBSTANCE", "REPETITION")
 # Written by a model, to have nothing to do with LoCoMo's conversations.
 UNRELATED = [
     "What is the boiling point of tungsten?",
@@ -111,22 +111,38 @@ def hits(doxa: Doxa, question: Question, first: int, **options: Any) -> list[dic
     return [each["observation"] for each in found["hits"]]
 
 
-def locomo(doxa: Doxa, questions: Sequence[Question], **options: Any) -> float:
-    """The mean share of a question's gold turns among the first 10 hits."""
-    return 100 * fmean(
-        len(each.gold & {hit["key"] for hit in hits(doxa, each, 10, **options)}) / len(each.gold) for each in questions
-    )
+def locomo(doxa: Doxa, questions: Sequence[Question], **options: Any) -> list[float]:
+    """The mean share of a question's gold turns among the first 10, 5 and 1 hits."""
+    found = [(each.gold, [hit["key"] for hit in hits(doxa, each, 10, **options)]) for each in questions]
+    return [100 * fmean(len(gold & set(keys[:k])) / len(gold) for gold, keys in found) for k in (10, 5, 1)]
 
 
-def longmemeval(doxa: Doxa, questions: Sequence[Question], **options: Any) -> float:
+def longmemeval(doxa: Doxa, questions: Sequence[Question], first: int = 100, **options: Any) -> float:
     """The share of questions with all their gold sessions among the first 5 sessions that the hits come from."""
 
     def right(question: Question) -> bool:
-        return question.gold <= set(
-            list(dict.fromkeys(hit["session"] for hit in hits(doxa, question, 100, **options)))[:5]
-        )
+        sessions = dict.fromkeys(hit["session"] for hit in hits(doxa, question, first, **options))
+        return question.gold <= set(list(sessions)[:5])
 
     return 100 * fmean(map(right, questions))
+
+
+def measure(doxa: Doxa, short: list[Question], long: list[Question], name: str, **options: Any) -> tuple[float, float]:
+    turns, sessions = locomo(doxa, short, **options), longmemeval(doxa, long, **options)
+    shares = ", ".join(f"{each:.1f}" for each in turns)
+    print(f"{name}: LoCoMo at 10, 5 and 1: {shares}; LongMemEval {sessions:.1f}", flush=True)
+    return turns[0], sessions
+
+
+def floor(doxa: Doxa, short: list[Question], long: list[Question]) -> None:
+    spaces = sorted({each.space for each in short})
+    for name, asked in {
+        "unrelated": [Question(space, text, set()) for space in spaces for text in UNRELATED],
+        "LongMemEval's, put to LoCoMo's spaces": [each._replace(space=space) for space in spaces for each in long],
+        "LongMemEval's own": long,
+    }.items():
+        refused = sum(not hits(doxa, each, 1) for each in asked)
+        print(f"No hits for {refused} of {len(asked)} questions: {name}", flush=True)
 
 
 def variants() -> dict[str, dict[str, Any]]:
@@ -161,25 +177,16 @@ def main() -> None:
         )
         doxa.wait_until_embedded()
         print(f"LoCoMo: {len(short)} questions. LongMemEval: {len(long)}.")
-        share = longmemeval(doxa, long)
-        results.check("LongMemEval", f"{share:.1f}%", share >= 90)
-        share = locomo(doxa, short)
-        results.check("LoCoMo", f"{share:.1f}%", share >= 80)
-        strangers = [
-            Question(space, text, set()) for space in sorted({each.space for each in short}) for text in UNRELATED
-        ]
-        for name, asked in (("unrelated", strangers), ("LoCoMo's own", short[::4]), ("LongMemEval's own", long)):
-            print(
-                f"No hits for {sum(not hits(doxa, each, 1) for each in asked)} of {len(asked)} questions: {name}",
-                flush=True,
-            )
-        share = locomo(doxa, short, rerank=True)
+        turns, sessions = measure(doxa, short, long, "default")
+        results.check("LoCoMo", f"{turns:.1f}%", turns >= 80)
         results.check(
-            "LoCoMo, reranked", f"{share:.1f}% (LongMemEval {longmemeval(doxa, long, rerank=True):.1f}%)", share >= 83
+            "LongMemEval", f"{sessions:.1f}% ({longmemeval(doxa, long, 10):.1f}% from 10 hits)", sessions >= 90
         )
+        floor(doxa, short, long)
+        turns, _ = measure(doxa, short, long, "reranked", rerank=True)
+        results.check("LoCoMo, reranked", f"{turns:.1f}%", turns >= 83)
         for name, options in variants().items():
-            shares = locomo(doxa, short, **options), longmemeval(doxa, long, **options)
-            print(f"{name}: LoCoMo {shares[0]:.1f}%, LongMemEval {shares[1]:.1f}%", flush=True)
+            measure(doxa, short, long, name, **options)
     sys.exit(bool(results.missed))
 
 

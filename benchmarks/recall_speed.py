@@ -3,6 +3,7 @@
 import argparse
 import csv
 import sys
+from pathlib import Path
 
 from benchmarks.floor import Floor
 from benchmarks.harness import Results, running_doxa
@@ -27,9 +28,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=200)
+    parser.add_argument("--home", type=Path, help="keep the store here, so that a second run embeds nothing")
     arguments, results = parser.parse_args(), Results()
     people, runner, model = arguments.claims // 10, Runner(), ModelNames.from_environment().embedding or ""
-    with running_doxa() as doxa, (floor := Floor(doxa.neo4j())).driver, floor.driver.session() as session:
+    with running_doxa(arguments.home) as doxa, (floor := Floor(doxa.neo4j())).driver, floor.driver.session() as session:
         path = doxa.home / "people.csv"
         with path.open("w", newline="") as file:
             csv.writer(file).writerows([("subject", "predicate", "object", "valid_from"), *rows_for(range(people))])
