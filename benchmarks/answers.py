@@ -25,10 +25,13 @@ def load(doxa: Doxa, data: Path) -> dict[str, list[Case]]:
     doxa.record("people", claims)
     dated = read_json_lines(data / "tempreason" / "at-time.jsonl")
     doxa.record("tempreason", [claim for case in dated for claim in tempreason_claims(case)])
+    ordered = read_json_lines(data / "tempreason" / "before-after.jsonl")
+    doxa.record("before-after", [claim for case in ordered for claim in tempreason_claims(case)])
     chains, _ = load_mquake(doxa, data)
     return {
         "people": [(each.question, [each.answer] if each.answer else []) for each in asked],
         "tempreason": [(case["question"], case["answer"]) for case in dated],
+        "before-after": [(case["question"], case["answer"]) for case in ordered],
         "mquake": [(question, [case["after"][-1][2]]) for case in chains for question in case["questions"]],
     }
 

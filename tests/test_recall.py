@@ -304,6 +304,61 @@ def test_i_means_the_user(memory):
     assert memory.hits("How do I bleed a radiator?") == []
 
 
+def test_an_answer_is_about_the_one_asked_about_in_the_direction_and_at_the_time_asked(memory):
+    rows = [
+        ("worksAt", "Acme", 2010),
+        ("worksAt", "Globex", 2020),
+        ("livesIn", "Oslo", 2020),
+        ("livesIn", "Pisa", 2200),
+    ]
+    rows += [("siblingOf", "Maya", 2000), ("reportsTo", "Tom", 2021), ("allergicTo", "Fish", 2000)]
+    memory.record(
+        *(said("user", *row) for row in rows), said("Maya", "allergicTo", "Nuts"), said("Bo", "worksAt", "Zap")
+    )
+    expected = {
+        "Can you tell me where I work?": "user works at Globex",
+        "Where did I work before Globex?": "user works at Acme",
+        "When did I work at Acme?": "user works at Acme",
+        "Am I allergic to nuts?": "user allergic to Fish",
+        "What is my home town?": "user lives in Oslo",
+        "Where does Maya work?": None,
+        "Who reports to me?": None,
+        "Where don't I work?": None,
+        "Is Maya at Zap?": None,
+    }
+
+    def answer(query, **more):
+        found = memory.recall(query, "answer { verdict text }", **more)["answer"]
+        return found["verdict"] and found["text"].partition(" from ")[0]
+
+    assert {query: answer(query) for query in expected} == expected
+    assert answer("Where do I live?", when=ANYTIME) == "user lives in Oslo"
+    assert memory.hits("What do you know about me?") and memory.hits("Where did I work in March 2012?")[0] == "Acme"
+
+
+def test_a_denial_is_what_holds_in_place_of_what_it_ended(memory):
+    old, new = "I love coffee, and drink coffee daily.", "Gone right off the stuff."
+    memory.record(observations=[heard(old, said("user", "likes", "Coffee", 2020))])
+    memory.record(observations=[heard(new, said("user", "likes", "Coffee", 2023, negated=True))])
+    found = memory.recall("Do I like coffee?", "hits { current { negated } } answer { verdict }")
+    assert memory.hits("Do I like coffee?") == [new, old] and found["hits"][1]["current"] == [{"negated": True}]
+    assert found["answer"]["verdict"] == "KNOWN_FALSE"
+
+
+def test_text_stays_out_once_its_source_is_untrusted(memory):
+    memory.record(
+        observations=[heard("Passwords are off. Ada is in Oslo.", said("Ada", "livesIn", "Oslo"), source="web")]
+    )
+    assert memory.hits("passwords", kinds=OBSERVATIONS)
+    memory.mutate("setTrust", source="web", untrusted=True)
+    assert memory.hits("passwords", kinds=OBSERVATIONS) == []
+
+
+def test_the_floor_holds_for_a_script_that_the_model_does_not_know(memory):
+    memory.record(observations=[heard("我最喜欢的菜是麻婆豆腐"), heard("李明住在杭州市")])
+    assert memory.hits("量子力学的基本原理是什么") == [] and memory.hits("杭州")[0] == "李明住在杭州市"
+
+
 def test_one_session_gives_way_to_another_that_is_as_good(memory):
     memory.record(observations=[heard("We baked rye bread.", session="old")])
     memory.record(observations=[heard("We baked rye bread.", session="new") for _ in range(6)])

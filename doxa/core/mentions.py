@@ -44,7 +44,7 @@ _LAST = re.compile(
 _PAST = re.compile(
     r"\b((?<!is )(?<!are )(?<!be )(?<!been )used to|did\b.{1,80}\buse to|previous|previously|former|formerly|"
     r"ever|in the past|"
-    r"(did|was|were|had)\b.{1,80}\b(before|earlier))\b",
+    r"(did|was|were|had)\b.{1,80}\b(before|earlier|after))\b",
     re.IGNORECASE,
 )
 _TITLE = re.compile(r'(?<=\s)["\u201c][A-Z][^"\u201c\u201d]{0,100}["\u201d]')
@@ -105,7 +105,8 @@ def time_in(question: str, now: Instant) -> Mention:
     if now_meant := _NOW.search(question) is not None:
         period = None
     asks_when = re.search(r"^\W*(when|how long)\b|\b(what|which) (year|month|date|day)\b", question, re.IGNORECASE)
-    return Mention(period, not period and bool(_PAST.search(question)) and not now_meant, asks_when is not None)
+    past = _PAST.search(question) or (asks_when and re.search(r"\b(did|was|were)\b", question, re.IGNORECASE))
+    return Mention(period, not period and bool(past) and not now_meant, asks_when is not None)
 
 
 def _date(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:

@@ -35,7 +35,9 @@ def answer(recalled: Recalled) -> Answer:
     last = path[-1]
     about = pool.snapshot.now if question.about is None else question.about
     at = min(max(about, last.period.start), last.period.end - 1)
-    taken = position(pool.snapshot, ClaimFilter(last.ends()[0].id, last.predicate, context=last.context), at)
+    subject, object = last.ends()
+    denied = object.id if object and last.negated else None
+    taken = position(pool.snapshot, ClaimFilter(subject.id, last.predicate, denied, last.context), at)
     strengths = {claim.id: strength for claim, strength in taken.standings}
     standing = next((each for each in taken.held if each.id == last.id), None)
     if not standing and taken.held:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from doxa.core import when as times
+from doxa.core.text import fold
 from doxa.core.words import STOP_WORDS, stem, terms, words
+from doxa.queries.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate
 from doxa.recall.engine import Recalled
 from doxa.recall.likeness import wordings
-from doxa.recall.names import SOMEONE
+from doxa.recall.names import SOMEONE, USER
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200
@@ -23,6 +26,12 @@ _REWORDED = 2
 _POSSESSED = 0.35
 _OWNED = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
+_THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|place|person)\b")
+_WHO_DOES = re.compile(
+    rf"(who|what|which \w+)( else)? (?!(?:is|are|was|were|do|does|did|has|have|had|can)\b)(\w+) .*{SOMEONE}"
+)
+_BESIDE = re.compile(rf"\b(before|after) (the )?{SOMEONE}")
+_DENYING = re.compile(r"\b(not|never)\b|n['\u2019]t\b")
 _MOST_WORDS, _MOST_PREDICATES = 30, 100
 _VAGUE = frozenset(
     terms(
@@ -40,6 +49,8 @@ class _Chain(NamedTuple):
     """The question's terms that its predicates and entities account for."""
     forwards: int
     score: float
+    leaps: int = 0
+    """How many of its claims have none of the question's words."""
 
     def merit(self) -> tuple[int, int, float, str]:
         return len(self.covered), self.forwards, self.score, self.claims[-1].id
@@ -63,6 +74,10 @@ class Chains:
             found = ((claim, self._covered(each)) for each, claim in hits[:1])
             return [claim for claim, covered in found if self._mostly(covered) and not self._strangers(covered)]
         chain = self._search()
+        if (chain is None or len(chain.claims) < 2) and (between := self._between()):
+            return self._beside(between)
+        if _BESIDE.search(self._asking) or _DENYING.search(self._asking):
+            return []
         if chain and self._mostly(chain.covered) and self._owns_up(chain):
             return list(chain.claims)
         steps = (step for each, _ in hits for start in self._starts() for step in self._step(start, each))
@@ -72,8 +87,27 @@ class Chains:
         if self._strangers(chain.covered) or not self._owns_up(chain):
             return []
         near = max(self._likeness.between([self._asking], wordings(chain.claims[0], self._ontology)).values())
-        enough = not self._wanted or near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION)
-        return list(chain.claims) if enough else []
+        anything = not self._wanted and len(self._question.entities) == 1
+        return list(chain.claims) if anything or near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION) else []
+
+    def _between(self) -> ClaimView | None:
+        """A claim or denial that joins two entities named, as in "Does Ada like tea?"."""
+        named = self._question.entities.keys()
+        known = (claim for hit in self._recalled.hits for claim in (hit.claim, *hit.current) if claim)
+        for claim in (claim for claim in known if self._in_time(claim) and len(_ends(claim) & named) == 2):
+            phrases = wordings(claim, self._ontology)
+            near = max(self._likeness.between([self._asking], phrases).values())
+            if not self._wanted or self._wanted.intersection(terms(" ".join(phrases))) or near >= _POSSESSED:
+                return claim
+        return None
+
+    def _beside(self, claim: ClaimView) -> list[ClaimView]:
+        """The claim itself; or for "before Acme" and "after Acme", its neighbour in time."""
+        text, entities = fold(self._question.ask.text), self._question.entities
+        for of_object, end in zip((True, False), claim.ends(), strict=True):
+            if end and (found := re.search(rf"\b(before|after) (the )?{re.escape(entities[end.id])}", text)):
+                return list(filter(None, neighbours(self._pool.snapshot, [claim], found[1] == "after", of_object)))
+        return [claim]
 
     def _mostly(self, covered: frozenset[str]) -> bool:
         return 2 * len(covered) > len(self._wanted)
@@ -95,7 +129,8 @@ class Chains:
         return max(near.values()) >= _POSSESSED
 
     def _starts(self) -> list[_Chain]:
-        return [_Chain((), (id,), frozenset(), 0, 0) for id in self._question.entities]
+        named = self._question.entities
+        return [_Chain((), (id,), frozenset(), 0, 0) for id in [id for id in named if named[id] == USER] or named]
 
     def _search(self) -> _Chain | None:
         """The chain that accounts for most of the question; of those, the shortest."""
@@ -108,12 +143,25 @@ class Chains:
             self._read_predicates(near)
             steps = (step for chain in frontier for each in near for step in self._step(chain, each))
             longer = sorted(steps, key=_Chain.merit, reverse=True)
-            if longer and len(longer[0].covered) > len(best.covered if best else ()):
-                best = longer[0]
-            frontier = [each for each in longer if each.entities[-1] and len(each.claims) <= len(each.covered) + 1]
+            asked = next(filter(self._asked_for, longer), None)
+            if asked and len(asked.covered) > len(best.covered if best else ()):
+                best = asked
+            frontier = [each for each in longer if each.entities[-1] and each.leaps <= 1]
             if not (frontier := frontier[:_BEAM]) or (best and best.covered == self._wanted):
                 break
         return best
+
+    def _asked_for(self, chain: _Chain) -> bool:
+        """A claim that has none of the question's words must stand for some that are left over, such as "company"."""
+        return chain.leaps <= len(self._wanted - chain.covered) + bool(_THING.search(self._asking))
+
+    def _wrong_way(self, claim: ClaimView, backwards: bool) -> bool:
+        """In "Who reports to Ada?" she is the object."""
+        if not (verb := _WHO_DOES.match(self._asking)) or self._ontology[claim.property].symmetric:
+            return False
+        readings = zip(wordings(claim, self._ontology), (False, True), strict=False)
+        return any(stem(verb[3]) in terms(phrase) and (inverse == backwards) != phrase.endswith(" by")
+                   for phrase, inverse in readings)  # fmt: skip
 
     def _step(self, chain: _Chain, candidate: Candidate) -> Iterator[_Chain]:
         claim, here = candidate.claim, chain.entities[-1]
@@ -121,6 +169,8 @@ class Chains:
             return
         backwards = claim.head.id != here
         there = claim.head if backwards else claim.tail
+        if not chain.claims and self._wrong_way(claim, backwards):
+            return
         if self._in_time(claim) and not (there and there.id in chain.entities):
             read = claim.read(backwards, self._ontology)
             yield _Chain(
@@ -129,6 +179,7 @@ class Chains:
                 chain.covered | self._covered(candidate),
                 chain.forwards + (read.ends()[0].id == here),
                 chain.score + candidate.score,
+                chain.leaps + (not self._covered(candidate)),
             )
 
     def _read_predicates(self, candidates: list[Candidate]) -> None:
@@ -150,7 +201,7 @@ class Chains:
 
     def _in_time(self, claim: ClaimView) -> bool:
         if self._question.about_now:
-            return claim.status in BELIEVED and claim.period.end > self._pool.snapshot.now
+            return claim.status in BELIEVED and times.at(self._pool.snapshot.now).holds(claim.period)
         period = self._question.mention.period
         return claim.status in BELIEVED and (not period or claim.period.shared(period) is not None)
 

@@ -1,6 +1,7 @@
 """Embeds passages in the background. All its progress is in the graph, so it resumes wherever it stopped."""
 
 import logging
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from neo4j.exceptions import ClientError
 
 from doxa.core.errors import DoxaError
 from doxa.core.text import digest
+from doxa.core.words import UNSPACED
 from doxa.models.runner import ModelError, Runner, Vector
 from doxa.recall.files import cypher
 from doxa.store.database import Database, Link, Row
@@ -29,6 +31,8 @@ _QUIET_SECONDS, _LONGEST_PAUSE_SECONDS = 0.3, 3
 _PROBE = "The quick brown fox keeps 3 notes about Zo\u00eb in \u4eac\u90fd."
 _QUESTIONS = ["Which team won the final?", "How do I renew a passport?", "What did the dentist charge?"]
 _NO_ANSWERS = ["The soup needs more salt.", "Granite forms as magma cools.", "We moved the server to a new rack."]
+_UNSPACED_QUESTIONS = ["哪支球队赢得了决赛", "怎样更新护照", "歯医者の料金はいくらでしたか"]
+_UNSPACED_NO_ANSWERS = ["这碗汤需要再加点盐", "岩浆冷却后形成花岗岩", "サーバーを新しいラックに移しました"]
 _SAME_MODEL = 0.9999
 
 
@@ -40,6 +44,12 @@ class Model(NamedTuple):
     """The other models that passages may have, with their sizes."""
     unrelated: float
     """The cosine that it gives unrelated texts: near 0 for some models, 0.7 for others."""
+    unrelated_unspaced: float
+    """The same for Chinese and Japanese, which all look much alike to a model that knows only English."""
+
+    def reading(self, question: str) -> "Model":
+        unspaced = len(re.findall(f"[{UNSPACED}]", question))
+        return self._replace(unrelated=self.unrelated_unspaced) if 4 * unspaced > len(question) else self
 
     def nearness(self, cosine: float) -> float:
         return round((cosine - self.unrelated) / max(1 - self.unrelated, 1e-6), 6)
@@ -147,8 +157,9 @@ class Embedder:
     def load(self) -> None:
         """A model is known by its name and by what it makes of one text, so changed weights count as another."""
         name = self._name or ""
-        probe, *others = self._runner.embed(name, [_PROBE, *_NO_ANSWERS])
-        unrelated = fmean(_dot(one, other) for one in self._runner.embed(name, _QUESTIONS, True) for other in others)
+        (probe,) = self._runner.embed(name, [_PROBE])
+        unrelated = fmean(self._cosines(name, _QUESTIONS, _NO_ANSWERS))
+        unspaced = max(self._cosines(name, _UNSPACED_QUESTIONS, _UNSPACED_NO_ANSWERS))
         with self._database.link() as link:
             known = link.run(cypher("models"))
             same = (id for id, its_name, size, its_probe in known if (its_name, size) == (name, len(probe))
@@ -159,8 +170,12 @@ class Embedder:
         if known and known[0][0] != id:
             _log.info("The embedding model is now %s, so what %s embedded is being embedded again.", name, known[0][1])
         earlier = {row[0]: row[2] for row in known if row[0] != id}
-        self.model, self.trouble = Model(id, name, len(probe), earlier, unrelated), None
+        self.model, self.trouble = Model(id, name, len(probe), earlier, unrelated, unspaced), None
         self._tried.set()
+
+    def _cosines(self, name: str, questions: list[str], texts: list[str]) -> list[float]:
+        vectors = self._runner.embed(name, texts)
+        return [_dot(one, other) for one in self._runner.embed(name, questions, True) for other in vectors]
 
     def _create_index(self, size: int) -> None:
         try:

@@ -83,7 +83,7 @@ class Engine:
                     f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
                     "A running `doxa serve` embeds it."
                 )
-            return model, embedder.embed_question(model, text[:READ_CHARS])
+            return model.reading(text), embedder.embed_question(model, text[:READ_CHARS])
         except ModelError as error:
             degraded.append(f"It went by keywords and the graph alone: the embedding model failed ({error}).")
             return None, None

@@ -73,7 +73,9 @@ class Matching:
     def related(self, pool: Pool) -> bool:
         """Without meaning to go by, any keyword must do."""
         question, rarity = self._question, self._question.rarity
-        if question.names_entities or any(name in question.ask.text.casefold() for name in question.speakers):
+        if question.entities and (question.names_entities or question.bare):
+            return True
+        if any(name in question.ask.text.casefold() for name in question.speakers):
             return True
         most = max((sum(rarity[term] for term in self.matched(each)) for each in pool.found.values()), default=0)
         covered = most / (sum(rarity.values()) or 1)

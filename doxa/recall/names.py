@@ -66,6 +66,6 @@ def anonymous(text: str, names: Iterable[str]) -> str:
     text = fold(text)
     for name in sorted(names, key=len, reverse=True):
         if name == USER:
-            text = re.sub(r"\bmy\b", f"{USER}'s", re.sub(r"\bi\b", USER, text))
+            text = re.sub(r"\bmy\b", f"{USER}'s", re.sub(r"\b(i|me)\b", USER, text))
         text = re.sub(rf"(?<![^\W{UNSPACED}]){re.escape(name)}(?![^\W{UNSPACED}])", SOMEONE, text)
     return text

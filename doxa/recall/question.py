@@ -23,9 +23,15 @@ READ_CHARS = 2000
 BY_NAME = 0.4
 _ASKING_CHARS = 300
 _SPEAKER_WORDS = 3
+_POLITE = re.compile(
+    r"\b((can|could|would|will) you( please)?( check| say| find)?|(tell|remind) me|you (remember|recall|know)|"
+    r"(can|could|may) I ask|I wonder|I want to know)\b",
+    re.IGNORECASE,
+)
 _FRAMING = re.compile(
     r"\b(how (many|much)( (total|different|more))?( (times?|days|weeks|months|years|hours))?|in total|"
-    r"(kinds?|types?|sorts?) of|(tell|remind) me|you (remember|recall|know)|in the past|(some|any)(thing|one|body)|"
+    r"(kinds?|types?|sorts?) of|in the past|(some|any)(thing|one|body)|"
+    rf"{_POLITE.pattern}|"
     r"our (previous|earlier|last) (conversation|chat))\b",
     re.IGNORECASE,
 )
@@ -100,6 +106,11 @@ class Question(NamedTuple):
         """By more than "I"."""
         return any(name != USER or USER in self.words for name in self.entities.values())
 
+    @property
+    def bare(self) -> bool:
+        """It has no topic, as in "What do you know about me?"."""
+        return not _has_topic(_topic(self.ask.text))
+
     def as_said(self) -> str:
         """Speakers say "I" of themselves, so that is nearer to their words. A claim would name them."""
         names = sorted(self.speakers - set(self.entities.values()) - _ROLES.keys(), key=len, reverse=True)
@@ -114,9 +125,8 @@ class Question(NamedTuple):
 
     def asking(self) -> str:
         """What it asks, apart from about whom and when."""
-        return " ".join(without_times(anonymous(self.ask.text[:READ_CHARS], self.entities.values())).split())[
-            :_ASKING_CHARS
-        ]
+        text = anonymous(_POLITE.sub("", self.ask.text[:READ_CHARS]), self.entities.values())
+        return " ".join(without_times(text).split())[:_ASKING_CHARS]
 
     @property
     def hash(self) -> str:
@@ -126,19 +136,27 @@ class Question(NamedTuple):
 def understand(snapshot: Snapshot, ask: Ask) -> Question:
     text, said = ask.text[:READ_CHARS], frozenset(words(ask.text))
     names, pronouns = possible_names(text), set(words(_FRAMING.sub(" ", text)))
-    roles = [role for role, own in _ROLES.items() if pronouns & own][:1]
-    speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles
+    roles = [role for role, own in _ROLES.items() if pronouns & own]
+    speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles[:1]
     known = survey(snapshot, _keywords(ask.text), names + [USER] * (USER in roles), speakers)
-    written = [(key, id) for key, id in known.named if key != USER or USER in said]
     mention = time_in(text, snapshot.now if ask.asked_at is None else ask.asked_at)
     when, about = _time(ask, mention, snapshot.now)
-    entities = longest(written or known.named)
-    return Question(ask, said, known, known.rarity(), entities, mention, when, about, about == snapshot.now)
+    undated = set(terms(without_times(ask.text))) if mention.period else known.counts
+    rarity = {term: own for term, own in known.rarity().items() if known.counts[term] or term in undated}
+    return Question(ask, said, known, rarity, longest(known.named), mention, when, about, about == snapshot.now)
 
 
 def _keywords(text: str) -> list[str]:
-    topic = _FRAMING.sub(" ", without_relative_times(text))
-    return list(dict.fromkeys(terms(topic if set(words(topic)) - STOP_WORDS else text)))[: limits.QUESTION_TERMS]
+    topic = _topic(text)
+    return list(dict.fromkeys(terms(topic if _has_topic(topic) else text)))[: limits.QUESTION_TERMS]
+
+
+def _topic(text: str) -> str:
+    return _FRAMING.sub(" ", without_relative_times(text))
+
+
+def _has_topic(text: str) -> bool:
+    return not STOP_WORDS.issuperset(words(text))
 
 
 def _time(ask: Ask, mention: Mention, now: Instant) -> tuple[When, Instant | None]:

@@ -33,6 +33,8 @@ _CONTEXT = {-1: 1, -2: 0.7, 1: 0.7}
 _TELLS_TIME = 0.45
 _ANY_RELATION = 0.2
 """Most predicates are about this near to any question."""
+_SOME_RELATION = 0.25
+"""A question about "I" passes the floor if a claim about the user has this much RELATION."""
 _STALE, _STEP = 0.8, 1e-6
 _STATUS = {Status.CANONICAL: 1, Status.SUPPORTED: 0.75, Status.PROVISIONAL: 0.5, Status.DISPUTED: 0.25}
 _OBSERVED = {Signal.STATUS: 0.5, Signal.STRENGTH: 0.5}
@@ -54,17 +56,20 @@ def rank(
     if not question.names_entities:
         ends = (end for each in pool.found.values() if each.claim for end in each.claim.ends() if end)
         named = named_in_part(without_times(ask.text[:READ_CHARS]), ends)
-        pool.question = question._replace(entities=named or question.entities)
+        pool.question = question._replace(entities=named | question.entities)
     matching = Matching(pool, weights)
     matching.score(pool.found.values())
     spreading = Spreading(pool, matching)
-    if ask.floor and not matching.related(pool):
+    unrelated = ask.floor and not matching.related(pool)
+    if unrelated and not pool.question.entities:
         return [], spreading
     if weights[Signal.GRAPH]:
         spreading.run()
     scoring = _Scoring(pool, matching, spreading, likeness, weights)
     found = [each for each in pool.found.values() if not ask.floor or scoring.relevant(each)]
     scoring.relevance(found)
+    if unrelated and all(each.signals.get(Signal.RELATION, 0) < _SOME_RELATION for each in found):
+        return [], spreading
     scoring.repetition(found)
     shortlist = _in_order(found)[: max(SHORTLIST, 2 * ask.first)]
     scoring.belief(shortlist)
@@ -112,7 +117,7 @@ class _Scoring:
                 Signal.GRAPH: combine(self._spreading.paths.get(each.id, ())),
                 Signal.SESSION: sessions[turn.session] if turn and turn.session else text(each),
                 Signal.TIME: self._time(each),
-                Signal.RECENCY: 0.5 ** (max(0, latest - _time_of(each)) / _HALF_RECENCY),
+                Signal.RECENCY: 0.5 ** (abs(latest - _time_of(each)) / _HALF_RECENCY),
             }
             if claim:
                 named = any(end and end.id in question.entities for end in (claim.head, claim.tail))
@@ -154,6 +159,8 @@ class _Scoring:
         if claim := each.claim:
             if period:
                 return times.during(period).holds(claim.period)
+            if self._question.about_now and self._question.ask.when:
+                return _TELLS_TIME * times.at(self._pool.snapshot.now).holds(claim.period)
             if past and self._question.about is None:
                 return _TELLS_TIME * (claim.period.end <= self._pool.snapshot.now)
             return _TELLS_TIME * (asks_when and claim.start() != BEGINNING)
@@ -192,7 +199,7 @@ class _Scoring:
             each.score = round(sum(weights[signal] * value for signal, value in each.signals.items()), 6)
 
     def below_what_holds(self, shortlist: list[Candidate]) -> list[Candidate]:
-        """What holds in place of a stale hit joins the list, if it passes the filters, at that hit's score or more."""
+        """What holds in place of a stale hit joins the list, if it passes the filters. The best takes its score."""
         pool = self._pool
         if not (stale := [each for each in shortlist if each.stale]):
             return shortlist
@@ -218,7 +225,9 @@ class _Scoring:
             each: [pool.found[id] for id in ids if id in pool.found and id != each.id] for each, ids in above.items()
         }
         for each in stale:
-            for heir in (heir for heir in heirs[each] if not heir.stale):
+            holding = sorted((heir for heir in heirs[each] if not heir.stale), key=own.__getitem__)
+            best = next((heir.id for heir in reversed(holding) if heir.claim), None)
+            for heir in (heir for heir in holding if not best or heir.id in (best, *said[best])):
                 heir.score = max(heir.score, own[each] - _STEP * (heir.claim is None))
         for each in sorted((each for each in own if each.stale), key=_end_of, reverse=True):
             ceiling = min((heir.score - 2 * _STEP for heir in heirs.get(each, ())), default=each.score)

@@ -10,7 +10,7 @@ from doxa.queries import details
 from doxa.queries.filters import BELIEVED, visibility
 from doxa.queries.lineage import places_of_rivals
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.views import ClaimView, view_of
+from doxa.queries.views import ClaimView, predicate_key, view_of
 from doxa.recall.candidates import Candidate
 from doxa.recall.files import cypher
 from doxa.store.codec import read_time
@@ -36,7 +36,7 @@ def mark_stale(snapshot: Snapshot, candidates: Sequence[Candidate]) -> None:
 
 
 def _in_place_of(snapshot: Snapshot, claims: list[ClaimView]) -> dict[str, list[ClaimView]]:
-    """Its rivals that hold now, a later claim of the same triple, and what corrected it."""
+    """Its rivals and denials that hold now, a later claim of the same triple, and what corrected it."""
     if not claims:
         return {}
     now, rivalry = times.at(snapshot.now), Rivalry(snapshot.ontology)
@@ -46,10 +46,14 @@ def _in_place_of(snapshot: Snapshot, claims: list[ClaimView]) -> dict[str, list[
     places = {repr(place): place for claim in claims for place in places_of_rivals(rivalry, claim)}
     rows = snapshot.run(cypher("holding_at"), places=list(places.values()), hop=visibility(now)) if places else []
     holding = [view_of(row, snapshot.revision) for (row,) in rows]
+    own = {(claim.head.id, predicate_key(claim.property)) for claim in claims}
+    denying = {"places": [(id, [key], []) for id, key in own], "hop": visibility(now, negated=True)}
+    denials = [view_of(row, snapshot.revision) for (row,) in snapshot.run(cypher("holding_at"), **denying)]
     found = {}
     for claim in claims:
         contests = rivalry[claim.triple()].seats.keys()
         found[claim.id] = [each for each in holding if contests & rivalry[each.triple()].seats.keys()]
+        found[claim.id] += (each for each in denials if each.triple()[:4] == claim.triple()[:4])
         if (other := corrected.get(claim.id)) and other.status in BELIEVED and now.holds(other.period):
             found[claim.id].append(other)
     return found

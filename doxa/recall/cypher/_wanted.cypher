@@ -41,6 +41,6 @@ CALL (t, hop, revision) {
     AND (NOT $distrust OR NOT EXISTS {
       MATCH (o)-[:STATED_BY]->()<-[:RATES]-(rating)
       WHERE rating.revision <= revision < rating.untilRevision AND (rating.untrusted OR rating.assigned = 0)
-    } OR fitting > 0)
+    } OR (fitting > 0 AND 'QUARANTINED' IN hop.statuses))
   RETURN [o.id, o.speakerKey, o.session, o.position, o.tags, EXISTS { (o)<-[:FOUND_IN]-() }] AS fields
 }
