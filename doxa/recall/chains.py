@@ -30,7 +30,7 @@ _THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|pla
 _WHO_DOES = re.compile(
     rf"(who|what|which \w+)( else)? (?!(?:is|are|was|were|do|does|did|has|have|had|can)\b)(\w+) .*{SOMEONE}"
 )
-_BESIDE = re.compile(rf"\b(before|after) (the )?{SOMEONE}")
+_BESIDE = re.compile(r"\b(before|after) \w")
 _DENYING = re.compile(r"\b(not|never)\b|n['\u2019]t\b")
 _MOST_WORDS, _MOST_PREDICATES = 30, 100
 _VAGUE = frozenset(
@@ -74,9 +74,10 @@ class Chains:
             found = ((claim, self._covered(each)) for each, claim in hits[:1])
             return [claim for claim, covered in found if self._mostly(covered) and not self._strangers(covered)]
         chain = self._search()
-        if (chain is None or len(chain.claims) < 2) and (between := self._between()):
-            return self._beside(between)
-        if _BESIDE.search(self._asking) or _DENYING.search(self._asking):
+        beside = self._question.mention.past and _BESIDE.search(self._asking)
+        if (beside or chain is None or len(chain.claims) < 2) and (between := self._between()):
+            return self._beside(between) if beside else [between]
+        if beside or _DENYING.search(self._asking):
             return []
         if chain and self._mostly(chain.covered) and self._owns_up(chain):
             return list(chain.claims)
@@ -102,12 +103,12 @@ class Chains:
         return None
 
     def _beside(self, claim: ClaimView) -> list[ClaimView]:
-        """The claim itself; or for "before Acme" and "after Acme", its neighbour in time."""
+        """For "before Acme" and "after Acme", the claim's neighbour in time."""
         text, entities = fold(self._question.ask.text), self._question.entities
         for of_object, end in zip((True, False), claim.ends(), strict=True):
             if end and (found := re.search(rf"\b(before|after) (the )?{re.escape(entities[end.id])}", text)):
                 return list(filter(None, neighbours(self._pool.snapshot, [claim], found[1] == "after", of_object)))
-        return [claim]
+        return []
 
     def _mostly(self, covered: frozenset[str]) -> bool:
         return 2 * len(covered) > len(self._wanted)

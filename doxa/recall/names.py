@@ -12,7 +12,7 @@ MOST_NAMED = 8
 SOMEONE = "someone"
 USER = "user"
 """The speaker, and the entity, that "I" means."""
-_NAME_WORDS, _LOOKUPS = 8, 500
+_NAME_WORDS, _LOOKUPS = 12, 500
 _PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
 _AROUND = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
 _POSSESSIVE = re.compile(r"['\u2019]s$")
