@@ -17,7 +17,7 @@ COMMIT = f"revision recordedAt warnings changedCount changed {{ id }} claims {{ 
 PREFIXES = """
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-@prefix doxa: <urn:doxa:> .
+@prefix doxa: <urn:doxa:> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 @prefix : <http://example.org/test#> .
 """
 ANYTIME = {"anytime": True}

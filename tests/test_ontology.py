@@ -1,7 +1,14 @@
-import pytest
+import json
+import re
 
+import pytest
+from click.testing import CliRunner
+
+from doxa.cli.main import doxa
 from doxa.core.errors import DoxaError
-from doxa.ontology.compiler import compile_ontology, document_warnings
+from doxa.ingest.ontology_folder import load_folder
+from doxa.ontology.checking import check
+from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, builtin_documents
 from doxa.ontology.encoding import decode_ontology, encode_ontology
 from tests import model
@@ -13,9 +20,9 @@ def compiled(*turtles):
 
 
 def test_each_domain_has_a_built_in_file_and_no_two_share_a_name():
-    names = "canon education financial health location preference relationship routine software work"
+    names = "canon education financial health location preference relationship routine software types work"
     assert [each.name for each in builtin_documents()] == names.split()
-    assert not any(map(document_warnings, builtin_documents()))
+    assert check([], builtin_documents()) == ([], [])
     assert not [name for name in compile_ontology([]).properties if ":" in name]
 
 
@@ -130,3 +137,66 @@ def test_a_misspelt_annotation_warns(memory):
     assert (
         "another spelling" in memory.ontology(":a_b a owl:ObjectProperty . :aB a owl:ObjectProperty .")["warnings"][0]
     )
+
+
+def test_a_preview_counts_what_would_end_merge_or_become_disputed(memory):
+    rows = [("Ada", "drives", "Fiat", 2010), ("Ada", "drives", "Saab", 2015), ("Ada", "steers", "Saab", 2016)]
+    memory.record(*(said(*row) for row in rows), *(said("Bo", "drives", car, 2020) for car in ("Kia", "Seat")))
+    select = "effects(examples: 1) { kind count examples { before { summary } after { summary } } }"
+    edit = ":drives a owl:FunctionalProperty ; owl:equivalentProperty :steers ."
+    found = {each.pop("kind"): each for each in memory.ontology(edit, dryRun=True, select=select)["effects"]}
+    assert {kind: each["count"] for kind, each in found.items()} == {"ENDED": 1, "MERGED": 1, "DISPUTED": 2, "OTHER": 1}
+    assert found["ENDED"]["examples"][0]["after"]["summary"].endswith("Fiat from 2010-01-01 until 2015-01-01")
+    assert memory.revision == 1
+
+
+def test_a_property_is_renamed_without_stranding_its_statements(memory):
+    old = memory.add("Ada", "drives", "Fiat", 2010)
+    memory.ontology(":hasCar a owl:FunctionalProperty ; owl:equivalentProperty :drives .")
+    memory.add("Ada", "hasCar", "Saab", 2015)
+    for name in ("drives", "hasCar"):
+        assert memory.timeline(predicate=name) == [("Fiat", 2010, 2015), ("Saab", 2015, None)]
+    assert memory.claims(predicate="hasCar")[0]["id"] == old
+
+
+def test_an_editor_s_loop_at_the_command_line(served, memory, tmp_path, monkeypatch):
+    monkeypatch.setenv("DOXA_URL", served.url)
+
+    def run(*arguments, status=0):
+        done = CliRunner().invoke(doxa, ["ontology", *map(str, arguments), "--space", memory.space])
+        assert done.exit_code == status, done.output
+        return done.output
+
+    (file := tmp_path / "cars.ttl").write_text(PREFIXES + ":drives a owl:FunctionalProperty, owl:TransitiveProperty .")
+    assert run("check", file, status=1).startswith("contradiction: drives is functional and is transitive")
+    memory.record(said("Ada", "drives", "Fiat", 2010), said("Ada", "drives", "Saab", 2015))
+    file.write_text(first := PREFIXES + ":drives a owl:FunctionalProperty .")
+    assert "Ended sooner: 1" in run("preview", file) and memory.revision == 1
+    assert "At revision 2: 1 claim changed" in run("apply", file) and run("check") == "No faults.\n"
+    assert run("show", "cars") == first and re.search(r"drives +functional", run("show")) and "cars" in run("list")
+    file.write_text(PREFIXES + ":drives rdfs:range :Car .")
+    assert "- :drives a owl:FunctionalProperty\n+ :drives rdfs:range :Car\n" in (difference := run("diff", file))
+    assert "Extended: 1" in run("apply", file) and run("diff", "--since", 2) == difference
+    assert "Car" in run("show", "--classes") and ":drives rdfs:range :Car" in run("export")
+    run("remove", "cars")
+    versions = json.loads(run("history", "cars", "--json"))["ontologyHistory"]
+    assert [list(each.values()) for each in versions] == [[3, 4], [2, 3]]
+    assert "no ontology" in run("remove", "cars", status=1) + run("restore", "cars", 4, status=1)
+    assert "Ended sooner: 1" in run("restore", "cars", 2) and run("show", "cars") == first
+
+
+def test_a_folder_never_overwrites_an_edit_made_through_the_api(database, memory, tmp_path, caplog):
+    (folder := tmp_path / memory.space).mkdir()
+
+    def load(version):
+        for name in ("edited", "plain", "removed"):
+            (folder / f"{name}.ttl").write_text(f"{PREFIXES}:{name} a owl:ObjectProperty . # {version}")
+        load_folder(database, tmp_path)
+        return {each["name"]: each["turtle"][-1] for each in memory.read("ontologies", "name turtle")}
+
+    (folder / "broken.ttl").write_text("oops")
+    assert load(1) == load(1) == {"edited": "1", "plain": "1", "removed": "1"} and memory.revision == 3
+    memory.ontology(":edited a owl:FunctionalProperty . # x", "edited")
+    memory.mutate("removeOntology", name="removed")
+    assert load(2) == {"edited": "x", "plain": "2"}
+    assert all(f"{name}.ttl was not loaded" in caplog.text for name in ("broken", "edited", "removed"))

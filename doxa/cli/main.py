@@ -13,6 +13,7 @@ from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.cypher import cypher
 from doxa.cli.explain import explain
 from doxa.cli.importing import import_files
+from doxa.cli.ontology import ontology
 from doxa.cli.output import print_error, print_json
 from doxa.cli.recall import recall
 from doxa.cli.review import review
@@ -34,7 +35,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[cypher, explain, import_files, recall, review, trust],
+    commands=[cypher, explain, import_files, ontology, recall, review, trust],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="doxa")
@@ -47,15 +48,21 @@ def doxa() -> None:
 @click.option("--host", default="127.0.0.1", show_default=True, help="A loopback address.")
 @click.option("--port", default=7411, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one.")
 @click.option("--demo", is_flag=True, help='Load fictional sample data into the space "demo".')
+@click.option(
+    "--ontologies",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Load the ontology files in this folder. Default: `ontologies` in the home.",
+)
 @click.option("--on-demand", is_flag=True, hidden=True)
-def serve(home: Path | None, host: str, port: int, demo: bool, on_demand: bool) -> None:
+def serve(home: Path | None, host: str, port: int, demo: bool, ontologies: Path | None, on_demand: bool) -> None:
     """Serve GraphQL, on a Neo4j of Doxa's own unless DOXA_NEO4J_URI names one."""
     from doxa.server.serve import Options, serve
     from doxa.store.settings import home_folder
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("doxa").setLevel(logging.INFO)
-    serve(Options(home_folder(home), host, port, demo, on_demand))
+    serve(Options(home_folder(home), host, port, demo, on_demand, ontologies))
 
 
 @doxa.command()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from doxa.core.classes import Classes
 from doxa.core.text import fold_predicate
 from doxa.core.time import DAY, Duration
 
@@ -69,6 +70,12 @@ class Property:
     preference: bool = field(default=False, compare=False)
     narrows: bool = field(default=True, compare=False)
     """For a transitive property: whether its subject is a more precise answer than its object."""
+    irreflexive: bool = field(default=False, compare=False)
+    chains: tuple[tuple[Role, ...], ...] = field(default=(), compare=False)
+    """Each sequence of roles that implies it."""
+    domain: tuple[str, ...] = field(default=(), compare=False)
+    range: tuple[str, ...] = field(default=(), compare=False)
+    datatypes: tuple[str, ...] = field(default=(), compare=False)
 
 
 _undeclared = lru_cache(maxsize=4096)(Property)
@@ -78,9 +85,14 @@ class Ontology:
     """The behaviours that hold in a space at one revision."""
 
     def __init__(
-        self, properties: Iterable[Property], spellings: Mapping[str, Predicate], canon: CanonRules = NO_RULES
+        self,
+        properties: Iterable[Property],
+        spellings: Mapping[str, Predicate],
+        canon: CanonRules = NO_RULES,
+        classes: Classes | None = None,
+        strict: bool = False,
     ) -> None:
-        self.canon = canon
+        self.canon, self.classes, self.strict = canon, classes or Classes(), strict
         self.properties = {each.name: each for each in properties}
         self.spellings = dict(spellings)
         self._subs: dict[str, list[Role]] = defaultdict(list)
@@ -126,6 +138,16 @@ class Ontology:
     def _implying(self, role: Role) -> frozenset[Role]:
         """The role and every role that implies it, with symmetric ones in both readings."""
         return self._family(role, self._subs.get(role.property, ()))
+
+    def chains(self, role: Role) -> list[tuple[Role, ...]]:
+        own = self[role.property].chains
+        return [tuple(each.turned() for each in reversed(chain)) for chain in own] if role.backwards else list(own)
+
+    def classes_of(self, role: Role) -> tuple[str, ...]:
+        """Those that it gives its subject, with their super-classes, leaving out what its super-properties give."""
+        own = self[role.property]
+        declared = own.domain + own.range if own.symmetric else own.range if role.backwards else own.domain
+        return tuple(dict.fromkeys(each for name in declared for each in self.classes.implied(name)))
 
     def dependents(self, role: Role) -> list[Role]:
         """The roles of an entity that end when this role of that entity does."""

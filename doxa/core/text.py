@@ -4,6 +4,8 @@ import hashlib
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 
 from doxa.core import limits
@@ -56,6 +58,12 @@ def fold_predicate(spelling: str) -> str:
     if folded.startswith("<") and folded.endswith(">"):
         folded = folded[1:-1] or folded
     return _PREDICATE_SEPARATORS.sub("", folded) or folded
+
+
+def nearest(spelling: str, names: Iterable[str]) -> str | None:
+    """The name that was probably meant."""
+    by_fold = {fold_predicate(name): name for name in names}
+    return next((by_fold[each] for each in get_close_matches(fold_predicate(spelling), by_fold, 1, 0.7)), None)
 
 
 def check_value(value: object) -> Value:

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from doxa.core.classes import TYPE
 from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
 from doxa.core.statements import Entry, EpistemicType, Hold, Statement
 from doxa.core.text import digest
 from doxa.core.time import Instant
+from doxa.ingest.conformity import Conformity
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.records import Key, fingerprint
 from doxa.ingest.terms import Lookup
@@ -21,8 +23,12 @@ class Draft(NamedTuple):
     claim: ClaimInput
     source: str
     key: Key | None
+    typings: tuple["Draft", ...] = ()
+    """The claims that its subjectType and objectType stand for."""
 
     def look_up(self, lookup: Lookup) -> None:
+        for each in self.typings:
+            each.look_up(lookup)
         lookup.add_claim(self.claim, self.source)
         if self.key:
             lookup.keys.add(self.key.hash)
@@ -30,7 +36,18 @@ class Draft(NamedTuple):
 
 def draft_of(space: str, claim: ClaimInput, default_source: str) -> Draft:
     source = claim.source or default_source
-    return Draft(claim, source, Key(digest(space, "claim", claim.key), claim.content(source)) if claim.key else None)
+    key = Key(digest(space, "claim", claim.key), claim.content(source)) if claim.key else None
+    ends = ((claim.subject, claim.subject_type), (claim.object, claim.object_type))
+    typings = (
+        ClaimInput(name, TYPE, value=type, epistemic_type=claim.epistemic_type) for name, type in ends if name and type
+    )
+    return Draft(claim, source, key, tuple(_typing(space, each, source) for each in typings))
+
+
+def _typing(space: str, claim: ClaimInput, source: str) -> Draft:
+    """A source gives an entity a type once, however many of its claims say so."""
+    content = claim.content(source)
+    return Draft(claim, source, Key(digest(space, "type", content), content))
 
 
 class Setting(NamedTuple):
@@ -49,6 +66,9 @@ class Admission:
         self._write = write
         self._candidates: list[tuple[Statement, Key | None]] = []
         self._keyed: dict[str, tuple[str, str]] = {}
+        self._conformity = Conformity(write)
+        self.typings = 0
+        """How many statements it has proposed for a subjectType or objectType."""
 
     def seen(self, draft: Draft) -> str | None:
         """The statement that its key already names. Raises, having changed nothing, if it cannot be admitted."""
@@ -66,18 +86,14 @@ class Admission:
         for name in filter(None, (claim.subject, claim.object)):
             write.terms.check_entity(name)
         write.predicate(claim.predicate, claim.object is None)
+        self._conformity.check([*(each.claim for each in draft.typings), claim])
         return None
 
     def propose(self, draft: Draft, setting: Setting) -> str:
         write, terms, claim = self._write, self._write.terms, draft.claim
         if setting.withdrawn:
             raise conflict(f"The observation {setting.observation} has been withdrawn. Record it under a new key.")
-        first_spelling = terms.predicate(claim.predicate)
-        if not write.ontology.predicate(claim.predicate):
-            write.warn(
-                f"The ontology does not know the predicate {shown(first_spelling)}, so it can have many values "
-                "at once. To change that, declare it with putOntology."
-            )
+        self._conformity.warn_if_unknown(terms.predicate(claim.predicate))
         source = (None if claim.source else setting.source) or terms.source(draft.source)
         statement = Statement(
             id=write.ids.new(Kind.STATEMENT),
@@ -100,6 +116,10 @@ class Admission:
             hold=hold_for(write, source, claim.epistemic_type),
         )
         self.propose_statement(statement, draft.key)
+        for each in draft.typings:
+            if each.key and each.key.hash not in self._keyed and each.key.hash not in write.keys:
+                self.propose(each, Setting(setting.observed_at, source=source))
+                self.typings += 1
         return statement.id
 
     def propose_statement(self, statement: Statement, key: Key | None = None) -> None:

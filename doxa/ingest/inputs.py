@@ -36,6 +36,8 @@ class ClaimInput:
     quote: str | None = None
     key: str | None = None
     negated: bool = False
+    subject_type: str | None = None
+    object_type: str | None = None
     start: Instant | None = field(init=False)
     end: Instant | None = field(init=False)
 
@@ -49,6 +51,12 @@ class ClaimInput:
         self.value = None if self.value is None else check_value(self.value)
         self.context = _optional_name("context", self.context)
         self.source = _optional_name("source", self.source)
+        self.subject_type = _optional_name("subjectType", self.subject_type)
+        self.object_type = _optional_name("objectType", self.object_type)
+        if self.object_type and not self.object:
+            raise bad_input(
+                f"objectType is {shown(self.object_type)}, but there is a value and no object. Leave it out."
+            )
         if self.confidence is not None and not 0 <= self.confidence <= 1:
             raise bad_input(f"confidence is {shown(self.confidence)}. Give a number from 0 to 1.")
         if self.quote is not None:

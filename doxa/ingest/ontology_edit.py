@@ -1,11 +1,11 @@
-"""`putOntology`: change a space's documents, and derive again the claims that they bear on."""
+"""Change a space's documents, and derive again the claims that they bear on."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from doxa.core import limits
-from doxa.core.errors import DoxaError, conflict, shown
+from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.ids import Kind
 from doxa.core.properties import Ontology
 from doxa.core.rivalry import Rivalry
@@ -16,29 +16,72 @@ from doxa.ingest.files import cypher
 from doxa.ingest.request import Outcome, Request
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Write
-from doxa.ontology.compiler import compile_ontology, document_warnings
-from doxa.ontology.documents import Document
+from doxa.ontology.checking import findings
+from doxa.ontology.compiler import compile_ontology
+from doxa.ontology.documents import Document, parse, with_document
 from doxa.ontology.encoding import encode_ontology
 from doxa.queries.commits import Operation
-from doxa.queries.snapshot import StoredDocument, ontology_documents
+from doxa.queries.snapshot import StoredDocument, document_versions, ontology_documents, present_documents
 from doxa.queries.views import predicate_key
 
 
-def put_ontology(request: Request, name: str, turtle: str) -> Receipt:
+def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = False) -> Receipt:
+    """A file from the folder gives way to whatever was last done to its document through the API."""
     document = Document(check_name("name", name), turtle)
-    warnings = document_warnings(document)  # parses it before the space is locked
+    parse(document)
+    with suppress(DoxaError):  # the slow part is then cached before the space is locked
+        compile_ontology(with_document(present_documents(request.link, request.space), document))
 
     def act(write: Write) -> Outcome:
-        current = ontology_documents(write.before)
-        same_name = [each for each in current if each.document.name == document.name]
-        for warning in warnings:
-            write.warn(warning)
-        if not same_name or same_name[0].document != document:
-            position = same_name[0].position if same_name else write.revision
-            _replace(write, current, document.name, StoredDocument(document, position, write.revision))
+        last = next(iter(document_versions(write.before, document.name, 1)), None) if from_folder else None
+        if last and (last.until_revision or (not last.from_folder and last.document != document)):
+            raise conflict(
+                f"The ontology {shown(name)} was {'removed' if last.until_revision else 'put'} through the API, so "
+                "the file is left out. To use the file, run `doxa ontology apply` on it."
+            )
+        _put(write, document, from_folder)
         return Outcome()
 
     return run_write(request, Job(Operation.PUT_ONTOLOGY, act, document))
+
+
+def remove_ontology(name: str) -> Job:
+    name = check_name("name", name)
+
+    def act(write: Write) -> Outcome:
+        current = ontology_documents(write.before)
+        if all(each.document.name != name for each in current):
+            raise not_found(f"Space {shown(write.space)} has no ontology {shown(name)}. See `doxa ontology list`.")
+        _replace(write, current, name, None)
+        return Outcome()
+
+    return Job(Operation.REMOVE_ONTOLOGY, act, name)
+
+
+def restore_ontology(name: str, revision: int) -> Job:
+    """Puts the text that the document had at that revision."""
+    name = check_name("name", name)
+
+    def act(write: Write) -> Outcome:
+        then = ontology_documents(write.snapshot(revision)) if revision < write.revision else []
+        if not (earlier := next((each for each in then if each.document.name == name), None)):
+            raise not_found(f"There was no ontology {shown(name)} at revision {revision}. See `doxa ontology history`.")
+        _put(write, earlier.document, position=earlier.position)
+        return Outcome()
+
+    return Job(Operation.PUT_ONTOLOGY, act, (name, revision))
+
+
+def _put(write: Write, document: Document, from_folder: bool = False, position: int | None = None) -> None:
+    current = ontology_documents(write.before)
+    same_name = next((each for each in current if each.document.name == document.name), None)
+    documents = [each.document for each in current]
+    if not same_name or same_name.document != document:
+        position = same_name.position if same_name else position or write.revision
+        new = StoredDocument(document, position, write.revision, None, from_folder)
+        documents = _replace(write, current, document.name, new)
+    for finding in findings(documents, document):
+        write.warn(finding.message)
 
 
 def revert_documents(write: Write, revision: int) -> None:
@@ -55,15 +98,17 @@ def revert_documents(write: Write, revision: int) -> None:
             _replace(write, list(current.values()), name, before.get(name))
 
 
-def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: StoredDocument | None) -> None:
+def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: StoredDocument | None) -> list[Document]:
+    """Gives the documents afterwards."""
     kept = [each for each in current if each.document.name != name] + ([new] if new else [])
     limits.at_most("Ontology documents", len(kept), limits.ONTOLOGY_DOCUMENTS, "Combine some of them.")
     old = write.ontology
-    ontology = compile_ontology([each.document for each in sorted(kept, key=lambda each: each.position)])
+    documents = [each.document for each in sorted(kept, key=lambda each: each.position)]
+    ontology = compile_ontology(documents)
     write.link.run(cypher("close_document"), space=write.space, name=name, revision=write.revision)
     if new:
         fields = {"space": write.space, "name": name, "turtle": new.document.turtle, "position": new.position}
-        write.delta.node(None, "OntologyDocument", fields | write.opened)
+        write.delta.node(None, "OntologyDocument", fields | {"fromFolder": new.from_folder or None} | write.opened)
     write.ontology_id = write.ids.new(Kind.ONTOLOGY)
     write.delta.node(None, "Ontology", {
         "space": write.space,
@@ -82,6 +127,7 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     limits.at_most("Claims that this edit bears on", len(found), most, advice)
     write.loader.read(Wants(claims={id for id, _ in found}, statements_of={id for id, live in found if live}))
     _reword(write, [id for id, live in found if not live])
+    return documents
 
 
 def _reword(write: Write, retracted: Sequence[str]) -> None:

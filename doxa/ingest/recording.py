@@ -69,9 +69,7 @@ def _nested_drafts(request: Request, observation: ObservationInput) -> Iterator[
         if observation.key and not draft.key:
             content = claim.content(claim.source)
             ranks[content] += 1
-            draft = Draft(
-                claim, draft.source, Key(digest(request.space, observation.key, content, ranks[content]), content)
-            )
+            draft = draft._replace(key=Key(digest(request.space, observation.key, content, ranks[content]), content))
         yield draft
 
 

@@ -1,98 +1,82 @@
-"""From Turtle documents to property behaviours."""
+"""From documents to property behaviours."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from rdflib import OWL, RDF, RDFS, Node, URIRef
 
+from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
-from doxa.core.text import fold_predicate
-from doxa.ontology.documents import Axiom, Document, builtin_documents, parse
-from doxa.ontology.hierarchy import close_hierarchy
-from doxa.ontology.naming import name_properties
-from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SPACE, short
+from doxa.ontology.axioms import Axioms
+from doxa.ontology.documents import Document, builtin_documents, parse
+from doxa.ontology.hierarchy import TOP_PROPERTIES, close_hierarchy
+from doxa.ontology.naming import name_terms
+from doxa.ontology.taxonomy import compile_classes, datatype_of, is_class
+from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SPACE, TERMS, flag, short
 
-_TRAITS: dict[Node, str] = {OWL.AsymmetricProperty: "asymmetric", OWL.TransitiveProperty: "transitive"}
-_CLASSES = {
-    *_TRAITS, RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.SymmetricProperty,
-    OWL.FunctionalProperty, OWL.InverseFunctionalProperty, OWL.ReflexiveProperty, OWL.IrreflexiveProperty,
+TRAITS: dict[Node, str] = {
+    OWL.AsymmetricProperty: "asymmetric",
+    OWL.TransitiveProperty: "transitive",
+    OWL.IrreflexiveProperty: "irreflexive",
+}
+KINDS = {
+    *TRAITS, RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.SymmetricProperty,
+    OWL.FunctionalProperty, OWL.InverseFunctionalProperty, OWL.ReflexiveProperty,
 }  # fmt: skip
-_LINKS = {RDFS.subPropertyOf, OWL.inverseOf, OWL.propertyDisjointWith, DOXA.dependsOn}
+LINKS = {RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf, OWL.propertyDisjointWith, DOXA.dependsOn}
+_DECLARING = {*LINKS, *ANNOTATIONS, RDFS.domain, RDFS.range, OWL.propertyChainAxiom}
+_NO_PROPERTIES = {*map(str, TERMS), *TOP_PROPERTIES}
 
 
 def compile_ontology(documents: Sequence[Document]) -> Ontology:
     """A space's own documents, in the order in which they were first put, over the built-in ones."""
+    return _compiled(tuple(documents))
+
+
+@lru_cache(maxsize=8)
+def _compiled(documents: tuple[Document, ...]) -> Ontology:
     own = [parse(document) for document in documents]
     builtin = [parse(document) for document in builtin_documents()]
-    own_axioms = [axiom for each in own for axiom in _plain(each.axioms)]
-    builtin_axioms = [axiom for each in builtin for axiom in each.axioms]
-    return _Compiler(own_axioms, builtin_axioms, [each.prefixes for each in own + builtin]).ontology()
+    stated = Axioms(axiom for each in own for axiom in each.axioms)
+    return _Compiler(
+        Axioms([*stated.all, *stated.pairwise()]),
+        Axioms(axiom for each in builtin for axiom in each.axioms),
+        [each.prefixes for each in own + builtin],
+    ).ontology()
 
 
-def document_warnings(document: Document) -> list[str]:
-    axioms = parse(document).axioms
-    terms = {str(predicate) for _, predicate, _ in axioms if str(predicate).startswith(DOXA)}
-    known = ", ".join(str(term).removeprefix(DOXA) for term in ANNOTATIONS)
-    warnings = [
-        f"doxa:{term.removeprefix(DOXA)} means nothing to Doxa. Its annotations are {known}."
-        for term in sorted(terms - set(map(str, ANNOTATIONS)))
-        if ":" not in term.removeprefix(DOXA)
-    ]
-    if any(
-        predicate in RULES and str(subject).lower() == str(SPACE) != str(subject) for subject, predicate, _ in axioms
-    ):
-        warnings.append("Rules for the whole space are said of doxa:space, in lower case.")
-    spelt: dict[str, str] = {}
-    for iri in dict.fromkeys(_mentions(axioms)):
-        if (first := spelt.setdefault(fold_predicate(iri), iri)) != iri:
-            warnings.append(f"<{iri}> is only another spelling of <{first}>, so no claim can use it. Rename one.")
-    if not spelt and not any(subject == SPACE for subject, _, _ in axioms):
-        warnings.append("The document says nothing about any property.")
-    return warnings
-
-
-def _plain(axioms: list[Axiom]) -> list[Axiom]:
-    """Adds the pairwise form of each owl:AllDisjointProperties."""
-    links = {(subject, predicate): object for subject, predicate, object in axioms}
-    pairs: list[Axiom] = []
-    for subject, predicate, object in axioms:
-        if predicate == RDF.type and object == OWL.AllDisjointProperties:
-            members: list[Node] = []
-            cell = links.get((subject, OWL.members))
-            while cell is not None and (member := links.get((cell, RDF.first))) and member not in members:
-                pairs += ((other, OWL.propertyDisjointWith, member) for other in members)
-                members.append(member)
-                cell = links.get((cell, RDF.rest))
-    return axioms + pairs
-
-
-def _mentions(axioms: list[Axiom]) -> Iterator[str]:
+def properties_in(axioms: Axioms) -> list[str]:
     """The IRIs used as properties: first those that something is said of, then those only referred to."""
-    for subject, predicate, object in axioms:
-        declares = object in _CLASSES if predicate == RDF.type else predicate in (RDFS.domain, RDFS.range)
-        declares = declares or predicate in _LINKS or predicate in ANNOTATIONS
-        if declares and isinstance(subject, URIRef) and subject != SPACE:
-            yield str(subject)
-    for _, predicate, object in axioms:
-        if isinstance(object, URIRef) and predicate in _LINKS:
-            yield str(object)
+    found = [
+        subject
+        for subject, predicate, object in axioms.all
+        if predicate in _DECLARING or (object in KINDS and predicate == RDF.type)
+    ]
+    found += (object for _, predicate, object in axioms.all if predicate in LINKS)
+    found += (each for _, chain in axioms.pairs(OWL.propertyChainAxiom) for each in axioms.members(chain))
+    found += (each for _, each in axioms.pairs(OWL.onProperty))
+    return list(
+        dict.fromkeys(str(each) for each in found if isinstance(each, URIRef) and str(each) not in _NO_PROPERTIES)
+    )
 
 
 class _Compiler:
-    def __init__(self, own: list[Axiom], builtin: list[Axiom], prefixes: list[dict[str, str]]) -> None:
-        self._axioms = builtin + own  # the later of two annotations wins
-        built_in = dict.fromkeys(_mentions(builtin))
-        iris = [*(iri for iri in dict.fromkeys(_mentions(own)) if iri not in built_in), *built_in]
-        self._names = name_properties(iris, prefixes)
+    def __init__(self, own: Axioms, builtin: Axioms, prefixes: list[dict[str, str]]) -> None:
+        self._axioms = Axioms(builtin.all + own.all)  # the later of two annotations wins
+        built_in = dict.fromkeys(properties_in(builtin))
+        iris = [*(iri for iri in properties_in(own) if iri not in built_in), *built_in]
+        self._names = name_terms(iris, prefixes, self._axioms)
+        self._classes, self._class_names = compile_classes(own, prefixes)
         self._implied = close_hierarchy(self._axioms)
         self._roles: dict[str, Role] = {}
         self._fields: dict[str, dict[str, Any]] = defaultdict(dict)
         # Of two inverses, claims are stored under the one that the other is declared the inverse of.
-        secondary = {str(subject) for subject, predicate, _ in self._axioms if predicate == OWL.inverseOf}
+        secondary = {str(subject) for subject, _ in self._axioms.pairs(OWL.inverseOf)}
         for iri in sorted(iris, key=lambda iri: (iri not in built_in, iri in secondary)):
             if iri not in self._roles:
                 self._found_property(iri)
@@ -111,8 +95,15 @@ class _Compiler:
 
     def ontology(self) -> Ontology:
         canon: dict[str, Any] = {}
-        for subject, predicate, object in self._axioms:
-            if subject == SPACE and predicate in RULES:
+        strict = False
+        for subject, predicate, object in self._axioms.all:
+            if predicate == DOXA.strict:
+                if subject != SPACE:
+                    raise bad_input(f"doxa:strict is said of {shown(str(subject))}. Say it of doxa:space.")
+                strict = flag(predicate, object)
+            elif predicate == RDFS.subClassOf and (role := self._stored(self._axioms.single_valued(subject, object))):
+                self._apply(role, RDF.type, OWL.FunctionalProperty)
+            elif subject == SPACE and predicate in RULES:
                 _add_rule(canon, predicate, object)
             elif subject == SPACE and predicate in ANNOTATIONS:
                 raise bad_input(f"{short(predicate)} is said of doxa:space, but applies to properties. Name one.")
@@ -125,13 +116,18 @@ class _Compiler:
             spelling: Predicate(self._names.shown[iri], self._roles[iri])
             for spelling, iri in self._names.spellings.items()
         }
-        return Ontology(_with_depths([self._property(name) for name in self._fields]), spellings, CanonRules(**canon))
+        properties = _with_depths([self._property(name) for name in self._fields])
+        return Ontology(properties, spellings, CanonRules(**canon), self._classes, strict)
+
+    def _stored(self, role: Role | None) -> Role | None:
+        """From a role by its IRI to the one under which its claims are stored."""
+        return self._roles[role.property].turned(role.backwards) if role and role.property in self._roles else None
 
     def _apply(self, role: Role, predicate: Node, object: Node) -> None:
         fields = self._fields[role.property]
-        other = self._roles.get(str(object)) if isinstance(object, URIRef) else None
-        if predicate == RDF.type and object in _TRAITS:
-            fields[_TRAITS[object]] = True
+        other = self._stored(self._axioms.role(object))
+        if predicate == RDF.type and object in TRAITS:
+            fields[TRAITS[object]] = True
         elif predicate == RDF.type and object in (OWL.FunctionalProperty, OWL.InverseFunctionalProperty):
             forwards = fields["symmetric"] or (object == OWL.FunctionalProperty) != role.backwards
             fields["functional" if forwards else "inverse_functional"] = True
@@ -143,11 +139,26 @@ class _Compiler:
         elif predicate == OWL.propertyDisjointWith and other:
             for one, two in ((role, other), (other, role)):
                 self._fields[one.property].setdefault("disjoint", set()).add(two.turned(one.backwards))
+        elif predicate in (RDFS.domain, RDFS.range) and str(object) in self._class_names and is_class(object):
+            end = "domain" if (predicate == RDFS.domain) != role.backwards else "range"
+            fields.setdefault(end, set()).add(self._class_names[str(object)])
+        elif predicate == RDFS.range and (datatype := datatype_of(object)):
+            fields.setdefault("datatypes", set()).add(datatype)
+        elif predicate == OWL.propertyChainAxiom:
+            fields.setdefault("chains", set()).add(self._chain(object, role.backwards))
         elif predicate == DOXA.dependsOn:
             if not other:
                 raise bad_input(f"doxa:dependsOn needs a property, not {shown(str(object))}. Give its IRI.")
             ends = (False, True) if fields["symmetric"] else (role.backwards,)
             fields.setdefault("depends_on", set()).update((of_object, other) for of_object in ends)
+
+    def _chain(self, cell: Node, backwards: bool) -> tuple[Role, ...]:
+        members = self._axioms.members(cell)
+        limits.at_most("Properties in a chain", len(members), limits.STEPS, "Name a part of it as a property.")
+        roles = [role.turned(backwards) for each in members if (role := self._stored(self._axioms.role(each)))]
+        if not roles or len(roles) < len(members):
+            raise bad_input("owl:propertyChainAxiom needs a list of properties. Write it like ( :parent :brother ).")
+        return tuple(roles[:: -1 if backwards else 1])
 
     def _property(self, name: str) -> Property:
         fields = self._fields[name]

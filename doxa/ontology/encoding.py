@@ -4,6 +4,7 @@ import json
 from dataclasses import fields
 from typing import Any
 
+from doxa.core.classes import Class, Classes
 from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
 from doxa.core.time import Duration
 
@@ -13,9 +14,9 @@ def encode_ontology(ontology: Ontology) -> str:
         {field.name: value for field in fields(each) if (value := getattr(each, field.name)) != field.default}
         for each in ontology.properties.values()
     ]
-    return json.dumps(
-        {"properties": properties, "spellings": ontology.spellings, "canon": ontology.canon}, sort_keys=True
-    )
+    classes = [list(ontology.classes.by_name.values()), ontology.classes.spellings]
+    whole = {"spellings": ontology.spellings, "canon": ontology.canon, "classes": classes, "strict": ontology.strict}
+    return json.dumps({"properties": properties, **whole}, sort_keys=True)
 
 
 def decode_ontology(text: str) -> Ontology:
@@ -25,12 +26,18 @@ def decode_ontology(text: str) -> Ontology:
             each[key] = Duration(*each[key])
         for key in each.keys() & {"supers", "disjoint"}:
             each[key] = tuple(Role(*role) for role in each[key])
+        for key in each.keys() & {"domain", "range", "datatypes"}:
+            each[key] = tuple(each[key])
+        each["chains"] = tuple(tuple(Role(*role) for role in chain) for chain in each.get("chains", ()))
         each["canon"] = _rules(each.get("canon", ()))
         each["depends_on"] = tuple((of_object, Role(*role)) for of_object, role in each.get("depends_on", ()))
+    classes, spellings = stored.get("classes", ((), {}))
     return Ontology(
         (Property(**each) for each in stored["properties"]),
         {spelling: Predicate(name, Role(*role)) for spelling, (name, role) in stored["spellings"].items()},
         _rules(stored["canon"]),
+        Classes({name: Class(name, tuple(supers), tuple(disjoint)) for name, supers, disjoint in classes}, spellings),
+        stored.get("strict", False),
     )
 
 

@@ -1,59 +1,56 @@
-"""Which properties imply which, closed by owlrl."""
+"""Which properties imply which, and which classes.
+
+owlrl gives the same closure, and the tests hold this to it, but it takes many times longer on a large ontology.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-from owlrl import DeductiveClosure, OWLRL_Semantics
-from rdflib import OWL, RDF, RDFS, Graph, Node, URIRef
+from rdflib import OWL, RDF, RDFS
 
 from doxa.core import limits
 from doxa.core.properties import Role
-from doxa.ontology.documents import Axiom
+from doxa.ontology.axioms import Axioms
+
+T = TypeVar("T")
+
+TOP_PROPERTIES = {str(OWL.topObjectProperty), str(OWL.topDataProperty)}
+"""Protégé files every property under one of these, which says nothing."""
 
 
-def close_hierarchy(axioms: Iterable[Axiom]) -> dict[Role, set[Role]]:
+def close_hierarchy(axioms: Axioms) -> dict[Role, set[Role]]:
     """For each role (named by IRI) in a hierarchy, inverse pair or symmetry, every role that it implies.
 
-    OWL 2 RL draws no conclusions about a property from its inverse. So each property's backward
-    reading gets a node of its own, which turns inverses and symmetry into plain sub-properties.
+    With a role for each property's backward reading, inverses and symmetry are plain sub-properties.
     """
     steps: set[tuple[Role, Role]] = set()
-    for subject, predicate, object in axioms:
-        one, other = Role(str(subject)), Role(str(object))
-        if not isinstance(subject, URIRef) or not isinstance(object, URIRef):
-            continue
-        if predicate == RDFS.subPropertyOf:
-            steps.add((one, other))
-        elif predicate == OWL.inverseOf:
-            steps.update([(one, other.turned()), (other.turned(), one)])
-        elif predicate == RDF.type and object == OWL.SymmetricProperty:
-            steps.add((one, one.turned()))
+    for predicate in (RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf):
+        for one, other in (map(axioms.role, pair) for pair in axioms.pairs(predicate)):
+            if one and other and other.property not in TOP_PROPERTIES:
+                other = other.turned(predicate == OWL.inverseOf)
+                steps.update([(one, other), (other, one)][: 1 if predicate == RDFS.subPropertyOf else 2])
+    symmetric = (axioms.role(subject) for subject, kind in axioms.pairs(RDF.type) if kind == OWL.SymmetricProperty)
+    steps.update((role, role.turned()) for role in symmetric if role)
     limits.at_most(
         "Sub-property, inverse and symmetry axioms", len(steps), limits.PROPERTY_AXIOMS, "Use a smaller ontology."
     )
     steps |= {(lower.turned(), upper.turned()) for lower, upper in steps}
-    _check_size(steps)
-
-    nodes = {role: URIRef(f"urn:role:{n}") for n, role in enumerate({role for step in steps for role in step})}
-    graph = Graph()
-    for lower, upper in steps:
-        graph.add((nodes[lower], RDFS.subPropertyOf, nodes[upper]))
-    DeductiveClosure(OWLRL_Semantics).expand(graph)
-    roles: dict[Node, Role] = {node: role for role, node in nodes.items()}
-    return {
-        role: {role, *(roles[each] for each in graph.objects(node, RDFS.subPropertyOf) if each in roles)}
-        for role, node in nodes.items()
-    }
+    return closure(steps, limits.PROPERTY_ANCESTORS, lambda role: f"Properties implied by <{role.property}>")
 
 
-def _check_size(steps: set[tuple[Role, Role]]) -> None:
-    """Refuse quickly what would take the reasoner minutes."""
-    above = defaultdict(set)
+def closure(steps: Iterable[tuple[T, T]], most: int, what: Callable[[T], str]) -> dict[T, set[T]]:
+    """Each node with all that are above it, and itself."""
+    above: dict[T, set[T]] = defaultdict(set)
     for lower, upper in steps:
         above[lower].add(upper)
-    for role in list(above):
-        seen, frontier = set[Role](), {role}
+        above.setdefault(upper, set())
+    closed = {}
+    for node in above:
+        closed[node] = seen = {node}
+        frontier = {node}
         while frontier := {upper for each in frontier for upper in above[each]} - seen:
             seen |= frontier
-            what = f"Properties implied by <{role.property}>"
-            limits.at_most(what, len(seen), limits.PROPERTY_ANCESTORS, "Flatten the hierarchy.")
+            if len(seen) > most + 1:
+                limits.at_most(what(node), len(seen) - 1, most, "Flatten the hierarchy.")
+    return closed

@@ -1,10 +1,19 @@
-"""The names by which callers know the properties of an ontology."""
+"""The names by which callers know the properties and classes of an ontology."""
 
 import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from rdflib import RDFS, Literal, URIRef
+
+from doxa.core import limits
 from doxa.core.text import fold_predicate
+from doxa.ontology.axioms import Axioms
+
+# As OBO, Wikidata, Protégé and WebProtégé make them.
+_OPAQUE = re.compile(
+    r"[A-Za-z]{0,20}[_-]?\d+|.*[0-9a-f]{8}([_-][0-9a-f]{4}){3}[_-][0-9a-f]{12}|R(?=.*\d)[A-Za-z\d]{19,}"
+)
 
 
 class Names(NamedTuple):
@@ -14,15 +23,24 @@ class Names(NamedTuple):
     """The IRI of each folded spelling."""
 
 
-def name_properties(iris: Iterable[str], prefixes: Iterable[Mapping[str, str]]) -> Names:
-    """Both arguments come in order of precedence: the first to want a name keeps it."""
-    bindings = [binding for each in prefixes for binding in each.items()]
+def name_terms(iris: Iterable[str], prefixes: Iterable[Mapping[str, str]], axioms: Axioms) -> Names:
+    """IRIs and prefixes come in order of precedence: the first to want a name keeps it."""
+    bindings = list(dict.fromkeys(binding for each in prefixes for binding in each.items()))
     names = Names({}, {})
     for iri in iris:
         local = re.split(r"[#/:]", iri)[-1]
+        label = _label(axioms, iri) if not local or _OPAQUE.fullmatch(local) else None
         prefixed = [f"{prefix}:{iri.removeprefix(base)}" for prefix, base in bindings if iri.startswith(base)]
-        for spelling in filter(None, (local, *sorted(prefixed, key=len), iri)):
+        for spelling in filter(None, (label, local, *sorted(prefixed, key=len), iri)):
             if names.spellings.setdefault(fold_predicate(spelling), iri) == iri:
                 names.shown.setdefault(iri, spelling)
         names.shown.setdefault(iri, iri)
     return names
+
+
+def _label(axioms: Axioms, iri: str) -> str | None:
+    """In English or no language, if there is one."""
+    labels = [each for each in axioms.values(URIRef(iri), RDFS.label) if isinstance(each, Literal)]
+    labels.sort(key=lambda each: (each.language or "en").partition("-")[0] != "en")
+    usable = (" ".join(each.split()) for each in labels)
+    return next((each for each in usable if each.isprintable() and 0 < len(each) <= limits.NAME_CHARS), None)

@@ -1,5 +1,6 @@
 """Finding the stored claims that match a filter."""
 
+from doxa.core.errors import bad_input
 from doxa.core.when import When
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, Parameters, hop, name_key, predicate_named, visibility
@@ -13,6 +14,8 @@ class Search:
     """Starts from the first of these that the filter names: subject, object, one rare status, predicate, space."""
 
     def __init__(self, snapshot: Snapshot, where: ClaimFilter, when: When) -> None:
+        if where.typed:
+            raise bad_input("subjectType and objectType do not apply here. Leave them out, or use claims.")
         self.snapshot = snapshot
         self.predicate = None if where.predicate is None else predicate_named(snapshot.ontology, where.predicate)
         self.from_object = where.subject is None

@@ -59,7 +59,7 @@ def claim_page(
     limits.check_page(first)
     snapshot, position = follow_cursor(snapshot, after)
     when = when or times.at(snapshot.now)
-    if not where.infer:
+    if not where.infer and not where.typed:
         search = Search(snapshot, where, when)
         found = search.find(first + 1, position, newest_first)
         return Page(snapshot, found[:first], len(found) > first, False, search.count)

@@ -7,18 +7,27 @@ import strawberry
 
 from doxa.queries.commits import CommitView, changed_ids
 from doxa.queries.details import claims_by_id
+from doxa.queries.effects import effects
 from doxa.queries.observations import observations_by_id
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
 from doxa.resolvers.evidence import observations_of
-from doxa.schema.enums import Operation
+from doxa.resolvers.results import Change, changes_of
+from doxa.schema.enums import EffectKind, Operation
 from doxa.schema.fields import field
 from doxa.schema.plain import Observation, RefusedRow
 from doxa.schema.scalars import Moment
 
 Commits = Batch[CommitView]
+
+
+@strawberry.type
+class Effect:
+    kind: EffectKind
+    count: int
+    examples: list[Change]
 
 
 @strawberry.type(description="One atomic write. Its claims read as they stood just after it.")
@@ -55,6 +64,14 @@ class Commit:
             return _claims(batch, changed_ids(batch.snapshot, batch.items, first, skip))
 
         return self.batch.load(("changed", first, skip), load)[self.index]
+
+    @field("How many claims it ended, merged, made disputed and so on, with examples. With dryRun, a preview.")
+    def effects(self, examples: int = 3) -> list[Effect]:
+        context, snapshot = self.batch.context, self.batch.snapshot
+        return [
+            Effect(kind=kind, count=count, examples=changes_of(context, snapshot, shown, count).changes)
+            for kind, count, shown in effects(snapshot, self.batch.items[self.index], examples)
+        ]
 
 
 @strawberry.type

@@ -5,11 +5,12 @@ from typing import Annotated
 import strawberry
 
 from doxa.core.time import Time
-from doxa.ingest import importing, linking, ontology_edit, recording, repairs, reverting
+from doxa.ingest import importing, linking, recording, repairs, reverting
 from doxa.ingest.request import Request
 from doxa.resolvers.belief_mutation import BeliefMutation
 from doxa.resolvers.commit import Commit, ImportedBatch
 from doxa.resolvers.context import Info
+from doxa.resolvers.ontology_mutation import OntologyMutation
 from doxa.resolvers.writing import Retry, commit_of, run
 from doxa.schema.fields import field
 from doxa.schema.plain import RefusedRow
@@ -20,7 +21,7 @@ from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget,
 @strawberry.type(
     description="Each field is one commit. Results are nullable so that one failure does not hide the others."
 )
-class Mutation(BeliefMutation):
+class Mutation(BeliefMutation, OntologyMutation):
     @field("Add observations and claims. The first write to a space creates it.")
     def record(
         self,
@@ -110,20 +111,6 @@ class Mutation(BeliefMutation):
         if target.import_id:
             return run(info, request, reverting.revert_import(target.import_id.value))
         return run(info, request, reverting.revert_commit(target.revision.value if target.revision else 0))
-
-    @field("Add or replace the ontology document of this name, and derive claims again.")
-    def put_ontology(
-        self,
-        info: Info,
-        name: str,
-        turtle: str,
-        space: str = "default",
-        reason: str | None = None,
-        idempotency_key: Retry = None,
-        dry_run: bool = False,
-    ) -> Commit | None:
-        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        return commit_of(info, ontology_edit.put_ontology(request, name, turtle))
 
     @field("One batch of `doxa import`. A bad row is reported, and the others go in.")
     def import_batch(

@@ -4,10 +4,15 @@ import strawberry
 
 from doxa.core.errors import bad_input, shown
 from doxa.core.time import Time
+from doxa.ontology.checking import check
+from doxa.ontology.documents import with_document
 from doxa.queries import operator
+from doxa.queries.snapshot import present_documents
 from doxa.resolvers.context import Info
 from doxa.resolvers.space import Space
+from doxa.resolvers.space_ontology import drafted
 from doxa.schema.fields import field
+from doxa.schema.ontology import OntologyCheck, OntologyDraft
 from doxa.schema.plain import Inspection, Table
 from doxa.schema.scalars import JSON
 
@@ -32,6 +37,13 @@ class Query:
         table = operator.run_cypher(info.context.link.database, statement, given, max_rows, max_seconds)
         info.context.spend(len(table.rows))
         return Table(columns=table.columns, rows=JSON(table.rows), truncated=table.truncated)
+
+    @field("Check a draft beside a space's documents, or with no draft, those. The space need not exist.")
+    def check_ontology(self, info: Info, space: str = "default", draft: OntologyDraft | None = None) -> OntologyCheck:
+        documents = present_documents(info.context.link, space)
+        if not draft:
+            return OntologyCheck.of(*check(documents, documents))
+        return OntologyCheck.of(*check(with_document(documents, drafted(draft)), [drafted(draft)]))
 
     @field("Ready-made statements for `cypher`.")
     def inspections(self) -> list[Inspection]:

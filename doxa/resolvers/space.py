@@ -4,7 +4,6 @@ from typing import Annotated
 
 import strawberry
 
-from doxa.core import when as times
 from doxa.core.errors import bad_input
 from doxa.core.ids import Kind, is_id
 from doxa.core.time import Time
@@ -12,7 +11,6 @@ from doxa.queries import canon, commits, conflicts, details, filters, observatio
 from doxa.queries.paging import claim_page
 from doxa.queries.position import position as find_position
 from doxa.queries.shortest import shortest_paths
-from doxa.queries.snapshot import ontology_documents
 from doxa.queries.traversal import traverse
 from doxa.queries.views import position
 from doxa.resolvers import judgements, results
@@ -20,18 +18,19 @@ from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.commit import Commit, commits_of
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.lineage import Explanation
+from doxa.resolvers.space_ontology import SpaceOntology
 from doxa.resolvers.space_recall import SpaceRecall
 from doxa.schema.belief import Source
 from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind
 from doxa.schema.fields import field
-from doxa.schema.plain import Entity, Group, Import, Observation, ObservationConnection, OntologyDocument, Totals
+from doxa.schema.plain import Entity, Group, Import, Observation, ObservationConnection, Totals
 from doxa.schema.read_inputs import ClaimFilter, Step, When, tolerance_of
 
 From = Annotated[str, strawberry.argument(name="from", description="An entity's name or id.")]
 
 
 @strawberry.type(description="One isolated memory, as it stood at one revision.")
-class Space(SpaceRecall):
+class Space(SpaceRecall, SpaceOntology):
     name: str
     revision: int
 
@@ -141,12 +140,6 @@ class Space(SpaceRecall):
     def imports(self, first: int = 100, skip: int = 0) -> list[Import]:
         return [Import.of(each) for each in commits.imports(self.snapshot, first, skip)]
 
-    @field("The space's own ontology documents, in order of precedence.")
-    def ontologies(self) -> list[OntologyDocument]:
-        found = ontology_documents(self.snapshot)
-        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
-        return [OntologyDocument.of(each) for each in found]
-
     @field("What is held at one instant, by default now. With no context, claims in any context or none.")
     def position(
         self, subject: str, predicate: str, context: str | None = None, at: Time | None = None
@@ -191,9 +184,6 @@ class Space(SpaceRecall):
     @strawberry.field
     def source(self, name: str) -> Source | None:
         return next(map(Source.of, sources.sources(self.snapshot, 1, name=name)), None)
-
-    def _when(self, when: When | None) -> times.When:
-        return when.checked() if when else times.at(self.snapshot.now)
 
 
 def _filter(where: ClaimFilter | None) -> filters.ClaimFilter:

@@ -11,7 +11,9 @@ from doxa.core.conflicts import Action, ConflictKind
 from doxa.core.position import Verdict
 from doxa.core.statements import EpistemicType, Hold
 from doxa.core.status import Status
+from doxa.ontology.checking import Severity
 from doxa.queries.commits import ChangeKind, Operation
+from doxa.queries.effects import EffectKind
 from doxa.queries.review import ReviewKind
 from doxa.queries.steps import Direction
 from doxa.queries.totals import Grouping
@@ -24,6 +26,7 @@ __all__ = [
     "ChangeKind",
     "ConflictKind",
     "Direction",
+    "EffectKind",
     "EpistemicType",
     "Grouping",
     "Hold",
@@ -33,6 +36,7 @@ __all__ = [
     "Profile",
     "ReviewKind",
     "Rule",
+    "Severity",
     "Side",
     "Signal",
     "Status",
@@ -46,6 +50,10 @@ strawberry.enum(Signal, description="One part of a hit's score.")
 strawberry.enum(Allen, description="How one period lies against another. Exactly one of the 13 holds for any two.")
 strawberry.enum(Direction, description="OUT goes from subject to object, IN from object to subject.")
 strawberry.enum(EpistemicType, description="How the source knows. REPORTED by default.")
+strawberry.enum(
+    EffectKind, description="ENDED ends sooner than it did. SETTLED is no longer disputed. ADDED may be split off."
+)
+strawberry.enum(Severity, description="An ERROR is refused. The others are accepted, with a warning.")
 strawberry.enum(Grouping, description="What to group claims by.")
 strawberry.enum(Operation, description="The mutation that made a commit.")
 strawberry.enum(

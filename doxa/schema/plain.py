@@ -7,7 +7,6 @@ import strawberry
 from doxa.core.time import Instant, Period, finite
 from doxa.queries import commits, operator, totals
 from doxa.queries.observations import ObservationView
-from doxa.queries.snapshot import StoredDocument
 from doxa.queries.views import EntityView
 from doxa.schema.scalars import JSON, Moment
 
@@ -119,17 +118,6 @@ class RefusedRow:
     index: int = strawberry.field(description="Its place in `rows`, from 0.")
     code: str
     message: str
-
-
-@strawberry.type
-class OntologyDocument:
-    name: str
-    turtle: str
-    revision: int = strawberry.field(description="The commit that put this text.")
-
-    @classmethod
-    def of(cls, stored: StoredDocument) -> Self:
-        return cls(name=stored.document.name, turtle=stored.document.turtle, revision=stored.revision)
 
 
 @strawberry.type

@@ -59,15 +59,18 @@ class ClaimFilter:
         default=None, description="Left out: everything but DEPRECATED and QUARANTINED."
     )
     infer: bool = strawberry.field(
-        default=False, description="Also give what follows by sub-property and transitivity."
+        default=False, description="Also give what follows by sub-property, transitivity, chains and classes."
     )
     negated: bool = strawberry.field(default=False, description="Give the denials instead.")
+    subject_type: str | None = strawberry.field(default=None, description="A class, stated or inferred.")
+    object_type: str | None = None
 
     def checked(self) -> filters.ClaimFilter:
         statuses = filters.BELIEVED if self.status is None else frozenset(self.status)
         return filters.ClaimFilter(
-            self.subject, self.predicate, self.object, self.context, statuses, self.infer, self.negated
-        )
+            self.subject, self.predicate, self.object, self.context, statuses, self.infer, self.negated,
+            self.subject_type, self.object_type,
+        )  # fmt: skip
 
 
 @strawberry.input

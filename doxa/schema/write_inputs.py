@@ -45,6 +45,8 @@ class ClaimInput:
         default=None, description="Your own id. Sent again it adds nothing; with other content it is a CONFLICT."
     )
     negated: bool = strawberry.field(default=False, description="The source says that this is not so.")
+    subject_type: str | None = strawberry.field(default=None, description="Also state that it is of this class.")
+    object_type: str | None = None
 
     def checked(self) -> inputs.ClaimInput:
         return inputs.ClaimInput(**vars(self))

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import uvicorn
 
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown, unavailable
+from doxa.ingest.ontology_folder import load_folder
 from doxa.models.runner import ModelNames, Runner
 from doxa.recall.engine import Engine
 from doxa.resolvers import api
@@ -42,6 +43,7 @@ class Options(NamedTuple):
     port: int
     demo: bool = False
     on_demand: bool = False
+    ontologies: Path | None = None
 
 
 def serve(options: Options) -> None:
@@ -71,6 +73,7 @@ def serve(options: Options) -> None:
                 engine = store.enter_context(Engine(database, ModelNames.from_environment(), runner, patience))
                 if not options.on_demand:
                     engine.embedder.start()
+                load_folder(database, options.ontologies or options.home / "ontologies")
                 if options.demo:
                     _load_demo(engine)
                 _tune_collector()

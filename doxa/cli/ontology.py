@@ -1,0 +1,234 @@
+"""`doxa ontology`: an editor's loop."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.output import print_json, print_table, say, tell
+from doxa.core.errors import not_found, shown
+
+Fields = dict[str, Any]
+
+_EDIT = """revision changedCount warnings
+  effects { kind count examples { before { summary status } after { summary status } } }"""
+_EFFECTS = {
+    "ENDED": "Ended sooner",
+    "EXTENDED": "Extended",
+    "MERGED": "Merged into another",
+    "DISPUTED": "Disputed",
+    "SETTLED": "No longer disputed",
+    "ADDED": "Split off",
+    "RETRACTED": "Retracted",
+    "RENAMED": "Under another property",
+    "OTHER": "Otherwise changed",
+}
+_FILE = click.Path(path_type=Path)
+_name_option = click.option("--name", metavar="NAME", help="The document's name. Default: the file's, less its suffix.")
+_revision_option = click.option("--revision", type=int, metavar="N", help="As it stood at this revision.")
+
+
+@click.group()
+def ontology() -> None:
+    """Read, check and change a space's ontology."""
+
+
+def _command(name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
+    return lambda function: ontology.command(name)(space_option(json_option(home_option(function))))
+
+
+def _read(home: Path | None, selection: str, declared: str = "", **variables: object) -> Fields:
+    query = f"""query($space: String!, $revision: Int{declared}) {{
+      space(name: $space, revision: $revision) {{ {selection} }} }}"""
+    with server(home) as connection:
+        found: Fields = connection.ask(query, **variables)
+    return found
+
+
+def _draft(file: Path, name: str | None) -> Fields:
+    from doxa.ontology.files import read_ontology_file
+
+    return {"name": name or file.stem, "turtle": read_ontology_file(file)}
+
+
+def _print_text(text: str, as_json: bool) -> None:
+    """Byte for byte into a file or pipe."""
+    if as_json:
+        print_json({"turtle": text}, compact=True)
+    elif sys.stdout.isatty():
+        for line in text.splitlines():
+            say(line.expandtabs())
+    else:
+        click.echo(text.encode(), nl=False)
+
+
+def _print_rows(found: Fields, columns: dict[str, str], as_json: bool) -> None:
+    if as_json:
+        print_json(found, compact=True)
+    else:
+        rows = ([each[key] for key in columns] for each in next(iter(found.values())))
+        print_table(list(columns.values()), [[", ".join(c) if isinstance(c, list) else c for c in row] for row in rows])
+
+
+def _edit(field: str, declared: dict[str, str], home: Path | None, as_json: bool, **given: Any) -> None:
+    declared = {"space": "String!", "name": "String!", "reason": "String", "dryRun": "Boolean!", **declared}
+    given["dryRun"] = given.pop("dry_run")
+    variables, arguments = (
+        ", ".join(form.format(*each) for each in declared.items()) for form in ("${}: {}", "{0}: ${0}")
+    )
+    with server(home) as connection:
+        commit = connection.ask(f"mutation({variables}) {{ {field}({arguments}) {{ {_EDIT} }} }}", **given)
+    if as_json:
+        print_json(commit, compact=True)
+        return
+    claims = f"{commit['changedCount']:,} claim{'s' * (commit['changedCount'] != 1)}"
+    say(
+        f"Preview: {claims} would change."
+        if given["dryRun"]
+        else f"At revision {commit['revision']}: {claims} changed."
+    )
+    for effect in commit["effects"]:
+        say(f"{_EFFECTS[effect['kind']]}: {effect['count']:,}")
+        for example in effect["examples"]:
+            say("  " + " -> ".join(f"{each['summary']} [{each['status']}]" for each in example.values() if each))
+    for warning in commit["warnings"]:
+        tell(f"warning: {warning}")
+
+
+@_command("list")
+@_revision_option
+def list_documents(home: Path | None, as_json: bool, **where: Any) -> None:
+    """List the space's own documents, in order of precedence."""
+    _print_rows(_read(home, "ontologies { name revision }", **where), {"name": "name", "revision": "put at"}, as_json)
+
+
+@_command()
+@click.argument("name", required=False)
+@click.option("--classes", is_flag=True, help="List the classes instead of the properties.")
+@_revision_option
+def show(name: str | None, classes: bool, home: Path | None, as_json: bool, **where: Any) -> None:
+    """Print the document NAME, or with no name, each property with its behaviours."""
+    if name is not None:
+        texts = {
+            each["name"]: each["turtle"] for each in _read(home, "ontologies { name turtle }", **where)["ontologies"]
+        }
+        if name not in texts:
+            raise not_found(f"There is no ontology {shown(name)} in that space. See `doxa ontology list`.")
+        _print_text(texts[name], as_json)
+    elif classes:
+        columns = {"name": "class", "superClasses": "a kind of", "disjointWith": "disjoint with"}
+        _print_rows(_read(home, "classes { name superClasses disjointWith }", **where), columns, as_json)
+    else:
+        columns = {"name": "property", "behaviours": "behaviours"}
+        _print_rows(_read(home, "properties { name behaviours }", **where), columns, as_json)
+
+
+@_command()
+@click.argument("name")
+def history(home: Path | None, as_json: bool, **where: Any) -> None:
+    """List the last 20 versions of the document NAME."""
+    found = _read(home, "ontologyHistory(name: $name) { revision untilRevision }", ", $name: String!", **where)
+    if not found["ontologyHistory"]:
+        raise not_found(f"That space has never had an ontology {shown(where['name'])}. See `doxa ontology list`.")
+    _print_rows(found, {"revision": "put at", "untilRevision": "replaced or removed at"}, as_json)
+
+
+@_command()
+@click.argument("file", type=_FILE, required=False)
+@_name_option
+def check(file: Path | None, name: str | None, space: str, home: Path | None, as_json: bool) -> None:
+    """Check FILE beside the space's documents, or with no file, those. Exits 1 on an error or a contradiction."""
+    query = """query($space: String!, $draft: OntologyDraft) { checkOntology(space: $space, draft: $draft) {
+      usable findings { severity message line } unused { construct count examples } } }"""
+    draft = file and _draft(file, name)
+    with server(home) as connection:
+        found = connection.ask(query, space=space, draft=draft)
+    if as_json:
+        print_json(found, compact=True)
+    else:
+        for line in [f"{each['severity'].lower()}: {each['message']}" for each in found["findings"]] or ["No faults."]:
+            say(line)
+        for each in found["unused"]:
+            say(f"Not acted on: {each['construct']} ({each['count']:,})")
+            for example in each["examples"]:
+                say(f"  {example[:200]}")
+    sys.exit(any(each["severity"] != "WARNING" for each in found["findings"]))
+
+
+@_command()
+@click.argument("file", type=_FILE)
+@_name_option
+def preview(file: Path, name: str | None, **options: Any) -> None:
+    """Say what applying FILE would do to the stored claims."""
+    _edit("putOntology", {"turtle": "String!"}, dry_run=True, **_draft(file, name), **options)
+
+
+@_command()
+@click.argument("file", type=_FILE)
+@_name_option
+@reason_option
+@dry_run_option
+def apply(file: Path, name: str | None, **options: Any) -> None:
+    """Add or replace a document with FILE, in Turtle, RDF/XML or JSON-LD."""
+    _edit("putOntology", {"turtle": "String!"}, **_draft(file, name), **options)
+
+
+@_command()
+@click.argument("name")
+@reason_option
+@dry_run_option
+def remove(**options: Any) -> None:
+    """Remove the document NAME."""
+    _edit("removeOntology", {}, **options)
+
+
+@_command()
+@click.argument("name")
+@click.argument("revision", type=int)
+@reason_option
+@dry_run_option
+def restore(**options: Any) -> None:
+    """Go back to the text that the document NAME had at REVISION."""
+    _edit("restoreOntology", {"revision": "Int!"}, **options)
+
+
+@_command()
+@click.argument("file", type=_FILE, required=False)
+@click.option("--since", type=int, metavar="N", help="Compare with this earlier revision instead of a file.")
+@_name_option
+@_revision_option
+def diff(file: Path | None, name: str | None, home: Path | None, as_json: bool, **where: Any) -> None:
+    """Show the axioms and behaviours that FILE would add and remove."""
+    if (file is None) == (where["since"] is None):
+        raise click.UsageError("Give a FILE or --since, and not both.")
+    selection = "ontologyDiff(since: $since, draft: $draft) { axioms { removed added } behaviours { removed added } }"
+    declared = ", $since: Int, $draft: OntologyDraft"
+    found = _read(home, selection, declared, draft=file and _draft(file, name), **where)["ontologyDiff"]
+    if as_json:
+        print_json(found, compact=True)
+        return
+    for part, lines in found.items():
+        say(f"{part.capitalize()}:" + " no difference" * (not any(lines.values())))
+        for line in (*(f"- {each}" for each in lines["removed"]), *(f"+ {each}" for each in lines["added"])):
+            say(line)
+
+
+@_command()
+@click.option("--own", is_flag=True, help="Leave out the built-in ontology and the doxa: vocabulary.")
+@_revision_option
+def export(own: bool, home: Path | None, as_json: bool, **where: Any) -> None:
+    """Print the space's whole ontology as one Turtle document."""
+    found = _read(home, "ontologyExport(builtIn: $all)", ", $all: Boolean!", all=not own, **where)
+    _print_text(found["ontologyExport"], as_json)
+
+
+@ontology.command()
+@json_option
+def vocabulary(as_json: bool) -> None:
+    """Print the doxa: vocabulary, for Protégé to import."""
+    from doxa.ontology.documents import vocabulary_document
+
+    _print_text(vocabulary_document().turtle, as_json)

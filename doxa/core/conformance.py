@@ -1,0 +1,19 @@
+"""How one triple can go against the ontology by itself."""
+
+from collections.abc import Iterator
+
+from doxa.core.classes import DATATYPES
+from doxa.core.errors import shown
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import Value
+
+
+def faults(ontology: Ontology, role: Role, subject: str, to_itself: bool, value: Value | None) -> Iterator[str]:
+    """What its super-properties ask holds for it too."""
+    for name in sorted({each.property for each in ontology.implied_by(role)}):
+        if to_itself and ontology[name].irreflexive:
+            yield f"{name} is irreflexive, yet relates {shown(subject)} to itself."
+        for datatype in ontology[name].datatypes:
+            if value is None or not DATATYPES[datatype](value):
+                given = "an entity" if value is None else shown(value)
+                yield f"{name} needs a value of the type {datatype}, and {shown(subject)} has {given}."

@@ -1,0 +1,130 @@
+"""Holds new claims to the ontology. A strict space refuses what another only warns of."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+from doxa.core.classes import disjoint_in_words
+from doxa.core.conformance import faults
+from doxa.core.errors import bad_input, shown
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import fold, nearest
+from doxa.core.time import ALWAYS, FOREVER, Period
+from doxa.core.when import during
+from doxa.ingest.files import cypher
+from doxa.ingest.inputs import ClaimInput
+from doxa.ingest.write import Write
+from doxa.queries.filters import hop, visibility
+from doxa.queries.membership import type_role
+from doxa.queries.views import view_of
+
+_Held = tuple[tuple[str, ...], Period, str | None]
+"""Classes, with when and in which context an entity has them."""
+
+
+@lru_cache(maxsize=256)
+def _hint(ontology: Ontology, spelling: str, of_class: bool) -> str:
+    names = ontology.classes.by_name if of_class else {each.name for each in ontology.spellings.values()}
+    return f" Did you mean {meant}?" if (meant := nearest(spelling, sorted(names))) else ""
+
+
+class Conformity:
+    def __init__(self, write: Write) -> None:
+        self._write, self._ontology = write, write.ontology
+        self._typed = type_role(write.ontology)
+        self._batch: dict[str, set[_Held]] = defaultdict(set)
+
+    def check(self, claims: Sequence[ClaimInput]) -> None:
+        """Of claims that go in together or not at all."""
+        ontology, given = self._ontology, list[tuple[str, _Held]]()
+        for claim in claims:
+            role = self._role(claim)
+            if not role or claim.negated:
+                continue
+            to_itself = claim.object is not None and self._entity(claim.object) == self._entity(claim.subject)
+            for fault in faults(ontology, role, claim.subject, to_itself, claim.value):
+                self._object(fault, "Correct the claim, or the ontology.")
+            if ontology.strict and self._exclusive:
+                for name, held in self._classes_given(claim, role):
+                    self._check_disjoint(name, held, [own for other, own in given if other == self._entity(name)])
+                    given.append((self._entity(name), held))
+        for entity, held in given:
+            self._batch[entity].add(held)
+
+    def _role(self, claim: ClaimInput) -> Role | None:
+        ontology = self._ontology
+        if not (known := ontology.predicate(claim.predicate)):
+            if ontology.strict:
+                unknown = f"The ontology does not know the predicate {shown(claim.predicate)}."
+                self._object(unknown + _hint(ontology, claim.predicate, False), "Use one that it knows, or declare it.")
+            return None
+        if known.role == self._typed and not ontology.classes.named(name := claim.object or str(claim.value)):
+            hint = _hint(ontology, name, True)
+            if ontology.strict or hint:
+                self._object(
+                    f"The ontology does not know the class {shown(name)}.{hint}",
+                    "Use one that it knows, or declare it.",
+                )
+        return known.role
+
+    def warn_if_unknown(self, spelling: str) -> None:
+        if not self._ontology.predicate(spelling):
+            self._write.warn(
+                f"The ontology does not know the predicate {shown(spelling)}, so it can have many values "
+                f"at once. To change that, declare it with putOntology.{_hint(self._ontology, spelling, False)}"
+            )
+
+    def _object(self, fault: str, advice: str) -> None:
+        if self._ontology.strict:
+            raise bad_input(f"{fault} This space is strict. {advice}")
+        self._write.warn(fault)
+
+    def _entity(self, name: str) -> str:
+        terms = self._write.terms
+        return terms.labels.get(terms.entities.get(fold(name), ""), fold(name))
+
+    @cached_property
+    def _exclusive(self) -> dict[Role, tuple[str, ...]]:
+        """The classes that each role gives its subject. Empty if no classes are disjoint."""
+        ontology = self._ontology
+        if not any(each.disjoint for each in ontology.classes.by_name.values()):
+            return {}
+        roles = (Role(name, backwards) for name in ontology.properties for backwards in (False, True))
+        return {
+            role: tuple(sorted({name for each in ontology.implied_by(role) for name in ontology.classes_of(each)}))
+            for role in roles
+        }
+
+    def _classes(self, role: Role, target: object) -> tuple[str, ...]:
+        typing = self._typed in self._ontology.implied_by(role)
+        return self._ontology.classes.implied(str(target)) if typing else self._exclusive.get(role, ())
+
+    def _classes_given(self, claim: ClaimInput, role: Role) -> Iterator[tuple[str, _Held]]:
+        start = self._write.time if claim.start is None else claim.start
+        end = FOREVER if claim.end is None else claim.end
+        period = ALWAYS if self._ontology[role.property].timeless else Period(start, end)
+        for name, reading in ((claim.subject, role), (claim.object, role.turned())):
+            if name and period.start < period.end and (classes := self._classes(reading, claim.object or claim.value)):
+                yield name, (classes, period, claim.context and fold(claim.context))
+
+    def _check_disjoint(self, name: str, held: _Held, beside: list[_Held]) -> None:
+        (classes, period, context), clash = held, self._ontology.classes.clash
+        if held in self._batch[self._entity(name)]:
+            return
+        for others, then, within in (held, *beside, *self._batch[self._entity(name)], *self._stored(name, held)):
+            if len({context, within} - {None}) < 2 and period.shared(then) and (pair := clash(classes, others)):
+                self._object(disjoint_in_words(name, *sorted(pair)), "Correct the claim, or retract the other.")
+
+    def _stored(self, name: str, held: _Held) -> Iterator[_Held]:
+        """Its stated types, and those of its claims that could clash."""
+        write, ontology = self._write, self._ontology
+        if not (id := write.terms.entities.get(fold(name))) or id in write.terms.created:
+            return
+        clashing = [role for role, own in self._exclusive.items() if ontology.classes.clash(held[0], own)]
+        hops = [
+            hop(ontology, roles, visibility(during(held[1]))) for roles in (clashing, ontology.implying(self._typed))
+        ]
+        for along, row in write.before.run(cypher("claims_at"), entity=id, hops=hops):
+            claim = view_of(row, write.revision - 1)
+            classes = self._classes(Role(claim.property, not along), claim.tail.name if claim.tail else claim.value)
+            yield classes, claim.period, claim.context and fold(claim.context)

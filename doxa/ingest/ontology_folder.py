@@ -1,0 +1,38 @@
+"""The ontology files that a server loads when it starts."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from doxa.core.errors import DoxaError, bad_input
+from doxa.ingest.ontology_edit import put_ontology
+from doxa.ingest.request import Request
+from doxa.ontology.files import SUFFIXES, read_ontology_file
+from doxa.store.database import Database
+
+_log = logging.getLogger(__name__)
+
+
+def load_folder(database: Database, folder: Path) -> None:
+    """A file that cannot be used is reported, and holds up neither the others nor the start."""
+    loaded: dict[tuple[str, str], Path] = {}
+    for space, path in _files(folder):
+        try:
+            if (first := loaded.setdefault((space, path.stem), path)) != path:
+                raise bad_input(f"{first.name} has the same name. Rename one of them.")
+            with database.link() as link:
+                request = Request(link, space, f"From the file {path.name}")
+                commit = put_ontology(request, path.stem, read_ontology_file(path), from_folder=True).commit
+        except DoxaError as error:
+            _log.warning("%s was not loaded: %s", path, error.message)
+            continue
+        for warning in commit.warnings:
+            _log.warning("%s: %s", path, warning)
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Those in the folder are for the default space, and those one level down for the space of that name."""
+    for path in (*sorted(folder.glob("*")), *sorted(folder.glob("*/*"))):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.suffix.lower() in SUFFIXES and not hidden and not path.name.startswith("catalog-v") and path.is_file():
+            yield "default" if path.parent == folder else path.parent.name, path

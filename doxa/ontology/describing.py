@@ -1,0 +1,104 @@
+"""Ontologies for people to read: behaviours in words, differences, and all of a space's documents as one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rdflib import OWL, Graph
+
+from doxa.core.properties import CanonRules, Ontology, Property, Role
+from doxa.core.time import Duration, iso_duration
+from doxa.ontology.axioms import Axioms
+from doxa.ontology.documents import Document, builtin_documents, parse, vocabulary_document
+
+_FLAGS = (
+    "functional inverse_functional symmetric asymmetric irreflexive transitive timeless append_only protected "
+    "preference"
+)
+
+
+class Difference(NamedTuple):
+    added: list[str]
+    removed: list[str]
+
+
+def behaviours(ontology: Ontology) -> dict[str, list[str]]:
+    """Of each property."""
+    names = defaultdict(set)
+    for name, role in ontology.spellings.values():
+        names[role].add(name)
+    return {name: _behaviours(ontology, name, names[Role(name)] - {name}) for name in ontology.properties}
+
+
+def _behaviours(ontology: Ontology, name: str, synonyms: set[str]) -> list[str]:
+    own = ontology[name]
+
+    def called(role: Role) -> str:
+        return ontology.name_of(role) or f"^{role.property}"
+
+    lists = {
+        "inverse of": [own.inverse] if own.inverse else [],
+        "also called": sorted(synonyms),
+        "implies": sorted(set(map(called, own.supers))),
+        "disjoint with": list(map(called, own.disjoint)),
+        "depends on": sorted({called(role) for _, role in own.depends_on}),
+        "follows from": [" / ".join(map(called, chain)) for chain in own.chains],
+        "domain": list(own.domain),
+        "range": [*own.range, *own.datatypes],
+    }
+    said = [flag.replace("_", "-") for flag in _FLAGS.split() if getattr(own, flag)] + ["does not narrow"] * (
+        not own.narrows
+    )
+    said += [f"expires after {iso_duration(own.expires_after)}"] if own.expires_after else []
+    said += [f"dispute window {iso_duration(own.dispute_window)}"] * (
+        own.dispute_window != Property(name).dispute_window
+    )
+    return [*said, *(f"{verb} {each}" for verb, names in lists.items() for each in names), *_rules(own.canon)]
+
+
+def _rules(rules: CanonRules) -> list[str]:
+    given = ((name.replace("_", " "), value) for name, value in rules._asdict().items() if value is not None)
+    return [f"{name} {_plain(value)}" for name, value in given]
+
+
+def _plain(value: object) -> object:
+    return (
+        iso_duration(value) if isinstance(value, Duration) else ", ".join(value) if isinstance(value, tuple) else value
+    )
+
+
+def behaviour_difference(old: Ontology, new: Ontology) -> Difference:
+    def lines(ontology: Ontology) -> list[str]:
+        found = [f"the space: {each}" for each in (*_rules(ontology.canon), *["strict"] * ontology.strict)]
+        found += (f"{name}: {each}" for name, own in behaviours(ontology).items() for each in ("known", *own))
+        for name, supers, disjoint in ontology.classes.by_name.values():
+            found += (f"{name}: a kind of {each}" for each in supers)
+            found += (f"{name}: disjoint with {each}" for each in disjoint if name < each)
+        return found
+
+    return _difference(lines(old), lines(new))
+
+
+def axiom_difference(old: Sequence[Document], new: Sequence[Document]) -> Difference:
+    """Syntax, order, prefixes and the names of blank nodes make none."""
+    changed = [[parse(each) for each in own if each not in other] for own, other in ((old, new), (new, old))]
+    prefixes = {prefix: base for side in changed for each in side for prefix, base in each.prefixes.items()}
+    before, after = (Axioms((axiom for each in side for axiom in each.axioms), prefixes) for side in changed)
+    return _difference(*([side.written(axiom) for axiom in side.stated()] for side in (before, after)))
+
+
+def _difference(old: list[str], new: list[str]) -> Difference:
+    return Difference(sorted(set(new) - set(old)), sorted(set(old) - set(new)))
+
+
+def whole_turtle(documents: Sequence[Document], builtin: bool) -> str:
+    """It stands alone, so it imports nothing."""
+    graph = Graph(bind_namespaces="core")
+    for document in (*documents, *((vocabulary_document(), *builtin_documents()) if builtin else ())):
+        parsed = parse(document)
+        for prefix, base in parsed.prefixes.items():
+            graph.bind(prefix, base, override=False)
+        for axiom in parsed.axioms:
+            if axiom[1] != OWL.imports:
+                graph.add(axiom)
+    return graph.serialize(format="turtle")

@@ -1,0 +1,61 @@
+"""The classes of entities: stated, and following from sub-classes, domains and ranges."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from doxa.core.classes import TYPE
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import check_name, fold_predicate
+from doxa.core.when import When
+from doxa.queries.filters import predicate_named
+from doxa.queries.reasoning import Fact, Reasoner
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import EntityView
+
+
+class Membership(NamedTuple):
+    """`fact.here` is of this class while the fact holds."""
+
+    name: str
+    fact: Fact
+
+
+def type_role(ontology: Ontology) -> Role:
+    return predicate_named(ontology, TYPE).role
+
+
+def stated_class(fact: Fact) -> str:
+    return fact.there.name if fact.there else str(fact.premises[-1].value)
+
+
+def memberships(
+    reasoner: Reasoner, entities: Iterable[EntityView] | None, among: Collection[str] | None = None
+) -> list[Membership]:
+    """Of these entities or all, in the classes of these names or any."""
+    ontology = reasoner.snapshot.ontology
+    wanted = None if among is None else {fold_predicate(ontology.classes.implied(each)[0]) for each in among}
+
+    def kept(names: Iterable[str]) -> list[str]:
+        return [name for name in names if wanted is None or fold_predicate(name) in wanted]
+
+    roles = {ontology.normal(Role(name, backwards)) for name in ontology.properties for backwards in (False, True)}
+    giving = {role: names for role in sorted(roles) if (names := kept(ontology.classes_of(role)))}
+    typed = type_role(ontology)
+    if entities is None:
+        asked = [(role, each) for role, own in reasoner.everywhere({typed, *giving}).items() for each in own]
+    else:
+        asked = [(role, each) for each in entities for role in dict.fromkeys((typed, *giving))]
+    found: list[Membership] = []
+    for (role, _), facts in zip(asked, reasoner.facts(asked, closed=False), strict=True):
+        for fact in facts:
+            names = kept(ontology.classes.implied(stated_class(fact))) if role == typed else giving[role]
+            found += (Membership(name, fact) for name in names)
+    return found
+
+
+def members(snapshot: Snapshot, name: str, when: When) -> tuple[list[EntityView], bool]:
+    """Also says whether a bound cut them short."""
+    reasoner = Reasoner(snapshot, when)
+    found = memberships(reasoner, None, [check_name("type", name)])
+    entities = {each.fact.here for each in found if when.holds(each.fact.period)}
+    return sorted(entities, key=lambda each: (each.name.casefold(), each.id)), reasoner.truncated

@@ -1,0 +1,56 @@
+"""The writes that change a space's ontology."""
+
+from typing import Annotated
+
+import strawberry
+
+from doxa.ingest import ontology_edit
+from doxa.ingest.request import Request
+from doxa.resolvers.commit import Commit
+from doxa.resolvers.context import Info
+from doxa.resolvers.writing import Retry, commit_of, run
+from doxa.schema.fields import field
+
+
+@strawberry.type
+class OntologyMutation:
+    @field("Add or replace the ontology document of this name, and derive claims again.")
+    def put_ontology(
+        self,
+        info: Info,
+        name: str,
+        turtle: Annotated[str, strawberry.argument(description="Turtle, RDF/XML or JSON-LD.")],
+        space: str = "default",
+        reason: str | None = None,
+        idempotency_key: Retry = None,
+        dry_run: bool = False,
+    ) -> Commit | None:
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return commit_of(info, ontology_edit.put_ontology(request, name, turtle))
+
+    @field("Remove the ontology document of this name, and derive claims again.")
+    def remove_ontology(
+        self,
+        info: Info,
+        name: str,
+        space: str = "default",
+        reason: str | None = None,
+        idempotency_key: Retry = None,
+        dry_run: bool = False,
+    ) -> Commit | None:
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, ontology_edit.remove_ontology(name))
+
+    @field("Put the text that this ontology document had at that revision.")
+    def restore_ontology(
+        self,
+        info: Info,
+        name: str,
+        revision: int,
+        space: str = "default",
+        reason: str | None = None,
+        idempotency_key: Retry = None,
+        dry_run: bool = False,
+    ) -> Commit | None:
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, ontology_edit.restore_ontology(name, revision))

@@ -1,0 +1,126 @@
+"""The reads of one snapshot that belong to its ontology."""
+
+import strawberry
+
+from doxa.core import limits
+from doxa.core import when as times
+from doxa.core.errors import bad_input
+from doxa.core.text import check_name
+from doxa.ontology import describing
+from doxa.ontology.compiler import compile_ontology
+from doxa.ontology.documents import Document, with_document
+from doxa.queries import membership, violations
+from doxa.queries.snapshot import Snapshot, document_versions, ontology_documents, open_snapshot
+from doxa.resolvers.batch import across
+from doxa.resolvers.claim import Claim, claims_of
+from doxa.resolvers.context import Context
+from doxa.schema.fields import field
+from doxa.schema.ontology import (
+    Difference,
+    OntologyClass,
+    OntologyDiff,
+    OntologyDocument,
+    OntologyDraft,
+    OntologyProperty,
+)
+from doxa.schema.plain import Entity
+from doxa.schema.read_inputs import When
+
+
+@strawberry.type
+class Entities:
+    nodes: list[Entity]
+    total_count: int
+    truncated: bool
+
+
+@strawberry.type
+class Violation:
+    message: str
+    claims: list[Claim]
+
+
+@strawberry.type
+class Violations:
+    nodes: list[Violation]
+    total_count: int
+    truncated: bool
+
+
+def drafted(draft: OntologyDraft) -> Document:
+    return Document(check_name("name", draft.name), draft.turtle)
+
+
+@strawberry.type
+class SpaceOntology:
+    snapshot: strawberry.Private[Snapshot]
+    context: strawberry.Private[Context]
+
+    @field("The space's own ontology documents, in order of precedence.")
+    def ontologies(self) -> list[OntologyDocument]:
+        found = ontology_documents(self.snapshot)
+        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
+        return [OntologyDocument.of(each) for each in found]
+
+    @field("The texts that one document has had, newest first.")
+    def ontology_history(self, name: str, first: int = 20, skip: int = 0) -> list[OntologyDocument]:
+        found = document_versions(self.snapshot, name, first, skip)
+        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
+        return [OntologyDocument.of(each) for each in found]
+
+    @field("From the revision `since` to this snapshot; or from this snapshot to what a draft would make of it.")
+    def ontology_diff(self, since: int | None = None, draft: OntologyDraft | None = None) -> OntologyDiff:
+        if (since is None) == (draft is None):
+            raise bad_input("ontologyDiff needs `since` or `draft`. Give exactly one of them.")
+        earlier = self.snapshot if draft else open_snapshot(self.snapshot.link, self.snapshot.space, revision=since)
+        old, new = (_documents(each) for each in (earlier, self.snapshot))
+        new = with_document(new, drafted(draft)) if draft else new
+        axioms = describing.axiom_difference(old, new)
+        behaviours = describing.behaviour_difference(
+            earlier.ontology if earlier.revision else compile_ontology([]),
+            compile_ontology(new) if draft else self.snapshot.ontology,
+        )
+        self.context.spend(1, sum(len(line) for lines in (*axioms, *behaviours) for line in lines))
+        return OntologyDiff(axioms=Difference(**axioms._asdict()), behaviours=Difference(**behaviours._asdict()))
+
+    @field("All the space's documents as one, in Turtle.")
+    def ontology_export(self, built_in: bool = True) -> str:
+        text = describing.whole_turtle(_documents(self.snapshot), built_in)
+        self.context.spend(1, len(text))
+        return text
+
+    @field("The properties that the ontology knows, built-in ones too, by name.")
+    def properties(self) -> list[OntologyProperty]:
+        found = describing.behaviours(self.snapshot.ontology)
+        self.context.spend(len(found))
+        return [OntologyProperty(name=name, behaviours=found[name]) for name in sorted(found, key=str.casefold)]
+
+    @field("The classes that the ontology knows, by name.")
+    def classes(self) -> list[OntologyClass]:
+        found = sorted(self.snapshot.ontology.classes.by_name.values())
+        self.context.spend(len(found))
+        return [OntologyClass(name=a, super_classes=list(b), disjoint_with=list(c)) for a, b, c in found]
+
+    @field("The entities of a class, stated or inferred, by name.")
+    def entities(self, type: str, when: When | None = None, first: int = 100, skip: int = 0) -> Entities:
+        limits.check_page(first, skip)
+        found, truncated = membership.members(self.snapshot, type, self._when(when))
+        page = found[skip:][:first]
+        self.context.spend(len(page))
+        return Entities(nodes=[Entity.of(each) for each in page], total_count=len(found), truncated=truncated)
+
+    @field("The claims that go against a datatype, an irreflexive property or disjoint classes, at any valid time.")
+    def violations(self, first: int = 100, skip: int = 0) -> Violations:
+        limits.check_page(first, skip)
+        found, truncated = violations.violations(self.snapshot)
+        page = found[skip:][:first]
+        claims = across([each.claims for each in page], lambda views: claims_of(self.context, self.snapshot, views))
+        nodes = [Violation(message=each.message, claims=own) for each, own in zip(page, claims, strict=True)]
+        return Violations(nodes=nodes, total_count=len(found), truncated=truncated)
+
+    def _when(self, when: When | None) -> times.When:
+        return when.checked() if when else times.at(self.snapshot.now)
+
+
+def _documents(snapshot: Snapshot) -> list[Document]:
+    return [each.document for each in ontology_documents(snapshot)]

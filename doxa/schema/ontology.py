@@ -1,0 +1,82 @@
+"""What the API says of ontologies."""
+
+from typing import Self
+
+import strawberry
+
+from doxa.ontology import checking
+from doxa.queries.snapshot import StoredDocument
+from doxa.schema.enums import Severity
+
+
+@strawberry.type
+class OntologyDocument:
+    name: str
+    turtle: str = strawberry.field(description="As it was put, which may be RDF/XML or JSON-LD.")
+    revision: int = strawberry.field(description="The commit that put this text.")
+    until_revision: int | None = strawberry.field(description="The commit that replaced or removed it.")
+
+    @classmethod
+    def of(cls, stored: StoredDocument) -> Self:
+        name, turtle = stored.document
+        return cls(name=name, turtle=turtle, revision=stored.revision, until_revision=stored.until_revision)
+
+
+@strawberry.type(description="A property together with its inverses and equivalents.")
+class OntologyProperty:
+    name: str
+    behaviours: list[str] = strawberry.field(description='In words, such as "functional" and "depends on livesIn".')
+
+
+@strawberry.type
+class OntologyClass:
+    name: str
+    super_classes: list[str]
+    disjoint_with: list[str]
+
+
+@strawberry.type
+class OntologyFinding:
+    severity: Severity
+    message: str
+    line: int | None
+
+
+@strawberry.type(description="Axioms of one kind that are stored and have no effect.")
+class UnusedAxioms:
+    construct: str
+    count: int
+    examples: list[str]
+
+
+@strawberry.type
+class OntologyCheck:
+    usable: bool = strawberry.field(description="There is no ERROR.")
+    findings: list[OntologyFinding]
+    unused: list[UnusedAxioms]
+
+    @classmethod
+    def of(cls, findings: list[checking.Finding], unused: list[checking.Unused]) -> Self:
+        return cls(
+            usable=all(each.severity is not Severity.ERROR for each in findings),
+            findings=[OntologyFinding(**each._asdict()) for each in findings],
+            unused=[UnusedAxioms(construct=name, count=count, examples=examples) for name, count, examples in unused],
+        )
+
+
+@strawberry.type
+class Difference:
+    added: list[str]
+    removed: list[str]
+
+
+@strawberry.type
+class OntologyDiff:
+    axioms: Difference = strawberry.field(description="As Turtle, whatever the syntax and order they were written in.")
+    behaviours: Difference = strawberry.field(description="What Doxa makes of them.")
+
+
+@strawberry.input(description="A document that has not been put.")
+class OntologyDraft:
+    name: str
+    turtle: str

@@ -1,0 +1,70 @@
+"""Entity types, violations and strict spaces."""
+
+import pytest
+
+from tests.memory import ANYTIME, refused, said, triple
+
+ONTOLOGY = """
+:Nurse rdfs:subClassOf :Person . :Person owl:disjointWith :Firm . :Pupil owl:disjointWith :Teacher .
+:employs rdfs:domain :Firm ; rdfs:range :Person ; a owl:IrreflexiveProperty . :hires rdfs:subPropertyOf :employs .
+:attends rdfs:domain :Pupil . :teaches rdfs:domain :Teacher . :age rdfs:range xsd:nonNegativeInteger .
+"""
+STRICT = ONTOLOGY + "doxa:space doxa:strict true ."
+
+
+def names(memory, type, **more):
+    return [each["name"] for each in memory.read("entities", "nodes { name }", type=type, **more)["nodes"]]
+
+
+def test_types_are_stated_once_and_follow_from_sub_classes_domains_and_ranges(memory):
+    memory.ontology(ONTOLOGY)
+    typed = [said("Ada", "likes", each, subjectType="nurse", objectType="Drink") for each in ("Tea", "Milk")]
+    assert [triple(each)[2] for each in memory.record(*typed)["claims"]] == ["Tea", "Milk"]
+    memory.record(typed[0], said("Acme", "hires", "Bo", 2010, 2020), said("Acme", "likes", "Bo", 2000))
+    (stated,) = memory.claims(subject="Ada", predicate="type")
+    assert (stated["value"], stated["evidenceCount"], stated["validFrom"]) == ("nurse", 1, None)
+    assert sorted(memory.timeline(subject="Ada", predicate="type", infer=True))[0] == ("Person", None, None)
+    assert memory.timeline(subject="Bo", predicate="type", infer=True) == [("Person", 2010, 2020)]
+    assert (names(memory, "person"), names(memory, "Person", when=ANYTIME)) == (["Ada"], ["Ada", "Bo"])
+    assert names(memory, "drink") == ["Milk", "Tea"] and names(memory, "Nobody") == []
+    assert {triple(each)[0] for each in memory.claims(predicate="likes", subjectType="Person")} == {"Ada"}
+    assert list(map(triple, memory.claims(predicate="likes", objectType="Person"))) == [("Acme", "likes", "Bo")]
+    assert memory.claims(None, predicate="likes", objectType="Person") == []
+    with refused("BAD_INPUT", "subjectType"):
+        memory.read("totals", "truncated", where={"subjectType": "Person"})
+
+
+def test_violations_are_stored_with_a_warning_and_listed(memory):
+    memory.ontology(ONTOLOGY)
+    wrong = said("Ada", "age", value="ten"), said("Zed", "hires", "zed"), said("Bo", "employ", "Cy", subjectType="Nurs")
+    warnings = " ".join(memory.record(*wrong)["warnings"])
+    assert all(each in warnings for each in ("has 'ten'", "to itself", "Did you mean employs?", "Did you mean Nurse?"))
+    memory.record(said("Cy", "attends", "Eton", 2000, 2010), said("Cy", "teaches", "Latin", 2010))
+    found = memory.read("violations", "nodes { message claims { predicate } }")["nodes"]
+    assert [(each["message"][:24], [claim["predicate"] for claim in each["claims"]]) for each in found] == [
+        ("'Zed' is both Firm and P", ["hires"]),
+        ("age needs a value of the", ["age"]),
+        ("employs is irreflexive, ", ["hires"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claims", "saying"),
+    [
+        ([said("Ada", "liveIn", "Oslo")], "Did you mean livesIn"),
+        ([said("Ada", "likes", "Tea", subjectType="Nurs")], "Did you mean Nurse"),
+        ([said("Ada", "age", value=-1)], "nonNegativeInteger"),
+        ([said("Acme", "hires", "ACME")], "irreflexive"),
+        ([said("Ada", "hires", "Cy")], "'Ada' is both Firm and Person"),
+        ([said("Acme", "type", value="Nurse")], "'Acme' is both Firm and Person"),
+        ([said("Bo", "teaches", "Latin", 2005)], "'Bo' is both Pupil and Teacher"),
+        ([said("New", "hires", "Cy"), said("Acme", "hires", "New")], r"claims\[1\]: 'New' is both"),
+    ],
+)
+def test_a_strict_space_refuses_unknown_names_and_violations(memory, claims, saying):
+    memory.ontology(STRICT, select="revision")
+    fine = said("Acme", "hires", "Bo"), said("Ada", "age", value=3, subjectType="Nurse")
+    memory.record(*fine, said("Bo", "attends", "Eton", 2000, 2010), select="revision")
+    with refused("BAD_INPUT", saying):
+        memory.record(*claims)
+    assert memory.record(said("Bo", "teaches", "Latin", 2010), select="revision")["revision"] == 3
