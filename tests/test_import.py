@@ -7,8 +7,8 @@ import pytest
 from doxa.client import importer
 from doxa.client.connection import Connection
 from doxa.core.errors import unavailable
-from doxa.ingest.readers import read_rows
-from doxa.ingest.textfile import open_text
+from doxa.ingest.inputfile import Reading
+from doxa.ingest.readers import open_file, read_rows
 from tests.memory import said
 
 HEADER = "subject,predicate,object,value,valid_from,valid_until\n"
@@ -22,8 +22,8 @@ def run(served, memory, tmp_path, monkeypatch):
         path = tmp_path / "facts.csv"
         path.write_text(header + rows)
         with Connection(served.url) as connection:
-            file = open_text(path)
-            return importer.import_rows(connection, memory.space, file, read_rows(file), progress)
+            file = open_file(path)
+            return importer.import_rows(connection, memory.space, file, read_rows(file, Reading()), progress)
 
     return run
 
@@ -85,7 +85,7 @@ def test_what_a_reader_had_to_assume_is_reported(run):
 def test_rows_that_only_the_server_can_refuse_are_reported_by_line(run, memory):
     header = "subject,predicate,object,value,key,quote\n"
     report = run("a,likes,b,,k,\nnew,marriedTo,,1,,\nnew,likes,c,,k,\nc,likes,d,,,c is fond of d\n", header)
-    assert [(each.line, each.code) for each in report.refused] == [(3, "BAD_INPUT"), (4, "CONFLICT")]
+    assert [(each.place.line, each.code) for each in report.refused] == [(3, "BAD_INPUT"), (4, "CONFLICT")]
     assert report.added == 2 and memory.read("entity", "id", name="new") is None
     assert memory.claims(select="evidence { quote }", subject="c") == [{"evidence": [{"quote": "c is fond of d"}]}]
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
-from doxa.ingest.readers import read_rows
+from doxa.ingest.inputfile import Reading
+from doxa.ingest.readers import open_file, read_rows
 from doxa.ingest.rows import claim_from_row
-from doxa.ingest.textfile import open_text
 
 CLEAN = 'subject,predicate,object,value,valid_from\nZoë,livesIn,"Oslo, Norway",,2020\nZoë,paid,,12.5,2021-03-04\n'
 EXPECTED = [("Zoë", "livesIn", "Oslo, Norway", None, "2020"), ("Zoë", "paid", None, 12.5, "2021-03-04")]
@@ -22,11 +22,11 @@ JSON_LINES = "".join(
 )
 
 
-def read(folder, content, name="claims.csv", encoding=None, ignored=()):
+def read(folder, content, name="claims.csv", encoding=None, **options):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     rows = []
-    for line, row in read_rows(open_text(path, encoding), ignored):
+    for (line, _), row in read_rows(open_file(path, encoding), Reading(**options)):
         if isinstance(row, DoxaError):
             rows.append((line, row.message))
         else:
@@ -94,7 +94,7 @@ def test_a_csv_value_is_a_number_or_boolean_only_if_it_plainly_is_one(tmp_path, 
 @pytest.mark.parametrize(
     ("row", "saying"),
     [
-        ("a,b,c,,03/04/2020", "valid_from: '03/04/2020' is not a time"),
+        ("a,b,c,,03/04/2020", "valid_from: In '03/04/2020' the day and the month could be either way round"),
         ("a,b,Oslo, Norway,,2020", "under no column"),
         ('a,b,"Oslo,,2020', "quote is not closed"),
         ('a,b,,"1,234",2020', "more than one number"),
@@ -140,8 +140,9 @@ def test_a_bad_json_line_is_refused_by_line(tmp_path, line, saying):
         ("subject,predicate\n", "neither an object nor a value"),
         ("subject,predicate,object,valid_form\n", "Did you mean valid_from"),
         ("subject,predicate,object,validFrom,valid_from\n", "twice"),
-        ('[{"subject": "a"}]', "one JSON document"),
-        (b"PK\x03\x04", "spreadsheet"),
+        ('{"claims": [{"subject": "a"}]}', "inside 'claims'"),
+        (b"PK\x03\x04", "not an xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", "an xls workbook"),
         ("subject,predicate,object\nИван,livesIn,Москва\n".encode("cp1251"), "Line 2 is not valid utf-8"),
         (CLEAN.encode() + b"caf\xe9,b,c,,\n", "Line 4 is not valid utf-8"),
     ],

@@ -2,77 +2,136 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from doxa.cli.common import home_option, json_option, server, space_option
-from doxa.cli.output import plain, print_error, print_json, say, tell
-from doxa.core.errors import DoxaError
+from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
+from doxa.cli.output import plain, print_error, print_json, print_table, say, tell
+from doxa.core.errors import DoxaError, bad_input, shown
 
 if TYPE_CHECKING:
     from doxa.client.connection import Connection
-    from doxa.client.importer import Report, Rows
-    from doxa.ingest.textfile import TextFile
+    from doxa.client.importer import Report
+    from doxa.ingest.inputfile import InputFile, Reading
 
 _LOGGED_EVERY_ROWS = 10_000
+_PIPE = "stdin"
 
 
 @click.command("import")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @space_option
-@click.option("--encoding", metavar="NAME", help="For files that are not UTF-8, UTF-16 or Windows-1252.")
+@click.option("--source", metavar="NAME", help="The source of rows that name none. Default: the file's name.")
+@click.option("--untrusted", is_flag=True, help="Mark that source untrusted, so that its rows go to quarantine.")
+@click.option("--column", "columns", multiple=True, metavar="FIELD=NAME", help="Read a field from this column.")
+@click.option("--default", "defaults", multiple=True, metavar="FIELD=TEXT", help="For rows that leave a field empty.")
 @click.option("--ignore-column", "ignored", multiple=True, metavar="NAME", help="Skip this column. May be repeated.")
+@click.option("--until-inclusive", is_flag=True, help="An end takes in all of its year, month or day.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Whether 03/04/2020 has its day or month first.")
+@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, which settles 1,250.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook. Default: the one with a header.")
+@click.option("--encoding", metavar="NAME", help="For files that are not UTF-8, UTF-16 or Windows-1252.")
+@dry_run_option
 @json_option
 @home_option
 def import_files(
-    files: Sequence[Path], space: str, encoding: str | None, ignored: Sequence[str], as_json: bool, home: Path | None
+    files: Sequence[str],
+    space: str,
+    encoding: str | None,
+    dry_run: bool,
+    as_json: bool,
+    home: Path | None,
+    **options: Any,
 ) -> None:
-    """Import claims from CSV or JSON Lines. Safe to run twice, and to run again after an interruption.
+    """Import claims from CSV, TSV, xlsx, JSON, JSON Lines or an MCP memory.jsonl. FILE may be - for standard input.
 
-    The columns are subject, predicate, object or value, and optionally valid_from, valid_until, context,
-    source, epistemic_type, confidence, quote and key. The exit status is 1 if any row did not go in.
+    Safe to run twice, and to run again after an interruption. The columns are subject, predicate, object or
+    value, and optionally valid_from, valid_until, context, source, epistemic_type, confidence, quote, key and
+    negated. The exit status is 1 if any row did not go in.
     """
     from doxa.core.text import check_space
 
     check_space(space)
-    opened = [_open(path, encoding, ignored) for path in files]
-    reports = []
-    with server(home) as connection:
-        for file, rows in opened:
-            reports.append(report := _import(connection, space, file, rows))
+    reading, reports = _reading(**options), []
+    with ExitStack() as stack:
+        opened = [_open(stack, name, encoding, reading) for name in files]
+        connection = stack.enter_context(server(home))
+        for file in opened:
+            reports.append(report := _import(connection, space, file, reading, dry_run))
             if not as_json:
-                _print(report, space)
+                _print(report, space, dry_run)
             if report.error:
                 print_error(report.error.within(report.file))
-                tell("The rows counted so far are in. Import the file again to go on from there.")
+                if not dry_run:
+                    tell("The rows counted so far are in. Import the file again to go on from there.")
                 break
     if as_json:
-        print_json({"space": space, "files": [_as_json(each) for each in reports]}, compact=True)
+        print_json({"space": space, "dryRun": dry_run, "files": list(map(_as_json, reports))}, compact=True)
     sys.exit(1 if any(each.refused or each.error for each in reports) else 0)
 
 
-def _open(path: Path, encoding: str | None, ignored: Sequence[str]) -> tuple["TextFile", "Rows"]:
+def _reading(columns: Sequence[str], defaults: Sequence[str], source: str | None, **options: Any) -> "Reading":
+    from doxa.core.text import check_name
+    from doxa.ingest.inputfile import Reading
+    from doxa.ingest.rows import letters
+
+    named = _by_field("--column", columns)
+    if len(set(map(letters, named.values()))) < len(named):
+        raise bad_input("--column gives one column to two fields. Keep one.")
+    filled = _by_field(
+        "--default", [*defaults, *([] if source is None else [f"source={check_name('--source', source)}"])]
+    )
+    if unfit := filled.keys() & {"value", "key"}:
+        raise bad_input(f"--default cannot fill {min(unfit)}. Give it a column.")
+    return Reading(columns=named, defaults=filled, **options)
+
+
+def _by_field(option: str, pairs: Sequence[str]) -> dict[str, str]:
+    from doxa.ingest.rows import FIELDS, field_named
+
+    found: dict[str, str] = {}
+    for pair in pairs:
+        name, _, text = pair.partition("=")
+        if not (field := field_named(name)) or not text.strip():
+            raise bad_input(f"{option} {shown(pair)} is not a field, = and text. The fields are {', '.join(FIELDS)}.")
+        if field in found:
+            raise bad_input(f"{option} gives {field} twice. Keep one.")
+        found[field] = text.strip()
+    return found
+
+
+def _open(stack: ExitStack, name: str, encoding: str | None, reading: "Reading") -> "InputFile":
     """Reads as far as the first row, so that a file that cannot be read stops the command before any is imported."""
-    from doxa.ingest.readers import read_rows
-    from doxa.ingest.textfile import open_text
+    from doxa.ingest.inputfile import spooled
+    from doxa.ingest.readers import open_file, read_rows
 
     try:
-        file = open_text(path, encoding)
-        next(read_rows(file, ignored), None)
-        return file, read_rows(file, ignored)
+        if name == "-" or Path(name).is_fifo():
+            if reading.untrusted and "source" not in reading.defaults:
+                raise bad_input("--untrusted would mark all that ever comes from a pipe. Name its --source.")
+            with click.open_file(name, "rb") as stream:
+                file = open_file(stack.enter_context(spooled(stream)), encoding, _PIPE)
+        else:
+            file = open_file(Path(name), encoding)
+        next(read_rows(file, reading), None)
+        return file
+    except OSError as error:
+        raise bad_input(f"{name}: It cannot be read: {error.strerror}.") from None
     except DoxaError as error:
-        raise error.within(str(path)) from None
+        raise error.within(_PIPE if name == "-" else name) from None
 
 
-def _import(connection: "Connection", space: str, file: "TextFile", rows: "Rows") -> "Report":
+def _import(connection: "Connection", space: str, file: "InputFile", reading: "Reading", dry_run: bool) -> "Report":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     from doxa.client.importer import import_rows
+    from doxa.ingest.readers import read_rows
 
-    console, name = Console(stderr=True), plain(file.path.name)
+    console, name = Console(stderr=True), plain(file.name)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task, logged = bar.add_task(name, total=file.size), 0
@@ -84,18 +143,25 @@ def _import(connection: "Connection", space: str, file: "TextFile", rows: "Rows"
                 logged = report.rows
                 tell(f"{name}: {report.rows:,} rows so far")
 
-        return import_rows(connection, space, file, rows, progress)
+        untrusted = reading.defaults.get("source", file.name) if reading.untrusted else None
+        rows = read_rows(file, reading)
+        return import_rows(connection, space, file, rows, progress, dry_run=dry_run, untrusted=untrusted)
 
 
-def _print(report: "Report", space: str) -> None:
+def _print(report: "Report", space: str, dry_run: bool) -> None:
+    if dry_run and report.sample:
+        fields = list(dict.fromkeys(name for row in report.sample for name in row))
+        say(f"{report.file} starts with:")
+        print_table(fields, [[row.get(name) for name in fields] for row in report.sample])
     for refusal in report.refused:
-        say(f"{report.file}, line {refusal.line}: [{refusal.code}] {refusal.message}")
+        say(f"{report.file}, {refusal.place}: [{refusal.code}] {refusal.message}")
     for warning in report.warnings:
         tell(f"warning: {warning}")
     stored = f" This is import {report.import_id} of the space {space}, up to revision {report.revision}."
+    ending = " This was a dry run: nothing was stored." if dry_run else stored if report.import_id else ""
     say(
-        f"{report.file}: {report.rows:,} rows: {report.added:,} added, {report.known:,} already known, "
-        f"{len(report.refused):,} refused.{stored if report.import_id else ''}"
+        f"{report.file}: {report.rows:,} rows: {report.added:,} {'to add' if dry_run else 'added'}, "
+        f"{report.known:,} already known, {len(report.refused):,} refused.{ending}"
     )
 
 
@@ -105,7 +171,11 @@ def _as_json(report: "Report") -> dict[str, object]:
         "rows": report.rows,
         "added": report.added,
         "known": report.known,
-        "refused": [each._asdict() for each in report.refused],
+        "refused": [
+            {"line": line, "item": item or None, "code": code, "message": message}
+            for (line, item), code, message in report.refused
+        ],
+        "sample": report.sample,
         "warnings": list(report.warnings),
         "importId": report.import_id,
         "revision": report.revision,

@@ -5,23 +5,27 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from doxa.client.connection import Connection
-from doxa.core.errors import DoxaError
-from doxa.ingest.textfile import TextFile
+from doxa.core.errors import DoxaError, shown
+from doxa.ingest.inputfile import InputFile, Place, Row, Rows
+from doxa.ingest.rows import FIELDS
 
 BATCH_ROWS = 2000
+_SAMPLE_ROWS = 5
 _BATCH_CHARS = 500_000
 _MUTATION = """
-mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!) {
-  importBatch(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last) {
+mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!, $dry: Boolean!) {
+  importBatch(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, dryRun: $dry) {
     added known refused { index code message } commit { revision importId warnings }
   }
 }"""
-
-Rows = Iterator[tuple[int, dict[str, object] | DoxaError]]
+_DISTRUST = """
+mutation($space: String!, $source: String!, $dry: Boolean!) {
+  setTrust(space: $space, source: $source, untrusted: true, dryRun: $dry) { warnings }
+}"""
 
 
 class Refusal(NamedTuple):
-    line: int
+    place: Place
     code: str
     message: str
 
@@ -38,6 +42,8 @@ class Report:
     import_id: str | None = None
     revision: int | None = None
     error: DoxaError | None = None
+    sample: list[Row] = field(default_factory=list)
+    """The first rows, as they were read."""
 
     @property
     def rows(self) -> int:
@@ -45,28 +51,44 @@ class Report:
 
 
 def import_rows(
-    connection: Connection, space: str, file: TextFile, rows: Rows, progress: Callable[[Report], None] = lambda _: None
+    connection: Connection,
+    space: str,
+    file: InputFile,
+    rows: Rows,
+    progress: Callable[[Report], None] = lambda _: None,
+    *,
+    dry_run: bool = False,
+    untrusted: str | None = None,
 ) -> Report:
-    report = Report(str(file.path))
-    about = {"space": space, "name": file.path.name, "fingerprint": file.fingerprint}
+    """The source `untrusted` is marked as such before any row is sent."""
+    report = Report(str(file.path) if file.path.name == file.name else file.name)
+    about = {"space": space, "name": file.name, "fingerprint": file.fingerprint, "dry": dry_run}
 
-    def receive(lines: list[int]) -> None:
+    def receive(places: list[Place]) -> None:
         answer = connection.result()
         report.added += answer["added"]
         report.known += answer["known"]
-        report.refused += (Refusal(lines[each["index"]], each["code"], each["message"]) for each in answer["refused"])
+        report.refused += (Refusal(places[each["index"]], each["code"], each["message"]) for each in answer["refused"])
         commit = answer["commit"]
         report.warnings.update(dict.fromkeys(commit["warnings"]))
-        report.import_id, report.revision = commit["importId"] or report.import_id, commit["revision"]
+        report.import_id = None if dry_run else commit["importId"] or report.import_id
+        report.revision = commit["revision"]
         progress(report)
 
     try:
-        sent: list[int] = []
+        if untrusted:
+            marked = connection.ask(_DISTRUST, space=space, source=untrusted, dry=dry_run)
+            note = (
+                f"The source {shown(untrusted)} {'would be' if dry_run else 'is'} marked untrusted, so what it says "
+                "goes to quarantine, also in later imports. `doxa trust SOURCE --trusted` lifts the mark."
+            )
+            report.warnings.update(dict.fromkeys([note, *marked["warnings"]]))
+        sent: list[Place] = []
         for batch, last in _batches(rows, report):
             if sent:
                 receive(sent)
-            connection.send(_MUTATION, about | {"rows": list(batch.values()), "last": last})
-            sent = list(batch)
+            connection.send(_MUTATION, about | {"rows": [row for _, row in batch], "last": last})
+            sent = [place for place, _ in batch]
         receive(sent)
     except DoxaError as error:
         report.error = error
@@ -75,16 +97,18 @@ def import_rows(
     return report
 
 
-def _batches(rows: Rows, report: Report) -> Iterator[tuple[dict[int, dict[str, object]], bool]]:
-    batch: dict[int, dict[str, object]] = {}
+def _batches(rows: Rows, report: Report) -> Iterator[tuple[list[tuple[Place, Row]], bool]]:
+    batch: list[tuple[Place, Row]] = []
     size = 0
-    for line, row in rows:
+    for place, row in rows:
         if isinstance(row, DoxaError):
-            report.refused.append(Refusal(line, row.code.value, row.message))
+            report.refused.append(Refusal(place, row.code.value, row.message))
             continue
         if len(batch) == BATCH_ROWS or size > _BATCH_CHARS:
             yield batch, False
-            batch, size = {}, 0
-        batch[line] = row
+            batch, size = [], 0
+        batch.append((place, row))
+        if len(report.sample) < _SAMPLE_ROWS:
+            report.sample.append({name: row[name] for name in FIELDS if row.get(name) is not None})
         size += sum(len(cell) for cell in row.values() if isinstance(cell, str))
     yield batch, True

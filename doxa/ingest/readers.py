@@ -1,59 +1,102 @@
 """From a file to checked rows, one at a time, ready for `importBatch`."""
 
-import json
+import hashlib
 import re
-from collections.abc import Collection, Iterator
+from pathlib import Path
 
 from doxa.core import limits
-from doxa.core.errors import DoxaError, bad_input, limit_exceeded
-from doxa.core.text import check_name
-from doxa.ingest.csv_reader import Row, read_csv
+from doxa.core.errors import DoxaError, bad_input, limit_exceeded, shown
+from doxa.core.text import check_name, fold
+from doxa.ingest.csv_reader import read_csv
+from doxa.ingest.inputfile import InputFile, Place, Reading, Row, Rows
+from doxa.ingest.json_reader import read_json, read_json_lines
 from doxa.ingest.rows import Ranks, claim_from_row
-from doxa.ingest.textfile import TextFile
+from doxa.ingest.textfile import TextFile, as_text
+from doxa.ingest.written_dates import STILL_TRUE, end_after, iso_date
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_PLACEHOLDERS = frozenset(("n/a", "na", "#n/a", "null", "none", "nan", "-", "\u2013", "\u2014", "?", "\\n"))
 
 
-def read_rows(file: TextFile, ignored: Collection[str] = ()) -> Iterator[tuple[int, Row | DoxaError]]:
-    """Each row with its line and its rank among equal rows; or its line and why it is refused."""
-    name, ranks = check_name("The file's name", file.path.name), Ranks()
-    start = next((line.lstrip() for line in file.lines() if line.strip()), "")
+def open_file(path: Path, encoding: str | None = None, name: str | None = None) -> InputFile:
+    try:
+        if not path.is_file():
+            raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
+        with path.open("rb") as stream:
+            start = stream.read(4096)
+            stream.seek(0)
+            fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
+        file = InputFile(path, name or path.name, fingerprint, path.stat().st_size)
+        return file if start.startswith(b"PK\x03\x04") else as_text(file, start, encoding)
+    except OSError as error:
+        raise bad_input(f"It cannot be read: {error.strerror}.") from None
+
+
+def read_rows(file: InputFile, reading: Reading) -> Rows:
+    """Each row with its place and its rank among equal rows; or its place and why it is refused."""
+    name, ranks = check_name("The file's name", file.name), Ranks()
+    for place, row in _read(file, reading):
+        try:
+            if not isinstance(row, DoxaError):
+                _notice_placeholders(file, place, row)
+                row = {**reading.defaults, **row}
+                _settle_dates(row, reading)
+                claim = claim_from_row(row)
+                if reading.untrusted:
+                    _check_source(claim.source or name, reading.defaults.get("source", name))
+                if not claim.key:
+                    row["rank"] = ranks.next(claim.content(claim.source or name))
+        except DoxaError as error:
+            yield place, error
+        else:
+            yield place, row
+    for line in sorted(file.overlong) if isinstance(file, TextFile) else ():
+        most = limits.IMPORT_LINE_CHARS
+        yield Place(line), limit_exceeded(f"The line is over the limit of {most:,} characters. Shorten it.")
+
+
+def _read(file: InputFile, reading: Reading) -> Rows:
+    """The content tells the format, since names mislead and a pipe has none."""
+    if not isinstance(file, TextFile):
+        from doxa.ingest.xlsx_reader import read_xlsx  # the server imports none of openpyxl
+
+        return read_xlsx(file, reading)
+    start = next(filter(None, (chunk.lstrip("\ufeff").lstrip() for chunk in file.chunks())), "")
     if not start:
         raise bad_input("It is empty. Check that it was saved in full.")
-    if re.match(r"\[\s*([{\]]|$)|\{\s*$", start):
-        raise bad_input("It is one JSON document. Doxa reads JSON Lines: put each claim's object on a line of its own.")
-    is_json = re.match(r'\{\s*"', start) or file.path.suffix.lower() in _JSON_SUFFIXES
-    for line, row in (_read_json_lines if is_json else read_csv)(file, ignored):
-        try:
-            if not isinstance(row, DoxaError) and not (claim := claim_from_row(row)).key:
-                row["rank"] = ranks.next(claim.content(claim.source or name))
-        except DoxaError as error:
-            yield line, error
-        else:
-            yield line, row
-    for line in sorted(file.overlong):
-        yield (
-            line,
-            limit_exceeded(f"The line is over the limit of {limits.IMPORT_LINE_CHARS:,} characters. Shorten it."),
-        )
+    named_json = file.path.suffix.lower() in _JSON_SUFFIXES
+    wrapper = re.match(r'\{\s*"([^"]*)"\s*:\s*\[\s*\{', start)
+    if wrapper and reading.field_of(wrapper[1]) == "":
+        raise bad_input(f"Its rows seem to be inside {shown(wrapper[1])}. Save that array as a file of its own.")
+    if re.match(r"\[\s*([{\]]|$)|\{[ \t]*(\n|$)", start) or (file.path.suffix.lower() == ".json" and start[0] == "["):
+        return read_json(file, reading)
+    return (read_json_lines if named_json or re.match(r'\{\s*"', start) else read_csv)(file, reading)
 
 
-def _read_json_lines(file: TextFile, ignored: Collection[str]) -> Iterator[tuple[int, Row | DoxaError]]:
-    for number, line in enumerate(file.lines(), 1):
-        if line.strip("\x1a \t\r\n"):
+def _settle_dates(row: Row, reading: Reading) -> None:
+    if str(row.get("valid_until")).strip().lower() in STILL_TRUE:
+        del row["valid_until"]
+    for field in ("valid_from", "valid_until"):
+        if isinstance(cell := row.get(field), str | float):
             try:
-                row = json.loads(line, object_pairs_hook=_without_repeats)
-            except (ValueError, RecursionError) as error:
-                reason = getattr(error, "msg", "it is too large or too deep")
-                yield number, bad_input(f"This is not valid JSON ({reason}). Write one object on each line.")
+                row[field] = iso_date(str(cell), reading.date_order)
             except DoxaError as error:
-                yield number, error
-            else:
-                yield number, {key: row[key] for key in row if key not in ignored} if isinstance(row, dict) else row
+                raise error.within(field) from None
+    if reading.until_inclusive and "valid_until" in row:
+        claim = claim_from_row(row)  # so that an error shows the end as it was written
+        row["valid_until"] = claim.valid_until and end_after(claim.valid_until)
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> Row:
-    row = dict(pairs)
-    if len(row) < len(pairs):
-        raise bad_input("A field is given twice. Keep one.")
-    return row
+def _notice_placeholders(file: InputFile, place: Place, row: Row) -> None:
+    for field in ("subject", "object", "value", "context", "source", "quote", "key"):
+        if isinstance(cell := row.get(field), str) and len(cell) < 5 and cell.lower() in _PLACEHOLDERS:
+            notice = f"On {place}, {shown(cell)} was read as the {field}. If it means none, leave such cells empty."
+            file.notices.setdefault(f"placeholder {field}", notice)
+
+
+def _check_source(source: str, untrusted: str) -> None:
+    if fold(source) != fold(untrusted):
+        raise bad_input(
+            f"With --untrusted, a row cannot speak for the source {shown(source)}. "
+            f"Give --ignore-column source to import it as from {shown(untrusted)}."
+        )

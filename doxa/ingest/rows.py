@@ -7,6 +7,7 @@ from typing import Any
 
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.statements import EpistemicType
+from doxa.core.text import fold
 from doxa.core.time import Time, parse_time
 from doxa.ingest.inputs import ClaimInput
 
@@ -20,9 +21,13 @@ _parse_time = lru_cache(maxsize=65_536)(parse_time)
 
 
 @lru_cache(maxsize=256)
-def field_named(column: str) -> str | None:
+def letters(column: str) -> str:
     """`valid_from`, `validFrom` and `Valid From` are one column."""
-    return _BY_LETTERS.get(re.sub(r"[\s_\-\ufeff]+", "", column).lower())
+    return re.sub(r"[\s_\-\ufeff]+", "", fold(column))
+
+
+def field_named(column: str) -> str | None:
+    return _BY_LETTERS.get(letters(column))
 
 
 def unknown_column(column: str) -> DoxaError:
@@ -30,7 +35,8 @@ def unknown_column(column: str) -> DoxaError:
     near = difflib.get_close_matches(column.lower(), FIELDS, 1)
     advice = f"Did you mean {near[0]}?" if near else f"The columns are {', '.join(FIELDS)}."
     return bad_input(
-        f"{shown(column)} is not a column that Doxa knows. {advice} Rename it, or skip it with --ignore-column."
+        f"{shown(column)} is not a column that Doxa knows. {advice} Rename it, name its field with --column, "
+        "or skip it with --ignore-column."
     )
 
 

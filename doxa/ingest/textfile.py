@@ -1,7 +1,6 @@
 """Opens a text file however it was saved, or says why it cannot."""
 
 import codecs
-import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from doxa.core import limits
 from doxa.core.errors import bad_input, shown
+from doxa.ingest.inputfile import InputFile
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -19,8 +19,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _BINARY = {
-    b"PK\x03\x04": "a spreadsheet or zip archive",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet",
+    b"\xd0\xcf\x11\xe0": "an xls workbook, or one with a password",
     b"\x1f\x8b": "compressed",
     b"%PDF": "a PDF",
 }
@@ -30,17 +29,17 @@ _CHUNK = 1 << 20
 
 
 @dataclass(slots=True)
-class TextFile:
-    path: Path
-    encoding: str
-    fingerprint: str
-    size: int
-    notices: dict[str, str] = field(default_factory=dict)
-    """What the reader had to assume, once for each topic."""
+class TextFile(InputFile):
+    encoding: str = "utf-8"
     overlong: set[int] = field(default_factory=set)
     """The lines that are over the limit, which `lines` gives as empty."""
-    position: int = 0
-    """How many bytes have been read."""
+
+    def chunks(self) -> Iterator[str]:
+        """With every kind of line end as a line feed."""
+        with self.path.open(encoding=self.encoding) as file:
+            while chunk := file.read(_CHUNK):
+                self.position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+                yield chunk
 
     def lines(self) -> Iterator[str]:
         with self.path.open(encoding=self.encoding, newline="") as file:
@@ -58,16 +57,11 @@ class TextFile:
         self.position = self.size
 
 
-def open_text(path: Path, encoding: str | None = None) -> TextFile:
+def as_text(file: InputFile, start: bytes, encoding: str | None) -> TextFile:
     """Reads it through once, so that a wrong encoding is found before any row is imported."""
+    path = file.path
+    text = TextFile(path, file.name, file.fingerprint, file.size, encoding=encoding or _declared_encoding(start))
     try:
-        if not path.is_file():
-            raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
-        with path.open("rb") as file:
-            start = file.read(4096)
-            file.seek(0)
-            fingerprint = hashlib.file_digest(file, "sha256").hexdigest()
-        text = TextFile(path, encoding or _declared_encoding(start), fingerprint, path.stat().st_size)
         if (line := _undecodable_line(path, text.encoding)) is None:
             return text
         if not encoding and text.encoding == "utf-8" and _looks_western(path):
@@ -76,8 +70,6 @@ def open_text(path: Path, encoding: str | None = None) -> TextFile:
                 "It is not UTF-8, so it was read as Windows-1252. If that is wrong, give --encoding."
             )
             return text
-    except OSError as error:
-        raise bad_input(f"It cannot be read: {error.strerror}.") from None
     except LookupError:
         raise bad_input(f"--encoding {shown(encoding)} is unknown. Give one such as utf-8 or cp1251.") from None
     raise bad_input(f"Line {line} is not valid {text.encoding}. Save the file as UTF-8, or name its --encoding.")
@@ -86,7 +78,7 @@ def open_text(path: Path, encoding: str | None = None) -> TextFile:
 def _declared_encoding(start: bytes) -> str:
     for signature, kind in _BINARY.items():
         if start.startswith(signature):
-            raise bad_input(f"It is {kind}, not text. Save it as CSV or JSON Lines.")
+            raise bad_input(f"It is {kind}, not text. Save it as CSV, JSON or xlsx.")
     for mark, encoding in _MARKS:
         if start.startswith(mark):
             return encoding

@@ -139,9 +139,10 @@ class Mutation(BeliefMutation):
         ],
         last: Annotated[bool, strawberry.argument(description="This batch finishes the import.")],
         space: str = "default",
+        dry_run: bool = False,
     ) -> ImportedBatch | None:
         batch = importing.ImportBatch(name, fingerprint, rows, last)
-        receipt, tally = importing.import_batch(Request(info.context.link, space), batch)
+        receipt, tally = importing.import_batch(Request(info.context.link, space, dry_run=dry_run), batch)
         refused = [
             RefusedRow(index=n, code=error.code, message=error.message) for n, error in sorted(tally.refused.items())
         ]

@@ -1,0 +1,76 @@
+"""What the text in a table's cell stands for: a number, true or false, or itself."""
+
+import json
+import re
+from decimal import Decimal
+
+from doxa.core.errors import bad_input, shown
+
+_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+([eE][+-]?\d+)?|[eE][+-]\d+)?", re.ASCII)
+_SPACES = " \u00a0\u202f'\u2019"
+_WRITTEN = {
+    decimal: re.compile(
+        rf"(?P<sign>[-+\u2212]?)(?P<whole>0|[1-9]\d*|[1-9]\d{{0,2}}(?P<gap>[{group}{_SPACES}])\d{{3}}((?P=gap)\d{{3}})*)"
+        rf"([{mark}](?P<fraction>\d+([eE][+-]?\d+)?))?",
+        re.ASCII,
+    )
+    for decimal, mark, group in (("point", ".", ","), ("comma", ",", "."))
+}
+_WITH_COMMA = re.compile(r"[+-]?\d[\d. \u00a0\u202f]*,[\d,.]*\d", re.ASCII)
+_EITHER_WAY = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+_SIGNS = r"[-+\u2212()%$€£¥\s]*"
+_NUMERIC = re.compile(rf"{_SIGNS}[.,]?\d[\d.,{_SPACES}]{{0,40}}{_SIGNS}")
+
+
+def typed(cell: str, decimal: str | None, point_is_plain: bool) -> object:
+    """Text that looks like a number, true or false goes in JSON's quotes."""
+    if cell.lower() in ("true", "false"):
+        return cell.lower() == "true"
+    if cell.startswith('"') and cell.endswith('"'):
+        try:
+            return json.loads(cell)
+        except ValueError:
+            return cell
+    plain = _plain(cell, decimal, point_is_plain)
+    if _NUMBER.fullmatch(plain) and len(plain) <= 32:
+        number = json.loads(plain)
+        if abs(number) < 2**63 if isinstance(number, int) else _exact(number, plain):
+            return number
+    return cell
+
+
+def looks_numeric(text: str) -> bool:
+    return len(text) < 60 and bool(_NUMERIC.fullmatch(text))
+
+
+def could_be_thousands(text: str) -> bool:
+    return bool(_EITHER_WAY.fullmatch(text))
+
+
+def _exact(number: float, text: str) -> bool:
+    try:
+        return Decimal(repr(number)) == Decimal(text)
+    except ArithmeticError:  # an exponent beyond any use
+        return False
+
+
+def _plain(cell: str, decimal: str | None, point_is_plain: bool) -> str:
+    """A number as JSON writes it; anything else as it is."""
+    if not decimal and could_be_thousands(cell) and ("," in cell or not point_is_plain):
+        raise bad_input(
+            f"{shown(cell)} could be more than one number. Name the decimal mark with --decimal point or "
+            f"--decimal comma, or {_as_text(cell)}."
+        )
+    # Without a comma or the option, `555 123 456` and `+4712345678` are as likely to be text.
+    for each in (decimal,) if decimal else _WRITTEN if "," in cell else ():
+        if (match := _WRITTEN[each].fullmatch(cell)) and (match["sign"] != "+" or match["fraction"]):
+            sign, whole = "-" * (match["sign"] not in "+"), re.sub(r"\D", "", match["whole"])
+            return sign + whole + (f".{match['fraction']}" if match["fraction"] else "")
+    if _WITH_COMMA.fullmatch(cell) or (decimal == "comma" and "." in cell and _NUMBER.fullmatch(cell)):
+        how = f" with --decimal {decimal}" if decimal else ""
+        raise bad_input(f"{shown(cell)} is not a number{how}. Correct it, or {_as_text(cell)}.")
+    return cell
+
+
+def _as_text(cell: str) -> str:
+    return f'if it is text, write "{cell[:40]}" in the cell (in CSV, """{cell[:40]}""")'
