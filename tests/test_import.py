@@ -3,13 +3,15 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from doxa.cli.importing import import_files
 from doxa.client import importer
 from doxa.client.connection import Connection
-from doxa.core.errors import unavailable
+from doxa.core.errors import DoxaError, unavailable
 from doxa.ingest.inputfile import Reading
 from doxa.ingest.readers import open_file, read_rows
-from tests.memory import said
+from tests.memory import Word, said
 
 HEADER = "subject,predicate,object,value,valid_from,valid_until\n"
 
@@ -26,6 +28,18 @@ def run(served, memory, tmp_path, monkeypatch):
             return importer.import_rows(connection, memory.space, file, read_rows(file, Reading()), progress)
 
     return run
+
+
+@pytest.fixture
+def command(served, memory):
+    """In this process, which is quicker. Gives the report on the one file."""
+
+    def command(*arguments, stdin=None):
+        arguments = [*map(str, arguments), "--space", memory.space, "--json"]
+        done = CliRunner().invoke(import_files, arguments, stdin, {"DOXA_URL": served.url}, catch_exceptions=False)
+        return json.loads(done.stdout)["files"][0]
+
+    return command
 
 
 def counts(report):
@@ -105,3 +119,70 @@ def test_the_command_reports_and_sets_its_exit_status(served, memory, tmp_path):
     files = json.loads(done.stdout)["files"]
     assert [(each["known"], [row["line"] for row in each["refused"]]) for each in files] == [(1, []), (1, [3])]
     assert memory.timeline() == [("Oslo", 2020, 2023), ("Rome", 2023, None)]
+
+
+def test_standard_input_with_a_mapping_a_source_and_inclusive_ends(command, memory):
+    text = "Name;Town;From;To\nZoë;Oslo;03.04.2019;Mar 2021\nZoë;Rome;Apr 2021;present\n".encode("utf-16")
+    options = [f"--column={each}" for each in ("subject=Name", "object=Town", "validFrom=From", "valid_until=To")]
+    options += ["--default=predicate=livesIn", "--source=HR", "--until-inclusive"]
+    first = command("-", *options, stdin=text)
+    assert (first["file"], first["added"], [each["line"] for each in first["refused"]]) == ("stdin", 1, [2])
+    second = command("-", *options, "--date-order=dmy", stdin=text)
+    assert (second["added"], second["known"]) == (1, 1)
+    assert memory.timeline() == [("Oslo", "2019-04-03", "2021-04-01"), ("Rome", "2021-04-01", None)]
+    assert memory.claims(select="evidence { source }") == [{"evidence": [{"source": "HR"}]}] * 2
+
+
+def test_a_dry_run_counts_as_the_import_would_and_stores_nothing(command, memory):
+    command("-", "--source=HR", stdin=json.dumps([said("Ada", "likes", "tea")]))
+    rows = json.dumps([said("Ada", "likes", "tea"), said("Ada", "likes", "jazz"), said("Ada", "marriedTo", value=1)])
+    dry = command("-", "--source=HR", "--dry-run", "--untrusted", stdin=rows)
+    assert (dry["added"], dry["known"], dry["importId"], memory.revision) == (1, 1, None, 1)
+    assert [(each["line"], each["item"]) for each in dry["refused"]] == [(1, 3)]
+    assert dry["sample"][1] == said("Ada", "likes", "jazz", source="HR")
+    real = command("-", "--source=HR", stdin=rows)
+    assert (real["added"], real["known"], real["refused"]) == (1, 1, dry["refused"]) and len(memory.claims()) == 2
+
+
+def test_an_untrusted_file_goes_to_quarantine_and_speaks_for_nobody_else(command, memory, tmp_path):
+    memory.add("Ada", "livesIn", "Oslo", 2020, source="registry")
+    (path := tmp_path / "web.tsv").write_text(
+        "subject\tpredicate\tobject\tsource\nAda\tlivesIn\tRome\t\nAda\tlivesIn\tBonn\tregistry\n"
+    )
+    report = command(path, "--untrusted")
+    assert report["added"] == 1 and "cannot speak for the source 'registry'" in report["refused"][0]["message"]
+    assert memory.timeline() == [("Oslo", 2020, None)]
+    assert [each[0] for each in memory.timeline(status=[Word("QUARANTINED")])] == ["Rome"]
+    assert command(path, "--untrusted")["revision"] == report["revision"]
+
+
+def test_a_memory_file_is_recalled_word_for_word_and_imports_once(command, memory, tmp_path):
+    notes = ["Keeps  bees on the roof", "Wrote this: " + "la " * 4000 + "xylophone"]
+    records = [
+        {"type": "entity", "name": "Ada", "entityType": "person", "observations": notes},
+        {"type": "relation", "from": "Ada", "to": "Acme", "relationType": "works_at"},
+    ]
+    (path := tmp_path / "memory.jsonl").write_text("\n".join(map(json.dumps, records)))
+    assert command(path)["added"] == 4
+    assert memory.claims(select="value", predicate="type") == [{"value": "person"}]
+    assert [each[0] for each in memory.timeline(predicate="worksAt")] == ["Acme"]
+    assert memory.hits("bees", where={"near": "Ada"}, trace=False)[0] == notes[0]
+    assert notes[1] in memory.hits("xylophone", where={"near": "Ada"}, trace=False)
+    again = command(path)
+    assert (again["added"], again["known"], memory.revision) == (0, 4, 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "saying"),
+    [
+        (["--column=Name=subject"], "is not a field"),
+        (["--column=subject=a", "--column=object=A"], "two fields"),
+        (["--source=a", "--default=source=b"], "source twice"),
+        (["--default=key=1"], "cannot fill key"),
+        (["--untrusted"], "Name its --source"),
+        ([], "stdin: It is empty"),
+    ],
+)
+def test_options_that_cannot_work_are_refused(command, options, saying):
+    with pytest.raises(DoxaError, match=saying):
+        command("-", *options, stdin="")

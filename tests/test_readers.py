@@ -1,6 +1,7 @@
 """Files as people save them give the same rows as clean ones, or a message that names the cause."""
 
 import json
+from datetime import date
 
 import pytest
 from hypothesis import given
@@ -20,6 +21,21 @@ JSON_LINES = "".join(
     + "\n"
     for row in EXPECTED
 )
+MEMORY = """\
+{"type":"entity","name":"Zoë","entityType":"person","observations":["Speaks Spanish"," 3.10 "]}
+{"type":"relation","from":"Zoë","to":"Acme","relationType":"works_at"}
+"""
+
+
+def cells(folder, column, *texts, delimiter="\t", **options):
+    """What each text becomes in that column, or why it is refused; and the warnings."""
+    path = folder / "cells.txt"
+    start = "subject predicate" if column == "value" else "subject predicate object"
+    lines = [[*start.split(), column], *(["x"] * len(start.split()) + [text] for text in texts)]
+    path.write_text("".join(delimiter.join(line) + "\n" for line in lines), encoding="utf-8")
+    file = open_file(path)
+    rows = [row for _, row in read_rows(file, Reading(**options))]
+    return [row.message if isinstance(row, DoxaError) else row.get(column) for row in rows], [*file.notices.values()]
 
 
 def read(folder, content, name="claims.csv", encoding=None, **options):
@@ -70,6 +86,13 @@ def test_csv_as_people_save_it(tmp_path, way):
 @pytest.mark.parametrize("way", SAVED)
 def test_json_lines_as_people_save_them(tmp_path, way):
     assert read(tmp_path, SAVED[way](JSON_LINES), "claims.txt") == EXPECTED
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("way", SAVED)
+def test_a_json_array_as_people_save_it(tmp_path, way, indent):
+    text = json.dumps(list(map(json.loads, JSON_LINES.splitlines())), indent=indent, ensure_ascii=False)
+    assert read(tmp_path, SAVED[way](text), "claims.txt") == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -170,7 +193,7 @@ def test_options_settle_what_the_file_cannot(tmp_path):
 
 
 @given(
-    st.sampled_from([CLEAN, JSON_LINES]),
+    st.sampled_from([CLEAN, JSON_LINES, f"[{JSON_LINES.replace(chr(10), chr(44), 1)}]", MEMORY]),
     st.integers(0, 150),
     st.binary(max_size=6) | st.text('",;\r\n{}[\\', max_size=6).map(str.encode),
 )
@@ -180,3 +203,145 @@ def test_damage_never_crashes_a_reader(tmp_path_factory, text, at, junk):
         assert len(read(tmp_path_factory.getbasetemp(), content[:at] + junk + content[at:])) >= 1
     except DoxaError as error:
         assert error.code == "BAD_INPUT"
+
+
+@pytest.mark.parametrize(
+    ("text", "iso"),
+    [
+        ("Mar 2019", "2019-03"),
+        ("Sept. 2019", "2019-09"),
+        ("03/2019", "2019-03"),
+        ("15.03.2019", "2019-03-15"),
+        ("3/15/2019 12:05 AM", "2019-03-15T00:05Z"),
+        ("4/4/2019", "2019-04-04"),
+        ("2019/3/4", "2019-03-04"),
+        ("Monday, March 4th, 2019", "2019-03-04"),
+        ("04-MAR-2019", "2019-03-04"),
+        ("2019-03-04 09:30:00+01:00", "2019-03-04T09:30:00+01:00"),
+        ("2019.0", "2019"),
+        ("Present", None),
+    ],
+)
+def test_dates_as_people_write_them(tmp_path, text, iso):
+    assert cells(tmp_path, "valid_until", text) == ([iso], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "order", "saying"),
+    [
+        ("03.04.2019", None, "--date-order dmy or mdy"),
+        ("15/03/2019", "mdy", "'15/03/2019' with --date-order mdy"),
+        ("31 Feb 2019", None, "does not exist"),
+        ("Mar-19", None, "century"),
+        ("15/03/19", "dmy", "century"),
+        ("43539", None, "count of days"),
+        ("2011/12", None, "season"),
+        ("Marathon 2019", None, "not a time"),
+        ("present", None, "not a time"),
+    ],
+)
+def test_an_unclear_start_is_refused(tmp_path, text, order, saying):
+    assert saying in cells(tmp_path, "valid_from", text, date_order=order)[0][0]
+
+
+@given(st.dates(date(1000, 1, 1)), st.sampled_from("./-"), st.sampled_from(["dmy", "mdy"]))
+def test_a_date_is_read_rightly_or_refused_and_the_option_always_settles_it(tmp_path_factory, day, gap, order):
+    folder = tmp_path_factory.getbasetemp()
+    text = gap.join(str({"d": day.day, "m": day.month, "y": day.year}[each]) for each in order)
+    assert cells(folder, "valid_from", text, date_order=order)[0] == [day.isoformat()]
+    ((found,), _) = cells(folder, "valid_from", text)
+    assert "--date-order" in found if day.day <= 12 and day.day != day.month else found == day.isoformat()
+
+
+@given(st.integers(-(10**9), 10**9), st.integers(0, 3), st.sampled_from([",.", ".,", " ,"]))
+def test_a_number_is_read_rightly_or_reported_and_the_option_always_settles_it(tmp_path_factory, digits, places, marks):
+    folder, number = tmp_path_factory.getbasetemp(), digits / 10**places
+    text = f"{number:,.{places}f}".translate(str.maketrans(",.", marks))
+    assert cells(folder, "value", text, decimal="point" if marks[1] == "." else "comma") == ([number], [])
+    ((found,), warnings) = cells(folder, "value", text, delimiter=";")
+    assert found == number or "--decimal" in f"{found}{warnings}"
+
+
+def test_a_point_is_unclear_in_a_file_with_decimal_commas(tmp_path):
+    (unclear, clear), _ = cells(tmp_path, "value", "52.000", "12,5")
+    assert "--decimal comma" in unclear and clear == 12.5
+    assert cells(tmp_path, "value", "52.125", "12.5")[0] == [52.125, 12.5]
+    assert "not a number with --decimal comma" in cells(tmp_path, "value", "12.5", decimal="comma")[0][0]
+
+
+@pytest.mark.parametrize("text", ["(12.25)", "$5", "15%", "52 000", "N/A"])
+def test_a_value_that_may_not_be_meant_as_text_is_reported(tmp_path, text):
+    (found, (warning,)) = cells(tmp_path, "value", text)
+    assert found == [text] and "line 2" in warning and repr(text) in warning
+
+
+def test_an_inclusive_end_takes_in_its_year_month_or_day(tmp_path):
+    texts = ("2022", "Feb 2024", "31.12.2022", "2022-05-01T10:00Z", "9999", "2020")
+    (*ends, early), _ = cells(tmp_path, "valid_until", *texts, until_inclusive=True, defaults={"valid_from": "2021"})
+    assert ends == [
+        "2023-01-01T00:00:00Z",
+        "2024-03-01T00:00:00Z",
+        "2023-01-01T00:00:00Z",
+        "2022-05-01T10:00:00Z",
+        None,
+    ]
+    assert "The end '2020' is not after the start" in early
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Staff\nName;Home Town;Since;Desk\nAda;Oslo;2020;4\n",
+        '[{"name": "Ada", "homeTown": "Oslo", "since": 2020, "desk": 4}]',
+    ],
+)
+def test_columns_of_other_names_are_mapped(tmp_path, content):
+    columns = {"subject": "name", "object": "home town", "valid_from": "Since"}
+    rows = read(tmp_path, content, columns=columns, defaults={"predicate": "livesIn"}, ignored=["desk"])
+    assert rows == [("Ada", "livesIn", "Oslo", None, "2020")]
+
+
+def test_a_mapped_column_must_be_there(tmp_path):
+    with pytest.raises(DoxaError, match="no column 'Left' for --column valid_until"):
+        read(tmp_path, CLEAN, columns={"valid_until": "Left"})
+
+
+@pytest.mark.parametrize(
+    ("rest", "place", "saying"),
+    [
+        (", 7]", "line 2, item 2", "not an object"),
+        (', {"key": 1, "key": 2}]', "line 2, item 2", "twice"),
+        (',\n{"key":\n oops}]', "line 4, item 2", "Expecting value at 'oops}]'"),
+        ("\n{}]", "line 3, item 2", "comma is missing"),
+        (",", "line 2, item 1", "cut short"),
+        (', {"quote": "' + "x" * 3_000_000 + '"}]', "line 2, item 2", "over the limit"),
+    ],
+    ids=lambda each: each[:20],
+)
+def test_a_bad_item_of_an_array_is_refused_by_line_and_number(tmp_path, rest, place, saying):
+    (path := tmp_path / "claims.json").write_text(f"[\n{JSON_LINES.splitlines()[0]}{rest}", encoding="utf-8")
+    (_, good), (found, error) = read_rows(open_file(path), Reading())
+    assert good["object"] == "Oslo, Norway" and str(found) == place and saying in error.message
+
+
+def test_an_array_on_one_line_is_read_a_part_at_a_time(tmp_path):
+    rows = [{"subject": "a", "predicate": "b", "value": f"{n} {'x' * 9000}"} for n in range(600)]
+    (path := tmp_path / "claims.json").write_text(json.dumps(rows))
+    file = open_file(path)
+    found = read_rows(file, Reading())
+    first = next(found)
+    assert file.position < file.size / 2
+    assert [row["value"] for _, row in (first, *found)] == [row["value"] for row in rows]
+
+
+def test_a_memory_file_gives_types_notes_and_relations(tmp_path):
+    odd = '{"type":"entity","name":"Cy","observations":[7,"Tall"]}\n{"type":"relation","from":"Cy","to":"Zoë"}'
+    assert read(tmp_path, MEMORY + odd, "memory.json") == [
+        ("Zoë", "type", None, "person", None),
+        ("Zoë", "hasNote", None, "Speaks Spanish", None),
+        ("Zoë", "hasNote", None, " 3.10 ", None),
+        ("Zoë", "works_at", "Acme", None, None),
+        (3, "The observation 7 is not text. Put it in quotes."),
+        ("Cy", "hasNote", None, "Tall", None),
+        (4, "The relation has no relationType. Fill it in."),
+    ]

@@ -1,6 +1,7 @@
 """Reads claims from CSV and TSV."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
@@ -18,7 +19,9 @@ def read_csv(file: TextFile, reading: Reading) -> Rows:
     """Each row with the line that it starts on."""
     lines = enumerate(file.lines(), 1)
     header_line, delimiter, header = _find_header(lines, reading)
-    table = Table(file, reading, header_line, header, delimiter)
+    table = Table(
+        file, reading, header_line, header, delimiter, not (reading.decimal or _has_decimal_commas(file, delimiter))
+    )
     for number, cells, complete in _records(lines, delimiter):
         if isinstance(cells, DoxaError):
             yield Place(number), cells
@@ -35,6 +38,14 @@ def _find_header(lines: Iterator[tuple[int, str]], reading: Reading) -> tuple[in
             if is_header(cells, reading):
                 return number, delimiter, cells
     raise no_header(first, reading)
+
+
+def _has_decimal_commas(file: TextFile, delimiter: str) -> bool:
+    if delimiter == ";":  # where the comma is the decimal mark, spreadsheets separate cells with semicolons
+        return True
+    quote, edge = '"' if delimiter == "," else '"?', f"[{delimiter}\n]"
+    cell = re.compile(rf"{edge} ?{quote}-?\d[\d.]{{0,20}},(\d\d?|\d{{4,}}){quote}{edge}")
+    return any(map(cell.search, file.chunks()))
 
 
 def _records(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, list[str] | DoxaError, bool]]:

@@ -10,6 +10,7 @@ from doxa.ingest.inputfile import Place, Reading, Row, Rows
 from doxa.ingest.memory_reader import is_memory, memory_rows
 from doxa.ingest.rows import letters
 from doxa.ingest.textfile import TextFile
+from doxa.ingest.written_values import looks_numeric
 
 _SPACE = re.compile(r"[ \t\r\n\x1a\ufeff]*")
 _UNREAD = "Nothing after it was read: correct it, and import the file again."
@@ -54,9 +55,14 @@ def _rows(file: TextFile, items: _Items, reading: Reading) -> Rows:
             for column in item if unseen else ():
                 unseen.pop(letters(column), None)
             try:
-                yield place, reading.named(item)
+                row = reading.named(item)
             except DoxaError as error:
                 yield place, error
+                continue
+            if isinstance(value := row.get("value"), str) and looks_numeric(value):
+                notice = f"On {place}, the value {shown(value)} was kept as text. A number in JSON has no quotes."
+                file.notices.setdefault("text", notice)
+            yield place, row
     for own in unseen.values():
         file.notices[f"column {own}"] = f"No row has the field {shown(own)} that --column names."
 

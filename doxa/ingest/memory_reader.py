@@ -11,7 +11,7 @@ _FIELDS = {"entity": ("name", "entityType", "observations"), "relation": ("from"
 
 def is_memory(record: Row, reading: Reading) -> bool:
     return (
-        record.get("type") in ("entity", "relation")
+        (record.get("type") in ("entity", "relation") or "entityType" in record or "relationType" in record)
         and not reading.columns
         and "subject" not in map(reading.field_of, record)
     )
@@ -44,7 +44,8 @@ def memory_rows(record: Row, reading: Reading) -> Iterator[tuple[int, Row | Doxa
 
 
 def _check(record: Row, reading: Reading) -> None:
-    kind = str(record["type"])
+    if (kind := str(record.get("type"))) not in _FIELDS:
+        raise bad_input(f"type is {shown(record.get('type'))}. In a memory server's file it is entity or relation.")
     for field in record:
         if field not in ("type", *_FIELDS[kind]) and reading.field_of(field) is not None:
             raise bad_input(

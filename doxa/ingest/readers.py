@@ -64,13 +64,13 @@ def _read(file: InputFile, reading: Reading) -> Rows:
     start = next(filter(None, (chunk.lstrip("\ufeff").lstrip() for chunk in file.chunks())), "")
     if not start:
         raise bad_input("It is empty. Check that it was saved in full.")
-    named_json = file.path.suffix.lower() in _JSON_SUFFIXES
+    suffix = file.path.suffix.lower()
     wrapper = re.match(r'\{\s*"([^"]*)"\s*:\s*\[\s*\{', start)
     if wrapper and reading.field_of(wrapper[1]) == "":
         raise bad_input(f"Its rows seem to be inside {shown(wrapper[1])}. Save that array as a file of its own.")
-    if re.match(r"\[\s*([{\]]|$)|\{[ \t]*(\n|$)", start) or (file.path.suffix.lower() == ".json" and start[0] == "["):
+    if re.match(r"\[\s*([{\]]|$)|\{[ \t]*(\n|$)", start) or (suffix == ".json" and start[0] != "{"):
         return read_json(file, reading)
-    return (read_json_lines if named_json or re.match(r'\{\s*"', start) else read_csv)(file, reading)
+    return (read_json_lines if suffix in _JSON_SUFFIXES or re.match(r'\{\s*"', start) else read_csv)(file, reading)
 
 
 def _settle_dates(row: Row, reading: Reading) -> None:

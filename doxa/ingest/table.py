@@ -29,8 +29,17 @@ def no_header(first: str, reading: Reading) -> DoxaError:
 
 
 class Table:
-    def __init__(self, file: InputFile, reading: Reading, line: int, header: Sequence[str], delimiter: str) -> None:
-        """A sheet has no delimiter."""
+    def __init__(
+        self,
+        file: InputFile,
+        reading: Reading,
+        line: int,
+        header: Sequence[str],
+        delimiter: str = "",
+        point_is_plain: bool = False,
+    ) -> None:
+        """A sheet has no delimiter. `point_is_plain` says that 1.250 can be taken for a fraction."""
+        self._point_is_plain = point_is_plain
         self._file, self._reading, self._delimiter = file, reading, delimiter
         self._header = [name.strip() for name in header]
         self.columns = _columns(self._header, reading)
@@ -63,8 +72,7 @@ class Table:
             return str(cell).upper() if isinstance(cell, bool) else str(cell)
         if not isinstance(cell, str):
             return cell
-        # Where the comma is the decimal mark, spreadsheets separate cells with semicolons.
-        value = typed(cell, self._reading.decimal, self._delimiter not in ("", ";") or column == "confidence")
+        value = typed(cell, self._reading.decimal, self._point_is_plain or column == "confidence")
         if column == "value":
             self._remark(line, cell, value)
         return value

@@ -49,6 +49,8 @@ def iso_date(text: str, order: str | None) -> str:
     month, day = parts.get("month"), parts.get("day")
     if "name" in parts and not (month := _MONTHS.get(parts["name"])):
         return text
+    if re.fullmatch(r"\d{4}/\d\d", plain) and int(plain[5:]) == (int(plain[:4]) + 1) % 100:
+        raise bad_input(f"{shown(text)} could be a month or a season. Write a month like 2024-03, or a year.")
     if "first" in parts:
         day, month = _day_and_month(text, int(parts["first"]), int(parts["second"]), order)
     iso = "-".join([parts["year"], *(f"{int(each):02}" for each in (month, day) if each is not None)])

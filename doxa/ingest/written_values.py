@@ -36,7 +36,7 @@ def typed(cell: str, decimal: str | None, point_is_plain: bool) -> object:
         number = json.loads(plain)
         if abs(number) < 2**63 if isinstance(number, int) else _exact(number, plain):
             return number
-    return cell
+    return plain
 
 
 def looks_numeric(text: str) -> bool:
@@ -62,7 +62,7 @@ def _plain(cell: str, decimal: str | None, point_is_plain: bool) -> str:
             f"--decimal comma, or {_as_text(cell)}."
         )
     # Without a comma or the option, `555 123 456` and `+4712345678` are as likely to be text.
-    for each in (decimal,) if decimal else _WRITTEN if "," in cell else ():
+    for each in (decimal,) if decimal else _WRITTEN if _WITH_COMMA.fullmatch(cell) else ():
         if (match := _WRITTEN[each].fullmatch(cell)) and (match["sign"] != "+" or match["fraction"]):
             sign, whole = "-" * (match["sign"] not in "+"), re.sub(r"\D", "", match["whole"])
             return sign + whole + (f".{match['fraction']}" if match["fraction"] else "")

@@ -15,7 +15,7 @@ def read_xlsx(file: InputFile, reading: Reading) -> Rows:
         sheet = _choose(file, sheets_of(stream), reading)
         if not (header := _header(sheet, reading)):
             raise no_header(next((", ".join(names) for _, names in _top(sheet) if names), ""), reading)
-        table, number = Table(file, reading, *header, delimiter=""), 0
+        table, number = Table(file, reading, *header), 0
         try:
             for number, cells in cells_of(sheet):
                 file.position = stream.tell()
