@@ -266,6 +266,7 @@ def test_a_point_is_unclear_in_a_file_with_decimal_commas(tmp_path):
     (unclear, clear), _ = cells(tmp_path, "value", "52.000", "12,5")
     assert "--decimal comma" in unclear and clear == 12.5
     assert cells(tmp_path, "value", "52.125", "12.5")[0] == [52.125, 12.5]
+    assert cells(tmp_path, "value", "09,5", delimiter=";")[0] == ["09.5"]
     assert "not a number with --decimal comma" in cells(tmp_path, "value", "12.5", decimal="comma")[0][0]
 
 

@@ -109,6 +109,8 @@ def _open(stack: ExitStack, name: str, encoding: str | None, reading: "Reading")
     from doxa.ingest.readers import open_file, read_rows
 
     try:
+        if name == "-" and sys.stdin is None:
+            raise bad_input("It is closed. Pipe a file into the command.")
         if name == "-" or Path(name).is_fifo():
             if reading.untrusted and "source" not in reading.defaults:
                 raise bad_input("--untrusted would mark all that ever comes from a pipe. Name its --source.")
@@ -149,8 +151,10 @@ def _import(connection: "Connection", space: str, file: "InputFile", reading: "R
 
 
 def _print(report: "Report", space: str, dry_run: bool) -> None:
+    from doxa.ingest.rows import FIELDS
+
     if dry_run and report.sample:
-        fields = list(dict.fromkeys(name for row in report.sample for name in row))
+        fields = [name for name in FIELDS if any(name in row for row in report.sample)]
         say(f"{report.file} starts with:")
         print_table(fields, [[row.get(name) for name in fields] for row in report.sample])
     for refusal in report.refused:

@@ -80,7 +80,7 @@ class Table:
     def _remark(self, line: int, cell: str, value: object) -> None:
         notices = self._file.notices
         if isinstance(value, str):
-            if value == cell and "text" not in notices and looks_numeric(cell):
+            if not cell.startswith('"') and "text" not in notices and looks_numeric(cell):
                 notices["text"] = (
                     f"On line {line}, the value {shown(cell)} was kept as text. If such values are numbers, "
                     "write them like -1234.5, with no unit; --decimal lets them have marks between thousands."

@@ -17,7 +17,8 @@ _WRITTEN = {
     for decimal, mark, group in (("point", ".", ","), ("comma", ",", "."))
 }
 _WITH_COMMA = re.compile(r"[+-]?\d[\d. \u00a0\u202f]*,[\d,.]*\d", re.ASCII)
-_EITHER_WAY = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
+_PADDED = re.compile(r"-?0\d+,\d+", re.ASCII)
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 _SIGNS = r"[-+\u2212()%$€£¥\s]*"
 _NUMERIC = re.compile(rf"{_SIGNS}[.,]?\d[\d.,{_SPACES}]{{0,40}}{_SIGNS}")
 
@@ -56,7 +57,7 @@ def _exact(number: float, text: str) -> bool:
 
 def _plain(cell: str, decimal: str | None, point_is_plain: bool) -> str:
     """A number as JSON writes it; anything else as it is."""
-    if not decimal and could_be_thousands(cell) and ("," in cell or not point_is_plain):
+    if not decimal and could_be_thousands(cell) and ("," in cell or not (point_is_plain or cell[0] == "+")):
         raise bad_input(
             f"{shown(cell)} could be more than one number. Name the decimal mark with --decimal point or "
             f"--decimal comma, or {_as_text(cell)}."
@@ -66,6 +67,8 @@ def _plain(cell: str, decimal: str | None, point_is_plain: bool) -> str:
         if (match := _WRITTEN[each].fullmatch(cell)) and (match["sign"] != "+" or match["fraction"]):
             sign, whole = "-" * (match["sign"] not in "+"), re.sub(r"\D", "", match["whole"])
             return sign + whole + (f".{match['fraction']}" if match["fraction"] else "")
+    if decimal != "point" and _PADDED.fullmatch(cell):
+        return cell.replace(",", ".")
     if _WITH_COMMA.fullmatch(cell) or (decimal == "comma" and "." in cell and _NUMBER.fullmatch(cell)):
         how = f" with --decimal {decimal}" if decimal else ""
         raise bad_input(f"{shown(cell)} is not a number{how}. Correct it, or {_as_text(cell)}.")
