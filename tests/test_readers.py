@@ -338,7 +338,7 @@ def test_an_array_on_one_line_is_read_a_part_at_a_time(tmp_path):
 def test_a_memory_file_gives_types_notes_and_relations(tmp_path):
     odd = '{"type":"entity","name":"Cy","observations":[7,"Tall"]}\n{"type":"relation","from":"Cy","to":"Zoë"}'
     assert read(tmp_path, MEMORY + odd, "memory.json") == [
-        ("Zoë", "type", None, "person", None),
+        ("Zoë", "rdf:type", None, "person", None),
         ("Zoë", "hasNote", None, "Speaks Spanish", None),
         ("Zoë", "hasNote", None, " 3.10 ", None),
         ("Zoë", "works_at", "Acme", None, None),

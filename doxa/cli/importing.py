@@ -49,8 +49,8 @@ def import_files(
     """Import claims from CSV, TSV, xlsx, JSON, JSON Lines or an MCP memory.jsonl. FILE may be - for standard input.
 
     Safe to run twice, and to run again after an interruption. The columns are subject, predicate, object or
-    value, and optionally valid_from, valid_until, context, source, epistemic_type, confidence, quote, key and
-    negated. The exit status is 1 if any row did not go in.
+    value, and optionally valid_from, valid_until, context, source, epistemic_type, confidence, quote, key,
+    negated, subject_type and object_type. The exit status is 1 if any row did not go in.
     """
     from doxa.core.text import check_space
 

@@ -63,7 +63,7 @@ def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
             except DoxaError as error:
                 tally.refused[index] = error
         admission.settle()
-        tally.added = len(write.workspace.added)
+        tally.added = len(write.workspace.added) - admission.typings
         tally.known = len(drafts) + len(malformed) - tally.added - len(tally.refused)
 
         finished = {"finishedIn": write.revision if batch.last else OPEN}
@@ -93,9 +93,7 @@ def _drafts(space: str, name: str, rows: Sequence[object]) -> tuple[dict[int, Dr
             continue
         if not draft.key:
             content = draft.claim.content(draft.source)
-            draft = Draft(
-                draft.claim, draft.source, Key(digest(space, "row", content, rank or ranks.next(content)), content)
-            )
+            draft = draft._replace(key=Key(digest(space, "row", content, rank or ranks.next(content)), content))
         drafts[index] = draft
     return drafts, malformed
 

@@ -31,7 +31,7 @@ def memory_rows(record: Row, reading: Reading) -> Iterator[tuple[int, Row | Doxa
     assert isinstance(observations, list)
     texts = [(n, text) for n, text in enumerate(observations, 1) if not _blank(text)]
     if not _blank(kind):
-        yield 0, {"subject": name, "predicate": "type", "value": kind}
+        yield 0, {"subject": name, "predicate": "rdf:type", "value": kind}
     elif not texts:
         yield 0, bad_input(f"The entity {shown(name)} has no entityType and no observations. Give it one.")
     for number, text in texts:

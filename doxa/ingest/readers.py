@@ -88,7 +88,7 @@ def _settle_dates(row: Row, reading: Reading) -> None:
 
 
 def _notice_placeholders(file: InputFile, place: Place, row: Row) -> None:
-    for field in ("subject", "object", "value", "context", "source", "quote", "key"):
+    for field in ("subject", "object", "value", "context", "source", "quote", "key", "subject_type", "object_type"):
         if isinstance(cell := row.get(field), str) and len(cell) < 5 and cell.lower() in _PLACEHOLDERS:
             notice = f"On {place}, {shown(cell)} was read as the {field}. If it means none, leave such cells empty."
             file.notices.setdefault(f"placeholder {field}", notice)

@@ -13,7 +13,7 @@ from doxa.ingest.inputs import ClaimInput
 
 FIELDS = (
     "subject", "predicate", "object", "value", "valid_from", "valid_until",
-    "context", "epistemic_type", "confidence", "source", "quote", "key", "negated",
+    "context", "epistemic_type", "confidence", "source", "quote", "key", "negated", "subject_type", "object_type",
 )  # fmt: skip
 _BY_LETTERS = {field.replace("_", ""): field for field in FIELDS}
 

@@ -1,6 +1,6 @@
 """Which properties imply which, and which classes.
 
-owlrl gives the same closure, and the tests hold this to it, but it takes many times longer on a large ontology.
+A hierarchy must be walked to refuse one that is too large, and that walk is its closure. The tests hold it to owlrl's.
 """
 
 from collections import defaultdict
