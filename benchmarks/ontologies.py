@@ -1,4 +1,4 @@
-"""Published ontologies: how fast they load, whether that stalls readers, and inference against owlrl."""
+"""Published ontologies: how fast they load, whether that stalls readers, inference against owlrl, and discovery."""
 
 import os
 import random
@@ -96,6 +96,16 @@ def family(doxa: Doxa, folder: Path, results: Results) -> None:
         results.check(f"the family in {year}", f"{same:,} of {total:,} triples agree with owlrl", same == total)
 
 
+def discovery(doxa: Doxa, data: Path, results: Results) -> None:
+    doxa.import_file(data / "yago11k" / "facts.csv", "yago")
+    query = '{ space(name: "yago") { discoveries { nodes { predicate behaviour support against confidence } } } }'
+    nodes = doxa.ask(query)["discoveries"]["nodes"]
+    found = {(each["predicate"], each["behaviour"]) for each in nodes}
+    right = {("wasBornIn", "FUNCTIONAL"), ("isMarriedTo", "SYMMETRIC")} <= found
+    figure = "; ".join(" ".join(map(str, each.values())) for each in nodes)
+    results.check("discovery on YAGO11k", figure, right and ("hasWonPrize", "FUNCTIONAL") not in found)
+
+
 def main() -> None:
     folder, results = data_folder(__doc__) / "ontologies", Results()
     os.environ["DOXA_EMBEDDING_MODEL"] = "none"
@@ -103,6 +113,7 @@ def main() -> None:
         loading(doxa, folder, results)
         largest(doxa, Doxa(doxa.home, Ownership(doxa.home).owner().url), folder, results)
         family(doxa, folder, results)
+        discovery(doxa, folder.parent, results)
     sys.exit(bool(results.missed))
 
 

@@ -12,6 +12,7 @@ from doxa import __version__
 from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.cypher import cypher
 from doxa.cli.explain import explain
+from doxa.cli.exporting import export
 from doxa.cli.importing import import_files
 from doxa.cli.ontology import ontology
 from doxa.cli.output import print_error, print_json
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[cypher, explain, import_files, ontology, recall, review, trust],
+    commands=[cypher, explain, export, import_files, ontology, recall, review, trust],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="doxa")

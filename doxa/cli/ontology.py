@@ -217,6 +217,30 @@ def diff(file: Path | None, name: str | None, home: Path | None, as_json: bool, 
 
 
 @_command()
+@reason_option
+@dry_run_option
+def discover(space: str, reason: str | None, dry_run: bool, home: Path | None, as_json: bool) -> None:
+    """List the behaviours that the claims suggest, and put the new ones in the review queue."""
+    listing = """query($space: String!) { space(name: $space) {
+      discoveries { nodes { turtle support against confidence counterExamples { summary } } } } }"""
+    proposing = """mutation($space: String!, $reason: String, $dry: Boolean!) {
+      discoverOntology(space: $space, reason: $reason, dryRun: $dry) { revision warnings } }"""
+    with server(home) as connection:
+        found = connection.ask(listing, space=space)["discoveries"]["nodes"]
+        commit = connection.ask(proposing, space=space, reason=reason, dry=dry_run)
+    if as_json:
+        print_json({"discoveries": found, **commit}, compact=True)
+        return
+    for each in found:
+        say("{turtle}  # support {support:,}, against {against:,}, confidence {confidence}".format_map(each))
+        for claim in each["counterExamples"][:2]:
+            say(f"  # but: {claim['summary']}")
+    for warning in commit["warnings"]:
+        tell(f"warning: {warning}")
+    tell("The claims suggest nothing." if not found else "Nothing was stored." if dry_run else "See `doxa review`.")
+
+
+@_command()
 @click.option("--own", is_flag=True, help="Leave out the built-in ontology and the doxa: vocabulary.")
 @_revision_option
 def export(own: bool, home: Path | None, as_json: bool, **where: Any) -> None:

@@ -91,8 +91,14 @@ class Ontology:
         canon: CanonRules = NO_RULES,
         classes: Classes | None = None,
         strict: bool = False,
+        auto_apply: float | None = None,
+        iris: Mapping[str, str] | None = None,
     ) -> None:
         self.canon, self.classes, self.strict = canon, classes or Classes(), strict
+        self.auto_apply = auto_apply
+        """The confidence from which a discovered behaviour is applied without review."""
+        self.iris = dict(iris or {})
+        """Of each name of a predicate."""
         self.properties = {each.name: each for each in properties}
         self.spellings = dict(spellings)
         self._subs: dict[str, list[Role]] = defaultdict(list)

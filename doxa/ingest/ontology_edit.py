@@ -39,7 +39,7 @@ def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = F
                 f"The ontology {shown(name)} was {'removed' if last.until_revision else 'put'} through the API, so "
                 "the file is left out. To use the file, run `doxa ontology apply` on it."
             )
-        _put(write, document, from_folder)
+        put_document(write, document, from_folder)
         return Outcome()
 
     return run_write(request, Job(Operation.PUT_ONTOLOGY, act, document))
@@ -66,13 +66,13 @@ def restore_ontology(name: str, revision: int) -> Job:
         then = ontology_documents(write.snapshot(revision)) if revision < write.revision else []
         if not (earlier := next((each for each in then if each.document.name == name), None)):
             raise not_found(f"There was no ontology {shown(name)} at revision {revision}. See `doxa ontology history`.")
-        _put(write, earlier.document, position=earlier.position)
+        put_document(write, earlier.document, position=earlier.position)
         return Outcome()
 
     return Job(Operation.PUT_ONTOLOGY, act, (name, revision))
 
 
-def _put(write: Write, document: Document, from_folder: bool = False, position: int | None = None) -> None:
+def put_document(write: Write, document: Document, from_folder: bool = False, position: int | None = None) -> None:
     current = ontology_documents(write.before)
     same_name = next((each for each in current if each.document.name == document.name), None)
     documents = [each.document for each in current]

@@ -10,6 +10,7 @@ from doxa.core.text import check_filled
 from doxa.core.time import parse_time
 from doxa.ingest import repairs, reverting
 from doxa.ingest.claims import read_claims, withdraw_statements
+from doxa.ingest.discovering import adopt
 from doxa.ingest.linking import links_to, unlink
 from doxa.ingest.remarks import add_remark
 from doxa.ingest.request import Outcome, Request
@@ -101,6 +102,8 @@ def _job_of(request: Request, proposal: Proposal) -> Job:
     match proposal.operation:
         case Operation.END:
             return repairs.end(request, given["claim"], parse_time(given["at"]), given["source"])
+        case Operation.DISCOVER_ONTOLOGY:
+            return Job(proposal.operation, lambda write: adopt(write, [given["turtle"]]), proposal.id)
         case Operation.RETRACT:
             return repairs.retract(given["claim"])
         case Operation.CORRECT:

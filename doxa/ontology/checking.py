@@ -15,7 +15,7 @@ from doxa.ontology.compiler import KINDS, LINKS, compile_ontology, properties_in
 from doxa.ontology.documents import Document, builtin_documents, parse
 from doxa.ontology.syntax import Axiom
 from doxa.ontology.taxonomy import datatype_of, is_class
-from doxa.ontology.vocabulary import ANNOTATIONS, DOXA, SPACE, TERMS
+from doxa.ontology.vocabulary import ANNOTATIONS, DOXA, SETTINGS, SPACE, TERMS
 
 _EXAMPLES = 3
 _VOCABULARIES = {
@@ -29,7 +29,7 @@ _DECLARATIONS = {
     *(KINDS - {OWL.ReflexiveProperty}), OWL.Class, RDFS.Class, OWL.Ontology, OWL.AnnotationProperty, RDFS.Datatype,
     OWL.AllDisjointProperties, OWL.AllDisjointClasses,
 }  # fmt: skip
-_ACTED_ON = {*LINKS, *ANNOTATIONS, DOXA.strict, OWL.propertyChainAxiom, OWL.imports, OWL.members}
+_ACTED_ON = {*LINKS, *ANNOTATIONS, *SETTINGS, OWL.propertyChainAxiom, OWL.imports, OWL.members}
 _REMARKS = {RDFS.label, RDFS.comment, RDFS.seeAlso, RDFS.isDefinedBy, OWL.versionInfo, OWL.versionIRI, OWL.priorVersion}
 _CLASHES = (
     ("functional", "transitive", "A second link in a chain would give its first subject two values. Drop one of them."),

@@ -17,7 +17,7 @@ from doxa.ontology.documents import Document, builtin_documents, parse
 from doxa.ontology.hierarchy import TOP_PROPERTIES, close_hierarchy
 from doxa.ontology.naming import name_terms
 from doxa.ontology.taxonomy import compile_classes, datatype_of, is_class
-from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SPACE, TERMS, flag, short
+from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SETTINGS, SPACE, TERMS, short
 
 TRAITS: dict[Node, str] = {
     OWL.AsymmetricProperty: "asymmetric",
@@ -95,12 +95,13 @@ class _Compiler:
 
     def ontology(self) -> Ontology:
         canon: dict[str, Any] = {}
-        strict = False
+        settings: dict[str, Any] = {}
         for subject, predicate, object in self._axioms.all:
-            if predicate == DOXA.strict:
+            if predicate in SETTINGS:
                 if subject != SPACE:
-                    raise bad_input(f"doxa:strict is said of {shown(str(subject))}. Say it of doxa:space.")
-                strict = flag(predicate, object)
+                    raise bad_input(f"{short(predicate)} is said of {shown(str(subject))}. Say it of doxa:space.")
+                setting, read = SETTINGS[predicate]
+                settings[setting] = read(predicate, object)
             elif predicate == RDFS.subClassOf and (role := self._stored(self._axioms.single_valued(subject, object))):
                 self._apply(role, RDF.type, OWL.FunctionalProperty)
             elif subject == SPACE and predicate in RULES:
@@ -116,8 +117,9 @@ class _Compiler:
             spelling: Predicate(self._names.shown[iri], self._roles[iri])
             for spelling, iri in self._names.spellings.items()
         }
+        iris = {name: iri for iri, name in self._names.shown.items()}
         properties = _with_depths([self._property(name) for name in self._fields])
-        return Ontology(properties, spellings, CanonRules(**canon), self._classes, strict)
+        return Ontology(properties, spellings, CanonRules(**canon), self._classes, iris=iris, **settings)
 
     def _stored(self, role: Role | None) -> Role | None:
         """From a role by its IRI to the one under which its claims are stored."""

@@ -69,7 +69,10 @@ def _plain(value: object) -> object:
 
 def behaviour_difference(old: Ontology, new: Ontology) -> Difference:
     def lines(ontology: Ontology) -> list[str]:
-        found = [f"the space: {each}" for each in (*_rules(ontology.canon), *["strict"] * ontology.strict)]
+        settings = ["strict"] * ontology.strict + [f"auto-apply {ontology.auto_apply}"] * (
+            ontology.auto_apply is not None
+        )
+        found = [f"the space: {each}" for each in (*_rules(ontology.canon), *settings)]
         found += (f"{name}: {each}" for name, own in behaviours(ontology).items() for each in ("known", *own))
         for name, supers, disjoint in ontology.classes.by_name.values():
             found += (f"{name}: a kind of {each}" for each in supers)

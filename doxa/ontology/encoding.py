@@ -15,7 +15,13 @@ def encode_ontology(ontology: Ontology) -> str:
         for each in ontology.properties.values()
     ]
     classes = [list(ontology.classes.by_name.values()), ontology.classes.spellings]
-    whole = {"spellings": ontology.spellings, "canon": ontology.canon, "classes": classes, "strict": ontology.strict}
+    whole: dict[str, object] = {
+        "spellings": ontology.spellings,
+        "canon": ontology.canon,
+        "classes": classes,
+        "strict": ontology.strict,
+    }
+    whole |= {"autoApply": ontology.auto_apply, "iris": ontology.iris}
     return json.dumps({"properties": properties, **whole}, sort_keys=True)
 
 
@@ -38,6 +44,8 @@ def decode_ontology(text: str) -> Ontology:
         _rules(stored["canon"]),
         Classes({name: Class(name, tuple(supers), tuple(disjoint)) for name, supers, disjoint in classes}, spellings),
         stored.get("strict", False),
+        stored.get("autoApply"),
+        stored.get("iris"),
     )
 
 

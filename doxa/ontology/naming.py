@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from rdflib import RDFS, Literal, URIRef
 
@@ -29,6 +30,7 @@ def name_terms(iris: Iterable[str], prefixes: Iterable[Mapping[str, str]], axiom
     names = Names({}, {})
     for iri in iris:
         local = re.split(r"[#/:]", iri)[-1]
+        local = plain if (plain := unquote(local)).isprintable() and plain.strip() else local
         label = _label(axioms, iri) if not local or _OPAQUE.fullmatch(local) else None
         prefixed = [f"{prefix}:{iri.removeprefix(base)}" for prefix, base in bindings if iri.startswith(base)]
         for spelling in filter(None, (label, local, *sorted(prefixed, key=len), iri)):

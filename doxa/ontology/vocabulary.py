@@ -19,7 +19,7 @@ def short(term: Node) -> str:
     return "doxa:" + str(term).removeprefix(DOXA)
 
 
-def flag(term: Node, value: Node) -> bool:
+def _flag(term: Node, value: Node) -> bool:
     text = str(value).strip().lower()
     if not isinstance(value, Literal) or text not in ("true", "false"):
         raise bad_input(f"{short(term)} is {shown(str(value))}. Write true or false.")
@@ -61,13 +61,13 @@ def _type(term: Node, value: Node) -> str:
 Readers = dict[Node, tuple[str, Callable[[Node, Node], Any]]]
 
 BEHAVIOURS: Readers = {
-    DOXA.timeless: ("timeless", flag),
-    DOXA.appendOnly: ("append_only", flag),
+    DOXA.timeless: ("timeless", _flag),
+    DOXA.appendOnly: ("append_only", _flag),
     DOXA.expiresAfter: ("expires_after", _duration),
     DOXA.disputeWindow: ("dispute_window", _duration),
-    DOXA.protected: ("protected", flag),
-    DOXA.preference: ("preference", flag),
-    DOXA.narrows: ("narrows", flag),
+    DOXA.protected: ("protected", _flag),
+    DOXA.preference: ("preference", _flag),
+    DOXA.narrows: ("narrows", _flag),
 }
 """Each with its field of Property."""
 
@@ -81,6 +81,9 @@ RULES: Readers = {
 }
 """Each with its field of CanonRules."""
 
+SETTINGS: Readers = {DOXA.strict: ("strict", _flag), DOXA.autoApply: ("auto_apply", _share)}
+"""Said of the space alone. Each with its field of Ontology."""
+
 ANNOTATIONS = (*BEHAVIOURS, DOXA.dependsOn, *RULES)
 """What can be said of a property."""
-TERMS = (*ANNOTATIONS, DOXA.strict, SPACE)
+TERMS = (*ANNOTATIONS, *SETTINGS, SPACE)

@@ -76,6 +76,10 @@ def review_queue(snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, 
 def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> Item:
     touched = [claims[id] for id in proposal.claims if id in claims]
     about = "; ".join(map(summary, touched[:3]))
+    if proposal.operation is Operation.DISCOVER_ONTOLOGY:
+        reason = proposal.why + f" Counter-examples: {about}." * bool(about)
+        decisions = "Add it to the ontology.", "Drop it for good."
+        return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, reason, *decisions, touched)
     reason = f"Asked by {proposal.author}, and held since {proposal.why}."
     return Item(
         proposal.id, ReviewKind.CHANGE, f"{proposal.summary}: {about}", reason, "Make the change.", "Drop it.", touched

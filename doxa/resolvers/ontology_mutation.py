@@ -4,7 +4,7 @@ from typing import Annotated
 
 import strawberry
 
-from doxa.ingest import ontology_edit
+from doxa.ingest import discovering, ontology_edit
 from doxa.ingest.request import Request
 from doxa.resolvers.commit import Commit
 from doxa.resolvers.context import Info
@@ -54,3 +54,15 @@ class OntologyMutation:
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
         return run(info, request, ontology_edit.restore_ontology(name, revision))
+
+    @field("Put what `discoveries` gives in the review queue, but for what has been there before.")
+    def discover_ontology(
+        self,
+        info: Info,
+        space: str = "default",
+        reason: str | None = None,
+        idempotency_key: Retry = None,
+        dry_run: bool = False,
+    ) -> Commit | None:
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, discovering.discover(request))

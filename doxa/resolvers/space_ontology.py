@@ -1,5 +1,7 @@
 """The reads of one snapshot that belong to its ontology."""
 
+from functools import partial
+
 import strawberry
 
 from doxa.core import limits
@@ -10,10 +12,12 @@ from doxa.ontology import describing
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, with_document
 from doxa.queries import membership, violations
+from doxa.queries.discoveries import discoveries
 from doxa.queries.snapshot import Snapshot, document_versions, ontology_documents, open_snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
+from doxa.schema.enums import Behaviour
 from doxa.schema.fields import field
 from doxa.schema.ontology import (
     Difference,
@@ -21,6 +25,7 @@ from doxa.schema.ontology import (
     OntologyDiff,
     OntologyDocument,
     OntologyDraft,
+    OntologyPredicate,
     OntologyProperty,
 )
 from doxa.schema.plain import Entity
@@ -44,6 +49,23 @@ class Violation:
 class Violations:
     nodes: list[Violation]
     total_count: int
+    truncated: bool
+
+
+@strawberry.type
+class Discovery:
+    behaviour: Behaviour
+    predicate: str
+    turtle: str
+    support: int = strawberry.field(description="The cases that fit.")
+    against: int
+    confidence: float = strawberry.field(description="A cautious estimate of the share of cases that fit.")
+    counter_examples: list[Claim]
+
+
+@strawberry.type
+class Discoveries:
+    nodes: list[Discovery]
     truncated: bool
 
 
@@ -95,6 +117,30 @@ class SpaceOntology:
         self.context.spend(len(found))
         return [OntologyProperty(name=name, behaviours=found[name]) for name in sorted(found, key=str.casefold)]
 
+    @field("By name.")
+    def predicates(self) -> list[OntologyPredicate]:
+        found = sorted(self.snapshot.ontology.iris.items())
+        self.context.spend(len(found))
+        return [OntologyPredicate(name=name, iri=iri) for name, iri in found]
+
+    @field("The behaviours that the claims suggest and the ontology lacks, the most confident first.")
+    def discoveries(self) -> Discoveries:
+        found, truncated = discoveries(self.snapshot)
+        examples = across([each.counter_examples for each in found], partial(claims_of, self.context, self.snapshot))
+        nodes = [
+            Discovery(
+                behaviour=pattern.behaviour,
+                predicate=pattern.property,
+                turtle=turtle,
+                support=pattern.support,
+                against=pattern.against,
+                confidence=pattern.confidence(),
+                counter_examples=claims,
+            )
+            for (pattern, turtle, _), claims in zip(found, examples, strict=True)
+        ]
+        return Discoveries(nodes=nodes, truncated=truncated)
+
     @field("The classes that the ontology knows, by name.")
     def classes(self) -> list[OntologyClass]:
         found = sorted(self.snapshot.ontology.classes.by_name.values())
@@ -114,7 +160,7 @@ class SpaceOntology:
         limits.check_page(first, skip)
         found, truncated = violations.violations(self.snapshot)
         page = found[skip:][:first]
-        claims = across([each.claims for each in page], lambda views: claims_of(self.context, self.snapshot, views))
+        claims = across([each.claims for each in page], partial(claims_of, self.context, self.snapshot))
         nodes = [Violation(message=each.message, claims=own) for each, own in zip(page, claims, strict=True)]
         return Violations(nodes=nodes, total_count=len(found), truncated=truncated)
 

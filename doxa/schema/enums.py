@@ -8,6 +8,7 @@ from doxa.core.allen import Allen
 from doxa.core.canon import Rule
 from doxa.core.causes import Why
 from doxa.core.conflicts import Action, ConflictKind
+from doxa.core.discovery import Behaviour
 from doxa.core.position import Verdict
 from doxa.core.statements import EpistemicType, Hold
 from doxa.core.status import Status
@@ -23,6 +24,7 @@ from doxa.recall.question import MemoryKind
 __all__ = [
     "Action",
     "Allen",
+    "Behaviour",
     "ChangeKind",
     "ConflictKind",
     "Direction",
@@ -54,6 +56,7 @@ strawberry.enum(
     EffectKind, description="ENDED ends sooner than it did. SETTLED is no longer disputed. ADDED may be split off."
 )
 strawberry.enum(Severity, description="An ERROR is refused. The others are accepted, with a warning.")
+strawberry.enum(Behaviour, description="One that can be discovered.")
 strawberry.enum(Grouping, description="What to group claims by.")
 strawberry.enum(Operation, description="The mutation that made a commit.")
 strawberry.enum(

@@ -28,6 +28,12 @@ class OntologyProperty:
     behaviours: list[str] = strawberry.field(description='In words, such as "functional" and "depends on livesIn".')
 
 
+@strawberry.type(description="A name that the ontology knows. Inverses and equivalents each have their own.")
+class OntologyPredicate:
+    name: str
+    iri: str
+
+
 @strawberry.type
 class OntologyClass:
     name: str

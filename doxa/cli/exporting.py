@@ -1,0 +1,61 @@
+"""`doxa export`."""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from doxa.cli.common import home_option, server, space_option
+from doxa.cli.output import plain
+from doxa.core.errors import bad_input
+
+_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".ttl": "turtle"}
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), default="-")
+@click.option("--format", type=click.Choice(["csv", "jsonl", "turtle"]), help="Default: by FILE's suffix, else jsonl.")
+@click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
+@click.option("--at", metavar="TIME", help="The claims that hold at this valid time. Default: now.")
+@click.option("--anytime", is_flag=True, help="The claims of all valid times.")
+@click.option("--revision", type=int, metavar="N", help="As known at this revision.")
+@click.option("--known-at", "knownAt", metavar="TIME", help="As known at this system time.")
+@space_option
+@home_option
+def export(
+    file: Path, format: str | None, as_json: bool, at: str | None, anytime: bool, home: Path | None, **snapshot: Any
+) -> None:
+    """Write the believed claims to FILE, or to standard output."""
+    from doxa.client.exporter import export
+
+    if (at and anytime) or (as_json and format not in (None, "jsonl")):
+        raise click.UsageError("Give only one of --at and --anytime, and of --json and --format.")
+    format = "jsonl" if as_json else format or _FORMATS.get(file.suffix.lower(), None if file.suffix else "jsonl")
+    if not format:
+        raise click.UsageError(f"{file.suffix} names no format. Use .csv, .jsonl or .ttl, or give --format.")
+    when: dict[str, object] | None = {"anytime": True} if anytime else {"at": at} if at else None
+    with server(home) as connection:
+        pages = export(connection, format, when, **snapshot)
+        if str(file) != "-":
+            _save(file, pages)
+            return
+        for text in pages:
+            click.echo((plain(text, keep="\r\n") if sys.stdout.isatty() else text).encode(), nl=False)
+
+
+def _save(file: Path, pages: Iterable[str]) -> None:
+    """An export that fails leaves an earlier file as it was."""
+    draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as out:
+            out.writelines(pages)
+        draft.replace(file)
+    except OSError as error:
+        raise bad_input(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
