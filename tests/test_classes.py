@@ -78,3 +78,27 @@ def test_an_import_gives_types_and_a_strict_space_refuses_only_the_bad_rows(memo
         added known refused { index } } }"""
     assert memory.run(query, s=memory.space, rows=rows) == {"added": 2, "known": 0, "refused": [{"index": 1}]}
     assert names(memory, "Person") == ["Ada"]
+
+
+def test_a_strict_space_takes_a_change_that_leaves_no_violation(memory):
+    roles = ":role a owl:FunctionalProperty . :attends rdfs:subPropertyOf :role . :teaches rdfs:subPropertyOf :role ."
+    memory.ontology(f"{STRICT} {roles} :cribs rdfs:domain :Pupil . :due rdfs:range xsd:date .", select="revision")
+    stated = said("Al", "type", value="Pupil"), said("Bo", "attends", "Eton", 2000), said("Cy", "cribs", "Latin", 2000)
+    wrong = memory.record(*stated, said("Al", "due", value="2020-01-01Z"))["claims"][0]["id"]
+    memory.mutate("correct", claim=wrong, replacement=said("Al", "type", value="Teacher"))
+    memory.record(said("Bo", "teaches", "Greek", 2010))
+    memory.record(said("Cy", "teaches", "Greek", 2015), said("Cy", "cribs", "Latin", end=2010))
+    assert names(memory, "Teacher") == ["Al", "Bo", "Cy"] and memory.read("violations", "totalCount")["totalCount"] == 0
+
+
+def test_an_edit_that_takes_a_name_away_says_so(memory):
+    labelled = ":Q5 a owl:Class ; rdfs:label {} . :P31 a owl:ObjectProperty ; rdfs:label {} .".format
+    memory.ontology(labelled('"Persn"', '"ownz"'))
+    memory.record(said("Ada", "ownz", "Rex", subjectType="Persn"))
+    warnings = memory.ontology(labelled('"Person"', '"owns"'), dryRun=True)["warnings"]
+    assert [each.partition(",")[0] for each in warnings] == [
+        "'ownz' no longer names 'owns'",
+        "'Persn' no longer names 'Person'",
+    ]
+    assert memory.ontology(labelled('"Person", "Persn"', '"owns", "ownz"'))["warnings"] == []
+    assert names(memory, "Q5") == ["Ada"] and memory.timeline(predicate="P31")[0][0] == "Rex"

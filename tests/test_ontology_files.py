@@ -102,9 +102,11 @@ def test_a_text_that_cannot_be_read_says_why_and_where(text, saying, line):
 def test_a_label_names_what_has_an_opaque_id():
     ontology = compile_ontology([document("""
         :RO_0002200 a owl:FunctionalProperty ; rdfs:label "a pour forme"@fr, "has shape"@en .
-        :Q5 a owl:Class ; rdfs:label "human" . :drives a owl:ObjectProperty ; rdfs:label "steers" .""")])  # fmt: skip
+        :Q5 a owl:Class ; rdfs:label "human" . :drives a owl:ObjectProperty ; rdfs:label "steers" .
+        :P1 a owl:ObjectProperty ; rdfs:label "Phone" . :phone a owl:ObjectProperty .""")])  # fmt: skip
     assert ontology.predicate("hasShape").name == ontology.predicate("RO_0002200").name == "has shape"
     assert ontology.classes.named("Q5").name == "human" and not ontology.predicate("steers")
+    assert [ontology.predicate(each).name for each in ("P1", "Phone")] == ["P1", "phone"]
 
 
 @pytest.mark.parametrize(
@@ -126,6 +128,7 @@ def test_a_label_names_what_has_an_opaque_id():
             "WARNING",
             "Make it <urn:doxa:>",
         ),
+        (":type a owl:DatatypeProperty .", "WARNING", "takes the name type"),
         (":livesIn a owl:ObjectProperty .", "WARNING", "takes the name of a built-in property"),
     ],
 )

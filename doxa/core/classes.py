@@ -54,14 +54,19 @@ def _whole(least: float = -inf, most: float = inf) -> Callable[[Value], bool]:
 
 
 def _text(pattern: str, read: Callable[[str], object] = str) -> Callable[[Value], bool]:
+    """`read` must also take the pattern's first group, if it has one."""
+
     def fits(value: Value) -> bool:
+        found = re.fullmatch(pattern, value, re.DOTALL) if isinstance(value, str) else None
         with suppress(DoxaError):
-            return isinstance(value, str) and bool(re.fullmatch(pattern, value, re.DOTALL) and [read(value)])
+            return bool(found and [read(found[min(1, len(found.groups()))])])
         return False
 
     return fits
 
 
+_DAY, _ZONE = r"(\d{4}-\d\d-\d\d)", r"(?:Z|[+-]\d\d:\d\d)?"
+_CLOCK = r"T(?:(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?|24:00:00)"
 DATATYPES: dict[str, Callable[[Value], bool]] = {
     "Literal": lambda _: True,
     "string": _text(".*"),
@@ -75,8 +80,8 @@ DATATYPES: dict[str, Callable[[Value], bool]] = {
     "nonPositiveInteger": _whole(most=0),
     "negativeInteger": _whole(most=-1),
     "gYear": lambda value: bool(re.fullmatch(r"-?\d{4}", str(value))),
-    "date": _text(r"\d{4}-\d\d-\d\d", parse_time),
-    **dict.fromkeys(("dateTime", "dateTimeStamp"), _text(r"\d{4}-\d\d-\d\dT.+", parse_time)),
-    "duration": _text("P.+", parse_duration),
+    "date": _text(_DAY + _ZONE, parse_time),
+    **dict.fromkeys(("dateTime", "dateTimeStamp"), _text(_DAY + _CLOCK + _ZONE, parse_time)),
+    "duration": _text("-?(P.+)", parse_duration),
 }
 """Whether a value fits, by the type's name in XML Schema."""

@@ -13,6 +13,8 @@ def faults(ontology: Ontology, role: Role, subject: str, to_itself: bool, value:
     for name in sorted({each.property for each in ontology.implied_by(role)}):
         if to_itself and ontology[name].irreflexive:
             yield f"{name} is irreflexive, yet relates {shown(subject)} to itself."
+        if value is not None and ontology[name].range:
+            yield f"{name} needs an entity, a {ontology[name].range[0]}, and {shown(subject)} has {shown(value)}."
         for datatype in ontology[name].datatypes:
             if value is None or not DATATYPES[datatype](value):
                 given = "an entity" if value is None else shown(value)

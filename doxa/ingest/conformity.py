@@ -14,7 +14,7 @@ from doxa.core.when import during
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.write import Write
-from doxa.queries.filters import hop, visibility
+from doxa.queries.filters import hop, predicate_named, visibility
 from doxa.queries.membership import type_role
 from doxa.queries.views import view_of
 
@@ -45,8 +45,10 @@ class Conformity:
             for fault in faults(ontology, role, claim.subject, to_itself, claim.value):
                 self._object(fault, "Correct the claim, or the ontology.")
             if ontology.strict and self._exclusive:
-                for name, held in self._classes_given(claim, role):
-                    self._check_disjoint(name, held, [own for other, own in given if other == self._entity(name)])
+                for name, reading, held in self._classes_given(claim, role):
+                    self._check_disjoint(
+                        name, reading, held, [own for other, own in given if other == self._entity(name)]
+                    )
                     given.append((self._entity(name), held))
         for entity, held in given:
             self._batch[entity].add(held)
@@ -99,32 +101,54 @@ class Conformity:
         typing = self._typed in self._ontology.implied_by(role)
         return self._ontology.classes.implied(str(target)) if typing else self._exclusive.get(role, ())
 
-    def _classes_given(self, claim: ClaimInput, role: Role) -> Iterator[tuple[str, _Held]]:
+    def _classes_given(self, claim: ClaimInput, role: Role) -> Iterator[tuple[str, Role, _Held]]:
         start = self._write.time if claim.start is None else claim.start
         end = FOREVER if claim.end is None else claim.end
         period = ALWAYS if self._ontology[role.property].timeless else Period(start, end)
         for name, reading in ((claim.subject, role), (claim.object, role.turned())):
             if name and period.start < period.end and (classes := self._classes(reading, claim.object or claim.value)):
-                yield name, (classes, period, claim.context and fold(claim.context))
+                yield name, reading, (classes, period, claim.context and fold(claim.context))
 
-    def _check_disjoint(self, name: str, held: _Held, beside: list[_Held]) -> None:
+    def _check_disjoint(self, name: str, role: Role, held: _Held, beside: list[_Held]) -> None:
         (classes, period, context), clash = held, self._ontology.classes.clash
         if held in self._batch[self._entity(name)]:
             return
-        for others, then, within in (held, *beside, *self._batch[self._entity(name)], *self._stored(name, held)):
+        for others, then, within in (held, *beside, *self._batch[self._entity(name)], *self._stored(name, role, held)):
             if len({context, within} - {None}) < 2 and period.shared(then) and (pair := clash(classes, others)):
                 self._object(disjoint_in_words(name, *sorted(pair)), "Correct the claim, or retract the other.")
 
-    def _stored(self, name: str, held: _Held) -> Iterator[_Held]:
-        """Its stated types, and those of its claims that could clash."""
+    def _stored(self, name: str, role: Role, held: _Held) -> Iterator[_Held]:
+        """Its stated types, and those of its claims that could clash and that this write will leave as they are."""
         write, ontology = self._write, self._ontology
         if not (id := write.terms.entities.get(fold(name))) or id in write.terms.created:
             return
-        clashing = [role for role, own in self._exclusive.items() if ontology.classes.clash(held[0], own)]
+        clashing = [each for each, own in self._exclusive.items() if ontology.classes.clash(held[0], own)]
         hops = [
             hop(ontology, roles, visibility(during(held[1]))) for roles in (clashing, ontology.implying(self._typed))
         ]
         for along, row in write.before.run(cypher("claims_at"), entity=id, hops=hops):
             claim = view_of(row, write.revision - 1)
-            classes = self._classes(Role(claim.property, not along), claim.tail.name if claim.tail else claim.value)
-            yield classes, claim.period, claim.context and fold(claim.context)
+            own = Role(claim.property, not along)
+            rivals = ontology.implied_by(own) & ontology.implied_by(role)
+            superseded = (
+                claim.period.start < held[1].start
+                and claim.period.end == FOREVER
+                and any(
+                    ontology[each.property].inverse_functional if each.backwards else ontology[each.property].functional
+                    for each in rivals
+                )
+            )
+            ended = (fold(name), claim.property) in self._endings
+            if not (superseded or ended or claim.id in write.workspace.withdrawn.values()):
+                classes = self._classes(own, claim.tail.name if claim.tail else claim.value)
+                yield classes, claim.period, claim.context and fold(claim.context)
+
+    @cached_property
+    def _endings(self) -> set[tuple[str, str]]:
+        """The entities and properties for which this write states an end."""
+        ends = (claim for claim in self._write.asked if claim.end is not None or claim.negated)
+        return {
+            (fold(name), predicate_named(self._ontology, claim.predicate).role.property)
+            for claim in ends
+            for name in filter(None, (claim.subject, claim.object))
+        }

@@ -1,7 +1,7 @@
 """Change a space's documents, and derive again the claims that they bear on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from doxa.core import limits
@@ -120,6 +120,11 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     write.workspace.rederive = write.altered = True
 
     write.loader.read_predicates()
+    for spelling, name in _renamed(old, ontology, write.terms.predicates.values()):
+        write.warn(
+            f"{shown(spelling)} no longer names {shown(name)}, so what was written with it does not follow. "
+            "Keep the old name as a second rdfs:label."
+        )
     keys = {predicate_key(each) for each in _affected(old, ontology, write.terms.predicates.values())}
     most = limits.COMMIT_STATEMENTS
     found = write.link.run(cypher("claims_of_predicates"), space=write.space, keys=list(keys), most=most + 1)
@@ -135,6 +140,17 @@ def _reword(write: Write, retracted: Sequence[str]) -> None:
     for stored in write.loader.find_statements("retracted", retracted):
         with suppress(DoxaError):  # a value that the property can no longer have
             write.reworded[stored.claim] = write.entry(stored.statement)
+
+
+def _renamed(old: Ontology, new: Ontology, spellings: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The names that an edit takes from terms that it keeps, each with the term's new name."""
+    for spelling in spellings:
+        was = None if new.predicate(spelling) else old.predicate(spelling)
+        if was and (now := new.predicate(old.iris.get(was.name, ""))):
+            yield spelling, now.name
+    lost = {name for name in old.classes.by_name if not new.classes.named(name)}
+    kept = ((name, new.classes.spellings.get(spelling)) for spelling, name in old.classes.spellings.items())
+    yield from {name: now for name, now in kept if name in lost and now}.items()
 
 
 def _affected(old: Ontology, new: Ontology, spellings: Iterable[str]) -> set[str]:

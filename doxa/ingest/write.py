@@ -52,6 +52,7 @@ class Write:
     def __init__(self, request: Request, operation: Operation, lookup: Lookup, ticks: int = 0) -> None:
         """Takes the lock. `ticks` leaves room for that many instants between the last commit and this one."""
         self.request, self.operation, self.link, self.space = request, operation, request.link, request.space
+        self.asked = lookup.claims
         guess = FORESIGHT.guess(self.link, self.space, lookup.claims)
         lines = line_keys(self.space, guess.rivalry, guess.lines) if guess.rivalry else []
         handle, features, self._sizes, head, terms, keys, self.reply, nearby = self.link.run(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rdflib import OWL, RDF, RDFS, BNode, Literal, Node, URIRef
 
+from doxa.core.classes import TYPE
 from doxa.core.errors import DoxaError
 from doxa.core.properties import Ontology, Property, Role
 from doxa.core.text import fold_predicate, nearest
@@ -144,7 +145,9 @@ def _names(ontology: Ontology, iris: list[str]) -> Iterator[str]:
             yield f"<{iri}> is only another spelling of <{first}>, so no claim can use it. Rename one."
         own = None if builtin.predicate(iri) else ontology.predicate(iri)
         hidden = own and builtin.predicate(own.name)
-        if own and hidden and hidden.role in builtin.single_valued and own.role not in ontology.single_valued:
+        if hidden and hidden == builtin.predicate(TYPE):
+            yield f"<{iri}> takes the name type, so claims written with it give no class. Write rdf:type for that."
+        elif own and hidden and hidden.role in builtin.single_valued and own.role not in ontology.single_valued:
             yield (
                 f"{own.name} takes the name of a built-in property that has one value at a time, and can have "
                 "many. If that is not meant, declare it an owl:FunctionalProperty."

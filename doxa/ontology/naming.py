@@ -10,10 +10,11 @@ from rdflib import RDFS, Literal, URIRef
 from doxa.core import limits
 from doxa.core.text import fold_predicate
 from doxa.ontology.axioms import Axioms
+from doxa.ontology.vocabulary import DOXA
 
 # As OBO, Wikidata, Protégé and WebProtégé make them.
 _OPAQUE = re.compile(
-    r"[A-Za-z]{0,20}[_-]?\d+|.*[0-9a-f]{8}([_-][0-9a-f]{4}){3}[_-][0-9a-f]{12}|R(?=.*\d)[A-Za-z\d]{19,}"
+    r"[A-Za-z]?\d+|[A-Za-z]+[_-]?\d{4,}|.*[0-9a-f]{8}([_-][0-9a-f]{4}){3}[_-][0-9a-f]{12}|R(?=.*\d)[A-Za-z\d]{19,}"
 )
 
 
@@ -27,22 +28,28 @@ class Names(NamedTuple):
 def name_terms(iris: Iterable[str], prefixes: Iterable[Mapping[str, str]], axioms: Axioms) -> Names:
     """IRIs and prefixes come in order of precedence: the first to want a name keeps it."""
     bindings = list(dict.fromkeys(binding for each in prefixes for binding in each.items()))
+    locals_ = {iri: _local(iri) for iri in iris}
+    spelt = {fold_predicate(local) for iri, local in locals_.items() if not iri.startswith(DOXA)}
     names = Names({}, {})
-    for iri in iris:
-        local = re.split(r"[#/:]", iri)[-1]
-        local = plain if (plain := unquote(local)).isprintable() and plain.strip() else local
-        label = _label(axioms, iri) if not local or _OPAQUE.fullmatch(local) else None
+    for iri, local in locals_.items():
+        labels = _labels(axioms, iri) if not local or _OPAQUE.fullmatch(local) else []
+        labels = [each for each in labels if fold_predicate(each) not in spelt]
         prefixed = [f"{prefix}:{iri.removeprefix(base)}" for prefix, base in bindings if iri.startswith(base)]
-        for spelling in filter(None, (label, local, *sorted(prefixed, key=len), iri)):
+        for spelling in filter(None, (*labels, local, *sorted(prefixed, key=len), iri)):
             if names.spellings.setdefault(fold_predicate(spelling), iri) == iri:
                 names.shown.setdefault(iri, spelling)
         names.shown.setdefault(iri, iri)
     return names
 
 
-def _label(axioms: Axioms, iri: str) -> str | None:
-    """In English or no language, if there is one."""
+def _local(iri: str) -> str:
+    local = re.split(r"[#/:]", iri)[-1]
+    return plain if (plain := unquote(local)).isprintable() and plain.strip() else local
+
+
+def _labels(axioms: Axioms, iri: str) -> list[str]:
+    """Those in English or no language come first."""
     labels = [each for each in axioms.values(URIRef(iri), RDFS.label) if isinstance(each, Literal)]
     labels.sort(key=lambda each: (each.language or "en").partition("-")[0] != "en")
     usable = (" ".join(each.split()) for each in labels)
-    return next((each for each in usable if each.isprintable() and 0 < len(each) <= limits.NAME_CHARS), None)
+    return [each for each in usable if each.isprintable() and 0 < len(each) <= limits.NAME_CHARS]

@@ -26,7 +26,11 @@ def datatype_of(node: Node) -> str | None:
 
 def compile_classes(axioms: Axioms, prefixes: Sequence[Mapping[str, str]]) -> tuple[Classes, dict[str, str]]:
     """Also gives the name of each class's IRI."""
-    names = name_terms(dict.fromkeys(map(str, filter(is_class, _mentions(axioms)))), prefixes, axioms)
+    # A class that is described has a better right to its name than another vocabulary's that is only linked to.
+    found = sorted(
+        dict.fromkeys(filter(is_class, _mentions(axioms))), key=lambda each: not axioms.values(each, RDFS.label)
+    )
+    names = name_terms(map(str, found), prefixes, axioms)
 
     def related(predicate: Node) -> list[tuple[str, str]]:
         pairs = (pair for pair in axioms.pairs(predicate) if all(map(is_class, pair)))

@@ -67,6 +67,12 @@ class _Inference:
         if len(entities) < len(names):
             return
         anchor, targets = entities[0] if entities else None, self._targets(anchored=bool(names))
+        typed, predicate = type_role(self._ontology), self._where.predicate
+        if self._where.object is None and (
+            predicate is None or predicate_named(self._ontology, predicate).role == typed
+        ):
+            targets.pop(typed, None)
+            yield from self._types(anchor, typed)
         starts = dict.fromkeys(targets, entities[:1]) if anchor else self._reasoner.everywhere(targets)
         asked = [(target, here) for target, own in starts.items() for here in own]
         for (target, here), facts in zip(asked, self._reasoner.facts(asked), strict=True):
@@ -75,11 +81,6 @@ class _Inference:
                 wanted = len(entities) < 2 or fact.there == entities[1]
                 if wanted and not (mirrored and fact.there and fact.here.id > fact.there.id):
                     yield self._view(fact, target, targets[target])
-        typed, predicate = type_role(self._ontology), self._where.predicate
-        if self._where.object is None and (
-            predicate is None or predicate_named(self._ontology, predicate).role == typed
-        ):
-            yield from self._types(anchor, typed)
 
     def _targets(self, anchored: bool) -> dict[Role, str]:
         """The roles that can hold by inference, each with the name of the reading asked for."""

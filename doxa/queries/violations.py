@@ -25,7 +25,7 @@ class Violation(NamedTuple):
 def violations(snapshot: Snapshot) -> tuple[list[Violation], bool]:
     """Also says whether a bound cut them short."""
     ontology, found, room = snapshot.ontology, list[Violation](), limits.VISITED_CLAIMS + 1
-    checked = (name for name, each in ontology.properties.items() if each.datatypes or each.irreflexive)
+    checked = (name for name, each in ontology.properties.items() if each.datatypes or each.range or each.irreflexive)
     for name in sorted({role.property for each in checked for role in ontology.implying(Role(each))}):
         claims = Search(snapshot, ClaimFilter(predicate=name), ANYTIME).find(room)
         room -= len(claims)
