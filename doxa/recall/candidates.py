@@ -158,7 +158,8 @@ class Pool:
         self._given, self.least_cosine = given, least
 
     def by_entities(self, entities: Collection[str], each: int) -> list[Candidate]:
-        given = {"entities": list(entities), "hop": self._either_way, "limit": each}
+        """Gives those that are new."""
+        given = {"entities": list(entities), "hop": self._either_way, "limit": each, "known": list(self.found)}
         rows = self._run(cypher("by_entities"), **given) if entities else []
         return [self.found[fields[0]] for fields, _ in rows]
 

@@ -15,7 +15,7 @@ from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.likeness import Likeness
 from doxa.recall.log import Tracer
 from doxa.recall.profiles import Signal, Weights
-from doxa.recall.question import READ_CHARS, Ask, understand
+from doxa.recall.question import READ_CHARS, Ask, Question, understand
 from doxa.recall.ranking import rank
 from doxa.recall.spreading import Spreading
 from doxa.store.database import Database
@@ -50,6 +50,8 @@ class Engine:
         self.rerank_runner, self._rerank_failure = Runner(), (0.0, "")
         self.database, self._reranking, self._patience = database, names.reranking, patience_seconds
         self._runner = runner
+        self._embedded: tuple[str, str, int] | None = None
+        """The last space that had all its vectors, with the model and its size then."""
         self.embedder = Embedder(database, runner, names.embedding)
         self.tracer = Tracer(database)
 
@@ -65,20 +67,25 @@ class Engine:
         question, degraded = understand(snapshot, ask), list[str]()
         model, vector = None, None
         if weights[Signal.MEANING] and question.survey.passages:
-            model, vector = self._meaning(snapshot, question.as_said(), degraded)
+            model, vector = self._meaning(snapshot, question, degraded)
         pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
         likeness = Likeness(self._runner, model)
         hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
         return Recalled(pool, spreading, likeness, hits, weights, degraded)
 
-    def _meaning(self, snapshot: Snapshot, text: str, degraded: list[str]) -> tuple[Model | None, Vector | None]:
-        embedder = self.embedder
+    def _meaning(
+        self, snapshot: Snapshot, question: Question, degraded: list[str]
+    ) -> tuple[Model | None, Vector | None]:
+        embedder, text = self.embedder, question.as_said()
         embedder.wait_for_model(self._patience)
         if not (model := embedder.model):
             degraded.append(f"It went by keywords and the graph alone: {embedder.trouble}.")
             return None, None
         try:
-            if not embedder.catch_up(snapshot.link, model, snapshot.space, self._patience / 3):
+            state = snapshot.space, model.id, question.survey.passages
+            if state == self._embedded or embedder.catch_up(snapshot.link, model, snapshot.space, self._patience / 3):
+                self._embedded = state
+            else:
                 degraded.append(
                     f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
                     "A running `doxa serve` embeds it."

@@ -22,7 +22,9 @@ from doxa.recall.spreading import Spreading, combine
 from doxa.recall.staleness import mark_stale
 
 SHORTLIST = 30
-"""How many of the best are weighed by belief, and reranked. At least twice the hits asked for."""
+"""How many of the best are reranked."""
+_WEIGHED = 20
+"""How many of the best are weighed by belief otherwise. Either way, it is at least twice the hits asked for."""
 _FAINT = 0.15
 """A candidate with no keyword and no path must be at least this near in meaning."""
 _TOLD_WITHIN, _FORETOLD_WITHIN = 7 * DAY, 2 * DAY
@@ -71,7 +73,7 @@ def rank(
     if unrelated and all(each.signals.get(Signal.RELATION, 0) < _SOME_RELATION for each in found):
         return [], spreading
     scoring.repetition(found)
-    shortlist = _in_order(found)[: max(SHORTLIST, 2 * ask.first)]
+    shortlist = _in_order(found)[: max(SHORTLIST if rerank else _WEIGHED, 2 * ask.first)]
     scoring.belief(shortlist)
     if rerank and (logits := rerank(shortlist[:SHORTLIST], spreading)):
         low, high = min(logits), max(logits)

@@ -1,4 +1,4 @@
-// Some of the claims at each of these entities that pass the filters.
+// Some of the claims at each of these entities that pass the filters, less those already known.
 // include start
 UNWIND $entities AS here
 CALL (here, hop, revision) {
@@ -9,6 +9,7 @@ CALL (here, hop, revision) {
   // include wanted
   RETURN t, fields LIMIT $limit
 }
+FILTER NOT fields[0] IN $known
 WITH fields,
 // include first_passages
 AS passages
