@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
-from doxa.cli.output import print_json, print_table, say, tell
+from doxa.cli.output import headline, print_json, print_table, say, tell
 from doxa.core.errors import not_found, shown
 
 Fields = dict[str, Any]
@@ -84,12 +84,7 @@ def _edit(field: str, declared: dict[str, str], home: Path | None, as_json: bool
     if as_json:
         print_json(commit, compact=True)
         return
-    claims = f"{commit['changedCount']:,} claim{'s' * (commit['changedCount'] != 1)}"
-    say(
-        f"Preview: {claims} would change."
-        if given["dryRun"]
-        else f"At revision {commit['revision']}: {claims} changed."
-    )
+    say(headline(commit, given["dryRun"], "Preview"))
     for effect in commit["effects"]:
         say(f"{_EFFECTS[effect['kind']]}: {effect['count']:,}")
         for example in effect["examples"]:

@@ -41,14 +41,18 @@ def brief(claim: dict[str, Any]) -> str:
     return f"{claim['summary']} [{claim['id']}] {claim['status']}, strength {claim['strength']:.2f}"
 
 
+def headline(commit: dict[str, Any], dry_run: bool, trial: str = "Dry run") -> str:
+    claims = f"{commit['changedCount']:,} claim{'s' * (commit['changedCount'] != 1)}"
+    return f"{trial}: {claims} would change." if dry_run else f"At revision {commit['revision']}: {claims} changed."
+
+
 def print_commit(commit: dict[str, Any], dry_run: bool, as_json: bool) -> None:
     """With the fields of COMMIT."""
     if as_json:
         print_json(commit, compact=True)
         return
     count, listed = commit["changedCount"], commit["changed"]
-    claims = f"{count:,} claim{'s' * (count != 1)}"
-    say(f"Dry run: {claims} would change." if dry_run else f"At revision {commit['revision']}: {claims} changed.")
+    say(headline(commit, dry_run))
     for claim in listed:
         say(f"  {brief(claim)}")
     if count > len(listed):

@@ -1,13 +1,13 @@
 """Claims as RDF: each is a reified statement, with an OWL-Time interval and PROV-O evidence."""
 
-import re
 from typing import Any
 from urllib.parse import quote
 
 from rdflib import PROV, RDF, RDFS, TIME, XSD, Graph, Literal, Namespace, Node, URIRef
 
+from doxa.core.text import NOT_IN_IRI
+
 EXPORT = Namespace("urn:doxa:export:")
-_NOT_IN_IRI = re.compile(r'[\x00- <>"{}|^`\\]')
 
 
 class RdfWriter:
@@ -31,7 +31,7 @@ class RdfWriter:
         )
         known = self._iris.get(name)
         predicate = (
-            URIRef(_NOT_IN_IRI.sub(lambda found: quote(found[0]), known)) if known else self._node("predicate", name)
+            URIRef(NOT_IN_IRI.sub(lambda found: quote(found[0]), known)) if known else self._node("predicate", name)
         )
         if self._at_instant and not claim["negated"] and not claim["context"] and claim["status"] != "DISPUTED":
             graph.add((subject, predicate, object))

@@ -1,11 +1,19 @@
 """How one triple can go against the ontology by itself."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from doxa.core.classes import DATATYPES
 from doxa.core.errors import shown
 from doxa.core.properties import Ontology, Role
 from doxa.core.text import Value
+
+
+@lru_cache(maxsize=256)
+def constrained(ontology: Ontology) -> frozenset[str]:
+    """The properties whose triples can have `faults`."""
+    asking = (name for name, each in ontology.properties.items() if each.datatypes or each.range or each.irreflexive)
+    return frozenset(role.property for name in asking for role in ontology.implying(Role(name)))
 
 
 def faults(ontology: Ontology, role: Role, subject: str, to_itself: bool, value: Value | None) -> Iterator[str]:

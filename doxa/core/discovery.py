@@ -80,7 +80,7 @@ def _pattern(behaviour: Behaviour, name: str, cases: Iterable[_Case], other: str
     for fits, claims in cases:
         support += fits
         against += [] if fits else [claims]
-    examples = list(dict.fromkeys(claim for claims in against[:_EXAMPLES] for claim in claims[:2]))
+    examples = list(dict.fromkeys(claim for claims in against[:_EXAMPLES] for claim in claims))
     found = Pattern(behaviour, name, other, support, len(against), examples)
     # One value at a time ends claims, and most things have but one of anything in sparse data: so it asks for more.
     single = behaviour in (Behaviour.FUNCTIONAL, Behaviour.INVERSE_FUNCTIONAL)

@@ -13,6 +13,7 @@ from doxa.core.errors import bad_input, shown
 
 Value = str | int | float | bool
 
+NOT_IN_IRI = re.compile(r'[\x00- <>"{}|^`\\]')
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _PREDICATE_SEPARATORS = re.compile(r"[\s_-]+")
 

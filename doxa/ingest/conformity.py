@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from doxa.core.classes import disjoint_in_words
-from doxa.core.conformance import faults
+from doxa.core.conformance import constrained, faults
 from doxa.core.errors import bad_input, shown
 from doxa.core.properties import Ontology, Role
 from doxa.core.text import fold, nearest
@@ -28,10 +28,23 @@ def _hint(ontology: Ontology, spelling: str, of_class: bool) -> str:
     return f" Did you mean {meant}?" if (meant := nearest(spelling, sorted(names))) else ""
 
 
+@lru_cache(maxsize=256)
+def _exclusive(ontology: Ontology) -> dict[Role, tuple[str, ...]]:
+    """The classes that each role gives its subject. Empty unless the space refuses disjoint classes, and has some."""
+    if not ontology.strict or not any(each.disjoint for each in ontology.classes.by_name.values()):
+        return {}
+    roles = (Role(name, backwards) for name in ontology.properties for backwards in (False, True))
+    return {
+        role: tuple(sorted({name for each in ontology.implied_by(role) for name in ontology.classes_of(each)}))
+        for role in roles
+    }
+
+
 class Conformity:
     def __init__(self, write: Write) -> None:
         self._write, self._ontology = write, write.ontology
         self._typed = type_role(write.ontology)
+        self._constrained, self._exclusive = constrained(write.ontology), _exclusive(write.ontology)
         self._batch: dict[str, set[_Held]] = defaultdict(set)
 
     def check(self, claims: Sequence[ClaimInput]) -> None:
@@ -41,10 +54,11 @@ class Conformity:
             role = self._role(claim)
             if not role or claim.negated:
                 continue
-            to_itself = claim.object is not None and self._entity(claim.object) == self._entity(claim.subject)
-            for fault in faults(ontology, role, claim.subject, to_itself, claim.value):
-                self._object(fault, "Correct the claim, or the ontology.")
-            if ontology.strict and self._exclusive:
+            if role.property in self._constrained:
+                to_itself = claim.object is not None and self._entity(claim.object) == self._entity(claim.subject)
+                for fault in faults(ontology, role, claim.subject, to_itself, claim.value):
+                    self._object(fault, "Correct the claim, or the ontology.")
+            if self._exclusive:
                 for name, reading, held in self._classes_given(claim, role):
                     self._check_disjoint(
                         name, reading, held, [own for other, own in given if other == self._entity(name)]
@@ -84,18 +98,6 @@ class Conformity:
     def _entity(self, name: str) -> str:
         terms = self._write.terms
         return terms.labels.get(terms.entities.get(fold(name), ""), fold(name))
-
-    @cached_property
-    def _exclusive(self) -> dict[Role, tuple[str, ...]]:
-        """The classes that each role gives its subject. Empty if no classes are disjoint."""
-        ontology = self._ontology
-        if not any(each.disjoint for each in ontology.classes.by_name.values()):
-            return {}
-        roles = (Role(name, backwards) for name in ontology.properties for backwards in (False, True))
-        return {
-            role: tuple(sorted({name for each in ontology.implied_by(role) for name in ontology.classes_of(each)}))
-            for role in roles
-        }
 
     def _classes(self, role: Role, target: object) -> tuple[str, ...]:
         typing = self._typed in self._ontology.implied_by(role)

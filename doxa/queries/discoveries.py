@@ -1,6 +1,5 @@
 """The behaviours that a space's claims suggest and its ontology lacks, as Turtle."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 from urllib.parse import quote
@@ -10,6 +9,7 @@ from rdflib import OWL
 from doxa.core import limits
 from doxa.core.discovery import Behaviour, Pattern, Sample, patterns
 from doxa.core.properties import Ontology
+from doxa.core.text import NOT_IN_IRI
 from doxa.core.when import ANYTIME
 from doxa.ontology.compiler import compile_ontology
 from doxa.queries.claims import Search
@@ -60,7 +60,7 @@ def discoveries(snapshot: Snapshot) -> tuple[list[Discovery], bool]:
 def _iri(ontology: Ontology, name: str) -> str | None:
     """One that gives that name back. None if Turtle cannot hold it."""
     iri = ontology.iris.get(name) or _NAMESPACE + quote(name, safe="")
-    return iri if len(iri) <= limits.IRI_CHARS and not re.search(r'[\x00- <>"{}|^`\\]', iri) else None
+    return iri if len(iri) <= limits.IRI_CHARS and not NOT_IN_IRI.search(iri) else None
 
 
 def _is_news(pattern: Pattern, ontology: Ontology) -> bool:

@@ -77,9 +77,9 @@ class _Inference:
         asked = [(target, here) for target, own in starts.items() for here in own]
         for (target, here), facts in zip(asked, self._reasoner.facts(asked), strict=True):
             for fact in self._news(target, here, facts):
-                mirrored = not anchor and self._ontology[target.property].symmetric and fact.there
-                wanted = len(entities) < 2 or fact.there == entities[1]
-                if wanted and not (mirrored and fact.there and fact.here.id > fact.there.id):
+                symmetric = self._ontology[target.property].symmetric
+                mirror_image = not anchor and symmetric and fact.there and fact.here.id > fact.there.id
+                if not mirror_image and (len(entities) < 2 or fact.there == entities[1]):
                     yield self._view(fact, target, targets[target])
 
     def _targets(self, anchored: bool) -> dict[Role, str]:

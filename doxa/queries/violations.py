@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.classes import disjoint_in_words
-from doxa.core.conformance import faults
+from doxa.core.conformance import constrained, faults
 from doxa.core.properties import Role
 from doxa.core.when import ANYTIME
 from doxa.queries.claims import Search
@@ -25,8 +25,7 @@ class Violation(NamedTuple):
 def violations(snapshot: Snapshot) -> tuple[list[Violation], bool]:
     """Also says whether a bound cut them short."""
     ontology, found, room = snapshot.ontology, list[Violation](), limits.VISITED_CLAIMS + 1
-    checked = (name for name, each in ontology.properties.items() if each.datatypes or each.range or each.irreflexive)
-    for name in sorted({role.property for each in checked for role in ontology.implying(Role(each))}):
+    for name in sorted(constrained(ontology)):
         claims = Search(snapshot, ClaimFilter(predicate=name), ANYTIME).find(room)
         room -= len(claims)
         for claim in claims:

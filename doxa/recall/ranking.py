@@ -139,7 +139,7 @@ class _Scoring:
     def _relation(self, candidates: list[Candidate]) -> None:
         """Claims about one entity all sound much alike. With the name left out, their predicates tell them apart."""
         ontology, asking = self._pool.snapshot.ontology, self._question.asking()
-        reach = {each: 1 if each.signals[Signal.NAMED] else (each.signals[Signal.GRAPH]) for each in candidates}
+        reach = {each: 1 if each.signals[Signal.NAMED] else each.signals[Signal.GRAPH] for each in candidates}
         phrases = {each: wordings(each.claim, ontology) for each in candidates if each.claim and reach[each]}
         near = self._likeness.between([asking], {phrase for own in phrases.values() for phrase in own})
         for each, own in phrases.items():

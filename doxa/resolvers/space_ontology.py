@@ -95,8 +95,8 @@ class SpaceOntology:
         if (since is None) == (draft is None):
             raise bad_input("ontologyDiff needs `since` or `draft`. Give exactly one of them.")
         earlier = self.snapshot if draft else open_snapshot(self.snapshot.link, self.snapshot.space, revision=since)
-        old, new = (_documents(each) for each in (earlier, self.snapshot))
-        new = with_document(new, drafted(draft)) if draft else new
+        old = _documents(earlier)
+        new = with_document(old, drafted(draft)) if draft else _documents(self.snapshot)
         axioms = describing.axiom_difference(old, new)
         behaviours = describing.behaviour_difference(
             earlier.ontology if earlier.revision else compile_ontology([]),
