@@ -15,6 +15,7 @@ from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse, vocabulary_document
 from doxa.ontology.encoding import decode_ontology, encode_ontology
 from doxa.ontology.files import read_ontology_file
+from doxa.ontology.syntax import read_rdf
 from doxa.ontology.vocabulary import TERMS
 from tests.memory import PREFIXES
 
@@ -177,3 +178,10 @@ def test_a_property_implies_what_owlrl_says_it_does(axioms):
         role = ontology.predicate(name).role
         expected = (TEST.a, TEST[name], TEST.b) in graph, (TEST.b, TEST[name], TEST.a) in graph
         assert (role in implied, role.turned() in implied) == expected
+
+
+@pytest.mark.parametrize("comment", ["# Family Ontology: people", "#" * 65])
+def test_a_leading_comment_does_not_decide_the_syntax(comment):
+    assert len(read_rdf("d", f"{comment}\n{PREFIXES} :a :b :c .").axioms) == 1
+    with pytest.raises(DoxaError, match="functional or Manchester"):
+        read_rdf("d", f"{comment}\n\nPrefix(:=<urn:a>)")

@@ -24,7 +24,7 @@ Axiom = tuple[Node, Node, Node]
 _BASE = "doxa://space/"
 _XML = re.compile(r"\s*<(\?xml|!|[\w.:-]+\s)")
 _JSON = re.compile(r"\s*(\[\s*)?\{")
-_OTHER = re.compile(r"\s*(#.*\s*)*(Prefix|Ontology)\s*[(:]")
+_OTHER = re.compile(r"\s*(#.*\s*)*+(Prefix|Ontology)\s*[(:]")
 _CONVERT = "Save it as Turtle, RDF/XML or JSON-LD."
 
 # rdflib logs a traceback for each odd literal or IRI, with the user's text in it.
