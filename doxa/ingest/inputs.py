@@ -38,6 +38,8 @@ class ClaimInput:
     negated: bool = False
     subject_type: str | None = None
     object_type: str | None = None
+    subject_key: str | None = None
+    object_key: str | None = None
     start: Instant | None = field(init=False)
     end: Instant | None = field(init=False)
 
@@ -53,10 +55,11 @@ class ClaimInput:
         self.source = _optional_name("source", self.source)
         self.subject_type = _optional_name("subjectType", self.subject_type)
         self.object_type = _optional_name("objectType", self.object_type)
-        if self.object_type and not self.object:
-            raise bad_input(
-                f"objectType is {shown(self.object_type)}, but there is a value and no object. Leave it out."
-            )
+        self.subject_key = _optional_name("subjectKey", self.subject_key)
+        self.object_key = _optional_name("objectKey", self.object_key)
+        for name, given in (("objectType", self.object_type), ("objectKey", self.object_key)):
+            if given and not self.object:
+                raise bad_input(f"{name} is {shown(given)}, but there is a value and no object. Leave it out.")
         if self.confidence is not None and not 0 <= self.confidence <= 1:
             raise bad_input(f"confidence is {shown(self.confidence)}. Give a number from 0 to 1.")
         if self.quote is not None:
@@ -69,9 +72,11 @@ class ClaimInput:
     def content(self, source: str | None) -> str:
         """Equal for inputs that say the same, however they spell it. Keys store it, so it must not change."""
         return digest(
-            fold(self.subject),
+            [self.subject_key] if self.subject_key else fold(self.subject),
             fold_predicate(self.predicate),
-            [fold(self.object)] if self.object else value_key("" if self.value is None else self.value),
+            [[self.object_key] if self.object_key else fold(self.object)]
+            if self.object
+            else value_key("" if self.value is None else self.value),
             self.start,
             self.end,
             self.context and fold(self.context),

@@ -14,6 +14,7 @@ from doxa.ingest.inputs import ClaimInput
 FIELDS = (
     "subject", "predicate", "object", "value", "valid_from", "valid_until",
     "context", "epistemic_type", "confidence", "source", "quote", "key", "negated", "subject_type", "object_type",
+    "subject_key", "object_key",
 )  # fmt: skip
 _BY_LETTERS = {field.replace("_", ""): field for field in FIELDS}
 
@@ -55,6 +56,9 @@ def claim_from_row(row: object) -> ClaimInput:
             fields[field] = _CONVERTERS.get(field, _text)(cell)
         except DoxaError as error:
             raise error.within(field) from None
+    for end in ("subject", "object"):
+        if f"{end}_key" in fields:
+            fields.setdefault(end, fields[f"{end}_key"])
     for required in ("subject", "predicate"):
         if required not in fields:
             raise bad_input(f"{required} is missing. Fill it in.")
