@@ -64,7 +64,9 @@ class Statement(NamedTuple):
     """The statement that this is an amended copy of. It takes that one's place in the order of arrival."""
     negated: bool = False
     hold: Hold | None = None
-    """The one part that can change. It is stored on the edge to the statement's claim, which is versioned."""
+    """It can change. It is stored on the edge to the statement's claim, which is versioned."""
+    origins: tuple[str | None, str | None] = (None, None)
+    """For the subject and the object, the entity that it was written about, if that has been merged into another."""
 
     @property
     def target(self) -> str:

@@ -37,9 +37,11 @@ class Draft(NamedTuple):
 def draft_of(space: str, claim: ClaimInput, default_source: str) -> Draft:
     source = claim.source or default_source
     key = Key(digest(space, "claim", claim.key), claim.content(source)) if claim.key else None
-    ends = ((claim.subject, claim.subject_type), (claim.object, claim.object_type))
+    ends = ((claim.subject, claim.subject_key, claim.subject_type), (claim.object, claim.object_key, claim.object_type))
     typings = (
-        ClaimInput(name, TYPE, value=type, epistemic_type=claim.epistemic_type) for name, type in ends if name and type
+        ClaimInput(name, TYPE, value=type, epistemic_type=claim.epistemic_type, subject_key=own)
+        for name, own, type in ends
+        if name and type
     )
     return Draft(claim, source, key, tuple(_typing(space, each, source) for each in typings))
 
@@ -83,8 +85,9 @@ class Admission:
             if stored:
                 write.holders[statement] = stored[0]
             return str(statement)
-        for name in filter(None, (claim.subject, claim.object)):
-            write.terms.check_entity(name)
+        write.entities.identify(claim.subject, claim.subject_key)
+        if claim.object:
+            write.entities.identify(claim.object, claim.object_key)
         write.predicate(claim.predicate, claim.object is None)
         self._conformity.check([*(each.claim for each in draft.typings), claim])
         return None
@@ -95,11 +98,13 @@ class Admission:
             raise conflict(f"The observation {setting.observation} has been withdrawn. Record it under a new key.")
         self._conformity.warn_if_unknown(terms.predicate(claim.predicate))
         source = (None if claim.source else setting.source) or terms.source(draft.source)
+        subject = write.entities.resolve(claim.subject, claim.subject_key)
+        object = write.entities.resolve(claim.object, claim.object_key) if claim.object else None
         statement = Statement(
             id=write.ids.new(Kind.STATEMENT),
-            subject=terms.entity(claim.subject),
+            subject=subject.entity,
             predicate=claim.predicate,
-            object=claim.object and terms.entity(claim.object),
+            object=object.entity if object else None,
             value=claim.value,
             context=claim.context and terms.context(claim.context),
             source=source,
@@ -114,6 +119,7 @@ class Admission:
             key=claim.key,
             negated=claim.negated,
             hold=hold_for(write, source, claim.epistemic_type),
+            origins=(subject.merged_origin, object.merged_origin if object else None),
         )
         self.propose_statement(statement, draft.key)
         for each in draft.typings:
@@ -143,7 +149,7 @@ class Admission:
             and (entry.mark.hold or entry.triple[:5] in held or self._unseen(entry))
         }
         live: dict[object, Statement] = {}
-        for each, _, evidence in write.loader.find_statements("fingerprints", prints) if prints else ():
+        for each, _, evidence, _ in write.loader.find_statements("fingerprints", prints) if prints else ():
             if evidence and each.id not in write.workspace.withdrawn:
                 identity = self._identity(each, write.entry(each))
                 if identity not in live or (each.ending, not each.hold) > (
@@ -178,10 +184,17 @@ class Admission:
         return entry.mark.assumed or workspace.known[workspace.rivalry[entry.triple].home].end < entry.mark.start
 
     def _identity(self, statement: Statement, entry: Entry) -> object:
-        """None for what is never a repeat: undated and append-only statements."""
+        """None for what is never a repeat: undated and append-only statements.
+
+        One about a merged entity repeats none about the other, so that undoing the merge loses nothing.
+        """
         undated = statement.valid_from is None and statement.valid_until is None
         if undated or self._write.ontology[entry.triple.property].append_only:
             return None
+        subject, object = statement.origins
+        if subject or object:
+            written = statement._replace(subject=subject or statement.subject, object=object or statement.object)
+            entry = self._write.entry(written)
         return entry.triple[:5], statement.valid_from, statement.valid_until, statement.source, statement.observation
 
 

@@ -11,6 +11,7 @@ from doxa.core.properties import Ontology, Role
 from doxa.core.text import fold, nearest
 from doxa.core.time import ALWAYS, FOREVER, Period
 from doxa.core.when import during
+from doxa.ingest.entities import Reference
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.write import Write
@@ -43,6 +44,7 @@ def _exclusive(ontology: Ontology) -> dict[Role, tuple[str, ...]]:
 class Conformity:
     def __init__(self, write: Write) -> None:
         self._write, self._ontology = write, write.ontology
+        self._entity = write.entities.identify
         self._typed = type_role(write.ontology)
         self._constrained, self._exclusive = constrained(write.ontology), _exclusive(write.ontology)
         self._batch: dict[str, set[_Held]] = defaultdict(set)
@@ -55,15 +57,14 @@ class Conformity:
             if not role or claim.negated:
                 continue
             if role.property in self._constrained:
-                to_itself = claim.object is not None and self._entity(claim.object) == self._entity(claim.subject)
+                to_itself = bool(claim.object) and len({self._entity(*each) for each in claim.ends()}) == 1
                 for fault in faults(ontology, role, claim.subject, to_itself, claim.value):
                     self._object(fault, "Correct the claim, or the ontology.")
             if self._exclusive:
-                for name, reading, held in self._classes_given(claim, role):
-                    self._check_disjoint(
-                        name, reading, held, [own for other, own in given if other == self._entity(name)]
-                    )
-                    given.append((self._entity(name), held))
+                for end, reading, held in self._classes_given(claim, role):
+                    entity = self._entity(*end)
+                    self._check_disjoint(end, reading, held, [own for other, own in given if other == entity])
+                    given.append((entity, held))
         for entity, held in given:
             self._batch[entity].add(held)
 
@@ -95,40 +96,36 @@ class Conformity:
             raise bad_input(f"{fault} This space is strict. {advice}")
         self._write.warn(fault)
 
-    def _entity(self, name: str) -> str:
-        terms = self._write.terms
-        return terms.labels.get(terms.entities.get(fold(name), ""), fold(name))
-
     def _classes(self, role: Role, target: object) -> tuple[str, ...]:
         typing = self._typed in self._ontology.implied_by(role)
         return self._ontology.classes.implied(str(target)) if typing else self._exclusive.get(role, ())
 
-    def _classes_given(self, claim: ClaimInput, role: Role) -> Iterator[tuple[str, Role, _Held]]:
+    def _classes_given(self, claim: ClaimInput, role: Role) -> Iterator[tuple[Reference, Role, _Held]]:
         start = self._write.time if claim.start is None else claim.start
         end = FOREVER if claim.end is None else claim.end
         period = ALWAYS if self._ontology[role.property].timeless else Period(start, end)
-        for name, reading in ((claim.subject, role), (claim.object, role.turned())):
-            if name and period.start < period.end and (classes := self._classes(reading, claim.object or claim.value)):
-                yield name, reading, (classes, period, claim.context and fold(claim.context))
+        for named, reading in zip(claim.ends(), (role, role.turned()), strict=False):
+            if period.start < period.end and (classes := self._classes(reading, claim.object or claim.value)):
+                yield named, reading, (classes, period, claim.context and fold(claim.context))
 
-    def _check_disjoint(self, name: str, role: Role, held: _Held, beside: list[_Held]) -> None:
+    def _check_disjoint(self, end: Reference, role: Role, held: _Held, beside: list[_Held]) -> None:
         (classes, period, context), clash = held, self._ontology.classes.clash
-        if held in self._batch[self._entity(name)]:
+        if held in (batch := self._batch[self._entity(*end)]):
             return
-        for others, then, within in (held, *beside, *self._batch[self._entity(name)], *self._stored(name, role, held)):
+        for others, then, within in (held, *beside, *batch, *self._stored(end, role, held)):
             if len({context, within} - {None}) < 2 and period.shared(then) and (pair := clash(classes, others)):
-                self._object(disjoint_in_words(name, *sorted(pair)), "Correct the claim, or retract the other.")
+                self._object(disjoint_in_words(end[0], *sorted(pair)), "Correct the claim, or retract the other.")
 
-    def _stored(self, name: str, role: Role, held: _Held) -> Iterator[_Held]:
+    def _stored(self, end: Reference, role: Role, held: _Held) -> Iterator[_Held]:
         """Its stated types, and those of its claims that could clash and that this write will leave as they are."""
         write, ontology = self._write, self._ontology
-        if not (id := write.terms.entities.get(fold(name))) or id in write.terms.created:
+        if not (bearer := write.entities.stored(*end)):
             return
         clashing = [each for each, own in self._exclusive.items() if ontology.classes.clash(held[0], own)]
         hops = [
             hop(ontology, roles, visibility(during(held[1]))) for roles in (clashing, ontology.implying(self._typed))
         ]
-        for along, row in write.before.run(cypher("claims_at"), entity=id, hops=hops):
+        for along, row in write.before.run(cypher("claims_at"), entity=bearer.entity, hops=hops):
             claim = view_of(row, write.revision - 1)
             own = Role(claim.property, not along)
             rivals = ontology.implied_by(own) & ontology.implied_by(role)
@@ -140,7 +137,7 @@ class Conformity:
                     for each in rivals
                 )
             )
-            ended = (fold(name), claim.property) in self._endings
+            ended = (end[1] or fold(end[0]), claim.property) in self._endings
             if not (superseded or ended or claim.id in write.workspace.withdrawn.values()):
                 classes = self._classes(own, claim.tail.name if claim.tail else claim.value)
                 yield classes, claim.period, claim.context and fold(claim.context)
@@ -150,7 +147,7 @@ class Conformity:
         """The entities and properties for which this write states an end."""
         ends = (claim for claim in self._write.asked if claim.end is not None or claim.negated)
         return {
-            (fold(name), predicate_named(self._ontology, claim.predicate).role.property)
+            (key or fold(name), predicate_named(self._ontology, claim.predicate).role.property)
             for claim in ends
-            for name in filter(None, (claim.subject, claim.object))
+            for name, key in claim.ends()
         }

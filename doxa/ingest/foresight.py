@@ -6,6 +6,7 @@ A wrong guess costs that trip and nothing else: what is read under the lock is t
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from doxa.core.naming import key_entry
 from doxa.core.rivalry import Line, Rivalry, triple_of
 from doxa.core.text import fold, value_key
 from doxa.core.time import BEGINNING, Instant
@@ -57,10 +58,12 @@ class Foresight:
         ontology = stored_ontology(link, ontology_id)
         rivalry = Rivalry(ontology, seen.denials)
         for claim in claims:
-            subject, object = (name and seen.entities.get(fold(name), "?") for name in (claim.subject, claim.object))
-            target = object or value_key("" if claim.value is None else claim.value)
+            subject, *objects = (
+                seen.entities.get(key_entry(key) if key else fold(name), "?") for name, key in claim.ends()
+            )
+            target = objects[0] if objects else value_key("" if claim.value is None else claim.value)
             role = predicate_named(ontology, claim.predicate).role
-            standing = rivalry[triple_of(ontology, subject or "", role, target, claim.context)]
+            standing = rivalry[triple_of(ontology, subject, role, target, claim.context)]
             start = BEGINNING if standing.property.timeless else clock() if claim.start is None else claim.start
             for line in standing.nearby():
                 if "?" not in (line.subject, line.object):

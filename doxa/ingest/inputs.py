@@ -69,6 +69,10 @@ class ClaimInput:
         self.start = self.valid_from.start if self.valid_from else None
         self.end = finite(self.valid_until.as_end(self.start)) if self.valid_until else None
 
+    def ends(self) -> list[tuple[str, str | None]]:
+        """The name and key of its subject, and of any object."""
+        return [(self.subject, self.subject_key), *([(self.object, self.object_key)] if self.object else [])]
+
     def content(self, source: str | None) -> str:
         """Equal for inputs that say the same, however they spell it. Keys store it, so it must not change."""
         return digest(

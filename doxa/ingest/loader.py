@@ -8,6 +8,7 @@ from doxa.core.statements import Entry, Statement
 from doxa.core.text import fold_predicate
 from doxa.core.time import ALWAYS, FOREVER, Period
 from doxa.core.workspace import Held, Wants, Workspace
+from doxa.ingest.entities import Entities
 from doxa.ingest.files import cypher
 from doxa.ingest.records import (
     StoredClaim,
@@ -38,18 +39,19 @@ class Loader:
         space: str,
         workspace: Workspace,
         terms: Terms,
+        entities: Entities,
         delta: Delta,
         entry: Callable[[Statement], Entry],
     ) -> None:
         self._link, self._space, self._workspace = link, space, workspace
-        self._terms, self._delta, self._entry = terms, delta, entry
+        self._terms, self._entities, self._delta, self._entry = terms, entities, delta, entry
         self._line_limits: dict[Line, int] = {}
         self.claims: dict[str, StoredClaim] = {}
         """Every claim that was read, live or not."""
         self.statements: dict[str, StoredStatement] = {}
 
     def read(self, wants: Wants) -> None:
-        workspace, created = self._workspace, self._terms.created
+        workspace, created = self._workspace, self._entities.created
         lines: list[tuple[Line, int]] = []
         for line, (first, _) in wants.lines.items():
             if line.subject in created or line.object in created:
@@ -96,12 +98,12 @@ class Loader:
             self._workspace.beliefs.weighed[id] = decode_weighed(weighed)
             self._workspace.beliefs.merits.update((rival, merit) for rival, _, merit in conflicts)
         for entity in filter(None, (head, tail)):
-            self._terms.know_entity(*entity)
+            self._entities.know(*entity)
         if digest and last:
             rivals = frozenset(self.claims[id].conflicts)
             self._workspace.claims[id] = Held(id, last, decode_digest(digest), rivals)
 
-    def find_statements(self, by: str, wanted: Iterable[str]) -> list[StoredStatement]:
+    def find_statements(self, by: str, wanted: Iterable[object]) -> list[StoredStatement]:
         """`by` names the `_by_….cypher` file that finds them."""
         most = limits.COMMIT_STATEMENTS
         rows = self._link.run(cypher("statements", by=by), space=self._space, wanted=list(wanted), most=most + 1)
@@ -119,10 +121,11 @@ class Loader:
         handle, fields, subject, object, source, observation, (claim, evidence, hold) = row
         handles = self._delta.handles
         for entity in filter(None, (subject, object)):
-            self._terms.know_entity(*entity)
+            self._entities.know(*entity[:3])
         handles.update(filter(None, ((fields[0], handle), source, observation)))
         statement = statement_of(
             fields, subject[0], object and object[0], source[0], observation and observation[0], hold
-        )
-        stored = self.statements[statement.id] = StoredStatement(statement, claim, evidence)
+        )._replace(origins=(subject[4], object and object[4]))
+        edges = subject[3], object and object[3]
+        stored = self.statements[statement.id] = StoredStatement(statement, claim, evidence, edges)
         return stored

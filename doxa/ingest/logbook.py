@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from doxa.core.plan import Plan
 from doxa.queries.commits import CommitView
+from doxa.queries.snapshot import Head
 from doxa.store.delta import Delta
 
 _WARNINGS = 100
@@ -17,6 +18,10 @@ class Logbook:
     released: list[str] = field(default_factory=list)
     quarantined: list[str] = field(default_factory=list)
     """Of statements that were there before."""
+    entities: list[str] = field(default_factory=list)
+    """Those that an operation on identity named, merged or unmerged."""
+    moved: list[str] = field(default_factory=list)
+    """The statements that were given another origin."""
     key_nodes: list[str] = field(default_factory=list)
     warnings: dict[str, None] = field(default_factory=dict)
 
@@ -24,7 +29,7 @@ class Logbook:
         self.warnings[message if len(self.warnings) < _WARNINGS else "More warnings are left out."] = None
 
     def store(
-        self, delta: Delta, space: str, ontology: str, commit: CommitView, plan: Plan, more: dict[str, list[str]]
+        self, delta: Delta, space: str, head: Head, commit: CommitView, plan: Plan, more: dict[str, list[str]]
     ) -> None:
         """`more` has further lists of ids, each of which goes on the end of any of the same name."""
         changed = sorted(plan.causes)
@@ -35,6 +40,8 @@ class Logbook:
             "withdrawn": self.withdrawn,
             "released": self.released,
             "quarantined": self.quarantined,
+            "entities": sorted(set(self.entities)),
+            "moved": self.moved,
             "changed": changed,
             "causes": [str(plan.causes[id]) for id in changed],
             "joined": [join.claim for join in plan.joins],
@@ -44,7 +51,8 @@ class Logbook:
             "space": space,
             "revision": commit.revision,
             "recordedAt": commit.recorded_at,
-            "ontology": ontology,
+            "ontology": head.ontology,
+            "naming": head.naming or None,
             "operation": commit.operation.name,
             "author": commit.author,
             "import": commit.import_id,

@@ -33,6 +33,8 @@ class StoredStatement(NamedTuple):
     """The claim that it is evidence for, or was last."""
     evidence: str | None
     """The handle of its open EVIDENCE_FOR edge. Only a live statement has one."""
+    ends: tuple[str, str | None]
+    """The handles of its SUBJECT and OBJECT edges."""
 
 
 class StoredClaim(NamedTuple):

@@ -119,7 +119,7 @@ def _merge(write: Write, kept: Held, other: Held) -> None:
     if kept.version.triple.negated != other.version.triple.negated:
         raise bad_input("A claim and its denial cannot be merged. Use REJECT, SUPERSEDE or COEXIST.")
     (model,) = (each.statement for each in write.loader.find_statements("ids", [kept.digest.marks[0].id]))
-    parts = ("subject", "predicate", "object", "value", "valid_from", "valid_until", "observed_at", "ending")
+    parts = ("subject", "predicate", "object", "value", "valid_from", "valid_until", "observed_at", "ending", "origins")
     start, end = kept.version.period
     outside = False
     for stored in write.loader.find_statements("claims", [other.id]):

@@ -12,6 +12,7 @@ from doxa.ingest.ontology_edit import revert_documents
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.request import Change, Outcome
 from doxa.ingest.transaction import Job
+from doxa.ingest.undoing_identity import undo_identity
 from doxa.ingest.write import Write
 from doxa.queries.commits import Operation, imports
 
@@ -53,7 +54,7 @@ def revert_import(id: str) -> Job:
 def _revert(write: Write, revisions: list[int]) -> Outcome:
     """What the commits made live is withdrawn, and what they withdrew comes back. Later commits stand."""
     effects = write.link.run(cypher("effects"), space=write.space, revisions=revisions)
-    admitted, withdrawn, keys, edited_ontology, rated, released, quarantined, canon = effects[0]
+    admitted, withdrawn, keys, edited_ontology, rated, released, quarantined, canon, entities = effects[0]
     undoing.undo_links(write, revisions, _of_kind(admitted, Kind.LINK), _of_kind(withdrawn, Kind.LINK))
     admitted, withdrawn = ([id for id in each if not id.startswith(Kind.LINK)] for each in (admitted, withdrawn))
     ids = admitted + withdrawn
@@ -99,6 +100,8 @@ def _revert(write: Write, revisions: list[int]) -> Outcome:
     undoing.undo_trust(write, revisions[0], rated)
     undoing.undo_moves(write, released, quarantined)
     undoing.undo_canon(write, canon)
+    if len(revisions) == 1:
+        undo_identity(write, revisions[0], entities)
     if write.altered:
         _revert_corrections(write, revisions)
     return Outcome(reverts=revisions)

@@ -8,7 +8,7 @@ from doxa.core.ids import Kind, is_id
 from doxa.core.status import Status
 from doxa.core.text import check_filled
 from doxa.core.time import parse_time
-from doxa.ingest import repairs, reverting
+from doxa.ingest import merging, repairs, reverting
 from doxa.ingest.claims import read_claims, withdraw_statements
 from doxa.ingest.discovering import adopt
 from doxa.ingest.linking import links_to, unlink
@@ -108,6 +108,12 @@ def _job_of(request: Request, proposal: Proposal) -> Job:
             return repairs.retract(given["claim"])
         case Operation.CORRECT:
             return repairs.correct(request, given["claim"], claim_from_row(given["replacement"]))
+        case Operation.MERGE_ENTITIES:
+            return merging.merge_entities(**given)
+        case Operation.UNMERGE_ENTITY:
+            return merging.unmerge_entity(**given)
+        case Operation.SPLIT_ENTITY:
+            return merging.split_entity(**given)
         case Operation.WITHDRAW:
             return repairs.withdraw(repairs.Withdrawal(given["kind"]), given["target"])
     return reverting.revert_import(given["import"]) if "import" in given else reverting.revert_commit(given["revision"])

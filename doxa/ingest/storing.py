@@ -4,13 +4,27 @@ from collections.abc import Mapping
 
 from doxa.core.causes import Cause, Why
 from doxa.core.plan import Plan
-from doxa.core.statements import Entry
+from doxa.core.statements import Entry, Statement
 from doxa.core.status import Status
 from doxa.core.time import Instant
 from doxa.core.workspace import Held, Version, Workspace
 from doxa.ingest.loader import Loader
-from doxa.ingest.records import belief_properties, line_key, version_properties, weighed_properties, working_properties
+from doxa.ingest.records import (
+    belief_properties,
+    fingerprint,
+    line_key,
+    version_properties,
+    weighed_properties,
+    working_properties,
+)
 from doxa.store.delta import Delta, Properties
+
+
+def store_ends(delta: Delta, statement: Statement) -> None:
+    subject, object = (delta.opened | {"origin": each} if each else delta.opened for each in statement.origins)
+    delta.edge(statement.id, "SUBJECT", statement.subject, subject)
+    if statement.object:
+        delta.edge(statement.id, "OBJECT", statement.object, object)
 
 
 class Storing:
@@ -22,9 +36,14 @@ class Storing:
         self._opened = delta.opened
         self._causes: Mapping[str, Cause] = {}
 
-    def store(self, plan: Plan, reworded: Mapping[str, Entry]) -> None:
+    def store(self, plan: Plan, reworded: Mapping[str, Entry], repointed: Mapping[str, Statement]) -> None:
         delta, stored = self._delta, self._loader.claims
-        self._causes = plan.causes
+        self._causes = dict.fromkeys(reworded, Cause(Why.IDENTITY if repointed else Why.ONTOLOGY)) | plan.causes
+        for id, moved in repointed.items():
+            for edge in self._loader.statements[id].ends:
+                self._close(None, edge)
+            store_ends(delta, moved)
+            delta.update_node(id, {"fingerprint": fingerprint(self._space, moved)})
         for claim in plan.claims.values():
             self._store_claim(claim)
         self._store_beliefs(plan)

@@ -1,15 +1,15 @@
-"""The names that a write uses: of entities, sources, contexts and predicates. The first spelling is the one shown."""
+"""The names that a write uses: of sources, contexts and predicates. The first spelling is the one shown."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from doxa.core.errors import not_found, shown
 from doxa.core.ids import Ids, Kind, is_id
+from doxa.core.naming import key_entry
 from doxa.core.text import fold, fold_predicate
 from doxa.core.trust import UNRATED, Trust
+from doxa.ingest.entities import Reference
 from doxa.ingest.inputs import ClaimInput
 from doxa.queries.sources import trust_of
-from doxa.store.codec import OPEN
 from doxa.store.database import Row
 from doxa.store.delta import Delta
 
@@ -18,7 +18,7 @@ from doxa.store.delta import Delta
 class Lookup:
     """The folded names and hashed keys to read at the start of a write."""
 
-    entities: set[str] = field(default_factory=set)
+    entities: dict[Reference, None] = field(default_factory=dict)
     sources: set[str] = field(default_factory=set)
     contexts: set[str] = field(default_factory=set)
     predicates: set[str] = field(default_factory=set)
@@ -27,18 +27,19 @@ class Lookup:
 
     def add_claim(self, claim: ClaimInput, source: str) -> None:
         self.claims.append(claim)
-        self.entities.add(fold(claim.subject))
+        self.entities[claim.subject, claim.subject_key] = None
         if claim.object:
-            self.entities.add(fold(claim.object))
+            self.entities[claim.object, claim.object_key] = None
         if claim.context:
             self.contexts.add(fold(claim.context))
         self.predicates.add(fold_predicate(claim.predicate))
         self.sources.add(fold(source))
 
     def parameters(self) -> dict[str, list[str]]:
-        ids = {key for key in self.entities if is_id(key, Kind.ENTITY)}
+        names = {fold(name) for name, _ in self.entities} | {key_entry(key) for _, key in self.entities if key}
+        ids = {name for name in names if is_id(name, Kind.ENTITY)}
         return {
-            "names": list(self.entities - ids),
+            "names": list(names - ids),
             "entityIds": list(ids),
             "sources": list(self.sources),
             "contexts": list(self.contexts),
@@ -52,41 +53,16 @@ class Terms:
 
     def __init__(self, space: str, revision: int, ids: Ids, delta: Delta, found: Row) -> None:
         self._space, self._revision, self._ids, self._delta = space, revision, ids, delta
-        entities, sources, contexts, predicates = found
-        self.entities: dict[str, str] = {}
+        sources, contexts, predicates = found
         self._sources: dict[str, str] = {}
         self._contexts: dict[str, str] = dict(contexts)
         self.predicates: dict[str, str] = dict(predicates)
-        self.labels: dict[str, str] = {}
-        self.names: dict[str, str] = {}
         self.created: set[str] = set()
-        """The entities and sources that are new, about which there is nothing to read."""
-        for key, (id, handle, name) in entities:
-            self.entities[key] = id
-            self.know_entity(id, handle, name)
+        """The sources that are new, about which there is nothing to read."""
         self.trusts: dict[str, Trust] = {}
         for key, id, handle, trust in sources:
             self._sources[key], delta.handles[id] = id, handle
             self.trusts[id] = trust_of(trust)
-
-    def know_entity(self, id: str, handle: str, name: str) -> None:
-        if id not in self.labels:
-            self._delta.handles[id], self.labels[id], self.names[id] = handle, fold(name), name
-
-    def check_entity(self, name: str) -> None:
-        if is_id(name, Kind.ENTITY) and name not in self.entities:
-            raise not_found(f"There is no entity with the id {shown(name)} in this space. Use its name instead.")
-
-    def entity(self, name: str) -> str:
-        key = fold(name)
-        if (id := self.entities.get(key)) is None:
-            id = self.entities[key] = self._ids.new(Kind.ENTITY)
-            self.labels[id], self.names[id] = key, name
-            self.created.add(id)
-            common = {"space": self._space, "name": name, "revision": self._revision}
-            self._delta.node(id, "Entity", {"id": id, **common})
-            self._delta.edge(self._delta.node(None, "Name", {"key": key, **common, "untilRevision": OPEN}), "NAMES", id)
-        return id
 
     def source(self, name: str) -> str:
         key = fold(name)

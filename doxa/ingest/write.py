@@ -18,6 +18,7 @@ from doxa.core.trust import UNRATED, Trust
 from doxa.core.workspace import Wants, Workspace
 from doxa.ingest import loader
 from doxa.ingest.builtin import store_builtin
+from doxa.ingest.entities import Entities
 from doxa.ingest.files import cypher
 from doxa.ingest.foresight import FORESIGHT
 from doxa.ingest.loader import Loader, line_keys
@@ -26,13 +27,13 @@ from doxa.ingest.network import Network
 from doxa.ingest.passages import Passages
 from doxa.ingest.records import Key, StoredStatement, statement_properties
 from doxa.ingest.request import Change, NeedsReview, Outcome, Request
-from doxa.ingest.storing import Storing
+from doxa.ingest.storing import Storing, store_ends
 from doxa.ingest.terms import Lookup, Terms
 from doxa.queries.canon import rule_checks
 from doxa.queries.commits import CommitView, Operation
 from doxa.queries.details import known_claims
 from doxa.queries.phrases import HOLDS
-from doxa.queries.snapshot import Snapshot, clock, head_of, stored_ontology
+from doxa.queries.snapshot import Head, Snapshot, clock, head_of, stored_ontology
 from doxa.store.database import Row
 from doxa.store.delta import Delta
 
@@ -71,7 +72,10 @@ class Write:
         self.ids = Ids(self.revision, secrets.randbits(40))
         self.delta = Delta(self.link, self.revision)
         self.delta.handles["space"] = handle
-        self.terms = Terms(self.space, self.revision, self.ids, self.delta, terms)
+        self.log = Logbook()
+        self.warn = self.log.warn
+        self.entities = Entities(self.space, self.ids, self.delta, self.warn, terms[0])
+        self.terms = Terms(self.space, self.revision, self.ids, self.delta, terms[1:])
         self.keys: dict[str, Row] = {row[0]: row[1:] for row in keys}
         self.ontology_id = self.head.ontology if self.head else store_builtin(self.link)
         self.features: set[str] = set(features or ())
@@ -80,16 +84,15 @@ class Write:
         right = guess.rivalry and (guess.ontology, guess.rivalry.denials) == (self.ontology_id, denials)
         guessed = guess.rivalry if right else None
         rivalry = guessed or Rivalry(stored_ontology(self.link, self.ontology_id), denials)
-        self.workspace = Workspace(rivalry, labels=self.terms.labels)
+        self.workspace = Workspace(rivalry, labels=self.entities.labels)
+        self.entities.read_namesakes(self.before, lookup.entities)
         self.beliefs = self.workspace.beliefs
         self.beliefs.trusts = self.terms.trusts
-        self.loader = Loader(self.link, self.space, self.workspace, self.terms, self.delta, self.entry)
+        self.loader = Loader(self.link, self.space, self.workspace, self.terms, self.entities, self.delta, self.entry)
         if guessed:
             self.loader.keep_lines(guess.lines, nearby, loader.FIRST_READ)
         self.network = Network(self.link, self.space, self.revision, self.beliefs, self.loader, self.delta)
         self.passages = Passages(self.space, self.delta)
-        self.log = Logbook()
-        self.warn = self.log.warn
         self.opened = self.delta.opened
         self.altered = False
         """Whether this write makes a revision."""
@@ -98,7 +101,9 @@ class Write:
         self.change: Change | None = None
         """Set by an operation that waits for review as a whole, instead of statement by statement."""
         self.reworded: dict[str, Entry] = {}
-        """Retracted claims that an ontology edit may give another predicate or direction."""
+        """Retracted claims that the write may give another predicate, direction or entity."""
+        self.repointed: dict[str, Statement] = {}
+        """Stored statements that are to be about other entities. Their edges change only after the last read."""
         self.holders: dict[str, str] = {}
         """The claims of earlier statements that are among this write's results."""
 
@@ -106,8 +111,12 @@ class Write:
     def ontology(self) -> Ontology:
         return self.workspace.rivalry.ontology
 
+    @property
+    def naming(self) -> bool:
+        return bool(self.head and self.head.naming) or self.entities.named
+
     def snapshot(self, revision: int) -> Snapshot:
-        return Snapshot(self.link, self.space, revision, self.time, self.ontology)
+        return Snapshot(self.link, self.space, revision, self.time, self.ontology, self.naming)
 
     @property
     def before(self) -> Snapshot:
@@ -145,9 +154,7 @@ class Write:
             delta.node(id, ["Statement", "Key"], properties | {"hash": key.hash, "content": key.content})
         else:
             delta.node(id, "Statement", properties)
-        delta.edge(id, "SUBJECT", statement.subject, self.opened)
-        if statement.object:
-            delta.edge(id, "OBJECT", statement.object, self.opened)
+        store_ends(delta, statement)
         delta.edge(id, "STATED_BY", statement.source)
         if statement.observation:
             delta.edge(id, "FOUND_IN", statement.observation)
@@ -176,12 +183,17 @@ class Write:
             self.workspace.withdrawn[stored.statement.id] = stored.claim
             self.withdraw_node(stored.statement.id)
 
+    def touch(self, entity: str) -> None:
+        self.log.entities.append(entity)
+        self.altered = True
+
     def withdraw_node(self, id: str) -> None:
         self.log.withdrawn.append(id)
         self.altered = True
 
     def finish(self, outcome: Outcome) -> CommitView:
         """Plans, and leaves all that is to be stored in `delta`."""
+        self.altered |= self.entities.named
         plan = self._plan() if self.altered else Plan()
         holders = {id: each.claim for id, each in self.loader.statements.items()} | self.holders | plan.placed
         claims = outcome.claims + [holders[id] for id in outcome.statements]
@@ -194,7 +206,7 @@ class Write:
         )  # fmt: skip
         if self.altered:
             Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(
-                plan, self.reworded
+                plan, self.reworded, self.repointed
             )
             self._add_passages(plan)
             self.network.store_links(plan.moved_links)
@@ -267,7 +279,7 @@ class Write:
         for id, claim in plan.claims.items():
             last = stored.last if (stored := self.loader.claims.get(id)) else None
             if not stored or (last and last.triple[:5] != claim.version.triple[:5]):
-                self.passages.add_claim(id, claim.version, self.ontology, self.terms.names)
+                self.passages.add_claim(id, claim.version, self.ontology, self.entities.names)
 
     def _store_head(self, commit: CommitView, plan: Plan) -> None:
         features = {"features": sorted(map(str, self.features))} if self.features != self._stored_features else {}
@@ -278,7 +290,9 @@ class Write:
             "withdrawn": [link.id for link in self.beliefs.unlinked],
             "rated": self.network.rated,
         }
-        self.log.store(self.delta, self.space, self.ontology_id, commit, plan, more)
+        self.log.store(
+            self.delta, self.space, Head(self.revision, self.time, self.ontology_id, self.naming), commit, plan, more
+        )
 
     def _warn_of_endings(self, plan: Plan, outcome: Outcome) -> None:
         endings = {entry.mark.id: entry for entry in self.workspace.added} if plan.idle_endings else {}

@@ -2,8 +2,9 @@
 
 from doxa.core.errors import bad_input
 from doxa.core.when import When
+from doxa.queries.entities import entity_key
 from doxa.queries.files import cypher
-from doxa.queries.filters import ClaimFilter, Parameters, hop, name_key, predicate_named, visibility
+from doxa.queries.filters import ClaimFilter, Parameters, hop, predicate_named, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import LISTED, ClaimView, predicate_key, view_of
 
@@ -19,7 +20,7 @@ class Search:
         self.snapshot = snapshot
         self.predicate = None if where.predicate is None else predicate_named(snapshot.ontology, where.predicate)
         self.from_object = where.subject is None
-        subject, object = name_key("subject", where.subject), name_key("object", where.object)
+        subject, object = entity_key(snapshot, "subject", where.subject), entity_key(snapshot, "object", where.object)
         visible = visibility(when, where.statuses, where.context, where.negated)
         self.parameters: Parameters = {"after": "", "before": LAST_POSITION, "hop": visible}
         if subject or object:

@@ -12,9 +12,9 @@ from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.core.when import ANYTIME
 from doxa.queries.files import cypher
-from doxa.queries.filters import hop, name_key, visibility
+from doxa.queries.filters import hop, visibility
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.views import ClaimView, EntityView, view_of
+from doxa.queries.views import ClaimView, view_of
 from doxa.store.codec import read_time
 from doxa.store.database import Row
 
@@ -39,12 +39,6 @@ class EvidenceView(NamedTuple):
     hold: Hold | None
     amends: str | None
     withdrawn: bool
-
-
-def entity(snapshot: Snapshot, name: str) -> EntityView | None:
-    """By a name or an id."""
-    found = snapshot.run(cypher("entity"), entity=name_key("name", name))[0][0]
-    return EntityView(*found) if found else None
 
 
 def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[ClaimView | None]:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.errors import not_found, shown
 from doxa.core.time import ALWAYS, BEGINNING, Period
+from doxa.queries.entities import entity_key
 from doxa.queries.files import cypher
-from doxa.queries.filters import Parameters, name_key
+from doxa.queries.filters import Parameters
 from doxa.queries.snapshot import Snapshot
 from doxa.store.codec import read_time
 from doxa.store.database import Row, TimedOut
@@ -49,7 +50,7 @@ class Explorer:
 
     def enter(self, name: str, legs: Sequence[Leg] = (), later_hops: int = 0) -> str:
         """Explores from the entity of this name, and gives its id."""
-        found = self._explore(name_key("entity", name), [], legs, later_hops)
+        found = self._explore(entity_key(self._snapshot, "entity", name), [], legs, later_hops)
         if not found:
             raise not_found(f"There is no entity {shown(name)} in this space at this revision. Check the name.")
         return found

@@ -8,8 +8,8 @@ from doxa.core.properties import Role
 from doxa.core.status import Status
 from doxa.core.text import check_name, digest, fold, fold_predicate
 from doxa.core.when import When
-from doxa.queries import details
 from doxa.queries.claims import Search
+from doxa.queries.entities import entity as find_entity
 from doxa.queries.filters import ClaimFilter, name_key, predicate_named
 from doxa.queries.membership import memberships, stated_class, type_role
 from doxa.queries.reasoning import Fact, Reasoner, Widest, roles_behind
@@ -63,7 +63,7 @@ class _Inference:
 
     def claims(self) -> Iterator[ClaimView]:
         names = [name for name in (self._where.subject, self._where.object) if name is not None]
-        entities = [entity for name in names if (entity := details.entity(self._snapshot, name))]
+        entities = [entity for name in names if (entity := find_entity(self._snapshot, name))]
         if len(entities) < len(names):
             return
         anchor, targets = entities[0] if entities else None, self._targets(anchored=bool(names))

@@ -24,6 +24,7 @@ _CAUSES = {
     Why.RIVAL: ("A rival came, went or changed", "The rival {} came, went or changed"),
     Why.CASCADE: ("A claim that it depends on changed its end", "It depends on {}, whose end changed"),
     Why.ONTOLOGY: ("The ontology was edited", ""),
+    Why.IDENTITY: ("Its entity was merged, unmerged or split", ""),
     Why.SUPPORT: ("It was supported", "Supported by {}"),
     Why.REBUTTAL: ("It was rebutted", "Rebutted by {}"),
     Why.UNLINKED: ("An edge to it was withdrawn", "The edge from {} was withdrawn"),

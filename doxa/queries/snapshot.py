@@ -26,6 +26,7 @@ class Head(NamedTuple):
     revision: int
     recorded_at: Instant
     ontology: str
+    naming: bool
 
 
 class Outdated(Exception):
@@ -40,6 +41,8 @@ class Snapshot:
     now: Instant
     """The valid time that a read means when it names none."""
     ontology: Ontology
+    naming: bool
+    """Whether the space has had keys or merges by then, so that finding an entity takes a statement of its own."""
     named: bool = False
     """Whether the caller asked for this revision, instead of the latest."""
     guess: Head | None = None
@@ -93,7 +96,7 @@ def guess_snapshot(link: Link, space: str) -> Snapshot:
     if not (head := _heads.get((link.database, space))):
         return open_snapshot(link, space)
     now = max(clock(), head.recorded_at)
-    return Snapshot(link, space, head.revision, now, stored_ontology(link, head.ontology), guess=head)
+    return Snapshot(link, space, head.revision, now, stored_ontology(link, head.ontology), head.naming, guess=head)
 
 
 def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revision: int | None = None) -> Snapshot:
@@ -120,7 +123,9 @@ def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revis
         now = known_at
     ontology = stored_ontology(link, head.ontology) if head else Ontology((), {})
     named = (known_at, revision) != (None, None)
-    return Snapshot(link, space, head.revision if head else 0, now, ontology, named, fresh=latest)
+    return Snapshot(
+        link, space, head.revision if head else 0, now, ontology, bool(head and head.naming), named, fresh=latest
+    )
 
 
 def read_head(link: Link, space: str, revision: int = OPEN) -> Head | None:
@@ -128,7 +133,7 @@ def read_head(link: Link, space: str, revision: int = OPEN) -> Head | None:
 
 
 def head_of(rows: list[Row]) -> Head | None:
-    return Head(rows[0][0], read_time(rows[0][1]), rows[0][2]) if rows else None
+    return Head(rows[0][0], read_time(rows[0][1]), rows[0][2], bool(rows[0][3])) if rows else None
 
 
 def stored_ontology(link: Link, id: str) -> Ontology:

@@ -78,8 +78,8 @@ class ClaimView(NamedTuple):
 
 def view_of(row: Row, revision: int) -> ClaimView:
     """From the fields of `_version.cypher`. It reads as it was first written."""
-    (id, number, subject, name, property, object, target, context, start, end, shape, status, successor,
-     written, backwards, recorded_at, since, until, negated) = row  # fmt: skip
+    (id, number, subject, property, object, context, start, end, shape, status, successor,
+     written, backwards, recorded_at, since, until, negated, (name, target)) = row  # fmt: skip
     return ClaimView(
         id,
         number,

@@ -48,5 +48,10 @@ def answer(recalled: Recalled) -> Answer:
     if taken.verdict is Verdict.CONTESTED:
         text += " This is contested" + "".join(f"; against it: {phrases.sentence(each)}" for each in against[:3]) + "."
     confidence = min([strengths.get(path[-1].id, 0), *(each.strength for each in beliefs(pool.snapshot, path[:-1]))])
+    ends = [end for end in path[0].ends() if end and end.id in question.entities]
+    for end in () if question.ask.where.near else ends:
+        if (namesakes := list(question.entities.values()).count(question.entities[end.id])) > 1:
+            text += f" Several entities are called {end.name}, and this is about {end.id}."
+            confidence /= namesakes
     key = list({each.id: each for each in (*path, *taken.held, *facts)}.values())
     return Answer(text, confidence, taken, key[: max(_FACTS, len(path))], against, path if len(path) > 1 else [])

@@ -3,6 +3,7 @@
 from math import log
 from typing import NamedTuple
 
+from doxa.core.naming import folded_name, shared_entry
 from doxa.core.text import digest
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of
@@ -49,7 +50,7 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
     unknown = [term for term in terms if not common or digest(term) not in common]
     size, length, features, observed, named, speakers, counted = snapshot.run_guarded(
         cypher("survey"),
-        names=names,
+        names=names + [shared_entry(name) for name in names if snapshot.naming],
         speakers=speakers,
         queries=[lucene(scopes, [term]) for term in unknown],
         most=COUNTED,
@@ -62,6 +63,7 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
         if len(_common) >= _CACHED_SPACES:
             _common.clear()
         _common[key] = size, common | more
+    named = [(folded_name(entry), id) for entry, id in named]
     return Survey(
         size, max(1, length / max(1, size)), observed, "trust" in features, counts, named, frozenset(speakers)
     )

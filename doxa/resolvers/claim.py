@@ -11,11 +11,12 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
+from doxa.resolvers.entity import Entity, Roster
 from doxa.resolvers.evidence import Evidence, evidence_of
 from doxa.schema.belief import RuleCheck
 from doxa.schema.enums import Side, Status
 from doxa.schema.fields import field
-from doxa.schema.plain import Entity, Interval, moment
+from doxa.schema.plain import Interval, moment
 from doxa.schema.scalars import JSON, Moment
 
 if TYPE_CHECKING:
@@ -160,19 +161,19 @@ def _conflicts(batch: Claims, first: int, skip: int) -> list[list[Conflict]]:
 
 
 def claims_of(context: Context, snapshot: Snapshot, views: Sequence[ClaimView]) -> list[Claim]:
-    batch = Batch(context, snapshot, views)
-    return [_claim(view, batch, index) for index, view in enumerate(views)]
+    batch, roster = Batch(context, snapshot, views), Roster(context, snapshot)
+    return [_claim(view, batch, index, roster) for index, view in enumerate(views)]
 
 
-def _claim(view: ClaimView, batch: Claims, index: int) -> Claim:
+def _claim(view: ClaimView, batch: Claims, index: int, roster: Roster) -> Claim:
     subject, object = view.ends()
     reading = ("b" if view.backwards else "f") + ("" if view.predicate == view.property else f".{view.predicate}")
     return Claim(
         id=strawberry.ID(view.id),
         view_id=strawberry.ID(f"{view.id}.{view.number}.{reading}"),
-        subject=Entity.of(subject),
+        subject=roster.one(subject),
         predicate=view.predicate,
-        object=Entity.of(object) if object else None,
+        object=roster.one(object) if object else None,
         value=None if view.value is None else JSON(view.value),
         context=view.context,
         valid_from=moment(view.start()),

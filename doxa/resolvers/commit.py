@@ -41,7 +41,9 @@ class Commit:
     warnings: list[str]
     import_id: strawberry.ID | None
     reverts: list[int] = strawberry.field(description="The revisions that it undoes.")
-    made_id: strawberry.ID | None = strawberry.field(description="The edge, comment or review item that it made.")
+    made_id: strawberry.ID | None = strawberry.field(
+        description="The edge, comment or review item that it made, or the entity that it named, merged into or parted."
+    )
     batch: strawberry.Private[Commits]
     index: strawberry.Private[int]
 

@@ -10,6 +10,7 @@ from doxa.ingest.request import Request
 from doxa.resolvers.belief_mutation import BeliefMutation
 from doxa.resolvers.commit import Commit, ImportedBatch
 from doxa.resolvers.context import Info
+from doxa.resolvers.entity_mutation import EntityMutation
 from doxa.resolvers.ontology_mutation import OntologyMutation
 from doxa.resolvers.writing import Retry, commit_of, run
 from doxa.schema.fields import field
@@ -21,7 +22,7 @@ from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget,
 @strawberry.type(
     description="Each field is one commit. Results are nullable so that one failure does not hide the others."
 )
-class Mutation(BeliefMutation, OntologyMutation):
+class Mutation(BeliefMutation, EntityMutation, OntologyMutation):
     @field("Add observations and claims. The first write to a space creates it.")
     def record(
         self,

@@ -1,19 +1,22 @@
-"""The lists that a space answers with: pages, paths, pairs and changes."""
+"""The lists that a space answers with: pages, paths, pairs, changes and totals."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Self
 
 import strawberry
 
-from doxa.queries import commits, pairs, steps
+from doxa.queries import commits, pairs, steps, totals
 from doxa.queries.paging import Page, write_cursor
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
+from doxa.resolvers.entity import Entity, Roster
 from doxa.schema.enums import Allen, ChangeKind
 from doxa.schema.fields import field
-from doxa.schema.plain import Entity, PageInfo
+from doxa.schema.plain import PageInfo
+from doxa.schema.scalars import JSON
 
 
 def page_info(snapshot: Snapshot, positions: Sequence[str], more: bool, continued: bool) -> PageInfo:
@@ -74,8 +77,8 @@ class Paths:
 
 
 def paths_of(context: Context, snapshot: Snapshot, found: Sequence[steps.Path], truncated: bool) -> Paths:
-    batch = Batch(context, snapshot, found)
-    entities = [[Entity.of(each) for each in path.entities] for path in found]
+    batch, roster = Batch(context, snapshot, found), Roster(context, snapshot)
+    entities = [[roster.one(each) for each in path.entities] for path in found]
     paths = [Path(end=each[-1], entities=each, batch=batch, index=index) for index, each in enumerate(entities)]
     return Paths(paths=paths, truncated=truncated)
 
@@ -123,3 +126,29 @@ def changes_of(context: Context, snapshot: Snapshot, found: Sequence[commits.Cha
         for each, before, after in zip(found, befores, afters, strict=True)
     ]
     return Changes(changes=changes, total_count=count)
+
+
+@strawberry.type(description="A field that was not grouped by is null.")
+class Group:
+    subject: Entity | None
+    predicate: str | None
+    object: Entity | None
+    value: JSON | None = strawberry.field(description="In place of object, for claims that have a value.")
+    context: str | None
+    count: int
+    sum: float | None = strawberry.field(description="Of the values that are numbers. Null if there are none.")
+
+    @classmethod
+    def of(cls, roster: Roster, group: totals.Group) -> Self:
+        subject, object = (roster.one(each) if each else None for each in (group.subject, group.object))
+        value = None if group.value is None else JSON(group.value)
+        return cls(
+            subject=subject, predicate=group.predicate, object=object, value=value, context=group.context,
+            count=group.claims, sum=group.sum,
+        )  # fmt: skip
+
+
+@strawberry.type
+class Totals:
+    groups: list[Group] = strawberry.field(description="Largest count first.")
+    truncated: bool

@@ -16,28 +16,25 @@ from doxa.queries.views import position
 from doxa.resolvers import judgements, results
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.commit import Commit, commits_of
+from doxa.resolvers.entity import Roster
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.lineage import Explanation
+from doxa.resolvers.space_entities import SpaceEntities
 from doxa.resolvers.space_ontology import SpaceOntology
 from doxa.resolvers.space_recall import SpaceRecall
 from doxa.schema.belief import Source
 from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind
 from doxa.schema.fields import field
-from doxa.schema.plain import Entity, Group, Import, Observation, ObservationConnection, Totals
+from doxa.schema.plain import Import, Observation, ObservationConnection
 from doxa.schema.read_inputs import ClaimFilter, Step, When, tolerance_of
 
-From = Annotated[str, strawberry.argument(name="from", description="An entity's name or id.")]
+From = Annotated[str, strawberry.argument(name="from", description="An entity's name, alias, key or id.")]
 
 
 @strawberry.type(description="One isolated memory, as it stood at one revision.")
-class Space(SpaceRecall, SpaceOntology):
+class Space(SpaceEntities, SpaceRecall, SpaceOntology):
     name: str
     revision: int
-
-    @field("By name or id.")
-    def entity(self, name: str) -> Entity | None:
-        found = details.entity(self.snapshot, name)
-        return Entity.of(found) if found else None
 
     @field("As it was first written. The id of a joined claim gives the claim it joined.")
     def claim(self, id: strawberry.ID) -> Claim | None:
@@ -101,10 +98,11 @@ class Space(SpaceRecall, SpaceOntology):
         when: When | None = None,
         by: list[Grouping] | None = None,
         first: int = 100,
-    ) -> Totals:
+    ) -> results.Totals:
         groups, truncated = totals.totals(self.snapshot, _filter(where), self._when(when), by or [], first)
         self.context.spend(len(groups))
-        return Totals(groups=[Group.of(each) for each in groups], truncated=truncated)
+        roster = Roster(self.context, self.snapshot)
+        return results.Totals(groups=[results.Group.of(roster, each) for each in groups], truncated=truncated)
 
     @field("By id, or by your own key. One that was withdrawn is found by id only.")
     def observation(self, id: strawberry.ID | None = None, key: str | None = None) -> Observation | None:

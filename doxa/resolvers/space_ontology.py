@@ -17,6 +17,7 @@ from doxa.queries.snapshot import Snapshot, document_versions, ontology_document
 from doxa.resolvers.batch import across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
+from doxa.resolvers.entity import Entity, Roster
 from doxa.schema.enums import Behaviour
 from doxa.schema.fields import field
 from doxa.schema.ontology import (
@@ -28,7 +29,6 @@ from doxa.schema.ontology import (
     OntologyPredicate,
     OntologyProperty,
 )
-from doxa.schema.plain import Entity
 from doxa.schema.read_inputs import When
 
 
@@ -151,9 +151,8 @@ class SpaceOntology:
     def entities(self, type: str, when: When | None = None, first: int = 100, skip: int = 0) -> Entities:
         limits.check_page(first, skip)
         found, truncated = membership.members(self.snapshot, type, self._when(when))
-        page = found[skip:][:first]
-        self.context.spend(len(page))
-        return Entities(nodes=[Entity.of(each) for each in page], total_count=len(found), truncated=truncated)
+        page = Roster(self.context, self.snapshot).many(found[skip:][:first])
+        return Entities(nodes=page, total_count=len(found), truncated=truncated)
 
     @field("The claims that go against a datatype, an irreflexive property or disjoint classes, at any valid time.")
     def violations(self, first: int = 100, skip: int = 0) -> Violations:

@@ -9,6 +9,7 @@ from doxa.core.canon import Rule
 from doxa.core.causes import Why
 from doxa.core.conflicts import Action, ConflictKind
 from doxa.core.discovery import Behaviour
+from doxa.core.nearness import Likeness
 from doxa.core.position import Verdict
 from doxa.core.statements import EpistemicType, Hold
 from doxa.core.status import Status
@@ -32,6 +33,7 @@ __all__ = [
     "EpistemicType",
     "Grouping",
     "Hold",
+    "Likeness",
     "MemoryKind",
     "Operation",
     "Order",
@@ -57,6 +59,11 @@ strawberry.enum(
 )
 strawberry.enum(Severity, description="An ERROR is refused. The others are accepted, with a warning.")
 strawberry.enum(Behaviour, description="One that can be discovered.")
+strawberry.enum(
+    Likeness,
+    description="SPELLING differs in accents, punctuation, titles or word order; TYPO in one letter. SHORTENED has "
+    "initials or no middle name. PART is the other's first or last word. A NAMESAKE was kept apart by a key.",
+)
 strawberry.enum(Grouping, description="What to group claims by.")
 strawberry.enum(Operation, description="The mutation that made a commit.")
 strawberry.enum(

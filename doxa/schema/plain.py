@@ -5,24 +5,13 @@ from typing import Self
 import strawberry
 
 from doxa.core.time import Instant, Period, finite
-from doxa.queries import commits, operator, totals
+from doxa.queries import commits, operator
 from doxa.queries.observations import ObservationView
-from doxa.queries.views import EntityView
 from doxa.schema.scalars import JSON, Moment
 
 
 def moment(instant: Instant | None) -> Moment | None:
     return None if instant is None or finite(instant) is None else Moment(instant)
-
-
-@strawberry.type
-class Entity:
-    id: strawberry.ID = strawberry.field(description="Works wherever its name does.")
-    name: str = strawberry.field(description="As it was first spelt.")
-
-    @classmethod
-    def of(cls, view: EntityView) -> Self:
-        return cls(id=strawberry.ID(view.id), name=view.name)
 
 
 @strawberry.type(description="Half-open. Null is an open end.")
@@ -72,32 +61,6 @@ class PageInfo:
 class ObservationConnection:
     nodes: list[Observation]
     page_info: PageInfo
-
-
-@strawberry.type(description="A field that was not grouped by is null.")
-class Group:
-    subject: Entity | None
-    predicate: str | None
-    object: Entity | None
-    value: JSON | None = strawberry.field(description="In place of object, for claims that have a value.")
-    context: str | None
-    count: int
-    sum: float | None = strawberry.field(description="Of the values that are numbers. Null if there are none.")
-
-    @classmethod
-    def of(cls, group: totals.Group) -> Self:
-        subject, object = (Entity.of(each) if each else None for each in (group.subject, group.object))
-        value = None if group.value is None else JSON(group.value)
-        return cls(
-            subject=subject, predicate=group.predicate, object=object, value=value, context=group.context,
-            count=group.claims, sum=group.sum,
-        )  # fmt: skip
-
-
-@strawberry.type
-class Totals:
-    groups: list[Group] = strawberry.field(description="Largest count first.")
-    truncated: bool
 
 
 @strawberry.type

@@ -47,6 +47,10 @@ class ClaimInput:
     negated: bool = strawberry.field(default=False, description="The source says that this is not so.")
     subject_type: str | None = strawberry.field(default=None, description="Also state that it is of this class.")
     object_type: str | None = None
+    subject_key: str | None = strawberry.field(
+        default=None, description="Your own id for the subject, which keeps it apart from others of its name."
+    )
+    object_key: str | None = None
 
     def checked(self) -> inputs.ClaimInput:
         return inputs.ClaimInput(**vars(self))

@@ -1,5 +1,6 @@
 // What these commits made live, what they withdrew, the keys that they gave nodes of their own,
-// whether one of them changed the ontology, and what they did to trust, quarantine and canonical status.
+// whether one of them changed the ontology, what they did to trust, quarantine and canonical status, and the
+// entities that they named, merged or split.
 LET commits = COLLECT {
   UNWIND $revisions AS revision
   MATCH (c:Commit {space: $space, revision: revision})
@@ -22,4 +23,5 @@ RETURN COLLECT { UNWIND commits AS c UNWIND c.admitted AS id RETURN id },
     UNWIND range(0, size(coalesce(c.changed, [])) - 1) AS at
     FILTER c.causes[at] IN ['CANONIZED', 'DECANONIZED']
     RETURN [c.changed[at], c.causes[at] = 'CANONIZED']
-  }
+  },
+  COLLECT { UNWIND commits AS c UNWIND c.entities AS id RETURN id }

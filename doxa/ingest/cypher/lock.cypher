@@ -8,22 +8,26 @@ RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(
   COLLECT {
     MATCH (c:Commit {space: $space, revision: space.revision})
     USING INDEX SEEK c:Commit(space, revision)
-    RETURN [c.revision, toString(c.recordedAt), c.ontology]
+    RETURN [c.revision, toString(c.recordedAt), c.ontology, c.naming]
   } AS head,
   [
     COLLECT {
-      UNWIND $names AS key
-      MATCH (n:Name {space: $space, key: key})-[:NAMES]->(e)
-      USING INDEX SEEK n:Name(space, key)
-      WHERE n.untilRevision = 2147483647
-      RETURN [key,
-        // include entity
-      ]
-    } + COLLECT {
-      UNWIND $entityIds AS key
-      MATCH (e:Entity {space: $space, id: key})
-      USING INDEX SEEK e:Entity(space, id)
-      RETURN [key,
+      CALL () {
+        UNWIND $names AS key
+        MATCH (n:Name {space: $space, key: key})-[:NAMES]->(origin)
+        USING INDEX SEEK n:Name(space, key)
+        WHERE n.untilRevision = 2147483647
+        RETURN key, origin
+        UNION ALL
+        UNWIND $entityIds AS key
+        MATCH (origin:Entity {space: $space, id: key})
+        USING INDEX SEEK origin:Entity(space, id)
+        RETURN key, origin
+      }
+      LET revision = 2147483646
+      LET e =
+      // include queries/root
+      RETURN [key, '', origin.id,
         // include entity
       ]
     },

@@ -9,10 +9,10 @@ RETURN elementId(s),
     s.ending, s.epistemicType, s.confidence, s.span, s.key, s.amends, s.negated],
   head([(s)-[r:SUBJECT]->(e) WHERE r.untilRevision = 2147483647 |
     // include entity
-  ]) AS subject,
+  + [elementId(r), r.origin]]) AS subject,
   head([(s)-[r:OBJECT]->(e) WHERE r.untilRevision = 2147483647 |
     // include entity
-  ]) AS object,
+  + [elementId(r), r.origin]]) AS object,
   head([(s)-[:STATED_BY]->(n) | [n.id, elementId(n)]]) AS source,
   head([(s)-[:FOUND_IN]->(n) | [n.id, elementId(n)]]) AS observation,
   head(COLLECT {

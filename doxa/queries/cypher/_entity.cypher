@@ -3,8 +3,10 @@ WITH $entity AS name
 LET id =
 // include entity_id
 WITH head(COLLECT {
-  MATCH (e:Entity {space: $space, id: id})
-  USING INDEX SEEK e:Entity(space, id)
-  WHERE e.revision <= $revision
-  RETURN [e.id, e.name]
+  MATCH (named:Entity {space: $space, id: id})
+  USING INDEX SEEK named:Entity(space, id)
+  WHERE named.revision <= $revision
+  RETURN [named.id,
+    // include name
+  ]
 }) AS entity

@@ -19,7 +19,9 @@ RETURN entity, reduce(
       WHERE there:Entity
       WITH * LIMIT $claims
       RETURN collect(DISTINCT there.id) AS arrived, collect(
-        [c.id, here, there.id, there.name, along] +
+        [c.id, here, there.id] + [named IN [there] |
+          // include name
+        ] + [along] +
         CASE WHEN $periods THEN [toString(c.validFrom), toString(c.validUntil), c.shape] ELSE [] END) AS found
     }
     RETURN {

@@ -4,4 +4,4 @@ MATCH (c:Commit)
 USING INDEX SEEK c:Commit(space, revision)
 WHERE c.space = $space AND c.revision <= $revision
 WITH c ORDER BY c.space DESC, c.revision DESC LIMIT 1
-RETURN c.revision, toString(c.recordedAt), c.ontology
+RETURN c.revision, toString(c.recordedAt), c.ontology, c.naming

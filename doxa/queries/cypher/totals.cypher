@@ -9,14 +9,17 @@ WITH c, backwards, endNode(c).value AS amount,
   CASE WHEN backwards THEN endNode(c) ELSE startNode(c) END AS s,
   CASE WHEN backwards THEN startNode(c) ELSE endNode(c) END AS o
 WITH
-  CASE WHEN 'SUBJECT' IN $by THEN [s.id, s.name] END AS subject,
+  CASE WHEN 'SUBJECT' IN $by THEN s END AS subject,
   CASE WHEN 'PREDICATE' IN $by THEN coalesce(CASE WHEN backwards THEN $inverses[c.predicate] END, c.predicate) END AS predicate,
-  CASE WHEN 'OBJECT' IN $by AND o:Entity THEN [o.id, o.name] END AS object,
+  CASE WHEN 'OBJECT' IN $by AND o:Entity THEN o END AS object,
   CASE WHEN 'OBJECT' IN $by THEN amount END AS value,
   CASE WHEN 'CONTEXT' IN $by THEN c.context END AS context,
   CASE WHEN amount IS :: INTEGER | FLOAT THEN toFloat(amount) END AS number
 WITH subject, predicate, object, value, context, count(*) AS claims,
   CASE WHEN count(number) > 0 THEN sum(number) END AS total
-RETURN subject, predicate, object, value, context, claims, total
-ORDER BY claims DESC, subject[1], predicate, object[1], value, context
+LET ends = [named IN [subject, object] | CASE WHEN named IS NOT NULL THEN [named.id,
+// include name
+] END]
+RETURN ends[0] AS s, predicate, ends[1] AS o, value, context, claims, total
+ORDER BY claims DESC, s[1], predicate, o[1], value, context, s[0], o[0]
 LIMIT $limit

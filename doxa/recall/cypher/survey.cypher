@@ -6,10 +6,15 @@ RETURN coalesce(space.passages, 0), coalesce(space.terms, 0), coalesce(space.fea
   EXISTS { MATCH (o:Observation) USING INDEX SEEK o:Observation(space, id) WHERE o.space = $space AND o.id > '' },
   COLLECT {
     UNWIND $names AS key
-    MATCH (n:Name {space: $space, key: key})-[:NAMES]->(e)
-    USING INDEX SEEK n:Name(space, key)
-    WHERE n.revision <= $revision < n.untilRevision
-    RETURN [key, e.id]
+    CALL (key) {
+      MATCH (n:Name {space: $space, key: key})-[:NAMES]->(origin)
+      USING INDEX SEEK n:Name(space, key)
+      WHERE n.revision <= $revision < n.untilRevision
+      RETURN origin, $revision AS revision LIMIT 8
+    }
+    LET entity =
+    // include queries/root
+    RETURN [key, entity.id]
   },
   [key IN $speakers WHERE EXISTS {
     MATCH (o:Observation {space: $space, speakerKey: key}) USING INDEX SEEK o:Observation(space, speakerKey)

@@ -1,3 +1,0 @@
-// One entity, by name or id.
-// include entity
-RETURN entity
