@@ -11,6 +11,7 @@ import click
 from doxa import __version__
 from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.cypher import cypher
+from doxa.cli.entity import entity
 from doxa.cli.explain import explain
 from doxa.cli.exporting import export
 from doxa.cli.importing import import_files
@@ -36,7 +37,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[cypher, explain, export, import_files, ontology, recall, review, trust],
+    commands=[cypher, entity, explain, export, import_files, ontology, recall, review, trust],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="doxa")
