@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.memory import ANYTIME, refused, said, triple
+from doxa.core import limits
+from doxa.queries import typed
+from tests.memory import ANYTIME, Word, refused, said, triple
 
 ONTOLOGY = """
 :Nurse rdfs:subClassOf :Person . :Person owl:disjointWith :Firm . :Pupil owl:disjointWith :Teacher .
@@ -18,9 +20,9 @@ def names(memory, type, **more):
 
 def test_types_are_stated_once_and_follow_from_sub_classes_domains_and_ranges(memory):
     memory.ontology(ONTOLOGY)
-    typed = [said("Ada", "likes", each, subjectType="nurse", objectType="Drink") for each in ("Tea", "Milk")]
-    assert [triple(each)[2] for each in memory.record(*typed)["claims"]] == ["Tea", "Milk"]
-    memory.record(typed[0], said("Acme", "hires", "Bo", 2010, 2020), said("Acme", "likes", "Bo", 2000))
+    claims = [said("Ada", "likes", each, subjectType="nurse", objectType="Drink") for each in ("Tea", "Milk")]
+    assert [triple(each)[2] for each in memory.record(*claims)["claims"]] == ["Tea", "Milk"]
+    memory.record(claims[0], said("Acme", "hires", "Bo", 2010, 2020), said("Acme", "likes", "Bo", 2000))
     (stated,) = memory.claims(subject="Ada", predicate="type")
     assert (stated["value"], stated["evidenceCount"], stated["validFrom"]) == ("nurse", 1, None)
     assert sorted(memory.timeline(subject="Ada", predicate="type", infer=True))[0] == ("Person", None, None)
@@ -30,8 +32,65 @@ def test_types_are_stated_once_and_follow_from_sub_classes_domains_and_ranges(me
     assert {triple(each)[0] for each in memory.claims(predicate="likes", subjectType="Person")} == {"Ada"}
     assert list(map(triple, memory.claims(predicate="likes", objectType="Person"))) == [("Acme", "likes", "Bo")]
     assert memory.claims(None, predicate="likes", objectType="Person") == []
-    with refused("BAD_INPUT", "subjectType"):
-        memory.read("totals", "truncated", where={"subjectType": "Person"})
+
+
+def totals(memory, **where):
+    select = "groups { subject { name } count sum } truncated"
+    found = memory.read("totals", select, where=where, when=ANYTIME, by=[Word("SUBJECT")])
+    return [(each["subject"]["name"], each["count"], each["sum"]) for each in found["groups"]], found["truncated"]
+
+
+@pytest.mark.parametrize("apart", [0, 200])
+def test_totals_and_pairs_filter_by_class_as_claims_does(memory, monkeypatch, apart):
+    monkeypatch.setattr(typed, "_TYPED_APART", apart)
+    memory.ontology(ONTOLOGY + ":ownedBy owl:inverseOf :owns .")
+    memory.record(
+        said("Ada", "paid", value=5, start=2000, subjectType="Nurse"),
+        said("Acme", "hires", "Bo", 2010, 2020),
+        *(said(who, "paid", value=7, start=year) for who in ("Bo", "Acme") for year in (2015, 2021)),
+        said("Rex", "ownedBy", "Ada", 2000),
+        said("Rex", "friendOf", "Ada", 2000),
+    )
+    assert totals(memory, predicate="paid", subjectType="person") == ([("Ada", 1, 5), ("Bo", 1, 7)], False)
+    assert totals(memory, subjectType="Firm", objectType="Person") == ([("Acme", 1, None)], False)
+    assert totals(memory, predicate="owns", subjectType="Person")[0] == [("Ada", 1, None)]
+    assert totals(memory, predicate="ownedBy", subjectType="Person")[0] == totals(memory, objectType="Nobody")[0] == []
+    for where in ({}, {"subject": "Ada"}, {"object": "Ada"}, {"subject": "Rex"}, {"predicate": "friendOf"}):
+        for end, side in enumerate(("subjectType", "objectType")):
+            expected = [each for each in map(triple, memory.claims(**where)) if each[2 * end] == "Ada"]
+            assert list(map(triple, memory.claims(**where, **{side: "Nurse"}))) == expected
+            assert sum(count for _, count, _ in totals(memory, **where, **{side: "Nurse"})[0]) == len(expected)
+    sides = {"a": {"predicate": "paid", "subjectType": "Firm"}, "b": {"predicate": "paid", "subjectType": "Nurse"}}
+    pairs = memory.read("pairs", "pairs { a { validFrom } }", **sides, relations=[Word("FINISHES")])["pairs"]
+    assert [each["a"]["validFrom"][:4] for each in pairs] == ["2015"]
+
+
+def test_other_classes_and_their_claims_do_not_starve_a_filter(memory, monkeypatch):
+    crowd = (said(f"Ant {n}", "likes", "Sugar", 2000, subjectType="Ant") for n in range(80))
+    memory.record(*crowd, select="revision")
+    memory.record(said("Bo", "likes", "Tea", 2020, subjectType="Bee"))
+    monkeypatch.setattr(typed, "_TYPED_APART", 5)
+    monkeypatch.setattr(limits, "VISITED_CLAIMS", 10)
+    assert list(map(triple, memory.claims(predicate="likes", subjectType="Bee"))) == [("Bo", "likes", "Tea")]
+    assert totals(memory, predicate="likes", subjectType="Bee") == ([("Bo", 1, None)], False)
+    assert names(memory, "Bee") == ["Bo"] and totals(memory, subjectType="Ant")[1]
+    assert memory.hits("likes sugar", where={"subjectType": "Bee"}, floor=False)[0] == "Tea"
+    assert memory.recall("sugar", "truncated", where={"subjectType": "Ant"})["truncated"]
+
+
+def test_recall_filters_claims_and_their_observations_by_class(memory):
+    memory.ontology(ONTOLOGY)
+    heard = [
+        {"text": "Ada likes tea", "claims": [said("Ada", "likes", "Tea", subjectType="Nurse")]},
+        {"text": "Rex likes Ada", "claims": [said("Rex", "likes", "Ada")]},
+        {"text": "Everyone likes tea"},
+    ]
+    memory.record(observations=heard)
+    assert set(memory.hits("likes", where={"subjectType": "Person"})) - {"Nurse"} == {"Tea", "Ada likes tea"}
+    assert set(memory.hits("likes", where={"objectType": "Person"})) == {"Ada", "Rex likes Ada"}
+    assert memory.hits("likes", where={"objectType": "Firm"}) == []
+    with refused("BAD_INPUT", "objectType"):
+        memory.hits("likes", where={"objectType": " "})
 
 
 def test_violations_are_stored_with_a_warning_and_listed(memory):

@@ -30,6 +30,10 @@ class Classes:
     def named(self, spelling: str) -> Class | None:
         return self.by_name.get(self.spellings.get(fold_predicate(spelling), ""))
 
+    def key(self, spelling: str) -> str:
+        """Alike for all spellings of one class, declared or not."""
+        return fold_predicate(found.name if (found := self.named(spelling)) else spelling)
+
     def implied(self, spelling: str) -> tuple[str, ...]:
         """It and its super-classes. One that nobody declared keeps its spelling."""
         return (found.name, *found.supers) if (found := self.named(spelling)) else (spelling,)

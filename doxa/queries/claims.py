@@ -1,6 +1,8 @@
 """Finding the stored claims that match a filter."""
 
-from doxa.core.errors import bad_input
+from collections.abc import Sequence
+
+from doxa.core.text import Value
 from doxa.core.when import When
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, Parameters, hop, name_key, predicate_named, visibility
@@ -14,8 +16,7 @@ class Search:
     """Starts from the first of these that the filter names: subject, object, one rare status, predicate, space."""
 
     def __init__(self, snapshot: Snapshot, where: ClaimFilter, when: When) -> None:
-        if where.typed:
-            raise bad_input("subjectType and objectType do not apply here. Leave them out, or use claims.")
+        """It leaves out the filter's classes, which `find_among` applies."""
         self.snapshot = snapshot
         self.predicate = None if where.predicate is None else predicate_named(snapshot.ontology, where.predicate)
         self.from_object = where.subject is None
@@ -47,6 +48,27 @@ class Search:
         bound = {"before" if newest_first else "after": after} if after else {}
         rows = self.snapshot.run_guarded(statement, **self.parameters | bound, limit=limit)
         return [self._read(view_of(row, self.snapshot.revision), entity) for row, entity in rows]
+
+    def find_among(self, members: Parameters, limit: int) -> list[ClaimView]:
+        """`members` is for `_of_members.cypher`."""
+        statement = cypher("claims_of_members", start=self.start)
+        rows = self.snapshot.run(statement, **self.parameters, **self.reading(), **members, limit=limit)
+        return [self._read(view_of(row, self.snapshot.revision), entity) for row, entity in rows]
+
+    def values(self, limit: int) -> list[Value]:
+        return list(self.snapshot.run(cypher("values", start=self.start), **self.parameters, limit=limit)[0][0])
+
+    def find_with(self, values: Sequence[Value], limit: int) -> list[ClaimView]:
+        """Those with one of these values or with an object, in no order and as they were written."""
+        statement = cypher("claims_with_values", start=self.start)
+        rows = self.snapshot.run(statement, **self.parameters, values=list(values), limit=limit)
+        return [view_of(row, self.snapshot.revision) for (row,) in rows]
+
+    def reading(self) -> Parameters:
+        """For `_reading.cypher`."""
+        asked = self.predicate
+        one_way = asked and not self.snapshot.ontology[asked.role.property].symmetric
+        return {"fromObject": self.from_object, "backwards": asked.role.backwards if asked and one_way else None}
 
     def count(self) -> int:
         return int(self.snapshot.run(cypher("count_claims", start=self.start), **self.parameters)[0][0])

@@ -1,7 +1,7 @@
 """What a read asks for, and the parameters that say so to Cypher."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from doxa.core.properties import Ontology, Predicate, Role
@@ -32,9 +32,6 @@ class ClaimFilter:
     @property
     def typed(self) -> bool:
         return self.subject_type is not None or self.object_type is not None
-
-    def untyped(self) -> "ClaimFilter":
-        return replace(self, subject_type=None, object_type=None)
 
 
 def name_key(field: str, name: str | None) -> str | None:

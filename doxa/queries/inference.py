@@ -1,12 +1,11 @@
 """Claims that are worked out at read time, and filters that need them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from doxa.core import limits
 from doxa.core.properties import Role
 from doxa.core.status import Status
-from doxa.core.text import check_name, digest, fold, fold_predicate
+from doxa.core.text import digest, fold, fold_predicate
 from doxa.core.when import When
 from doxa.queries import details
 from doxa.queries.claims import Search
@@ -14,42 +13,25 @@ from doxa.queries.filters import ClaimFilter, name_key, predicate_named
 from doxa.queries.membership import memberships, stated_class, type_role
 from doxa.queries.reasoning import Fact, Reasoner, Widest, roles_behind
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.typed import Members
 from doxa.queries.views import ClaimView, EntityView
 
 _WEAKEST_FIRST = (Status.DISPUTED, Status.PROVISIONAL, Status.SUPPORTED, Status.CANONICAL)
-_TYPED_APART = 200
-"""For more entities than this, it is quicker to find all of a class."""
 
 
 def infer(snapshot: Snapshot, where: ClaimFilter, when: When) -> tuple[list[ClaimView], bool]:
     """The claims that match, stored and if asked for inferred, and whether a bound cut them short.
 
-    An inferred claim is left out if a stored one, or another inferred one, already covers its period.
+    An inferred claim is left out if a stored one, or another inferred one, already covers its period. Nothing
+    follows from a denial.
     """
-    found = Search(snapshot, where.untyped(), when).find(limits.VISITED_CLAIMS + 1)
-    reasoner = Reasoner(snapshot, when)
-    if where.infer and not where.negated:  # nothing follows from a denial
-        inferred = _Inference(reasoner, where).claims()
-        found += (view for view in inferred if view.status in where.statuses and when.holds(view.period))
-    cut, found = len(found) > limits.VISITED_CLAIMS, found[: limits.VISITED_CLAIMS]
-    for end, name in enumerate((where.subject_type, where.object_type)):
-        if name is not None:
-            found = _of_type(reasoner, found, end, check_name("type", name))
-    return found, cut or reasoner.truncated
-
-
-def _of_type(reasoner: Reasoner, claims: list[ClaimView], end: int, name: str) -> list[ClaimView]:
-    """Those whose subject (0) or object (1) is of that class at some time while they hold."""
-    entities = sorted({entity for claim in claims if (entity := claim.ends()[end])})
-    periods = defaultdict(list)
-    for each in memberships(reasoner, entities if len(entities) <= _TYPED_APART else None, [name]):
-        periods[each.fact.here].append(each.fact.period)
-    return [
-        claim
-        for claim in claims
-        if (entity := claim.ends()[end])
-        and any(each.start < claim.period.end and claim.start() < each.end for each in periods[entity])
-    ]
+    search, reasoner, most = Search(snapshot, where, when), Reasoner(snapshot, when), limits.VISITED_CLAIMS
+    inferred = _Inference(reasoner, where).claims() if where.infer and not where.negated else ()
+    fitting = [view for view in inferred if view.status in where.statuses and when.holds(view.period)]
+    members = Members.of(search, where, when, fitting)
+    found = search.find_among(members.parameters(), most + 1) if where.typed else search.find(most + 1)
+    found += filter(members.admit, fitting)
+    return found[:most], len(found) > most or reasoner.truncated or members.truncated
 
 
 class _Inference:

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from doxa.core import limits
 from doxa.core.classes import TYPE
 from doxa.core.properties import Ontology, Role
 from doxa.core.text import check_name, fold_predicate
-from doxa.core.when import When
-from doxa.queries.filters import predicate_named
+from doxa.core.when import When, during
+from doxa.queries.claims import Search
+from doxa.queries.filters import ClaimFilter, predicate_named
 from doxa.queries.reasoning import Fact, Reasoner
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
@@ -33,7 +35,7 @@ def memberships(
 ) -> list[Membership]:
     """Of these entities or all, in the classes of these names or any."""
     ontology = reasoner.snapshot.ontology
-    wanted = None if among is None else {fold_predicate(ontology.classes.implied(each)[0]) for each in among}
+    wanted = None if among is None else set(map(ontology.classes.key, among))
 
     def kept(names: Iterable[str]) -> list[str]:
         return [name for name in names if wanted is None or fold_predicate(name) in wanted]
@@ -53,9 +55,26 @@ def memberships(
     return found
 
 
+def memberships_of_class(
+    snapshot: Snapshot, name: str, when: When, entities: Iterable[EntityView] | None = None
+) -> tuple[list[Membership], bool]:
+    """Also says whether a bound cut them short. The stated types of other classes do not count against it."""
+    ontology, reasoner, most = snapshot.ontology, Reasoner(snapshot, when), limits.VISITED_CLAIMS
+    if entities is None:
+        typed, classes = type_role(ontology), ontology.classes
+        search = Search(snapshot, ClaimFilter(predicate=TYPE), during(when.within))
+        # With a domain of its own or of a super-property, or in a chain, any type claim can make a member.
+        plain = not ontology[typed.property].supers and not ontology.classes_of(typed)
+        chained = any(typed in chain for each in ontology.properties.values() for chain in each.chains)
+        if plain and not chained and len(values := search.values(most + 1)) <= most:
+            key = classes.key(name)
+            wanted = [each for each in values if key in map(classes.key, classes.implied(str(each)))]
+            reasoner.restrict(typed.property, search.find_with(wanted, most + 1))
+    return memberships(reasoner, entities, [name]), reasoner.truncated
+
+
 def members(snapshot: Snapshot, name: str, when: When) -> tuple[list[EntityView], bool]:
     """Also says whether a bound cut them short."""
-    reasoner = Reasoner(snapshot, when)
-    found = memberships(reasoner, None, [check_name("type", name)])
+    found, truncated = memberships_of_class(snapshot, check_name("type", name), when)
     entities = {each.fact.here for each in found if when.holds(each.fact.period)}
-    return sorted(entities, key=lambda each: (each.name.casefold(), each.id)), reasoner.truncated
+    return sorted(entities, key=lambda each: (each.name.casefold(), each.id)), truncated

@@ -20,7 +20,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, EntityView, view_of
 
 _SEARCHED_APART = 20
-"""For more properties than this, one pass over the space is quicker than a search for each."""
+"""For more properties than this, one pass over a small space is quicker than a search for each."""
 
 
 class Fact(NamedTuple):
@@ -101,7 +101,9 @@ class Reasoner:
     def everywhere(self, roles: Collection[Role]) -> dict[Role, list[EntityView]]:
         """Reads all the premises of these roles, and gives the entities at which each may hold."""
         names = {role.property for role in roles_behind(self._ontology, roles)} - self._read_everywhere
-        for predicate in sorted(names) if len(names) <= _SEARCHED_APART else [None]:
+        whole = Search(self.snapshot, ClaimFilter(), self._when)
+        at_once = len(names) > _SEARCHED_APART and whole.count() < self._room
+        for predicate in [None] if at_once else sorted(names):
             found = Search(self.snapshot, ClaimFilter(predicate=predicate), self._when).find(self._room)
             self._index(each for each in found if each.property in names)
             self._room -= len(found)
@@ -114,6 +116,12 @@ class Reasoner:
             role: sorted({each for behind in roles_behind(self._ontology, [role]) for each in starts[behind]})
             for role in roles
         }
+
+    def restrict(self, property: str, claims: Collection[ClaimView]) -> None:
+        """Takes these for all the claims of that property that matter."""
+        self._index(claims)
+        self._read_everywhere.add(property)
+        self.truncated |= len(claims) > limits.VISITED_CLAIMS
 
     def stored(self, role: Role, here: EntityView) -> list[Fact]:
         """The claims that give it directly, or through a sub-property. They must have been asked for."""

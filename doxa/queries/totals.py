@@ -13,6 +13,7 @@ from doxa.queries.claims import Search
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, named_roles
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.typed import Members
 from doxa.queries.views import EntityView
 
 
@@ -36,20 +37,21 @@ class Group(NamedTuple):
 def totals(
     snapshot: Snapshot, where: ClaimFilter, when: When, by: Collection[Grouping], first: int
 ) -> tuple[list[Group], bool]:
-    """The largest groups first, and whether there are more."""
+    """The largest groups first, and whether there are more or a bound cut a class short."""
     limits.check_page(first)
     if where.infer:
         raise bad_input("totals counts stored claims only. Leave out infer, or use claims { totalCount }.")
     search, ontology = Search(snapshot, where, when), snapshot.ontology
-    asked = search.predicate
+    members = Members.of(search, where, when)
     rows = snapshot.run(
         cypher("totals", start=search.start),
         **search.parameters,
         by=[each.name for each in by],
-        fromObject=search.from_object,
-        backwards=asked.role.backwards if asked and not ontology[asked.role.property].symmetric else None,
+        **search.reading(),
+        **members.parameters(),
         inverses={role.property: ontology.name_of(role) for role in named_roles(ontology)},
-        symmetric=[name for name in ontology.two_sided if ontology[name].symmetric],
+        # A class is asked of the ends as `claims` reads them, so inverses then stay as they were written.
+        symmetric=None if where.typed else [name for name in ontology.two_sided if ontology[name].symmetric],
         limit=first + 1,
     )
     groups = [
@@ -57,7 +59,7 @@ def totals(
               _rounded(total))
         for subject, predicate, object, value, context, count, total in rows[:first]
     ]  # fmt: skip
-    return groups, len(rows) > first
+    return groups, len(rows) > first or members.truncated
 
 
 def _rounded(total: float | None) -> float | None:

@@ -11,8 +11,9 @@ from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.core.when import When
 from doxa.models.runner import Vector
 from doxa.queries.exploration import Explorer, Leg
-from doxa.queries.filters import BELIEVED, name_key, visibility
+from doxa.queries.filters import BELIEVED, ClaimFilter, name_key, visibility
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.typed import Members
 from doxa.queries.views import ClaimView, position, scope_of, view_of
 from doxa.recall.embedding import Model
 from doxa.recall.files import cypher
@@ -89,7 +90,11 @@ class Pool:
         self.visible = visibility(question.when, statuses)
         self._either_way = {**self.visible, "along": [""], "against": [""]}
         around = self._neighbourhood() if where.near else None
+        typed = ClaimFilter(subject_type=where.subject_type, object_type=where.object_type)
+        members = Members(snapshot, typed, question.when)
+        self.truncated |= members.truncated
         self._given = {
+            **members.parameters(),
             "hop": self.visible,
             "claims": self.claims,
             "observations": self.observations,

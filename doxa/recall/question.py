@@ -53,6 +53,8 @@ class RecallFilter:
     tags: tuple[str, ...] = ()
     near: str | None = None
     hops: int = 1
+    subject_type: str | None = None
+    object_type: str | None = None
 
     def __post_init__(self) -> None:
         limits.at_most("Tags", len(self.tags), limits.TAGS, "Name fewer.")

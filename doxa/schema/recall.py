@@ -20,12 +20,15 @@ class RecallFilter:
     tags: list[str] | None = strawberry.field(default=None, description="All of these.")
     near: str | None = strawberry.field(default=None, description="An entity: only claims within `hops` of it.")
     hops: int = 1
+    subject_type: str | None = strawberry.field(default=None, description="A class, stated or inferred.")
+    object_type: str | None = None
 
     def checked(self) -> question.RecallFilter:
         statuses = None if self.status is None else frozenset(self.status)
         return question.RecallFilter(
-            statuses, self.speaker, self.session, self.source, tuple(self.tags or ()), self.near, self.hops
-        )
+            statuses, self.speaker, self.session, self.source, tuple(self.tags or ()), self.near, self.hops,
+            self.subject_type, self.object_type,
+        )  # fmt: skip
 
 
 @strawberry.input

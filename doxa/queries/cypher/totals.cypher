@@ -1,10 +1,8 @@
 // Counts and sums of the claims that match a filter, each read from the side that was asked for.
 // include start_{start}
-LET backwards = CASE
-  WHEN $backwards IS NOT NULL THEN $backwards
-  WHEN here IS NOT NULL THEN c.subject <> coalesce(c.object, '') AND (c.subject = here) = $fromObject
-  ELSE c.predicate IN $symmetric AND c.backwards IS NOT NULL
-END
+// include reading
+FILTER
+// include of_members
 WITH c, backwards, endNode(c).value AS amount,
   CASE WHEN backwards THEN endNode(c) ELSE startNode(c) END AS s,
   CASE WHEN backwards THEN startNode(c) ELSE endNode(c) END AS o

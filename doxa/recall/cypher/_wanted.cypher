@@ -3,8 +3,11 @@ CALL (t, hop, revision) {
   FILTER t:Claim AND $claims
   WITH t, hop, revision, t.id AS id
   // include queries/version_at
+  LET backwards = c.backwards IS NOT NULL
   FILTER
   // include queries/visible
+  AND
+  // include queries/of_members
   AND ($around IS NULL OR c.subject IN $around OR c.object IN $around)
   AND (NOT $byOrigin OR EXISTS {
     MATCH (t)<-[e:EVIDENCE_FOR]-(s)
@@ -29,15 +32,19 @@ CALL (t, hop, revision) {
       AND NOT EXISTS { (s)-[later:EVIDENCE_FOR]->() WHERE e.revision < later.revision <= revision }
     WITH claim.id AS id, e, hop, revision LIMIT 100
     // include queries/version_at
+    LET backwards = c.backwards IS NOT NULL
     WITH e, (revision < e.untilRevision OR c.status = 'DEPRECATED') AND c.status IN hop.statuses
-      AND ($around IS NULL OR c.subject IN $around OR c.object IN $around) AS fits,
+      AND ($around IS NULL OR c.subject IN $around OR c.object IN $around) AND
+    // include queries/of_members
+    AS fits,
     // include queries/visible
     AS holds
     RETURN count(e) AS stated, count(CASE WHEN fits THEN e END) AS fitting,
       count(CASE WHEN fits AND holds THEN e END) AS holding, count(e.hold) AS held
   }
   FILTER (holding > 0 OR any(range IN $observed WHERE range[0] <= o.position < range[1]))
-    AND (fitting > 0 OR ($anyStatus AND (held = 0 OR held < stated) AND ($around IS NULL OR o.speakerKey IN $aroundNames)))
+    AND (fitting > 0 OR ($anyStatus AND $members IS NULL AND (held = 0 OR held < stated)
+      AND ($around IS NULL OR o.speakerKey IN $aroundNames)))
     AND (NOT $distrust OR NOT EXISTS {
       MATCH (o)-[:STATED_BY]->()<-[:RATES]-(rating)
       WHERE rating.revision <= revision < rating.untilRevision AND (rating.untrusted OR rating.assigned = 0)
