@@ -161,3 +161,45 @@ def test_an_edit_that_takes_a_name_away_says_so(memory):
     ]
     assert memory.ontology(labelled('"Person", "Persn"', '"owns", "ownz"'))["warnings"] == []
     assert names(memory, "Q5") == ["Ada"] and memory.timeline(predicate="P31")[0][0] == "Rex"
+
+
+def types(memory, snapshot=None, **where):
+    found = memory.claims(snapshot=snapshot, predicate="type", **where)
+    return sorted((each["value"], each["status"], each["evidenceCount"]) for each in found)
+
+
+def test_all_spellings_of_a_class_make_one_claim(memory):
+    memory.ontology(":Dog a owl:Class . :breed rdfs:subPropertyOf <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> .")
+    for source, spelling in enumerate(("dog", "Dog", "http://example.org/test#Dog", "Good Boy", "goodBoy")):
+        memory.add("Rex", "type", value=spelling, source=f"s{source}")
+    assert types(memory) == [("Good Boy", "SUPPORTED", 2), ("dog", "SUPPORTED", 3)]
+    memory.add("Tom", "breed", value="Dog")
+    denials = memory.record(*(said(each, "type", value="DOG", negated=True) for each in ("Rex", "Tom")))["claims"]
+    assert [each["status"] for each in denials] == ["DISPUTED", "DISPUTED"]
+    memory.mutate("retract", claim=denials[0]["id"])
+    assert types(memory)[1] == ("dog", "SUPPORTED", 3)
+    memory.record(*(said("Rex", "hasNote", value=each) for each in ("Dog", "dog")))
+    assert len(memory.claims(predicate="hasNote")) == 2
+
+
+def test_an_edit_joins_and_parts_the_spellings_of_a_class(memory, monkeypatch):
+    spelt = ("Rex", "Q144", "a"), ("Rex", "Dog", "b"), ("Fido", "Q144", "a")
+    for subject, spelling, source in spelt:
+        memory.add(subject, "type", value=spelling, source=source)
+    memory.add("Fido", "type", value="Dog", negated=True)
+    apart, before = types(memory), memory.revision
+    memory.add("Bo", "type", value="Q144", source="a")
+    memory.ontology(':Q144 a owl:Class ; rdfs:label "Dog" .')
+    memory.add("Bo", "type", value="dog", source="b")
+    assert types(memory) == [("Q144", "DISPUTED", 1), ("Q144", "SUPPORTED", 2), ("Q144", "SUPPORTED", 2)]
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "COMMIT_STATEMENTS", 1)
+        assert memory.ontology(":Cat a owl:Class .", name="more")["changedCount"] == 0
+    memory.mutate("removeOntology", name="test")
+    assert (
+        types(memory, {"revision": before})
+        == apart
+        == sorted(types(memory, subject="Rex") + types(memory, subject="Fido"))
+    )
+    memory.add("Rex", "type", value="q144", source="c")
+    assert types(memory, subject="Rex") == [("Dog", "PROVISIONAL", 1), ("Q144", "SUPPORTED", 2)]

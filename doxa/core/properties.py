@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from doxa.core.classes import Classes
-from doxa.core.text import fold_predicate
+from doxa.core.classes import TYPE, Classes
+from doxa.core.text import Value, fold_predicate, value_key
 from doxa.core.time import DAY, Duration
 
 
@@ -119,6 +119,9 @@ class Ontology:
             for role in self.implying(Role(each.name, bool(backwards)))
         }
         """The roles that are functional, or imply one that is."""
+        typed = self.predicate(TYPE)
+        self.class_valued = {role.property for role in self.implying(typed.role)} if typed else set()
+        """The properties whose values name classes."""
 
     def __getitem__(self, name: str) -> Property:
         return self.properties.get(name) or _undeclared(name)
@@ -128,6 +131,12 @@ class Ontology:
 
     def predicate(self, spelling: str) -> Predicate | None:
         return self.spellings.get(fold_predicate(spelling))
+
+    def value_key(self, property: str, value: Value | None) -> str:
+        """What stands for a value in a triple. All spellings of a class are one value."""
+        if isinstance(value, str) and property in self.class_valued:
+            return value_key(self.classes.key(value))
+        return value_key("" if value is None else value)
 
     def normal(self, role: Role) -> Role:
         """The two readings of a symmetric property are one role."""

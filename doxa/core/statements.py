@@ -123,7 +123,8 @@ class Entry(NamedTuple):
 
 
 def read_statement(statement: Statement, predicate: Predicate, ontology: Ontology) -> Entry:
-    triple = triple_of(ontology, statement.subject, predicate.role, statement.target, statement.context)
+    target = statement.object or ontology.value_key(predicate.role.property, statement.value)
+    triple = triple_of(ontology, statement.subject, predicate.role, target, statement.context)
     start, end = statement.valid_from, statement.valid_until
     if ontology[triple.property].timeless:
         start, end = BEGINNING, None

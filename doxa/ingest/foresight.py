@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from doxa.core.rivalry import Line, Rivalry, triple_of
-from doxa.core.text import fold, value_key
+from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant
 from doxa.ingest.inputs import ClaimInput
 from doxa.queries.filters import predicate_named
@@ -58,8 +58,8 @@ class Foresight:
         rivalry = Rivalry(ontology, seen.denials)
         for claim in claims:
             subject, object = (name and seen.entities.get(fold(name), "?") for name in (claim.subject, claim.object))
-            target = object or value_key("" if claim.value is None else claim.value)
             role = predicate_named(ontology, claim.predicate).role
+            target = object or ontology.value_key(role.property, claim.value)
             standing = rivalry[triple_of(ontology, subject or "", role, target, claim.context)]
             start = BEGINNING if standing.property.timeless else clock() if claim.start is None else claim.start
             for line in standing.nearby():

@@ -89,7 +89,7 @@ class Loader:
             return
         self._delta.handles[id] = handle
         edge, version, head, tail = latest or (None, None, None, None)
-        last = version_of(version) if version else None
+        last = version_of(version, self._workspace.rivalry.ontology) if version else None
         edges = {rival: edge for rival, edge, _ in conflicts}
         self.claims[id] = StoredClaim(number, last, edge, join, [each for each in lines if each], edges)
         if weighed:

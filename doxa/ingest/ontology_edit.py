@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.ids import Kind
 from doxa.core.properties import Ontology
 from doxa.core.rivalry import Rivalry
+from doxa.core.status import Status
 from doxa.core.text import check_name
+from doxa.core.when import ANYTIME
 from doxa.core.workspace import Wants
 from doxa.ingest.builtin import store_builtin
 from doxa.ingest.files import cypher
@@ -20,8 +23,10 @@ from doxa.ontology.checking import findings
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse, with_document
 from doxa.ontology.encoding import encode_ontology
+from doxa.queries.claims import Search
 from doxa.queries.commits import Operation
-from doxa.queries.snapshot import StoredDocument, document_versions, ontology_documents, present_documents
+from doxa.queries.filters import ClaimFilter
+from doxa.queries.snapshot import Snapshot, StoredDocument, document_versions, ontology_documents, present_documents
 from doxa.queries.views import predicate_key
 
 
@@ -125,7 +130,8 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
             f"{shown(spelling)} no longer names {shown(name)}, so what was written with it does not follow. "
             "Keep the old name as a second rdfs:label."
         )
-    keys = {predicate_key(each) for each in _affected(old, ontology, write.terms.predicates.values())}
+    affected = _affected(old, ontology, write.terms.predicates.values(), _reclassed(write, old))
+    keys = set(map(predicate_key, affected))
     most = limits.COMMIT_STATEMENTS
     found = write.link.run(cypher("claims_of_predicates"), space=write.space, keys=list(keys), most=most + 1)
     advice = "Put the ontology in a new space, then import."
@@ -153,10 +159,25 @@ def _renamed(old: Ontology, new: Ontology, spellings: Iterable[str]) -> Iterator
     yield from {name: now for name, now in kept if name in lost and now}.items()
 
 
-def _affected(old: Ontology, new: Ontology, spellings: Iterable[str]) -> set[str]:
+def _reclassed(write: Write, old: Ontology) -> Iterator[str]:
+    """The properties with a claim of a class whose spellings the edit joins or parts. Most edits have none."""
+    was, now, most = old.classes, write.ontology.classes, limits.VISITED_CLAIMS
+    keys = {was.key(each) for each in was.spellings.keys() | now.spellings.keys() if was.key(each) != now.key(each)}
+    before, live = (
+        Snapshot(write.link, write.space, write.revision - 1, write.time, old),
+        frozenset(Status) - {Status.DEPRECATED},
+    )
+    for name, negated in product(old.class_valued if keys else (), (False, True)):
+        values = Search(before, ClaimFilter(predicate=name, statuses=live, negated=negated), ANYTIME).values(most)
+        if len(values) == most or not keys.isdisjoint(was.key(str(each)) for each in values):
+            yield name
+
+
+def _affected(old: Ontology, new: Ontology, spellings: Iterable[str], reclassed: Iterable[str]) -> set[str]:
     """The properties whose meaning changes, and all that are related to them before or after."""
     related: dict[str, set[str]] = defaultdict(set)
     changed = {name for name in old.properties.keys() | new.properties.keys() if old[name] != new[name]}
+    changed.update(reclassed, old.class_valued ^ new.class_valued)
     links = [
         (property.name, role.property)
         for ontology in (old, new)

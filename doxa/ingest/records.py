@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from doxa.core.causes import Cause, Why
 from doxa.core.digest import Digest, Omitted
+from doxa.core.properties import Ontology
 from doxa.core.rivalry import Line
 from doxa.core.statements import EpistemicType, Hold, Mark, Statement, Wording
 from doxa.core.status import Status
@@ -135,11 +136,10 @@ def version_properties(
     }
 
 
-def version_of(row: Row) -> Version:
+def version_of(row: Row, ontology: Ontology) -> Version:
     view = view_of(row, OPEN)
-    return Version(
-        view.triple(), Wording(view.predicate, view.backwards, view.value), view.period, view.status, view.successor
-    )
+    wording = Wording(view.predicate, view.backwards, view.value)
+    return Version(view.triple(ontology), wording, view.period, view.status, view.successor)
 
 
 def working_properties(claim: Held | None, lines: list[str]) -> Properties:

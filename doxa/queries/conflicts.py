@@ -72,7 +72,7 @@ def judged(snapshot: Snapshot, ids: Sequence[str]) -> list[ConflictView]:
     ):
         label = claim.tail.name if claim.tail else json.dumps(claim.value, ensure_ascii=False).strip('"')[:100]
         sides[claim.id] = Side(
-            claim.id, claim.triple(), claim.value, claim.period, belief.merit, frozenset(sources),
+            claim.id, claim.triple(snapshot.ontology), claim.value, claim.period, belief.merit, frozenset(sources),
             frozenset(tag for own in tags for tag in own), dated, revision, label,
         )  # fmt: skip
     differing = {pair: _differing_ends(claims[pair[0]], claims[pair[1]]) for pair in pairs}

@@ -42,7 +42,7 @@ def discoveries(snapshot: Snapshot) -> tuple[list[Discovery], bool]:
     samples = defaultdict(list)
     for claim in found:
         if (iri := iris[claim.property]) and iri not in built_in and claim.period.start < claim.period.end:
-            subject, _, target, *_ = claim.triple()
+            subject, _, target, *_ = claim.triple(ontology)
             samples[claim.property].append(
                 Sample(claim.id, subject, target, bool(claim.tail), claim.context, claim.period)
             )

@@ -80,7 +80,7 @@ def predecessors(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> l
 def places_of_rivals(rivalry: Rivalry, claim: ClaimView) -> list[tuple[str, list[str], list[str]]]:
     """Each is an entity, with the keys of the predicates to follow from it along and against."""
     found = []
-    for subject, property, object, *_ in rivalry[claim.triple()].rivals:
+    for subject, property, object, *_ in rivalry[claim.triple(rivalry.ontology)].rivals:
         keys = [predicate_key(property)]
         both = rivalry.ontology[property].symmetric
         found.append((subject, keys, keys if both else []) if subject else (object or "", [], keys))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from doxa.core.properties import Ontology, Role
 from doxa.core.rivalry import Triple
 from doxa.core.status import Status
-from doxa.core.text import Value, digest, fold_predicate, value_key
+from doxa.core.text import Value, digest, fold_predicate
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.store.codec import read_time
 from doxa.store.database import Row
@@ -43,8 +43,8 @@ class ClaimView(NamedTuple):
     negated: bool = False
     premises: tuple["ClaimView", ...] = ()
 
-    def triple(self) -> Triple:
-        target = self.tail.id if self.tail else value_key("" if self.value is None else self.value)
+    def triple(self, ontology: Ontology) -> Triple:
+        target = self.tail.id if self.tail else ontology.value_key(self.property, self.value)
         return Triple(
             self.head.id, self.property, target, self.context, self.negated, self.status is Status.QUARANTINED
         )

@@ -49,11 +49,11 @@ def _in_place_of(snapshot: Snapshot, claims: list[ClaimView]) -> dict[str, list[
     own = {(claim.head.id, predicate_key(claim.property)) for claim in claims}
     denying = {"places": [(id, [key], []) for id, key in own], "hop": visibility(now, negated=True)}
     denials = [view_of(row, snapshot.revision) for (row,) in snapshot.run(cypher("holding_at"), **denying)]
-    found = {}
+    found, ontology = {}, snapshot.ontology
     for claim in claims:
-        contests = rivalry[claim.triple()].seats.keys()
-        found[claim.id] = [each for each in holding if contests & rivalry[each.triple()].seats.keys()]
-        found[claim.id] += (each for each in denials if each.triple()[:4] == claim.triple()[:4])
+        contests = rivalry[claim.triple(ontology)].seats.keys()
+        found[claim.id] = [each for each in holding if contests & rivalry[each.triple(ontology)].seats.keys()]
+        found[claim.id] += (each for each in denials if each.triple(ontology)[:4] == claim.triple(ontology)[:4])
         if (other := corrected.get(claim.id)) and other.status in BELIEVED and now.holds(other.period):
             found[claim.id].append(other)
     return found
