@@ -203,3 +203,22 @@ def test_an_edit_joins_and_parts_the_spellings_of_a_class(memory, monkeypatch):
     )
     memory.add("Rex", "type", value="q144", source="c")
     assert types(memory, subject="Rex") == [("Dog", "PROVISIONAL", 1), ("Q144", "SUPPORTED", 2)]
+
+
+def test_a_ring_that_makes_an_irreflexive_property_loop_is_one_violation(memory, monkeypatch):
+    memory.ontology(""":above a owl:TransitiveProperty, owl:IrreflexiveProperty . :on rdfs:subPropertyOf :above .
+      :coworker a owl:IrreflexiveProperty ; owl:propertyChainAxiom ( :serves [ owl:inverseOf :serves ] ) .""")
+    memory.record(
+        *(said(one, "on", other, 2000) for one, other in ("AB", "BC", "CA", "CD")),
+        said("X", "above", "Y", 2000, 2010),
+        said("Y", "above", "X", 2010),
+        said("Ada", "serves", "Acme"),
+        *(said(f"N{n}", "above", f"N{n + 1}") for n in range(40)),
+    )
+    monkeypatch.setattr(limits, "VISITED_CLAIMS", 200)
+    found = memory.read("violations", "nodes { message claims { subject { name } } } truncated")
+    assert [(each["message"], [claim["subject"]["name"] for claim in each["claims"]]) for each in found["nodes"]] == [
+        ("above is irreflexive, yet it follows that it relates 'A' to itself.", ["A", "B", "C"]),
+        ("coworker is irreflexive, yet it follows that it relates 'Ada' to itself.", ["Ada"]),
+    ]
+    assert not found["truncated"]

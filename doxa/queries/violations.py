@@ -1,18 +1,19 @@
 """The stored claims that go against the ontology without having a rival."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.classes import disjoint_in_words
 from doxa.core.conformance import constrained, faults
+from doxa.core.errors import shown
 from doxa.core.properties import Role
 from doxa.core.when import ANYTIME
 from doxa.queries.claims import Search
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.membership import Membership, memberships
-from doxa.queries.reasoning import Reasoner
+from doxa.queries.reasoning import Fact, Reasoner, roles_behind
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, EntityView
 
@@ -31,9 +32,52 @@ def violations(snapshot: Snapshot) -> tuple[list[Violation], bool]:
         for claim in claims:
             said = faults(ontology, Role(name), claim.head.name, claim.head == claim.tail, claim.value)
             found += (Violation(message, [claim]) for message in said)
-    reasoner = Reasoner(snapshot, ANYTIME)
-    found += _disjoint(reasoner)
-    return sorted(found, key=lambda each: (each.message, each.claims[0].id)), reasoner.truncated or not room
+    cut = not room
+    for check in (_cycles, _disjoint):
+        found += check(reasoner := Reasoner(snapshot, ANYTIME))
+        cut |= reasoner.truncated
+    return sorted(found, key=lambda each: (each.message, each.claims[0].id)), cut
+
+
+def _cycles(reasoner: Reasoner) -> Iterator[Violation]:
+    """Where it follows that an irreflexive property relates an entity to itself. Once for each ring of claims."""
+    ontology = reasoner.snapshot.ontology
+    for role in [Role(name) for name, each in sorted(ontology.properties.items()) if each.irreflexive]:
+        behind = roles_behind(ontology, [role])
+        if not any(ontology[each.property].transitive or ontology[each.property].chains for each in behind):
+            continue
+        links = {
+            (here, fact.there)
+            for here in reasoner.everywhere([role])[role]
+            for each in behind
+            for fact in reasoner.stored(each, here)
+            if fact.there
+        }
+        suspects = _without_dead_ends(links) & _without_dead_ends({(there, here) for here, there in links})
+        rings: dict[frozenset[ClaimView], Fact] = {}
+        for facts in reasoner.facts((role, each) for each in sorted(suspects, key=lambda each: each.name)):
+            for fact in facts:
+                if fact.there == fact.here and len(fact.premises) > 1:
+                    rings.setdefault(frozenset(fact.premises), fact)
+        for fact in rings.values():
+            message = (
+                f"{role.property} is irreflexive, yet it follows that it relates {shown(fact.here.name)} to itself."
+            )
+            yield Violation(message, list(dict.fromkeys(fact.premises)))
+
+
+def _without_dead_ends(links: set[tuple[EntityView, EntityView]]) -> set[EntityView]:
+    """Those from which the links lead to a ring. Closing a large hierarchy that has none would use up the bounds."""
+    onward, earlier = Counter(here for here, _ in links), defaultdict(list)
+    for here, there in links:
+        earlier[there].append(here)
+    dead = [each for each in earlier if not onward[each]]
+    while dead:
+        for each in earlier[dead.pop()]:
+            onward[each] -= 1
+            if not onward[each]:
+                dead.append(each)
+    return set(+onward)
 
 
 def _disjoint(reasoner: Reasoner) -> Iterator[Violation]:
