@@ -15,6 +15,7 @@ from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse, vocabulary_document
 from doxa.ontology.encoding import decode_ontology, encode_ontology
 from doxa.ontology.files import read_ontology_file
+from doxa.ontology.hierarchy import closure
 from doxa.ontology.syntax import read_rdf
 from doxa.ontology.vocabulary import TERMS
 from tests.memory import PREFIXES
@@ -159,6 +160,13 @@ def test_the_vocabulary_declares_every_term_and_an_export_loads_as_the_same_onto
     exported = [Document("all", describing.whole_turtle(documents, builtin=True))]
     assert describing.behaviour_difference(*map(compile_ontology, (documents, exported))) == ([], [])
     assert check(exported, exported) == ([], [])
+
+
+def test_the_limit_on_ancestors_is_the_same_in_a_chain_and_a_cycle():
+    assert closure(["ab", "bc"], 2, str)["a"] == set("abc") and closure(["ab", "ba"], 2, str)["a"] == set("ab")
+    for steps in (["ab", "bc", "cd"], ["ab", "bc", "ca"]):
+        with pytest.raises(DoxaError, match="a: 3 is over the limit of 2"):
+            closure(steps, 2, str)
 
 
 links = st.sampled_from([RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf])

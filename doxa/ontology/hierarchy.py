@@ -40,17 +40,17 @@ def close_hierarchy(axioms: Axioms) -> dict[Role, set[Role]]:
 
 
 def closure(steps: Iterable[tuple[T, T]], most: int, what: Callable[[T], str]) -> dict[T, set[T]]:
-    """Each node with all that are above it, and itself."""
+    """Each node with all that are above it, and itself. In a cycle it is above itself, and counts against `most`."""
     above: dict[T, set[T]] = defaultdict(set)
     for lower, upper in steps:
         above[lower].add(upper)
         above.setdefault(upper, set())
     closed = {}
     for node in above:
-        closed[node] = seen = {node}
-        frontier = {node}
+        seen, frontier = set[T](), {node}
         while frontier := {upper for each in frontier for upper in above[each]} - seen:
             seen |= frontier
-            if len(seen) > most + 1:
-                limits.at_most(what(node), len(seen) - 1, most, "Flatten the hierarchy.")
+            if len(seen) > most:
+                limits.at_most(what(node), len(seen), most, "Flatten the hierarchy.")
+        closed[node] = seen | {node}
     return closed
