@@ -14,6 +14,7 @@ from doxa.ontology.checking import check
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse, vocabulary_document
 from doxa.ontology.encoding import decode_ontology, encode_ontology
+from doxa.ontology.exporting import whole_turtle
 from doxa.ontology.files import read_ontology_file
 from doxa.ontology.hierarchy import closure
 from doxa.ontology.syntax import read_rdf
@@ -157,9 +158,22 @@ def test_the_vocabulary_declares_every_term_and_an_export_loads_as_the_same_onto
     declared = set(Graph().parse(data=vocabulary_document().turtle).subjects(RDF.type))
     assert set(TERMS) < declared
     documents = [document(FAMILY), document(":p doxa:dependsOn <urn:doxa:location:livesIn> .", "other")]
-    exported = [Document("all", describing.whole_turtle(documents, builtin=True))]
+    exported = [Document("all", whole_turtle(documents, builtin=True))]
     assert describing.behaviour_difference(*map(compile_ontology, (documents, exported))) == ([], [])
     assert check(exported, exported) == ([], [])
+
+
+@pytest.mark.parametrize("builtin", [False, True])
+def test_an_export_keeps_what_the_order_of_its_documents_settled(builtin):
+    first = """:owns owl:inverseOf :heldBy . :heldBy owl:inverseOf :owns . :new owl:equivalentProperty :former .
+      <urn:z:name> a owl:FunctionalProperty . <urn:z:Dog> rdfs:subClassOf :Pet . :nick rdfs:subPropertyOf <urn:z:tag> .
+      :former doxa:expiresAfter "P9D" . <urn:doxa:general:hasNote> doxa:timeless true ."""
+    second = """<urn:a:name> a owl:TransitiveProperty . <urn:a:Dog> a owl:Class . :a rdfs:subPropertyOf <urn:a:tag> .
+      :former doxa:expiresAfter "P1D" . <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> doxa:timeless false ."""
+    documents = [document(first), document(second, "other")]
+    old, new = map(compile_ontology, (documents, [Document("all", whole_turtle(documents, builtin))]))
+    assert {"owns", "new"} < new.properties.keys() and new.iris["name"] == "urn:z:name"
+    assert (new.properties, new.iris, new.classes.by_name) == (old.properties, old.iris, old.classes.by_name)
 
 
 def test_the_limit_on_ancestors_is_the_same_in_a_chain_and_a_cycle():

@@ -1,15 +1,13 @@
-"""Ontologies for people to read: behaviours in words, differences, and all of a space's documents as one."""
+"""Ontologies for people to read: behaviours in words, and differences."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rdflib import OWL, Graph
-
 from doxa.core.properties import CanonRules, Ontology, Property, Role
 from doxa.core.time import Duration, iso_duration
 from doxa.ontology.axioms import Axioms
-from doxa.ontology.documents import Document, builtin_documents, parse, vocabulary_document
+from doxa.ontology.documents import Document, parse
 
 _FLAGS = (
     "functional inverse_functional symmetric asymmetric irreflexive transitive timeless append_only protected "
@@ -92,16 +90,3 @@ def axiom_difference(old: Sequence[Document], new: Sequence[Document]) -> Differ
 
 def _difference(old: list[str], new: list[str]) -> Difference:
     return Difference(sorted(set(new) - set(old)), sorted(set(old) - set(new)))
-
-
-def whole_turtle(documents: Sequence[Document], builtin: bool) -> str:
-    """It stands alone, so it imports nothing."""
-    graph = Graph(bind_namespaces="core")
-    for document in (*documents, *((vocabulary_document(), *builtin_documents()) if builtin else ())):
-        parsed = parse(document)
-        for prefix, base in parsed.prefixes.items():
-            graph.bind(prefix, base, override=False)
-        for axiom in parsed.axioms:
-            if axiom[1] != OWL.imports:
-                graph.add(axiom)
-    return graph.serialize(format="turtle")

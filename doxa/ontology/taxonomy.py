@@ -24,13 +24,15 @@ def datatype_of(node: Node) -> str | None:
     return name if isinstance(node, URIRef) and name in DATATYPES else None
 
 
+def classes_in(axioms: Axioms) -> list[str]:
+    """A class that is described has a better right to its name than another vocabulary's that is only linked to."""
+    found = dict.fromkeys(filter(is_class, _mentions(axioms)))
+    return list(map(str, sorted(found, key=lambda each: not axioms.values(each, RDFS.label))))
+
+
 def compile_classes(axioms: Axioms, prefixes: Sequence[Mapping[str, str]]) -> tuple[Classes, dict[str, str]]:
     """Also gives the name of each class's IRI."""
-    # A class that is described has a better right to its name than another vocabulary's that is only linked to.
-    found = sorted(
-        dict.fromkeys(filter(is_class, _mentions(axioms))), key=lambda each: not axioms.values(each, RDFS.label)
-    )
-    names = name_terms(map(str, found), prefixes, axioms)
+    names = name_terms(classes_in(axioms), prefixes, axioms)
 
     def related(predicate: Node) -> list[tuple[str, str]]:
         pairs = (pair for pair in axioms.pairs(predicate) if all(map(is_class, pair)))

@@ -11,6 +11,7 @@ from doxa.core.text import check_name
 from doxa.ontology import describing
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, with_document
+from doxa.ontology.exporting import whole_turtle
 from doxa.queries import membership, violations
 from doxa.queries.discoveries import discoveries
 from doxa.queries.snapshot import Snapshot, document_versions, ontology_documents, open_snapshot
@@ -107,7 +108,7 @@ class SpaceOntology:
 
     @field("All the space's documents as one, in Turtle.")
     def ontology_export(self, built_in: bool = True) -> str:
-        text = describing.whole_turtle(_documents(self.snapshot), built_in)
+        text = whole_turtle(_documents(self.snapshot), built_in)
         self.context.spend(1, len(text))
         return text
 
