@@ -168,10 +168,12 @@ def test_an_export_keeps_what_the_order_of_its_documents_settled(builtin):
     first = """:owns owl:inverseOf :heldBy . :heldBy owl:inverseOf :owns . :new owl:equivalentProperty :former .
       <urn:z:name> a owl:FunctionalProperty . <urn:z:Dog> rdfs:subClassOf :Pet . :nick rdfs:subPropertyOf <urn:z:tag> .
       :former doxa:expiresAfter "P9D" . <urn:doxa:general:hasNote> doxa:timeless true ."""
-    second = """<urn:a:name> a owl:TransitiveProperty . <urn:a:Dog> a owl:Class . :a rdfs:subPropertyOf <urn:a:tag> .
+    second = """@prefix a: <urn:a:> . @prefix also: <urn:a:> .
+      <urn:a:name> a owl:TransitiveProperty . <urn:a:Dog> a owl:Class . :a rdfs:subPropertyOf <urn:a:tag> .
       :former doxa:expiresAfter "P1D" . <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> doxa:timeless false ."""
     documents = [document(first), document(second, "other")]
     old, new = map(compile_ontology, (documents, [Document("all", whole_turtle(documents, builtin))]))
+    assert new.predicate("a:name") == new.predicate("also:name") == old.predicate("urn:a:name")
     assert {"owns", "new"} < new.properties.keys() and new.iris["name"] == "urn:z:name"
     assert (new.properties, new.iris, new.classes.by_name) == (old.properties, old.iris, old.classes.by_name)
 

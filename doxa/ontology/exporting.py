@@ -1,17 +1,21 @@
 """All of a space's documents as one, which gives the same ontology when it is applied."""
 
+import re
+from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 
 from rdflib import OWL, RDF, Graph, Node, URIRef
 from rdflib.plugins.serializers.turtle import TurtleSerializer
 
+from doxa.core.text import NOT_IN_IRI
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.compiler import properties_in
 from doxa.ontology.documents import Document, builtin_documents, parse, vocabulary_document
 from doxa.ontology.taxonomy import classes_in
 from doxa.ontology.vocabulary import BEHAVIOURS, DOXA, RULES, SETTINGS
 
+_PREFIX = re.compile(r"@prefix ([A-Za-z][\w-]*)?: ", re.ASCII)
 _SINGLE_VALUED = {*BEHAVIOURS, *RULES, *SETTINGS} - {DOXA.allowedType}
 
 
@@ -24,7 +28,8 @@ def whole_turtle(documents: Sequence[Document], builtin: bool) -> str:
     own = [parse(each) for each in documents]
     shipped = [parse(each) for each in (vocabulary_document(), *builtin_documents())] if builtin else []
     graph = Graph(bind_namespaces="core")
-    for prefix, base in (binding for each in own + shipped for binding in each.prefixes.items()):
+    prefixes = dict(ChainMap(*(dict(each.prefixes) for each in own + shipped)))
+    for prefix, base in prefixes.items():
         graph.bind(prefix, base, override=False)
     for axiom in (axiom for each in shipped + own for axiom in each.axioms if axiom[1] != OWL.imports):
         (graph.set if axiom[1] in _SINGLE_VALUED else graph.add)(axiom)  # the later of two annotations wins
@@ -34,7 +39,10 @@ def whole_turtle(documents: Sequence[Document], builtin: bool) -> str:
     for terms, kind in ((properties, RDF.Property), (classes, OWL.Class)):
         graph += [(term, RDF.type, kind) for term in terms if (term, RDF.type, None) not in graph]
     _InOrder(graph, properties + classes).serialize(text := BytesIO())
-    return text.getvalue().decode()
+    turtle = text.getvalue().decode()
+    # rdflib writes one prefix for a namespace, but callers may name its terms by any.
+    lines = (f"@prefix {prefix}: <{base}> .\n" for prefix, base in prefixes.items() if not NOT_IN_IRI.search(base))
+    return "".join(line for line in lines if _PREFIX.match(line) and line not in turtle) + turtle
 
 
 class _InOrder(TurtleSerializer):
