@@ -1,10 +1,13 @@
 """Behaviours from the data."""
 
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from doxa.cli.main import doxa
 from doxa.core.discovery import Sample, patterns
 from doxa.core.time import FOREVER, Period
+from doxa.queries import discoveries
 from tests.memory import said
 
 PEOPLE = [f"P{n}" for n in range(50)]
@@ -60,3 +63,14 @@ def test_a_discovery_waits_for_review_once_unless_the_space_opts_in(memory):
     memory.add("P1", "drives", "Saab", 2010)
     assert memory.timeline(None, subject="P1", predicate="drives") == [("Saab", 2010, None)]
     assert [each["kind"] for each in memory.queue()] == ["CONFLICT"]
+
+
+def test_the_command_looks_at_the_claims_once(served, memory, monkeypatch):
+    monkeypatch.setenv("DOXA_URL", served.url)
+    memory.record(*(said(each, "drives", "Fiat", 2000) for each in PEOPLE), said("P0", "drives", "Saab", 2000))
+    looks = []
+    monkeypatch.setattr(discoveries, "patterns", lambda *given: looks.append(given) or patterns(*given))
+    assert len(memory.mutate("discoverOntology", "discoveries { nodes { turtle } }", dryRun=True)) == len(looks) == 1
+    done = CliRunner().invoke(doxa, ["ontology", "discover", "--space", memory.space])
+    assert "drives> a owl:FunctionalProperty .  # support 49, against 1" in done.output and "# but: P0" in done.output
+    assert len(memory.queue()) == 1

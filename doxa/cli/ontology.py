@@ -216,13 +216,12 @@ def diff(file: Path | None, name: str | None, home: Path | None, as_json: bool, 
 @dry_run_option
 def discover(space: str, reason: str | None, dry_run: bool, home: Path | None, as_json: bool) -> None:
     """List the behaviours that the claims suggest, and put the new ones in the review queue."""
-    listing = """query($space: String!) { space(name: $space) {
-      discoveries { nodes { turtle support against confidence counterExamples { summary } } } } }"""
-    proposing = """mutation($space: String!, $reason: String, $dry: Boolean!) {
-      discoverOntology(space: $space, reason: $reason, dryRun: $dry) { revision warnings } }"""
+    mutation = """mutation($space: String!, $reason: String, $dry: Boolean!) {
+      discoverOntology(space: $space, reason: $reason, dryRun: $dry) { revision warnings
+        discoveries { nodes { turtle support against confidence counterExamples { summary } } } } }"""
     with server(home) as connection:
-        found = connection.ask(listing, space=space)["discoveries"]["nodes"]
-        commit = connection.ask(proposing, space=space, reason=reason, dry=dry_run)
+        commit = connection.ask(mutation, space=space, reason=reason, dry=dry_run)
+    found = commit.pop("discoveries")["nodes"]
     if as_json:
         print_json({"discoveries": found, **commit}, compact=True)
         return

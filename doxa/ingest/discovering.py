@@ -8,21 +8,20 @@ from doxa.core.ids import Kind
 from doxa.ingest.files import cypher
 from doxa.ingest.ontology_edit import put_document
 from doxa.ingest.remarks import add_remark
-from doxa.ingest.request import Outcome, Request
+from doxa.ingest.request import Outcome
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.ontology.documents import Document
 from doxa.queries.commits import Operation
-from doxa.queries.discoveries import PREFIX, discoveries
-from doxa.queries.snapshot import ontology_documents, open_snapshot
+from doxa.queries.discoveries import PREFIX, Discovery
+from doxa.queries.snapshot import ontology_documents
 from doxa.store.codec import OPEN
 
 DOCUMENT = "discovered"
 
 
-def discover(request: Request) -> Job:
-    """The claims are read before the space is locked. What has been decided once is not brought up again."""
-    found, truncated = discoveries(open_snapshot(request.link, request.space))
+def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
+    """The claims were read before the space is locked. What has been decided once is not brought up again."""
 
     def act(write: Write) -> Outcome:
         operation, sure, confident = Operation.DISCOVER_ONTOLOGY.name, write.ontology.auto_apply, list[str]()

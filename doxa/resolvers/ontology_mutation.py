@@ -6,8 +6,11 @@ import strawberry
 
 from doxa.ingest import discovering, ontology_edit
 from doxa.ingest.request import Request
+from doxa.queries.discoveries import discoveries
+from doxa.queries.snapshot import open_snapshot
 from doxa.resolvers.commit import Commit
 from doxa.resolvers.context import Info
+from doxa.resolvers.discovery import DiscoveryCommit, discoveries_of
 from doxa.resolvers.writing import Retry, commit_of, run
 from doxa.schema.fields import field
 
@@ -63,6 +66,10 @@ class OntologyMutation:
         reason: str | None = None,
         idempotency_key: Retry = None,
         dry_run: bool = False,
-    ) -> Commit | None:
+    ) -> DiscoveryCommit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        return run(info, request, discovering.discover(request))
+        snapshot = open_snapshot(request.link, request.space)
+        found = discoveries(snapshot)
+        listed = discoveries_of(info.context, snapshot, *found)
+        commit = run(info, request, discovering.propose_discoveries(*found))
+        return DiscoveryCommit(**vars(commit), discoveries=listed)

@@ -18,7 +18,7 @@ from doxa.queries.snapshot import Snapshot, document_versions, ontology_document
 from doxa.resolvers.batch import across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
-from doxa.schema.enums import Behaviour
+from doxa.resolvers.discovery import Discoveries, discoveries_of
 from doxa.schema.fields import field
 from doxa.schema.ontology import (
     Difference,
@@ -50,23 +50,6 @@ class Violation:
 class Violations:
     nodes: list[Violation]
     total_count: int
-    truncated: bool
-
-
-@strawberry.type
-class Discovery:
-    behaviour: Behaviour
-    predicate: str
-    turtle: str
-    support: int = strawberry.field(description="The cases that fit.")
-    against: int
-    confidence: float = strawberry.field(description="A cautious estimate of the share of cases that fit.")
-    counter_examples: list[Claim]
-
-
-@strawberry.type
-class Discoveries:
-    nodes: list[Discovery]
     truncated: bool
 
 
@@ -126,21 +109,7 @@ class SpaceOntology:
 
     @field("The behaviours that the claims suggest and the ontology lacks, the most confident first.")
     def discoveries(self) -> Discoveries:
-        found, truncated = discoveries(self.snapshot)
-        examples = across([each.counter_examples for each in found], partial(claims_of, self.context, self.snapshot))
-        nodes = [
-            Discovery(
-                behaviour=pattern.behaviour,
-                predicate=pattern.property,
-                turtle=turtle,
-                support=pattern.support,
-                against=pattern.against,
-                confidence=pattern.confidence(),
-                counter_examples=claims,
-            )
-            for (pattern, turtle, _), claims in zip(found, examples, strict=True)
-        ]
-        return Discoveries(nodes=nodes, truncated=truncated)
+        return discoveries_of(self.context, self.snapshot, *discoveries(self.snapshot))
 
     @field("The classes that the ontology knows, by name.")
     def classes(self) -> list[OntologyClass]:
