@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.cli.main import doxa
+from doxa.core import limits
 from doxa.core.discovery import Sample, patterns
 from doxa.core.time import FOREVER, Period
 from doxa.queries import discoveries
@@ -74,3 +75,13 @@ def test_the_command_looks_at_the_claims_once(served, memory, monkeypatch):
     done = CliRunner().invoke(doxa, ["ontology", "discover", "--space", memory.space])
     assert "drives> a owl:FunctionalProperty .  # support 49, against 1" in done.output and "# but: P0" in done.output
     assert len(memory.queue()) == 1
+
+
+def test_a_sample_neither_starves_a_property_nor_makes_it_look_functional(memory, monkeypatch):
+    prizes = (said(each, "won", f"{each} prize {year}", year) for each in PEOPLE for year in (1990, 2000, 2010))
+    cars = (said(each, "drives", "Fiat", 2020, subjectType="Person") for each in PEOPLE)
+    memory.record(*prizes, *cars, select="revision")
+    monkeypatch.setattr(limits, "VISITED_CLAIMS", 80)
+    found = memory.read("discoveries", "nodes { predicate behaviour } truncated")
+    behaviours = {(each["predicate"], each["behaviour"]) for each in found["nodes"]}
+    assert behaviours == {("drives", "FUNCTIONAL"), ("won", "INVERSE_FUNCTIONAL")} and found["truncated"]

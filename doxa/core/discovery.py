@@ -1,12 +1,13 @@
 """Behaviours that the claims themselves suggest for their properties."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from itertools import islice, pairwise
 from math import sqrt
 from typing import NamedTuple
 
+from doxa.core.properties import Role
 from doxa.core.time import Period
 
 _LEAST_SUPPORT, _LEAST_CONFIDENCE, _LEAST_CONFIDENCE_SINGLE = 10, 0.7, 0.85
@@ -53,19 +54,27 @@ _Case = tuple[bool, list[str]]
 """Whether it fits, and its claims."""
 
 
-def patterns(samples: dict[str, list[Sample]]) -> list[Pattern]:
-    """From the claims of each property. The most confident come first."""
+def patterns(samples: dict[str, list[Sample]], lines: Mapping[Role, list[Sample]] | None = None) -> list[Pattern]:
+    """From the claims of each property. The most confident come first.
+
+    Part of a subject's values looks like one at a time. So for a property with only some of its claims here, `lines`
+    has all those of some subjects, and backwards, of some objects.
+    """
+
+    def single(name: str, backwards: bool) -> Iterator[_Case]:
+        return _single((lines or {}).get(Role(name, backwards), samples[name]), backwards)
+
     links = {name: _Links(own) for name, own in samples.items() if all(each.is_entity for each in own)}
     by_pair = defaultdict(set)
     for name, own in links.items():
         for pair in own.pairs:
             by_pair[pair].add(name)
-    found = [_pattern(Behaviour.FUNCTIONAL, name, _single(own, False)) for name, own in samples.items()]
+    found = [_pattern(Behaviour.FUNCTIONAL, name, single(name, False)) for name in samples]
     for name, own in links.items():
         symmetric = _pattern(Behaviour.SYMMETRIC, name, own.mirrored_in(own))
         found += [symmetric, _pattern(Behaviour.TRANSITIVE, name, islice(own.shortcuts(), _PATHS))]
         if not symmetric:
-            found.append(_pattern(Behaviour.INVERSE_FUNCTIONAL, name, _single(samples[name], True)))
+            found.append(_pattern(Behaviour.INVERSE_FUNCTIONAL, name, single(name, True)))
             for other in sorted(
                 {each for one, two in own.pairs for each in by_pair.get((two, one), ()) if each < name}
             ):

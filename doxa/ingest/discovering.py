@@ -39,7 +39,7 @@ def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
         if confident:
             adopt(write, confident)
         if truncated:
-            write.warn(f"Only the earliest {limits.VISITED_CLAIMS:,} claims were looked at.")
+            write.warn(f"Only a sample of about {limits.VISITED_CLAIMS:,} claims was looked at.")
         return Outcome()
 
     return Job(Operation.DISCOVER_ONTOLOGY, act, None)

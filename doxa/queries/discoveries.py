@@ -1,6 +1,5 @@
 """The behaviours that a space's claims suggest and its ontology lacks, as Turtle."""
 
-from collections import defaultdict
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -8,16 +7,19 @@ from rdflib import OWL
 
 from doxa.core import limits
 from doxa.core.discovery import Behaviour, Pattern, Sample, patterns
-from doxa.core.properties import Ontology
+from doxa.core.properties import Ontology, Role
 from doxa.core.text import NOT_IN_IRI
 from doxa.core.when import ANYTIME
 from doxa.ontology.compiler import compile_ontology
 from doxa.queries.claims import Search
-from doxa.queries.filters import ClaimFilter
+from doxa.queries.files import cypher
+from doxa.queries.filters import ClaimFilter, hop, visibility
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.views import ClaimView
+from doxa.queries.totals import Grouping, totals
+from doxa.queries.views import ClaimView, view_of
 
 _NAMESPACE = "urn:doxa:discovered:"
+_PROPERTIES = 1_000
 _CLASSES = {
     Behaviour.FUNCTIONAL: "FunctionalProperty",
     Behaviour.INVERSE_FUNCTIONAL: "InverseFunctionalProperty",
@@ -36,25 +38,42 @@ class Discovery(NamedTuple):
 
 def discoveries(snapshot: Snapshot) -> tuple[list[Discovery], bool]:
     """Also says whether only part of the claims were looked at. Built-in properties are left as they are."""
-    ontology, found = snapshot.ontology, Search(snapshot, ClaimFilter(), ANYTIME).find(limits.VISITED_CLAIMS + 1)
-    built_in = set(compile_ontology([]).iris.values())
-    iris = {name: _iri(ontology, name) for name in {claim.property for claim in found}}
-    samples = defaultdict(list)
-    for claim in found:
-        if (iri := iris[claim.property]) and iri not in built_in and claim.period.start < claim.period.end:
-            subject, _, target, *_ = claim.triple(ontology)
-            samples[claim.property].append(
-                Sample(claim.id, subject, target, bool(claim.tail), claim.context, claim.period)
-            )
-    claims = {claim.id: claim for claim in found}
+    ontology, built_in = snapshot.ontology, set(compile_ontology([]).iris.values())
+    groups, more = totals(snapshot, ClaimFilter(), ANYTIME, [Grouping.PREDICATE], _PROPERTIES)
+    counts = {each.predicate or "": each.claims for each in groups}
+    iris = {name: iri for name in counts if (iri := _iri(ontology, name)) and iri not in built_in}
+    claims: dict[str, ClaimView] = {}
+
+    def sampled(found: list[ClaimView]) -> list[Sample]:
+        claims.update((each.id, each) for each in found)
+        return [
+            Sample(each.id, each.head.id, each.triple(ontology).object, bool(each.tail), each.context, each.period)
+            for each in found
+            if each.period.start < each.period.end
+        ]
+
+    samples, lines, room = dict[str, list[Sample]](), dict[Role, list[Sample]](), limits.VISITED_CLAIMS
+    for done, name in enumerate(sorted(iris, key=counts.__getitem__)):  # a small one leaves its share to the rest
+        found = Search(snapshot, ClaimFilter(predicate=name), ANYTIME).find(room // (len(iris) - done))
+        samples[name], room = sampled(found), room - len(found)
+        for role in (Role(name), Role(name, True)) if len(found) < counts[name] else ():
+            lines[role] = sampled(_whole_lines(snapshot, role, found))
 
     def turtle(pattern: Pattern) -> str:
         said = f"owl:inverseOf <{iris[pattern.other]}>" if pattern.other else f"a owl:{_CLASSES[pattern.behaviour]}"
         return f"<{iris[pattern.property]}> {said} ."
 
-    news = (each for each in patterns(samples) if _is_news(each, ontology))
+    news = (each for each in patterns(samples, lines) if _is_news(each, ontology))
     listed = [Discovery(each, turtle(each), [claims[id] for id in each.counter_examples]) for each in news]
-    return listed, len(found) > limits.VISITED_CLAIMS
+    return listed, more or bool(lines)
+
+
+def _whole_lines(snapshot: Snapshot, role: Role, some: list[ClaimView]) -> list[ClaimView]:
+    """As many claims as those, taken subject by subject, or if the role is backwards, object by object."""
+    ends = dict.fromkeys(end.id for each in some if (end := each.tail if role.backwards else each.head))
+    follow = hop(snapshot.ontology, [role], visibility(ANYTIME))
+    rows = snapshot.run(cypher("premises"), entities=list(ends), hop=follow, limit=len(some))
+    return [view_of(row, snapshot.revision) for (row,) in rows]
 
 
 def _iri(ontology: Ontology, name: str) -> str | None:
