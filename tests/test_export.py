@@ -1,5 +1,8 @@
 import csv
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
@@ -63,3 +66,31 @@ def test_rdflib_reads_back_intervals_and_evidence(export):
     assert Literal(FORMULA) in set(graph.objects())
     homes = "SELECT ?town WHERE { ?who <urn:doxa:location:livesIn>/rdfs:label ?town }"
     assert not graph.query(homes) and [str(town) for (town,) in Graph().parse(export("b.ttl")).query(homes)] == ["Rome"]
+
+
+def test_turtle_keeps_every_digit(export, memory):
+    numbers = {1234567.891, 0.1 + 0.2, 1.5e-9, -2.5e300}
+    memory.record(*(said("Cy", "measured", value=each) for each in numbers))
+    assert numbers < {each.toPython() for each in Graph().parse(export("a.ttl")).objects() if isinstance(each, Literal)}
+
+
+def test_a_slow_clock_leaves_nothing_out(export, memory, monkeypatch):
+    class Slow(datetime):
+        @classmethod
+        def now(cls, zone):
+            return datetime(2025, 6, 1, tzinfo=zone)
+
+    memory.add("Cy", "likes", "Cocoa")
+    monkeypatch.setattr(exporter, "datetime", Slow)
+    assert "Cocoa" in export("a.jsonl").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links, modes and named pipes")
+def test_a_link_a_private_file_and_a_pipe_stay_what_they_are(export, tmp_path):
+    (real := tmp_path / "real").touch(0o600)
+    (tmp_path / "link.csv").symlink_to(real)
+    assert export("link.csv").is_symlink() and b"Rome" in real.read_bytes() and real.stat().st_mode & 0o777 == 0o600
+    os.mkfifo(pipe := tmp_path / "pipe.csv")
+    with ThreadPoolExecutor() as pool:
+        heard = pool.submit(pipe.read_bytes)
+        assert export("pipe.csv").is_fifo() and heard.result() == real.read_bytes()

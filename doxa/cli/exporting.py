@@ -1,6 +1,7 @@
 """`doxa export`."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -32,12 +33,12 @@ def export(
     """Write the believed claims to FILE, or to standard output."""
     from doxa.client.exporter import export
 
-    if (at and anytime) or (as_json and format not in (None, "jsonl")):
+    if (at is not None and anytime) or (as_json and format not in (None, "jsonl")):
         raise click.UsageError("Give only one of --at and --anytime, and of --json and --format.")
     format = "jsonl" if as_json else format or _FORMATS.get(file.suffix.lower(), None if file.suffix else "jsonl")
     if not format:
         raise click.UsageError(f"{file.suffix} names no format. Use .csv, .jsonl or .ttl, or give --format.")
-    when: dict[str, object] | None = {"anytime": True} if anytime else {"at": at} if at else None
+    when: dict[str, object] | None = {"anytime": True} if anytime else {"at": at} if at is not None else None
     with server(home) as connection:
         pages = export(connection, format, when, **snapshot)
         if str(file) != "-":
@@ -48,12 +49,19 @@ def export(
 
 
 def _save(file: Path, pages: Iterable[str]) -> None:
-    """An export that fails leaves an earlier file as it was."""
-    draft = file.with_name(f".{file.name}.{os.getpid()}.tmp")
+    """An export that fails leaves an earlier file as it was. A link, a pipe or a device stays what it is."""
+    target = Path(os.path.realpath(file))
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
+        if file.exists() and not file.is_file():
+            with file.open("w", encoding="utf-8", newline="") as out:
+                out.writelines(pages)
+            return
         with draft.open("x", encoding="utf-8", newline="") as out:
+            if target.exists():
+                shutil.copymode(target, draft)
             out.writelines(pages)
-        draft.replace(file)
+        draft.replace(target)
     except OSError as error:
         raise bad_input(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
     finally:

@@ -23,7 +23,8 @@ _CLAIMS = f"""query($space: String!, $revision: Int, $knownAt: Time, $when: When
 _MORE = f"""query($space: String!, $revision: Int, $id: ID!, $skip: Int!) {{ space(name: $space, revision: $revision) {{
   claim(id: $id) {{ evidence(first: {_MORE_EVIDENCE}, skip: $skip) {{ {_SAID} }} }} }} }}"""
 _START = """query($space: String!, $revision: Int, $knownAt: Time) {
-  space(name: $space, revision: $revision, knownAt: $knownAt) { name revision predicates { name iri } } }"""
+  space(name: $space, revision: $revision, knownAt: $knownAt) {
+    name revision predicates { name iri } commits(first: 1) { recordedAt } } }"""
 _COLUMNS = "id subject predicate object value valid_from valid_until context negated status strength sources".split()
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 
@@ -31,8 +32,10 @@ _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 def export(connection: Connection, format: str, when: dict[str, object] | None, **snapshot: Any) -> Iterator[str]:
     """All of it is from one revision. Denials come last."""
     start = connection.ask(_START, **snapshot)
-    if not snapshot["knownAt"]:  # which also fixes what "now" means
-        when = when or (None if snapshot["revision"] is not None else {"at": datetime.now(UTC).isoformat()})
+    if snapshot["knownAt"] is None:  # which also fixes what "now" means
+        # A clock behind the server's would leave out the undated claims of the last commits.
+        now = max([datetime.now(UTC), *(datetime.fromisoformat(each["recordedAt"]) for each in start["commits"])])
+        when = when or (None if snapshot["revision"] is not None else {"at": now.isoformat()})
         snapshot["revision"] = start["revision"]
     write: Callable[[list[Claim]], str] = _json_lines if format == "jsonl" else _csv
     if format == "turtle":

@@ -1,13 +1,23 @@
 """Claims as RDF: each is a reified statement, with an OWL-Time interval and PROV-O evidence."""
 
+from io import BytesIO
 from typing import Any
 from urllib.parse import quote
 
 from rdflib import PROV, RDF, RDFS, TIME, XSD, Graph, Literal, Namespace, Node, URIRef
+from rdflib.plugins.serializers.turtle import TurtleSerializer
 
 from doxa.core.text import NOT_IN_IRI
 
 EXPORT = Namespace("urn:doxa:export:")
+
+
+class _Exact(TurtleSerializer):
+    def label(self, node: Node, position: int) -> str:
+        """rdflib's short form of a double keeps only seven digits."""
+        if isinstance(node, Literal) and node.datatype == XSD.double:
+            return str(node) + "e0" * ("e" not in node)
+        return super().label(node, position)
 
 
 class RdfWriter:
@@ -21,7 +31,8 @@ class RdfWriter:
         graph.bind("export", EXPORT)
         for claim in claims:
             self._add_claim(graph, claim)
-        return graph.serialize(format="turtle")
+        _Exact(graph).serialize(text := BytesIO())
+        return text.getvalue().decode()
 
     def _add_claim(self, graph: Graph, claim: dict[str, Any]) -> None:
         node, name = self._node(claim["id"]), claim["predicate"]
