@@ -66,7 +66,7 @@ def test_a_discovery_waits_for_review_once_unless_the_space_opts_in(memory):
     assert [each["kind"] for each in memory.queue()] == ["CONFLICT"]
 
 
-def test_the_command_looks_at_the_claims_once(served, memory, monkeypatch):
+def test_the_mutation_answers_with_the_findings_of_one_look_and_the_command_lists_them(served, memory, monkeypatch):
     monkeypatch.setenv("DOXA_URL", served.url)
     memory.record(*(said(each, "drives", "Fiat", 2000) for each in PEOPLE), said("P0", "drives", "Saab", 2000))
     looks = []
@@ -85,3 +85,12 @@ def test_a_sample_neither_starves_a_property_nor_makes_it_look_functional(memory
     found = memory.read("discoveries", "nodes { predicate behaviour } truncated")
     behaviours = {(each["predicate"], each["behaviour"]) for each in found["nodes"]}
     assert behaviours == {("drives", "FUNCTIONAL"), ("won", "INVERSE_FUNCTIONAL")} and found["truncated"]
+
+
+def test_a_proposal_follows_a_property_that_was_declared_while_it_waited(memory):
+    memory.record(*(said(each, "rides on", "Vespa", 2000) for each in PEOPLE), select="revision")
+    memory.mutate("discoverOntology")
+    memory.ontology(":ridesOn rdfs:domain :Person .")
+    memory.mutate("accept", item=memory.queue()[0]["id"])
+    memory.add("P1", "ridesOn", "Tram", 2010)
+    assert memory.timeline(None, subject="P1", predicate="ridesOn") == [("Tram", 2010, None)]

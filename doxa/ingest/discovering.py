@@ -13,7 +13,7 @@ from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.ontology.documents import Document
 from doxa.queries.commits import Operation
-from doxa.queries.discoveries import PREFIX, Discovery
+from doxa.queries.discoveries import PREFIX, Discovery, brought_up_to_date
 from doxa.queries.snapshot import ontology_documents
 from doxa.store.codec import OPEN
 
@@ -49,7 +49,7 @@ def adopt(write: Write, lines: Sequence[str]) -> Outcome:
     """Their document comes last, so that a property that an editor declares later takes the name."""
     texts = {each.document.name: each.document.turtle for each in ontology_documents(write.before)}
     text = texts.get(DOCUMENT, "")
-    added = "".join(f"{line}\n" for line in lines)
+    added = "".join(f"{brought_up_to_date(line, write.ontology)}\n" for line in lines)
     put_document(
         write,
         Document(DOCUMENT, text.rstrip() + "\n" * bool(text) + PREFIX * (PREFIX not in text) + added),

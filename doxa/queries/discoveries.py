@@ -1,7 +1,8 @@
 """The behaviours that a space's claims suggest and its ontology lacks, as Turtle."""
 
+import re
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from rdflib import OWL
 
@@ -74,6 +75,16 @@ def _whole_lines(snapshot: Snapshot, role: Role, some: list[ClaimView]) -> list[
     follow = hop(snapshot.ontology, [role], visibility(ANYTIME))
     rows = snapshot.run(cypher("premises"), entities=list(ends), hop=follow, limit=len(some))
     return [view_of(row, snapshot.revision) for (row,) in rows]
+
+
+def brought_up_to_date(turtle: str, ontology: Ontology) -> str:
+    """A property that was unknown when the line was proposed may have been declared since."""
+
+    def present(found: re.Match[str]) -> str:
+        known = ontology.predicate(unquote(found[1]))
+        return f"<{iri}>" if known and (iri := _iri(ontology, known.name)) else found[0]
+
+    return re.sub(f"<{_NAMESPACE}([^>]*)>", present, turtle)
 
 
 def _iri(ontology: Ontology, name: str) -> str | None:
