@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.memory import ANYTIME, refused, said, triple
+from doxa.core import limits
+from doxa.queries import typed
+from tests.memory import ANYTIME, Word, refused, said, triple
 
 ONTOLOGY = """
 :Nurse rdfs:subClassOf :Person . :Person owl:disjointWith :Firm . :Pupil owl:disjointWith :Teacher .
@@ -18,9 +20,9 @@ def names(memory, type, **more):
 
 def test_types_are_stated_once_and_follow_from_sub_classes_domains_and_ranges(memory):
     memory.ontology(ONTOLOGY)
-    typed = [said("Ada", "likes", each, subjectType="nurse", objectType="Drink") for each in ("Tea", "Milk")]
-    assert [triple(each)[2] for each in memory.record(*typed)["claims"]] == ["Tea", "Milk"]
-    memory.record(typed[0], said("Acme", "hires", "Bo", 2010, 2020), said("Acme", "likes", "Bo", 2000))
+    claims = [said("Ada", "likes", each, subjectType="nurse", objectType="Drink") for each in ("Tea", "Milk")]
+    assert [triple(each)[2] for each in memory.record(*claims)["claims"]] == ["Tea", "Milk"]
+    memory.record(claims[0], said("Acme", "hires", "Bo", 2010, 2020), said("Acme", "likes", "Bo", 2000))
     (stated,) = memory.claims(subject="Ada", predicate="type")
     assert (stated["value"], stated["evidenceCount"], stated["validFrom"]) == ("nurse", 1, None)
     assert sorted(memory.timeline(subject="Ada", predicate="type", infer=True))[0] == ("Person", None, None)
@@ -30,8 +32,65 @@ def test_types_are_stated_once_and_follow_from_sub_classes_domains_and_ranges(me
     assert {triple(each)[0] for each in memory.claims(predicate="likes", subjectType="Person")} == {"Ada"}
     assert list(map(triple, memory.claims(predicate="likes", objectType="Person"))) == [("Acme", "likes", "Bo")]
     assert memory.claims(None, predicate="likes", objectType="Person") == []
-    with refused("BAD_INPUT", "subjectType"):
-        memory.read("totals", "truncated", where={"subjectType": "Person"})
+
+
+def totals(memory, **where):
+    select = "groups { subject { name } count sum } truncated"
+    found = memory.read("totals", select, where=where, when=ANYTIME, by=[Word("SUBJECT")])
+    return [(each["subject"]["name"], each["count"], each["sum"]) for each in found["groups"]], found["truncated"]
+
+
+@pytest.mark.parametrize("apart", [0, 200])
+def test_totals_and_pairs_filter_by_class_as_claims_does(memory, monkeypatch, apart):
+    monkeypatch.setattr(typed, "_TYPED_APART", apart)
+    memory.ontology(ONTOLOGY + ":ownedBy owl:inverseOf :owns .")
+    memory.record(
+        said("Ada", "paid", value=5, start=2000, subjectType="Nurse"),
+        said("Acme", "hires", "Bo", 2010, 2020),
+        *(said(who, "paid", value=7, start=year) for who in ("Bo", "Acme") for year in (2015, 2021)),
+        said("Rex", "ownedBy", "Ada", 2000),
+        said("Rex", "friendOf", "Ada", 2000),
+    )
+    assert totals(memory, predicate="paid", subjectType="person") == ([("Ada", 1, 5), ("Bo", 1, 7)], False)
+    assert totals(memory, subjectType="Firm", objectType="Person") == ([("Acme", 1, None)], False)
+    assert totals(memory, predicate="owns", subjectType="Person")[0] == [("Ada", 1, None)]
+    assert totals(memory, predicate="ownedBy", subjectType="Person")[0] == totals(memory, objectType="Nobody")[0] == []
+    for where in ({}, {"subject": "Ada"}, {"object": "Ada"}, {"subject": "Rex"}, {"predicate": "friendOf"}):
+        for end, side in enumerate(("subjectType", "objectType")):
+            expected = [each for each in map(triple, memory.claims(**where)) if each[2 * end] == "Ada"]
+            assert list(map(triple, memory.claims(**where, **{side: "Nurse"}))) == expected
+            assert sum(count for _, count, _ in totals(memory, **where, **{side: "Nurse"})[0]) == len(expected)
+    sides = {"a": {"predicate": "paid", "subjectType": "Firm"}, "b": {"predicate": "paid", "subjectType": "Nurse"}}
+    pairs = memory.read("pairs", "pairs { a { validFrom } }", **sides, relations=[Word("FINISHES")])["pairs"]
+    assert [each["a"]["validFrom"][:4] for each in pairs] == ["2015"]
+
+
+def test_other_classes_and_their_claims_do_not_starve_a_filter(memory, monkeypatch):
+    crowd = (said(f"Ant {n}", "likes", "Sugar", 2000, subjectType="Ant") for n in range(80))
+    memory.record(*crowd, select="revision")
+    memory.record(said("Bo", "likes", "Tea", 2020, subjectType="Bee"))
+    monkeypatch.setattr(typed, "_TYPED_APART", 5)
+    monkeypatch.setattr(limits, "VISITED_CLAIMS", 10)
+    assert list(map(triple, memory.claims(predicate="likes", subjectType="Bee"))) == [("Bo", "likes", "Tea")]
+    assert totals(memory, predicate="likes", subjectType="Bee") == ([("Bo", 1, None)], False)
+    assert names(memory, "Bee") == ["Bo"] and totals(memory, subjectType="Ant")[1]
+    assert memory.hits("likes sugar", where={"subjectType": "Bee"}, floor=False)[0] == "Tea"
+    assert memory.recall("sugar", "truncated", where={"subjectType": "Ant"})["truncated"]
+
+
+def test_recall_filters_claims_and_their_observations_by_class(memory):
+    memory.ontology(ONTOLOGY)
+    heard = [
+        {"text": "Ada likes tea", "claims": [said("Ada", "likes", "Tea", subjectType="Nurse")]},
+        {"text": "Rex likes Ada", "claims": [said("Rex", "likes", "Ada")]},
+        {"text": "Everyone likes tea"},
+    ]
+    memory.record(observations=heard)
+    assert set(memory.hits("likes", where={"subjectType": "Person"})) - {"Nurse"} == {"Tea", "Ada likes tea"}
+    assert set(memory.hits("likes", where={"objectType": "Person"})) == {"Ada", "Rex likes Ada"}
+    assert memory.hits("likes", where={"objectType": "Firm"}) == []
+    with refused("BAD_INPUT", "objectType"):
+        memory.hits("likes", where={"objectType": " "})
 
 
 def test_violations_are_stored_with_a_warning_and_listed(memory):
@@ -102,3 +161,64 @@ def test_an_edit_that_takes_a_name_away_says_so(memory):
     ]
     assert memory.ontology(labelled('"Person", "Persn"', '"owns", "ownz"'))["warnings"] == []
     assert names(memory, "Q5") == ["Ada"] and memory.timeline(predicate="P31")[0][0] == "Rex"
+
+
+def types(memory, snapshot=None, **where):
+    found = memory.claims(snapshot=snapshot, predicate="type", **where)
+    return sorted((each["value"], each["status"], each["evidenceCount"]) for each in found)
+
+
+def test_all_spellings_of_a_class_make_one_claim(memory):
+    memory.ontology(":Dog a owl:Class . :breed rdfs:subPropertyOf <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> .")
+    for source, spelling in enumerate(("dog", "Dog", "http://example.org/test#Dog", "Good Boy", "goodBoy")):
+        memory.add("Rex", "type", value=spelling, source=f"s{source}")
+    assert types(memory) == [("Good Boy", "SUPPORTED", 2), ("dog", "SUPPORTED", 3)]
+    memory.add("Tom", "breed", value="Dog")
+    denials = memory.record(*(said(each, "type", value="DOG", negated=True) for each in ("Rex", "Tom")))["claims"]
+    assert [each["status"] for each in denials] == ["DISPUTED", "DISPUTED"]
+    memory.mutate("retract", claim=denials[0]["id"])
+    assert types(memory)[1] == ("dog", "SUPPORTED", 3)
+    memory.record(*(said("Rex", "hasNote", value=each) for each in ("Dog", "dog")))
+    assert len(memory.claims(predicate="hasNote")) == 2
+
+
+def test_an_edit_joins_and_parts_the_spellings_of_a_class(memory, monkeypatch):
+    spelt = ("Rex", "Q144", "a"), ("Rex", "Dog", "b"), ("Fido", "Q144", "a")
+    for subject, spelling, source in spelt:
+        memory.add(subject, "type", value=spelling, source=source)
+    memory.add("Fido", "type", value="Dog", negated=True)
+    apart, before = types(memory), memory.revision
+    memory.add("Bo", "type", value="Q144", source="a")
+    memory.ontology(':Q144 a owl:Class ; rdfs:label "Dog" .')
+    memory.add("Bo", "type", value="dog", source="b")
+    assert types(memory) == [("Q144", "DISPUTED", 1), ("Q144", "SUPPORTED", 2), ("Q144", "SUPPORTED", 2)]
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "COMMIT_STATEMENTS", 1)
+        assert memory.ontology(":Cat a owl:Class .", name="more")["changedCount"] == 0
+    memory.mutate("removeOntology", name="test")
+    assert (
+        types(memory, {"revision": before})
+        == apart
+        == sorted(types(memory, subject="Rex") + types(memory, subject="Fido"))
+    )
+    memory.add("Rex", "type", value="q144", source="c")
+    assert types(memory, subject="Rex") == [("Dog", "PROVISIONAL", 1), ("Q144", "SUPPORTED", 2)]
+
+
+def test_a_ring_that_makes_an_irreflexive_property_loop_is_one_violation(memory, monkeypatch):
+    memory.ontology(""":above a owl:TransitiveProperty, owl:IrreflexiveProperty . :on rdfs:subPropertyOf :above .
+      :coworker a owl:IrreflexiveProperty ; owl:propertyChainAxiom ( :serves [ owl:inverseOf :serves ] ) .""")
+    memory.record(
+        *(said(one, "on", other, 2000) for one, other in ("AB", "BC", "CA", "CD")),
+        said("X", "above", "Y", 2000, 2010),
+        said("Y", "above", "X", 2010),
+        said("Ada", "serves", "Acme"),
+        *(said(f"N{n}", "above", f"N{n + 1}") for n in range(40)),
+    )
+    monkeypatch.setattr(limits, "VISITED_CLAIMS", 200)
+    found = memory.read("violations", "nodes { message claims { subject { name } } } truncated")
+    assert [(each["message"], [claim["subject"]["name"] for claim in each["claims"]]) for each in found["nodes"]] == [
+        ("above is irreflexive, yet it follows that it relates 'A' to itself.", ["A", "B", "C"]),
+        ("coworker is irreflexive, yet it follows that it relates 'Ada' to itself.", ["Ada"]),
+    ]
+    assert not found["truncated"]

@@ -8,21 +8,20 @@ from doxa.core.ids import Kind
 from doxa.ingest.files import cypher
 from doxa.ingest.ontology_edit import put_document
 from doxa.ingest.remarks import add_remark
-from doxa.ingest.request import Outcome, Request
+from doxa.ingest.request import Outcome
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.ontology.documents import Document
 from doxa.queries.commits import Operation
-from doxa.queries.discoveries import PREFIX, discoveries
-from doxa.queries.snapshot import ontology_documents, open_snapshot
+from doxa.queries.discoveries import PREFIX, Discovery, brought_up_to_date
+from doxa.queries.snapshot import ontology_documents
 from doxa.store.codec import OPEN
 
 DOCUMENT = "discovered"
 
 
-def discover(request: Request) -> Job:
-    """The claims are read before the space is locked. What has been decided once is not brought up again."""
-    found, truncated = discoveries(open_snapshot(request.link, request.space))
+def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
+    """The claims were read before the space is locked. What has been decided once is not brought up again."""
 
     def act(write: Write) -> Outcome:
         operation, sure, confident = Operation.DISCOVER_ONTOLOGY.name, write.ontology.auto_apply, list[str]()
@@ -40,7 +39,7 @@ def discover(request: Request) -> Job:
         if confident:
             adopt(write, confident)
         if truncated:
-            write.warn(f"Only the earliest {limits.VISITED_CLAIMS:,} claims were looked at.")
+            write.warn(f"Only a sample of about {limits.VISITED_CLAIMS:,} claims was looked at.")
         return Outcome()
 
     return Job(Operation.DISCOVER_ONTOLOGY, act, None)
@@ -50,7 +49,7 @@ def adopt(write: Write, lines: Sequence[str]) -> Outcome:
     """Their document comes last, so that a property that an editor declares later takes the name."""
     texts = {each.document.name: each.document.turtle for each in ontology_documents(write.before)}
     text = texts.get(DOCUMENT, "")
-    added = "".join(f"{line}\n" for line in lines)
+    added = "".join(f"{brought_up_to_date(line, write.ontology)}\n" for line in lines)
     put_document(
         write,
         Document(DOCUMENT, text.rstrip() + "\n" * bool(text) + PREFIX * (PREFIX not in text) + added),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from doxa.core.naming import key_entry
 from doxa.core.rivalry import Line, Rivalry, triple_of
-from doxa.core.text import fold, value_key
+from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant
 from doxa.ingest.inputs import ClaimInput
 from doxa.queries.filters import predicate_named
@@ -61,8 +61,8 @@ class Foresight:
             subject, *objects = (
                 seen.entities.get(key_entry(key) if key else fold(name), "?") for name, key in claim.ends()
             )
-            target = objects[0] if objects else value_key("" if claim.value is None else claim.value)
             role = predicate_named(ontology, claim.predicate).role
+            target = objects[0] if objects else ontology.value_key(role.property, claim.value)
             standing = rivalry[triple_of(ontology, subject, role, target, claim.context)]
             start = BEGINNING if standing.property.timeless else clock() if claim.start is None else claim.start
             for line in standing.nearby():

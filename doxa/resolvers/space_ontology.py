@@ -11,14 +11,15 @@ from doxa.core.text import check_name
 from doxa.ontology import describing
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, with_document
+from doxa.ontology.exporting import whole_turtle
 from doxa.queries import membership, violations
 from doxa.queries.discoveries import discoveries
 from doxa.queries.snapshot import Snapshot, document_versions, ontology_documents, open_snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
+from doxa.resolvers.discovery import Discoveries, discoveries_of
 from doxa.resolvers.entity import Entity, Roster
-from doxa.schema.enums import Behaviour
 from doxa.schema.fields import field
 from doxa.schema.ontology import (
     Difference,
@@ -49,23 +50,6 @@ class Violation:
 class Violations:
     nodes: list[Violation]
     total_count: int
-    truncated: bool
-
-
-@strawberry.type
-class Discovery:
-    behaviour: Behaviour
-    predicate: str
-    turtle: str
-    support: int = strawberry.field(description="The cases that fit.")
-    against: int
-    confidence: float = strawberry.field(description="A cautious estimate of the share of cases that fit.")
-    counter_examples: list[Claim]
-
-
-@strawberry.type
-class Discoveries:
-    nodes: list[Discovery]
     truncated: bool
 
 
@@ -107,7 +91,7 @@ class SpaceOntology:
 
     @field("All the space's documents as one, in Turtle.")
     def ontology_export(self, built_in: bool = True) -> str:
-        text = describing.whole_turtle(_documents(self.snapshot), built_in)
+        text = whole_turtle(_documents(self.snapshot), built_in)
         self.context.spend(1, len(text))
         return text
 
@@ -125,21 +109,7 @@ class SpaceOntology:
 
     @field("The behaviours that the claims suggest and the ontology lacks, the most confident first.")
     def discoveries(self) -> Discoveries:
-        found, truncated = discoveries(self.snapshot)
-        examples = across([each.counter_examples for each in found], partial(claims_of, self.context, self.snapshot))
-        nodes = [
-            Discovery(
-                behaviour=pattern.behaviour,
-                predicate=pattern.property,
-                turtle=turtle,
-                support=pattern.support,
-                against=pattern.against,
-                confidence=pattern.confidence(),
-                counter_examples=claims,
-            )
-            for (pattern, turtle, _), claims in zip(found, examples, strict=True)
-        ]
-        return Discoveries(nodes=nodes, truncated=truncated)
+        return discoveries_of(self.context, self.snapshot, *discoveries(self.snapshot))
 
     @field("The classes that the ontology knows, by name.")
     def classes(self) -> list[OntologyClass]:
