@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from doxa.cli.output import tell
-from doxa.core.errors import bad_input
+from doxa.core.charsets import decoded
+from doxa.core.errors import DoxaError
 
 if TYPE_CHECKING:
     from doxa.client.connection import Connection
@@ -36,8 +37,7 @@ def text_argument(text: str) -> str:
     """`-` stands for standard input."""
     if text != "-":
         return text
-    data = sys.stdin.buffer.read()
     try:
-        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise bad_input("Standard input is not UTF-8. Save the text as UTF-8.") from None
+        return decoded(sys.stdin.buffer.read())
+    except DoxaError as error:
+        raise error.within("Standard input") from None

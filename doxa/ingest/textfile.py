@@ -8,16 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from doxa.core import limits
+from doxa.core.charsets import encoding_of
 from doxa.core.errors import bad_input, shown
 from doxa.ingest.inputfile import InputFile
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _BINARY = {
     b"\xd0\xcf\x11\xe0": "an xls workbook, or one with a password",
     b"\x1f\x8b": "compressed",
@@ -79,13 +73,7 @@ def _declared_encoding(start: bytes) -> str:
     for signature, kind in _BINARY.items():
         if start.startswith(signature):
             raise bad_input(f"It is {kind}, not text. Save it as CSV, JSON or xlsx.")
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    for encoding, zeros in (("utf-16-le", start[1:16:2]), ("utf-16-be", start[0:16:2])):
-        if len(zeros) > 1 and not any(zeros):
-            return encoding
-    return "utf-8"
+    return encoding_of(start)
 
 
 def _chunks(path: Path) -> Iterator[bytes]:
