@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +53,7 @@ def import_files(
     value, and optionally valid_from, valid_until, context, source, epistemic_type, confidence, quote, key,
     negated, subject_type and object_type. The exit status is 1 if any row did not go in.
     """
+    from doxa.client.importer import vocabulary_of
     from doxa.core.text import check_space
 
     check_space(space)
@@ -59,6 +61,7 @@ def import_files(
     with ExitStack() as stack:
         opened = [_open(stack, name, encoding, reading) for name in files]
         connection = stack.enter_context(server(home))
+        reading = replace(reading, vocabulary=vocabulary_of(connection, space))
         for file in opened:
             reports.append(report := _import(connection, space, file, reading, dry_run))
             if not as_json:
@@ -118,7 +121,7 @@ def _open(stack: ExitStack, name: str, encoding: str | None, reading: "Reading")
                 file = open_file(stack.enter_context(spooled(stream)), encoding, _PIPE)
         else:
             file = open_file(Path(name), encoding)
-        next(read_rows(file, reading), None)
+        next(read_rows(replace(file, notices={}), reading), None)  # the ontology may yet change what is noticed
         return file
     except OSError as error:
         raise bad_input(f"{name}: It cannot be read: {error.strerror}.") from None

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from doxa.client.connection import Connection
-from doxa.core.errors import DoxaError, shown
+from doxa.core.errors import Code, DoxaError, shown
 from doxa.ingest.inputfile import InputFile, Place, Row, Rows
 from doxa.ingest.rows import FIELDS
+from doxa.ingest.vocabulary import Vocabulary
 
 BATCH_ROWS = 2000
 _SAMPLE_ROWS = 5
@@ -21,6 +22,11 @@ mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $
 _DISTRUST = """
 mutation($space: String!, $source: String!, $dry: Boolean!) {
   setTrust(space: $space, source: $source, untrusted: true, dryRun: $dry) { warnings }
+}"""
+
+_VOCABULARY = """
+query($space: String!) {
+  space(name: $space) { predicates { name iri spellings takesText } classes { name spellings } }
 }"""
 
 
@@ -48,6 +54,21 @@ class Report:
     @property
     def rows(self) -> int:
         return self.added + self.known + len(self.refused)
+
+
+def vocabulary_of(connection: Connection, space: str) -> Vocabulary:
+    try:
+        found = connection.ask(_VOCABULARY, space=space)
+    except DoxaError as error:
+        if error.code is not Code.NOT_FOUND:
+            raise
+        return Vocabulary()  # the import creates the space
+    predicates, classes = (
+        {spelling: each["name"] for each in found[kind] for spelling in each["spellings"]}
+        for kind in ("predicates", "classes")
+    )
+    iris = {each["name"]: each["iri"] for each in found["predicates"]}
+    return Vocabulary(predicates, classes, iris, {each["name"] for each in found["predicates"] if each["takesText"]})
 
 
 def import_rows(

@@ -27,3 +27,9 @@ def faults(ontology: Ontology, role: Role, subject: str, to_itself: bool, value:
             if value is None or not DATATYPES[datatype](value):
                 given = "an entity" if value is None else shown(value)
                 yield f"{name} needs a value of the type {datatype}, and {shown(subject)} has {given}."
+
+
+def takes_text(ontology: Ontology, spelling: str) -> bool:
+    """Whether it needs a string, even one that looks like a number."""
+    roles = ontology.implied_by(known.role) if (known := ontology.predicate(spelling)) else ()
+    return any(datatype in ("string", "anyURI") for each in roles for datatype in ontology[each.property].datatypes)

@@ -10,6 +10,7 @@ from typing import IO, Literal, NamedTuple
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input
 from doxa.ingest.rows import field_named, letters, unknown_column
+from doxa.ingest.vocabulary import Vocabulary
 
 Row = dict[str, object]
 
@@ -55,6 +56,7 @@ class Reading:
     decimal: Literal["point", "comma"] | None = None
     until_inclusive: bool = False
     untrusted: bool = False
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
     def field_of(self, column: str) -> str | None:
         """None if the column is ignored, and empty if it is unknown."""

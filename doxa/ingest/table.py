@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.ingest.inputfile import InputFile, Reading, Row
 from doxa.ingest.rows import FIELDS, letters, unknown_column
-from doxa.ingest.written_values import could_be_thousands, looks_numeric, typed
+from doxa.ingest.written_values import Fixed, as_written, could_be_thousands, looks_numeric, typed
 
 HEADER_WITHIN_LINES = 20
 
@@ -52,6 +52,7 @@ class Table:
         if all(cell in ("", "\x1a") for cell in cells) or cells == self._header:
             return None
         row: Row = {}
+        textual = self._takes_text(cells)
         for at, cell in enumerate(cells):
             column = self.columns[at] if at < len(self.columns) else ""
             if cell == "" or column is None:
@@ -62,12 +63,20 @@ class Table:
                 fix = f"Quote text that holds {shown(self._delimiter)}" if self._delimiter else "Name its column"
                 return bad_input(f"Cell {at + 1}, {shown(cell)}, is under no column. {fix}.")
             try:
-                row[column] = self._field(line, column, cell)
+                row[column] = as_written(cell) if textual and column == "value" else self._field(line, column, cell)
             except DoxaError as error:
                 return error.within(column)
         return row
 
+    def _takes_text(self, cells: Sequence[Cell]) -> bool:
+        if not self._reading.vocabulary.textual:
+            return False
+        own = next((cell for column, cell in zip(self.columns, cells, strict=False) if column == "predicate"), "")
+        return self._reading.vocabulary.takes_text(str(own) or self._reading.defaults.get("predicate", ""))
+
     def _field(self, line: int, column: str, cell: Cell) -> object:
+        if isinstance(cell, Fixed):
+            cell = int(cell) if cell.is_integer() else float(cell)
         if column not in ("value", "confidence"):
             return str(cell).upper() if isinstance(cell, bool) else str(cell)
         if not isinstance(cell, str):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from decimal import Decimal
 
 from doxa.core.errors import bad_input, shown
@@ -23,15 +24,36 @@ _SIGNS = r"[-+\u2212()%$€£¥\s]*"
 _NUMERIC = re.compile(rf"{_SIGNS}[.,]?\d[\d.,{_SPACES}]{{0,40}}{_SIGNS}")
 
 
+class Fixed(float):
+    """A sheet's number that is shown with a set count of decimals, as 3.10 is."""
+
+    written: str
+
+    @classmethod
+    def of(cls, number: float, decimals: int) -> "Fixed":
+        fixed = cls(number)
+        fixed.written = f"{number:.{decimals}f}"
+        return fixed
+
+
+def as_written(cell: str | float) -> str:
+    """Only JSON's quotes are taken off."""
+    if isinstance(cell, Fixed) and float(cell.written) == cell:
+        return cell.written
+    if not isinstance(cell, str):
+        return str(cell).upper() if isinstance(cell, bool) else str(cell)
+    if cell.startswith('"') and cell.endswith('"'):
+        with suppress(ValueError):
+            return str(json.loads(cell))
+    return cell
+
+
 def typed(cell: str, decimal: str | None, point_is_plain: bool) -> object:
     """Text that looks like a number, true or false goes in JSON's quotes."""
     if cell.lower() in ("true", "false"):
         return cell.lower() == "true"
     if cell.startswith('"') and cell.endswith('"'):
-        try:
-            return json.loads(cell)
-        except ValueError:
-            return cell
+        return as_written(cell)
     plain = _plain(cell, decimal, point_is_plain)
     if _NUMBER.fullmatch(plain) and len(plain) <= 32:
         number = json.loads(plain)

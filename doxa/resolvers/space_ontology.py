@@ -119,9 +119,9 @@ class SpaceOntology:
 
     @field("By name.")
     def predicates(self) -> list[OntologyPredicate]:
-        found = sorted(self.snapshot.ontology.iris.items())
+        found = OntologyPredicate.all_of(self.snapshot.ontology)
         self.context.spend(len(found))
-        return [OntologyPredicate(name=name, iri=iri) for name, iri in found]
+        return found
 
     @field("The behaviours that the claims suggest and the ontology lacks, the most confident first.")
     def discoveries(self) -> Discoveries:
@@ -143,9 +143,9 @@ class SpaceOntology:
 
     @field("The classes that the ontology knows, by name.")
     def classes(self) -> list[OntologyClass]:
-        found = sorted(self.snapshot.ontology.classes.by_name.values())
+        found = OntologyClass.all_of(self.snapshot.ontology)
         self.context.spend(len(found))
-        return [OntologyClass(name=a, super_classes=list(b), disjoint_with=list(c)) for a, b, c in found]
+        return found
 
     @field("The entities of a class, stated or inferred, by name.")
     def entities(self, type: str, when: When | None = None, first: int = 100, skip: int = 0) -> Entities:

@@ -1,12 +1,25 @@
 """What the API says of ontologies."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Self
 
 import strawberry
 
+from doxa.core.conformance import takes_text
+from doxa.core.properties import Ontology
 from doxa.ontology import checking
 from doxa.queries.snapshot import StoredDocument
 from doxa.schema.enums import Severity
+
+_SPELLINGS = "Every way to write it, its IRI too, in lower case and without spaces, hyphens or underscores."
+
+
+def _by_name(spellings: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for spelling, name in sorted(spellings):
+        found[name].append(spelling)
+    return found
 
 
 @strawberry.type
@@ -32,6 +45,16 @@ class OntologyProperty:
 class OntologyPredicate:
     name: str
     iri: str
+    spellings: list[str] = strawberry.field(description=_SPELLINGS)
+    takes_text: bool = strawberry.field(description="Its range, or that of a super-property, is string or anyURI.")
+
+    @classmethod
+    def all_of(cls, ontology: Ontology) -> list[Self]:
+        spellings = _by_name((spelling, each.name) for spelling, each in ontology.spellings.items())
+        return [
+            cls(name=name, iri=iri, spellings=spellings[name], takes_text=takes_text(ontology, name))
+            for name, iri in sorted(ontology.iris.items())
+        ]
 
 
 @strawberry.type
@@ -39,6 +62,15 @@ class OntologyClass:
     name: str
     super_classes: list[str]
     disjoint_with: list[str]
+    spellings: list[str] = strawberry.field(description=_SPELLINGS)
+
+    @classmethod
+    def all_of(cls, ontology: Ontology) -> list[Self]:
+        spellings = _by_name(ontology.classes.spellings.items())
+        return [
+            cls(name=name, super_classes=list(supers), disjoint_with=list(disjoint), spellings=spellings[name])
+            for name, supers, disjoint in sorted(ontology.classes.by_name.values())
+        ]
 
 
 @strawberry.type

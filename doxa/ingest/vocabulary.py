@@ -1,0 +1,21 @@
+"""What a reader knows of the ontology of the space that it reads for."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from doxa.core.text import fold_predicate
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    predicates: Mapping[str, str] = field(default_factory=dict)
+    """The name for each folded spelling."""
+    classes: Mapping[str, str] = field(default_factory=dict)
+    """Likewise."""
+    iris: Mapping[str, str] = field(default_factory=dict)
+    """Of each predicate's name."""
+    textual: Collection[str] = ()
+    """The names of the predicates whose values must be text."""
+
+    def takes_text(self, predicate: str) -> bool:
+        return bool(self.textual) and self.predicates.get(fold_predicate(predicate)) in self.textual
