@@ -47,11 +47,12 @@ def import_files(
     home: Path | None,
     **options: Any,
 ) -> None:
-    """Import claims from CSV, TSV, xlsx, JSON, JSON Lines or an MCP memory.jsonl. FILE may be - for standard input.
+    """Import claims from CSV, TSV, xlsx, JSON, JSON Lines, RDF or an MCP memory.jsonl. A FILE of - is standard input.
 
     Safe to run twice, and to run again after an interruption. The columns are subject, predicate, object or
     value, and optionally valid_from, valid_until, context, source, epistemic_type, confidence, quote, key,
-    negated, subject_type and object_type. The exit status is 1 if any row did not go in.
+    negated, subject_type, object_type, subject_key and object_key. RDF is Turtle, TriG, N-Triples, N-Quads,
+    RDF/XML or JSON-LD; its IRIs are the keys. The exit status is 1 if any row did not go in.
     """
     from doxa.client.importer import vocabulary_of
     from doxa.core.text import check_space
@@ -179,7 +180,7 @@ def _as_json(report: "Report") -> dict[str, object]:
         "added": report.added,
         "known": report.known,
         "refused": [
-            {"line": line, "item": item or None, "code": code, "message": message}
+            {"line": line or None, "item": item or None, "code": code, "message": message}
             for (line, item), code, message in report.refused
         ],
         "sample": report.sample,

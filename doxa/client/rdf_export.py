@@ -1,13 +1,13 @@
 """Claims as RDF: each is a reified statement, with an OWL-Time interval and PROV-O evidence."""
 
+from decimal import Decimal
 from typing import Any
 from urllib.parse import quote
 
-from rdflib import PROV, RDF, RDFS, TIME, XSD, Graph, Literal, Namespace, Node, URIRef
+from rdflib import PROV, RDF, RDFS, TIME, XSD, Graph, Literal, Node, URIRef
 
 from doxa.core.text import NOT_IN_IRI
-
-EXPORT = Namespace("urn:doxa:export:")
+from doxa.ingest.rdf_statements import EXPORT
 
 
 class RdfWriter:
@@ -26,7 +26,7 @@ class RdfWriter:
     def _add_claim(self, graph: Graph, claim: dict[str, Any]) -> None:
         node, name = self._node(claim["id"]), claim["predicate"]
         subject, object = (
-            self._describe(graph, self._node(end["id"]), {RDFS.label: end["name"]}) if end else Literal(claim["value"])
+            self._describe(graph, self._node(end["id"]), {RDFS.label: end["name"]}) if end else _value(claim["value"])
             for end in (claim["subject"], claim["object"])
         )
         known = self._iris.get(name)
@@ -69,6 +69,11 @@ class RdfWriter:
             if value is not None:
                 graph.add((node, predicate, value if isinstance(value, Node) else Literal(value)))
         return node
+
+
+def _value(value: object) -> Literal:
+    """rdflib would write a double with seven digits."""
+    return Literal(Decimal(repr(value)) if isinstance(value, float) else value)
 
 
 def _moment(time: str, datatype: URIRef) -> Literal:

@@ -16,13 +16,15 @@ Row = dict[str, object]
 
 
 class Place(NamedTuple):
-    """In a sheet, the line is the row's number."""
+    """In a sheet, the line is the row's number. In JSON-LD it is 0, and the item is the triple's number."""
 
     line: int
     item: int = 0
     """Counts from 1 in a JSON array and in an entity's observations, where a line can hold many rows."""
 
     def __str__(self) -> str:
+        if not self.line:
+            return f"triple {self.item}"
         return f"line {self.line}" + (f", item {self.item}" if self.item else "")
 
 

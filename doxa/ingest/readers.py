@@ -10,6 +10,7 @@ from doxa.core.text import check_name, fold
 from doxa.ingest.csv_reader import read_csv
 from doxa.ingest.inputfile import InputFile, Place, Reading, Row, Rows
 from doxa.ingest.json_reader import read_json, read_json_lines
+from doxa.ingest.rdf_signs import is_rdf
 from doxa.ingest.rows import Ranks, claim_from_row
 from doxa.ingest.textfile import TextFile, as_text
 from doxa.ingest.written_dates import STILL_TRUE, end_after, iso_date
@@ -65,6 +66,10 @@ def _read(file: InputFile, reading: Reading) -> Rows:
     if not start:
         raise bad_input("It is empty. Check that it was saved in full.")
     suffix = file.path.suffix.lower()
+    if is_rdf(start, suffix, reading):
+        from doxa.ingest.rdf_reader import read_triples  # rdflib is slow to import
+
+        return read_triples(file, reading)
     wrapper = re.match(r'\{\s*"([^"]*)"\s*:\s*\[\s*\{', start)
     if wrapper and reading.field_of(wrapper[1]) == "":
         raise bad_input(f"Its rows seem to be inside {shown(wrapper[1])}. Save that array as a file of its own.")
