@@ -18,13 +18,23 @@ from doxa.ontology.syntax import Axiom, Parsed, read_rdf
 _SAME_AS, _LABEL = OWL.sameAs, RDFS.label
 _BUILT_IN = "urn:doxa:"
 
+_last: dict[object, Parsed] = {}
+
 
 def read_triples(file: TextFile, reading: Reading) -> Rows:
     """In the order of the file, but for the rows that give further names, which come last."""
     limits.at_most("Bytes of RDF", file.size, limits.IMPORT_RDF_BYTES, "Split it into several files.")
     if reading.columns:
         raise bad_input("It is RDF, which has no columns. Leave out --column.")
-    yield from _Reader(file, reading, read_rdf("It", "".join(file.chunks()), is_data=True)).rows()
+    yield from _Reader(file, reading, _parse(file)).rows()
+
+
+def _parse(file: TextFile) -> Parsed:
+    """A file is read once to check it and once to import it. Only one is kept, as two could fill the memory."""
+    if (key := (file.path, file.fingerprint, file.encoding)) not in _last:
+        _last.clear()
+        _last[key] = read_rdf("It", "".join(file.chunks()), is_data=True)
+    return _last[key]
 
 
 class _Reader:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rdflib import OWL, RDF, RDFS, BNode, Literal, Node, URIRef
 
 from doxa.core.classes import TYPE
-from doxa.core.errors import DoxaError
+from doxa.core.errors import DoxaError, shown
 from doxa.core.properties import Ontology, Property, Role
 from doxa.core.text import fold_predicate, nearest
 from doxa.ontology.axioms import Axioms
@@ -91,6 +91,7 @@ def findings(documents: Sequence[Document], document: Document) -> list[Finding]
     contradictions = [each for name in names for each in _contradictions(ontology, ontology[name])]
     contradictions += _empty_classes(ontology, axioms)
     warnings = [*_misspelt(axioms, parsed.prefixes), *_names(ontology, iris), *_imports(documents, axioms)]
+    warnings += (f"The @context gives no IRI for {shown(each)}, so it was skipped." for each in [*parsed.unread][:10])
     if not iris and not ontology.classes.by_name and not any(axiom[0] == SPACE for axiom in axioms.all):
         warnings.append("The document says nothing about any property or class.")
     return [

@@ -17,6 +17,8 @@ def read_ontology_file(path: Path) -> str:
         raise bad_input(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     limits.at_most(f"Bytes in {path}", len(data), 4 * limits.TURTLE_CHARS, "Split it into several documents.")
     try:
-        return decoded(data)
+        if not (text := decoded(data)).strip():  # applying it would wipe the document of its name
+            raise bad_input("It is empty. Check that it was saved in full.")
+        return text
     except DoxaError as error:
         raise error.within(str(path)) from None

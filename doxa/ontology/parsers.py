@@ -82,9 +82,10 @@ class Sink(Graph):
     def bind(self, prefix: str | None, namespace: object, override: bool = True, replace: bool = False) -> None:
         self.parsed.prefixes[prefix or ""] = str(namespace)
 
-    def release(self) -> None:
-        """The parser and the sink refer to each other, which would keep the text in memory."""
-        self.line, self._terms = lambda: 0, {}
+    def take(self) -> Parsed:
+        """Leaves the sink empty. It is part of cycles, which would keep all of this in memory."""
+        parsed, self.parsed, self.line, self._terms = self.parsed, Parsed(), lambda: 0, {}
+        return parsed
 
     def _term(self, term: Node) -> Node:
         if isinstance(term, Literal):
@@ -125,9 +126,11 @@ def read_turtle(text: str, sink: Sink) -> None:
     try:
         parser.loadBuf(text)
     except BadSyntax as error:
-        offset = vars(error)["_i"]
-        number = text.count("\n", 0, offset if offset >= 0 else len(text.rstrip())) + 1
-        raise Fault(vars(error)["_why"], max(number, line()) if offset >= 0 else number) from None
+        why, offset, end = vars(error)["_why"], vars(error)["_i"], len(text.rstrip())
+        if why == "expected directive or statement":
+            why = "no statement can start with " + shown(text[offset : offset + 40].partition("\n")[0])
+        at = min(max(offset, parser.startOfLine), end) if offset >= 0 else end
+        raise Fault(why, text.count("\n", 0, at) + 1) from None
     except (Fault, DoxaError):
         raise
     except Exception:  # noqa: BLE001 - rdflib raises all kinds, plain Exception among them
@@ -169,8 +172,6 @@ def _screen_xml(text: str, most_chars: int) -> None:
     def element(name: str, attributes: dict[str, str]) -> None:
         if name == "http://www.w3.org/2002/07/owl# Prefix":
             raise bad_input(f"It is OWL/XML. {CONVERT}")
-        if not size and str(RDF) not in namespaces:
-            raise bad_input(f"It is XML or HTML, but its first element does not declare RDF's namespace. {CONVERT}")
         count(" ", *attributes.values())
 
     parser.StartDoctypeDeclHandler = lambda name, address, *_: external(name, address)
@@ -181,6 +182,8 @@ def _screen_xml(text: str, most_chars: int) -> None:
         parser.Parse(text, True)
     except expat.ExpatError as error:
         raise Fault(expat.ErrorString(error.code), error.lineno) from None
+    if str(RDF) not in namespaces:
+        raise bad_input(f"It is XML or HTML that does not use RDF's namespace. {CONVERT}")
 
 
 class _JsonLd(jsonld.Parser):

@@ -36,10 +36,9 @@ def read_rdf(what: str, text: str, *, is_data: bool = False) -> Parsed:
         raise error if is_data else error.within(what) from None
     except Exception:  # noqa: BLE001 - rdflib raises all kinds, plain Exception among them
         raise bad_input(f"{what} is not valid {syntax}: {UNREADABLE}. Correct it and try again.") from None
-    finally:
-        sink.release()
+    parsed = sink.take()
     if not is_data:
-        iris = {term for axiom in sink.parsed.axioms for term in axiom if isinstance(term, URIRef)}
-        for iri in (*iris, *sink.parsed.prefixes.values()):
+        iris = {term for axiom in parsed.axioms for term in axiom if isinstance(term, URIRef)}
+        for iri in (*iris, *parsed.prefixes.values()):
             check_text("An IRI", str(iri), limits.IRI_CHARS)
-    return sink.parsed
+    return parsed
