@@ -94,3 +94,10 @@ def test_a_link_a_private_file_and_a_pipe_stay_what_they_are(export, tmp_path):
     with ThreadPoolExecutor() as pool:
         heard = pool.submit(pipe.read_bytes)
         assert export("pipe.csv").is_fifo() and heard.result() == real.read_bytes()
+
+
+def test_two_of_one_name_stay_apart(export, memory):
+    memory.record(*(said("Alex", "likes", "Jam", 2026, subjectKey=key) for key in "ab"))
+    with export("a.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["subject"] == "Alex"]
+    assert [row["subject_key"] for row in rows] == ["a", "b"] and rows[0]["subject_id"] != rows[1]["subject_id"]

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,12 +47,14 @@ def import_files(
     home: Path | None,
     **options: Any,
 ) -> None:
-    """Import claims from CSV, TSV, xlsx, JSON, JSON Lines or an MCP memory.jsonl. FILE may be - for standard input.
+    """Import claims from CSV, TSV, xlsx, JSON, JSON Lines, RDF or an MCP memory.jsonl. A FILE of - is standard input.
 
     Safe to run twice, and to run again after an interruption. The columns are subject, predicate, object or
     value, and optionally valid_from, valid_until, context, source, epistemic_type, confidence, quote, key,
-    negated, subject_type and object_type. The exit status is 1 if any row did not go in.
+    negated, subject_type, object_type, subject_key and object_key. RDF is Turtle, TriG, N-Triples, N-Quads,
+    RDF/XML or JSON-LD; its IRIs are the keys. The exit status is 1 if any row did not go in.
     """
+    from doxa.client.importer import vocabulary_of
     from doxa.core.text import check_space
 
     check_space(space)
@@ -59,6 +62,7 @@ def import_files(
     with ExitStack() as stack:
         opened = [_open(stack, name, encoding, reading) for name in files]
         connection = stack.enter_context(server(home))
+        reading = replace(reading, vocabulary=vocabulary_of(connection, space))
         for file in opened:
             reports.append(report := _import(connection, space, file, reading, dry_run))
             if not as_json:
@@ -118,7 +122,7 @@ def _open(stack: ExitStack, name: str, encoding: str | None, reading: "Reading")
                 file = open_file(stack.enter_context(spooled(stream)), encoding, _PIPE)
         else:
             file = open_file(Path(name), encoding)
-        next(read_rows(file, reading), None)
+        next(read_rows(replace(file, notices={}), reading), None)  # the ontology may yet change what is noticed
         return file
     except OSError as error:
         raise bad_input(f"{name}: It cannot be read: {error.strerror}.") from None
@@ -176,7 +180,7 @@ def _as_json(report: "Report") -> dict[str, object]:
         "added": report.added,
         "known": report.known,
         "refused": [
-            {"line": line, "item": item or None, "code": code, "message": message}
+            {"line": line or None, "item": item or None, "code": code, "message": message}
             for (line, item), code, message in report.refused
         ],
         "sample": report.sample,

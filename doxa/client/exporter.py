@@ -18,14 +18,15 @@ _CLAIMS = f"""query($space: String!, $revision: Int, $knownAt: Time, $when: When
   space(name: $space, revision: $revision, knownAt: $knownAt) {{
     claims(where: {{negated: $negated}}, when: $when, first: {_PAGE}, after: $after) {{
       pageInfo {{ hasNextPage endCursor }}
-      nodes {{ id subject {{ id name }} predicate object {{ id name }} value context validFrom validUntil negated status
-        strength recordedAt evidenceCount evidence(first: {_EVIDENCE}) {{ {_SAID} }} }} }} }} }}"""
+      nodes {{ id subject {{ id name keys }} predicate object {{ id name keys }} value context validFrom validUntil
+        negated status strength recordedAt evidenceCount evidence(first: {_EVIDENCE}) {{ {_SAID} }} }} }} }} }}"""
 _MORE = f"""query($space: String!, $revision: Int, $id: ID!, $skip: Int!) {{ space(name: $space, revision: $revision) {{
   claim(id: $id) {{ evidence(first: {_MORE_EVIDENCE}, skip: $skip) {{ {_SAID} }} }} }} }}"""
 _START = """query($space: String!, $revision: Int, $knownAt: Time) {
   space(name: $space, revision: $revision, knownAt: $knownAt) {
     name revision predicates { name iri } commits(first: 1) { recordedAt } } }"""
-_COLUMNS = "id subject predicate object value valid_from valid_until context negated status strength sources".split()
+_COLUMNS = """id subject predicate object value valid_from valid_until context negated status strength sources
+    subject_id object_id subject_key object_key""".split()
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 
 
@@ -59,9 +60,17 @@ def export(connection: Connection, format: str, when: dict[str, object] | None, 
             yield write(found["nodes"]) if found["nodes"] else ""
 
 
+def _ids(claim: Claim) -> dict[str, str | None]:
+    """What tells two entities of one name apart. Of several keys, the first."""
+    ends = {end: claim[end] or {"id": None, "keys": []} for end in ("subject", "object")}
+    return {f"{end}Id": own["id"] for end, own in ends.items()} | {
+        f"{end}Key": next(iter(own["keys"]), None) for end, own in ends.items()
+    }
+
+
 def _json_lines(claims: list[Claim]) -> str:
     flat = (
-        each | {"subject": each["subject"]["name"], "object": each["object"] and each["object"]["name"]}
+        each | {"subject": each["subject"]["name"], "object": each["object"] and each["object"]["name"]} | _ids(each)
         for each in claims
     )
     # Some readers take these two for line ends.
@@ -75,7 +84,9 @@ def _csv(claims: list[Claim]) -> str:
         ends = [each["subject"]["name"], each["predicate"], each["object"] and each["object"]["name"], each["value"]]
         rest = [each[name] for name in ("validFrom", "validUntil", "context", "negated", "status", "strength")]
         sources = "; ".join(dict.fromkeys(said["source"] for said in each["evidence"]))
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_cell, [each["id"], *ends, *rest, sources]))
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(
+            map(_cell, [each["id"], *ends, *rest, sources, *_ids(each).values()])
+        )
     return text.getvalue()
 
 

@@ -10,18 +10,21 @@ from typing import IO, Literal, NamedTuple
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input
 from doxa.ingest.rows import field_named, letters, unknown_column
+from doxa.ingest.vocabulary import Vocabulary
 
 Row = dict[str, object]
 
 
 class Place(NamedTuple):
-    """In a sheet, the line is the row's number."""
+    """In a sheet, the line is the row's number. In JSON-LD it is 0, and the item is the triple's number."""
 
     line: int
     item: int = 0
     """Counts from 1 in a JSON array and in an entity's observations, where a line can hold many rows."""
 
     def __str__(self) -> str:
+        if not self.line:
+            return f"triple {self.item}"
         return f"line {self.line}" + (f", item {self.item}" if self.item else "")
 
 
@@ -55,6 +58,7 @@ class Reading:
     decimal: Literal["point", "comma"] | None = None
     until_inclusive: bool = False
     untrusted: bool = False
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
     def field_of(self, column: str) -> str | None:
         """None if the column is ignored, and empty if it is unknown."""

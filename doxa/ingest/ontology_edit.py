@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 from doxa.core import limits
@@ -26,7 +27,7 @@ from doxa.ontology.encoding import encode_ontology
 from doxa.queries.claims import Search
 from doxa.queries.commits import Operation
 from doxa.queries.filters import ClaimFilter
-from doxa.queries.snapshot import Snapshot, StoredDocument, document_versions, ontology_documents, present_documents
+from doxa.queries.snapshot import StoredDocument, document_versions, ontology_documents, present_documents
 from doxa.queries.views import predicate_key
 
 
@@ -163,10 +164,7 @@ def _reclassed(write: Write, old: Ontology) -> Iterator[str]:
     """The properties with a claim of a class whose spellings the edit joins or parts. Most edits have none."""
     was, now, most = old.classes, write.ontology.classes, limits.VISITED_CLAIMS
     keys = {was.key(each) for each in was.spellings.keys() | now.spellings.keys() if was.key(each) != now.key(each)}
-    before, live = (
-        Snapshot(write.link, write.space, write.revision - 1, write.time, old),
-        frozenset(Status) - {Status.DEPRECATED},
-    )
+    before, live = replace(write.before, ontology=old), frozenset(Status) - {Status.DEPRECATED}
     for name, negated in product(old.class_valued if keys else (), (False, True)):
         values = Search(before, ClaimFilter(predicate=name, statuses=live, negated=negated), ANYTIME).values(most)
         if len(values) == most or not keys.isdisjoint(was.key(str(each)) for each in values):
