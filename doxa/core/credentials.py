@@ -1,0 +1,268 @@
+"""Credentials in text, and the text without them. Redaction cannot be undone, so a doubtful case is left alone."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from doxa.core.secret_values import can_be, is_code, is_odd, is_placeholder, kind_under
+from doxa.core.token_formats import tokens_in
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+_Span = tuple[int, int, str]
+_ROUNDS = 6
+_MOST = 4096
+"""The longest value that is read after a name."""
+
+# Too short for a token, and without the punctuation or the words that introduce a value.
+_HARMLESS = re.compile(r"(?:[A-Za-z0-9_.,'()-]{1,19}+(?: |\Z))*+")
+_TELLING = re.compile(r"p(?:ass|w|in\b)|key|token|secret|bearer|identified| -|senha|contrasena")
+_REDACTED = re.compile(r"\[REDACTED:[a-z_]{1,30}\]")
+
+# One pattern for each word: a search for a literal is many times faster than one for alternatives.
+_ENDINGS = "pass pw psk secret token key credential auth pin".split()
+_NAMED = [
+    re.compile(
+        rf"""{ending}[a-z0-9_]{{0,24}}+(?P<sign>\\?["'`*]{{0,2}}\]?(?:: ?str)?[ \t]{{0,20}}(?::=|=>|=(?!=)|:(?!:)|>)"""
+        rf"""(?:\*\* )?[ \t]{{0,20}}|["'], ?(?=["'])| (?=[^ ]{{4}}))"""
+        if ending in ("pass", "secret", "token", "key")
+        else rf"""{ending}[a-z0-9_]{{0,24}}+(?P<sign>["']?[ \t]{{0,20}}[=:][ \t]{{0,20}})"""
+    )
+    for ending in _ENDINGS
+]
+_NAME_BACKWARDS = re.compile(r"[A-Za-z0-9_.-]*(?: (?i:ipa|ssecca|terces|etavirp)\b)?")
+_VALUE = re.compile(
+    rf"""(?:[bru]?\\?(?P<quote>["'`])|(?P<curly>[\u201c\u2018]))(?P<quoted>[^\n\u201c\u2018]{{0,{_MOST}}}?)"""
+    rf"""(?(quote)\\?(?P=quote)|[\u201d\u2019])|\*\*(?P<bold>[^\s*]{{4,100}})\*\*"""
+    rf"""|(?P<bare>(?:[^\s"'`;,&<\u3002\uff0c]|&(?!\w{{1,30}}=)){{1,{_MOST}}}+)"""
+)
+_LINE_END = re.compile(r"[ \t]{0,80}(?:#|\r?\n|\Z)")
+_LINK = (
+    r"(?:(?: (?:for|to|of|on|at|de|del|du|do|da|f\u00fcr)(?: [^\s,;]{1,40}+){1,5}?)?"
+    r"(?:(?: (?:is|was|es|est|ist|lautet|\u00e9|has been|will be)|['\u2019]s)"
+    r"(?: (?:now|still|just|currently|actually|(?:set|changed|reset) to))?:?|:)|(?P<to> (?:to|as))|(?P<none>)) "
+)
+_TOLD = [
+    (kind, re.compile(word + _LINK))
+    for kind, word in (
+        ("password", "pass(?:word|phrase|code|wort|e(?<=mot de passe))"),
+        ("password", r"pw(?<!\wpw)"),
+        ("password", r"pin(?<!\wpin)(?: code| number)?"),
+        ("password", "contrase[n\u00f1]a"),
+        ("password", "senha"),
+        ("password", "\u043f\u0430\u0440\u043e\u043b\u044c"),
+        ("api_key", "key(?:(?<=api.key)|(?<=apikey)|(?<=access.key)|(?<=secret.key)|(?<=license.key))"),
+        ("token", "token"),
+        ("secret", "secret"),
+    )
+]
+_TOLD_IN_HAN = re.compile(
+    r"(?:\u5bc6[\u7801\u78bc]|\u30d1\u30b9\u30ef\u30fc\u30c9) ?[\u662f\u4e3a\u306f:\uff1a] ?([!-~]{4,100})"
+)
+_OWNED = re.compile(r"\b(?:my|our|his|her|their|wi-?fi|admin|root|guest)(?: [\w'-]+){0,2} \Z")
+_CARD = re.compile(r"\b(?:my|our|his|her|their|card|atm|sim|phone|door|bank)(?: [\w'-]+){0,2} \Z")
+_SENTENCE_END = re.compile(r"[.!,]?(?:\s|\Z)(?<![\w] )")
+_DESCRIPTION = re.compile(
+    r"[a-z-]+(?:ed|ing|ble|ful|less|ous|ive|ly|ure|ent|ant|ic|al|er|est|ory|ary|en)|\w+-\w+"
+    r"|long|short|easy|hard|safe|simple|complex|fine|good|okay|great|gone|lost|there|same|private|unique|random"
+    r"|down|awful|dumb|stupid|known|what|that|mine|ready|valid|\w+(?:thing|where)|crap|garbage|trash|solid|tricky"
+)
+# Each is a cue in lower case, a kind, and a pattern whose last group is the secret.
+_PLACED = [
+    (cue, kind, re.compile(pattern))
+    for cue, kind, pattern in (
+        ("://", "password", r"://[^\s:/?#\"'<>\[]{0,100}+:((?!\d+[/?#])[^\s/\"'<>]{3,200})@(?=[\w\[$<{])"),
+        ("bearer ", "token", r"(?i)bearer ([\w.~+/-]{12,}+=*)"),
+        ("authorization", "header", r"(?i)authorization\W{1,6}(?:basic|bearer|token|bot|apikey) ([\w.~+/-]{8,}+=*)"),
+        ("curl ", "password", r" (?:-u|--user)[ =]?[\"']?[\w.@-]{1,80}:((?!\d+\s)[^\s\"']{4,200})"),
+        ("mysql", "password", r"mysql\w{0,8}(?: [^\s]{1,80}+){0,8}? -p[\"']?([^\s\"']{4,200})"),
+        ("sshpass", "password", r"sshpass -p ?[\"']?([^\s\"']{4,200})"),
+        (" login ", "password", r"(?:docker|podman|az) login(?: \S{1,80}+){0,8}? -p [\"']?([^\s\"']{4,200})"),
+        ("redis-cli", "password", r"redis-cli(?: \S{1,80}+){0,8}? -a [\"']?([^\s\"']{4,200})"),
+        ("identified by", "password", r"(?i)identified by ['\"]([^'\"\n]{4,200})['\"]"),
+        (" password '", "password", r"(?:WITH|with|ENCRYPTED|LOGIN) (?:PASSWORD|password) '([^'\n]{4,200})'"),
+        ("sig=", "token", r"[?&]sig=([\w%+/=]{40,})"),
+    )
+]
+
+
+def secrets_in(text: str, name: str | None = None) -> list[Secret]:
+    """Sorted spans that do not overlap. `name` is the predicate or key that the text is the value of."""
+    kind = kind_under(name) if name else None
+    if not kind and len(text) < 200 and _HARMLESS.fullmatch(text) and not _TELLING.search(text.lower()):
+        return []
+    secrets = _found(text, kind)
+    # Taking a secret out changes what stands beside it, which may then read as one.
+    for _ in range(_ROUNDS):
+        if not secrets or not (more := _found(redacted(text, secrets), kind)):
+            return secrets
+        secrets = sorted([*secrets, *_moved_back(more, secrets)])
+    return [Secret(0, len(text), "secret")]
+
+
+def redacted(text: str, secrets: Sequence[Secret]) -> str:
+    """With the secrets that `secrets_in` gave, the result has none."""
+    parts, done = [], 0
+    for secret in secrets:
+        parts += [text[done : secret.start], _placeholder(secret)]
+        done = secret.end
+    return "".join([*parts, text[done:]])
+
+
+def moved(offset: int, secrets: Sequence[Secret], end: bool) -> int:
+    """The offset in the redacted text. One inside a secret goes to the placeholder's start, or if `end`, its end."""
+    shift = 0
+    for secret in secrets:
+        if offset <= secret.start:
+            break
+        if offset < secret.end:
+            return secret.start + shift + (len(_placeholder(secret)) if end else 0)
+        shift += _growth(secret)
+    return offset + shift
+
+
+def _placeholder(secret: Secret) -> str:
+    return f"[REDACTED:{secret.kind}]"
+
+
+def _growth(secret: Secret) -> int:
+    return len(_placeholder(secret)) - (secret.end - secret.start)
+
+
+def _moved_back(more: Sequence[Secret], secrets: Sequence[Secret]) -> Iterator[Secret]:
+    shifts = [0, *accumulate(map(_growth, secrets))]
+    ends = [secret.end + shift for secret, shift in zip(secrets, shifts[1:], strict=True)]
+    for start, end, kind in more:
+        shift = shifts[bisect_right(ends, start)]
+        yield Secret(start - shift, end - shift, kind)
+
+
+def _found(text: str, kind: str | None) -> list[Secret]:
+    if "[REDACTED:" in text:
+        text = _REDACTED.sub(lambda found: "\0" * len(found[0]), text)
+    lower = text.replace("\u0130", "i").lower()  # the one letter whose lower case is longer
+    spans = chain(tokens_in(text), _placed(text, lower), _assigned(text, lower), _told(text, lower))
+    secrets = _joined(span for span in spans if "\0" not in text[span[0] : span[1]])
+    if kind and "\0" not in text and can_be(kind, value := text.strip()):
+        start = text.index(value)
+        return _joined([*secrets, (start, start + len(value), kind)])
+    return secrets
+
+
+def _joined(spans: Iterable[_Span]) -> list[Secret]:
+    """Of those that start together, the one that was found first gives the kind."""
+    secrets: list[Secret] = []
+    for start, end, kind in sorted(spans, key=lambda span: span[0]):
+        if secrets and start < secrets[-1].end:
+            secrets[-1] = secrets[-1]._replace(end=max(end, secrets[-1].end))
+        else:
+            secrets.append(Secret(start, end, kind))
+    return secrets
+
+
+def _placed(text: str, lower: str) -> Iterator[_Span]:
+    """In URLs, headers and the arguments of well-known commands."""
+    for cue, kind, pattern in _PLACED:
+        for found in pattern.finditer(text) if cue in lower else ():
+            value = found[1].rstrip(".") if kind != "password" else found[1]
+            span = found.start(1), found.start(1) + len(value)
+            if kind == "header":
+                if not is_placeholder(value) and not is_code(value) and not value[1:].islower():
+                    yield *span, "token"
+            elif can_be(kind, value):
+                yield *span, kind
+    for found in _TOLD_IN_HAN.finditer(text) if not text.isascii() else ():
+        if is_odd(found[1]) and can_be("password", found[1]):
+            yield *found.span(1), "password"
+
+
+def _value_at(text: str, at: int) -> tuple[str, int, bool]:
+    """The value that starts here, where it starts without its quotes, and whether it has any."""
+    if not (found := _VALUE.match(text, at)):
+        return "", at, False
+    if group := "quoted" if found["quoted"] is not None else "bold" if found["bold"] else None:
+        return found[group], found.start(group), True
+    value = found["bare"].rstrip(".:")
+    for opening, closing in ("()", "{}", "[]"):
+        if opening not in value:
+            value = value.rstrip(closing)
+    return value, at, False
+
+
+def _assigned(text: str, lower: str) -> Iterator[_Span]:
+    """After a name, as in an environment, JSON, YAML, XML, code, a query string or a flag."""
+    for pattern in _NAMED:
+        read = 0
+        for found in pattern.finditer(lower):
+            sign, name_end = found["sign"], found.start("sign")
+            before = text[max(0, name_end - 60) : name_end]
+            name = (_NAME_BACKWARDS.match(before[::-1]) or [""])[0][::-1]
+            flag = name.startswith("--")
+            if name_end < read or (sign == " " and not flag and not (name.isupper() and "_" in name)):
+                continue
+            if not (kind := kind_under(name)):
+                continue
+            value, start, quoted = _value_at(text, found.end())
+            if len(value) > 200:
+                read = start + len(value)  # or "key=key=key=..." would be read to its end from each name
+            if not can_be(kind, value) or (not quoted and is_code(value)):
+                continue
+            lead, end = before.removesuffix(name), start + len(value)
+            if sign == ">":
+                sure = lead.endswith("<") and text.startswith("</", end)
+            elif "," in sign or (sign == " " and not flag):
+                sure = is_odd(value)
+            elif quoted:
+                sure = value == value.strip() and not value.startswith((")", ",", "+"))
+            elif kind != "password" or is_odd(value):
+                sure = True
+            elif sign == "=":
+                sure = (flag or name.isupper() or lead.endswith((";", "?", "&"))) and not value.isupper()
+            elif flag:
+                sure = not value.isupper() and bool(_LINE_END.match(text, end) or text.startswith(" -", end))
+            else:
+                alone = lead.rstrip(" \t-")[-1:] in ("", "\n") and _LINE_END.match(text, end)
+                sure = bool(alone) and ":" in sign and not _DESCRIPTION.fullmatch(value.lower())
+            if sure:
+                yield start, end, kind
+
+
+def _told(text: str, lower: str) -> Iterator[_Span]:
+    """In a sentence, such as "the password for the router is ..."."""
+    for kind, pattern in _TOLD:
+        read = 0
+        for found in pattern.finditer(lower):
+            if found.start() < read:
+                continue
+            value, start, quoted = _value_at(text, found.end())
+            if not quoted:
+                value = value.rstrip("?")
+            end = start + len(value)
+            if len(value) > 200:
+                read = end
+            if not can_be(kind, value) or (not quoted and is_code(value)):
+                continue
+            before = lower[max(0, found.start() - 50) : found.start()]
+            if found[0].startswith("pin"):
+                sure = value.isdigit() and len(value) <= 8 and found["none"] is None and bool(_CARD.search(before))
+            elif found["none"] is not None:
+                direct = len(found[0].split()) == 1
+                sure = (
+                    direct and is_odd(value) and not value.isdigit() and len(value) >= (6 if kind == "password" else 20)
+                )
+            elif is_odd(value) or kind != "password":
+                sure = len(value) >= (4 if kind == "password" else 12)
+            elif quoted:
+                sure = not found[0].rstrip().endswith(":") and not _DESCRIPTION.fullmatch(value)
+            else:
+                sure = bool(not found["to"] and _OWNED.search(before) and _SENTENCE_END.match(text, end))
+                sure &= value.isalpha() and len(value) >= 6 and not _DESCRIPTION.fullmatch(value.lower())
+            if sure:
+                yield start, end, kind
