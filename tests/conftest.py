@@ -54,7 +54,7 @@ def pytest_configure_node(node):
 
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that the workers finish together."""
-    slow = ("managed", "belief_machine", "state_machine", "recall", "operator")
+    slow = ("managed", "service", "belief_machine", "state_machine", "recall", "operator")
     items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)
 
 

@@ -7,6 +7,7 @@ from functools import cache
 
 import pytest
 
+from doxa.core.access import OWNER, Caller, Scope
 from doxa.models.runner import ModelNames, Runner
 from doxa.recall.engine import Engine
 from doxa.resolvers import api
@@ -34,6 +35,18 @@ def refused(code, saying=None):
     with pytest.raises(Refused, match=saying) as caught:
         yield caught
     assert caught.value.code == code
+
+
+class Found(tuple):
+    """Compares as a fault and a revision, and shows the message too."""
+
+    def __new__(cls, problem):
+        found = super().__new__(cls, (problem["fault"], problem["revision"]))
+        found.message = problem["message"]
+        return found
+
+    def __repr__(self):
+        return f"{tuple(self)}: {self.message}"
 
 
 class Word(str):
@@ -80,10 +93,12 @@ def without_models(database):
 
 
 class Memory:
-    def __init__(self, database, space=None, send=None, engine=None):
+    def __init__(self, database, space=None, send=None, engine=None, caller=OWNER):
         self.engine = engine or (database and without_models(database))
         self.database, self.space = database, space or uuid.uuid4().hex
-        self.send = send or (lambda query, variables: api.execute(self.engine, api.GraphQLRequest(query, variables)))
+        self.send = send or (
+            lambda query, variables: api.execute(self.engine, api.GraphQLRequest(query, variables), caller)
+        )
 
     def run(self, query, **variables):
         answer = self.send(query, variables)
@@ -152,6 +167,28 @@ class Memory:
     @property
     def revision(self):
         return self.read("revision", "")
+
+    def acting_as(self, name, scope, **more):
+        """The same space, through a key that is for no other."""
+        caller = Caller(name, Scope[scope], frozenset({self.space}), **more)
+        return Memory(self.database, self.space, engine=self.engine, caller=caller)
+
+    def tamper(self, statement, **parameters):
+        """Writes behind Doxa's back."""
+        with self.database.session() as session:
+            return session.run("CYPHER 25 " + statement, space=self.space, **parameters).values()
+
+    def stored(self):
+        """Every property of every node and edge of the space, found without Doxa's help."""
+        rows = self.tamper("""MATCH (n) WHERE n.space = $space OR (n:Space AND n.name = $space)
+            RETURN labels(n), properties(n), [(n)-[e]->() | [type(e), properties(e)]]""")
+        return "\n".join(sorted(map(str, rows)))
+
+    def verify(self, **arguments):
+        """The problems that it finds, each as its fault and revision."""
+        given = literal({"space": self.space, **arguments})[1:-1]
+        found = self.run(f"{{ verify({given}) {{ problems {{ fault revision message }} }} }}")["problems"]
+        return [Found(each) for each in found]
 
     def cypher(self, statement, **parameters):
         query = "query($s: String!, $p: JSON) { cypher(statement: $s, parameters: $p) { rows } }"

@@ -37,13 +37,13 @@ def eventually(condition, seconds=180):
 
 
 class Served:
-    def __init__(self, home, env, *flags):
+    def __init__(self, home, env, *flags, stderr=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = env | {"DOXA_HOME": str(home)}
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
         command = [sys.executable, "-m", "doxa", "serve", "--port", str(self.port), *flags]
-        self.process = subprocess.Popen(command, env=os.environ | self.env)
+        self.process = subprocess.Popen(command, env=os.environ | self.env, stderr=stderr)
 
     def __enter__(self):
         try:

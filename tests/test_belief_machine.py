@@ -350,6 +350,7 @@ class Machine(Sized):
         self.patch.undo()
         for revision, answer in list(getattr(self, "answers", {}).items())[::3]:
             assert everything(self.memory, SELECT, revision) == answer
+        assert not hasattr(self, "memory") or not self.memory.verify()
 
 
 def test_belief_agrees_with_the_model_after_any_sequence_of_mutations(database, monkeypatch):

@@ -76,4 +76,4 @@ def test_serve_refuses_other_addresses_and_a_port_in_use(served, tmp_path):
     done = doxa("serve", "--host", "0.0.0.0", env=env)
     assert done.returncode == 1 and "not a loopback address" in done.stderr
     done = doxa("serve", "--port", served.port, env=env)
-    assert done.returncode == 1 and "Give another --port" in done.stderr and not (tmp_path / "neo4j").exists()
+    assert done.returncode == 1 and "Give another --host or --port" in done.stderr and not (tmp_path / "neo4j").exists()

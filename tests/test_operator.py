@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from doxa.operations.contents import PARTS
 from doxa.store.cypher import CypherFiles
 from tests.memory import refused, said
 
@@ -116,11 +117,14 @@ def test_the_inspection_queries(memory):
 
 
 def own_statements():
-    for package in ("doxa.queries", "doxa.ingest", "doxa.recall", "doxa.store"):
+    for package in ("doxa.queries", "doxa.ingest", "doxa.recall", "doxa.store", "doxa.operations"):
         files = CypherFiles(package)
         names = sorted(file.name.removesuffix(".cypher") for file in files.folder.iterdir())
         for name in (name for name in names if not name.startswith("_")):
             variants = [{}]
+            if "all_{way}" in files.folder.joinpath(f"{name}.cypher").read_text():
+                yield from (pytest.param(part.statement(name), id=f"{name} {part.label}") for part in PARTS)
+                continue
             for part in re.findall(r"include \w+_\{(\w+)\}", files.folder.joinpath(f"{name}.cypher").read_text()):
                 options = [each.removeprefix(f"_{part}_") for each in names if each.startswith(f"_{part}_")]
                 variants = [variant | {part: option} for variant in variants for option in options]
@@ -143,7 +147,7 @@ def test_no_statement_of_doxa_scans_the_graph(database, statement):
     scans = [each for each in operators(plan) if "Scan" in each[0]]
     if re.search(r"elementId\(\w+\) =", statement):  # it takes no hint, and a near-empty store is scanned instead
         scans = [each for each in scans if "All" not in each[0]]
-    assert not scans or ":Doxa" in statement
+    assert not scans or ":Doxa" in statement or statement == CypherFiles("doxa.operations").load("strays")
 
 
 @pytest.mark.parametrize(

@@ -275,6 +275,7 @@ class Machine(Sized):
         self.patch.undo()
         for revision, answer in getattr(self, "answers", {}).items():
             assert everything(self.memory, SELECT, revision) == answer
+        assert not hasattr(self, "memory") or not self.memory.verify()
 
 
 def test_every_mutation_agrees_with_the_model_and_old_answers_never_change(database, monkeypatch):

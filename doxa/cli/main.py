@@ -2,24 +2,30 @@
 
 import io
 import json
-import logging
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from doxa import __version__
+from doxa.cli.backup import backup, compact, restore
 from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.cypher import cypher
+from doxa.cli.doctor import doctor
 from doxa.cli.entity import entity
+from doxa.cli.erase import erase, rescreen
 from doxa.cli.explain import explain
 from doxa.cli.exporting import export
 from doxa.cli.importing import import_files
+from doxa.cli.keys import key
 from doxa.cli.ontology import ontology
 from doxa.cli.output import print_error, print_json
 from doxa.cli.recall import recall
 from doxa.cli.review import review
+from doxa.cli.spaces import space
 from doxa.cli.trust import trust
+from doxa.cli.verify import verify
 from doxa.core.errors import DoxaError, bad_input, shown
 
 
@@ -37,9 +43,12 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[cypher, entity, explain, export, import_files, ontology, recall, review, trust],
+    commands=[
+        backup, compact, cypher, doctor, entity, erase, explain, export, import_files, key, ontology, recall, rescreen,
+        restore, review, space, trust, verify,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
-)
+)  # fmt: skip
 @click.version_option(__version__, prog_name="doxa")
 def doxa() -> None:
     """A memory for AI agents that knows whether something is still true, and why."""
@@ -47,7 +56,7 @@ def doxa() -> None:
 
 @doxa.command()
 @home_option
-@click.option("--host", default="127.0.0.1", show_default=True, help="A loopback address.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs API keys.")
 @click.option("--port", default=7411, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one.")
 @click.option("--demo", is_flag=True, help='Load fictional sample data into the space "demo".')
 @click.option(
@@ -56,15 +65,17 @@ def doxa() -> None:
     metavar="DIR",
     help="Load the ontology files in this folder. Default: `ontologies` in the home.",
 )
+@click.option("--log", type=click.Choice(["text", "json"]), help="Default: text on a terminal, else JSON.")
+@click.option("--log-requests", is_flag=True, help="Log every request, not only those that were denied or failed.")
 @click.option("--on-demand", is_flag=True, hidden=True)
-def serve(home: Path | None, host: str, port: int, demo: bool, ontologies: Path | None, on_demand: bool) -> None:
+def serve(home: Path | None, log: str | None, log_requests: bool, **options: Any) -> None:
     """Serve GraphQL, on a Neo4j of Doxa's own unless DOXA_NEO4J_URI names one."""
+    from doxa.server.logs import start_logging
     from doxa.server.serve import Options, serve
     from doxa.store.settings import home_folder
 
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("doxa").setLevel(logging.INFO)
-    serve(Options(home_folder(home), host, port, demo, on_demand, ontologies))
+    start_logging(log == "json" if log else not sys.stderr.isatty(), log_requests)
+    serve(Options(home_folder(home), **options))
 
 
 @doxa.command()

@@ -3,20 +3,28 @@
 import http.client
 import json
 import select
-from typing import Any, Self
+import time
+from collections.abc import Iterator
+from typing import IO, Any, Self
 from urllib.parse import urlsplit
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 
 _FAILURES = (OSError, http.client.HTTPException)
+_RETRIES = 5
+"""A request that was over its key's rate limit did nothing, so it is sent again when the server says."""
 _SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
 
 
 class Connection:
     """Asking and hearing the answer are separate steps, so that a caller can work while the server does."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, key: str = "") -> None:
+        if not (key.isascii() and key.isprintable()):
+            raise bad_input("DOXA_API_KEY holds characters that no key has. Copy it again.")
+        self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+        self._last: tuple[str, str, bytes | None] | None = None
         self.url = url.rstrip("/").removesuffix("/graphql")
         try:
             parts = urlsplit(self.url)
@@ -30,6 +38,11 @@ class Connection:
 
     def __exit__(self, *_: object) -> None:
         self._http.close()
+
+    def wait_longer(self) -> None:
+        """For work on a whole space, which has no time limit."""
+        self._http.close()
+        self._http.timeout = None
 
     def ask(self, query: str, /, **variables: Any) -> Any:
         self.send(query, variables)
@@ -51,6 +64,31 @@ class Connection:
             raise errors_of(answer)[0]
         return next(iter(answer["data"].values()))
 
+    def get(self, path: str) -> Any:
+        self._request("GET", path)
+        return self.result()
+
+    def download(self, path: str) -> Iterator[bytes]:
+        self._request("GET", path)
+        try:
+            if (response := self._http.getresponse()).status != 200:
+                raise errors_of(self._read(response, "errors"))[0]
+            while chunk := response.read(1 << 20):
+                yield chunk
+        except _FAILURES as error:
+            raise self._lost(error) from None
+
+    def upload(self, path: str, file: IO[bytes], size: int) -> Any:
+        headers = self._headers | {"Content-Type": "application/gzip", "Content-Length": str(size)}
+        try:
+            self._http.request("POST", self._path + path, file, headers)
+        except (BrokenPipeError, ConnectionResetError):
+            pass  # it was refused before it had all been sent, and the answer says why
+        except _FAILURES as error:
+            raise self._lost(error) from None
+        self._last = None
+        return self.result()
+
     def starting(self) -> bool:
         try:
             self._request("GET", "/healthz")
@@ -61,22 +99,35 @@ class Connection:
     def _request(self, method: str, path: str, body: bytes | None = None) -> None:
         if self._http.sock and select.select([self._http.sock], [], [], 0)[0]:
             self._http.close()  # the server has dropped it while it lay idle
+        self._last = method, path, body
         try:
-            self._http.request(method, self._path + path, body, {"Content-Type": "application/json"})
+            self._http.request(method, self._path + path, body, self._headers)
         except (*_FAILURES, UnicodeError) as error:
             raise self._lost(error) from None
 
     def _response(self, *keys: str) -> dict[str, Any]:
         try:
             response = self._http.getresponse()
-            answer = json.loads(response.read())
+            for _ in range(_RETRIES):
+                wait = response.getheader("Retry-After", "")
+                if response.status != 429 or not wait.isdecimal() or not self._last:
+                    break
+                response.read()
+                time.sleep(min(int(wait), 60))
+                self._request(*self._last)
+                response = self._http.getresponse()
+            return self._read(response, *keys)
         except _FAILURES as error:
             raise self._lost(error) from None
-        except ValueError:
-            answer = None
         except KeyboardInterrupt:
             self._http.close()  # else the next question would get this one's answer
             raise
+
+    def _read(self, response: http.client.HTTPResponse, *keys: str) -> dict[str, Any]:
+        try:
+            answer = json.loads(response.read())
+        except ValueError:
+            answer = None
         if not isinstance(answer, dict) or not answer.keys() & keys:
             raise unavailable(f"What answers at {self.url} is not Doxa (HTTP {response.status}). Check DOXA_URL.")
         return answer

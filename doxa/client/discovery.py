@@ -9,7 +9,7 @@ from pathlib import Path
 
 from doxa.client.connection import Connection
 from doxa.core.errors import Code, DoxaError, unavailable
-from doxa.store.ownership import Ownership
+from doxa.store.ownership import Owner, Ownership
 from doxa.store.settings import cache_folder, outside_neo4j, setting
 
 _PATIENCE_SECONDS = 900
@@ -18,15 +18,18 @@ _PATIENCE_SECONDS = 900
 @contextmanager
 def connect(home: Path, tell: Callable[[str], None]) -> Iterator[Connection]:
     """DOXA_URL, else the owner of the home. A server started here stops when the last command using it ends."""
+    key = setting("DOXA_API_KEY")
     if url := setting("DOXA_URL"):
-        with Connection(url) as connection:
+        with Connection(url, key) as connection:
             yield connection
         return
     ownership = Ownership(home)
     started: list[subprocess.Popen[bytes]] = []
     try:
-        with ownership.lease(), Connection(_await_server(ownership, home, started, tell)) as connection:
-            yield connection
+        with ownership.lease():
+            owner = _await_server(ownership, home, started, tell)
+            with Connection(owner.url, key or owner.secret) as connection:
+                yield connection
     except KeyboardInterrupt:
         started.clear()  # it stops by itself, and nobody wants to wait for that
         raise
@@ -37,14 +40,14 @@ def connect(home: Path, tell: Callable[[str], None]) -> Iterator[Connection]:
 
 def _await_server(
     ownership: Ownership, home: Path, started: list[subprocess.Popen[bytes]], tell: Callable[[str], None]
-) -> str:
+) -> Owner:
     log = ownership.folder / "server.log"
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         if owner := ownership.owner():
             with Connection(owner.url) as connection:
                 if not connection.starting():
-                    return owner.url
+                    return owner
         elif not ownership.owned() and not (started and started[0].poll() is None):
             if started:
                 raise _why_it_failed(log)

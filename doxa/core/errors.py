@@ -9,6 +9,7 @@ class Code(StrEnum):
     CONFLICT = "CONFLICT"
     LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
     RULES_NOT_MET = "RULES_NOT_MET"
+    UNAUTHENTICATED = "UNAUTHENTICATED"
     FORBIDDEN = "FORBIDDEN"
     UNAVAILABLE = "UNAVAILABLE"
     INTERNAL = "INTERNAL"
@@ -48,6 +49,10 @@ def not_found(message: str) -> DoxaError:
 
 def conflict(message: str) -> DoxaError:
     return DoxaError(Code.CONFLICT, message)
+
+
+def forbidden(message: str) -> DoxaError:
+    return DoxaError(Code.FORBIDDEN, message)
 
 
 def limit_exceeded(message: str) -> DoxaError:

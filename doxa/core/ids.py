@@ -9,12 +9,15 @@ _ID = re.compile(f"([a-z]{{3}})_[{_DIGITS}]{{18}}")
 
 
 class Kind(StrEnum):
+    AUDIT = "aud"
     CLAIM = "clm"
     COMMENT = "cmt"
     DISMISSAL = "dis"
     ENTITY = "ent"
     FEEDBACK = "fbk"
+    FLAG = "flg"
     IMPORT = "imp"
+    KEY = "key"
     LINK = "lnk"
     OBSERVATION = "obs"
     ONTOLOGY = "ont"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from doxa.core.plan import Plan
 from doxa.core.properties import Ontology, Role
-from doxa.core.rivalry import Rivalry, Triple
 from doxa.core.statements import Entry, Hold, Mark
 from doxa.core.status import Status
 from doxa.core.time import FOREVER, Period
@@ -80,7 +79,7 @@ def _against(space: Workspace, plan: Plan, claim: Held, by_entity: dict[str, lis
                 lengthens = not mark.ending and mark.start <= period.end and end >= period.start
                 lengthens &= mark.start < period.start or end > period.end
                 hits = cuts or (lengthens and fixed)
-            elif _rivals(space.rivalry, own, triple):
+            elif space.rivalry.between(own, triple):
                 yields = mark.end is None and mark.start < period.start and not claim.digest.marks[0].assumed
                 hits = not mark.ending and not yields and period.shared(Period(mark.start, end)) is not None
             else:
@@ -89,11 +88,6 @@ def _against(space: Workspace, plan: Plan, claim: Held, by_entity: dict[str, lis
             if hits and not mark.hold:
                 found = True
                 yield mark
-
-
-def _rivals(rivalry: Rivalry, one: Triple, other: Triple) -> bool:
-    seats = rivalry[other].seats
-    return any(seats.get(contest, seat) != seat for contest, seat in rivalry[one].seats.items())
 
 
 def _upstream(ontology: Ontology, property: str) -> set[str]:

@@ -30,7 +30,9 @@ class Corroboration(NamedTuple):
 
 def can_vouch(trust: Trust, hold: str | None) -> bool:
     """Weak sources do not get each other past a canonical claim."""
-    return hold != Hold.PROTECTED and not trust.untrusted and (hold != Hold.WEAKER or trust.level >= DEFAULT_TRUST)
+    if hold in (Hold.PROTECTED, Hold.HOSTILE):
+        return False
+    return not trust.untrusted and (hold != Hold.WEAKER or trust.level >= DEFAULT_TRUST)
 
 
 def corroborated(space: Workspace, plan: Plan) -> Reading[dict[str, Corroboration] | None]:

@@ -87,6 +87,10 @@ class Rivalry:
             standing = self._standings[triple] = self._standing(triple)
         return standing
 
+    def between(self, one: Triple, other: Triple) -> bool:
+        seats = self[other].seats
+        return any(seats.get(contest, seat) != seat for contest, seat in self[one].seats.items())
+
     def filings(self, property: str) -> int:
         """The most lines that a claim of this property is filed under."""
         return _filings(self.ontology, property, self.denials)

@@ -39,6 +39,7 @@ class Hold(StrEnum):
     UNTRUSTED = "UNTRUSTED"
     WEAKER = "WEAKER"
     PROTECTED = "PROTECTED"
+    HOSTILE = "HOSTILE"
 
 
 class Statement(NamedTuple):

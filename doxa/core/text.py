@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -87,6 +87,17 @@ def value_key(value: Value) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return f"#{value}"
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Of JSON: its keys, strings and numbers."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in (*value, *value.values()) if isinstance(value, dict) else value:
+            yield from texts_in(each)
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        yield str(value)
 
 
 def digest(*parts: object) -> str:

@@ -5,12 +5,15 @@ from typing import NamedTuple
 from doxa.core.classes import TYPE
 from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
+from doxa.core.screening import Flag
 from doxa.core.statements import Entry, EpistemicType, Hold, Statement
 from doxa.core.text import digest
 from doxa.core.time import Instant
 from doxa.ingest.conformity import Conformity
+from doxa.ingest.flagging import add_flag, warn_of_credentials
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.records import Key, fingerprint
+from doxa.ingest.screen import hostile
 from doxa.ingest.terms import Lookup
 from doxa.ingest.write import Write
 
@@ -61,6 +64,9 @@ class Setting(NamedTuple):
     source: str | None = None
     """The id of the source, where an observation that is already stored settles it."""
     withdrawn: bool = False
+    stored_source: str | None = None
+    """The name of that source."""
+    hostile: bool = False
 
 
 class Admission:
@@ -68,6 +74,7 @@ class Admission:
         self._write = write
         self._candidates: list[tuple[Statement, Key | None]] = []
         self._keyed: dict[str, tuple[str, str]] = {}
+        self._flags: dict[str, frozenset[Flag]] = {}
         self._conformity = Conformity(write)
         self.typings = 0
         """How many statements it has proposed for a subjectType or objectType."""
@@ -85,6 +92,7 @@ class Admission:
             if stored:
                 write.holders[statement] = stored[0]
             return str(statement)
+        write.require_voice(draft.source)
         write.entities.identify(claim.subject, claim.subject_key)
         if claim.object:
             write.entities.identify(claim.object, claim.object_key)
@@ -96,8 +104,12 @@ class Admission:
         write, terms, claim = self._write, self._write.terms, draft.claim
         if setting.withdrawn:
             raise conflict(f"The observation {setting.observation} has been withdrawn. Record it under a new key.")
+        if setting.stored_source and not claim.source:
+            write.require_voice(setting.stored_source)
         self._conformity.warn_if_unknown(terms.predicate(claim.predicate))
         source = (None if claim.source else setting.source) or terms.source(draft.source)
+        flags = claim.flags(draft.source)
+        warn_of_credentials(write, claim.screen)
         subject = write.entities.resolve(claim.subject, claim.subject_key)
         object = write.entities.resolve(claim.object, claim.object_key) if claim.object else None
         statement = Statement(
@@ -118,13 +130,15 @@ class Admission:
             span=setting.span,
             key=claim.key,
             negated=claim.negated,
-            hold=hold_for(write, source, claim.epistemic_type),
+            hold=hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags)),
             origins=(subject.merged_origin, object.merged_origin if object else None),
         )
         self.propose_statement(statement, draft.key)
+        if flags:
+            self._flags[statement.id] = flags
         for each in draft.typings:
             if each.key and each.key.hash not in self._keyed and each.key.hash not in write.keys:
-                self.propose(each, Setting(setting.observed_at, source=source))
+                self.propose(each, Setting(setting.observed_at, source=source, hostile=setting.hostile))
                 self.typings += 1
         return statement.id
 
@@ -176,6 +190,8 @@ class Admission:
             else:
                 live[identity] = statement
                 write.add(statement, entry, key)
+                if statement.id in self._flags:
+                    add_flag(write, statement.id, self._flags[statement.id])
         return equals
 
     def _unseen(self, entry: Entry) -> bool:
@@ -198,9 +214,13 @@ class Admission:
         return entry.triple[:5], statement.valid_from, statement.valid_until, statement.source, statement.observation
 
 
-def hold_for(write: Write, source: str, kind: EpistemicType | None) -> Hold | None:
+def hold_for(write: Write, source: str, kind: EpistemicType | None, hostile: bool = False) -> Hold | None:
     if write.reviewed:
         return None
+    return Hold.HOSTILE if hostile else hold_by_origin(write, source, kind)
+
+
+def hold_by_origin(write: Write, source: str, kind: EpistemicType | None) -> Hold | None:
     if write.trust(source).untrusted:
         return Hold.UNTRUSTED
     return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else None

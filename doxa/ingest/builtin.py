@@ -8,16 +8,20 @@ from doxa.ingest.files import cypher
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import builtin_documents
 from doxa.ontology.encoding import encode_ontology
-from doxa.store.database import Link
+from doxa.store.database import SHARED, Link
+
+
+def builtin_id(behaviours: str, documents: str) -> str:
+    return "builtin_" + digest(behaviours, documents)
 
 
 @cache
 def _builtin() -> dict[str, str]:
     behaviours, documents = encode_ontology(compile_ontology([])), json.dumps(dict(builtin_documents()))
-    return {"id": "builtin_" + digest(behaviours, documents), "behaviours": behaviours, "documents": documents}
+    return {"id": builtin_id(behaviours, documents), "behaviours": behaviours, "documents": documents}
 
 
 def store_builtin(link: Link) -> str:
     """Makes sure that this release's built-in ontology is in the store, and gives its id."""
-    link.run(cypher("store_builtin"), **_builtin())
+    link.run(cypher("store_builtin"), space=SHARED, **_builtin())
     return _builtin()["id"]

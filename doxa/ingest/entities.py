@@ -137,4 +137,4 @@ class Entities:
     def add_name(self, id: str, entry: str, spelling: str) -> None:
         self.named |= entry.startswith(" ")
         name = {"space": self._space, "key": entry, "name": spelling, **self._delta.opened}
-        self._delta.edge(self._delta.node(None, "Name", name), "NAMES", id)
+        self._delta.edge(self._delta.node(None, "Name", name, [id]), "NAMES", id)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from doxa.core.errors import DoxaError, bad_input
 from doxa.core.ids import Kind
-from doxa.core.text import check_filled, check_name, digest
+from doxa.core.text import check_filled, digest
 from doxa.core.time import Instant
 from doxa.ingest.admission import Admission, Draft, Setting, draft_of
 from doxa.ingest.files import cypher
@@ -15,6 +15,7 @@ from doxa.ingest.recording import add_observation, check_batch
 from doxa.ingest.records import Key
 from doxa.ingest.request import Outcome, Request
 from doxa.ingest.rows import Ranks, claim_from_row
+from doxa.ingest.screen import check_harmless_name, check_own_id
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Write
@@ -39,8 +40,8 @@ class Tally:
 
 
 def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
-    name = check_name("name", batch.name)
-    check_filled("fingerprint", batch.fingerprint)
+    name = check_harmless_name("name", batch.name)
+    check_own_id("fingerprint", check_filled("fingerprint", batch.fingerprint))
     if not isinstance(batch.rows, list):
         raise bad_input("rows is not a list. Send a list of objects with the fields of ClaimInput.")
     check_batch(len(batch.rows))
@@ -102,6 +103,5 @@ def _setting(write: Write, draft: Draft, observed_at: Instant) -> Setting:
     """A row has no observation to quote from, so its quote becomes one."""
     if (quote := draft.claim.quote) is None:
         return Setting(observed_at)
-    return add_observation(write, ObservationInput(quote, source=draft.source), observed_at)._replace(
-        span=(0, len(quote))
-    )
+    observation = ObservationInput(quote, source=draft.source)
+    return add_observation(write, observation, observed_at)._replace(span=(0, len(observation.text)))

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from doxa.core import limits
+from doxa.core.credentials import moved, redacted
 from doxa.core.errors import bad_input, shown
+from doxa.core.screening import Flag
 from doxa.core.statements import EpistemicType
 from doxa.core.text import (
     Value,
@@ -19,6 +21,7 @@ from doxa.core.text import (
     value_key,
 )
 from doxa.core.time import Instant, Time, finite
+from doxa.ingest.screen import Screen, check_own_id, claim_flags, observation_flags
 
 
 @dataclass(slots=True)
@@ -42,6 +45,11 @@ class ClaimInput:
     object_key: str | None = None
     start: Instant | None = field(init=False)
     end: Instant | None = field(init=False)
+    screen: Screen = field(init=False, compare=False, repr=False)
+    written_quote: str | None = field(init=False, compare=False, repr=False)
+    """Before redaction, for finding it in its observation."""
+    span: tuple[int, int] | None = field(init=False, default=None)
+    """Where the quote first stands in its observation, in code points."""
 
     def __post_init__(self) -> None:
         self.subject = check_name("subject", self.subject)
@@ -68,6 +76,23 @@ class ClaimInput:
             check_filled("key", self.key)
         self.start = self.valid_from.start if self.valid_from else None
         self.end = finite(self.valid_until.as_end(self.start)) if self.valid_until else None
+        for name, key in (("key", self.key), ("subjectKey", self.subject_key), ("objectKey", self.object_key)):
+            if key:
+                check_own_id(name, key)
+        self.written_quote = self.quote
+        self.redact(Screen())
+
+    def redact(self, screen: Screen) -> None:
+        self.screen = screen
+        self.value = None if self.value is None else screen.value(self.value, self.predicate)
+        self.object = screen.optional(self.object, self.predicate)
+        self.subject, self.predicate = screen.text(self.subject), screen.text(self.predicate)
+        for name in ("context", "source", "quote", "subject_type", "object_type"):
+            if text := getattr(self, name):
+                setattr(self, name, screen.text(text))
+
+    def flags(self, source: str) -> frozenset[Flag]:
+        return claim_flags(self.subject, self.predicate, self.object or self.value, self.context, source)
 
     def ends(self) -> list[tuple[str, str | None]]:
         """The name and key of its subject, and of any object."""
@@ -103,6 +128,8 @@ class ObservationInput:
     tags: Sequence[str] = ()
     metadata: object = None
     claims: Sequence[ClaimInput] = ()
+    screen: Screen = field(init=False, compare=False, repr=False)
+    flags: frozenset[Flag] = field(init=False)
 
     def __post_init__(self) -> None:
         check_filled("text", self.text, limits.TEXT_CHARS)
@@ -115,8 +142,28 @@ class ObservationInput:
             check_filled("tag", tag)
         _check_depth(self.metadata, limits.METADATA_DEPTH)
         self.metadata_json()
-        for claim in self.claims:
-            self.span(claim)
+        self._redact()
+        self.flags = observation_flags(self.text, self.source, self.speaker, list(self.tags), self.metadata)
+
+    def _redact(self) -> None:
+        """A credential in the text or in one of its claims is taken out of all."""
+        screen = self.screen = Screen(
+            {found: kind for each in self.claims for found, kind in each.screen.found.items()}
+        )
+        for name, own_id in (("key", self.key), ("session", self.session)):
+            if own_id:
+                check_own_id(name, own_id)
+        self.metadata = screen.data(self.metadata)
+        spans, secrets = [self._span(claim) for claim in self.claims], screen.secrets(self.text)
+        self.text = redacted(self.text, secrets)
+        self.source, self.speaker = screen.optional(self.source), screen.optional(self.speaker)
+        self.tags = [screen.text(tag) for tag in self.tags] or ()
+        for claim, span in zip(self.claims, spans, strict=True):
+            if screen.found:
+                claim.redact(screen)
+            if span:
+                claim.span = moved(span[0], secrets, False), moved(span[1], secrets, True)
+                claim.quote = self.text[slice(*claim.span)]
 
     def metadata_json(self) -> str | None:
         if self.metadata is None:
@@ -127,13 +174,12 @@ class ObservationInput:
             raise bad_input("metadata holds a number that JSON cannot express. Send it as a string.") from None
         return check_text("metadata", text, limits.METADATA_CHARS)
 
-    def span(self, claim: ClaimInput) -> tuple[int, int] | None:
-        """Where the quote first stands in the text, in code points."""
-        if claim.quote is None:
+    def _span(self, claim: ClaimInput) -> tuple[int, int] | None:
+        if claim.written_quote is None:
             return None
-        if (start := self.text.find(claim.quote)) < 0:
+        if (start := self.text.find(claim.written_quote)) < 0:
             raise bad_input(f"The quote {shown(claim.quote)} is not in its observation. Copy the words exactly.")
-        return start, start + len(claim.quote)
+        return start, start + len(claim.written_quote)
 
 
 def _optional_name(field: str, name: str | None) -> str | None:

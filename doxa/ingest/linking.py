@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from doxa.core import limits
+from doxa.core.access import Scope
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
 from doxa.core.links import Link
@@ -10,8 +11,10 @@ from doxa.core.release import RELEASING_CONTRIBUTION, can_vouch
 from doxa.core.text import check_filled
 from doxa.ingest.claims import belief_in, find_claim, live_claim, read_claims
 from doxa.ingest.files import cypher
+from doxa.ingest.flagging import warn_of_credentials
 from doxa.ingest.remarks import add_remark
 from doxa.ingest.request import Outcome
+from doxa.ingest.screen import Screen
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Feature, Write
 from doxa.queries.commits import Operation
@@ -43,7 +46,8 @@ def link(id: str, by: str, weight: float, rebuts: bool) -> Job:
             "since": write.revision,
         }
         relink(write, [made])
-        if claim.version.triple.quarantined and not rebuts:
+        # Anyone can cite a trusted source, so only a reviewer's edge releases on that source's word.
+        if claim.version.triple.quarantined and not rebuts and write.link.caller.scope >= Scope.REVIEW:
             _release(write, made, sources)
         return Outcome(claims=[id], made=made.id)
 
@@ -123,10 +127,12 @@ def withdraw_link(id: str) -> Job:
 
 
 def comment(id: str, text: str) -> Job:
-    check_filled("text", text, limits.REASON_CHARS)
+    screen = Screen()
+    text = screen.text(check_filled("text", text, limits.REASON_CHARS))
 
     def act(write: Write) -> Outcome:
         find_claim(write, id)
+        warn_of_credentials(write, screen)
         made = add_remark(write, Kind.COMMENT, {"text": text})
         write.delta.edge(made, "ABOUT", id)
         return Outcome(claims=[id], made=made)

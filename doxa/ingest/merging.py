@@ -17,6 +17,7 @@ from doxa.ingest.claims import live_claim, read_claims
 from doxa.ingest.naming import add_name, check_room, family_of, holder, known_entity, looking_up, names_of
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.request import Change, Outcome
+from doxa.ingest.screen import check_harmless_name, check_own_id
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.queries.commits import Operation
@@ -97,8 +98,8 @@ def split_entity(entity: str, claims: Sequence[str], evidence: Sequence[str], na
     limits.at_most("Claims and evidence", len(claims) + len(evidence), limits.BATCH_SIZE, "Split it in several calls.")
     if not claims and not evidence:
         raise bad_input("splitEntity has nothing to move. Give the claims, or the evidence, of the other entity.")
-    entity, name = check_name("entity", entity), None if name is None else check_name("name", name)
-    key = None if key is None else check_name("key", key)
+    entity, name = check_name("entity", entity), None if name is None else check_harmless_name("name", name)
+    key = None if key is None else check_own_id("key", check_name("key", key))
     if name is None and key is None:
         raise bad_input("splitEntity needs to know the other entity. Give its name, or its key, or both.")
     lookup = looking_up(entity)

@@ -8,6 +8,7 @@ from doxa.core.text import check_name, fold
 from doxa.core.workspace import Wants
 from doxa.ingest.files import cypher
 from doxa.ingest.request import Outcome
+from doxa.ingest.screen import check_harmless_name, check_own_id
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
@@ -84,14 +85,14 @@ def _checked(entity: str, alias: str | None, key: str | None) -> tuple[str, str 
     return (
         check_name("entity", entity),
         None if alias is None else _new_name("alias", alias),
-        None if key is None else check_name("key", key),
+        None if key is None else check_own_id("key", check_name("key", key)),
     )
 
 
 def _new_name(field: str, name: str) -> str:
     if is_id(fold(name), Kind.ENTITY):
         raise bad_input(f"{field} {shown(name)} is an entity's id. Give a name, or use mergeEntities.")
-    return check_name(field, name)
+    return check_harmless_name(field, name)
 
 
 def names_of(family: list[Member]) -> list[StoredName]:
@@ -136,7 +137,7 @@ def add_name(write: Write, id: str, entry: str, spelling: str) -> None:
 
 def close_name(write: Write, id: str, name: StoredName) -> None:
     write.delta.handles[name.handle] = name.handle
-    write.delta.update_node(name.handle, {"untilRevision": write.revision})
+    write.delta.change_node(name.handle, {"untilRevision": write.revision})
     write.touch(id)
 
 
@@ -145,11 +146,11 @@ def show_as(write: Write, entity: Member, name: str) -> None:
     if name == entity.name:
         return
     most = limits.COMMIT_STATEMENTS
-    claims = {id for (id,) in write.link.run(cypher("claims_of_entity"), entity=entity.id, most=most + 1)}
+    claims = {id for (id,) in write.before.run(cypher("claims_of_entity"), entity=entity.id, most=most + 1)}
     limits.at_most("Claims of the entity", len(claims), most, "Give it the name as an alias instead.")
     write.loader.read(Wants(claims=claims))
     former = [f"{write.revision:010} {entity.name}", *(entity.former_names or ())]
-    write.delta.update_node(entity.id, {"name": name, "formerNames": former})
+    write.delta.change_node(entity.id, {"name": name, "formerNames": former})
     write.entities.names[entity.id] = name
     for id in sorted(claims) if fold(name) != fold(entity.name) else ():
         write.passages.add_claim(id, write.workspace.claims[id].version, write.ontology, write.entities.names)

@@ -14,6 +14,7 @@ from doxa.queries.sources import trust_of
 from doxa.store.codec import OPEN
 from doxa.store.database import Link, Row
 from doxa.store.delta import Delta, Properties
+from doxa.store.seals import link_item
 
 _READS_BEFORE_LOOKING_AHEAD = 2
 
@@ -92,6 +93,8 @@ class Network:
         for link in {each.id: each for each in (*self._beliefs.linked, *moved)}.values():
             now = {"revision": self._revision, "untilRevision": OPEN, "firstEnds": link.first_ends}
             properties = self.properties[link.id] | now
+            if "seal" not in properties:
+                properties["seal"] = self._delta.seals.seal(*link_item(link.rebuts, link.by, link.claim, properties))
             if link.rebuts:
                 self._delta.edge(link.by, "REBUTS", link.claim, properties)
             else:
@@ -115,11 +118,11 @@ class Network:
         for id in self.rated:
             if id in old and (handle := old[id].handle):
                 self._delta.handles[handle] = handle
-                self._delta.update_node(handle, {"untilRevision": self._revision})
+                self._delta.change_node(handle, {"untilRevision": self._revision})
             assigned, learned, untrusted = trusts[id]
             rating = {"assigned": assigned, "learned": learned, "untrusted": untrusted}
             span = {"space": self._space, "revision": self._revision, "untilRevision": OPEN}
-            self._delta.edge(self._delta.node(None, "Trust", rating | span), "RATES", id)
+            self._delta.edge(self._delta.node(None, "Trust", rating | span, [id]), "RATES", id)
         felt = [
             id
             for id in self.rated

@@ -17,7 +17,9 @@ from doxa.core.when import ANYTIME
 from doxa.core.workspace import Wants
 from doxa.ingest.builtin import store_builtin
 from doxa.ingest.files import cypher
+from doxa.ingest.flagging import warn_of_credentials
 from doxa.ingest.request import Outcome, Request
+from doxa.ingest.screen import Screen, check_own_id
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Write
 from doxa.ontology.checking import findings
@@ -33,7 +35,9 @@ from doxa.queries.views import predicate_key
 
 def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = False) -> Receipt:
     """A file from the folder gives way to whatever was last done to its document through the API."""
-    document = Document(check_name("name", name), turtle)
+    screen = Screen()
+    limits.at_most("Characters in the ontology", len(turtle), limits.TURTLE_CHARS, "Split it into several documents.")
+    document = Document(check_own_id("name", check_name("name", name)), screen.text(turtle))
     parse(document)
     with suppress(DoxaError):  # the slow part is then cached before the space is locked
         compile_ontology(with_document(present_documents(request.link, request.space), document))
@@ -45,6 +49,7 @@ def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = F
                 f"The ontology {shown(name)} was {'removed' if last.until_revision else 'put'} through the API, so "
                 "the file is left out. To use the file, run `doxa ontology apply` on it."
             )
+        warn_of_credentials(write, screen)
         put_document(write, document, from_folder)
         return Outcome()
 
@@ -111,7 +116,9 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     old = write.ontology
     documents = [each.document for each in sorted(kept, key=lambda each: each.position)]
     ontology = compile_ontology(documents)
-    write.link.run(cypher("close_document"), space=write.space, name=name, revision=write.revision)
+    for (handle,) in write.link.run(cypher("current_document"), space=write.space, name=name):
+        write.delta.handles[handle] = handle
+        write.delta.change_node(handle, {"untilRevision": write.revision})
     if new:
         fields = {"space": write.space, "name": name, "turtle": new.document.turtle, "position": new.position}
         write.delta.node(None, "OntologyDocument", fields | {"fromFolder": new.from_folder or None} | write.opened)

@@ -9,9 +9,11 @@ from doxa.core.ids import Kind
 from doxa.core.text import digest, fold
 from doxa.core.time import Instant
 from doxa.ingest.admission import Admission, Draft, Setting, draft_of, store_key
+from doxa.ingest.flagging import add_flag, warn_of_credentials
 from doxa.ingest.inputs import ClaimInput, ObservationInput
 from doxa.ingest.records import Key
 from doxa.ingest.request import Outcome, Request
+from doxa.ingest.screen import hostile
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Write
@@ -43,7 +45,7 @@ def record(request: Request, claims: Sequence[ClaimInput], observations: Sequenc
             setting = _observe(write, observation, key or None, known, write.time - (len(observations) - 1 - n))
             outcome.observations.append(setting.observation or "")
             for m, draft in enumerate(drafts):
-                spanned = setting._replace(span=observation.span(draft.claim))
+                spanned = setting._replace(span=draft.claim.span, hostile=hostile(observation.flags))
                 statements.append(_admit(admission, draft, spanned, f"observations[{n}].claims[{m}]"))
         equals = admission.settle()
         outcome.statements = [equals.get(id, id) for id in statements]
@@ -86,9 +88,10 @@ def _observe(
     if not key:
         return add_observation(write, observation, now)
     if key.hash in write.keys and key.hash not in known:
-        content, id, _, (handle, observed_at, source, source_handle, withdrawn) = write.keys[key.hash]
+        content, id, _, (handle, observed_at, source, source_handle, name, withdrawn) = write.keys[key.hash]
         write.delta.handles.update({id: handle, source: source_handle})
-        known[key.hash] = content, Setting(read_time(observed_at), id, source=source, withdrawn=withdrawn)
+        write.terms.know_source(name, source)
+        known[key.hash] = content, Setting(read_time(observed_at), id, None, source, withdrawn, name)
     if key.hash not in known:
         known[key.hash] = key.content, add_observation(write, observation, now)
         store_key(write, key, known[key.hash][1].observation or "")
@@ -101,8 +104,9 @@ def _observe(
 def add_observation(write: Write, observation: ObservationInput, now: Instant) -> Setting:
     id = write.ids.new(Kind.OBSERVATION)
     observed_at = now if observation.observed_at is None else observation.observed_at
+    write.require_voice(observation.source or write.request.author)
     source = write.terms.source(observation.source or write.request.author)
-    write.delta.node(id, "Observation", {
+    write.delta.node(id, "Observation", ties=[source], properties={
         "space": write.space,
         "id": id,
         "key": observation.key,
@@ -119,4 +123,7 @@ def add_observation(write: Write, observation: ObservationInput, now: Instant) -
     write.delta.edge(id, "STATED_BY", source)
     write.passages.add_observation(id, observation.text)
     write.admit(id)
-    return Setting(observed_at, id, source=source)
+    warn_of_credentials(write, observation.screen)
+    if observation.flags:
+        add_flag(write, id, observation.flags)
+    return Setting(observed_at, id, source=source, hostile=hostile(observation.flags))

@@ -13,7 +13,7 @@ from doxa.core.strength import Belief
 from doxa.core.text import digest, fold
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.core.workspace import Held, Version, Weighed
-from doxa.queries.views import LISTED, position, predicate_key, view_of
+from doxa.queries.views import LISTED, ClaimView, position, predicate_key, view_of
 from doxa.store.codec import OPEN, read_time
 from doxa.store.database import Row
 from doxa.store.delta import Properties
@@ -139,7 +139,10 @@ def version_properties(
 
 
 def version_of(row: Row, ontology: Ontology) -> Version:
-    view = view_of(row, OPEN)
+    return version_in(view_of(row, OPEN), ontology)
+
+
+def version_in(view: ClaimView, ontology: Ontology) -> Version:
     wording = Wording(view.predicate, view.backwards, view.value)
     return Version(view.triple(ontology), wording, view.period, view.status, view.successor)
 

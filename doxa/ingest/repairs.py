@@ -7,7 +7,7 @@ from doxa.core.ids import Kind
 from doxa.core.quarantine import much_weaker
 from doxa.core.statements import EpistemicType, Hold
 from doxa.core.status import Status
-from doxa.core.text import check_filled, check_name, fold
+from doxa.core.text import check_filled, fold
 from doxa.core.time import Instant, Time, finite, rfc3339
 from doxa.core.workspace import Held, Wants
 from doxa.ingest.admission import Admission, Setting, draft_of, hold_for
@@ -17,6 +17,7 @@ from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.recording import refuse_loose_quote
 from doxa.ingest.request import Change, NeedsReview, Outcome, Request
 from doxa.ingest.rows import row_of
+from doxa.ingest.screen import check_harmless_name, hostile
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
@@ -31,11 +32,12 @@ class Withdrawal(StrEnum):
 
 
 def end(request: Request, id: str, at: Time | None, source: str | None) -> Job:
-    source_name = request.author if source is None else check_name("source", source)
+    source_name = request.author if source is None else check_harmless_name("source", source)
 
     def act(write: Write) -> Outcome:
         claim = live_claim(write, id)
         instant = end_instant(write, claim, at)
+        write.require_voice(source_name)
         arguments = {"claim": id, "at": rfc3339(instant), "source": source_name}
         write.change = Change(Operation.END, dict(arguments), f"End at {day(instant)}")
         if hold := hold_for(write, write.terms.source(source_name), None):
@@ -120,8 +122,9 @@ def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
         target = replacement.value if replacement.object is None else replacement.object
         wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
         write.change = Change(Operation.CORRECT, dict(arguments), f"Correct to \u201c{wanted}\u201d")
+        write.require_voice(draft.source)
         source = write.terms.source(draft.source)
-        hold = hold_for(write, source, replacement.epistemic_type)
+        hold = hold_for(write, source, replacement.epistemic_type, hostile(replacement.flags(draft.source)))
         if claim.version.status is Status.CANONICAL and not hold and not write.reviewed:
             own = fold(draft.source) == fold(request.author)
             hold = Hold.WEAKER if much_weaker(write.trust(source), own, belief_in(write, id).base) else None

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from doxa.core import limits
+from doxa.core.access import Scope
 from doxa.core.text import check_filled, check_space, check_text, digest
+from doxa.ingest.screen import without_credentials
 from doxa.queries.commits import Operation
 from doxa.store.database import Link
-
-LOCAL = "local"
-"""The author, and the default source, of a caller without an API key."""
 
 
 @dataclass(slots=True)
@@ -21,14 +20,20 @@ class Request:
     reason: str | None = None
     idempotency_key: str | None = None
     dry_run: bool = False
-    author: str = LOCAL
 
     def __post_init__(self) -> None:
         self.space = check_space(self.space)
+        self.link.caller.require_space(self.space)
+        self.link.caller.require(Scope.WRITE, "Writing")
         if self.reason is not None:
-            check_text("reason", self.reason, limits.REASON_CHARS)
+            self.reason = without_credentials(check_text("reason", self.reason, limits.REASON_CHARS))
         if self.idempotency_key is not None:
             check_filled("idempotencyKey", self.idempotency_key)
+
+    @property
+    def author(self) -> str:
+        """Also the default source."""
+        return self.link.caller.name
 
     @property
     def reply_hash(self) -> str | None:

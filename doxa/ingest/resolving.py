@@ -3,13 +3,14 @@
 from doxa.core.causes import Cause, Why
 from doxa.core.conflicts import Action, Resolution
 from doxa.core.errors import bad_input, not_found, shown
-from doxa.core.text import check_filled, check_name, fold
+from doxa.core.text import check_filled, fold
 from doxa.core.time import FOREVER, Instant, Time, rfc3339
 from doxa.core.workspace import Held
 from doxa.ingest.claims import amend, live_claim, read_claims, withdraw_statements
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.repairs import end_claim, end_instant
 from doxa.ingest.request import Outcome, Request
+from doxa.ingest.screen import check_harmless_name
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
@@ -68,7 +69,9 @@ def _checked(conflict: ConflictView, resolution: Resolution, keep: str | None) -
         if resolution.keep not in pair:
             raise bad_input(f"keep is {shown(resolution.keep)}. Give the claim that is to stand: {' or '.join(pair)}.")
         return resolution
-    one, two = (None if each is None else check_name("context", each) for each in resolution.contexts or (None, None))
+    one, two = (
+        None if each is None else check_harmless_name("context", each) for each in resolution.contexts or (None, None)
+    )
     if fold(one or conflict.a.context or "") == fold(two or conflict.b.context or ""):
         raise bad_input("COEXIST would leave both claims in one context. Give two that differ, as `contexts`.")
     return resolution._replace(contexts=(one, two))

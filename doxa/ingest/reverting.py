@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from doxa.core import limits
-from doxa.core.errors import not_found, shown
+from doxa.core.access import Scope
+from doxa.core.errors import bad_input, not_found, shown
 from doxa.core.ids import Kind
 from doxa.ingest import undoing
 from doxa.ingest.files import cypher
 from doxa.ingest.ontology_edit import revert_documents
+from doxa.ingest.permissions import scope_for
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.request import Change, Outcome
 from doxa.ingest.transaction import Job
 from doxa.ingest.undoing_identity import undo_identity
 from doxa.ingest.write import Write
-from doxa.queries.commits import Operation, imports
+from doxa.queries.commits import Operation, commits_at, imports
 
 
 class _State(NamedTuple):
@@ -53,6 +55,7 @@ def revert_import(id: str) -> Job:
 
 def _revert(write: Write, revisions: list[int]) -> Outcome:
     """What the commits made live is withdrawn, and what they withdrew comes back. Later commits stand."""
+    _check_allowed(write, revisions)
     effects = write.link.run(cypher("effects"), space=write.space, revisions=revisions)
     admitted, withdrawn, keys, edited_ontology, rated, released, quarantined, canon, entities = effects[0]
     undoing.undo_links(write, revisions, _of_kind(admitted, Kind.LINK), _of_kind(withdrawn, Kind.LINK))
@@ -63,6 +66,7 @@ def _revert(write: Write, revisions: list[int]) -> Outcome:
         revert_documents(write, revisions[0])
     states = {row[0]: _State(*row) for row in write.link.run(cypher("states"), space=write.space, ids=ids)}
     write.delta.handles.update((each.id, each.handle) for each in states.values())
+    admitted, withdrawn = ([id for id in each if id in states] for each in (admitted, withdrawn))  # else erased
     reverted = set(revisions)
 
     # An `end` swaps a statement for a copy. That swap is undone only if nothing has happened to the copy since.
@@ -105,6 +109,15 @@ def _revert(write: Write, revisions: list[int]) -> Outcome:
     if write.altered:
         _revert_corrections(write, revisions)
     return Outcome(reverts=revisions)
+
+
+def _check_allowed(write: Write, revisions: list[int]) -> None:
+    for commit in commits_at(write.before, revisions):
+        if commit.operation is Operation.ERASE:
+            raise bad_input(f"Commit {commit.revision} is an erasure, which cannot be undone. Record the facts again.")
+        write.link.caller.require(scope_for(commit.operation), f"Reverting {commit.operation.name}")
+        if commit.author != write.request.author:
+            write.link.caller.require(Scope.REVIEW, "Reverting another caller's commit")
 
 
 def _origin(stored: StoredStatement) -> str:

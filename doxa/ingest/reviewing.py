@@ -11,6 +11,7 @@ from doxa.core.time import parse_time
 from doxa.ingest import merging, repairs, reverting
 from doxa.ingest.claims import read_claims, withdraw_statements
 from doxa.ingest.discovering import adopt
+from doxa.ingest.flagging import held_with
 from doxa.ingest.linking import links_to, unlink
 from doxa.ingest.remarks import add_remark
 from doxa.ingest.request import Outcome, Request
@@ -21,6 +22,7 @@ from doxa.ingest.write import Write
 from doxa.queries import conflicts
 from doxa.queries.commits import Operation
 from doxa.queries.files import cypher
+from doxa.queries.observations import observations_by_id
 from doxa.queries.review import REBUTTAL_PREFIX, Proposal, proposals
 from doxa.queries.snapshot import open_snapshot
 
@@ -32,7 +34,7 @@ def review(request: Request, item: str, accept: bool) -> Job:
     elif item.startswith(conflicts.PREFIX) and accept:
         job = resolve(request, item, None, None, None, None)
     else:
-        kinds = {conflicts.PREFIX: _dismiss, REBUTTAL_PREFIX: _rebuttal}
+        kinds = {conflicts.PREFIX: _dismiss, REBUTTAL_PREFIX: _rebuttal, f"{Kind.FLAG}_": _flag}
         decide: Callable[[Write, str, bool], Outcome] = kinds.get(item[:4], _quarantine)
         job = Job(Operation.ACCEPT, lambda write: decide(write, item, accept), item)
 
@@ -57,6 +59,20 @@ def _quarantine(write: Write, id: str, accept: bool) -> Outcome:
     else:
         withdraw_statements(write, "claims", id)
     return Outcome(claims=[id])
+
+
+def _flag(write: Write, item: str, accept: bool) -> Outcome:
+    found = write.before.run(cypher("flagged"), ids=[item])
+    said = observations_by_id(write.before, [found[0][2]])[0] if found else None
+    if not said or said.withdrawn:
+        raise _not_waiting(write, item)
+    if not accept:
+        return repairs.withdraw(repairs.Withdrawal.OBSERVATION, said.id).act(write)
+    write.delta.handles[item] = found[0][1]
+    write.withdraw_node(item)
+    for stored in held_with(write, said.id):
+        write.move(stored, None)
+    return Outcome(observations=[said.id])
 
 
 def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:

@@ -43,7 +43,7 @@ class Storing:
             for edge in self._loader.statements[id].ends:
                 self._close(None, edge)
             store_ends(delta, moved)
-            delta.update_node(id, {"fingerprint": fingerprint(self._space, moved)})
+            delta.change_node(id, {"fingerprint": fingerprint(self._space, moved)})
         for claim in plan.claims.values():
             self._store_claim(claim)
         self._store_beliefs(plan)

@@ -75,6 +75,9 @@ class Terms:
             )
         return id
 
+    def know_source(self, name: str, id: str) -> None:
+        self._sources[fold(name)] = id
+
     def known_source(self, name: str) -> str | None:
         return self._sources.get(fold(name))
 

@@ -7,9 +7,11 @@ from enum import Enum
 from functools import partial
 from typing import Any, NamedTuple
 
+from doxa.core.access import Scope
 from doxa.core.errors import conflict, shown
 from doxa.core.text import digest
 from doxa.ingest.foresight import FORESIGHT
+from doxa.ingest.permissions import scope_for
 from doxa.ingest.remarks import propose
 from doxa.ingest.request import NeedsReview, Outcome, Request
 from doxa.ingest.terms import Lookup
@@ -35,10 +37,13 @@ class Job:
     """Tells a retry from another request with the same idempotency key."""
     lookup: Lookup = field(default_factory=Lookup)
     ticks: int = 0
+    scope: Scope | None = None
+    """In place of the one that its operation needs."""
 
 
 def run_write(request: Request, job: Job) -> Receipt:
     """All of it is stored, or none."""
+    request.link.caller.require(job.scope or scope_for(job.operation), job.operation.name)
     attempts, asked = _ATTEMPTS, job.operation
     while True:
         try:
@@ -73,7 +78,7 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
     write.delta.finish()
     if request.dry_run:
         link.hold()
-        return Receipt(commit._replace(revision=write.revision - 1), write.snapshot(commit.as_of))
+        return Receipt(commit._replace(revision=write.revision - 1, hash=None), write.snapshot(commit.as_of))
     link.commit()
     FORESIGHT.note(link, request.space, write.ontology_id, write.workspace.rivalry.denials, write.entities.ids())
     remember_head(link, request.space, Head(commit.revision, commit.recorded_at, write.ontology_id, write.naming))
@@ -94,6 +99,11 @@ def request_digest(operation: Operation, input: object, reason: str | None) -> s
 
 def _first_reply(write: Write, content: str | None) -> Receipt:
     first_content, answer = write.reply
+    if answer is None:
+        raise conflict(
+            f"The write with the idempotencyKey {shown(write.request.idempotency_key)} was stored, and some of it has "
+            "since been erased. To write it again, use a new key."
+        )
     if first_content != content:
         raise conflict(
             f"The idempotencyKey {shown(write.request.idempotency_key)} was used for other input. "

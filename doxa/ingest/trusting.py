@@ -1,6 +1,7 @@
 """`setTrust` and `learnTrust`."""
 
 from doxa.core import limits
+from doxa.core.access import Scope
 from doxa.core.errors import bad_input, shown
 from doxa.core.learning import Entrant, learn_trust
 from doxa.core.statements import EpistemicType, weight_of
@@ -8,16 +9,17 @@ from doxa.core.text import check_name, fold
 from doxa.core.trust import Trust, Voices
 from doxa.core.workspace import Wants
 from doxa.ingest.files import cypher
-from doxa.ingest.request import Outcome
+from doxa.ingest.request import Outcome, Request
+from doxa.ingest.screen import check_own_id
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Feature, Write
 from doxa.queries.commits import Operation
 
 
-def set_trust(name: str, level: float | None, untrusted: bool | None, reset: bool) -> Job:
-    """A source can be rated before it has said anything."""
-    name = check_name("source", name)
+def set_trust(request: Request, name: str, level: float | None, untrusted: bool | None, reset: bool) -> Job:
+    """A source can be rated before it has said anything. A writer may mark its own sources untrusted, and no more."""
+    name = check_own_id("source", check_name("source", name))
     if level is not None and not 0 <= level <= 1:
         raise bad_input(f"trust is {shown(level)}. Give a number from 0 to 1.")
     if level is None and untrusted is None and not reset:
@@ -37,7 +39,9 @@ def set_trust(name: str, level: float | None, untrusted: bool | None, reset: boo
             write.warn(f"What {shown(name)} has already said stays, with less weight. To take it back, use withdraw.")
         return Outcome()
 
-    return Job(Operation.SET_TRUST, act, (name, level, untrusted, reset), Lookup(sources={fold(name)}))
+    humble = (level, untrusted, reset) == (None, True, False) and request.link.caller.owns(name)
+    scope = Scope.WRITE if humble else None
+    return Job(Operation.SET_TRUST, act, (name, level, untrusted, reset), Lookup(sources={fold(name)}), scope=scope)
 
 
 def learn() -> Job:

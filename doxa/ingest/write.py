@@ -1,9 +1,10 @@
 """One write to one space: lock its head, change the set of live statements, plan, commit."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 
+from doxa.core.access import Scope
 from doxa.core.causes import Cause, Why
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Ids, Kind
@@ -12,7 +13,7 @@ from doxa.core.properties import Ontology, Predicate, Role
 from doxa.core.rivalry import Line, Rivalry
 from doxa.core.settling import Settling
 from doxa.core.statements import Entry, Hold, Statement, read_statement
-from doxa.core.text import fold_predicate
+from doxa.core.text import fold, fold_predicate
 from doxa.core.time import BEGINNING, FOREVER, rfc3339
 from doxa.core.trust import UNRATED, Trust
 from doxa.core.workspace import Wants, Workspace
@@ -37,7 +38,7 @@ from doxa.queries.snapshot import Head, Snapshot, clock, head_of, stored_ontolog
 from doxa.store.database import Row
 from doxa.store.delta import Delta
 
-_CREATING = (Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY, Operation.SET_TRUST)
+_CREATING = (Operation.CREATE_SPACE, Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY, Operation.SET_TRUST)
 
 
 class Feature(StrEnum):
@@ -56,7 +57,9 @@ class Write:
         self.asked = lookup.claims
         guess = FORESIGHT.guess(self.link, self.space, lookup.claims)
         lines = line_keys(self.space, guess.rivalry, guess.lines) if guess.rivalry else []
-        handle, features, self._sizes, head, terms, keys, self.reply, nearby = self.link.run(
+        if self.link.caller.scope is not Scope.ADMIN and lookup.sources:
+            lookup.sources.add(fold(request.author))
+        handle, hidden, features, self._sizes, head, terms, keys, self.reply, nearby = self.link.run(
             cypher("lock"),
             space=self.space,
             reply=request.reply_hash,
@@ -64,13 +67,17 @@ class Write:
             limit=loader.FIRST_READ,
             **lookup.parameters(),
         )[0]
+        if hidden:
+            raise conflict(f"Space {shown(self.space)} is being {hidden}. Wait, or if that was cut short, drop it.")
         self.head = head_of(head)
+        self._previous: str | None = head[0][-1] if head else None
+        """The hash of the last commit."""
         if not self.head and operation not in _CREATING:
             raise not_found(f"There is no space {shown(self.space)}. Check the name.")
         self.revision = self.head.revision + 1 if self.head else 1
         self.time = max(clock(), self.head.recorded_at + ticks + 1) if self.head else clock()
         self.ids = Ids(self.revision, secrets.randbits(40))
-        self.delta = Delta(self.link, self.revision)
+        self.delta = Delta(self.link, self.space, self.revision)
         self.delta.handles["space"] = handle
         self.log = Logbook()
         self.warn = self.log.warn
@@ -104,6 +111,8 @@ class Write:
         """Retracted claims that the write may give another predicate, direction or entity."""
         self.repointed: dict[str, Statement] = {}
         """Stored statements that are to be about other entities. Their edges change only after the last read."""
+        self.afterwards: Callable[[CommitView, Plan], CommitView] | None = None
+        """For an erasure, which goes on from the graph as the plan leaves it."""
         self.holders: dict[str, str] = {}
         """The claims of earlier statements that are among this write's results."""
 
@@ -126,6 +135,12 @@ class Write:
         if source not in self.beliefs.trusts:
             self.read(Wants(trusts={source}))
         return self.beliefs.trusts[source]
+
+    def require_voice(self, source: str) -> None:
+        """A reviewer's decision carries out what was checked when it was asked for."""
+        if not (self.reviewed or self.link.caller.owns(source)):
+            ids = map(self.terms.known_source, (source, self.request.author))
+            self.link.caller.require_voice(source, *(self.trust(id) if id else UNRATED for id in ids))
 
     def predicate(self, spelling: str, has_value: bool) -> Predicate:
         if not (known := self.ontology.predicate(spelling)):
@@ -150,10 +165,11 @@ class Write:
         """A statement is its own key's node, which spares an import a node and an edge for each row."""
         delta, id = self.delta, statement.id
         properties = statement_properties(self.space, self.revision, statement)
+        ties = [statement.subject, statement.object, *statement.origins, statement.source, statement.observation]
         if key:
-            delta.node(id, ["Statement", "Key"], properties | {"hash": key.hash, "content": key.content})
+            delta.node(id, ["Statement", "Key"], properties | {"hash": key.hash, "content": key.content}, ties)
         else:
-            delta.node(id, "Statement", properties)
+            delta.node(id, "Statement", properties, ties)
         store_ends(delta, statement)
         delta.edge(id, "STATED_BY", statement.source)
         if statement.observation:
@@ -193,7 +209,7 @@ class Write:
 
     def finish(self, outcome: Outcome) -> CommitView:
         """Plans, and leaves all that is to be stored in `delta`."""
-        self.altered |= self.entities.named
+        self.altered |= bool(self.delta.seals.made)
         plan = self._plan() if self.altered else Plan()
         holders = {id: each.claim for id, each in self.loader.statements.items()} | self.holders | plan.placed
         claims = outcome.claims + [holders[id] for id in outcome.statements]
@@ -202,7 +218,7 @@ class Write:
         commit = CommitView(
             revision, self.time if self.altered or not self.head else self.head.recorded_at, self.operation,
             self.request.author, self.request.reason, list(self.log.warnings), claims, outcome.observations,
-            len(plan.causes), outcome.import_id, outcome.reverts, revision, outcome.made,
+            len(plan.causes), outcome.import_id, outcome.reverts, revision, outcome.made, self._previous,
         )  # fmt: skip
         if self.altered:
             Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(
@@ -210,9 +226,12 @@ class Write:
             )
             self._add_passages(plan)
             self.network.store_links(plan.moved_links)
-            self._store_head(commit, plan)
             if outcome.corrects:
                 self.delta.edge(claims[0], "CORRECTS", outcome.corrects, self.opened)
+            if self.afterwards:
+                self.delta.flush()
+                commit = self.afterwards(commit, plan)
+            commit = commit._replace(hash=self._store_head(commit, plan))
         return commit
 
     def read_around(self, entries: Iterable[Entry]) -> None:
@@ -281,7 +300,7 @@ class Write:
             if not stored or (last and last.triple[:5] != claim.version.triple[:5]):
                 self.passages.add_claim(id, claim.version, self.ontology, self.entities.names)
 
-    def _store_head(self, commit: CommitView, plan: Plan) -> None:
+    def _store_head(self, commit: CommitView, plan: Plan) -> str:
         features = {"features": sorted(map(str, self.features))} if self.features != self._stored_features else {}
         sizes = {"passages": self._sizes[0] + self.passages.count, "terms": self._sizes[1] + self.passages.terms}
         self.delta.update_node("space", {"revision": self.revision, **sizes, **features})
@@ -289,9 +308,16 @@ class Write:
             "admitted": [link.id for link in self.beliefs.linked],
             "withdrawn": [link.id for link in self.beliefs.unlinked],
             "rated": self.network.rated,
+            "held": sorted(plan.holds),
         }
-        self.log.store(
-            self.delta, self.space, Head(self.revision, self.time, self.ontology_id, self.naming), commit, plan, more
+        return self.log.store(
+            self.delta,
+            self.space,
+            Head(self.revision, self.time, self.ontology_id, self.naming),
+            commit,
+            plan,
+            more,
+            self._previous,
         )
 
     def _warn_of_endings(self, plan: Plan, outcome: Outcome) -> None:

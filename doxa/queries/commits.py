@@ -1,5 +1,6 @@
 """The log of commits, and what changed between two revisions."""
 
+import json
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from doxa.store.database import Row
 
 
 class Operation(Enum):
+    CREATE_SPACE = "CREATE_SPACE"
     RECORD = "RECORD"
     END = "END"
     RETRACT = "RETRACT"
@@ -46,6 +48,8 @@ class Operation(Enum):
     PROPOSE = "PROPOSE"
     ACCEPT = "ACCEPT"
     REJECT = "REJECT"
+    ERASE = "ERASE"
+    RESCREEN = "RESCREEN"
 
 
 class CommitView(NamedTuple):
@@ -63,6 +67,9 @@ class CommitView(NamedTuple):
     as_of: int
     """The revision at which its results are read. For a dry run, the one that it would have made."""
     made: str | None = None
+    hash: str | None = None
+    erased: dict[str, int] | None = None
+    """For an erasure, how many there were of each kind of id, and of entries in logs."""
 
 
 class ChangeKind(Enum):
@@ -102,10 +109,11 @@ def commits_at(snapshot: Snapshot, revisions: Sequence[int]) -> list[CommitView]
 
 
 def _commit(row: Row) -> CommitView:
-    revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts, made = row
+    revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts, *rest = row
+    made, hash, erased = rest
     return CommitView(
         revision, read_time(time), Operation[operation], author, reason, warnings or [], claims or [],
-        observations or [], count, import_id, reverts or [], revision, made,
+        observations or [], count, import_id, reverts or [], revision, made, hash, erased and json.loads(erased),
     )  # fmt: skip
 
 
@@ -124,13 +132,15 @@ def changes_since(snapshot: Snapshot, since: int, first: int, skip: int) -> tupl
     ids, count = snapshot.run(cypher("touched"), since=since, first=first, skip=skip)[0]
     found = claims_by_id(snapshot, [(id, revision) for id in ids for revision in (since, snapshot.revision)])
     pairs = zip(ids, found[::2], found[1::2], strict=True)
-    return [Change(id, _kind(id, before, after), before, after) for id, before, after in pairs], count
+    return [
+        Change(id, _kind(id, before, after), before, after) for id, before, after in pairs if before or after
+    ], count
 
 
 def _kind(id: str, before: ClaimView | None, after: ClaimView | None) -> ChangeKind:
-    if not after or after.id != id:
+    if after and after.id != id:
         return ChangeKind.JOINED
-    if after.status is Status.DEPRECATED:
+    if not after or after.status is Status.DEPRECATED:
         return ChangeKind.RETRACTED
     if not before or before.id != id or before.status is Status.DEPRECATED:
         return ChangeKind.ADDED

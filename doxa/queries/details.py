@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.properties import Role
+from doxa.core.screening import Flag
 from doxa.core.statements import EpistemicType, Hold
 from doxa.core.status import Status
 from doxa.core.text import fold
@@ -39,6 +40,7 @@ class EvidenceView(NamedTuple):
     hold: Hold | None
     amends: str | None
     withdrawn: bool
+    flags: list[Flag]
 
 
 def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[ClaimView | None]:
@@ -126,11 +128,12 @@ def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[
 
 
 def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
-    id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, *rest, hold, amends = row
-    text, quote, span = rest
+    id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, *rest = row
+    text, quote, span, hold, amends, flags = rest
     return EvidenceView(
         id, source, EpistemicType[kind], confidence, predicate, start and read_time(start), end and read_time(end),
         read_time(observed), bool(ending), key, revision, text, quote, span, hold and Hold(hold), amends, withdrawn,
+        sorted({Flag(name) for names in flags for name in names}),
     )  # fmt: skip
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from doxa.core import limits
+from doxa.core.screening import HOSTILE, Flag
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.queries.files import cypher
@@ -26,6 +27,8 @@ class ObservationView(NamedTuple):
     metadata: object
     revision: int
     withdrawn: bool
+    flags: list[Flag]
+    quarantined: bool
 
 
 class ObservationPage(NamedTuple):
@@ -58,8 +61,8 @@ def observation_page(snapshot: Snapshot, session: str | None, first: int, after:
 
 
 def _view(row: Row) -> ObservationView:
-    id, key, text, source, speaker, session, observed_at, tags, metadata, revision, withdrawn = row
+    id, key, text, source, speaker, session, observed_at, tags, metadata, revision, withdrawn, flags = row
     return ObservationView(
         id, key, text, source, speaker, session, read_time(observed_at), tags or [],
-        metadata and json.loads(metadata), revision, withdrawn,
+        metadata and json.loads(metadata), revision, withdrawn, sorted(map(Flag, flags)), not HOSTILE.isdisjoint(flags),
     )  # fmt: skip

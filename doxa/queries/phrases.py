@@ -15,6 +15,7 @@ HOLDS = {
     Hold.UNTRUSTED: "its source is untrusted",
     Hold.WEAKER: "it goes against a canonical claim, and its source is much weaker",
     Hold.PROTECTED: "it would change a canonical claim of a protected property",
+    Hold.HOSTILE: "it, or its observation, tries to instruct a model",
 }
 
 _CAUSES = {

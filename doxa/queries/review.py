@@ -13,6 +13,7 @@ from doxa.queries.conflicts import ConflictView, conflict_ids, judged
 from doxa.queries.details import evidence, known_claims
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter
+from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.phrases import HOLDS, day, summary, wording
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
@@ -48,6 +49,7 @@ class Item(NamedTuple):
     on_reject: str
     claims: list[ClaimView]
     conflict: ConflictView | None = None
+    observation: ObservationView | None = None
 
 
 def proposals(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Proposal]:
@@ -61,10 +63,13 @@ def review_queue(snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, 
     count, page = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip)[0]
     ids = {kind: [id for own, id in page if own == kind.name] for kind in ReviewKind}
     waiting = proposals(snapshot, ids[ReviewKind.CHANGE]).values()
+    flags = [id for id in ids[ReviewKind.QUARANTINE] if id.startswith(Kind.FLAG)]
+    ids[ReviewKind.QUARANTINE] = [id for id in ids[ReviewKind.QUARANTINE] if not id.startswith(Kind.FLAG)]
     wanted = [*ids[ReviewKind.QUARANTINE], *ids[ReviewKind.REBUTTAL], *(id for each in waiting for id in each.claims)]
     claims = known_claims(snapshot, wanted)
     items = [_change(each, claims) for each in waiting]
     items += _quarantined(snapshot, [claims[id] for id in ids[ReviewKind.QUARANTINE]])
+    items += _flagged(snapshot, flags)
     items += (_rebutted(claims[id]) for id in ids[ReviewKind.REBUTTAL])
     if ReviewKind.CONFLICT in kinds:
         more, page = conflict_ids(snapshot, ClaimFilter(), first - len(items), max(0, skip - count), undismissed=True)
@@ -102,6 +107,20 @@ def _quarantined(snapshot: Snapshot, claims: list[ClaimView]) -> list[Item]:
             )
         )
     return items
+
+
+def _flagged(snapshot: Snapshot, ids: list[str]) -> list[Item]:
+    """The summary is read by agents too, so it names the observation and does not quote it."""
+    rows = snapshot.run(cypher("flagged"), ids=ids) if ids else []
+    decisions = "Release it, and what was found in it.", "Withdraw it."
+    return [
+        Item(
+            id, ReviewKind.QUARANTINE, f"The observation {said.id}, from {day(said.observed_at)}",
+            f"It tries to instruct a model: {' and '.join(said.flags)}.", *decisions, [], None, said,
+        )
+        for (id, _, _), said in zip(rows, observations_by_id(snapshot, [row[2] for row in rows]), strict=True)
+        if said
+    ]  # fmt: skip
 
 
 def _rebutted(claim: ClaimView) -> Item:

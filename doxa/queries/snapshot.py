@@ -13,7 +13,7 @@ from doxa.ontology.documents import Document
 from doxa.ontology.encoding import decode_ontology
 from doxa.queries.files import cypher
 from doxa.store.codec import OPEN, read_time, stored_time
-from doxa.store.database import Database, Link, Row
+from doxa.store.database import SHARED, Database, Link, Row
 
 _CACHED_HEADS = 10_000
 _CACHED_ONTOLOGIES = 256
@@ -93,6 +93,7 @@ def remember_head(link: Link, space: str, head: Head) -> None:
 
 def guess_snapshot(link: Link, space: str) -> Snapshot:
     """The latest snapshot, saving a round trip where this process knows the head. `confirm` it before answering."""
+    link.caller.require_space(space)
     if not (head := _heads.get((link.database, space))):
         return open_snapshot(link, space)
     now = max(clock(), head.recorded_at)
@@ -138,7 +139,7 @@ def head_of(rows: list[Row]) -> Head | None:
 
 def stored_ontology(link: Link, id: str) -> Ontology:
     if (ontology := _ontologies.get(id)) is None:
-        ontology = decode_ontology(link.run(cypher("ontology"), id=id)[0][0])
+        ontology = decode_ontology(link.run(cypher("ontology"), space=SHARED, id=id)[0][0])
         if len(_ontologies) >= _CACHED_ONTOLOGIES:
             _ontologies.clear()
         _ontologies[id] = ontology

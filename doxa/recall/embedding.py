@@ -17,7 +17,7 @@ from doxa.core.text import digest
 from doxa.core.words import UNSPACED
 from doxa.models.runner import ModelError, Runner, Vector
 from doxa.recall.files import cypher
-from doxa.store.database import Database, Link, Row
+from doxa.store.database import SHARED, Database, Link, Row
 from doxa.store.migration import change_schema
 
 _log = logging.getLogger(__name__)
@@ -228,5 +228,6 @@ class Embedder:
         stale = [f"vector{size}" for size in set(model.earlier.values()) - {model.size}]
         stored = [[handle, words, vector] for (handle, words, _), vector in zip(rows, vectors, strict=True)]
         if stored:
-            link.run(cypher("store_vectors"), rows=stored, model=model.id, property=f"vector{model.size}", stale=stale)
+            vector = f"vector{model.size}"
+            link.run(cypher("store_vectors"), space=SHARED, rows=stored, model=model.id, property=vector, stale=stale)
         return len(stored)

@@ -48,12 +48,17 @@ class Engine:
         The reranker has a process of its own, so that loading or running it holds up no other recall.
         """
         self.rerank_runner, self._rerank_failure = Runner(), (0.0, "")
-        self.database, self._reranking, self._patience = database, names.reranking, patience_seconds
+        self.database, self._reranking, self.patience = database, names.reranking, patience_seconds
         self._runner = runner
-        self._embedded: tuple[str, str, int] | None = None
-        """The last space that had all its vectors, with the model and its size then."""
+        self._embedded: tuple[str, str, int, int] | None = None
+        """The last space that had all its vectors, with the model, and its size and revision then."""
         self.embedder = Embedder(database, runner, names.embedding)
         self.tracer = Tracer(database)
+
+    @property
+    def rerank_trouble(self) -> str:
+        """Why the last attempt to rerank failed, if it did a short while ago."""
+        return self._rerank_failure[1] if time.monotonic() < self._rerank_failure[0] else ""
 
     def __enter__(self) -> Self:
         return self
@@ -77,13 +82,13 @@ class Engine:
         self, snapshot: Snapshot, question: Question, degraded: list[str]
     ) -> tuple[Model | None, Vector | None]:
         embedder, text = self.embedder, question.as_said()
-        embedder.wait_for_model(self._patience)
+        embedder.wait_for_model(self.patience)
         if not (model := embedder.model):
             degraded.append(f"It went by keywords and the graph alone: {embedder.trouble}.")
             return None, None
         try:
-            state = snapshot.space, model.id, question.survey.passages
-            if state == self._embedded or embedder.catch_up(snapshot.link, model, snapshot.space, self._patience / 3):
+            state = snapshot.space, model.id, question.survey.passages, snapshot.revision
+            if state == self._embedded or embedder.catch_up(snapshot.link, model, snapshot.space, self.patience / 3):
                 self._embedded = state
             else:
                 degraded.append(
@@ -101,8 +106,8 @@ class Engine:
         """A turn is read with its speaker and the end of the turn that it answers."""
         if not self._reranking:
             degraded.append("It was not reranked: DOXA_RERANKING_MODEL is none.")
-        if failing := time.monotonic() < self._rerank_failure[0]:
-            degraded.append(self._rerank_failure[1])
+        if failing := self.rerank_trouble:
+            degraded.append(failing)
         if not self._reranking or not candidates or failing:
             return None
         earlier = {

@@ -11,6 +11,7 @@ from doxa.core.errors import DoxaError
 from doxa.core.ids import Kind, timed_id
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
+from doxa.ingest.screen import without_credentials
 from doxa.queries.snapshot import Snapshot, clock
 from doxa.recall.files import cypher
 from doxa.store.codec import read_time, stored_time
@@ -62,7 +63,12 @@ def salience(questions: int, feedback: Sequence[bool]) -> float:
 def new_entry(snapshot: Snapshot, query: str, author: str, hits: list[str]) -> Logged:
     now = clock()
     return Logged(
-        timed_id(Kind.RECALL, now, secrets.randbits(30)), query[:_LOGGED_CHARS], author, now, snapshot.revision, hits
+        timed_id(Kind.RECALL, now, secrets.randbits(30)),
+        without_credentials(query)[:_LOGGED_CHARS],
+        author,
+        now,
+        snapshot.revision,
+        hits,
     )
 
 

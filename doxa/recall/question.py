@@ -14,6 +14,7 @@ from doxa.core.text import check_filled, digest, fold
 from doxa.core.time import Instant
 from doxa.core.when import When
 from doxa.core.words import STOP_WORDS, terms, words
+from doxa.ingest.screen import without_credentials
 from doxa.queries.snapshot import Snapshot
 from doxa.recall.names import USER, Named, anonymous, longest, possible_names
 from doxa.recall.survey import Survey, survey
@@ -132,7 +133,7 @@ class Question(NamedTuple):
 
     @property
     def hash(self) -> str:
-        return digest(fold(self.ask.text))
+        return digest(fold(without_credentials(self.ask.text)[:READ_CHARS]))
 
 
 def understand(snapshot: Snapshot, ask: Ask) -> Question:

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import graphql
 import strawberry
-from graphql import DocumentNode, GraphQLError, OperationType
+from graphql import DocumentNode, FieldNode, GraphQLError, OperationType
 from strawberry.schema.config import StrawberryConfig
 
 from doxa.core import limits
+from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
 from doxa.recall.engine import Engine
 from doxa.resolvers.bounds import check_bounds
@@ -51,12 +52,25 @@ def is_mutation(request: GraphQLRequest) -> bool:
     return bool(operation and operation.operation is OperationType.MUTATION)
 
 
-def execute(engine: Engine, request: GraphQLRequest) -> Response:
+def first_field(request: GraphQLRequest) -> str:
+    """One of the schema's own names, or else "invalid"."""
+    document, _ = _prepared(request.query)
+    operation = document and graphql.get_operation_ast(document, request.operation_name)
+    if not operation:
+        return "invalid"
+    first = operation.selection_set.selections[0]
+    if isinstance(first, FieldNode) and first.name.value == "space" and first.selection_set:
+        inner = (each for each in first.selection_set.selections if isinstance(each, FieldNode) and each.selection_set)
+        first = next(inner, first)
+    return first.name.value if isinstance(first, FieldNode) else "fragment"
+
+
+def execute(engine: Engine, request: GraphQLRequest, caller: Caller = OWNER) -> Response:
     """Never raises. The response has no `data` if the request could not start."""
     document, errors = _prepared(request.query)
     if not document:
         return {"errors": errors}
-    with engine.database.link() as link:
+    with engine.database.link(caller) as link:
         for guessing in (True, False):  # only queries open snapshots, so a mutation never runs twice
             context = Context(engine, link, guessing)
             try:
@@ -82,7 +96,7 @@ def failure(error: DoxaError) -> Response:
 
 
 def _prepared(query: str) -> tuple[DocumentNode | None, list[Response]]:
-    return (_prepare_cached if len(query) <= _CACHED_QUERY_CHARS else _prepare)(query)
+    return (_prepare_cached if len(query) <= _CACHED_QUERY_CHARS else _prepare_last)(query)
 
 
 def _prepare(query: str) -> tuple[DocumentNode | None, list[Response]]:
@@ -103,7 +117,7 @@ def _prepare(query: str) -> tuple[DocumentNode | None, list[Response]]:
     return (None, [_formatted(each) for each in errors]) if errors else (document, [])
 
 
-_prepare_cached = lru_cache(maxsize=512)(_prepare)
+_prepare_cached, _prepare_last = lru_cache(maxsize=512)(_prepare), lru_cache(maxsize=1)(_prepare)
 
 
 def _formatted(error: GraphQLError, stored: Mapping[str | int, int] | None = None) -> Response:
@@ -114,7 +128,8 @@ def _formatted(error: GraphQLError, stored: Mapping[str | int, int] | None = Non
     elif cause is None or isinstance(cause, GraphQLError) or not error.path:
         code, message = Code.BAD_INPUT, error.message if len(error.message) < 2000 else error.message[:2000] + "..."
     else:
-        _log.error("Unexpected error at %s", error.path, exc_info=cause)
+        fields = [node.name.value for node in error.nodes or () if isinstance(node, FieldNode)]
+        _log.error("Unexpected error in the field %s", "".join(fields[:1]), exc_info=cause)
         code, message = Code.INTERNAL, internal().message
     extensions: Response = {"code": code.value, **(cause.details if isinstance(cause, DoxaError) else {})}
     if stored and error.path and (revision := stored.get(error.path[0])):

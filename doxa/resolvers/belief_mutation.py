@@ -99,7 +99,7 @@ class BeliefMutation:
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        return run(info, request, trusting.set_trust(source, trust, untrusted, reset))
+        return run(info, request, trusting.set_trust(request, source, trust, untrusted, reset))
 
     @field("Estimate how reliable each source is from how the sources agree.")
     def learn_trust(

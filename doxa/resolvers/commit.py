@@ -13,6 +13,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
+from doxa.resolvers.erasure import Erasure, erasure_of
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.results import Change, changes_of
 from doxa.schema.enums import EffectKind, Operation
@@ -44,6 +45,8 @@ class Commit:
     made_id: strawberry.ID | None = strawberry.field(
         description="The edge, comment or review item that it made, or the entity that it named, merged into or parted."
     )
+    hash: str | None = strawberry.field(description="Of the log up to and including it. Null for a dry run.")
+    erasure: Erasure | None = strawberry.field(description="The receipt, if it erased anything.")
     batch: strawberry.Private[Commits]
     index: strawberry.Private[int]
 
@@ -112,6 +115,8 @@ def commits_of(context: Context, snapshot: Snapshot, views: Sequence[CommitView]
             import_id=strawberry.ID(view.import_id) if view.import_id else None,
             reverts=view.reverts,
             made_id=strawberry.ID(view.made) if view.made else None,
+            hash=view.hash,
+            erasure=erasure_of(snapshot, view.erased, None) if view.erased else None,
             batch=batch,
             index=index,
         )

@@ -9,7 +9,7 @@ from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across_optional
 from doxa.resolvers.context import Context
-from doxa.schema.enums import EpistemicType, Hold
+from doxa.schema.enums import EpistemicType, Flag, Hold
 from doxa.schema.plain import Observation, Span
 from doxa.schema.scalars import Moment
 
@@ -34,6 +34,7 @@ class Evidence:
     amends: strawberry.ID | None = strawberry.field(
         description="The statement that `end` or a resolution made it from."
     )
+    flags: list[Flag] = strawberry.field(description="What screening found in its own words.")
     batch: strawberry.Private[Batch[EvidenceView]]
     index: strawberry.Private[int]
 

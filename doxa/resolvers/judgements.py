@@ -13,11 +13,12 @@ from doxa.queries.views import ClaimView
 from doxa.resolvers.batch import across, across_optional
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
+from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.lineage import voices_of
 from doxa.schema.belief import Resolution, RuleCheck, Voice
 from doxa.schema.enums import ConflictKind, ReviewKind, Verdict
 from doxa.schema.fields import field
-from doxa.schema.plain import Interval
+from doxa.schema.plain import Interval, Observation
 
 
 @strawberry.type(description="A claim at one instant.")
@@ -135,6 +136,7 @@ class ReviewItem:
     on_reject: str
     claims: list[Claim]
     conflict: OpenConflict | None
+    observation: Observation | None = strawberry.field(description="The one that screening holds in quarantine.")
 
 
 @strawberry.type
@@ -146,8 +148,9 @@ class ReviewQueue:
 def queue_of(context: Context, snapshot: Snapshot, found: Sequence[review.Item], count: int) -> ReviewQueue:
     claims = across([each.claims for each in found], partial(claims_of, context, snapshot))
     conflicts = across_optional([each.conflict for each in found], partial(conflicts_of, context, snapshot))
+    texts = across_optional([each.observation for each in found], partial(observations_of, context))
     items = [
-        ReviewItem(**{**each._asdict(), "claims": own, "conflict": conflict})
-        for each, own, conflict in zip(found, claims, conflicts, strict=True)
+        ReviewItem(**{**each._asdict(), "claims": own, "conflict": conflict, "observation": text})
+        for each, own, conflict, text in zip(found, claims, conflicts, texts, strict=True)
     ]
     return ReviewQueue(items=items, total_count=count)

@@ -12,6 +12,8 @@ from doxa.resolvers.commit import Commit, ImportedBatch
 from doxa.resolvers.context import Info
 from doxa.resolvers.entity_mutation import EntityMutation
 from doxa.resolvers.ontology_mutation import OntologyMutation
+from doxa.resolvers.operations import OperationsMutation
+from doxa.resolvers.privacy_mutation import PrivacyMutation
 from doxa.resolvers.writing import Retry, commit_of, run
 from doxa.schema.fields import field
 from doxa.schema.plain import RefusedRow
@@ -22,7 +24,7 @@ from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget,
 @strawberry.type(
     description="Each field is one commit. Results are nullable so that one failure does not hide the others."
 )
-class Mutation(BeliefMutation, EntityMutation, OntologyMutation):
+class Mutation(BeliefMutation, EntityMutation, OntologyMutation, OperationsMutation, PrivacyMutation):
     @field("Add observations and claims. The first write to a space creates it.")
     def record(
         self,

@@ -9,6 +9,7 @@ from doxa.ontology.documents import with_document
 from doxa.queries import operator
 from doxa.queries.snapshot import present_documents
 from doxa.resolvers.context import Info
+from doxa.resolvers.operations import OperationsQuery
 from doxa.resolvers.space import Space
 from doxa.resolvers.space_ontology import drafted
 from doxa.schema.fields import field
@@ -18,7 +19,7 @@ from doxa.schema.scalars import JSON
 
 
 @strawberry.type
-class Query:
+class Query(OperationsQuery):
     @field("Everything below is read from one snapshot: the latest, or the one named.")
     def space(
         self, info: Info, name: str = "default", known_at: Time | None = None, revision: int | None = None
@@ -26,7 +27,7 @@ class Query:
         snapshot = info.context.snapshot(name, known_at.start if known_at else None, revision)
         return Space(name=snapshot.space, revision=snapshot.revision, snapshot=snapshot, context=info.context)
 
-    @field("For operators: one read-only Cypher statement over the graph of all spaces.")
+    @field("For admins: one read-only Cypher statement over the graph of all spaces.")
     def cypher(
         self, info: Info, statement: str, parameters: JSON | None = None, max_rows: int = 1000, max_seconds: float = 30
     ) -> Table | None:
@@ -34,7 +35,7 @@ class Query:
         if not isinstance(given, dict):
             raise bad_input(f"parameters is {shown(given)}. Give an object with a field for each parameter.")
         info.context.link.check_time()
-        table = operator.run_cypher(info.context.link.database, statement, given, max_rows, max_seconds)
+        table = operator.run_cypher(info.context.link, statement, given, max_rows, max_seconds)
         info.context.spend(len(table.rows))
         return Table(columns=table.columns, rows=JSON(table.rows), truncated=table.truncated)
 

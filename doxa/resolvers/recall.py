@@ -6,7 +6,7 @@ from functools import partial
 import strawberry
 
 from doxa.core.ids import Kind, is_id
-from doxa.queries import details
+from doxa.queries import details, phrases
 from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
@@ -91,7 +91,10 @@ def _summary(recalled: Recalled, batch: Hits, index: int) -> str:
 def _in_full(batch: Hits) -> Sequence[str]:
     def load(own: Hits) -> list[str]:
         claims = across_optional([each.claim for each in own.items], partial(_claims_in_full, own.snapshot))
-        return [claim or (view.text if view else "") for claim, view in zip(claims, _observations(own), strict=True)]
+        return [
+            claim or (prompt.observation_in_full(view) if view else "")
+            for claim, view in zip(claims, _observations(own), strict=True)
+        ]
 
     return batch.load("full", load)
 
@@ -103,10 +106,9 @@ def _claims_in_full(snapshot: Snapshot, claims: list[ClaimView]) -> list[str]:
 
 def expand(context: Context, snapshot: Snapshot, id: str) -> str | None:
     if is_id(id, Kind.OBSERVATION):
-        return next(
-            (each.text for each in observations_of(context, list(filter(None, observations_by_id(snapshot, [id]))))),
-            None,
-        )
+        (view,) = observations_by_id(snapshot, [id])
+        context.spend(1, len(view.text) if view else 0)
+        return prompt.observation_in_full(view) if view else None
     found = details.known_claims(snapshot, [id]) if is_id(id, Kind.CLAIM) else {}
     return next(iter(_claims_in_full(snapshot, list(found.values()))), None)
 
@@ -143,16 +145,18 @@ class Recall:
 
     @field("The best hits that fit in that many tokens, in full where there is room.")
     def prompt(self, max_tokens: int = 1000) -> Prompt:
-        text, count = prompt.block([self._forms(index) for index in range(len(self.hits))], max_tokens)
+        text, count = prompt.block(list(filter(None, map(self._forms, range(len(self.hits))))), max_tokens)
         self.batch.context.spend(1, len(text))
         return Prompt(text=text, tokens=prompt.tokens(text), hit_count=count)
 
     def _forms(self, index: int) -> list[dict[str, object]]:
-        hit = self.batch.items[index]
+        """None for what must not reach a model."""
+        hit, view = self.batch.items[index], _observations(self.batch)[index]
+        if (view and view.quarantined) or (hit.claim and prompt.unfit(hit.claim, phrases.summary(hit.claim))):
+            return []
         short: dict[str, object] = {"id": hit.id, "text": _summary(self.recalled, self.batch, index)}
         short |= {"status": hit.claim and hit.claim.status.name, "stale": hit.stale}
         short["now"] = [prompt.claim_summary(each) for each in hit.current[:3]]
-        view = _observations(self.batch)[index]
         return [short, short | {"text": prompt.observation_lead(view) + view.text}] if view else [short]
 
     @strawberry.field

@@ -6,6 +6,7 @@ import strawberry
 
 from doxa.core.errors import bad_input
 from doxa.core.ids import Kind, is_id
+from doxa.core.text import check_filled
 from doxa.core.time import Time
 from doxa.queries import canon, commits, conflicts, details, filters, observations, pairs, review, sources, totals
 from doxa.queries.paging import claim_page
@@ -17,6 +18,7 @@ from doxa.resolvers import judgements, results
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.commit import Commit, commits_of
 from doxa.resolvers.entity import Roster
+from doxa.resolvers.erasure import Residues, residues_of
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.lineage import Explanation
 from doxa.resolvers.space_entities import SpaceEntities
@@ -172,6 +174,10 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology):
     ) -> judgements.ReviewQueue:
         found = review.review_queue(self.snapshot, list(ReviewKind) if kinds is None else kinds, first, skip)
         return judgements.queue_of(self.context, self.snapshot, *found)
+
+    @field("For admins: the texts, of any revision, that hold this name or phrase. It reads the whole space.")
+    def residue(self, phrase: str, first: int = 100) -> Residues | None:
+        return residues_of(self.snapshot, [check_filled("phrase", phrase)], (), first)
 
     @field("By name.")
     def sources(self, first: int = 100, skip: int = 0) -> list[Source]:

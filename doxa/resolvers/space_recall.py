@@ -6,7 +6,6 @@ from typing import Annotated
 import strawberry
 
 from doxa.core.time import Time
-from doxa.ingest.request import LOCAL
 from doxa.queries.snapshot import Snapshot
 from doxa.recall import log
 from doxa.recall.profiles import weights_of
@@ -57,7 +56,7 @@ class SpaceRecall:
         )
         if not trace or snapshot.named:
             return recall_of(self.context, snapshot, recalled, None)
-        entry = log.new_entry(snapshot, query, LOCAL, [each.id for each in recalled.hits])
+        entry = log.new_entry(snapshot, query, snapshot.link.caller.name, [each.id for each in recalled.hits])
         self.context.afterwards.append(partial(engine.tracer.add, snapshot.space, recalled.pool.question.hash, entry))
         return recall_of(self.context, snapshot, recalled, entry.id)
 

@@ -4,6 +4,7 @@ from enum import Enum
 
 import strawberry
 
+from doxa.core.access import Scope
 from doxa.core.allen import Allen
 from doxa.core.canon import Rule
 from doxa.core.causes import Why
@@ -11,11 +12,15 @@ from doxa.core.conflicts import Action, ConflictKind
 from doxa.core.discovery import Behaviour
 from doxa.core.nearness import Likeness
 from doxa.core.position import Verdict
+from doxa.core.screening import Flag
 from doxa.core.statements import EpistemicType, Hold
 from doxa.core.status import Status
 from doxa.ontology.checking import Severity
+from doxa.operations.audit import AuditAction
+from doxa.operations.findings import Fault
 from doxa.queries.commits import ChangeKind, Operation
 from doxa.queries.effects import EffectKind
+from doxa.queries.residue import Place
 from doxa.queries.review import ReviewKind
 from doxa.queries.steps import Direction
 from doxa.queries.totals import Grouping
@@ -25,21 +30,26 @@ from doxa.recall.question import MemoryKind
 __all__ = [
     "Action",
     "Allen",
+    "AuditAction",
     "Behaviour",
     "ChangeKind",
     "ConflictKind",
     "Direction",
     "EffectKind",
     "EpistemicType",
+    "Fault",
+    "Flag",
     "Grouping",
     "Hold",
     "Likeness",
     "MemoryKind",
     "Operation",
     "Order",
+    "Place",
     "Profile",
     "ReviewKind",
     "Rule",
+    "Scope",
     "Severity",
     "Side",
     "Signal",
@@ -64,6 +74,11 @@ strawberry.enum(
     description="SPELLING differs in accents, punctuation, titles or word order; TYPO in one letter. SHORTENED has "
     "initials or no middle name. PART is the other's first or last word. A NAMESAKE was kept apart by a key.",
 )
+strawberry.enum(Scope, description="What a key may do. Each takes in those before it.")
+strawberry.enum(AuditAction, description="A change of a key, or something done to a whole space.")
+strawberry.enum(Fault, description="NOT_DERIVED is a claim that does not follow from the statements.")
+strawberry.enum(Place, name="ResiduePlace", description="What a text belongs to.")
+strawberry.enum(Flag, name="ScreeningFlag", description="OVERRIDE and EXFILTRATION quarantine. The others only warn.")
 strawberry.enum(Grouping, description="What to group claims by.")
 strawberry.enum(Operation, description="The mutation that made a commit.")
 strawberry.enum(

@@ -7,6 +7,7 @@ import strawberry
 from doxa.core.time import Instant, Period, finite
 from doxa.queries import commits, operator
 from doxa.queries.observations import ObservationView
+from doxa.schema.enums import Flag
 from doxa.schema.scalars import JSON, Moment
 
 
@@ -30,7 +31,7 @@ class Span:
     end: int
 
 
-@strawberry.type(description="Verbatim source text. It never changes.")
+@strawberry.type(description="Source text, verbatim but for credentials.")
 class Observation:
     id: strawberry.ID
     key: str | None
@@ -43,6 +44,10 @@ class Observation:
     metadata: JSON | None
     revision: int = strawberry.field(description="The commit that recorded it.")
     withdrawn: bool
+    flags: list[Flag] = strawberry.field(description="What screening found in it.")
+    quarantined: bool = strawberry.field(
+        description="It tries to instruct a model, so recall and prompts leave it out."
+    )
 
     @classmethod
     def of(cls, view: ObservationView) -> Self:

@@ -92,3 +92,11 @@ class WithdrawTarget:
 class RevertTarget:
     revision: strawberry.Maybe[int] = strawberry.field(description="One commit.")
     import_id: strawberry.Maybe[strawberry.ID] = strawberry.field(description="All the commits of an import.")
+
+
+@strawberry.input(one_of=True)
+class EraseTarget:
+    observation: strawberry.Maybe[strawberry.ID] = strawberry.field(description="It and the statements found in it.")
+    claim: strawberry.Maybe[strawberry.ID] = strawberry.field(description="Every statement behind it.")
+    entity: strawberry.Maybe[str] = strawberry.field(description="Its names, and every statement about it.")
+    source: strawberry.Maybe[str] = strawberry.field(description="Its name, and all its statements and observations.")

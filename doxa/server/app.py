@@ -1,35 +1,30 @@
-"""The routes, and the check that keeps web pages away from a server on loopback."""
+"""The routes."""
 
-import ipaddress
+import shutil
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, ExceptionHandler, Receive, Scope, Send
+from starlette.types import ExceptionHandler
 
 from doxa import __version__
-from doxa.core.errors import Code, DoxaError, bad_input, internal, not_found, shown
+from doxa.core.errors import DoxaError, bad_input, internal, not_found, shown
+from doxa.operations.machine_checks import machine_checks
+from doxa.operations.store_checks import store_checks
 from doxa.recall.engine import Engine
-from doxa.server.endpoint import Endpoint, refusal
+from doxa.server.endpoint import STATUS, Endpoint, refusal
+from doxa.server.metrics import MEDIA, exposition
+from doxa.server.transfer import send_backup, take_backup
 
 _STATIC = Path(__file__).with_name("static")
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
     "font-src data:; img-src data:; frame-ancestors 'none'"
 )
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def _health(engine: Engine) -> dict[str, object]:
@@ -43,23 +38,46 @@ def _health(engine: Engine) -> dict[str, object]:
     return {"status": "ok", "embeddingBacklog": backlog, "embeddingModel": model, "degraded": embedder.trouble}
 
 
-def create_app(endpoint: Endpoint) -> ASGIApp:
+def create_app(endpoint: Endpoint, home: Path) -> Starlette:
+    """To be served behind a Gate, which says who is asking."""
+
     async def graphql(request: Request) -> Response:
         browsing = "text/html" in request.headers.get("accept", "")
         if request.method != "POST" and browsing:
             return FileResponse(_STATIC / "graphiql.html", headers={"Content-Security-Policy": _POLICY})
         return await endpoint(request)
 
-    async def health(_: Request) -> Response:
+    async def health(request: Request) -> Response:
         report = await run_in_threadpool(_health, endpoint.engine) if endpoint.engine else {"status": "starting"}
-        return JSONResponse(report | {"version": __version__}, 200 if report["status"] == "ok" else 503)
+        shown_report = report | {"version": __version__} if request.state.caller else {"status": report["status"]}
+        return JSONResponse(shown_report, 200 if report["status"] == "ok" else 503)
+
+    def ready() -> Engine:
+        assert endpoint.engine  # the gate lets nobody through until then
+        return endpoint.engine
+
+    def metrics(_: Request) -> Response:
+        return Response(exposition(_health(ready()), shutil.disk_usage(home).free), media_type=MEDIA)
+
+    def doctor(request: Request) -> Response:
+        request.state.caller.require_everything("The doctor")
+        found = [*machine_checks(home), *store_checks(ready())]
+        return JSONResponse({"data": {"checks": [each._asdict() for each in found]}})
+
+    async def restore(request: Request) -> Response:
+        return await take_backup(ready(), request)
+
+    async def refused(_: Request, error: Exception) -> Response:
+        assert isinstance(error, DoxaError)
+        return refusal(error, STATUS.get(error.code, 400))
 
     async def no_route(request: Request, _: Exception) -> Response:
         return refusal(not_found(f"There is nothing at {shown(request.url.path)}. GraphQL is at /graphql."), 404)
 
-    async def wrong_method(request: Request, _: Exception) -> Response:
-        response = refusal(bad_input(f"{request.method} is not supported here. Use POST or GET."), 405)
-        response.headers["Allow"] = "GET, POST"
+    async def wrong_method(request: Request, error: Exception) -> Response:
+        allowed = (getattr(error, "headers", None) or {}).get("Allow", "GET")
+        response = refusal(bad_input(f"{request.method} is not supported here. Use one of {allowed}."), 405)
+        response.headers["Allow"] = allowed
         return response
 
     async def crashed(*_: object) -> Response:
@@ -68,37 +86,18 @@ def create_app(endpoint: Endpoint) -> ASGIApp:
     routes = [
         Route("/graphql", graphql, methods=["GET", "POST"]),
         Route("/healthz", health),
+        Route("/metrics", metrics),
+        Route("/doctor", doctor),
+        Route("/backup", lambda request: send_backup(ready(), request)),
+        Route("/restore", restore, methods=["POST"]),
         Route("/", lambda _: RedirectResponse("/graphql")),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     handlers: dict[object, ExceptionHandler] = {
+        DoxaError: refused,
         500: crashed,
         404: no_route,
         405: wrong_method,
         ClientDisconnect: lambda *_: Response(status_code=400),
     }
-    return _local_only(Starlette(routes=routes, exception_handlers=handlers))
-
-
-def _local_only(app: ASGIApp) -> ASGIApp:
-    """A page can point its own domain at 127.0.0.1 (DNS rebinding), but cannot hide that domain in Host or Origin."""
-
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope)
-        host, origin = headers.get("host", ""), headers.get("origin")
-        for name, url in (("Host", f"//{host}"), ("Origin", origin)):
-            if url is not None and not _is_local(url):
-                message = f"The {name} {shown(headers.get(name))} is not this machine. Use 127.0.0.1 or localhost."
-                status = 400 if name == "Host" else 403
-                return await refusal(DoxaError(Code.FORBIDDEN, message), status)(scope, receive, send)
-        return await app(scope, receive, send)
-
-    return guarded
-
-
-def _is_local(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return "@" not in parts.netloc and is_loopback(parts.hostname or "")
-    except ValueError:
-        return False
+    return Starlette(routes=routes, exception_handlers=handlers)

@@ -12,10 +12,11 @@ from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, unavailable
 from doxa.recall.engine import Engine
 from doxa.resolvers import api
+from doxa.server.metrics import Answered
 
 _JSON = "application/json"
 _GRAPHQL_JSON = "application/graphql-response+json"
-_STATUS = {Code.LIMIT_EXCEEDED: 413, Code.UNAVAILABLE: 503}
+STATUS = {Code.FORBIDDEN: 403, Code.NOT_FOUND: 404, Code.CONFLICT: 409, Code.LIMIT_EXCEEDED: 413, Code.UNAVAILABLE: 503}
 _INLINE_BYTES = 4096
 
 
@@ -36,7 +37,7 @@ class Endpoint:
                 raise unavailable(f"More than {limits.OPEN_REQUESTS:,} requests are under way. Try again shortly.")
             return await self._answer(request, media)
         except DoxaError as error:
-            return refusal(error, _STATUS.get(error.code, 400), media)
+            return refusal(error, STATUS.get(error.code, 400), media)
         finally:
             self._in_progress -= 1
 
@@ -61,8 +62,11 @@ class Endpoint:
             raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
 
         def run() -> Response:
+            field = api.first_field(asked)
             with engine.embedder.yielding():
-                answer = api.execute(engine, asked)
+                answer = api.execute(engine, asked, request.state.caller)
+            codes = {error["extensions"]["code"] for error in answer.get("errors", ())}
+            request.state.answered = Answered(field, sorted(codes))
             return _response(answer, 400 if media == _GRAPHQL_JSON and "data" not in answer else 200, media)
 
         return await loop.run_in_executor(self._writers if writes else self._readers, run)

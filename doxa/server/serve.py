@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import secrets
 import signal
 import socket
 import threading
@@ -14,17 +15,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown, unavailable
 from doxa.ingest.ontology_folder import load_folder
 from doxa.models.runner import ModelNames, Runner
+from doxa.operations.keyring import keyring
 from doxa.recall.engine import Engine
 from doxa.resolvers import api
-from doxa.server.app import create_app, is_loopback
+from doxa.server.app import create_app
 from doxa.server.endpoint import Endpoint
+from doxa.server.gate import Gate, is_loopback
+from doxa.server.metrics import observed
 from doxa.store.database import Database
 from doxa.store.jars import ensure_jars, pinned_jars
-from doxa.store.managed import ManagedNeo4j
+from doxa.store.managed import FOLDER, ManagedNeo4j
 from doxa.store.migration import prepare
 from doxa.store.ownership import Owner, Ownership
 from doxa.store.settings import cache_folder, outside_neo4j
@@ -34,6 +39,7 @@ _log = logging.getLogger(__name__)
 _OUTSIDE_PATIENCE_SECONDS = 15
 _MANAGED_PATIENCE_SECONDS = 300
 _MODEL_PATIENCE_SECONDS = 45
+_GRACE_SECONDS = 20
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -47,11 +53,8 @@ class Options(NamedTuple):
 
 
 def serve(options: Options) -> None:
-    if not is_loopback(options.host):
-        raise bad_input(
-            f"--host {shown(options.host)} is not a loopback address. Doxa has no API keys, so anyone who could "
-            "reach it could read and change everything. Use 127.0.0.1, and an SSH tunnel from other machines."
-        )
+    if not (is_loopback(options.host) or outside_neo4j() or (options.home / FOLDER).exists()):
+        raise _needs_keys(options.host)
     for number in _STOP_SIGNALS:
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores SIGHUP
             signal.signal(number, _interrupt)
@@ -62,11 +65,15 @@ def serve(options: Options) -> None:
             owning = _take_home(ownership, options)
             listener = stack.enter_context(_listen(options))
             host, port = listener.getsockname()[:2]
-            owner = Owner(f"http://{f'[{host}]' if ':' in host else host}:{port}", os.getpid(), options.on_demand)
-            with _answering(endpoint, listener):
+            host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+            url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+            owner = Owner(url, os.getpid(), options.on_demand, secrets.token_hex(32))
+            gate = Gate(create_app(endpoint, options.home), endpoint, owner.secret, is_loopback(options.host))
+            with _answering(observed(gate), listener):
                 if owning:
                     ownership.announce(owner)
                 database = _open_database(store, options.home)
+                _check_keys(database, options.host)
                 # A server that a command has started loads the model only for a recall, which then waits for it.
                 patience = _MODEL_PATIENCE_SECONDS if options.on_demand else 0
                 runner = store.enter_context(closing(Runner()))
@@ -82,6 +89,22 @@ def serve(options: Options) -> None:
                 _wait(ownership, owner)
     except KeyboardInterrupt:
         _log.info("Doxa has stopped.")
+
+
+def _needs_keys(host: str) -> DoxaError:
+    return bad_input(
+        f"--host {shown(host)} is not a loopback address, and there is no API key that works. "
+        "Make one first: doxa key create NAME --scope admin"
+    )
+
+
+def _check_keys(database: Database, host: str) -> None:
+    keys = keyring(database)
+    keys.refresh()
+    if not is_loopback(host):
+        if not keys.any_usable():
+            raise _needs_keys(host)
+        _log.warning("Doxa speaks plain HTTP. Put a proxy with TLS in front of it, so that keys cannot be overheard.")
 
 
 def _tune_collector() -> None:
@@ -120,15 +143,17 @@ def _listen(options: Options) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, options.port), family=family, backlog=2048)
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
-        raise unavailable(f"Cannot listen on {host}, port {options.port}: {reason}. Give another --port.") from None
+        reason = error.strerror if isinstance(error, socket.gaierror) else os.strerror(error.errno or 0)
+        raise unavailable(
+            f"Cannot listen on {host}, port {options.port}: {reason}. Give another --host or --port."
+        ) from None
 
 
 @contextmanager
-def _answering(endpoint: Endpoint, listener: socket.socket) -> Iterator[None]:
+def _answering(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
     config = uvicorn.Config(
-        create_app(endpoint), log_config=None, log_level="warning", access_log=False, lifespan="off", ws="none",
-        server_header=False, proxy_headers=False, timeout_keep_alive=75, timeout_graceful_shutdown=20,
+        app, log_config=None, log_level="warning", access_log=False, lifespan="off", ws="none",
+        server_header=False, proxy_headers=False, timeout_keep_alive=75, timeout_graceful_shutdown=_GRACE_SECONDS,
     )  # fmt: skip
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
@@ -136,6 +161,7 @@ def _answering(endpoint: Endpoint, listener: socket.socket) -> Iterator[None]:
     try:
         yield
     finally:
+        _log.info("Doxa is stopping. Requests that are under way get %d s to finish.", _GRACE_SECONDS)
         server.should_exit = True
         thread.join()
 

@@ -10,10 +10,14 @@ import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
 from doxa.core import limits
+from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.store.settings import Address
 
 Row = Any
+SHARED = None
+"""The `space` of a statement about what belongs to none."""
+_STREAMED_ROWS = 2000
 
 # The driver logs each broken connection as an error; callers get UNAVAILABLE instead.
 logging.getLogger("neo4j").setLevel(logging.CRITICAL)
@@ -61,8 +65,9 @@ class Database:
     def __exit__(self, *_: object) -> None:
         self.driver.close()
 
-    def link(self) -> "Link":
-        return Link(self)
+    def link(self, caller: Caller | None = None) -> "Link":
+        """With no caller, it is for Doxa's own work."""
+        return Link(self, caller)
 
     def session(self, access: str = neo4j.WRITE_ACCESS, fetch_size: int = -1) -> neo4j.Session:
         return self.driver.session(database=self.address.database, default_access_mode=access, fetch_size=fetch_size)
@@ -74,10 +79,13 @@ class Link:
     All its statements share a session, so each waits until whatever an earlier one could have seen
     is fully applied. That is what makes a head revision safe to read at. In a cluster they go to
     the leader, so two Doxa servers always see each other's writes.
+
+    It is also what keeps a caller to its spaces: each statement must say which space it is about, and does not run
+    unless the caller may see that one.
     """
 
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, caller: Caller | None) -> None:
+        self.database, self.caller, self._gated = database, caller or OWNER, caller is not None
         self._session = database.session()
         self._transaction: neo4j.Transaction | None = None
         self._restart_clock()
@@ -93,6 +101,8 @@ class Link:
     def run(self, statement: str, /, **parameters: object) -> list[Row]:
         """In the open transaction if there is one; else on its own, and then it must be safe to repeat."""
         self.check_time()
+        if self._gated:
+            self._admit(parameters)
         given = {"p": _Unprinted(parameters)}
         if self._transaction:
             with translated_errors():
@@ -104,16 +114,28 @@ class Link:
         with translated_errors():
             return list(self._session.run(query, given))
 
+    def stream(self, statement: str, /, **parameters: object) -> Iterator[Row]:
+        """For reading all of a space: row by row, outside any transaction, and with no time limit."""
+        self._admit(parameters)
+        with translated_errors(), self.database.session(fetch_size=_STREAMED_ROWS) as session:
+            yield from session.run(statement, {"p": _Unprinted(parameters)})
+
+    def _admit(self, parameters: dict[str, object]) -> None:
+        if "space" not in parameters:
+            raise TypeError("A statement must be given `space`: the one that it is about, or SHARED.")
+        if parameters["space"] is not SHARED:
+            self.caller.require_space(str(parameters["space"]))
+
     def check_time(self) -> None:
         if time.monotonic() > self._deadline:
             raise TimedOut
 
-    def begin(self) -> None:
+    def begin(self, seconds: float = limits.WRITE_SECONDS) -> None:
         self.rollback()
         # BEGIN travels with the first statement, as in the driver's own execute_query, if this driver still can.
         with translated_errors(), getattr(self._session, "_pipelined_begin", nullcontext()):
-            self._transaction = self._session.begin_transaction(timeout=limits.WRITE_SECONDS)
-        self._deadline = time.monotonic() + limits.WRITE_SECONDS
+            self._transaction = self._session.begin_transaction(timeout=seconds)
+        self._deadline = time.monotonic() + seconds
 
     def commit(self) -> None:
         transaction, self._transaction = self._transaction, None

@@ -1,11 +1,13 @@
 """Everything that one write stores. It is one statement, unless it is so large that it must go in parts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from doxa.store.codec import OPEN, stored_time
 from doxa.store.cypher import CypherFiles
 from doxa.store.database import Link
+from doxa.store.seals import SEALED, TIMES, Seals, as_stored
 
 Properties = dict[str, Any]
 Rows = list[list[object]]
@@ -13,9 +15,6 @@ Rows = list[list[object]]
 
 PART_SIZE = 20_000
 """The nodes, edges and updates that go in one statement."""
-
-_TIMES = {"validFrom", "validUntil", "observedAt", "recordedAt"}
-"""These properties are given as instants and stored as datetimes. `_properties.cypher` lists them too."""
 
 _FILES = CypherFiles("doxa.store")
 
@@ -47,21 +46,26 @@ class Delta:
     gives its entry in `handles`: Neo4j's element id, good until the transaction ends.
     """
 
-    def __init__(self, link: Link, revision: int) -> None:
+    def __init__(self, link: Link, space: str, revision: int) -> None:
         self.handles: dict[str, str] = {}
         self.opened: Properties = {"revision": revision, "untilRevision": OPEN}
         """The properties of what stands from this revision on. Most edges have these or none, and travel without."""
-        self._link, self._part, self._count = link, _Part(), 0
+        self.seals = Seals(revision)
+        self._link, self._space, self._part, self._count = link, space, _Part(), 0
+        self._changed: dict[str, None] = {}
 
     def __bool__(self) -> bool:
         return self._count > 0
 
-    def node(self, id: str | None, label: str | list[str], properties: Properties) -> str:
-        """Gives the id, making one up for a node that has none."""
+    def node(self, id: str | None, label: str | list[str], properties: Properties, ties: Sequence[object] = ()) -> str:
+        """Gives the id, making one up for a node that has none. `_sealed.cypher` says what its `ties` must be."""
         part, id = self._room(), id or f"#{self._count}"
+        present, timed = encoded(properties)
+        if (kind := label if isinstance(label, str) else label[0]) in SEALED:
+            present["seal"] = self.seals.seal(kind, present, ties)
         part.places[id] = len(part.created)
         part.created_ids.append(id)
-        part.created.append([label, *_encoded(properties)])
+        part.created.append([label, present, timed])
         return id
 
     def edge(self, start: str, type: str, end: str, properties: Properties | None = None) -> None:
@@ -70,7 +74,7 @@ class Delta:
         if properties == self.opened:
             part.opened_edges.append(row)
         elif properties:
-            part.edges.append([*row, *_encoded(properties)])
+            part.edges.append([*row, *encoded(properties)])
         else:
             part.bare_edges.append(row)
 
@@ -82,13 +86,34 @@ class Delta:
     def update_edge(self, handle: str, properties: Properties) -> None:
         self._room().edge_updates.append([handle, properties])
 
+    def change_node(self, id: str, properties: Properties) -> None:
+        """For an update that its seal covers, or a change of its ties."""
+        self.update_node(id, properties)
+        self._changed[self.handles[id]] = None
+
+    def reseal(self) -> None:
+        """Commits to the changed nodes as they now are. A new salt leaves the old content beyond guessing."""
+        if self._changed:
+            self.flush()
+            rows = self._link.run(_FILES.load("sealed_by_handle"), space=self._space, handles=list(self._changed))
+            for handle, (labels, properties, ties) in rows:
+                self.seals.lift(properties.get("seal"))
+                (kind,), self.handles[handle] = SEALED.intersection(labels), handle
+                self.update_node(handle, {"seal": self.seals.seal(kind, as_stored(properties), ties)})
+            self._changed = {}
+
+    def flush(self) -> None:
+        """So that later statements of this transaction see it."""
+        if self._part.size:
+            self._apply(self._part, last=False)
+            self._part = _Part()
+
     def finish(self) -> None:
         self._apply(self._part, last=True)
 
     def _room(self) -> _Part:
         if self._part.size == PART_SIZE:
-            self._apply(self._part, last=False)
-            self._part = _Part()
+            self.flush()
         self._part.size += 1
         self._count += 1
         return self._part
@@ -96,6 +121,7 @@ class Delta:
     def _apply(self, part: _Part, last: bool) -> None:
         found = self._link.run(
             _FILES.load("apply_delta"),
+            space=self._space,
             created=part.created,
             stored=[self.handles[id] for id in reversed(part.stored_ids)],
             edges=part.edges,
@@ -112,10 +138,10 @@ class Delta:
             self.handles.update(zip(part.created_ids, found[0][0], strict=True))
 
 
-def _encoded(properties: Properties) -> tuple[Properties, bool]:
+def encoded(properties: Properties) -> tuple[Properties, bool]:
     """Also says whether any is a time."""
     present = {key: value for key, value in properties.items() if value is not None}
-    times = _TIMES.intersection(present)
+    times = TIMES.intersection(present)
     for key in times:
         present[key] = stored_time(present[key])
     return present, bool(times)

@@ -47,10 +47,18 @@ def pinned_jars() -> list[Jar]:
     return [Jar(group, artifact, version, kind, int(size), sha) for group, artifact, version, kind, size, sha in rows]
 
 
+def _folder(cache: Path, jars: Sequence[Jar]) -> Path:
+    return cache / f"neo4j-{hashlib.sha256(''.join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]}"
+
+
+def missing_jars(cache: Path, jars: Sequence[Jar]) -> list[Jar]:
+    folder = _folder(cache, jars)
+    return [jar for jar in jars if not jar.is_at(jar.path(folder))]
+
+
 def ensure_jars(cache: Path, jars: Sequence[Jar]) -> Path:
     """A folder with exactly these jars in `lib` and `plugins`. One that is missing or damaged is fetched."""
-    pins = hashlib.sha256("".join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]
-    folder = private_folder(cache) / f"neo4j-{pins}"
+    folder = _folder(private_folder(cache), jars)
     console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
     lock = FileLock(f"{folder}.lock")
     try:
@@ -61,7 +69,7 @@ def ensure_jars(cache: Path, jars: Sequence[Jar]) -> Path:
     try:
         for part in ("lib", "plugins"):
             private_folder(folder / part)
-        if missing := [jar for jar in jars if not jar.is_at(jar.path(folder))]:
+        if missing := missing_jars(cache, jars):
             _fetch_all(missing, folder, console)
     finally:
         lock.release()

@@ -23,6 +23,8 @@ from doxa.store.settings import Address, memory_size, private_folder, write_priv
 
 _log = logging.getLogger(__name__)
 
+FOLDER, REPLACED = "neo4j", "neo4j.replaced"
+"""The latter is where `doxa compact` has the old store for a moment."""
 _START_SECONDS = 600
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 _JAVA_FLAGS = (
@@ -38,7 +40,9 @@ class ManagedNeo4j:
     """Running between `__enter__` and `__exit__`, and started again if it dies in between."""
 
     def __init__(self, home: Path, jars: Path) -> None:
-        self._folder = private_folder(private_folder(home) / "neo4j")
+        if (home / REPLACED).exists() and not (home / FOLDER).exists():
+            (home / REPLACED).rename(home / FOLDER)
+        self._folder = private_folder(private_folder(home) / FOLDER)
         self._conf = private_folder(self._folder / "conf")
         self._output = private_folder(self._folder / "logs") / "console.log"
         self._record = self._folder / "process.json"

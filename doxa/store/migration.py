@@ -6,7 +6,7 @@ that two servers run at once, still ends in the same state.
 
 import re
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.resources import files
 
 from neo4j.exceptions import ClientError
@@ -31,10 +31,11 @@ def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequenc
     while True:
         try:
             with database.link() as link:
-                # This one statement must parse on any Neo4j, so it has no CYPHER 25 in front.
-                components = link.run(_FILES.load("components").removeprefix("CYPHER 25 "))
-                check_version(dict(components))
-                return _migrate(link, steps or migrations())
+                check_version(_components(link))
+                _migrate(link, steps or migrations())
+                if not steps and (missing := missing_indexes(index_states(link))):
+                    change_schema(database, ("CYPHER 25 " + statement for statement in missing.values()))
+                return
         except Interrupted as error:
             if time.monotonic() > deadline:
                 raise unavailable(
@@ -42,6 +43,27 @@ def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequenc
                     "Check that it runs, and DOXA_NEO4J_URI."
                 ) from None
             time.sleep(0.2)
+
+
+def _components(link: Link) -> dict[str, list[str]]:
+    """This one statement must parse on any Neo4j, so it has no CYPHER 25 in front."""
+    return dict(link.run(_FILES.load("components").removeprefix("CYPHER 25 ")))
+
+
+def neo4j_version(link: Link) -> str:
+    return _components(link)["Neo4j Kernel"][0]
+
+
+def index_states(link: Link) -> dict[str, str]:
+    return dict(link.run(_FILES.load("index_states")))
+
+
+def missing_indexes(present: Collection[str]) -> dict[str, str]:
+    """By name, the statements that would make them."""
+    found = (
+        re.search(r"CREATE [A-Z ]+ (\w+) IF NOT EXISTS.*", each, re.DOTALL) for step in migrations() for each in step
+    )
+    return {each[1]: each[0] for each in found if each and each[1] not in present}
 
 
 def check_version(components: Mapping[str, Sequence[str]]) -> None:

@@ -18,6 +18,8 @@ class Owner(NamedTuple):
     pid: int
     on_demand: bool
     """A command started it, and it stops when no command is using it."""
+    secret: str = ""
+    """Stands for an admin's key. Whoever can read it can read Neo4j's password beside it."""
 
 
 class Ownership:

@@ -1,5 +1,5 @@
 // The ids of the live claims at one entity.
 WITH $entity AS here, {along: [''], against: ['']} AS hop
 // include queries/seek
-FILTER c.untilRevision = 2147483647 AND c.status <> 'DEPRECATED'
+FILTER c.space = $space AND c.untilRevision = 2147483647 AND c.status <> 'DEPRECATED'
 RETURN c.id LIMIT $most

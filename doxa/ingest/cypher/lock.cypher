@@ -4,11 +4,11 @@
 MERGE (space:Space {name: $space})
 SET space.revision = coalesce(space.revision, 0)
 WITH space
-RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(space.terms, 0)],
+RETURN elementId(space), space.hidden, space.features, [coalesce(space.passages, 0), coalesce(space.terms, 0)],
   COLLECT {
     MATCH (c:Commit {space: $space, revision: space.revision})
     USING INDEX SEEK c:Commit(space, revision)
-    RETURN [c.revision, toString(c.recordedAt), c.ontology, c.naming]
+    RETURN [c.revision, toString(c.recordedAt), c.ontology, c.naming, c.hash]
   } AS head,
   [
     COLLECT {
@@ -62,7 +62,7 @@ RETURN elementId(space), space.features, [coalesce(space.passages, 0), coalesce(
     RETURN [hash, k.content, s.id,
       head(COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }),
       CASE WHEN s:Observation
-        THEN head([(s)-[:STATED_BY]->(source) | [elementId(s), toString(s.observedAt), source.id, elementId(source),
+        THEN head([(s)-[:STATED_BY]->(source) | [elementId(s), toString(s.observedAt), source.id, elementId(source), source.name,
           EXISTS { (s)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }]])
       END]
   } AS keys,

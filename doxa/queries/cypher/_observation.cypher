@@ -2,4 +2,11 @@
 [o.id, o.key, o.text, head([(o)-[:STATED_BY]->(source) | source.name]), o.speaker, o.session, toString(o.observedAt),
  o.tags, o.metadata, o.revision,
 // include withdrawn
-]
+, COLLECT {
+  LET flagged = o, revision = $revision
+  UNWIND
+  // include flags
+  AS flags
+  UNWIND flags AS flag
+  RETURN DISTINCT flag
+}]

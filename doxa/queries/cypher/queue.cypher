@@ -1,4 +1,4 @@
-// What waits for a reviewer, apart from conflicts: proposals, then quarantined claims, then rebutted ones.
+// What waits for a reviewer, apart from conflicts: proposals, then quarantined claims and observations, then rebutted ones.
 // Gives their number and a page of them, each as its kind and id. Ids sort by age.
 CALL () {
   FILTER 'CHANGE' IN $kinds
@@ -13,6 +13,17 @@ CALL () {
   USING INDEX SEEK c:CLAIM(space, listed, position)
   WHERE c.space = $space AND c.listed = 'QUARANTINED' AND c.position > '' AND c.revision <= $revision < c.untilRevision
   RETURN 'QUARANTINE' AS kind, c.id AS id
+  UNION ALL
+  FILTER 'QUARANTINE' IN $kinds
+  MATCH (o:Remark)-[:FLAGS]->(said)
+  USING INDEX SEEK o:Remark(space, id)
+  WHERE o.space = $space AND o.id STARTS WITH 'flg_' AND o.hostile AND o.about STARTS WITH 'obs_'
+    AND o.revision <= $revision AND NOT
+  // include withdrawn
+  WITH o.id AS id, said AS o
+  FILTER NOT
+  // include withdrawn
+  RETURN 'QUARANTINE' AS kind, id
   UNION ALL
   FILTER 'REBUTTAL' IN $kinds
   MATCH (once:Belief {space: $space, rebutted: true})

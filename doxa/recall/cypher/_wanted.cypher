@@ -26,6 +26,9 @@ CALL (t, hop, revision) {
     // include origin
   ) AND NOT
   // include queries/withdrawn
+  LET hostile =
+  // include queries/hostile
+  FILTER NOT hostile OR 'QUARANTINED' IN hop.statuses
   CALL (o, hop, revision) {
     MATCH (o)<-[:FOUND_IN]-(s)-[e:EVIDENCE_FOR]->(claim)
     WHERE e.revision <= revision
@@ -43,7 +46,7 @@ CALL (t, hop, revision) {
       count(CASE WHEN fits AND holds THEN e END) AS holding, count(e.hold) AS held
   }
   FILTER (holding > 0 OR any(range IN $observed WHERE range[0] <= o.position < range[1]))
-    AND (fitting > 0 OR ($anyStatus AND $members IS NULL AND (held = 0 OR held < stated)
+    AND (fitting > 0 OR (hostile AND $members IS NULL AND $around IS NULL) OR ($anyStatus AND $members IS NULL AND (held = 0 OR held < stated)
       AND ($around IS NULL OR o.speakerKey IN $aroundNames)))
     AND (NOT $distrust OR NOT EXISTS {
       MATCH (o)-[:STATED_BY]->()<-[:RATES]-(rating)

@@ -1,5 +1,8 @@
 // Logs recalls, counts a use of each hit, and links the first few hits of each to one another.
+// One that was read before an erasure is dropped, since it may hold what was erased.
 UNWIND $recalls AS given
+MATCH (space:Space {name: given.space})
+FILTER space.hidden IS NULL AND coalesce(space.erasedIn, 0) <= given.revision <= space.revision
 CALL (given) {
   MERGE (question:Question {space: given.space, hash: given.hash})
   MERGE (r:Recall {space: given.space, id: given.id})

@@ -1,5 +1,6 @@
 const defaultQuery = `# Ctrl-Enter runs a query. This one reads
 # the fictional data of: doxa serve --demo
+# With API keys, put "Bearer KEY" under Headers.
 {
   space(name: "demo") {
     claims(
@@ -20,7 +21,8 @@ const defaultQuery = `# Ctrl-Enter runs a query. This one reads
 }
 `;
 
+const defaultHeaders = '{\n  "Authorization": ""\n}';
 const fetcher = GraphiQL.createFetcher({ url: "/graphql", enableIncrementalDelivery: false });
 ReactDOM.createRoot(document.getElementById("graphiql")).render(
-  React.createElement(GraphiQL, { fetcher, defaultQuery }),
+  React.createElement(GraphiQL, { fetcher, defaultQuery, defaultHeaders }),
 );

@@ -1,8 +1,9 @@
 // Creates nodes, then edges between nodes that are given by their place in one list, then sets properties.
-// Labels and types come from Doxa's code, never from callers. No row comes back if a stored node is missing.
+// Labels and types come from Doxa's code, never from callers. No row comes back if a stored node is missing,
+// or is of another space.
 CALL () {
   UNWIND $stored AS handle
-  MATCH (n) WHERE elementId(n) = handle
+  MATCH (n) WHERE elementId(n) = handle AND coalesce(n.space, n.name) = $space
   RETURN collect(n) AS stored
 }
 FILTER size(stored) = size($stored)

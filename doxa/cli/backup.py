@@ -1,0 +1,100 @@
+"""`doxa backup`, `doxa restore` and `doxa compact`."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlencode
+
+import click
+
+from doxa.cli.common import home_option, json_option, server
+from doxa.cli.output import print_json, say, tell
+from doxa.core.errors import bad_input
+
+_spaces_option = click.option("--space", "spaces", multiple=True, metavar="NAME", help="Only this. May be repeated.")
+_file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+
+
+def _query(spaces: tuple[str, ...]) -> str:
+    from doxa.core.text import check_space
+
+    return "?" + urlencode([("space", check_space(name)) for name in spaces])
+
+
+@click.command()
+@_file_argument
+@_spaces_option
+@json_option
+@home_option
+def backup(file: Path, spaces: tuple[str, ...], as_json: bool, home: Path | None) -> None:
+    """Write all spaces, with their history and the API keys, to FILE. Doxa goes on serving."""
+    from doxa.operations.backup_file import read_records
+
+    target = Path(os.path.realpath(file))
+    if target.exists() and not target.is_file():
+        raise bad_input(f"{file} is not an ordinary file. Give one, and copy it on from there.")
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with (
+            open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as out,
+            server(home) as connection,
+        ):
+            connection.wait_longer()
+            out.writelines(connection.download("/backup" + _query(spaces)))
+            out.flush()
+            os.fsync(out.fileno())
+            saved = {each["space"]: each["properties"]["revision"] for each in read_records(out) if "space" in each}
+        draft.replace(target)
+    except OSError as error:
+        raise bad_input(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    if as_json:
+        listed = [{"name": name, "revision": revision} for name, revision in saved.items()]
+        print_json({"file": str(file), "bytes": target.stat().st_size, "spaces": listed}, compact=True)
+        return
+    for name, revision in saved.items():
+        say(f"{name}: revision {revision}")
+    say(f"Wrote {file}, {target.stat().st_size:,} bytes.")
+
+
+@click.command()
+@_file_argument
+@_spaces_option
+@click.option("--unverified", is_flag=True, help="Take a space even if its log does not verify.")
+@json_option
+@home_option
+def restore(file: Path, spaces: tuple[str, ...], unverified: bool, as_json: bool, home: Path | None) -> None:
+    """Load the spaces of a backup, none of which may exist yet. It restores all of them or none."""
+    try:
+        with file.open("rb") as source, server(home) as connection:
+            connection.wait_longer()
+            path = "/restore" + _query(spaces) + "&unverified=1" * unverified
+            done = connection.upload(path, source, file.stat().st_size)
+    except OSError as error:
+        raise bad_input(f"Cannot read {file}: {error.strerror}. Check the path.") from None
+    if as_json:
+        print_json(done, compact=True)
+        return
+    for each in done["spaces"]:
+        say(f"{each['name']}: restored to revision {each['revision']}, head {each['hash']}")
+    if done["keys"]:
+        say(f"Restored {done['keys']:,} API keys. One that was revoked since the backup works again: check them.")
+    for notice in done["notices"]:
+        tell(f"warning: {notice}")
+
+
+@click.command()
+@json_option
+@home_option
+def compact(as_json: bool, home: Path | None) -> None:
+    """Write the store afresh, so that its files keep nothing that was erased. Stop Doxa first."""
+    from doxa.operations.compacting import compact
+    from doxa.store.settings import home_folder
+
+    before, after = compact(home_folder(home), tell)
+    if as_json:
+        print_json({"bytesBefore": before, "bytesAfter": after}, compact=True)
+    else:
+        say(f"The store is rewritten: {before:,} bytes before, {after:,} now.")

@@ -1,0 +1,83 @@
+"""`doxa erase` and `doxa rescreen`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.output import print_json, say, tell
+
+_COUNTS = ("claims", "statements", "observations", "entities", "sources", "edges", "remarks", "logEntries")
+_ERASE = f"""mutation($space: String!, $target: EraseTarget!, $keep: Boolean!, $reason: String, $dry: Boolean!,
+  $look: Boolean!) {{
+  erase(space: $space, target: $target, keepObservations: $keep, reason: $reason, dryRun: $dry) {{
+    revision recordedAt hash changedCount warnings
+    erasure {{ {" ".join(_COUNTS)} examples
+      residue @include(if: $look) {{ totalCount nodes {{ place id field excerpt }} }} }}
+  }} }}"""
+_TALLY = ("screened", "flagged", "cleared", "redacted")
+_RESCREEN = f"""mutation($space: String!, $after: String, $reason: String, $dry_run: Boolean!) {{
+  rescreen(space: $space, after: $after, reason: $reason, dryRun: $dry_run) {{ {" ".join(_TALLY)} next }} }}"""
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["observation", "claim", "entity", "source"]))
+@click.argument("target")
+@click.option("--keep-observations", "keep", is_flag=True, help="Keep one even if all that was found in it goes.")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@reason_option
+@dry_run_option
+@space_option
+@json_option
+@home_option
+def erase(kind: str, target: str, yes: bool, dry_run: bool, as_json: bool, home: Path | None, **options: Any) -> None:
+    """Delete TARGET from every revision, with all that was derived from it. This cannot be undone."""
+    with server(home) as connection:
+        connection.wait_longer()
+        if not (yes or dry_run):
+            preview = connection.ask(_ERASE, target={kind: target}, dry=True, look=False, **options)["erasure"]
+            tell("\n".join([f"This erases {_counted(preview)}.", *(f"  {each}" for each in preview["examples"])]))
+            click.confirm("Erase for good?", abort=True, err=True)
+        commit = connection.ask(_ERASE, target={kind: target}, dry=dry_run, look=True, **options)
+    if as_json:
+        print_json(commit, compact=True)
+        return
+    erasure = commit["erasure"]
+    say(f"{'Dry run: this would erase' if dry_run else 'Erased'} {_counted(erasure)}.")
+    for example in erasure["examples"]:
+        say(f"  {example}")
+    say(f"Other claims that {'would change' if dry_run else 'changed'}: {commit['changedCount']:,}.")
+    say(f"Texts that stay and may still tell of it: {erasure['residue']['totalCount']:,}.")
+    for each in erasure["residue"]["nodes"]:
+        say(f"  {each['place'].lower()} {each['id']}, {each['field']}: {each['excerpt'] or '(it was found there)'}")
+    if not dry_run:
+        say(f"Receipt: revision {commit['revision']} at {commit['recordedAt']}, hash {commit['hash']}")
+        say("Neo4j's files keep it until `doxa compact`, and earlier backups keep it.")
+
+
+def _counted(erasure: dict[str, Any]) -> str:
+    return ", ".join(f"{name.replace('logE', 'log e')}: {erasure[name]:,}" for name in _COUNTS if erasure[name])
+
+
+@click.command()
+@reason_option
+@dry_run_option
+@space_option
+@json_option
+@home_option
+def rescreen(as_json: bool, home: Path | None, **options: Any) -> None:
+    """Screen a space's stored text again, by this release's rules."""
+    total = Counter(dict.fromkeys(_TALLY, 0))
+    with server(home) as connection:
+        after = None
+        while True:
+            page = connection.ask(_RESCREEN, after=after, **options)
+            total.update({name: page[name] for name in _TALLY})
+            if not (after := page["next"]):
+                break
+    if as_json:
+        print_json({"dryRun": options["dry_run"], **total}, compact=True)
+    else:
+        say("Dry run: " * options["dry_run"] + ", ".join(f"{count:,} {name}" for name, count in total.items()) + ".")

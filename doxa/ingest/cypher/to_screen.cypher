@@ -1,0 +1,20 @@
+// The next comments, observations and statements by id, each with its properties, the names that it is about, and
+// its flags: their ids and handles, what they found, and the operation that lifted them, if one has.
+CALL () {
+  MATCH (n:Remark) USING INDEX SEEK n:Remark(space, id) WHERE n.space = $space AND n.id > $after AND n.text IS NOT NULL
+  RETURN n ORDER BY n.space, n.id LIMIT $limit
+  UNION ALL
+  MATCH (n:Observation) USING INDEX SEEK n:Observation(space, id) WHERE n.space = $space AND n.id > $after
+  RETURN n ORDER BY n.space, n.id LIMIT $limit
+  UNION ALL
+  MATCH (n:Statement) USING INDEX SEEK n:Statement(space, id) WHERE n.space = $space AND n.id > $after
+  RETURN n ORDER BY n.space, n.id LIMIT $limit
+}
+WITH n ORDER BY n.id LIMIT $limit
+RETURN n.id, elementId(n), n {.text, .speaker, .tags, .metadata, .predicate, .value, .context,
+    source: head([(n)-[:STATED_BY]->(source) | source.name]),
+    subject: head([(n)-[:SUBJECT {untilRevision: 2147483647}]->(e) | e.name]),
+    object: head([(n)-[:OBJECT {untilRevision: 2147483647}]->(e) | e.name]),
+    keys: [(n)<-[:KEY_OF]-(key) | elementId(key)]},
+  [(n)<-[:FLAGS]-(flag) | [flag.id, elementId(flag), flag.flags,
+    head([(flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->(c) | c.operation])]]

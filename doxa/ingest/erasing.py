@@ -1,0 +1,97 @@
+"""`erase`: finds what its target stands for, and reports on what is gone and what is left."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from doxa.core import limits
+from doxa.core.errors import DoxaError, conflict, not_found, shown
+from doxa.core.text import check_filled, check_name, fold
+from doxa.ingest.claims import read_claims, view_before
+from doxa.ingest.erasure import Erasure
+from doxa.ingest.files import cypher
+from doxa.ingest.naming import known_entity, looking_up
+from doxa.ingest.request import Outcome, Request
+from doxa.ingest.terms import Lookup
+from doxa.ingest.transaction import Job, Receipt, run_write
+from doxa.ingest.write import Write
+from doxa.queries import phrases
+from doxa.queries.commits import Operation
+from doxa.queries.details import known_claims
+from doxa.queries.entities import entities_named
+from doxa.queries.observations import observations_by_id
+from doxa.queries.snapshot import open_snapshot
+from doxa.queries.sources import sources
+
+_EXAMPLES = 20
+
+
+class Target(StrEnum):
+    OBSERVATION = "observation"
+    CLAIM = "claim"
+    ENTITY = "entity"
+    SOURCE = "source"
+
+
+@dataclass(slots=True)
+class Report:
+    """It holds erased words, so it is never stored."""
+
+    phrases: list[str] = field(default_factory=list)
+    """What to look for in the texts that are left."""
+    shared: list[str] = field(default_factory=list)
+    examples: list[str] = field(default_factory=list)
+
+
+def erase(request: Request, kind: Target, target: str, keep_observations: bool) -> tuple[Receipt, Report | None]:
+    """There is no report for a retry."""
+    named = kind in (Target.ENTITY, Target.SOURCE)
+    target = check_name(kind, target) if named else check_filled(kind, target)
+    lookup = looking_up(target) if kind is Target.ENTITY else Lookup(sources={fold(target)} if named else set())
+    attempts: list[tuple[Erasure, list[str]]] = []
+
+    def act(write: Write) -> Outcome:
+        erasure = Erasure(write, keep_observations)
+        _aim(write, erasure, kind, target)
+        shown_first = known_claims(write.before, sorted(erasure.dead_claims())[:_EXAMPLES]) if request.dry_run else {}
+        attempts.append((erasure, list(dict.fromkeys(map(phrases.summary, shown_first.values())))))
+        erasure.begin()
+        return Outcome()
+
+    # The kept reply must hold no hash of an erased name.
+    receipt = run_write(request, Job(Operation.ERASE, act, (kind, None if named else target), lookup))
+    if not attempts:
+        latest = open_snapshot(request.link, request.space)
+        if named and (entities_named(latest, target) if kind is Target.ENTITY else sources(latest, 1, name=target)):
+            raise conflict(f"That idempotencyKey was used, and there is a {kind} {shown(target)} now. Use a new key.")
+        return receipt, None
+    erasure, examples = attempts[-1]
+    return receipt, Report(erasure.names if named else erasure.phrases, erasure.shared, examples)
+
+
+def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
+    def unknown() -> DoxaError:
+        return not_found(f"There is no {kind} {shown(target)} in space {shown(write.space)}. It may be erased already.")
+
+    find = write.loader.find_statements
+    match kind:
+        case Target.OBSERVATION:
+            if not observations_by_id(write.before, [target])[0]:
+                raise unknown()
+            erasure.add((), {target})
+        case Target.CLAIM:
+            read_claims(write, [target])
+            if not (stored := write.loader.claims.get(target)):
+                raise unknown()
+            if stored.join:
+                raise conflict(f"Claim {target} has been joined to {view_before(write, target).id}. Erase that one.")
+            erasure.add(find("claims_ever", [target]))
+        case Target.ENTITY:
+            erasure.entity = known_entity(write, target)
+            erasure.add(find("entity", [[erasure.entity, None]]))
+        case Target.SOURCE:
+            if not (source := write.terms.known_source(target)):
+                raise unknown()
+            erasure.source, erasure.names = source, [target]
+            most = limits.COMMIT_STATEMENTS + 1
+            said = write.link.run(cypher("source_observations"), space=write.space, id=source, most=most)
+            erasure.add(find("source_ever", [source]), {id for (id,) in said})

@@ -1,0 +1,1 @@
+"""Running Doxa as a service: keys, spaces, verification and backups."""

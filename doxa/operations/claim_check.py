@@ -1,0 +1,137 @@
+"""Derives a space's claims afresh from its live statements, and compares them with those that are stored."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from networkx.utils import UnionFind
+
+from doxa.core import limits
+from doxa.core.plan import Plan, make_plan
+from doxa.core.properties import Ontology, Predicate, Role
+from doxa.core.rivalry import Rivalry
+from doxa.core.statements import Entry, read_statement
+from doxa.core.status import Status
+from doxa.core.text import fold, fold_predicate
+from doxa.core.workspace import Version, Workspace
+from doxa.ingest.files import cypher as ingest_cypher
+from doxa.ingest.records import statement_of, version_of
+from doxa.operations.files import cypher
+from doxa.operations.findings import Fault, Findings
+from doxa.operations.log_check import DAMAGE
+from doxa.queries.views import predicate_key, view_of
+from doxa.store.database import Link
+
+_PLANNED_AT_ONCE = 5000
+
+
+class _Stored(NamedTuple):
+    version: Version
+    revision: int
+    rivals: list[str]
+    weighed: bool
+    """Its status may then turn on edges, which this does not weigh."""
+    inherits: bool
+
+
+class ClaimCheck:
+    def __init__(self, link: Link, space: str, revision: int, ontology: Ontology, findings: Findings) -> None:
+        self._link, self._given = link, {"space": space, "revision": revision}
+        self._ontology, self._findings = ontology, findings
+        self._stored: dict[str, _Stored] = {}
+        self._holders: dict[str, str] = {}
+        self._sizes: dict[str, int] = defaultdict(int)
+
+    def run(self, canonized: Collection[str]) -> int:
+        """Gives the number of claims."""
+        entries = list(self._entries())
+        self._read_claims()
+        total, ids = len(self._stored), count()
+        for batch in self._independent(entries):
+            space = Workspace(Rivalry(self._ontology), added=batch, rederive=True)
+            self._compare(make_plan(space, lambda: str(next(ids))) or Plan(), space.rivalry, canonized)
+        for id, stored in self._stored.items():
+            if id not in self._sizes:
+                self._wrong(id, stored.revision, "has no live statement")
+        return total
+
+    def _wrong(self, id: str, revision: object, what: str) -> None:
+        self._findings.add(Fault.NOT_DERIVED, revision, f"The claim {id} {what}.", id)
+
+    def _entries(self) -> Iterator[Entry]:
+        first = dict(map(tuple, self._link.stream(ingest_cypher("predicates"), **self._given)))
+        for fields, subject, object, source, hold, claim in self._link.stream(cypher("live_statements"), **self._given):
+            limits.at_most("Statements to verify", len(self._holders), limits.VERIFIED_STATEMENTS, "Leave claims out.")
+            try:
+                statement = statement_of(fields, subject, object, source, None, hold)
+                name = first.get(fold_predicate(statement.predicate), statement.predicate)
+                predicate = self._ontology.predicate(statement.predicate) or Predicate(name, Role(name))
+                entry = read_statement(statement, predicate, self._ontology)
+            except DAMAGE:
+                self._wrong(claim, 0, "has a statement that cannot be read")
+            else:
+                self._holders[statement.id] = claim
+                self._sizes[claim] += 1
+                yield entry
+
+    def _read_claims(self) -> None:
+        for row, rivals, weighed, inherits, placed, keys in self._link.stream(cypher("live_claims"), **self._given):
+            try:
+                view, version = view_of(row, 0), version_of(row, self._ontology)
+                filed = keys == [predicate_key(view.property), view.context and fold(view.context), view.position()]
+            except DAMAGE:
+                self._wrong(row[0], 0, "cannot be read")
+                continue
+            if view.id in self._stored or not placed or not filed:
+                self._wrong(view.id, view.revision, "has two versions at once, or is filed where it does not belong")
+            self._stored[view.id] = _Stored(version, view.revision, rivals, weighed, inherits)
+
+    def _independent(self, entries: list[Entry]) -> Iterator[list[Entry]]:
+        """Batches of statements, none of which bears on a claim of another batch."""
+        groups, rivalry = UnionFind(), Rivalry(self._ontology)
+        homes = []
+        for at, entry in enumerate(entries):
+            rivalry = rivalry if at % _PLANNED_AT_ONCE else Rivalry(self._ontology)
+            standing = rivalry[entry.triple]
+            homes.append(hash(standing.home))
+            groups.union(*map(hash, (*standing.filed, *standing.rivals, *standing.dependencies)))
+        grouped: dict[int, list[Entry]] = defaultdict(list)
+        for home, entry in zip(homes, entries, strict=True):
+            grouped[groups[home]].append(entry)
+        batch: list[Entry] = []
+        for group in grouped.values():
+            batch += group
+            if len(batch) >= _PLANNED_AT_ONCE:
+                yield batch
+                batch = []
+        yield batch
+
+    def _compare(self, plan: Plan, rivalry: Rivalry, canonized: Collection[str]) -> None:
+        ids = {id: self._holders[stretch.marks[0].id] for id, stretch in plan.stretches.items()}
+        for own, (_, derived, _, conflicts) in plan.claims.items():
+            id, marks = ids[own], plan.stretches[own].marks
+            if not (stored := self._stored.get(id)):
+                self._wrong(id, 0, "has live statements, yet is missing or retracted")
+                continue
+            version = stored.version
+            statuses = {derived.status}
+            if derived.status in (Status.PROVISIONAL, Status.SUPPORTED):
+                statuses |= {Status.SUPPORTED, Status.DISPUTED} if stored.weighed else set()
+                statuses |= {Status.CANONICAL} if id in canonized or stored.inherits else set()
+            successor = self._stored.get(version.successor or "")
+            checks = {
+                "statements": {self._holders[mark.id] for mark in marks} == {id} and len(marks) == self._sizes[id],
+                "triple": version.triple == derived.triple,
+                "period": version.period == derived.period,
+                "rivals": sorted(stored.rivals) == sorted(ids[each] for each in conflicts),
+                # Of several that start at once, any is right.
+                "successor": bool(version.successor) == bool(derived.successor)
+                and (
+                    not version.successor
+                    or bool(successor and rivalry.between(version.triple, successor.version.triple))
+                ),
+                "status": version.status in statuses,
+            }
+            if wrong := [name for name, met in checks.items() if not met]:
+                self._wrong(id, stored.revision, f"does not follow from the statements, in its {' and '.join(wrong)}")

@@ -1,0 +1,5 @@
+// A page of the audit log, newest first. An id starts with its time.
+MATCH (a:Audit)
+USING INDEX SEEK a:Audit(id)
+WHERE a.id > ''
+RETURN properties(a) ORDER BY a.id DESC SKIP $skip LIMIT $first

@@ -1,0 +1,5 @@
+// Every support and rebuttal edge of a space, standing or not.
+MATCH (claim:Claim)<-[e:SUPPORTS|REBUTS]-(by)
+USING INDEX SEEK claim:Claim(space, id)
+WHERE claim.space = $space AND claim.id IS NOT NULL
+RETURN type(e) = 'REBUTS', by.id, claim.id, properties(e)

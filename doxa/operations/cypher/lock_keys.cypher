@@ -1,0 +1,3 @@
+// Makes other changes of keys wait, and tells every server that there has been one.
+MATCH (d:Doxa {name: 'store'})
+SET d.keyChanges = coalesce(d.keyChanges, 0) + 1

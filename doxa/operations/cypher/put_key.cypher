@@ -1,0 +1,3 @@
+// Stores a key, new or changed.
+MERGE (k:ApiKey {id: $key.id})
+SET k = $key

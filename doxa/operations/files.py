@@ -1,0 +1,5 @@
+"""The Cypher of operations."""
+
+from doxa.store.cypher import CypherFiles
+
+cypher = CypherFiles("doxa.operations").load

@@ -1,0 +1,91 @@
+"""Listing, creating and dropping spaces."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from doxa.core.access import Scope
+from doxa.core.errors import conflict, not_found, shown
+from doxa.core.text import check_space
+from doxa.core.time import Instant
+from doxa.ingest.request import Outcome
+from doxa.ingest.transaction import Job
+from doxa.ingest.write import Write
+from doxa.operations.audit import AuditAction, audit
+from doxa.operations.contents import PARTS
+from doxa.operations.files import cypher
+from doxa.queries.commits import Operation
+from doxa.store.codec import OPEN, read_time
+from doxa.store.database import SHARED, Link
+
+T = TypeVar("T")
+_DELETED_AT_ONCE = 5000
+
+
+class SpaceSummary(NamedTuple):
+    name: str
+    revision: int
+    recorded_at: Instant | None
+    hash: str | None
+    unfinished: str | None
+    """What it is being, dropped or restored, while that is under way or if it was cut short."""
+
+
+def spaces(link: Link, first: int = OPEN, skip: int = 0, among: Iterable[str] | None = None) -> list[SpaceSummary]:
+    """Those that the caller may see, by name."""
+    names = link.caller.spaces if among is None else filter(link.caller.sees, among)
+    rows = link.run(
+        cypher("spaces"), space=SHARED, names=None if names is None else list(names), first=first, skip=skip
+    )
+    return [SpaceSummary(name, revision, time and read_time(time), *rest) for name, revision, time, *rest in rows]
+
+
+def known_space(link: Link, name: str) -> SpaceSummary:
+    link.caller.require_space(name := check_space(name))
+    if not (found := spaces(link, among=[name])):
+        raise not_found(f"There is no space {shown(name)}. `spaces` lists them.")
+    return found[0]
+
+
+def create_space() -> Job:
+    def act(write: Write) -> Outcome:
+        if write.head:
+            raise conflict(f"There is a space {shown(write.space)} already. Choose another name.")
+        write.altered = True
+        return Outcome()
+
+    return Job(Operation.CREATE_SPACE, act, None)
+
+
+def drop_space(link: Link, name: str, dry_run: bool) -> SpaceSummary:
+    """It is gone for callers at once. If deleting its contents is cut short, dropping it again finishes that."""
+    link.caller.require(Scope.ADMIN, "Dropping a space")
+    found = known_space(link, name)
+    if not dry_run:
+        try:
+            link.begin()
+            link.run(cypher("hide_space"), space=found.name)
+            audit(
+                link, AuditAction.DROP_SPACE, found.name, f"At revision {found.revision}, with the hash {found.hash}."
+            )
+            link.commit()
+        finally:
+            link.rollback()
+        delete_hidden(link, found.name, found.unfinished == "restored")
+    return found
+
+
+def delete_hidden(link: Link, space: str, half_loaded: bool) -> None:
+    for statement in [*(part.statement("handles") for part in PARTS), *[cypher("strays")] * half_loaded]:
+        for batch in batches(link.stream(statement, space=space), _DELETED_AT_ONCE):
+            link.begin()
+            link.run(cypher("delete_nodes"), space=space, handles=[handle for (handle,) in batch])
+            link.commit()
+    link.hold()
+    link.run(cypher("delete_space"), space=space)
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    source = iter(items)
+    while batch := list(islice(source, size)):
+        yield batch

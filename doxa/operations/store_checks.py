@@ -1,0 +1,82 @@
+"""What `doxa doctor` asks of a running server: Neo4j, its indexes, the models, the spaces and the keys."""
+
+from collections.abc import Iterator
+
+from doxa.core.errors import DoxaError, shown
+from doxa.core.time import rfc3339
+from doxa.operations.keyring import read_keys
+from doxa.operations.machine_checks import Check, State
+from doxa.operations.spaces import spaces
+from doxa.queries.snapshot import clock
+from doxa.recall.engine import Engine
+from doxa.store.database import Link
+from doxa.store.migration import index_states, missing_indexes, neo4j_version
+
+_WEEK, _MINUTE = 7 * 86_400_000_000, 60_000_000
+
+
+def store_checks(engine: Engine) -> Iterator[Check]:
+    try:
+        with engine.database.link() as link:
+            yield Check("neo4j", State.OK, f"Version {neo4j_version(link)} answers at {link.database.address.uri}.")
+            yield _indexes(link)
+            yield _models(engine, link)
+            yield from _spaces(link)
+            yield _keys(link)
+    except DoxaError as error:
+        advice = "Doxa starts the managed Neo4j again by itself; its log is in HOME/neo4j/logs. Check the disk too."
+        yield Check("neo4j", State.FAILED, error.message, advice)
+
+
+def _indexes(link: Link) -> Check:
+    states = index_states(link)
+    if missing := missing_indexes(states):
+        return Check(
+            "indexes", State.FAILED, f"Missing: {', '.join(missing)}.", "Restart Doxa, which makes them again."
+        )
+    if failed := [name for name, state in states.items() if state == "FAILED"]:
+        return Check("indexes", State.FAILED, f"Failed: {', '.join(failed)}.", "DROP them in Neo4j, and restart Doxa.")
+    if waiting := [name for name, state in states.items() if state != "ONLINE"]:
+        return Check("indexes", State.DEGRADED, f"Still being built: {', '.join(waiting)}.", "Wait.")
+    return Check("indexes", State.OK, f"All {len(states)} are online.")
+
+
+def _models(engine: Engine, link: Link) -> Check:
+    embedder = engine.embedder
+    embedder.wait_for_model(engine.patience)
+    waiting = f"{embedder.backlog(link):,} passages wait for a vector."
+    if not embedder.model:
+        advice = "Set DOXA_EMBEDDING_MODEL to a model that this machine has or can fetch. If it is loading, wait."
+        return Check("models", State.DEGRADED, f"Recall goes by keywords alone: {embedder.trouble}. {waiting}", advice)
+    if trouble := engine.rerank_trouble:
+        return Check("models", State.DEGRADED, trouble, "Check DOXA_RERANKING_MODEL.")
+    return Check("models", State.OK, f"{embedder.model.name} is loaded. {waiting}")
+
+
+def _spaces(link: Link) -> Iterator[Check]:
+    found = spaces(link)
+    if unfinished := next((each for each in found if each.unfinished), None):
+        advice = "If nothing is at work on it, `doxa space drop` clears it."
+        yield Check("spaces", State.DEGRADED, f"{shown(unfinished.name)} is being {unfinished.unfinished}.", advice)
+    else:
+        yield Check("spaces", State.OK, f"There are {len(found):,}.")
+    if (latest := max((each.recorded_at or 0 for each in found), default=0)) > clock() + _MINUTE:
+        advice = "Set the clock. Until it catches up, each commit is dated just after the one before."
+        yield Check("clock", State.DEGRADED, f"It is behind the last commit, of {rfc3339(latest)}.", advice)
+    else:
+        yield Check("clock", State.OK, "It is not behind any commit.")
+
+
+def _keys(link: Link) -> Check:
+    keys, now = read_keys(link)[1] or [], clock()
+    if not keys:
+        return Check("keys", State.OK, "There are none, so any program on this machine can use Doxa.")
+    usable = [key for key in keys if key.usable(now)]
+    if ending := [key.name for key in usable if not key.usable(now + _WEEK)]:
+        advice = "Renew with `doxa key rotate NAME --expires TIME`."
+        return Check("keys", State.DEGRADED, f"These expire within a week: {', '.join(ending)}.", advice)
+    if not usable:
+        return Check(
+            "keys", State.DEGRADED, "None works, so only commands on this home get in.", "Run `doxa key create`."
+        )
+    return Check("keys", State.OK, f"{len(usable):,} work.")

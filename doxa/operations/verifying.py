@@ -1,0 +1,82 @@
+"""`verify`: whether a space is what its log says, and its log what it was."""
+
+from typing import NamedTuple
+
+from doxa.core.access import Scope
+from doxa.core.errors import bad_input, conflict, shown, unavailable
+from doxa.ingest.builtin import builtin_id
+from doxa.ontology.encoding import decode_ontology
+from doxa.operations.claim_check import ClaimCheck
+from doxa.operations.files import cypher as own_cypher
+from doxa.operations.findings import Fault, Findings, Problem
+from doxa.operations.log_check import DAMAGE, LogCheck, later_commits
+from doxa.operations.spaces import known_space
+from doxa.queries.files import cypher
+from doxa.store.database import SHARED, Link
+
+_ATTEMPTS = 3
+
+
+class SavedHead(NamedTuple):
+    revision: int
+    hash: str
+
+
+class Verification(NamedTuple):
+    space: str
+    revision: int
+    hash: str | None
+    items: int
+    claims: int | None
+    problem_count: int
+    problems: list[Problem]
+
+
+def verify(link: Link, name: str, head: SavedHead | None, claims: bool, claims_at: int | None = None) -> Verification:
+    """It takes no lock. If a write changes what it is checking, it starts again."""
+    link.caller.require(Scope.ADMIN, "Verifying")
+    for _ in range(_ATTEMPTS):
+        link.hold()
+        space = known_space(link, name)
+        if space.unfinished:
+            raise conflict(f"Space {shown(name)} is being {space.unfinished}. Wait, or if that was cut short, drop it.")
+        found = check_space_contents(link, space.name, space.revision, head, claims, claims_at)
+        if not found.problems or not later_commits(link, space.name, found.revision)[1]:
+            link.hold()
+            return found
+    raise unavailable(f"Merges, erasures or the like kept changing space {shown(name)}. Try again when it is quieter.")
+
+
+def check_space_contents(
+    link: Link, space: str, revision: int, head: SavedHead | None, claims: bool, claims_at: int | None = None
+) -> Verification:
+    findings, revision = Findings(), later_commits(link, space, revision)[0]
+    log = LogCheck(link, space, revision, findings)
+    log.check_chain()
+    log.check_items()
+    if head and log.hashes.get(head.revision) != head.hash.strip().lower():
+        if head.revision > revision:
+            message = f"The log ends at commit {revision}, and the saved head is commit {head.revision}."
+            findings.add(Fault.DROPPED, revision + 1, message)
+        else:
+            message = f"The log up to commit {head.revision} is not the one whose head was saved."
+            findings.add(Fault.HEAD_DIFFERS, head.revision, message)
+    for (builtin,) in link.stream(own_cypher("builtins"), space=SHARED):
+        used = [each for each, id in log.ontologies.items() if id == builtin["id"]]
+        if used and builtin_id(builtin["behaviours"], builtin["documents"]) != builtin["id"]:
+            findings.add(Fault.ALTERED, used[0], f"The built-in ontology of commit {used[0]} has been changed.")
+    at, checked = revision if claims_at is None else claims_at, None
+    if claims_at is not None and not max(1, log.last_erasure) <= at <= revision:
+        raise bad_input(f"claimsAt is {at}. Give {max(1, log.last_erasure)} to {revision}: none before an erasure.")
+    if claims and at in log.ontologies:
+        try:
+            # Not from the cache, which would hide a change.
+            ((text,),) = link.stream(cypher("ontology"), space=SHARED, id=log.ontologies[at])
+            ontology = decode_ontology(text)
+        except DAMAGE:
+            findings.add(Fault.ALTERED, at, f"The ontology of commit {at} is missing or cannot be read.")
+        else:
+            checked = ClaimCheck(link, space, at, ontology, findings).run(log.canonized)
+    return Verification(
+        space, revision, log.hashes.get(revision), log.items, checked, findings.count, findings.earliest()
+    )

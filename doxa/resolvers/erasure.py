@@ -1,0 +1,62 @@
+"""The receipt of an erasure, and what it left."""
+
+from collections.abc import Collection
+
+import strawberry
+
+from doxa.core.ids import Kind
+from doxa.ingest.erasing import Report
+from doxa.queries.residue import residue
+from doxa.queries.snapshot import Snapshot
+from doxa.schema.enums import Place
+from doxa.schema.fields import field
+
+
+@strawberry.type
+class Residue:
+    place: Place
+    id: strawberry.ID = strawberry.field(description="For an ontology document or an author, its name.")
+    field: str
+    excerpt: str | None = strawberry.field(description="Null if it is listed because something erased was found in it.")
+
+
+@strawberry.type
+class Residues:
+    nodes: list[Residue]
+    total_count: int
+
+
+def residues_of(snapshot: Snapshot, phrases: Collection[str], shared: Collection[str], first: int) -> Residues:
+    found, count = residue(snapshot, phrases, shared, first)
+    return Residues(nodes=[Residue(**each._asdict()) for each in found], total_count=count)
+
+
+@strawberry.type(description="How much was erased. The commit's hash covers these counts and the ids.")
+class Erasure:
+    claims: int
+    statements: int
+    observations: int
+    entities: int
+    sources: int
+    edges: int
+    remarks: int = strawberry.field(description="Comments, feedback, flags and items that waited for review.")
+    log_entries: int = strawberry.field(description="Recalls, notes, kept replies and imports, deleted or blanked.")
+    examples: list[str] = strawberry.field(description="For a dry run, some of the claims that would go.")
+    snapshot: strawberry.Private[Snapshot]
+    report: strawberry.Private[Report | None]
+
+    @field("The texts that stay and may still tell of it. Only the answer to `erase` itself has this.")
+    def residue(self, first: int = 100) -> Residues | None:
+        return residues_of(self.snapshot, self.report.phrases, self.report.shared, first) if self.report else None
+
+
+def erasure_of(snapshot: Snapshot, counts: dict[str, int], report: Report | None) -> Erasure:
+    def count(*kinds: str) -> int:
+        return sum(counts.get(kind, 0) for kind in kinds)
+
+    return Erasure(
+        claims=count(Kind.CLAIM), statements=count(Kind.STATEMENT), observations=count(Kind.OBSERVATION),
+        entities=count(Kind.ENTITY), sources=count(Kind.SOURCE), edges=count(Kind.LINK), log_entries=count("log"),
+        remarks=count(Kind.COMMENT, Kind.FEEDBACK, Kind.FLAG, Kind.PROPOSAL),
+        examples=report.examples if report else [], snapshot=snapshot, report=report,
+    )  # fmt: skip

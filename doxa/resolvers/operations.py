@@ -1,0 +1,98 @@
+"""Keys, spaces and verification."""
+
+from typing import Annotated
+
+import strawberry
+
+from doxa.core import limits
+from doxa.core.time import Time
+from doxa.ingest.request import Request
+from doxa.operations import keys, spaces, verifying
+from doxa.operations.audit import audit_log
+from doxa.resolvers.commit import Commit
+from doxa.resolvers.context import Info
+from doxa.resolvers.writing import Retry, run
+from doxa.schema.enums import Scope
+from doxa.schema.fields import field
+from doxa.schema.operations import ApiKey, AuditEntry, IssuedKey, SavedHead, SpaceSummary, Verification
+from doxa.schema.read_inputs import tolerance_of
+
+Key = Annotated[str, strawberry.argument(description="Its name or id.")]
+Grace = Annotated[
+    str | None, strawberry.argument(description="An ISO 8601 duration for which the old secret works on.")
+]
+Claims = Annotated[bool, strawberry.argument(description="Also derive the claims again, and compare.")]
+ClaimsAt = Annotated[int | None, strawberry.argument(description="The revision whose claims. Left out: the latest.")]
+
+
+@strawberry.type
+class OperationsQuery:
+    @field("Those that your key is for, by name.")
+    def spaces(self, info: Info, first: int = 100, skip: int = 0) -> list[SpaceSummary]:
+        limits.check_page(first, skip)
+        return list(map(SpaceSummary.of, spaces.spaces(info.context.link, first, skip)))
+
+    @field("The key that you are using, if any.")
+    def own_key(self, info: Info) -> ApiKey | None:
+        return ApiKey.of(key) if (key := keys.own_key(info.context.link)) else None
+
+    @field("Oldest first, with those that no longer work.")
+    def keys(self, info: Info) -> list[ApiKey] | None:
+        return list(map(ApiKey.of, keys.all_keys(info.context.link)))
+
+    @field("Changes of keys, and drops, backups and restores of spaces. Newest first.")
+    def audit_log(self, info: Info, first: int = 100, skip: int = 0) -> list[AuditEntry] | None:
+        return list(map(AuditEntry.of, audit_log(info.context.link, first, skip)))
+
+    @field("Check a space's log, all that it holds against the log, and its claims against its statements.")
+    def verify(
+        self,
+        info: Info,
+        space: str = "default",
+        head: SavedHead | None = None,
+        claims: Claims = True,
+        claims_at: ClaimsAt = None,
+    ) -> Verification | None:
+        saved = verifying.SavedHead(head.revision, head.hash) if head else None
+        return Verification.of(verifying.verify(info.context.link, space, saved, claims, claims_at))
+
+
+@strawberry.type
+class OperationsMutation:
+    @field("Make an empty space, which the first write to it would do too.")
+    def create_space(
+        self, info: Info, space: str, reason: str | None = None, idempotency_key: Retry = None, dry_run: bool = False
+    ) -> Commit | None:
+        return run(info, Request(info.context.link, space, reason, idempotency_key, dry_run), spaces.create_space())
+
+    @field("Delete a space with all its history, for good. Gives it as it was.")
+    def drop_space(self, info: Info, space: str, dry_run: bool = False) -> SpaceSummary | None:
+        info.context.engine.tracer.flush()
+        return SpaceSummary.of(spaces.drop_space(info.context.link, space, dry_run))
+
+    @field("From the first key on, every request needs one.")
+    def create_key(
+        self,
+        info: Info,
+        name: str,
+        scope: Scope,
+        spaces: list[str] | None = None,
+        sources: list[str] | None = None,
+        max_trust: float | None = None,
+        requests_per_minute: int | None = None,
+        expires_at: Time | None = None,
+    ) -> IssuedKey | None:
+        end = expires_at.start if expires_at else None
+        grant = keys.Grant(scope, spaces, sources or (), max_trust, requests_per_minute, end)
+        key, secret = keys.create_key(info.context.link, name, grant)
+        return IssuedKey(key=ApiKey.of(key), secret=secret)
+
+    @field("Give a key a new secret, and perhaps a new end.")
+    def rotate_key(self, info: Info, key: Key, grace: Grace = None, expires_at: Time | None = None) -> IssuedKey | None:
+        end = expires_at.start if expires_at else None
+        rotated, secret = keys.rotate_key(info.context.link, key, tolerance_of(grace), end)
+        return IssuedKey(key=ApiKey.of(rotated), secret=secret)
+
+    @field("For good. What it wrote stays.")
+    def revoke_key(self, info: Info, key: Key) -> ApiKey | None:
+        return ApiKey.of(keys.revoke_key(info.context.link, key))

@@ -1,0 +1,117 @@
+"""Every request passes here first: who is it from, and may they ask now?"""
+
+import hmac
+import ipaddress
+import math
+import time
+from urllib.parse import urlsplit
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from doxa.core.access import OWNER, Caller
+from doxa.core.errors import Code, DoxaError, forbidden, limit_exceeded, shown, unavailable
+from doxa.operations.keyring import ApiKey, Keyring, keyring, unauthenticated
+from doxa.server.endpoint import Endpoint, refusal
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _is_local(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return "@" not in parts.netloc and is_loopback(parts.hostname or "")
+    except ValueError:
+        return False
+
+
+def _is_public(scope: Scope, headers: Headers) -> bool:
+    """What holds no data: whether Doxa is up, and the files of a page that then asks with a key."""
+    path, browsing = scope["path"], "text/html" in headers.get("accept", "")
+    public = path in ("/", "/healthz") or path.startswith("/static/") or (path == "/graphql" and browsing)
+    return public and scope["method"] in ("GET", "HEAD")
+
+
+class Gate:
+    """It leaves the caller in the request's `state`: None for a public route that was asked without a valid key."""
+
+    def __init__(self, app: ASGIApp, endpoint: Endpoint, owner_secret: str, loopback: bool) -> None:
+        self._app, self._endpoint, self._owner_secret, self._loopback = app, endpoint, owner_secret.encode(), loopback
+        self._allowances: dict[str, tuple[float, float]] = {}
+        """For each key, the requests that it had left, and when."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        answer = await self._admit(scope, headers)
+        await (answer or self._app)(scope, receive, send)
+
+    async def _admit(self, scope: Scope, headers: Headers) -> Response | None:
+        scheme, _, given = headers.get("authorization", "").strip().partition(" ")
+        secret = given.strip() if scheme.lower() == "bearer" else "" if scheme else None
+        owner = secret is not None and hmac.compare_digest(secret.encode(errors="replace"), self._owner_secret)
+        keys = await self._keys(None if owner else secret or None)
+        keyless = self._loopback and not (keys and keys.required)
+        if keyless and (refused := _refuse_strangers(headers)):
+            return refused
+        caller: Caller | None = None
+        try:
+            if not keys:
+                raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
+            if owner or (keyless and secret is None):
+                caller = OWNER
+            elif not secret:
+                raise unauthenticated("This needs an API key. Send `Authorization: Bearer KEY`, or set DOXA_API_KEY.")
+            else:
+                key, caller = keys.authenticate(secret)
+                if wait := self._wait(key):
+                    return _too_many(key, wait)
+        except DoxaError as error:
+            if not _is_public(scope, headers):
+                response = refusal(error, 401 if error.code is Code.UNAUTHENTICATED else 503)
+                response.headers["WWW-Authenticate"] = "Bearer"
+                return response
+        scope.setdefault("state", {})["caller"] = caller
+        return None
+
+    async def _keys(self, secret: str | None) -> Keyring | None:
+        """While Neo4j is away the last copy serves, since there is then nothing to read or write."""
+        if not self._endpoint.engine:
+            return None
+        keys = keyring(self._endpoint.engine.database)
+        if keys.stale(secret):
+            try:
+                await run_in_threadpool(keys.refresh)
+            except DoxaError:
+                return keys
+        return keys
+
+    def _wait(self, key: ApiKey) -> float:
+        """The seconds until the key may ask again, or 0. It can save up a minute's worth of requests."""
+        now, rate = time.monotonic(), key.requests_per_minute
+        left, then = self._allowances.get(key.id, (rate, now))
+        left = min(rate, left + (now - then) * rate / 60)
+        self._allowances[key.id] = left - (left >= 1), now
+        return max(0, (1 - left) * 60 / rate)
+
+
+def _too_many(key: ApiKey, wait: float) -> Response:
+    limit = f"The key {shown(key.name)} is over its limit of {key.requests_per_minute:,} requests a minute."
+    response = refusal(limit_exceeded(f"{limit} Try again in {math.ceil(wait)} s."), 429)
+    response.headers["Retry-After"] = str(math.ceil(wait))
+    return response
+
+
+def _refuse_strangers(headers: Headers) -> Response | None:
+    """A page can point its own domain at 127.0.0.1 (DNS rebinding), but cannot hide that domain in Host or Origin."""
+    for name, url in (("Host", f"//{headers.get('host', '')}"), ("Origin", headers.get("origin"))):
+        if url is not None and not _is_local(url):
+            message = f"The {name} {shown(headers.get(name))} is not this machine. Use 127.0.0.1 or localhost."
+            return refusal(forbidden(message), 400 if name == "Host" else 403)
+    return None

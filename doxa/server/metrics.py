@@ -1,0 +1,81 @@
+"""Counts and logs requests. Every label comes from Doxa's own words, never from a caller's."""
+
+import logging
+import time
+from dataclasses import dataclass
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_log = logging.getLogger(__name__)
+
+MEDIA = "text/plain; version=0.0.4; charset=utf-8"
+_ROUTES = ("/graphql", "/healthz", "/metrics", "/doctor", "/backup", "/restore")
+_SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600)
+_NOTABLE = frozenset(("INTERNAL", "FORBIDDEN"))
+
+_REGISTRY = CollectorRegistry()
+ProcessCollector(registry=_REGISTRY)
+_REQUESTS = Counter("doxa_requests", "Requests answered.", ["route", "status"], registry=_REGISTRY)
+_OPEN = Gauge("doxa_open_requests", "Requests under way.", registry=_REGISTRY)
+_TIMES = Histogram(
+    "doxa_graphql_seconds", "GraphQL requests, by their first field.", ["field"], buckets=_SECONDS, registry=_REGISTRY
+)
+_ERRORS = Counter(
+    "doxa_graphql_errors", "GraphQL answers that had an error, by its code.", ["code"], registry=_REGISTRY
+)
+_UP = Gauge("doxa_neo4j_up", "Whether Neo4j answers.", registry=_REGISTRY)
+_BACKLOG = Gauge("doxa_embedding_backlog", "Passages that wait for a vector.", registry=_REGISTRY)
+_DEGRADED = Gauge("doxa_recall_degraded", "Whether recall has no embedding model.", registry=_REGISTRY)
+_DISK = Gauge("doxa_disk_free_bytes", "Of the disk that holds the home.", registry=_REGISTRY)
+
+
+@dataclass(slots=True)
+class Answered:
+    """What the GraphQL endpoint leaves in a request's `state`."""
+
+    field: str
+    codes: list[str]
+
+
+def exposition(health: dict[str, object], free_bytes: int) -> bytes:
+    _UP.set(health["status"] == "ok")
+    _DISK.set(free_bytes)
+    if isinstance(backlog := health.get("embeddingBacklog"), int):
+        _BACKLOG.set(backlog)
+        _DEGRADED.set(bool(health["degraded"]))
+    return generate_latest(_REGISTRY)
+
+
+def observed(app: ASGIApp) -> ASGIApp:
+    async def observing(scope: Scope, receive: Receive, send: Send) -> None:
+        started, statuses, state = time.perf_counter(), [500], scope.setdefault("state", {})
+
+        async def noting(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                statuses.append(message["status"])
+            await send(message)
+
+        _OPEN.inc()
+        try:
+            await app(scope, receive, noting)
+        finally:
+            _OPEN.dec()
+            route, seconds = scope["path"] if scope["path"] in _ROUTES else "other", time.perf_counter() - started
+            caller = state.get("caller")
+            _note(route, statuses[-1], seconds, caller and caller.key, state.get("answered"))
+
+    return observing
+
+
+def _note(route: str, status: int, seconds: float, key: str | None, answered: Answered | None) -> None:
+    _REQUESTS.labels(route, status).inc()
+    if answered:
+        _TIMES.labels(answered.field).observe(seconds)
+        for code in answered.codes:
+            _ERRORS.labels(code).inc()
+    notable = status in (401, 403, 500) or (answered and not _NOTABLE.isdisjoint(answered.codes))
+    if _log.isEnabledFor(level := logging.WARNING if notable else logging.INFO):
+        fields = {"route": route, "status": status, "ms": round(1000 * seconds, 1), "key": key}
+        more = {"field": answered.field, "errors": answered.codes} if answered else {}
+        _log.log(level, "request", extra={"fields": fields | more})

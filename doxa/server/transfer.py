@@ -1,0 +1,64 @@
+"""Backups over HTTP. Both ways they pass through a temporary file, so a slow client holds no lock."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import IO
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+
+from doxa.core import limits
+from doxa.core.errors import bad_input, unavailable
+from doxa.operations.backup import back_up
+from doxa.operations.restore import restore
+from doxa.recall.engine import Engine
+
+_MEDIA = "application/gzip"
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(1 << 20):
+            yield chunk
+
+
+def _no_room(error: OSError) -> Exception:
+    return unavailable(f"The server cannot keep the backup in its temporary folder: {error.strerror}. Set TMPDIR.")
+
+
+def send_backup(engine: Engine, request: Request) -> Response:
+    engine.tracer.flush()
+    try:
+        with ExitStack() as stack, engine.database.link(request.state.caller) as link:
+            file = stack.enter_context(tempfile.TemporaryFile())
+            back_up(link, file, request.query_params.getlist("space"))
+            stack.pop_all()
+    except OSError as error:
+        raise _no_room(error) from None
+    headers = {"Content-Length": str(file.tell()), "Content-Disposition": 'attachment; filename="doxa.backup"'}
+    return StreamingResponse(_chunks(file), headers=headers, media_type=_MEDIA)
+
+
+async def take_backup(engine: Engine, request: Request) -> Response:
+    request.state.caller.require_everything("A restore")
+    if request.headers.get("content-type") != _MEDIA:  # which no form can send
+        raise bad_input(f"The Content-Type is not {_MEDIA}. Send the backup with that type.")
+    only, verified = request.query_params.getlist("space"), "unverified" not in request.query_params
+
+    def check(size: int) -> None:
+        limits.at_most("Bytes in the backup", size, limits.BACKUP_BYTES, "Back its spaces up one by one.")
+
+    check(int(request.headers.get("content-length", 0)))
+    try:
+        with tempfile.TemporaryFile() as file, engine.database.link(request.state.caller) as link:
+            async for chunk in request.stream():
+                file.write(chunk)
+                check(file.tell())
+            done = await run_in_threadpool(restore, link, file, only, verified)
+    except OSError as error:
+        raise _no_room(error) from None
+    spaces = [{"name": each.name, "revision": each.revision, "hash": each.hash} for each in done.spaces]
+    return JSONResponse({"data": {"restored": {"spaces": spaces, "keys": done.keys, "notices": done.notices}}})

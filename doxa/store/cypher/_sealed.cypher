@@ -1,0 +1,13 @@
+// The labels, properties and ties of `n`: all that its commitment covers.
+[labels(n),
+// include timed
+, CASE
+  WHEN n:Statement THEN head(COLLECT {
+    LET subject = [(n)-[r:SUBJECT]->(e) WHERE r.untilRevision = 2147483647 | [e.id, r.origin]]
+    LET object = [(n)-[r:OBJECT]->(e) WHERE r.untilRevision = 2147483647 | [e.id, r.origin]]
+    RETURN [subject[0][0], object[0][0], subject[0][1], object[0][1],
+      head([(n)-[:STATED_BY]->(source) | source.id]), head([(n)-[:FOUND_IN]->(o) | o.id])] + subject[1..] + object[1..]
+  })
+  WHEN n:Observation OR n:Name OR n:Trust THEN [(n)-[:STATED_BY|NAMES|RATES]->(about) | about.id]
+  ELSE []
+END]

@@ -1,0 +1,2 @@
+// Every index, with whether it is ready.
+SHOW INDEXES YIELD name, state
