@@ -57,12 +57,12 @@ def populate(memory, word):
         **dict.fromkeys(
             ("key", "session", "context", "phrase", "text", "reason", "fingerprint", "idempotencyKey"), (word,)
         ),
-        **dict.fromkeys(("item", "conflict"), items),
+        **dict.fromkeys(("item", "conflict"), tuple(items)),
         "ClaimFilter": filters,
         **dict.fromkeys(("tolerance", "grace"), ("P1D",)),
         "sources": [[source]],
         "spaces": [[word]],
-        **dict.fromkeys(("WithdrawTarget", "RevertTarget", "EraseTarget"), [{a: b} for a, b in targets.items()]),
+        **dict.fromkeys(("WithdrawTarget", "RevertTarget", "EraseTarget"), tuple({a: b} for a, b in targets.items())),
         "RecallFilter": [{"near": entity}, {"source": source}, {"session": word}],
         "When": [{"anytime": True}],
         "Step": [[{"direction": Word("BOTH"), "maxHops": 2}]],

@@ -35,7 +35,7 @@ def read_records(file: IO[bytes]) -> Iterator[Record]:
     file.seek(0)
     packed = file.read(2) == b"\x1f\x8b"
     file.seek(0)
-    lines, digest, count = gzip.GzipFile(fileobj=file) if packed else file, hashlib.sha256(), 0
+    lines, digest, count = gzip.GzipFile(fileobj=file, mode="rb") if packed else file, hashlib.sha256(), 0
     try:
         while line := lines.readline(limits.BACKUP_LINE_BYTES if count else 4096):
             record = json.loads(line) if count else _header(line)
