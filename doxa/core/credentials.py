@@ -23,7 +23,10 @@ _MOST = 4096
 
 # Too short for a token, and without the punctuation or the words that introduce a value.
 _HARMLESS = re.compile(r"(?:[A-Za-z0-9_.,'()-]{1,19}+(?: |\Z))*+")
-_TELLING = re.compile(r"p(?:ass|w|in\b)|key|token|secret|bearer|identified| -|senha|contrasena")
+_TELLING = re.compile(
+    r"p(?:ass|w|in\b)|key|token|secret|bearer|identified| -"
+    r"|senha|contrasena|wachtwoord|code|combination|cred|log(?:in|ged| in)|user|phrase|mnemonic"
+)
 _REDACTED = re.compile(r"\[REDACTED:[a-z_]{1,30}\]")
 
 # One pattern for each word: a search for a literal is many times faster than one for alternatives.
@@ -45,9 +48,11 @@ _VALUE = re.compile(
 )
 _LINE_END = re.compile(r"[ \t]{0,80}(?:#|\r?\n|\Z)")
 _LINK = (
-    r"(?:(?: (?:for|to|of|on|at|de|del|du|do|da|f\u00fcr)(?: [^\s,;]{1,40}+){1,5}?)?"
+    r"(?:(?: (?:for|to|of|on|at|you|i|we|that|from|de|del|du|do|da|f\u00fcr)"
+    r"(?: (?:[^\s,;:]|:(?! )){1,40}+){1,5}?)?"
     r"(?:(?: (?:is|was|es|est|ist|lautet|\u00e9|has been|will be)|['\u2019]s)"
-    r"(?: (?:now|still|just|currently|actually|(?:set|changed|reset) to))?:?|:)|(?P<to> (?:to|as))|(?P<none>)) "
+    r"(?: (?:now|still|just|currently|actually|(?:set|changed|reset) to))?:?|:| (?:-|->|=|\u2013|\u2014|\u2192))"
+    r"|(?P<to> (?:to|as))|(?P<none>)) "
 )
 _TOLD = [
     (kind, re.compile(word + _LINK))
@@ -57,6 +62,10 @@ _TOLD = [
         ("password", r"pin(?<!\wpin)(?: code| number)?"),
         ("password", "contrase[n\u00f1]a"),
         ("password", "senha"),
+        ("password", "wachtwoord"),
+        ("password", "kennwort"),
+        ("password", "has\u0142o"),
+        ("password", "l\u00f6senord"),
         ("password", "\u043f\u0430\u0440\u043e\u043b\u044c"),
         ("api_key", "key(?:(?<=api.key)|(?<=apikey)|(?<=access.key)|(?<=secret.key)|(?<=license.key))"),
         ("token", "token"),
@@ -64,7 +73,8 @@ _TOLD = [
     )
 ]
 _TOLD_IN_HAN = re.compile(
-    r"(?:\u5bc6[\u7801\u78bc]|\u30d1\u30b9\u30ef\u30fc\u30c9) ?[\u662f\u4e3a\u306f:\uff1a] ?([!-~]{4,100})"
+    r"(?:\u5bc6[\u7801\u78bc]|\u30d1\u30b9\u30ef\u30fc\u30c9|\ube44\ubc00\ubc88\ud638)"
+    r" ?[\u662f\u4e3a\u306f\ub294:\uff1a] ?([!-~]{4,100})"
 )
 _OWNED = re.compile(r"\b(?:my|our|his|her|their|wi-?fi|admin|root|guest)(?: [\w'-]+){0,2} \Z")
 _CARD = re.compile(r"\b(?:my|our|his|her|their|card|atm|sim|phone|door|bank)(?: [\w'-]+){0,2} \Z")
@@ -89,8 +99,62 @@ _PLACED = [
         ("identified by", "password", r"(?i)identified by ['\"]([^'\"\n]{4,200})['\"]"),
         (" password '", "password", r"(?:WITH|with|ENCRYPTED|LOGIN) (?:PASSWORD|password) '([^'\n]{4,200})'"),
         ("sig=", "token", r"[?&]sig=([\w%+/=]{40,})"),
+        ("cookie", "token", r"(?i)cookie: [^\n]{0,200}?(?:sess\w{0,10}|sid|auth\w{0,10})=([\w%.+/-]{16,}+=*)"),
+        ("auth", "password", r"(?:auth ?= ?|Auth)\([\"'][\w.@-]{1,80}[\"'], ?[\"']([^\s\"']{4,200})[\"']\)"),
+        (".login(", "password", r"\.login\([\"'][\w.@-]{1,80}[\"'], ?[\"']([^\s\"']{4,200})[\"']\)"),
+        ("securestring", "password", r"(?i)convertto-securestring (?:-string )?[\"']([^\s\"']{4,200})[\"']"),
+        ("chpasswd", "password", r"echo [\"']?[\w.-]{1,40}:([^\s\"']{4,200})[\"']? ?\| ?(?:sudo )?chpasswd"),
+        ("sudo -s", "password", r"echo [\"']?([^\s\"']{4,200})[\"']? ?\| ?sudo -S"),
+        ("machine ", "password", r"machine \S{1,100}+\s{1,9}login \S{1,80}+\s{1,9}password (\S{4,200})"),
+        ("openssl ", "password", r" -pass(?:in|out)? pass:([^\s\"']{4,200})"),
+        ("value", "password", r"name: \w{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)\n {0,20}value: \"?([^\s\"]{4,200})"),
     )
 ]
+_ODD = r"[\"'`]?(?P<value>[^\s\"'`,;:/]{5,100}?)[\"'`]?(?=[.,;)]?(?:\s|\Z))"
+_ACCOUNT = r"[\w.@+-]{2,60}+"
+# The same, in lower case, for wording that only points to a secret if the value is unlike a word.
+_HINTED = [
+    (cues.split("|"), kind, re.compile(pattern))
+    for cues, kind, pattern in (
+        (
+            "cred|login|log in|logon|sign in|user",
+            "password",
+            r"(?:cred(?:ential)?s?|log ?[io]n|sign in|user(?:name)?/pass(?:word)?)(?: details| info)?"
+            rf"(?: (?:for|to)(?: [\w.-]{{1,30}}+){{1,4}}?)?(?::| is| are| with| as):? {_ACCOUNT}(?::| ?/ ?){_ODD}",
+        ),
+        (" pass ", "password", rf"(?:user(?:name)?|login):? {_ACCOUNT},? (?:and )?pass {_ODD}"),
+        (
+            "the pass|my pass|wifi pass|new pass|admin pass|root pass|your pass|our pass",
+            "password",
+            rf"(?<!\S){_ODD} (?:as|is) (?:the|my|our|your) (?:[\w-]{{1,20}} )?pass(?:word|phrase|code)"
+            r"(?=[.,!]|\s*\Z| (?:for|to|on|of|and|when|if)\b)",
+        ),
+        (
+            "code|combination",
+            "password",
+            r"(?:(?:door|gate|garage|alarm|safe|lock|lockbox|keypad|padlock|unlock) (?:code|combination)"
+            r"|(?:code|combination) (?:for|to) (?:\w{1,12} ){1,3}(?:door|gate|garage|alarm|safe|lock|lockbox|keypad))"
+            r"(?: is(?: now)?:?|:) (?P<value>\d[\d-]{2,10}\d)\b",
+        ),
+        (
+            "backup code|recovery code|recovery key",
+            "password",
+            r"(?:backup|recovery) (?:codes?|key)(?: for(?: \w{1,20}){1,3}?)?(?: is:?| are:?|:) "
+            r"(?P<value>(?:(?=[a-z-]{0,20}\d)[a-z\d][a-z\d-]{7,60}+(?:, (?=[a-z-]{0,20}\d))?){1,16})",
+        ),
+        (
+            "key",
+            "api_key",
+            r"\bkey(?<!public key)(?<!primary key)(?<!cache key)(?<!idempotency key)(?<!gpg key)(?<!signing key)"
+            r"(?: (?:for|to)(?: [\w.-]{1,30}+){1,4}?)?(?: is(?: now)?:?) [\"'`]?(?P<value>[\w+/-]{24,200}+=*)",
+        ),
+    )
+]
+_SEED = re.compile(
+    r"(?:(?:seed|recovery) phrase|mnemonic)(?: is:?|:| ?=) [\"']?"
+    r"((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8})\b"
+)
+_NOT_IN_A_SEED = re.compile(r"\b(?:the|and|that|with|your|for|are|from|which|was)\b")
 
 
 def secrets_in(text: str, name: str | None = None) -> list[Secret]:
@@ -148,7 +212,7 @@ def _found(text: str, kind: str | None) -> list[Secret]:
     if "[REDACTED:" in text:
         text = _REDACTED.sub(lambda found: "\0" * len(found[0]), text)
     lower = text.replace("\u0130", "i").lower()  # the one letter whose lower case is longer
-    spans = chain(tokens_in(text), _placed(text, lower), _assigned(text, lower), _told(text, lower))
+    spans = chain(tokens_in(text), *(find(text, lower) for find in (_placed, _assigned, _told, _hinted)))
     secrets = _joined(span for span in spans if "\0" not in text[span[0] : span[1]])
     if kind and "\0" not in text and can_be(kind, value := text.strip()):
         start = text.index(value)
@@ -181,6 +245,19 @@ def _placed(text: str, lower: str) -> Iterator[_Span]:
     for found in _TOLD_IN_HAN.finditer(text) if not text.isascii() else ():
         if is_odd(found[1]) and can_be("password", found[1]):
             yield *found.span(1), "password"
+
+
+def _hinted(text: str, lower: str) -> Iterator[_Span]:
+    """Beside an account's name, before the word that names it, or as the code of a lock or a wallet."""
+    for cues, kind, pattern in _HINTED:
+        for found in pattern.finditer(lower) if any(cue in lower for cue in cues) else ():
+            start, end = found.span("value")
+            value = text[start:end].partition(", ")[0]
+            if (is_odd(value) or value.replace("-", "").isdigit()) and not is_code(value) and can_be(kind, value):
+                yield start, end, kind
+    for found in _SEED.finditer(lower) if " phrase" in lower or "mnemonic" in lower else ():
+        if not _NOT_IN_A_SEED.search(found[1]):
+            yield *found.span(1), "secret"
 
 
 def _value_at(text: str, at: int) -> tuple[str, int, bool]:
