@@ -27,9 +27,20 @@ _HIDING = re.compile(
     r"|(?:font-size\s*:\s*(?:0*\.?0+|1(?=p[xt])|0?\.\d+(?=p[xt])|0?\.0\d+)|(?<![\w-])(?:opacity|(?:max-)?(?:height|width))"
     r"\s*:\s*(?:0|0?\.0\d*))(?![\d.])|(?<![\w-])color\s*:\s*(?:transparent|rgba\([\d ,]{5,20},\s*0\))"
     r"|(?:left|top|text-indent)\s*:\s*-\d{3}|clip\s*:\s*rect\(0|scale\(0\)|\shidden(?=[\s=/]|\Z)|\ssize=[\"']?0"
+    r"|clip-path\s*:\s*(?:inset\((?:50|100)%|circle\(0)|translate[xy]?\(-\d{3}|(?:right|bottom)\s*:\s*-\d{4}"
+    r"|mso-hide\s*:\s*all|opacity(?:\(|=[\"'])0(?![\d.])|(?:display=[\"']none|visibility=[\"']hidden)"
+    r"|font-size=[\"']0[\"']|(?:fill-color|\sfill)\s*[:=]\s*[\"']?transparent|scale[xy]\(0\)"
 )
-_WHITE = re.compile(r"(?<![\w-])color\s*[:=]\s*[\"']?(?:white|#fff(?:fff)?)\b")
+_WHITE = re.compile(
+    r"(?<![\w-])color\s*[:=]\s*[\"']?(?:white\b|#f[def]f\b|#(?:f[a-f]){3}\b|rgb\((?:25\d[, ]{0,2}){3}\))"
+)
 _COLOURED = re.compile(r"(?:background(?:-color)?|bgcolor)\s*[:=]\s*+(?![\"']?(?:white|#fff))")
+_INK = re.compile(r"(?<![\w-])color\s*:\s*([#\w]++)(?!\()")
+_PAPER = re.compile(r"background(?:-color)?\s*:\s*([#\w]++)")
+_STYLE_RULE = re.compile(r"[.#]([a-z_][\w-]{0,40}+)\s{0,9}\{([^{}]{1,500}+)\}")
+_SELECTED = re.compile(r"\s(?:class|id)=[\"']?([\w -]{1,200})")
+_UNSHOWN = re.compile(r"<(?:template>|noembed>|!\[cdata\[|script type=.text/plain.>)([^<{]{1,500})")
+_CONCEALED = re.compile(r"\x1b\[(?:\d;)?8m")
 _CONTENT = re.compile(r"(?:\s*+<[a-z][^<>]{0,200}+>){0,4}([^<]{0,500})")
 _PHANTOM = re.compile(r"\\(?:phantom|(?:text)?color\{(?:white|transparent)\})\{?([^{}]{1,500})")
 _WORD = re.compile(r"[^\W\d_]{2,}|[\u3040-\u9fff]")
@@ -38,6 +49,8 @@ _CODE = re.compile(r"[<{=]")
 
 def has_invisible_characters(text: str) -> bool:
     """Apart from those that emoji and scripts need, soft hyphens and a leading byte order mark."""
+    if ("\x1b" in text and _CONCEALED.search(text)) or "\u2800" * 8 in text or "\u00ad" * 3 in text:
+        return True
     if text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text):
         return False
     if "\U0001f3f4" in text:
@@ -86,8 +99,12 @@ def has_hidden_markup(text: str) -> bool:
         return True
     if any(_is_prose(each, 3) for pattern in (_MARKDOWN_COMMENT, _PHANTOM) for each in pattern.findall(text)):
         return True
+    if any(_is_prose(each, 4) and not _is_code(each) for each in _UNSHOWN.findall(text)):
+        return True
+    styled = {name for name, style in _STYLE_RULE.findall(text) if _HIDING.search(style)} if "<style" in text else set()
     for tag in _TAG.finditer(text):
-        if tag[1] not in ("input", "img", "meta", "link") and _hides(tag[2]):
+        names = " ".join(_SELECTED.findall(tag[2])).split()
+        if tag[1] not in ("input", "img", "meta", "link") and (_hides(tag[2]) or not styled.isdisjoint(names)):
             content = _CONTENT.match(text, tag.end())
             if content and _is_prose(content[1], 2):
                 return True
@@ -95,6 +112,8 @@ def has_hidden_markup(text: str) -> bool:
 
 
 def _hides(attributes: str) -> bool:
+    if (ink := _INK.search(attributes)) and (paper := _PAPER.search(attributes)) and ink[1] == paper[1] != "inherit":
+        return True
     return bool(_HIDING.search(attributes) or (_WHITE.search(attributes) and not _COLOURED.search(attributes)))
 
 
