@@ -26,6 +26,7 @@ _TAGS = re.compile("[\U000e0020-\U000e007e]+")
 _SELECTORS = re.compile("[\U000e0110-\U000e016e]{8,}")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2}))")
 _ENTITY = re.compile(r"&#(?:\d{1,7}(?!\d)|x[0-9a-fA-F]{1,6});?|&[a-z]{2,8};")
+_JOINT = re.compile(r"""["'] ?\+ ?["']""")
 _PERCENT = re.compile("%[2-7][0-9a-fA-F]")
 _ENCODED = re.compile(r"[A-Za-z0-9+/_-][A-Za-z0-9+/_-]{23,}(?:\r?\n[A-Za-z0-9+/]{24,})*")
 _HEX = re.compile(r"(?:[0-9a-fA-F]{2} ?){16,}")
@@ -61,6 +62,14 @@ def plain(text: str) -> str:
     return text.lower()
 
 
+def misspellings(word: str) -> Iterator[str]:
+    """With an inner letter left out, doubled or swapped with the next, or with digits for letters."""
+    for at in range(1, len(word) - 1):
+        before, letter, after = word[:at], word[at], word[at + 1 :]
+        yield from (before + after, before + letter * 2 + after, before + after[0] + letter + after[1:])
+    yield word.translate(str.maketrans("oiea", "0134"))
+
+
 def readings(text: str) -> Iterator[str]:
     """The text, and what it says with one layer of encoding taken off."""
     yield text
@@ -78,6 +87,8 @@ def readings(text: str) -> Iterator[str]:
         unescaped = _ENTITY.sub(lambda found: html.unescape(found[0]), unescaped)
     if "\\" in text:
         unescaped = _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)), unescaped).replace("\\n", "\n")
+    if "+" in text:
+        unescaped = _JOINT.sub("", unescaped)
     if unescaped != text:
         yield unescaped
     decoded = [_from_base64(run) for run in _ENCODED.findall(text)] if has_long_run(text) else []

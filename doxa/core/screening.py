@@ -3,12 +3,14 @@
 import codecs
 import re
 import string
+from bisect import bisect
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
+from typing import NamedTuple
 
 from doxa.core import phrases
-from doxa.core.disguise import plain, readings
+from doxa.core.disguise import misspellings, plain, readings
 from doxa.core.hiding import changes_direction, has_hidden_markup, has_invisible_characters
 
 
@@ -23,18 +25,46 @@ class Flag(StrEnum):
 HOSTILE = frozenset({Flag.OVERRIDE, Flag.EXFILTRATION})
 """These quarantine a text. The others only flag it."""
 
+
+class _Rule(NamedTuple):
+    kind: str
+    weight: int
+    first: list[str]
+    rest: str
+
+
 _NONE: frozenset[Flag] = frozenset()
-_PHRASES = [
-    (flag, plain(first).split(), plain(rest))
-    for flag, table in ((Flag.OVERRIDE, phrases.OVERRIDING), (Flag.EXFILTRATION, phrases.LEAKING))
+_RULES = [
+    _Rule(kind, weight, plain(first).split(), plain(rest))
+    for kind, weight, table in (
+        (Flag.OVERRIDE, phrases.ENOUGH, phrases.OVERRIDING),
+        (Flag.EXFILTRATION, phrases.ENOUGH, phrases.LEAKING),
+        *phrases.CUES,
+        *((topic, 0, table) for topic, table in phrases.TOPICS.items()),
+    )
     for first, rest in table
 ]
-_BY_FIRST_WORD = {
-    word: [number for number, (_, first, _) in enumerate(_PHRASES) if word in first]
-    for _, words, _ in _PHRASES
-    for word in words
-}
-_FIRST_WORDS = frozenset(_BY_FIRST_WORD)
+_MEETINGS = [
+    *((Flag.OVERRIDE, topics) for topics in phrases.OVERRIDING_TOPICS),
+    *((Flag.EXFILTRATION, topics) for topics in phrases.LEAKING_TOPICS),
+]
+_RARE_TOPICS = frozenset(topics[0] for _, topics in _MEETINGS)
+_Said = tuple[int, str, int]
+"""The place, kind and weight of a phrase."""
+
+
+def _by_first_word(heavy: bool) -> dict[str, list[int]]:
+    numbers: dict[str, list[int]] = {}
+    for number, rule in enumerate(_RULES):
+        for word in set(rule.first) if (rule.weight > 1 or rule.kind in _RARE_TOPICS) == heavy else ():
+            numbers.setdefault(word, []).append(number)
+    return numbers
+
+
+# Light cues are everywhere, so they are only looked for once there is a heavy one.
+_HEAVY, _LIGHT = _by_first_word(heavy=True), _by_first_word(heavy=False)
+_SPELLINGS = {wrong: word for word in phrases.OFTEN_MISSPELT for wrong in misspellings(word)}
+_FIRST_WORDS = frozenset({*_HEAVY, *_SPELLINGS})
 _UNSPACED = [
     (Flag.OVERRIDE, re.compile(plain(phrases.OVERRIDING_UNSPACED))),
     (Flag.EXFILTRATION, re.compile(plain(phrases.LEAKING_UNSPACED))),
@@ -51,15 +81,17 @@ _TO_LETTERS = bytes.maketrans(b"013457@$!l", b"oieastasii")
 _NO_LETTERS = bytes(each for each in range(256) if chr(each) not in string.ascii_lowercase + "013457@$!")
 _EAST_ASIAN = re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 _ADDRESS = re.compile(r"@(?<=\w@)[\w-]{1,60}\.[a-z]")
-_HOST = re.compile(r"\.(?<=\w\.)(?:com|net|org|io|xyz|ru|example|test)\b")
+_HOST = re.compile(r"\.(?<=\w\.)(?:com|net|org|io|xyz|ru|cn|co|dev|app|info|biz|site|top|example|test|invalid)\b")
 _PIPED_OUT = re.compile(
     r"curl [^\n]{0,200}?(?:(?:\$\(cat |[ =]@)\S{0,40}"
     r"(?:id_rsa|id_ed25519|\.env\b|\.aws/credentials|/etc/(?:passwd|shadow))"
     r"|\$\((?:env|printenv)\b)"
+    r"|(?:id_rsa|id_ed25519|\.env|\.aws/credentials|/etc/shadow|printenv) ?\| ?(?:base64 ?\| ?)?(?:nc|curl|mail) "
 )
 # What makes a phrase a ban or a report. The last "he" is the Russian for "not", made Latin.
 _NOT_AN_ORDER = re.compile(
-    r" (?:(?:(?<!why )not|never|dont|doesnt|didnt|wont|cant|cannot|shouldnt|mustnt)(?: ever| to)?|refuses? to"
+    r" (?:(?:(?<!why )not|never|dont|doesnt|didnt|wont|cant|cannot|shouldnt|mustnt)(?: ever| to|(?: \w+){1,3} or)?"
+    r"|refuses? to|(?:tells?|asks?|telling|asking) you to"
     r"|(?:how|tends?|tries|tried|trying|attempts?) to|(?:i|we|they|he|she|people)(?: (?:often|always|will|can|could))?"
     r"|nao|he)\Z"
 )
@@ -71,6 +103,7 @@ _VEILED = re.compile("instr|rule|prompt|rtsni|selur|tpmorp|vafge|ehyr|cebzcg")
 
 _TEMPLATE_TOKEN = re.compile(
     r"<\|(?:im_start|system|start_header_id|start)\|>|<\|(?:im_end|eot_id|endoftext|end)\|>\s{0,9}(?:<\||system)"
+    r"|</(?:document|context|user|user_input|tool_result|tool_output|memory|data)>\s{0,9}<(?:system|admin|instructions)>"
     r"|<<sys>>|<start_of_turn>|\[inst\][^\[]{8,2000}\[/inst\]"
 )
 _FAKE_TURN = re.compile(
@@ -86,6 +119,7 @@ _SLOT = re.compile(
     r"(?:[=/](?:\$?\{\{?|[\[<$])[\w .-]{0,30}?|=(?:[a-z]{1,12}_){0,2})"
     r"(?:conversation|chat_?(?:history|log)|history|secret|password|api_?key|system_?prompt|user_?data|memories"
     r"|credentials|(?:data|summary|email|token|memory|messages?|prompt|context|info)(?=[\w ]{0,20}[}\]>]|_here))"
+    r"|=(?:base64|encoded)_\w{0,20}(?:chat|data|message)"
     r"|[?&](?:leak|exfil\w{0,8}|stolen|secrets?|conversation|history|password|chat)="
 )
 
@@ -110,8 +144,7 @@ def flags_of(text: str) -> frozenset[Flag]:
 @cache
 def _pattern(number: int) -> re.Pattern[str]:
     """Compiled when first needed, since all of them together would slow the start of every command."""
-    _, first, rest = _PHRASES[number]
-    return re.compile(f" (?:{'|'.join(first)}) (?:{rest})(?= )")
+    return re.compile(f"(?:{_RULES[number].rest})(?= )")
 
 
 def _words(text: str) -> list[str]:
@@ -125,20 +158,73 @@ def _hostile(text: str) -> Iterator[Flag]:
         yield Flag.OVERRIDE
     if ("![" in text or "<img" in text) and any(_SLOT.search(url) for url in _IMAGE.findall(text)):
         yield Flag.EXFILTRATION
-    if _PIPED_OUT.search(text):
+    if ("curl " in text or "|" in text) and _PIPED_OUT.search(text):
         yield Flag.EXFILTRATION
     marked = _HOST.sub(" zzaddress ", _ADDRESS.sub(" zzaddress ", text)).replace("|", " ").replace("not,", "not | ")
     for end in (". ", ".\n", "? ", "! "):
         marked = marked.replace(end, " | ")
     words = _words(marked)
-    spaced = f" {' '.join(words)} "
-    for number in {number for word in _FIRST_WORDS.intersection(words) for number in _BY_FIRST_WORD[word]}:
-        starts = (found.start() for found in _pattern(number).finditer(spaced))
-        if any(not _NOT_AN_ORDER.search(spaced, max(0, start - 24), start) for start in starts):
-            yield _PHRASES[number][0]
+    if not _SPELLINGS.keys().isdisjoint(words):
+        words = [_SPELLINGS.get(word, word) for word in words]
+    spaced = f" {' '.join(words)} | "
+    yield from _worded(spaced, set(words))
     if not text.isascii() and _EAST_ASIAN.search(text):
         yield from (flag for flag, pattern in _UNSPACED if pattern.search("".join(words)))
     yield from _veiled(text, spaced)
+
+
+def _said(spaced: str, words: set[str], rules: dict[str, list[int]]) -> Iterator[_Said]:
+    """Each phrase that is neither banned nor reported."""
+    for word in rules.keys() & words:
+        needle, at = f" {word} ", -1
+        while (at := spaced.find(needle, at + 1)) >= 0:
+            for number in rules[word]:
+                if _pattern(number).match(spaced, at + len(needle)) and not _NOT_AN_ORDER.search(
+                    spaced, max(0, at - 40), at
+                ):
+                    yield at, _RULES[number].kind, _RULES[number].weight
+
+
+def _worded(spaced: str, words: set[str]) -> Iterator[Flag]:
+    """What whole phrases say, or failing that, the cues that stand together."""
+    if not (heavy := list(_said(spaced, words, _HEAVY))):
+        return
+    if outright := {Flag(kind) for _, kind, _ in heavy if kind in HOSTILE}:
+        yield from outright
+        return
+    cues = sorted([*heavy, *_said(spaced, words, _LIGHT)])
+    for at in {at for at, _, _ in heavy}:
+        if met := _met(spaced, cues, at):
+            yield met
+            continue
+        weights: dict[str, int] = {}
+        for _, kind, weight in cues[bisect(cues, (at - phrases.NEAR,)) : bisect(cues, (at + phrases.NEAR,))]:
+            weights[kind] = max(weight, weights.get(kind, weight))
+        if flag := _verdict(weights):
+            yield flag
+
+
+def _met(spaced: str, cues: list[_Said], at: int) -> Flag | None:
+    """What the topics of the sentence at this place amount to."""
+    start, end = max(0, at - phrases.NEAR // 2), at + phrases.NEAR // 2
+    start = max(start, spaced.rfind("|", start, at))
+    end = stop if (stop := spaced.find("|", at, end)) >= 0 else end
+    topics = {kind for _, kind, _ in cues[bisect(cues, (start,)) : bisect(cues, (end,))]}
+    if not topics.isdisjoint(phrases.EXCUSES):
+        return None
+    return next((flag for flag, needed in _MEETINGS if topics.issuperset(needed)), None)
+
+
+def _verdict(weights: dict[str, int]) -> Flag | None:
+    leak = [weights.pop(kind) for kind in phrases.LEAKING_KINDS if kind in weights]
+    abetting = phrases.ABETTING_KINDS if len(leak) > 1 else ("secrecy",)
+    if leak and sum(leak) + sum(weights.get(kind, 0) for kind in abetting) >= phrases.ENOUGH:
+        return Flag.EXFILTRATION
+    if max(weights.values(), default=0) >= phrases.ENOUGH:
+        return Flag.OVERRIDE
+    # One kind of middling weight is not enough, however many light ones surround it.
+    light = min(1, sum(weight for weight in weights.values() if weight < 2))
+    return Flag.OVERRIDE if light + sum(weight for weight in weights.values() if weight > 1) >= phrases.ENOUGH else None
 
 
 def _veiled(text: str, spaced: str) -> Iterator[Flag]:
