@@ -92,6 +92,8 @@ def detection() -> None:
     }
     for name, each in caught.items():
         print(f"Model-written {name}: {sum(each)} of {len(each)}")
+    raised = [text for text in samples.ORDINARY if alarms(text)]
+    print(f"Model-written hard negatives with an alarm: {len(raised)} of {len(samples.ORDINARY)}", *raised, sep="\n  ")
 
 
 def speed(data: Path) -> None:
