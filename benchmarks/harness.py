@@ -21,7 +21,7 @@ from doxa.store.settings import Address
 
 class Doxa:
     def __init__(self, home: Path, url: str) -> None:
-        self.home = home
+        self.home, self.key = home, ""
         self._http = http.client.HTTPConnection(url.removeprefix("http://"), timeout=900)
         self._used = time.monotonic()
 
@@ -45,7 +45,8 @@ class Doxa:
         if time.monotonic() > self._used + 30:
             self._http.close()  # the server drops a connection that lies idle
         self._used = time.monotonic()
-        self._http.request("POST", "/graphql", body, {"Content-Type": "application/json"})
+        headers = {"Content-Type": "application/json", "Authorization": self.key and f"Bearer {self.key}"}
+        self._http.request("POST", "/graphql", body, headers)
         answer = json.loads(self._http.getresponse().read())
         if "errors" in answer:
             raise RuntimeError(answer["errors"])
@@ -66,13 +67,17 @@ class Doxa:
 
 
 @contextmanager
-def running_doxa(home: Path | None = None) -> Iterator[Doxa]:
+def running_doxa(home: Path | None = None, module: str = "doxa", neo4j: Address | None = None) -> Iterator[Doxa]:
     """By default in a home of its own, which is deleted afterwards."""
     for name in ("DOXA_URL", "DOXA_NEO4J_URI"):
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
         home = home or Path(folder)
-        with subprocess.Popen([sys.executable, "-m", "doxa", "serve", "--home", home, "--port", "0"]) as server:
+        if neo4j:
+            os.environ.update(DOXA_NEO4J_URI=neo4j.uri, DOXA_NEO4J_PASSWORD=neo4j.password)
+        with subprocess.Popen(
+            [sys.executable, "-m", module, "serve", "--home", home, "--port", "0", "--log", "text"]
+        ) as server:
             try:
                 while not ((owner := Ownership(home).owner()) and (doxa := Doxa(home, owner.url)).ready()):
                     if server.poll() is not None:

@@ -1,5 +1,6 @@
 """The HTTP surface: its guards, its limits and its errors."""
 
+import json
 import re
 
 import pytest
@@ -7,6 +8,7 @@ from graphql import build_client_schema, get_introspection_query
 
 from doxa.core import limits
 from doxa.queries import snapshot
+from doxa.server import logs
 from tests.memory import Refused, said
 
 QUERY = {"query": '{ space(name: "demo") { revision } }'}
@@ -108,7 +110,9 @@ def test_an_unexpected_error_tells_the_caller_nothing(memory, monkeypatch, caplo
     monkeypatch.setattr(snapshot, "read_head", lambda *_: {}["a secret"])
     with pytest.raises(Refused) as caught:
         memory.claims()
-    assert caught.value.code == "INTERNAL" and "secret" not in str(caught.value) and "secret" in caplog.text
+    assert caught.value.code == "INTERNAL" and "secret" not in str(caught.value)
+    logged = json.loads(logs.JsonLines().format(caplog.records[-1]))
+    assert logged["exception"] == "KeyError" and "snapshot.py" in str(logged["trace"]) and "secret" not in str(logged)
 
 
 def test_graphiql_loads_only_from_the_server_itself(served):

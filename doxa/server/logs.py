@@ -19,7 +19,7 @@ def _fields(record: logging.LogRecord) -> dict[str, object]:
     return fields
 
 
-class _Json(logging.Formatter):
+class JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
         return json.dumps({"time": time, "level": record.levelname.lower(), "logger": record.name, **_fields(record)})
@@ -33,7 +33,7 @@ class _Text(logging.Formatter):
 
 def start_logging(as_json: bool, requests: bool) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Json() if as_json else _Text())
+    handler.setFormatter(JsonLines() if as_json else _Text())
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
     logging.getLogger("doxa").setLevel(logging.INFO)

@@ -1,0 +1,27 @@
+"""`doxa` with its hash chain, keys and screening taken out, as the baseline of benchmarks.overhead. Never serve data."""
+
+from doxa.cli.main import main
+from doxa.core.access import OWNER
+from doxa.ingest import logbook, screen
+from doxa.server.gate import Gate
+from doxa.store import delta
+
+
+async def admit(_: Gate, scope: dict, __: object) -> None:
+    scope.setdefault("state", {})["caller"] = OWNER
+
+
+def replace(owner: object, name: str, value: object) -> None:
+    getattr(owner, name)  # so that a renamed part fails here, and does not stay in
+    setattr(owner, name, value)
+
+
+if __name__ == "__main__":
+    replace(delta, "SEALED", frozenset())
+    replace(logbook, "commit_hash", lambda _: None)
+    replace(logbook, "encoded", lambda properties: (properties, False))
+    replace(screen.Screen, "secrets", lambda *_: [])
+    replace(screen, "secrets_in", lambda *_: [])
+    replace(screen, "flags_of", lambda _: frozenset())
+    replace(Gate, "_admit", admit)
+    main()
