@@ -1,4 +1,4 @@
-"""`doxa` with its hash chain, keys and screening taken out, as the baseline of benchmarks.overhead. Never serve data."""
+"""`doxa` with its hash chain, keys and screening taken out, as the baseline of benchmarks.overhead."""
 
 from doxa.cli.main import main
 from doxa.core.access import OWNER

@@ -1,5 +1,7 @@
 """What each scope may do, and which sources a key may speak as. test_service.py has keys themselves."""
 
+import re
+
 import pytest
 
 from tests import walker
@@ -16,11 +18,11 @@ OPEN = "spaces ownKey inspections checkOntology"
     ("scope", "allowed"), [("READ", ""), ("WRITE", FOR_WRITERS), ("REVIEW", f"{FOR_WRITERS} {FOR_REVIEWERS}")]
 )
 def test_each_scope_may_do_just_what_it_should(memory, scope, allowed):
-    world, let_in = walker.populate(memory, "word"), set()
-    caller = memory.acting_as("local", scope)
+    world, caller = walker.populate(memory, "word"), memory.acting_as("local", scope)
+    let_in = {*walker.SCHEMA.query_type.fields, *walker.SCHEMA.mutation_type.fields} - {"space"}
     for name, _, query in walker.roots(world, memory.space):
-        if name not in let_in and "FORBIDDEN" not in walker.codes(caller.send(query, {})):
-            let_in.add(name)
+        if name in let_in and re.search("needs (the scope|an ADMIN key)", str(caller.send(query, {}).get("errors"))):
+            let_in.remove(name)
     assert let_in == {*allowed.split(), *OPEN.split()}
     with refused("FORBIDDEN", "needs the scope ADMIN"):
         caller.read("residue", "totalCount", phrase="word")

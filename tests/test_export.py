@@ -6,7 +6,7 @@ from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
-from rdflib import Graph, Literal
+from rdflib import XSD, Graph, Literal
 
 from doxa.cli.main import doxa
 from doxa.client import exporter
@@ -71,7 +71,8 @@ def test_rdflib_reads_back_intervals_and_evidence(export):
 def test_turtle_keeps_every_digit(export, memory):
     numbers = {1234567.891, 0.1 + 0.2, 1.5e-9, -2.5e300}
     memory.record(*(said("Cy", "measured", value=each) for each in numbers))
-    assert numbers < {each.toPython() for each in Graph().parse(export("a.ttl")).objects() if isinstance(each, Literal)}
+    objects = Graph().parse(export("a.ttl")).objects()
+    assert numbers <= {float(each) for each in objects if isinstance(each, Literal) and each.datatype == XSD.decimal}
 
 
 def test_a_slow_clock_leaves_nothing_out(export, memory, monkeypatch):

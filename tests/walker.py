@@ -108,7 +108,7 @@ def _calls(field, world):
     base |= {"when": given["when"][0]} if "when" in given else {}
     yield base
     for name, values in given.items():
-        if graphql.get_named_type(field.args[name].type).name not in _PLAIN:
+        if graphql.get_named_type(field.args[name].type).name not in _PLAIN.keys() - {"Float"}:
             yield from (base | {name: value} for value in values if base.get(name) != value)
 
 
