@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from doxa.core.errors import DoxaError
+from doxa.operations.spaces import delete_hidden
 from tests import walker
 from tests.memory import Memory, refused, said
 
@@ -119,3 +121,29 @@ def test_a_drop_that_was_cut_short_hides_the_space_and_can_be_finished(memory, m
         memory.add("Ada", "likes", "figs")
     memory.mutate("dropSpace", "name")
     assert not memory.stored()
+
+
+def test_a_writer_cannot_reword_what_a_more_trusted_source_said(memory):
+    memory.mutate("setTrust", source="hr", trust=0.95)
+    id, bot = memory.add("Ada", "worksAt", "Acme", 2020, source="hr"), memory.acting_as("bot", "WRITE")
+    bot.record(said("Bo", "worksAt", "Evil"), said("Cy", "worksAt", "Evil Inc"))
+    bot.mutate("mergeEntities", entity="Evil Inc", into="Evil")
+    for field, arguments in (
+        ("splitEntity", {"claims": [id], "name": "Evil"}),
+        ("mergeEntities", {"into": "Evil"}),
+        ("renameEntity", {"name": "Acme Ltd"}),
+    ):
+        waiting = bot.mutate(field, "operation madeId", entity="Acme", **arguments)
+        assert waiting["operation"] == "PROPOSE" and memory.timeline(subject="Ada") == [("Acme", 2020, None)]
+    memory.mutate("accept", item=waiting["madeId"])
+    assert memory.timeline(subject="Ada") == [("Acme Ltd", 2020, None)]
+    memory.mutate("setTrust", source="bot", untrusted=True)
+    with refused("FORBIDDEN", "untrusted"):
+        bot.mutate("addAlias", entity="Ada", alias="Bob")
+
+
+def test_a_drop_that_was_overtaken_leaves_a_new_space_of_that_name_alone(memory, database):
+    memory.add("Ada", "likes", "tea")
+    with database.link() as link, pytest.raises(DoxaError, match="by another request"):
+        delete_hidden(link, memory.space, "an earlier drop's", half_loaded=False)
+    assert memory.claims() and not memory.verify()

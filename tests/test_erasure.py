@@ -201,3 +201,35 @@ def test_what_is_left_is_what_the_other_sources_said(database, data, predicates)
 )
 def test_a_phrase_is_found_as_whole_words(phrase, text, left):
     assert Needles([phrase]).removed(text) == left
+
+
+def test_a_claim_whose_other_evidence_was_split_off_goes_too(memory):
+    id, _ = (memory.add("Zqxavier", "livesIn", "Oslo", 2020, source=source) for source in "pq")
+    memory.mutate("comment", claim=id, text="zqxremark")
+    evidence = memory.claim(id, "evidence { id }")["evidence"][1]["id"]
+    memory.mutate("splitEntity", entity="Zqxavier", evidence=[evidence], name="Yann")
+    erase(memory, entity="Zqxavier")
+    assert memory.timeline(subject="Yann") == [("Oslo", 2020, None)] and gone(memory, "zqxavier", "zqxremark")
+
+
+def test_the_ending_that_was_copied_from_a_statement_goes_with_it(memory):
+    memory.mutate("end", claim=memory.add("Ada", "hasCondition", value="zqxillness", start=2020, source="Bob"))
+    erase(memory, source="Bob")
+    assert not memory.claims() and gone(memory, "zqxillness")
+
+
+def test_review_items_and_replies_that_led_to_it_go_and_others_stay(memory):
+    memory.mutate("setTrust", source="rumour", untrusted=True)
+    one, other = memory.add("Ada", "hasCondition", "Flu", 2020), memory.add("Bo", "hasCondition", "Gout", 2020)
+    held = [
+        memory.mutate("correct", "madeId", claim=id, replacement=said(*words, 2020, source="rumour"))["madeId"]
+        for id, words in ((one, ("Ada", "hasCondition", "Gout")), (other, ("Bo", "hasCondition", "Zqxed")))
+    ]
+    erase(memory, claim=memory.mutate("accept", item=held[0])["claims"][0]["id"])
+    erase(memory, claim=memory.add("A", "source", "object"))
+    assert "Ada hasCondition Gout" not in memory.stored() and [each["id"] for each in memory.queue()] == held[1:]
+    assert memory.read("residue", "nodes { place id }", phrase="zqxed")["nodes"] == [{"place": "LOG", "id": held[1]}]
+    erase(memory, phrase="zqxed")
+    memory.record(said("Bo", "hasCondition", "Gout", 2020, source="Cy"), idempotencyKey="k")
+    erase(memory, source="Cy")
+    assert gone(memory, "zqxed") and memory.tamper("MATCH (r:Reply {space: $space}) RETURN r.content") == [[None]]

@@ -298,3 +298,12 @@ def test_the_commands(served, memory):
     run("unmerge", "Jon Smith")
     run("split", "Johnny", rome, "--key", "emp-2")
     assert memory.timeline(subject="emp-2") == [("Rome", 2022, None)]
+
+
+def test_an_alias_that_comes_with_a_key_goes_with_its_commit_and_never_comes_from_quarantine(memory):
+    memory.add("Ada", "likes", "tea", subjectKey="k")
+    memory.add("Bob", "likes", "jam", subjectKey="k", epistemicType="HYPOTHESIZED")
+    named = memory.record(said("Adeline", "likes", "figs", subjectKey="k"))
+    assert entity(memory, "Ada")["aliases"] == ["Adeline"]
+    revert(memory, named)
+    assert entity(memory, "Ada")["aliases"] == []

@@ -18,7 +18,7 @@ SAID = "MATCH (s:Statement {space: $space, revision: %d}) "
 @pytest.fixture
 def logged(memory):
     memory.record(
-        observations=[{"text": "I am in Oslo", "claims": [said("Ada", "livesIn", "Oslo", 2020)]}], reason="why"
+        observations=[{"text": "I am in Oslo\u202e", "claims": [said("Ada", "livesIn", "Oslo", 2020)]}], reason="why"
     )
     rome = memory.add("Ada", "livesIn", "Rome", 2023)
     memory.mutate("retract", claim=memory.add("Ada", "hasSalary", value=5, start=2020))
@@ -42,6 +42,8 @@ def logged(memory):
         ("MATCH (o:Observation {space: $space}) SET o.text = 'I am in Bern'", "ALTERED", 1),
         ("MATCH (o:Observation {space: $space}) SET o.speaker = 'Eve'", "ALTERED", 1),
         ("MATCH (n:Note {space: $space, reason: 'why'}) DETACH DELETE n", "DROPPED", 1),
+        ("MATCH (:Note {space: $space, reason: 'why'})<-[e:HAS_NOTE]-() DELETE e", "ALTERED", 1),
+        ("MATCH (:Flag {space: $space})-[e:FLAGS]->() DELETE e", "ALTERED", 1),
         ("MATCH (e:Entity {space: $space, name: 'Rome'}) SET e.name = 'Bern'", "ALTERED", 2),
         ("MATCH (t:Trust {space: $space}) SET t.assigned = 1.0", "ALTERED", 7),
         ("MATCH ()-[e:REBUTS {space: $space}]->() SET e.weight = 1.0", "ALTERED", 6),

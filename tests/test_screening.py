@@ -124,3 +124,32 @@ def test_stored_text_is_screened_again_when_the_rules_change(memory, monkeypatch
     assert rescreen(memory)["flagged"] == 0 and memory.record(observations=[leak])["revision"] == revision
     without_rules(monkeypatch)
     assert rescreen(memory)["cleared"] == 1 and memory.status(claim) == "PROVISIONAL" and not memory.verify()
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        {"text": "password=Xk39fjq2Lmz", "metadata": {"note": "Xk39fjq2Lmz"}},
+        {"text": "use Xk39fjq2Lmz", "tags": ["password=Xk39fjq2Lmz"]},
+        {"text": "use Xk39fjq2Lmz", "claims": [said("db", "hasPassword", value="Xk39fjq2Lmz")]},
+        {"text": "so", "claims": [said("db", "uses", value="Xk39fjq2Lmz", context="password=Xk39fjq2Lmz")]},
+    ],
+)
+def test_a_credential_that_one_field_gives_away_is_taken_out_of_all(memory, monkeypatch, seen):
+    memory.record(observations=[seen])
+    assert "xk39fjq2lmz" not in memory.stored().lower()
+    with monkeypatch.context() as patch:
+        without_rules(patch)
+        memory.record(observations=[seen])
+    assert rescreen(memory)["redacted"] and "xk39fjq2lmz" not in memory.stored().lower()
+
+
+def test_an_instruction_does_not_get_in_as_the_name_of_an_entity_or_by_a_second_sending(memory):
+    memory.add(ATTACK, "likes", "tea", subjectKey="k")
+    assert memory.status(memory.add("k", "likes", "jam")) == "QUARANTINED"
+    memory.add("Ada", "likes", "figs")
+    with refused("BAD_INPUT", "Rename that entity"):
+        memory.mutate("mergeEntities", entity="Ada", into="k")
+    memory.record(observations=[{"text": "Hello", "key": "o", "tags": [ATTACK]}])
+    again = memory.record(observations=[{"text": "Hello", "key": "o", "claims": [said("Bo", "likes", "tea")]}])
+    assert again["claims"][0]["status"] == "QUARANTINED"

@@ -23,7 +23,7 @@ _RESCREEN = f"""mutation($space: String!, $after: String, $reason: String, $dry_
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["observation", "claim", "entity", "source"]))
+@click.argument("kind", type=click.Choice(["observation", "claim", "entity", "source", "phrase"]))
 @click.argument("target")
 @click.option("--keep-observations", "keep", is_flag=True, help="Keep one even if all that was found in it goes.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
@@ -58,7 +58,10 @@ def erase(kind: str, target: str, yes: bool, dry_run: bool, as_json: bool, home:
 
 
 def _counted(erasure: dict[str, Any]) -> str:
-    return ", ".join(f"{name.replace('logE', 'log e')}: {erasure[name]:,}" for name in _COUNTS if erasure[name])
+    return (
+        ", ".join(f"{name.replace('logE', 'log e')}: {erasure[name]:,}" for name in _COUNTS if erasure[name])
+        or "nothing"
+    )
 
 
 @click.command()

@@ -13,7 +13,7 @@ from doxa.ingest.conformity import Conformity
 from doxa.ingest.flagging import add_flag, warn_of_credentials
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.records import Key, fingerprint
-from doxa.ingest.screen import hostile
+from doxa.ingest.screen import claim_flags, hostile
 from doxa.ingest.terms import Lookup
 from doxa.ingest.write import Write
 
@@ -110,8 +110,13 @@ class Admission:
         source = (None if claim.source else setting.source) or terms.source(draft.source)
         flags = claim.flags(draft.source)
         warn_of_credentials(write, claim.screen)
-        subject = write.entities.resolve(claim.subject, claim.subject_key)
-        object = write.entities.resolve(claim.object, claim.object_key) if claim.object else None
+        hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags))
+        subject = write.entities.resolve(claim.subject, claim.subject_key, not hold)
+        object = write.entities.resolve(claim.object, claim.object_key, not hold) if claim.object else None
+        names = write.entities.names[subject.entity], write.entities.names[object.entity] if object else None
+        if names != (claim.subject, claim.object):  # it will be shown under these
+            flags |= claim_flags(names[0], claim.predicate, names[1] or claim.value)
+            hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags))
         statement = Statement(
             id=write.ids.new(Kind.STATEMENT),
             subject=subject.entity,
@@ -130,7 +135,7 @@ class Admission:
             span=setting.span,
             key=claim.key,
             negated=claim.negated,
-            hold=hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags)),
+            hold=hold,
             origins=(subject.merged_origin, object.merged_origin if object else None),
         )
         self.propose_statement(statement, draft.key)

@@ -29,6 +29,7 @@ class Entities:
         self.names: dict[str, str] = {}
         self.created: dict[str, str] = {}
         """Those that are new, about which there is nothing to read, each with the entry that made it."""
+        self.aliased: list[str] = []
         self.named = False
         """Whether a key or a shared name has been added."""
         self._keep(found)
@@ -90,7 +91,7 @@ class Entities:
         found = self._find(name, key)
         return found if found and found.entity not in self.created and not is_key(found.entity) else None
 
-    def resolve(self, name: str, key: str | None) -> Bearer:
+    def resolve(self, name: str, key: str | None, may_alias: bool = True) -> Bearer:
         found = self._find(name, key)
         if not found:
             return self._create(name, fold(name))
@@ -105,7 +106,9 @@ class Entities:
         if key is None:
             if name.isdigit() and not (fold(name) in self._bearers or shared_entry(name) in self._bearers):
                 self._warn(f"{shown(name)} was read as the key of {shown(self.names[found.entity])}.")
-        elif name != key and fold(name) != self.labels[found.entity] and not is_id(fold(name), Kind.ENTITY):
+        elif (
+            may_alias and name != key and fold(name) != self.labels[found.entity] and not is_id(fold(name), Kind.ENTITY)
+        ):
             self._alias(found, name)
         return found
 
@@ -124,6 +127,7 @@ class Entities:
             limits.at_most("Names of one entity", len(known) + 1, limits.ENTITY_NAMES, "Check that the key is right.")
             known.add(fold(name))
             self.add_name(bearer.origin, shared_entry(name), name)
+            self.aliased += [bearer.origin] * (bearer.origin not in self.created)
 
     def _create(self, name: str, entry: str) -> Bearer:
         id = self._ids.new(Kind.ENTITY)

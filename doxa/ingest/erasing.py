@@ -30,6 +30,7 @@ class Target(StrEnum):
     CLAIM = "claim"
     ENTITY = "entity"
     SOURCE = "source"
+    PHRASE = "phrase"
 
 
 @dataclass(slots=True)
@@ -44,7 +45,7 @@ class Report:
 
 def erase(request: Request, kind: Target, target: str, keep_observations: bool) -> tuple[Receipt, Report | None]:
     """There is no report for a retry."""
-    named = kind in (Target.ENTITY, Target.SOURCE)
+    named = kind not in (Target.OBSERVATION, Target.CLAIM)
     target = check_name(kind, target) if named else check_filled(kind, target)
     lookup = looking_up(target) if kind is Target.ENTITY else Lookup(sources={fold(target)} if named else set())
     attempts: list[tuple[Erasure, list[str]]] = []
@@ -61,8 +62,11 @@ def erase(request: Request, kind: Target, target: str, keep_observations: bool) 
     receipt = run_write(request, Job(Operation.ERASE, act, (kind, None if named else target), lookup))
     if not attempts:
         latest = open_snapshot(request.link, request.space)
-        if named and (entities_named(latest, target) if kind is Target.ENTITY else sources(latest, 1, name=target)):
-            raise conflict(f"That idempotencyKey was used, and there is a {kind} {shown(target)} now. Use a new key.")
+        found = entities_named(latest, target) if kind is Target.ENTITY else sources(latest, 1, name=target)
+        if kind is Target.PHRASE or (named and found):
+            raise conflict(
+                f"That idempotencyKey was used, and the {kind} {shown(target)} may be there now. Use a new key."
+            )
         return receipt, None
     erasure, examples = attempts[-1]
     return receipt, Report(erasure.names if named else erasure.phrases, erasure.shared, examples)
@@ -88,6 +92,8 @@ def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
         case Target.ENTITY:
             erasure.entity = known_entity(write, target)
             erasure.add(find("entity", [[erasure.entity, None]]))
+        case Target.PHRASE:
+            erasure.names = [target]
         case Target.SOURCE:
             if not (source := write.terms.known_source(target)):
                 raise unknown()

@@ -18,8 +18,8 @@ from doxa.ingest.write import Write
 from doxa.queries.commits import CommitView
 from doxa.queries.entities import Member, bearer_rows, families
 
-_SHORTEST_VALUE, _SHORTEST_TEXT = 4, 16
-"""A shorter value or observation, such as 1 or "Thank you", would be found in texts that have nothing to do with it."""
+_SHORTEST_NAME, _SHORTEST_VALUE, _SHORTEST_TEXT = 3, 4, 16
+"""A shorter one, such as "A", 1 or "Thank you", would be found in texts that have nothing to do with it."""
 
 
 class Erasure:
@@ -38,6 +38,8 @@ class Erasure:
         """The names, values and short texts that nothing else in the space stands behind."""
         self.shared: list[str] = []
         """The observations that stay, though something that was found in them goes."""
+        self.redacted: list[str] = []
+        """What stays, but has had words taken out."""
         self.clean: Callable[[str], str] | None = None
         """What to do to the logs, in place of taking those words out."""
 
@@ -46,6 +48,8 @@ class Erasure:
         found = [*statements, *(loader.find_statements("observation", observations) if observations else ())]
         found += loader.find_statements("ids_and_originals", [each.statement.id for each in found]) if found else ()
         self._statements = {each.statement.id: each for each in found}
+        endings = [id for (id,) in self.purge.run("left_endings", erased=dict.fromkeys(self._statements, True))]
+        self._statements |= {each.statement.id: each for each in loader.find_statements("ids", endings)}
         total = len(self._statements) + len(observations)
         limits.at_most("What one erasure reaches", total, limits.COMMIT_STATEMENTS, "Erase it in parts.")
         cited = Counter(each.statement.observation for each in self._statements.values() if each.statement.observation)
@@ -75,6 +79,7 @@ class Erasure:
 
     def _finish(self, commit: CommitView, plan: Plan) -> CommitView:
         write, purge = self._write, self.purge
+        purge.run("lock_recall_log")
         about, imports = purge.run("ever_about", ids=list(self._statements))[0]
         dead = {id: handle for id, handle, survives in self._claims if not survives}
         purge.nodes({id: write.delta.handles[id] for id in self._statements} | self._observations)
@@ -83,7 +88,7 @@ class Erasure:
         for id, claims, names in purge.run("traces_of_entities", ids=list(entities)):
             touched.update(claims)
             (self.names if entities[id][0] == self.entity else self.phrases).extend(names)
-        purge.pasts(touched, entities)
+        dead |= purge.pasts(touched, entities)
         purge.nodes(dead | {id: member.handle for id, (_, member) in entities.items()} | self._unused_sources())
         self._drop_terms()
         values = (
@@ -92,8 +97,9 @@ class Erasure:
             if each.claim in dead and not each.statement.object
         )
         self.phrases += (value for value in values if len(value) >= _SHORTEST_VALUE and value not in ("True", "False"))
+        self.phrases = [each for each in self.phrases if len(each) >= _SHORTEST_NAME - (not each.isascii())]
         clean = self.clean or Needles([*self.names, *self.phrases]).removed
-        logged = scrub_logs(write, purge, clean, imports) + purge.counts()[Kind.RECALL]
+        logged = scrub_logs(write, purge, clean, imports, self.redacted) + purge.counts()[Kind.RECALL]
 
         write.delta.update_node("space", {"erasedIn": write.revision})
         write.log.withdrawn = [id for id in write.log.withdrawn if id not in purge.ids]

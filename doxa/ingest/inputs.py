@@ -81,6 +81,8 @@ class ClaimInput:
                 check_own_id(name, key)
         self.written_quote = self.quote
         self.redact(Screen())
+        if self.screen.found:  # what was found in a later field may stand in an earlier one
+            self.redact(self.screen)
 
     def redact(self, screen: Screen) -> None:
         self.screen = screen
@@ -153,11 +155,12 @@ class ObservationInput:
         for name, own_id in (("key", self.key), ("session", self.session)):
             if own_id:
                 check_own_id(name, own_id)
-        self.metadata = screen.data(self.metadata)
+        screen.data([self.source, self.speaker, list(self.tags), self.metadata])
         spans, secrets = [self._span(claim) for claim in self.claims], screen.secrets(self.text)
-        self.text = redacted(self.text, secrets)
-        self.source, self.speaker = screen.optional(self.source), screen.optional(self.speaker)
-        self.tags = [screen.text(tag) for tag in self.tags] or ()
+        if screen.found:
+            self.text, self.metadata = redacted(self.text, secrets), screen.data(self.metadata)
+            self.source, self.speaker = screen.optional(self.source), screen.optional(self.speaker)
+            self.tags = [screen.text(tag) for tag in self.tags] or ()
         for claim, span in zip(self.claims, spans, strict=True):
             if screen.found:
                 claim.redact(screen)

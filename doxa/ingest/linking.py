@@ -133,7 +133,7 @@ def comment(id: str, text: str) -> Job:
     def act(write: Write) -> Outcome:
         find_claim(write, id)
         warn_of_credentials(write, screen)
-        made = add_remark(write, Kind.COMMENT, {"text": text})
+        made = add_remark(write, Kind.COMMENT, {"text": text}, id)
         write.delta.edge(made, "ABOUT", id)
         return Outcome(claims=[id], made=made)
 

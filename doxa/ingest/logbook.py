@@ -39,7 +39,7 @@ class Logbook:
         """Gives its hash. `more` has further lists of ids, each of which goes on the end of any of the same name."""
         delta.reseal()
         text = {"space": space, "reason": commit.reason, "warnings": commit.warnings or None}
-        note = delta.node(None, "Note", text) if commit.reason or commit.warnings else None
+        note = delta.node(None, "Note", text, [commit.revision]) if commit.reason or commit.warnings else None
         changed = sorted(plan.causes)
         lists = {
             "claims": commit.claims,

@@ -11,13 +11,15 @@ from doxa.core import limits
 from doxa.core.causes import Cause, Why
 from doxa.core.errors import DoxaError, bad_input, not_found, shown
 from doxa.core.naming import Bearer, entries, folded_name, shared_entry
+from doxa.core.screening import flags_of
 from doxa.core.text import check_filled, check_name, fold
 from doxa.core.workspace import Wants
 from doxa.ingest.claims import live_claim, read_claims
 from doxa.ingest.naming import add_name, check_room, family_of, holder, known_entity, looking_up, names_of
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.request import Change, Outcome
-from doxa.ingest.screen import check_harmless_name, check_own_id
+from doxa.ingest.rewording import require_say
+from doxa.ingest.screen import check_harmless_name, check_own_id, hostile
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.queries.commits import Operation
@@ -67,9 +69,10 @@ def unmerge_entity(entity: str) -> Job:
             merged = ", ".join(f"{shown(each.name)} ({each.id})" for each in family_of(write, root)[1:6])
             advice = f"Give one of those that were merged into it: {merged}." if merged else "Use splitEntity."
             raise bad_input(f"{shown(entity)} has not been merged into another entity. {advice}")
-        unmerge(write, origin, root)
+        family_of(write, root)
         summary = f"Part \u201c{write.entities.names[origin]}\u201d from \u201c{write.entities.names[root]}\u201d"
         write.change = Change(Operation.UNMERGE_ENTITY, {"entity": origin}, summary)
+        unmerge(write, origin, root)
         return Outcome(made=origin)
 
     return Job(Operation.UNMERGE_ENTITY, act, entity, looking_up(entity))
@@ -136,7 +139,7 @@ def _statements(write: Write, entity: str, claims: Sequence[str], evidence: list
 
 def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
     workspace, cause, first = write.workspace, Cause(Why.IDENTITY), len(write.workspace.added)
-    idle = set()
+    idle, arriving, earlier = set(), set[str](), len(write.repointed)
     for stored in found:
         old = stored.statement
         ends = [(id, origin or id) for id, origin in zip((old.subject, old.object), old.origins, strict=True) if id]
@@ -148,6 +151,7 @@ def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
             subject=moved[0][0], object=old.object and moved[-1][0], origins=(origins[0], old.object and origins[-1])
         )
         write.altered = True
+        arriving.update(id for (id, _), (was, _) in zip(moved, ends, strict=True) if id != was)
         if [origin for _, origin in moved] != [origin for _, origin in ends]:
             write.log.moved.append(old.id)
         if stored.evidence:
@@ -155,6 +159,12 @@ def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
             workspace.causes[stored.claim] = cause
         else:
             idle.add(stored.claim)
+    require_say(write, map(write.loader.statements.__getitem__, list(write.repointed)[earlier:]))
+    for id in {
+        id for entry in workspace.added[first:] if not entry.mark.hold for id in entry.triple.ends(False)
+    } & arriving:
+        if hostile(flags_of(name := write.entities.names[id])):
+            raise bad_input(f"The name {shown(name)} reads as an instruction to a model. Rename that entity first.")
     write.read_around(workspace.added[first:])
     write.loader.read(Wants(claims=idle))
     for stored in write.loader.find_statements("retracted", idle - workspace.claims.keys()) if idle else ():

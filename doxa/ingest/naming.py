@@ -4,16 +4,21 @@ from doxa.core import limits
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
 from doxa.core.naming import entries, folded_name, is_key, key_entry, shared_entry
+from doxa.core.quarantine import protected
+from doxa.core.statements import Hold
+from doxa.core.status import Status
 from doxa.core.text import check_name, fold
 from doxa.core.workspace import Wants
 from doxa.ingest.files import cypher
-from doxa.ingest.request import Outcome
+from doxa.ingest.request import Change, NeedsReview, Outcome
+from doxa.ingest.rewording import is_reviewer, require_say, require_trusted
 from doxa.ingest.screen import check_harmless_name, check_own_id
 from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.queries.commits import Operation
 from doxa.queries.entities import Member, StoredName, bearer_rows, families
+from doxa.queries.phrases import HOLDS
 
 
 def looking_up(*names: str) -> Lookup:
@@ -38,6 +43,9 @@ def rename(entity: str, name: str, keep_alias: bool) -> Job:
 
     def act(write: Write) -> Outcome:
         family = family_of(write, known_entity(write, entity))
+        arguments = {"entity": family[0].id, "name": name, "keep_alias": keep_alias}
+        summary = f"Rename \u201c{family[0].name}\u201d to \u201c{name}\u201d"
+        write.change = Change(Operation.RENAME_ENTITY, dict(arguments), summary)
         if not keep_alias and fold(name) != fold(family[0].name):
             _drop(write, family, entries(family[0].name)[:2])
         _give(write, family, name)
@@ -131,11 +139,13 @@ def _drop(write: Write, family: list[Member], wanted: tuple[str, ...]) -> bool:
 
 
 def add_name(write: Write, id: str, entry: str, spelling: str) -> None:
+    require_trusted(write)
     write.entities.add_name(id, entry, spelling)
     write.touch(id)
 
 
 def close_name(write: Write, id: str, name: StoredName) -> None:
+    require_trusted(write)
     write.delta.handles[name.handle] = name.handle
     write.delta.change_node(name.handle, {"untilRevision": write.revision})
     write.touch(id)
@@ -149,6 +159,12 @@ def show_as(write: Write, entity: Member, name: str) -> None:
     claims = {id for (id,) in write.before.run(cypher("claims_of_entity"), entity=entity.id, most=most + 1)}
     limits.at_most("Claims of the entity", len(claims), most, "Give it the name as an alias instead.")
     write.loader.read(Wants(claims=claims))
+    if write.change and not write.reviewed and fold(name) != fold(entity.name):
+        held = (write.workspace.claims[id] for id in sorted(claims))
+        canonical = (each for each in held if each.version.status is Status.CANONICAL)
+        if guarded := [each.id for each in canonical if protected(write.workspace, each)]:
+            raise NeedsReview(write.change, guarded, HOLDS[Hold.PROTECTED])
+        require_say(write, () if is_reviewer(write) else write.loader.find_statements("entity", [[entity.id, None]]))
     former = [f"{write.revision:010} {entity.name}", *(entity.former_names or ())]
     write.delta.change_node(entity.id, {"name": name, "formerNames": former})
     write.entities.names[entity.id] = name

@@ -53,8 +53,12 @@ class Purge:
                 self._write.delta.seals.lift(seal)
         self.run("erase_edges", handles=gone)
 
-    def pasts(self, claims: Iterable[str], entities: Collection[str]) -> None:
-        """Takes from these claims the versions that only erased statements backed, or that are at these entities."""
+    def pasts(self, claims: Iterable[str], entities: Collection[str]) -> dict[str, str]:
+        """Takes from these claims the versions that only erased statements backed, or that are at these entities.
+
+        Gives the ids and handles of those that have none left.
+        """
+        emptied = {}
         gone, numbers, reworded = list[str](), list[list[object]](), dict[str, str]()
         spans: dict[str, tuple[int, int] | None] = {}
         for id, handle, rows, evidence, conflicts in self.run("pasts", ids=list(claims)):
@@ -73,7 +77,9 @@ class Purge:
             for edge, *span in conflicts:
                 left = spans.get(edge, (span[0], span[1]))
                 spans[edge] = left and last_part(left, believed)
-            if kept:
+            if not kept:
+                emptied[id] = handle
+            else:
                 self._write.delta.handles[id] = handle
                 self._write.delta.update_node(id, {"version": len(kept), "revision": kept[-1].span[0]})
                 if {each.triple for each in kept} != {each.triple for each in versions}:
@@ -81,6 +87,7 @@ class Purge:
         self.run("erase_edges", handles=gone + [edge for edge, span in spans.items() if not span])
         self.run("trim_edges", rows=numbers + [[edge, *span, None] for edge, span in spans.items() if span])
         self._index_again(reworded)
+        return emptied
 
     def _index_again(self, claims: dict[str, str]) -> None:
         write = self._write

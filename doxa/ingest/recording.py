@@ -45,7 +45,7 @@ def record(request: Request, claims: Sequence[ClaimInput], observations: Sequenc
             setting = _observe(write, observation, key or None, known, write.time - (len(observations) - 1 - n))
             outcome.observations.append(setting.observation or "")
             for m, draft in enumerate(drafts):
-                spanned = setting._replace(span=draft.claim.span, hostile=hostile(observation.flags))
+                spanned = setting._replace(span=draft.claim.span)
                 statements.append(_admit(admission, draft, spanned, f"observations[{n}].claims[{m}]"))
         equals = admission.settle()
         outcome.statements = [equals.get(id, id) for id in statements]
@@ -88,10 +88,10 @@ def _observe(
     if not key:
         return add_observation(write, observation, now)
     if key.hash in write.keys and key.hash not in known:
-        content, id, _, (handle, observed_at, source, source_handle, name, withdrawn) = write.keys[key.hash]
+        content, id, _, (handle, observed_at, source, source_handle, name, withdrawn, held) = write.keys[key.hash]
         write.delta.handles.update({id: handle, source: source_handle})
         write.terms.know_source(name, source)
-        known[key.hash] = content, Setting(read_time(observed_at), id, None, source, withdrawn, name)
+        known[key.hash] = content, Setting(read_time(observed_at), id, None, source, withdrawn, name, held)
     if key.hash not in known:
         known[key.hash] = key.content, add_observation(write, observation, now)
         store_key(write, key, known[key.hash][1].observation or "")

@@ -11,11 +11,13 @@ from doxa.store.delta import Properties
 _CLAIMS_NAMED = 100
 
 
-def add_remark(write: Write, kind: Kind, properties: Properties) -> str:
-    """It stands until it is withdrawn, as an observation does."""
+def add_remark(write: Write, kind: Kind, properties: Properties, about: str | None = None) -> str:
+    """It stands until it is withdrawn, as an observation does. The caller adds the edge to what it is `about`."""
     id = write.ids.new(kind)
     common = {"space": write.space, "id": id, "author": write.request.author, "revision": write.revision}
-    write.delta.node(id, ["Remark", kind.name.title()], common | {"recordedAt": write.time} | properties)
+    write.delta.node(
+        id, ["Remark", kind.name.title()], common | {"recordedAt": write.time} | properties, [about] * bool(about)
+    )
     write.admit(id)
     return id
 

@@ -61,6 +61,7 @@ class _Rescreening:
                 self._observation(id, fields, flags)
             elif (text := without_credentials(fields["text"])) != fields["text"]:
                 write.delta.change_node(id, {"text": text})
+                self._erasure.redacted.append(id)
                 tally.redacted += 1
         tally.screened, tally.next = len(rows), rows[-1][0] if len(rows) == PAGE else None
         if tally.redacted or (not tally.next and self._logs_hold_credentials()):
@@ -73,16 +74,23 @@ class _Rescreening:
         return tally
 
     def _logs_hold_credentials(self) -> bool:
-        notes, _, recalls, proposals, _ = self._erasure.purge.run("logs", erased={})[0]
+        notes, _, recalls, proposals, _ = self._erasure.purge.run("logs")[0]
         return any(text != without_credentials(text) for text in texts_in([notes, recalls, proposals]))
 
     def _observation(self, id: str, fields: Row, standing: list[Row]) -> None:
         write, screen = self._write, Screen()
-        metadata = screen.data(json.loads(fields["metadata"] or "null"))
-        secrets = screen.secrets(fields["text"])
+        metadata = json.loads(fields["metadata"] or "null")
+        for predicate, target in fields["found"]:
+            screen.value(target, predicate)
+        screen.data([fields["speaker"], fields["tags"], metadata])
+        secrets, before = (
+            screen.secrets(fields["text"]),
+            [fields["text"], fields["speaker"], fields["tags"] or [], metadata],
+        )
         text, speaker = redacted(fields["text"], secrets), screen.optional(fields["speaker"])
-        tags = [screen.text(tag) for tag in fields["tags"] or ()]
-        if screen.found:
+        tags, metadata = [screen.text(tag) for tag in fields["tags"] or ()], screen.data(metadata)
+        if [text, speaker, tags, metadata] != before:
+            self._erasure.redacted.append(id)
             self._tally.redacted += 1
             stored = None if metadata is None else json.dumps(metadata, ensure_ascii=False)
             clean = {"text": text, "speaker": speaker, "speakerKey": speaker and fold(speaker)}

@@ -57,7 +57,7 @@ class Write:
         self.asked = lookup.claims
         guess = FORESIGHT.guess(self.link, self.space, lookup.claims)
         lines = line_keys(self.space, guess.rivalry, guess.lines) if guess.rivalry else []
-        if self.link.caller.scope is not Scope.ADMIN and lookup.sources:
+        if self.link.caller.scope is not Scope.ADMIN:
             lookup.sources.add(fold(request.author))
         handle, hidden, features, self._sizes, head, terms, keys, self.reply, nearby = self.link.run(
             cypher("lock"),
@@ -210,6 +210,7 @@ class Write:
     def finish(self, outcome: Outcome) -> CommitView:
         """Plans, and leaves all that is to be stored in `delta`."""
         self.altered |= bool(self.delta.seals.made)
+        self.log.entities += self.entities.aliased
         plan = self._plan() if self.altered else Plan()
         holders = {id: each.claim for id, each in self.loader.statements.items()} | self.holders | plan.placed
         claims = outcome.claims + [holders[id] for id in outcome.statements]

@@ -43,7 +43,6 @@ def compact(home: Path, tell: Callable[[str], None]) -> tuple[int, int]:
                 restore(link, file, verified=False)
         if (extra := home / FOLDER / "conf" / "extra.conf").exists():
             shutil.copy2(extra, draft / FOLDER / "conf")
-        shutil.rmtree(home / REPLACED, ignore_errors=True)
         (home / FOLDER).rename(home / REPLACED)
         (draft / FOLDER).rename(home / FOLDER)
         shutil.rmtree(home / REPLACED)

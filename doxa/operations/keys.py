@@ -46,8 +46,7 @@ def create_key(link: Link, name: str, grant: Grant) -> tuple[ApiKey, str]:
     def change(keys: list[ApiKey], now: Instant) -> tuple[ApiKey, str]:
         key = _new_key(check_name("name", name), grant, secret, now)
         limits.at_most("Keys", len(keys) + 1, limits.API_KEYS, "Rotate one that there is.")
-        if fold(key.name) == LOCAL or any(fold(each.name) == fold(key.name) and each.usable(now) for each in keys):
-            raise conflict(f"The name {shown(name)} is taken. Choose another, or rotate that key.")
+        _check_name_free(key, keys, now)
         spaces = "all spaces" if key.spaces is None else f"the spaces {', '.join(key.spaces)}"
         terms = {
             "sources": key.sources,
@@ -57,6 +56,11 @@ def create_key(link: Link, name: str, grant: Grant) -> tuple[ApiKey, str]:
         return key, f"{key.scope.name} in {spaces}" + "".join(f"; {a} {b}" for a, b in terms.items() if b is not None)
 
     return _change(link, AuditAction.CREATE_KEY, change), secret
+
+
+def _check_name_free(key: ApiKey, keys: list[ApiKey], now: Instant) -> None:
+    if fold(key.name) in (LOCAL, *(fold(each.name) for each in keys if each.usable(now) and each.id != key.id)):
+        raise conflict(f"The name {shown(key.name)} is taken. Choose another, or rotate the key that has it.")
 
 
 def _new_key(name: str, grant: Grant, secret: str, now: Instant) -> ApiKey:
@@ -93,6 +97,7 @@ def rotate_key(link: Link, wanted: str, grace: Duration, expires_at: Instant | N
         key = key._replace(expires_at=_ahead(expires_at, now) or key.expires_at)
         if not key.usable(now):
             raise conflict(f"The key {shown(wanted)} is revoked or has expired. Make a new one, or give expiresAt.")
+        _check_name_free(key, keys, now)
         detail = f"The old secret works until {rfc3339(until)}" if kept else "The old secret no longer works"
         return key._replace(hash=secret_hash(secret), former_hash=kept, former_until=until if kept else None), detail
 

@@ -55,7 +55,11 @@ class LogCheck:
         known = {hash: revision for revision, hash in self.hashes.items()} if broken else {}
         for revision, previous in broken:
             follows = known.get(str(previous), revision - 1) if previous else 0
-            if follows != revision - 1 and self.hashes[revision]:
+            if not self.hashes[revision]:
+                self._findings.add(
+                    Fault.ALTERED, revision, f"Commit {revision} has no hash, so nothing vouches for it."
+                )
+            elif follows != revision - 1:
                 self._findings.add(Fault.REORDERED, revision, f"Commit {revision} was made after commit {follows}.")
             else:
                 self._findings.add(Fault.ALTERED, revision, f"Commit {revision} does not match its place in the chain.")

@@ -22,7 +22,7 @@ from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
 from doxa.operations.keyring import key_of, keyring, read_keys
 from doxa.operations.log_check import DAMAGE
-from doxa.operations.spaces import SpaceSummary, batches, delete_hidden, spaces
+from doxa.operations.spaces import SpaceSummary, batches, begin_in_hidden, delete_hidden, spaces
 from doxa.operations.verifying import check_space_contents
 from doxa.recall.files import cypher as recall_cypher
 from doxa.store.database import SHARED, Link, Row
@@ -61,7 +61,7 @@ def restore(link: Link, file: IO[bytes], only: Collection[str] = (), verified: b
             claimed.append(name)
         for builtin in outline.shared["Ontology"]:
             link.run(ingest_cypher("store_builtin"), space=SHARED, **builtin)
-        _load(link, file, claimed, outline.shared["Model"])
+        _load(link, file, claimed, token, outline.shared["Model"])
         for name in claimed if verified else ():
             found = check_space_contents(link, name, outline.spaces[name]["revision"], None, claims=False)
             if found.problems:
@@ -72,9 +72,9 @@ def restore(link: Link, file: IO[bytes], only: Collection[str] = (), verified: b
         keys, notices = _publish(link, outline, claimed, token, whole=not only)
     except BaseException:
         link.rollback()
-        with suppress(DoxaError):  # what is left stays hidden, and `doxa doctor` tells of it
-            for name in claimed:
-                delete_hidden(link, name, half_loaded=True)
+        for name in claimed:
+            with suppress(DoxaError):  # what is left stays hidden, and `doxa doctor` tells of it
+                delete_hidden(link, name, token, half_loaded=True)
         raise
     link.commit()
     keyring(link.database).refresh()
@@ -113,7 +113,7 @@ def _of_spaces(file: IO[bytes], wanted: Collection[str]) -> Iterator[tuple[str, 
             yield space, record
 
 
-def _load(link: Link, file: IO[bytes], wanted: Collection[str], models: list[Row]) -> None:
+def _load(link: Link, file: IO[bytes], wanted: Collection[str], token: str, models: list[Row]) -> None:
     """A vector is kept if the store knows its model, or knows none. The other passages are embedded again."""
     usable = {row[0] for row in link.run(recall_cypher("models"), space=SHARED)} or {each["id"] for each in models}
     # An unnamed database is a temporary file, so the handles of millions of nodes take no memory.
@@ -121,7 +121,7 @@ def _load(link: Link, file: IO[bytes], wanted: Collection[str], models: list[Row
         handles.execute("CREATE TABLE nodes (space, name, handle, PRIMARY KEY (space, name)) WITHOUT ROWID")
         for (space, nodes), group in groupby(_of_spaces(file, {*wanted}), lambda each: (each[0], "node" in each[1])):
             for batch in batches((record for _, record in group), _AT_ONCE):
-                link.begin()
+                begin_in_hidden(link, space, token)
                 try:
                     if nodes:
                         made = link.run(cypher("load_nodes"), space=space, rows=[_node(each, usable) for each in batch])

@@ -1,5 +1,6 @@
 """Listing, creating and dropping spaces."""
 
+import secrets
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar
@@ -62,27 +63,36 @@ def drop_space(link: Link, name: str, dry_run: bool) -> SpaceSummary:
     link.caller.require(Scope.ADMIN, "Dropping a space")
     found = known_space(link, name)
     if not dry_run:
+        token = secrets.token_hex(16)
         try:
             link.begin()
-            link.run(cypher("hide_space"), space=found.name)
+            link.run(cypher("hide_space"), space=found.name, token=token)
             audit(
                 link, AuditAction.DROP_SPACE, found.name, f"At revision {found.revision}, with the hash {found.hash}."
             )
             link.commit()
         finally:
             link.rollback()
-        delete_hidden(link, found.name, found.unfinished == "restored")
+        delete_hidden(link, found.name, token, found.unfinished == "restored")
     return found
 
 
-def delete_hidden(link: Link, space: str, half_loaded: bool) -> None:
+def begin_in_hidden(link: Link, space: str, token: str) -> None:
+    """Else a drop or restore that was overtaken could go on in a new space of that name."""
+    link.begin()
+    if not link.run(cypher("still_claimed"), space=space, token=token):
+        link.rollback()
+        raise conflict(f"The space {shown(space)} has been dropped by another request meanwhile. See `spaces`.")
+
+
+def delete_hidden(link: Link, space: str, token: str, half_loaded: bool) -> None:
     for statement in [*(part.statement("handles") for part in PARTS), *[cypher("strays")] * half_loaded]:
         for batch in batches(link.stream(statement, space=space), _DELETED_AT_ONCE):
-            link.begin()
+            begin_in_hidden(link, space, token)
             link.run(cypher("delete_nodes"), space=space, handles=[handle for (handle,) in batch])
             link.commit()
     link.hold()
-    link.run(cypher("delete_space"), space=space)
+    link.run(cypher("delete_space"), space=space, token=token)
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -24,6 +24,7 @@ class Place(Enum):
     COMMENT = "comments"
     EDGE = "edges"
     ONTOLOGY = "ontologies"
+    LOG = "logs"
     AUTHOR = "authors"
 
 

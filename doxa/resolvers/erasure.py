@@ -15,7 +15,7 @@ from doxa.schema.fields import field
 @strawberry.type
 class Residue:
     place: Place
-    id: strawberry.ID = strawberry.field(description="For an ontology document or an author, its name.")
+    id: strawberry.ID = strawberry.field(description="For an ontology document, an author or a commit, its name.")
     field: str
     excerpt: str | None = strawberry.field(description="Null if it is listed because something erased was found in it.")
 

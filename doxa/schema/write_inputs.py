@@ -100,3 +100,4 @@ class EraseTarget:
     claim: strawberry.Maybe[strawberry.ID] = strawberry.field(description="Every statement behind it.")
     entity: strawberry.Maybe[str] = strawberry.field(description="Its names, and every statement about it.")
     source: strawberry.Maybe[str] = strawberry.field(description="Its name, and all its statements and observations.")
+    phrase: strawberry.Maybe[str] = strawberry.field(description="These words, from the logs and review items only.")

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -42,6 +43,7 @@ class ManagedNeo4j:
     def __init__(self, home: Path, jars: Path) -> None:
         if (home / REPLACED).exists() and not (home / FOLDER).exists():
             (home / REPLACED).rename(home / FOLDER)
+        shutil.rmtree(home / REPLACED, ignore_errors=True)
         self._folder = private_folder(private_folder(home) / FOLDER)
         self._conf = private_folder(self._folder / "conf")
         self._output = private_folder(self._folder / "logs") / "console.log"

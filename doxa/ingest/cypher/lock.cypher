@@ -63,7 +63,10 @@ RETURN elementId(space), space.hidden, space.features, [coalesce(space.passages,
       head(COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }),
       CASE WHEN s:Observation
         THEN head([(s)-[:STATED_BY]->(source) | [elementId(s), toString(s.observedAt), source.id, elementId(source), source.name,
-          EXISTS { (s)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }]])
+          EXISTS { (s)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }, EXISTS {
+            MATCH (s)<-[:FLAGS]-(flag)
+            WHERE flag.hostile AND NOT EXISTS { (flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }
+          }]])
       END]
   } AS keys,
   head(COLLECT {

@@ -1,9 +1,8 @@
-// The texts that a space keeps about its own use: notes, each with whether its commit concerned one of the ids in
-// $erased; kept replies; recalls; proposals; and imports.
+// The texts that a space keeps about its own use: notes with their revisions, kept replies, recalls, proposals with the
+// revisions that decided them, and imports.
 RETURN COLLECT {
   MATCH (c)-[:HAS_NOTE]->(n:Note {space: $space}) USING INDEX SEEK n:Note(space)
-  RETURN [elementId(n), n.reason, n.warnings, any(ids IN [c.claims, c.observations, c.admitted, c.withdrawn, c.entities]
-    WHERE any(id IN coalesce(ids, []) WHERE $erased[id] IS NOT NULL))]
+  RETURN [elementId(n), n.reason, n.warnings, c.revision]
 }, COLLECT {
   MATCH (n:Reply {space: $space}) USING INDEX SEEK n:Reply(space) WHERE n.answer IS NOT NULL
   RETURN [elementId(n), n.answer]
@@ -12,7 +11,7 @@ RETURN COLLECT {
   RETURN [elementId(n), n.query]
 }, COLLECT {
   MATCH (n:Proposal {space: $space}) USING INDEX SEEK n:Proposal(space)
-  RETURN [elementId(n), n.id, n.arguments, n.summary, n.claims]
+  RETURN [elementId(n), n.id, n.arguments, n.summary, n.claims, [n.revision] + [(n)-[w:WITHDRAWN_IN]->() | w.revision]]
 }, COLLECT {
   MATCH (n:Import {space: $space}) USING INDEX SEEK n:Import(space)
   RETURN [elementId(n), n.id, n.name]

@@ -15,6 +15,7 @@ RETURN n.id, elementId(n), n {.text, .speaker, .tags, .metadata, .predicate, .va
     source: head([(n)-[:STATED_BY]->(source) | source.name]),
     subject: head([(n)-[:SUBJECT {untilRevision: 2147483647}]->(e) | e.name]),
     object: head([(n)-[:OBJECT {untilRevision: 2147483647}]->(e) | e.name]),
+    found: [(n)<-[:FOUND_IN]-(s) | [s.predicate, coalesce(s.value, [(s)-[:OBJECT]->(e) | e.name][0])]],
     keys: [(n)<-[:KEY_OF]-(key) | elementId(key)]},
   [(n)<-[:FLAGS]-(flag) | [flag.id, elementId(flag), flag.flags,
     head([(flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->(c) | c.operation])]]

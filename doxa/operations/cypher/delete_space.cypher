@@ -1,3 +1,3 @@
 // Deletes a space's own node, once nothing is left in it.
-MATCH (s:Space {name: $space}) WHERE s.hidden IS NOT NULL
+MATCH (s:Space {name: $space}) WHERE s.claimedBy = $token
 DELETE s

@@ -13,4 +13,5 @@ LET last = head(COLLECT {
   MATCH (s)-[e:EVIDENCE_FOR]->(c) WHERE e.revision <= $revision
   RETURN [c.id, $revision < e.untilRevision] ORDER BY e.revision DESC
 })
+FILTER last IS NOT NULL
 RETURN id, last[0], last[1], CASE WHEN s.amends IS NULL THEN toString(s.validUntil) END

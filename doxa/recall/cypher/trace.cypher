@@ -1,8 +1,13 @@
 // Logs recalls, counts a use of each hit, and links the first few hits of each to one another.
 // One that was read before an erasure is dropped, since it may hold what was erased.
+// An erasure holds the same lock, so that none slips in behind it.
 UNWIND $recalls AS given
 MATCH (space:Space {name: given.space})
-FILTER space.hidden IS NULL AND coalesce(space.erasedIn, 0) <= given.revision <= space.revision
+FILTER space.hidden IS NULL AND given.revision <= space.revision
+MERGE (lock:Question {space: given.space, hash: 'lock'})
+SET lock.space = lock.space
+WITH given, space
+FILTER coalesce(space.erasedIn, 0) <= given.revision
 CALL (given) {
   MERGE (question:Question {space: given.space, hash: given.hash})
   MERGE (r:Recall {space: given.space, id: given.id})

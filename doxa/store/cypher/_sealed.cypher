@@ -8,6 +8,7 @@
     RETURN [subject[0][0], object[0][0], subject[0][1], object[0][1],
       head([(n)-[:STATED_BY]->(source) | source.id]), head([(n)-[:FOUND_IN]->(o) | o.id])] + subject[1..] + object[1..]
   })
-  WHEN n:Observation OR n:Name OR n:Trust THEN [(n)-[:STATED_BY|NAMES|RATES]->(about) | about.id]
+  WHEN n:Observation OR n:Name OR n:Trust OR n:Remark THEN [(n)-[:STATED_BY|NAMES|RATES|ABOUT|FLAGS]->(about) | about.id]
+  WHEN n:Note THEN [(c)-[:HAS_NOTE]->(n) | c.revision]
   ELSE []
 END]

@@ -1,0 +1,14 @@
+// Of notes, recalls, proposals and imports.
+CALL () {
+  MATCH (c)-[:HAS_NOTE]->(n:Note {space: $space}) USING INDEX SEEK n:Note(space)
+  RETURN 'commit ' + toString(c.revision) AS key, n {.reason, .warnings} AS texts
+  UNION ALL
+  MATCH (n:Recall) USING INDEX SEEK n:Recall(space, id) WHERE n.space = $space AND n.id > $after
+  RETURN n.id AS key, n {.query} AS texts ORDER BY n.space, n.id LIMIT $limit
+  UNION ALL
+  MATCH (n:Proposal {space: $space}) USING INDEX SEEK n:Proposal(space) RETURN n.id AS key, n {.summary} AS texts
+  UNION ALL
+  MATCH (n:Import {space: $space}) USING INDEX SEEK n:Import(space) RETURN n.id AS key, n {.name} AS texts
+}
+FILTER key > $after
+RETURN key, key AS id, texts ORDER BY key
