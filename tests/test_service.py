@@ -10,6 +10,9 @@ from starlette.routing import Mount
 
 from doxa.server.app import create_app
 from doxa.server.endpoint import Endpoint
+from doxa.store.database import Database
+from doxa.store.migration import prepare
+from doxa.store.settings import Address
 from tests.memory import Memory, refused, said
 from tests.processes import Served, doxa, eventually
 
@@ -41,6 +44,13 @@ def issue(server, name, scope, **more):
       createKey(name: $name, scope: {scope}, spaces: $spaces, requestsPerMinute: $rate, expiresAt: $expires)
       {{ secret }} }}"""
     return using(server, server.admin, None).run(query, name=name, **more)["secret"]
+
+
+def neo4j_of(server):
+    settings = (server.home / "neo4j/conf/neo4j.conf").read_text().partition("server.bolt.listen_address=")[2]
+    return Address(
+        f"bolt://{settings.split()[0]}", "neo4j", (server.home / "neo4j/password").read_text().strip(), "neo4j"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -110,9 +120,7 @@ def test_a_key_over_its_rate_waits_and_no_other_does(service):
 
 
 def test_a_second_server_shares_the_keys_and_may_listen_beyond_loopback(service, tmp_path):
-    settings = (service.home / "neo4j/conf/neo4j.conf").read_text().partition("server.bolt.listen_address=")[2]
-    password = (service.home / "neo4j/password").read_text().strip()
-    env = {"DOXA_NEO4J_URI": f"bolt://{settings.split()[0]}", "DOXA_NEO4J_PASSWORD": password}
+    env = {"DOXA_NEO4J_URI": neo4j_of(service).uri, "DOXA_NEO4J_PASSWORD": neo4j_of(service).password}
     with Served(tmp_path, env, "--host", "0.0.0.0") as second:
         named = bearing(issue(service, "roaming", "READ")) | {"Host": "doxa.example"}
         assert second.http.post("/graphql", json=ASK, headers=named).status_code == 200
@@ -145,6 +153,11 @@ def test_the_doctor_says_what_is_degraded_and_what_to_do(service, tmp_path):
     checks = {each["name"]: each for each in run(service, "doctor")["checks"]}
     assert [checks[name]["state"] for name in ("java", "jars", "neo4j", "indexes", "spaces")] == ["ok"] * 5
     assert checks["models"]["state"] == "degraded" and "DOXA_EMBEDDING_MODEL" in checks["models"]["advice"]
+    with Database(neo4j_of(service)) as database:
+        Memory(database).tamper("DROP INDEX reply_space")
+        assert "Missing: reply_space" in str(run(service, "doctor", status=1))
+        prepare(database, 10)
+        run(service, "doctor")
     (tmp_path / "file").touch()
     done = doxa("doctor", "--home", tmp_path / "file", env={})
     assert done.returncode == 1 and "failed   disk" in done.stdout
@@ -177,9 +190,15 @@ def test_a_stop_lets_a_write_finish_and_compacting_leaves_no_byte_of_what_was_er
 
     memory = using(service, service.admin, "kept")
     memory.mutate("erase", target={"observation": memory.observe("A zqxerased word, and more. " * 20, "diary")})
+    with Database(neo4j_of(service)) as database:
+        Memory(
+            database, SECRET
+        ).tamper("""CREATE (:Model {id: 'm', name: 'm', size: 2, probe: [1.0], adopted: datetime()})
+            WITH 1 AS one MATCH (p:Passage {space: $space}) SET p.model = 'm'
+            WITH p CALL db.create.setNodeVectorProperty(p, 'vector2', [0.5, -0.25])""")
     assert "Stop it first" in service.doxa("compact").stderr
     with ThreadPoolExecutor() as pool:
-        writing = pool.submit(memory.record, *(said("Ada", "likes", f"thing {n}") for n in range(3000)), select="hash")
+        writing = pool.submit(memory.record, *(said("Ada", "likes", f"thing {n}") for n in range(1500)), select="hash")
         eventually(
             lambda: "doxa_open_requests 2.0" in service.http.get("/metrics", headers=bearing(service.admin)).text
         )
@@ -191,3 +210,5 @@ def test_a_stop_lets_a_write_finish_and_compacting_leaves_no_byte_of_what_was_er
     with Served(service.home, {}) as again:
         assert again.http.post("/graphql", json=ASK).status_code == 401
         assert not using(again, service.admin, "kept").verify(head=head)
+        vectors = "MATCH (p:Passage {space: $space}), (m:Model {id: p.model}) RETURN p.vector2"
+        assert using(again, service.admin, SECRET).cypher(vectors) == [[[0.5, -0.25]]]

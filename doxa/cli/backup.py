@@ -1,7 +1,5 @@
 """`doxa backup`, `doxa restore` and `doxa compact`."""
 
-import os
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -9,6 +7,7 @@ import click
 
 from doxa.cli.common import home_option, json_option, server
 from doxa.cli.output import print_json, say, tell
+from doxa.cli.saving import saving
 from doxa.core.errors import bad_input
 
 _spaces_option = click.option("--space", "spaces", multiple=True, metavar="NAME", help="Only this. May be repeated.")
@@ -30,33 +29,19 @@ def backup(file: Path, spaces: tuple[str, ...], as_json: bool, home: Path | None
     """Write all spaces, with their history and the API keys, to FILE. Doxa goes on serving."""
     from doxa.operations.backup_file import read_records
 
-    target = Path(os.path.realpath(file))
-    if target.exists() and not target.is_file():
+    if file.exists() and not file.is_file():
         raise bad_input(f"{file} is not an ordinary file. Give one, and copy it on from there.")
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        with (
-            open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as out,
-            server(home) as connection,
-        ):
-            connection.wait_longer()
-            out.writelines(connection.download("/backup" + _query(spaces)))
-            out.flush()
-            os.fsync(out.fileno())
-            saved = {each["space"]: each["properties"]["revision"] for each in read_records(out) if "space" in each}
-        draft.replace(target)
-    except OSError as error:
-        raise bad_input(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with saving(file, private=True) as out, server(home) as connection:
+        connection.wait_longer()
+        out.writelines(connection.download("/backup" + _query(spaces)))
+        saved = {each["space"]: each["properties"]["revision"] for each in read_records(out) if "space" in each}
     if as_json:
         listed = [{"name": name, "revision": revision} for name, revision in saved.items()]
-        print_json({"file": str(file), "bytes": target.stat().st_size, "spaces": listed}, compact=True)
+        print_json({"file": str(file), "bytes": file.stat().st_size, "spaces": listed}, compact=True)
         return
     for name, revision in saved.items():
         say(f"{name}: revision {revision}")
-    say(f"Wrote {file}, {target.stat().st_size:,} bytes.")
+    say(f"Wrote {file}, {file.stat().st_size:,} bytes.")
 
 
 @click.command()

@@ -1,10 +1,6 @@
 """`doxa export`."""
 
-import os
-import shutil
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +8,7 @@ import click
 
 from doxa.cli.common import home_option, server, space_option
 from doxa.cli.output import plain
-from doxa.core.errors import bad_input
+from doxa.cli.saving import saving
 
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".ttl": "turtle"}
 
@@ -42,28 +38,8 @@ def export(
     with server(home) as connection:
         pages = export(connection, format, when, **snapshot)
         if str(file) != "-":
-            _save(file, pages)
+            with saving(file) as out:
+                out.writelines(text.encode() for text in pages)
             return
         for text in pages:
             click.echo((plain(text, keep="\r\n") if sys.stdout.isatty() else text).encode(), nl=False)
-
-
-def _save(file: Path, pages: Iterable[str]) -> None:
-    """An export that fails leaves an earlier file as it was. A link, a pipe or a device stays what it is."""
-    target = Path(os.path.realpath(file))
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        if file.exists() and not file.is_file():
-            with file.open("w", encoding="utf-8", newline="") as out:
-                out.writelines(pages)
-            return
-        with draft.open("x", encoding="utf-8", newline="") as out:
-            if target.exists():
-                shutil.copymode(target, draft)
-            out.writelines(pages)
-        draft.replace(target)
-    except OSError as error:
-        raise bad_input(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -52,15 +52,17 @@ def verify(
 
 
 def _saved_heads(name: str) -> dict[str, dict[str, Any]]:
-    from doxa.ontology.files import read_ontology_file
+    from doxa.core.charsets import decoded
 
     try:
-        spaces = json.loads(text_argument(name) if name == "-" else read_ontology_file(Path(name)))["spaces"]
+        spaces = json.loads(text_argument(name) if name == "-" else decoded(Path(name).read_bytes()))["spaces"]
         return {
             each.get("space") or each["name"]: {"revision": each["revision"], "hash": each["hash"]}
             for each in spaces
             if each.get("hash")
         }
+    except OSError as error:
+        raise bad_input(f"Cannot read {name}: {error.strerror}. Check the path.") from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise bad_input(
             f"{name} holds no heads. Save what `doxa verify --json` or `doxa space list --json` prints."

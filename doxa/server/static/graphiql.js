@@ -1,6 +1,6 @@
 const defaultQuery = `# Ctrl-Enter runs a query. This one reads
 # the fictional data of: doxa serve --demo
-# With API keys, put "Bearer KEY" under Headers.
+# A key goes under Headers: "Bearer KEY".
 {
   space(name: "demo") {
     claims(

@@ -1,0 +1,34 @@
+"""Writing a file that a command was asked for."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from doxa.core.errors import bad_input
+
+
+@contextmanager
+def saving(file: Path, private: bool = False) -> Iterator[IO[bytes]]:
+    """A failure leaves an earlier file as it was. A link, a pipe or a device stays what it is."""
+    target = Path(os.path.realpath(file))
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        if file.exists() and not file.is_file():
+            with file.open("wb") as stream:
+                yield stream
+            return
+        with open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as out:
+            if target.exists() and not private:
+                shutil.copymode(target, draft)
+            yield out
+            out.flush()
+            os.fsync(out.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise bad_input(f"Cannot write {file}: {error.strerror}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
