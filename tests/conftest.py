@@ -1,6 +1,8 @@
 """All tests share one real Neo4j, started here, and each works in a space of its own."""
 
+import faulthandler
 import os
+import sys
 import tempfile
 from contextlib import ExitStack, closing
 from functools import cache
@@ -92,3 +94,11 @@ def outside(database):
 def served(tmp_path_factory, outside):
     with Served(tmp_path_factory.mktemp("home"), outside, "--demo") as server:
         yield server
+
+
+@pytest.fixture
+def watchdog():
+    """Ends the run, showing where each thread stands, if the test hangs."""
+    faulthandler.dump_traceback_later(3 * settings().max_examples, exit=True, file=sys.__stderr__)
+    yield
+    faulthandler.cancel_dump_traceback_later()

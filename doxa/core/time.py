@@ -18,6 +18,7 @@ Instant = int
 
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
+_MOST_MONTHS = 10**12  # far more than spans all times, and still written without an exponent
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -165,7 +166,7 @@ def parse_duration(text: str) -> Duration:
     months = parsed.years * 12 + parsed.months
     if months != int(months):
         raise refusal
-    return Duration(int(months), parsed.tdelta // _MICROSECOND)
+    return Duration(min(int(months), _MOST_MONTHS), parsed.tdelta // _MICROSECOND)
 
 
 def iso_duration(duration: Duration) -> str:

@@ -14,10 +14,10 @@ from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.documents import Document, builtin_documents, parse
-from doxa.ontology.hierarchy import TOP_PROPERTIES, close_hierarchy
+from doxa.ontology.hierarchy import NO_PROPERTIES, close_hierarchy
 from doxa.ontology.naming import name_terms
 from doxa.ontology.taxonomy import compile_classes, datatype_of, is_class
-from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SETTINGS, SPACE, TERMS, short
+from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SETTINGS, SPACE, short
 
 TRAITS: dict[Node, str] = {
     OWL.AsymmetricProperty: "asymmetric",
@@ -30,7 +30,6 @@ KINDS = {
 }  # fmt: skip
 LINKS = {RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf, OWL.propertyDisjointWith, DOXA.dependsOn}
 _DECLARING = {*LINKS, *ANNOTATIONS, RDFS.domain, RDFS.range, OWL.propertyChainAxiom}
-_NO_PROPERTIES = {*map(str, TERMS), *TOP_PROPERTIES}
 
 
 def compile_ontology(documents: Sequence[Document]) -> Ontology:
@@ -61,7 +60,7 @@ def properties_in(axioms: Axioms) -> list[str]:
     found += (each for _, chain in axioms.pairs(OWL.propertyChainAxiom) for each in axioms.members(chain))
     found += (each for _, each in axioms.pairs(OWL.onProperty))
     return list(
-        dict.fromkeys(str(each) for each in found if isinstance(each, URIRef) and str(each) not in _NO_PROPERTIES)
+        dict.fromkeys(str(each) for each in found if isinstance(each, URIRef) and str(each) not in NO_PROPERTIES)
     )
 
 

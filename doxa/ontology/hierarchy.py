@@ -12,11 +12,12 @@ from rdflib import OWL, RDF, RDFS
 from doxa.core import limits
 from doxa.core.properties import Role
 from doxa.ontology.axioms import Axioms
+from doxa.ontology.vocabulary import TERMS
 
 T = TypeVar("T")
 
-TOP_PROPERTIES = {str(OWL.topObjectProperty), str(OWL.topDataProperty)}
-"""Protégé files every property under one of these, which says nothing."""
+NO_PROPERTIES = {*map(str, TERMS), str(OWL.topObjectProperty), str(OWL.topDataProperty)}
+"""Doxa's own terms; and the two that Protégé files every property under, which says nothing."""
 
 
 def close_hierarchy(axioms: Axioms) -> dict[Role, set[Role]]:
@@ -27,7 +28,7 @@ def close_hierarchy(axioms: Axioms) -> dict[Role, set[Role]]:
     steps: set[tuple[Role, Role]] = set()
     for predicate in (RDFS.subPropertyOf, OWL.equivalentProperty, OWL.inverseOf):
         for one, other in (map(axioms.role, pair) for pair in axioms.pairs(predicate)):
-            if one and other and other.property not in TOP_PROPERTIES:
+            if one and other and NO_PROPERTIES.isdisjoint((one.property, other.property)):
                 other = other.turned(predicate == OWL.inverseOf)
                 steps.update([(one, other), (other, one)][: 1 if predicate == RDFS.subPropertyOf else 2])
     symmetric = (axioms.role(subject) for subject, kind in axioms.pairs(RDF.type) if kind == OWL.SymmetricProperty)
