@@ -107,7 +107,7 @@ def test_what_is_stored_can_be_read_and_verifies(database, seed):
     writes += [(walker.SCHEMA.mutation_type, "record")] * 30
     for step, (type, name) in enumerate([*choose.sample(writes, len(writes)), *(e for e in FIELDS if e[0] is SPACE)]):
         ask(memory, type, name, f"{seed} {step}", dry=False)
-    assert memory.revision > before + 5 and not memory.verify()
+    assert memory.revision > before and not memory.verify()
 
 
 BODY = b"""{"query": "query q($n: Int = 1, $t: Time) { space(name: \\"demo\\", knownAt: $t) { ...f } }

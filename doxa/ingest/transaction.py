@@ -75,6 +75,8 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
     if not write.delta or not commit.revision:
         link.rollback()
         return Receipt(commit, write.snapshot(commit.as_of))
+    if not request.dry_run:
+        link.database.require_room()
     write.delta.finish()
     if request.dry_run:
         link.hold()

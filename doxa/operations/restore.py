@@ -52,6 +52,7 @@ def restore(link: Link, file: IO[bytes], only: Collection[str] = (), verified: b
     if unknown := set(only) - outline.spaces.keys():
         raise not_found(f"The backup has no space {shown(min(unknown))}. It has {shown(sorted(outline.spaces))}.")
     wanted = sorted(set(only) or outline.spaces)
+    link.database.require_room()
     try:
         for name in wanted:
             link.begin()
@@ -121,6 +122,7 @@ def _load(link: Link, file: IO[bytes], wanted: Collection[str], models: list[Row
         handles.execute("CREATE TABLE nodes (space, name, handle, PRIMARY KEY (space, name)) WITHOUT ROWID")
         for (space, nodes), group in groupby(_of_spaces(file, {*wanted}), lambda each: (each[0], "node" in each[1])):
             for batch in batches((record for _, record in group), _AT_ONCE):
+                link.database.require_room()
                 link.begin()
                 try:
                     if nodes:

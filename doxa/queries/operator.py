@@ -56,7 +56,7 @@ def run_cypher(link: Link, statement: str, parameters: Mapping[str, object], row
     limits.at_most("Rows", rows, limits.CYPHER_ROWS, "Page with SKIP and LIMIT.")
     limits.at_most("Seconds", math.ceil(seconds), limits.CYPHER_SECONDS, "Lower the time limit.")
     try:
-        with translated_errors(), link.database.session(neo4j.READ_ACCESS, min(rows + 1, 1000)) as session:
+        with translated_errors(link.database), link.database.session(neo4j.READ_ACCESS, min(rows + 1, 1000)) as session:
             transaction = session.begin_transaction(timeout=seconds)
             try:
                 summary = transaction.run("EXPLAIN " + statement, dict(parameters)).consume()

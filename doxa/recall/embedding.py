@@ -119,7 +119,7 @@ class Embedder:
         """Whether the space has all its vectors afterwards. A large backlog gets that many seconds."""
         deadline = time.monotonic() + seconds
         while waiting := self._waiting(link, model, space, CATCH_UP + 1, []):
-            if len(waiting) > CATCH_UP and time.monotonic() >= deadline:
+            if (len(waiting) > CATCH_UP and time.monotonic() >= deadline) or self._database.shortage():
                 return False
             with self._working:
                 fresh = self._waiting(link, model, space, CATCH_UP, list(self._failed))
@@ -141,7 +141,7 @@ class Embedder:
                 self._give_up(f"the embedding model {self._name} did not load ({error})")
                 pause = RETRY_SECONDS
             except DoxaError:
-                pass  # Neo4j is away, which /healthz reports
+                pass  # Neo4j is away, which /healthz reports, or its disk is full
             except Exception:  # noqa: BLE001 - the thread must outlive a fault
                 if not self._stopping.is_set():
                     _log.exception("Embedding failed, and will be tried again.")
@@ -197,6 +197,7 @@ class Embedder:
         for batch in _batches(waiting):
             if not self._await_quiet():
                 break
+            self._database.require_room()
             with self._database.link() as link, self._working:
                 self._embed(link, model, batch)
         return bool(waiting)

@@ -104,9 +104,10 @@ class Tracer:
 
     def _try(self) -> None:
         try:
+            self._database.require_room()
             self.flush()
         except DoxaError:
-            pass  # Neo4j is away, and the entries wait
+            pass  # Neo4j is away or its disk is full, and the entries wait
         except Exception:  # noqa: BLE001 - the thread must outlive a fault
             _log.exception("Part of the recall log could not be stored.")
             del self._waiting[:_BATCH]

@@ -12,6 +12,7 @@ from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jEr
 from doxa.core import limits
 from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
+from doxa.store.disk import shortage
 from doxa.store.settings import Address
 
 Row = Any
@@ -31,8 +32,8 @@ class TimedOut(DoxaError):
 class Interrupted(DoxaError):
     """Nothing was committed, and trying again at once may well work."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(Code.UNAVAILABLE, f"Neo4j is not available ({cause}). Try again shortly.")
+    def __init__(self, cause: str, advice: str | None) -> None:
+        super().__init__(Code.UNAVAILABLE, f"Neo4j is not available ({cause}). {advice or 'Try again shortly.'}")
 
 
 class _Unprinted(dict[str, object]):
@@ -64,6 +65,14 @@ class Database:
 
     def __exit__(self, *_: object) -> None:
         self.driver.close()
+
+    def shortage(self) -> str | None:
+        return shortage(self.address.folder)
+
+    def require_room(self) -> None:
+        """For whatever would make the store grow."""
+        if message := self.shortage():
+            raise unavailable(f"Nothing was written. {message}")
 
     def link(self, caller: Caller | None = None) -> "Link":
         """With no caller, it is for Doxa's own work."""
@@ -105,19 +114,19 @@ class Link:
             self._admit(parameters)
         given = {"p": _Unprinted(parameters)}
         if self._transaction:
-            with translated_errors():
+            with translated_errors(self.database):
                 return list(self._transaction.run(statement, given))
         query = neo4j.Query(statement, timeout=limits.READ_SECONDS)
         # A pooled connection may have died with an earlier Neo4j.
-        with suppress(Interrupted), translated_errors():
+        with suppress(Interrupted), translated_errors(self.database):
             return list(self._session.run(query, given))
-        with translated_errors():
+        with translated_errors(self.database):
             return list(self._session.run(query, given))
 
     def stream(self, statement: str, /, **parameters: object) -> Iterator[Row]:
         """For reading all of a space: row by row, outside any transaction, and with no time limit."""
         self._admit(parameters)
-        with translated_errors(), self.database.session(fetch_size=_STREAMED_ROWS) as session:
+        with translated_errors(self.database), self.database.session(fetch_size=_STREAMED_ROWS) as session:
             yield from session.run(statement, {"p": _Unprinted(parameters)})
 
     def _admit(self, parameters: dict[str, object]) -> None:
@@ -133,7 +142,7 @@ class Link:
     def begin(self, seconds: float = limits.WRITE_SECONDS) -> None:
         self.rollback()
         # BEGIN travels with the first statement, as in the driver's own execute_query, if this driver still can.
-        with translated_errors(), getattr(self._session, "_pipelined_begin", nullcontext()):
+        with translated_errors(self.database), getattr(self._session, "_pipelined_begin", nullcontext()):
             self._transaction = self._session.begin_transaction(timeout=seconds)
         self._deadline = time.monotonic() + seconds
 
@@ -141,13 +150,14 @@ class Link:
         transaction, self._transaction = self._transaction, None
         self._restart_clock()
         try:
-            with translated_errors():
+            with translated_errors(self.database):
                 if transaction:
                     transaction.commit()
         except Interrupted:
             raise unavailable(
                 "Neo4j stopped answering during the commit, so the write may or may not have been stored. "
-                "Try again with the same idempotency key or claim keys: it is then written once."
+                "Try again with the same idempotency key or claim keys: it is then written once. "
+                f"{self.database.shortage() or ''}".rstrip()
             ) from None
 
     def hold(self) -> None:
@@ -166,7 +176,7 @@ class Link:
 
 
 @contextmanager
-def translated_errors() -> Iterator[None]:
+def translated_errors(database: Database | None = None) -> Iterator[None]:
     try:
         yield
     except AuthError:
@@ -181,7 +191,7 @@ def translated_errors() -> Iterator[None]:
         if "DatabaseNotFound" in code:
             raise unavailable("Neo4j has no database of that name. Check DOXA_NEO4J_DATABASE.") from None
         if error.is_retryable() or "Terminated" in code or "DatabaseError.Transaction" in code:
-            raise Interrupted(code) from error
+            raise Interrupted(code, database.shortage() if database else None) from error
         raise
     except (ServiceUnavailable, SessionExpired, DriverError, OSError) as error:
-        raise Interrupted(type(error).__name__) from error
+        raise Interrupted(type(error).__name__, database.shortage() if database else None) from error

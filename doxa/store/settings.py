@@ -2,12 +2,13 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
 
-from doxa.core.errors import bad_input, shown
+from doxa.core.errors import bad_input, shown, unavailable
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,8 @@ class Address:
     user: str
     password: str = field(repr=False)
     database: str
+    folder: Path | None = None
+    """Where its data is, if Doxa manages it."""
 
 
 def setting(name: str, default: str = "") -> str:
@@ -59,8 +62,13 @@ def private_folder(path: Path) -> Path:
 def write_private(path: Path, text: str) -> None:
     """Readable by its owner only, and never seen half written."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
+    try:
+        with open(draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise unavailable(f"Cannot write {path}: {error.strerror}. Check that disk, and try again.") from None
     draft.replace(path)
