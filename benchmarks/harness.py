@@ -21,7 +21,7 @@ from doxa.store.settings import Address
 
 class Doxa:
     def __init__(self, home: Path, url: str) -> None:
-        self.home = home
+        self.home, self.url = home, url
         self._http = http.client.HTTPConnection(url.removeprefix("http://"), timeout=900)
         self._used = time.monotonic()
 
