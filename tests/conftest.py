@@ -2,7 +2,6 @@
 
 import faulthandler
 import os
-import sys
 import tempfile
 from contextlib import ExitStack, closing
 from functools import cache
@@ -97,8 +96,11 @@ def served(tmp_path_factory, outside):
 
 
 @pytest.fixture
-def watchdog():
+def watchdog(capfd):
     """Ends the run, showing where each thread stands, if the test hangs."""
-    faulthandler.dump_traceback_later(3 * settings().max_examples, exit=True, file=sys.__stderr__)
+    with capfd.disabled():
+        terminal = os.dup(2)
+    faulthandler.dump_traceback_later(3 * settings().max_examples, exit=True, file=terminal)
     yield
     faulthandler.cancel_dump_traceback_later()
+    os.close(terminal)
