@@ -11,14 +11,18 @@ import click
 from doxa import __version__
 from doxa.cli.backup import backup, compact, restore
 from doxa.cli.common import home_option, json_option, server, text_argument
+from doxa.cli.connect import connect
 from doxa.cli.cypher import cypher
 from doxa.cli.doctor import doctor
 from doxa.cli.entity import entity
 from doxa.cli.erase import erase, rescreen
 from doxa.cli.explain import explain
 from doxa.cli.exporting import export
+from doxa.cli.extract import extract
+from doxa.cli.hook import hook
 from doxa.cli.importing import import_files
 from doxa.cli.keys import key
+from doxa.cli.mcp import mcp
 from doxa.cli.ontology import ontology
 from doxa.cli.output import print_error, print_json
 from doxa.cli.recall import recall
@@ -26,6 +30,7 @@ from doxa.cli.review import review
 from doxa.cli.spaces import space
 from doxa.cli.trust import trust
 from doxa.cli.verify import verify
+from doxa.cli.watch import watch
 from doxa.core.errors import DoxaError, bad_input, shown
 
 
@@ -44,8 +49,8 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        backup, compact, cypher, doctor, entity, erase, explain, export, import_files, key, ontology, recall, rescreen,
-        restore, review, space, trust, verify,
+        backup, compact, connect, cypher, doctor, entity, erase, explain, export, extract, hook, import_files, key, mcp,
+        ontology, recall, rescreen, restore, review, space, trust, verify, watch,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )  # fmt: skip

@@ -40,6 +40,28 @@ class Hold(StrEnum):
     WEAKER = "WEAKER"
     PROTECTED = "PROTECTED"
     HOSTILE = "HOSTILE"
+    MODEL = "MODEL"
+    COPIED = "COPIED"
+
+
+RULES = "rules"
+"""The extractor that needs no model."""
+
+
+class Route(NamedTuple):
+    """How a statement came, where no caller spelt it out."""
+
+    extractor: str | None = None
+    """RULES, or the name of a language model."""
+    copied_from: str | None = None
+    """A claim's id, `@` and the name of its space."""
+
+    @property
+    def hold(self) -> Hold | None:
+        return Hold.COPIED if self.copied_from else None if self.extractor in (None, RULES) else Hold.MODEL
+
+
+DIRECT = Route()
 
 
 class Statement(NamedTuple):
@@ -68,6 +90,7 @@ class Statement(NamedTuple):
     """It can change. It is stored on the edge to the statement's claim, which is versioned."""
     origins: tuple[str | None, str | None] = (None, None)
     """For the subject and the object, the entity that it was written about, if that has been merged into another."""
+    route: Route = DIRECT
 
     @property
     def target(self) -> str:

@@ -6,7 +6,7 @@ from doxa.core.classes import TYPE
 from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
 from doxa.core.screening import Flag
-from doxa.core.statements import Entry, EpistemicType, Hold, Statement
+from doxa.core.statements import DIRECT, Entry, EpistemicType, Hold, Route, Statement
 from doxa.core.text import digest
 from doxa.core.time import Instant
 from doxa.ingest.conformity import Conformity
@@ -17,7 +17,7 @@ from doxa.ingest.screen import claim_flags, hostile
 from doxa.ingest.terms import Lookup
 from doxa.ingest.write import Write
 
-_BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED)
+_BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED, Hold.MODEL, Hold.COPIED)
 
 
 class Draft(NamedTuple):
@@ -67,6 +67,7 @@ class Setting(NamedTuple):
     stored_source: str | None = None
     """The name of that source."""
     hostile: bool = False
+    route: Route = DIRECT
 
 
 class Admission:
@@ -93,9 +94,8 @@ class Admission:
                 write.holders[statement] = stored[0]
             return str(statement)
         write.require_voice(draft.source)
-        write.entities.identify(claim.subject, claim.subject_key)
-        if claim.object:
-            write.entities.identify(claim.object, claim.object_key)
+        for name, key in claim.ends():
+            write.entities.identify(name, key)
         write.predicate(claim.predicate, claim.object is None)
         self._conformity.check([*(each.claim for each in draft.typings), claim])
         return None
@@ -110,13 +110,13 @@ class Admission:
         source = (None if claim.source else setting.source) or terms.source(draft.source)
         flags = claim.flags(draft.source)
         warn_of_credentials(write, claim.screen)
-        hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags))
+        hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags), setting.route)
         subject = write.entities.resolve(claim.subject, claim.subject_key, not hold)
         object = write.entities.resolve(claim.object, claim.object_key, not hold) if claim.object else None
         names = write.entities.names[subject.entity], write.entities.names[object.entity] if object else None
         if names != (claim.subject, claim.object):  # it will be shown under these
             flags |= claim_flags(names[0], claim.predicate, names[1] or claim.value)
-            hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags))
+            hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags), setting.route)
         statement = Statement(
             id=write.ids.new(Kind.STATEMENT),
             subject=subject.entity,
@@ -137,13 +137,16 @@ class Admission:
             negated=claim.negated,
             hold=hold,
             origins=(subject.merged_origin, object.merged_origin if object else None),
+            route=setting.route,
         )
         self.propose_statement(statement, draft.key)
         if flags:
             self._flags[statement.id] = flags
         for each in draft.typings:
             if each.key and each.key.hash not in self._keyed and each.key.hash not in write.keys:
-                self.propose(each, Setting(setting.observed_at, source=source, hostile=setting.hostile))
+                self.propose(
+                    each, Setting(setting.observed_at, source=source, hostile=setting.hostile, route=setting.route)
+                )
                 self.typings += 1
         return statement.id
 
@@ -219,16 +222,18 @@ class Admission:
         return entry.triple[:5], statement.valid_from, statement.valid_until, statement.source, statement.observation
 
 
-def hold_for(write: Write, source: str, kind: EpistemicType | None, hostile: bool = False) -> Hold | None:
+def hold_for(
+    write: Write, source: str, kind: EpistemicType | None, hostile: bool = False, route: Route = DIRECT
+) -> Hold | None:
     if write.reviewed:
         return None
-    return Hold.HOSTILE if hostile else hold_by_origin(write, source, kind)
+    return Hold.HOSTILE if hostile else hold_by_origin(write, source, kind, route)
 
 
-def hold_by_origin(write: Write, source: str, kind: EpistemicType | None) -> Hold | None:
+def hold_by_origin(write: Write, source: str, kind: EpistemicType | None, route: Route) -> Hold | None:
     if write.trust(source).untrusted:
         return Hold.UNTRUSTED
-    return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else None
+    return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else route.hold
 
 
 def store_key(write: Write, key: Key, target: str) -> None:

@@ -7,7 +7,7 @@ from doxa.core.causes import Cause, Why
 from doxa.core.digest import Digest, Omitted
 from doxa.core.properties import Ontology
 from doxa.core.rivalry import Line
-from doxa.core.statements import EpistemicType, Hold, Mark, Statement, Wording
+from doxa.core.statements import EpistemicType, Hold, Mark, Route, Statement, Wording
 from doxa.core.status import Status
 from doxa.core.strength import Belief
 from doxa.core.text import digest, fold
@@ -88,6 +88,8 @@ def statement_properties(space: str, revision: int, statement: Statement) -> Pro
         "key": statement.key,
         "amends": statement.amends,
         "negated": statement.negated or None,
+        "extractor": statement.route.extractor,
+        "copiedFrom": statement.route.copied_from,
         "revision": revision,
         "fingerprint": fingerprint(space, statement),
     }
@@ -96,11 +98,12 @@ def statement_properties(space: str, revision: int, statement: Statement) -> Pro
 def statement_of(
     fields: Row, subject: str, object: str | None, source: str, observation: str | None, hold: str | None
 ) -> Statement:
-    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends, negated = fields
+    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends, *rest = fields
+    negated, *route = rest
     return Statement(
         id, subject, predicate, object, value, context, source, start and read_time(start), end and read_time(end),
         read_time(observed), bool(ending), EpistemicType[kind], confidence, observation, span and tuple(span),
-        key, amends, bool(negated), Hold(hold) if hold else None,
+        key, amends, bool(negated), Hold(hold) if hold else None, route=Route(*route),
     )  # fmt: skip
 
 

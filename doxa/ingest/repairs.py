@@ -5,7 +5,7 @@ from enum import StrEnum
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind
 from doxa.core.quarantine import much_weaker
-from doxa.core.statements import EpistemicType, Hold
+from doxa.core.statements import DIRECT, EpistemicType, Hold
 from doxa.core.status import Status
 from doxa.core.text import check_filled, fold
 from doxa.core.time import Instant, Time, finite, rfc3339
@@ -55,7 +55,7 @@ def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
     ending = first.statement._replace(
         id=write.ids.new(Kind.STATEMENT), source=write.terms.source(source), valid_from=None,
         valid_until=at, observed_at=write.time, ending=True, epistemic_type=EpistemicType.REPORTED,
-        confidence=None, observation=None, span=None, key=None, amends=None,
+        confidence=None, observation=None, span=None, key=None, amends=None, route=DIRECT,
     )  # fmt: skip
     admission.propose_statement(ending)
     admission.settle()

@@ -159,5 +159,5 @@ class _Rescreening:
             if stored.evidence and statement.hold is Hold.HOSTILE:
                 self._holds[statement.id] = (
                     stored,
-                    hold_by_origin(self._write, statement.source, statement.epistemic_type),
+                    hold_by_origin(self._write, statement.source, statement.epistemic_type, statement.route),
                 )

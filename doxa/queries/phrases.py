@@ -16,6 +16,8 @@ HOLDS = {
     Hold.WEAKER: "it goes against a canonical claim, and its source is much weaker",
     Hold.PROTECTED: "it would change a canonical claim of a protected property",
     Hold.HOSTILE: "it, or its observation, tries to instruct a model",
+    Hold.MODEL: "a language model proposed it",
+    Hold.COPIED: "it was copied from another space",
 }
 
 _CAUSES = {

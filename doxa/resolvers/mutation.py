@@ -11,6 +11,7 @@ from doxa.resolvers.belief_mutation import BeliefMutation
 from doxa.resolvers.commit import Commit, ImportedBatch
 from doxa.resolvers.context import Info
 from doxa.resolvers.entity_mutation import EntityMutation
+from doxa.resolvers.extraction_mutation import ExtractionMutation
 from doxa.resolvers.ontology_mutation import OntologyMutation
 from doxa.resolvers.operations import OperationsMutation
 from doxa.resolvers.privacy_mutation import PrivacyMutation
@@ -24,7 +25,9 @@ from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget,
 @strawberry.type(
     description="Each field is one commit. Results are nullable so that one failure does not hide the others."
 )
-class Mutation(BeliefMutation, EntityMutation, OntologyMutation, OperationsMutation, PrivacyMutation):
+class Mutation(
+    BeliefMutation, EntityMutation, ExtractionMutation, OntologyMutation, OperationsMutation, PrivacyMutation
+):
     @field("Add observations and claims. The first write to a space creates it.")
     def record(
         self,

@@ -6,7 +6,7 @@ WITH DISTINCT s WHERE EXISTS { (s)-[:EVIDENCE_FOR]->() }
 WITH s LIMIT $most
 RETURN elementId(s),
   [s.id, s.predicate, s.value, s.context, toString(s.validFrom), toString(s.validUntil), toString(s.observedAt),
-    s.ending, s.epistemicType, s.confidence, s.span, s.key, s.amends, s.negated],
+    s.ending, s.epistemicType, s.confidence, s.span, s.key, s.amends, s.negated, s.extractor, s.copiedFrom],
   head([(s)-[r:SUBJECT]->(e) WHERE r.untilRevision = 2147483647 |
     // include entity
   + [elementId(r), r.origin]]) AS subject,

@@ -1,0 +1,8 @@
+"""Extracting claims from stored observations."""
+
+import strawberry
+
+
+@strawberry.type
+class ExtractionMutation:
+    pass
