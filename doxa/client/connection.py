@@ -6,7 +6,7 @@ import select
 import time
 from collections.abc import Iterator
 from typing import IO, Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
@@ -20,10 +20,12 @@ _SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
 class Connection:
     """Asking and hearing the answer are separate steps, so that a caller can work while the server does."""
 
-    def __init__(self, url: str, key: str = "") -> None:
+    def __init__(self, url: str, key: str = "", agent: str = "") -> None:
         if not (key.isascii() and key.isprintable()):
             raise bad_input("DOXA_API_KEY holds characters that no key has. Copy it again.")
         self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+        if agent:
+            self._headers["Doxa-Agent"] = quote(agent, safe="", errors="surrogatepass")
         self._last: tuple[str, str, bytes | None] | None = None
         self.url = url.rstrip("/").removesuffix("/graphql")
         try:

@@ -17,19 +17,23 @@ _PATIENCE_SECONDS = 900
 
 @contextmanager
 def connect(home: Path, tell: Callable[[str], None]) -> Iterator[Connection]:
-    """DOXA_URL, else the owner of the home. A server started here stops when the last command using it ends."""
+    with reach(home, tell) as (url, key), Connection(url, key, setting("DOXA_AGENT")) as connection:
+        yield connection
+
+
+@contextmanager
+def reach(home: Path, tell: Callable[[str], None]) -> Iterator[tuple[str, str]]:
+    """The URL and key for DOXA_URL, else for the owner of the home. One started here stops when its last user ends."""
     key = setting("DOXA_API_KEY")
     if url := setting("DOXA_URL"):
-        with Connection(url, key) as connection:
-            yield connection
+        yield url, key
         return
     ownership = Ownership(home)
     started: list[subprocess.Popen[bytes]] = []
     try:
         with ownership.lease():
             owner = _await_server(ownership, home, started, tell)
-            with Connection(owner.url, key or owner.secret) as connection:
-                yield connection
+            yield owner.url, key or owner.secret
     except KeyboardInterrupt:
         started.clear()  # it stops by itself, and nobody wants to wait for that
         raise

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -63,7 +64,7 @@ class Ownership:
     @contextmanager
     def lease(self) -> Iterator[None]:
         """Keeps a server that was started on demand running."""
-        path = self.folder / f"command-{os.getpid()}.lock"
+        path = self.folder / f"command-{os.getpid()}-{secrets.token_hex(4)}.lock"
         try:
             with FileLock(path):
                 yield
