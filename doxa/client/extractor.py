@@ -1,0 +1,81 @@
+"""Has a server extract claims from stored observations, page by page."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from doxa.client.connection import Connection
+
+_IDS_PER_CALL = 1_000
+_EXTRACT = """mutation($space: String!, $ids: [ID!], $session: String, $by: Extractor!, $again: Boolean!,
+    $after: String, $dryRun: Boolean!) {
+  extract(space: $space, observations: $ids, session: $session, by: $by, again: $again, after: $after,
+      dryRun: $dryRun) {
+    read readBefore skipped added known next gaveUp failed { observation code message } dropped { reason count }
+    commit { revision warnings claims { id summary status } }
+  } }"""
+
+
+class Failed(NamedTuple):
+    observation: str
+    code: str
+    message: str
+
+
+@dataclass(slots=True)
+class Extracted:
+    """The sums of the fields of `Extraction`."""
+
+    read: int = 0
+    read_before: int = 0
+    skipped: int = 0
+    added: int = 0
+    known: int = 0
+    claims: list[dict[str, Any]] = field(default_factory=list)
+    """Those that hold what was added, each with its id, summary and status."""
+    dropped: Counter[str] = field(default_factory=Counter)
+    failed: list[Failed] = field(default_factory=list)
+    gave_up: bool = False
+    """The model's endpoint kept failing, so the remaining observations were not tried."""
+    warnings: list[str] = field(default_factory=list)
+    revision: int | None = None
+
+    def take(self, page: dict[str, Any]) -> None:
+        self.read += page["read"]
+        self.read_before += page["readBefore"]
+        self.skipped += page["skipped"]
+        self.added += page["added"]
+        self.known += page["known"]
+        self.claims += page["commit"]["claims"]
+        self.dropped.update({each["reason"]: each["count"] for each in page["dropped"]})
+        self.failed += (Failed(**each) for each in page["failed"])
+        self.gave_up = page["gaveUp"]
+        self.warnings += (each for each in page["commit"]["warnings"] if each not in self.warnings)
+        self.revision = page["commit"]["revision"]
+
+
+def extract_observations(
+    connection: Connection,
+    space: str,
+    ids: Sequence[str] | None,
+    *,
+    by_model: bool = False,
+    session: str | None = None,
+    again: bool = False,
+    dry_run: bool = False,
+    progress: Callable[[Extracted], None] = lambda _: None,
+) -> Extracted:
+    """With None for `ids`, all of the session or space. A fault of the model is in `failed`, and is not raised."""
+    total = Extracted()
+    given = {"space": space, "session": session, "by": "MODEL" if by_model else "RULES", "again": again}
+    parts = [None] if ids is None else [list(ids[n : n + _IDS_PER_CALL]) for n in range(0, len(ids), _IDS_PER_CALL)]
+    for part in parts:
+        after = None
+        while not total.gave_up:
+            page = connection.ask(_EXTRACT, ids=part, after=after, dryRun=dry_run, **given)
+            total.take(page)
+            progress(total)
+            if not (after := page["next"]):
+                break
+    return total
