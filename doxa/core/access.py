@@ -35,6 +35,8 @@ class Caller:
     """The folded names of all keys, which are their own sources."""
     key: str | None = None
     """The id of its API key."""
+    agent: str | None = None
+    """What it calls itself. Nothing vouches for this, unlike `name`."""
 
     def sees(self, space: str) -> bool:
         return self.spaces is None or space in self.spaces

@@ -82,6 +82,7 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
         link.hold()
         return Receipt(commit._replace(revision=write.revision - 1, hash=None), write.snapshot(commit.as_of))
     link.commit()
+    link.database.on_commit(request.space)
     FORESIGHT.note(link, request.space, write.ontology_id, write.workspace.rivalry.denials, write.entities.ids())
     remember_head(link, request.space, Head(commit.revision, commit.recorded_at, write.ontology_id, write.naming))
     return Receipt(commit, write.snapshot(commit.as_of))

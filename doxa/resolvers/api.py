@@ -12,12 +12,14 @@ from strawberry.schema.config import StrawberryConfig
 
 from doxa.core import limits
 from doxa.core.access import OWNER, Caller
-from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
+from doxa.core.errors import Code, DoxaError, bad_input, internal, limit_exceeded
+from doxa.queries.news import Event
 from doxa.recall.engine import Engine
 from doxa.resolvers.bounds import check_bounds
 from doxa.resolvers.context import Context
 from doxa.resolvers.mutation import Mutation
 from doxa.resolvers.query import Query
+from doxa.resolvers.subscription import Subscription, Wish, Wished
 from doxa.schema.scalars import SCALARS
 
 _log = logging.getLogger(__name__)
@@ -25,7 +27,7 @@ _log = logging.getLogger(__name__)
 _CACHED_QUERY_CHARS = 20_000
 _ERRORS = 20
 
-SCHEMA = strawberry.Schema(Query, Mutation, config=StrawberryConfig(scalar_map=SCALARS))
+SCHEMA = strawberry.Schema(Query, Mutation, Subscription, config=StrawberryConfig(scalar_map=SCALARS))
 # Run through graphql-core itself: Strawberry's extension machinery would cost a small query more than Neo4j does.
 _EXECUTABLE = SCHEMA._schema
 # Strawberry keeps @oneOf to itself, and its own check fails on variables in fragments. graphql-core's does not.
@@ -40,16 +42,19 @@ class GraphQLRequest(NamedTuple):
     query: str
     variables: dict[str, Any] | None = None
     operation_name: str | None = None
+    resume_after: int | None = None
+    """For a subscription, in place of its afterRevision."""
 
 
 def sdl() -> str:
     return SCHEMA.as_str() + "\n"
 
 
-def is_mutation(request: GraphQLRequest) -> bool:
+def kind_of(request: GraphQLRequest) -> OperationType:
+    """One that is not valid counts as a query."""
     document, _ = _prepared(request.query)
     operation = document and graphql.get_operation_ast(document, request.operation_name)
-    return bool(operation and operation.operation is OperationType.MUTATION)
+    return operation.operation if operation else OperationType.QUERY
 
 
 def first_field(request: GraphQLRequest) -> str:
@@ -73,16 +78,54 @@ def execute(engine: Engine, request: GraphQLRequest, caller: Caller = OWNER) -> 
     with engine.database.link(caller) as link:
         for guessing in (True, False):  # only queries open snapshots, so a mutation never runs twice
             context = Context(engine, link, guessing)
-            try:
-                result = graphql.execute_sync(
-                    _EXECUTABLE, document, None, context, request.variables, request.operation_name
-                )
-            except RecursionError:
-                return failure(limit_exceeded("The variables are nested too deeply. Flatten them."))
+            result = _run(document, request, context)
             if context.guessed_right():
                 break
     for step in context.afterwards:
         step()
+    if _wish_in(result):
+        return failure(bad_input("A subscription needs a WebSocket, or `Accept: text/event-stream`. Use one of them."))
+    return _response(result, context)
+
+
+def subscribe(engine: Engine, request: GraphQLRequest, caller: Caller) -> Wish | Response:
+    """What a subscription asks for, or else why it cannot start."""
+    document, errors = _prepared(request.query)
+    if not document:
+        return {"errors": errors}
+    with engine.database.link(caller) as link:
+        result = _run(document, request, Context(engine, link, False, resume_after=request.resume_after))
+    if wish := _wish_in(result):
+        return wish
+    idle = [bad_input("The subscription selects nothing. Select `commits`.").formatted()]
+    return {"errors": [_formatted(each) for each in result.errors or ()] or idle}
+
+
+def message(engine: Engine, request: GraphQLRequest, caller: Caller, wish: Wish, event: Event) -> Response | None:
+    """What a subscription says of one commit. None if that turns out not to concern it."""
+    document, _ = _prepared(request.query)
+    assert document  # it has been run before
+    with engine.database.link(caller) as link:
+        context = Context(engine, link, False, snapshot := event.snapshot(link, wish.space))
+        if event.erasure or wish.interest.confirms(snapshot):
+            return _response(_run(document, request, context), context)
+    return None
+
+
+def _run(document: DocumentNode, request: GraphQLRequest, context: Context) -> graphql.ExecutionResult:
+    try:
+        return graphql.execute_sync(_EXECUTABLE, document, None, context, request.variables, request.operation_name)
+    except RecursionError:
+        deep = limit_exceeded("The variables are nested too deeply. Flatten them.")
+        return graphql.ExecutionResult(None, [GraphQLError(deep.message, original_error=deep)])
+
+
+def _wish_in(result: graphql.ExecutionResult) -> Wish | None:
+    causes = (error.original_error for error in result.errors or ())
+    return next((cause.wish for cause in causes if isinstance(cause, Wished)), None)
+
+
+def _response(result: graphql.ExecutionResult, context: Context) -> Response:
     if not result.errors:
         return {"data": result.data}
     started = any(error.path for error in result.errors)

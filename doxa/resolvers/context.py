@@ -20,6 +20,9 @@ class Context:
     engine: Engine
     link: Link
     guessing: bool
+    event: Snapshot | None = None
+    """For a subscription, at the commit that it is to tell of."""
+    resume_after: int | None = None
     objects: int = 0
     characters: int = 0
     stored: dict[str | int, int] = field(default_factory=dict)

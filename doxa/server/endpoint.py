@@ -1,22 +1,35 @@
-"""GraphQL over HTTP."""
+"""GraphQL over HTTP, and the threads that every transport runs its operations on."""
 
 import asyncio
-import json
+import time
+from collections.abc import AsyncGenerator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NoReturn
+from contextlib import aclosing, contextmanager
+from typing import TypeVar
 
+from graphql import OperationType
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.websockets import WebSocket
 
 from doxa.core import limits
-from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, unavailable
+from doxa.core.access import Caller
+from doxa.core.errors import DoxaError, bad_input, unavailable
 from doxa.recall.engine import Engine
 from doxa.resolvers import api
+from doxa.resolvers.subscription import Wish
+from doxa.server import wire
+from doxa.server.event_stream import EVENTS, event_stream
 from doxa.server.metrics import Answered
+from doxa.server.subscriptions import Ended, Message, Subscriptions, Told
+from doxa.server.ticket import Ticket
+from doxa.server.websocket import Sockets
+from doxa.server.wire import JSON, STATUS, refusal
 
-_JSON = "application/json"
+__all__ = ["STATUS", "Endpoint", "refusal"]
+
+T = TypeVar("T")
 _GRAPHQL_JSON = "application/graphql-response+json"
-STATUS = {Code.FORBIDDEN: 403, Code.NOT_FOUND: 404, Code.CONFLICT: 409, Code.LIMIT_EXCEEDED: 413, Code.UNAVAILABLE: 503}
 _INLINE_BYTES = 4096
 
 
@@ -27,100 +40,124 @@ class Endpoint:
         # Writers wait for each other's locks, so they get threads of their own and never hold up a reader.
         self._readers = ThreadPoolExecutor(limits.CONCURRENT_READS, "doxa-read")
         self._writers = ThreadPoolExecutor(limits.CONCURRENT_WRITES, "doxa-write")
-        self._in_progress = 0
+        self._in_progress, self._last_used = 0, time.monotonic()
+        self._sockets = Sockets(self.messages)
+        self._live: tuple[Subscriptions, asyncio.AbstractEventLoop] | None = None
+
+    def idle_seconds(self) -> float:
+        """Since the last operation or subscription ended."""
+        return 0 if self._in_progress or (self._live and self._live[0]) else time.monotonic() - self._last_used
+
+    def stopping(self) -> None:
+        """Ends the subscriptions, which would else hold up the stop. It may be called on any thread."""
+        if self._live and not self._live[1].is_closed():
+            self._live[1].call_soon_threadsafe(self._live[0].stop)
 
     async def __call__(self, request: Request) -> Response:
-        media = _GRAPHQL_JSON if _GRAPHQL_JSON in request.headers.get("accept", "") else _JSON
-        self._in_progress += 1
+        media = _GRAPHQL_JSON if _GRAPHQL_JSON in request.headers.get("accept", "") else JSON
         try:
-            if self._in_progress > limits.OPEN_REQUESTS:
-                raise unavailable(f"More than {limits.OPEN_REQUESTS:,} requests are under way. Try again shortly.")
-            return await self._answer(request, media)
+            with self._open():
+                return await self._answer(request, media)
         except DoxaError as error:
             return refusal(error, STATUS.get(error.code, 400), media)
+
+    async def websocket(self, socket: WebSocket) -> None:
+        await self._sockets.serve(socket)
+
+    async def run(self, caller: Caller, asked: api.GraphQLRequest) -> api.Response:
+        """A query or a mutation. Never raises."""
+        try:
+            with self._open():
+                kind = await self._sized(len(asked.query), lambda: api.kind_of(asked))
+                return await self._execute(kind, caller, asked, lambda answer: answer)
+        except DoxaError as error:
+            return api.failure(error)
+
+    async def messages(self, ticket: Ticket, asked: api.GraphQLRequest) -> AsyncGenerator[Message, None]:
+        """Any operation, for a transport that streams."""
+        if await self._sized(len(asked.query), lambda: api.kind_of(asked)) is not OperationType.SUBSCRIPTION:
+            answer = await self.run(ticket.caller, asked)
+            yield Told(None, answer) if "data" in answer else Ended(answer["errors"])
+            return
+        engine, loop = self._ready(), asyncio.get_running_loop()
+        wish = await loop.run_in_executor(self._readers, api.subscribe, engine, asked, ticket.caller)
+        if not isinstance(wish, Wish):
+            yield Ended(wish["errors"])
+            return
+        self._live = self._live or (Subscriptions(engine), loop)
+        try:
+            async with aclosing(self._live[0].follow(ticket, asked, wish)) as messages:
+                async for message in messages:
+                    yield message
+        finally:
+            self._last_used = time.monotonic()
+
+    @contextmanager
+    def _open(self) -> Iterator[None]:
+        if self._in_progress >= limits.OPEN_REQUESTS:
+            raise unavailable(f"More than {limits.OPEN_REQUESTS:,} requests are under way. Try again shortly.")
+        self._in_progress += 1
+        try:
+            yield
         finally:
             self._in_progress -= 1
+            self._last_used = time.monotonic()
+
+    def _ready(self) -> Engine:
+        if not self.engine:
+            raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
+        return self.engine
+
+    async def _sized(self, size: int, parse: Callable[[], T]) -> T:
+        return (
+            parse() if size < _INLINE_BYTES else await asyncio.get_running_loop().run_in_executor(self._readers, parse)
+        )
+
+    async def _execute(
+        self, kind: OperationType, caller: Caller, asked: api.GraphQLRequest, convert: Callable[[api.Response], T]
+    ) -> T:
+        engine = self._ready()
+
+        def run() -> T:
+            with engine.embedder.yielding():
+                answer = api.execute(engine, asked, caller)
+            return convert(answer)
+
+        threads = self._writers if kind is OperationType.MUTATION else self._readers
+        return await asyncio.get_running_loop().run_in_executor(threads, run)
 
     async def _answer(self, request: Request, media: str) -> Response:
-        loop = asyncio.get_running_loop()
         posted = request.method == "POST"
-        if posted and request.headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
+        if posted and request.headers.get("content-type", "").partition(";")[0].strip().lower() != JSON:
             # A browser sends the other types to any site without asking it first.
-            return refusal(bad_input(f"The Content-Type is not {_JSON}. Send JSON with that type."), 415, media)
-        body = await _body(request) if posted else request.url.query.encode()
+            return refusal(bad_input(f"The Content-Type is not {JSON}. Send JSON with that type."), 415, media)
+        body = await wire.read_body(request) if posted else request.url.query.encode()
 
-        def classify() -> tuple[api.GraphQLRequest, bool]:
-            asked = _graphql_request(_json(body)) if posted else _from_query_string(request)
-            return asked, api.is_mutation(asked)
+        def classify() -> tuple[api.GraphQLRequest, OperationType]:
+            asked = wire.graphql_request(wire.read_json(body)) if posted else wire.from_query_string(request)
+            return asked, api.kind_of(asked)
 
-        asked, writes = classify() if len(body) < _INLINE_BYTES else await loop.run_in_executor(self._readers, classify)
-        if writes and not posted:
+        asked, kind = await self._sized(len(body), classify)
+        if kind is OperationType.MUTATION and not posted:
             response = refusal(bad_input("A mutation cannot be sent by GET. Use POST."), 405, media)
             response.headers["Allow"] = "POST"
             return response
-        if not (engine := self.engine):
-            raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
+        accepted = request.headers.get("accept", "")
+        if EVENTS in accepted and (kind is OperationType.SUBSCRIPTION or "json" not in accepted):
+            asked = asked._replace(resume_after=_last_event(request))
+            return await event_stream(self.messages(request.state.ticket, asked))
 
-        def run() -> Response:
-            field = api.first_field(asked)
-            with engine.embedder.yielding():
-                answer = api.execute(engine, asked, request.state.caller)
+        def respond(answer: api.Response) -> Response:
             codes = {error["extensions"]["code"] for error in answer.get("errors", ())}
-            request.state.answered = Answered(field, sorted(codes))
-            return _response(answer, 400 if media == _GRAPHQL_JSON and "data" not in answer else 200, media)
+            request.state.answered = Answered(api.first_field(asked), sorted(codes))
+            return wire.json_response(answer, 400 if media == _GRAPHQL_JSON and "data" not in answer else 200, media)
 
-        return await loop.run_in_executor(self._writers if writes else self._readers, run)
-
-
-def refusal(error: DoxaError, status: int, media: str = _JSON) -> Response:
-    return _response(api.failure(error), status, media)
+        return await self._execute(kind, request.state.caller, asked, respond)
 
 
-def _response(answer: api.Response, status: int, media: str) -> Response:
-    # An error message may quote half of a surrogate pair, which UTF-8 cannot hold but a JSON escape can.
-    body = json.dumps(answer, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
-    return Response(body, status, media_type=f"{media}; charset=utf-8")
-
-
-async def _body(request: Request) -> bytes:
-    too_large = limit_exceeded(f"The body is over the limit of {limits.BODY_BYTES:,} bytes. Send it in parts.")
-    if int(request.headers.get("content-length", 0)) > limits.BODY_BYTES:
-        raise too_large
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limits.BODY_BYTES:
-            raise too_large
-    return bytes(body)
-
-
-def _json(text: bytes | str) -> Any:
-    def not_json(word: str) -> NoReturn:
-        raise ValueError(f"{word} is not a JSON number")
-
-    try:
-        return json.loads(text, parse_constant=not_json)
-    except RecursionError:
-        raise limit_exceeded("The JSON is nested too deeply. Flatten it.") from None
-    except ValueError as error:
-        raise bad_input(f"The request is not valid JSON ({str(error)[:100]}). Correct it.") from None
-
-
-def _from_query_string(request: Request) -> api.GraphQLRequest:
-    fields: dict[str, Any] = dict(request.query_params)
-    return _graphql_request(
-        fields | {name: _json(fields[name]) for name in ("variables", "extensions") if name in fields}
-    )
-
-
-def _graphql_request(fields: object) -> api.GraphQLRequest:
-    if not isinstance(fields, dict) or not isinstance(fields.get("query"), str):
-        raise bad_input('The request has no query. Send one JSON object, such as {"query": "{ space { revision } }"}.')
-    for name, kind, word in (
-        ("variables", dict, "an object"),
-        ("extensions", dict, "an object"),
-        ("operationName", str, "a string"),
-    ):
-        if not isinstance(fields.get(name), kind | None):
-            raise bad_input(f"{name} is not {word}. Correct it, or leave it out.")
-    return api.GraphQLRequest(fields["query"], fields.get("variables"), fields.get("operationName") or None)
+def _last_event(request: Request) -> int | None:
+    if not (text := request.headers.get("last-event-id")):
+        return None
+    if not (text.isascii() and text.isdecimal() and len(text) < 11):
+        raise bad_input("Last-Event-ID is not a revision. Send the id of the last event, or leave it out.")
+    return int(text)

@@ -4,7 +4,8 @@ import hmac
 import ipaddress
 import math
 import time
-from urllib.parse import urlsplit
+from dataclasses import replace
+from urllib.parse import unquote, urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
@@ -12,9 +13,11 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from doxa.core.access import OWNER, Caller
-from doxa.core.errors import Code, DoxaError, forbidden, limit_exceeded, shown, unavailable
+from doxa.core.errors import Code, DoxaError, forbidden, not_found, shown, unavailable
 from doxa.operations.keyring import ApiKey, Keyring, keyring, unauthenticated
-from doxa.server.endpoint import Endpoint, refusal
+from doxa.server.endpoint import Endpoint
+from doxa.server.ticket import Ticket
+from doxa.server.wire import refusal
 
 
 def is_loopback(host: str) -> bool:
@@ -39,8 +42,18 @@ def _is_public(scope: Scope, headers: Headers) -> bool:
     return public and scope["method"] in ("GET", "HEAD")
 
 
+class _TooMany(DoxaError):
+    def __init__(self, key: ApiKey, wait: float) -> None:
+        self.seconds = math.ceil(wait)
+        limit = f"The key {shown(key.name)} is over its limit of {key.requests_per_minute:,} requests a minute."
+        super().__init__(Code.LIMIT_EXCEEDED, f"{limit} Try again in {self.seconds} s.")
+
+
 class Gate:
-    """It leaves the caller in the request's `state`: None for a public route that was asked without a valid key."""
+    """It leaves the `caller` in a request's `state`: None for a public route that was asked without a valid key.
+
+    A WebSocket gets `admit` there instead, since a browser can send its key only in the first message.
+    """
 
     def __init__(self, app: ASGIApp, endpoint: Endpoint, owner_secret: str, loopback: bool) -> None:
         self._app, self._endpoint, self._owner_secret, self._loopback = app, endpoint, owner_secret.encode(), loopback
@@ -48,37 +61,52 @@ class Gate:
         """For each key, the requests that it had left, and when."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope)
-        answer = await self._admit(scope, headers)
+        answer = await self._pass(scope, Headers(scope=scope), scope.setdefault("state", {}))
         await (answer or self._app)(scope, receive, send)
 
-    async def _admit(self, scope: Scope, headers: Headers) -> Response | None:
-        scheme, _, given = headers.get("authorization", "").strip().partition(" ")
-        secret = given.strip() if scheme.lower() == "bearer" else "" if scheme else None
-        owner = secret is not None and hmac.compare_digest(secret.encode(errors="replace"), self._owner_secret)
-        keys = await self._keys(None if owner else secret or None)
-        keyless = self._loopback and not (keys and keys.required)
-        if keyless and (refused := _refuse_strangers(headers)):
+    async def _pass(self, scope: Scope, headers: Headers, state: dict[str, object]) -> Response | None:
+        if self._keyless(await self._keys(None)) and (refused := _refuse_strangers(headers)):
             return refused
-        caller: Caller | None = None
+        state.update(caller=None, admit=self._admit)
+        if scope["type"] == "websocket":
+            if scope["path"] == "/graphql":
+                return None
+            return refusal(not_found(f"There is no WebSocket at {shown(scope['path'])}. Use /graphql."), 404)
         try:
-            if not keys:
-                raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
-            if owner or (keyless and secret is None):
-                caller = OWNER
-            elif not secret:
-                raise unauthenticated("This needs an API key. Send `Authorization: Bearer KEY`, or set DOXA_API_KEY.")
-            else:
-                key, caller = keys.authenticate(secret)
-                if wait := self._wait(key):
-                    return _too_many(key, wait)
+            ticket = await self._admit(headers.get("authorization"), headers.get("doxa-agent"))
+            state.update(ticket=ticket, caller=ticket.caller)
+        except _TooMany as error:
+            response = refusal(error, 429)
+            response.headers["Retry-After"] = str(error.seconds)
+            return response
         except DoxaError as error:
             if not _is_public(scope, headers):
                 response = refusal(error, 401 if error.code is Code.UNAUTHENTICATED else 503)
                 response.headers["WWW-Authenticate"] = "Bearer"
                 return response
-        scope.setdefault("state", {})["caller"] = caller
         return None
+
+    async def _admit(self, authorization: str | None, agent: str | None) -> Ticket:
+        scheme, _, given = (authorization or "").strip().partition(" ")
+        secret = given.strip() if scheme.lower() == "bearer" else "" if scheme else None
+        caller = await self._identify(secret, True)
+        return Ticket(secret, replace(caller, agent=unquote(agent)) if agent else caller, self._identify)
+
+    async def _identify(self, secret: str | None, counted: bool) -> Caller:
+        owner = secret is not None and hmac.compare_digest(secret.encode(errors="replace"), self._owner_secret)
+        if not (keys := await self._keys(None if owner else secret or None)):
+            raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
+        if owner or (secret is None and self._keyless(keys)):
+            return OWNER
+        if not secret:
+            raise unauthenticated("This needs an API key. Send `Authorization: Bearer KEY`, or set DOXA_API_KEY.")
+        key, caller = keys.authenticate(secret)
+        if counted and (wait := self._wait(key)):
+            raise _TooMany(key, wait)
+        return caller
+
+    def _keyless(self, keys: Keyring | None) -> bool:
+        return self._loopback and not (keys and keys.required)
 
     async def _keys(self, secret: str | None) -> Keyring | None:
         """While Neo4j is away the last copy serves, since there is then nothing to read or write."""
@@ -99,13 +127,6 @@ class Gate:
         left = min(rate, left + (now - then) * rate / 60)
         self._allowances[key.id] = left - (left >= 1), now
         return max(0, (1 - left) * 60 / rate)
-
-
-def _too_many(key: ApiKey, wait: float) -> Response:
-    limit = f"The key {shown(key.name)} is over its limit of {key.requests_per_minute:,} requests a minute."
-    response = refusal(limit_exceeded(f"{limit} Try again in {math.ceil(wait)} s."), 429)
-    response.headers["Retry-After"] = str(math.ceil(wait))
-    return response
 
 
 def _refuse_strangers(headers: Headers) -> Response | None:

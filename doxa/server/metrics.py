@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 _log = logging.getLogger(__name__)
 
 MEDIA = "text/plain; version=0.0.4; charset=utf-8"
-_ROUTES = ("/graphql", "/healthz", "/metrics", "/doctor", "/backup", "/restore")
+_ROUTES = ("/graphql", "/mcp", "/healthz", "/metrics", "/doctor", "/backup", "/restore")
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600)
 _NOTABLE = frozenset(("INTERNAL", "FORBIDDEN"))
 
@@ -24,6 +24,7 @@ _TIMES = Histogram(
 _ERRORS = Counter(
     "doxa_graphql_errors", "GraphQL answers that had an error, by its code.", ["code"], registry=_REGISTRY
 )
+SUBSCRIPTIONS = Gauge("doxa_subscriptions", "Open subscriptions.", registry=_REGISTRY)
 _UP = Gauge("doxa_neo4j_up", "Whether Neo4j answers.", registry=_REGISTRY)
 _BACKLOG = Gauge("doxa_embedding_backlog", "Passages that wait for a vector.", registry=_REGISTRY)
 _DEGRADED = Gauge("doxa_recall_degraded", "Whether recall has no embedding model.", registry=_REGISTRY)
@@ -52,8 +53,10 @@ def observed(app: ASGIApp) -> ASGIApp:
         started, statuses, state = time.perf_counter(), [500], scope.setdefault("state", {})
 
         async def noting(message: Message) -> None:
-            if message["type"] == "http.response.start":
+            if message["type"].endswith("http.response.start"):
                 statuses.append(message["status"])
+            elif message["type"] == "websocket.accept":
+                statuses.append(101)
             await send(message)
 
         _OPEN.inc()

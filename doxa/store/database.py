@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Self
 
@@ -46,6 +46,8 @@ class _Unprinted(dict[str, object]):
 class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
+        self.on_commit: Callable[[str], None] = lambda _: None
+        """Is told the space of each commit that this process makes, on the writer's thread."""
         try:
             self.driver = neo4j.GraphDatabase.driver(
                 address.uri,

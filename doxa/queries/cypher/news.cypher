@@ -1,0 +1,19 @@
+// The commit `$after` and some that follow it, with a slice of the claims that each changed, as those stood before and
+// after. An end of a claim is given as all that can name it. No rows if the space is being dropped.
+MATCH (commit:Commit)
+USING INDEX SEEK commit:Commit(space, revision)
+WHERE commit.space = $space AND $after <= commit.revision <= $last
+FILTER NOT EXISTS { MATCH (s:Space {name: $space}) WHERE s.hidden IS NOT NULL }
+LET changed = CASE WHEN commit.revision > $after THEN coalesce(commit.changed, []) ELSE [] END
+RETURN [commit.revision, toString(commit.recordedAt), commit.ontology, commit.naming], commit.hash,
+  commit.erased IS NOT NULL, size(changed), COLLECT {
+    UNWIND changed[$skip..$skip + $most] AS id
+    UNWIND [commit.revision - 1, commit.revision] AS revision
+    // include version_at
+    WITH DISTINCT startNode(c) AS head, endNode(c) AS tail, [c.predicate, c.contextKey, c.status, c.negated] AS rest
+    RETURN [[top IN [head, tail] | COLLECT {
+      MATCH (top:Entity)<-[m:MERGED_INTO WHERE m.revision <= commit.revision < m.untilRevision]-*(member)
+      UNWIND [member.id] + [(member)<-[:NAMES]-(n) WHERE n.revision <= commit.revision < n.untilRevision | n.key] AS key
+      RETURN key
+    }], rest]
+  }

@@ -1,0 +1,175 @@
+"""Follows the logs of the spaces that have subscribers, and hands each commit to those that it may concern.
+
+It reads a commit once, however many listen. A writer only tells it to look; commits of other processes are found by
+polling. All its state belongs to the event loop.
+"""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict, deque
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from doxa.core import limits
+from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
+from doxa.queries.interest import Interest, Topic, topics_of
+from doxa.queries.news import PAGE, Event, News, Place, moved_on, news_after
+from doxa.store.database import Database
+
+_log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_POLL_SECONDS = 0.1
+_POLL_SHARE = 1 / 50
+"""Of the time, at most. With thousands of spaces it polls less often."""
+_LONGEST_POLL_SECONDS = 2
+
+
+@dataclass(slots=True, eq=False)
+class Listener:
+    space: str
+    interest: Interest
+    waiting: deque[Event] = field(default_factory=deque)
+    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    error: DoxaError | None = None
+
+    def end(self, error: DoxaError) -> None:
+        self.error = self.error or error
+        self.waiting.clear()
+        self.stirred.set()
+
+    def check(self) -> None:
+        if self.error:
+            raise self.error
+
+    def offer(self, event: Event) -> None:
+        if len(self.waiting) == limits.SUBSCRIBER_LAG:
+            lag = f"The subscriber is more than {limits.SUBSCRIBER_LAG:,} commits behind, so it was dropped."
+            self.end(limit_exceeded(f"{lag} Read faster or select less, and subscribe again with afterRevision."))
+        elif not self.error:
+            self.waiting.append(event)
+            self.stirred.set()
+
+
+@dataclass(slots=True)
+class _Followed:
+    place: Place
+    listeners: set[Listener] = field(default_factory=set)
+    by_topic: defaultdict[Topic, set[Listener]] = field(default_factory=lambda: defaultdict(set))
+    reading: asyncio.Task[None] | None = None
+    behind: bool = False
+
+    def hand_out(self, news: News) -> None:
+        self.place = news.place
+        near = {each for topic in topics_of(news) & self.by_topic.keys() for each in self.by_topic[topic]}
+        for listener in self.listeners if news.event.erasure else near:
+            if listener.interest.may_want(news):
+                listener.offer(news.event)
+
+
+class Feed:
+    def __init__(self, database: Database) -> None:
+        self._database, self._loop = database, asyncio.get_running_loop()
+        self._threads = ThreadPoolExecutor(4, "doxa-feed")
+        self._spaces: dict[str, _Followed] = {}
+        self._polling: asyncio.Task[None] | None = None
+        database.on_commit = self._committed
+
+    async def events(self, listener: Listener, place: Place) -> AsyncGenerator[Event, None]:
+        """It catches up at its own pace, and only from then on can it fall behind."""
+        space, more = listener.space, True
+        while more or (space in self._spaces and place.revision < self._spaces[space].place.revision):
+            page = await self._read(news_after, space, place)
+            more = len(page) == PAGE
+            for news in page:
+                listener.check()
+                place = news.place
+                if listener.interest.may_want(news):
+                    yield news.event
+        followed = self._join(listener, place)
+        try:
+            while True:
+                listener.check()
+                if not listener.waiting:
+                    listener.stirred.clear()
+                    await listener.stirred.wait()
+                elif (event := listener.waiting.popleft()).head.revision > place.revision:
+                    yield event
+        finally:
+            self._leave(listener, followed)
+
+    def _join(self, listener: Listener, place: Place) -> _Followed:
+        if not (followed := self._spaces.get(listener.space)):
+            followed = self._spaces[listener.space] = _Followed(place)
+            self._stir(listener.space)
+        followed.listeners.add(listener)
+        for topic in listener.interest.topics:
+            followed.by_topic[topic].add(listener)
+        if not self._polling:
+            self._polling = asyncio.create_task(self._poll())
+        return followed
+
+    def _leave(self, listener: Listener, followed: _Followed) -> None:
+        followed.listeners.remove(listener)
+        for topic in listener.interest.topics:
+            followed.by_topic[topic].remove(listener)
+            if not followed.by_topic[topic]:
+                del followed.by_topic[topic]
+        if not followed.listeners and self._spaces.get(listener.space) is followed:
+            del self._spaces[listener.space]
+
+    def _committed(self, space: str) -> None:
+        if space in self._spaces and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._stir, space)
+
+    def _stir(self, space: str) -> None:
+        if followed := self._spaces.get(space):
+            followed.behind = True
+            followed.reading = followed.reading or asyncio.create_task(self._catch_up(space, followed))
+
+    async def _catch_up(self, space: str, followed: _Followed) -> None:
+        try:
+            while followed.behind and followed.listeners:
+                followed.behind = False
+                page = await self._read(news_after, space, followed.place)
+                followed.behind |= len(page) == PAGE
+                for news in page:
+                    followed.hand_out(news)
+        except DoxaError as error:
+            if error.code is not Code.UNAVAILABLE:  # else the next poll tries again
+                if self._spaces.get(space) is followed:
+                    del self._spaces[space]
+                for listener in followed.listeners:
+                    listener.end(error)
+        finally:
+            followed.reading = None
+
+    async def _poll(self) -> None:
+        took = 0.0
+        while self._spaces:
+            await asyncio.sleep(min(max(_POLL_SECONDS, took / _POLL_SHARE), _LONGEST_POLL_SECONDS))
+            started, heads = time.monotonic(), {name: each.place.revision for name, each in self._spaces.items()}
+            try:
+                for space in await self._read(moved_on, heads):
+                    if (followed := self._spaces.get(space)) and followed.place.revision == heads[space]:
+                        self._stir(space)
+            except DoxaError:
+                await asyncio.sleep(1)
+            took = time.monotonic() - started
+        self._polling = None
+
+    async def _read(self, read: Callable[..., T], *arguments: object) -> T:
+        def linked() -> T:
+            with self._database.link() as link:
+                return read(link, *arguments)
+
+        try:
+            return await self._loop.run_in_executor(self._threads, linked)
+        except DoxaError:
+            raise
+        except Exception as error:  # else its subscribers would wait for ever
+            _log.exception("Unexpected error while following a log")
+            raise internal() from error

@@ -1,0 +1,150 @@
+"""GraphQL over a WebSocket: the graphql-transport-ws protocol.
+
+Strawberry's own handler runs operations on the event loop, and cannot end one with an error once it has begun.
+"""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from doxa.core import limits
+from doxa.core.errors import Code, DoxaError
+from doxa.resolvers.api import GraphQLRequest
+from doxa.server.subscriptions import Ended, Message, Started, Told
+from doxa.server.ticket import Admit, Ticket
+from doxa.server.wire import encoded, graphql_request, read_json
+
+PROTOCOL = "graphql-transport-ws"
+_FIRST_MESSAGE_CHARS = 65_536
+_TRY_LATER = 1013
+
+Operate = Callable[[Ticket, GraphQLRequest], AsyncGenerator[Message, None]]
+
+
+class _Close(Exception):
+    def __init__(self, code: int, reason: str) -> None:
+        self.code, self.reason = code, reason.encode(errors="replace")[:123].decode(errors="ignore")
+
+
+class Sockets:
+    def __init__(self, operate: Operate) -> None:
+        self._operate, self._count = operate, 0
+
+    async def serve(self, socket: WebSocket) -> None:
+        spoken = PROTOCOL in socket.scope["subprotocols"]
+        await socket.accept(PROTOCOL if spoken else None)
+        connection = _Connection(socket, self._operate)
+        self._count += 1
+        try:
+            if not spoken:
+                raise _Close(4406, f"Subprotocol not acceptable. Use {PROTOCOL}.")
+            if self._count > limits.SOCKETS:
+                raise _Close(_TRY_LATER, f"LIMIT_EXCEEDED: {limits.SOCKETS:,} WebSockets are open. Try again later.")
+            await connection.run()
+        except _Close as close:
+            with suppress(WebSocketDisconnect, RuntimeError):
+                await socket.close(close.code, close.reason)
+        except WebSocketDisconnect:
+            pass
+        finally:
+            self._count -= 1
+            connection.cancel()
+
+
+class _Connection:
+    def __init__(self, socket: WebSocket, operate: Operate) -> None:
+        self._socket, self._operate = socket, operate
+        self._ticket: Ticket | None = None
+        self._operations: dict[str, asyncio.Task[None]] = {}
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.timeout(limits.SOCKET_INIT_SECONDS):
+                while not self._ticket:
+                    await self._take()
+        except TimeoutError:
+            raise _Close(4408, "Connection initialisation timeout") from None
+        while True:
+            await self._take()
+
+    def cancel(self) -> None:
+        for task in self._operations.values():
+            task.cancel()
+
+    async def _take(self) -> None:
+        match await self._receive():
+            case {"type": "connection_init", **rest} if isinstance(given := rest.get("payload") or {}, dict):
+                await self._admit(given)
+            case {"type": "ping"}:
+                await self._send(type="pong")
+            case {"type": "pong"}:
+                pass
+            case {"type": "subscribe", "id": str(id), "payload": dict(payload)} if 0 < len(id) <= limits.NAME_CHARS:
+                await self._subscribe(id, payload)
+            case {"type": "complete", "id": str(id)}:
+                if task := self._operations.pop(id, None):
+                    task.cancel()
+            case _:
+                raise _Close(4400, f"This is no message of {PROTOCOL}.")
+
+    async def _receive(self) -> object:
+        if (message := await self._socket.receive())["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        text = message.get("text")
+        if text is None or not (self._ticket or len(text) <= _FIRST_MESSAGE_CHARS):
+            return None
+        try:
+            return read_json(text)
+        except DoxaError as error:
+            raise _Close(4400, error.message) from None
+
+    async def _admit(self, payload: dict[str, object]) -> None:
+        """The payload stands for headers, and may have them under `headers`."""
+        if self._ticket:
+            raise _Close(4429, "Too many initialisation requests")
+        nested = payload.get("headers")
+        given = {**self._socket.headers, **payload, **(nested if isinstance(nested, dict) else {})}
+        headers = {name.lower(): text for name, text in given.items() if isinstance(text, str)}
+        admit: Admit = self._socket.state.admit
+        try:
+            self._ticket = await admit(headers.get("authorization"), headers.get("doxa-agent"))
+        except DoxaError as error:
+            code = 4403 if error.code is Code.UNAUTHENTICATED else _TRY_LATER
+            raise _Close(code, f"{error.code}: {error.message}") from None
+        self._socket.state.caller = self._ticket.caller
+        await self._send(type="connection_ack")
+
+    async def _subscribe(self, id: str, payload: dict[str, object]) -> None:
+        """It waits for the first message, so operations run in order, and a later pong shows a subscription live."""
+        if not self._ticket:
+            raise _Close(4401, "Unauthorized")
+        if id in self._operations:
+            raise _Close(4409, f"Subscriber for {id} already exists")
+        try:
+            await self._ticket.spend()
+            messages = self._operate(self._ticket, graphql_request(payload))
+            first = await anext(messages)
+        except DoxaError as error:
+            await self._send(type="error", id=id, payload=[error.formatted()])
+        else:
+            self._operations[id] = asyncio.create_task(self._relay(id, first, messages))
+            await asyncio.sleep(0)  # a task that is cancelled before it has begun would not close its messages
+
+    async def _relay(self, id: str, first: Message, rest: AsyncGenerator[Message, None]) -> None:
+        message: Message | None = first
+        with suppress(WebSocketDisconnect, RuntimeError):  # the socket has closed
+            async with aclosing(rest):
+                while isinstance(message, Started | Told):
+                    if isinstance(message, Told):
+                        await self._send(type="next", id=id, payload=message.response)
+                    message = await anext(rest, None)
+            del self._operations[id]
+            if isinstance(message, Ended):
+                await self._send(type="error", id=id, payload=message.errors)
+            else:
+                await self._send(type="complete", id=id)
+
+    async def _send(self, **message: object) -> None:
+        await self._socket.send_text(encoded(message).decode())
