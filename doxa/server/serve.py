@@ -17,6 +17,7 @@ from typing import NamedTuple
 import uvicorn
 from starlette.types import ASGIApp
 
+from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown, unavailable
 from doxa.ingest.ontology_folder import load_folder
 from doxa.models.runner import ModelNames, Runner
@@ -39,6 +40,7 @@ _log = logging.getLogger(__name__)
 _OUTSIDE_PATIENCE_SECONDS = 15
 _MANAGED_PATIENCE_SECONDS = 300
 _MODEL_PATIENCE_SECONDS = 45
+_AGENT_PATIENCE_SECONDS = 10
 _GRACE_SECONDS = 20
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -63,13 +65,15 @@ def serve(options: Options) -> None:
         with ExitStack() as stack, ExitStack() as store:
             stack.callback(ownership.release)
             owning = _take_home(ownership, options)
+            if owning:
+                stack.callback(ownership.stop_lingering)
             listener = stack.enter_context(_listen(options))
             host, port = listener.getsockname()[:2]
             host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
             url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
             owner = Owner(url, os.getpid(), options.on_demand, secrets.token_hex(32))
             gate = Gate(create_app(endpoint, options.home), endpoint, owner.secret, is_loopback(options.host))
-            with _answering(observed(gate), listener):
+            with _answering(observed(gate), listener, endpoint):
                 if owning:
                     ownership.announce(owner)
                 database = _open_database(store, options.home)
@@ -86,7 +90,10 @@ def serve(options: Options) -> None:
                 _tune_collector()
                 endpoint.engine = engine
                 _log.info("Doxa is ready. GraphQL and GraphiQL are at %s/graphql", owner.url)
-                _wait(ownership, owner)
+                if options.on_demand:
+                    _wait_while_wanted(ownership, owner, endpoint, engine)
+                else:
+                    _wait(ownership, owner, owning)
     except KeyboardInterrupt:
         _log.info("Doxa has stopped.")
 
@@ -121,19 +128,21 @@ def _interrupt(*_: object) -> None:
 
 def _take_home(ownership: Ownership, options: Options) -> bool:
     """With an outside Neo4j any number of servers may run; commands use the first."""
-    waiting = False
-    while not ownership.take(1):
-        owner = ownership.owner()
-        if outside_neo4j() and not options.on_demand:
-            return False
-        if owner and (options.on_demand or not owner.on_demand):
-            raise conflict(
-                f"Doxa is already serving {options.home} at {owner.url} (process {owner.pid}). "
-                "Use that one, stop it, or give another --home."
-            )
-        if not waiting:
-            waiting = True
-            _log.info("Waiting for the commands that are using %s to finish.", options.home)
+    with ExitStack() as stack:
+        waiting = False
+        while not ownership.take(1):
+            owner = ownership.owner()
+            if outside_neo4j() and not options.on_demand:
+                return False
+            if owner and (options.on_demand or not owner.on_demand):
+                raise conflict(
+                    f"Doxa is already serving {options.home} at {owner.url} (process {owner.pid}). "
+                    "Use that one, run `doxa stop`, or give another --home."
+                )
+            if not waiting and not options.on_demand:
+                waiting = True
+                stack.enter_context(ownership.awaiting())
+                _log.info("Waiting for the commands that are using %s to finish.", options.home)
     return True
 
 
@@ -150,9 +159,10 @@ def _listen(options: Options) -> socket.socket:
 
 
 @contextmanager
-def _answering(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
+def _answering(app: ASGIApp, listener: socket.socket, endpoint: Endpoint) -> Iterator[None]:
     config = uvicorn.Config(
-        app, log_config=None, log_level="warning", access_log=False, lifespan="off", ws="none",
+        app, log_config=None, log_level="warning", access_log=False, lifespan="off",
+        ws="websockets-sansio", ws_max_size=limits.BODY_BYTES,
         server_header=False, proxy_headers=False, timeout_keep_alive=75, timeout_graceful_shutdown=_GRACE_SECONDS,
     )  # fmt: skip
     server = uvicorn.Server(config)
@@ -162,6 +172,7 @@ def _answering(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
         yield
     finally:
         _log.info("Doxa is stopping. Requests that are under way get %d s to finish.", _GRACE_SECONDS)
+        endpoint.stopping()
         server.should_exit = True
         thread.join()
 
@@ -184,10 +195,27 @@ def _load_demo(engine: Engine) -> None:
     _log.info('Fictional sample data is in the space "demo".')
 
 
-def _wait(ownership: Ownership, owner: Owner) -> None:
+def _wait(ownership: Ownership, owner: Owner, owning: bool) -> None:
+    if not owning:
+        with ownership.awaiting():
+            while not ownership.take(0):
+                time.sleep(0.5)
+        ownership.announce(owner)
     while True:
-        time.sleep(0.1 if owner.on_demand else 3600)
-        if owner.on_demand and not ownership.leased():
+        time.sleep(3600)
+
+
+def _wait_while_wanted(ownership: Ownership, owner: Owner, endpoint: Endpoint, engine: Engine) -> None:
+    last_lease = time.monotonic()
+    while True:
+        if lingering := ownership.lingering():
+            engine.patience = _AGENT_PATIENCE_SECONDS
+            engine.embedder.start()
+        time.sleep(0.5 if lingering else 0.1)
+        idle = min(time.monotonic() - last_lease, endpoint.idle_seconds())
+        if ownership.leased():
+            last_lease = time.monotonic()
+        elif ownership.awaited() or idle >= ownership.lingering():
             # A command takes its lease and then reads the notice; so take the notice away and then look again.
             ownership.withdraw_notice()
             if not ownership.leased():

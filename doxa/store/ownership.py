@@ -3,8 +3,9 @@
 import json
 import os
 import secrets
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +14,14 @@ from filelock import FileLock, Timeout
 from doxa.core.text import digest
 from doxa.store.settings import outside_neo4j, private_folder, write_private
 
+_LINGERING = threading.Lock()
+
 
 class Owner(NamedTuple):
     url: str
     pid: int
     on_demand: bool
-    """A command started it, and it stops when no command is using it."""
+    """A command or an agent started it, and it stops when it is no longer wanted."""
     secret: str = ""
     """Stands for an admin's key. Whoever can read it can read Neo4j's password beside it."""
 
@@ -31,6 +34,7 @@ class Ownership:
         store = digest(outside.uri, outside.database)[:12] if outside else "managed"
         self.folder = private_folder(private_folder(private_folder(home) / "run") / store)
         self._notice = self.folder / "server.json"
+        self._linger = self.folder / "linger"
         self._lock = FileLock(self.folder / "server.lock")
 
     def take(self, patience_seconds: float) -> bool:
@@ -61,18 +65,71 @@ class Ownership:
             return Owner(**json.loads(self._notice.read_text())) if self.owned() else None
         return None
 
-    @contextmanager
-    def lease(self) -> Iterator[None]:
+    def lease(self) -> AbstractContextManager[None]:
         """Keeps a server that was started on demand running."""
-        path = self.folder / f"command-{os.getpid()}-{secrets.token_hex(4)}.lock"
+        return self._holding("command")
+
+    def leased(self) -> bool:
+        return self._any_holds("command")
+
+    def awaiting(self) -> AbstractContextManager[None]:
+        """Asks for the home: a server that was started on demand stops once it has no lease, and none is started."""
+        return self._holding("heir")
+
+    def awaited(self) -> bool:
+        return self._any_holds("heir")
+
+    @contextmanager
+    def starting(self) -> Iterator[bool]:
+        """True for one at a time of those who would start a server."""
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(self.folder / "starting.lock", timeout=0))
+                first = True
+            except Timeout:
+                first = False
+            yield first
+
+    def linger(self, seconds: float) -> None:
+        """Asks a server that was started on demand to stay until it has been idle for that long."""
+        with _LINGERING:
+            if self.lingering() != seconds:
+                write_private(self._linger, repr(seconds))
+
+    def lingering(self) -> float:
+        """Those seconds, or 0."""
+        try:
+            return float(self._linger.read_text())
+        except (OSError, ValueError):
+            return 0
+
+    def stop_lingering(self) -> None:
+        self._linger.unlink(missing_ok=True)
+
+    @contextmanager
+    def _holding(self, kind: str) -> Iterator[None]:
+        path = self.folder / f"{kind}-{os.getpid()}-{secrets.token_hex(4)}.lock"
         try:
             with FileLock(path):
                 yield
         finally:
-            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.unlink()
 
-    def leased(self) -> bool:
-        return any(_held(path) for path in self.folder.glob("command-*.lock"))
+    def _any_holds(self, kind: str) -> bool:
+        for path in self.folder.glob(f"{kind}-*.lock"):
+            if _held(path):
+                return True
+            if not _exists(int(path.name.split("-")[1].removesuffix(".lock"))):  # its holder was killed
+                with suppress(OSError):
+                    path.unlink()
+        return False
+
+
+def _exists(pid: int) -> bool:
+    import psutil
+
+    return psutil.pid_exists(pid)
 
 
 def _held(path: Path) -> bool:

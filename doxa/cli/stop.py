@@ -1,0 +1,50 @@
+"""`doxa stop`."""
+
+import time
+from pathlib import Path
+
+import click
+
+from doxa.cli.common import home_option
+from doxa.cli.output import say
+from doxa.core.errors import unavailable
+
+_PATIENCE_SECONDS = 300
+
+
+@click.command()
+@home_option
+def stop(home: Path | None) -> None:
+    """Stop the Doxa that serves this home. An agent that is still connected starts it again when it next asks."""
+    from doxa.store.ownership import Ownership
+    from doxa.store.settings import home_folder
+
+    home = home_folder(home)
+    if not (home / "run").is_dir() or not (ownership := Ownership(home)).owned():
+        say(f"No Doxa is running for {home}.")
+        return
+    deadline, asked = time.monotonic() + _PATIENCE_SECONDS, 0
+    with ownership.awaiting():
+        while ownership.owned():
+            if time.monotonic() > deadline:
+                raise unavailable(f"The Doxa for {home} has not stopped yet. It may be busy compacting; try again.")
+            if owner := ownership.owner():
+                if asked not in (0, owner.pid):
+                    break  # another `doxa serve` was waiting for its turn
+                asked = asked or _ask(owner.pid, ownership.folder)
+            time.sleep(0.1)
+    say("Doxa has stopped.")
+
+
+def _ask(pid: int, folder: Path) -> int:
+    """A home may be shared with a container, where the same id is another process."""
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        if any(Path(each.path).parent == folder for each in process.open_files()):
+            process.terminate()
+            return pid
+    except psutil.Error:
+        pass
+    raise unavailable(f"That Doxa (process {pid}) belongs to another user or container. Stop it there.")
