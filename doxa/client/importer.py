@@ -1,8 +1,9 @@
 """Sends a file's rows to a server in batches, reading the next while the last is being written."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from doxa.client.connection import Connection
 from doxa.core.errors import Code, DoxaError, shown
@@ -50,6 +51,14 @@ class Report:
     error: DoxaError | None = None
     sample: list[Row] = field(default_factory=list)
     """The first rows, as they were read."""
+    format: str = "claims"
+    skipped: Counter[str] = field(default_factory=Counter)
+    """What a transcript holds besides its turns, by kind."""
+    sessions: dict[str, None] = field(default_factory=dict)
+    observations: list[str] = field(default_factory=list)
+    """The ids of the new ones."""
+    claims: set[str] = field(default_factory=set)
+    """The ids of those that were extracted."""
 
     @property
     def rows(self) -> int:
@@ -81,55 +90,92 @@ def import_rows(
     dry_run: bool = False,
     untrusted: str | None = None,
 ) -> Report:
-    """The source `untrusted` is marked as such before any row is sent."""
-    report = Report(str(file.path) if file.path.name == file.name else file.name)
-    about = {"space": space, "name": file.name, "fingerprint": file.fingerprint, "dry": dry_run}
+    return Sender(connection, file, progress, space=space, dry=dry_run).send(_MUTATION, rows, FIELDS, untrusted)
 
-    def receive(places: list[Place]) -> None:
-        answer = connection.result()
+
+class Sender:
+    def __init__(
+        self, connection: Connection, file: InputFile, progress: Callable[[Report], None], **variables: Any
+    ) -> None:
+        self.report = Report(str(file.path) if file.path.name == file.name else file.name)
+        self._connection, self._file, self._progress = connection, file, progress
+        self._variables = variables | {"name": file.name, "fingerprint": file.fingerprint}
+        self._sent: list[Place] | None = None
+        self._failure: DoxaError | None = None
+
+    def send(self, mutation: str, rows: Rows, sampled: Sequence[str], untrusted: str | None) -> Report:
+        """The source `untrusted` is marked as such before any row is sent."""
+        report = self.report
+        try:
+            if untrusted:
+                self._distrust(untrusted)
+            for batch, last in _batches(_until_fault(rows, report), report, sampled):
+                self.idle().send(mutation, self._variables | {"rows": [row for _, row in batch], "last": last})
+                self._sent = [place for place, _ in batch]
+            self.idle()
+        except DoxaError as error:
+            report.error = error
+        report.refused.sort()
+        report.warnings = dict.fromkeys([*self._file.notices.values(), *report.warnings])
+        return report
+
+    def idle(self) -> Connection:
+        """The connection, once the last batch has been answered. After a batch has failed, no other may follow."""
+        places, self._sent = self._sent, None
+        if places is not None:
+            try:
+                self._receive(places)
+            except DoxaError as error:
+                self._failure = error
+        if self._failure:
+            raise self._failure
+        return self._connection
+
+    def _receive(self, places: list[Place]) -> None:
+        answer, report = self._connection.result(), self.report
         report.added += answer["added"]
         report.known += answer["known"]
         report.refused += (Refusal(places[each["index"]], each["code"], each["message"]) for each in answer["refused"])
         commit = answer["commit"]
         report.warnings.update(dict.fromkeys(commit["warnings"]))
-        report.import_id = None if dry_run else commit["importId"] or report.import_id
+        report.import_id = None if self._variables["dry"] else commit["importId"] or report.import_id
         report.revision = commit["revision"]
-        progress(report)
+        report.observations += (each["id"] for each in commit.get("observations", ()))
+        report.claims.update(each["id"] for each in commit.get("claims", ()))
+        self._progress(report)
 
+    def _distrust(self, source: str) -> None:
+        space, dry_run = self._variables["space"], self._variables["dry"]
+        marked = self._connection.ask(_DISTRUST, space=space, source=source, dry=dry_run)
+        note = (
+            f"The source {shown(source)} {'would be' if dry_run else 'is'} marked untrusted, so what it says "
+            "goes to quarantine, also in later imports. `doxa trust SOURCE --trusted` lifts the mark."
+        )
+        self.report.warnings.update(dict.fromkeys([note, *marked["warnings"]]))
+
+
+def _until_fault(rows: Rows, report: Report) -> Rows:
+    """What was read before a fault in the file still goes in."""
     try:
-        if untrusted:
-            marked = connection.ask(_DISTRUST, space=space, source=untrusted, dry=dry_run)
-            note = (
-                f"The source {shown(untrusted)} {'would be' if dry_run else 'is'} marked untrusted, so what it says "
-                "goes to quarantine, also in later imports. `doxa trust SOURCE --trusted` lifts the mark."
-            )
-            report.warnings.update(dict.fromkeys([note, *marked["warnings"]]))
-        sent: list[Place] = []
-        for batch, last in _batches(rows, report):
-            if sent:
-                receive(sent)
-            connection.send(_MUTATION, about | {"rows": [row for _, row in batch], "last": last})
-            sent = [place for place, _ in batch]
-        receive(sent)
+        yield from rows
     except DoxaError as error:
         report.error = error
-    report.refused.sort()
-    report.warnings = dict.fromkeys([*file.notices.values(), *report.warnings])
-    return report
 
 
-def _batches(rows: Rows, report: Report) -> Iterator[tuple[list[tuple[Place, Row]], bool]]:
+def _batches(rows: Rows, report: Report, sampled: Sequence[str]) -> Iterator[tuple[list[tuple[Place, Row]], bool]]:
     batch: list[tuple[Place, Row]] = []
     size = 0
     for place, row in rows:
         if isinstance(row, DoxaError):
             report.refused.append(Refusal(place, row.code.value, row.message))
             continue
-        if len(batch) == BATCH_ROWS or size > _BATCH_CHARS:
+        cells = (each for cell in row.values() for each in (cell if isinstance(cell, list) else [cell]))
+        chars = sum(len(cell) for cell in cells if isinstance(cell, str))
+        if len(batch) == BATCH_ROWS or (batch and size + chars > _BATCH_CHARS):
             yield batch, False
             batch, size = [], 0
         batch.append((place, row))
         if len(report.sample) < _SAMPLE_ROWS:
-            report.sample.append({name: row[name] for name in FIELDS if row.get(name) is not None})
-        size += sum(len(cell) for cell in row.values() if isinstance(cell, str))
-    yield batch, True
+            report.sample.append({name: row[name] for name in sampled if row.get(name) is not None})
+        size += chars
+    yield batch, not report.error

@@ -51,12 +51,15 @@ class TextFile(InputFile):
         self.position = self.size
 
 
-def as_text(file: InputFile, start: bytes, encoding: str | None) -> TextFile:
-    """Reads it through once, so that a wrong encoding is found before any row is imported."""
+def as_text(file: InputFile, start: bytes, encoding: str | None, cut_short: bool = False) -> TextFile:
+    """Reads it through once, so that a wrong encoding is found before any row is imported.
+
+    With `cut_short`, it may end in the middle of a character.
+    """
     path = file.path
     text = TextFile(path, file.name, file.fingerprint, file.size, encoding=encoding or _declared_encoding(start))
     try:
-        if (line := _undecodable_line(path, text.encoding)) is None:
+        if (line := _undecodable_line(path, text.encoding, cut_short)) is None:
             return text
         if not encoding and text.encoding == "utf-8" and _looks_western(path):
             text.encoding = "cp1252"
@@ -81,13 +84,13 @@ def _chunks(path: Path) -> Iterator[bytes]:
         yield from iter(lambda: file.read(_CHUNK), b"")
 
 
-def _undecodable_line(path: Path, encoding: str) -> int | None:
+def _undecodable_line(path: Path, encoding: str, cut_short: bool = False) -> int | None:
     "".encode(encoding)  # raises LookupError for a codec that is not for text
     decoder, line = codecs.getincrementaldecoder(encoding)(), 1
     try:
         for chunk in _chunks(path):
             line += decoder.decode(chunk).count("\n")
-        decoder.decode(b"", final=True)
+        decoder.decode(b"", final=not cut_short)
     except UnicodeDecodeError as error:
         return line + error.object[: error.start].count(b"\n")
     except UnicodeError:

@@ -1,0 +1,152 @@
+"""Imports a conversation, a document or a git history as observations."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from doxa.client.connection import Connection
+from doxa.client.extractor import extract_observations
+from doxa.client.importer import Report, Sender
+from doxa.core import limits
+from doxa.core.errors import Code, DoxaError, bad_input
+from doxa.core.text import check_filled, check_name, check_space
+from doxa.ingest.conversations.formats import format_of, open_transcript
+from doxa.ingest.conversations.observations import Voices, observation_rows
+from doxa.ingest.conversations.threads import Threads
+from doxa.ingest.conversations.turns import Format, Transcript
+
+SHOWN_FIELDS = ("session", "speaker", "observedAt", "text", "paths")
+_MUTATION = """
+mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!, $dry: Boolean!,
+         $extract: Boolean!) {
+  importObservations(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, dryRun: $dry,
+                     extract: $extract) {
+    added known refused { index code message }
+    commit { revision importId warnings observations { id } claims { id } }
+  }
+}"""
+_SESSIONS = """
+query($space: String!, $first: Int!, $skip: Int!) {
+  space(name: $space) { sessions(first: $first, skip: $skip) { name } }
+}"""
+_KEYS = """
+query($space: String!, $session: String!, $first: Int!, $after: String) {
+  space(name: $space) {
+    observations(session: $session, first: $first, after: $after) { nodes { key } pageInfo { hasNextPage endCursor } }
+  }
+}"""
+_CLOSE = "mutation($space: String!, $session: String!) { closeSession(space: $space, session: $session) { revision } }"
+
+
+@dataclass(frozen=True, slots=True)
+class Handling:
+    voices: Voices = field(default_factory=Voices)
+    extract: Literal["rules", "model", "none"] | None = None
+    """By default, rules for a conversation and none for a document or a history."""
+    close: bool = False
+    dry_run: bool = False
+    untrusted: bool = False
+
+
+def import_conversation(
+    connection: Connection,
+    space: str,
+    path: Path,
+    *,
+    extract: bool = True,
+    close: bool = False,
+    user: str | None = None,
+    session: str | None = None,
+) -> Report:
+    """Raises if the path cannot be opened. What stops the import later is the report's `error`.
+
+    Claims are extracted from conversations only, never from a document or a history.
+    """
+    voices = Voices(user and check_name("user", user), None, session and check_filled("session", session))
+    try:
+        empty = path.is_file() and not path.stat().st_size
+        format = format_of(path) or (Format.MESSAGES if empty or not path.is_file() else None)
+        if not format:
+            raise bad_input("It is not a conversation, a document or a git history. `doxa import` takes claims too.")
+        file = open_transcript(path, format)
+    except DoxaError as error:
+        raise error.within(str(path)) from None
+    return import_transcript(connection, check_space(space), file, Handling(voices, None if extract else "none", close))
+
+
+def import_transcript(
+    connection: Connection,
+    space: str,
+    file: Transcript,
+    handling: Handling,
+    progress: Callable[[Report], None] = lambda _: None,
+) -> Report:
+    extract = handling.extract or ("rules" if file.format.spoken else "none")
+    sender = Sender(connection, file, progress, space=space, dry=handling.dry_run, extract=extract != "none")
+    report, voices = sender.report, handling.voices
+    report.format, report.skipped = file.format.value, file.skipped
+    if handling.untrusted:
+        voices = replace(voices, source=voices.source or file.name)
+    threads = Threads(lambda: _sessions(sender.idle(), space), lambda session: _keys(sender.idle(), space, session))
+    rows = observation_rows(file, voices, threads, report.sessions)
+    sender.send(_MUTATION, rows, SHOWN_FIELDS, voices.source if handling.untrusted else None)
+    if not (report.error or handling.dry_run):
+        try:
+            for session in report.sessions if handling.close else ():
+                if closed := _unless_unknown(connection, _CLOSE, space=space, session=session):
+                    report.revision = closed["revision"]
+        except DoxaError as error:
+            report.error = error
+    if extract == "model" and report.observations and not (report.error or handling.dry_run):
+        _extract_by_model(connection, space, report)
+    return report
+
+
+def _extract_by_model(connection: Connection, space: str, report: Report) -> None:
+    """The observations are in, whatever the model does."""
+    again = "The observations are stored: `doxa extract` can have the model read them later."
+    try:
+        found = extract_observations(connection, space, report.observations, by_model=True)
+    except DoxaError as error:
+        report.error = DoxaError(error.code, f"{error.message} {again}")
+        return
+    report.claims.update(each["id"] for each in found.claims)
+    report.warnings.update(dict.fromkeys(found.warnings))
+    report.revision = found.revision or report.revision
+    if found.failed:
+        _, code, message = found.failed[0]
+        untried = ", and the rest were not tried" if found.gave_up else ""
+        report.error = DoxaError(
+            Code(code), f"The model failed on {len(found.failed):,} of the observations{untried}. {message} {again}"
+        )
+
+
+def _unless_unknown(connection: Connection, query: str, **variables: Any) -> Any:
+    try:
+        return connection.ask(query, **variables)
+    except DoxaError as error:
+        if error.code is not Code.NOT_FOUND:
+            raise
+        return None
+
+
+def _sessions(connection: Connection, space: str) -> Iterator[str]:
+    skip = 0
+    while found := _unless_unknown(connection, _SESSIONS, space=space, first=limits.PAGE_SIZE, skip=skip):
+        yield from (each["name"] for each in found["sessions"])
+        if len(found["sessions"]) < limits.PAGE_SIZE:
+            return
+        skip += limits.PAGE_SIZE
+
+
+def _keys(connection: Connection, space: str, session: str) -> Iterator[str]:
+    after = None
+    while found := _unless_unknown(
+        connection, _KEYS, space=space, session=session, first=limits.PAGE_SIZE, after=after
+    ):
+        page = found["observations"]
+        yield from (each["key"] for each in page["nodes"] if each["key"])
+        if not page["pageInfo"]["hasNextPage"]:
+            return
+        after = page["pageInfo"]["endCursor"]

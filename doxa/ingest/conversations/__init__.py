@@ -1,0 +1,1 @@
+"""Reads conversations, documents and git histories as observations."""

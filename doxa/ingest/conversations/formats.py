@@ -1,0 +1,167 @@
+"""Tells conversations, documents and histories from files of claims by their content, and reads them."""
+
+import hashlib
+import io
+import re
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from doxa.core import limits
+from doxa.core.charsets import encoding_of
+from doxa.core.errors import DoxaError, bad_input
+from doxa.core.text import digest
+from doxa.ingest.conversations.chatgpt import is_chatgpt, parts_of, read_chatgpt, read_export
+from doxa.ingest.conversations.chats import is_chat, read_chat
+from doxa.ingest.conversations.coding_agents import is_claude_code, is_codex, read_claude_code, read_codex
+from doxa.ingest.conversations.documents import document_parts
+from doxa.ingest.conversations.history import head_of, is_repository, read_history
+from doxa.ingest.conversations.json_items import json_items
+from doxa.ingest.conversations.messages import holds_messages, read_messages
+from doxa.ingest.conversations.turns import HELD_CHARS, Conversation, Conversations, Format, Transcript
+from doxa.ingest.inputfile import InputFile, Reading
+from doxa.ingest.rdf_signs import is_rdf
+from doxa.ingest.table import HEADER_WITHIN_LINES, is_header
+from doxa.ingest.textfile import as_text
+
+_ZIP = b"PK\x03\x04"
+_START_BYTES = 1 << 20
+_FIRST_ITEMS = 100
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([{\]]|\[\s*[{\[\]]))')
+_MARKDOWN = (".md", ".markdown", ".mdx")
+_DATA = (".csv", ".tsv", ".tab", ".psv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xml")
+_JSON_READERS = {
+    Format.MESSAGES: read_messages,
+    Format.CHATGPT: read_chatgpt,
+    Format.CLAUDE_CODE: read_claude_code,
+    Format.CODEX: read_codex,
+}
+
+
+def format_of(path: Path, encoding: str | None = None, reading: Reading | None = None) -> Format | None:
+    """None for a file of claims, and for one whose fault the readers of claims will name."""
+    reading = reading or Reading()
+    try:
+        if path.is_dir():
+            if is_repository(path) or parts_of(path):
+                return Format.GIT if is_repository(path) else Format.CHATGPT
+            raise bad_input(
+                "It is not a file, nor the top folder of a git repository or a ChatGPT export. Name the files in it."
+            )
+        if not path.is_file():
+            return None
+        with path.open("rb") as stream:
+            head = stream.read(_START_BYTES)
+        if head.startswith(_ZIP):
+            return Format.CHATGPT if parts_of(path) else None
+        encoding = encoding or encoding_of(head)
+        start = head.decode(encoding, "replace").lstrip("\ufeff")
+        if _JSON.match(start) or (path.suffix.lower() in (".jsonl", ".ndjson") and "\n{" in start):
+            return _json_format(path, encoding, start, reading)
+        return _text_format(start, path.suffix.lower(), reading)
+    except (OSError, LookupError, UnicodeError):
+        return None
+
+
+def open_transcript(path: Path, format: Format, encoding: str | None = None, name: str | None = None) -> Transcript:
+    try:
+        if not (path.is_file() or path.is_dir()):
+            raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
+        if format is Format.GIT:
+            folder = path.resolve().parent if path.resolve().name == ".git" else path.resolve()
+            return Transcript(
+                path, folder.name.removesuffix(".git") or "git", head_of(path) or "empty", 0, format=format
+            )
+        if path.is_dir():
+            if format is not Format.CHATGPT:
+                raise bad_input(f"It is a folder, and the format {format} is that of a file. Name the files in it.")
+            sizes = [(part, (path / part).stat().st_size) for part in parts_of(path)]
+            return Transcript(path, path.resolve().name, digest(sizes), 0, format=format)
+        with path.open("rb") as stream:
+            head = stream.read(4096)
+            stream.seek(0)
+            fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
+        file = InputFile(path, name or path.name, fingerprint, path.stat().st_size)
+        if head.startswith(_ZIP):
+            if format is not Format.CHATGPT:
+                raise bad_input(f"It is a zip, not text in the format {format}. Unpack it.")
+        elif format in (Format.CLAUDE_CODE, Format.CODEX) and not encoding:
+            encoding = encoding_of(head)  # their programs write UTF-8, so a bad byte is damage and costs one character
+        else:
+            text = as_text(file, head, encoding, cut_short=format in _JSON_READERS)
+            encoding, file.notices = text.encoding, text.notices
+        return Transcript(path, file.name, fingerprint, file.size, file.notices, 0, format, encoding or "utf-8")
+    except OSError as error:
+        raise bad_input(f"It cannot be read: {error.strerror}.") from None
+
+
+def read_conversations(file: Transcript) -> Conversations:
+    try:
+        if file.format is Format.GIT:
+            yield from read_history(file)
+        elif file.format is Format.CHATGPT and (file.path.is_dir() or _is_zip(file.path)):
+            yield from read_export(file)
+        elif file.format in _JSON_READERS:
+            with file.path.open(encoding=file.encoding, errors="replace") as stream:
+                yield from _JSON_READERS[file.format](file, json_items(file, stream))
+        else:
+            limits.at_most("Bytes in a text file", file.size, HELD_CHARS, "Split it.")
+            lines = file.path.read_text(file.encoding, "replace").lstrip("\ufeff").removesuffix("\x1a").split("\n")
+            file.position = file.size
+            yield read_chat(file, lines) if file.format.spoken else Conversation(turns=list(document_parts(lines)))
+    except OSError as error:
+        raise bad_input(f"It cannot be read: {error.strerror}.") from None
+
+
+def _is_zip(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(4) == _ZIP
+
+
+def _json_format(path: Path, encoding: str, start: str, reading: Reading) -> Format | None:
+    if is_rdf(start.lstrip(), path.suffix.lower(), reading):
+        return None
+    with path.open(encoding=encoding, errors="replace") as stream, suppress(DoxaError):
+        for _, item in islice(json_items(Transcript(path, "", "", 0), stream), _FIRST_ITEMS):
+            if isinstance(item, dict) and is_header(list(item), reading):
+                return None
+            for format, test in (
+                (Format.CODEX, is_codex),
+                (Format.CLAUDE_CODE, is_claude_code),
+                (Format.CHATGPT, is_chatgpt),
+                (Format.MESSAGES, holds_messages),
+            ):
+                if test(item):
+                    return format
+        return None
+    if re.search(r'"mapping"\s*:\s*\{', start):  # its first item is broken or too large, which its reader will say
+        return Format.CHATGPT
+    return Format.MESSAGES if re.search(r'"role"\s*:\s*"(user|assistant|system)"', start) else None
+
+
+def _text_format(start: str, suffix: str, reading: Reading) -> Format | None:
+    if not start.strip() or suffix in _DATA or re.search("^%PDF|[\x00-\x08\x0e-\x19]", start[:4096]):
+        return None
+    lines = io.StringIO(start, None).read().split("\n")
+    filled = [line[:10_000] for line in islice(filter(str.strip, lines), HEADER_WITHIN_LINES)]
+    if suffix not in _MARKDOWN and is_rdf(start.lstrip(), suffix, reading):
+        return None
+    for line in filled[:1] if suffix in _MARKDOWN else filled:
+        if is_header([cell.strip(' "') for cell in re.split("[,;\t|]", line)], reading):
+            return None
+    if is_chat(lines[:5000]):
+        return Format.CHAT
+    if suffix not in _MARKDOWN and (reading.columns or reading.defaults.keys() - {"source"} or _is_table(filled)):
+        return None
+    return Format.DOCUMENT
+
+
+def _is_table(lines: list[str]) -> bool:
+    """Of claims with a wrong header, perhaps, which must not go in as prose."""
+    for delimiter in ",;\t|":
+        header = lines[0].split(delimiter)
+        if len(header) > 1 and all(len(name.split()) <= 3 for name in header) and not lines[0].endswith((".", ",")):
+            alike = sum(line.count(delimiter) + 1 == len(header) for line in lines)
+            if alike > len(lines) / 2 and (len(lines) > 1 or f"{delimiter} " not in lines[0]):
+                return True
+    return False

@@ -1,0 +1,116 @@
+"""The items of a JSON array, of JSON Lines, or of values one after another, read one at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from doxa.core import limits
+from doxa.core.errors import bad_input
+from doxa.ingest.conversations.turns import HELD_CHARS, Transcript
+from doxa.ingest.inputfile import Place
+
+Items = Iterator[tuple[Place, object]]
+
+_CHUNK = 1 << 20
+_BETWEEN = re.compile(r"[\s,\x00\x1a\ufeff]*")
+_DECODER = json.JSONDecoder(strict=False)
+_FAULTS = (ValueError, RecursionError)
+_TOO_LARGE = "Save it as JSON Lines or as an array, with one conversation or message in each item."
+
+
+def json_items(file: Transcript, stream: IO[str]) -> Items:
+    """A line of JSON Lines that is broken is skipped. In other JSON nothing after a fault can be told apart."""
+    window, count = _Window(file, stream), 0
+    while start := window.peek():
+        if start == "[" and window.opens_objects():
+            window.move(1)
+            while window.peek() not in ("]", ""):
+                count += 1
+                yield Place(window.line, count), window.value()
+            window.move(1)
+        elif window.lined or not window.opens_indented():
+            place = Place(window.line)
+            yield place, window.line_value()
+        else:
+            count += 1
+            yield Place(window.line, count), window.value()
+
+
+class _Window:
+    def __init__(self, file: Transcript, stream: IO[str]) -> None:
+        self._file, self._stream, self._text, self._at = file, stream, "", 0
+        self.line, self.lined = 1, False
+
+    def peek(self) -> str:
+        while True:
+            self.move(_BETWEEN.match(self._text, self._at).end() - self._at)  # type: ignore[union-attr]
+            if self._at < len(self._text) or not self._widen():
+                return self._text[self._at : self._at + 1]
+
+    def move(self, by: int) -> None:
+        self.line += self._text.count("\n", self._at, self._at + by)
+        self._at = min(self._at + by, len(self._text))
+
+    def opens_objects(self) -> bool:
+        """An array on a line of JSON Lines is one item."""
+        return not self.lined and not re.compile(r"\[\s*\{.*\][ \t]*\n\s*\[").match(self._text, self._at)
+
+    def opens_indented(self) -> bool:
+        """Whether a value starts here that is laid out over several lines."""
+        end = self._line_end()
+        if self._text[self._at] != "{" or self._text[self._at : end].rstrip().endswith("}"):
+            return False
+        return self._text[self._at : end].rstrip().endswith(("{", "[", ",")) or not re.match(
+            r"\s*(\{|$)", self._text[end : end + 100]
+        )
+
+    def line_value(self) -> object:
+        end = self._line_end()
+        try:
+            value, size = _DECODER.raw_decode(self._text[self._at : end])
+        except _FAULTS:
+            self.move(end - self._at)
+            return BROKEN
+        self.move(size)
+        self.lined = True
+        return value
+
+    def value(self) -> object:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 10
+                if cut and self._widen():
+                    continue
+                line = self.line + self._text.count("\n", self._at, error.pos)
+                fault = "It ends in the middle of an item" if cut else f"Line {line} is not valid JSON ({error.msg})"
+                raise bad_input(f"{fault}, so the rest was not read. Correct it, and import the file again.") from None
+            except _FAULTS:
+                raise bad_input(f"The JSON on line {self.line} is too deep, or has too long a number.") from None
+            self.move(end - self._at)
+            return value
+
+    def _line_end(self) -> int:
+        while (end := self._text.find("\n", self._at)) < 0:
+            if not self._widen():
+                return len(self._text)
+        return end
+
+    def _widen(self) -> bool:
+        held = len(self._text) - self._at
+        limits.at_most(f"Characters in the item on line {self.line}", held, HELD_CHARS, _TOO_LARGE)
+        if not (chunk := self._stream.read(max(_CHUNK, min(held, HELD_CHARS + 1 - held)))):
+            return False
+        self._text, self._at = self._text[self._at :] + chunk, 0
+        self._file.position += len(chunk)
+        return True
+
+
+BROKEN = object()
+"""Stands for a line that is not JSON, as the last of a transcript that is still being written may be."""
+
+
+def skip_unknown(file: Transcript, item: object) -> None:
+    file.skipped["not valid JSON" if item is BROKEN else "not recognised"] += 1

@@ -1,0 +1,118 @@
+"""Finds which stored conversation, if any, a file continues, when the file has no id that would say so.
+
+A thread is one such conversation. The key of each of its turns is the thread's tag and the turn's mark, so the keys
+that a session holds tell which turns each thread has.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from doxa.core.text import digest
+
+_RAREST = 5
+_NAME = re.compile(r"(.*?)(?: \(\d+\))?", re.DOTALL)
+_MADE = re.compile(r"(.*)-([0-9a-f]{4})", re.DOTALL)
+_KEY = re.compile(r"turn:([0-9a-f]{12}):([0-9a-f]{32})")
+
+
+class Thread(NamedTuple):
+    session: str
+    tag: str
+
+    def key(self, mark: str) -> str:
+        return f"turn:{self.tag}:{mark}"
+
+
+class Threads:
+    def __init__(self, sessions: Callable[[], Iterable[str]], keys: Callable[[str], Iterable[str]]) -> None:
+        """`sessions` gives the names of the space's sessions, and `keys` the keys of one's observations."""
+        self._list, self._keys = sessions, keys
+        self._names: set[str] | None = None
+        self._unread: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._read: set[str] = set()
+        self._marks: dict[Thread, set[str]] = defaultdict(set)
+        self._holders: dict[str, dict[Thread, None]] = defaultdict(dict)
+        self._taken: set[Thread] = set()
+        self._numbers: dict[tuple[str, bool], int] = {}
+
+    def in_session(self, session: str, marks: Sequence[str], weights: Sequence[int]) -> Thread:
+        """In this session, beside any other conversation that it holds."""
+        self._load([session])
+        if found := self._match(marks, weights, lambda name: name == session):
+            return found
+        tags = ((n, _thread(session, n)) for n in count(self._numbers.get((session, True), 1)))
+        self._numbers[session, True], found = next(
+            (n, each) for n, each in tags if each not in self._marks and each not in self._taken
+        )
+        self._taken.add(found)
+        return found
+
+    def apart(self, name: str | None, stem: str, marks: Sequence[str], weights: Sequence[int]) -> Thread:
+        """In a session of its own. With no name, it is called after its file and its first turn, so that a new
+        name for the one or an edit of the other still leaves a way to find it."""
+        names = self._sessions()
+        wanted = [("name", name)] if name else [("stem", stem), ("opening", marks[0][:4])]
+        for each in wanted:
+            self._load(self._unread.pop(each, ()))
+        if found := self._match(marks, weights, lambda session: not set(wanted).isdisjoint(_signs(session))):
+            return found
+        base = name or f"{stem}-{marks[0][:4]}"
+        free = ((n, f"{base} ({n})" if n > 1 else base) for n in count(self._numbers.get((base, False), 1)))
+        self._numbers[base, False], session = next((n, each) for n, each in free if each not in names)
+        names.add(session)
+        self._taken.add(found := _thread(session, 1))
+        return found
+
+    def _sessions(self) -> set[str]:
+        if self._names is None:
+            self._names = set(self._list())
+            for session in sorted(self._names, key=lambda name: (len(name), name)):
+                for sign in _signs(session):
+                    self._unread[sign].append(session)
+        return self._names
+
+    def _load(self, sessions: Iterable[str]) -> None:
+        for session in sessions:
+            if session not in self._read:
+                self._read.add(session)
+                for found in filter(None, map(_KEY.fullmatch, self._keys(session))):
+                    if (thread := Thread(session, found[1])) not in self._taken:
+                        self._marks[thread].add(found[2])
+                        self._holders[found[2]][thread] = None
+
+    def _match(self, marks: Sequence[str], weights: Sequence[int], fits: Callable[[str], bool]) -> Thread | None:
+        held = sorted(filter(None, map(self._holders.get, marks)), key=len)[:_RAREST]
+        own, best, most = set(marks), None, 0.0
+        for thread in dict.fromkeys(thread for holders in held for thread in holders):
+            stored = self._marks[thread]
+            likeness = len(own & stored) / len(own | stored)
+            if likeness > most and fits(thread.session) and _continues(stored, marks, weights):
+                best, most = thread, likeness
+        if best:
+            self._taken.add(best)
+            for mark in self._marks[best]:
+                del self._holders[mark][best]
+        return best
+
+
+def _thread(session: str, number: int) -> Thread:
+    return Thread(session, digest(session, number)[:12])
+
+
+def _signs(session: str) -> list[tuple[str, str]]:
+    base = found[1] if (found := _NAME.fullmatch(session)) else session
+    made = _MADE.fullmatch(base)
+    return [("name", session), ("name", base), *([("stem", made[1]), ("opening", made[2])] if made else [])]
+
+
+def _continues(stored: set[str], marks: Sequence[str], weights: Sequence[int]) -> bool:
+    """One holds all of the other; or they share most turns, and most of what people, not assistants, said in them."""
+    shared = sum(mark in stored for mark in marks)
+    if shared == len(stored) or (shared == len(marks) and shared > 1):
+        return True
+    first = list(zip(marks, weights, strict=True))[: len(stored)]
+    kept = sum(weight for mark, weight in zip(marks, weights, strict=True) if mark in stored)
+    return shared > len(first) / 2 and kept >= sum(weight for mark, weight in first if mark not in stored)
