@@ -280,7 +280,7 @@ def _as_json(report: "Report") -> dict[str, object]:
         "known": report.known,
         "refused": [
             {"line": line or None, "item": item or None, "code": code, "message": message}
-            for (line, item, _), code, message in report.refused
+            for (line, item), code, message in report.refused
         ],
         "sample": report.sample,
         "warnings": list(report.warnings),

@@ -21,11 +21,10 @@ class Place(NamedTuple):
     line: int
     item: int = 0
     """Counts from 1 in a JSON array and in an entity's observations, where a line can hold many rows."""
-    unit: str = "triple"
 
     def __str__(self) -> str:
         if not self.line:
-            return f"{self.unit} {self.item}"
+            return f"triple {self.item}"
         return f"line {self.line}" + (f", item {self.item}" if self.item else "")
 
 

@@ -19,6 +19,11 @@ _LOG = """log --reverse --author-date-order -z --raw -c --root --no-renames --no
     --format=%H%x00%aN%x00%at%x00%B HEAD --""".split()
 
 
+class _Commit(Place):
+    def __str__(self) -> str:
+        return f"commit {self.item}"
+
+
 def is_repository(path: Path) -> bool:
     return (path / ".git").exists() or ((path / "HEAD").is_file() and (path / "objects").is_dir())
 
@@ -50,7 +55,7 @@ def read_history(file: Transcript) -> Conversations:
             at = finite(int(seconds) * SECOND) if seconds.isdecimal() else None
             text, paths = message.strip("\n") if message.strip() else "(no message)", []
             file.position += 1
-            place, metadata = Place(0, file.position, "commit"), {"commit": commit}
+            place, metadata = _Commit(0, file.position), {"commit": commit}
             turns.append(Turn(place, text, None, author.strip() or None, at, None, paths, metadata))
             if commit in edge:  # git would list every file that there is
                 turns[-1].paths = ()
