@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from doxa.ingest.conversations.documents import RULE, document_parts, fenced
@@ -90,6 +91,9 @@ def _labels(lines: Sequence[str]) -> list[Label]:
     if len(roles) == 2:
         return [each for each in labels if each.name.lower() in (*roles.values(), USER, ASSISTANT)]
     counts = Counter(each.name for each in labels)
-    few = len(labels) <= 2 * len(counts)
-    dense = len(labels) >= sum(bool(line.strip()) for line in lines[labels[0].line :]) * 0.8
-    return [each for each in labels if role_of(each.name) or each.when or counts[each.name] > 1 or dense or few]
+    if ASSISTANT in roles:  # it talks with those who speak before it does
+        opening = {each.name for each in takewhile(lambda each: not role_of(each.name), labels)}
+        return [each for each in labels if role_of(each.name) or each.name in opening or counts[each.name] > 1]
+    if sum(bool(each.when) for each in labels) > len(labels) / 2:
+        return [each for each in labels if each.when]
+    return labels

@@ -27,7 +27,7 @@ from doxa.ingest.textfile import as_text
 _ZIP = b"PK\x03\x04"
 _START_BYTES = 1 << 20
 _FIRST_ITEMS = 100
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([{\]]|\[\s*[{\[\]]))')
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*((null\s*,\s*)*[{\]]|\[\s*[{\[\]]))')
 _MARKDOWN = (".md", ".markdown", ".mdx")
 _DATA = (".csv", ".tsv", ".tab", ".psv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xml")
 _JSON_READERS = {

@@ -6,17 +6,21 @@ from collections.abc import Iterator
 from typing import IO
 
 from doxa.core import limits
-from doxa.core.errors import bad_input
-from doxa.ingest.conversations.turns import HELD_CHARS, Transcript
+from doxa.core.errors import Code, DoxaError, bad_input
+from doxa.ingest.conversations.turns import HELD_CHARS, Format, Transcript
 from doxa.ingest.inputfile import Place
 
 Items = Iterator[tuple[Place, object]]
 
 _CHUNK = 1 << 20
 _BETWEEN = re.compile(r"[\s,\x00\x1a\ufeff]*")
+_OBJECT_LINE = re.compile(r"\s*\n\{.*\}[ \t]*(\n|\Z)")
+_ARRAY_LINE = re.compile(r"\[\s*\{.*\][ \t]*\n\s*\[")
 _DECODER = json.JSONDecoder(strict=False)
 _FAULTS = (ValueError, RecursionError)
 _TOO_LARGE = "Save it as JSON Lines or as an array, with one conversation or message in each item."
+BROKEN = object()
+"""Stands for a line that is not JSON, as the last of a transcript that is still being written may be."""
 
 
 def json_items(file: Transcript, stream: IO[str]) -> Items:
@@ -29,18 +33,17 @@ def json_items(file: Transcript, stream: IO[str]) -> Items:
                 count += 1
                 yield Place(window.line, count), window.value()
             window.move(1)
-        elif window.lined or not window.opens_indented():
-            place = Place(window.line)
-            yield place, window.line_value()
+        elif window.lined:
+            yield Place(window.line), window.line_value()
         else:
-            count += 1
-            yield Place(window.line, count), window.value()
+            place = Place(window.line)
+            yield place, window.first_value()
 
 
 class _Window:
     def __init__(self, file: Transcript, stream: IO[str]) -> None:
         self._file, self._stream, self._text, self._at = file, stream, "", 0
-        self.line, self.lined = 1, False
+        self.line, self.lined = 1, file.format in (Format.CLAUDE_CODE, Format.CODEX)
 
     def peek(self) -> str:
         while True:
@@ -54,26 +57,31 @@ class _Window:
 
     def opens_objects(self) -> bool:
         """An array on a line of JSON Lines is one item."""
-        return not self.lined and not re.compile(r"\[\s*\{.*\][ \t]*\n\s*\[").match(self._text, self._at)
+        return not self.lined and not _ARRAY_LINE.match(self._text, self._at)
 
-    def opens_indented(self) -> bool:
-        """Whether a value starts here that is laid out over several lines."""
-        end = self._line_end()
-        if self._text[self._at] != "{" or self._text[self._at : end].rstrip().endswith("}"):
-            return False
-        return self._text[self._at : end].rstrip().endswith(("{", "[", ",")) or not re.match(
-            r"\s*(\{|$)", self._text[end : end + 100]
-        )
+    def first_value(self) -> object:
+        """It is JSON Lines if this value fills a line, or is broken and a whole one fills the next."""
+        line = self.line
+        try:
+            value = self.value()
+        except DoxaError as error:
+            if error.code is not Code.BAD_INPUT:
+                raise
+            self.move(self._line_end() - self._at)
+            self.lined = bool(_OBJECT_LINE.match(self._text, self._at))
+            if not self.lined:
+                raise
+            return BROKEN
+        self.lined = self.line == line and self._text.startswith("\n", self._at)
+        return value
 
     def line_value(self) -> object:
         end = self._line_end()
         try:
             value, size = _DECODER.raw_decode(self._text[self._at : end])
         except _FAULTS:
-            self.move(end - self._at)
-            return BROKEN
+            value, size = BROKEN, end - self._at
         self.move(size)
-        self.lined = True
         return value
 
     def value(self) -> object:
@@ -106,10 +114,6 @@ class _Window:
         self._text, self._at = self._text[self._at :] + chunk, 0
         self._file.position += len(chunk)
         return True
-
-
-BROKEN = object()
-"""Stands for a line that is not JSON, as the last of a transcript that is still being written may be."""
 
 
 def skip_unknown(file: Transcript, item: object) -> None:

@@ -114,7 +114,7 @@ def _label(fields: dict[str, Any]) -> str | None:
 
 
 def _is_message(fields: dict[str, Any]) -> bool:
-    if not (label := _label(fields)):
+    if not (label := _label(fields)) or "predicate" in fields:
         return False
     if role_of(label) or label.lower() in _NOT_SPEAKERS:
         return "toolcalls" in fields or any(name in fields for name in _CONTENT)
