@@ -10,7 +10,8 @@ from tests import walker
 from tests.memory import Memory, refused, said
 
 FOR_WRITERS = """record importBatch end retract correct withdraw revert support rebut comment feedback createSpace
-    renameEntity addAlias removeAlias mergeEntities unmergeEntity splitEntity"""
+    renameEntity addAlias removeAlias mergeEntities unmergeEntity splitEntity importObservations recordAttempt
+    closeSession copyClaims declarePredicate extract"""
 FOR_REVIEWERS = """canonize decanonize resolveConflict accept reject setTrust learnTrust putOntology removeOntology
     restoreOntology discoverOntology"""
 OPEN = "spaces ownKey inspections checkOntology"

@@ -44,13 +44,16 @@ def test_the_owner_of_a_space_finds_its_texts_by_these_requests(victim):
 
 
 def test_a_key_is_refused_by_every_field_of_another_space(victim, intruder):
-    seen = {"Query", "Mutation", "Space"}
+    seen = {"Query", "Mutation", "Subscription", "Space"}
     for _, query in walker.reads(victim.world, victim.space, seen=seen, calls=1):
         assert (answer := intruder.send(query, {}))["data"] == {"space": None} and walker.codes(answer) == {"FORBIDDEN"}
     for name, aimed, query in walker.roots(victim.world, victim.space, seen):
         answer = intruder.send(query, {})
         assert walker.codes(answer) == ({"FORBIDDEN"} if aimed else ABOUT_NO_SPACE[name]), query
         assert victim.space not in json.dumps(answer.get("data"))
+    for name in walker.SCHEMA.subscription_type.fields:
+        query = f'subscription {{ {name}(space: "{victim.space}", afterRevision: 0) {{ __typename }} }}'
+        assert walker.codes(intruder.send(query, {})) == {"FORBIDDEN"}
     types = {name for name, type in walker.SCHEMA.type_map.items() if graphql.is_object_type(type) and name[0] != "_"}
     assert seen == types
 
@@ -90,7 +93,7 @@ def test_every_statement_is_bound_to_its_space():
             if "{" not in "".join(re.findall(r"// include .*", text)) and "$p.space" not in files.load(name):
                 unbound.add(name)
     assert unbound == {
-        *"ontology store_builtin builtins keys lock_keys put_key audit add_audit spaces".split(),
+        *"ontology store_builtin builtins keys lock_keys put_key audit add_audit spaces moved_on copies".split(),
         *"adopt_model models backlog store_vectors trace vector_index".split(),
         *"await_indexes components index_states read_format write_format".split(),
     }

@@ -11,6 +11,7 @@ _ID = re.compile(f"([a-z]{{3}})_[{_DIGITS}]{{18}}")
 class Kind(StrEnum):
     AUDIT = "aud"
     CLAIM = "clm"
+    CLOSING = "cls"
     COMMENT = "cmt"
     DISMISSAL = "dis"
     ENTITY = "ent"

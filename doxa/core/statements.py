@@ -56,6 +56,16 @@ class Route(NamedTuple):
     copied_from: str | None = None
     """A claim's id, `@` and the name of its space."""
 
+    @classmethod
+    def copy_of(cls, space: str, claim: str) -> "Route":
+        return cls(copied_from=f"{claim}@{space}")
+
+    @property
+    def origin(self) -> tuple[str, str] | None:
+        """The space and the claim that it was copied from."""
+        claim, _, space = (self.copied_from or "").partition("@")
+        return (space, claim) if claim else None
+
     @property
     def hold(self) -> Hold | None:
         return Hold.COPIED if self.copied_from else None if self.extractor in (None, RULES) else Hold.MODEL

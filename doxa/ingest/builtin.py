@@ -3,11 +3,13 @@
 import json
 from functools import cache
 
+from doxa.core.properties import Ontology
 from doxa.core.text import digest
 from doxa.ingest.files import cypher
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import builtin_documents
 from doxa.ontology.encoding import encode_ontology
+from doxa.queries.snapshot import read_head, stored_ontology
 from doxa.store.database import SHARED, Link
 
 
@@ -19,6 +21,12 @@ def builtin_id(behaviours: str, documents: str) -> str:
 def _builtin() -> dict[str, str]:
     behaviours, documents = encode_ontology(compile_ontology([])), json.dumps(dict(builtin_documents()))
     return {"id": builtin_id(behaviours, documents), "behaviours": behaviours, "documents": documents}
+
+
+def present_ontology(link: Link, space: str) -> Ontology:
+    """For a space that does not exist yet, the one that it would get."""
+    head = read_head(link, space)
+    return stored_ontology(link, head.ontology if head else store_builtin(link))
 
 
 def store_builtin(link: Link) -> str:

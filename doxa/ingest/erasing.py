@@ -19,7 +19,7 @@ from doxa.queries.commits import Operation
 from doxa.queries.details import known_claims
 from doxa.queries.entities import entities_named
 from doxa.queries.observations import observations_by_id
-from doxa.queries.snapshot import open_snapshot
+from doxa.queries.snapshot import Snapshot, open_snapshot
 from doxa.queries.sources import sources
 
 _EXAMPLES = 20
@@ -31,6 +31,10 @@ class Target(StrEnum):
     ENTITY = "entity"
     SOURCE = "source"
     PHRASE = "phrase"
+    SESSION = "session"
+
+
+_BY_ID = (Target.OBSERVATION, Target.CLAIM)
 
 
 @dataclass(slots=True)
@@ -45,7 +49,7 @@ class Report:
 
 def erase(request: Request, kind: Target, target: str, keep_observations: bool) -> tuple[Receipt, Report | None]:
     """There is no report for a retry."""
-    named = kind not in (Target.OBSERVATION, Target.CLAIM)
+    named = kind in (Target.ENTITY, Target.SOURCE, Target.PHRASE)
     target = check_name(kind, target) if named else check_filled(kind, target)
     lookup = looking_up(target) if kind is Target.ENTITY else Lookup(sources={fold(target)} if named else set())
     attempts: list[tuple[Erasure, list[str]]] = []
@@ -59,11 +63,9 @@ def erase(request: Request, kind: Target, target: str, keep_observations: bool) 
         return Outcome()
 
     # The kept reply must hold no hash of an erased name.
-    receipt = run_write(request, Job(Operation.ERASE, act, (kind, None if named else target), lookup))
+    receipt = run_write(request, Job(Operation.ERASE, act, (kind, target if kind in _BY_ID else None), lookup))
     if not attempts:
-        latest = open_snapshot(request.link, request.space)
-        found = entities_named(latest, target) if kind is Target.ENTITY else sources(latest, 1, name=target)
-        if kind is Target.PHRASE or (named and found):
+        if _may_be_there(open_snapshot(request.link, request.space), kind, target):
             raise conflict(
                 f"That idempotencyKey was used, and the {kind} {shown(target)} may be there now. Use a new key."
             )
@@ -72,11 +74,23 @@ def erase(request: Request, kind: Target, target: str, keep_observations: bool) 
     return receipt, Report(erasure.names if named else erasure.phrases, erasure.shared, examples)
 
 
+def _may_be_there(latest: Snapshot, kind: Target, target: str) -> bool:
+    """A retry cannot be told from another erasure by its name, of which nothing is kept."""
+    match kind:
+        case Target.ENTITY:
+            return bool(entities_named(latest, target))
+        case Target.SOURCE:
+            return bool(sources(latest, 1, name=target))
+        case Target.SESSION:
+            return bool(latest.run(cypher("session_observations"), session=target, most=1))
+    return kind is Target.PHRASE
+
+
 def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
     def unknown() -> DoxaError:
         return not_found(f"There is no {kind} {shown(target)} in space {shown(write.space)}. It may be erased already.")
 
-    find = write.loader.find_statements
+    find, most = write.loader.find_statements, limits.COMMIT_STATEMENTS + 1
     match kind:
         case Target.OBSERVATION:
             if not observations_by_id(write.before, [target])[0]:
@@ -92,12 +106,17 @@ def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
         case Target.ENTITY:
             erasure.entity = known_entity(write, target)
             erasure.add(find("entity", [[erasure.entity, None]]))
+        case Target.SESSION:
+            if not (
+                said := write.link.run(cypher("session_observations"), space=write.space, session=target, most=most)
+            ):
+                raise unknown()
+            erasure.add((), {id for (id,) in said})
         case Target.PHRASE:
             erasure.names = [target]
         case Target.SOURCE:
             if not (source := write.terms.known_source(target)):
                 raise unknown()
             erasure.source, erasure.names = source, [target]
-            most = limits.COMMIT_STATEMENTS + 1
             said = write.link.run(cypher("source_observations"), space=write.space, id=source, most=most)
             erasure.add(find("source_ever", [source]), {id for (id,) in said})

@@ -13,7 +13,7 @@ from doxa.core.plan import Plan
 from doxa.core.text import fold, fold_predicate
 from doxa.ingest.purging import Purge
 from doxa.ingest.records import StoredStatement
-from doxa.ingest.scrubbing import scrub_logs
+from doxa.ingest.scrubbing import Cleaning, scrub_logs
 from doxa.ingest.write import Write
 from doxa.queries.commits import CommitView
 from doxa.queries.entities import Member, bearer_rows, families
@@ -99,7 +99,8 @@ class Erasure:
         self.phrases += (value for value in values if len(value) >= _SHORTEST_VALUE and value not in ("True", "False"))
         self.phrases = [each for each in self.phrases if len(each) >= _SHORTEST_NAME - (not each.isascii())]
         clean = self.clean or Needles([*self.names, *self.phrases]).removed
-        logged = scrub_logs(write, purge, clean, imports, self.redacted) + purge.counts()[Kind.RECALL]
+        cleaning = Cleaning(clean, self.clean or Needles(self.names).removed)
+        logged = scrub_logs(write, purge, cleaning, imports, self.redacted) + purge.counts()[Kind.RECALL]
 
         write.delta.update_node("space", {"erasedIn": write.revision})
         write.log.withdrawn = [id for id in write.log.withdrawn if id not in purge.ids]
@@ -107,7 +108,10 @@ class Erasure:
         plan.causes = {id: cause for id, cause in plan.causes.items() if id not in dead}
         counts = {kind: count for kind, count in purge.counts().items() if kind != Kind.RECALL} | {"log": logged}
         return commit._replace(
-            reason=commit.reason and clean(commit.reason), changed_count=len(plan.causes), erased=counts
+            reason=commit.reason and clean(commit.reason),
+            agent=cleaning.agent(commit.agent),
+            changed_count=len(plan.causes),
+            erased=counts,
         )
 
     def _entities(self, candidates: set[str]) -> dict[str, tuple[str, Member]]:

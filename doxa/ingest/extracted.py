@@ -4,8 +4,19 @@ from collections.abc import Iterable
 
 from doxa.core.errors import Code, DoxaError
 from doxa.core.statements import Route
+from doxa.core.text import digest, fold, fold_predicate, value_key
 from doxa.ingest.admission import Admission, Draft, Setting
+from doxa.ingest.inputs import ClaimInput
+from doxa.ingest.records import Key
 from doxa.ingest.write import Write
+
+
+def extracted_draft(space: str, observation: str, claim: ClaimInput, source: str) -> Draft:
+    """Its key leaves out the dates, which turn on the clock, so that extracting again adds nothing."""
+    target = [fold(claim.object)] if claim.object else value_key("" if claim.value is None else claim.value)
+    said = fold(claim.subject), fold_predicate(claim.predicate), target, claim.context and fold(claim.context)
+    content = digest(*said, claim.negated, claim.start is None, claim.end is None)
+    return Draft(claim, source, Key(digest(space, "extracted", observation, content), content))
 
 
 def admit_extracted(

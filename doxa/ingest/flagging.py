@@ -20,7 +20,6 @@ def warn_of_credentials(write: Write, screen: Screen) -> None:
 def add_flag(write: Write, about: str, flags: Collection[Flag]) -> None:
     names = sorted(flag.value for flag in flags)
     id = add_remark(write, Kind.FLAG, {"about": about, "flags": names, "hostile": hostile(flags) or None}, about)
-    write.delta.edge(id, "FLAGS", about)
     if not about.startswith(Kind.OBSERVATION):
         write.warn(f"A statement was flagged for {' and '.join(names)}.")
     elif hostile(flags):

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from doxa.core import limits
+from doxa.core.attempts import AttemptOutcome
 from doxa.core.credentials import moved, redacted
 from doxa.core.errors import bad_input, shown
+from doxa.core.paths import checked_paths
 from doxa.core.screening import Flag
 from doxa.core.statements import EpistemicType
 from doxa.core.text import (
@@ -130,6 +132,9 @@ class ObservationInput:
     tags: Sequence[str] = ()
     metadata: object = None
     claims: Sequence[ClaimInput] = ()
+    paths: Sequence[str] = ()
+    outcome: AttemptOutcome | None = None
+    """For an attempt, whose other fields are then the metadata."""
     screen: Screen = field(init=False, compare=False, repr=False)
     flags: frozenset[Flag] = field(init=False)
 
@@ -142,10 +147,14 @@ class ObservationInput:
         limits.at_most("Tags", len(self.tags), limits.TAGS, "Put the rest in metadata.")
         for tag in self.tags:
             check_filled("tag", tag)
+        self.paths = checked_paths(self.paths, limits.PATHS)
         _check_depth(self.metadata, limits.METADATA_DEPTH)
         self.metadata_json()
         self._redact()
-        self.flags = observation_flags(self.text, self.source, self.speaker, list(self.tags), self.metadata)
+        self.flags = observation_flags(self.text, *self._beside_text())
+
+    def _beside_text(self) -> list[object]:
+        return [self.source, self.speaker, list(self.tags), self.metadata, list(self.paths)]
 
     def _redact(self) -> None:
         """A credential in the text or in one of its claims is taken out of all."""
@@ -155,12 +164,13 @@ class ObservationInput:
         for name, own_id in (("key", self.key), ("session", self.session)):
             if own_id:
                 check_own_id(name, own_id)
-        screen.data([self.source, self.speaker, list(self.tags), self.metadata])
+        screen.data(self._beside_text())
         spans, secrets = [self._span(claim) for claim in self.claims], screen.secrets(self.text)
         if screen.found:
             self.text, self.metadata = redacted(self.text, secrets), screen.data(self.metadata)
             self.source, self.speaker = screen.optional(self.source), screen.optional(self.speaker)
             self.tags = [screen.text(tag) for tag in self.tags] or ()
+            self.paths = tuple(map(screen.text, self.paths))
         for claim, span in zip(self.claims, spans, strict=True):
             if screen.found:
                 claim.redact(screen)

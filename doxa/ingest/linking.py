@@ -134,7 +134,6 @@ def comment(id: str, text: str) -> Job:
         find_claim(write, id)
         warn_of_credentials(write, screen)
         made = add_remark(write, Kind.COMMENT, {"text": text}, id)
-        write.delta.edge(made, "ABOUT", id)
         return Outcome(claims=[id], made=made)
 
     return Job(Operation.COMMENT, act, (id, text))

@@ -38,8 +38,8 @@ class Logbook:
     ) -> str:  # fmt: skip
         """Gives its hash. `more` has further lists of ids, each of which goes on the end of any of the same name."""
         delta.reseal()
-        text = {"space": space, "reason": commit.reason, "warnings": commit.warnings or None}
-        note = delta.node(None, "Note", text, [commit.revision]) if commit.reason or commit.warnings else None
+        text = {"reason": commit.reason, "warnings": commit.warnings or None, "agent": commit.agent}
+        note = delta.node(None, "Note", {"space": space, **text}, [commit.revision]) if any(text.values()) else None
         changed = sorted(plan.causes)
         lists = {
             "claims": commit.claims,

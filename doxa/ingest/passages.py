@@ -5,16 +5,20 @@ takes no lock that a writer wants.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from doxa.core.attempts import Attempt, condition_words
 from doxa.core.mentions import tells_time
+from doxa.core.paths import filed_under
 from doxa.core.properties import Ontology
 from doxa.core.words import passages, spoken, terms
 from doxa.core.workspace import Version
-from doxa.queries.views import scope_of
+from doxa.queries.views import scope_of, tasks_of
 from doxa.store.delta import Delta, Properties
 
 _VALUE_CHARS = 1000
+_NAMED_PATHS = 10
+"""The words of this many are keywords."""
 _ASKS = re.compile("[?\uff1f]")
 
 
@@ -38,15 +42,23 @@ class Passages:
             inverse = spoken(ontology[triple.property].inverse or "")
             self._add(id, f"{text} {inverse}", {"scope": scope_of(self._space, True), "text": text[:_VALUE_CHARS]})
 
-    def add_observation(self, id: str, text: str) -> None:
+    def add_observation(self, id: str, text: str, paths: Sequence[str] = (), attempt: Attempt | None = None) -> None:
+        """The first passage also stands for its paths. An attempt's task gets one more, in a scope of its own."""
+        if attempt:
+            start, end = attempt.task_span()
+            task = {"start": start, "end": min(end, start + _VALUE_CHARS), "scope": tasks_of(self._space)}
+            self._add(id, attempt.task, task | {"conditions": condition_words(attempt.conditions) or None})
+        files = " ".join(re.sub(r"[/._-]", " ", path) for path in paths[:_NAMED_PATHS])
         for start, end in passages(text):
+            first = {"paths": " ".join(filed_under(self._space, paths))} if paths and not start else {}
             span = {
                 "start": start,
                 "end": end,
                 "tellsTime": tells_time(text[start:end]) or None,
                 "asks": _ASKS.search(text, start, end) and True,
             }
-            self._add(id, text[start:end], {"scope": scope_of(self._space, False), **span})
+            said = f"{text[start:end]} {files}" if first else text[start:end]
+            self._add(id, said, {"scope": scope_of(self._space, False), **span, **first})
 
     def _add(self, id: str, text: str, properties: Properties) -> None:
         found = terms(text)

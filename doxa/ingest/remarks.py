@@ -1,4 +1,4 @@
-"""Comments, proposals and dismissals: records that stand beside claims without altering them."""
+"""Comments, proposals, flags and the like: records that stand beside claims without altering them."""
 
 import json
 
@@ -12,12 +12,14 @@ _CLAIMS_NAMED = 100
 
 
 def add_remark(write: Write, kind: Kind, properties: Properties, about: str | None = None) -> str:
-    """It stands until it is withdrawn, as an observation does. The caller adds the edge to what it is `about`."""
+    """It stands until it is withdrawn, as an observation does."""
     id = write.ids.new(kind)
     common = {"space": write.space, "id": id, "author": write.request.author, "revision": write.revision}
     write.delta.node(
         id, ["Remark", kind.name.title()], common | {"recordedAt": write.time} | properties, [about] * bool(about)
     )
+    if about:
+        write.delta.edge(id, "FLAGS" if kind is Kind.FLAG else "ABOUT", about)
     write.admit(id)
     return id
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.text import check_filled, check_space, check_text, digest
-from doxa.ingest.screen import without_credentials
+from doxa.ingest.screen import check_harmless_name, without_credentials
 from doxa.queries.commits import Operation
 from doxa.store.database import Link
 
@@ -20,11 +20,15 @@ class Request:
     reason: str | None = None
     idempotency_key: str | None = None
     dry_run: bool = False
+    agent: str | None = None
+    """Left out: the one that the caller has named, if any."""
 
     def __post_init__(self) -> None:
         self.space = check_space(self.space)
         self.link.caller.require_space(self.space)
         self.link.caller.require(Scope.WRITE, "Writing")
+        if (agent := self.link.caller.agent if self.agent is None else self.agent) is not None:
+            self.agent = check_harmless_name("agent", agent)
         if self.reason is not None:
             self.reason = without_credentials(check_text("reason", self.reason, limits.REASON_CHARS))
         if self.idempotency_key is not None:

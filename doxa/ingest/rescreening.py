@@ -2,7 +2,9 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any, cast
 
+from doxa.core.attempts import Attempt
 from doxa.core.credentials import moved, redacted
 from doxa.core.ids import Kind
 from doxa.core.screening import Flag
@@ -82,19 +84,17 @@ class _Rescreening:
         metadata = json.loads(fields["metadata"] or "null")
         for predicate, target in fields["found"]:
             screen.value(target, predicate)
-        screen.data([fields["speaker"], fields["tags"], metadata])
-        secrets, before = (
-            screen.secrets(fields["text"]),
-            [fields["text"], fields["speaker"], fields["tags"] or [], metadata],
-        )
-        text, speaker = redacted(fields["text"], secrets), screen.optional(fields["speaker"])
-        tags, metadata = [screen.text(tag) for tag in fields["tags"] or ()], screen.data(metadata)
-        if [text, speaker, tags, metadata] != before:
+        beside = [fields["speaker"], fields["tags"], metadata, fields["paths"]]
+        screen.data(beside)
+        secrets = screen.secrets(fields["text"])
+        text, clean = redacted(fields["text"], secrets), cast(list[Any], screen.data(beside))
+        if (text, clean) != (fields["text"], beside):
             self._erasure.redacted.append(id)
             self._tally.redacted += 1
+            speaker, tags, metadata, paths = clean
             stored = None if metadata is None else json.dumps(metadata, ensure_ascii=False)
-            clean = {"text": text, "speaker": speaker, "speakerKey": speaker and fold(speaker)}
-            write.delta.change_node(id, clean | {"tags": tags or None, "metadata": stored})
+            changed = {"text": text, "speaker": speaker, "speakerKey": speaker and fold(speaker)}
+            write.delta.change_node(id, changed | {"tags": tags, "metadata": stored, "paths": paths})
             for handle in fields["keys"]:
                 write.delta.handles[handle] = handle
                 write.delta.update_node(handle, {"content": digest(text)})
@@ -103,8 +103,8 @@ class _Rescreening:
                     place = [moved(span[0], secrets, False), moved(span[1], secrets, True)]
                     write.delta.change_node(statement.id, {"span": place})
             self._erasure.purge.passages([write.delta.handles[id]])
-            write.passages.add_observation(id, text)
-        quarantine = self._flag(id, observation_flags(text, fields["source"], speaker, tags, metadata), standing)
+            write.passages.add_observation(id, text, paths or (), fields["outcome"] and Attempt.of(metadata))
+        quarantine = self._flag(id, observation_flags(text, fields["source"], *clean), standing)
         if quarantine:
             self._hold(write.loader.find_statements("observation", [id]))
         elif quarantine is False:

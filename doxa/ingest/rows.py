@@ -53,7 +53,7 @@ def claim_from_row(row: object) -> ClaimInput:
         if field in fields:
             raise bad_input(f"{field} is given twice. Keep one.")
         try:
-            fields[field] = _CONVERTERS.get(field, _text)(cell)
+            fields[field] = _CONVERTERS.get(field, text_cell)(cell)
         except DoxaError as error:
             raise error.within(field) from None
     for end in ("subject", "object"):
@@ -65,26 +65,26 @@ def claim_from_row(row: object) -> ClaimInput:
     return ClaimInput(**fields)
 
 
-def _text(cell: object) -> str:
+def text_cell(cell: object) -> str:
     if isinstance(cell, bool) or not isinstance(cell, str | int):
         raise bad_input(f"{shown(cell)} is not text. Put it in quotes.")
     return str(cell)
 
 
 def _time(cell: object) -> Time:
-    return _parse_time(_text(cell))
+    return _parse_time(text_cell(cell))
 
 
 def _confidence(cell: object) -> float:
     try:
-        return float(_text(cell) if not isinstance(cell, float) else cell)
+        return float(text_cell(cell) if not isinstance(cell, float) else cell)
     except ValueError:
         raise bad_input(f"{shown(cell)} is not a number. Give one from 0 to 1, such as 0.8.") from None
 
 
 def _epistemic_type(cell: object) -> EpistemicType:
     try:
-        return EpistemicType[_text(cell).strip().upper()]
+        return EpistemicType[text_cell(cell).strip().upper()]
     except KeyError:
         raise bad_input(f"{shown(cell)} is unknown. Use one of {', '.join(EpistemicType.__members__)}.") from None
 

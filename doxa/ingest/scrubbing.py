@@ -3,16 +3,27 @@
 import json
 import re
 from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from doxa.core.text import digest, fold, texts_in
 from doxa.ingest.purging import Purge
 from doxa.ingest.write import Write
 
 
+class Cleaning(NamedTuple):
+    text: Callable[[str], str]
+    name: Callable[[str], str]
+    """For an agent's name. That an erased claim mentioned "Cursor" is no reason to forget what Cursor wrote."""
+
+    def agent(self, name: str | None) -> str | None:
+        return name if name and self.name(name) == name else None
+
+
 def scrub_logs(
-    write: Write, purge: Purge, clean: Callable[[str], str], imports: Collection[str], redacted: Collection[str]
+    write: Write, purge: Purge, cleaning: Cleaning, imports: Collection[str], redacted: Collection[str]
 ) -> int:
     """Also deletes what concerned the ids that `purge` has erased. Gives the number of entries changed or deleted."""
+    clean = cleaning.text
     notes, replies, recalls, proposals, files = purge.run("logs")[0]
     concerned = set(purge.run("commits_about", ids=purge.ids)[0][0])
     doomed, changes = list[str](), dict[str, dict[str, object]]()
@@ -26,19 +37,22 @@ def scrub_logs(
             doomed.append(handle)
             purge.ids[id] = True
             concerned.update(revisions)
-    for handle, reason, warnings, revision in notes:
-        if revision in concerned:
-            doomed.append(handle)
-        elif tainted(reason, warnings):
-            write.delta.handles[handle] = handle
+    for handle, reason, warnings, revision, agent in notes:
+        left: dict[str, object] = {"reason": None, "warnings": None, "agent": cleaning.agent(agent)}
+        if revision not in concerned:
             kept = [each for each in warnings or () if clean(each) == each]
-            write.delta.change_node(handle, {"reason": reason and clean(reason), "warnings": kept or None})
+            left |= {"reason": reason and clean(reason), "warnings": kept or None}
+        if not any(left.values()):
+            doomed.append(handle)
+        elif list(left.values()) != [reason, warnings, agent]:
+            write.delta.handles[handle] = handle
+            write.delta.change_node(handle, left)
             changes[handle] = {}
     concerned.update(purge.run("commits_about", ids=dict.fromkeys(redacted, True))[0][0] if redacted else ())
     for handle, text in replies:
         answer = json.loads(text)
         told = [answer.get(name) for name in ("reason", "warnings", "claims", "observations", "made")]
-        if answer["revision"] in concerned or tainted(told):
+        if answer["revision"] in concerned or tainted(told) or cleaning.agent(agent := answer.get("agent")) != agent:
             changes[handle] = {"answer": None, "content": None}  # its key stays taken, so no retry brings it back
     for handle, id, name in files:
         if id in imports or clean(name) != name:

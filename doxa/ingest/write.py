@@ -38,7 +38,10 @@ from doxa.queries.snapshot import Head, Snapshot, clock, head_of, stored_ontolog
 from doxa.store.database import Row
 from doxa.store.delta import Delta
 
-_CREATING = (Operation.CREATE_SPACE, Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY, Operation.SET_TRUST)
+_CREATING = (
+    Operation.CREATE_SPACE, Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY, Operation.SET_TRUST,
+    Operation.RECORD_ATTEMPT, Operation.COPY_CLAIMS, Operation.DECLARE_PREDICATE,
+)  # fmt: skip
 
 
 class Feature(StrEnum):
@@ -220,6 +223,7 @@ class Write:
             revision, self.time if self.altered or not self.head else self.head.recorded_at, self.operation,
             self.request.author, self.request.reason, list(self.log.warnings), claims, outcome.observations,
             len(plan.causes), outcome.import_id, outcome.reverts, revision, outcome.made, self._previous,
+            agent=self.request.agent,
         )  # fmt: skip
         if self.altered:
             Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(

@@ -75,6 +75,7 @@ class CommitView(NamedTuple):
     hash: str | None = None
     erased: dict[str, int] | None = None
     """For an erasure, how many there were of each kind of id, and of entries in logs."""
+    agent: str | None = None
 
 
 class ChangeKind(Enum):
@@ -115,10 +116,10 @@ def commits_at(snapshot: Snapshot, revisions: Sequence[int]) -> list[CommitView]
 
 def _commit(row: Row) -> CommitView:
     revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts, *rest = row
-    made, hash, erased = rest
+    made, hash, erased, agent = rest
     return CommitView(
         revision, read_time(time), Operation[operation], author, reason, warnings or [], claims or [],
-        observations or [], count, import_id, reverts or [], revision, made, hash, erased and json.loads(erased),
+        observations or [], count, import_id, reverts or [], revision, made, hash, erased and json.loads(erased), agent,
     )  # fmt: skip
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.properties import Role
 from doxa.core.screening import Flag
-from doxa.core.statements import EpistemicType, Hold
+from doxa.core.statements import EpistemicType, Hold, Route
 from doxa.core.status import Status
 from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant, Period
@@ -41,6 +41,8 @@ class EvidenceView(NamedTuple):
     amends: str | None
     withdrawn: bool
     flags: list[Flag]
+    agent: str
+    route: Route
 
 
 def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[ClaimView | None]:
@@ -129,11 +131,11 @@ def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[
 
 def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
     id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, *rest = row
-    text, quote, span, hold, amends, flags = rest
+    text, quote, span, hold, amends, flags, agent, *route = rest
     return EvidenceView(
         id, source, EpistemicType[kind], confidence, predicate, start and read_time(start), end and read_time(end),
         read_time(observed), bool(ending), key, revision, text, quote, span, hold and Hold(hold), amends, withdrawn,
-        sorted({Flag(name) for names in flags for name in names}),
+        sorted({Flag(name) for names in flags for name in names}), agent, Route(*route),
     )  # fmt: skip
 
 

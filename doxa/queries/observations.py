@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from doxa.core import limits
+from doxa.core.attempts import AttemptOutcome
 from doxa.core.screening import HOSTILE, Flag
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
@@ -29,6 +30,10 @@ class ObservationView(NamedTuple):
     withdrawn: bool
     flags: list[Flag]
     quarantined: bool
+    agent: str
+    paths: list[str]
+    undated: bool
+    outcome: AttemptOutcome | None
 
 
 class ObservationPage(NamedTuple):
@@ -61,8 +66,10 @@ def observation_page(snapshot: Snapshot, session: str | None, first: int, after:
 
 
 def _view(row: Row) -> ObservationView:
-    id, key, text, source, speaker, session, observed_at, tags, metadata, revision, withdrawn, flags = row
+    id, key, text, source, speaker, session, observed_at, tags, metadata, revision, withdrawn, flags, *rest = row
+    agent, paths, undated, outcome = rest
     return ObservationView(
         id, key, text, source, speaker, session, read_time(observed_at), tags or [],
         metadata and json.loads(metadata), revision, withdrawn, sorted(map(Flag, flags)), not HOSTILE.isdisjoint(flags),
+        agent, paths or [], bool(undated), outcome and AttemptOutcome[outcome],
     )  # fmt: skip

@@ -115,3 +115,8 @@ def predicate_key(name: str) -> str:
 def scope_of(space: str, claims: bool) -> str:
     """An opaque word for a space's claims or its observations, by which the search indexes keep them apart."""
     return ("c" if claims else "o") + digest(space)[:24]
+
+
+def tasks_of(space: str) -> str:
+    """The same for the tasks of its attempts."""
+    return "t" + scope_of(space, False)[1:]

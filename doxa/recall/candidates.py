@@ -4,17 +4,21 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from doxa.core import attempts
 from doxa.core.errors import Code, DoxaError
 from doxa.core.ids import Kind
-from doxa.core.text import fold
+from doxa.core.naming import entries
+from doxa.core.paths import sought_under
+from doxa.core.text import check_name, fold
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.core.when import When
 from doxa.models.runner import Vector
+from doxa.queries.entities import bearer_rows
 from doxa.queries.exploration import Explorer, Leg
 from doxa.queries.filters import BELIEVED, ClaimFilter, name_key, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.typed import Members
-from doxa.queries.views import ClaimView, position, scope_of, view_of
+from doxa.queries.views import ClaimView, position, scope_of, tasks_of, view_of
 from doxa.recall.embedding import Model
 from doxa.recall.files import cypher
 from doxa.recall.profiles import Signal
@@ -29,6 +33,8 @@ EXACT = 1500
 _REACHES = (1.25, 5, 25)
 """How many the vector index is asked for in turn, as multiples of what the leg takes."""
 _MOST_PASSAGES = 5000
+_CLAUSES = 500
+"""In one Lucene query."""
 
 
 @dataclass(slots=True, eq=False)
@@ -84,6 +90,8 @@ class Pool:
         self.claims = MemoryKind.CLAIM in ask.kinds
         self.observations = MemoryKind.OBSERVATION in ask.kinds and question.survey.has_observations
         self._scopes = [scope_of(snapshot.space, each) for each in [True] * self.claims + [False] * self.observations]
+        if where.outcomes:
+            self._scopes = [tasks_of(snapshot.space)]
         self._size = max(LEG, 2 * ask.first)
         self._tried: set[str] = set()
         statuses = BELIEVED if where.statuses is None else where.statuses
@@ -93,6 +101,10 @@ class Pool:
         typed = ClaimFilter(subject_type=where.subject_type, object_type=where.object_type)
         members = Members(snapshot, typed, question.when)
         self.truncated |= members.truncated
+        named = bearer_rows(snapshot, [entry for path in where.paths for entry in entries(path)]) if where.paths else []
+        self._files: list[str] = [entity[0] for *_, entity in named]
+        """The entities that the paths name."""
+        conditions = attempts.condition_words(where.conditions)
         self._given = {
             **members.parameters(),
             "hop": self.visible,
@@ -102,7 +114,16 @@ class Pool:
             "anyStatus": statuses >= BELIEVED,
             "around": around and list(around),
             "aroundNames": around and [fold(name) for name in around.values()],
-            "byOrigin": bool(where.speaker or where.session or where.source or where.tags),
+            "byOrigin": bool(
+                where.speaker or where.session or where.source or where.tags or where.agent or where.paths
+            ),
+            "agent": where.agent and check_name("agent", where.agent),
+            "paths": list(where.paths),
+            "files": self._files,
+            "outcomes": [each.name for each in where.outcomes],
+            "conditions": conditions,
+            "conditionNames": [word[: attempts.NAME_CHARS] for word in conditions],
+            "nameChars": attempts.NAME_CHARS,
             "speaker": name_key("speaker", where.speaker),
             "session": where.session,
             "source": name_key("source", where.source),
@@ -161,6 +182,12 @@ class Pool:
         if self.question.survey.passages <= EXACT:
             self.by_meaning()
         self._given, self.least_cosine = given, least
+
+    def by_paths(self) -> None:
+        words = sought_under(self.snapshot.space, self.question.ask.where.paths)
+        queries = [" ".join(words[at : at + _CLAUSES]) for at in range(0, len(words), _CLAUSES)]
+        self._run(cypher("by_paths"), queries=queries, limit=self._size)
+        self.by_entities(self._files, self._size)
 
     def by_entities(self, entities: Collection[str], each: int) -> list[Candidate]:
         """Gives those that are new."""

@@ -70,17 +70,18 @@ class Engine:
 
     def recall(self, snapshot: Snapshot, ask: Ask, weights: Weights) -> Recalled:
         question, degraded = understand(snapshot, ask), list[str]()
-        model, vector = None, None
-        if weights[Signal.MEANING] and question.survey.passages:
-            model, vector = self._meaning(snapshot, question, degraded)
+        model, vector = self.meaning(snapshot, question, degraded) if weights[Signal.MEANING] else (None, None)
         pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
         likeness = Likeness(self._runner, model)
         hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
         return Recalled(pool, spreading, likeness, hits, weights, degraded)
 
-    def _meaning(
+    def meaning(
         self, snapshot: Snapshot, question: Question, degraded: list[str]
     ) -> tuple[Model | None, Vector | None]:
+        """The model and the question's vector, if they are to be had. What is missing is added to `degraded`."""
+        if not question.survey.passages:
+            return None, None
         embedder, text = self.embedder, question.as_said()
         embedder.wait_for_model(self.patience)
         if not (model := embedder.model):

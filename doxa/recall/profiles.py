@@ -18,6 +18,7 @@ class Signal(Enum):
     TIME = "TIME"
     RECENCY = "RECENCY"
     TAGS = "TAGS"
+    AGENT = "AGENT"
     SUBSTANCE = "SUBSTANCE"
     STATUS = "STATUS"
     STRENGTH = "STRENGTH"
@@ -50,6 +51,7 @@ _BALANCED: Weights = {
     Signal.TIME: 0.5,
     Signal.RECENCY: 0.01,
     Signal.TAGS: 0.1,
+    Signal.AGENT: 0.2,
     Signal.SUBSTANCE: 0.2,
     Signal.STATUS: 0.04,
     Signal.STRENGTH: 0.08,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core import when as times
+from doxa.core.attempts import AttemptOutcome, Conditions
 from doxa.core.errors import bad_input
 from doxa.core.mentions import Mention, time_in, without_relative_times, without_times
 from doxa.core.status import Status
@@ -56,10 +57,16 @@ class RecallFilter:
     hops: int = 1
     subject_type: str | None = None
     object_type: str | None = None
+    agent: str | None = None
+    paths: tuple[str, ...] = ()
+    conditions: Conditions = field(default_factory=dict)
+    outcomes: tuple[AttemptOutcome, ...] = ()
+    """If there are any, only the tasks of such attempts are searched."""
 
     def __post_init__(self) -> None:
         limits.at_most("Tags", len(self.tags), limits.TAGS, "Name fewer.")
         named = {"speaker": self.speaker, "session": self.session, "source": self.source, "near": self.near}
+        named["agent"] = self.agent
         for name, text in (*named.items(), *(("tag", each) for each in self.tags)):
             if text is not None:
                 check_filled(name, text)
@@ -78,6 +85,8 @@ class Ask:
     rerank: bool = False
     floor: bool = True
     asked_at: Instant | None = None
+    favoured: str | None = None
+    """An agent."""
 
     def __post_init__(self) -> None:
         check_filled("query", self.text, limits.QUESTION_CHARS)

@@ -55,6 +55,9 @@ def rank(
         pool.by_keywords()
     if (period := question.mention.period) and weights[Signal.TIME] and pool.observations and not ask.when:
         pool.by_time(Period(period.start, min(period.end + _TOLD_WITHIN, FOREVER)))
+    if ask.where.paths:
+        pool.by_paths()
+    floor = ask.floor and not ask.where.paths
     if not question.names_entities:
         ends = (end for each in pool.found.values() if each.claim for end in each.claim.ends() if end)
         named = named_in_part(without_times(ask.text[:READ_CHARS]), ends)
@@ -62,13 +65,13 @@ def rank(
     matching = Matching(pool, weights)
     matching.score(pool.found.values())
     spreading = Spreading(pool, matching)
-    unrelated = ask.floor and not matching.related(pool)
+    unrelated = floor and not matching.related(pool)
     if unrelated and not pool.question.entities:
         return [], spreading
     if weights[Signal.GRAPH]:
         spreading.run()
     scoring = _Scoring(pool, matching, spreading, likeness, weights)
-    found = [each for each in pool.found.values() if not ask.floor or scoring.relevant(each)]
+    found = [each for each in pool.found.values() if not floor or scoring.relevant(each)]
     scoring.relevance(found)
     if unrelated and all(each.signals.get(Signal.RELATION, 0) < _SOME_RELATION for each in found):
         return [], spreading
@@ -134,6 +137,10 @@ class _Scoring:
                 }
         if question.entities and self._weights[Signal.RELATION]:
             self._relation(candidates)
+        if (agent := question.ask.favoured) and candidates:
+            ids = [each.id for each in candidates]
+            for id in self._pool.snapshot.run(cypher("of_agent"), ids=ids, agent=agent)[0][0]:
+                self._pool.found[id].signals[Signal.AGENT] = 1
         self.total(candidates)
 
     def _relation(self, candidates: list[Candidate]) -> None:

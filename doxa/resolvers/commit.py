@@ -36,7 +36,8 @@ class Commit:
     revision: int = strawberry.field(description="A dry run, or a write that changes nothing, gives the current one.")
     recorded_at: Moment
     operation: Operation
-    author: str
+    author: str = strawberry.field(description="The name of the API key, or `local`.")
+    agent: str = strawberry.field(description="What the writer called itself, else its author.")
     reason: str | None
     changed_count: int
     warnings: list[str]
@@ -51,7 +52,7 @@ class Commit:
     index: strawberry.Private[int]
 
     @field(
-        "From record: one for each ClaimInput, in order, the observations' claims last. "
+        "From record: one for each ClaimInput, in order, the observations' claims last; then any that were extracted. "
         "From correct: the replacement. From a conflict: both sides. Else the claim that was named."
     )
     def claims(self) -> list[Claim]:
@@ -82,7 +83,7 @@ class Commit:
 @strawberry.type
 class ImportedBatch:
     commit: Commit
-    added: int = strawberry.field(description="The rows that became statements.")
+    added: int = strawberry.field(description="The rows that became statements or observations.")
     known: int = strawberry.field(description="The rows that the space already had.")
     refused: list[RefusedRow]
 
@@ -109,6 +110,7 @@ def commits_of(context: Context, snapshot: Snapshot, views: Sequence[CommitView]
             recorded_at=Moment(view.recorded_at),
             operation=view.operation,
             author=view.author,
+            agent=view.agent or view.author,
             reason=view.reason,
             changed_count=view.changed_count,
             warnings=view.warnings,
@@ -116,7 +118,7 @@ def commits_of(context: Context, snapshot: Snapshot, views: Sequence[CommitView]
             reverts=view.reverts,
             made_id=strawberry.ID(view.made) if view.made else None,
             hash=view.hash,
-            erasure=erasure_of(snapshot, view.erased, None) if view.erased else None,
+            erasure=erasure_of(snapshot, view, None) if view.erased else None,
             batch=batch,
             index=index,
         )

@@ -6,10 +6,13 @@ import strawberry
 
 from doxa.core.ids import Kind
 from doxa.ingest.erasing import Report
+from doxa.queries.commits import CommitView
+from doxa.queries.copies import copies_of_erased
 from doxa.queries.residue import residue
 from doxa.queries.snapshot import Snapshot
 from doxa.schema.enums import Place
 from doxa.schema.fields import field
+from doxa.schema.plain import ForeignClaim
 
 
 @strawberry.type
@@ -43,20 +46,26 @@ class Erasure:
     log_entries: int = strawberry.field(description="Recalls, notes, kept replies and imports, deleted or blanked.")
     examples: list[str] = strawberry.field(description="For a dry run, some of the claims that would go.")
     snapshot: strawberry.Private[Snapshot]
+    revision: strawberry.Private[int]
     report: strawberry.Private[Report | None]
+
+    @field("For admins: the copies of its claims that stay in other spaces. Fields are null for a space not the key's.")
+    def copies(self) -> list[ForeignClaim] | None:
+        found = (each or (None, None) for each in copies_of_erased(self.snapshot, self.revision))
+        return [ForeignClaim(space=space, claim=strawberry.ID(id) if id else None) for space, id in found]
 
     @field("The texts that stay and may still tell of it. Only the answer to `erase` itself has this.")
     def residue(self, first: int = 100) -> Residues | None:
         return residues_of(self.snapshot, self.report.phrases, self.report.shared, first) if self.report else None
 
 
-def erasure_of(snapshot: Snapshot, counts: dict[str, int], report: Report | None) -> Erasure:
+def erasure_of(snapshot: Snapshot, commit: CommitView, report: Report | None) -> Erasure:
     def count(*kinds: str) -> int:
-        return sum(counts.get(kind, 0) for kind in kinds)
+        return sum((commit.erased or {}).get(kind, 0) for kind in kinds)
 
     return Erasure(
         claims=count(Kind.CLAIM), statements=count(Kind.STATEMENT), observations=count(Kind.OBSERVATION),
         entities=count(Kind.ENTITY), sources=count(Kind.SOURCE), edges=count(Kind.LINK), log_entries=count("log"),
         remarks=count(Kind.COMMENT, Kind.FEEDBACK, Kind.FLAG, Kind.PROPOSAL),
-        examples=report.examples if report else [], snapshot=snapshot, report=report,
+        examples=report.examples if report else [], snapshot=snapshot, revision=commit.as_of, report=report,
     )  # fmt: skip

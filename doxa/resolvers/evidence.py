@@ -10,7 +10,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across_optional
 from doxa.resolvers.context import Context
 from doxa.schema.enums import EpistemicType, Flag, Hold
-from doxa.schema.plain import Observation, Span
+from doxa.schema.plain import ForeignClaim, Observation, Span
 from doxa.schema.scalars import Moment
 
 
@@ -35,6 +35,9 @@ class Evidence:
         description="The statement that `end` or a resolution made it from."
     )
     flags: list[Flag] = strawberry.field(description="What screening found in its own words.")
+    agent: str = strawberry.field(description="The one that recorded it.")
+    extractor: str | None = strawberry.field(description="`rules` or a model's name, if no caller spelt it out.")
+    origin: ForeignClaim | None = strawberry.field(description="What it is a copy of.")
     batch: strawberry.Private[Batch[EvidenceView]]
     index: strawberry.Private[int]
 
@@ -59,6 +62,8 @@ def evidence_of(context: Context, snapshot: Snapshot, views: Sequence[EvidenceVi
     for index, view in enumerate(views):
         fields = view._asdict()
         fields["span"] = view.span and Span(start=view.span[0], end=view.span[1])
-        del fields["observation"]
+        fields["extractor"], origin = view.route.extractor, view.route.origin
+        fields["origin"] = origin and ForeignClaim(space=origin[0], claim=strawberry.ID(origin[1]))
+        del fields["observation"], fields["route"]
         evidence.append(Evidence(**fields, batch=batch, index=index))
     return evidence

@@ -1,24 +1,22 @@
 """The writes. Each field is one commit."""
 
-from typing import Annotated
-
 import strawberry
 
 from doxa.core.time import Time
-from doxa.ingest import importing, linking, recording, repairs, reverting
+from doxa.ingest import linking, recording, repairs, reverting
 from doxa.ingest.request import Request
+from doxa.resolvers.agent_mutation import AgentMutation
 from doxa.resolvers.belief_mutation import BeliefMutation
-from doxa.resolvers.commit import Commit, ImportedBatch
+from doxa.resolvers.commit import Commit
 from doxa.resolvers.context import Info
 from doxa.resolvers.entity_mutation import EntityMutation
 from doxa.resolvers.extraction_mutation import ExtractionMutation
+from doxa.resolvers.import_mutation import ImportMutation
 from doxa.resolvers.ontology_mutation import OntologyMutation
 from doxa.resolvers.operations import OperationsMutation
 from doxa.resolvers.privacy_mutation import PrivacyMutation
-from doxa.resolvers.writing import Retry, commit_of, run
+from doxa.resolvers.writing import Agent, Extract, Retry, commit_of, run
 from doxa.schema.fields import field
-from doxa.schema.plain import RefusedRow
-from doxa.schema.scalars import JSON
 from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget, WithdrawTarget, each_checked
 
 
@@ -26,7 +24,14 @@ from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget,
     description="Each field is one commit. Results are nullable so that one failure does not hide the others."
 )
 class Mutation(
-    BeliefMutation, EntityMutation, ExtractionMutation, OntologyMutation, OperationsMutation, PrivacyMutation
+    AgentMutation,
+    ImportMutation,
+    BeliefMutation,
+    EntityMutation,
+    ExtractionMutation,
+    OntologyMutation,
+    OperationsMutation,
+    PrivacyMutation,
 ):
     @field("Add observations and claims. The first write to a space creates it.")
     def record(
@@ -38,11 +43,14 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
         reason: str | None = None,
+        extract: Extract = False,
+        agent: Agent = None,
     ) -> Commit | None:
         receipt = recording.record(
-            Request(info.context.link, space, reason, idempotency_key, dry_run),
+            Request(info.context.link, space, reason, idempotency_key, dry_run, agent),
             each_checked("claims", claims, ClaimInput.checked),
             each_checked("observations", observations, ObservationInput.checked),
+            extract,
         )
         return commit_of(info, receipt)
 
@@ -117,26 +125,3 @@ class Mutation(
         if target.import_id:
             return run(info, request, reverting.revert_import(target.import_id.value))
         return run(info, request, reverting.revert_commit(target.revision.value if target.revision else 0))
-
-    @field("One batch of `doxa import`. A bad row is reported, and the others go in.")
-    def import_batch(
-        self,
-        info: Info,
-        name: Annotated[str, strawberry.argument(description="The file's name, and the default source.")],
-        fingerprint: Annotated[str, strawberry.argument(description="The same for all batches of one file.")],
-        rows: Annotated[
-            JSON,
-            strawberry.argument(
-                description="Objects with the fields of ClaimInput, and `rank`: n for the nth equal row of the file."
-            ),
-        ],
-        last: Annotated[bool, strawberry.argument(description="This batch finishes the import.")],
-        space: str = "default",
-        dry_run: bool = False,
-    ) -> ImportedBatch | None:
-        batch = importing.ImportBatch(name, fingerprint, rows, last)
-        receipt, tally = importing.import_batch(Request(info.context.link, space, dry_run=dry_run), batch)
-        refused = [
-            RefusedRow(index=n, code=error.code, message=error.message) for n, error in sorted(tally.refused.items())
-        ]
-        return ImportedBatch(commit=commit_of(info, receipt), added=tally.added, known=tally.known, refused=refused)

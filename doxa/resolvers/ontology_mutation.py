@@ -4,7 +4,7 @@ from typing import Annotated
 
 import strawberry
 
-from doxa.ingest import discovering, ontology_edit
+from doxa.ingest import declaring, discovering, ontology_edit
 from doxa.ingest.request import Request
 from doxa.queries.discoveries import discoveries
 from doxa.queries.snapshot import open_snapshot
@@ -30,6 +30,23 @@ class OntologyMutation:
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
         return commit_of(info, ontology_edit.put_ontology(request, name, turtle))
+
+    @field(
+        "Say whether a predicate has one value at a time. For one that is known or that others use, a reviewer must."
+    )
+    def declare_predicate(
+        self,
+        info: Info,
+        name: str,
+        functional: bool = True,
+        description: str | None = None,
+        space: str = "default",
+        reason: str | None = None,
+        idempotency_key: Retry = None,
+        dry_run: bool = False,
+    ) -> Commit | None:
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, declaring.declare_predicate(name, functional, description))
 
     @field("Remove the ontology document of this name, and derive claims again.")
     def remove_ontology(

@@ -45,7 +45,7 @@ class PrivacyMutation:
         kind, given = next((name, given) for name, given in vars(target).items() if given)
         receipt, report = erasing.erase(request, erasing.Target(kind), given.value, keep_observations)
         commit = commit_of(info, receipt)
-        commit.erasure = erasure_of(receipt.snapshot, receipt.commit.erased or {}, report)
+        commit.erasure = erasure_of(receipt.snapshot, receipt.commit, report)
         return commit
 
     @field("Screen the next few thousand stored texts by this release's rules.")

@@ -8,7 +8,19 @@ from doxa.core.errors import bad_input
 from doxa.core.ids import Kind, is_id
 from doxa.core.text import check_filled
 from doxa.core.time import Time
-from doxa.queries import canon, commits, conflicts, details, filters, observations, pairs, review, sources, totals
+from doxa.queries import (
+    canon,
+    commits,
+    conflicts,
+    details,
+    filters,
+    observations,
+    pairs,
+    review,
+    sessions,
+    sources,
+    totals,
+)
 from doxa.queries.paging import claim_page
 from doxa.queries.position import position as find_position
 from doxa.queries.shortest import shortest_paths
@@ -27,7 +39,7 @@ from doxa.resolvers.space_recall import SpaceRecall
 from doxa.schema.belief import Source
 from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind
 from doxa.schema.fields import field
-from doxa.schema.plain import Import, Observation, ObservationConnection
+from doxa.schema.plain import Import, Observation, ObservationConnection, Session
 from doxa.schema.read_inputs import ClaimFilter, Step, When, tolerance_of
 
 From = Annotated[str, strawberry.argument(name="from", description="An entity's name, alias, key or id.")]
@@ -125,6 +137,16 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology):
             snapshot, [position(each.observed_at, each.id) for each in found], more, bool(after)
         )
         return ObservationConnection(nodes=observations_of(self.context, found), page_info=page_info)
+
+    @field("The latest first.")
+    def sessions(self, first: int = 100, skip: int = 0) -> list[Session]:
+        found = sessions.sessions(self.snapshot, first, skip)
+        self.context.spend(len(found))
+        return [Session.of(each) for each in found]
+
+    @strawberry.field
+    def session(self, name: str) -> Session | None:
+        return next(map(Session.of, sessions.sessions(self.snapshot, 1, name=name)), None)
 
     @field("Newest first. For the next page, give the last one's revision as `before`.")
     def commits(self, first: int = 100, before: int | None = None) -> list[Commit]:

@@ -5,17 +5,22 @@ from typing import Annotated
 
 import strawberry
 
+from doxa.core import limits
+from doxa.core.text import check_filled, check_name
 from doxa.core.time import Time
 from doxa.queries.snapshot import Snapshot
 from doxa.recall import log
+from doxa.recall.attempts import similar_attempts
 from doxa.recall.profiles import weights_of
 from doxa.recall.question import Ask
+from doxa.resolvers.attempts import Attempts, attempts_of
 from doxa.resolvers.context import Context
 from doxa.resolvers.recall import Recall, expand, recall_of
 from doxa.schema.enums import MemoryKind, Profile
 from doxa.schema.fields import field
 from doxa.schema.read_inputs import When
 from doxa.schema.recall import LoggedRecall, RecallFilter, RecallStatistics, SignalWeight, Usage
+from doxa.schema.scalars import JSON
 
 Weights = Annotated[list[SignalWeight] | None, strawberry.argument(description="In place of the profile's own.")]
 Rerank = Annotated[
@@ -24,6 +29,8 @@ Rerank = Annotated[
 Floor = Annotated[bool, strawberry.argument(description="False gives the nearest hits however unrelated they are.")]
 Trace = Annotated[bool, strawberry.argument(description="False leaves no log and no use. Nor does a named snapshot.")]
 AskedAt = Annotated[Time | None, strawberry.argument(description='What "last week" counts from. Left out: now.')]
+Favoured = Annotated[str | None, strawberry.argument(description="What this agent recorded ranks higher.")]
+Conditions = Annotated[JSON | None, strawberry.argument(description="Leaves out attempts that contradict these.")]
 
 
 @strawberry.type
@@ -45,11 +52,13 @@ class SpaceRecall:
         floor: Floor = True,
         trace: Trace = True,
         asked_at: AskedAt = None,
+        favour_agent: Favoured = None,
     ) -> Recall:
         snapshot, engine = self.snapshot, self.context.engine
         ask = Ask(
             query, when.checked() if when else None, frozenset(MemoryKind if kinds is None else kinds), first,
             (where or RecallFilter()).checked(), rerank, floor, asked_at.start if asked_at else None,
+            None if favour_agent is None else check_name("favourAgent", favour_agent),
         )  # fmt: skip
         recalled = engine.recall(
             snapshot, ask, weights_of(profile, ((each.signal, each.weight) for each in weights or ()))
@@ -59,6 +68,14 @@ class SpaceRecall:
         entry = log.new_entry(snapshot, query, snapshot.link.caller.name, [each.id for each in recalled.hits])
         self.context.afterwards.append(partial(engine.tracer.add, snapshot.space, recalled.pool.question.hash, entry))
         return recall_of(self.context, snapshot, recalled, entry.id)
+
+    @field("What worked and what failed for tasks like this one: up to `first` of each.")
+    def attempts(self, task: str, conditions: Conditions = None, agent: str | None = None, first: int = 10) -> Attempts:
+        where = RecallFilter(agent=agent, conditions=conditions).checked()
+        ask = Ask(
+            check_filled("task", task, limits.QUESTION_CHARS), None, frozenset({MemoryKind.OBSERVATION}), first, where
+        )
+        return attempts_of(self.context, similar_attempts(self.context.engine, self.snapshot, ask))
 
     @field("A hit in full: an observation's text, or a claim with its quoted evidence. Null for an unknown id.")
     def expand(self, id: strawberry.ID) -> str | None:

@@ -13,6 +13,10 @@ Retry = Annotated[
     str | None,
     strawberry.argument(description="A retry with the same key gets the first reply; with other input, a CONFLICT."),
 ]
+Agent = Annotated[str | None, strawberry.argument(description="Who writes, in place of the header Doxa-Agent.")]
+Extract = Annotated[
+    bool, strawberry.argument(description="Also find claims in the new observations, by the ontology's phrasings.")
+]
 
 
 def commit_of(info: Info, receipt: Receipt) -> Commit:

@@ -6,6 +6,7 @@ import strawberry
 
 from doxa.core.access import Scope
 from doxa.core.allen import Allen
+from doxa.core.attempts import AttemptOutcome
 from doxa.core.canon import Rule
 from doxa.core.causes import Why
 from doxa.core.conflicts import Action, ConflictKind
@@ -30,6 +31,7 @@ from doxa.recall.question import MemoryKind
 __all__ = [
     "Action",
     "Allen",
+    "AttemptOutcome",
     "AuditAction",
     "Behaviour",
     "ChangeKind",
@@ -62,6 +64,7 @@ strawberry.enum(MemoryKind, description="What a hit is.")
 strawberry.enum(Profile, name="RecallProfile", description="A set of weights for the signals.")
 strawberry.enum(Signal, description="One part of a hit's score.")
 strawberry.enum(Allen, description="How one period lies against another. Exactly one of the 13 holds for any two.")
+strawberry.enum(AttemptOutcome, description="How an attempt went.")
 strawberry.enum(Direction, description="OUT goes from subject to object, IN from object to subject.")
 strawberry.enum(EpistemicType, description="How the source knows. REPORTED by default.")
 strawberry.enum(

@@ -5,9 +5,9 @@ from typing import Self
 import strawberry
 
 from doxa.core.time import Instant, Period, finite
-from doxa.queries import commits, operator
+from doxa.queries import commits, operator, sessions
 from doxa.queries.observations import ObservationView
-from doxa.schema.enums import Flag
+from doxa.schema.enums import AttemptOutcome, Flag
 from doxa.schema.scalars import JSON, Moment
 
 
@@ -48,6 +48,10 @@ class Observation:
     quarantined: bool = strawberry.field(
         description="It tries to instruct a model, so recall and prompts leave it out."
     )
+    agent: str = strawberry.field(description="The one that recorded it.")
+    paths: list[str] = strawberry.field(description="The files and folders that it concerns.")
+    undated: bool = strawberry.field(description="It was imported with no time, so observedAt only gives its order.")
+    outcome: AttemptOutcome | None = strawberry.field(description="Null unless it is the record of an attempt.")
 
     @classmethod
     def of(cls, view: ObservationView) -> Self:
@@ -66,6 +70,25 @@ class PageInfo:
 class ObservationConnection:
     nodes: list[Observation]
     page_info: PageInfo
+
+
+@strawberry.type(description="The observations that share a `session`.")
+class Session:
+    name: str
+    observation_count: int
+    started_at: Moment
+    last_observed_at: Moment
+    closed: bool = strawberry.field(description="It has been closed, and nothing has been added since.")
+
+    @classmethod
+    def of(cls, view: sessions.SessionView) -> Self:
+        return cls(**{name: value for name, value in view._asdict().items() if name != "newest"})
+
+
+@strawberry.type(description="A claim of another space.")
+class ForeignClaim:
+    space: str | None
+    claim: strawberry.ID | None
 
 
 @strawberry.type

@@ -4,12 +4,17 @@ from typing import Self
 
 import strawberry
 
+from doxa.core import limits
+from doxa.core.attempts import checked_conditions
+from doxa.core.paths import checked_paths
 from doxa.recall import log, question
 from doxa.schema.enums import Signal, Status
-from doxa.schema.scalars import Moment
+from doxa.schema.scalars import JSON, Moment
 
 
-@strawberry.input(description="A claim passes speaker, session, source and tags if one of its statements does.")
+@strawberry.input(
+    description="A claim passes speaker, session, source, tags, agent and paths if one of its statements does."
+)
 class RecallFilter:
     status: list[Status] | None = strawberry.field(
         default=None, description="Left out: everything but DEPRECATED and QUARANTINED."
@@ -22,12 +27,18 @@ class RecallFilter:
     hops: int = 1
     subject_type: str | None = strawberry.field(default=None, description="A class, stated or inferred.")
     object_type: str | None = None
+    agent: str | None = None
+    paths: list[str] | None = strawberry.field(
+        default=None, description="Files or folders: what concerns any of them, whatever the question's words."
+    )
+    conditions: JSON | None = strawberry.field(default=None, description="Leaves out attempts that contradict these.")
 
     def checked(self) -> question.RecallFilter:
         statuses = None if self.status is None else frozenset(self.status)
         return question.RecallFilter(
             statuses, self.speaker, self.session, self.source, tuple(self.tags or ()), self.near, self.hops,
-            self.subject_type, self.object_type,
+            self.subject_type, self.object_type, self.agent, checked_paths(self.paths or (), limits.RECALL_PATHS),
+            checked_conditions(self.conditions),
         )  # fmt: skip
 
 

@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 
 import strawberry
 
+from doxa.core.attempts import Attempt
 from doxa.core.errors import DoxaError
 from doxa.core.time import Time
 from doxa.ingest import inputs
-from doxa.schema.enums import EpistemicType
+from doxa.schema.enums import AttemptOutcome, EpistemicType
 from doxa.schema.scalars import JSON
 
 A = TypeVar("A")
@@ -69,14 +70,38 @@ class ObservationInput:
     tags: list[str] | None = None
     metadata: JSON | None = strawberry.field(default=None, description="Comes back as given and affects nothing.")
     claims: list[ClaimInput] | None = None
+    paths: list[str] | None = strawberry.field(default=None, description="The files and folders that it concerns.")
 
     def checked(self) -> inputs.ObservationInput:
         converted: dict[str, Any] = {
             "observed_at": self.observed_at and self.observed_at.start,
             "tags": self.tags or (),
+            "paths": self.paths or (),
             "claims": each_checked("claims", self.claims, ClaimInput.checked),
         }
         return inputs.ObservationInput(**vars(self) | converted)
+
+
+@strawberry.input(description="What was tried for a task, and how that went.")
+class AttemptInput:
+    task: str
+    strategy: str
+    outcome: AttemptOutcome
+    conditions: JSON | None = strawberry.field(default=None, description='Where it applies, such as {"os": "linux"}.')
+    lesson: str | None = strawberry.field(default=None, description="Why it went that way, or what to do next time.")
+    key: str | None = strawberry.field(default=None, description="Your own id, as for an observation.")
+    source: str | None = None
+    session: str | None = None
+    observed_at: Time | None = None
+    paths: list[str] | None = None
+
+    def checked(self) -> inputs.ObservationInput:
+        attempt = Attempt.checked(self.task, self.strategy, self.conditions, self.lesson)
+        return inputs.ObservationInput(
+            attempt.text(self.outcome), self.key, self.source, None, self.session,
+            self.observed_at.start if self.observed_at else None, (), attempt._asdict(), (), self.paths or (),
+            self.outcome,
+        )  # fmt: skip
 
 
 @strawberry.input(one_of=True)
@@ -100,4 +125,5 @@ class EraseTarget:
     claim: strawberry.Maybe[strawberry.ID] = strawberry.field(description="Every statement behind it.")
     entity: strawberry.Maybe[str] = strawberry.field(description="Its names, and every statement about it.")
     source: strawberry.Maybe[str] = strawberry.field(description="Its name, and all its statements and observations.")
+    session: strawberry.Maybe[str] = strawberry.field(description="Its observations, and what was found in them.")
     phrase: strawberry.Maybe[str] = strawberry.field(description="These words, from the logs and review items only.")

@@ -2,7 +2,7 @@
 // revisions that decided them, and imports.
 RETURN COLLECT {
   MATCH (c)-[:HAS_NOTE]->(n:Note {space: $space}) USING INDEX SEEK n:Note(space)
-  RETURN [elementId(n), n.reason, n.warnings, c.revision]
+  RETURN [elementId(n), n.reason, n.warnings, c.revision, n.agent]
 }, COLLECT {
   MATCH (n:Reply {space: $space}) USING INDEX SEEK n:Reply(space) WHERE n.answer IS NOT NULL
   RETURN [elementId(n), n.answer]

@@ -9,4 +9,6 @@
   AS flags
   UNWIND flags AS flag
   RETURN DISTINCT flag
-}]
+}, head([said IN [o] |
+// include agent
+]), o.paths, o.undated, o.outcome]

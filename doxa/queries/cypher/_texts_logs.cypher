@@ -1,7 +1,7 @@
 // Of notes, recalls, proposals and imports.
 CALL () {
   MATCH (c)-[:HAS_NOTE]->(n:Note {space: $space}) USING INDEX SEEK n:Note(space)
-  RETURN 'commit ' + toString(c.revision) AS key, n {.reason, .warnings} AS texts
+  RETURN 'commit ' + toString(c.revision) AS key, n {.reason, .warnings, .agent} AS texts
   UNION ALL
   MATCH (n:Recall) USING INDEX SEEK n:Recall(space, id) WHERE n.space = $space AND n.id > $after
   RETURN n.id AS key, n {.query} AS texts ORDER BY n.space, n.id LIMIT $limit

@@ -12,7 +12,8 @@ CALL (t, hop, revision) {
   AND (NOT $byOrigin OR EXISTS {
     MATCH (t)<-[e:EVIDENCE_FOR]-(s)
     WHERE e.revision <= revision AND (revision < e.untilRevision OR c.status = 'DEPRECATED')
-    WITH s AS said, head([(s)-[:FOUND_IN]->(found) | found]) AS o
+    WITH s AS said, head([(s)-[:FOUND_IN]->(found) | found]) AS o,
+      c.subject IN $files OR c.object IN $files AS named
     FILTER
     // include origin
   })
@@ -21,7 +22,10 @@ CALL (t, hop, revision) {
   AS fields
   UNION ALL
   FILTER t:Observation AND $observations AND t.space = $space AND t.revision <= revision
-  WITH t AS o, t AS said, hop, revision
+  WITH t AS o, t AS said, false AS named, hop, revision
+  FILTER $outcomes = [] OR o.outcome IN $outcomes
+  FILTER o.outcome IS NULL OR NOT any(own IN [(o)<-[:INDEXES]-(task) | task.conditions]
+    WHERE any(word IN coalesce(own, []) WHERE left(word, $nameChars) IN $conditionNames AND NOT word IN $conditions))
   FILTER (NOT $byOrigin OR
     // include origin
   ) AND NOT

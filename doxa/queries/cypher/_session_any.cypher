@@ -1,0 +1,2 @@
+// Of any session.
+o.session > ''

@@ -1,0 +1,2 @@
+// Of one session.
+o.session = $session

@@ -1,0 +1,13 @@
+// The latest observations that are filed under these paths, and the claims found in them, that pass the filters.
+// include start
+UNWIND $queries AS query
+CALL db.index.fulltext.queryNodes('passage_paths', query) YIELD node
+MATCH (node)-[:INDEXES]->(touching {space: $space})
+WITH DISTINCT touching, hop, revision, vector ORDER BY touching.position DESC
+UNWIND [touching] + [(touching)<-[:FOUND_IN]-()-[:EVIDENCE_FOR]->(claim) | claim] AS t
+// include wanted
+WITH t, fields, vector LIMIT $limit
+WITH fields,
+// include first_passages
+AS passages
+RETURN collect([fields, passages])
