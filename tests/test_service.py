@@ -6,13 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from starlette.routing import Mount
+from starlette.routing import Mount, WebSocketRoute
+from websockets.exceptions import ConnectionClosed
 
 from doxa.server.app import create_app
 from doxa.server.endpoint import Endpoint
 from doxa.store.database import Database
 from doxa.store.migration import prepare
 from doxa.store.settings import Address
+from tests.listening import TRANSPORTS, Socket, commits, ending, revisions
 from tests.memory import Memory, refused, said
 from tests.processes import Served, doxa, eventually
 
@@ -72,6 +74,9 @@ def test_every_route_needs_a_key_and_tells_nothing_of_another_space(service):
     }  # fmt: skip
     other = issue(service, "other", "ADMIN", spaces=["other"])
     for route in create_app(Endpoint(), service.home).routes:
+        if isinstance(route, WebSocketRoute):
+            assert route.path == "/graphql"  # the next test has it
+            continue
         path = route.path + "/graphiql.js" * isinstance(route, Mount)
         for method in sorted(getattr(route, "methods", {"GET"}) - {"HEAD"}):
             asked = {"params": ASK | {"space": SECRET}, **({"json": ASK} if method == "POST" else {})}
@@ -84,6 +89,29 @@ def test_every_route_needs_a_key_and_tells_nothing_of_another_space(service):
             assert all(SECRET not in each.text or each.status_code == 403 for each in answers)
     assert service.http.get("/healthz").json() == {"status": "ok"}
     assert SECRET.encode() not in gzip.decompress(service.http.get("/backup", headers=bearing(other)).content)
+
+
+def test_a_subscription_needs_a_key_for_its_space_and_ends_with_it(service):
+    with pytest.raises(ConnectionClosed, match="4403"):
+        Socket(service.url)
+    for listen in TRANSPORTS:
+        secret, admin = (
+            issue(service, listen.__name__, "READ", spaces=["heard"]),
+            using(service, service.admin, "heard"),
+        )
+        revision = admin.record(observations=[{"text": "Before"}])["revision"]
+        with listen(service.url, commits(SECRET, afterRevision=0), secret) as answers:
+            assert ending(answers) == ([], {"code": "FORBIDDEN"})
+        with (
+            listen(service.url, commits("heard"), secret) as answers,
+            listen(service.url, commits("heard", where={"subject": "Nobody"}), secret) as idle,
+        ):
+            admin.observe("During", "me")
+            assert revisions(answers, 1) == [revision + 1]
+            admin.run(f'mutation {{ revokeKey(name: "{listen.__name__}") {{ name }} }}')
+            admin.observe("After", "me")
+            assert ending(answers) == ([], {"code": "UNAUTHENTICATED", "afterRevision": revision + 1})
+            assert ending(idle) == ([], {"code": "UNAUTHENTICATED", "afterRevision": revision})
 
 
 def test_a_key_is_rotated_revoked_and_expires_with_each_change_logged(service):

@@ -6,7 +6,6 @@ polling. All its state belongs to the event loop.
 
 import asyncio
 import logging
-import time
 from collections import defaultdict, deque
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -22,10 +21,8 @@ from doxa.store.database import Database
 _log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_POLL_SECONDS = 0.1
-_POLL_SHARE = 1 / 50
-"""Of the time, at most. With thousands of spaces it polls less often."""
-_LONGEST_POLL_SECONDS = 2
+_POLL_SECONDS, _POLL_SPACES = 0.1, 200
+"""For each that many spaces, it waits that long between two polls."""
 
 
 @dataclass(slots=True, eq=False)
@@ -148,17 +145,15 @@ class Feed:
             followed.reading = None
 
     async def _poll(self) -> None:
-        took = 0.0
         while self._spaces:
-            await asyncio.sleep(min(max(_POLL_SECONDS, took / _POLL_SHARE), _LONGEST_POLL_SECONDS))
-            started, heads = time.monotonic(), {name: each.place.revision for name, each in self._spaces.items()}
+            await asyncio.sleep(_POLL_SECONDS * max(1, len(self._spaces) / _POLL_SPACES))
+            heads = {name: each.place.revision for name, each in self._spaces.items()}
             try:
                 for space in await self._read(moved_on, heads):
                     if (followed := self._spaces.get(space)) and followed.place.revision == heads[space]:
                         self._stir(space)
             except DoxaError:
                 await asyncio.sleep(1)
-            took = time.monotonic() - started
         self._polling = None
 
     async def _read(self, read: Callable[..., T], *arguments: object) -> T:
