@@ -1,9 +1,108 @@
 """`doxa extract`."""
 
+import shlex
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import click
+
+from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
+from doxa.cli.output import print_json, say, tell
+
+if TYPE_CHECKING:
+    from doxa.client.extractor import Extracted
+
+_LISTED = 10
+_QUIET_SECONDS = 10
+_WHY = {
+    "MALFORMED": "not in the form that was asked for",
+    "TOO_MANY": "over the limit for one piece of text",
+    "NOT_QUOTED": "the quote is not in the observation",
+    "NOT_BORNE_OUT": "the words do not name its subject or object",
+    "GUESS": "said by an assistant about the user or itself",
+    "FUTURE": "it had not begun when it was said",
+    "FAILED_CHECK": "refused by the checks on every claim",
+}
 
 
 @click.command()
-def extract() -> None:
-    """Extract claims from stored observations."""
-    raise click.UsageError("This is not built yet.")
+@click.argument("observations", nargs=-1)
+@click.option("--session", metavar="NAME", help="Read the observations of this session.")
+@click.option("--model", "by_model", is_flag=True, help="Use the server's language model. Its claims wait for review.")
+@click.option("--again", is_flag=True, help="Also send the model what it has read before.")
+@dry_run_option
+@space_option
+@json_option
+@home_option
+def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path | None, **options: Any) -> None:
+    """Extract claims from the stored OBSERVATIONS with these ids, or else from all.
+
+    Running it again adds only what is new. The exit status is 1 if some could not be read.
+    """
+    from doxa.client.extractor import extract_observations
+
+    if observations and options["session"] is not None:
+        raise click.UsageError("Give the ids of observations or --session, not both.")
+    told = time.monotonic()
+
+    def progress(so_far: "Extracted") -> None:
+        nonlocal told
+        if time.monotonic() > told + _QUIET_SECONDS:
+            told = time.monotonic()
+            tell(f"So far: {so_far.read:,} read, {len(so_far.failed):,} failed, {so_far.added:,} added.")
+
+    with server(home) as connection:
+        total = extract_observations(connection, space, observations or None, progress=progress, **options)
+    if as_json:
+        print_json(_plain(total), compact=True)
+    else:
+        _print(total, options["dry_run"])
+        if options["by_model"] and total.added and not options["dry_run"]:
+            say(f"To accept or reject them: doxa review --kind quarantine --space {shlex.quote(space)}")
+        _print_failures(total)
+    sys.exit(bool(total.failed))
+
+
+def _plain(total: "Extracted") -> dict[str, object]:
+    fields = {name: getattr(total, name) for name in total.__dataclass_fields__}
+    fields["readBefore"], fields["gaveUp"] = fields.pop("read_before"), fields.pop("gave_up")
+    return fields | {"failed": [each._asdict() for each in total.failed]}
+
+
+def _print(total: "Extracted", dry_run: bool) -> None:
+    read, added = _count(total.read, "observation"), _count(total.added, "statement")
+    say(f"Dry run: read {read}, and would add {added}." if dry_run else f"Read {read}, and added {added}.")
+    for claim in total.claims[:_LISTED]:
+        say(f"  {claim['summary']} [{claim['id']}] {claim['status']}")
+    if len(total.claims) > _LISTED:
+        say(f"  and {len(total.claims) - _LISTED:,} more")
+    for count, what in (
+        (total.known, "Found before"),
+        (total.read_before, "Not sent, since the model has read them (--again sends them)"),
+        (total.skipped, "Not read, being withdrawn or in quarantine"),
+        *((count, f"Dropped ({_WHY.get(reason, reason)})") for reason, count in total.dropped.most_common()),
+    ):
+        if count:
+            say(f"{what}: {count:,}")
+    for warning in total.warnings[:_LISTED]:
+        tell(f"warning: {warning}")
+
+
+def _print_failures(total: "Extracted") -> None:
+    alike = defaultdict(list)
+    for observation, code, message in total.failed:
+        alike[code, message].append(observation)
+    for (code, message), ids in list(alike.items())[:_LISTED]:
+        tell(f"error [{code}]: {ids[0]}{f' and {len(ids) - 1:,} more' * (len(ids) > 1)}: {message}")
+    if total.gave_up:
+        tell("The model's endpoint kept failing, so the other observations were not tried.")
+    if total.failed:
+        failed = _count(len(total.failed), "observation")
+        tell(f"{failed} failed, and none is lost. To retry, run the same command again. --json lists them all.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

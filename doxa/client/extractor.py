@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 from doxa.client.connection import Connection
 
 _IDS_PER_CALL = 1_000
+_SLOW_FAILURES = ("TIMED_OUT", "RATE_LIMITED", "UNREACHABLE", "SERVER_ERROR")
+_PAGES_IN_VAIN = 3
+"""A page has time for few time-outs, too few for the server to give up."""
 _EXTRACT = """mutation($space: String!, $ids: [ID!], $session: String, $by: Extractor!, $again: Boolean!,
     $after: String, $dryRun: Boolean!) {
   extract(space: $space, observations: $ids, session: $session, by: $by, again: $again, after: $after,
@@ -49,7 +52,8 @@ class Extracted:
         self.known += page["known"]
         self.claims += page["commit"]["claims"]
         self.dropped.update({each["reason"]: each["count"] for each in page["dropped"]})
-        self.failed += (Failed(**each) for each in page["failed"])
+        last = self.failed[-1].observation if self.failed else None  # a long one may fail on several pages
+        self.failed += (Failed(**each) for each in page["failed"] if each["observation"] != last)
         self.gave_up = page["gaveUp"]
         self.warnings += (each for each in page["commit"]["warnings"] if each not in self.warnings)
         self.revision = page["commit"]["revision"]
@@ -71,11 +75,18 @@ def extract_observations(
     given = {"space": space, "session": session, "by": "MODEL" if by_model else "RULES", "again": again}
     parts = [None] if ids is None else [list(ids[n : n + _IDS_PER_CALL]) for n in range(0, len(ids), _IDS_PER_CALL)]
     for part in parts:
-        after = None
+        after, in_vain = None, 0
         while not total.gave_up:
             page = connection.ask(_EXTRACT, ids=part, after=after, dryRun=dry_run, **given)
             total.take(page)
             progress(total)
             if not (after := page["next"]):
                 break
+            in_vain = in_vain + 1 if _only_waited(page) else 0
+            total.gave_up |= in_vain == _PAGES_IN_VAIN
     return total
+
+
+def _only_waited(page: dict[str, Any]) -> bool:
+    codes = {each["code"] for each in page["failed"]}
+    return not (page["read"] or page["added"] or codes.isdisjoint(_SLOW_FAILURES))

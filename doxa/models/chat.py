@@ -38,6 +38,10 @@ class ChatSettings:
     max_tokens: int
     parallel: int
 
+    @property
+    def local(self) -> bool:
+        return bool(_LOOPBACK.fullmatch(self.url.host))
+
     @classmethod
     def from_environment(cls) -> "ChatSettings | None":
         """None if no model is set."""
@@ -105,7 +109,9 @@ class Chat:
             # Unlike the time-outs of a socket, a cancelled task also ends an answer that trickles in.
             return asyncio.run(asyncio.wait_for(self._ask(messages, name, schema), self.settings.seconds))
         except TimeoutError:
-            message = f"The model did not answer within {self.settings.seconds} s. Try again, or raise DOXA_LLM_TIMEOUT."
+            message = (
+                f"The model did not answer within {self.settings.seconds} s. Try again, or raise DOXA_LLM_TIMEOUT."
+            )
             raise ChatFailure(Trouble.TIMED_OUT, message) from None
 
     async def _ask(self, messages: list[Message], name: str, schema: dict[str, Any]) -> dict[str, Any]:
@@ -153,7 +159,7 @@ class Chat:
         headers |= {"Authorization": f"Bearer {key}"} if key else {}
         try:
             async with (
-                httpx.AsyncClient(timeout=None, verify=_tls(), trust_env=not _LOOPBACK.fullmatch(url.host)) as client,
+                httpx.AsyncClient(timeout=None, verify=_tls(), trust_env=not self.settings.local) as client,
                 client.stream("POST", url, content=json.dumps(request), headers=headers) as response,
             ):
                 async for chunk in response.aiter_raw():
@@ -162,7 +168,9 @@ class Chat:
                         message = f"The answer is over the limit of {RESPONSE_BYTES:,} bytes. Check DOXA_LLM_URL."
                         raise ChatFailure(Trouble.MALFORMED, message)
         except (httpx.HTTPError, OSError, ImportError, ValueError) as error:  # the last two: a proxy it cannot use
-            message = f"The model's endpoint did not answer ({type(error).__name__}). Check that it runs, and DOXA_LLM_URL."
+            message = (
+                f"The model's endpoint did not answer ({type(error).__name__}). Check that it runs, and DOXA_LLM_URL."
+            )
             raise ChatFailure(Trouble.UNREACHABLE, message) from None
         return response, bytes(body)
 

@@ -32,7 +32,7 @@ class Trouble(StrEnum):
     @property
     def of_endpoint(self) -> bool:
         """Whether another text would probably fare no better."""
-        return self.passing or self in (Trouble.TIMED_OUT, Trouble.MISCONFIGURED, Trouble.REJECTED)
+        return self.passing or self in (Trouble.TIMED_OUT, Trouble.MISCONFIGURED)
 
 
 class ChatFailure(Exception):

@@ -1,0 +1,25 @@
+"""What the API says of extraction."""
+
+import strawberry
+
+from doxa.ingest.model_proposals import Drop
+from doxa.ingest.stored_extraction import Extractor
+from doxa.models.chat_reply import Trouble
+
+__all__ = ["DroppedProposals", "Extractor", "FailedObservation"]
+
+strawberry.enum(Extractor, description="MODEL is the server's language model. What it finds starts in quarantine.")
+strawberry.enum(Drop, name="DropReason")
+
+
+@strawberry.type(description="It is still stored, and can be extracted again.")
+class FailedObservation:
+    observation: strawberry.ID
+    code: str = strawberry.field(description=f"NOT_FOUND, FORBIDDEN or CONFLICT; or of a model, {', '.join(Trouble)}.")
+    message: str
+
+
+@strawberry.type
+class DroppedProposals:
+    reason: Drop
+    count: int
