@@ -1,1 +1,1 @@
-"""How commands reach a server."""
+"""The Python client, and how commands reach a server."""

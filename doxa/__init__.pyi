@@ -1,0 +1,34 @@
+from doxa.client.asynchronous import AsyncDoxa as AsyncDoxa
+from doxa.client.inputs import ClaimInput as ClaimInput
+from doxa.client.inputs import ObservationInput as ObservationInput
+from doxa.client.inputs import Step as Step
+from doxa.client.synchronous import Doxa as Doxa
+from doxa.client.values import Answer as Answer
+from doxa.client.values import Attempt as Attempt
+from doxa.client.values import Attempts as Attempts
+from doxa.client.values import Belief as Belief
+from doxa.client.values import Claim as Claim
+from doxa.client.values import ClaimEvent as ClaimEvent
+from doxa.client.values import Commit as Commit
+from doxa.client.values import Entity as Entity
+from doxa.client.values import Erasure as Erasure
+from doxa.client.values import Evidence as Evidence
+from doxa.client.values import Explanation as Explanation
+from doxa.client.values import ForeignClaim as ForeignClaim
+from doxa.client.values import Hit as Hit
+from doxa.client.values import ImportReport as ImportReport
+from doxa.client.values import Influence as Influence
+from doxa.client.values import Observation as Observation
+from doxa.client.values import Path as Path
+from doxa.client.values import Paths as Paths
+from doxa.client.values import Position as Position
+from doxa.client.values import Prompt as Prompt
+from doxa.client.values import Recall as Recall
+from doxa.client.values import Session as Session
+from doxa.client.values import Span as Span
+from doxa.client.watching import AsyncWatch as AsyncWatch
+from doxa.client.watching import Watch as Watch
+from doxa.core.errors import Code as Code
+from doxa.core.errors import DoxaError as DoxaError
+
+__version__: str

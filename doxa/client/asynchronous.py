@@ -1,0 +1,548 @@
+"""`AsyncDoxa`, which holds every operation of the Python client. `Doxa` runs the same code."""
+
+import copy
+import os
+import uuid
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+from weakref import WeakSet
+
+from doxa.client import documents
+from doxa.client.arguments import id_of, listed, one_of, turns, when
+from doxa.client.inputs import ClaimInput, Names, ObservationInput, Period, Step, Time
+from doxa.client.line import Line, NoSpace
+from doxa.client.location import Location
+from doxa.client.shapes import given, read
+from doxa.client.values import (
+    Answer,
+    Attempt,
+    AttemptOutcome,
+    Attempts,
+    Claim,
+    Commit,
+    Evidence,
+    Explanation,
+    Hit,
+    ImportReport,
+    MemoryKind,
+    Observation,
+    Paths,
+    Position,
+    Prompt,
+    Recall,
+    Session,
+    Status,
+)
+from doxa.client.watching import AsyncWatch, Follower
+from doxa.client.wires import Blocking, Waiting
+from doxa.core import limits
+from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, not_found, shown
+from doxa.store.settings import setting
+
+T = TypeVar("T")
+
+PAGE = 1_000
+TIMEOUT_SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
+
+
+class AsyncDoxa:
+    """One space of a Doxa, for asyncio. With no `url` it uses DOXA_URL, else the home's server, else starts one.
+
+    Nothing connects before the first call. `api_key`, `agent` and `home` default to DOXA_API_KEY, DOXA_AGENT and
+    DOXA_HOME. `timeout` is the seconds to wait for an answer, or out a rate limit.
+    """
+
+    _wire: type[Blocking | Waiting] = Waiting
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        space: str = "default",
+        agent: str | None = None,
+        api_key: str | None = None,
+        home: str | os.PathLike[str] | None = None,
+        timeout: float = TIMEOUT_SECONDS,
+    ) -> None:
+        if not (isinstance(timeout, int | float) and 0 < timeout <= 86_400):
+            raise bad_input(f"timeout is {shown(timeout)}. Give more than 0 and at most 86,400 seconds.")
+        agent = setting("DOXA_AGENT") if agent is None else agent
+        self._line = Line(Location(url, api_key, home), self._wire(), agent, timeout)
+        self._space, self._borrowed = space, False
+        self._followers: WeakSet[Follower] = WeakSet()
+
+    @property
+    def space(self) -> str:
+        return self._space
+
+    def using(self, *, space: str | None = None, agent: str | None = None) -> Self:
+        """A client for another space or agent, on this one's connections. It needs no closing."""
+        other = copy.copy(self)
+        other._space, other._borrowed = self._space if space is None else space, True
+        other._line = self._line if agent is None else replace(self._line, agent=agent)
+        return other
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Ends its watches and connections. A server that it started stops, unless others are using it."""
+        if not self._borrowed:
+            for follower in list(self._followers):
+                await follower.close()
+            await self._line.wire.close()
+            await self._line.wire.call(self._line.location.release)
+
+    async def record(
+        self,
+        claims: ClaimInput | Iterable[ClaimInput] = (),
+        *,
+        observations: str | ObservationInput | Iterable[str | ObservationInput] = (),
+        messages: Iterable[Mapping[str, Any]] = (),
+        session: str | None = None,
+        extract: bool | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """Adds claims, observations and new `{role, content}` messages, in one commit.
+
+        `session` is for the observations that name none. `extract` has rules find claims in them: by default, if
+        there are messages.
+        """
+        stated = listed("claims", claims, ClaimInput)
+        texts, spoken = listed("observations", observations, str, ObservationInput), turns(messages)
+        seen = [ObservationInput(each) if isinstance(each, str) else each for each in (*texts, *spoken)]
+        seen = [replace(each, session=session) if each.session is None else each for each in seen]
+        keyed = all(each.key for each in stated) and all(each.key and not each.claims for each in seen)
+        extract = bool(spoken) if extract is None else extract
+        return await self._write(
+            documents.RECORD, reason, idempotency_key, dry_run, keyed, claims=stated, observations=seen, extract=extract
+        )
+
+    async def import_conversation(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        session: str | None = None,
+        user: str | None = None,
+        extract: bool = True,
+        close: bool = False,
+    ) -> ImportReport:
+        """Adds a transcript's new turns, so after a fault it can be run again. `user` is the user's own name."""
+        await self._line.ask(documents.READY, {}, repeatable=True)
+        address = await self._line.address()
+
+        def run() -> ImportReport:
+            from doxa.client.connection import Connection
+            from doxa.client.conversations import import_conversation
+
+            with Connection(*address, self._line.agent) as connection:
+                done = import_conversation(
+                    connection, self._space, Path(path), session=session, user=user, extract=extract, close=close
+                )
+            if done.error:
+                raise done.error
+            return ImportReport(
+                done.added, done.known, tuple(f"{each.place}: {each.message}" for each in done.refused),
+                tuple(done.sessions), len(done.claims), tuple(done.warnings), done.import_id, done.revision,
+            )  # fmt: skip
+
+        return await self._line.wire.call(run)
+
+    async def end(
+        self,
+        claim: Claim | str,
+        *,
+        at: Time | None = None,
+        source: str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """It stopped being true, by default now."""
+        return await self._write(
+            documents.END, reason, idempotency_key, dry_run, claim=id_of(claim), at=at, source=source
+        )
+
+    async def retract(
+        self,
+        claim: Claim | str,
+        *,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """It was never true."""
+        return await self._write(documents.RETRACT, reason, idempotency_key, dry_run, claim=id_of(claim))
+
+    async def correct(
+        self,
+        claim: Claim | str,
+        replacement: ClaimInput,
+        *,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """Retracts it and records the replacement, in one commit."""
+        return await self._write(
+            documents.CORRECT, reason, idempotency_key, dry_run, claim=id_of(claim), replacement=replacement
+        )
+
+    async def withdraw(
+        self,
+        *,
+        evidence: Evidence | str | None = None,
+        observation: Observation | Attempt | str | None = None,
+        source: str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """Takes back one statement, one observation, or all that a source said. Earlier revisions keep it."""
+        target = one_of(evidence=evidence, observation=observation, source=source)
+        return await self._write(documents.WITHDRAW, reason, idempotency_key, dry_run, target=target)
+
+    async def erase(
+        self,
+        *,
+        claim: Claim | str | None = None,
+        observation: Observation | Attempt | str | None = None,
+        entity: str | None = None,
+        source: str | None = None,
+        session: str | None = None,
+        phrase: str | None = None,
+        keep_observations: bool = False,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """Deletes one of these from every revision, with all that was derived from it. This cannot be undone."""
+        target = one_of(
+            claim=claim, observation=observation, entity=entity, source=source, session=session, phrase=phrase
+        )
+        return await self._write(
+            documents.ERASE, reason, idempotency_key, dry_run, target=target, keep_observations=keep_observations
+        )
+
+    async def feedback(
+        self,
+        about: Hit | Claim | Observation | Attempt | str,
+        helpful: bool,
+        *,
+        recall: Recall | str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """Says whether a hit helped."""
+        said = given(about=id_of(about), helpful=helpful, recall=id_of(recall))
+        return await self._write(documents.FEEDBACK, reason, idempotency_key, dry_run, **said)
+
+    async def record_attempt(
+        self,
+        task: str,
+        strategy: str,
+        outcome: AttemptOutcome,
+        *,
+        conditions: Mapping[str, Any] | None = None,
+        lesson: str | None = None,
+        key: str | None = None,
+        source: str | None = None,
+        session: str | None = None,
+        observed_at: Time | None = None,
+        paths: Names | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """What was tried for a task, and how it went. It is stored as the commit's one observation."""
+        attempt = given(
+            task=task, strategy=strategy, outcome=outcome, conditions=conditions, lesson=lesson, key=key,
+            source=source, session=session, observed_at=observed_at, paths=paths,
+        )  # fmt: skip
+        return await self._write(documents.RECORD_ATTEMPT, reason, idempotency_key, dry_run, bool(key), attempt=attempt)
+
+    async def close_session(
+        self, session: str, *, reason: str | None = None, idempotency_key: str | None = None, dry_run: bool = False
+    ) -> Commit:
+        """Marks a conversation as over. A later turn opens it again."""
+        return await self._write(documents.CLOSE_SESSION, reason, idempotency_key, dry_run, True, session=session)
+
+    async def copy_claims(
+        self,
+        from_: str,
+        claims: Iterable[Claim | str],
+        *,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """Copies claims from another space into this one, where they arrive in quarantine."""
+        ids = [id_of(each) for each in listed("claims", claims, Claim, str)]
+        return await self._write(documents.COPY_CLAIMS, reason, idempotency_key, dry_run, from_=from_, claims=ids)
+
+    async def declare_predicate(
+        self,
+        name: str,
+        *,
+        functional: bool = True,
+        description: str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """A `functional` one has one value at a time, so a new value ends the old one."""
+        said = given(name=name, functional=functional, description=description)
+        return await self._write(documents.DECLARE_PREDICATE, reason, idempotency_key, dry_run, True, **said)
+
+    async def put_ontology(
+        self,
+        name: str,
+        turtle: str,
+        *,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """Adds or replaces the ontology document of this name, and derives claims again."""
+        return await self._write(
+            documents.PUT_ONTOLOGY, reason, idempotency_key, dry_run, True, name=name, turtle=turtle
+        )
+
+    async def recall(
+        self,
+        query: str,
+        *,
+        first: int = 10,
+        max_tokens: int = 1000,
+        kinds: Sequence[MemoryKind] | None = None,
+        status: Sequence[Status] | None = None,
+        speaker: str | None = None,
+        session: str | None = None,
+        source: str | None = None,
+        agent: str | None = None,
+        tags: Names | None = None,
+        paths: Names | None = None,
+        conditions: Mapping[str, Any] | None = None,
+        near: str | None = None,
+        hops: int = 1,
+        favour_agent: str | None = None,
+        profile: Literal["BALANCED", "RECENT", "TRUSTED", "EXPLORE"] = "BALANCED",
+        rerank: bool = False,
+        trace: bool = True,
+        asked_at: Time | None = None,
+        at: Time | None = None,
+        during: Period | None = None,
+        anytime: bool = False,
+        known_at: Time | None = None,
+        revision: int | None = None,
+    ) -> Recall:
+        """What is relevant to a question and still true: as hits, as a prompt of `max_tokens`, and as an answer."""
+        where = given(
+            status=status, speaker=speaker, session=session, source=source, agent=agent, tags=tags, paths=paths,
+            conditions=conditions, near=near, hops=hops,
+        )  # fmt: skip
+        found = await self._read(
+            documents.RECALL, known_at, revision, query=query, first=first, max_tokens=max_tokens, kinds=kinds,
+            where=where, favour_agent=favour_agent, profile=profile, rerank=rerank, trace=trace, asked_at=asked_at,
+            when=when(at, during, anytime),
+        )  # fmt: skip
+        if found is None:
+            notice = f"Nothing has been recorded in the space {shown(self._space)}."
+            return Recall(None, (), Prompt("", 0, 0), Answer(notice, None, 0.0, (), (), ()), notice, None, False)
+        return read(Recall, found)
+
+    async def claims(
+        self,
+        subject: str | None = None,
+        predicate: str | None = None,
+        object: str | None = None,
+        *,
+        context: str | None = None,
+        status: Sequence[Status] | None = None,
+        infer: bool = False,
+        negated: bool = False,
+        subject_type: str | None = None,
+        object_type: str | None = None,
+        order: Literal["OLDEST_FIRST", "NEWEST_FIRST"] = "OLDEST_FIRST",
+        at: Time | None = None,
+        during: Period | None = None,
+        anytime: bool = False,
+        known_at: Time | None = None,
+        revision: int | None = None,
+    ) -> AsyncIterator[Claim]:
+        """All that match, by default those that hold now. It reads them in pages, all from one revision."""
+        where = given(
+            subject=subject, predicate=predicate, object=object, context=context, status=status, infer=infer,
+            negated=negated, subject_type=subject_type, object_type=object_type,
+        )  # fmt: skip
+        asked = given(where=where, when=when(at, during, anytime), order=order)
+        async for claim in self._pages(Claim, documents.CLAIMS, known_at, revision, asked):
+            yield claim
+
+    async def timeline(
+        self,
+        subject: str,
+        predicate: str | None = None,
+        *,
+        context: str | None = None,
+        known_at: Time | None = None,
+        revision: int | None = None,
+    ) -> tuple[Claim, ...]:
+        """What has held of the subject at any time, oldest first."""
+        found = self.claims(subject, predicate, context=context, anytime=True, known_at=known_at, revision=revision)
+        return tuple([claim async for claim in found])
+
+    async def position(
+        self,
+        subject: str,
+        predicate: str,
+        *,
+        context: str | None = None,
+        at: Time | None = None,
+        known_at: Time | None = None,
+        revision: int | None = None,
+    ) -> Position:
+        """What is held at one instant, by default now, and whether it is contested."""
+        asked = given(subject=subject, predicate=predicate, context=context, at=at)
+        found = await self._read(documents.POSITION, known_at, revision, **asked)
+        return read(Position, found) if found else Position("NEVER_RECORDED", False, (), (), (), (), (), False)
+
+    async def explain(
+        self, claim: Claim | str, *, known_at: Time | None = None, revision: int | None = None
+    ) -> Explanation:
+        """Why a claim is believed as it is, and how that came about."""
+        if not (found := await self._read(documents.EXPLAIN, known_at, revision, claim=id_of(claim))):
+            raise not_found(f"The space {shown(self._space)} has no claim {shown(id_of(claim))}. Check the id.")
+        return read(Explanation, found)
+
+    async def traverse(
+        self,
+        from_: str,
+        steps: Iterable[Step | str],
+        *,
+        simultaneous: bool = False,
+        first: int = 100,
+        at: Time | None = None,
+        during: Period | None = None,
+        anytime: bool = False,
+        known_at: Time | None = None,
+        revision: int | None = None,
+    ) -> Paths:
+        """The paths from an entity that follow these steps. A string is one hop along that predicate."""
+        legs = [Step([each]) if isinstance(each, str) else each for each in listed("steps", steps, Step, str)]
+        asked = given(from_=from_, steps=legs, simultaneous=simultaneous, first=first, when=when(at, during, anytime))
+        found = await self._read(documents.TRAVERSE, known_at, revision, **asked)
+        return read(Paths, found) if found else Paths((), False)
+
+    async def attempts(
+        self,
+        task: str,
+        *,
+        conditions: Mapping[str, Any] | None = None,
+        agent: str | None = None,
+        first: int = 10,
+        known_at: Time | None = None,
+        revision: int | None = None,
+    ) -> Attempts:
+        """What worked and what failed for similar tasks, leaving out attempts under other conditions."""
+        asked = given(task=task, conditions=conditions, agent=agent, first=first)
+        found = await self._read(documents.ATTEMPTS, known_at, revision, **asked)
+        return read(Attempts, found) if found else Attempts((), ())
+
+    async def observations(
+        self, *, session: str | None = None, known_at: Time | None = None, revision: int | None = None
+    ) -> AsyncIterator[Observation]:
+        """In the order in which they happened."""
+        async for each in self._pages(Observation, documents.OBSERVATIONS, known_at, revision, given(session=session)):
+            yield each
+
+    async def sessions(self, *, known_at: Time | None = None, revision: int | None = None) -> AsyncIterator[Session]:
+        """The latest first."""
+        skip = 0
+        while space := await self._snapshot(documents.SESSIONS, known_at, revision, first=PAGE, skip=skip):
+            for each in space["found"]:
+                yield read(Session, each)
+            if len(space["found"]) < PAGE:
+                return
+            known_at, revision, skip = None, space["revision"], skip + PAGE
+
+    async def watch(
+        self,
+        subject: str | None = None,
+        predicate: str | None = None,
+        object: str | None = None,
+        *,
+        context: str | None = None,
+        status: Sequence[Status] | None = None,
+        negated: bool = False,
+        subject_type: str | None = None,
+        object_type: str | None = None,
+        after_revision: int | None = None,
+    ) -> AsyncWatch:
+        """Every commit from its return on, or after that revision. With a filter, those that change such a claim."""
+        where = given(
+            subject=subject, predicate=predicate, object=object, context=context, status=status,
+            negated=negated or None, subject_type=subject_type, object_type=object_type,
+        )  # fmt: skip
+        follower = Follower(
+            self._line, documents.COMMITS, given(space=self._space, where=where or None), after_revision
+        )
+        await follower.start()
+        self._followers.add(follower)
+        return AsyncWatch(follower)
+
+    async def graphql(self, query: str, variables: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """The `data` of any query or mutation. If it declares `$space`, that defaults to this client's."""
+        return await self._line.ask(query, {"space": self._space, **(variables or {})}, "mutation" not in query)
+
+    async def _write(
+        self, query: str, reason: str | None, key: str | None, dry_run: bool, harmless: bool = False, /, **more: object
+    ) -> Commit:
+        """The server keeps a reply for each idempotency key, so a write that is `harmless` to repeat gets none."""
+        if key is None and not (harmless or dry_run):
+            key = uuid.uuid4().hex
+        variables = given(space=self._space, reason=reason, idempotency_key=key, dry_run=dry_run, **more)
+        try:
+            (commit,) = (await self._line.ask(query, variables, repeatable=True)).values()
+        except DoxaError as error:
+            if key and error.code is Code.UNAVAILABLE:
+                error.details["idempotencyKey"] = key
+            raise
+        return read(Commit, commit)
+
+    async def _read(self, query: str, known_at: Time | None, revision: int | None, /, **more: object) -> Any:
+        space = await self._snapshot(query, known_at, revision, **more)
+        return space and space["found"]
+
+    async def _snapshot(self, query: str, known_at: Time | None, revision: int | None, /, **more: object) -> Any:
+        """None for a space that is yet to be made, unless a revision of it is named."""
+        variables = given(space=self._space, known_at=known_at, revision=revision, **more)
+        try:
+            return (await self._line.ask(query, variables, repeatable=True))["space"]
+        except NoSpace:
+            if revision or more.get("after"):
+                raise
+            return None
+
+    async def _pages(
+        self, kind: type[T], query: str, known_at: Time | None, revision: int | None, asked: dict[str, Any]
+    ) -> AsyncIterator[T]:
+        after, truncated = None, False
+        while page := await self._read(query, known_at, revision, first=PAGE, after=after, **asked):
+            for node in page["nodes"]:
+                yield read(kind, node)
+            after, truncated = page["pageInfo"]["endCursor"], truncated or page.get("truncated")
+            if not page["pageInfo"]["hasNextPage"]:
+                break
+        if truncated:
+            raise limit_exceeded(
+                "A bound cut inference short, so more claims follow than were given. Filter them more."
+            )

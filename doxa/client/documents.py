@@ -1,0 +1,76 @@
+"""The GraphQL that the Python client sends."""
+
+from doxa.client import values
+from doxa.client.shapes import selection
+
+_COMMIT = selection(values.Commit)
+
+
+def _declared(arguments: str) -> str:
+    return ", ".join(f"${each}" for each in arguments.split(", "))
+
+
+def _call(field: str, arguments: str) -> str:
+    names = (each.partition(":")[0] for each in arguments.split(", "))
+    return f"{field}({', '.join(f'{name}: ${name}' for name in names)})"
+
+
+def _read(field: str, arguments: str, fields: str, inner: str = "") -> str:
+    """`inner` declares the variables that `fields` use."""
+    variables = _declared(f"space: String!, knownAt: Time, revision: Int, {arguments}{inner and ', '}{inner}")
+    space = "space(name: $space, knownAt: $knownAt, revision: $revision)"
+    return f"query({variables}) {{ {space} {{ revision found: {_call(field, arguments)}{fields} }} }}"
+
+
+def _write(field: str, arguments: str) -> str:
+    arguments = f"space: String!, {arguments}, reason: String, idempotencyKey: String, dryRun: Boolean"
+    return f"mutation({_declared(arguments)}) {{ {_call(field, arguments)}{_COMMIT} }}"
+
+
+def _page(kind: type, more: str = "") -> str:
+    return f" {{ nodes{selection(kind)} pageInfo {{ hasNextPage endCursor }} {more} }}"
+
+
+def subscription(fields: str) -> str:
+    arguments = "space: String!, where: ClaimFilter, afterRevision: Int"
+    return f"subscription({_declared(arguments)}) {{ {_call('commits', arguments)}{fields} }}"
+
+
+RECORD = _write("record", "claims: [ClaimInput!], observations: [ObservationInput!], extract: Boolean")
+END = _write("end", "claim: ID!, at: Time, source: String")
+RETRACT = _write("retract", "claim: ID!")
+CORRECT = _write("correct", "claim: ID!, replacement: ClaimInput!")
+WITHDRAW = _write("withdraw", "target: WithdrawTarget!")
+ERASE = _write("erase", "target: EraseTarget!, keepObservations: Boolean")
+FEEDBACK = _write("feedback", "about: ID!, helpful: Boolean!, recall: ID")
+RECORD_ATTEMPT = _write("recordAttempt", "attempt: AttemptInput!")
+CLOSE_SESSION = _write("closeSession", "session: String!")
+COPY_CLAIMS = _write("copyClaims", "from: String!, claims: [ID!]!")
+DECLARE_PREDICATE = _write("declarePredicate", "name: String!, functional: Boolean, description: String")
+PUT_ONTOLOGY = _write("putOntology", "name: String!, turtle: String!")
+
+RECALL = _read(
+    "recall",
+    "query: String!, when: When, kinds: [MemoryKind!], first: Int, where: RecallFilter, profile: RecallProfile, "
+    "favourAgent: String, rerank: Boolean, trace: Boolean, askedAt: Time",
+    selection(values.Recall),
+    "maxTokens: Int",
+)
+CLAIMS = _read(
+    "claims",
+    "where: ClaimFilter, when: When, order: Order, first: Int, after: String",
+    _page(values.Claim, "truncated"),
+)
+OBSERVATIONS = _read("observations", "session: String, first: Int, after: String", _page(values.Observation))
+POSITION = _read(
+    "position", "subject: String!, predicate: String!, context: String, at: Time", selection(values.Position)
+)
+EXPLAIN = _read("explain", "claim: ID!", selection(values.Explanation))
+TRAVERSE = _read(
+    "traverse", "from: String!, steps: [Step!]!, when: When, simultaneous: Boolean, first: Int", selection(values.Paths)
+)
+ATTEMPTS = _read("attempts", "task: String!, conditions: JSON, agent: String, first: Int", selection(values.Attempts))
+SESSIONS = _read("sessions", "first: Int, skip: Int", selection(values.Session))
+
+READY = "{ __typename }"
+COMMITS = subscription(_COMMIT)

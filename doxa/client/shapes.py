@@ -1,0 +1,81 @@
+"""Between Python values and GraphQL's JSON. A result's dataclass decides both what is asked for and how it is read."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Set
+from dataclasses import fields, is_dataclass
+from datetime import UTC, date, datetime
+from functools import cache
+from pathlib import PurePath
+from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+
+from doxa.core import limits
+from doxa.core.errors import bad_input, shown
+
+T = TypeVar("T")
+
+
+@cache
+def camel(name: str) -> str:
+    return re.sub("_(.?)", lambda found: found[1].upper(), name)
+
+
+def given(**values: object) -> dict[str, Any]:
+    """Under GraphQL's names, and without those left out, so that the server's defaults apply."""
+    return {camel(name): value for name, value in values.items() if value is not None}
+
+
+def request_body(query: str, variables: Mapping[str, object]) -> bytes:
+    try:
+        text = json.dumps(
+            {"query": query, "variables": variables},
+            default=_plain, allow_nan=False, ensure_ascii=False, separators=(",", ":"),
+        )  # fmt: skip
+    except (TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise bad_input(f"The input cannot be sent as JSON ({error}). Correct it.") from None
+    body = text.encode(errors="backslashreplace")  # half of a surrogate pair goes as an escape, for the server to name
+    limits.at_most("Bytes in the request", len(body), limits.BODY_BYTES, "Send it in parts.")
+    return body
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, datetime) and value.utcoffset() is not None:
+        return value.astimezone(UTC).isoformat()  # an old zone's offset has seconds, which RFC 3339 cannot write
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, PurePath):
+        return value.as_posix()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Set):
+        return sorted(value, key=str)
+    if is_dataclass(value):
+        return given(**{each.name: getattr(value, each.name) for each in fields(value)})
+    raise TypeError(f"{shown(value)} is a {type(value).__name__}")
+
+
+def selection(kind: Any) -> str:
+    """The fields of a dataclass, as GraphQL. `Annotated` gives a field's arguments."""
+    if not is_dataclass(kind):
+        parts = "".join(map(selection, get_args(kind)[:1]))
+        return get_args(kind)[1] + parts if get_origin(kind) is Annotated else parts
+    return " { " + " ".join(camel(each.name) + selection(each.type) for each in fields(kind)) + " }"
+
+
+def read(kind: type[T], value: object) -> T:
+    return cast(T, _reader(cast(Any, kind))(value))
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], object]:
+    if kind is datetime:
+        return datetime.fromisoformat
+    if isinstance(kind, type) and is_dataclass(kind):
+        parts = [(camel(each.name), _reader(cast(Any, each.type))) for each in fields(kind)]
+        return lambda value: kind(*(part(value[name]) for name, part in parts))
+    if not get_args(kind):
+        return lambda value: value
+    inner = _reader(get_args(kind)[0])
+    if get_origin(kind) is tuple:
+        return lambda value: tuple(map(inner, value))
+    return lambda value: None if value is None else inner(value)

@@ -1,0 +1,289 @@
+"""What the Python client gives. Each is the GraphQL type of its name, with its fields in snake case."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+Status = Literal["PROVISIONAL", "SUPPORTED", "CANONICAL", "DISPUTED", "DEPRECATED", "QUARANTINED"]
+Verdict = Literal["HELD", "CONTESTED", "KNOWN_FALSE", "ENDED", "NEVER_RECORDED"]
+EpistemicType = Literal["OBSERVED", "REPORTED", "INFERRED", "HYPOTHESIZED", "SUMMARY", "PROCEDURAL"]
+AttemptOutcome = Literal["WORKED", "PARTLY_WORKED", "FAILED"]
+MemoryKind = Literal["CLAIM", "OBSERVATION"]
+
+_MOST = "(first: 10000)"
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """One triple over one unbroken period. It has either an `object` or a `value`."""
+
+    id: str
+    subject: Entity
+    predicate: str
+    object: Entity | None
+    value: str | int | float | bool | None
+    context: str | None
+    valid_from: datetime | None
+    valid_until: datetime | None
+    recorded_at: datetime
+    revision: int
+    status: Status
+    negated: bool
+    strength: float
+    summary: str
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    id: str
+    key: str | None
+    text: str
+    source: str
+    agent: str
+    speaker: str | None
+    session: str | None
+    observed_at: datetime
+    tags: tuple[str, ...]
+    paths: tuple[str, ...]
+    metadata: Any
+    revision: int
+    withdrawn: bool
+    quarantined: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignClaim:
+    """The claim of another space that something was copied from, or to. None where the key may not know."""
+
+    space: str | None
+    claim: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Erasure:
+    """How much was erased. `copies` stay in other spaces until they are erased there; only admins are told."""
+
+    claims: int
+    statements: int
+    observations: int
+    entities: int
+    sources: int
+    examples: tuple[str, ...]
+    copies: tuple[ForeignClaim, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """One atomic write. `claims` are those that it named, and `changed` the first 10,000 that it made or altered."""
+
+    revision: int
+    recorded_at: datetime
+    operation: str
+    author: str
+    agent: str
+    reason: str | None
+    warnings: tuple[str, ...]
+    claims: tuple[Claim, ...]
+    observations: tuple[Observation, ...]
+    changed: Annotated[tuple[Claim, ...], _MOST]
+    changed_count: int
+    erasure: Erasure | None
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """It has either a `claim` or an `observation`. If it is `stale`, `current` is what holds instead."""
+
+    id: str
+    kind: MemoryKind
+    score: float
+    summary: str
+    claim: Claim | None
+    observation: Observation | None
+    stale: bool
+    current: tuple[Claim, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    text: str
+    tokens: int
+    hit_count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """`verdict` is None if no claim answers the question."""
+
+    text: str
+    verdict: Verdict | None
+    confidence: float
+    facts: tuple[Claim, ...]
+    conflicts: tuple[Claim, ...]
+    path: tuple[Claim, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Recall:
+    """`notice` says why there are no hits, and `degraded_reason` why it went without a model."""
+
+    id: str | None
+    hits: tuple[Hit, ...]
+    prompt: Annotated[Prompt, "(maxTokens: $maxTokens)"]
+    answer: Answer
+    notice: str | None
+    degraded_reason: str | None
+    truncated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """What is believed about one subject and predicate at one instant."""
+
+    verdict: Verdict
+    contested: bool
+    held: tuple[Claim, ...]
+    dissent: tuple[Claim, ...]
+    denied: tuple[Claim, ...]
+    ended: tuple[Claim, ...]
+    rebutted: tuple[Claim, ...]
+    truncated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A slice of an observation's text."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One source saying one triple for one period."""
+
+    id: str
+    source: str
+    agent: str
+    extractor: str | None
+    epistemic_type: EpistemicType
+    confidence: float | None
+    valid_from: datetime | None
+    valid_until: datetime | None
+    observed_at: datetime
+    ending: bool
+    revision: int
+    quote: str | None
+    span: Span | None
+    withdrawn: bool
+    quarantine_reason: str | None
+    origin: ForeignClaim | None
+    observation: Observation | None
+
+
+@dataclass(frozen=True, slots=True)
+class Belief:
+    base: float
+    support: float
+    rebuttal: float
+    merit: float
+    rivalry: float
+    strength: float
+
+
+@dataclass(frozen=True, slots=True)
+class Influence:
+    """A support or rebuttal edge, from either a `claim` or an `observation`."""
+
+    id: str
+    claim: Claim | None
+    observation: Observation | None
+    weight: float
+    contribution: float
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimEvent:
+    """One commit's change to a claim, which reads as it stood just after."""
+
+    claim: Claim
+    cause: str
+    reason: str
+    by: Claim | None
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    claim: Claim
+    belief: Belief
+    evidence: Annotated[tuple[Evidence, ...], _MOST]
+    supporters: Annotated[tuple[Influence, ...], _MOST]
+    rebutters: Annotated[tuple[Influence, ...], _MOST]
+    replaced: Annotated[tuple[Claim, ...], _MOST]
+    replaced_by: Claim | None
+    corrects: Claim | None
+    corrected_by: Claim | None
+    changes: Annotated[tuple[ClaimEvent, ...], _MOST]
+
+
+@dataclass(frozen=True, slots=True)
+class Path:
+    end: Entity
+    entities: tuple[Entity, ...]
+    claims: tuple[Claim, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Paths:
+    paths: tuple[Path, ...]
+    truncated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """`unconfirmed` names those of its conditions that the caller did not give."""
+
+    id: str
+    task: str
+    strategy: str
+    outcome: AttemptOutcome
+    lesson: str | None
+    conditions: Any
+    unconfirmed: tuple[str, ...]
+    score: float
+    observation: Observation
+
+
+@dataclass(frozen=True, slots=True)
+class Attempts:
+    worked: tuple[Attempt, ...]
+    failed: tuple[Attempt, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    name: str
+    observation_count: int
+    started_at: datetime
+    last_observed_at: datetime
+    closed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ImportReport:
+    """Each turn of a file was `added`, was `known` already, or was `refused`. GraphQL has no such type."""
+
+    added: int
+    known: int
+    refused: tuple[str, ...]
+    sessions: tuple[str, ...]
+    claim_count: int
+    warnings: tuple[str, ...]
+    import_id: str | None
+    revision: int | None
