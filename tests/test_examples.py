@@ -1,0 +1,71 @@
+"""The examples, and the Python in the docs, run against a real server."""
+
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+BLOCKS = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
+
+pytestmark = pytest.mark.usefixtures("watchdog")
+
+
+@pytest.fixture(autouse=True)
+def found_by_url(served, monkeypatch):
+    monkeypatch.setenv("DOXA_URL", served.url)
+
+
+@pytest.mark.parametrize("code", BLOCKS, ids=range(len(BLOCKS)))
+def test_python_in_the_docs(code, memory):
+    """Each has assertions of its own."""
+    exec(re.sub(r'space="\w+"', f'space="{memory.space}"', code), {})
+    assert memory.revision
+
+
+def test_the_agent_remembers_a_move(memory, monkeypatch, capfd):
+    monkeypatch.setattr(sys, "argv", ["agent_loop.py", memory.space])
+    runpy.run_path(str(ROOT / "examples/agent_loop.py"))
+    printed = capfd.readouterr().out
+    before, after = re.findall(r"> Where do I live\?\n(.*)", printed)
+    assert "Northwick" in before and "Southmere" in after and "Northwick" not in after
+    assert re.search(r"work\?\n.*Fable Labs", printed) and re.search(
+        r"Before: .*Northwick.*\nNow: .*Southmere", printed
+    )
+
+
+WRONG = """
+import { ask, graphql } from "./doxa.js";
+const query = graphql(`query ($name: String!) { space(name: $name) { revision } }`);
+// @ts-expect-error
+await ask(query, { name: 1 });
+// @ts-expect-error
+const revision: string | undefined = (await ask(query, { name: "a" })).space?.revision;
+"""
+
+
+def test_the_typescript_client_is_generated_checked_and_run(memory, tmp_path):
+    npm = shutil.which("npm")
+    assert npm, "This test needs Node 20 or later, with npm. Install them."
+    folder, schema = tmp_path / "examples/typescript", "doxa/schema/schema.graphql"
+    made = shutil.ignore_patterns("node_modules", "dist", "graphql-env.d.ts")
+    shutil.copytree(ROOT / "examples/typescript", folder, ignore=made)
+    (tmp_path / schema).parent.mkdir(parents=True)
+    shutil.copy(ROOT / schema, tmp_path / schema)
+    (folder / "wrong.ts").write_text(WRONG)
+
+    def run(*arguments):
+        done = subprocess.run([npm, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    assert "://" not in (folder / "package-lock.json").read_text()
+    run("ci", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--prefer-offline")
+    run("run", "build")
+    socket, events, answer = run("start", "--silent", memory.space).splitlines()
+    cascade = "revision 2: Northwick until 2023-01-01T00:00:00Z; Southmere until further notice"
+    assert (socket, events) == (f"WebSocket, {cascade}", f"SSE, {cascade}") and "Southmere" in answer
