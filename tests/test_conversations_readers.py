@@ -95,7 +95,9 @@ def test_a_transcript_read_while_it_is_written_gives_each_turn_once(read, name):
 def test_an_agents_turn_has_the_files_it_edited_and_bad_lines_are_counted(read, name):
     rows = read(b'cut"}\n' + (SAMPLES / name).read_bytes() + b'{"a": [1,\n[1]\n\xff{\n{"type": []}\n{', name)
     assert column(rows, "paths") == [None, ["src/home.py"], None]
-    assert read.file.skipped["not valid JSON"] == 4
+    assert read.file.skipped["not valid JSON"] == 4 and "Line 1 is not" in read.file.notices["broken"]
+    lines = (SAMPLES / name).read_text("utf-8").splitlines()
+    assert read(json.dumps(list(map(json.loads, lines)), indent=1)) == [] and len(read.file.skipped) == 1
 
 
 def test_a_resumed_session_repeats_no_turn_and_old_codex_files_are_read(read):
@@ -121,6 +123,7 @@ def test_a_resumed_session_repeats_no_turn_and_old_codex_files_are_read(read):
         ([{"Role": "Human", "Text": "a", "Session ID": 1}, {"from": "gpt", "value": "b", "sessionId": 2}], 2),
         ({"contents": [{"role": "user", "parts": [{"text": "a"}]}, {"role": "model", "parts": ["b"]}]}, 1),
         ("".join(json.dumps(each, indent=2) for each in chat("a", "b")), 1),
+        (f"```json\n{json.dumps(chat('a', 'b'))}\n```", 1),
         ([None, *chat("a", "b", None), {"role": "tool", "content": "c"}, 7], 1),
     ],
 )
@@ -137,12 +140,21 @@ def test_who_spoke(read):
         ("Pip", "Pip", {"role": "assistant"}),
         ("Bo", "Bo", None),
     ]
-    assert column(read(chat("e"), source="desk", session="s"), "speaker", "source", "session") == [("user", "desk", "s")]
+    assert column(read(chat("e"), source="desk", session="s"), "speaker", "source", "session") == [
+        ("user", "desk", "s")
+    ]
 
 
 @pytest.mark.parametrize(
     "written",
-    [1710493200, 1710493200000.0, "1710493200", "2024-03-15T10:00+01:00", "2024/03/15 (Fri) 09:00", "3/15/2024 9:00 AM"],
+    [
+        1710493200,
+        1710493200000.0,
+        "1710493200",
+        "2024-03-15T10:00+01:00",
+        "2024/03/15 (Fri) 09:00",
+        "3/15/2024 9:00 AM",
+    ],
 )
 def test_times_as_programs_write_them(read, written):
     assert column(read([{**chat("a")[0], "created_at": written}]), "observedAt") == ["2024-03-15T09:00:00Z"]
@@ -381,7 +393,9 @@ def test_a_repositorys_settings_run_nothing_and_change_nothing(read, repository,
     program.chmod(0o755)
     (repository.path / ".gitattributes").write_text("* diff=own\n")
     repository.commit("Café", "a")
-    signed = repository.git("cat-file", "commit", "HEAD").replace(b"\n\n", b"\ngpgsig -----BEGIN PGP SIGNATURE-----\n\n")
+    signed = repository.git("cat-file", "commit", "HEAD").replace(
+        b"\n\n", b"\ngpgsig -----BEGIN PGP SIGNATURE-----\n\n"
+    )
     (tmp_path / "signed").write_bytes(signed)
     repository.git("reset", repository.git("hash-object", "-t", "commit", "-w", tmp_path / "signed").strip())
     for name in ("core.fsmonitor", "core.pager", "diff.external", "diff.own.textconv", "gpg.program"):

@@ -28,6 +28,7 @@ _ZIP = b"PK\x03\x04"
 _START_BYTES = 1 << 20
 _FIRST_ITEMS = 100
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*((null\s*,\s*)*[{\]]|\[\s*[{\[\]]))')
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _MARKDOWN = (".md", ".markdown", ".mdx")
 _DATA = (".csv", ".tsv", ".tab", ".psv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xml")
 _JSON_READERS = {
@@ -56,9 +57,10 @@ def format_of(path: Path, encoding: str | None = None, reading: Reading | None =
             return Format.CHATGPT if parts_of(path) else None
         encoding = encoding or encoding_of(head)
         start = head.decode(encoding, "replace").lstrip("\ufeff")
-        if _JSON.match(start) or (path.suffix.lower() in (".jsonl", ".ndjson") and "\n{" in start):
+        suffix = path.suffix.lower()
+        if _JSON.match(start) or (suffix in (".json", ".jsonl", ".ndjson") and re.search(r"\n[{[]", start)):
             return _json_format(path, encoding, start, reading)
-        return _text_format(start, path.suffix.lower(), reading)
+        return _text_format(start, suffix, reading)
     except (OSError, LookupError, UnicodeError):
         return None
 
@@ -140,7 +142,7 @@ def _json_format(path: Path, encoding: str, start: str, reading: Reading) -> For
 
 
 def _text_format(start: str, suffix: str, reading: Reading) -> Format | None:
-    if not start.strip() or suffix in _DATA or re.search("^%PDF|[\x00-\x08\x0e-\x19]", start[:4096]):
+    if not start.strip() or suffix in _DATA or start.startswith("%PDF") or len(_CONTROL.findall(start[:4096])) > 2:
         return None
     lines = io.StringIO(start, None).read().split("\n")
     filled = [line[:10_000] for line in islice(filter(str.strip, lines), HEADER_WITHIN_LINES)]

@@ -1,6 +1,7 @@
 """Reads a git history. No setting of the repository can make git run a program or reach a network."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -41,7 +42,7 @@ def read_history(file: Transcript) -> Conversations:
         file.notices["empty"] = "The repository has no commit yet."
         return
     edge = _shallow_edge(file.path)
-    fields = (each.decode(errors="backslashreplace") for each in _git(file.path, _LOG))
+    fields = map(_text, _git(file.path, _LOG))
     turns: list[Turn] = []
     paths: list[str] = []
     for each in fields:
@@ -63,6 +64,11 @@ def read_history(file: Transcript) -> Conversations:
                     "This is a shallow clone, so its oldest commit has no paths. `git fetch --unshallow` gets the rest."
                 )
     yield Conversation(turns=turns, unique=True)
+
+
+def _text(data: bytes) -> str:
+    """A byte that is not UTF-8 is written like %E9."""
+    return re.sub("[\udc80-\udcff]", lambda it: f"%{ord(it[0]) & 0xFF:X}", data.decode(errors="surrogateescape"))
 
 
 def _shallow_edge(path: Path) -> set[str]:

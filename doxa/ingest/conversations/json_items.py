@@ -27,7 +27,9 @@ def json_items(file: Transcript, stream: IO[str]) -> Items:
     """A line of JSON Lines that is broken is skipped. In other JSON nothing after a fault can be told apart."""
     window, count = _Window(file, stream), 0
     while start := window.peek():
-        if start == "[" and window.opens_objects():
+        if start in "`/#":  # a fence or a comment
+            window.skip_line()
+        elif start == "[" and window.opens_objects():
             window.move(1)
             while window.peek() not in ("]", ""):
                 count += 1
@@ -43,7 +45,7 @@ def json_items(file: Transcript, stream: IO[str]) -> Items:
 class _Window:
     def __init__(self, file: Transcript, stream: IO[str]) -> None:
         self._file, self._stream, self._text, self._at = file, stream, "", 0
-        self.line, self.lined = 1, file.format in (Format.CLAUDE_CODE, Format.CODEX)
+        self.line, self.lined = 1, False
 
     def peek(self) -> str:
         while True:
@@ -54,6 +56,10 @@ class _Window:
     def move(self, by: int) -> None:
         self.line += self._text.count("\n", self._at, self._at + by)
         self._at = min(self._at + by, len(self._text))
+
+    def skip_line(self) -> None:
+        end = self._line_end()
+        self.move(end - self._at)
 
     def opens_objects(self) -> bool:
         """An array on a line of JSON Lines is one item."""
@@ -67,11 +73,12 @@ class _Window:
         except DoxaError as error:
             if error.code is not Code.BAD_INPUT:
                 raise
-            self.move(self._line_end() - self._at)
-            self.lined = bool(_OBJECT_LINE.match(self._text, self._at))
+            self.skip_line()
+            logged = self._file.format in (Format.CLAUDE_CODE, Format.CODEX)
+            self.lined = logged or bool(_OBJECT_LINE.match(self._text, self._at))
             if not self.lined:
                 raise
-            return BROKEN
+            return self._broken()
         self.lined = self.line == line and self._text.startswith("\n", self._at)
         return value
 
@@ -80,7 +87,7 @@ class _Window:
         try:
             value, size = _DECODER.raw_decode(self._text[self._at : end])
         except _FAULTS:
-            value, size = BROKEN, end - self._at
+            value, size = self._broken(), end - self._at
         self.move(size)
         return value
 
@@ -92,6 +99,7 @@ class _Window:
                 cut = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 10
                 if cut and self._widen():
                     continue
+                cut = cut and not (self._text[error.pos :].lstrip().startswith(("]", "}")))
                 line = self.line + self._text.count("\n", self._at, error.pos)
                 fault = "It ends in the middle of an item" if cut else f"Line {line} is not valid JSON ({error.msg})"
                 raise bad_input(f"{fault}, so the rest was not read. Correct it, and import the file again.") from None
@@ -99,6 +107,11 @@ class _Window:
                 raise bad_input(f"The JSON on line {self.line} is too deep, or has too long a number.") from None
             self.move(end - self._at)
             return value
+
+    def _broken(self) -> object:
+        notice = f"Line {self.line} is not valid JSON, so it was skipped. Once it is whole, import the file again."
+        self._file.notices.setdefault("broken", notice)
+        return BROKEN
 
     def _line_end(self) -> int:
         while (end := self._text.find("\n", self._at)) < 0:
