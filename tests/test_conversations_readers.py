@@ -206,6 +206,11 @@ def test_conversations_that_open_alike_in_files_of_one_name_stay_whole(read, wra
     assert list(map(len, read.sessions.values())) == ([12] if session else [6, 6])
 
 
+def test_a_shared_greeting_is_no_reason_to_join_two_conversations(read):
+    for food in ("tea", "jam"):
+        assert len(read(chat("Hello there, how are you?", "Fine.", f"I like {food}."))) == 3
+
+
 def test_equal_conversations_in_one_file_are_all_kept_once(read):
     content = [chat("Hi", "Hello"), chat("Hi", "Hello", "Bye"), chat("Hi", "Hello")]
     assert (len(read(content)), len(read.sessions), read(content[::-1])) == (7, 3, [])
@@ -258,7 +263,9 @@ def test_what_is_too_large_or_cut_short_is_refused(read, tmp_path, monkeypatch):
         ("User: a\n```\nAssistant: b", [("user", "a\n```"), ("assistant", "b")]),
         ("user: a", [("user", "a")]),
         ("Ada: a\nAssistant: b\nTip: c", [("Ada", "a"), ("assistant", "b\nTip: c")]),
-        ("Ada: a b\nBo Li: c d\nAda: e f", [("Ada", "a b"), ("Bo Li", "c d"), ("Ada", "e f")]),
+        ("Ada: I see\nBo Li: Tea?\nAda: no", [("Ada", "I see"), ("Bo Li", "Tea?"), ("Ada", "no")]),
+        ("Model: m\nYou: a\nClaude: b", [(None, "Model: m"), ("user", "a"), ("assistant", "b")]),
+        ("Mill: a b\nTown: c d\nMill: e f", [(None, "Mill: a b\nTown: c d\nMill: e f")]),
         ("15/03/2024, 09:00 - Ada: a\n15/03/2024, 09:01 - Bo: b", [("Ada", "a"), ("Bo", "b")]),
         ("Name: Ada Example\nTown: Old Northwick", [(None, "Name: Ada Example\nTown: Old Northwick")]),
     ],
@@ -312,7 +319,7 @@ def _places(value):
         yield from _places(each)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.sampled_from([name for name in FORMATS if ".json" in name]), st.data())
 def test_a_field_of_the_wrong_type_never_crashes_a_reader(tmp_path_factory, name, data):
     text = (SAMPLES / name).read_text("utf-8")

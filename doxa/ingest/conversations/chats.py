@@ -20,6 +20,9 @@ _LABEL = re.compile(
     (?:[ ]?(?P<colon>:(?!//)|\uff1a)(?(bold)(?:\*\*|__)?)[ \t]*|[ \t]*$)""",
     re.VERBOSE,
 )
+_TALK = re.compile(r"\b(I|[Mm]y|[Ww]e|[Yy]our?)\b|[.?!\u3002\uff01\uff1f]\s*$")
+"""Tells speech from records of fields and their values."""
+_PLAINLY_ASSISTANTS = frozenset((ASSISTANT, "ai", "bot", "chatgpt", "claude"))
 _FIELDS = frozenset(
     "name title date time subject from to cc author status type id description summary note notes example tags url "
     "email phone address q a question answer input output error warning info debug todo step pros cons".split()
@@ -39,13 +42,13 @@ def is_chat(lines: Sequence[str]) -> bool:
         return False
     names = Counter(each.name.lower() for each in labels)
     roles = set(map(role_of, names))
-    if {USER, ASSISTANT} <= roles or (ASSISTANT in roles and len(names) > 1):
+    if {USER, ASSISTANT} <= roles or (names.keys() & _PLAINLY_ASSISTANTS and len(names) > 1):
         return True
     filled = sum(bool(line.strip()) for line in lines[labels[0].line :])
     if None not in roles:
         return "user" in names and (len(labels) > 1 or not any(map(str.strip, lines[: labels[0].line])))
     dated = all(each.when for each in labels)
-    talk = sum(len(lines[each.line][each.end :].split()) for each in labels) >= 2 * len(labels)
+    talk = sum(bool(_TALK.search(lines[each.line], each.end)) for each in labels) >= len(labels) / 2
     return len(names) > 1 and len(labels) >= filled / 2 and (dated or (talk and len(labels) >= 1.5 * len(names)))
 
 
@@ -82,11 +85,14 @@ def _labels(lines: Sequence[str]) -> list[Label]:
             named = not name[0].islower() and name.lower() not in _FIELDS and name.lower() != "system"
             if marked or (found["colon"] and (role_of(name) or when or named)):
                 labels.append(Label(number, found.end(), name, when))
-                styles.append((bool(found["heading"]), bool(found["bold"]), line[0] in " \t>-", bool(when)))
+                styles.append((bool(found["heading"]), bool(found["bold"]), line[0] in " \t>-"))
     if not labels:
         return []
+    if any(each.name.lower() in _PLAINLY_ASSISTANTS for each in labels):  # then `Model: …` is a field
+        kept = [n for n, each in enumerate(labels) if each.name.lower() not in ("model", "agent")]
+        labels, styles = [labels[n] for n in kept], [styles[n] for n in kept]
     first = next((n for n, each in enumerate(labels) if role_of(each.name) or each.when), 0)
-    labels = [each for each, style in zip(labels, styles, strict=True) if style[:3] == styles[first][:3]]
+    labels = [each for each, style in zip(labels, styles, strict=True) if style == styles[first]]
     roles = {role: each.name.lower() for each in reversed(labels) if (role := role_of(each.name))}
     if len(roles) == 2:
         return [each for each in labels if each.name.lower() in (*roles.values(), USER, ASSISTANT)]

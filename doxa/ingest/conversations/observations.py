@@ -43,7 +43,7 @@ def observation_rows(file: Transcript, voices: Voices, threads: Threads, session
             session = voices.session or name
             keys = [f"turn:{digest(turn.id or name, mark)}" for turn, mark in zip(turns, marks, strict=True)]
         else:
-            weights = [0 if turn.role == ASSISTANT else len(turn.text) for turn in turns]
+            weights = [0 if turn.role == ASSISTANT else len(turn.text) for turn in turns if file.format.spoken]
             thread = (
                 threads.in_session(voices.session, marks, weights)
                 if voices.session
@@ -90,6 +90,9 @@ def _parts(file: Transcript, turn: Turn) -> Iterator[Turn]:
     turn.text, mended = _UNSTORABLE.subn("\ufffd", turn.text)
     if mended:
         file.notices.setdefault("nul", f"On {turn.place}, a NUL or half of a surrogate pair was stored as U+FFFD.")
+    if len(paths := [path for path in turn.paths if _is_storable(path)]) < len(turn.paths):
+        file.notices.setdefault("path", f"On {turn.place}, a path was left out: it is blank, too long or not text.")
+        turn.paths = paths
     if len(turn.text) <= limits.TEXT_CHARS and len(turn.paths) <= limits.PATHS:
         yield turn
         return
@@ -99,6 +102,10 @@ def _parts(file: Transcript, turn: Turn) -> Iterator[Turn]:
     for n in range(max(len(texts), len(lists))):
         text = texts[n] if n < len(texts) else turn.text.strip().partition("\n")[0][: limits.VALUE_CHARS]
         yield replace(turn, text=text, paths=lists[n] if n < len(lists) else ())
+
+
+def _is_storable(path: str) -> bool:
+    return bool(path.strip()) and len(path) <= limits.PATH_CHARS and not _UNSTORABLE.search(path)
 
 
 def _cut(text: str) -> Iterator[str]:

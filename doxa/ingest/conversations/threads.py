@@ -13,6 +13,7 @@ from typing import NamedTuple
 from doxa.core.text import digest
 
 _RAREST = 5
+_OPENING_TURNS = 4
 _NAME = re.compile(r"(.*?)(?: \(\d+\))?", re.DOTALL)
 _MADE = re.compile(r"(.*)-([0-9a-f]{4})", re.DOTALL)
 _KEY = re.compile(r"turn:([0-9a-f]{12}):([0-9a-f]{32})")
@@ -109,10 +110,13 @@ def _signs(session: str) -> list[tuple[str, str]]:
 
 
 def _continues(stored: set[str], marks: Sequence[str], weights: Sequence[int]) -> bool:
-    """One holds all of the other; or they share most turns, and most of what people, not assistants, said in them."""
-    shared = sum(mark in stored for mark in marks)
+    """A turn's weight is how much a person, not an assistant, said in it. A document has none."""
+    shared, first = sum(mark in stored for mark in marks), marks[: len(stored)]
     if shared == len(stored) or (shared == len(marks) and shared > 1):
         return True
-    first = list(zip(marks, weights, strict=True))[: len(stored)]
+    if not weights:
+        return shared >= len(first) / 2
     kept = sum(weight for mark, weight in zip(marks, weights, strict=True) if mark in stored)
-    return shared > len(first) / 2 and kept >= sum(weight for mark, weight in first if mark not in stored)
+    changed = sum(weight for mark, weight in zip(first, weights, strict=False) if mark not in stored)
+    only_opening = shared < _OPENING_TURNS and stored.issuperset(marks[:shared])
+    return shared > len(first) / 2 and kept >= changed and not only_opening
