@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period, from_datetime, to_datetime
 
-_MONTHS = ("january february march april may june july august september october november december").split()
-_WEEKDAYS = ("monday tuesday wednesday thursday friday saturday sunday").split()
-_COUNTS = ("zero one two three four five six seven eight nine ten eleven twelve").split()
+MONTHS = ("january february march april may june july august september october november december").split()
+WEEKDAYS = ("monday tuesday wednesday thursday friday saturday sunday").split()
+COUNTS = ("zero one two three four five six seven eight nine ten eleven twelve").split()
 _ROUGHLY = {"couple of": 2, "few": 3}
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 
-_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\b\.?"
+MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\b\.?"
 _DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b", r"(?P<year>(?:1[5-9]|2[01])\d\d)\b"
 _LEAD = r"\b(?:in|during|since|before|after|until|by|around|from|between|and|last)\s+(?:early |late |mid-)?"
 _DATES = re.compile(
@@ -23,23 +23,23 @@ _DATES = re.compile(
         for number, pattern in enumerate(
             (
                 rf"(?:{_LEAD}|\b(?=\d+-\d\d-)){_YEAR[:-2]}-(?P<month>\d\d)(?:-(?P<day>\d\d))?\b",
-                rf"\b{_DAY}\s+(?:of\s+)?{_MONTH},?\s*{_YEAR}",
-                rf"\b{_MONTH}\s+{_DAY},?\s*{_YEAR}",
-                rf"\b{_MONTH},?\s+(?:of\s+)?{_YEAR}",
-                rf"\bon\s+{_MONTH}\s+{_DAY}(?!,?\s*\d{{4}})",
-                rf"\bon\s+(?:the\s+)?{_DAY}\s+(?:of\s+)?{_MONTH}(?!,?\s*\d{{4}})",
-                rf"\b(?:in|during|since|last)\s+{_MONTH}(?!['\u2019]s|,?\s+(?:of\s+)?\d)",
+                rf"\b{_DAY}\s+(?:of\s+)?{MONTH},?\s*{_YEAR}",
+                rf"\b{MONTH}\s+{_DAY},?\s*{_YEAR}",
+                rf"\b{MONTH},?\s+(?:of\s+)?{_YEAR}",
+                rf"\bon\s+{MONTH}\s+{_DAY}(?!,?\s*\d{{4}})",
+                rf"\bon\s+(?:the\s+)?{_DAY}\s+(?:of\s+)?{MONTH}(?!,?\s*\d{{4}})",
+                rf"\b(?:in|during|since|last)\s+{MONTH}(?!['\u2019]s|,?\s+(?:of\s+)?\d)",
                 rf"{_LEAD}{_YEAR}(?!-\d\d\b)",
             )
         )
     ),
     re.IGNORECASE,
 )
-_COUNT, _UNIT = rf"(\d{{1,3}}|an?|(?:a )?couple of|(?:a )?few|{'|'.join(_COUNTS)})", "(day|week|month|year)s?"
-_AGO = re.compile(rf"\b{_COUNT}\s+{_UNIT}\s+ago\b", re.IGNORECASE)
-_LATELY = re.compile(rf"\b(?:the|this)\s+(?:past|last)\s+(?:{_COUNT}\s+)?{_UNIT}\b(?!\s+(?:of|before))", re.IGNORECASE)
+COUNT, _UNIT = rf"(\d{{1,3}}|an?|(?:a )?couple of|(?:a )?few|{'|'.join(COUNTS)})", "(day|week|month|year)s?"
+_AGO = re.compile(rf"\b{COUNT}\s+{_UNIT}\s+ago\b", re.IGNORECASE)
+_LATELY = re.compile(rf"\b(?:the|this)\s+(?:past|last)\s+(?:{COUNT}\s+)?{_UNIT}\b(?!\s+(?:of|before))", re.IGNORECASE)
 _LAST = re.compile(
-    rf"\b(?<!the )last\s+(week|weekend|month|year|{'|'.join(_WEEKDAYS)})\b|\b(yesterday)\b", re.IGNORECASE
+    rf"\b(?<!the )last\s+(week|weekend|month|year|{'|'.join(WEEKDAYS)})\b|\b(yesterday)\b", re.IGNORECASE
 )
 _PAST = re.compile(
     r"\b((?<!is )(?<!are )(?<!be )(?<!been )used to|did\b.{1,80}\buse to|previous|previously|former|formerly|"
@@ -51,8 +51,8 @@ _TITLE = re.compile(r'(?<=\s)["\u201c][A-Z][^"\u201c\u201d]{0,100}["\u201d]')
 _NOW = re.compile(r"\b(now|nowadays|currently|still|today|these days)\b", re.IGNORECASE)
 _OPEN = re.compile(r"\b(before|until|since|after)\s+(?:\w+\s+)?$", re.IGNORECASE)
 _TELLS_TIME = re.compile(
-    rf"\b(yesterday|today|tonight|tomorrow|ago|recently|weekend|since|(19|20)\d\d|{'|'.join(_WEEKDAYS)}|"
-    rf"{'|'.join(each for each in _MONTHS if each != 'may')}|"
+    rf"\b(yesterday|today|tonight|tomorrow|ago|recently|weekend|since|(19|20)\d\d|{'|'.join(WEEKDAYS)}|"
+    rf"{'|'.join(each for each in MONTHS if each != 'may')}|"
     r"(last|next|this|past) (\w+ )?(night|week|month|year|summer|winter|"
     r"spring|fall|autumn|mon|tues?|wed|thur?s?|fri|sat|sun)|for \w+ (days|weeks|months|years))\b",
     re.IGNORECASE,
@@ -114,7 +114,7 @@ def _date(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
     if "month" not in parts:
         return datetime(int(parts["year"]), 1, 1, tzinfo=UTC), datetime(int(parts["year"]) + 1, 1, 1, tzinfo=UTC)
     name = parts["month"].lower()
-    month = int(name) if name.isdigit() else [each[:3] for each in _MONTHS].index(name[:3]) + 1
+    month = int(name) if name.isdigit() else [each[:3] for each in MONTHS].index(name[:3]) + 1
     year = int(parts.get("year", today.year - (month > today.month)))
     start = datetime(year, month, int(parts.get("day", 1)), tzinfo=UTC)
     return start, start + timedelta(days=1 if "day" in parts else calendar.monthrange(year, month)[1])
@@ -122,21 +122,26 @@ def _date(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
 
 def _ago(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
     unit = _DAYS_IN[found[2].lower()]
-    middle, slack = today - timedelta(days=_count(found[1]) * unit), unit if "few" in found[1].lower() else 0
+    middle, slack = today - timedelta(days=count_of(found[1]) * unit), unit if "few" in found[1].lower() else 0
     return middle - timedelta(days=slack + unit // 2), middle + timedelta(days=slack + unit // 2 + 1)
 
 
 def _lately(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
-    return today - timedelta(days=_count(found[1] or "a") * _DAYS_IN[found[2].lower()]), today + timedelta(days=1)
+    return today - timedelta(days=count_of(found[1] or "a") * _DAYS_IN[found[2].lower()]), today + timedelta(days=1)
 
 
-def _count(text: str) -> int:
+def count_of(text: str) -> int:
     word = text.lower().removeprefix("a ")
-    return int(word) if word.isdigit() else _COUNTS.index(word) if word in _COUNTS else _ROUGHLY.get(word, 1)
+    return int(word) if word.isdigit() else COUNTS.index(word) if word in COUNTS else _ROUGHLY.get(word, 1)
 
 
 def _last(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
-    word, day = found[0].split()[-1].lower(), timedelta(days=1)
+    return last_period(found[0].split()[-1].lower(), today)
+
+
+def last_period(word: str, today: datetime) -> tuple[datetime, datetime]:
+    """Yesterday, or the last week, weekend, month, year or day of that name."""
+    day = timedelta(days=1)
     if word == "yesterday":
         return today - day, today
     if word == "year":
@@ -145,6 +150,6 @@ def _last(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
         return (today.replace(day=1) - day).replace(day=1), today.replace(day=1)
     if word == "week":
         return today - (today.weekday() + 7) * day, today - today.weekday() * day
-    weekday = 5 if word == "weekend" else _WEEKDAYS.index(word)
+    weekday = 5 if word == "weekend" else WEEKDAYS.index(word)
     start = today - ((today.weekday() - weekday - 1) % 7 + 1) * day
     return start, start + (2 if word == "weekend" else 1) * day

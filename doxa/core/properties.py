@@ -42,6 +42,15 @@ class CanonRules(NamedTuple):
 NO_RULES = CanonRules()
 
 
+class Phrasing(NamedTuple):
+    """A way to say a property in English."""
+
+    says: str
+    """That it "holds", "began" or "ended"; or "nothing", for an exception to the others."""
+    template: str
+    backwards: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Property:
     """One property together with its inverses. The defaults are those of a property that nobody declared."""
@@ -76,6 +85,7 @@ class Property:
     domain: tuple[str, ...] = field(default=(), compare=False)
     range: tuple[str, ...] = field(default=(), compare=False)
     datatypes: tuple[str, ...] = field(default=(), compare=False)
+    phrasings: tuple[Phrasing, ...] = field(default=(), compare=False)
 
 
 _undeclared = lru_cache(maxsize=4096)(Property)
@@ -93,7 +103,10 @@ class Ontology:
         strict: bool = False,
         auto_apply: float | None = None,
         iris: Mapping[str, str] | None = None,
+        word_lists: Mapping[str, Iterable[str]] | None = None,
     ) -> None:
+        self.word_lists = {name: tuple(entries) for name, entries in (word_lists or {}).items()}
+        """What may fill each kind of slot that the ontology adds to phrasings."""
         self.canon, self.classes, self.strict = canon, classes or Classes(), strict
         self.auto_apply = auto_apply
         """The confidence from which a discovered behaviour is applied without review."""

@@ -1,24 +1,63 @@
-"""Claims from the words of an observation, by rules alone."""
+"""Claims from the words of an observation, by the phrasings in the ontology."""
 
-import re
 from contextlib import suppress
+from functools import lru_cache
 
 from doxa.core.errors import DoxaError
-from doxa.core.properties import Ontology
-from doxa.core.time import Instant
+from doxa.core.extraction.periods import Stated, statements
+from doxa.core.extraction.phrasebook import Phrasebook
+from doxa.core.extraction.reading import findings_in
+from doxa.core.extraction.sense import Sense
+from doxa.core.extraction.voice import MACHINES
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import fold
+from doxa.core.time import Instant, Time, rfc3339
 from doxa.ingest.inputs import ClaimInput
+from doxa.ingest.lexicon import english
+from doxa.ontology.compiler import compile_ontology
 
-_SAID = re.compile(r"\bI (live in|moved to|work at) ([A-Z]\w+(?: [A-Z]\w+){0,3})(?=[.!]|$)")
+_UNDER_WAY_CONFIDENCE = 0.6
 
 
 def extracted_claims(
     text: str, speaker: str | None, observed_at: Instant | None, ontology: Ontology
 ) -> list[ClaimInput]:
-    """Each has its quote and span. It never raises."""
+    """Each has its quote and span. With no `observed_at`, relative dates are left out. It never raises."""
+    if speaker and fold(speaker) in MACHINES:
+        return []
     claims = []
-    for found in () if speaker in ("assistant", "system", "tool") else _SAID.finditer(text):
-        with suppress(DoxaError):
-            predicate = "worksAt" if found[1] == "work at" else "livesIn"
-            claims.append(claim := ClaimInput(speaker or "user", predicate, found[2], quote=found[0]))
-            claim.span = found.span()
-    return claims
+    for each in statements(findings_in(text, observed_at, _phrasebook(ontology), english()), observed_at):
+        with suppress(DoxaError):  # such as a name that is too long
+            claims.append(_claim(each, text, speaker or "user", ontology))
+    return [each for each in claims if fold(each.subject) != fold(each.object or "")]
+
+
+@lru_cache(maxsize=16)
+def _phrasebook(ontology: Ontology) -> Phrasebook:
+    if ontology.word_lists:
+        return Phrasebook(ontology.properties.values(), ontology.word_lists)
+    today = compile_ontology([])  # for a space that keeps a built-in ontology from before there were phrasings
+    same = (each for name, each in today.properties.items() if ontology.iris.get(name) == today.iris[name])
+    return Phrasebook(same, today.word_lists)
+
+
+def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
+    found = stated.finding
+    claim = ClaimInput(
+        found.subject or speaker,
+        ontology.name_of(Role(found.property.name, found.backwards)) or found.property.name,
+        object=None if found.is_value else str(found.target),
+        value=found.target if found.is_value else None,
+        valid_from=_time(stated.start),
+        valid_until=_time(stated.end),
+        context=found.context,
+        confidence=_UNDER_WAY_CONFIDENCE if found.sense is Sense.UNDER_WAY else None,
+        quote=text[slice(*found.span)],
+        negated=stated.denied,
+    )
+    claim.span = found.span
+    return claim
+
+
+def _time(instant: Instant | None) -> Time | None:
+    return None if instant is None else Time(instant, instant, rfc3339(instant))

@@ -30,7 +30,7 @@ _DECLARATIONS = {
     *(KINDS - {OWL.ReflexiveProperty}), OWL.Class, RDFS.Class, OWL.Ontology, OWL.AnnotationProperty, RDFS.Datatype,
     OWL.AllDisjointProperties, OWL.AllDisjointClasses,
 }  # fmt: skip
-_ACTED_ON = {*LINKS, *ANNOTATIONS, *SETTINGS, OWL.propertyChainAxiom, OWL.imports, OWL.members}
+_ACTED_ON = {*LINKS, *ANNOTATIONS, *SETTINGS, DOXA.words, OWL.propertyChainAxiom, OWL.imports, OWL.members}
 _REMARKS = {RDFS.label, RDFS.comment, RDFS.seeAlso, RDFS.isDefinedBy, OWL.versionInfo, OWL.versionIRI, OWL.priorVersion}
 _CLASHES = (
     ("functional", "transitive", "A second link in a chain would give its first subject two values. Drop one of them."),
@@ -92,7 +92,8 @@ def findings(documents: Sequence[Document], document: Document) -> list[Finding]
     contradictions += _empty_classes(ontology, axioms)
     warnings = [*_misspelt(axioms, parsed.prefixes), *_names(ontology, iris), *_imports(documents, axioms)]
     warnings += (f"The @context gives no IRI for {shown(each)}, so it was skipped." for each in [*parsed.unread][:10])
-    if not iris and not ontology.classes.by_name and not any(axiom[0] == SPACE for axiom in axioms.all):
+    settles = axioms.pairs(DOXA.words) or any(axiom[0] == SPACE for axiom in axioms.all)
+    if not iris and not ontology.classes.by_name and not settles:
         warnings.append("The document says nothing about any property or class.")
     return [
         *(Finding(Severity.CONTRADICTION, each) for each in contradictions),

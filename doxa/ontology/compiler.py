@@ -16,8 +16,9 @@ from doxa.ontology.axioms import Axioms
 from doxa.ontology.documents import Document, builtin_documents, parse
 from doxa.ontology.hierarchy import NO_PROPERTIES, close_hierarchy
 from doxa.ontology.naming import name_terms
+from doxa.ontology.phrasings import check_count, read_phrasing, word_lists
 from doxa.ontology.taxonomy import compile_classes, datatype_of, is_class
-from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, RULES, SETTINGS, SPACE, short
+from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, PHRASINGS, RULES, SETTINGS, SPACE, short
 
 TRAITS: dict[Node, str] = {
     OWL.AsymmetricProperty: "asymmetric",
@@ -72,6 +73,8 @@ class _Compiler:
         self._names = name_terms(iris, prefixes, self._axioms)
         self._classes, self._class_names = compile_classes(own, prefixes)
         self._implied = close_hierarchy(self._axioms)
+        self._word_lists = word_lists(self._axioms)
+        check_count(self._axioms)
         self._roles: dict[str, Role] = {}
         self._fields: dict[str, dict[str, Any]] = defaultdict(dict)
         # Of two inverses, claims are stored under the one that the other is declared the inverse of.
@@ -118,7 +121,8 @@ class _Compiler:
         }
         iris = {name: iri for iri, name in self._names.shown.items()}
         properties = _with_depths([self._property(name) for name in self._fields])
-        return Ontology(properties, spellings, CanonRules(**canon), self._classes, iris=iris, **settings)
+        settings |= {"iris": iris, "word_lists": self._word_lists}
+        return Ontology(properties, spellings, CanonRules(**canon), self._classes, **settings)
 
     def _stored(self, role: Role | None) -> Role | None:
         """From a role by its IRI to the one under which its claims are stored."""
@@ -137,6 +141,10 @@ class _Compiler:
             fields[name] = read(predicate, object)
         elif predicate in RULES:
             _add_rule(fields.setdefault("canon", {}), predicate, object)
+        elif predicate in PHRASINGS:
+            two_sided = fields["symmetric"] or "inverse" in fields
+            phrasing = read_phrasing(predicate, object, self._word_lists, two_sided)
+            fields.setdefault("phrasings", set()).add(phrasing._replace(backwards=role.backwards))
         elif predicate == OWL.propertyDisjointWith and other:
             for one, two in ((role, other), (other, role)):
                 self._fields[one.property].setdefault("disjoint", set()).add(two.turned(one.backwards))

@@ -72,6 +72,9 @@ def behaviour_difference(old: Ontology, new: Ontology) -> Difference:
         )
         found = [f"the space: {each}" for each in (*_rules(ontology.canon), *settings)]
         found += (f"{name}: {each}" for name, own in behaviours(ontology).items() for each in ("known", *own))
+        for name, own in ontology.properties.items():
+            found += (f"{name}: says {each.says}: {each.template}" for each in own.phrasings)
+        found += (f"{{{name}}}: {each}" for name, entries in ontology.word_lists.items() for each in entries)
         for name, supers, disjoint in ontology.classes.by_name.values():
             found += (f"{name}: a kind of {each}" for each in supers)
             found += (f"{name}: disjoint with {each}" for each in disjoint if name < each)

@@ -5,7 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from doxa.core.classes import Class, Classes
-from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
+from doxa.core.properties import CanonRules, Ontology, Phrasing, Predicate, Property, Role
 from doxa.core.time import Duration
 
 
@@ -21,7 +21,7 @@ def encode_ontology(ontology: Ontology) -> str:
         "classes": classes,
         "strict": ontology.strict,
     }
-    whole |= {"autoApply": ontology.auto_apply, "iris": ontology.iris}
+    whole |= {"autoApply": ontology.auto_apply, "iris": ontology.iris, "wordLists": ontology.word_lists}
     return json.dumps({"properties": properties, **whole}, sort_keys=True)
 
 
@@ -35,6 +35,7 @@ def decode_ontology(text: str) -> Ontology:
         for key in each.keys() & {"domain", "range", "datatypes"}:
             each[key] = tuple(each[key])
         each["chains"] = tuple(tuple(Role(*role) for role in chain) for chain in each.get("chains", ()))
+        each["phrasings"] = tuple(Phrasing(*phrasing) for phrasing in each.get("phrasings", ()))
         each["canon"] = _rules(each.get("canon", ()))
         each["depends_on"] = tuple((of_object, Role(*role)) for of_object, role in each.get("depends_on", ()))
     classes, spellings = stored.get("classes", ((), {}))
@@ -46,6 +47,7 @@ def decode_ontology(text: str) -> Ontology:
         stored.get("strict", False),
         stored.get("autoApply"),
         stored.get("iris"),
+        stored.get("wordLists"),
     )
 
 

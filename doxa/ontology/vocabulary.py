@@ -84,6 +84,14 @@ RULES: Readers = {
 SETTINGS: Readers = {DOXA.strict: ("strict", _flag), DOXA.autoApply: ("auto_apply", _share)}
 """Said of the space alone. Each with its field of Ontology."""
 
-ANNOTATIONS = (*BEHAVIOURS, DOXA.dependsOn, *RULES)
+PHRASINGS: dict[Node, str] = {
+    DOXA.says: "holds",
+    DOXA.saysBegan: "began",
+    DOXA.saysEnded: "ended",
+    DOXA.saysNothing: "nothing",
+}
+"""Each with what its Phrasing says."""
+
+ANNOTATIONS = (*BEHAVIOURS, DOXA.dependsOn, *RULES, *PHRASINGS)
 """What can be said of a property."""
-TERMS = (*ANNOTATIONS, *SETTINGS, SPACE)
+TERMS = (*ANNOTATIONS, *SETTINGS, DOXA.words, SPACE)

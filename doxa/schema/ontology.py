@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from enum import Enum
 from typing import Self
 
 import strawberry
@@ -41,18 +42,46 @@ class OntologyProperty:
     behaviours: list[str] = strawberry.field(description='In words, such as "functional" and "depends on livesIn".')
 
 
+@strawberry.enum(description="What a phrasing says of its predicate. NOTHING is an exception to the others.")
+class PhrasingSense(Enum):
+    HOLDS = "holds"
+    BEGAN = "began"
+    ENDED = "ended"
+    NOTHING = "nothing"
+
+
+@strawberry.type(description="A way to say a predicate in English, which extraction looks for.")
+class OntologyPhrasing:
+    says: PhrasingSense
+    template: str
+
+    @classmethod
+    def all_of(cls, ontology: Ontology, name: str) -> list[Self]:
+        if not (known := ontology.predicate(name)):
+            return []
+        own = (each for each in ontology[known.role.property].phrasings if each.backwards == known.role.backwards)
+        return [cls(says=PhrasingSense(each.says), template=each.template) for each in own]
+
+
 @strawberry.type(description="A name that the ontology knows. Inverses and equivalents each have their own.")
 class OntologyPredicate:
     name: str
     iri: str
     spellings: list[str] = strawberry.field(description=_SPELLINGS)
     takes_text: bool = strawberry.field(description="Its range, or that of a super-property, is string or anyURI.")
+    phrasings: list[OntologyPhrasing]
 
     @classmethod
     def all_of(cls, ontology: Ontology) -> list[Self]:
         spellings = _by_name((spelling, each.name) for spelling, each in ontology.spellings.items())
         return [
-            cls(name=name, iri=iri, spellings=spellings[name], takes_text=takes_text(ontology, name))
+            cls(
+                name=name,
+                iri=iri,
+                spellings=spellings[name],
+                takes_text=takes_text(ontology, name),
+                phrasings=OntologyPhrasing.all_of(ontology, name),
+            )
             for name, iri in sorted(ontology.iris.items())
         ]
 

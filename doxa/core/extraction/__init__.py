@@ -1,0 +1,1 @@
+"""Claims from English, by the phrasings that an ontology declares."""
