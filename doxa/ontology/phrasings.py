@@ -27,7 +27,7 @@ def read_phrasing(term: Node, value: Node, lists: Collection[str], two_sided: bo
     try:
         if not isinstance(value, Literal):
             raise bad_input("It is not text. Put it in quotes.")
-        parts = check_template(text, lists).parts
+        parts = check_template(text, lists, term == DOXA.saysNothing).parts
         if two_sided and any(isinstance(each, Slot) and each.role == "value" for each in parts):
             raise bad_input("A property that is symmetric or has an inverse cannot have a {value}. Write {object}.")
     except DoxaError as error:

@@ -73,7 +73,9 @@ class Matcher:
             for choice in part.choices:
                 root, form = form_of(choice[0])
                 end = verb.end + len(choice) - 1
-                agrees = verb.tense in (Tense.PAST, Tense.PERFECT) if form == "past" else not (verb.bare and match.named)
+                agrees = (
+                    verb.tense in (Tense.PAST, Tense.PERFECT) if form == "past" else not (verb.bare and match.named)
+                )
                 if agrees and root == verb.root and words[verb.end : end] == choice[1:]:
                     yield match._replace(end=end, verb=verb, event=form == "past")
 

@@ -67,20 +67,21 @@ def parse_template(text: str) -> Template:
         raise bad_input(f"It has {{{twice}}} twice. Keep one.")
     if "subject" not in roles:
         raise bad_input("It has no {subject}. Add one, as in {subject} drives {object}.")
-    if ("object" in roles) == ("value" in roles):
-        raise bad_input("It needs exactly one of {object} and {value}, as in {subject} drives {object}.")
     if not any(each.needs_words for each in parts):
         raise bad_input("It has no word that must be there. Add one, as in {subject} drives {object}.")
     return Template(tuple(parts), body.startswith("..."), body.endswith("..."))
 
 
-def check_template(text: str, lists: Collection[str]) -> Template:
+def check_template(text: str, lists: Collection[str], exception: bool) -> Template:
     template = parse_template(text)
+    roles = [each.role for each in template.parts if isinstance(each, Slot)]
     for kind in (kind for each in template.parts if isinstance(each, Slot) for kind in each.kinds):
         if kind not in KINDS and kind not in lists:
             meant = nearest(kind, [*ROLES, *KINDS, *lists])
             advice = f"Did you mean {meant}?" if meant else f"Use one of {', '.join(KINDS)}, or list its doxa:words."
             raise bad_input(f"{shown(kind)} is no kind of slot. {advice}")
+    if not exception and ("object" in roles) == ("value" in roles):
+        raise bad_input("It needs exactly one of {object} and {value}, as in {subject} drives {object}.")
     return template
 
 
