@@ -257,9 +257,15 @@ def test_what_is_too_large_or_cut_short_is_refused(read, tmp_path, monkeypatch):
     ("text", "turns"),
     [
         ("**You:** a\n\n---\n\n**ChatGPT**: b\nAI: c", [("user", "a"), ("assistant", "b\nAI: c")]),
-        ("# Bees\n\n## User\n\na\n\n## Assistant\n## Plan\nb", [(None, "# Bees"), ("user", "a"), ("assistant", "## Plan\nb")]),
+        (
+            "# Bees\n\n## User\n\na\n\n## Assistant\n## Plan\nb",
+            [(None, "# Bees"), ("user", "a"), ("assistant", "## Plan\nb")],
+        ),
         ("You said:\na\nChatGPT said:\nb", [("user", "a"), ("assistant", "b")]),
-        ("Human: a\nSystem: b\nAI: c\n```\nHuman: d\n```", [("user", "a\nSystem: b"), ("assistant", "c\n```\nHuman: d\n```")]),
+        (
+            "Human: a\nSystem: b\nAI: c\n```\nHuman: d\n```",
+            [("user", "a\nSystem: b"), ("assistant", "c\n```\nHuman: d\n```")],
+        ),
         ("User: a\n```\nAssistant: b", [("user", "a\n```"), ("assistant", "b")]),
         ("user: a", [("user", "a")]),
         ("Ada: a\nAssistant: b\nTip: c", [("Ada", "a"), ("assistant", "b\nTip: c")]),
@@ -269,7 +275,7 @@ def test_what_is_too_large_or_cut_short_is_refused(read, tmp_path, monkeypatch):
         ("15/03/2024, 09:00 - Ada: a\n15/03/2024, 09:01 - Bo: b", [("Ada", "a"), ("Bo", "b")]),
         ("Name: Ada Example\nTown: Old Northwick", [(None, "Name: Ada Example\nTown: Old Northwick")]),
     ],
-)  # fmt: skip
+)
 def test_chats_as_people_write_them(read, text, turns):
     assert column(read(text, "chat.md"), "speaker", "text") == turns
 

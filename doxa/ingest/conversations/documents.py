@@ -7,9 +7,10 @@ from doxa.ingest.conversations.turns import Turn
 from doxa.ingest.inputfile import Place
 
 PART_CHARS = 2_000
-_FENCE = re.compile(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
-_HEADING = re.compile(r"#{1,6}[ \t]+(\S.*)|(\S.*)\n(?:={3,}|-{3,})[ \t]*\Z")
-RULE = re.compile(r"[ \t]*([-*_=][ \t]*){3,}")
+_LEAD_LINES = 20
+_FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,})")
+_HEADING = re.compile(r"#{1,6}[ \t]++(\S.*)|(\S.*)\n(?:={3,}|-{3,})[ \t]*\Z")
+RULE = re.compile(r"[ \t]*+(?:[-*_=][ \t]*+){3,}+")
 
 
 def fenced(lines: Sequence[str]) -> set[int]:
@@ -37,7 +38,7 @@ def document_parts(lines: Sequence[str]) -> Iterator[Turn]:
         heading = (title[1] or title[2]).strip("# \t")[:200] if title else heading
         lead = start if lead is None else lead
         leads = (title and title.end() == len(text)) or text.rstrip().endswith(":")
-        if not leads or sum(map(len, lines[lead:end])) > PART_CHARS:
+        if not leads or end - lead > _LEAD_LINES:
             yield from _packed(lines, lead, end, code, heading)
             lead = None
     if lead is not None:

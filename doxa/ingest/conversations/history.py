@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from doxa.core import limits
-from doxa.core.errors import bad_input, shown
+from doxa.core.errors import bad_input
 from doxa.core.time import SECOND, finite
 from doxa.ingest.conversations.turns import HELD_CHARS, Conversation, Conversations, Transcript, Turn
 from doxa.ingest.inputfile import Place
@@ -112,5 +112,5 @@ def _git(path: Path, arguments: list[str], allowed: int = 0) -> Iterator[bytes]:
             errors.seek(0)
             said = errors.read(10_000).decode(errors="replace").strip().splitlines() or [""]
             fault = next((line for line in said if line.startswith("fatal")), said[0])
-            raise bad_input(f"git cannot read it: {shown(fault)}. Run `git log --raw` there to see more.")
+            raise bad_input(f"git cannot read it: {fault[:300]}. Give a full clone that your user owns.")
         yield rest
