@@ -27,6 +27,7 @@ from doxa.cli.ontology import ontology
 from doxa.cli.output import print_error, print_json
 from doxa.cli.recall import recall
 from doxa.cli.review import review
+from doxa.cli.sessions import session
 from doxa.cli.spaces import space
 from doxa.cli.trust import trust
 from doxa.cli.verify import verify
@@ -50,7 +51,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         backup, compact, connect, cypher, doctor, entity, erase, explain, export, extract, hook, import_files, key, mcp,
-        ontology, recall, rescreen, restore, review, space, trust, verify, watch,
+        ontology, recall, rescreen, restore, review, session, space, trust, verify, watch,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )  # fmt: skip
