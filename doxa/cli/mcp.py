@@ -1,9 +1,29 @@
 """`doxa mcp`."""
 
+from functools import partial
+from pathlib import Path
+
 import click
+
+from doxa.cli.common import home_option
+from doxa.cli.output import tell
 
 
 @click.command()
-def mcp() -> None:
-    """Serve MCP over standard input and output."""
-    raise click.UsageError("This is not built yet.")
+@click.option("--space", metavar="NAME", help="The space to use. Default: the API key's only one, else `default`.")
+@click.option("--agent", metavar="NAME", help="Who writes. Default: DOXA_AGENT, else the client's own name.")
+@home_option
+def mcp(space: str | None, agent: str | None, home: Path | None) -> None:
+    """Serve MCP over standard input and output, with a Doxa that starts on demand and is shared."""
+    from doxa.client.agents.settings import adopt, settings_file
+    from doxa.client.discovery import idle_seconds
+    from doxa.client.lingering import CALL_PATIENCE_SECONDS, ask
+    from doxa.core.text import check_name, check_space
+    from doxa.server.mcp.over_stdio import serve_stdio
+    from doxa.store.settings import home_folder, setting
+
+    home, space = home_folder(home), space if space is None else check_space(space)
+    adopt(settings_file(home, space, agent))
+    idle_seconds()  # a bad setting is better told now than by every call
+    agent = agent or setting("DOXA_AGENT")
+    serve_stdio(partial(ask, home, tell, CALL_PATIENCE_SECONDS), space, check_name("agent", agent) if agent else None)

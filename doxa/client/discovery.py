@@ -14,7 +14,7 @@ from doxa.store.ownership import Owner, Ownership
 from doxa.store.settings import cache_folder, outside_neo4j, setting
 
 PATIENCE_SECONDS = 900
-_LAUNCH_SECONDS = 10
+_LAUNCH_SECONDS = 30
 _IDLE_MINUTES = "60"
 
 
@@ -107,7 +107,7 @@ def _start(ownership: Ownership, home: Path, log: Path, tell: Callable[[str], No
         elsewhere = (home, os.environ | {"DOXA_CACHE": str(cache_folder())}) if linger else ()
         pid = detach(command, log, *elsewhere)
         deadline = time.monotonic() + _LAUNCH_SECONDS
-        while running(pid) and not ownership.owned() and time.monotonic() < deadline:
+        while running(pid) and not ownership.owner() and time.monotonic() < deadline:
             time.sleep(0.05)
     return [pid]
 

@@ -17,6 +17,7 @@ from doxa.operations.machine_checks import machine_checks
 from doxa.operations.store_checks import store_checks
 from doxa.recall.engine import Engine
 from doxa.server.endpoint import STATUS, Endpoint, refusal
+from doxa.server.mcp.over_http import McpOverHttp
 from doxa.server.metrics import MEDIA, exposition
 from doxa.server.transfer import send_backup, take_backup
 
@@ -86,6 +87,7 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
     routes = [
         Route("/graphql", graphql, methods=["GET", "POST"]),
         WebSocketRoute("/graphql", endpoint.websocket),
+        Route("/mcp", McpOverHttp(endpoint), methods=["POST"]),
         Route("/healthz", health),
         Route("/metrics", metrics),
         Route("/doctor", doctor),

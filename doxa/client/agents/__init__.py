@@ -1,0 +1,1 @@
+"""Connecting coding agents: their configuration files, and what their hooks do."""
