@@ -1,9 +1,129 @@
-"""`doxa hook`."""
+"""`doxa hook`: what a coding agent runs when a session starts and ends. No fault here fails the agent."""
+
+import json
+import sys
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import click
 
+from doxa.cli.common import home_option, space_option
+from doxa.cli.output import tell
+from doxa.client.agents.kinds import KINDS
+from doxa.core.errors import DoxaError, bad_input
 
-@click.command()
+START_SECONDS = 20
+_INPUT_SECONDS = 2
+_LOG_BYTES = 1_000_000
+
+_agent_option = click.option("--agent", required=True, type=click.Choice(list(KINDS)), help="Whose hook it is.")
+
+
+@click.group()
 def hook() -> None:
-    """What a coding agent's hooks run."""
-    raise click.UsageError("This is not built yet.")
+    """What a coding agent's hooks run. `doxa connect --hooks` sets them up."""
+
+
+@hook.command()
+@_agent_option
+@space_option
+@home_option
+def start(agent: str, space: str, home: Path | None) -> None:
+    """Print a briefing, in the form that the agent takes."""
+    from doxa.server.mcp.briefing import notice
+
+    text = _within(START_SECONDS, partial(_briefing, agent, space, home))
+    text = text or notice("There is no briefing, since Doxa was not ready. Its recall, with no query, gives one.")
+    kind = KINDS[agent]
+    grouped = {"hookSpecificOutput": {"hookEventName": kind.events[0], "additionalContext": text}}
+    click.echo(json.dumps(grouped if kind.grouped else {"additional_context": text}))
+
+
+@hook.command()
+@_agent_option
+@space_option
+@home_option
+def end(agent: str, space: str, home: Path | None) -> None:
+    """Start `doxa hook save` for the transcript that standard input names, and return at once."""
+    _within(_INPUT_SECONDS, partial(_hand_over, agent, space, home))
+
+
+@hook.command()
+@click.argument("transcript", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_agent_option
+@space_option
+@home_option
+def save(transcript: Path, agent: str, space: str, home: Path | None) -> None:
+    """Import the new turns of TRANSCRIPT, and close its session."""
+    from doxa.client.agents.saving import save_session
+    from doxa.client.connection import Connection
+    from doxa.client.discovery import reach
+
+    tell(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {agent}, {transcript}")
+    with (
+        reach(_settled(agent, space, home), tell, linger=True) as (url, key),
+        Connection(url, key, agent) as connection,
+    ):
+        tell(save_session(connection, space, transcript))
+
+
+def _within(seconds: float, work: Callable[[], Any]) -> Any:
+    """None if it fails or takes longer."""
+    results = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except (DoxaError, OSError) as error:
+            tell(f"Doxa's hook did nothing. {error}")
+
+    (thread := threading.Thread(target=run, daemon=True)).start()
+    thread.join(seconds)
+    return results[0] if results else None
+
+
+def _settled(agent: str, space: str, home: Path | None) -> Path:
+    from doxa.client.agents.settings import adopt, settings_file
+    from doxa.store.settings import home_folder
+
+    adopt(settings_file(home := home_folder(home), space, agent))
+    return home
+
+
+def _briefing(agent: str, space: str, home: Path | None) -> str:
+    import asyncio
+
+    from doxa.client.lingering import ask
+    from doxa.server.mcp.briefing import briefing
+    from doxa.server.mcp.memory import Fields, Memory
+
+    folder = _settled(agent, space, home)
+
+    async def send(query: str, variables: Fields) -> Fields:
+        return ask(folder, lambda _: None, START_SECONDS, agent, query, variables)
+
+    return asyncio.run(briefing(Memory(send, space, agent)))
+
+
+def _hand_over(agent: str, space: str, home: Path | None) -> None:
+    from doxa.client.detaching import DOXA, detach
+    from doxa.store.settings import home_folder, private_folder
+
+    try:
+        with open(
+            sys.stdin.fileno(), "rb", buffering=0, closefd=False
+        ) as unbuffered:  # a buffer's lock would hang exit
+            named = json.loads(unbuffered.readall())["transcript_path"]
+    except (ValueError, LookupError, TypeError):
+        raise bad_input("Standard input is not a JSON object with a transcript_path.") from None
+    if not (isinstance(named, str) and named and (transcript := Path(named).expanduser().absolute()).is_file()):
+        return  # a session in which nothing was said has none
+    home = private_folder(home_folder(home))
+    log = private_folder(home / "agents") / "hooks.log"
+    if log.exists() and log.stat().st_size > _LOG_BYTES:
+        log.replace(log.with_suffix(".old.log"))
+    detach([*DOXA, "hook", "save", str(transcript), "--agent", agent, "--space", space, "--home", str(home)], log, home)

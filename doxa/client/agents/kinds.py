@@ -1,0 +1,33 @@
+"""Where each coding agent keeps a project's servers and hooks."""
+
+from typing import NamedTuple
+
+
+class Kind(NamedTuple):
+    name: str
+    servers: str
+    hooks: str
+    events: tuple[str, str]
+    """A session's start and its end."""
+    grouped: bool
+    """Its hooks come in groups, and it reads `hookSpecificOutput`."""
+    advice: str
+
+
+KINDS = {
+    each.name: each
+    for each in (
+        Kind(
+            "claude-code", ".mcp.json", ".claude/settings.local.json", ("SessionStart", "SessionEnd"), True,
+            "Start Claude Code in this folder, and approve the server doxa when it asks.",
+        ),
+        Kind(
+            "codex", ".codex/config.toml", ".codex/hooks.json", ("SessionStart", "SessionEnd"), True,
+            "Start Codex in this folder, and trust the project. It runs new hooks once you trust them in /hooks.",
+        ),
+        Kind(
+            "cursor", ".cursor/mcp.json", ".cursor/hooks.json", ("sessionStart", "sessionEnd"), False,
+            "Open this folder in Cursor, and enable the server doxa in its MCP settings.",
+        ),
+    )
+}  # fmt: skip
