@@ -7,6 +7,7 @@ from doxa.core.extraction.tokens import HIDDEN, Phrases
 from doxa.core.time import Instant
 
 _PAUSES = frozenset(",;-()!.\u2026")
+_ANNOUNCES = (("news", ":"), ("update", ":"))
 _JOINS = Phrases(
     "and|but|so|because|cause|cuz|since|as|although|though|plus|while|now that|given that|considering|mention that|"
     "remember that|note that|in mind that|tell you that|let you know that|let you know|share that|announce that"
@@ -41,7 +42,8 @@ _DOUBTS = Phrases(
     "if|unless|whether|suppose|supposing|assuming|provided|imagine|pretend|say|says|said|saying|told|tells|claim|"
     "claims|claimed|wrote|writes|asked|asks|heard|according|rumor|rumour|apparently|supposedly|allegedly|reportedly|"
     "dream|dreamt|dreamed|fantasy|novel|story|game|character|example|lie|lied|false|not true|untrue|joke|joked|thinks|"
-    "believes|assume|assumes|assumed|in case|in theory|on paper|parallel|alternate|ideal|perfect world|minecraft|sims"
+    "believes|assume|assumes|assumed|in case|in theory|on paper|parallel|alternate|ideal|perfect world|minecraft|sims|"
+    "be wrong|not because|not sure if|as though"
 )
 _HEDGES = Phrases(
     "maybe|perhaps|probably|possibly|hopefully|ideally|someday|one day|think|thought|guess|believe|doubt|hope|wish|"
@@ -49,13 +51,13 @@ _HEDGES = Phrases(
 )
 _UNSAYS = Phrases(
     "maybe|perhaps|probably|possibly|hopefully|supposedly|allegedly|apparently|i think|i guess|i believe|i hope|i wish|"
-    "jk|kidding|joking|not really|or so|or not|in theory|on paper|in my dreams|in my head|in spirit|in the game|"
+    "not|jk|kidding|joking|not really|or so|or not|in theory|on paper|in my dreams|in my head|in spirit|in the game|"
     "in my novel|in the story|in minecraft|he said|she said|they said|he says|she says|they say|according to|said|"
     "says|if|unless|right|hypothetically|sort of|kind of|kinda"
 )
 FUTURE = Phrases(
     "next|tomorrow|soon|upcoming|someday|eventually|later|shortly|future|will|going to|gonna|plan|plans|planning|"
-    "in a week|in a month|in a year|in a few|in a couple|in two|in three|in six|once|starting|after|when"
+    "day|days|week|weeks|month|months|year|years|summer|autumn|fall|winter|spring|once|starting|after|when|before|yet"
 )
 _NOT_YET = Phrases("next week|next month|next year|next spring|next summer|next fall|next autumn|next winter|tomorrow")
 _PASSING = Phrases(
@@ -98,17 +100,21 @@ def _divides(words: tuple[str, ...], at: int) -> bool:
     return words[at] in _PAUSES or words[at] in ("and", "but", "so")
 
 
-def hedged(words: tuple[str, ...], at: int) -> bool:
-    """Whether a hedge or a later time stands before it, with no "but" between."""
-    start = next((n for n in range(at - 1, -1, -1) if words[n] in ("but", ";")), 0)
-    return _HEDGES.within(words, start, at) or _NOT_YET.within(words, start, at)
+def hedged(words: tuple[str, ...]) -> set[int]:
+    """The words that follow a hedge or a later time, with no "but" between."""
+    found, hedging = set[int](), False
+    for at, word in enumerate(words):
+        if hedging:
+            found.add(at)
+        hedging = word not in ("but", ";") and bool(hedging or _HEDGES.end(words, at) or _NOT_YET.end(words, at))
+    return found
 
 
 def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int, Opening]:
     found: dict[int, Opening] = {}
     reached = -1
     for start in range(end):
-        at = start + 1 if words[start] in _PAUSES else _JOINS.end(words, start) or (0 if start == 0 else -1)
+        at = start + 1 if words[start] in _PAUSES or words[start - 1 : start + 1] in _ANNOUNCES else _JOINS.end(words, start) or (0 if start == 0 else -1)
         if at <= reached:
             continue
         timing, dated = Timing(), None
@@ -122,7 +128,7 @@ def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int,
             else:
                 break
         reached = at
-    return {at: opening for at, opening in found.items() if not hedged(words, at)}
+    return found
 
 
 def _is_mark(word: str) -> bool:
@@ -158,7 +164,7 @@ def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing
             at = further
         elif word in _ADJUNCTS and words[at + 1 : at + 2] != ("i",):
             at, adjunct = at + 1, True
-        elif ends_clause(words, at) or _COMMENTS.end(words, at) or (adjunct and word in ("that", "i")):
+        elif ends_clause(words, at) or _COMMENTS.end(words, at) or word == "after" or (adjunct and word in ("that", "i")):
             break
         elif not adjunct or word in ("when", "until", "or") or _UNSAYS.end(words, at):
             return None

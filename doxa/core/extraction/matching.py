@@ -87,6 +87,7 @@ class Matcher:
                     yield match._replace(end=owner.end, filled=(*match.filled, ("subject", owner.name)))
                 return
             if at not in self._subjects:
+                self._effort.spend(at // 4)
                 self._subjects[at] = [
                     Match(each.end, (("subject", each.name),), implied=each.implied, named=bool(each.name))
                     for each in subjects(self._sentence, at, self._opened)

@@ -13,8 +13,9 @@ from doxa.core.extraction.phrasebook import Phrasebook, Rule
 from doxa.core.extraction.sense import Sense, sense_of
 from doxa.core.extraction.slots import LINKS, Sentence
 from doxa.core.extraction.templates import Slot, Words
-from doxa.core.extraction.tokens import tokens_in
+from doxa.core.extraction.tokens import tokens_in, words_in
 from doxa.core.extraction.voice import hidden, own_sentences
+from doxa.core.mentions import tells_time
 from doxa.core.properties import Property
 from doxa.core.text import Value
 from doxa.core.time import Instant
@@ -58,14 +59,16 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
 
 
 def _looks_ahead(text: str, spans: list[tuple[int, int]]) -> bool:
-    return any(clauses.FUTURE.within(tuple(each.word for each in tokens_in(text, *span))) for span in spans)
+    return any(tells_time(said := text[slice(*span)]) or clauses.FUTURE.within(words_in(said)) for span in spans)
 
 
 class _Reader:
     def __init__(self, sentence: Sentence, effort: Effort) -> None:
         self._sentence, self._words, self._effort = sentence, sentence.words, effort
         self._asserted = clauses.asserted(sentence.words)
-        self._opened = clauses.openings(sentence.words, self._asserted, sentence.now)
+        self._hedged = clauses.hedged(sentence.words)
+        openings = clauses.openings(sentence.words, self._asserted, sentence.now)
+        self._opened = {at: each for at, each in openings.items() if at not in self._hedged}
         self._matcher = Matcher(sentence, self._opened, effort)
 
     def findings(self, rules: list[Rule]) -> Iterator[Finding]:
@@ -85,7 +88,7 @@ class _Reader:
             if rule.phrasing.says == "nothing":
                 return len(self._words) + 1, []
             self._effort.spend(len(self._words) // 4)
-            if rule.template.open_start and clauses.hedged(self._words, start):
+            if rule.template.open_start and start in self._hedged:
                 return None
             if rule.template.open_end:
                 others, closing = list[Value](), Closing(match.end, Timing(), False, False)

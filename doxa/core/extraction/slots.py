@@ -27,6 +27,7 @@ LINKS = frozenset("of in on at with for about to from by around into through wit
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?")
 _MONEY = re.compile(r"[$€£]\d[\d,.]*[km]?|\d[\d,.]*[km]? (?:dollars|euros|pounds|usd|eur|gbp)")
 _TIME = re.compile(r"\d\d?(?::\d\d)? ?(?:[ap]m|[ap]\.m\.)|\d\d?:\d\d")
+_LONG = re.compile(r"months|year|decade|\d{4}")
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+(?:-\w+)?|v\d+")
 
 
@@ -194,6 +195,12 @@ class Sentence:
         if found := read_date(self.words, at):
             yield Filling(*found)
 
+    def _how_long(self, at: int) -> Iterator[Filling]:
+        """ "Since 2019" or "for three years" comes next. It is left there, to be read as the claim's date."""
+        end, timing = read_time(self.words, at, self.now, Timing()) or (at, Timing())
+        if (timing.since or timing.lasting) and _LONG.search(" ".join(self.words[at:end])):
+            yield Filling(at, self._written(at, end).value)
+
     def _shaped(self, at: int, shape: re.Pattern[str]) -> Iterator[Filling]:
         for end in (at + 2, at + 1):
             if end <= len(self.words) and shape.fullmatch(" ".join(self.words[at:end])):
@@ -209,6 +216,7 @@ _READERS: dict[str, Callable[[Sentence, int], Iterator[Filling]]] = {
     "activity": lambda sentence, at: sentence._topic(at, True),
     "text": Sentence._any_text,
     "number": Sentence._number,
+    "howlong": Sentence._how_long,
     "date": Sentence._date,
     "money": lambda sentence, at: sentence._shaped(at, _MONEY),
     "time": lambda sentence, at: sentence._shaped(at, _TIME),

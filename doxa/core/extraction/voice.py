@@ -37,7 +37,8 @@ _SETS_A_SCENE = re.compile(
     rf"(?:write|draft|compose|generate|continue|complete|edit|correct|improve|polish|fix)\b.{{0,60}}\b{_WRITING})\b"
     r"|\b(?:role[- ]?play\w*|hypothetical\w*|let's say|lets say|let's play|in character|fictional|what if|"
     r"thought experiment|for the sake of argument|in (?:this|my|the) (?:story|novel|scenario|dream)|i (?:had a dream|"
-    r"dream(?:t|ed) (?:that|i))|my (?:character|persona)|you(?: are|'re| will be) (?:now |playing )?(?:an?|my) "
+    r"dream(?:t|ed) (?:that|i))|my (?:character|persona)|(?:my|the) plan(?::| is (?:simple|this))|"
+    r"you(?: are|'re| will be) (?:now |playing )?(?:an?|my) "
     r"(?!\w+ (?:friend|help))|forwarded message|original message)"
     rf"|\b(?:here(?: is|'s| are)|this is|below is|the following|(?:got|received|found|read|check) this)\b.{{0,40}}"
     rf"\b{_WRITING}\b"
@@ -66,7 +67,8 @@ def hidden(text: str) -> str:
 
 
 def _blank(found: re.Match[str]) -> str:
-    return HIDDEN * len(found[0])
+    """A single name in backticks is a word like any other."""
+    return f" {found[0][1:-1]} " if re.fullmatch(r"`[\w.+#-]+`", found[0]) else HIDDEN * len(found[0])
 
 
 def own_sentences(text: str) -> list[tuple[int, int]]:
