@@ -12,13 +12,12 @@ from datetime import UTC, date, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
-import psutil
 import pytest
 
 from doxa import AsyncDoxa, ClaimInput, Commit, Doxa, DoxaError, ObservationInput, Step
 from doxa.client import asynchronous, line, watching
 from doxa.client.shapes import read, selection
-from doxa.store.ownership import Ownership
+from doxa.store.ownership import Owner, Ownership
 from tests.memory import PREFIXES
 from tests.processes import eventually, free_port
 from tests.proxy import LosingProxy
@@ -317,18 +316,46 @@ input()
 """
 
 
-def test_it_starts_doxa_and_finds_the_next_one(outside, memory, tmp_path, monkeypatch):
+@pytest.fixture
+def ownership(outside, tmp_path, monkeypatch):
     for name, value in (outside | {"DOXA_HOME": str(tmp_path)}).items():
         monkeypatch.setenv(name, value)
-    ownership, pipes = Ownership(tmp_path), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", NOTEBOOK, memory.space], **pipes) as kernel:
-        assert kernel.stdout.readline() == "Oslo\n" and ownership.leased()
-        client = Doxa(space=memory.space)
-        commits = client.watch()
-        kernel.kill()
-    with client:
-        psutil.Process((first := ownership.owner()).pid).kill()
+    return Ownership(tmp_path)
+
+
+def test_a_doxa_that_it_starts_lasts_as_long_as_its_last_user(ownership, memory):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+
+    async def main():
+        with subprocess.Popen([sys.executable, "-c", NOTEBOOK, memory.space], **pipes) as kernel:
+            assert kernel.stdout.readline() == "Oslo\n" and ownership.leased()
+            first = ownership.owner()
+            async with AsyncDoxa(space=memory.space) as client:
+                await client.record(home("Rome"))
+                kernel.kill()
+                kernel.wait()
+                assert ownership.leased() and names(await client.timeline("Ada")) == ["Oslo", "Rome"]
+                assert ownership.owner() == first
+
+    asyncio.run(main())
+    assert not ownership.leased()
+    eventually(lambda: not ownership.owned())
+
+
+def test_it_follows_a_home_to_its_next_server(ownership, served, memory):
+    """The test owns the home, and announces `served` under one address and then another."""
+    memory.add("Ada", "livesIn", "Oslo")
+    with Doxa(space=memory.space) as client, ThreadPoolExecutor(1) as threads:
+        assert ownership.take(1)
+        with LosingProxy(served.port) as proxy:
+            ownership.announce(Owner(f"http://127.0.0.1:{proxy.port}", served.process.pid, on_demand=False))
+            commits = client.watch()
+        ownership.release()
+        commits._follower._open[1].interrupt()
+        heard = threads.submit(next, commits)
+        eventually(lambda: not commits.live)
         memory.add("Ada", "livesIn", "Rome")
-        assert next(commits).revision == 2 and names(client.claims()) == ["Rome"]
-        assert ownership.owner().pid != first.pid
-    assert not ownership.owned()
+        assert ownership.take(1) and not (ownership.folder / "server.log").exists()
+        ownership.announce(Owner(served.url, served.process.pid, on_demand=False))
+        assert heard.result().revision == 2 and names(client.claims()) == ["Rome"]
+    ownership.release()

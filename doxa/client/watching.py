@@ -72,7 +72,8 @@ class Follower:
                     self.closed = True
                     raise
                 if not failures:
-                    log.warning("%s The watch will resume after revision %d.", error.message, self.revision)
+                    fault = error.message.partition(". ")[0].rstrip(".")  # its advice is what is being done
+                    log.warning("%s. The watch will resume after revision %d.", fault, self.revision)
                 await self._line.wire.sleep(PAUSES[min(failures, len(PAUSES) - 1)])
                 failures += 1
         await self._drop()
