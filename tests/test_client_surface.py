@@ -71,12 +71,13 @@ def test_it_is_light_to_import():
     script = """import sys, doxa
 print(sorted(name for name in sys.modules if name.startswith("doxa")))
 import doxa.cli.main
-print("httpx" in sys.modules)
+print("doxa.client.values" in sys.modules)
 doxa.Doxa(), doxa.AsyncDoxa()
-import doxa.client.discovery
+print("httpx" in sys.modules)
+import doxa.client.discovery, doxa.ingest.conversations.turns
 print({"neo4j", "strawberry", "graphql", "rdflib", "torch", "numpy", "starlette"} & set(sys.modules))"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
-    assert done.stdout.splitlines() == ["['doxa']", "False", "set()"]
+    assert done.stdout.splitlines() == ["['doxa']", "False", "False", "set()"]
 
 
 USE = """

@@ -7,7 +7,6 @@ from doxa.client.inputs import ObservationInput, Period, Time
 from doxa.client.shapes import given
 from doxa.client.values import Attempt, Claim, Evidence, Hit, Observation, Recall
 from doxa.core.errors import bad_input, shown
-from doxa.ingest.conversations.turns import role_of, texts_of
 
 _NOT_SPEAKERS = ("system", "developer", "tool", "function")
 
@@ -44,6 +43,8 @@ def turns(messages: Iterable[Mapping[str, Any]]) -> list[ObservationInput]:
     """What was said in words, as an import stores it. Instructions, tool calls and their results are left out."""
     found = []
     for index, message in enumerate(listed("messages", messages, Mapping)):
+        from doxa.ingest.conversations.turns import role_of, texts_of
+
         role, name, content = message.get("role"), message.get("name"), message.get("content")
         if not (isinstance(role, str) and isinstance(name, str | None) and isinstance(content, str | list | None)):
             raise bad_input(f'messages[{index}] is {shown(message)}. Give {{"role": "user", "content": "..."}}.')

@@ -4,15 +4,16 @@ import json
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
-
-import httpx
 
 from doxa.client.location import Address, Location
 from doxa.client.shapes import request_body
 from doxa.client.wires import Blocking, Stream, Waiting
 from doxa.core.errors import Code, DoxaError, unavailable
+
+if TYPE_CHECKING:
+    import httpx
 
 PAUSES = (0.05, 0.5, 2.0)
 """Before each new try of a request that failed."""
@@ -20,7 +21,6 @@ CONNECT_SECONDS = 10
 
 _JSON = "application/json"
 Reply = dict[str, Any]
-_UNSENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError)
 
 
 class NoSpace(DoxaError):
@@ -63,6 +63,8 @@ class Line:
 
     async def open(self, address: Address, body: bytes, seconds: float, events: bool = False) -> Stream:
         """Waits out the key's rate limit, and a server that is starting or busy: such a request has done nothing."""
+        import httpx
+
         headers = {"Content-Type": _JSON, "Accept": "text/event-stream" if events else _JSON}
         if address.key:
             headers["Authorization"] = f"Bearer {address.key}"
@@ -89,15 +91,17 @@ class Line:
             await self.wire.sleep(pause)
 
     def lost(self, address: Address, error: Exception) -> DoxaError:
+        import httpx
+
         self.location.doubt(address)
         said = f"Doxa at {address.url} did not answer ({str(error) or type(error).__name__})."
-        if isinstance(error, _UNSENT):
+        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
             return _Unsent(Code.UNAVAILABLE, f"{said} Check that it runs, and its URL.")
         kind = _TimedOut if isinstance(error, httpx.TimeoutException) else DoxaError
         return kind(Code.UNAVAILABLE, f"{said} If it was a write, it may have been stored. Check that Doxa runs.")
 
 
-def _pause(response: httpx.Response) -> float | None:
+def _pause(response: "httpx.Response") -> float | None:
     refused = response.status_code == 503 and response.headers.get("Content-Type", "").startswith(_JSON)
     if not (refused or response.status_code == 429):
         return None
@@ -105,7 +109,7 @@ def _pause(response: httpx.Response) -> float | None:
     return max(float(wait), PAUSES[0]) if wait.isdecimal() else PAUSES[1]
 
 
-def reply_of(response: httpx.Response, body: bytes) -> Reply:
+def reply_of(response: "httpx.Response", body: bytes) -> Reply:
     try:
         reply = json.loads(body)
     except ValueError:

@@ -4,8 +4,6 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any, Self
 
-import httpx
-
 from doxa.client.line import PAUSES, Line, data_of, reply_of
 from doxa.client.location import Address, log
 from doxa.client.shapes import read, request_body
@@ -141,6 +139,8 @@ class Follower:
         return {name: value.strip() for name, _, value in lines}
 
     async def _chunk(self) -> bytes:
+        import httpx
+
         address, stream = self._opened()
         try:
             return await stream.read()

@@ -8,20 +8,20 @@ import threading
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
-
-import httpx
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from doxa.client.location import Address
+
+if TYPE_CHECKING:
+    import httpx  # it takes longer to import than all of the client, so that waits for the first request
 
 T = TypeVar("T")
 
 REQUESTS_AT_ONCE = 32
-_LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=REQUESTS_AT_ONCE, keepalive_expiry=30)
 
 
 class Stream(NamedTuple):
-    response: httpx.Response
+    response: "httpx.Response"
     read: Callable[[], Awaitable[bytes]]
     """Gives nothing at the end."""
 
@@ -33,8 +33,11 @@ class Stream(NamedTuple):
 
 def _options(address: Address) -> dict[str, Any]:
     """Loopback never goes through a proxy, and without TLS it is spared the loading of certificates."""
+    import httpx
+
+    limits = httpx.Limits(max_connections=None, max_keepalive_connections=REQUESTS_AT_ONCE, keepalive_expiry=30)
     plain = address.local and address.url.startswith("http:")
-    return {"limits": _LIMITS, "verify": not plain, "trust_env": not address.local}
+    return {"limits": limits, "verify": not plain, "trust_env": not address.local}
 
 
 class Blocking:
@@ -45,7 +48,9 @@ class Blocking:
         """By process, since one that was forked must not share its parent's sockets."""
         self._lock = threading.Lock()
 
-    async def send(self, address: Address, request: httpx.Request, stream: bool) -> Stream:
+    async def send(self, address: Address, request: "httpx.Request", stream: bool) -> Stream:
+        import httpx
+
         with self._lock:
             if not (client := self._clients.get(os.getpid())):
                 client = self._clients[os.getpid()] = httpx.Client(**_options(address))
@@ -76,7 +81,9 @@ class Waiting:
         self._clients: dict[asyncio.AbstractEventLoop, tuple[httpx.AsyncClient, asyncio.Semaphore]] = {}
         """By loop, since a connection works only in the one that made it."""
 
-    async def send(self, address: Address, request: httpx.Request, stream: bool) -> Stream:
+    async def send(self, address: Address, request: "httpx.Request", stream: bool) -> Stream:
+        import httpx
+
         if (loop := asyncio.get_running_loop()) not in self._clients:
             for each in list(self._clients):
                 if each.is_closed():
