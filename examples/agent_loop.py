@@ -9,8 +9,8 @@ import uuid
 from doxa import Doxa, Recall
 
 CHATS = {
-    "spring": ["I live in Northwick.", "I work at Fable Labs.", "Where do I live?"],
-    "autumn": ["I moved to Southmere.", "Where do I live?", "Where do I work?"],
+    "spring": ["I live in Oslo.", "I work at Fable Labs.", "Where do I live?"],
+    "autumn": ["I moved to Lisbon.", "Where do I live?", "Where do I work?"],
 }
 
 

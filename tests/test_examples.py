@@ -32,10 +32,8 @@ def test_the_agent_remembers_a_move(memory, monkeypatch, capfd):
     runpy.run_path(str(ROOT / "examples/agent_loop.py"))
     printed = capfd.readouterr().out
     before, after = re.findall(r"> Where do I live\?\n(.*)", printed)
-    assert "Northwick" in before and "Southmere" in after and "Northwick" not in after
-    assert re.search(r"work\?\n.*Fable Labs", printed) and re.search(
-        r"Before: .*Northwick.*\nNow: .*Southmere", printed
-    )
+    assert "Oslo" in before and "Lisbon" in after and "Oslo" not in after
+    assert re.search(r"work\?\n.*Fable Labs", printed) and re.search(r"Before: .*Oslo.*\nNow: .*Lisbon", printed)
 
 
 WRONG = """

@@ -1,6 +1,5 @@
 """`doxa watch`."""
 
-import logging
 import os
 import select
 import sys
@@ -23,11 +22,6 @@ _ERASURE = "erasure { claims statements observations entities sources }"
 _EFFECT = "kind count examples { id after { summary status } before { summary status } }"
 READABLE = f"""{{ {_HEAD} {_ERASURE} observations {{ id source speaker session text }}
   effects(examples: {LISTED}) {{ {_EFFECT} }} }}"""
-
-
-class _Telling(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
 
 
 @click.command()
@@ -60,12 +54,12 @@ def watch(
     from doxa.client import documents
     from doxa.client.asynchronous import TIMEOUT_SECONDS
     from doxa.client.line import Line
-    from doxa.client.location import Location, log
+    from doxa.client.location import Location
     from doxa.client.shapes import given
     from doxa.client.watching import Follower
     from doxa.client.wires import Blocking, finish
 
-    log.handlers, log.propagate = [_Telling()], False
+    _tell_the_log()
     line = Line(Location(None, None, home), Blocking(), "", TIMEOUT_SECONDS)
     query = documents.COMMITS if as_json else documents.subscription(READABLE)
     follower = Follower(line, query, given(space=space, where=given(status=status or None, **names) or None), after)
@@ -94,6 +88,18 @@ def watch(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # else Python complains as it exits
     finally:
         finish(follower.close())
+
+
+def _tell_the_log() -> None:
+    import logging
+
+    from doxa.client.location import log
+
+    class Telling(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            tell(record.getMessage())
+
+    log.handlers, log.propagate = [Telling()], False
 
 
 def _when_unread(stop: Callable[[], None]) -> None:
