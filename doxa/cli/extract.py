@@ -99,7 +99,7 @@ def _print_failures(total: "Extracted") -> None:
         tell(f"error [{code}]: {ids[0]}{f' and {len(ids) - 1:,} more' * (len(ids) > 1)}: {message}")
     if total.gave_up:
         tell("The model's endpoint kept failing, so the other observations were not tried.")
-    if total.failed:
+    if any(each.code not in ("NOT_FOUND", "FORBIDDEN") for each in total.failed):
         failed = _count(len(total.failed), "observation")
         tell(f"{failed} failed, and none is lost. To retry, run the same command again. --json lists them all.")
 

@@ -29,6 +29,7 @@ from doxa.cli.recall import recall
 from doxa.cli.review import review
 from doxa.cli.sessions import session
 from doxa.cli.spaces import space
+from doxa.cli.stop import stop
 from doxa.cli.trust import trust
 from doxa.cli.verify import verify
 from doxa.cli.watch import watch
@@ -51,7 +52,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         backup, compact, connect, cypher, doctor, entity, erase, explain, export, extract, hook, import_files, key, mcp,
-        ontology, recall, rescreen, restore, review, session, space, trust, verify, watch,
+        ontology, recall, rescreen, restore, review, session, space, stop, trust, verify, watch,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )  # fmt: skip

@@ -11,12 +11,17 @@ from doxa.ingest.records import Key
 from doxa.ingest.write import Write
 
 
-def extracted_draft(space: str, observation: str, claim: ClaimInput, source: str) -> Draft:
-    """Its key leaves out the dates, which turn on the clock, so that extracting again adds nothing."""
-    target = [fold(claim.object)] if claim.object else value_key("" if claim.value is None else claim.value)
-    said = fold(claim.subject), fold_predicate(claim.predicate), target, claim.context and fold(claim.context)
-    content = digest(*said, claim.negated, claim.start is None, claim.end is None)
-    return Draft(claim, source, Key(digest(space, "extracted", observation, content), content))
+def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput], source: str) -> list[Draft]:
+    """A key has the rank of a period among the triple's, as dates turn on the clock. Extracting again adds nothing."""
+    drafts, periods = [], dict[str, dict[object, int]]()
+    for claim in claims:
+        target = [fold(claim.object)] if claim.object else value_key("" if claim.value is None else claim.value)
+        said = fold(claim.subject), fold_predicate(claim.predicate), target, claim.context and fold(claim.context)
+        content = digest(*said, claim.negated, claim.start is None, claim.end is None)
+        ranks = periods.setdefault(content, {})
+        rank = ranks.setdefault((claim.start, claim.end), len(ranks))
+        drafts.append(Draft(claim, source, Key(digest(space, "extracted", observation, content, rank), content)))
+    return drafts
 
 
 def admit_extracted(

@@ -8,7 +8,7 @@ from doxa.core.extraction.periods import Stated, statements
 from doxa.core.extraction.phrasebook import Phrasebook
 from doxa.core.extraction.reading import findings_in
 from doxa.core.extraction.sense import Sense
-from doxa.core.extraction.voice import MACHINES
+from doxa.core.extraction.voice import by_machine
 from doxa.core.properties import Ontology, Role
 from doxa.core.text import fold
 from doxa.core.time import Instant, Time, rfc3339
@@ -20,10 +20,10 @@ _UNDER_WAY_CONFIDENCE = 0.6
 
 
 def extracted_claims(
-    text: str, speaker: str | None, observed_at: Instant | None, ontology: Ontology
+    text: str, speaker: str | None, observed_at: Instant | None, ontology: Ontology, metadata: object = None
 ) -> list[ClaimInput]:
     """Each has its quote and span. With no `observed_at`, relative dates are left out. It never raises."""
-    if speaker and fold(speaker) in MACHINES:
+    if by_machine(speaker, metadata):
         return []
     claims = []
     for each in statements(findings_in(text, observed_at, _phrasebook(ontology), english()), observed_at):

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from rdflib import OWL, RDF, RDFS
 
+from doxa.core.extraction.voice import by_machine
 from doxa.core.properties import Ontology
-from doxa.core.text import fold
 from doxa.core.time import to_datetime
 from doxa.core.words import passages, spoken, terms
 from doxa.models.chat import Message
@@ -17,7 +17,6 @@ from doxa.queries.observations import ObservationView
 PROPOSALS = 25
 """For one piece."""
 PREDICATES = 200
-MACHINES = frozenset("assistant system developer tool".split())
 _PASSAGES_IN_A_PIECE = 3
 _MEANING_CHARS = 150
 
@@ -65,10 +64,7 @@ class Piece(NamedTuple):
 
     @property
     def by_machine(self) -> bool:
-        """An importer puts the role of a speaker who has a name into the metadata."""
-        metadata = self.observation.metadata
-        role = metadata.get("role") if isinstance(metadata, dict) else None
-        return fold(self.speaker) in MACHINES or fold(str(role)) in MACHINES
+        return by_machine(self.speaker, self.observation.metadata)
 
 
 def pieces_of(observation: ObservationView) -> list[Piece]:

@@ -9,12 +9,13 @@ from typing import Any
 
 from doxa.core.conformance import takes_text
 from doxa.core.errors import DoxaError
+from doxa.core.extraction.voice import MACHINES
 from doxa.core.needles import Needles
 from doxa.core.properties import Ontology
 from doxa.core.text import fold
 from doxa.core.time import Time, parse_time, rfc3339
 from doxa.ingest.inputs import ClaimInput
-from doxa.ingest.model_prompt import MACHINES, PROPOSALS, Meaning, Piece
+from doxa.ingest.model_prompt import PROPOSALS, Meaning, Piece
 from doxa.ingest.written_values import typed
 
 _ONESELF = frozenset(("i", "me", "myself", "we", "speaker", "the speaker"))

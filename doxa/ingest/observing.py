@@ -13,7 +13,7 @@ from doxa.core.statements import RULES
 from doxa.core.text import digest, fold
 from doxa.core.time import Instant
 from doxa.ingest.admission import Admission, Draft, Setting, draft_of, store_key
-from doxa.ingest.extracted import admit_extracted, extracted_draft
+from doxa.ingest.extracted import admit_extracted, extracted_drafts
 from doxa.ingest.extraction import extracted_claims
 from doxa.ingest.flagging import add_flag, warn_of_credentials
 from doxa.ingest.inputs import ClaimInput, ObservationInput
@@ -58,7 +58,8 @@ def prepare(
         else None
     )
     time = now if observation.observed_at is None else observation.observed_at
-    extracted = extracted_claims(observation.text, observation.speaker, time, ontology) if ontology else []
+    text, speaker = observation.text, observation.speaker
+    extracted = extracted_claims(text, speaker, time, ontology, observation.metadata) if ontology else []
     drafts = list(_drafts(request.space, observation, source))
     return Prepared(observation, source, key, drafts, extracted, time is None)
 
@@ -117,8 +118,7 @@ class Observing:
                     "are left out. Run `extract` on it."
                 )
                 continue
-            id = setting.observation or ""
-            drafts = (extracted_draft(write.space, id, claim, prepared.source) for claim in prepared.extracted)
+            drafts = extracted_drafts(write.space, setting.observation or "", prepared.extracted, prepared.source)
             statements += admit_extracted(write, admission, drafts, setting, RULES)
         return statements
 

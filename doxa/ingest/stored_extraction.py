@@ -19,7 +19,7 @@ from doxa.core.text import digest, fold
 from doxa.core.trust import UNRATED, Trust
 from doxa.ingest import model_reading
 from doxa.ingest.admission import Admission, Draft, Setting, store_key
-from doxa.ingest.extracted import admit_extracted, extracted_draft
+from doxa.ingest.extracted import admit_extracted, extracted_drafts
 from doxa.ingest.extraction import extracted_claims
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
@@ -108,7 +108,7 @@ class _Extraction:
                 self._stop_at(each)
                 return
             when = None if each.undated else each.observed_at
-            claims = extracted_claims(each.text, each.speaker, when, self._snapshot.ontology)
+            claims = extracted_claims(each.text, each.speaker, when, self._snapshot.ontology, each.metadata)
             count += len(claims)
             self._tally.read.add(each.id)
             yield _Found(each, claims)
@@ -174,7 +174,7 @@ class _Extraction:
     def commit(self, found: Sequence[_Found], extractor: str) -> tuple[Receipt, Tally]:
         found = [each for each in found if each.claims or each.mark]
         space = self._request.space
-        drafts = [[_draft(space, each.observation, claim) for claim in each.claims] for each in found]
+        drafts = [_drafts(space, each.observation, each.claims) for each in found]
         alike = [
             [_redated(space, each.observation, claim) if each.mark else "" for claim in each.claims] for each in found
         ]
@@ -227,12 +227,12 @@ class _Extraction:
         return settings
 
 
-def _draft(space: str, observation: ObservationView, claim: ClaimInput) -> Draft:
-    return extracted_draft(space, observation.id, claim, observation.source)
+def _drafts(space: str, observation: ObservationView, claims: list[ClaimInput]) -> list[Draft]:
+    return extracted_drafts(space, observation.id, claims, observation.source)
 
 
 def _redated(space: str, observation: ObservationView, claim: ClaimInput) -> str:
     """The hash of the key that it would have with a start, or without. A model may give one on one day only."""
     other = copy(claim)
     other.start = observation.observed_at if claim.start is None else None
-    return key.hash if (key := _draft(space, observation, other).key) else ""
+    return key.hash if (key := _drafts(space, observation, [other])[0].key) else ""

@@ -16,10 +16,11 @@ from doxa.core.errors import DoxaError, bad_input, internal, not_found, shown
 from doxa.operations.machine_checks import machine_checks
 from doxa.operations.store_checks import store_checks
 from doxa.recall.engine import Engine
-from doxa.server.endpoint import STATUS, Endpoint, refusal
+from doxa.server.endpoint import Endpoint
 from doxa.server.mcp.over_http import McpOverHttp
 from doxa.server.metrics import MEDIA, exposition
 from doxa.server.transfer import send_backup, take_backup
+from doxa.server.wire import STATUS, refusal
 
 _STATIC = Path(__file__).with_name("static")
 _POLICY = (

@@ -26,8 +26,6 @@ from doxa.server.ticket import Ticket
 from doxa.server.websocket import Sockets
 from doxa.server.wire import JSON, STATUS, refusal
 
-__all__ = ["STATUS", "Endpoint", "refusal"]
-
 T = TypeVar("T")
 _GRAPHQL_JSON = "application/graphql-response+json"
 _INLINE_BYTES = 4096

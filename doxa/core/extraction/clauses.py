@@ -17,7 +17,8 @@ _LEAD_INS = Phrases(
     "anyways|also|actually|now|nowadays|these days|currently|recently|lately|right now|at the moment|honestly|tbh|"
     "personally|unfortunately|sadly|luckily|finally|then|lol|haha|wow|ugh|sorry|wait|please|remember|note|update|"
     "correction|edit|ps|news|big news|good news|quick update|guess what|for context|context|background|fun fact|"
-    "for the record|for reference|just so you know|heads up|about me|i mean|i meant|as you know|you know|however|plus|and|but|so"
+    "for the record|for reference|just so you know|heads up|about me|i mean|i meant|as you know|you know|"
+    "however|plus|and|but|so"
 )
 _FILLERS = Phrases(
     "now|too|also|again|anymore|any more|any longer|recently|lately|currently|though|tho|btw|lol|haha|tbh|rn|actually|"
@@ -114,7 +115,8 @@ def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int,
     found: dict[int, Opening] = {}
     reached = -1
     for start in range(end):
-        at = start + 1 if words[start] in _PAUSES or words[start - 1 : start + 1] in _ANNOUNCES else _JOINS.end(words, start) or (0 if start == 0 else -1)
+        pause = words[start] in _PAUSES or words[start - 1 : start + 1] in _ANNOUNCES
+        at = start + 1 if pause else _JOINS.end(words, start) or (0 if start == 0 else -1)
         if at <= reached:
             continue
         timing, dated = Timing(), None
@@ -164,7 +166,7 @@ def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing
             at = further
         elif word in _ADJUNCTS and words[at + 1 : at + 2] != ("i",):
             at, adjunct = at + 1, True
-        elif ends_clause(words, at) or _COMMENTS.end(words, at) or word == "after" or (adjunct and word in ("that", "i")):
+        elif ends_clause(words, at) or _COMMENTS.end(words, at) or word in ("after", *("that", "i") * adjunct):
             break
         elif not adjunct or word in ("when", "until", "or") or _UNSAYS.end(words, at):
             return None

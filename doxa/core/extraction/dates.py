@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from doxa.core.mentions import COUNT, MONTH, MONTHS, WEEKDAYS, count_of, last_period
-from doxa.core.time import DAY, Duration, Instant, Period, from_datetime, to_datetime
+from doxa.core.time import DAY, Duration, Instant, Period, finite, from_datetime, to_datetime
 
 _LONGEST_WORDS = 12
 _SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
@@ -152,7 +152,7 @@ def _ago(found: re.Match[str], now: Instant | None) -> When:
     if unit in ("day", "week"):
         days = 7 if unit == "week" else 1
         start = now - now % DAY - count * days * DAY
-        return When(Period(start, start + days * DAY))
+        return When(Period(start, start + days * DAY) if finite(start) is not None else None)
     each = {"month": 1, "year": 12, "decade": 120}[unit]
     today = to_datetime(now)
     year, month = divmod(today.year * 12 + today.month - 1 - count * each - each // 2 * ("half" in found[0]), 12)

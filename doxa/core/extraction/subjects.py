@@ -11,6 +11,7 @@ from doxa.core.extraction.verbs import ADVERBS, form_of
 _SPEAKER = ("i", "we")
 _UNREAL = Phrases("not|never|would|could|should|will|can|may|must|gonna|wanna|used to|want|wanted|need|plan|hope|that")
 _OTHERS = frozenset("he she they it you who there".split())
+_GIVING = frozenset("give buy send get show teach feed make bring".split())
 _NEVER_ORDERS = frozenset(("live", "love", "hate"))
 
 
@@ -27,7 +28,8 @@ def owners(sentence: Sentence, at: int) -> Iterator[Subject]:
     """As in "my" and "Ada's"."""
     words = sentence.words
     if words[at] in ("my", "our"):
-        yield Subject(at + 1, None)
+        if not at or form_of(words[at - 1])[0] not in _GIVING:  # "I gave my dog Benadryl" names no dog
+            yield Subject(at + 1, None)
     elif not at or not _describes(sentence, at - 1):
         for end, name in sentence.fillings("name", at):
             if words[end : end + 1] == ("'s",):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from doxa.core.extraction.tokens import HIDDEN
+from doxa.core.text import fold
 
 SENTENCE_CHARS = 1_000
 
@@ -59,6 +60,12 @@ _OWN_LABEL = re.compile(
     r"\b(?:update|correction|news|fyi|btw|note|ps|p\.s\.?|edit|context|background|fact|reminder|remember|me|also|"
     r"actually|record|thing|way|info|up|sorry|reference)$"
 )
+
+
+def by_machine(speaker: str | None, metadata: object) -> bool:
+    """An importer puts the role of a speaker who has a name into the metadata, and a user may be called Ai."""
+    role = fold(str(metadata.get("role"))) if isinstance(metadata, dict) else None
+    return role in MACHINES or (role != "user" and fold(speaker or "") in MACHINES)
 
 
 def hidden(text: str) -> str:
