@@ -3,8 +3,7 @@
 import sys
 import time
 
-from harness import Results
-
+from benchmarks.harness import Results
 from doxa.core.extraction.templates import PHRASINGS
 from doxa.core.limits import TEXT_CHARS
 from doxa.ingest.extraction import extracted_claims

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness import Doxa, Results, data_folder, running_doxa
+from benchmarks.harness import Doxa, Results, data_folder, running_doxa
 
 Json = dict[str, Any]
 

@@ -44,6 +44,10 @@ i work at stripe btw => worksAt stripe
 I’ve lived in São Paulo since 2019. => livesIn São Paulo from 2019
 We live in Portland, Oregon with our two kids. => livesIn Portland, Oregon
 I'm relocating to Grünerløkka, Oslo for a job! => livesIn Grünerløkka, Oslo
+I moved to Lower Manhattan. => livesIn Lower Manhattan
+I moved to Northwick. => livesIn Northwick
+I moved from Oslo to Quilla. => livesIn Oslo until now; livesIn Quilla
+I've been into chess lately. => interestedIn chess
 I live in Oslo, Anna lives in Rome. => livesIn Oslo; Anna livesIn Rome
 I live in Oslo, can you recommend a cafe? => livesIn Oslo
 I live in Oslo but want to move to Rome. => livesIn Oslo
@@ -221,6 +225,7 @@ I'm used to living in Paris.
 I was living in Paris when it happened.
 I applied to Google and hope to work at Google.
 I moved to the couch.
+We moved to Turborepo.
 I moved to a new apartment.
 I moved to Rome when I was five.
 I don't like olives.
@@ -274,6 +279,8 @@ def test_i_is_the_speaker_and_machines_assert_nothing():
     assert [each.subject for each in extracted("I live in Oslo.", "Ada")] == ["Ada"]
     for speaker in ("assistant", "Assistant", "system", "tool"):
         assert extracted("I live in Oslo. Ada lives in Rome.", speaker) == []
+    for speaker, role, count in (("Robin", "assistant", 0), ("Ai", "user", 1)):
+        assert len(extracted_claims("I live in Oslo.", speaker, NOW, compile_ontology([]), {"role": role})) == count
 
 
 def test_a_span_is_where_the_claim_was_made_in_code_points():

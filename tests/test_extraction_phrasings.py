@@ -12,7 +12,7 @@ from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document
 from doxa.ontology.encoding import decode_ontology, encode_ontology
 from doxa.ontology.exporting import whole_turtle
-from tests.memory import PREFIXES, Memory
+from tests.memory import PREFIXES, Memory, Word, said
 
 CARS = """
 :drives a owl:FunctionalProperty ;
@@ -121,6 +121,9 @@ TIMELINES = [
     (["I live in Oslo.", "I used to live in Rome."], ["Oslo"]),
     (["I live in Oslo.", "I moved to Rome in 2015."], ["Oslo"]),
     (["I live in Oslo.", "I moved to Rome, then moved to Bern."], ["Bern"]),
+    (["I live in Gion, Kyoto.", "I love living in Kyoto."], ["Gion, Kyoto"]),
+    (["I live in Gion, Kyoto.", "I left Kyoto."], []),
+    (["I live in Gion, Kyoto.", "I moved to Uji, Kyoto."], ["Uji, Kyoto"]),
     (["I work at Acme.", "I left Acme last month."], []),
     (["I like jazz.", "I used to like jazz."], []),
     (["I like jazz.", "I used to like jazz, and I still like jazz."], ["jazz"]),
@@ -143,3 +146,17 @@ def test_a_later_turn_leaves_the_right_claims_current(database, way):
         memory.record(observations=rows, extract=True)
     current = [(each["subject"]["name"], each["object"]["name"]) for each in memory.claims(when=None)]
     assert sorted(current) == [(f"Ada {n}", name) for n, (_, names) in enumerate(TIMELINES) for name in names]
+
+
+def test_one_text_can_give_a_triple_several_periods(memory):
+    text = "I lived in Oslo from 2001 to 2005. I lived in Oslo from 2010 to 2012."
+    memory.record(observations=[{"text": text}], extract=True)
+    assert memory.timeline() == [("Oslo", 2001, 2005), ("Oslo", 2010, 2012)]
+    assert memory.mutate("extract", "added known", by=Word("RULES")) == {"added": 0, "known": 2}
+
+
+def test_part_of_a_stored_homes_name_is_that_home(memory):
+    memory.record(said("user", "livesIn", "Portland, Oregon", 2020), said("user", "goesToGym", "Ironworks", 2021))
+    memory.record(observations=[{"text": "I live in Portland."}], extract=True)
+    assert memory.timeline() == [("Portland, Oregon", 2020, None), ("Ironworks", 2021, None)]
+    assert memory.claims()[0]["evidenceCount"] == 2 and not memory.verify()

@@ -1,14 +1,19 @@
 """Admits the claims that an extractor found. One that fails a check is left out, and costs its observation nothing."""
 
+import re
 from collections.abc import Iterable
+from copy import copy
 
 from doxa.core.errors import Code, DoxaError
 from doxa.core.statements import Route
 from doxa.core.text import digest, fold, fold_predicate, value_key
+from doxa.core.when import at
 from doxa.ingest.admission import Admission, Draft, Setting
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.records import Key
 from doxa.ingest.write import Write
+from doxa.queries.claims import Search
+from doxa.queries.filters import ClaimFilter
 
 
 def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput], source: str) -> list[Draft]:
@@ -24,17 +29,43 @@ def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput],
     return drafts
 
 
-def admit_extracted(
-    write: Write, admission: Admission, drafts: Iterable[Draft], setting: Setting, extractor: str
-) -> list[str]:
-    """Gives the ids of the statements. `setting` is that of their observation."""
-    statements = []
-    for draft in drafts:
-        try:
-            found = setting._replace(span=draft.claim.span, route=Route(extractor))
-            statements.append(admission.seen(draft) or admission.propose(draft, found))
-        except DoxaError as error:
-            if error.code is Code.FORBIDDEN:
-                raise
-            write.warn(f"A claim that was extracted from {setting.observation} is left out. {error.message}")
-    return statements
+class Extracting:
+    def __init__(self, write: Write, admission: Admission, extractor: str) -> None:
+        self._write, self._admission, self._route = write, admission, Route(extractor)
+        self._held: dict[tuple[str, str, str | None], str] = {}
+        """The latest object of each subject, predicate and context that has one at a time."""
+
+    def admit(self, drafts: Iterable[Draft], setting: Setting) -> list[str]:
+        """Gives the ids of the statements. `setting` is that of their observation."""
+        statements, admission = [], self._admission
+        for draft in drafts:
+            try:
+                found = setting._replace(span=draft.claim.span, route=self._route)
+                statements.append(admission.seen(draft) or admission.propose(self._in_full(draft, setting), found))
+            except DoxaError as error:
+                if error.code is Code.FORBIDDEN:
+                    raise
+                self._write.warn(f"A claim that was extracted from {setting.observation} is left out. {error.message}")
+        return statements
+
+    def _in_full(self, draft: Draft, setting: Setting) -> Draft:
+        """Whoever lives in "Gion, Kyoto" and says "Kyoto" has not moved."""
+        write, claim = self._write, copy(draft.claim)
+        known = write.ontology.predicate(claim.predicate)
+        if not (claim.object and known and known.role in write.ontology.single_valued):
+            return draft
+        line = fold(claim.subject), known.name, claim.context and fold(claim.context)
+        if line not in self._held and write.entities.stored(claim.subject):
+            where = ClaimFilter(claim.subject, claim.predicate, context=claim.context)
+            for each in Search(write.before, where, at(setting.observed_at)).find(1, newest_first=True):
+                self._held[line] = other.name if (other := each.ends()[1]) else ""
+        if _parts(claim.object) < _parts(held := self._held.setdefault(line, "")):
+            write.entities.another(write.before, held, None, held)
+            claim.object = held
+        elif not (claim.negated or claim.end):
+            self._held[line] = claim.object
+        return draft._replace(claim=claim)
+
+
+def _parts(name: str) -> set[str]:
+    return set(re.split(", | in ", fold(name)))

@@ -13,7 +13,7 @@ from doxa.core.statements import RULES
 from doxa.core.text import digest, fold
 from doxa.core.time import Instant
 from doxa.ingest.admission import Admission, Draft, Setting, draft_of, store_key
-from doxa.ingest.extracted import admit_extracted, extracted_drafts
+from doxa.ingest.extracted import Extracting, extracted_drafts
 from doxa.ingest.extraction import extracted_claims
 from doxa.ingest.flagging import add_flag, warn_of_credentials
 from doxa.ingest.inputs import ClaimInput, ObservationInput
@@ -110,7 +110,7 @@ class Observing:
 
     def extract(self, admission: Admission) -> list[str]:
         """From those that are new. Gives the ids of the statements."""
-        write, statements = self._write, list[str]()
+        write, statements, extracting = self._write, list[str](), Extracting(self._write, admission, RULES)
         for prepared, setting in self.added:
             if len(statements) + len(prepared.extracted) > limits.BATCH_SIZE:
                 write.warn(
@@ -119,7 +119,7 @@ class Observing:
                 )
                 continue
             drafts = extracted_drafts(write.space, setting.observation or "", prepared.extracted, prepared.source)
-            statements += admit_extracted(write, admission, drafts, setting, RULES)
+            statements += extracting.admit(drafts, setting)
         return statements
 
 

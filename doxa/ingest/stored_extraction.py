@@ -19,7 +19,7 @@ from doxa.core.text import digest, fold
 from doxa.core.trust import UNRATED, Trust
 from doxa.ingest import model_reading
 from doxa.ingest.admission import Admission, Draft, Setting, store_key
-from doxa.ingest.extracted import admit_extracted, extracted_drafts
+from doxa.ingest.extracted import Extracting, extracted_drafts
 from doxa.ingest.extraction import extracted_claims
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
@@ -189,11 +189,12 @@ class _Extraction:
         def act(write: Write) -> Outcome:
             nonlocal refused
             admission, statements, offered, refused = Admission(write), list[str](), 0, 0
+            extracting = Extracting(write, admission, extractor)
             settings = self._still_standing(write, {each.observation.id: each.observation for each in found})
             for (observation, _, mark), own, others in zip(found, drafts, alike, strict=True):
                 if setting := settings.get(observation.id):
                     fresh = [draft for draft, other in zip(own, others, strict=True) if other not in write.keys]
-                    admitted = admit_extracted(write, admission, fresh, setting, extractor)
+                    admitted = extracting.admit(fresh, setting)
                     statements += admitted
                     offered, refused = offered + len(own), refused + len(fresh) - len(admitted)
                     if mark and mark not in write.keys:

@@ -85,6 +85,7 @@ class Closing(NamedTuple):
     anymore: bool
     passing: bool
     """It is said of a short stay, or of long ago."""
+    lately: bool = False
 
 
 def asserted(words: tuple[str, ...]) -> int:
@@ -177,7 +178,8 @@ def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing
         return None
     if any(_UNSAYS.end(words, n) > n + 1 for n in range(start, at)):
         return None
-    return Closing(end, timing, anymore, _PASSING.within(words, start, at) or _LONG_AGO.within(words, 0, at + 3))
+    passing = _PASSING.within(words, start, at) or _LONG_AGO.within(words, 0, at + 3)
+    return Closing(end, timing, anymore, passing, "lately" in words[start:at])
 
 
 def _unsaid(words: tuple[str, ...], at: int) -> bool:

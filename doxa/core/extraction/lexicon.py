@@ -11,6 +11,7 @@ _NEVER_NAMES = frozenset(
         "i me my we us our you your he she it they them this that these those here there a an the and but or so if "
         "mom mum dad mother father grandma grandpa god someone somebody everyone everybody nobody anyone people user "
         "assistant today tomorrow yesterday tonight monday tuesday wednesday thursday friday saturday sunday "
+        "mondays tuesdays wednesdays thursdays fridays saturdays sundays "
         "christmas lol lmao btw haha tbh rn jk idk omg ok okay yeah yep yup hey hi wow thanks just still now also"
     ).split()
 )

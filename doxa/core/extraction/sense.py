@@ -44,7 +44,7 @@ def _sense(says: str, match: Match, closing: Closing) -> Sense | None:
     match tense:
         case Tense.PRESENT if not (timing.at or timing.until or timing.start):
             return Sense.HOLDS
-        case Tense.PERFECT if timing.since or timing.lasting or "always" in adverbs:
+        case Tense.PERFECT if timing.since or timing.lasting or closing.lately or "always" in adverbs:
             return Sense.HOLDS
         case Tense.PAST if (
             timing.until or (timing.lasting and not timing.brief) or adverbs & {"previously", "formerly"}

@@ -24,10 +24,16 @@ _POINTING = frozenset(
     ).split()
 )
 LINKS = frozenset("of in on at with for about to from by around into through without outside up out".split())
+_QUARTERS = Phrases("north|south|east|west|northern|southern|eastern|western|upper|lower|old|greater|upstate")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?")
 _MONEY = re.compile(r"[$€£]\d[\d,.]*[km]?|\d[\d,.]*[km]? (?:dollars|euros|pounds|usd|eur|gbp)")
 _TIME = re.compile(r"\d\d?(?::\d\d)? ?(?:[ap]m|[ap]\.m\.)|\d\d?:\d\d")
 _LONG = re.compile(r"months|year|decade|\d{4}")
+_LIKE_A_TOWN = re.compile(
+    r"\w{3,}(?:ville|wick|wich|burgh?|bury|borough|chester|mouth|haven|mere|shire|town|port|bridge|stadt?|dorf|heim)|"
+    r"(?:port|lake|fort|mount|san|santa) \w+|"
+    r"\w+(?: \w+)? (?:springs|falls|heights|beach|valley|creek|island|county|hills)"
+)
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+(?:-\w+)?|v\d+")
 
 
@@ -104,11 +110,11 @@ class Sentence:
             known = plain(" ".join(self.words[at:end])) in self.lexicon.places or self._listed("place", at) == end
             if known and (end == named or end > at + 1 or not self.lexicon.common(self.words[at])):
                 return end
-        return 0
+        return named if named and _LIKE_A_TOWN.fullmatch(" ".join(self.words[at:named])) else 0
 
     def _place(self, at: int) -> Iterator[Filling]:
         """One that is known, or any name together with one that is: "Gion, Kyoto"."""
-        end = self._known_place_end(at)
+        end = self._known_place_end(at) or (self._known_place_end(at + 1) if _QUARTERS.end(self.words, at) else 0)
         ends, known = [end] if end else [], bool(end)
         end = end or self._name_end(at)
         for _ in range(2):
