@@ -45,6 +45,8 @@ I’ve lived in São Paulo since 2019. => livesIn São Paulo from 2019
 We live in Portland, Oregon with our two kids. => livesIn Portland, Oregon
 I'm relocating to Grünerløkka, Oslo for a job! => livesIn Grünerløkka, Oslo
 I moved to Lower Manhattan. => livesIn Lower Manhattan
+I'm a fan of Iain M. Banks. => likes Iain M. Banks
+I'm interested in astronomy. => interestedIn astronomy
 I moved to Northwick. => livesIn Northwick
 I moved from Oslo to Quilla. => livesIn Oslo until now; livesIn Quilla
 I've been into chess lately. => interestedIn chess
@@ -225,6 +227,11 @@ I'm used to living in Paris.
 I was living in Paris when it happened.
 I applied to Google and hope to work at Google.
 I moved to the couch.
+I'm interested in the Tokyo option.
+I like films that make me cry.
+I love the Victoria and Albert Museum.
+I visited the Victoria and Albert Museum.
+I bought some supplies.
 We moved to Turborepo.
 I moved to a new apartment.
 I moved to Rome when I was five.

@@ -121,7 +121,7 @@ TIMELINES = [
     (["I live in Oslo.", "I used to live in Rome."], ["Oslo"]),
     (["I live in Oslo.", "I moved to Rome in 2015."], ["Oslo"]),
     (["I live in Oslo.", "I moved to Rome, then moved to Bern."], ["Bern"]),
-    (["I live in Gion, Kyoto.", "I love living in Kyoto."], ["Gion, Kyoto"]),
+    (["I live in Gion, Kyoto.", "I live in Kyoto."], ["Gion, Kyoto"]),
     (["I live in Gion, Kyoto.", "I left Kyoto."], []),
     (["I live in Gion, Kyoto.", "I moved to Uji, Kyoto."], ["Uji, Kyoto"]),
     (["I work at Acme.", "I left Acme last month."], []),

@@ -22,6 +22,7 @@ from doxa.core.time import Instant
 
 FINDINGS = 1_000
 _ARTICLES = (("a",), ("an",), ("the",))
+_INSTITUTIONS = frozenset("festival museum club society school university college center centre institute".split())
 _STEPS, _STEPS_PER_CHAR = 5_000, 3
 
 
@@ -104,6 +105,8 @@ class _Reader:
 
     def _listed(self, rule: Rule, match: Match, timing: Timing) -> tuple[list[Value], Closing] | None:
         """The further items of a list such as "cats, dogs and horses", and what follows the last."""
+        if self._splits_a_name(match):
+            return None
         words, now, last = self._words, self._sentence.now, rule.template.parts[-1]
         closing = clauses.closing(words, match.end, now, timing)
         at, items = match.end, list[Value]()
@@ -127,6 +130,15 @@ class _Reader:
                     return items, whole
                 break
         return closing and ([], closing)
+
+    def _splits_a_name(self, match: Match) -> bool:
+        """As at the "and" of "the Victoria and Albert Museum"."""
+        words, at = self._words, match.end
+        if words[at : at + 1] != ("and",) or not self._sentence.tokens[at - 1].text[0].isupper():
+            return False
+        before = at - len(words_in(str(match.filled[-1][1]))) - 1
+        rest = self._sentence.fillings("name", at + 1)
+        return bool(rest) and (words[before] == "the" or words[rest[0].end - 1] in _INSTITUTIONS)
 
     def _found(
         self, rule: Rule, match: Match, others: list[Value], sense: Sense, start: int, closing: Closing

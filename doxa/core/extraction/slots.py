@@ -23,6 +23,11 @@ _POINTING = frozenset(
         "idea ideas suggestion suggestions option options kind kinds sort type couple part similar"
     ).split()
 )
+_VAGUE = frozenset(
+    "action activities activity content drinks experiences features gear ingredients items materials people places "
+    "products stories supplies theme themes tickets topics".split()
+)
+_NARROWS = Phrases("that|which|who|where|like|such as")
 LINKS = frozenset("of in on at with for about to from by around into through without outside up out".split())
 _QUARTERS = Phrases("north|south|east|west|northern|southern|eastern|western|upper|lower|old|greater|upstate")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?")
@@ -161,7 +166,11 @@ class Sentence:
         return end
 
     def _ends_well(self, at: int, end: int) -> bool:
+        """And is not a word that says nothing alone, or without what follows: "films that make me cry"."""
         last = end - 1
+        if end > at and not self._is_name(last):
+            if (last == at and self.words[at] in _VAGUE) or _NARROWS.end(self.words, end):
+                return False
         return end > at and (self.tag(last) not in ("JJ", "VBN", "VBD") or self._is_name(last))
 
     def _thing(self, at: int) -> Iterator[Filling]:

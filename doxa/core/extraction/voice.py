@@ -21,7 +21,7 @@ _FOREIGN = re.compile(
     re.MULTILINE,
 )
 _BREAK = re.compile(r"(?<![.!?\u2026])[.!?\u2026]++[)*_]*+(?=\s|\Z)|\n")
-_ABBREVIATION = re.compile(r"\b(?:[Dd]r|Mrs?|Ms|Prof|St|Mt|vs|e\.g|i\.e)\.\Z")
+_ABBREVIATION = re.compile(r"(?:\b(?:[Dd]r|Mrs?|Ms|Prof|St|Mt|vs|e\.g|i\.e)|[A-Z][a-z]+ [A-HJ-Z]|\b[A-Z]\.[A-Z])\.\Z")
 _WRAPPED_CHARS = 60
 
 _WRITING = (
@@ -107,7 +107,7 @@ def _sentences(text: str) -> Iterator[tuple[int, int]]:
             line = end
             if wrapped and start < at:
                 continue
-        elif _ABBREVIATION.search(text, max(at - 5, 0), end):
+        elif _ABBREVIATION.search(text, max(at - 20, 0), end):
             continue
         yield from _trimmed(text, start, end)
         start = end
