@@ -59,6 +59,7 @@ def main(arguments: list[str]) -> None:
     install(f"{ROOT}[dev]")
     os.chdir(ROOT)
     if arguments[0] == "test":
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # else each of their many processes compiles every library
         become([PYTHON, "-m", "pytest", *(arguments[1:] or SPREAD)])
     sys.exit(max(subprocess.call([str(BIN / tool), *flags]) for tool, *flags in CHECKS))
 

@@ -16,7 +16,7 @@ from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import ManagedNeo4j
 from doxa.store.migration import prepare
 from doxa.store.settings import Address, cache_folder
-from tests.memory import Memory
+from tests.memory import Memory, said
 from tests.processes import Served
 
 settings.register_profile(
@@ -32,7 +32,7 @@ os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # a store has one model at a time, 
 
 
 # No JVM here lives long enough to repay the optimising compiler, which would take a core to itself.
-os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -XX:ReservedCodeCacheSize=256m"
 
 
 @cache
@@ -40,10 +40,21 @@ def started(config):
     stack = ExitStack()
     config.add_cleanup(stack.close)
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    address = stack.enter_context(ManagedNeo4j(folder, ensure_jars(cache_folder(), pinned_jars()))).address
+    neo4j = ManagedNeo4j(folder, ensure_jars(cache_folder(), pinned_jars()))
+    (folder / "neo4j/conf/extra.conf").write_text("dbms.cypher.min_replan_interval=24h")
+    address = stack.enter_context(neo4j).address
     with Database(address) as database:
         prepare(database, 120)
+        settle_plans(database)
     return address
+
+
+def settle_plans(database):
+    """Planning again as the store grows took half of Neo4j's time. So it plans once, on a store that is not empty."""
+    claims = [said(f"P{n % 50}", "livesIn", f"T{n}", 1000 + n) for n in range(300)]
+    observations = [{"text": f"Note {n}", "key": str(n), "claims": [each]} for n, each in enumerate(claims)]
+    Memory(database).record(observations=observations, select="revision")
+    database.driver.execute_query("CALL db.prepareForReplanning()")
 
 
 @pytest.hookimpl(optionalhook=True)

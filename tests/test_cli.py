@@ -17,7 +17,7 @@ from tests.processes import doxa, eventually, free_port
 def test_query_prints_the_response_and_fails_with_the_code(served):
     query = "query($s: String!) { space(name: $s) { revision } }"
     done = served.doxa("query", "-", "--variables", '{"s": "demo"}', "--json", input="\ufeff" + query)
-    assert (done.returncode, json.loads(done.stdout)) == (0, {"data": {"space": {"revision": 2}}})
+    assert (done.returncode, json.loads(done.stdout)) == (0, {"data": {"space": {"revision": 4}}})
     done = served.doxa("query", query, "--variables", '{"s": "none"}')
     assert done.returncode == 1 and "error [NOT_FOUND]: There is no space 'none'" in done.stderr
 
@@ -71,9 +71,9 @@ def test_a_server_that_cannot_start_says_why_through_the_command(outside, tmp_pa
     assert done.returncode == 1 and "[UNAVAILABLE]: Neo4j has no database of that name" in done.stderr
 
 
-def test_serve_refuses_other_addresses_and_a_port_in_use(served, tmp_path):
+def test_serve_refuses_other_addresses_and_a_port_in_use(served, outside, tmp_path):
     env = {"DOXA_HOME": str(tmp_path)}
-    done = doxa("serve", "--host", "0.0.0.0", env=env)
+    done = doxa("serve", "--host", "0.0.0.0", env=env | outside)
     assert done.returncode == 1 and "not a loopback address" in done.stderr
     done = doxa("serve", "--port", served.port, env=env)
     assert done.returncode == 1 and "Give another --host or --port" in done.stderr and not (tmp_path / "neo4j").exists()

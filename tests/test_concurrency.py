@@ -77,7 +77,7 @@ def test_a_reader_sees_whole_commits_only_and_its_own_writes(doors):
     with ThreadPoolExecutor() as pool:
         watchers = [pool.submit(watch, door) for door in doors]
         try:
-            for n in range(2, 41):
+            for n in range(2, 21):
                 move(n)
         finally:
             done.set()

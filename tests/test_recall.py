@@ -59,6 +59,17 @@ def test_a_small_write_is_found_by_meaning_as_soon_as_it_returns(memory, either_
     assert memory.recall("dog", "degraded degradedReason") == {"degraded": False, "degradedReason": None}
 
 
+def test_attempts_are_found_for_a_task_in_other_words(memory):
+    tasks = {"Fix the flaky upload test": "Freeze the clock", "Speed up the Docker image build": "Cache the layers"}
+    for task, strategy in tasks.items():
+        memory.mutate(
+            "recordAttempt", "revision", attempt={"task": task, "strategy": strategy, "outcome": Word("WORKED")}
+        )
+    asked = ("The test for uploading files fails intermittently", "Make container builds faster", "Write release notes")
+    found = [memory.read("attempts", "worked { strategy }", task=task)["worked"] for task in asked]
+    assert found == [*([{"strategy": each}] for each in tasks.values()), []]
+
+
 def test_an_unrelated_question_or_an_empty_space_gives_no_hits_and_says_so(memory):
     memory.ontology(":p a owl:FunctionalProperty .")
     assert memory.recall("Anything?", "hits { id } notice") == {"hits": [], "notice": "The space is empty."}

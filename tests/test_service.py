@@ -109,7 +109,7 @@ def test_a_subscription_needs_a_key_for_its_space_and_ends_with_it(service):
         ):
             admin.observe("During", "me")
             assert revisions(answers, 1) == [revision + 1]
-            admin.run(f'mutation {{ revokeKey(name: "{listen.__name__}") {{ name }} }}')
+            admin.run(f'mutation {{ revokeKey(key: "{listen.__name__}") {{ name }} }}')
             admin.observe("After", "me")
             assert ending(answers) == ([], {"code": "UNAUTHENTICATED", "afterRevision": revision + 1})
             assert ending(idle) == ([], {"code": "UNAUTHENTICATED", "afterRevision": revision})
