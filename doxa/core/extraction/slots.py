@@ -168,10 +168,10 @@ class Sentence:
     def _ends_well(self, at: int, end: int) -> bool:
         """And is not a word that says nothing alone, or without what follows: "films that make me cry"."""
         last = end - 1
-        if end > at and not self._is_name(last):
-            if (last == at and self.words[at] in _VAGUE) or _NARROWS.end(self.words, end):
-                return False
-        return end > at and (self.tag(last) not in ("JJ", "VBN", "VBD") or self._is_name(last))
+        if end == at or self._is_name(last):
+            return end > at
+        vague = (last == at and self.words[at] in _VAGUE) or _NARROWS.end(self.words, end)
+        return not vague and self.tag(last) not in ("JJ", "VBN", "VBD")
 
     def _thing(self, at: int) -> Iterator[Filling]:
         end = self._noun_end(at)
