@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import stat
 import subprocess
 import tomllib
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -160,6 +162,9 @@ def test_a_project_has_one_space_of_its_own_and_keeps_it(tmp_path, monkeypatch):
     for folder in (one, other):
         folder.mkdir(parents=True)
         edit(folder, CLAUDE, hooks=True)
+    (one.parent / "home").mkdir()
+    copy = shutil.copytree(one, one.with_name("copy"))
+    assert Project(copy, CODEX).space().startswith("copy-")
     space, moved = Project(one, CLAUDE).space(), one.rename(one.with_name("moved"))
     assert space.startswith("shop-") and space != Project(other, CLAUDE).space()
     for kind in KINDS.values():
@@ -232,9 +237,25 @@ def test_saving_a_session_brings_back_nothing_that_was_forgotten_in_it(served, m
     }
     with Connection(served.url) as connection:
         erasing = transcript(tmp_path / "a.jsonl", "I work at Zqxcorp.", answer)
-        assert "not saved" in save_session(connection, memory.space, erasing) and "Zqx" not in memory.stored()
-        save_session(connection, memory.space, transcript(tmp_path / "b.jsonl", "I live in Oslo.", "I work at Acme."))
-    assert [each[0] for each in memory.timeline()] == ["Acme"]
+        save = partial(save_session, connection, memory.space, tmp_path)
+        assert "left out" in save(erasing) and "Zqx" not in memory.stored()
+        turns = "I live in Oslo.", "I work at Acme.", "I like zqxtea."
+        save(transcript(tmp_path / "b.jsonl", *turns))
+        memory.mutate("erase", target={"entity": "zqxtea"})
+        save(transcript(tmp_path / "b.jsonl", *turns, "I like jazz."))
+        save(transcript(tmp_path / "a.jsonl", "I work at Zqxcorp.", answer, "I like chess."))
+    assert {each[0] for each in memory.timeline()} == {"Acme", "jazz", "chess"} and "zqx" not in memory.stored().lower()
+
+
+def test_a_saved_session_does_not_dispute_what_the_agent_recorded_in_it(served, memory, tmp_path):
+    path = transcript(tmp_path / "a.jsonl", "We use Postgres.")
+    with Connection(served.url) as connection:
+        save_session(connection, memory.space, tmp_path, path)
+    memory.add("user", "usesDatabase", "SQLite")
+    assert [each[0] for each in memory.timeline(None)] == ["SQLite"]
+    assert {each["source"] for claim in memory.claims(select="evidence { source }") for each in claim["evidence"]} == {
+        "local"
+    }
 
 
 def test_hooks_never_fail_the_agent(tmp_path, monkeypatch):

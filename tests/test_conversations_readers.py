@@ -77,7 +77,7 @@ def test_each_format_is_told_by_content_and_gives_only_what_was_said(read, name,
     rows = read((SAMPLES / name).read_text("utf-8").replace("\n", "\r\n").encode(encoding), "unnamed")
     assert read.file.format == FORMATS[name]
     assert column(rows, "speaker", "text", "observedAt") == TURNS
-    assert column(rows, "source") == column(rows, "speaker")
+    assert column(rows, "source") == [None if each == "user" else each for each in column(rows, "speaker")]
     assert read.file.skipped["system or tool"]
     assert read(SAMPLES / name) == []
 
@@ -417,3 +417,8 @@ def test_a_repositorys_settings_run_nothing_and_change_nothing(read, repository,
         repository.git("config", *setting.split())
     assert column(read(repository.path), "text", "paths") == [("Café", [".gitattributes", "a"])]
     assert not (tmp_path / "ran").exists()
+
+
+def test_content_may_stand_inside_a_message(read):
+    lines = [{"role": role, "message": {"content": [{"type": "text", "text": role}]}} for role in ("user", "assistant")]
+    assert column(read(lines), "text") == ["user", "assistant"]

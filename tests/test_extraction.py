@@ -47,6 +47,10 @@ I'm relocating to Grünerløkka, Oslo for a job! => livesIn Grünerløkka, Oslo
 I moved to Lower Manhattan. => livesIn Lower Manhattan
 I'm a fan of Iain M. Banks. => likes Iain M. Banks
 I'm interested in astronomy. => interestedIn astronomy
+We use SQLite for the tests. => uses SQLite
+I just got a new job at Stripe! => worksAt Stripe
+I've been living in Paris for two weeks. => livesIn Paris from 2024-06-01
+<user_query>I live in Oslo.</user_query> => livesIn Oslo
 I moved to Northwick. => livesIn Northwick
 I moved from Oslo to Quilla. => livesIn Oslo until now; livesIn Quilla
 I've been into chess lately. => interestedIn chess
@@ -227,6 +231,23 @@ I'm used to living in Paris.
 I was living in Paris when it happened.
 I applied to Google and hope to work at Google.
 I moved to the couch.
+I left Oslo yesterday for a work trip.
+I left Oslo last week to visit my parents.
+I left Oslo for a week.
+I left Seattle and drove to Portland.
+I moved to Rome last year but I don't live there anymore.
+I joined Google in 2010 and left in 2014.
+I moved to Paris in 2015, then to Rome in 2018.
+I'm moving to Berlin at some point.
+I'm moving to Berlin, but nothing is signed.
+I'm relocating to Tokyo, can you help me find a flat?
+I got a job at Acme. I start next month.
+I quit Acme, effective next Friday.
+I moved to Canada in the 90s.
+I joined Google after college.
+I'm living in Paris for two weeks.
+I also work at Uber.
+I joined Planet Fitness last week.
 I'm interested in the Tokyo option.
 I like films that make me cry.
 I love the Victoria and Albert Museum.

@@ -124,6 +124,8 @@ TIMELINES = [
     (["I live in Gion, Kyoto.", "I live in Kyoto."], ["Gion, Kyoto"]),
     (["I live in Gion, Kyoto.", "I left Kyoto."], []),
     (["I live in Gion, Kyoto.", "I moved to Uji, Kyoto."], ["Uji, Kyoto"]),
+    (["I live in Oslo.", "I live in Norway."], ["Oslo"]),
+    (["I live in Oslo.", "I moved to Italy."], ["Italy"]),
     (["I work at Acme.", "I left Acme last month."], []),
     (["I like jazz.", "I used to like jazz."], []),
     (["I like jazz.", "I used to like jazz, and I still like jazz."], ["jazz"]),
@@ -145,7 +147,7 @@ def test_a_later_turn_leaves_the_right_claims_current(database, way):
     else:
         memory.record(observations=rows, extract=True)
     current = [(each["subject"]["name"], each["object"]["name"]) for each in memory.claims(when=None)]
-    assert sorted(current) == [(f"Ada {n}", name) for n, (_, names) in enumerate(TIMELINES) for name in names]
+    assert sorted(current) == sorted((f"Ada {n}", name) for n, (_, own) in enumerate(TIMELINES) for name in own)
 
 
 def test_one_text_can_give_a_triple_several_periods(memory):

@@ -267,3 +267,10 @@ def test_stored_text_stays_one_json_string(text):
     line = rendered({"text": Vetted(text)})
     assert json.loads(line.encode()) == json.loads(json.dumps({"text": text}))
     assert "<" not in line and len(line.splitlines()) == 1
+
+
+def test_today_as_an_end_or_a_system_time_is_now(memory):
+    agent, today = Agent(memory), f"{datetime.now(UTC):%F}"
+    agent.add(said("user", "likes", "tea"))
+    assert agent.timeline(subject="user", until=today, knownAt=today)["claims"][0]["state"] == "holds"
+    assert agent.record(claims=[said("user", "likes", "tea", end=today)])["claims"][0]["state"] == "changed"

@@ -44,7 +44,6 @@ def connect(
     if remove and (space is not None or hooks is not None):
         raise bad_input("--remove takes out everything, so it goes with neither --space nor --hooks. Leave those out.")
     project = Project(folder, KINDS[agent])
-    # A configuration that came with a clone may name a home on another machine.
     if not (home or setting("DOXA_HOME")) and (earlier := project.earlier("--home")) and Path(earlier).is_dir():
         home = Path(earlier)
     home, space = home_folder(home), project.space() if space is None else check_space(space)

@@ -64,11 +64,12 @@ def save(transcript: Path, agent: str, space: str, home: Path | None) -> None:
     from doxa.client.discovery import reach
 
     tell(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {agent}, {transcript}")
+    home = _settled(agent, space, home)
     with (
-        reach(_settled(agent, space, home), tell, linger=True) as (url, key),
+        reach(home, tell, linger=True) as (url, key),
         Connection(url, key, agent) as connection,
     ):
-        tell(save_session(connection, space, transcript))
+        tell(save_session(connection, space, home, transcript))
 
 
 def _within(seconds: float, work: Callable[[], Any]) -> Any:

@@ -12,8 +12,11 @@ from doxa.cli.output import tell
 @click.command()
 @click.option("--space", metavar="NAME", help="The space to use. Default: the API key's only one, else `default`.")
 @click.option("--agent", metavar="NAME", help="Who writes. Default: DOXA_AGENT, else the client's own name.")
+@click.option(
+    "--project", default=".", type=Path, metavar="DIR", help="What paths are relative to. Default: the current folder."
+)
 @home_option
-def mcp(space: str | None, agent: str | None, home: Path | None) -> None:
+def mcp(space: str | None, agent: str | None, project: Path, home: Path | None) -> None:
     """Serve MCP over standard input and output, with a Doxa that starts on demand and is shared."""
     from doxa.client.agents.settings import adopt, settings_file
     from doxa.client.discovery import idle_seconds
@@ -26,4 +29,5 @@ def mcp(space: str | None, agent: str | None, home: Path | None) -> None:
     adopt(settings_file(home, space, agent))
     idle_seconds()  # a bad setting is better told now than by every call
     agent = agent or setting("DOXA_AGENT")
-    serve_stdio(partial(ask, home, tell, CALL_PATIENCE_SECONDS), space, check_name("agent", agent) if agent else None)
+    agent = check_name("agent", agent) if agent else None
+    serve_stdio(partial(ask, home, tell, CALL_PATIENCE_SECONDS), space, agent, project.absolute())

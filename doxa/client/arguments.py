@@ -53,5 +53,6 @@ def turns(messages: Iterable[Mapping[str, Any]]) -> list[ObservationInput]:
         if role.lower() not in _NOT_SPEAKERS and (text := "\n\n".join(texts_of(content))):
             role = role_of(role) or role
             speaker, metadata = (name, {"role": role}) if name else (role, None)
-            found.append(ObservationInput(text, speaker=speaker, source=speaker, metadata=metadata))
+            source = None if speaker == "user" else speaker  # the caller's own, as for the claims that it records
+            found.append(ObservationInput(text, speaker=speaker, source=source, metadata=metadata))
     return found

@@ -15,6 +15,7 @@ from doxa.ingest.conversations.formats import format_of, open_transcript
 from doxa.ingest.conversations.observations import Voices, observation_rows
 from doxa.ingest.conversations.threads import Threads
 from doxa.ingest.conversations.turns import Format, Transcript
+from doxa.ingest.inputfile import Rows
 
 SHOWN_FIELDS = ("session", "speaker", "observedAt", "text", "paths")
 _MUTATION = """
@@ -47,6 +48,8 @@ class Handling:
     close: bool = False
     dry_run: bool = False
     untrusted: bool = False
+    skip: int = 0
+    """So many of the first turns are passed over."""
 
 
 def import_conversation(
@@ -58,6 +61,7 @@ def import_conversation(
     close: bool = False,
     user: str | None = None,
     session: str | None = None,
+    skip: int = 0,
 ) -> Report:
     """Raises if the path cannot be opened. What stops the import later is the report's `error`.
 
@@ -72,7 +76,8 @@ def import_conversation(
         file = open_transcript(path, format)
     except DoxaError as error:
         raise error.within(str(path)) from None
-    return import_transcript(connection, check_space(space), file, Handling(voices, None if extract else "none", close))
+    handling = Handling(voices, None if extract else "none", close, skip=skip)
+    return import_transcript(connection, check_space(space), file, handling)
 
 
 def import_transcript(
@@ -89,7 +94,7 @@ def import_transcript(
     if handling.untrusted:
         voices = replace(voices, source=voices.source or file.name)
     threads = Threads(lambda: _sessions(sender.idle(), space), lambda session: _keys(sender.idle(), space, session))
-    rows = observation_rows(file, voices, threads, report.sessions)
+    rows = _after(handling.skip, observation_rows(file, voices, threads, report.sessions), report)
     sender.send(_MUTATION, rows, SHOWN_FIELDS, voices.source if handling.untrusted else None)
     if not (report.error or handling.dry_run):
         try:
@@ -101,6 +106,14 @@ def import_transcript(
     if extract == "model" and report.observations and not (report.error or handling.dry_run):
         _extract_by_model(connection, space, report)
     return report
+
+
+def _after(skip: int, rows: Rows, report: Report) -> Rows:
+    for number, row in enumerate(rows):
+        if number < skip:
+            report.known += 1
+        else:
+            yield row
 
 
 def _extract_by_model(connection: Connection, space: str, report: Report) -> None:

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from copy import copy
 
 from doxa.core.errors import Code, DoxaError
+from doxa.core.extraction.lexicon import plain
 from doxa.core.statements import Route
 from doxa.core.text import digest, fold, fold_predicate, value_key
 from doxa.core.when import at
 from doxa.ingest.admission import Admission, Draft, Setting
 from doxa.ingest.inputs import ClaimInput
+from doxa.ingest.lexicon import regions
 from doxa.ingest.records import Key
 from doxa.ingest.write import Write
 from doxa.queries.claims import Search
@@ -41,15 +43,18 @@ class Extracting:
         for draft in drafts:
             try:
                 found = setting._replace(span=draft.claim.span, route=self._route)
-                statements.append(admission.seen(draft) or admission.propose(self._in_full(draft, setting), found))
+                if known := admission.seen(draft):
+                    statements.append(known)
+                elif meant := self._in_full(draft, setting):
+                    statements.append(admission.propose(meant, found))
             except DoxaError as error:
                 if error.code is Code.FORBIDDEN:
                     raise
                 self._write.warn(f"A claim that was extracted from {setting.observation} is left out. {error.message}")
         return statements
 
-    def _in_full(self, draft: Draft, setting: Setting) -> Draft:
-        """Whoever lives in "Gion, Kyoto" and says "Kyoto" has not moved."""
+    def _in_full(self, draft: Draft, setting: Setting) -> Draft | None:
+        """Whoever lives in "Gion, Kyoto" and says "Kyoto" has not moved. If they say "Japan", that is no news."""
         write, claim = self._write, copy(draft.claim)
         known = write.ontology.predicate(claim.predicate)
         if not (claim.object and known and known.role in write.ontology.single_valued):
@@ -59,13 +64,18 @@ class Extracting:
             where = ClaimFilter(claim.subject, claim.predicate, context=claim.context)
             for each in Search(write.before, where, at(setting.observed_at)).find(1, newest_first=True):
                 self._held[line] = other.name if (other := each.ends()[1]) else ""
-        if _parts(claim.object) < _parts(held := self._held.setdefault(line, "")):
+        held, ends = self._held.setdefault(line, ""), claim.negated or claim.end
+        said, parts = _parts(claim.object), _parts(held)
+        wider = held and said.isdisjoint(parts) and any(said <= regions().get(each, set()) for each in parts)
+        if wider and not ends:
+            return None
+        if wider or said < parts:
             write.entities.another(write.before, held, None, held)
             claim.object = held
-        elif not (claim.negated or claim.end):
+        elif not ends:
             self._held[line] = claim.object
         return draft._replace(claim=claim)
 
 
 def _parts(name: str) -> set[str]:
-    return set(re.split(", | in ", fold(name)))
+    return set(re.split(", | in ", plain(name)))

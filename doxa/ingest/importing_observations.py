@@ -9,6 +9,7 @@ from doxa.core.text import digest, fold
 from doxa.core.time import parse_time
 from doxa.ingest.admission import Admission
 from doxa.ingest.builtin import present_ontology
+from doxa.ingest.conversations.turns import USER
 from doxa.ingest.importing import ImportBatch, Run, Tally, checked_batch, rank_of
 from doxa.ingest.inputs import ObservationInput
 from doxa.ingest.observing import Observing, Prepared, prepare
@@ -58,7 +59,7 @@ def import_observations(request: Request, batch: ImportBatch, extract: bool) -> 
 
 def _prepared(request: Request, name: str, row: object, ontology: Ontology | None, ranks: Ranks) -> Prepared:
     """A row without a key gets one from its content and its rank among equal rows."""
-    rank, said = rank_of(row), _observation(row, name)
+    rank, said = rank_of(row), _observation(row, name, request.author)
     found = prepare(request, said, ontology, None)
     if found.key:
         return found
@@ -66,10 +67,11 @@ def _prepared(request: Request, name: str, row: object, ontology: Ontology | Non
     return found._replace(key=Key(digest(request.space, "turn", content, rank or ranks.next(content)), content))
 
 
-def _observation(row: object, source: str) -> ObservationInput:
+def _observation(row: object, file: str, caller: str) -> ObservationInput:
+    """What `user` says has the same source as what the caller records on their word, so the two never dispute."""
     if not isinstance(row, dict):
         raise bad_input(f"{shown(row)} is not an object. Write one observation as one JSON object.")
-    fields: dict[str, Any] = {"source": source}
+    fields: dict[str, Any] = {}
     for column, cell in row.items():
         if not (field := _BY_LETTERS.get(letters(column))):
             raise bad_input(f"{shown(column)} is not a field of an observation. They are {', '.join(_FIELDS)}.")
@@ -79,6 +81,7 @@ def _observation(row: object, source: str) -> ObservationInput:
             raise error.within(field) from None
     if "text" not in fields:
         raise bad_input("text is missing. Fill it in.")
+    fields.setdefault("source", caller if fields.get("speaker") == USER else file)
     return ObservationInput(**fields)
 
 

@@ -34,7 +34,12 @@ class Project:
         for kind in KINDS.values():
             with suppress(DoxaError):
                 launches.append(entries.server_in(kind, ConfigFile(self.folder / kind.servers).text))
-        return next((value for each in launches if each and (value := each.option(option))), None)
+        return next((value for each in launches if each and self._owns(each) and (value := each.option(option))), None)
+
+    def _owns(self, launch: Launch) -> bool:
+        """An entry stays with a project that was moved. One that came with a copy, or from elsewhere, is another's."""
+        made_in = Path(launch.option("--project") or self.folder)
+        return made_in == self.folder or (not made_in.exists() and Path(launch.option("--home") or made_in).is_dir())
 
     def space(self) -> str:
         name = re.sub(r"[^\w.]+", "-", self.folder.name)[:40].strip("-.") or "project"
@@ -96,6 +101,7 @@ class Project:
             Path(each).resolve() == root for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each
         )
         args = [*DOXA[1:], *command, "--agent", self.kind.name, "--space", space, "--home", str(home)]
+        args += ["--project", str(self.folder)] * (command == ("mcp",))
         return Launch(DOXA[0], args, {"PYTHONPATH": str(root)} if by_path else {})
 
 

@@ -1,13 +1,17 @@
 """Saves a session that has ended, without bringing back what was forgotten during it."""
 
+import json
 import re
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from doxa.client.connection import Connection
 from doxa.client.conversations import import_conversation
+from doxa.core.text import digest
 from doxa.core.time import parse_time
+from doxa.store.settings import private_folder, write_private
 
 _ERASED = re.compile(rb'\{\\*"erased\\*":\{\\*"claims\\*":\d')
 """The answer of the tool `forget`, as a transcript quotes it."""
@@ -20,22 +24,26 @@ _WITHDRAW = """mutation($space: String!, $id: ID!) {
     withdraw(space: $space, target: {evidence: $id}, reason: "It was taken back after it was said.") { revision } }"""
 
 
-def save_session(connection: Connection, space: str, transcript: Path) -> str:
-    """Gives a line for the log."""
-    if _has_erasure(transcript):
-        return "A session was not saved, since something was erased in it, and its transcript would bring that back."
-    report = import_conversation(connection, space, transcript, close=True)
+def save_session(connection: Connection, space: str, home: Path, transcript: Path) -> str:
+    """Gives a line for the log. The space cannot say how far it got, since an erased turn leaves no trace there."""
+    mark = private_folder(home / "agents" / "saved") / digest(space, str(transcript))
+    turns, erasures = json.loads(mark.read_text()) if mark.exists() else (0, 0)
+    erased = (now := _erasures(transcript)) > erasures
+    report = import_conversation(connection, space, transcript, close=True, skip=sys.maxsize if erased else turns)
     for claim in sorted(report.claims):
         for evidence in _taken_back(connection, space, claim, set(report.observations)):
             connection.ask(_WITHDRAW, space=space, id=evidence)
     if report.error:
         raise report.error
+    write_private(mark, json.dumps([report.rows, now]))
+    if erased:
+        return "A session's new turns were left out, since something was erased in it, and they may hold that."
     return f"A session was saved: {report.added:,} new turns, {report.known:,} known, {len(report.refused):,} refused."
 
 
-def _has_erasure(transcript: Path) -> bool:
+def _erasures(transcript: Path) -> int:
     with transcript.open("rb") as lines:
-        return any(map(_ERASED.search, lines))
+        return sum(bool(_ERASED.search(line)) for line in lines)
 
 
 def _taken_back(connection: Connection, space: str, id: str, observations: set[str]) -> Iterable[str]:

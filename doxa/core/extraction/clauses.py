@@ -60,12 +60,26 @@ FUTURE = Phrases(
     "next|tomorrow|soon|upcoming|someday|eventually|later|shortly|future|will|going to|gonna|plan|plans|planning|"
     "day|days|week|weeks|month|months|year|years|summer|autumn|fall|winter|spring|once|starting|after|when|before|yet"
 )
+UNSETTLED = Phrases("but|some point|q1|q2|q3|q4|?")
+"""With one of these in its sentence, "I'm moving" is a plan."""
 _NOT_YET = Phrases("next week|next month|next year|next spring|next summer|next fall|next autumn|next winter|tomorrow")
 _PASSING = Phrases(
     "temporarily|vacation|holiday|holidays|for the weekend|for the summer|for the winter|for the week|for the day|"
-    "for the night|for a trip|on a trip|conference|for lunch|for dinner"
+    "for the night|for a trip|on a trip|conference|for lunch|for dinner|trip|to visit|for a visit|semester|"
+    "and drove|and flew|and headed|internship"
 )
-_LONG_AGO = Phrases("as a kid|as a child|as a teenager|as a student|childhood|at age|at the age|in college|back then")
+_LONG_AGO = Phrases(
+    "as a kid|as a child|as a teenager|as a student|childhood|at age|at the age|in college|back then|grew up|"
+    "for college|for university|after college|after university|after school|after high school|after graduation|"
+    "after graduating|my teens|my twenties|my thirties|my 20s|my 30s|seventies|eighties|nineties|"
+    + "|".join(f"{century}{decade}0s" for century in ("the ", "the 19", "the 20") for decade in range(10))
+)
+_UNDONE = Phrases(
+    "there anymore|there any more|no longer live there|no longer work there|then to|and then to|moved back|moved away|"
+    "moved out|moved on|came back"
+)
+PENDING = Phrases("i start|we start|starting|starts|start date|first day is|effective|last day|my notice")
+"""Beside these, a job or a home that was taken or given up has yet to change."""
 
 
 class Opening(NamedTuple):
@@ -110,6 +124,14 @@ def hedged(words: tuple[str, ...]) -> set[int]:
             found.add(at)
         hedging = word not in ("but", ";") and bool(hedging or _HEDGES.end(words, at) or _NOT_YET.end(words, at))
     return found
+
+
+def undone(words: tuple[str, ...], at: int, now: Instant | None) -> bool:
+    """Whether the rest of the sentence ends, without naming it again, what has just been said to begin."""
+    leaves = (n for n in range(at, len(words)) if words[n] in ("left", "quit", "resigned"))
+    return _UNDONE.within(words, at, len(words)) or any(
+        stops(words, n + 1, now) or words[n + 1] in ("there", "it", "after", "soon", "shortly") for n in leaves
+    )
 
 
 def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int, Opening]:
@@ -178,7 +200,7 @@ def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing
         return None
     if any(_UNSAYS.end(words, n) > n + 1 for n in range(start, at)):
         return None
-    passing = _PASSING.within(words, start, at) or _LONG_AGO.within(words, 0, at + 3)
+    passing = _PASSING.within(words, start, at + 2) or _LONG_AGO.within(words, 0, at + 3)
     return Closing(end, timing, anymore, passing, "lately" in words[start:at])
 
 

@@ -11,7 +11,7 @@ from doxa.core.extraction.lexicon import Lexicon
 from doxa.core.extraction.matching import Effort, Exhausted, Match, Matcher
 from doxa.core.extraction.phrasebook import Phrasebook, Rule
 from doxa.core.extraction.sense import Sense, sense_of
-from doxa.core.extraction.slots import LINKS, Sentence
+from doxa.core.extraction.slots import INSTITUTIONS, LINKS, Sentence
 from doxa.core.extraction.templates import Slot, Words
 from doxa.core.extraction.tokens import tokens_in, words_in
 from doxa.core.extraction.voice import hidden, own_sentences
@@ -22,7 +22,6 @@ from doxa.core.time import Instant
 
 FINDINGS = 1_000
 _ARTICLES = (("a",), ("an",), ("the",))
-_INSTITUTIONS = frozenset("festival museum club society school university college center centre institute".split())
 _STEPS, _STEPS_PER_CHAR = 5_000, 3
 
 
@@ -51,7 +50,13 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
                 continue
             sentence = Sentence(text, tokens, now, lexicon, book.lists)
             for each in _Reader(sentence, effort).findings(rules):
-                if each.sense is Sense.UNDER_WAY and _looks_ahead(own, spans[max(number - 1, 0) : number + 2]):
+                if each.sense is Sense.UNDER_WAY and _looks_ahead(own, spans[max(number - 1, 0) : number + 2], span):
+                    continue
+                if (
+                    each.sense in (Sense.BEGAN, Sense.ENDED)
+                    and each.property.functional
+                    and _pending(own, spans, number)
+                ):
                     continue
                 found.setdefault((each.property.name, *each[1:3], str(each.target).lower(), *each[5:8]), each)
             if len(found) >= FINDINGS:
@@ -59,7 +64,13 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
     return sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]
 
 
-def _looks_ahead(text: str, spans: list[tuple[int, int]]) -> bool:
+def _pending(text: str, spans: list[tuple[int, int]], at: int) -> bool:
+    return any(clauses.PENDING.within(words_in(text[slice(*span)])) for span in spans[at : at + 2])
+
+
+def _looks_ahead(text: str, spans: list[tuple[int, int]], own: tuple[int, int]) -> bool:
+    if clauses.UNSETTLED.within(words_in(text[slice(*own)])):
+        return True
     return any(tells_time(said := text[slice(*span)]) or clauses.FUTURE.within(words_in(said)) for span in spans)
 
 
@@ -99,7 +110,10 @@ class _Reader:
                 continue
             if others and rule.property.functional and not rule.phrasing.backwards:
                 return None
-            if sense := sense_of(rule, match, closing):
+            sense = sense_of(rule, match, closing)
+            if sense is Sense.BEGAN and clauses.undone(self._words, closing.end, self._sentence.now):
+                return None
+            if sense:
                 return match.end, list(self._found(rule, match, others, sense, quoted, closing))
         return None
 
@@ -138,7 +152,7 @@ class _Reader:
             return False
         before = at - len(words_in(str(match.filled[-1][1]))) - 1
         rest = self._sentence.fillings("name", at + 1)
-        return bool(rest) and (words[before] == "the" or words[rest[0].end - 1] in _INSTITUTIONS)
+        return bool(rest) and (words[before] == "the" or words[rest[0].end - 1] in INSTITUTIONS)
 
     def _found(
         self, rule: Rule, match: Match, others: list[Value], sense: Sense, start: int, closing: Closing

@@ -20,12 +20,19 @@ class Sense(Enum):
 def sense_of(rule: Rule, match: Match, closing: Closing) -> Sense | None:
     sense, property = _sense(rule.phrasing.says, match, closing), rule.property
     if sense in (Sense.ENDED, Sense.FORMERLY):
-        return (
-            None if property.timeless or property.append_only or (closing.passing and sense is Sense.ENDED) else sense
-        )
-    if property.functional and not property.timeless and (closing.passing or (match.event and closing.timing.lasting)):
+        away = sense is Sense.ENDED and (closing.passing or (match.event and closing.timing.lasting))
+        return None if property.timeless or property.append_only or away else sense
+    if property.functional and not property.timeless and (closing.passing or _beside(match, closing.timing)):
         return None  # it would displace what holds now
     return sense
+
+
+def _beside(match: Match, timing: Timing) -> bool:
+    """It is said to hold for a while, or as well as something else."""
+    adverbs = match.verb.adverbs if match.verb else frozenset[str]()
+    if match.event:
+        return bool(timing.lasting)
+    return "also" in adverbs or (timing.brief and "been" not in adverbs)
 
 
 def _sense(says: str, match: Match, closing: Closing) -> Sense | None:

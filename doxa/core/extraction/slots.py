@@ -27,6 +27,10 @@ _VAGUE = frozenset(
     "action activities activity content drinks experiences features gear ingredients items materials people places "
     "products stories supplies theme themes tickets topics".split()
 )
+INSTITUTIONS = frozenset(
+    "academy center centre choir church club college festival fitness gym institute league museum school society "
+    "university".split()
+)
 _NARROWS = Phrases("that|which|who|where|like|such as")
 LINKS = frozenset("of in on at with for about to from by around into through without outside up out".split())
 _QUARTERS = Phrases("north|south|east|west|northern|southern|eastern|western|upper|lower|old|greater|upstate")
@@ -107,6 +111,10 @@ class Sentence:
                     yield self._written(at, further)
                 elif self.words[at] in ("st.", "st") or stops(self.words, end + 1, self.now):
                     yield self._written(at, end + 1)
+            yield self._written(at, end)
+
+    def _institution(self, at: int) -> Iterator[Filling]:
+        if (end := self._name_end(at)) and not INSTITUTIONS.isdisjoint(self.words[at:end]):
             yield self._written(at, end)
 
     def _known_place_end(self, at: int) -> int:
@@ -226,6 +234,7 @@ class Sentence:
 _READERS: dict[str, Callable[[Sentence, int], Iterator[Filling]]] = {
     "name": Sentence._name,
     "place": Sentence._place,
+    "institution": Sentence._institution,
     "thing": Sentence._thing,
     "topic": Sentence._topic,
     "activity": lambda sentence, at: sentence._topic(at, True),

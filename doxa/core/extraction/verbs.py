@@ -59,7 +59,7 @@ class Verb(NamedTuple):
     tense: Tense
     end: int
     adverbs: frozenset[str]
-    """With "not" and "longer", where they stand in it."""
+    """With "not", "longer" and "been", where they stand in it."""
     bare: bool
     """Nothing helps it, and it is in the form of an order."""
 
@@ -95,13 +95,14 @@ def verbs_at(words: tuple[str, ...], at: int, implied: str = "") -> Iterator[Ver
                 if root != "be":
                     yield Verb(root, tense, at + 1, frozenset(adverbs), bare)
                     continue
-                end, later = at + 1, set(adverbs)
+                end, later = at + 1, adverbs | {"been"}.intersection([word])
                 while further := ADVERBS.end(words, end) or _NEGATIONS.end(words, end):
                     later.add(words[(end := further) - 1])
                 yield Verb(root, tense, end, frozenset(later), bare)
         if word not in _HELPERS:
             return
         helpers.append(_HELPERS[word])
+        adverbs |= {"been"}.intersection(helpers)
         at += 1
 
 

@@ -13,7 +13,8 @@ MACHINES = frozenset("assistant system tool developer function model ai bot chat
 
 _FOREIGN = re.compile(
     r"(?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|<!--.*?(?:-->|\Z)|\"\"\".*?(?:\"\"\"|\Z))"
-    r"|(?s:<(?P<tag>[A-Za-z][\w-]{0,40})(?: [^<>\n]{0,200})?>(?<!<br>).*?(?:</(?P=tag)>|\Z))"
+    r"|(?s:<(?!user_query>)(?P<tag>[A-Za-z][\w-]{0,40})(?: [^<>\n]{0,200})?>(?<!<br>).*?(?:</(?P=tag)>|\Z))"
+    r"|</?user_query>"
     r"|^(?: {0,3}>| {4}(?![ ]{0,8}[-*] )|\t|//|\|).*"
     r"|`[^`\n]*`"
     r"|(?<!\d)\"[^\"]*\"?|[\u201c\u201e][^\u201d\u201c\"]*[\u201d\u201c\"]?|\u00ab[^\u00bb]*\u00bb?"
@@ -74,7 +75,9 @@ def hidden(text: str) -> str:
 
 
 def _blank(found: re.Match[str]) -> str:
-    """A single name in backticks is a word like any other."""
+    """A single name in backticks is a word like any other. Cursor wraps its user's own words in a tag."""
+    if found[0].endswith("user_query>") and not found["tag"]:
+        return "\n" * len(found[0])
     return f" {found[0][1:-1]} " if re.fullmatch(r"`[\w.+#-]+`", found[0]) else HIDDEN * len(found[0])
 
 

@@ -52,12 +52,13 @@ def is_codex(item: object) -> bool:
 def read_claude_code(file: Transcript, items: Items) -> Conversations:
     """In the order written, with turns that were later rewound: a line's parent does not tell those from forks."""
     found, edited, seen = Gathering(), list[str](), set[tuple[str, str]]()
+    project = None
     for place, item in items:
         line, message = object_at(item), object_at(item, "message")
         if not line:
             skip_unknown(file, item)
             continue
-        role = line.get("type")
+        role, project = line.get("type"), project or name_at(line, "cwd")  # later lines follow the shell's `cd`
         if (
             role not in (USER, ASSISTANT)
             or any(map(line.get, _CLAUDE_NOT_SAID))
@@ -69,7 +70,7 @@ def read_claude_code(file: Transcript, items: Items) -> Conversations:
         for block in map(object_at, content if isinstance(content, list) else ()):
             if block.get("type") == "tool_use" and block.get("name") in _CLAUDE_EDITS:
                 path = name_at(object_at(block, "input"), "file_path", "notebook_path")
-                edited += _relative([path] if path else [], name_at(line, "cwd"))
+                edited += _relative([path] if path else [], project)
         if not (text := _said(content)):
             file.skipped["system or tool"] += 1
         elif not id or (id, text) not in seen:

@@ -96,7 +96,8 @@ def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: Gather
 
 
 def _texts(content: object) -> list[str]:
-    return texts_of(object_at(content).get("parts", content))
+    inner = object_at(content)
+    return texts_of(inner.get("parts", inner.get("content", content)))
 
 
 def _fields(item: dict[str, Any]) -> dict[str, Any]:

@@ -59,10 +59,11 @@ def observation_rows(file: Transcript, voices: Voices, threads: Threads, session
 def _row(file: Transcript, voices: Voices, turn: Turn, key: str, session: str | None, at: Instant | None) -> Row:
     own = turn.role == USER or file.format is Format.DOCUMENT
     speaker = _name(turn.name) if turn.name else (own and voices.user) or turn.role
+    relayed = speaker == USER and not voices.source  # its source is the caller, as for what an agent records
     row = {
         "text": turn.text,
         "key": key,
-        "source": voices.source or (file.format.spoken and speaker) or file.name,
+        "source": None if relayed else voices.source or (file.format.spoken and speaker) or file.name,
         "speaker": speaker,
         "session": session,
         "observedAt": None if at is None else rfc3339(at),

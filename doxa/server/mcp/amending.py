@@ -7,7 +7,7 @@ from pydantic import Field
 from doxa.core.errors import DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
 from doxa.core.time import parse_time, rfc3339
-from doxa.server.mcp.arguments import Arguments, Time, Value, unless_today
+from doxa.server.mcp.arguments import Arguments, End, Time, Value, unless_today
 from doxa.server.mcp.inert import Vetted, clipped
 from doxa.server.mcp.memory import Fields, Memory, given, reworded
 from doxa.server.mcp.views import ANY_CLAIM, LINE_CHARS, instant, state, wording
@@ -27,7 +27,7 @@ class Correct(Arguments):
     subject: str | None = Field(None, description="For never_true, as are the next four: the part to put right.")
     predicate: str | None = None
     valid_from: Time | None = None
-    valid_until: Time | None = None
+    valid_until: End | None = None
     context: str | None = None
     reason: str | None = None
 

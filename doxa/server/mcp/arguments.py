@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from doxa.core.errors import DoxaError, bad_input, shown
@@ -51,6 +51,8 @@ def _scalar(value: object) -> object:
 
 Many = Annotated[list[T], BeforeValidator(_listed)]
 Time = Annotated[str, BeforeValidator(_time)]
+End = Annotated[Time, AfterValidator(lambda time: unless_today(time) or f"{datetime.now(UTC):%FT%T.%fZ}")]
+KnownAt = Annotated[Time | None, AfterValidator(unless_today)]
 Value = Annotated[str | bool | int | float, BeforeValidator(_scalar)]
 Conditions = Annotated[dict[str, Any], BeforeValidator(_unpacked)]
 

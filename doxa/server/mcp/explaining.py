@@ -5,7 +5,7 @@ from pydantic import Field
 from doxa.core import limits
 from doxa.core.ids import Kind, is_id
 from doxa.server.mcp.amending import unknown
-from doxa.server.mcp.arguments import Arguments, Time
+from doxa.server.mcp.arguments import Arguments, KnownAt
 from doxa.server.mcp.inert import WITHHELD, Vetted, clipped
 from doxa.server.mcp.memory import Fields, Memory
 from doxa.server.mcp.views import (
@@ -41,7 +41,7 @@ _EVIDENCE = """claim(id: $id) { evidence(first: $first, skip: $skip) {
 
 class Explain(Arguments):
     id: str
-    known_at: Time | None = Field(None, description="Answer as the memory stood at this time.")
+    known_at: KnownAt = Field(None, description="Answer as the memory stood at this time.")
     offset: int = Field(0, ge=0, description="Where to go on in a long text.")
 
 

@@ -41,10 +41,10 @@ def sender(ask: Ask, agent: str | None) -> Send:
     return send
 
 
-def serve_stdio(ask: Ask, space: str | None, agent: str | None) -> None:
+def serve_stdio(ask: Ask, space: str | None, agent: str | None, project: Path) -> None:
     @cache
     def memory(agent: str | None) -> Memory:
-        return Memory(sender(ask, agent), space, agent, Path.cwd())
+        return Memory(sender(ask, agent), space, agent, project)
 
     def wake() -> None:
         with suppress(DoxaError):  # the first call will tell of it

@@ -7,7 +7,7 @@ from pydantic import Field
 from doxa.core.errors import Code, DoxaError, bad_input, shown
 from doxa.core.time import rfc3339
 from doxa.core.words import terms
-from doxa.server.mcp.arguments import Arguments, Conditions, Many, Time, unless_today
+from doxa.server.mcp.arguments import Arguments, Conditions, End, KnownAt, Many, Time, unless_today
 from doxa.server.mcp.briefing import EMPTY, overview
 from doxa.server.mcp.inert import Vetted
 from doxa.server.mcp.memory import Fields, Memory, given
@@ -35,8 +35,8 @@ _KNOWN_AT = "Answer as the memory stood at this time."
 class Valid(Arguments):
     at: Time | None = Field(None, description="What was true at this time.")
     start: Time | None = Field(None, alias="from", description="Or at some time in this period.")
-    until: Time | None = None
-    known_at: Time | None = Field(None, description=_KNOWN_AT)
+    until: End | None = None
+    known_at: KnownAt = Field(None, description=_KNOWN_AT)
 
     def when(self) -> Fields | None:
         period = given(**{"from": self.start, "until": self.until})

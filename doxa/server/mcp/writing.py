@@ -6,7 +6,7 @@ from pydantic import Field
 
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown
 from doxa.core.text import fold_predicate
-from doxa.server.mcp.arguments import Arguments, Conditions, Many, Time, Value, unless_today
+from doxa.server.mcp.arguments import Arguments, Conditions, End, Many, Time, Value, unless_today
 from doxa.server.mcp.briefing import known_properties
 from doxa.server.mcp.inert import Vetted
 from doxa.server.mcp.memory import Fields, Memory, given, reworded
@@ -27,7 +27,7 @@ class Claim(Arguments):
     object: str | None = Field(None, description="A named thing: a person, place, tool or project. Or give value.")
     value: Value | None = Field(None, description="Text, a number or a boolean.")
     valid_from: Time | None = Field(None, description="When it became true, if known. Default: now.")
-    valid_until: Time | None = Field(None, description="When it stopped, or will stop.")
+    valid_until: End | None = Field(None, description="When it stopped, or will stop.")
     context: str | None = Field(None, description='Such as "staging". Claims in different contexts never compete.')
     negated: bool | None = Field(None, description="It is said not to be so.")
 
