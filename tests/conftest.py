@@ -29,6 +29,7 @@ for name in [name for name in os.environ if name.startswith("DOXA_")]:
     if name not in ("DOXA_CACHE", "DOXA_MAVEN_MIRROR"):
         del os.environ[name]  # a developer's own settings must never point a test at real data
 os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # a store has one model at a time, and the tests of recall choose it
+os.environ["DOXA_WORKER"] = "off"  # else a server would consolidate the spaces of other tests
 
 
 # No JVM here lives long enough to repay the optimising compiler, which would take a core to itself.

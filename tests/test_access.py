@@ -11,9 +11,9 @@ from tests.memory import Memory, refused, said
 
 FOR_WRITERS = """record importBatch end retract correct withdraw revert support rebut comment feedback createSpace
     renameEntity addAlias removeAlias mergeEntities unmergeEntity splitEntity importObservations recordAttempt
-    closeSession copyClaims declarePredicate extract"""
+    closeSession copyClaims declarePredicate extract pin unpin archive restore"""
 FOR_REVIEWERS = """canonize decanonize resolveConflict accept reject setTrust learnTrust putOntology removeOntology
-    restoreOntology discoverOntology"""
+    restoreOntology discoverOntology consolidate rollBackRun"""
 OPEN = "spaces ownKey inspections checkOntology"
 
 

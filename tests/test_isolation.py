@@ -86,7 +86,7 @@ def test_a_statement_that_names_no_space_does_not_run_for_a_caller(database):
 def test_every_statement_is_bound_to_its_space():
     """But for those that are about what belongs to none, or that only Doxa's own background work runs."""
     unbound = set()
-    for package in ("queries", "ingest", "recall", "store", "operations"):
+    for package in ("queries", "ingest", "recall", "store", "operations", "consolidation"):
         files = CypherFiles(f"doxa.{package}")
         for name in (file.name.removesuffix(".cypher") for file in files.folder.iterdir() if file.name[0] != "_"):
             text = files.folder.joinpath(f"{name}.cypher").read_text()
@@ -94,7 +94,7 @@ def test_every_statement_is_bound_to_its_space():
                 unbound.add(name)
     assert unbound == {
         *"ontology store_builtin builtins keys lock_keys put_key audit add_audit spaces moved_on copies".split(),
-        *"adopt_model models backlog store_vectors trace vector_index".split(),
+        *"adopt_model models backlog store_vectors trace vector_index gds_version project wanting".split(),
         *"await_indexes components index_states read_format write_format".split(),
     }
 

@@ -117,7 +117,14 @@ def test_the_inspection_queries(memory):
 
 
 def own_statements():
-    for package in ("doxa.queries", "doxa.ingest", "doxa.recall", "doxa.store", "doxa.operations"):
+    for package in (
+        "doxa.queries",
+        "doxa.ingest",
+        "doxa.recall",
+        "doxa.store",
+        "doxa.operations",
+        "doxa.consolidation",
+    ):
         files = CypherFiles(package)
         names = sorted(file.name.removesuffix(".cypher") for file in files.folder.iterdir())
         for name in (name for name in names if not name.startswith("_")):

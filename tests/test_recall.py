@@ -4,10 +4,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from doxa.models.runner import DEFAULT_EMBEDDING_MODEL, DEFAULT_RERANKING_MODEL, ModelError, ModelNames
+from doxa.models.runner import (
+    DEFAULT_EMBEDDING_MODEL,
+    DEFAULT_NLI_MODEL,
+    DEFAULT_RERANKING_MODEL,
+    ModelError,
+    ModelNames,
+)
 from doxa.recall import candidates, embedding
 from doxa.recall.engine import Engine
 from doxa.store.database import Link
+from tests.consolidating import consolidate, observe, summaries
 from tests.memory import ANYTIME, Memory, Word, refused, said, without_models
 from tests.processes import eventually
 
@@ -68,6 +75,26 @@ def test_attempts_are_found_for_a_task_in_other_words(memory):
     asked = ("The test for uploading files fails intermittently", "Make container builds faster", "Write release notes")
     found = [memory.read("attempts", "worked { strategy }", task=task)["worked"] for task in asked]
     assert found == [*([{"strategy": each}] for each in tasks.values()), []]
+
+
+def test_compaction_goes_by_meaning(memory):
+    pets = "My puppy chewed the sofa.", "Our dog destroyed the couch."
+    observe(memory, *pets, "The invoice is due on Friday.")
+    consolidate(memory, "COMPACT")
+    observe(memory, "The dog ruined our furniture again.")
+    consolidate(memory, "COMPACT")
+    assert [(each["version"], len(each["citations"])) for each in summaries(memory)] == [(2, 3)]
+
+
+def test_a_real_model_proposes_a_rebuttal_that_the_ontology_cannot_see(memory, runner, monkeypatch):
+    monkeypatch.setattr(memory.engine, "nli_model", DEFAULT_NLI_MODEL)
+    monkeypatch.setattr(memory.engine.rerank_runner, "contradictions", runner.contradictions, raising=False)
+    older = memory.add("Ada", "hasNote", value="She never eats meat.", start=2020)
+    memory.record(said("Ada", "hasNote", value="She eats steak every day.", start=2021), said("Ada", "likes", "jazz"))
+    assert [each["fate"] for each in consolidate(memory, "CONTRADICTIONS")["items"]] == ["QUEUED"]
+    strength = memory.strength(older)
+    memory.mutate("accept", item=memory.queue()[0]["id"])
+    assert memory.strength(older) < strength
 
 
 def test_an_unrelated_question_or_an_empty_space_gives_no_hits_and_says_so(memory):

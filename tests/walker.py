@@ -44,6 +44,10 @@ def populate(memory, word):
     memory.mutate("closeSession", session=word)
     recall = memory.recall(f"Where does {ada} live?", "id", when={"anytime": True})["id"]
     memory.mutate("feedback", about=home, helpful=True, recall=recall)
+    memory.record(observations=[{"text": f"The {word} kiln {end}."} for end in ("is hot", "is very hot")])
+    steps = [Word("COMPACT"), Word("ASSEMBLE"), Word("FORGET")]
+    run = memory.mutate("consolidate", "id", steps=steps)["id"]
+    memory.mutate("pin", ids=[home], reason=word)
     items = [each["id"] for each in memory.queue()]
     memory.mutate("reject", item=items[-1])
     evidence = memory.claim(home, "evidence { id }")["evidence"][0]["id"]
@@ -100,6 +104,8 @@ def populate(memory, word):
         "claims": [[home]],
         "evidence": [[evidence]],
         "recall": [recall],
+        "run": [run],
+        "ids": [[home], [observation]],
         "after": [cursor],
     }
 
@@ -108,6 +114,8 @@ def _values(name, argument, world):
     """An argument that the world has no value for fails the test that asked: it is new, and must be given one."""
     type, listed = graphql.get_named_type(argument.type), "[" in str(argument.type)
     if isinstance(type, graphql.GraphQLEnumType):
+        if type.name == "ConsolidationStep":
+            return [[Word("DRIFT")]]
         return [[Word(each) for each in type.values] if listed else Word(next(iter(type.values)))]
     if type.name in _PLAIN:
         return [_PLAIN[type.name]]

@@ -12,6 +12,7 @@ from doxa import __version__
 from doxa.cli.backup import backup, compact, restore
 from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.connect import connect
+from doxa.cli.consolidate import consolidate, runs, worker
 from doxa.cli.cypher import cypher
 from doxa.cli.doctor import doctor
 from doxa.cli.entity import entity
@@ -30,6 +31,7 @@ from doxa.cli.review import review
 from doxa.cli.sessions import session
 from doxa.cli.spaces import space
 from doxa.cli.stop import stop
+from doxa.cli.tiers import memory
 from doxa.cli.trust import trust
 from doxa.cli.verify import verify
 from doxa.cli.watch import watch
@@ -51,8 +53,9 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        backup, compact, connect, cypher, doctor, entity, erase, explain, export, extract, hook, import_files, key, mcp,
-        ontology, recall, rescreen, restore, review, session, space, stop, trust, verify, watch,
+        backup, compact, connect, consolidate, cypher, doctor, entity, erase, explain, export, extract, hook,
+        import_files, key, mcp, memory, ontology, recall, rescreen, restore, review, runs, session, space, stop, trust,
+        verify, watch, worker,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )  # fmt: skip

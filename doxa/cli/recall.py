@@ -7,8 +7,9 @@ import click
 from doxa.cli.common import home_option, json_option, server, space_option, text_argument
 from doxa.cli.output import print_json, say, tell
 
-_QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $rerank: Boolean!, $budget: Int!) {
-  space(name: $space) { recall(query: $query, first: $first, when: $when, rerank: $rerank) {
+_QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $rerank: Boolean!, $budget: Int!,
+  $cold: Boolean!) {
+  space(name: $space) { recall(query: $query, first: $first, when: $when, rerank: $rerank, includeCold: $cold) {
     id notice degradedReason answer { text verdict confidence } prompt(maxTokens: $budget) { text }
     hits { id kind score summary stale current { summary } }
   } }
@@ -20,6 +21,7 @@ _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $
 @click.option("--first", default=10, show_default=True, metavar="N", help="The most hits.")
 @click.option("--at", metavar="TIME", help="What held then, instead of now.")
 @click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best hits too.")
+@click.option("--cold", is_flag=True, help="Also search what has faded or been archived.")
 @click.option("--prompt", "budget", type=int, metavar="TOKENS", help="Print a block for a prompt instead.")
 @space_option
 @json_option
@@ -29,6 +31,7 @@ def recall(
     first: int,
     at: str | None,
     rerank: bool,
+    cold: bool,
     budget: int | None,
     space: str,
     as_json: bool,
@@ -37,7 +40,7 @@ def recall(
     """Find what is relevant to QUESTION and still true. It may be - for standard input."""
     given = {"query": text_argument(question), "first": first, "when": None if at is None else {"at": at}}
     with server(home) as connection:
-        found = connection.ask(_QUERY, space=space, rerank=rerank, budget=budget or 0, **given)["recall"]
+        found = connection.ask(_QUERY, space=space, rerank=rerank, cold=cold, budget=budget or 0, **given)["recall"]
     if as_json:
         print_json(found, compact=True)
         return

@@ -245,6 +245,30 @@ class AsyncDoxa:
         said = given(about=id_of(about), helpful=helpful, recall=id_of(recall))
         return await self._write(documents.FEEDBACK, reason, idempotency_key, dry_run, **said)
 
+    async def pin(
+        self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
+    ) -> Commit:
+        """Keeps them from fading."""
+        return await self._write(documents.PIN, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+
+    async def unpin(
+        self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
+    ) -> Commit:
+        """Lets them fade again."""
+        return await self._write(documents.UNPIN, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+
+    async def archive(
+        self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
+    ) -> Commit:
+        """Takes them out of recalls about now."""
+        return await self._write(documents.ARCHIVE, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+
+    async def restore(
+        self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
+    ) -> Commit:
+        """Brings them back into recall."""
+        return await self._write(documents.RESTORE, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+
     async def record_attempt(
         self,
         task: str,
@@ -337,6 +361,7 @@ class AsyncDoxa:
         profile: Literal["BALANCED", "RECENT", "TRUSTED", "EXPLORE"] = "BALANCED",
         rerank: bool = False,
         trace: bool = True,
+        include_cold: bool = False,
         asked_at: Time | None = None,
         at: Time | None = None,
         during: Period | None = None,
@@ -352,6 +377,7 @@ class AsyncDoxa:
         found = await self._read(
             documents.RECALL, known_at, revision, query=query, first=first, max_tokens=max_tokens, kinds=kinds,
             where=where, favour_agent=favour_agent, profile=profile, rerank=rerank, trace=trace, asked_at=asked_at,
+            include_cold=include_cold,
             when=when(at, during, anytime),
         )  # fmt: skip
         if found is None:

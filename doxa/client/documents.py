@@ -43,6 +43,7 @@ CORRECT = _write("correct", "claim: ID!, replacement: ClaimInput!")
 WITHDRAW = _write("withdraw", "target: WithdrawTarget!")
 ERASE = _write("erase", "target: EraseTarget!, keepObservations: Boolean")
 FEEDBACK = _write("feedback", "about: ID!, helpful: Boolean!, recall: ID")
+PIN, UNPIN, ARCHIVE, RESTORE = (_write(name, "ids: [ID!]!") for name in ("pin", "unpin", "archive", "restore"))
 RECORD_ATTEMPT = _write("recordAttempt", "attempt: AttemptInput!")
 CLOSE_SESSION = _write("closeSession", "session: String!")
 COPY_CLAIMS = _write("copyClaims", "from: String!, claims: [ID!]!")
@@ -52,7 +53,7 @@ PUT_ONTOLOGY = _write("putOntology", "name: String!, turtle: String!")
 RECALL = _read(
     "recall",
     "query: String!, when: When, kinds: [MemoryKind!], first: Int, where: RecallFilter, profile: RecallProfile, "
-    "favourAgent: String, rerank: Boolean, trace: Boolean, askedAt: Time",
+    "favourAgent: String, rerank: Boolean, trace: Boolean, askedAt: Time, includeCold: Boolean",
     selection(values.Recall),
     "maxTokens: Int",
 )

@@ -9,6 +9,7 @@ _ID = re.compile(f"([a-z]{{3}})_[{_DIGITS}]{{18}}")
 
 
 class Kind(StrEnum):
+    ASSEMBLY = "asm"
     AUDIT = "aud"
     CLAIM = "clm"
     CLOSING = "cls"
@@ -20,13 +21,17 @@ class Kind(StrEnum):
     IMPORT = "imp"
     KEY = "key"
     LINK = "lnk"
+    MOVE = "mov"
     OBSERVATION = "obs"
     ONTOLOGY = "ont"
     PROPOSAL = "prp"
     RECALL = "rec"
+    RUN = "run"
     SOURCE = "src"
     SPACE = "spc"
     STATEMENT = "stm"
+    SUMMARY = "sum"
+    TUNING = "tun"
 
 
 class Ids:

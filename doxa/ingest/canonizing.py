@@ -5,6 +5,7 @@ from doxa.core.errors import RulesNotMet
 from doxa.core.status import Status
 from doxa.ingest.claims import find_claim, view_before
 from doxa.ingest.request import Outcome
+from doxa.ingest.tiering import warm_with_evidence
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.queries.canon import rule_checks
@@ -34,3 +35,5 @@ def set_canonical(write: Write, id: str, canonical: bool) -> None:
         write.beliefs.canon[id] = canonical
         write.workspace.causes[id] = Cause(Why.CANONIZED if canonical else Why.DECANONIZED)
         write.altered = True
+        if canonical:
+            warm_with_evidence(write, id, "canonized")

@@ -19,6 +19,7 @@ def close_session(name: str) -> Job:
         if not found[0].closed:
             write.delta.handles[id] = write.link.run(cypher("observation"), space=write.space, id=id)[0][0]
             add_remark(write, Kind.CLOSING, {}, id)
+            write.delta.update_node("space", {"closedIn": write.revision})  # a worker will consolidate it
         return Outcome(observations=[id])
 
     return Job(Operation.CLOSE_SESSION, act, name)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from copy import copy
+from typing import Any
 
 from doxa.core.errors import Code, DoxaError
 from doxa.core.extraction.lexicon import plain
 from doxa.core.statements import Route
 from doxa.core.text import digest, fold, fold_predicate, value_key
+from doxa.core.time import Time, rfc3339
 from doxa.core.when import at
 from doxa.ingest.admission import Admission, Draft, Setting
 from doxa.ingest.inputs import ClaimInput
@@ -16,6 +18,8 @@ from doxa.ingest.records import Key
 from doxa.ingest.write import Write
 from doxa.queries.claims import Search
 from doxa.queries.filters import ClaimFilter
+
+_PLAIN = "subject predicate object value context confidence negated quote".split()
 
 
 def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput], source: str) -> list[Draft]:
@@ -29,6 +33,18 @@ def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput],
         rank = ranks.setdefault((claim.start, claim.end), len(ranks))
         drafts.append(Draft(claim, source, Key(digest(space, "extracted", observation, content, rank), content)))
     return drafts
+
+
+def row_of(claim: ClaimInput) -> dict[str, Any]:
+    """An extracted claim as JSON."""
+    return {name: getattr(claim, name) for name in (*_PLAIN, "start", "end", "span")}
+
+
+def claim_of(row: dict[str, Any]) -> ClaimInput:
+    start, end = (None if (at := row[name]) is None else Time(at, at, rfc3339(at)) for name in ("start", "end"))
+    claim = ClaimInput(valid_from=start, valid_until=end, **{name: row[name] for name in _PLAIN})
+    claim.span = row["span"][0], row["span"][1]
+    return claim
 
 
 class Extracting:

@@ -36,6 +36,8 @@ class Prepared(NamedTuple):
     extracted: list[ClaimInput]
     undated: bool
     """Nobody knows when it happened, so "last month" in it means nothing."""
+    read: bool
+    """The rules have read it, and will again when they change."""
 
     def look_up(self, lookup: Lookup) -> None:
         lookup.sources.add(fold(self.source))
@@ -61,7 +63,7 @@ def prepare(
     text, speaker = observation.text, observation.speaker
     extracted = extracted_claims(text, speaker, time, ontology, observation.metadata) if ontology else []
     drafts = list(_drafts(request.space, observation, source))
-    return Prepared(observation, source, key, drafts, extracted, time is None)
+    return Prepared(observation, source, key, drafts, extracted, time is None, ontology is not None)
 
 
 def _drafts(space: str, observation: ObservationInput, source: str) -> Iterator[Draft]:
@@ -104,7 +106,7 @@ class Observing:
         return setting
 
     def _add(self, prepared: Prepared) -> Setting:
-        setting = add_observation(self._write, prepared.observation, self._now, prepared.undated)
+        setting = add_observation(self._write, prepared.observation, self._now, prepared.undated, prepared.read)
         self.added.append((prepared, setting))
         return setting
 
@@ -123,7 +125,9 @@ class Observing:
         return statements
 
 
-def add_observation(write: Write, observation: ObservationInput, now: Instant, undated: bool = False) -> Setting:
+def add_observation(
+    write: Write, observation: ObservationInput, now: Instant, undated: bool = False, read: bool = False
+) -> Setting:
     id = write.ids.new(Kind.OBSERVATION)
     observed_at = now if observation.observed_at is None else observation.observed_at
     write.require_voice(observation.source or write.request.author)
@@ -142,6 +146,7 @@ def add_observation(write: Write, observation: ObservationInput, now: Instant, u
         "paths": list(observation.paths) or None,
         "outcome": observation.outcome and observation.outcome.name,
         "undated": undated or None,
+        "extracted": read or None,
         "revision": write.revision,
         "position": position(observed_at, id),
     })  # fmt: skip

@@ -76,7 +76,7 @@ class _Rescreening:
         return tally
 
     def _logs_hold_credentials(self) -> bool:
-        notes, _, recalls, proposals, _ = self._erasure.purge.run("logs")[0]
+        notes, _, recalls, proposals, *_ = self._erasure.purge.run("logs")[0]
         return any(text != without_credentials(text) for text in texts_in([notes, recalls, proposals]))
 
     def _observation(self, id: str, fields: Row, standing: list[Row]) -> None:

@@ -52,7 +52,7 @@ def resolve(
         resolution = settled(conflict)
         if not {fold(each) for each in resolution.contexts or () if each} <= lookup.contexts:
             raise bad_input(f"The proposal for {id} has just changed. Read it again.")
-        _apply(write, conflict, resolution)
+        settle(write, conflict, resolution)
         return Outcome(claims=[conflict.a.id, conflict.b.id])
 
     return Job(Operation.RESOLVE_CONFLICT, act, (id, action, keep, at, contexts), lookup)
@@ -77,7 +77,7 @@ def _checked(conflict: ConflictView, resolution: Resolution, keep: str | None) -
     return resolution._replace(contexts=(one, two))
 
 
-def _apply(write: Write, conflict: ConflictView, resolution: Resolution) -> None:
+def settle(write: Write, conflict: ConflictView, resolution: Resolution) -> None:
     ids = [conflict.a.id, conflict.b.id]
     read_claims(write, ids)
     write.reviewed = True

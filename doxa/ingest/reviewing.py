@@ -8,7 +8,7 @@ from doxa.core.ids import Kind, is_id
 from doxa.core.status import Status
 from doxa.core.text import check_filled
 from doxa.core.time import parse_time
-from doxa.ingest import merging, naming, repairs, reverting
+from doxa.ingest import applying, merging, naming, repairs, reverting
 from doxa.ingest.claims import read_claims, withdraw_statements
 from doxa.ingest.discovering import adopt
 from doxa.ingest.flagging import held_with
@@ -120,6 +120,8 @@ def _job_of(request: Request, proposal: Proposal) -> Job:
             return repairs.end(request, given["claim"], parse_time(given["at"]), given["source"])
         case Operation.DISCOVER_ONTOLOGY:
             return Job(proposal.operation, lambda write: adopt(write, [given["turtle"]]), proposal.id)
+        case Operation.CONSOLIDATE:
+            return applying.accept(open_snapshot(request.link, request.space), given["proposals"])
         case Operation.RETRACT:
             return repairs.retract(given["claim"])
         case Operation.CORRECT:

@@ -1,4 +1,7 @@
-"""Takes words out of what a space keeps about its own use: notes, kept replies, the recall log and proposals."""
+"""Takes words out of what a space keeps about its own use: notes, kept replies, the recall log, proposals and reports.
+
+A summary or an assembly that holds them is deleted.
+"""
 
 import json
 import re
@@ -24,18 +27,28 @@ def scrub_logs(
 ) -> int:
     """Also deletes what concerned the ids that `purge` has erased. Gives the number of entries changed or deleted."""
     clean = cleaning.text
-    notes, replies, recalls, proposals, files = purge.run("logs")[0]
+    notes, replies, recalls, proposals, files, runs, made = purge.run("logs")[0]
     concerned = set(purge.run("commits_about", ids=purge.ids)[0][0])
     doomed, changes = list[str](), dict[str, dict[str, object]]()
 
-    def tainted(*values: object) -> bool:
-        return any(text in purge.ids or clean(text) != text for text in texts_in(list(values)))
+    gone = purge.ids.keys() | set(redacted)
 
+    def tainted(*values: object) -> bool:
+        return any(text in gone or clean(text) != text for text in texts_in(list(values)))
+
+    for handle, id, parts in made:
+        if tainted(parts):
+            doomed.append(handle)
+            purge.ids[id] = True
+    for handle, text in runs:
+        if len(kept := [each for each in json.loads(text) if not tainted(each[-2:])]) < len(json.loads(text)):
+            changes[handle] = {"items": json.dumps(kept)}
     for handle, id, arguments, summary, claims, revisions in proposals:
         values = [list(each.values()) if isinstance(each, dict) else each for each in json.loads(arguments).values()]
         if tainted(values, claims, re.findall("\u201c(.*?)\u201d", summary)) or concerned.intersection(revisions[1:]):
             doomed.append(handle)
             purge.ids[id] = True
+            gone.add(id)
             concerned.update(revisions)
     for handle, reason, warnings, revision, agent in notes:
         left: dict[str, object] = {"reason": None, "warnings": None, "agent": cleaning.agent(agent)}

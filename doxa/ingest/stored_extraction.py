@@ -86,35 +86,45 @@ def extract(request: Request, target: Target, by: Extractor, again: bool = False
     if by is Extractor.RULES:
         return extraction.commit(list(extraction.by_rules()), RULES)
     chat = configured_chat()
-    name = chat.settings.model if fold(chat.settings.model) != RULES else f"{chat.settings.model} (a model)"
     with model_reading.a_place():
         found = list(extraction.by_model(chat, again))
-    return extraction.commit(found, name)
+    return extraction.commit(found, extractor_name(chat))
+
+
+def proposed_by_model(request: Request, chat: Chat, target: Target) -> tuple[list[tuple[str, list[ClaimInput]]], Tally]:
+    """For a run of consolidation, which stores nothing by itself."""
+    extraction = _Extraction(request, Selection(open_snapshot(request.link, request.space), target))
+    with model_reading.a_place():
+        return [(each.observation.id, each.claims) for each in extraction.by_model(chat, False)], extraction.tally
+
+
+def extractor_name(chat: Chat) -> str:
+    return chat.settings.model if fold(chat.settings.model) != RULES else f"{chat.settings.model} (a model)"
 
 
 class _Extraction:
     def __init__(self, request: Request, selection: Selection) -> None:
         self._request, self._selection, self._snapshot = request, selection, selection.snapshot
-        self._tally, self._trust = Tally(next=selection.next), cache(self._trust_in)
+        self.tally, self._trust = Tally(next=selection.next), cache(self._trust_in)
         self._later = set[str]()
         """The observations that the next page will finish."""
         for id, error in selection.missing.items():
-            self._tally.failed[id] = Failure(error.code, error.message)
+            self.tally.failed[id] = Failure(error.code, error.message)
 
     def by_rules(self) -> Iterator[_Found]:
         deadline, count = time.monotonic() + PAGE_SECONDS, 0
         for each in [each for each in self._selection.observations if self._may_read(each)]:
-            if self._tally.read and (time.monotonic() > deadline or count > limits.BATCH_SIZE):
+            if self.tally.read and (time.monotonic() > deadline or count > limits.BATCH_SIZE):
                 self._stop_at(each)
                 return
             when = None if each.undated else each.observed_at
             claims = extracted_claims(each.text, each.speaker, when, self._snapshot.ontology, each.metadata)
             count += len(claims)
-            self._tally.read.add(each.id)
+            self.tally.read.add(each.id)
             yield _Found(each, claims)
 
     def by_model(self, chat: Chat, again: bool) -> Iterator[_Found]:
-        snapshot, tally = self._snapshot, self._tally
+        snapshot, tally = self._snapshot, self.tally
         marks = {digest(snapshot.space, "read", chat.settings.model, each.observation.id, each.start): each
                  for each in self._pieces()}  # fmt: skip
         taken = set() if again else {hash for (hash,) in snapshot.run(cypher("taken_keys"), hashes=list(marks))}
@@ -149,14 +159,14 @@ class _Extraction:
         return pieces[:PAGE_PIECES]
 
     def _stop_at(self, observation: ObservationView, start: int = 0) -> None:
-        self._tally.next = self._selection.cursor_at(observation, start)
+        self.tally.next = self._selection.cursor_at(observation, start)
         self._later = self._selection.ids_from(observation)
 
     def _may_read(self, observation: ObservationView) -> bool:
         """Its claims will be its source's, so the caller must be able to speak as that."""
         caller, source = self._request.link.caller, observation.source
         if observation.withdrawn or observation.quarantined:
-            self._tally.skipped.add(observation.id)
+            self.tally.skipped.add(observation.id)
             return False
         try:
             if not caller.owns(source):
@@ -164,7 +174,7 @@ class _Extraction:
         except DoxaError as error:
             if error.code is not Code.FORBIDDEN:
                 raise
-            self._tally.failed[observation.id] = Failure(error.code, error.message)
+            self.tally.failed[observation.id] = Failure(error.code, error.message)
             return False
         return True
 
@@ -184,7 +194,7 @@ class _Extraction:
         lookup.keys.update(hash for own in alike for hash in own if hash)
         for draft in (draft for own in drafts for draft in own):
             draft.look_up(lookup)
-        tally, refused = self._tally, 0
+        tally, refused = self.tally, 0
 
         def act(write: Write) -> Outcome:
             nonlocal refused
@@ -210,7 +220,7 @@ class _Extraction:
         return receipt, tally
 
     def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Setting]:
-        settings, tally = {}, self._tally
+        settings, tally = {}, self.tally
         write.delta.handles.update(write.link.run(cypher("observation_handles"), space=write.space, ids=list(read)))
         for (id, then), now in zip(read.items(), observations_by_id(write.before, list(read)), strict=True):
             if not now or now.withdrawn or now.quarantined:

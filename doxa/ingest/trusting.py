@@ -15,6 +15,7 @@ from doxa.ingest.terms import Lookup
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Feature, Write
 from doxa.queries.commits import Operation
+from doxa.store.database import Link
 
 
 def set_trust(request: Request, name: str, level: float | None, untrusted: bool | None, reset: bool) -> Job:
@@ -46,10 +47,7 @@ def set_trust(request: Request, name: str, level: float | None, untrusted: bool 
 
 def learn() -> Job:
     def act(write: Write) -> Outcome:
-        most = limits.COMMIT_STATEMENTS
-        rows = write.link.run(cypher("entrants"), space=write.space, most=most + 1)
-        limits.at_most("Claims to learn from", len(rows), most, "Use setTrust instead.")
-        claims = {id: Entrant(_voices(ways), frozenset(rivals), number) for id, number, rivals, ways in rows}
+        claims = entrants(write.link, write.space)
         write.read(Wants(trusts={source for claim in claims.values() for source in claim.voices}))
         if not (learned := learn_trust(claims, write.beliefs.trusts)):
             write.warn(
@@ -60,6 +58,14 @@ def learn() -> Job:
         return Outcome()
 
     return Job(Operation.LEARN_TRUST, act, None)
+
+
+def entrants(link: Link, space: str) -> dict[str, Entrant]:
+    most = limits.COMMIT_STATEMENTS
+    rows = link.run(cypher("entrants"), space=space, most=most + 1)
+    limits.at_most("Claims to learn from", len(rows), most, "Use setTrust instead.")
+    known = {row[0] for row in rows}  # without the lock, a rival may have come while they were read
+    return {id: Entrant(_voices(ways), frozenset(rivals) & known, number) for id, number, rivals, ways in rows}
 
 
 def _voices(ways: list[tuple[str, str, float]]) -> Voices:

@@ -51,6 +51,9 @@ class Feature(StrEnum):
     QUARANTINE = "quarantine"
     TRUST = "trust"
     LINKS = "links"
+    TIERS = "tiers"
+    TUNINGS = "tunings"
+    SUMMARIES = "summaries"
 
 
 class Write:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 _QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
@@ -30,12 +31,14 @@ class ModelError(Exception):
 class ModelNames(NamedTuple):
     embedding: str | None = None
     reranking: str | None = None
+    nli: str | None = None
 
     @classmethod
     def from_environment(cls) -> "ModelNames":
         names = (
             os.environ.get("DOXA_EMBEDDING_MODEL", "").strip() or DEFAULT_EMBEDDING_MODEL,
             os.environ.get("DOXA_RERANKING_MODEL", "").strip() or DEFAULT_RERANKING_MODEL,
+            os.environ.get("DOXA_NLI_MODEL", "").strip() or DEFAULT_NLI_MODEL,
         )
         return cls(*(None if name.lower() == "none" else name for name in names))
 
@@ -56,6 +59,11 @@ class Runner:
         """Logits: above 0, more likely relevant than not."""
         scores: list[float] = self._ask("rerank", model, question, texts)
         return scores
+
+    def contradictions(self, model: str, pairs: list[tuple[str, str]]) -> list[float]:
+        """How likely it is that the second text of each pair contradicts the first."""
+        chances: list[float] = self._ask("contradictions", model, pairs)
+        return chances
 
     def close(self) -> None:
         self._closed = True

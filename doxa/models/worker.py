@@ -56,6 +56,13 @@ class _Models:
             pairs, batch_size=_BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False
         ).tolist()
 
+    def contradictions(self, name: str, pairs: list[list[str]]) -> Any:
+        model = self._model("CrossEncoder", name)
+        self._share_out([])
+        labels = {label.lower(): int(at) for at, label in model.model.config.id2label.items()}
+        chances = model.predict(list(map(tuple, pairs)), batch_size=_BATCH, apply_softmax=True, show_progress_bar=False)
+        return chances[:, labels["contradiction"]].tolist()
+
 
 def _listen(requests: "queue.Queue[str]") -> None:
     for line in sys.stdin:

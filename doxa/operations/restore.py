@@ -28,7 +28,8 @@ from doxa.recall.files import cypher as recall_cypher
 from doxa.store.database import SHARED, Link, Row
 from doxa.store.migration import migrations
 
-_LABELS = {part.label for part in PARTS} | {"Closing", "Comment", "Proposal", "Dismissal", "Feedback", "Flag"}
+_REMARKS = "Assembly Closing Comment Dismissal Feedback Flag Move Proposal Summary Tuning".split()
+_LABELS = {part.label for part in PARTS}.union(_REMARKS)
 _OF_THE_RECALL_LOG = ("TOLD", "FOUND", "RECALLED_WITH")
 """It is written without the lock, so such an edge may be newer than the nodes in the backup."""
 _AT_ONCE = 1000

@@ -55,6 +55,11 @@ class Operation(Enum):
     CLOSE_SESSION = "CLOSE_SESSION"
     COPY_CLAIMS = "COPY_CLAIMS"
     DECLARE_PREDICATE = "DECLARE_PREDICATE"
+    CONSOLIDATE = "CONSOLIDATE"
+    PIN = "PIN"
+    UNPIN = "UNPIN"
+    ARCHIVE = "ARCHIVE"
+    RESTORE = "RESTORE"
 
 
 class CommitView(NamedTuple):

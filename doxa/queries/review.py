@@ -85,6 +85,9 @@ def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> Item:
         reason = proposal.why + f" Counter-examples: {about}." * bool(about)
         decisions = "Add it to the ontology.", "Drop it for good."
         return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, reason, *decisions, touched)
+    if proposal.operation is Operation.CONSOLIDATE:
+        decisions = "Check it again, and make the change.", "Drop it for good."
+        return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, proposal.why, *decisions, touched)
     reason = f"Asked by {proposal.author}, and held since {proposal.why}."
     return Item(
         proposal.id, ReviewKind.CHANGE, f"{proposal.summary}: {about}", reason, "Make the change.", "Drop it.", touched

@@ -108,6 +108,15 @@ class Embedder:
             self._requests.remove(request)
             self._last_request = time.monotonic()
 
+    @property
+    def configured(self) -> bool:
+        return bool(self._name)
+
+    @property
+    def in_demand(self) -> bool:
+        """Whether a request has just been answered."""
+        return time.monotonic() < self._last_request + _QUIET_SECONDS
+
     def backlog(self, link: Link) -> int:
         """With no model, that is whatever has no vector at all."""
         return int(link.run(cypher("backlog"), models=["", *(self.model.earlier if self.model else ())])[0][0])

@@ -9,12 +9,13 @@ from typing import Self
 from doxa.models.runner import ModelError, ModelNames, Runner, Vector
 from doxa.queries import phrases
 from doxa.queries.observations import observations_by_id
+from doxa.queries.remarks import WEIGHTS, tuned
 from doxa.queries.snapshot import Snapshot
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.likeness import Likeness
 from doxa.recall.log import Tracer
-from doxa.recall.profiles import Signal, Weights
+from doxa.recall.profiles import PROFILES, Profile, Signal, Weights
 from doxa.recall.question import READ_CHARS, Ask, Question, understand
 from doxa.recall.ranking import rank
 from doxa.recall.spreading import Spreading
@@ -49,7 +50,7 @@ class Engine:
         """
         self.rerank_runner, self._rerank_failure = Runner(), (0.0, "")
         self.database, self._reranking, self.patience = database, names.reranking, patience_seconds
-        self._runner = runner
+        self.runner, self.nli_model = runner, names.nli
         self._embedded: tuple[str, str, int, int] | None = None
         """The last space that had all its vectors, with the model, and its size and revision then."""
         self.embedder = Embedder(database, runner, names.embedding)
@@ -68,13 +69,22 @@ class Engine:
         self.rerank_runner.close()
         self.tracer.stop()
 
-    def recall(self, snapshot: Snapshot, ask: Ask, weights: Weights) -> Recalled:
+    def recall(
+        self, snapshot: Snapshot, ask: Ask, profile: Profile = Profile.BALANCED, changes: Weights | None = None
+    ) -> Recalled:
+        """A space's own weights stand in for those of BALANCED."""
         question, degraded = understand(snapshot, ask), list[str]()
+        own = tuned(snapshot, WEIGHTS) if profile is Profile.BALANCED and "tunings" in question.survey.features else {}
+        weights = PROFILES[profile] | {Signal[name]: weight for name, weight in own.items()} | (changes or {})
         model, vector = self.meaning(snapshot, question, degraded) if weights[Signal.MEANING] else (None, None)
         pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
-        likeness = Likeness(self._runner, model)
+        likeness = Likeness(self.runner, model)
         hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
         return Recalled(pool, spreading, likeness, hits, weights, degraded)
+
+    def forget_embedded(self) -> None:
+        """After a recall inside a dry run, whose vectors went with it."""
+        self._embedded = None
 
     def meaning(
         self, snapshot: Snapshot, question: Question, degraded: list[str]

@@ -3,26 +3,25 @@
 import logging
 import secrets
 import threading
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError
+from doxa.core.fading import Tier
 from doxa.core.ids import Kind, timed_id
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.ingest.screen import without_credentials
+from doxa.queries.placings import placings
+from doxa.queries.remarks import CENTRALITY, tuned
 from doxa.queries.snapshot import Snapshot, clock
 from doxa.recall.files import cypher
+from doxa.recall.use import use_of
 from doxa.store.codec import read_time, stored_time
-from doxa.store.database import Database
+from doxa.store.database import Database, Row
 
 _log = logging.getLogger(__name__)
 
-HALF_SALIENCE = 3.0
-"""This many different questions give a memory half of full salience."""
-_FEEDBACK = 2
-"""One piece of feedback counts as this many questions, for or against."""
 _LINKED = 4
 _FLUSH_SECONDS, _BATCH, _WAITING = 0.5, 200, 10_000
 _LOGGED_CHARS = 2000
@@ -44,6 +43,9 @@ class Usage(NamedTuple):
     recalled_with: list[str]
     helpful: int
     unhelpful: int
+    tier: Tier
+    pinned: bool
+    retention: float
 
 
 class Statistics(NamedTuple):
@@ -52,12 +54,6 @@ class Statistics(NamedTuple):
     claims_corrected: int
     helpful: int
     unhelpful: int
-
-
-def salience(questions: int, feedback: Sequence[bool]) -> float:
-    """From -1 to 1."""
-    uses = questions + _FEEDBACK * (2 * sum(feedback) - len(feedback))
-    return uses / (abs(uses) + HALF_SALIENCE)
 
 
 def new_entry(snapshot: Snapshot, query: str, author: str, hits: list[str]) -> Logged:
@@ -91,7 +87,7 @@ class Tracer:
             for _ in range(0, len(self._waiting), _BATCH):  # what arrives meanwhile can wait
                 batch = self._waiting[:_BATCH]
                 with self._database.link() as link:
-                    link.run(cypher("trace"), recalls=batch, half=HALF_SALIENCE, linked=_LINKED)
+                    link.run(cypher("trace"), recalls=batch, linked=_LINKED)
                 del self._waiting[: len(batch)]
 
     def stop(self) -> None:
@@ -119,17 +115,29 @@ def recalls(snapshot: Snapshot, about: str | None, first: int, skip: int) -> lis
         rows = snapshot.run(cypher("recalls_of"), id=check_filled("about", about), first=first, skip=skip)
     else:
         rows = snapshot.run(cypher("recalls"), first=first, skip=skip)
+    return _logged(rows)
+
+
+def recalls_after(snapshot: Snapshot, after: str, first: int) -> list[Logged]:
+    """Oldest first."""
+    return _logged(snapshot.run(cypher("recalls_after"), after=after, first=first))
+
+
+def _logged(rows: list[Row]) -> list[Logged]:
     return [
         Logged(id, query, author, read_time(at), revision, hits) for ((id, query, author, at, revision, hits),) in rows
     ]
 
 
 def usage(snapshot: Snapshot, id: str) -> Usage:
-    count, questions, last, together, feedback = snapshot.run(cypher("usage_of"), id=check_filled("id", id))[0]
-    helpful = sum(feedback)
+    count, together, feedback = snapshot.run(cypher("usage_of"), id=check_filled("id", id))[0]
+    placed, helpful = placings(snapshot, [id]).get(id), sum(feedback)
+    use = use_of(snapshot, [(id, placed.claim if placed else None)], tuned(snapshot, CENTRALITY))[id]
+    kept = 1 if not placed or placed.lasting else use.retention(placed.renewed, snapshot.now)
     return Usage(
-        count, salience(questions, feedback), last and read_time(last), together, helpful, len(feedback) - helpful
-    )
+        count, use.salience(snapshot.now), use.last, together, helpful, len(feedback) - helpful,
+        placed.tier if placed else Tier.HOT, bool(placed and placed.pinned), kept,
+    )  # fmt: skip
 
 
 def statistics(snapshot: Snapshot) -> Statistics:

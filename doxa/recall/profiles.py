@@ -69,8 +69,8 @@ PROFILES: dict[Profile, Weights] = {
 _HEAVIEST = 100
 
 
-def weights_of(profile: Profile, changes: Iterable[tuple[Signal, float]] = ()) -> Weights:
-    weights = dict(PROFILES[profile])
+def checked_weights(changes: Iterable[tuple[Signal, float]]) -> Weights:
+    weights: Weights = {}
     for signal, weight in changes:
         if signal is Signal.STALENESS:
             raise bad_input("STALENESS is a rule, and has no weight to set. Leave it out.")

@@ -87,6 +87,8 @@ class Ask:
     asked_at: Instant | None = None
     favoured: str | None = None
     """An agent."""
+    cold: bool = False
+    """Cold memories count, whatever time it is about."""
 
     def __post_init__(self) -> None:
         check_filled("query", self.text, limits.QUESTION_CHARS)
@@ -117,6 +119,11 @@ class Question(NamedTuple):
     def names_entities(self) -> bool:
         """By more than "I"."""
         return any(name != USER or USER in self.words for name in self.entities.values())
+
+    @property
+    def reaches_cold(self) -> bool:
+        """A question about another time than now is exact or historical."""
+        return self.ask.cold or self.ask.when is not None or self.mention.period is not None or self.mention.past
 
     @property
     def bare(self) -> bool:

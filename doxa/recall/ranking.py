@@ -10,16 +10,17 @@ from doxa.core.status import Status
 from doxa.core.time import BEGINNING, DAY, FOREVER, Instant, Period
 from doxa.core.words import terms
 from doxa.queries.beliefs import beliefs
+from doxa.queries.remarks import CENTRALITY, tuned
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.files import cypher
 from doxa.recall.likeness import Likeness, wordings
-from doxa.recall.log import salience
 from doxa.recall.matching import Matching
 from doxa.recall.names import named_in_part
 from doxa.recall.profiles import Signal, Weights
 from doxa.recall.question import BY_NAME, READ_CHARS
 from doxa.recall.spreading import Spreading, combine
 from doxa.recall.staleness import mark_stale
+from doxa.recall.use import use_of
 
 SHORTLIST = 30
 """How many of the best are reranked."""
@@ -197,9 +198,10 @@ class _Scoring:
             status = _STATUS.get(claim.status, 0)
             each.signals |= {Signal.STATUS: status, Signal.STRENGTH: belief.strength, Signal.TENSION: belief.tension}
         if candidates and self._weights[Signal.SALIENCE]:
-            ids = [each.id for each in candidates]
-            for id, questions, feedback in snapshot.run(cypher("usage"), ids=ids, hash=self._question.hash):
-                self._pool.found[id].signals[Signal.SALIENCE] = salience(questions, feedback)
+            central = tuned(snapshot, CENTRALITY) if "tunings" in self._question.survey.features else {}
+            used = use_of(snapshot, [(each.id, each.claim) for each in candidates], central, self._question.hash)
+            for each in candidates:
+                each.signals[Signal.SALIENCE] = used[each.id].salience(snapshot.now)
         self.total(candidates)
 
     def total(self, candidates: list[Candidate]) -> None:

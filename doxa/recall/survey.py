@@ -21,7 +21,8 @@ class Survey(NamedTuple):
     passages: int
     mean_length: float
     has_observations: bool
-    distrust: bool
+    features: list[str]
+    """What the space has ever had."""
     counts: dict[str, int]
     """How many passages hold each term."""
     named: list[tuple[str, str]]
@@ -64,6 +65,4 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
             _common.clear()
         _common[key] = size, common | more
     named = [(folded_name(entry), id) for entry, id in named]
-    return Survey(
-        size, max(1, length / max(1, size)), observed, "trust" in features, counts, named, frozenset(speakers)
-    )
+    return Survey(size, max(1, length / max(1, size)), observed, features, counts, named, frozenset(speakers))

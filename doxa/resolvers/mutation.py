@@ -8,6 +8,7 @@ from doxa.ingest.request import Request
 from doxa.resolvers.agent_mutation import AgentMutation
 from doxa.resolvers.belief_mutation import BeliefMutation
 from doxa.resolvers.commit import Commit
+from doxa.resolvers.consolidation_mutation import ConsolidationMutation
 from doxa.resolvers.context import Info
 from doxa.resolvers.entity_mutation import EntityMutation
 from doxa.resolvers.extraction_mutation import ExtractionMutation
@@ -27,6 +28,7 @@ class Mutation(
     AgentMutation,
     ImportMutation,
     BeliefMutation,
+    ConsolidationMutation,
     EntityMutation,
     ExtractionMutation,
     OntologyMutation,

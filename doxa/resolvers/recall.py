@@ -8,9 +8,10 @@ import strawberry
 from doxa.core.ids import Kind, is_id
 from doxa.queries import details, phrases
 from doxa.queries.observations import ObservationView, observations_by_id
+from doxa.queries.remarks import SummaryView
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
-from doxa.recall import prompt
+from doxa.recall import gists, prompt
 from doxa.recall.answer import answer
 from doxa.recall.candidates import Candidate
 from doxa.recall.engine import Recalled
@@ -19,6 +20,7 @@ from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.judgements import Position, position_of
+from doxa.resolvers.summary import Summary, summaries_of
 from doxa.schema.enums import MemoryKind, Verdict
 from doxa.schema.fields import field
 from doxa.schema.plain import Interval, Observation, Span
@@ -53,6 +55,10 @@ class Hit:
 
         return self.batch.load("observation", load)[self.index]
 
+    @field("What a summary keeps of the observation. Null if none cites it, or that lacks a word of the question.")
+    def gist(self) -> str | None:
+        return _gist(self.recalled, self.batch, self.index)
+
     @field("About how many tokens `expand` gives for it.")
     def tokens(self) -> int:
         return prompt.tokens(_in_full(self.batch)[self.index])
@@ -86,6 +92,15 @@ def _summary(recalled: Recalled, batch: Hits, index: int) -> str:
     view = _observations(batch)[index]
     span = (hit.best.start or 0, hit.best.end or 0) if hit.best else (0, prompt.SUMMARY_CHARS)
     return prompt.observation_summary(view, span, recalled.pool.question.rarity) if view else ""
+
+
+def _summaries(recalled: Recalled, batch: Hits) -> Sequence[SummaryView]:
+    return batch.load("summaries", lambda _: gists.summaries_of(recalled))
+
+
+def _gist(recalled: Recalled, batch: Hits, index: int) -> str | None:
+    view = _observations(batch)[index]
+    return gists.gist_of(view, _summaries(recalled, batch), recalled.pool.question.rarity.keys()) if view else None
 
 
 def _in_full(batch: Hits) -> Sequence[str]:
@@ -155,9 +170,16 @@ class Recall:
         if (view and view.quarantined) or (hit.claim and prompt.unfit(hit.claim, phrases.summary(hit.claim))):
             return []
         short: dict[str, object] = {"id": hit.id, "text": _summary(self.recalled, self.batch, index)}
+        if view and (gist := _gist(self.recalled, self.batch, index)):
+            short["text"] = min(str(short["text"]), prompt.observation_lead(view) + gist, key=len)
         short |= {"status": hit.claim and hit.claim.status.name, "stale": hit.stale}
         short["now"] = [prompt.claim_summary(each) for each in hit.current[:3]]
         return [short, short | {"text": prompt.observation_lead(view) + view.text}] if view else [short]
+
+    @field("Those that cite a hit, in the order of the best that each cites.")
+    def summaries(self) -> list[Summary]:
+        found = summaries_of(self.batch.context, self.batch.snapshot, _summaries(self.recalled, self.batch))
+        return [each for each in found if not each.outdated()]
 
     @strawberry.field
     def answer(self) -> Answer:

@@ -33,6 +33,7 @@ from doxa.resolvers.entity import Roster
 from doxa.resolvers.erasure import Residues, residues_of
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.lineage import Explanation
+from doxa.resolvers.space_consolidation import SpaceConsolidation
 from doxa.resolvers.space_entities import SpaceEntities
 from doxa.resolvers.space_ontology import SpaceOntology
 from doxa.resolvers.space_recall import SpaceRecall
@@ -46,7 +47,7 @@ From = Annotated[str, strawberry.argument(name="from", description="An entity's 
 
 
 @strawberry.type(description="One isolated memory, as it stood at one revision.")
-class Space(SpaceEntities, SpaceRecall, SpaceOntology):
+class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation):
     name: str
     revision: int
 

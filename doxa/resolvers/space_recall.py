@@ -11,7 +11,7 @@ from doxa.core.time import Time
 from doxa.queries.snapshot import Snapshot
 from doxa.recall import log
 from doxa.recall.attempts import similar_attempts
-from doxa.recall.profiles import weights_of
+from doxa.recall.profiles import checked_weights
 from doxa.recall.question import Ask
 from doxa.resolvers.attempts import Attempts, attempts_of
 from doxa.resolvers.context import Context
@@ -30,6 +30,7 @@ Floor = Annotated[bool, strawberry.argument(description="False gives the nearest
 Trace = Annotated[bool, strawberry.argument(description="False leaves no log and no use. Nor does a named snapshot.")]
 AskedAt = Annotated[Time | None, strawberry.argument(description='What "last week" counts from. Left out: now.')]
 Favoured = Annotated[str | None, strawberry.argument(description="What this agent recorded ranks higher.")]
+Cold = Annotated[bool, strawberry.argument(description="They count anyway with `when`, or a time in the question.")]
 Conditions = Annotated[JSON | None, strawberry.argument(description="Leaves out attempts that contradict these.")]
 
 
@@ -53,15 +54,16 @@ class SpaceRecall:
         trace: Trace = True,
         asked_at: AskedAt = None,
         favour_agent: Favoured = None,
+        include_cold: Cold = False,
     ) -> Recall:
         snapshot, engine = self.snapshot, self.context.engine
         ask = Ask(
             query, when.checked() if when else None, frozenset(MemoryKind if kinds is None else kinds), first,
             (where or RecallFilter()).checked(), rerank, floor, asked_at.start if asked_at else None,
-            None if favour_agent is None else check_name("favourAgent", favour_agent),
+            None if favour_agent is None else check_name("favourAgent", favour_agent), include_cold,
         )  # fmt: skip
         recalled = engine.recall(
-            snapshot, ask, weights_of(profile, ((each.signal, each.weight) for each in weights or ()))
+            snapshot, ask, profile, checked_weights((each.signal, each.weight) for each in weights or ())
         )
         if not trace or snapshot.named:
             return recall_of(self.context, snapshot, recalled, None)

@@ -11,6 +11,7 @@ from doxa.core.canon import Rule
 from doxa.core.causes import Why
 from doxa.core.conflicts import Action, ConflictKind
 from doxa.core.discovery import Behaviour
+from doxa.core.fading import Tier
 from doxa.core.nearness import Likeness
 from doxa.core.position import Verdict
 from doxa.core.screening import Flag
@@ -56,6 +57,7 @@ __all__ = [
     "Side",
     "Signal",
     "Status",
+    "Tier",
     "Verdict",
     "Why",
 ]
@@ -114,3 +116,6 @@ class Order(Enum):
 class Side(Enum):
     SUBJECT = "SUBJECT"
     OBJECT = "OBJECT"
+
+
+strawberry.enum(Tier, description="A COLD memory is left out of a recall about now.")

@@ -8,7 +8,7 @@ from doxa.core import limits
 from doxa.core.attempts import checked_conditions
 from doxa.core.paths import checked_paths
 from doxa.recall import log, question
-from doxa.schema.enums import Signal, Status
+from doxa.schema.enums import Signal, Status, Tier
 from doxa.schema.scalars import JSON, Moment
 
 
@@ -70,16 +70,19 @@ class LoggedRecall:
         return cls(**entry._asdict())
 
 
-@strawberry.type(description="How a claim or observation has been used. Only the feedback is versioned.")
+@strawberry.type(description="How a claim or observation has been used. Its recalls are not versioned.")
 class Usage:
     recall_count: int
     salience: float = strawberry.field(
-        description="From -1 to 1, by the different questions it was a hit for, and feedback."
+        description="From -1 to 1, by the different questions it was a hit for, feedback, time and centrality."
     )
     last_recalled_at: Moment | None
     recalled_with: list[strawberry.ID] = strawberry.field(description="Most often first.")
     helpful: int
     unhelpful: int
+    tier: Tier
+    pinned: bool
+    retention: float = strawberry.field(description="Where it stands on its forgetting curve, from 1 down to 0.")
 
     @classmethod
     def of(cls, usage: log.Usage) -> Self:

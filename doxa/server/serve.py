@@ -8,7 +8,7 @@ import signal
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -17,6 +17,7 @@ from typing import NamedTuple
 import uvicorn
 from starlette.types import ASGIApp
 
+from doxa.consolidation.worker import Worker
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown, unavailable
 from doxa.ingest.ontology_folder import load_folder
@@ -33,7 +34,7 @@ from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, ManagedNeo4j
 from doxa.store.migration import prepare
 from doxa.store.ownership import Owner, Ownership
-from doxa.store.settings import cache_folder, outside_neo4j
+from doxa.store.settings import cache_folder, outside_neo4j, setting
 
 _log = logging.getLogger(__name__)
 
@@ -82,8 +83,10 @@ def serve(options: Options) -> None:
                 patience = _MODEL_PATIENCE_SECONDS if options.on_demand else 0
                 runner = store.enter_context(closing(Runner()))
                 engine = store.enter_context(Engine(database, ModelNames.from_environment(), runner, patience))
-                if not options.on_demand:
-                    engine.embedder.start()
+                worker = store.enter_context(Worker(engine))
+                background = [engine.embedder.start, *[worker.start] * _has_worker()]
+                for start in () if options.on_demand else background:
+                    start()
                 load_folder(database, options.ontologies or options.home / "ontologies")
                 if options.demo:
                     _load_demo(engine)
@@ -91,11 +94,17 @@ def serve(options: Options) -> None:
                 endpoint.engine = engine
                 _log.info("Doxa is ready. GraphQL and GraphiQL are at %s/graphql", owner.url)
                 if options.on_demand:
-                    _wait_while_wanted(ownership, owner, endpoint, engine)
+                    _wait_while_wanted(ownership, owner, endpoint, engine, background)
                 else:
                     _wait(ownership, owner, owning)
     except KeyboardInterrupt:
         _log.info("Doxa has stopped.")
+
+
+def _has_worker() -> bool:
+    if (given := setting("DOXA_WORKER", "on").lower()) not in ("on", "off"):
+        raise bad_input(f"DOXA_WORKER is {shown(given)}. Give on or off.")
+    return given == "on"
 
 
 def _needs_keys(host: str) -> DoxaError:
@@ -205,12 +214,15 @@ def _wait(ownership: Ownership, owner: Owner, owning: bool) -> None:
         time.sleep(3600)
 
 
-def _wait_while_wanted(ownership: Ownership, owner: Owner, endpoint: Endpoint, engine: Engine) -> None:
+def _wait_while_wanted(
+    ownership: Ownership, owner: Owner, endpoint: Endpoint, engine: Engine, background: list[Callable[[], None]]
+) -> None:
     last_lease = time.monotonic()
     while True:
         if lingering := ownership.lingering():
             engine.patience = _AGENT_PATIENCE_SECONDS
-            engine.embedder.start()
+            for start in background:
+                start()
         time.sleep(0.5 if lingering else 0.1)
         idle = min(time.monotonic() - last_lease, endpoint.idle_seconds())
         if ownership.leased():

@@ -42,6 +42,20 @@ _JAVA_FLAGS = (
 )
 
 
+def running_address(home: Path) -> Address | None:
+    """Of the Neo4j that was last started in this home. Its port holds until Doxa is started again."""
+    folder = home / FOLDER
+    try:
+        settings, password = (
+            (folder / "conf" / "neo4j.conf").read_text(encoding="utf-8"),
+            (folder / "password").read_text(),
+        )
+    except OSError:
+        return None
+    listening = settings.partition("server.bolt.listen_address=")[2].split()[0]
+    return Address(f"bolt://{listening}", "neo4j", password.strip(), "neo4j", folder)
+
+
 class ManagedNeo4j:
     """Running between `__enter__` and `__exit__`, and started again if it dies or fails in between."""
 

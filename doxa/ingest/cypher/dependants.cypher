@@ -3,7 +3,7 @@
 UNWIND $handles AS handle
 MATCH (n) WHERE elementId(n) = handle AND n.space = $space
 CALL (n) {
-  MATCH (n)<-[:ABOUT|FLAGS|KEY_OF|NAMES|RATES]-(other) RETURN other
+  MATCH (n)<-[:ABOUT|CITES|FLAGS|KEY_OF|NAMES|RATES]-(other) RETURN other
   UNION ALL
   FILTER n:Claim OR n:Observation
   CALL (n) {

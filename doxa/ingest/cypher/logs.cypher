@@ -1,5 +1,5 @@
 // The texts that a space keeps about its own use: notes with their revisions, kept replies, recalls, proposals with the
-// revisions that decided them, and imports.
+// revisions that decided them, imports, the reports of runs, and the summaries and assemblies that those made.
 RETURN COLLECT {
   MATCH (c)-[:HAS_NOTE]->(n:Note {space: $space}) USING INDEX SEEK n:Note(space)
   RETURN [elementId(n), n.reason, n.warnings, c.revision, n.agent]
@@ -15,4 +15,11 @@ RETURN COLLECT {
 }, COLLECT {
   MATCH (n:Import {space: $space}) USING INDEX SEEK n:Import(space)
   RETURN [elementId(n), n.id, n.name]
+}, COLLECT {
+  MATCH (n:Run) USING INDEX SEEK n:Run(space, id) WHERE n.space = $space AND n.id > '' AND n.items IS NOT NULL
+  RETURN [elementId(n), n.items]
+}, COLLECT {
+  UNWIND ['sum_', 'asm_'] AS prefix
+  MATCH (n:Remark) USING INDEX SEEK n:Remark(space, id) WHERE n.space = $space AND n.id STARTS WITH prefix
+  RETURN [elementId(n), n.id, [n.text, n.name, n.quoted, n.entities, n.claims]]
 }

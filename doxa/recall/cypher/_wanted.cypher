@@ -1,4 +1,7 @@
 // Keeps the claim or observation `t` if it passes every filter, and sets `fields` to what is known of it.
+FILTER $cold OR coalesce((
+// include queries/last_move
+).tier, '') <> 'COLD'
 CALL (t, hop, revision) {
   FILTER t:Claim AND $claims
   WITH t, hop, revision, t.id AS id

@@ -21,7 +21,6 @@ CALL (given) {
     CREATE (r)-[:TOLD]->(u)
     MERGE (question)-[:FOUND]->(u)
     ON CREATE SET u.questions = coalesce(u.questions, 0) + 1
-    SET u.salience = u.questions / (u.questions + $half)
     RETURN collect(u)[..$linked] AS top
   }
   UNWIND top AS one

@@ -53,6 +53,7 @@ class Recall(Valid):
     conditions: Conditions | None = Field(None, description="Leaves out attempts made under other conditions.")
     agent: str | None = Field(None, description='Only what this agent wrote, or "me".')
     favour_own: bool = Field(False, description="Rank what you wrote higher.")
+    include_cold: bool = Field(False, description="Also search what has faded or been archived.")
     first: int = Field(8, ge=1, le=HITS)
 
 
@@ -73,7 +74,7 @@ class Traverse(Valid):
 
 
 _RECALL = f"""
-recall(query: $query, when: $when, where: $where, first: $first, favourAgent: $favour) {{
+recall(query: $query, when: $when, where: $where, first: $first, favourAgent: $favour, includeCold: $cold) {{
     id notice degradedReason
     hits {{ id stale span {{ start }} claim {{ {CLAIM} }} observation {{ {OBSERVATION} }} current {{ {TRIPLE} }} }}
     answer @include(if: $whole) {{ verdict facts {{ {CLAIM} }} path {{ {CLAIM} }} }}
@@ -82,7 +83,7 @@ attempts(task: $query, conditions: $conditions, agent: $agent, first: {_ATTEMPTS
     worked {{ {ATTEMPT} }} failed {{ {ATTEMPT} }}
 }}"""
 _RECALL_VARIABLES = """$query: String!, $when: When, $where: RecallFilter, $first: Int!, $favour: String,
-    $conditions: JSON, $agent: String, $whole: Boolean!, $tried: Boolean!"""
+    $conditions: JSON, $agent: String, $whole: Boolean!, $tried: Boolean!, $cold: Boolean!"""
 
 
 async def recall(memory: Memory, asked: Recall) -> Fields:
@@ -96,7 +97,7 @@ async def recall(memory: Memory, asked: Recall) -> Fields:
         _RECALL_VARIABLES, _RECALL, asked.known_at, query=asked.query or " ".join(paths or ()), when=when,
         where=given(agent=agent, paths=paths, conditions=asked.conditions), first=asked.first, agent=agent,
         favour=await memory.own_agent() if asked.favour_own else None, conditions=asked.conditions,
-        whole=not (agent or paths), tried=not (when or paths),
+        whole=not (agent or paths), tried=not (when or paths), cold=asked.include_cold,
     )  # fmt: skip
     if not found:
         return {"notice": EMPTY}

@@ -102,6 +102,12 @@ TOOLS = {
         writing.attempt,
         "Remember an approach to a task and how it went. recall gives it for similar tasks.",
     ),
+    "keep": Tool(
+        writing.Keep,
+        writing.keep,
+        "pin keeps memories from fading with disuse. archive takes true but unneeded ones out of recall, unless it has "
+        "includeCold or a time. unpin and restore undo those.",
+    ),
     "feedback": Tool(
         writing.Feedback,
         writing.feedback,

@@ -60,6 +60,11 @@ class Feedback(Arguments):
     recall: str | None = Field(None, description="The id of the recall that gave it.")
 
 
+class Keep(Arguments):
+    ids: Many[str] = Field(description="Of claims or texts.", max_length=CLAIMS)
+    action: Literal["pin", "unpin", "archive", "restore"]
+
+
 def commit_view(*commits: Fields) -> Fields:
     """The claims that were named, and those of which a date or the status changed with them."""
     last = commits[-1]
@@ -141,6 +146,11 @@ async def attempt(memory: Memory, asked: Attempt) -> Fields:
     fields["paths"] = memory.relative(asked.paths)
     commit = await memory.write("recordAttempt", "warnings observations { id }", attempt=("AttemptInput!", fields))
     return {"id": commit["observations"][0]["id"], "warnings": list(map(reworded, commit["warnings"]))}
+
+
+async def keep(memory: Memory, asked: Keep) -> Fields:
+    await memory.write(asked.action, "revision", ids=("[ID!]!", asked.ids))
+    return {"done": Vetted(asked.action), "ids": asked.ids}
 
 
 async def feedback(memory: Memory, asked: Feedback) -> Fields:

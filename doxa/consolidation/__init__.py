@@ -1,0 +1,1 @@
+"""Background work. Its steps only propose; `ingest/validating.py` decides."""

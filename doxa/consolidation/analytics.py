@@ -1,0 +1,63 @@
+"""The steps that rest on graph analytics: assemblies, centrality and duplicate entities."""
+
+from collections.abc import Iterator
+from math import log1p
+
+from doxa.consolidation.graph import Graph
+from doxa.consolidation.scene import Scene
+from doxa.core import duplicates, limits
+from doxa.core.proposals import PLAUSIBLE, Assemble, Merge, Proposal, Step, Tune
+from doxa.core.when import ANYTIME
+from doxa.queries import remarks
+from doxa.queries.near_matches import near_matches
+
+ASSEMBLIES, MEMBERS, CENTRAL = 200, 200, 500
+_COMPARED = 20
+
+
+def assemble(scene: Scene) -> Iterator[Proposal]:
+    if not scene.grown():
+        return
+    with _graph(scene).projected(scene.run.id) as graph:
+        found = graph.communities(ASSEMBLIES, MEMBERS)
+    wanted = [(name, [each.id for each in entities], claims) for name, entities, claims in found]
+    if sorted(wanted) != sorted(each[1:4] for each in remarks.assemblies(scene.snapshot, ASSEMBLIES)):
+        yield Proposal(Step.ASSEMBLE, Assemble(wanted), f"Gather the claims into {len(wanted):,} assemblies")
+
+
+def centrality(scene: Scene) -> Iterator[Proposal]:
+    """PageRank has a long tail, so it goes by the logarithm, from the least central to the most."""
+    if not scene.grown():
+        return
+    with _graph(scene).projected(scene.run.id) as graph:
+        ranks = {id: log1p(score) for id, score in graph.centrality().items()}
+    if ranks and (high := max(ranks.values())) > (low := min(ranks.values())):
+        values = {id: round((rank - low) / (high - low), 2) for id, rank in list(ranks.items())[:CENTRAL]}
+        yield Proposal(
+            Step.CENTRALITY, Tune(remarks.CENTRALITY, values), f"Rank {len(values):,} entities by centrality"
+        )
+
+
+def duplicate_entities(scene: Scene) -> Iterator[Proposal]:
+    if not scene.grown():
+        return
+    pairs = [(a, b, likeness) for a, b, likeness in near_matches(scene.snapshot, None, limits.PAGE_SIZE, 0)[0] if a]
+    if not pairs:
+        return
+    with _graph(scene).projected(scene.run.id) as graph:
+        alike = graph.similarity({each.id for pair in pairs for each in pair[:2]}, _COMPARED)
+    linked = {frozenset(ends) for _, *ends in graph.edges}
+    for a, b, likeness in pairs:
+        shared = alike.get((min(a.id, b.id), max(a.id, b.id)), 0)
+        sure = duplicates.confidence(a.name, b.name, likeness, shared, frozenset((a.id, b.id)) in linked)
+        if sure >= PLAUSIBLE:
+            into, entity = sorted((a, b), key=lambda each: (-graph.degrees[each.id], each.id))
+            summary = f"Merge \u201c{entity.name}\u201d into \u201c{into.name}\u201d"
+            yield Proposal(Step.DUPLICATES, Merge(entity.id, into.id), summary, sure)
+
+
+def _graph(scene: Scene) -> Graph:
+    graph = Graph(scene.snapshot, ANYTIME)
+    scene.read = len(graph.edges)
+    scene.notes += [f"Only {len(graph.edges):,} claims were looked at."] * graph.truncated
+    return graph

@@ -1,0 +1,81 @@
+"""Related observations become a summary that cites them, or a new version of one that is close."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from doxa.consolidation.clusters import Field, ready_model
+from doxa.consolidation.scene import Scene
+from doxa.consolidation.summaries import Writer, quotes_of
+from doxa.core.proposals import Proposal
+from doxa.queries.observations import ObservationView, observations_by_id
+from doxa.queries.remarks import SummaryView, quotes_in, summaries_citing
+from doxa.queries.sources import sources
+
+SMALLEST, LARGEST, LARGEST_GROWN = 2, 10, 20
+"""Observations in a summary."""
+
+
+def compact(scene: Scene) -> Iterator[Proposal]:
+    snapshot, first = scene.snapshot, not scene.mark.get("revision")
+    news = scene.news()
+    standing = {each.id: each for each in summaries_citing(snapshot, [*news.observations, *news.withdrawn])}
+    said = fit_to_quote(scene, set(news.observations) - _cited(standing))
+    thinned = [each for each in standing.values() if not set(each.observations).isdisjoint(news.withdrawn)]
+    if not (said or thinned):
+        return
+    scene.read, new = len(said), set(said)
+    field = Field(scene, ready_model(scene), list(said.values()))
+    field.add(list(said.values()))
+    groups = field.clusters(sorted(new), LARGEST)
+    near = {id for group in ([] if first else groups) for id in field.earlier([said[id] for id in group], new)}
+    standing |= {each.id: each for each in summaries_citing(snapshot, near)}
+    earlier = fit_to_quote(scene, near | _cited(standing))
+    field.add(list(earlier.values()))
+    said |= earlier
+    if loose := earlier.keys() - _cited(standing):
+        groups = [each for each in field.clusters(sorted(new | loose), LARGEST) if not new.isdisjoint(each)]
+
+    members = {
+        id: [each for each in own.observations if each in said] for id, own in standing.items() if not own.claims
+    }
+    additions: dict[str, list[str]] = {each.id: [] for each in thinned if each.id in members}
+    writer = Writer(scene)
+    for group in groups:
+        scene.link.pace()
+        roomy = (
+            id for id, own in members.items() if 0 < len(own) <= LARGEST_GROWN - len(group) - len(additions.get(id, ()))
+        )
+        closeness, nearest = max(((field.closeness(group, members[id]), id) for id in roomy), default=(0, ""))
+        if closeness > 0:
+            additions.setdefault(nearest, []).extend(group)
+            continue
+        quotes = [quote for id in group for quote in quotes_of(said[id], field.rarity)]
+        if len({each.observation for each in quotes}) >= SMALLEST:
+            yield from writer.proposals(quotes, said, None)
+    grown = [standing[id] for id in additions]
+    for previous, kept in zip(grown, quotes_in(snapshot, grown), strict=True):
+        quotes = [each for each in kept if each.observation in said]
+        quotes += (quote for id in additions[previous.id] for quote in quotes_of(said[id], field.rarity))
+        if quotes:
+            yield from writer.proposals(quotes, said, previous)
+
+
+def _cited(summaries: dict[str, SummaryView]) -> set[str]:
+    return {id for each in summaries.values() for id in each.observations}
+
+
+def fit_to_quote(scene: Scene, ids: Collection[str]) -> dict[str, ObservationView]:
+    """Those that recall would give, apart from attempts."""
+
+    @cache
+    def untrusted(source: str) -> bool:
+        return "trust" in scene.features and any(
+            each.trust.untrusted for each in sources(scene.snapshot, 1, name=source)
+        )
+
+    found = filter(None, observations_by_id(scene.snapshot, sorted(ids)))
+    return {
+        each.id: each
+        for each in found
+        if not (each.withdrawn or each.quarantined or each.outcome or untrusted(each.source))
+    }

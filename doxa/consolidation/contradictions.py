@@ -1,0 +1,62 @@
+"""Contradictions that the ontology cannot see, found by a small model of natural language inference."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from doxa.consolidation.scene import Scene
+from doxa.consolidation.upkeep import seen
+from doxa.core.errors import unavailable
+from doxa.core.proposals import Proposal, Rebut, Step
+from doxa.core.rivalry import Rivalry
+from doxa.core.status import Status
+from doxa.core.when import ANYTIME
+from doxa.core.words import spoken
+from doxa.queries import phrases
+from doxa.queries.claims import Search
+from doxa.queries.filters import ClaimFilter
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView
+
+PAIRS = 2_000
+_OTHERS, _AT_ONCE, _LIKELY = 30, 32, 0.9
+
+
+def find_contradictions(scene: Scene) -> Iterator[Proposal]:
+    """Each new claim is held against the newest others about its subject. The model must see it both ways round."""
+    if not (model := scene.engine.nli_model):
+        raise unavailable("DOXA_NLI_MODEL is none.")
+    pairs = _pairs(scene.snapshot, [each for each in scene.new_claims() if not each.negated])
+    scene.notes += [f"Only {PAIRS:,} of {len(pairs):,} pairs were compared."] * (len(pairs) > PAIRS)
+    for start in range(0, min(len(pairs), PAIRS), _AT_ONCE):
+        scene.link.pace()
+        batch = pairs[start : start + _AT_ONCE]
+        texts = [(sentence(one), sentence(other)) for one, other in batch]
+        chances = scene.engine.rerank_runner.contradictions(model, [*texts, *(each[::-1] for each in texts)])
+        for pair, *both in zip(batch, chances, chances[len(batch) :], strict=False):
+            if min(both) >= _LIKELY:
+                claim, by = sorted(pair, key=lambda each: (each.status is Status.CANONICAL, each.start(), each.id))
+                summary = f"Rebut \u201c{phrases.wording(claim)}\u201d by \u201c{phrases.wording(by)}\u201d"
+                yield Proposal(Step.CONTRADICTIONS, Rebut(claim.id, by.id), summary, min(both), claims=seen(claim, by))
+
+
+def sentence(claim: ClaimView) -> str:
+    subject, object = claim.ends()
+    if claim.predicate == "hasNote":
+        return f"{subject.name}: {claim.value}"
+    return f"{subject.name} {spoken(claim.predicate)} {object.name if object else claim.value}."
+
+
+def _pairs(snapshot: Snapshot, claims: list[ClaimView]) -> list[tuple[ClaimView, ClaimView]]:
+    """Not rivals, which are known; nor two objects of one predicate, which such models take for a contradiction."""
+    rivalry, ontology, about = Rivalry(snapshot.ontology), snapshot.ontology, defaultdict(list)
+    for each in claims:
+        about[each.ends()[0].id].append(each)
+    pairs = {}
+    for subject, own in about.items():
+        others = Search(snapshot, ClaimFilter(subject), ANYTIME).find(_OTHERS, newest_first=True)
+        for one, other in ((one, other) for one in own for other in others if one.id != other.id):
+            seats = [rivalry[each.triple(ontology)].seats.keys() for each in (one, other)]
+            listed = one.property == other.property and one.predicate != "hasNote"
+            if one.context == other.context and one.period.shared(other.period) and not (listed or seats[0] & seats[1]):
+                pairs[frozenset((one.id, other.id))] = one, other
+    return list(pairs.values())

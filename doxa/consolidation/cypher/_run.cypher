@@ -1,0 +1,2 @@
+// The properties of the run `r`.
+r {.*, lease: null}

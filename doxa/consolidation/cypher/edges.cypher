@@ -1,0 +1,11 @@
+// The claims between two entities that pass the filters of $hop, each as its id and its ends.
+WITH $hop AS hop
+WITH $revision AS revision,
+// include queries/with_times
+AS hop
+MATCH ()-[c:CLAIM]->()
+USING INDEX SEEK c:CLAIM(space, position)
+WHERE c.space = $space AND c.position > '' AND c.object IS NOT NULL AND c.object <> c.subject AND
+// include queries/visible
+WITH c LIMIT $most
+RETURN collect(c.id), collect(c.subject), collect(c.object)

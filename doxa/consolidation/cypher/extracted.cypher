@@ -1,0 +1,6 @@
+// For each of these observations: whether the rules have read it, and whether a model has.
+UNWIND $ids AS id
+MATCH (o:Observation {space: $space, id: id})
+USING INDEX SEEK o:Observation(space, id)
+RETURN id, o.extracted IS NOT NULL OR EXISTS { (o)<-[:FOUND_IN]-(s) WHERE s.extractor = $rules },
+  EXISTS { (o)<-[:KEY_OF]-(k) WHERE k.hash = k.content }

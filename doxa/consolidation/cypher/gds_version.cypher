@@ -1,0 +1,2 @@
+// It fails where Graph Data Science is not installed.
+RETURN gds.version()

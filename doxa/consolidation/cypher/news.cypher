@@ -1,0 +1,10 @@
+// The first commits after $since, each with the observations that came and went, the claims that changed,
+// and the memories that may now fade again.
+MATCH (c:Commit)
+USING INDEX SEEK c:Commit(space, revision)
+WHERE c.space = $space AND $since < c.revision <= $revision
+WITH c ORDER BY c.space, c.revision LIMIT $first
+RETURN c.revision, [id IN coalesce(c.admitted, []) WHERE id STARTS WITH 'obs_'],
+  [id IN coalesce(c.withdrawn, []) WHERE id STARTS WITH 'obs_'], coalesce(c.changed, []),
+  CASE WHEN c.operation IN ['UNPIN', 'RESTORE', 'DECANONIZE']
+    THEN coalesce(c.claims, []) + coalesce(c.observations, []) ELSE [] END

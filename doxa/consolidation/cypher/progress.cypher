@@ -1,0 +1,3 @@
+// The space's watermarks and features.
+MATCH (space:Space {name: $space})
+RETURN coalesce(space.watermarks, '{}'), coalesce(space.features, [])

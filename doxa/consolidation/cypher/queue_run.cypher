@@ -1,0 +1,10 @@
+// Queues a run under the space's lock, unless $most are open. One that was not asked for must have something new to do.
+MATCH (space:Space {name: $space})
+SET space.revision = space.revision
+WITH space
+FILTER space.hidden IS NULL AND space.revision > 0
+  AND ($consolidatedAt IS NULL OR coalesce(space.consolidatedAt, 0) = $consolidatedAt)
+  AND COUNT { MATCH (r:Run {openIn: $space}) USING INDEX SEEK r:Run(openIn) } < $most
+CREATE (r:Run {space: $space, openIn: $space})
+SET r += $run, space += $seen, space.consolidatedTo = CASE WHEN $seen = {} THEN space.consolidatedTo ELSE space.revision END
+RETURN r.id

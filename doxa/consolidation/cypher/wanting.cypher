@@ -1,0 +1,15 @@
+// The spaces with a run that nobody holds; and those that want one, each with when it last had one and why.
+RETURN COLLECT {
+  MATCH (r:Run) USING INDEX SEEK r:Run(openIn)
+  WHERE r.openIn > '' AND coalesce(r.leaseUntil, 0) <= timestamp()
+  RETURN DISTINCT r.openIn
+}, COLLECT {
+  MATCH (s:Space) USING INDEX SEEK s:Space(name)
+  WHERE s.name >= '' AND s.hidden IS NULL
+  LET seen = coalesce(s.consolidatedTo, 0), last = coalesce(s.consolidatedAt, 0)
+  FILTER s.closedIn > seen OR ($quietSince IS NOT NULL AND (s.revision > seen OR last < $dailySince) AND EXISTS {
+    MATCH (c:Commit {space: s.name, revision: s.revision}) USING INDEX SEEK c:Commit(space, revision)
+    WHERE c.recordedAt < datetime($quietSince)
+  })
+  RETURN [s.name, last, coalesce(s.closedIn > seen, false)]
+}

@@ -1,0 +1,84 @@
+"""`consolidate` and `rollBackRun`: runs that a caller asks for, or takes back."""
+
+import threading
+import time
+from collections.abc import Collection
+from dataclasses import replace
+
+from doxa.consolidation import runs
+from doxa.consolidation.running import Running
+from doxa.consolidation.runs import Order, Run, State, Trigger
+from doxa.consolidation.scene import PacedLink
+from doxa.consolidation.steps import default_steps
+from doxa.consolidation.worker import work_once
+from doxa.core import limits
+from doxa.core.access import Scope
+from doxa.core.errors import bad_input, conflict, limit_exceeded, not_found, shown, unavailable
+from doxa.core.proposals import Step
+from doxa.core.time import Instant
+from doxa.ingest import reverting
+from doxa.ingest.request import Outcome, Request
+from doxa.ingest.transaction import Job
+from doxa.ingest.write import Write
+from doxa.queries.snapshot import open_snapshot
+from doxa.recall.engine import Engine
+
+AT_ONCE = 4
+_OPEN = (State.QUEUED, State.RUNNING)
+_places = threading.BoundedSemaphore(AT_ONCE)
+
+
+def consolidate(
+    engine: Engine, request: Request, steps: Collection[Step] | None, at: Instant | None, wait: bool
+) -> Run:
+    """A caller that waits lends its thread, so it needs no worker."""
+    link, space = request.link, request.space
+    link.caller.require(Scope.REVIEW, "CONSOLIDATE")
+    link.rollback()  # a dry run earlier in the request still holds its lock
+    if steps is not None and not steps:
+        raise bad_input("steps is empty. Name some, or leave it out for the default ones.")
+    open_snapshot(link, space)
+    order = Order(default_steps() if steps is None else runs.in_order(steps), steps is not None, at)
+    run, waiting = runs.new_run(space, Trigger.DEMAND, order), wait or request.dry_run
+    if waiting and not _places.acquire(blocking=False):
+        raise unavailable(f"{AT_ONCE} callers are waiting for runs. Try again later, or give wait: false.")
+    try:
+        if request.dry_run:
+            with PacedLink(engine, space, lambda: False) as own:
+                return Running(engine, own, run).dry()
+        link.database.require_room()
+        if not runs.queue(link, run):
+            raise limit_exceeded(
+                f"Space {shown(space)} has {limits.OPEN_RUNS} runs waiting, which is the limit. Try later."
+            )
+        deadline = time.monotonic() + limits.WRITE_SECONDS
+        while waiting and run.state in _OPEN and time.monotonic() < deadline:
+            if not work_once(engine, space):
+                time.sleep(0.2)
+            link.hold()
+            run = _known(request, run.id)
+        return run
+    finally:
+        if waiting:
+            _places.release()
+
+
+def _known(request: Request, id: str) -> Run:
+    if not (run := runs.run_by_id(request.link, request.space, id)):
+        raise not_found(f"There is no run {shown(id)} in space {shown(request.space)}. `runs` lists them.")
+    return run
+
+
+def roll_back(request: Request, id: str) -> Job:
+    """It reverts the run's commit. What a reviewer has accepted since is in other commits, and stands."""
+    request.link.caller.require(Scope.REVIEW, "Rolling back a run")
+    if not (run := _known(request, id)).revision:
+        raise conflict(f"Run {id} is {run.state.name} and has made no commit, so there is nothing to roll back.")
+    job = reverting.revert_commit(run.revision)
+
+    def act(write: Write) -> Outcome:
+        write.reviewed = True
+        runs.update(write.link, run, None, {"state": State.ROLLED_BACK.name, "leaseUntil": None})
+        return job.act(write)
+
+    return replace(job, act=act, input=id)

@@ -1,0 +1,48 @@
+"""Moves memories between tiers as they fade, and back as they are used.
+
+Each has a note of when it could next sink, so a run looks only at what is due, new or newly recalled.
+"""
+
+from collections.abc import Iterator
+
+from doxa.consolidation.files import cypher
+from doxa.consolidation.scene import WINDOW, Scene
+from doxa.core import fading
+from doxa.core.fading import Tier
+from doxa.core.proposals import Move, Proposal, Step
+from doxa.core.time import DAY
+from doxa.queries.placings import placings
+from doxa.queries.remarks import CENTRALITY, tuned
+from doxa.recall import log
+from doxa.recall.use import use_of
+
+_LOOK_AGAIN = 90 * DAY
+"""At what never fades, in case its reason has gone."""
+
+
+def forget(scene: Scene) -> Iterator[Proposal]:
+    snapshot, now = scene.snapshot, scene.run.order.at or scene.snapshot.now
+    scene.engine.tracer.flush()
+    news, recalls = scene.news(), log.recalls_after(snapshot, scene.mark.get("recall", ""), WINDOW)
+    due = [id for (id,) in snapshot.run(cypher("due"), now=now, first=WINDOW)]
+    scene.mark["recall"] = recalls[-1].id if recalls else scene.mark.get("recall", "")
+    scene.more |= WINDOW in (len(due), len(recalls))
+    recalled = {id for each in recalls for id in each.hits}
+    found = placings(snapshot, {*news.observations, *news.claims, *news.stirred, *due, *recalled})
+    found |= placings(snapshot, {id for each in found.values() if each.lasting for id in each.evidence} - found.keys())
+    used = use_of(snapshot, [(id, each.claim) for id, each in found.items()], tuned(snapshot, CENTRALITY))
+    scene.read = len(found)
+    scene.dues += ((id, None) for id in due if id not in found)
+    for id, placed in sorted(found.items()):
+        use = used[id]
+        kept = use.retention(placed.renewed, now)
+        tier = Tier.HOT if placed.lasting else fading.tier_at(kept)
+        if placed.archived and not placed.lasting:
+            tier = Tier.COLD  # only a caller brings back what a caller put away
+        later = (
+            now + _LOOK_AGAIN if placed.lasting else fading.next_move(use.renewed(placed.renewed), use.half_life, tier)
+        )
+        scene.dues.append((id, later))
+        if tier is not placed.tier:
+            why = placed.lasting or f"its retention is {kept:.2f}"
+            yield Proposal(Step.FORGET, Move(id, tier.name, why), f"Move {id} to {tier.name}: {why}")

@@ -1,0 +1,143 @@
+"""Graph Data Science on one space at one valid and system time. Entities are the nodes, and claims the edges."""
+
+import secrets
+import threading
+import time
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from neo4j.exceptions import ClientError
+
+from doxa.consolidation.files import cypher
+from doxa.core import limits
+from doxa.core.errors import unavailable
+from doxa.core.when import When
+from doxa.queries.entities import bearer_rows
+from doxa.queries.filters import visibility
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import EntityView
+from doxa.store.database import SHARED, Link, translated_errors
+
+AT_ONCE = 4
+_KEPT_SECONDS = 600
+"""A projection's name says when it may be swept away, in case its process was killed."""
+_HUB = 1_000
+"""An entity with more neighbours is compared with none."""
+_NAMED_AFTER, _SMALLEST = 3, 3
+_QUIETLY = {"concurrency": 1, "log_progress": False}
+_places = threading.BoundedSemaphore(AT_ONCE)
+
+
+class Community(NamedTuple):
+    name: str
+    entities: list[EntityView]
+    """The best connected first."""
+    claims: list[str]
+
+
+class Graph:
+    def __init__(self, snapshot: Snapshot, when: When) -> None:
+        most = limits.VISITED_CLAIMS
+        edges = sorted(zip(*snapshot.run(cypher("edges"), hop=visibility(when), most=most + 1)[0], strict=True))
+        self._snapshot, self.edges, self.truncated = snapshot, edges[:most], len(edges) > most
+        self.degrees = Counter(end for _, *ends in self.edges for end in ends)
+        self._entities = sorted(self.degrees)
+        self._numbers = {id: number for number, id in enumerate(self._entities)}
+        self._gds: Any = None
+        self._graph: Any = None
+
+    @contextmanager
+    def projected(self, owner: str | None = None) -> Iterator["Graph"]:
+        """It also drops what an earlier attempt of the same `owner` has left."""
+        if not _places.acquire(blocking=False):
+            raise unavailable(f"{AT_ONCE} graphs are being analysed. Try again when one has finished.")
+        name = f"doxa-{int(time.time()) + _KEPT_SECONDS}-{owner or secrets.token_hex(8)}"
+        try:
+            with translated_errors():
+                self._gds = client(self._snapshot.link)
+                sweep(self._gds, owner)
+                try:
+                    if self.edges:
+                        ends = ([self._numbers[each[side]] for each in self.edges] for side in (1, 2))
+                        given = dict(zip(("sources", "targets"), ends, strict=True), name=name)
+                        self._graph, _ = self._gds.graph.project.cypher(cypher("project"), p=given)
+                    yield self
+                finally:
+                    self._gds.graph.drop(name, fail_if_missing=False)
+        finally:
+            _places.release()
+
+    def views(self, ids: Collection[str]) -> dict[str, EntityView]:
+        return {id: EntityView(id, entity[2]) for id, _, _, entity in bearer_rows(self._snapshot, ids)} if ids else {}
+
+    def communities(self, first: int, members: int) -> list[Community]:
+        """By Leiden, the largest first. Each is named after its best connected entities."""
+        if not self.edges:
+            return []
+        found = self._gds.leiden.stream(self._graph, random_seed=1, **_QUIETLY)
+        own = {self._entities[node]: label for node, label in zip(found["nodeId"], found["communityId"], strict=True)}
+        entities, claims = defaultdict(list), defaultdict(list)
+        for id in sorted(own, key=lambda id: (-self.degrees[id], id)):
+            entities[own[id]].append(id)
+        for claim, one, other in self.edges:
+            if own[one] == own[other]:
+                claims[own[one]].append(claim)
+        large = (label for label in entities if len(entities[label]) >= _SMALLEST)
+        labels = sorted(large, key=lambda label: -len(entities[label]))[:first]
+        views = self.views({id for label in labels for id in entities[label][:members]})
+        listed = ((label, [views[id] for id in entities[label][:members]]) for label in labels)
+        return [
+            Community(", ".join(each.name for each in own[:_NAMED_AFTER]), own, claims[label][:members])
+            for label, own in listed
+        ]
+
+    def centrality(self) -> dict[str, float]:
+        """PageRank, the most central first."""
+        if not self.edges:
+            return {}
+        found = self._gds.page_rank.stream(self._graph, **_QUIETLY)
+        scores = {
+            self._entities[node]: round(score, 6) for node, score in zip(found["nodeId"], found["score"], strict=True)
+        }
+        return dict(sorted(scores.items(), key=lambda each: (-each[1], each[0])))
+
+    def similarity(self, among: Collection[str] | None, each: int) -> dict[tuple[str, str], float]:
+        """The share of their neighbours that two entities have in common, the most alike first."""
+        options = {"top_k": each, "upper_degree_cutoff": _HUB, **_QUIETLY}
+        nodes = [self._numbers[id] for id in among or () if id in self._numbers]
+        if not (self.edges if among is None else nodes):
+            return {}
+        search = self._gds.node_similarity
+        found = (
+            search.stream(self._graph, **options)
+            if among is None
+            else search.filtered.stream(self._graph, nodes, nodes, **options)
+        )
+        pairs = zip(found["node1"], found["node2"], found["similarity"], strict=True)
+        alike = {(self._entities[min(a, b)], self._entities[max(a, b)]): round(share, 6) for a, b, share in pairs}
+        return dict(sorted(alike.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
+def client(link: Link) -> Any:
+    try:
+        link.run(cypher("gds_version"), space=SHARED)  # the client would close the driver on finding none
+    except ClientError:
+        raise unavailable(
+            "Graph analytics are unavailable, since this Neo4j has no Graph Data Science. Install that plugin."
+        ) from None
+    with warnings.catch_warnings():  # it installs filters of its own
+        from graphdatascience import GraphDataScience
+
+        database = link.database
+        return GraphDataScience(database.driver, database=database.address.database, arrow=False, show_progress=False)
+
+
+def sweep(gds: Any, owner: str | None) -> None:
+    for each in gds.graph.list():
+        with suppress(ValueError):
+            prefix, until, whose = each.graph_name.split("-")
+            if prefix == "doxa" and (whose == owner or int(until) < time.time()):
+                gds.graph.drop(each.graph_name, fail_if_missing=False)

@@ -1,0 +1,60 @@
+"""A memory that keeps being recalled for questions far from its own words is joined to what else those found."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from doxa.consolidation.clusters import ready_model
+from doxa.consolidation.compaction import fit_to_quote
+from doxa.consolidation.scene import Scene
+from doxa.consolidation.summaries import extractive, proposal, quotes_of
+from doxa.core.gist import rarities
+from doxa.core.proposals import Proposal, Step
+from doxa.core.text import fold
+from doxa.core.words import terms
+from doxa.queries import phrases
+from doxa.queries.details import known_claims
+from doxa.queries.remarks import quotes_in, summaries_citing
+from doxa.recall import log
+from doxa.recall.likeness import Likeness
+from doxa.recall.use import use_of
+
+QUESTIONS = 3
+"""It takes this many different ones."""
+_FAR, _TOP, _RECALLS, _MEMORIES, _OF_ONE, _READ_CHARS = 0.2, 5, 1_000, 100, 30, 500
+
+
+def revise(scene: Scene) -> Iterator[Proposal]:
+    snapshot = scene.snapshot
+    scene.engine.tracer.flush()
+    recent = log.recalls_after(snapshot, scene.mark.get("recall", ""), _RECALLS)
+    if not recent:
+        return
+    scene.mark["recall"], scene.read, scene.more = recent[-1].id, len(recent), len(recent) == _RECALLS
+    told = Counter(id for each in recent for id in each.hits[:_TOP])
+    used = use_of(snapshot, [(id, None) for id in told], {})
+    ids = [id for id, _ in told.most_common() if used[id].uses >= QUESTIONS][:_MEMORIES]
+    claims, said = known_claims(snapshot, ids), fit_to_quote(scene, ids)
+    likeness = Likeness(scene.engine.runner, model := ready_model(scene))
+    for id in (id for id in ids if id in said or id in claims):
+        text = phrases.sentence(claims[id]) if id in claims else said[id].text[:_READ_CHARS]
+        asked = {fold(each.query): each for each in log.recalls(snapshot, id, _OF_ONE, 0) if id in each.hits[:_TOP]}
+        near = likeness.between([text], {each.query[:_READ_CHARS] for each in asked.values()})
+        if not model:
+            near = {pair: len({*terms(pair[0])} & {*terms(pair[1])}) / len(terms(pair[1]) or [""]) for pair in near}
+        far = [each for each in asked.values() if near[text, each.query[:_READ_CHARS]] < _FAR]
+        if len(far) < QUESTIONS:
+            continue
+        previous = next(iter(summaries_citing(snapshot, [id])), None)
+        kept = quotes_in(snapshot, [previous])[0] if previous else []
+        beside = Counter(hit for each in far for hit in each.hits[:_TOP] if hit != id and hit.startswith("obs_"))
+        added = {id, *(hit for hit, _ in beside.most_common(QUESTIONS))} - {each.observation for each in kept}
+        own = fit_to_quote(scene, added | {each.observation for each in kept})
+        rarity = rarities(each.text for each in own.values())
+        quotes = [each for each in kept if each.observation in own]
+        quotes += (quote for each in sorted(added & own.keys()) for quote in quotes_of(own[each], rarity))
+        if (added - {id}) & {each.observation for each in quotes}:
+            lines = [text] * (id in claims) + [extractive(quotes, own)]
+            made = proposal(Step.REVISE, "\n".join(lines), quotes, previous)
+            summary = f"Revise {id}, which {len(far)} questions far from its words have recalled. {made.summary}"
+            rests_on = ((claims[id].id, claims[id].number),) if id in claims else ()
+            yield made._replace(summary=summary, confidence=0.6, claims=rests_on)

@@ -1,0 +1,48 @@
+"""The steps, and which of them run unless others are asked for."""
+
+from collections.abc import Callable, Iterator
+
+from doxa.consolidation import analytics, upkeep
+from doxa.consolidation.compaction import compact
+from doxa.consolidation.contradictions import find_contradictions
+from doxa.consolidation.forgetting import forget
+from doxa.consolidation.gate import tune
+from doxa.consolidation.rereading import extract_again
+from doxa.consolidation.revision import revise
+from doxa.consolidation.runs import in_order
+from doxa.consolidation.scene import Scene
+from doxa.core.errors import bad_input, shown
+from doxa.core.proposals import Proposal, Step
+from doxa.store.settings import setting
+
+STEPS: dict[Step, Callable[[Scene], Iterator[Proposal]]] = {
+    Step.EXTRACT: extract_again,
+    Step.TRUST: upkeep.relearn_trust,
+    Step.RELEASE: upkeep.release,
+    Step.CONTRADICTIONS: find_contradictions,
+    Step.SYNTHESIZE: upkeep.synthesize,
+    Step.CANONIZE: upkeep.propose_canon,
+    Step.DRIFT: upkeep.report_drift,
+    Step.DISCOVER: upkeep.discover,
+    Step.COMPACT: compact,
+    Step.REVISE: revise,
+    Step.ASSEMBLE: analytics.assemble,
+    Step.CENTRALITY: analytics.centrality,
+    Step.DUPLICATES: analytics.duplicate_entities,
+    Step.FORGET: forget,
+    Step.TUNE: tune,
+}
+_MEASURED = (Step.EXTRACT, Step.TRUST, Step.DISCOVER, Step.COMPACT, Step.DUPLICATES)
+"""docs/benchmarks.md shows what each gains."""
+
+
+def default_steps() -> list[Step]:
+    """DOXA_CONSOLIDATION_STEPS is a list of names, among which `default` and `all` may stand."""
+    groups: dict[str, tuple[Step, ...]] = {each.name: (each,) for each in Step} | {
+        "DEFAULT": _MEASURED,
+        "ALL": tuple(Step),
+    }
+    names = setting("DOXA_CONSOLIDATION_STEPS", "default").upper().replace(",", " ").split()
+    if unknown := [each for each in names if each not in groups]:
+        raise bad_input(f"DOXA_CONSOLIDATION_STEPS has {shown(unknown[0])}. Give some of {', '.join(groups).lower()}.")
+    return in_order({step for name in names for step in groups[name]})

@@ -1,0 +1,169 @@
+"""The steps that keep belief up to date by rules that Doxa already has."""
+
+from collections.abc import Iterator
+
+from doxa.consolidation.scene import WINDOW, Scene
+from doxa.core import limits
+from doxa.core import when as times
+from doxa.core.canon import Rule
+from doxa.core.conflicts import Action, Resolution
+from doxa.core.learning import learn_trust
+from doxa.core.proposals import Canonize, Discover, Proposal, Rate, Release, Step, Synthesize
+from doxa.core.release import can_vouch
+from doxa.core.rivalry import Rivalry
+from doxa.core.statements import Hold
+from doxa.core.status import Status
+from doxa.core.time import DAY
+from doxa.core.trust import DEFAULT_TRUST, Trust
+from doxa.ingest.trusting import entrants
+from doxa.queries import canon, conflicts, details, phrases
+from doxa.queries.beliefs import rival_ids, voices
+from doxa.queries.claims import Search
+from doxa.queries.commits import Operation, commits_at
+from doxa.queries.discoveries import discoveries
+from doxa.queries.filters import ClaimFilter, visibility
+from doxa.queries.lineage import places_of_rivals
+from doxa.queries.review import proposal_in_words
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.sources import sources
+from doxa.queries.views import ClaimView, view_of
+from doxa.recall.files import cypher as recall_cypher
+
+STANDING = DAY
+"""A dispute that is this old is not about to settle itself."""
+_NOTICEABLE = 0.05
+_NAMED, _WAITING, _EVIDENCE = 20, 500, 100
+
+
+def seen(*claims: ClaimView) -> tuple[tuple[str, int], ...]:
+    return tuple((each.id, each.number) for each in claims)
+
+
+def relearn_trust(scene: Scene) -> Iterator[Proposal]:
+    if not scene.grown():
+        return
+    claims = entrants(scene.link, scene.snapshot.space)
+    scene.read, rated = len(claims), _trusts(scene.snapshot) if claims else {}
+    learned = learn_trust(claims, rated)
+    known = {id: level for id, level in learned.items() if id in rated}
+    if any(abs(level - (rated[id].learned or DEFAULT_TRUST)) >= _NOTICEABLE for id, level in known.items()):
+        yield Proposal(Step.TRUST, Rate(known), f"Rate {len(known):,} sources by how they agree")
+
+
+def _trusts(snapshot: Snapshot) -> dict[str, Trust]:
+    found = dict[str, Trust]()
+    while page := sources(snapshot, limits.PAGE_SIZE, len(found)):
+        found |= {each.id: each.trust for each in page}
+    return found
+
+
+def release(scene: Scene) -> Iterator[Proposal]:
+    """A write releases what it bears out. This is for what trust or a retraction has since cleared the way for."""
+    snapshot, waiting = scene.snapshot, ClaimFilter(statuses=frozenset({Status.QUARANTINED}))
+    found = Search(snapshot, waiting, times.ANYTIME).find(_WAITING, scene.mark.get("after"))
+    scene.mark["after"], scene.read = found[-1].position() if len(found) == _WAITING else None, len(found)
+    held = details.evidence(snapshot, found, _EVIDENCE, 0) if found else []
+    for claim, statements, own in zip(found, held, voices(snapshot, found) if found else [], strict=True):
+        holds, speakers = {each.hold for each in statements}, {each.source.id: each.source.trust for each in own}
+        if not all(can_vouch(Trust(), hold) for hold in holds) or claim.period.start == claim.period.end:
+            continue
+        same, rivals = _beside(snapshot, claim)
+        others = (each.source for own in (voices(snapshot, same) if same else ()) for each in own if each.weight)
+        vouched = any(each.id not in speakers and all(can_vouch(each.trust, hold) for hold in holds) for each in others)
+        redeemed = holds <= {Hold.UNTRUSTED, Hold.WEAKER} and all(
+            can_vouch(each, Hold.WEAKER) for each in speakers.values()
+        )
+        if (vouched or redeemed) and not rivals and not _put_back(snapshot, claim):
+            why = "another source bears it out" if vouched else "its source is trusted now"
+            summary = f"Release \u201c{phrases.summary(claim)}\u201d, since {why}"
+            yield Proposal(Step.RELEASE, Release(claim.id), summary, 0.9, claims=seen(claim))
+
+
+def _put_back(snapshot: Snapshot, claim: ClaimView) -> bool:
+    return commits_at(snapshot, [claim.revision])[0].operation is Operation.REVERT
+
+
+def _beside(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView], list[ClaimView]]:
+    """The believed claims that overlap it: of the same triple, and rivals or denials."""
+    ontology, during = snapshot.ontology, times.during(claim.period)
+    rivalry, believed = Rivalry(ontology), claim._replace(status=Status.PROVISIONAL)
+    triple, places = believed.triple(ontology), places_of_rivals(rivalry, believed)
+    rows = snapshot.run(recall_cypher("holding_at"), places=places, hop=visibility(during)) if places else []
+    near = [view_of(row, snapshot.revision) for (row,) in rows]
+    for negated in (False, True):
+        where = ClaimFilter(claim.head.id, claim.property, claim.tail.id if claim.tail else None, negated=negated)
+        near += Search(snapshot, where, during).find(_EVIDENCE)
+    contests, same, rivals = rivalry[triple].seats.keys(), [], []
+    for each in near:
+        if (other := each.triple(ontology)) == triple:
+            same.append(each)
+        elif other[:4] == triple[:4] or contests & rivalry[other].seats.keys():
+            rivals.append(each)
+    return same, rivals
+
+
+def synthesize(scene: Scene) -> Iterator[Proposal]:
+    """A dispute that is still too young stays on the watermark until it has stood long enough."""
+    snapshot, now = scene.snapshot, scene.run.order.at or scene.snapshot.now
+    claims = {each.id: each for each in scene.new_claims()} | details.known_claims(
+        snapshot, scene.mark.get("young", ())
+    )
+    disputed = [each for each in claims.values() if each.status is Status.DISPUTED]
+    scene.mark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING][:WINDOW]
+    old = [each for each in disputed if each.recorded_at <= now - STANDING]
+    pairs = {
+        tuple(sorted((each.id, id)))
+        for each, ids in zip(old, rival_ids(snapshot, old) if old else (), strict=True)
+        for id in ids
+    }
+    ids = [conflicts.PREFIX + one[4:] + other[4:] for one, other in sorted(pairs)[:_WAITING]]
+    for id, a, b, _, (_, _, proposed) in conflicts.judged(snapshot, ids):
+        earlier, later = sorted((a, b), key=lambda each: each.period.start)
+        if (
+            proposed.action is Action.REJECT
+            and earlier.period.start < later.period.start
+            and not (a.negated or b.negated)
+        ):
+            proposed = Resolution(Action.SUPERSEDE, later.id, later.period.start)
+        if proposed.contexts or (proposed.action is Action.SUPERSEDE and proposed.at):
+            way = "in different contexts" if proposed.contexts else "at different times"
+            text = f"Both may be true, {way}. {proposal_in_words(proposed, a, b)}"
+            change = Synthesize(id, text, proposed.keep, proposed.at, proposed.contexts and list(proposed.contexts))
+            yield Proposal(Step.SYNTHESIZE, change, text, 0.6, claims=seen(a, b))
+
+
+def propose_canon(scene: Scene) -> Iterator[Proposal]:
+    """A claim that lacks only age stays on the watermark until it has that."""
+    snapshot = scene.snapshot
+    claims = {each.id: each for each in scene.new_claims()} | details.known_claims(
+        snapshot, scene.mark.get("young", ())
+    )
+    fit = [
+        each for each in claims.values() if each.status in (Status.PROVISIONAL, Status.SUPPORTED) and not each.negated
+    ]
+    young = scene.mark["young"] = list[str]()
+    for claim, checks in zip(fit, canon.rule_checks(snapshot, fit) if fit else (), strict=True):
+        unmet = {each.rule for each in checks if not each.met}
+        young += [claim.id] * (unmet == {Rule.MIN_AGE} and len(young) < WINDOW)
+        if not unmet:
+            summary = f"Canonize \u201c{phrases.summary(claim)}\u201d, which meets every rule"
+            yield Proposal(Step.CANONIZE, Canonize(claim.id), summary, claims=seen(claim))
+
+
+def report_drift(scene: Scene) -> Iterator[Proposal]:
+    """It proposes nothing. Only a commit can make a claim drift, so with none it has nothing to look at."""
+    if scene.mark.get("revision") != scene.snapshot.revision or scene.run.order.named:
+        scene.mark["revision"] = scene.snapshot.revision
+        failing, count, _ = canon.drift(scene.snapshot, ClaimFilter(), _NAMED, 0)
+        listed = ", ".join(f"{claim.id} ({' and '.join(each.rule.name for each in unmet)})" for claim, unmet in failing)
+        scene.notes.append(f"Canonical claims that fail a rule: {count:,}. {listed}".strip())
+    yield from ()
+
+
+def discover(scene: Scene) -> Iterator[Proposal]:
+    if scene.grown():
+        found, _ = discoveries(scene.snapshot)
+        scene.read = sum(each.pattern.support + each.pattern.against for each in found)
+        for pattern, turtle, against in found:
+            why = f"Support {pattern.support:,}, against {pattern.against:,}, confidence {pattern.confidence()}."
+            yield Proposal(Step.DISCOVER, Discover(turtle, why), turtle, pattern.confidence(), claims=seen(*against))

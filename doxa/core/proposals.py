@@ -1,0 +1,179 @@
+"""What background work may propose, and what the validator makes of it."""
+
+from enum import Enum
+from typing import Any, NamedTuple, get_args
+
+from doxa.core.fading import Tier
+from doxa.core.text import digest
+from doxa.core.time import Instant
+
+SURE, PLAUSIBLE = 0.8, 0.5
+"""The confidence that a change needs to be made, and to be put to a reviewer."""
+
+
+class Step(Enum):
+    """In the order in which a run takes them."""
+
+    EXTRACT = "EXTRACT"
+    TRUST = "TRUST"
+    RELEASE = "RELEASE"
+    CONTRADICTIONS = "CONTRADICTIONS"
+    SYNTHESIZE = "SYNTHESIZE"
+    CANONIZE = "CANONIZE"
+    DRIFT = "DRIFT"
+    DISCOVER = "DISCOVER"
+    COMPACT = "COMPACT"
+    REVISE = "REVISE"
+    ASSEMBLE = "ASSEMBLE"
+    CENTRALITY = "CENTRALITY"
+    DUPLICATES = "DUPLICATES"
+    FORGET = "FORGET"
+    TUNE = "TUNE"
+
+
+class Summarize(NamedTuple):
+    text: str
+    writer: str | None
+    """A model's name. None if the text is its quotes."""
+    previous: str | None
+    revises: bool = False
+
+
+class Synthesize(NamedTuple):
+    conflict: str
+    text: str
+    keep: str | None
+    at: Instant | None
+    contexts: list[str | None] | None
+
+
+class Assemble(NamedTuple):
+    """All of a space's assemblies, each as its name, entities and claims."""
+
+    assemblies: list[tuple[str, list[str], list[str]]]
+
+
+class Tune(NamedTuple):
+    """The weights of signals, or the centrality of entities."""
+
+    what: str
+    values: dict[str, float]
+
+
+class Move(NamedTuple):
+    memory: str
+    tier: str
+    why: str
+
+
+class Rate(NamedTuple):
+    trusts: dict[str, float]
+
+
+class Release(NamedTuple):
+    claim: str
+
+
+class Extract(NamedTuple):
+    observation: str
+    extractor: str
+    claims: list[dict[str, Any]]
+
+
+class Rebut(NamedTuple):
+    claim: str
+    by: str
+
+
+class Merge(NamedTuple):
+    entity: str
+    into: str
+
+
+class Canonize(NamedTuple):
+    claim: str
+
+
+class Discover(NamedTuple):
+    turtle: str
+    why: str
+
+
+Change = (
+    Summarize | Synthesize | Assemble | Tune | Move | Rate | Release | Extract | Rebut | Merge | Canonize | Discover
+)
+_KINDS: dict[str, Any] = {kind.__name__: kind for kind in get_args(Change)}
+
+
+class Quote(NamedTuple):
+    observation: str
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+class Proposal(NamedTuple):
+    step: Step
+    change: Change
+    summary: str
+    confidence: float = 1
+    quotes: tuple[Quote, ...] = ()
+    claims: tuple[tuple[str, int], ...] = ()
+    """Those that it rests on or acts on, each with the number of the version that the proposer saw."""
+
+    @property
+    def needs_reviewer(self) -> bool:
+        revises = isinstance(self.change, Summarize) and self.change.revises
+        return revises or isinstance(self.change, Synthesize | Rebut | Merge | Canonize | Discover)
+
+    @property
+    def alters_recall(self) -> bool:
+        moves = isinstance(self.change, Move) and self.change.tier == Tier.COLD.name
+        return moves or isinstance(self.change, Tune | Rate | Release | Extract)
+
+    @property
+    def mark(self) -> str | None:
+        """Equal for proposals that are made only once. It hashes ids alone, so an erasure need not find it."""
+        match self.change:
+            case Summarize(revises=revises):
+                return digest("summary", revises, sorted({each.observation for each in self.quotes}))
+            case Synthesize() | Canonize():
+                return digest(type(self.change).__name__, sorted(self.claims))
+            case Rebut(one, other) | Merge(one, other):
+                return digest("pair", sorted((one, other)))
+        return None
+
+    def stored(self) -> list[object]:
+        return [self.step.name, [type(self.change).__name__, *self.change], *self[2:]]
+
+    @classmethod
+    def of(cls, stored: list[Any]) -> "Proposal":
+        step, (kind, *fields), summary, confidence, quotes, claims = stored
+        quoted = tuple(Quote(*each) for each in quotes)
+        return cls(Step[step], _KINDS[kind](*fields), summary, confidence, quoted, tuple(map(tuple, claims)))
+
+
+class Fate(Enum):
+    APPLIED = "APPLIED"
+    QUEUED = "QUEUED"
+    HELD = "HELD"
+    DROPPED = "DROPPED"
+
+
+class Objection(Enum):
+    UNFOUNDED = "its evidence is gone, or does not say what is quoted"
+    CHANGED = "what it rests on has changed since"
+    REPEAT = "it has been made or proposed before"
+    UNLIKELY = "its confidence is too low"
+    HOSTILE = "its text holds a credential, or tries to instruct a model"
+    LASTING = "it would let fade what is pinned, protected or canonical"
+    CANONICAL = "it challenges a canonical claim"
+    UNSURE = "its confidence is too low to go without a reviewer"
+    REVIEWED = "such a change is always a reviewer's to make"
+
+    @property
+    def fate(self) -> Fate:
+        return Fate.QUEUED if self in (Objection.CANONICAL, Objection.UNSURE, Objection.REVIEWED) else Fate.DROPPED

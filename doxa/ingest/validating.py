@@ -1,0 +1,146 @@
+"""The one validator between any proposer and the graph. It runs under the space's lock as changes are made."""
+
+import json
+from collections.abc import Sequence
+
+from doxa.core.fading import Tier
+from doxa.core.proposals import (
+    PLAUSIBLE,
+    SURE,
+    Assemble,
+    Canonize,
+    Discover,
+    Extract,
+    Merge,
+    Move,
+    Objection,
+    Proposal,
+    Quote,
+    Rate,
+    Rebut,
+    Release,
+    Summarize,
+    Synthesize,
+    Tune,
+)
+from doxa.core.screening import flags_of
+from doxa.core.status import Status
+from doxa.core.when import ANYTIME
+from doxa.ingest.extracted import claim_of, extracted_drafts
+from doxa.ingest.files import cypher
+from doxa.ingest.screen import hostile, without_credentials
+from doxa.ingest.write import Write
+from doxa.queries import remarks
+from doxa.queries.claims import Search
+from doxa.queries.commits import Operation
+from doxa.queries.conflicts import open_conflict
+from doxa.queries.details import known_claims
+from doxa.queries.entities import bearer_rows
+from doxa.queries.files import cypher as query
+from doxa.queries.filters import ClaimFilter
+from doxa.queries.observations import observations_by_id
+from doxa.queries.placings import placings
+
+_CANONICAL = frozenset({Status.CANONICAL})
+_DISCOVERY = Operation.DISCOVER_ONTOLOGY.name
+
+
+class Validator:
+    """It reads all that these proposals rest on at once, as it stood before the write."""
+
+    def __init__(self, write: Write, proposals: Sequence[Proposal]) -> None:
+        self._write, before = write, write.before
+        quoted = list({quote.observation for each in proposals for quote in each.quotes})
+        self.observations = {each.id: each for each in observations_by_id(before, quoted) if each}
+        self.claims = known_claims(before, {id for each in proposals for id, _ in each.claims})
+        self.placings = placings(before, [each.change.memory for each in proposals if isinstance(each.change, Move)])
+        marks = [each.mark for each in proposals if each.mark]
+        self._seen = {mark for (mark,) in before.run(query("marks"), marks=marks)} if marks else set()
+        standing = remarks.summaries_citing(before, [*quoted, *self.claims])
+        self.summaries = {each.id: each for each in standing}
+        self._cited = {id for each in standing for id in each.observations}
+        ends = {id for each in proposals if isinstance(each.change, Merge) for id in each.change}
+        self._roots = {id: entity[0] for id, _, _, entity in bearer_rows(before, ends)} if ends else {}
+
+    def objection(self, proposal: Proposal) -> Objection | None:
+        """With `write.reviewed`, a reviewer has settled all but whether it is still founded."""
+        if not all(map(self._says, proposal.quotes)):
+            return Objection.UNFOUNDED
+        if not all((now := self.claims.get(id)) and (now.id, now.number) == (id, n) for id, n in proposal.claims):
+            return Objection.CHANGED
+        if not self._write.reviewed and proposal.mark in self._seen:
+            return Objection.REPEAT
+        if objection := self._of_its_kind(proposal):
+            return objection
+        if self._write.reviewed:
+            return None
+        if proposal.confidence < PLAUSIBLE:
+            return Objection.UNLIKELY
+        self._seen.update(filter(None, [proposal.mark]))
+        if self._challenges_canon(proposal):
+            return Objection.CANONICAL
+        if proposal.needs_reviewer:
+            return Objection.REVIEWED
+        return Objection.UNSURE if proposal.confidence < SURE else None
+
+    def _says(self, quote: Quote) -> bool:
+        said = self.observations.get(quote.observation)
+        if not said or said.withdrawn or said.quarantined:
+            return False
+        return bool(quote.text) and said.text[quote.start : quote.end] == quote.text
+
+    def _of_its_kind(self, proposal: Proposal) -> Objection | None:
+        write = self._write
+        match proposal.change:
+            case Summarize(text, writer, previous, revises):
+                if not proposal.quotes:
+                    return Objection.UNFOUNDED
+                if writer and (hostile(flags_of(text)) or without_credentials(text) != text):
+                    return Objection.HOSTILE
+                before = self.summaries[previous].observations if previous and previous in self.summaries else []
+                others = self._cited.intersection(each.observation for each in proposal.quotes).difference(before)
+                outrun = (previous and previous not in self.summaries) or previous in write.log.withdrawn
+                return Objection.CHANGED if outrun or (others and not revises) else None
+            case Synthesize(conflict):
+                return None if open_conflict(write.before, conflict) else Objection.CHANGED
+            case Move(memory, tier):
+                if not (now := self.placings.get(memory)):
+                    return Objection.UNFOUNDED
+                if now.tier is Tier[tier]:
+                    return Objection.REPEAT
+                return Objection.LASTING if now.lasting and Tier[tier] is not Tier.HOT else None
+            case Merge(entity, into):
+                return None if (self._roots.get(entity), self._roots.get(into)) == (entity, into) else Objection.CHANGED
+            case Extract(observation, _, claims):
+                drafts = extracted_drafts(write.space, observation, map(claim_of, claims), "")
+                return Objection.REPEAT if all(each.key and each.key.hash in write.keys for each in drafts) else None
+            case Tune(what, values):
+                return Objection.REPEAT if remarks.tuned(write.before, what) == values else None
+            case Rate(trusts):
+                if len(write.network.ratings(list(trusts))) < len(trusts):
+                    return Objection.UNFOUNDED
+                return Objection.REPEAT if all(write.trust(id).learned == to for id, to in trusts.items()) else None
+            case Assemble(assemblies):
+                ids = {id for _, entities, _ in assemblies for id in entities}
+                return Objection.UNFOUNDED if ids and len(bearer_rows(write.before, ids)) < len(ids) else None
+            case Discover(turtle) if not write.reviewed:
+                earlier = write.link.run(cypher("all_proposals"), space=write.space, operation=_DISCOVERY)[0][0]
+                return Objection.REPEAT if json.dumps({"turtle": turtle}) in earlier else None
+        return None
+
+    def _challenges_canon(self, proposal: Proposal) -> bool:
+        """As far as shows without a plan. A run also tries its changes, and is held if they alter such a claim."""
+        match proposal.change:
+            case Rebut(claim):
+                return self.claims[claim].status is Status.CANONICAL
+            case Release(claim):
+                own = self.claims[claim]
+                return self._has_canon(own.head.id, own.property)
+            case Extract(_, _, claims):
+                return any(self._has_canon(each["subject"], each["predicate"]) for each in claims)
+            case Canonize():
+                return False
+        return any(self.claims[id].status is Status.CANONICAL for id, _ in proposal.claims)
+
+    def _has_canon(self, subject: str, predicate: str) -> bool:
+        return bool(Search(self._write.before, ClaimFilter(subject, predicate, statuses=_CANONICAL), ANYTIME).find(1))
