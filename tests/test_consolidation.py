@@ -137,7 +137,7 @@ def test_weights_are_learned_from_feedback_and_versioned(memory):
     """Each question finds a long turn first, but the short one is what helps."""
     for n in range(24):
         filler = " ".join(f"word{n}x{m}" for m in range(40))
-        short, _ = observe(memory, f"topic{n} yes", f"topic{n} topic{n} topic{n} {filler}")
+        short, _ = observe(memory, f"topic{n} yes", f"topic{n} topic{n} {filler}")
         recall = memory.recall(f"topic{n}", "id")["id"]
         memory.engine.tracer.flush()
         memory.mutate("feedback", "revision", about=short, helpful=True, recall=recall)

@@ -18,7 +18,7 @@ from doxa.store.codec import read_time
 
 REPLAYED, LEARNED_FROM, FEWEST = 50, 200, 20
 _HITS, _CANDIDATES = 10, 30
-_GAIN, _FACTORS, _PASSES = 0.02, (0.5, 2), 2
+_GAIN, _FACTORS, _PASSES = 0.02, (0.5, 2, 0.25, 4), 2
 _FIXED = (Signal.SALIENCE, Signal.RERANK, Signal.AGENT)
 """Salience knows the feedback already, and a replay has neither of the others."""
 
@@ -49,7 +49,7 @@ def quality(engine: Engine, snapshot: Snapshot, cases: Sequence[Judged]) -> floa
 
 
 def tune(scene: Scene) -> Iterator[Proposal]:
-    """It halves or doubles one weight at a time on half of the recalls, and proposes what also helps the other half."""
+    """It scales one weight at a time on half of the recalls, and proposes what also helps the other half."""
     scene.engine.tracer.flush()
     cases = judged(scene.snapshot, LEARNED_FROM)
     if sum(each.revision > scene.mark.get("revision", 0) for each in cases) < FEWEST:
