@@ -1,4 +1,4 @@
-"""What a default run of consolidation does to recall on LoCoMo, how good its duplicates are, and what it costs reads."""
+"""What a default run of consolidation does to recall on LoCoMo, how good its duplicates are, and its cost to reads."""
 
 import json
 import os
@@ -73,8 +73,8 @@ def during_a_run(doxa: Doxa, space: str, read: Callable[[], object], what: str, 
     quiet += timed(READS // 2)
     tails = [quantiles(each, n=20)[-1] for each in (busy, quiet)]
     figure = (
-        f"{median(busy):.1f} / {median(quiet):.1f} ms = {median(busy) / median(quiet):.2f}x; means {fmean(busy) / fmean(quiet):.2f}x; "
-        f"p95 {tails[0] / tails[1]:.2f}x; {len(busy):,} reads in {seconds:.0f} s"
+        f"{median(busy):.1f} / {median(quiet):.1f} ms = {median(busy) / median(quiet):.2f}x; "
+        f"means {fmean(busy) / fmean(quiet):.2f}x; p95 {tails[0] / tails[1]:.2f}x; {len(busy):,} reads in {seconds:.0f} s"
     )
     results.check(f"{what} during a run", figure, states == {"DONE"} and median(busy) <= 2 * median(quiet))
 

@@ -68,7 +68,7 @@ def delivery(doxa: Doxa, write: Callable[[], object], rounds: int) -> tuple[floa
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--rounds", type=int, default=4)
     rounds, results = parser.parse_args().rounds, Results()
     os.environ["DOXA_EMBEDDING_MODEL"] = "none"
     with running_doxa() as doxa:
@@ -76,7 +76,6 @@ def main() -> None:
         others = [f"space {n}" for n in range(IDLE - 1)]
         for space in others:
             doxa.ask("mutation($s: String!) { createSpace(space: $s) { revision } }", s=space)
-            write()
         delivery(doxa, write, 10 * BLOCK)  # to warm up
         for where, spaces in (("on its space", ["watched"]), (f"on {IDLE:,} spaces", ["watched", *others])):
             own, raw = idle_cost(doxa, write, spaces, rounds)

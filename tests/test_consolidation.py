@@ -11,6 +11,7 @@ import pytest
 
 from doxa.consolidation import runs, steps, worker
 from doxa.consolidation.worker import Worker, work_once
+from doxa.core.limits import check_page
 from doxa.core.proposals import Extract, Move, Proposal, Quote, Rate, Rebut, Step, Summarize, Tune
 from tests.consolidating import KILN, TRAIN, consolidate, fates, observe, summaries
 from tests.memory import Word, refused, said
@@ -280,3 +281,31 @@ def test_the_commands(served, memory):
     assert "is rolled back" in doxa("runs", "show", run["id"])
     doxa("memory", "archive", first)
     assert "archived" in doxa("memory", "moves") and first in doxa("recall", "kiln", "--cold")
+
+
+def test_what_is_erased_or_restored_during_a_run_stays_so(memory, monkeypatch):
+    first, *_, idle = observe(memory, *KILN, "Idle.")
+    compact, forget = steps.STEPS[Step.COMPACT], steps.STEPS[Step.FORGET]
+
+    def erasing(scene):
+        yield from compact(scene)
+        if scene.snapshot.revision == 1:
+            memory.mutate("erase", target={"observation": first})
+
+    def restoring(scene):
+        yield from forget(scene)
+        memory.mutate("restore", ids=[idle])
+
+    monkeypatch.setitem(steps.STEPS, Step.COMPACT, erasing), monkeypatch.setitem(steps.STEPS, Step.FORGET, restoring)
+    assert consolidate(memory, "COMPACT")["state"] == "DONE" and "cone ten" not in memory.stored()
+    consolidate(memory, "FORGET", at="2200")
+    assert memory.read("usage", "tier", id=idle) == {"tier": "HOT"}
+
+
+def test_a_failing_step_calls_for_no_further_run(memory, monkeypatch):
+    monkeypatch.setattr("doxa.consolidation.scene.WINDOW", 1)
+    monkeypatch.setattr("doxa.consolidation.contradictions._pairs", lambda *_: check_page(-1))
+    monkeypatch.setattr(memory.engine, "nli_model", "any")
+    memory.add("Ada", "likes", "tea"), memory.add("Ada", "likes", "jam")
+    run = consolidate(memory, "CONTRADICTIONS")
+    assert run["steps"][0]["notes"] and not run["more"]

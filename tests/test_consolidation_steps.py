@@ -238,3 +238,24 @@ def test_new_phrasings_and_a_new_model_read_again_what_was_read_before(memory, c
     consolidate(memory, "EXTRACT")
     (claim,) = memory.claims(ANYTIME, select="evidence { extractor }", status=[Word("QUARANTINED")])
     assert claim == {"evidence": [{"extractor": "better"}]} and len(chat.asked) == 2 and not memory.verify()
+
+
+def test_extracting_again_brings_back_nothing_erased_and_survives_an_ambiguous_name(memory):
+    memory.record(*(said("Anna", "likes", "tea", subjectKey=key) for key in "ab"))
+    texts = "Anna lives in Rome.", "I live in Oslo. I like jazz."
+    memory.record(observations=[{"text": each} for each in texts], extract=True)
+    memory.mutate("erase", target={"entity": "Oslo"})
+    assert consolidate(memory, "EXTRACT")["state"] == "DONE" and not memory.claims(predicate="livesIn")
+    assert not memory.verify()
+
+
+def test_a_summary_follows_withdrawals_back_to_an_earlier_set_and_to_nothing(memory):
+    ids = observe(memory, *KILN[:2])
+    consolidate(memory, "COMPACT")
+    ids += observe(memory, KILN[2])
+    for gone, left in (([], [3]), (ids[2:], [2]), (ids[:2], [])):
+        for id in gone:
+            memory.mutate("withdraw", target={"observation": id})
+        consolidate(memory, "COMPACT")
+        assert [len(each["citations"]) for each in summaries(memory) if not each["outdated"]] == left
+    assert not summaries(memory)

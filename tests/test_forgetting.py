@@ -104,3 +104,12 @@ def test_moves_by_mcp_and_bad_ones(memory):
             memory.mutate("unpin", ids=ids)
     memory.mutate("erase", target={"observation": id})
     assert not memory.read("moves", "id") and not memory.verify()
+
+
+def test_a_pin_follows_a_claim_into_a_join(memory):
+    older, younger = memory.add("Ada", "likes", "tea", 2010, 2012), memory.add("Ada", "likes", "tea", 2020)
+    memory.mutate("restore", ids=[older]), memory.mutate("pin", ids=[younger])
+    memory.add("Ada", "likes", "tea", 2011, 2021)
+    assert memory.read("usage", "pinned", id=older) == {"pinned": True}
+    memory.mutate("unpin", ids=[older])
+    assert memory.read("usage", "pinned", id=older) == {"pinned": False}

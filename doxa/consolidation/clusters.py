@@ -1,13 +1,13 @@
 """Groups of related observations: by their vectors, or with no model by their terms."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 from zlib import crc32
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.scene import Scene
-from doxa.core.errors import unavailable
+from doxa.consolidation.scene import NotYet, Scene
 from doxa.core.gist import rarities
 from doxa.core.words import terms
 from doxa.queries.observations import ObservationView
@@ -27,9 +27,11 @@ def ready_model(scene: Scene) -> Model | None:
     embedder.wait_for_model(_MODEL_SECONDS)
     if embedder.configured and not embedder.model:
         scene.notes.append(f"It went by keywords: {embedder.trouble}.")
+    deadline = time.monotonic() + _EMBEDDING_SECONDS
     if (model := embedder.model) and not embedder.catch_up(scene.link, model, scene.snapshot.space, _EMBEDDING_SECONDS):
-        scene.more = True
-        raise unavailable("It waits until the space is embedded.")
+        if time.monotonic() >= deadline:
+            raise NotYet("It waits until more of the space is embedded.")
+        scene.notes.append("Some texts could not be embedded, and are left out.")
     return model
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from doxa.consolidation.clusters import Field, ready_model
 from doxa.consolidation.scene import Scene
 from doxa.consolidation.summaries import Writer, quotes_of
-from doxa.core.proposals import Proposal
+from doxa.core.proposals import Proposal, Step, Summarize
 from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.remarks import SummaryView, quotes_in, summaries_citing
 from doxa.queries.sources import sources
@@ -58,6 +58,9 @@ def compact(scene: Scene) -> Iterator[Proposal]:
         quotes += (quote for id in additions[previous.id] for quote in quotes_of(said[id], field.rarity))
         if quotes:
             yield from writer.proposals(quotes, said, previous)
+        else:
+            change = Summarize("", None, previous.id, gone=previous.observations)
+            yield Proposal(Step.COMPACT, change, f"Withdraw {previous.id}, which has nothing left to cite")
 
 
 def _cited(summaries: dict[str, SummaryView]) -> set[str]:

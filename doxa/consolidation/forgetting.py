@@ -45,4 +45,4 @@ def forget(scene: Scene) -> Iterator[Proposal]:
         scene.dues.append((id, later))
         if tier is not placed.tier:
             why = placed.lasting or f"its retention is {kept:.2f}"
-            yield Proposal(Step.FORGET, Move(id, tier.name, why), f"Move {id} to {tier.name}: {why}")
+            yield Proposal(Step.FORGET, Move(id, tier.name, why, placed.renewed), f"Move {id} to {tier.name}: {why}")

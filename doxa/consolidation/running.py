@@ -13,7 +13,7 @@ from doxa.consolidation import gate, runs
 from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Gate, Report, StepReport
 from doxa.consolidation.runs import Run, State
-from doxa.consolidation.scene import Halted, PacedLink, Scene
+from doxa.consolidation.scene import Halted, NotYet, PacedLink, Scene
 from doxa.consolidation.steps import STEPS, default_steps
 from doxa.core.errors import DoxaError
 from doxa.core.proposals import Fate, Proposal, Step
@@ -39,7 +39,7 @@ class Running:
     def __init__(self, engine: Engine, link: PacedLink, run: Run) -> None:
         self._engine, self._link, self._run = engine, link, run
         self._snapshot = open_snapshot(link, run.space)
-        marks, self._features = self._snapshot.run(cypher("progress"))[0]
+        marks, self._features, _ = self._snapshot.run(cypher("progress"))[0]
         self._marks: dict[str, dict[str, Any]] = json.loads(marks)
         self._proposals: list[Proposal] = []
         self._dues: list[tuple[str, Instant | None]] = []
@@ -62,8 +62,12 @@ class Running:
             progress: dict[str, object] = {"watermarks": json.dumps(self._marks)}
             if set(self._run.order.steps) >= set(default_steps()) and revision in (None, self._snapshot.revision + 1):
                 progress["consolidatedTo"] = revision or self._snapshot.revision  # its own commit calls for no other
+            if ended.report.more:
+                progress["consolidatedTo"] = 0  # so that a worker goes on, if whoever ran this does not
             if not runs.update(self._link, ended, lease, runs.ending(ended), progress):
                 raise Halted
+            if self._snapshot.run(cypher("progress"))[0][2] > self._snapshot.revision:
+                raise Halted  # its proposals may quote what has been erased since, so it starts again
             if self._dues:
                 self._link.run(cypher("set_due"), space=ended.space, revision=self._snapshot.revision, rows=self._dues)
 
@@ -96,10 +100,9 @@ class Running:
                 self._dues += scene.dues
         except Interrupted:
             raise
-        except DoxaError as error:
-            scene.notes.append(error.message)
-        except ModelError as error:
-            scene.notes.append(f"Its model failed ({error}).")
+        except (DoxaError, ModelError, NotYet) as error:
+            scene.more = isinstance(error, NotYet)
+            scene.notes.append(f"Its model failed ({error})." if isinstance(error, ModelError) else str(error))
         steps = [*self._report.steps, StepReport(step, scene.read, scene.notes)]
         self._report = self._report._replace(steps=steps, more=self._report.more or scene.more)
 

@@ -25,7 +25,11 @@ _REST, _LONGEST_REST_SECONDS = 3, 2.0
 
 
 class Halted(Exception):
-    """The worker is stopping, or has lost its lease."""
+    """The run must start again: its worker is stopping or has lost its lease, or something has been erased."""
+
+
+class NotYet(Exception):
+    """A step has got on with what it needs first, and is worth running again at once."""
 
 
 class PacedLink(Link):

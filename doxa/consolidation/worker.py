@@ -55,7 +55,7 @@ def work_once(engine: Engine, space: str, stopping: threading.Event | None = Non
                 with _heartbeat(engine, run, lease, lost):
                     return Running(engine, link, run).commit(lease)
         except Halted:
-            trouble = ""
+            trouble, run = "", run._replace(attempts=run.attempts - 1)  # that is no fault of the run's
         except DoxaError as error:
             trouble = "" if error.code is Code.UNAVAILABLE else f"It failed with {error.code}, and changed nothing."
         except Exception:  # noqa: BLE001 - a run that cannot succeed must end
@@ -63,7 +63,7 @@ def work_once(engine: Engine, space: str, stopping: threading.Event | None = Non
             trouble = internal().message
     failed = run._replace(state=State.FAILED, finished_at=clock(), report=Report(trouble=trouble))
     with engine.database.link() as plain:
-        handed_back = {"leaseUntil": None, "attempts": run.attempts - bool(stopping and stopping.is_set())}
+        handed_back = {"leaseUntil": None, "attempts": run.attempts}
         runs.update(plain, run, lease, runs.ending(failed) if trouble else handed_back)
     return failed if trouble else None
 

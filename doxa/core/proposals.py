@@ -1,5 +1,6 @@
 """What background work may propose, and what the validator makes of it."""
 
+from collections.abc import Sequence
 from enum import Enum
 from typing import Any, NamedTuple, get_args
 
@@ -37,6 +38,8 @@ class Summarize(NamedTuple):
     """A model's name. None if the text is its quotes."""
     previous: str | None
     revises: bool = False
+    gone: Sequence[str] = ()
+    """With no text, the earlier version is only withdrawn, since these observations were all that it cited."""
 
 
 class Synthesize(NamedTuple):
@@ -64,6 +67,8 @@ class Move(NamedTuple):
     memory: str
     tier: str
     why: str
+    renewed: Instant | None = None
+    """When the proposer saw that it was last stated or brought back."""
 
 
 class Rate(NamedTuple):
@@ -138,8 +143,8 @@ class Proposal(NamedTuple):
     def mark(self) -> str | None:
         """Equal for proposals that are made only once. It hashes ids alone, so an erasure need not find it."""
         match self.change:
-            case Summarize(revises=revises):
-                return digest("summary", revises, sorted({each.observation for each in self.quotes}))
+            case Summarize(previous=previous):
+                return digest("summary", previous, sorted({each.observation for each in self.quotes}))
             case Synthesize() | Canonize():
                 return digest(type(self.change).__name__, sorted(self.claims))
             case Rebut(one, other) | Merge(one, other):

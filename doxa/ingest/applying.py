@@ -169,6 +169,8 @@ class _Applying:
         if earlier := self._read.summaries.get(previous or ""):
             write.delta.handles[earlier.id] = earlier.handle
             write.withdraw_node(earlier.id)
+        if not text:
+            return
         write.features.add(Feature.SUMMARIES)
         id = add_remark(write, Kind.SUMMARY, {
             "text": text,

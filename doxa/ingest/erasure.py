@@ -62,6 +62,8 @@ class Erasure:
                 self.phrases += [text] * (len(text or "") >= _SHORTEST_TEXT)
             else:
                 self.shared.append(id)
+                self._write.delta.handles[id] = handle
+                self._write.delta.change_node(id, {"extracted": False})  # so that no run extracts it again
         self._claims = [
             tuple(row) for row in self.purge.run("claims_ever", erased=dict.fromkeys(self._statements, True))
         ]

@@ -44,10 +44,11 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
                 Tier.COLD if operation is Operation.ARCHIVE else now.tier if operation is Operation.UNPIN else Tier.HOT
             )
             pinned = operation is Operation.PIN or (now.pinned and operation is not Operation.UNPIN)
-            if (tier, pinned, operation is Operation.ARCHIVE) != (
-                now.tier,
-                now.pinned,
-                now.archived and operation is not Operation.UNPIN,
+            renewing = operation is Operation.RESTORE and not now.lasting
+            if (
+                renewing
+                or (tier, pinned) != (now.tier, now.pinned)
+                or (operation is Operation.ARCHIVE and not now.archived)
             ):
                 add_move(write, id, now, tier, _WHY[operation], pinned, renews=tier is Tier.HOT)
         if operation in (Operation.PIN, Operation.RESTORE):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from doxa.core.errors import Code, DoxaError
 from doxa.core.fading import Tier
 from doxa.core.proposals import (
     PLAUSIBLE,
@@ -56,7 +57,8 @@ class Validator:
         self.placings = placings(before, [each.change.memory for each in proposals if isinstance(each.change, Move)])
         marks = [each.mark for each in proposals if each.mark]
         self._seen = {mark for (mark,) in before.run(query("marks"), marks=marks)} if marks else set()
-        standing = remarks.summaries_citing(before, [*quoted, *self.claims])
+        emptied = [id for each in proposals if isinstance(each.change, Summarize) for id in each.change.gone]
+        standing = remarks.summaries_citing(before, [*quoted, *self.claims, *emptied])
         self.summaries = {each.id: each for each in standing}
         self._cited = {id for each in standing for id in each.observations}
         ends = {id for each in proposals if isinstance(each.change, Merge) for id in each.change}
@@ -93,7 +95,7 @@ class Validator:
         write = self._write
         match proposal.change:
             case Summarize(text, writer, previous, revises):
-                if not proposal.quotes:
+                if not proposal.quotes and (text or not previous):
                     return Objection.UNFOUNDED
                 if writer and (hostile(flags_of(text)) or without_credentials(text) != text):
                     return Objection.HOSTILE
@@ -103,11 +105,13 @@ class Validator:
                 return Objection.CHANGED if outrun or (others and not revises) else None
             case Synthesize(conflict):
                 return None if open_conflict(write.before, conflict) else Objection.CHANGED
-            case Move(memory, tier):
+            case Move(memory, tier, _, renewed):
                 if not (now := self.placings.get(memory)):
                     return Objection.UNFOUNDED
                 if now.tier is Tier[tier]:
                     return Objection.REPEAT
+                if renewed not in (None, now.renewed) or (now.archived and not now.lasting):
+                    return Objection.CHANGED
                 return Objection.LASTING if now.lasting and Tier[tier] is not Tier.HOT else None
             case Merge(entity, into):
                 return None if (self._roots.get(entity), self._roots.get(into)) == (entity, into) else Objection.CHANGED
@@ -143,4 +147,10 @@ class Validator:
         return any(self.claims[id].status is Status.CANONICAL for id, _ in proposal.claims)
 
     def _has_canon(self, subject: str, predicate: str) -> bool:
-        return bool(Search(self._write.before, ClaimFilter(subject, predicate, statuses=_CANONICAL), ANYTIME).find(1))
+        where = ClaimFilter(subject, predicate, statuses=_CANONICAL)
+        try:
+            return bool(Search(self._write.before, where, ANYTIME).find(1))
+        except DoxaError as error:
+            if error.code is not Code.CONFLICT:
+                raise
+            return False  # several entities have that name, so admission leaves the claim out

@@ -1,3 +1,3 @@
-// The space's watermarks and features.
+// The space's watermarks, its features, and the revision of its last erasure.
 MATCH (space:Space {name: $space})
-RETURN coalesce(space.watermarks, '{}'), coalesce(space.features, [])
+RETURN coalesce(space.watermarks, '{}'), coalesce(space.features, []), coalesce(space.erasedIn, 0)

@@ -9,11 +9,13 @@ LET stated = coalesce(head(COLLECT {
 }), t.revision)
 LET renewed = CASE WHEN move.renews AND move.revision > stated THEN move.revision ELSE stated END
 LET pins = [t IN COLLECT {
-  MATCH (t)<-[j:JOINED WHERE j.revision <= $revision < j.untilRevision]-+(younger) RETURN younger
+  MATCH (t)<-[j:JOINED WHERE j.revision <= $revision < j.untilRevision]-+(younger)
+  WHERE move IS NULL OR any(each IN j WHERE each.revision > move.revision)
+  RETURN younger
 } |
 // include last_move
 ]
-RETURN id, elementId(t), move.tier, coalesce(move.pinned, any(pin IN pins WHERE pin.pinned IS NOT NULL AND pin.pinned)),
+RETURN id, elementId(t), move.tier, any(pin IN pins + [move] WHERE coalesce(pin.pinned, false)),
   head(COLLECT {
     MATCH (c:Commit {space: $space, revision: renewed}) USING INDEX SEEK c:Commit(space, revision)
     RETURN toString(c.recordedAt)
