@@ -74,7 +74,8 @@ def during_a_run(doxa: Doxa, space: str, read: Callable[[], object], what: str, 
     tails = [quantiles(each, n=20)[-1] for each in (busy, quiet)]
     figure = (
         f"{median(busy):.1f} / {median(quiet):.1f} ms = {median(busy) / median(quiet):.2f}x; "
-        f"means {fmean(busy) / fmean(quiet):.2f}x; p95 {tails[0] / tails[1]:.2f}x; {len(busy):,} reads in {seconds:.0f} s"
+        f"means {fmean(busy) / fmean(quiet):.2f}x; p95 {tails[0] / tails[1]:.2f}x; "
+        f"{len(busy):,} reads in {seconds:.0f} s"
     )
     results.check(f"{what} during a run", figure, states == {"DONE"} and median(busy) <= 2 * median(quiet))
 
