@@ -131,5 +131,6 @@ def measure(doxa: Doxa, data: Path, results: Results, prefix: str = "") -> None:
 if __name__ == "__main__":
     folder, outcome = data_folder(__doc__), Results()
     with running_doxa() as server:
+        server.wait_until_embedded()
         measure(server, folder, outcome)
     sys.exit(outcome.missed)

@@ -77,6 +77,11 @@ def test_attempts_are_found_for_a_task_in_other_words(memory):
     assert found == [*([{"strategy": each}] for each in tasks.values()), []]
 
 
+def test_a_noun_after_what_is_not_taken_for_the_verb(memory):
+    memory.add("Sam", "hasHobby", "chess")
+    assert "chess" in memory.recall("What hobbies does Sam have?", "answer { text }")["answer"]["text"]
+
+
 def test_compaction_goes_by_meaning(memory):
     pets = "My puppy chewed the sofa.", "Our dog destroyed the couch."
     observe(memory, *pets, "The invoice is due on Friday.")

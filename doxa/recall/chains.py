@@ -27,9 +27,9 @@ _POSSESSED = 0.35
 _OWNED = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
 _THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|place|person)\b")
-_WHO_DOES = re.compile(
-    rf"(who|what|which \w+)( else)? (?!(?:is|are|was|were|do|does|did|has|have|had|can)\b)(\w+) .*{SOMEONE}"
-)
+_HELPS = "(?:is|are|was|were|do|does|did|has|have|had|can)"
+_WHO_DOES = re.compile(rf"(who|what|which \w+)( else)? (?!{_HELPS}\b|.* {_HELPS} {SOMEONE})(\w+) .*{SOMEONE}")
+"""Not "What hobbies does Ada have?", whose second word is no verb."""
 _BESIDE = re.compile(r"\b(before|after) \w")
 _DENYING = re.compile(r"\b(not|never)\b|n['\u2019]t\b")
 _MOST_WORDS, _MOST_PREDICATES = 30, 100
