@@ -17,6 +17,7 @@ from doxa.ingest.request import NeedsReview, Outcome, Request
 from doxa.ingest.terms import Lookup
 from doxa.ingest.write import Write
 from doxa.queries.commits import CommitView, Operation
+from doxa.queries.interest import Topic, likely_topics
 from doxa.queries.snapshot import Head, Snapshot, remember_head
 from doxa.store.database import Interrupted
 
@@ -82,10 +83,19 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
         link.hold()
         return Receipt(commit._replace(revision=write.revision - 1, hash=None), write.snapshot(commit.as_of))
     link.commit()
-    link.database.on_commit(request.space)
+    link.database.on_commit(request.space, commit.revision, partial(_likely_topics, write))
     FORESIGHT.note(link, request.space, write.ontology_id, write.workspace.rivalry.denials, write.entities.ids())
     remember_head(link, request.space, Head(commit.revision, commit.recorded_at, write.ontology_id, write.naming))
     return Receipt(commit, write.snapshot(commit.as_of))
+
+
+def _likely_topics(write: Write) -> set[Topic] | None:
+    """From the claims that it read and added. None where names or the ontology may have changed."""
+    if write.operation is not Operation.RECORD or write.naming:
+        return None
+    workspace, labels = write.workspace, write.entities.labels
+    triples = {*(each.triple for each in workspace.added), *(each.version.triple for each in workspace.claims.values())}
+    return likely_topics(write.ontology, triples, [*labels, *labels.values()])
 
 
 def request_digest(operation: Operation, input: object, reason: str | None) -> str:

@@ -1,13 +1,15 @@
 """Which commits a filter is interested in: those that change a claim which passes it, before or after."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from doxa.core import limits
 from doxa.core.naming import entries
 from doxa.core.properties import Ontology, Role
-from doxa.core.text import check_name, fold_predicate
+from doxa.core.rivalry import Triple
+from doxa.core.status import Status
+from doxa.core.text import check_name, fold, fold_predicate
 from doxa.core.when import ANYTIME
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, name_key, predicate_named
@@ -96,6 +98,13 @@ def topics_of(news: News) -> set[Topic]:
     for property in {claim.property for claim in news.touched}:
         topics |= _of_property(news.ontology, property)
     return topics
+
+
+def likely_topics(ontology: Ontology, triples: Collection[Triple], names: Iterable[str]) -> set[Topic]:
+    """What a writer can tell without a query. It lacks aliases."""
+    topics = {_ANY, *(("end", name) for name in names), *(("status", each.name) for each in Status)}
+    topics.update(("context", fold(each.context or "")) for each in triples)
+    return topics.union(*(_of_property(ontology, name) for name in {each.property for each in triples}))
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,8 @@
 """Follows the logs of the spaces that have subscribers, and hands each commit to those that it may concern.
 
 It reads a commit once, however many listen. A writer only tells it to look; commits of other processes are found by
-polling. All its state belongs to the event loop.
+polling. Those that seem to concern nobody are read a little later, together, which costs writers far less.
+All its state belongs to the event loop.
 """
 
 import asyncio
@@ -23,6 +24,7 @@ _log = logging.getLogger(__name__)
 T = TypeVar("T")
 _POLL_SECONDS, _POLL_SPACES = 0.1, 200
 """For each that many spaces, it waits that long between two polls."""
+_UNHURRIED_SECONDS = 1.0
 
 
 @dataclass(slots=True, eq=False)
@@ -58,6 +60,13 @@ class _Followed:
     by_topic: defaultdict[Topic, set[Listener]] = field(default_factory=lambda: defaultdict(set))
     reading: asyncio.Task[None] | None = None
     behind: bool = False
+    unhurried: int = 0
+    """The commits up to this revision can wait for the timer."""
+    timer: asyncio.TimerHandle | None = None
+
+    @property
+    def known(self) -> int:
+        return max(self.place.revision, self.unhurried)
 
     def hand_out(self, news: News) -> None:
         self.place = news.place
@@ -118,13 +127,24 @@ class Feed:
         if not followed.listeners and self._spaces.get(listener.space) is followed:
             del self._spaces[listener.space]
 
-    def _committed(self, space: str) -> None:
+    def _committed(self, space: str, revision: int, topics: Callable[[], set[Topic] | None]) -> None:
         if space in self._spaces and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._stir, space)
+            self._loop.call_soon_threadsafe(self._notice, space, revision, topics())
+
+    def _notice(self, space: str, revision: int, topics: set[Topic] | None) -> None:
+        if not (followed := self._spaces.get(space)):
+            return
+        if topics is None or revision != followed.known + 1 or not followed.by_topic.keys().isdisjoint(topics):
+            self._stir(space)
+        else:
+            followed.unhurried = revision
+            followed.timer = followed.timer or self._loop.call_later(_UNHURRIED_SECONDS, self._stir, space)
 
     def _stir(self, space: str) -> None:
         if followed := self._spaces.get(space):
-            followed.behind = True
+            if followed.timer:
+                followed.timer.cancel()
+            followed.behind, followed.timer = True, None
             followed.reading = followed.reading or asyncio.create_task(self._catch_up(space, followed))
 
     async def _catch_up(self, space: str, followed: _Followed) -> None:
@@ -147,10 +167,10 @@ class Feed:
     async def _poll(self) -> None:
         while self._spaces:
             await asyncio.sleep(_POLL_SECONDS * max(1, len(self._spaces) / _POLL_SPACES))
-            heads = {name: each.place.revision for name, each in self._spaces.items()}
+            heads = {name: each.known for name, each in self._spaces.items()}
             try:
                 for space in await self._read(moved_on, heads):
-                    if (followed := self._spaces.get(space)) and followed.place.revision == heads[space]:
+                    if (followed := self._spaces.get(space)) and followed.known == heads[space]:
                         self._stir(space)
             except DoxaError:
                 await asyncio.sleep(1)

@@ -46,8 +46,9 @@ class _Unprinted(dict[str, object]):
 class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
-        self.on_commit: Callable[[str], None] = lambda _: None
-        """Is told the space of each commit that this process makes, on the writer's thread."""
+        self.on_commit: Callable[[str, int, Callable[[], Any]], None] = lambda *_: None
+        """Is told of each commit that this process makes, on the writer's thread: its space, its revision, and how to
+        guess its topics."""
         try:
             self.driver = neo4j.GraphDatabase.driver(
                 address.uri,
