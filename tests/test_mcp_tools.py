@@ -186,6 +186,7 @@ def test_every_tool_keeps_to_the_keys_space_and_scope(agent, memory):
     reading |= {"timeline": {"subject": "Zqxada"}, "traverse": {"entity": "Zqxada"}}
     writing = {"record": {"text": "a"}, "correct": {"id": id, "kind": "never_true"}, "forget": {"id": id}}
     writing |= {"attempt": {"task": "a", "strategy": "b", "outcome": "worked"}, "feedback": {"id": id, "helpful": True}}
+    writing["keep"] = {"ids": [id], "action": "archive"}
     assert {name: tool.reads for name, tool in tools.TOOLS.items()} == {
         name: name in reading for name in reading | writing
     }
