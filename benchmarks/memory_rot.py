@@ -82,7 +82,7 @@ class Scenario:
         recalled = self.doxa.ask(RECALL, s=self.space, q=query["question"], at=now)["recall"]
         held = self.read({"at": (recalled["period"] or {}).get("from") or now})
         given = recalled["answer"]
-        answer = given["facts"] + given["conflicts"] if given["verdict"] else []
+        answer = list({each["id"]: each for each in given["facts"] + given["conflicts"] if given["verdict"]}.values())
         learnt = all(self.among(self.read({"anytime": True}), id) for id in query["forbidden_current_claim_ids"])
         if query["outcome"]["type"] == "abstain":  # knowing nothing is no way to pass
             return learnt and self.fits(query, held), learnt and not answer

@@ -95,7 +95,8 @@ def test_a_real_model_proposes_a_rebuttal_that_the_ontology_cannot_see(memory, r
     monkeypatch.setattr(memory.engine, "nli_model", DEFAULT_NLI_MODEL)
     monkeypatch.setattr(memory.engine.rerank_runner, "contradictions", runner.contradictions, raising=False)
     older = memory.add("Ada", "hasNote", value="She never eats meat.", start=2020)
-    memory.record(said("Ada", "hasNote", value="She eats steak every day.", start=2021), said("Ada", "likes", "jazz"))
+    memory.record(said("Ada", "hasNote", value="She eats steak every day.", start=2021))
+    memory.record(said("Ada", "livesIn", "Oslo"), said("Ada", "worksAt", "Acme"))
     assert [each["fate"] for each in consolidate(memory, "CONTRADICTIONS")["items"]] == ["QUEUED"]
     strength = memory.strength(older)
     memory.mutate("accept", item=memory.queue()[0]["id"])

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from doxa.consolidation.clusters import ready_model
 from doxa.consolidation.scene import Scene
 from doxa.consolidation.upkeep import seen
 from doxa.core.errors import unavailable
@@ -10,22 +11,23 @@ from doxa.core.proposals import Proposal, Rebut, Step
 from doxa.core.rivalry import Rivalry
 from doxa.core.status import Status
 from doxa.core.when import ANYTIME
-from doxa.core.words import spoken
+from doxa.core.words import spoken, terms
 from doxa.queries import phrases
 from doxa.queries.claims import Search
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
+from doxa.recall.likeness import Likeness
 
 PAIRS = 2_000
-_OTHERS, _AT_ONCE, _LIKELY = 30, 32, 0.9
+_OTHERS, _AT_ONCE, _LIKELY, _ONE_TOPIC = 30, 32, 0.9, 0.2
 
 
 def find_contradictions(scene: Scene) -> Iterator[Proposal]:
     """Each new claim is held against the newest others about its subject. The model must see it both ways round."""
     if not (model := scene.engine.nli_model):
         raise unavailable("DOXA_NLI_MODEL is none.")
-    pairs = _pairs(scene.snapshot, [each for each in scene.new_claims() if not each.negated])
+    pairs = _on_one_topic(scene, _pairs(scene.snapshot, [each for each in scene.new_claims() if not each.negated]))
     scene.notes += [f"Only {PAIRS:,} of {len(pairs):,} pairs were compared."] * (len(pairs) > PAIRS)
     for start in range(0, min(len(pairs), PAIRS), _AT_ONCE):
         scene.link.pace()
@@ -40,10 +42,27 @@ def find_contradictions(scene: Scene) -> Iterator[Proposal]:
 
 
 def sentence(claim: ClaimView) -> str:
-    subject, object = claim.ends()
-    if claim.predicate == "hasNote":
-        return f"{subject.name}: {claim.value}"
-    return f"{subject.name} {spoken(claim.predicate)} {object.name if object else claim.value}."
+    name = claim.ends()[0].name
+    return f"{name}: {_said(claim)}" if claim.predicate == "hasNote" else f"{name} {_said(claim)}."
+
+
+def _said(claim: ClaimView) -> str:
+    object = claim.ends()[1]
+    target = object.name if object else str(claim.value)
+    return target if claim.predicate == "hasNote" else f"{spoken(claim.predicate)} {target}"
+
+
+def _on_one_topic(scene: Scene, pairs: list[tuple[ClaimView, ClaimView]]) -> list[tuple[ClaimView, ClaimView]]:
+    """Such models also take any two unrelated things about one person for a contradiction."""
+    if not pairs:
+        return []
+    likeness, kept = Likeness(scene.engine.runner, model := ready_model(scene)), []
+    for pair in pairs:
+        scene.link.pace()
+        one, other = map(_said, pair)
+        if likeness.between([one], [other])[one, other] >= _ONE_TOPIC if model else {*terms(one)} & {*terms(other)}:
+            kept.append(pair)
+    return kept
 
 
 def _pairs(snapshot: Snapshot, claims: list[ClaimView]) -> list[tuple[ClaimView, ClaimView]]:

@@ -41,10 +41,12 @@ async def _launched(launch: Launch, folder: Path, log: Any) -> bool | DoxaError:
 
 
 async def _trial(client: Client) -> bool:
-    async def call(tool: str, **arguments: object) -> Any:
+    async def call(tool: str, tries: int = 1, **arguments: object) -> Any:
         (content,) = (result := await client.call_tool(tool, arguments)).content
         assert isinstance(content, TextContent)
         answer = json.loads(content.text)
+        if result.is_error and tries > 1:
+            return await call(tool, tries - 1, **arguments)
         if result.is_error:
             raise DoxaError(Code(answer["error"]), f"The trial {tool} failed. {answer['message']}")
         return answer
@@ -53,7 +55,7 @@ async def _trial(client: Client) -> bool:
     subject, value = (f"doxatrial{secrets.token_hex(6)}" for _ in range(2))
     (claim,) = (await call("record", claims=[{"subject": subject, "predicate": "hasNote", "value": value}]))["claims"]
     try:
-        found = await call("recall", query=subject)
+        found = await call("recall", 2, query=subject)  # a busy machine may time out on a store's very first
     finally:
         try:
             await call("forget", entity=subject, erase=True)
