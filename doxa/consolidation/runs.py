@@ -65,7 +65,7 @@ def queue(link: Link, run: Run, consolidated_at: Instant | None = None) -> bool:
     """With `consolidated_at`, only if no other worker has since seen the same need, and no run is open."""
     steps, named, at = run.order
     stored = {"id": run.id, "state": run.state.name, "trigger": run.trigger.name, "queuedAt": run.queued_at}
-    stored |= {"steps": [each.name for each in steps], "named": named, "at": at, "attempts": 0}
+    stored |= {"steps": [each.name for each in steps], "named": named, "asOf": at, "attempts": 0}
     asked = consolidated_at is None
     return bool(
         link.run(
@@ -109,7 +109,7 @@ def in_order(steps: Collection[Step]) -> list[Step]:
 
 
 def _run(row: Row) -> Run:
-    order = Order([Step[each] for each in row["steps"]], row["named"], row.get("at"))
+    order = Order([Step[each] for each in row["steps"]], row["named"], row.get("asOf"))
     report = Report.of(json.loads(row["report"]), json.loads(row["items"])) if "report" in row else Report()
     return Run(
         row["id"], row["space"], State[row["state"]], Trigger[row["trigger"]], order, row["queuedAt"],

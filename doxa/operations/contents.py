@@ -34,7 +34,7 @@ PARTS = (
     *(_indexed(label, "key") for label in ("Name", "Context", "Predicate")),
     _indexed("Belief", "claim", "revision"),
     _indexed("Usage", "of"),
-    _indexed("Due", "at"),
+    _indexed("Due", "dueAt"),
     _indexed("Question", "hash"),
     _indexed("Entity", "id"),
     _indexed("Source", "id"),

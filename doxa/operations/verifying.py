@@ -35,13 +35,15 @@ class Verification(NamedTuple):
 def verify(link: Link, name: str, head: SavedHead | None, claims: bool, claims_at: int | None = None) -> Verification:
     """It takes no lock. If a write changes what it is checking, it starts again."""
     link.caller.require(Scope.ADMIN, "Verifying")
-    for _ in range(_ATTEMPTS):
+    for attempt in range(_ATTEMPTS):
         link.hold()
         space = known_space(link, name)
         if space.unfinished:
             raise conflict(f"Space {shown(name)} is being {space.unfinished}. Wait, or if that was cut short, drop it.")
         found = check_space_contents(link, space.name, space.revision, head, claims, claims_at)
-        if not found.problems or not later_commits(link, space.name, found.revision)[1]:
+        latest, upset = later_commits(link, space.name, found.revision) if found.problems else (0, False)
+        # Under a concurrent write, a read of an entity's edges can miss or repeat some. So it then looks again.
+        if not upset and (attempt or latest <= found.revision):
             link.hold()
             return found
     raise unavailable(f"Merges, erasures or the like kept changing space {shown(name)}. Try again when it is quieter.")

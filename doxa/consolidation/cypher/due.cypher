@@ -1,7 +1,7 @@
 // The memories that may have faded by $now.
 MATCH (due:Due)
-USING INDEX SEEK due:Due(space, at)
-WHERE due.space = $space AND due.at <= $now
+USING INDEX SEEK due:Due(space, dueAt)
+WHERE due.space = $space AND due.dueAt <= $now
 WITH due LIMIT $first
 MATCH (due)-[:ABOUT]->(memory)
 RETURN memory.id

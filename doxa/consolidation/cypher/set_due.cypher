@@ -7,4 +7,4 @@ CALL (t) {
   DETACH DELETE due
 }
 FILTER at IS NOT NULL
-CREATE (:Due {space: $space, at: at})-[:ABOUT]->(t)
+CREATE (:Due {space: $space, dueAt: at})-[:ABOUT]->(t)
