@@ -7,10 +7,10 @@ from click.testing import CliRunner
 
 from doxa.cli.importing import import_files
 from doxa.cli.sessions import session
-from doxa.client import importer
 from doxa.client.connection import Connection
-from doxa.client.conversations import import_conversation
 from doxa.core.errors import DoxaError
+from doxa.importer import batches
+from doxa.importer.conversations import import_conversation
 from tests.test_conversations_readers import SAMPLES, TURNS, Repository, chat, column
 
 
@@ -46,7 +46,7 @@ def test_a_transcript_is_stored_word_for_word_with_its_claims_and_reverts(import
 
 
 def test_undated_turns_keep_their_order_over_batches_and_as_the_file_grows(served, memory, tmp_path, monkeypatch):
-    monkeypatch.setattr(importer, "BATCH_ROWS", 2)
+    monkeypatch.setattr(batches, "BATCH_ROWS", 2)
     first, second = ["I live in Oslo.", "ok", "ok", "ok", "I live in Rome."], ["I keep bees.", "ok", "ok"]
 
     def send(name, *conversations):

@@ -6,9 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from doxa.cli.importing import import_files
-from doxa.client import importer
 from doxa.client.connection import Connection
 from doxa.core.errors import DoxaError, unavailable
+from doxa.importer import batches
 from doxa.ingest.inputfile import Reading
 from doxa.ingest.readers import open_file, read_rows
 from tests.memory import Word, said
@@ -18,14 +18,14 @@ HEADER = "subject,predicate,object,value,valid_from,valid_until\n"
 
 @pytest.fixture
 def run(served, memory, tmp_path, monkeypatch):
-    monkeypatch.setattr(importer, "BATCH_ROWS", 2)
+    monkeypatch.setattr(batches, "BATCH_ROWS", 2)
 
     def run(rows, header=HEADER, progress=lambda _: None):
         path = tmp_path / "facts.csv"
         path.write_text(header + rows)
         with Connection(served.url) as connection:
             file = open_file(path)
-            return importer.import_rows(connection, memory.space, file, read_rows(file, Reading()), progress)
+            return batches.import_rows(connection, memory.space, file, read_rows(file, Reading()), progress)
 
     return run
 

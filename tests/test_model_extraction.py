@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.client.connection import Connection
-from doxa.client.extractor import extract_observations
 from doxa.core import limits
 from doxa.core.access import Caller, Scope
 from doxa.core.errors import DoxaError
+from doxa.importer.extractor import extract_observations
 from doxa.ingest import model_prompt, model_reading, selection, stored_extraction
 from doxa.ingest.model_proposals import Proposals
 from doxa.models import chat

@@ -1,9 +1,8 @@
 """`doxa import`."""
 
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,30 +10,25 @@ import click
 
 from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
 from doxa.cli.output import plain, print_error, print_json, print_table, say, tell
-from doxa.core.errors import DoxaError, bad_input, shown
+from doxa.core.errors import DoxaError, bad_input
+from doxa.importer.options import CHOICES, Options
 
 if TYPE_CHECKING:
-    from doxa.client.connection import Connection
-    from doxa.client.conversations import Handling
-    from doxa.client.importer import Report
-    from doxa.ingest.inputfile import InputFile, Reading
+    from doxa.importer.files import Importer
+    from doxa.importer.report import Report
+    from doxa.ingest.inputfile import InputFile
 
 _LOGGED_EVERY_ROWS = 10_000
 _PIPE = "stdin"
-_FORMATS = ("claims", "messages", "chatgpt", "claude-code", "codex", "chat", "document", "git")
-_FOR_TABLES = ("columns", "defaults", "ignored", "until_inclusive", "decimal", "sheet")
-_UNFIT = {
-    "claims": ("extract", "user", "session", "close"),
-    "document": (*_FOR_TABLES, "date_order"),
-    "git": (*_FOR_TABLES, "date_order", "user", "encoding"),
-}
 _SHOWN_CHARS = 100
 
 
 @click.command("import")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @space_option
-@click.option("--format", type=click.Choice(_FORMATS), help="What the files hold. Default: what their content shows.")
+@click.option(
+    "--format", type=click.Choice(CHOICES["format"]), help="What the files hold. Default: what their content shows."
+)
 @click.option(
     "--source", metavar="NAME", help="For rows that name none. Default: a turn's speaker, or the file's name."
 )
@@ -44,30 +38,23 @@ _SHOWN_CHARS = 100
 @click.option("--close", is_flag=True, help="Close the sessions afterwards.")
 @click.option(
     "--extract",
-    type=click.Choice(["rules", "model", "none"]),
+    type=click.Choice(CHOICES["extract"]),
     help="How claims are found in new observations. Default: rules for conversations, else none.",
 )
-@click.option("--column", "columns", multiple=True, metavar="FIELD=NAME", help="Read a field from this column.")
-@click.option("--default", "defaults", multiple=True, metavar="FIELD=TEXT", help="For rows that leave a field empty.")
-@click.option("--ignore-column", "ignored", multiple=True, metavar="NAME", help="Skip this column. May be repeated.")
+@click.option("--column", multiple=True, metavar="FIELD=NAME", help="Read a field from this column.")
+@click.option("--default", multiple=True, metavar="FIELD=TEXT", help="For rows that leave a field empty.")
+@click.option("--ignore-column", multiple=True, metavar="NAME", help="Skip this column. May be repeated.")
 @click.option("--until-inclusive", is_flag=True, help="An end takes in all of its year, month or day.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Whether 03/04/2020 has its day or month first.")
-@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, which settles 1,250.")
+@click.option(
+    "--date-order", type=click.Choice(CHOICES["date_order"]), help="Whether 03/04/2020 has its day or month first."
+)
+@click.option("--decimal", type=click.Choice(CHOICES["decimal"]), help="The decimal mark, which settles 1,250.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook. Default: the one with a header.")
 @click.option("--encoding", metavar="NAME", help="For files that are not UTF-8, UTF-16 or Windows-1252.")
 @dry_run_option
 @json_option
 @home_option
-def import_files(
-    files: Sequence[str],
-    space: str,
-    format: str | None,
-    encoding: str | None,
-    dry_run: bool,
-    as_json: bool,
-    home: Path | None,
-    **options: Any,
-) -> None:
+def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | None, **given: Any) -> None:
     """Import claims, conversations, documents or a git history. A FILE of - is standard input.
 
     Safe to run twice, after an interruption, and on a file that has grown.
@@ -80,19 +67,21 @@ def import_files(
     quote, key, negated, subject_type, object_type, subject_key and object_key. RDF is Turtle, TriG, N-Triples,
     N-Quads, RDF/XML or JSON-LD; its IRIs are the keys. The exit status is 1 if any row did not go in.
     """
-    from doxa.client.importer import vocabulary_of
     from doxa.core.text import check_space
+    from doxa.importer.batches import vocabulary_of
+    from doxa.importer.files import Importer
 
     check_space(space)
-    handling, reports = _handling(options, dry_run), []
-    reading = _reading(**options)
+    options, reports = Options(**given), []
+    importer, dry_run = Importer(options), options.dry_run
     with ExitStack() as stack:
-        opened = [_open(stack, name, format, encoding, reading) for name in files]
-        _check_options(opened)
+        opened = [_open(stack, importer, name, options.untrusted) for name in files]
+        importer.check_fit(opened)
         connection = stack.enter_context(server(home))
-        reading = replace(reading, vocabulary=vocabulary_of(connection, space))
+        vocabulary = vocabulary_of(connection, space)
         for file in opened:
-            reports.append(report := _import(connection, space, file, reading, handling))
+            with _progress(file) as progress:
+                reports.append(report := importer.send(connection, space, file, vocabulary, progress))
             if not as_json:
                 _print(report, space, dry_run)
             if report.error:
@@ -101,113 +90,33 @@ def import_files(
                     tell("The rows counted so far are in. Import the file again to go on from there.")
                 break
     if as_json:
-        print_json({"space": space, "dryRun": dry_run, "files": list(map(_as_json, reports))}, compact=True)
+        print_json({"space": space, "dryRun": dry_run, "files": [each.as_json() for each in reports]}, compact=True)
     sys.exit(1 if any(each.refused or each.error for each in reports) else 0)
 
 
-def _handling(options: dict[str, Any], dry_run: bool) -> "Handling":
-    """Takes its own out of the options."""
-    from doxa.client.conversations import Handling
-    from doxa.core.text import check_filled, check_name
-    from doxa.ingest.conversations.observations import Voices
-    from doxa.ingest.screen import check_own_id
-
-    user, session, source = options.pop("user"), options.pop("session"), options["source"]
-    voices = Voices(
-        None if user is None else check_name("--user", user),
-        None if source is None else check_name("--source", source),
-        None if session is None else check_own_id("--session", check_filled("--session", session)),
-    )
-    return Handling(voices, options.pop("extract"), options.pop("close"), dry_run, options["untrusted"])
-
-
-def _check_options(files: Sequence["InputFile"]) -> None:
-    """An option must serve at least one of the files."""
-    from doxa.ingest.conversations.turns import Transcript
-
-    context = click.get_current_context()
-    formats = [file.format.value if isinstance(file, Transcript) else "claims" for file in files]
-    for option in context.command.params:
-        if context.params.get(option.name or "") and all(
-            option.name in _UNFIT.get(format, _FOR_TABLES) for format in formats
-        ):
-            raise bad_input(
-                f"{files[0].name}: {option.opts[0]} does not apply to the format {formats[0]}. "
-                "Leave it out, or give --format if the file holds something else."
-            )
-    if context.params["close"] and not context.params["session"] and set(formats) <= {"git", "claims"}:
-        raise bad_input("--close has nothing to close, since a git history is in no session. Give it a --session.")
-
-
-def _reading(columns: Sequence[str], defaults: Sequence[str], source: str | None, **options: Any) -> "Reading":
-    from doxa.core.text import check_name
-    from doxa.ingest.inputfile import Reading
-    from doxa.ingest.rows import letters
-
-    named = _by_field("--column", columns)
-    if len(set(map(letters, named.values()))) < len(named):
-        raise bad_input("--column gives one column to two fields. Keep one.")
-    filled = _by_field(
-        "--default", [*defaults, *([] if source is None else [f"source={check_name('--source', source)}"])]
-    )
-    if unfit := filled.keys() & {"value", "key"}:
-        raise bad_input(f"--default cannot fill {min(unfit)}. Give it a column.")
-    return Reading(columns=named, defaults=filled, **options)
-
-
-def _by_field(option: str, pairs: Sequence[str]) -> dict[str, str]:
-    from doxa.ingest.rows import FIELDS, field_named
-
-    found: dict[str, str] = {}
-    for pair in pairs:
-        name, _, text = pair.partition("=")
-        if not (field := field_named(name)) or not text.strip():
-            raise bad_input(f"{option} {shown(pair)} is not a field, = and text. The fields are {', '.join(FIELDS)}.")
-        if field in found:
-            raise bad_input(f"{option} gives {field} twice. Keep one.")
-        found[field] = text.strip()
-    return found
-
-
-def _open(stack: ExitStack, name: str, format: str | None, encoding: str | None, reading: "Reading") -> "InputFile":
-    """Reads as far as the first row, so that a file that cannot be read stops the command before any is imported."""
-    from doxa.ingest.conversations.formats import format_of, open_transcript
-    from doxa.ingest.conversations.turns import Format
+def _open(stack: ExitStack, importer: "Importer", name: str, untrusted: bool) -> "InputFile":
     from doxa.ingest.inputfile import spooled
-    from doxa.ingest.readers import open_file, read_rows
 
     try:
         if name == "-" and sys.stdin is None:
             raise bad_input("It is closed. Pipe a file into the command.")
-        if name == "-" or Path(name).is_fifo():
-            if reading.untrusted and "source" not in reading.defaults:
-                raise bad_input("--untrusted would mark all that ever comes from a pipe. Name its --source.")
-            with click.open_file(name, "rb") as stream:
-                path, called = stack.enter_context(spooled(stream)), _PIPE
-        else:
-            path, called = Path(name), None
-        if (format := format or format_of(path, encoding, reading) or "claims") != "claims":
-            transcript = open_transcript(path, Format(format), encoding, called)
-            return replace(transcript, date_order=reading.date_order)
-        file = open_file(path, encoding, called)
-        next(read_rows(replace(file, notices={}), reading), None)  # the ontology may yet change what is noticed
-        return file
+        if name != "-" and not Path(name).is_fifo():
+            return importer.open(Path(name))
+        if untrusted and not importer.source:
+            raise bad_input("--untrusted would mark all that ever comes from a pipe. Name its --source.")
+        with click.open_file(name, "rb") as stream:
+            path = stack.enter_context(spooled(stream))
+        return importer.open(path, _PIPE)
     except OSError as error:
         raise bad_input(f"{name}: It cannot be read: {error.strerror}.") from None
     except DoxaError as error:
         raise error.within(_PIPE if name == "-" else name) from None
 
 
-def _import(
-    connection: "Connection", space: str, file: "InputFile", reading: "Reading", handling: "Handling"
-) -> "Report":
+@contextmanager
+def _progress(file: "InputFile") -> Iterator[Callable[["Report"], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-    from doxa.client.conversations import import_transcript
-    from doxa.client.importer import import_rows
-    from doxa.ingest.conversations.turns import Transcript
-    from doxa.ingest.readers import read_rows
 
     console, name = Console(stderr=True), plain(file.name)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
@@ -223,15 +132,11 @@ def _import(
                 logged = report.rows
                 tell(f"{name}: {report.rows:,} rows so far")
 
-        if isinstance(file, Transcript):
-            return import_transcript(connection, space, file, handling, progress)
-        untrusted = reading.defaults.get("source", file.name) if reading.untrusted else None
-        rows = read_rows(file, reading)
-        return import_rows(connection, space, file, rows, progress, dry_run=handling.dry_run, untrusted=untrusted)
+        yield progress
 
 
 def _print(report: "Report", space: str, dry_run: bool) -> None:
-    from doxa.client.conversations import SHOWN_FIELDS
+    from doxa.importer.conversations import SHOWN_FIELDS
     from doxa.ingest.rows import FIELDS
 
     claims = report.format == "claims"
@@ -263,28 +168,3 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
 def _cut(cell: object) -> str:
     text = ", ".join(cell) if isinstance(cell, list) else str(cell)
     return text if len(text) <= _SHOWN_CHARS else text[: _SHOWN_CHARS - 3] + "..."
-
-
-def _as_json(report: "Report") -> dict[str, object]:
-    observed = {
-        "format": report.format,
-        "sessions": list(report.sessions),
-        "extracted": len(report.claims),
-        "skipped": dict(report.skipped),
-    }
-    return {
-        "file": report.file,
-        **({} if report.format == "claims" else observed),
-        "rows": report.rows,
-        "added": report.added,
-        "known": report.known,
-        "refused": [
-            {"line": line or None, "item": item or None, "code": code, "message": message}
-            for (line, item), code, message in report.refused
-        ],
-        "sample": report.sample,
-        "warnings": list(report.warnings),
-        "importId": report.import_id,
-        "revision": report.revision,
-        "error": report.error and report.error.formatted(),
-    }

@@ -95,7 +95,7 @@ def serve(home: Path | None, log: str | None, log_requests: bool, **options: Any
 @home_option
 def query(text: str, variables: str | None, as_json: bool, home: Path | None) -> None:
     """Run a GraphQL query or mutation and print the response. TEXT may be - for standard input."""
-    from doxa.client.connection import errors_of
+    from doxa.importer.channel import errors_of
 
     try:
         values = json.loads(variables or "{}")

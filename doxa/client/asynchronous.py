@@ -140,7 +140,7 @@ class AsyncDoxa:
 
         def run() -> ImportReport:
             from doxa.client.connection import Connection
-            from doxa.client.conversations import import_conversation
+            from doxa.importer.conversations import import_conversation
 
             with Connection(*address, self._line.agent) as connection:
                 done = import_conversation(

@@ -9,7 +9,8 @@ from typing import IO, Any, Self
 from urllib.parse import quote, urlsplit
 
 from doxa.core import limits
-from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
+from doxa.core.errors import DoxaError, bad_input, shown, unavailable
+from doxa.importer.channel import Channel, errors_of
 
 _FAILURES = (OSError, http.client.HTTPException)
 _RETRIES = 5
@@ -17,9 +18,7 @@ _RETRIES = 5
 _SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
 
 
-class Connection:
-    """Asking and hearing the answer are separate steps, so that a caller can work while the server does."""
-
+class Connection(Channel):
     def __init__(self, url: str, key: str = "", agent: str = "") -> None:
         if not (key.isascii() and key.isprintable()):
             raise bad_input("DOXA_API_KEY holds characters that no key has. Copy it again.")
@@ -46,25 +45,13 @@ class Connection:
         self._http.close()
         self._http.timeout = None
 
-    def ask(self, query: str, /, **variables: Any) -> Any:
-        self.send(query, variables)
-        return self.result()
-
     def send(self, query: str, variables: dict[str, Any]) -> None:
         body = json.dumps({"query": query, "variables": variables}, separators=(",", ":")).encode()
         limits.at_most("Bytes in the request", len(body), limits.BODY_BYTES, "Send it in parts.")
         self._request("POST", "/graphql", body)
 
     def answer(self) -> dict[str, Any]:
-        """The whole response, with any errors in it."""
         return self._response("data", "errors")
-
-    def result(self) -> Any:
-        """The value of the query's one field. Raises the first error."""
-        answer = self.answer()
-        if answer.get("errors"):
-            raise errors_of(answer)[0]
-        return next(iter(answer["data"].values()))
 
     def get(self, path: str) -> Any:
         self._request("GET", path)
@@ -137,10 +124,3 @@ class Connection:
     def _lost(self, error: Exception) -> DoxaError:
         self._http.close()
         return unavailable(f"Doxa at {self.url} did not answer ({error}). Check that it runs, and DOXA_URL.")
-
-
-def errors_of(answer: dict[str, Any]) -> list[DoxaError]:
-    return [
-        DoxaError(Code.__members__.get(each.get("extensions", {}).get("code"), Code.INTERNAL), each["message"])
-        for each in answer.get("errors", ())
-    ]

@@ -1,6 +1,7 @@
 """Reads claims from RDF instance data."""
 
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 
 from rdflib import OWL, RDFS, BNode, Literal, Node, URIRef
 
@@ -18,7 +19,8 @@ from doxa.ontology.syntax import Axiom, Parsed, read_rdf
 _SAME_AS, _LABEL = OWL.sameAs, RDFS.label
 _BUILT_IN = "urn:doxa:"
 
-_last: dict[object, Parsed] = {}
+_last: ContextVar[dict[object, Parsed]] = ContextVar("last")
+"""In a server each import has a context of its own, which ends with it."""
 
 
 def read_triples(file: TextFile, reading: Reading) -> Rows:
@@ -31,10 +33,10 @@ def read_triples(file: TextFile, reading: Reading) -> Rows:
 
 def _parse(file: TextFile) -> Parsed:
     """A file is read once to check it and once to import it. Only one is kept, as two could fill the memory."""
-    if (key := (file.path, file.fingerprint, file.encoding)) not in _last:
-        _last.clear()
-        _last[key] = read_rdf("It", "".join(file.chunks()), is_data=True)
-    return _last[key]
+    if (key := (file.path, file.fingerprint, file.encoding)) not in _last.get({}):
+        _last.set({})
+        _last.set({key: read_rdf("It", "".join(file.chunks()), is_data=True)})
+    return _last.get()[key]
 
 
 class _Reader:

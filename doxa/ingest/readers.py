@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, limit_exceeded, shown
@@ -65,7 +65,7 @@ def _read(file: InputFile, reading: Reading) -> Rows:
     start = next(filter(None, (chunk.lstrip("\ufeff").lstrip() for chunk in file.chunks())), "")
     if not start:
         raise bad_input("It is empty. Check that it was saved in full.")
-    suffix = file.path.suffix.lower()
+    suffix = PurePath(file.name).suffix.lower()
     if is_rdf(start, suffix, reading):
         from doxa.ingest.rdf_reader import read_triples  # rdflib is slow to import
 

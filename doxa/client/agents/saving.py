@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from doxa.client.connection import Connection
-from doxa.client.conversations import import_conversation
 from doxa.core.text import digest
 from doxa.core.time import parse_time
+from doxa.importer.conversations import import_conversation
 from doxa.store.settings import private_folder, write_private
 
 _ERASED = re.compile(rb'\{\\*"erased\\*":\{\\*"claims\\*":\d')

@@ -5,7 +5,7 @@ import io
 import re
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from doxa.core import limits
 from doxa.core.charsets import encoding_of
@@ -39,7 +39,9 @@ _JSON_READERS = {
 }
 
 
-def format_of(path: Path, encoding: str | None = None, reading: Reading | None = None) -> Format | None:
+def format_of(
+    path: Path, encoding: str | None = None, reading: Reading | None = None, name: str | None = None
+) -> Format | None:
     """None for a file of claims, and for one whose fault the readers of claims will name."""
     reading = reading or Reading()
     try:
@@ -57,9 +59,9 @@ def format_of(path: Path, encoding: str | None = None, reading: Reading | None =
             return Format.CHATGPT if parts_of(path) else None
         encoding = encoding or encoding_of(head)
         start = head.decode(encoding, "replace").lstrip("\ufeff")
-        suffix = path.suffix.lower()
+        suffix = PurePath(name or path.name).suffix.lower()
         if _JSON.match(start) or (suffix in (".json", ".jsonl", ".ndjson") and re.search(r"\n[{[]", start)):
-            return _json_format(path, encoding, start, reading)
+            return _json_format(path, encoding, start, suffix, reading)
         return _text_format(start, suffix, reading)
     except (OSError, LookupError, UnicodeError):
         return None
@@ -120,8 +122,8 @@ def _is_zip(path: Path) -> bool:
         return stream.read(4) == _ZIP
 
 
-def _json_format(path: Path, encoding: str, start: str, reading: Reading) -> Format | None:
-    if is_rdf(start.lstrip(), path.suffix.lower(), reading):
+def _json_format(path: Path, encoding: str, start: str, suffix: str, reading: Reading) -> Format | None:
+    if is_rdf(start.lstrip(), suffix, reading):
         return None
     with path.open(encoding=encoding, errors="replace") as stream, suppress(DoxaError):
         for _, item in islice(json_items(Transcript(path, "", "", 0), stream), _FIRST_ITEMS):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from doxa.client.connection import Connection
+from doxa.importer.channel import Channel
 
 _IDS_PER_CALL = 1_000
 _SLOW_FAILURES = ("TIMED_OUT", "RATE_LIMITED", "UNREACHABLE", "SERVER_ERROR")
@@ -60,7 +60,7 @@ class Extracted:
 
 
 def extract_observations(
-    connection: Connection,
+    channel: Channel,
     space: str,
     ids: Sequence[str] | None,
     *,
@@ -77,7 +77,7 @@ def extract_observations(
     for part in parts:
         after, in_vain = None, 0
         while not total.gave_up:
-            page = connection.ask(_EXTRACT, ids=part, after=after, dryRun=dry_run, **given)
+            page = channel.ask(_EXTRACT, ids=part, after=after, dryRun=dry_run, **given)
             total.take(page)
             progress(total)
             if not (after := page["next"]):

@@ -1,12 +1,11 @@
 """Sends a file's rows to a server in batches, reading the next while the last is being written."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from doxa.client.connection import Connection
 from doxa.core.errors import Code, DoxaError, shown
+from doxa.importer.channel import Channel
+from doxa.importer.report import Refusal, Report
 from doxa.ingest.inputfile import InputFile, Place, Row, Rows
 from doxa.ingest.rows import FIELDS
 from doxa.ingest.vocabulary import Vocabulary
@@ -31,43 +30,9 @@ query($space: String!) {
 }"""
 
 
-class Refusal(NamedTuple):
-    place: Place
-    code: str
-    message: str
-
-
-@dataclass(slots=True)
-class Report:
-    """Every row that was read is added, known or refused, unless `error` stopped the import."""
-
-    file: str
-    added: int = 0
-    known: int = 0
-    refused: list[Refusal] = field(default_factory=list)
-    warnings: dict[str, None] = field(default_factory=dict)
-    import_id: str | None = None
-    revision: int | None = None
-    error: DoxaError | None = None
-    sample: list[Row] = field(default_factory=list)
-    """The first rows, as they were read."""
-    format: str = "claims"
-    skipped: Counter[str] = field(default_factory=Counter)
-    """What a transcript holds besides its turns, by kind."""
-    sessions: dict[str, None] = field(default_factory=dict)
-    observations: list[str] = field(default_factory=list)
-    """The ids of the new ones."""
-    claims: set[str] = field(default_factory=set)
-    """The ids of those that were extracted."""
-
-    @property
-    def rows(self) -> int:
-        return self.added + self.known + len(self.refused)
-
-
-def vocabulary_of(connection: Connection, space: str) -> Vocabulary:
+def vocabulary_of(channel: Channel, space: str) -> Vocabulary:
     try:
-        found = connection.ask(_VOCABULARY, space=space)
+        found = channel.ask(_VOCABULARY, space=space)
     except DoxaError as error:
         if error.code is not Code.NOT_FOUND:
             raise
@@ -81,7 +46,7 @@ def vocabulary_of(connection: Connection, space: str) -> Vocabulary:
 
 
 def import_rows(
-    connection: Connection,
+    channel: Channel,
     space: str,
     file: InputFile,
     rows: Rows,
@@ -89,16 +54,23 @@ def import_rows(
     *,
     dry_run: bool = False,
     untrusted: str | None = None,
+    most_listed: int | None = None,
 ) -> Report:
-    return Sender(connection, file, progress, space=space, dry=dry_run).send(_MUTATION, rows, FIELDS, untrusted)
+    sender = Sender(channel, file, progress, most_listed, space=space, dry=dry_run)
+    return sender.send(_MUTATION, rows, FIELDS, untrusted)
 
 
 class Sender:
     def __init__(
-        self, connection: Connection, file: InputFile, progress: Callable[[Report], None], **variables: Any
+        self,
+        channel: Channel,
+        file: InputFile,
+        progress: Callable[[Report], None],
+        most_listed: int | None,
+        **variables: Any,
     ) -> None:
-        self.report = Report(str(file.path) if file.path.name == file.name else file.name)
-        self._connection, self._file, self._progress = connection, file, progress
+        self.report = Report(str(file.path) if file.path.name == file.name else file.name, most_listed)
+        self._channel, self._file, self._progress = channel, file, progress
         self._variables = variables | {"name": file.name, "fingerprint": file.fingerprint}
         self._sent: list[Place] | None = None
         self._failure: DoxaError | None = None
@@ -115,12 +87,12 @@ class Sender:
             self.idle()
         except DoxaError as error:
             report.error = error
-        report.refused.sort()
+        report.order_refusals()
         report.warnings = dict.fromkeys([*self._file.notices.values(), *report.warnings])
         return report
 
-    def idle(self) -> Connection:
-        """The connection, once the last batch has been answered. After a batch has failed, no other may follow."""
+    def idle(self) -> Channel:
+        """The channel, once the last batch has been answered. After a batch has failed, no other may follow."""
         places, self._sent = self._sent, None
         if places is not None:
             try:
@@ -129,13 +101,14 @@ class Sender:
                 self._failure = error
         if self._failure:
             raise self._failure
-        return self._connection
+        return self._channel
 
     def _receive(self, places: list[Place]) -> None:
-        answer, report = self._connection.result(), self.report
+        answer, report = self._channel.result(), self.report
         report.added += answer["added"]
         report.known += answer["known"]
-        report.refused += (Refusal(places[each["index"]], each["code"], each["message"]) for each in answer["refused"])
+        for each in answer["refused"]:
+            report.refuse(Refusal(places[each["index"]], each["code"], each["message"]))
         commit = answer["commit"]
         report.warnings.update(dict.fromkeys(commit["warnings"]))
         report.import_id = None if self._variables["dry"] else commit["importId"] or report.import_id
@@ -146,7 +119,7 @@ class Sender:
 
     def _distrust(self, source: str) -> None:
         space, dry_run = self._variables["space"], self._variables["dry"]
-        marked = self._connection.ask(_DISTRUST, space=space, source=source, dry=dry_run)
+        marked = self._channel.ask(_DISTRUST, space=space, source=source, dry=dry_run)
         note = (
             f"The source {shown(source)} {'would be' if dry_run else 'is'} marked untrusted, so what it says "
             "goes to quarantine, also in later imports. `doxa trust SOURCE --trusted` lifts the mark."
@@ -167,7 +140,7 @@ def _batches(rows: Rows, report: Report, sampled: Sequence[str]) -> Iterator[tup
     size = 0
     for place, row in rows:
         if isinstance(row, DoxaError):
-            report.refused.append(Refusal(place, row.code.value, row.message))
+            report.refuse(Refusal(place, row.code.value, row.message))
             continue
         cells = (each for cell in row.values() for each in (cell if isinstance(cell, list) else [cell]))
         chars = sum(len(cell) for cell in cells if isinstance(cell, str))

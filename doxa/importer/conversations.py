@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from doxa.client.connection import Connection
-from doxa.client.extractor import extract_observations
-from doxa.client.importer import Report, Sender
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input
 from doxa.core.text import check_filled, check_name, check_space
+from doxa.importer.batches import Sender
+from doxa.importer.channel import Channel
+from doxa.importer.extractor import extract_observations
+from doxa.importer.report import Report
 from doxa.ingest.conversations.formats import format_of, open_transcript
 from doxa.ingest.conversations.observations import Voices, observation_rows
 from doxa.ingest.conversations.threads import Threads
@@ -53,7 +54,7 @@ class Handling:
 
 
 def import_conversation(
-    connection: Connection,
+    channel: Channel,
     space: str,
     path: Path,
     *,
@@ -77,18 +78,19 @@ def import_conversation(
     except DoxaError as error:
         raise error.within(str(path)) from None
     handling = Handling(voices, None if extract else "none", close, skip=skip)
-    return import_transcript(connection, check_space(space), file, handling)
+    return import_transcript(channel, check_space(space), file, handling)
 
 
 def import_transcript(
-    connection: Connection,
+    channel: Channel,
     space: str,
     file: Transcript,
     handling: Handling,
     progress: Callable[[Report], None] = lambda _: None,
+    most_listed: int | None = None,
 ) -> Report:
     extract = handling.extract or ("rules" if file.format.spoken else "none")
-    sender = Sender(connection, file, progress, space=space, dry=handling.dry_run, extract=extract != "none")
+    sender = Sender(channel, file, progress, most_listed, space=space, dry=handling.dry_run, extract=extract != "none")
     report, voices = sender.report, handling.voices
     report.format, report.skipped = file.format.value, file.skipped
     if handling.untrusted:
@@ -99,12 +101,12 @@ def import_transcript(
     if not (report.error or handling.dry_run):
         try:
             for session in report.sessions if handling.close else ():
-                if closed := _unless_unknown(connection, _CLOSE, space=space, session=session):
+                if closed := _unless_unknown(channel, _CLOSE, space=space, session=session):
                     report.revision = closed["revision"]
         except DoxaError as error:
             report.error = error
     if extract == "model" and report.observations and not (report.error or handling.dry_run):
-        _extract_by_model(connection, space, report)
+        _extract_by_model(channel, space, report)
     return report
 
 
@@ -116,11 +118,11 @@ def _after(skip: int, rows: Rows, report: Report) -> Rows:
             yield row
 
 
-def _extract_by_model(connection: Connection, space: str, report: Report) -> None:
+def _extract_by_model(channel: Channel, space: str, report: Report) -> None:
     """The observations are in, whatever the model does."""
     again = "The observations are stored: `doxa extract` can have the model read them later."
     try:
-        found = extract_observations(connection, space, report.observations, by_model=True)
+        found = extract_observations(channel, space, report.observations, by_model=True)
     except DoxaError as error:
         report.error = DoxaError(error.code, f"{error.message} {again}")
         return
@@ -135,29 +137,27 @@ def _extract_by_model(connection: Connection, space: str, report: Report) -> Non
         )
 
 
-def _unless_unknown(connection: Connection, query: str, **variables: Any) -> Any:
+def _unless_unknown(channel: Channel, query: str, **variables: Any) -> Any:
     try:
-        return connection.ask(query, **variables)
+        return channel.ask(query, **variables)
     except DoxaError as error:
         if error.code is not Code.NOT_FOUND:
             raise
         return None
 
 
-def _sessions(connection: Connection, space: str) -> Iterator[str]:
+def _sessions(channel: Channel, space: str) -> Iterator[str]:
     skip = 0
-    while found := _unless_unknown(connection, _SESSIONS, space=space, first=limits.PAGE_SIZE, skip=skip):
+    while found := _unless_unknown(channel, _SESSIONS, space=space, first=limits.PAGE_SIZE, skip=skip):
         yield from (each["name"] for each in found["sessions"])
         if len(found["sessions"]) < limits.PAGE_SIZE:
             return
         skip += limits.PAGE_SIZE
 
 
-def _keys(connection: Connection, space: str, session: str) -> Iterator[str]:
+def _keys(channel: Channel, space: str, session: str) -> Iterator[str]:
     after = None
-    while found := _unless_unknown(
-        connection, _KEYS, space=space, session=session, first=limits.PAGE_SIZE, after=after
-    ):
+    while found := _unless_unknown(channel, _KEYS, space=space, session=session, first=limits.PAGE_SIZE, after=after):
         page = found["observations"]
         yield from (each["key"] for each in page["nodes"] if each["key"])
         if not page["pageInfo"]["hasNextPage"]:

@@ -1,0 +1,130 @@
+"""From options and files of any format to reports."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+
+from doxa.core.errors import bad_input, shown
+from doxa.core.text import check_filled, check_name
+from doxa.importer.batches import import_rows
+from doxa.importer.channel import Channel
+from doxa.importer.conversations import Handling, import_transcript
+from doxa.importer.options import Options
+from doxa.importer.report import Report
+from doxa.ingest.conversations.formats import format_of, open_transcript
+from doxa.ingest.conversations.observations import Voices
+from doxa.ingest.conversations.turns import Format, Transcript
+from doxa.ingest.inputfile import InputFile, Reading
+from doxa.ingest.readers import open_file, read_rows
+from doxa.ingest.rows import FIELDS, field_named, letters
+from doxa.ingest.screen import check_own_id
+from doxa.ingest.vocabulary import Vocabulary
+
+_FOR_TABLES = ("column", "default", "ignore_column", "until_inclusive", "decimal", "sheet")
+_UNFIT = {
+    "claims": ("extract", "user", "session", "close"),
+    "document": (*_FOR_TABLES, "date_order"),
+    "git": (*_FOR_TABLES, "date_order", "user", "encoding"),
+}
+
+
+class Importer:
+    """Raises at once for an option that is wrong whatever the files hold."""
+
+    def __init__(self, options: Options, most_listed: int | None = None) -> None:
+        self._options, self._most_listed = options, most_listed
+        self._handling, self._reading = _handling(options), _reading(options)
+
+    @property
+    def source(self) -> str | None:
+        """The one that the options give to rows that name none."""
+        return self._reading.defaults.get("source")
+
+    def open(self, path: Path, name: str | None = None) -> InputFile:
+        """Reads claims as far as the first row, so that a file that cannot be read is found before any is imported.
+
+        A `name` stands for the path's own in everything: the default source, the keys and what its suffix hints at.
+        """
+        encoding, reading = self._options.encoding, self._reading
+        if (format := self._options.format or format_of(path, encoding, reading, name) or "claims") != "claims":
+            return replace(open_transcript(path, Format(format), encoding, name), date_order=reading.date_order)
+        file = open_file(path, encoding, name)
+        next(read_rows(replace(file, notices={}), reading), None)  # the ontology may yet change what is noticed
+        return file
+
+    def check_fit(self, files: Sequence[InputFile]) -> None:
+        """An option must serve at least one of the files."""
+        options = self._options
+        formats = [file.format.value if isinstance(file, Transcript) else "claims" for file in files]
+        for name in (each.name for each in fields(options)):
+            if getattr(options, name) and all(name in _UNFIT.get(format, _FOR_TABLES) for format in formats):
+                raise bad_input(
+                    f"{files[0].name}: --{name.replace('_', '-')} does not apply to the format {formats[0]}. "
+                    "Leave it out, or give --format if the file holds something else."
+                )
+        if options.close and not options.session and set(formats) <= {"git", "claims"}:
+            raise bad_input("--close has nothing to close, since a git history is in no session. Give it a --session.")
+
+    def send(
+        self,
+        channel: Channel,
+        space: str,
+        file: InputFile,
+        vocabulary: Vocabulary,
+        progress: Callable[[Report], None] = lambda _: None,
+    ) -> Report:
+        """What stops the import is the report's `error`, and is not raised."""
+        if isinstance(file, Transcript):
+            return import_transcript(channel, space, file, self._handling, progress, self._most_listed)
+        return import_rows(
+            channel,
+            space,
+            file,
+            read_rows(file, replace(self._reading, vocabulary=vocabulary)),
+            progress,
+            dry_run=self._options.dry_run,
+            untrusted=(self.source or file.name) if self._options.untrusted else None,
+            most_listed=self._most_listed,
+        )
+
+
+def _handling(options: Options) -> Handling:
+    user, source, session = options.user, options.source, options.session
+    voices = Voices(
+        None if user is None else check_name("--user", user),
+        None if source is None else check_name("--source", source),
+        None if session is None else check_own_id("--session", check_filled("--session", session)),
+    )
+    return Handling(voices, options.extract, options.close, options.dry_run, options.untrusted)
+
+
+def _reading(options: Options) -> Reading:
+    named = _by_field("--column", options.column)
+    if len(set(map(letters, named.values()))) < len(named):
+        raise bad_input("--column gives one column to two fields. Keep one.")
+    source = [] if options.source is None else [f"source={check_name('--source', options.source)}"]
+    filled = _by_field("--default", [*options.default, *source])
+    if unfit := filled.keys() & {"value", "key"}:
+        raise bad_input(f"--default cannot fill {min(unfit)}. Give it a column.")
+    return Reading(
+        ignored=options.ignore_column,
+        columns=named,
+        defaults=filled,
+        sheet=options.sheet,
+        date_order=options.date_order,
+        decimal=options.decimal,
+        until_inclusive=options.until_inclusive,
+        untrusted=options.untrusted,
+    )
+
+
+def _by_field(option: str, pairs: Sequence[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for pair in pairs:
+        name, _, text = pair.partition("=")
+        if not (field := field_named(name)) or not text.strip():
+            raise bad_input(f"{option} {shown(pair)} is not a field, = and text. The fields are {', '.join(FIELDS)}.")
+        if field in found:
+            raise bad_input(f"{option} gives {field} twice. Keep one.")
+        found[field] = text.strip()
+    return found

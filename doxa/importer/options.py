@@ -1,0 +1,34 @@
+"""The options of an import, as they were given. `doxa --help` loads this module, so it imports no reader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+CHOICES = {
+    "format": ("claims", "messages", "chatgpt", "claude-code", "codex", "chat", "document", "git"),
+    "extract": ("rules", "model", "none"),
+    "date_order": ("dmy", "mdy"),
+    "decimal": ("point", "comma"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Each is named after its flag. Those that default to False take no value, and those to () may be repeated."""
+
+    format: str | None = None
+    source: str | None = None
+    untrusted: bool = False
+    user: str | None = None
+    session: str | None = None
+    close: bool = False
+    extract: Literal["rules", "model", "none"] | None = None
+    column: Sequence[str] = ()
+    default: Sequence[str] = ()
+    ignore_column: Sequence[str] = ()
+    until_inclusive: bool = False
+    date_order: Literal["dmy", "mdy"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+    dry_run: bool = False
