@@ -20,6 +20,7 @@ from doxa.server.endpoint import Endpoint
 from doxa.server.mcp.over_http import McpOverHttp
 from doxa.server.metrics import MEDIA, exposition
 from doxa.server.transfer import send_backup, take_backup
+from doxa.server.upload import Uploads
 from doxa.server.wire import STATUS, refusal
 
 _STATIC = Path(__file__).with_name("static")
@@ -94,6 +95,7 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
         Route("/doctor", doctor),
         Route("/backup", lambda request: send_backup(ready(), request)),
         Route("/restore", restore, methods=["POST"]),
+        Route("/import", Uploads(endpoint).take, methods=["POST"]),
         Route("/", lambda _: RedirectResponse("/graphql")),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]

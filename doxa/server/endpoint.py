@@ -35,6 +35,7 @@ class Endpoint:
     def __init__(self) -> None:
         self.engine: Engine | None = None
         """None until Neo4j is ready."""
+        self.is_stopping = False
         # Writers wait for each other's locks, so they get threads of their own and never hold up a reader.
         self._readers = ThreadPoolExecutor(limits.CONCURRENT_READS, "doxa-read")
         self._writers = ThreadPoolExecutor(limits.CONCURRENT_WRITES, "doxa-write")
@@ -47,14 +48,15 @@ class Endpoint:
         return 0 if self._in_progress or (self._live and self._live[0]) else time.monotonic() - self._last_used
 
     def stopping(self) -> None:
-        """Ends the subscriptions, which would else hold up the stop. It may be called on any thread."""
+        """Ends the subscriptions and imports, which would else hold up the stop. It may be called on any thread."""
+        self.is_stopping = True
         if self._live and not self._live[1].is_closed():
             self._live[1].call_soon_threadsafe(self._live[0].stop)
 
     async def __call__(self, request: Request) -> Response:
         media = _GRAPHQL_JSON if _GRAPHQL_JSON in request.headers.get("accept", "") else JSON
         try:
-            with self._open():
+            with self.busy():
                 return await self._answer(request, media)
         except DoxaError as error:
             return refusal(error, STATUS.get(error.code, 400), media)
@@ -65,7 +67,7 @@ class Endpoint:
     async def run(self, caller: Caller, asked: api.GraphQLRequest) -> api.Response:
         """A query or a mutation. Never raises."""
         try:
-            with self._open():
+            with self.busy():
                 kind = await self._sized(len(asked.query), lambda: api.kind_of(asked))
                 return await self._execute(kind, caller, asked, lambda answer: answer)
         except DoxaError as error:
@@ -91,7 +93,8 @@ class Endpoint:
             self._last_used = time.monotonic()
 
     @contextmanager
-    def _open(self) -> Iterator[None]:
+    def busy(self) -> Iterator[None]:
+        """Counts as an open request, during which the server is not idle."""
         if self._in_progress >= limits.OPEN_REQUESTS:
             raise unavailable(f"More than {limits.OPEN_REQUESTS:,} requests are under way. Try again shortly.")
         self._in_progress += 1

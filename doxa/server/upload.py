@@ -1,0 +1,133 @@
+"""`POST /import`: does with a request's body what `doxa import` does with a file."""
+
+import asyncio
+import json
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from doxa.core import limits
+from doxa.core.access import Scope
+from doxa.core.errors import Code, DoxaError, bad_input, unavailable
+from doxa.importer.batches import vocabulary_of
+from doxa.importer.channel import Channel
+from doxa.importer.files import Importer
+from doxa.importer.report import Report
+from doxa.resolvers import api
+from doxa.server.endpoint import Endpoint
+from doxa.server.upload_parameters import name_in, options_in, space_in
+from doxa.server.wire import JSON, json_response, read_json, refusal
+
+_MEDIA = "application/octet-stream"
+_SENDERS_FAULTS = (Code.BAD_INPUT, Code.LIMIT_EXCEEDED, Code.FORBIDDEN)
+
+
+class Uploads:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint, self._running = endpoint, 0
+
+    async def take(self, request: Request) -> Response:
+        """All that can be refused without the body is refused before it is read."""
+        query, caller = request.query_params, request.state.caller
+        caller.require_space(space := space_in(query))
+        caller.require(Scope.WRITE, "An import")
+        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != _MEDIA:  # no form can send it
+            return refusal(bad_input(f"The Content-Type is not {_MEDIA}. Send the file's bytes with that type."), 415)
+        importer, name = Importer(options_in(query), limits.UPLOAD_LISTED_REFUSALS), name_in(query)
+        _check_size(int(request.headers.get("content-length", 0)))
+        with self._place(), self._endpoint.busy():
+            return await run_in_threadpool(_answer, _Upload(self._endpoint, request), importer, space, name)
+
+    @contextmanager
+    def _place(self) -> Iterator[None]:
+        if self._running >= limits.CONCURRENT_UPLOADS:
+            raise unavailable(f"{self._running} imports are under way, which is the limit. Try again when one is done.")
+        self._running += 1
+        try:
+            yield
+        finally:
+            self._running -= 1
+
+
+class _Upload(Channel):
+    """A request as the import's own thread sees it: the body, and GraphQL as its caller, both by the event loop."""
+
+    def __init__(self, endpoint: Endpoint, request: Request) -> None:
+        self._endpoint, self._request, self._loop = endpoint, request, asyncio.get_running_loop()
+        self._asked: Future[api.Response] = Future()
+
+    def chunks(self) -> Iterator[bytes]:
+        stream = self._request.stream()
+        while chunk := asyncio.run_coroutine_threadsafe(self._next(stream), self._loop).result():
+            yield chunk
+
+    def send(self, query: str, variables: dict[str, Any]) -> None:
+        # Through JSON, as from a client: readers give subclasses of str and float, and keys go by a value's repr.
+        asked = api.GraphQLRequest(query, read_json(json.dumps(variables)))
+        self._asked = asyncio.run_coroutine_threadsafe(self._run(asked), self._loop)
+
+    def answer(self) -> dict[str, Any]:
+        return self._asked.result()
+
+    async def _next(self, stream: AsyncIterator[bytes]) -> bytes:
+        self._check_serving()
+        try:
+            async with asyncio.timeout(limits.UPLOAD_STALL_SECONDS):
+                return await anext(stream, b"")
+        except TimeoutError:
+            raise bad_input(f"No more of the file came for {limits.UPLOAD_STALL_SECONDS} s. Send it again.") from None
+
+    async def _run(self, asked: api.GraphQLRequest) -> api.Response:
+        """Like a command's import, it ends with its client, its key or its server."""
+        self._check_serving()
+        if await self._request.is_disconnected():
+            raise ClientDisconnect
+        await self._request.state.ticket.confirm()
+        return await self._endpoint.run(self._request.state.caller, asked)
+
+    def _check_serving(self) -> None:
+        if self._endpoint.is_stopping:
+            raise unavailable("Doxa is stopping. Import the file again when it is back, to go on from here.")
+
+
+def _answer(upload: _Upload, importer: Importer, space: str, name: str) -> Response:
+    try:
+        with tempfile.TemporaryDirectory(prefix="doxa-") as folder:
+            _save(upload, path := Path(folder, "upload"))
+            report = _import(upload, importer, space, path, name)
+    except OSError as error:
+        raise unavailable(
+            f"The server cannot keep the file in its temporary folder: {error.strerror}. Set TMPDIR."
+        ) from None
+    imported = report.as_json() | {"file": name, "refusedCount": report.refused_count}
+    return json_response({"data": {"imported": imported}}, 200, JSON)
+
+
+def _save(upload: _Upload, path: Path) -> None:
+    with path.open("wb") as copy:
+        for chunk in upload.chunks():
+            _check_size(copy.tell() + len(chunk))
+            copy.write(chunk)
+
+
+def _import(channel: Channel, importer: Importer, space: str, path: Path, name: str) -> Report:
+    try:
+        file = importer.open(path, name.rpartition("/")[2])
+    except DoxaError as error:
+        raise error.within(name) from None
+    importer.check_fit([file])
+    report = importer.send(channel, space, file, vocabulary_of(channel, space))
+    if report.error and report.error.code in _SENDERS_FAULTS and not report.rows:
+        raise report.error.within(name)  # a conversation shows only now that it cannot be read
+    return report
+
+
+def _check_size(size: int) -> None:
+    limits.at_most("Bytes in the file", size, limits.UPLOAD_BYTES, "Split it, or import it with `doxa import`.")

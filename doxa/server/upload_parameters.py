@@ -1,0 +1,61 @@
+"""The query string of `POST /import`: the options of `doxa import`, in camelCase."""
+
+from dataclasses import fields
+from typing import Any
+
+from starlette.datastructures import QueryParams
+from strawberry.utils.str_converters import to_camel_case
+
+from doxa.core import limits
+from doxa.core.errors import bad_input, shown
+from doxa.core.text import check_filled, check_space, nearest
+from doxa.importer.options import CHOICES, Options
+
+_OPTIONS = {to_camel_case(each.name): each for each in fields(Options)}
+_KNOWN = ("name", "space", *_OPTIONS)
+_FLAGS = {"": True, "true": True, "false": False}
+
+
+def space_in(query: QueryParams) -> str:
+    return check_space(_only(query, "space")) if "space" in query else "default"
+
+
+def name_in(query: QueryParams) -> str:
+    """As with a path on the command line, the file's own name is what follows the last slash."""
+    if "name" not in query:
+        raise bad_input("The file has no name, which is the default source. Write it like /import?name=people.csv.")
+    name = check_filled("name", _only(query, "name"), limits.PATH_CHARS)
+    if name.rpartition("/")[2].strip() in ("", ".", ".."):
+        raise bad_input(f"name {shown(name)} is a folder's. Give the name of the file, such as people.csv.")
+    return name
+
+
+def options_in(query: QueryParams) -> Options:
+    for name in query:
+        if name not in _KNOWN:
+            advice = f"Write {meant}" if (meant := nearest(name, _KNOWN)) else f"It has {', '.join(_KNOWN)}"
+            raise bad_input(f"/import has no parameter {shown(name)}. {advice}.")
+    if query.get("format") == "git":
+        raise bad_input("format 'git' is that of a folder, which cannot be uploaded. Run `doxa import` on the folder.")
+    return Options(**{option.name: _value(query, name) for name, option in _OPTIONS.items() if name in query})
+
+
+def _value(query: QueryParams, name: str) -> Any:
+    option = _OPTIONS[name]
+    if option.default == ():
+        return tuple(query.getlist(name))
+    text = _only(query, name)
+    if option.default is False:
+        if text not in _FLAGS:
+            raise bad_input(f"{name} is {shown(text)}. Give true or false.")
+        return _FLAGS[text]
+    if (choices := CHOICES.get(option.name)) and text not in choices:
+        raise bad_input(f"{name} is {shown(text)}. Give one of {', '.join(each for each in choices if each != 'git')}.")
+    return check_filled(name, text)
+
+
+def _only(query: QueryParams, name: str) -> str:
+    first, *more = query.getlist(name)
+    if more:
+        raise bad_input(f"{name} is given twice, as {shown(first)} and {shown(more[0])}. Keep one.")
+    return first
