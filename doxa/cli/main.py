@@ -33,6 +33,7 @@ from doxa.cli.spaces import space
 from doxa.cli.stop import stop
 from doxa.cli.tiers import memory
 from doxa.cli.trust import trust
+from doxa.cli.vault import vault
 from doxa.cli.verify import verify
 from doxa.cli.watch import watch
 from doxa.core.errors import DoxaError, bad_input, shown
@@ -55,7 +56,7 @@ class _Commands(click.Group):
     commands=[
         backup, compact, connect, consolidate, cypher, doctor, entity, erase, explain, export, extract, hook,
         import_files, key, mcp, memory, ontology, recall, rescreen, restore, review, runs, session, space, stop, trust,
-        verify, watch, worker,
+        vault, verify, watch, worker,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )  # fmt: skip

@@ -1,0 +1,1 @@
+"""A space as a folder of Markdown notes for Obsidian."""
