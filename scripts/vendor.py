@@ -10,7 +10,7 @@ PACKAGES = """
     graphiql@3.8.2 react@18.3.1 react-dom@18.3.1 graphql@16.9.0
     preact@11.3.0 htm@3.1.1 graphql-ws@6.4.3 d3-scale@4.0.3 cytoscape@3.35.1 @fontsource-variable/inter@5.2.8
     @codemirror/view@6.44.3 @codemirror/state@6.7.6 @codemirror/commands@6.11.2 @codemirror/language@6.13.1
-    @codemirror/lint@6.9.8 @codemirror/legacy-modes@6.5.5 @lezer/highlight@1.2.5
+    @codemirror/lint@6.9.8 @codemirror/legacy-modes@6.5.5 @lezer/highlight@1.2.5 cytoscape-fcose@2.2.0
 """.split()  # GraphiQL and React are the last releases that have builds which a page can load without a bundler
 BUNDLER = "esbuild@0.28.2"
 COPIES = [
@@ -31,7 +31,12 @@ BUNDLES = {
     """,
     "graphql-ws.js": 'export { createClient } from "graphql-ws/client";',
     "d3-scale.js": 'export { scaleUtc } from "d3-scale";',
-    "cytoscape.js": 'export { default } from "cytoscape";',
+    "cytoscape.js": """
+        import cytoscape from "cytoscape";
+        import fcose from "cytoscape-fcose";
+        cytoscape.use(fcose);
+        export { cytoscape };
+    """,
     "codemirror.js": """
         export { EditorState, Prec } from "@codemirror/state";
         export { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";

@@ -106,7 +106,7 @@ def at_most(what: str, count: int, limit: int, advice: str) -> None:
         raise limit_exceeded(f"{what}: {count:,} is over the limit of {limit:,}. {advice}")
 
 
-def check_page(first: int, skip: int = 0) -> None:
+def check_page(first: int, skip: int = 0, name: str = "first") -> None:
     if first < 0 or skip < 0:
-        raise bad_input(f"first and skip cannot be negative, but got {min(first, skip)}. Give 0 or more.")
-    at_most("first", first, PAGE_SIZE, "Ask for it in pages.")
+        raise bad_input(f"{name} and skip cannot be negative, but got {min(first, skip)}. Give 0 or more.")
+    at_most(name, first, PAGE_SIZE, "Ask for it in pages.")

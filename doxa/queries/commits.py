@@ -11,6 +11,7 @@ from doxa.core.status import Status
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.queries.details import claims_by_id
+from doxa.queries.entities import entity_key
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
@@ -106,10 +107,13 @@ class ImportView(NamedTuple):
     revisions: list[int]
 
 
-def commit_log(snapshot: Snapshot, first: int, before: int | None) -> list[CommitView]:
-    """Newest first."""
+def commit_log(snapshot: Snapshot, first: int, before: int | None, entity: str | None = None) -> list[CommitView]:
+    """Newest first. With an entity, those that opened or closed a version at it."""
     limits.check_page(first)
     last = snapshot.revision if before is None else min(snapshot.revision, before - 1)
+    if key := entity_key(snapshot, "entity", entity):
+        rows = snapshot.run(cypher("entity_revisions"), entity=key, last=last, first=first)
+        return commits_at(snapshot, [revision for (revision,) in rows])
     return [_commit(row) for (row,) in snapshot.run(cypher("commits"), last=last, first=first)]
 
 
@@ -135,12 +139,16 @@ def changed_ids(snapshot: Snapshot, commits: Sequence[CommitView], first: int, s
     return [found[commit.as_of] if commit.changed_count else [] for commit in commits]
 
 
-def changes_since(snapshot: Snapshot, since: int, first: int, skip: int) -> tuple[list[Change], int]:
+def changes_since(
+    snapshot: Snapshot, since: int, first: int, skip: int, entity: str | None = None
+) -> tuple[list[Change], int]:
     """One page of the claims that any commit after `since` touched, in the order of their ids, and their number."""
     limits.check_page(first, skip)
     if not 0 <= since <= snapshot.revision:
         raise bad_input(f"since is {since}. Give a revision from 0 to {snapshot.revision}.")
-    ids, count = snapshot.run(cypher("touched"), since=since, first=first, skip=skip)[0]
+    key = entity_key(snapshot, "entity", entity)
+    statement = cypher("entity_touched" if key else "touched")
+    ids, count = snapshot.run(statement, entity=key, since=since, first=first, skip=skip)[0]
     found = claims_by_id(snapshot, [(id, revision) for id in ids for revision in (since, snapshot.revision)])
     pairs = zip(ids, found[::2], found[1::2], strict=True)
     return [

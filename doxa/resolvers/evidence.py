@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import strawberry
 
+from doxa.core import excerpts
 from doxa.queries.details import EvidenceView
 from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across_optional
 from doxa.resolvers.context import Context
 from doxa.schema.enums import EpistemicType, Flag, Hold
-from doxa.schema.plain import ForeignClaim, Observation, Span
+from doxa.schema.fields import field
+from doxa.schema.plain import Excerpt, ForeignClaim, Observation, Span
 from doxa.schema.scalars import Moment
 
 
@@ -44,6 +46,15 @@ class Evidence:
     @strawberry.field
     def observation(self) -> Observation | None:
         return self.batch.load("observation", _observations)[self.index]
+
+    @field("The quote, with up to `margin` characters on each side. With no quote, the observation's start.")
+    def excerpt(self, margin: int = 200) -> Excerpt | None:
+        if not (observation := self.batch.load("observation", _observations)[self.index]):
+            return None
+        start, end = self.batch.items[self.index].span or (0, 0)
+        found = excerpts.around(observation.text, start, end, margin)
+        self.batch.context.spend(1, len(found.before) + len(found.after))
+        return Excerpt(**found._asdict())
 
 
 def _observations(batch: Batch[EvidenceView]) -> list[Observation | None]:

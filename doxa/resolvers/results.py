@@ -1,4 +1,4 @@
-"""The lists that a space answers with: pages, paths, pairs, changes and totals."""
+"""The lists that a space answers with: pages, paths, pairs, timelines, changes and totals."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,14 +6,14 @@ from typing import Self
 
 import strawberry
 
-from doxa.queries import commits, pairs, steps, totals
+from doxa.queries import commits, pairs, steps, timelines, totals
 from doxa.queries.paging import Page, write_cursor
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
 from doxa.resolvers.entity import Entity, Roster
-from doxa.schema.enums import Allen, ChangeKind
+from doxa.schema.enums import Allen, ChangeKind, Direction
 from doxa.schema.fields import field
 from doxa.schema.plain import PageInfo
 from doxa.schema.scalars import JSON
@@ -101,6 +101,32 @@ def pairs_of(context: Context, snapshot: Snapshot, found: Sequence[pairs.Pair], 
     others = claims_of(context, snapshot, [pair.b for pair in found])
     rows = zip(ones, others, found, strict=True)
     return Pairs(pairs=[Pair(a=a, b=b, relation=pair.relation) for a, b, pair in rows], truncated=truncated)
+
+
+@strawberry.type(description="An entity's claims of one predicate.")
+class Timeline:
+    predicate: str
+    direction: Direction = strawberry.field(description="OUT where the entity is the subject, also by an inverse.")
+    total_count: int
+    claims: list[Claim] = strawberry.field(
+        description="Up to perTimeline: the disputed first and the retracted last, and else the last to end first."
+    )
+
+
+@strawberry.type
+class Timelines:
+    nodes: list[Timeline]
+    truncated: bool = strawberry.field(description="`first` cut the list short.")
+
+
+def timelines_of(context: Context, snapshot: Snapshot, found: Sequence[timelines.Timeline], more: bool) -> Timelines:
+    context.spend(len(found))
+    claims = across([each.claims for each in found], partial(claims_of, context, snapshot))
+    nodes = [
+        Timeline(predicate=each.predicate, direction=each.direction, total_count=each.total, claims=own)
+        for each, own in zip(found, claims, strict=True)
+    ]
+    return Timelines(nodes=nodes, truncated=more)
 
 
 @strawberry.type

@@ -19,6 +19,7 @@ from doxa.queries import (
     review,
     sessions,
     sources,
+    timelines,
     totals,
 )
 from doxa.queries.paging import claim_page
@@ -38,12 +39,15 @@ from doxa.resolvers.space_entities import SpaceEntities
 from doxa.resolvers.space_ontology import SpaceOntology
 from doxa.resolvers.space_recall import SpaceRecall
 from doxa.schema.belief import Source
-from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind
+from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind, Status
 from doxa.schema.fields import field
 from doxa.schema.plain import Import, Observation, ObservationConnection, Session
-from doxa.schema.read_inputs import ClaimFilter, Step, When, tolerance_of
+from doxa.schema.read_inputs import BELIEVED_BY_DEFAULT, ClaimFilter, Step, When, statuses_of, tolerance_of
 
 From = Annotated[str, strawberry.argument(name="from", description="An entity's name, alias, key or id.")]
+Concerning = Annotated[
+    str | None, strawberry.argument(description="Only new versions of the claims that have this entity at either end.")
+]
 
 
 @strawberry.type(description="One isolated memory, as it stood at one revision.")
@@ -106,6 +110,23 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation):
         asked = pairs.Pairing(a.checked(), b.checked(), relations, tolerance_of(tolerance), same_subject)
         return results.pairs_of(self.context, self.snapshot, *pairs.find_pairs(self.snapshot, asked, first))
 
+    @field("The claims at either end of which an entity stands, by predicate: its own, then those that point at it.")
+    def timelines(
+        self,
+        entity: str,
+        when: When | None = None,
+        predicate: str | None = None,
+        direction: Direction = Direction.BOTH,
+        status: Annotated[list[Status] | None, strawberry.argument(description=BELIEVED_BY_DEFAULT)] = None,
+        denials: Annotated[bool, strawberry.argument(description="Give them too.")] = False,
+        per_timeline: int = 20,
+        first: int = 100,
+        skip: int = 0,
+    ) -> results.Timelines:
+        asked = timelines.Around(entity, predicate, direction, self._when(when), statuses_of(status), denials)
+        found = timelines.timelines(self.snapshot, asked, per_timeline, first, skip)
+        return results.timelines_of(self.context, self.snapshot, *found)
+
     @field("Counts and sums of claims. With no `by`, one group of them all.")
     def totals(
         self,
@@ -150,13 +171,13 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation):
         return next(map(Session.of, sessions.sessions(self.snapshot, 1, name=name)), None)
 
     @field("Newest first. For the next page, give the last one's revision as `before`.")
-    def commits(self, first: int = 100, before: int | None = None) -> list[Commit]:
-        return commits_of(self.context, self.snapshot, commits.commit_log(self.snapshot, first, before))
+    def commits(self, first: int = 100, before: int | None = None, entity: Concerning = None) -> list[Commit]:
+        return commits_of(self.context, self.snapshot, commits.commit_log(self.snapshot, first, before, entity))
 
     @field("What changed after the revision `since`, up to this snapshot.")
-    def changes(self, since: int, first: int = 100, skip: int = 0) -> results.Changes:
+    def changes(self, since: int, first: int = 100, skip: int = 0, entity: Concerning = None) -> results.Changes:
         return results.changes_of(
-            self.context, self.snapshot, *commits.changes_since(self.snapshot, since, first, skip)
+            self.context, self.snapshot, *commits.changes_since(self.snapshot, since, first, skip, entity)
         )
 
     @field("Newest first.")

@@ -5,6 +5,7 @@ import strawberry
 from doxa.core import limits
 from doxa.core.errors import bad_input
 from doxa.queries import entities
+from doxa.queries.name_search import search_entities
 from doxa.queries.near_matches import near_matches
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.context import Context
@@ -46,6 +47,10 @@ class SpaceEntities:
     def entities_named(self, name: str, first: int = 100, skip: int = 0) -> list[Entity]:
         limits.check_page(first, skip)
         return Roster(self.context, self.snapshot).many(entities.entities_named(self.snapshot, name)[skip:][:first])
+
+    @field("Those with a name or alias that holds this text, whatever its case and accents. The closest first.")
+    def search_entities(self, text: str, first: int = 10) -> list[Entity]:
+        return Roster(self.context, self.snapshot).many(search_entities(self.snapshot, text, first))
 
     @field("Pairs whose names suggest that they are one, the likeliest first; or those near one name. None is merged.")
     def near_matches(self, name: str | None = None, first: int = 100, skip: int = 0) -> NearMatches:

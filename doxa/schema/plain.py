@@ -4,10 +4,12 @@ from typing import Self
 
 import strawberry
 
+from doxa.core.excerpts import around
 from doxa.core.time import Instant, Period, finite
 from doxa.queries import commits, operator, sessions
 from doxa.queries.observations import ObservationView
 from doxa.schema.enums import AttemptOutcome, Flag
+from doxa.schema.fields import field
 from doxa.schema.scalars import JSON, Moment
 
 
@@ -53,9 +55,23 @@ class Observation:
     undated: bool = strawberry.field(description="It was imported with no time, so observedAt only gives its order.")
     outcome: AttemptOutcome | None = strawberry.field(description="Null unless it is the record of an attempt.")
 
+    @field("Its start, up to that many characters, with … if it goes on.")
+    def preview(self, length: int = 200) -> str:
+        start = around(self.text, 0, 0, length)
+        return start.after.rstrip() + "…" if start.cut_after else start.after
+
     @classmethod
     def of(cls, view: ObservationView) -> Self:
         return cls(**view._asdict())
+
+
+@strawberry.type(description="Part of an observation's text: `before`, `quote` and `after` follow each other in it.")
+class Excerpt:
+    before: str
+    quote: str
+    after: str
+    cut_before: bool = strawberry.field(description="The text starts earlier.")
+    cut_after: bool = strawberry.field(description="The text goes on.")
 
 
 @strawberry.type

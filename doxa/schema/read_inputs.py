@@ -49,15 +49,20 @@ class When:
         return times.ANYTIME
 
 
+BELIEVED_BY_DEFAULT = "Left out: everything but DEPRECATED and QUARANTINED."
+
+
+def statuses_of(status: list[Status] | None) -> frozenset[Status]:
+    return filters.BELIEVED if status is None else frozenset(status)
+
+
 @strawberry.input
 class ClaimFilter:
     subject: str | None = None
     predicate: str | None = None
     object: str | None = None
     context: str | None = strawberry.field(default=None, description="Left out: any context, or none.")
-    status: list[Status] | None = strawberry.field(
-        default=None, description="Left out: everything but DEPRECATED and QUARANTINED."
-    )
+    status: list[Status] | None = strawberry.field(default=None, description=BELIEVED_BY_DEFAULT)
     infer: bool = strawberry.field(
         default=False, description="Also give what follows by sub-property, transitivity, chains and classes."
     )
@@ -66,9 +71,8 @@ class ClaimFilter:
     object_type: str | None = None
 
     def checked(self) -> filters.ClaimFilter:
-        statuses = filters.BELIEVED if self.status is None else frozenset(self.status)
         return filters.ClaimFilter(
-            self.subject, self.predicate, self.object, self.context, statuses, self.infer, self.negated,
+            self.subject, self.predicate, self.object, self.context, statuses_of(self.status), self.infer, self.negated,
             self.subject_type, self.object_type,
         )  # fmt: skip
 

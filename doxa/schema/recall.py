@@ -9,6 +9,7 @@ from doxa.core.attempts import checked_conditions
 from doxa.core.paths import checked_paths
 from doxa.recall import log, question
 from doxa.schema.enums import Signal, Status, Tier
+from doxa.schema.read_inputs import BELIEVED_BY_DEFAULT
 from doxa.schema.scalars import JSON, Moment
 
 
@@ -16,9 +17,7 @@ from doxa.schema.scalars import JSON, Moment
     description="A claim passes speaker, session, source, tags, agent and paths if one of its statements does."
 )
 class RecallFilter:
-    status: list[Status] | None = strawberry.field(
-        default=None, description="Left out: everything but DEPRECATED and QUARANTINED."
-    )
+    status: list[Status] | None = strawberry.field(default=None, description=BELIEVED_BY_DEFAULT)
     speaker: str | None = None
     session: str | None = None
     source: str | None = None
