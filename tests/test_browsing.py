@@ -139,3 +139,8 @@ def test_evidence_gives_its_quote_in_place(memory):
         "cutAfter": True,
     }
     assert sorted((each["evidence"][0]["excerpt"] for each in done["claims"]), key=bool) == [None, excerpt]
+
+
+def test_a_write_says_whether_it_made_the_commit_that_it_names(memory):
+    put = [memory.ontology(":drives a owl:FunctionalProperty .", select="revision altered") for _ in range(2)]
+    assert put == [{"revision": 1, "altered": True}, {"revision": 1, "altered": False}]

@@ -70,7 +70,7 @@ def test_every_route_needs_a_key_and_tells_nothing_of_another_space(service):
     """For no key, and for an admin of another space: the status of each route. A new route must be added."""
     expected = {
         "/graphql": (401, 200), "/backup": (401, 403), "/restore": (401, 403), "/doctor": (401, 403),
-        "/metrics": (401, 200), "/healthz": (200, 200), "/": (307, 307), "/static": (200, 200),
+        "/metrics": (401, 200), "/healthz": (200, 200), "/": (200, 200), "/static": (200, 200),
         "/mcp": (401, 400), "/import": (401, 403),
     }  # fmt: skip
     other = issue(service, "other", "ADMIN", spaces=["other"])

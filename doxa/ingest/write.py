@@ -226,7 +226,7 @@ class Write:
             revision, self.time if self.altered or not self.head else self.head.recorded_at, self.operation,
             self.request.author, self.request.reason, list(self.log.warnings), claims, outcome.observations,
             len(plan.causes), outcome.import_id, outcome.reverts, revision, outcome.made, self._previous,
-            agent=self.request.agent,
+            agent=self.request.agent, altered=self.altered,
         )  # fmt: skip
         if self.altered:
             Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(

@@ -82,6 +82,7 @@ class CommitView(NamedTuple):
     erased: dict[str, int] | None = None
     """For an erasure, how many there were of each kind of id, and of entries in logs."""
     agent: str | None = None
+    altered: bool = True
 
 
 class ChangeKind(Enum):

@@ -34,6 +34,7 @@ class Effect:
 @strawberry.type(description="One atomic write. Its claims read as they stood just after it.")
 class Commit:
     revision: int = strawberry.field(description="A dry run, or a write that changes nothing, gives the current one.")
+    altered: bool = strawberry.field(description="False for a write that changes nothing, and so makes no commit.")
     recorded_at: Moment
     operation: Operation
     author: str = strawberry.field(description="The name of the API key, or `local`.")
@@ -107,6 +108,7 @@ def commits_of(context: Context, snapshot: Snapshot, views: Sequence[CommitView]
     return [
         Commit(
             revision=view.revision,
+            altered=view.altered,
             recorded_at=Moment(view.recorded_at),
             operation=view.operation,
             author=view.author,

@@ -16,6 +16,7 @@ from doxa.core.errors import DoxaError, bad_input, internal, not_found, shown
 from doxa.operations.machine_checks import machine_checks
 from doxa.operations.store_checks import store_checks
 from doxa.recall.engine import Engine
+from doxa.server import pages
 from doxa.server.endpoint import Endpoint
 from doxa.server.mcp.over_http import McpOverHttp
 from doxa.server.metrics import MEDIA, exposition
@@ -23,11 +24,6 @@ from doxa.server.transfer import send_backup, take_backup
 from doxa.server.upload import Uploads
 from doxa.server.wire import STATUS, refusal
 
-_STATIC = Path(__file__).with_name("static")
-_POLICY = (
-    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "font-src data:; img-src data:; frame-ancestors 'none'"
-)
 
 
 def _health(engine: Engine) -> dict[str, object]:
@@ -47,7 +43,7 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
     async def graphql(request: Request) -> Response:
         browsing = "text/html" in request.headers.get("accept", "")
         if request.method != "POST" and browsing:
-            return FileResponse(_STATIC / "graphiql.html", headers={"Content-Security-Policy": _POLICY})
+            return pages.graphiql()
         return await endpoint(request)
 
     async def health(request: Request) -> Response:
@@ -75,7 +71,8 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
         return refusal(error, STATUS.get(error.code, 400))
 
     async def no_route(request: Request, _: Exception) -> Response:
-        return refusal(not_found(f"There is nothing at {shown(request.url.path)}. GraphQL is at /graphql."), 404)
+        message = f"There is nothing at {shown(request.url.path)}. The console is at /, and GraphQL at /graphql."
+        return refusal(not_found(message), 404)
 
     async def wrong_method(request: Request, error: Exception) -> Response:
         allowed = (getattr(error, "headers", None) or {}).get("Allow", "GET")
@@ -96,8 +93,8 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
         Route("/backup", lambda request: send_backup(ready(), request)),
         Route("/restore", restore, methods=["POST"]),
         Route("/import", Uploads(endpoint).take, methods=["POST"]),
-        Route("/", lambda _: RedirectResponse("/graphql")),
-        Mount("/static", StaticFiles(directory=_STATIC)),
+        Route("/", lambda _: pages.console()),
+        Mount("/static", pages.Files()),
     ]
     handlers: dict[object, ExceptionHandler] = {
         DoxaError: refused,

@@ -92,7 +92,7 @@ def serve(options: Options) -> None:
                     _load_demo(engine)
                 _tune_collector()
                 endpoint.engine = engine
-                _log.info("Doxa is ready. GraphQL and GraphiQL are at %s/graphql", owner.url)
+                _log.info("Doxa is ready. The console is at %s/ and GraphQL at %s/graphql", url, url)
                 if options.on_demand:
                     _wait_while_wanted(ownership, owner, endpoint, engine, background)
                 else:

@@ -22,7 +22,17 @@ const defaultQuery = `# Ctrl-Enter runs a query. This one reads
 `;
 
 const defaultHeaders = '{\n  "Authorization": ""\n}';
-const fetcher = GraphiQL.createFetcher({ url: "/graphql", enableIncrementalDelivery: false });
+
+// Inside the console, it has the console's key and theme.
+function fetchWithKey(url, options) {
+  const headers = new Headers(options.headers);
+  const secret = sessionStorage.getItem("doxa.key") ?? localStorage.getItem("doxa.key");
+  if (secret && !headers.get("Authorization")) headers.set("Authorization", `Bearer ${secret}`);
+  return fetch(url, { ...options, headers });
+}
+
+const forcedTheme = parent.document.documentElement.dataset.theme;
+const fetcher = GraphiQL.createFetcher({ url: "/graphql", enableIncrementalDelivery: false, fetch: fetchWithKey });
 ReactDOM.createRoot(document.getElementById("graphiql")).render(
-  React.createElement(GraphiQL, { fetcher, defaultQuery, defaultHeaders }),
+  React.createElement(GraphiQL, { fetcher, defaultQuery, defaultHeaders, forcedTheme }),
 );

@@ -1,0 +1,64 @@
+// Requests to Doxa, and the key that goes with them.
+import { cell } from "./cell.js";
+
+const STORED = "doxa.key";
+const SCOPES = ["READ", "WRITE", "REVIEW", "ADMIN"];
+
+/** `key` describes the API key in use, and is null if keys are off. `locked` asks for one, and `why` says why. */
+export const session = cell({});
+
+export class Refusal extends Error {
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function credentials() {
+  const secret = sessionStorage.getItem(STORED) ?? localStorage.getItem(STORED);
+  return { "Doxa-Agent": "console", ...(secret && { Authorization: `Bearer ${secret}` }) };
+}
+
+export function keepSecret(secret, forGood) {
+  for (const storage of [sessionStorage, localStorage]) storage.removeItem(STORED);
+  if (secret) (forGood ? localStorage : sessionStorage).setItem(STORED, secret);
+}
+
+export function may(scope) {
+  const { key } = session.get();
+  return !key || SCOPES.indexOf(key.scope) >= SCOPES.indexOf(scope);
+}
+
+/** An integer that a double cannot hold keeps its digits. */
+export function parseJson(text) {
+  const exact = (_, value, found) =>
+    Number.isInteger(value) && !Number.isSafeInteger(value) && found ? JSON.rawJSON(found.source) : value;
+  return JSON.parse(text, /\d{16}/.test(text) ? exact : undefined);
+}
+
+export async function call(path, options = {}) {
+  const headers = { ...credentials(), ...options.headers };
+  let answer;
+  try {
+    answer = parseJson(await (await fetch(path, { ...options, headers })).text());
+  } catch (error) {
+    if (options.signal?.aborted) throw error;
+    throw new Refusal("UNAVAILABLE", "Doxa does not answer. Check that `doxa serve` is running.");
+  }
+  if (!answer.errors) return answer.data ?? answer;
+  const { message, extensions } = answer.errors[0];
+  if (extensions?.code === "UNAUTHENTICATED") {
+    session.set({ locked: true, why: headers.Authorization && message });
+    keepSecret(null);
+  }
+  throw new Refusal(extensions?.code, message);
+}
+
+export function graphql(query, variables, signal) {
+  const body = JSON.stringify({ query, variables });
+  return call("/graphql", { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
+}
+
+export async function identify() {
+  session.set({ key: (await graphql("{ ownKey { name scope } }")).ownKey, open: true });
+}
