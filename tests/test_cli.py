@@ -17,7 +17,7 @@ from tests.processes import doxa, eventually, free_port
 def test_query_prints_the_response_and_fails_with_the_code(served):
     query = "query($s: String!) { space(name: $s) { revision } }"
     done = served.doxa("query", "-", "--variables", '{"s": "demo"}', "--json", input="\ufeff" + query)
-    assert (done.returncode, json.loads(done.stdout)) == (0, {"data": {"space": {"revision": 4}}})
+    assert (done.returncode, json.loads(done.stdout)) == (0, {"data": {"space": {"revision": 6}}})
     done = served.doxa("query", query, "--variables", '{"s": "none"}')
     assert done.returncode == 1 and "error [NOT_FOUND]: There is no space 'none'" in done.stderr
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from playwright.sync_api import expect
 from starlette.routing import Mount, WebSocketRoute
 from websockets.exceptions import ConnectionClosed
 
@@ -14,6 +15,7 @@ from doxa.server.endpoint import Endpoint
 from doxa.store.database import Database
 from doxa.store.migration import prepare
 from doxa.store.settings import Address
+from tests.browser import chromium, page_of
 from tests.listening import TRANSPORTS, Socket, commits, ending, revisions
 from tests.memory import Memory, refused, said
 from tests.processes import Served, doxa, eventually
@@ -64,6 +66,31 @@ def service(tmp_path_factory):
         server.admin = run(server, "key", "create", "root", "--scope", "admin")["secret"]
         using(server, server.admin, SECRET).record(said(SECRET, "likes", "tea", 2020))
         yield server
+
+
+def test_the_console_signs_in_keeps_to_the_scope_and_asks_again_when_the_key_ends(service):
+    secret, memory = issue(service, "viewer", "READ", spaces=["seen"]), using(service, service.admin, "seen")
+    memory.add("Ada", "likes", "tea", epistemicType="HYPOTHESIZED")
+    with chromium() as browser, page_of(browser, service.url) as page:
+        page.goto("/#/seen/review")
+        for wrong, words in (("clé 🔑", "not an API key"), (secret[:-1], "Unauthenticated")):
+            page.get_by_label("API key").fill(wrong)
+            page.keyboard.press("Enter")
+            expect(page.get_by_role("alert")).to_contain_text(words)
+        page.get_by_label("API key").fill(secret)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("button", name="Accept")).to_be_disabled()
+        page.reload()
+        expect(page.get_by_text("Live", exact=True)).to_be_visible()
+        memory.add("Ada", "likes", "jam", epistemicType="HYPOTHESIZED")
+        expect(page.locator(".item")).to_have_count(2)
+        page.goto(f"/#/{SECRET}/ask")
+        expect(page.get_by_role("alert")).to_contain_text("Forbidden")
+        page.goto("/#/seen/ask")
+        expect(page.get_by_text("Live", exact=True)).to_be_visible()
+        memory.run('mutation { revokeKey(key: "viewer") { name } }')
+        expect(page.get_by_role("alert")).to_contain_text("revoked")
+        assert page.evaluate("sessionStorage.length + localStorage.length") == 0
 
 
 def test_every_route_needs_a_key_and_tells_nothing_of_another_space(service):

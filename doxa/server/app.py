@@ -6,9 +6,8 @@ from pathlib import Path
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
 from starlette.types import ExceptionHandler
 
 from doxa import __version__
@@ -23,7 +22,6 @@ from doxa.server.metrics import MEDIA, exposition
 from doxa.server.transfer import send_backup, take_backup
 from doxa.server.upload import Uploads
 from doxa.server.wire import STATUS, refusal
-
 
 
 def _health(engine: Engine) -> dict[str, object]:

@@ -37,5 +37,6 @@ export function changeWord({ kind, before, after }) {
   if (after.validUntil && (!before.validUntil || after.validUntil < before.validUntil)) return "Ended";
   if (after.status === before.status) return "Revised";
   const reached = { DISPUTED: "Disputed", CANONICAL: "Canonized" }[after.status];
-  return reached ?? { DISPUTED: "Settled", QUARANTINED: "Released" }[before.status] ?? "Revised";
+  const left = { DISPUTED: "Settled", QUARANTINED: "Released", PROVISIONAL: "Confirmed" }[before.status];
+  return reached ?? left ?? "Revised";
 }

@@ -22,6 +22,15 @@ const LOOK = cm.EditorView.theme({
   ".tok-comment": { color: "var(--quiet)" },
 });
 
+// When typing replaces a selection, Chromium would keep its colour with an inline style, which the policy refuses.
+const REPLACING = cm.EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 /** `problems` have a line, a severity and a message. `submit` is for Ctrl-Enter. `handle` gets `goTo(line)`. */
 export function Editor({ language, label, text, change, submit, problems, handle }) {
   const [host, view, latest] = [useRef(), useRef(), useRef()];
@@ -43,6 +52,7 @@ export function Editor({ language, label, text, change, submit, problems, handle
         if (docChanged && !transactions[0].isUserEvent("load")) latest.current.change(state.doc.toString());
       }),
       problems ? cm.lintGutter() : [],
+      REPLACING,
       LOOK,
     ];
     view.current = new cm.EditorView({ doc: text, extensions, parent: root, root });

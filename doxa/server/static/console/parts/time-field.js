@@ -1,5 +1,6 @@
-// A time, typed as the API takes it.
+// Choosing a time, typed as the API takes it.
 import { html, useLayoutEffect, useRef } from "../../vendor/preact.js";
+import { adjust } from "../lib/route.js";
 import { instant } from "../lib/words.js";
 
 /** `change` gets a valid time, or null for none. */
@@ -17,4 +18,21 @@ export function TimeField({ value, change, ...rest }) {
   }
   return html`<input ref=${input} class="time" autocomplete="off" spellcheck=${false} onChange=${changed}
     onInput=${({ target }) => target.setCustomValidity("")} ...${rest} />`;
+}
+
+/** The chosen valid time: one that was typed, "any", or null for now. */
+export const atOf = ({ at }) => (at === "any" || instant(at) !== null ? at : null);
+export const whenOf = (at) => (at === "any" ? { anytime: true } : at && { at });
+
+export function TrueAt({ at }) {
+  return html`<div class="row">
+    <label class="check">
+      <b class="axis-name">True at</b>
+      <${TimeField} value=${at === "any" ? null : at} placeholder=${at === "any" ? "any time" : "now"} change=${(at) => adjust({ at })} />
+    </label>
+    <div class="joined">
+      <button type="button" aria-pressed=${!at} onClick=${() => adjust({ at: null })}>Now</button>
+      <button type="button" aria-pressed=${at === "any"} onClick=${() => adjust({ at: "any" })}>Any time</button>
+    </div>
+  </div>`;
 }

@@ -6,7 +6,7 @@ import { capital, date, lowered, period, score } from "../lib/words.js";
 import { ClaimLine, LINE, Meter } from "../parts/claims.js";
 import { useTitle } from "../parts/controls.js";
 import { Empty, Loaded } from "../parts/states.js";
-import { TimeField } from "../parts/time-field.js";
+import { atOf, TrueAt, whenOf } from "../parts/time-field.js";
 
 const [SIZE, MOST] = [10, 100];
 const DECLARED = "$q: String!, $when: When, $first: Int!, $kinds: [MemoryKind!]";
@@ -20,10 +20,11 @@ const RECALL = `recall(query: $q, when: $when, first: $first, kinds: $kinds, tra
 const LATELY = `commits(first: 4) { changed(first: 3) { ${LINE} subject { id } object { id } } }`;
 const KINDS = { "": "Claims and observations", CLAIM: "Claims", OBSERVATION: "Observations" };
 const TONES = { HELD: "good", CONTESTED: "warn" };
+const helps = (signal) => signal.contribution > 0;
 
-export function Ask({ params: { q, at, kind, first: asked } }) {
-  const first = Math.min(whole(asked, SIZE), MOST);
-  const loaded = useSpace(DECLARED, RECALL, q ? { q, first, when: at ? { at } : null, kinds: kind ? [kind] : null } : null);
+export function Ask({ params }) {
+  const [{ q, kind }, at, first] = [params, atOf(params), Math.min(whole(params.first, SIZE), MOST)];
+  const loaded = useSpace(DECLARED, RECALL, q ? { q, first, when: whenOf(at), kinds: kind ? [kind] : null } : null);
   const input = useRef();
   useTitle(q || "Ask");
   useLayoutEffect(() => {
@@ -40,19 +41,20 @@ export function Ask({ params: { q, at, kind, first: asked } }) {
         <input ref=${input} type="search" aria-label="Question" placeholder="Ask in your own words" />
         <button class="primary" aria-busy=${Boolean(q) && loaded.stale}>Ask</button>
       </div>
-      <div class="row small">
+      <div class="row side small">
+        <${TrueAt} at=${at} />
         <select aria-label="What to search" value=${kind ?? ""} onChange=${({ target }) => adjust({ kind: target.value || null })}>
           ${Object.entries(KINDS).map(([value, text]) => html`<option value=${value}>${text}</option>`)}
         </select>
-        <label class="check">True at <${TimeField} value=${at} placeholder="any time" change=${(at) => adjust({ at })} /></label>
       </div>
     </form>
-    ${q ? html`<${Loaded} ...${loaded}>${({ recall }) => html`<${Results} ...${recall} first=${first} />`}<//>` : html`<${Lately} />`}
+    ${q ? html`<${Loaded} ...${loaded}>${({ recall }) => html`<${Results} ...${recall} first=${first} anytime=${at === "any"} />`}<//>` : html`<${Lately} />`}
   </div>`;
 }
 
-function Results({ answer, hits, notice, degradedReason, period: spoken, first }) {
+function Results({ answer, hits, notice, degradedReason, period: spoken, first, anytime }) {
   const widest = Math.max(...hits.flatMap((hit) => hit.signals.map((each) => Math.abs(each.contribution))));
+  const most = Math.max(...hits.map((hit) => hit.signals.filter(helps).reduce((sum, each) => sum + each.contribution, 0)));
   return html`
     ${answer.verdict && html`<section class="card answer" aria-label="Answer">
       <p>${answer.text}</p>
@@ -64,9 +66,12 @@ function Results({ answer, hits, notice, degradedReason, period: spoken, first }
     ${spoken && html`<p class="quiet small">The question was taken to speak of this time: ${period(spoken)}.</p>`}
     ${degradedReason && html`<p class="quiet small">${degradedReason}</p>`}
     ${hits.length
-      ? html`<ol class="card list" aria-label="Hits">${hits.map((hit) => html`<${Hit} key=${hit.id} ...${hit} widest=${widest} />`)}</ol>`
-      : html`<${Empty} title="Nothing found">${notice}<//>`}
-    ${hits.length === first && first < MOST && html`<button onClick=${() => adjust({ first: first + SIZE })}>Show more</button>`}
+      ? html`<ol class="card list" aria-label="Hits">${hits.map((hit) => html`<${Hit} key=${hit.id} ...${hit} widest=${widest} most=${most} />`)}</ol>`
+      : html`<${Empty} title="Nothing found">
+          <p>${notice}</p>
+          ${!anytime && html`<div class="row"><button onClick=${() => adjust({ at: "any" })}>Search all times</button></div>`}
+        <//>`}
+    ${hits.length === first && first < MOST && html`<div class="pager"><button onClick=${() => adjust({ first: first + SIZE })}>Show more</button></div>`}
   `;
 }
 
@@ -78,7 +83,8 @@ function Entities({ claim: { subject, object } }) {
   </p>`;
 }
 
-function Hit({ claim, observation: heard, summary, stale, current, score: total, signals, widest }) {
+function Hit({ claim, observation: heard, summary, stale, current, score: total, signals, widest, most }) {
+  const helping = signals.filter(helps);
   return html`<li class="hit">
     <div>
       <p class="line">
@@ -93,7 +99,10 @@ function Hit({ claim, observation: heard, summary, stale, current, score: total,
     <details class="signals">
       <summary title="Score by signal">
         <b>${score(total)}</b>
-        <span class="small quiet">${signals.slice(0, 2).map((each) => lowered(each.signal)).join(", ")}</span>
+        <span class="shares">
+          ${helping.map(({ signal, contribution }) => html`<i title=${lowered(signal)} style=${{ width: `${(100 * contribution) / most}%` }} />`)}
+        </span>
+        <span class="small quiet clip">${helping.slice(0, 3).map((each) => lowered(each.signal)).join(", ")}</span>
       </summary>
       <dl>
         ${signals.map(({ signal, value, weight, contribution }) => html`

@@ -47,7 +47,7 @@ export function Claim({ id, params }) {
           </div>
           ${revision === null && html`<${Actions} claim=${claim} />`}
         </div>
-        <div class="columns">
+        <div class="columns even">
           <${Evidence} claim=${claim} skip=${skips.evidence} />
           <${Rules} claim=${claim} />
         </div>

@@ -18,6 +18,7 @@ export function ticks(x) {
   return x.ticks(Math.max(2, Math.floor(width / 110))).filter((each) => x(each) > 16 && x(each) < width - 16);
 }
 
-export function Ticks({ x }) {
-  return ticks(x).map((each) => html`<span key=${+each} class="tick" style=${{ left: `${x(each)}px` }}>${date(each).replace(/.*, /, "")}</span>`);
+/** `clear` is a place in pixels that no label may cover. */
+export function Ticks({ x, clear }) {
+  return ticks(x).filter((each) => !(Math.abs(x(each) - clear) < 26)).map((each) => html`<span key=${+each} class="tick" style=${{ left: `${x(each)}px` }}>${date(each).replace(/.*, /, "")}</span>`);
 }

@@ -2,7 +2,7 @@
 import { cytoscape } from "../../../vendor/cytoscape.js";
 import { shortened } from "../../lib/words.js";
 
-const PADDING = 36;
+const PADDING = 20;
 
 export class Drawing {
   constructor(container, actions) {
@@ -28,6 +28,7 @@ export class Drawing {
       'node[kind = "centre"]': { "background-color": ink, "border-color": ink, width: 30, height: 30, "font-size": 15, "font-weight": 600 },
       'node[kind = "value"]': { shape: "round-rectangle", width: 12, height: 12, "border-color": rule },
       'node[kind = "more"]': { "border-style": "dashed", "border-color": quiet, "border-width": 1.5, color: link, width: 26, height: 26 },
+      "node.above": { "text-valign": "top", "text-margin-y": -5 },
       "node.chosen": { "underlay-color": known, "underlay-opacity": 0.25, "underlay-padding": 7, "underlay-shape": "ellipse" },
       edge: { ...text, ...line(rule), label: (edge) => shortened(edge.data("label"), 22), color: quiet, "font-size": 11, "text-rotation": "autorotate",
         "text-background-opacity": 1, width: 1.5, "curve-style": "bezier", "target-arrow-shape": "triangle", "arrow-scale": 0.9 },
@@ -59,11 +60,13 @@ export class Drawing {
   /** Around the centre in the order of their predicates, at alternating distances when there are many. */
   #ring() {
     const [centre, ...others] = this.cy.nodes().sort((a, b) => (b.data("kind") === "centre") - (a.data("kind") === "centre")).toArray();
+    const stretch = Math.min(1.7, this.cy.width() / this.cy.height());
     centre.position({ x: 0, y: 0 });
     for (const [index, node] of others.entries()) {
       const angle = (2 * Math.PI * (index + 0.3)) / others.length;
-      const radius = Math.max(170, others.length * 8) * (others.length > 12 && index % 2 ? 1.35 : 1);
-      node.position({ x: 1.5 * radius * Math.sin(angle), y: -radius * Math.cos(angle) });
+      const radius = Math.max(150, others.length * 8) * (others.length > 12 && index % 2 ? 1.35 : 1);
+      node.position({ x: stretch * radius * Math.sin(angle), y: -radius * Math.cos(angle) });
+      node.toggleClass("above", Math.cos(angle) > 0.2);
     }
   }
 

@@ -1,11 +1,10 @@
 // One entity: its timeline or its graph, at a valid time and as known at a revision.
 import { html, useState } from "../../../vendor/preact.js";
 import { useSpace } from "../../lib/load.js";
-import { adjust, meanwhile, whole } from "../../lib/route.js";
-import { instant } from "../../lib/words.js";
+import { meanwhile, whole } from "../../lib/route.js";
 import { Tabs, useTitle } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
-import { TimeField } from "../../parts/time-field.js";
+import { atOf, TrueAt } from "../../parts/time-field.js";
 import { Graph } from "./graph.js";
 import { KnownAt } from "./known-at.js";
 import { Timeline } from "./timeline.js";
@@ -18,7 +17,7 @@ export function Entity({ view, id, params }) {
   const [stops, setStops] = useState(STOPS);
   const loaded = useSpace("$id: String!, $stops: Int!", ENTITY, { id, stops });
   const revision = whole(params.revision);
-  const at = params.at === "any" || instant(params.at) !== null ? params.at : null;
+  const at = atOf(params);
   useTitle(loaded.data?.entity?.name);
   const tabs = [["Timeline", "entity"], ["Graph", "graph"]].map(([text, each]) => [text, meanwhile(each, id), each === view]);
   return html`<${Loaded} ...${loaded}>${({ entity, commits }) => {
@@ -39,17 +38,4 @@ export function Entity({ view, id, params }) {
       <//>
     </div>`;
   }}<//>`;
-}
-
-function TrueAt({ at }) {
-  return html`<div class="row">
-    <label class="check">
-      <b class="axis-name">True at</b>
-      <${TimeField} value=${at === "any" ? null : at} placeholder=${at === "any" ? "any time" : "now"} change=${(at) => adjust({ at })} />
-    </label>
-    <div class="joined">
-      <button aria-pressed=${!at} onClick=${() => adjust({ at: null })}>Now</button>
-      <button aria-pressed=${at === "any"} onClick=${() => adjust({ at: "any" })}>Any time</button>
-    </div>
-  </div>`;
 }

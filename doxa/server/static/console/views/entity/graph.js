@@ -7,6 +7,7 @@ import { theme } from "../../lib/theme.js";
 import { counted, number, period, plain, verb } from "../../lib/words.js";
 import { IconButton } from "../../parts/icons.js";
 import { Empty, Failure } from "../../parts/states.js";
+import { whenOf } from "../../parts/time-field.js";
 
 const [PREDICATES, EACH, OPEN, NODES] = [12, 6, 20, 250];
 const AROUND = `entity(name: $entity) { id name }
@@ -45,7 +46,7 @@ function elements(found) {
 
 export function Graph({ entity, at, revision, params, children }) {
   const open = (params.open?.split(",") ?? []).slice(0, OPEN);
-  const when = at === "any" ? { anytime: true } : at && { at };
+  const when = whenOf(at);
   const known = useMemo(() => new Map(), [at, revision, beat.use()]);
   async function around(id, signal) {
     if (!known.has(id)) known.set(id, await readSpace("$entity: String!, $when: When", AROUND, { entity: id, when, revision }, signal));
@@ -115,7 +116,7 @@ function Neighbours({ node, nodes, edges, full, toggle }) {
         return html`<li key=${edge.id}>
           ${other.url ? html`<a href=${other.url}>${other.label}</a>` : html`<button class="link" onClick=${() => choose(other.id)}>${other.label}</button>`}
           <a class="small quiet" href=${edge.url}>
-            ${edge.source === node.id ? edge.label : `… ${edge.label} this`}${edge.period && `, ${edge.period}`}
+            ${edge.source === node.id ? edge.label : `← ${edge.label}`}${edge.period && `, ${edge.period}`}
             ${edge.status === "DISPUTED" && html` <span class="tag DISPUTED">disputed</span>`}
           </a>
         </li>`;

@@ -4,7 +4,7 @@ import { graphql } from "../../lib/api.js";
 import { useKeys } from "../../lib/keys.js";
 import { useSpace } from "../../lib/load.js";
 import { adjust, route } from "../../lib/route.js";
-import { counted, lowered, moment, number } from "../../lib/words.js";
+import { capital, counted, lowered, moment, number } from "../../lib/words.js";
 import { complain } from "../../lib/write.js";
 import { changeWord, ClaimLine, LINE } from "../../parts/claims.js";
 import { Icon, IconButton } from "../../parts/icons.js";
@@ -72,9 +72,9 @@ export function KnownAt({ entity, stops, revision, earlier }) {
       ${!stop && html`<p class="quiet">Nothing was known of it yet.</p>`}
       ${commit && html`
         <p class="small quiet">
-          <b>Change ${number(index + 1)} of ${earlier ? "the last " : ""}${number(stops.length)}</b><br />
+          <b>Change ${number(index + 1)} of ${earlier ? "the last " : ""}${number(stops.length)}</b> · revision ${commit.revision}<br />
           ${moment(commit.recordedAt)}<br />
-          <span class="clip" title=${commit.reason}>Revision ${commit.revision}: ${commit.reason ?? lowered(commit.operation)}, by <bdi>${commit.agent}</bdi></span>
+          <span class="clip" title=${commit.reason}>${commit.reason ?? capital(lowered(commit.operation))}, by <bdi>${commit.agent}</bdi></span>
         </p>
         <ul>
           ${data.changes.changes.filter((each) => each.after).map((each, at) => html`<li key=${each.id}>

@@ -57,7 +57,7 @@ export function Timeline({ entity, name, at, revision, params, children }) {
     </div>
     <div class="axis">
       <div ref=${ruler} class="plot">
-        <${Ticks} x=${x} />
+        <${Ticks} x=${x} clear=${cursor === null ? undefined : x(cursor)} />
         <input type="range" aria-label="True at" aria-valuetext=${cursor === null ? "any time" : date(cursor)} min="0" max="400"
           value=${width && (400 * x(cursor ?? now)) / width}
           onInput=${({ target }) => adjust({ at: rounded(+x.invert((target.valueAsNumber * width) / 400)) })} />
@@ -82,6 +82,7 @@ export function Timeline({ entity, name, at, revision, params, children }) {
       <ul class="legend small quiet" aria-label="Legend">
         ${STATUSES.map((status) => html`<li><i class="swatch ${status}" />${statusWord(status)}</li>`)}
         ${cursor !== null && html`<li><i class="swatch PROVISIONAL idle" />not true ${at ? "then" : "now"}</li>`}
+        ${revision !== null && html`<li><i class="swatch fresh" />changed at this step</li>`}
       </ul>`}<//>
   </section>`;
 }
@@ -115,7 +116,7 @@ function Row({ predicate, direction, totalCount, claims, name, x, cursor, fresh,
   const title = direction === "IN" ? `… ${verb(predicate)} ${name}` : verb(predicate);
   return html`<div class="lane ${claims.length ? "" : "unknown"}" role="group" aria-label=${title}>
     <div class="about">
-      <h3 title=${predicate}>${direction === "IN" ? html`… <bdi>${verb(predicate)}</bdi> <span class="quiet">this</span>` : title}</h3>
+      <h3 title=${predicate}>${direction === "IN" ? html`… <bdi>${verb(predicate)}</bdi> <bdi class="quiet">${shortened(name, 30)}</bdi>` : title}</h3>
       ${claims.some((each) => each.status === "DISPUTED") && html`<span class="tag DISPUTED">disputed</span>`}
       ${totalCount > claims.length && html`<span class="small quiet">
         ${number(claims.length)} of ${number(totalCount)}${" "}

@@ -9,6 +9,7 @@ import { ClaimLine, LINE } from "../../parts/claims.js";
 import { Dialog, Guarded } from "../../parts/controls.js";
 import { Editor } from "../../parts/editor.js";
 import { Failure, Loaded } from "../../parts/states.js";
+import { Behaviours } from "./behaviours.js";
 
 const STARTER = `@prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix doxa: <urn:doxa:> .
@@ -54,7 +55,7 @@ function Draft({ space, name, stored }) {
   const turtle = useSettled(text, 350);
   const check = useLoad((signal) => graphql(CHECK, { space, draft: { name, turtle } }, signal), [turtle]);
   const checked = !check.stale && turtle === text && check.data?.checkOntology;
-  const diff = useSpace("$draft: OntologyDraft", DIFF, checked?.usable && changed ? { draft: { name, turtle } } : null);
+  const diff = useSpace("$draft: OntologyDraft", DIFF, checked?.usable && draft ? { draft: { name, turtle } } : null);
 
   const given = { name: ["String!", name], turtle: ["String!", text] };
   const blocked = !changed || !(draft || stored) || checked?.usable === false;
@@ -83,9 +84,12 @@ function Draft({ space, name, stored }) {
     </section>
     <div class="stack">
       <${Findings} check=${check} editor=${editor} />
-      ${changed && check.data?.checkOntology.usable && html`<${Behaviours} ...${diff.data?.ontologyDiff.behaviours} />`}
       <${Failure} error=${preview.error} />
       ${changed && preview.data?.text === text && html`<${Effects} ...${preview.data} />`}
+      ${draft && diff.data && html`<section class="card stack tight" aria-label="Behaviours">
+        <h2>Behaviours</h2>
+        <${Behaviours} ...${diff.data.ontologyDiff.behaviours} />
+      </section>`}
     </div>
     ${removing && html`<${Dialog} title="Remove “${name}”" action="Remove" close=${() => setRemoving(false)}
       submit=${() => commit("Removed.", "removeOntology", { name: given.name }).then(() => adjust({ document: name }))}>
@@ -101,19 +105,11 @@ function Findings({ check, editor }) {
       ${!findings.length && html`<p class="quiet">No problems.</p>`}
       ${findings.slice(0, LISTED).map(({ severity, message, line }) => html`<p>
         <span class="tag ${severity === "ERROR" ? "bad" : "warn"}">${lowered(severity)}</span>${" "}
-        ${line && html`<button class="link" onClick=${() => editor.current.goTo(line)}>Line ${line}</button> `}${message}
+        ${line && html`<button class="link" onClick=${() => editor.current.goTo(line)}>Line ${line}</button> `}
+        ${message.replace(/^.*?: line \d+: /, "")}
       </p>`)}
       ${findings.length > LISTED && html`<p class="quiet">And ${findings.length - LISTED} more.</p>`}
       ${unused.length > 0 && html`<p class="small quiet">Without effect: ${unused.map((each) => `${each.construct} (${each.count})`).join(", ")}</p>`}`}<//>
-  </section>`;
-}
-
-function Behaviours({ added = [], removed = [] }) {
-  const lines = [...added.map((each) => ["added", "+", each]), ...removed.map((each) => ["removed", "−", each])];
-  return lines.length > 0 && html`<section class="card stack tight" aria-label="Behaviours">
-    <h2>Behaviours that change</h2>
-    <ul>${lines.slice(0, LISTED).map(([kind, sign, text]) => html`<li class=${kind}><b>${sign}</b> ${text}</li>`)}</ul>
-    ${lines.length > LISTED && html`<p class="quiet">And ${lines.length - LISTED} more.</p>`}
   </section>`;
 }
 

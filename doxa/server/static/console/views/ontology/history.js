@@ -6,6 +6,7 @@ import { lowered, moment } from "../../lib/words.js";
 import { commit, complain } from "../../lib/write.js";
 import { Guarded, Pager } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
+import { Behaviours } from "./behaviours.js";
 
 const SIZE = 15;
 const VERSIONS = `ontologyHistory(name: $name, first: ${SIZE + 1}, skip: $skip) { revision untilRevision }`;
@@ -41,10 +42,7 @@ function Version({ name, revision, untilRevision }) {
         <p class="quiet">${moment(made.recordedAt)}: ${made.reason ?? lowered(made.operation)}, by <bdi>${made.agent}</bdi></p>
         ${untilRevision && html`<${Guarded} scope="REVIEW" disabled=${loaded.stale} onClick=${restore}>Restore<//>`}
       </div>
-      <ul>
-        ${behaviours.added.slice(0, 30).map((each) => html`<li class="added"><b>+</b> ${each}</li>`)}
-        ${behaviours.removed.slice(0, 30).map((each) => html`<li class="removed"><b>−</b> ${each}</li>`)}
-      </ul>
+      <${Behaviours} ...${behaviours} />
       <pre tabindex="0">${version.turtle}</pre>`}<//>
   </section>`;
 }

@@ -80,7 +80,7 @@ export function Import({ space }) {
         <div class="pairs">
           <${Field} label="Source" name="source" placeholder="The file's name" />
           ${choice("Dates such as 03/04/2024", "dateOrder", { "": "Refuse if unclear", dmy: "Day first", mdy: "Month first" })}
-          ${choice("Decimal mark", "decimal", { "": "Refuse if unclear", ".": "Point", ",": "Comma" })}
+          ${choice("Decimal mark", "decimal", { "": "Refuse if unclear", point: "Point", comma: "Comma" })}
           <${Field} label="Columns under other names" name="column" placeholder="subject=Name; object=Town" />
           <${Field} label="Defaults" name="default" placeholder="predicate=livesIn" />
           <${Field} label="Columns to ignore" name="ignoreColumn" placeholder="Notes; Desk" />
@@ -88,7 +88,7 @@ export function Import({ space }) {
           <${Field} label="Encoding" name="encoding" placeholder="utf-8" />
           <${Field} label="Format" name="format" placeholder="As its name and content show" />
           <${Field} label="The user's name in a chat" name="user" />
-          ${flag("An end names the last day that is included", "untilInclusive")}
+          ${choice("An end names", "untilInclusive", { "": "When it no longer holds", true: "The last day that it holds" })}
         </div>
       </details>
     </form>

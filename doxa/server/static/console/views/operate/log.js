@@ -21,7 +21,7 @@ export function Log({ space, params }) {
   const row = ({ revision, recordedAt, operation, author, agent, reason, changedCount, hash }) => [
     revision,
     html`<span class="nowrap">${moment(recordedAt)}</span>`,
-    html`${capital(lowered(operation))}${reason && html` <bdi class="quiet">${reason}</bdi>`}`,
+    html`${capital(lowered(operation))}${reason && html`<span class="quiet"> · <bdi>${reason}</bdi></span>`}`,
     agent === author ? author : html`<bdi>${agent}</bdi> <span class="quiet">as ${author}</span>`,
     changedCount > 0 && html`<button class="link nowrap" onClick=${() => adjust({ commit: revision, skip: null })}>${counted(changedCount, "claim")}</button>`,
     html`<code class="nowrap" title=${hash}>${hash?.slice(0, 10)}</code>`,
@@ -52,7 +52,7 @@ function Verdict({ ok, revision, hash, items, claims, problemCount, problems }) 
       <span class="tag ${ok ? "good" : "bad"}">${ok ? "intact" : counted(problemCount, "problem")}</span>
       ${counted(revision, "commit")}, ${counted(items, "item")} and ${counted(claims ?? 0, "claim")} were checked.
     </p>
-    ${ok && hash && html`<p class="small quiet">To notice a rewrite of the whole log later, keep this elsewhere: <code>${revision}:${hash}</code></p>`}
+    ${ok && hash && html`<p class="small quiet">A rewrite of the whole log shows only against a head that is kept elsewhere. That of revision ${revision} is <code>${hash}</code></p>`}
     ${!ok && html`<${Table} label="Problems" columns=${["Revision", "Fault", "Problem"]} rows=${problems.map((each) => [each.revision || "", lowered(each.fault), each.message])} />`}
   </div>`;
 }

@@ -37,10 +37,11 @@ export function Runs({ params }) {
       </div>
     </div>
     <${Failure} error=${task.error} />
+    ${task.busy && html`<p class="loading" aria-busy="true">Running…</p>`}
     <${Loaded} ...${loaded}>${({ runs }) => {
       const trial = !params.run && task.data;
       const chosen = !trial && (runs.find((each) => each.id === params.run) ?? (params.run ? { id: params.run } : runs[0]));
-      if (!trial && !chosen) return html`<${Empty} title="There has been no run yet" />`;
+      if (!trial && !chosen) return html`<${Empty} title="There has been no run yet">A dry run shows what one would do.<//>`;
       return html`<div class="columns flipped">
         <nav class="card stack tight" aria-label="Runs">
           ${!runs.length && html`<p class="quiet">There has been no run yet.</p>`}

@@ -1,0 +1,61 @@
+"""Real Chromium, and a page in it that may meet no error and ask no other host."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from playwright.sync_api import expect, sync_playwright
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def on_path():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
+def executable():
+    """The machine's own. Failing that, Debian's if this may install it; else None, for the one Playwright fetches."""
+    with FileLock(Path(tempfile.gettempdir(), "doxa-chromium.lock")):
+        if not on_path() and Path("/etc/debian_version").exists() and os.geteuid() == 0:
+            install = "apt-get update -qq && apt-get install -qq --no-install-recommends chromium fonts-dejavu-core"
+            subprocess.run(install, shell=True, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
+        if not on_path():
+            subprocess.run([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=True)
+    return on_path()
+
+
+@contextmanager
+def chromium():
+    """While it is open, this thread has a running event loop."""
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=executable(), args=FLAGS) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
+def page_of(browser, url, **options):
+    """A breach of the security policy is an error on the browser's console, and so fails the test."""
+    with browser.new_context(base_url=url, reduced_motion="reduce", **options) as context:
+        page, faults = context.new_page(), []
+        page.set_default_timeout(PATIENCE_MS)
+
+        def logged(message):
+            if message.type == "error" and "status of 40" not in message.text and "net::ERR" not in message.text:
+                faults.append(message.text)
+
+        page.on("console", logged)
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith((url, "data:")) or faults.append(request.url))
+        yield page
+        assert not faults, faults
