@@ -102,7 +102,9 @@ def test_the_timeline_is_live_shows_disputes_and_replays_belief(page, visit, mem
 def test_a_hub_is_bounded_in_the_graph_and_on_its_timeline(page, visit, memory):
     memory.record(said("Ada", "livesIn", "Oslo", 2010), *(said(f"P{n}", "livesIn", "Oslo", 2011) for n in range(300)))
     sizes = []
-    page.on("response", lambda each: each.url.endswith("/graphql") and sizes.append(int(each.headers["content-length"])))
+    page.on(
+        "response", lambda each: each.url.endswith("/graphql") and sizes.append(int(each.headers["content-length"]))
+    )
     visit("graph/Ada")
     graph = region(page, "Graph")
     expect(graph.get_by_role("img", name="A graph of 2 nodes")).to_be_visible()
@@ -252,7 +254,8 @@ def test_an_operator_drops_a_file_and_inspects_verifies_and_consolidates(page, v
     tool("Cypher")
     button(page, "beliefs").click()
     expect(region(page, "Rows")).to_contain_text("Oslo")
-    page.get_by_role("textbox", name="Cypher").fill("CREATE (n)")
+    page.get_by_role("textbox", name="Cypher").press("Control+a")
+    page.keyboard.insert_text("CREATE (n)")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("Forbidden")
     tool("Log")

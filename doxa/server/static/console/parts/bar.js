@@ -26,17 +26,20 @@ export function Bar({ space, view }) {
   const other = theme.use() === "dark" ? "light" : "dark";
   return html`<header class="bar">
     <a class="brand" href="#/" title="All spaces"><img src="/static/console/icon.svg" alt="" />Doxa</a>
-    ${space &&
-    html`<a class="space" href="#/" title="Choose another space">${space}</a>
+    ${
+      space &&
+      html`<a class="space" href="#/" title="Choose another space">${space}</a>
       <nav aria-label="Views">
         ${["ask", "review", "ontology", "operate"].map(
           (name) => html`<a href=${href(name)} aria-current=${name === view ? "page" : null}>
             ${capital(name)}${name === "review" && found && html`<${Waiting} key=${space} />`}
           </a>`,
         )}
-      </nav>`}
+      </nav>`
+    }
     <div class="tools">
-      ${found && html`<${Finder} key=${space} /><span class="pulse ${live ? "live" : ""}">${live ? "Live" : "Offline"}</span>`}
+      ${found && html`<${Finder}
+        key=${space} /><span class="pulse ${live ? "live" : ""}">${live ? "Live" : "Offline"}</span>`}
       <${IconButton} name="theme" label="Switch to the ${other} theme" onClick=${switchTheme} />
       ${key && html`<button title="Signed in as ${key.name} (${key.scope})" onClick=${signOut}>Sign out</button>`}
     </div>

@@ -23,7 +23,8 @@ export function Pager({ name, skip, size, total, more = skip + size < total, als
   const turn = (to) => () => adjust({ [name]: to > 0 ? to : null, ...also });
   return html`<div class="pager">
     <button disabled=${!skip} onClick=${turn(skip - size)}>Previous</button>
-    ${skip < total && html`<span>${number(skip + 1)}–${number(Math.min(skip + size, total))} of ${number(total)}</span>`}
+    ${skip < total &&
+      html`<span>${number(skip + 1)}–${number(Math.min(skip + size, total))} of ${number(total)}</span>`}
     <button disabled=${!more} onClick=${turn(skip + size)}>Next</button>
   </div>`;
 }

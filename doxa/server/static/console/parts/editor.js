@@ -71,10 +71,12 @@ export function Editor({ language, label, text, change, submit, problems, handle
   }, [text]);
 
   useLayoutEffect(() => {
-    const marks = (problems ?? []).filter((each) => each.line).map(({ severity, message, line: number }) => {
-      const { from, to } = line(number);
-      return { from, to, message, severity: severity === "ERROR" ? "error" : "warning" };
-    });
+    const marks = (problems ?? [])
+      .filter((each) => each.line)
+      .map(({ severity, message, line: number }) => {
+        const { from, to } = line(number);
+        return { from, to, message, severity: severity === "ERROR" ? "error" : "warning" };
+      });
     view.current.dispatch(cm.setDiagnostics(view.current.state, marks));
   }, [JSON.stringify(problems)]);
 

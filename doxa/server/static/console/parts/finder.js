@@ -39,16 +39,22 @@ export function Finder() {
   const shared = (entity) => found.some((other) => other !== entity && other.name === entity.name);
   return html`<div class="finder">
     <input ref=${input} role="combobox" aria-label="Find an entity" placeholder="Find an entity" maxlength="500"
-      aria-expanded=${found.length > 0} aria-controls="found" aria-activedescendant=${found[chosen] && `found-${chosen}`}
+      aria-expanded=${found.length > 0} aria-controls="found"
+        aria-activedescendant=${found[chosen] && `found-${chosen}`}
       autocomplete="off" value=${text} onInput=${typed} onKeyDown=${pressed} onBlur=${() => type("")} />
     <kbd aria-hidden="true">/</kbd>
-    <ul id="found" role="listbox" aria-label="Entities" hidden=${!text.trim()} onMouseDown=${(event) => event.preventDefault()}>
+    <ul id="found" role="listbox" aria-label="Entities" hidden=${!text.trim()}
+      onMouseDown=${(event) => event.preventDefault()}>
       ${found.map(
-        (entity, index) => html`<li id="found-${index}" role="option" aria-selected=${index === chosen} onClick=${() => open(entity)}>
+        (
+          entity,
+          index,
+        ) => html`<li id="found-${index}" role="option" aria-selected=${index === chosen} onClick=${() => open(entity)}>
           <bdi>${entity.name}</bdi> ${shared(entity) && html`<span class="quiet">${entity.keys[0] ?? entity.id}</span>`}
         </li>`,
       )}
-      ${!found.length && html`<li class="quiet" role="none">${current ? (error?.message ?? "No name holds that.") : "Looking…"}</li>`}
+      ${!found.length &&
+        html`<li class="quiet" role="none">${current ? (error?.message ?? "No name holds that.") : "Looking…"}</li>`}
     </ul>
   </div>`;
 }

@@ -13,11 +13,13 @@ export function Notice() {
     return () => clearTimeout(timer);
   }, [shown]);
   return html`<div role="status">
-    ${shown &&
-    html`<div class="notice ${shown.failed ? "failed" : ""}">
+    ${
+      shown &&
+      html`<div class="notice ${shown.failed ? "failed" : ""}">
       <div><p>${shown.text}</p>${shown.warnings?.map((each) => html`<p class="small">${each}</p>`)}</div>
       ${shown.undo && html`<button onClick=${shown.undo}>Undo <kbd>u</kbd></button>`}
       <button aria-label="Dismiss" onClick=${() => notice.set(null)}>×</button>
-    </div>`}
+    </div>`
+    }
   </div>`;
 }

@@ -17,5 +17,7 @@ export function Failure({ error, retry }) {
 /** Takes what `useLoad` gives, and a function from the data to its content. */
 export function Loaded({ data, error, retry, children }) {
   if (data != null) return children(data);
-  return error ? html`<${Failure} error=${error} retry=${retry} />` : html`<p class="loading" aria-busy="true">Loading…</p>`;
+  return error
+    ? html`<${Failure} error=${error} retry=${retry} />`
+    : html`<p class="loading" aria-busy="true">Loading…</p>`;
 }

@@ -28,7 +28,8 @@ export function TrueAt({ at }) {
   return html`<div class="row">
     <label class="check">
       <b class="axis-name">True at</b>
-      <${TimeField} value=${at === "any" ? null : at} placeholder=${at === "any" ? "any time" : "now"} change=${(at) => adjust({ at })} />
+      <${TimeField} value=${at === "any" ? null : at} placeholder=${at === "any" ? "any time" : "now"}
+        change=${(at) => adjust({ at })} />
     </label>
     <div class="joined">
       <button type="button" aria-pressed=${!at} onClick=${() => adjust({ at: null })}>Now</button>

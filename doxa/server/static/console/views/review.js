@@ -11,7 +11,13 @@ import { Guarded, Pager, Tabs, useTitle } from "../parts/controls.js";
 import { Empty, Loaded } from "../parts/states.js";
 
 const SIZE = 10;
-const KINDS = { "": "All", QUARANTINE: "Quarantine", CONFLICT: "Conflicts", REBUTTAL: "Rebuttals", CHANGE: "Proposals" };
+const KINDS = {
+  "": "All",
+  QUARANTINE: "Quarantine",
+  CONFLICT: "Conflicts",
+  REBUTTAL: "Rebuttals",
+  CHANGE: "Proposals",
+};
 const QUEUE = `reviewQueue(kinds: $kinds, first: ${SIZE}, skip: $skip) { totalCount items {
   id kind summary reason onAccept onReject observation { preview(length: 2000) } claims { ${LINE} strength } } }`;
 
@@ -51,7 +57,8 @@ function Queue({ queue, stale, skip, chosen }) {
     const to = index < 0 ? 0 : index + step;
     if (stale) return;
     if (items[to]) adjust({ item: items[to].id });
-    else if (to < 0 ? skip : skip + SIZE < totalCount) adjust({ skip: Math.max(0, skip + step * SIZE) || null, item: null });
+    else if (to < 0 ? skip : skip + SIZE < totalCount)
+      adjust({ skip: Math.max(0, skip + step * SIZE) || null, item: null });
   }
   function decide(item, done, field, given = { item: ["ID!", item.id] }) {
     if (!ready || !may("REVIEW")) return;
@@ -77,7 +84,8 @@ function Queue({ queue, stale, skip, chosen }) {
   }
   return html`
     <ol class="stack" aria-label="Queue" aria-busy=${!ready || task.busy}>
-      ${items.map((item) => html`<${Item} key=${item.id} item=${item} chosen=${item.id === chosen} decide=${decide} />`)}
+      ${items.map((item) =>
+        html`<${Item} key=${item.id} item=${item} chosen=${item.id === chosen} decide=${decide} />`)}
     </ol>
     <${Pager} name="skip" skip=${skip} size=${SIZE} total=${totalCount} also=${{ item: null }} />
   `;
@@ -98,25 +106,33 @@ function Item({ item, chosen, decide }) {
       dryRun: ["Boolean!", false],
     });
   const choice = (label, key, outcome, done, field) => html`<div>
-    <${Guarded} scope="REVIEW" class=${chosen && key === "a" ? "primary" : ""} onClick=${() => decide(item, done, field)}>
+    <${Guarded} scope="REVIEW" class=${chosen && key === "a" ? "primary" : ""}
+      onClick=${() => decide(item, done, field)}>
       ${label} <kbd aria-hidden="true">${key}</kbd>
     <//>
     <span class="small">${outcome}</span>
   </div>`;
-  return html`<li ref=${card} class="card item stack" tabindex="-1" aria-current=${chosen} onFocusIn=${() => chosen || adjust({ item: item.id })}>
+  return html`<li ref=${card} class="card item stack" tabindex="-1" aria-current=${chosen}
+    onFocusIn=${() => chosen || adjust({ item: item.id })}>
     <p class="line">
-      <span class="tag ${item.kind === "CONFLICT" ? "warn" : ""}">${item.kind === "CHANGE" ? "proposal" : lowered(item.kind)}</span>
+      <span class="tag ${item.kind === "CONFLICT" ? "warn" : ""}">${item.kind === "CHANGE"
+        ? "proposal" : lowered(item.kind)}</span>
       <span class="quiet">${item.reason.replace(/^[A-Z_]+: /, "")}</span>
     </p>
     ${(item.kind === "CHANGE" || !(item.claims.length || item.observation)) && html`<p><b>${item.summary}</b></p>`}
     ${item.observation && html`<blockquote>${item.observation.preview}</blockquote>`}
-    ${item.claims.slice(0, 10).map((claim) => html`<div class="row side">
+    ${item.claims.slice(0, 10).map(
+      (claim) => html`<div class="row side">
       <${ClaimLine} claim=${claim} />
-      ${item.kind === "CONFLICT" && html`<span class="row">
+      ${
+        item.kind === "CONFLICT" &&
+        html`<span class="row">
         <${Meter} label="Strength" value=${claim.strength} />
         <${Guarded} scope="REVIEW" class="small" title="Retract the other" onClick=${keep(claim)}>Keep this<//>
-      </span>`}
-    </div>`)}
+      </span>`
+      }
+    </div>`,
+    )}
     ${item.claims.length > 10 && html`<p class="quiet">And ${item.claims.length - 10} more.</p>`}
     <div class="choices">
       ${choice("Accept", "a", item.onAccept, "Accepted", "accept")} ${choice("Reject", "r", item.onReject, "Rejected", "reject")}

@@ -27,21 +27,28 @@ export function Spaces() {
     <div class="heading">
       <h1>Spaces</h1>
       <form class="row" onSubmit=${submitted}>
-        <input name="space" aria-label="The name of a space" placeholder="Name, old or new" autocomplete="off" required />
+        <input name="space" aria-label="The name of a space" placeholder="Name, old or new"
+          autocomplete="off" required />
         <button>Open</button>
       </form>
     </div>
     <${Loaded} ...${loaded}>${(spaces) => html`
-      ${!spaces.length && html`<${Empty} title="There is no memory here yet">
+      ${
+        !spaces.length &&
+        html`<${Empty} title="There is no memory here yet">
         <a href=${href("operate", "import", {}, "default")}>Import a file</a>, or start with fictional data:${" "}
         <code>doxa serve --demo</code>
-      <//>`}
+      <//>`
+      }
       <div class="tiles">
-        ${spaces.slice(0, SIZE).map(({ name, revision, recordedAt }) => html`
+        ${spaces.slice(0, SIZE).map(
+          ({ name, revision, recordedAt }) => html`
           <a class="card" href=${href("ask", null, {}, name)}>
             <h2>${name}</h2>
-            <p class="quiet small">${counted(revision, "commit")}${recordedAt && html`<br />Last: ${moment(recordedAt)}`}</p>
-          </a>`)}
+            <p class="quiet small">${counted(revision, "commit")}${recordedAt &&
+              html`<br />Last: ${moment(recordedAt)}`}</p>
+          </a>`,
+        )}
       </div>
       <${Pager} name="skip" skip=${skip} size=${SIZE} more=${spaces.length > SIZE} />`}<//>
   </div>`;

@@ -17,10 +17,12 @@ export function Actions({ claim }) {
   const [gone, canonical] = [claim.status === "DEPRECATED", claim.status === "CANONICAL"];
   const unmet = !canonical && claim.rules.some((each) => !each.met);
   return html`<div class="row">
-    ${claim.status === "QUARANTINED" && html`<a class="button" href=${href("review", null, { kind: "QUARANTINE", item: claim.id })}>Review</a>`}
+    ${claim.status === "QUARANTINED" &&
+      html`<a class="button" href=${href("review", null, { kind: "QUARANTINE", item: claim.id })}>Review</a>`}
     <${Guarded} scope="WRITE" disabled=${gone} onClick=${opening(Correct)}>Correct<//>
     <${Guarded} scope="WRITE" disabled=${gone} onClick=${opening(Retract)}>Retract<//>
-    <${Guarded} scope="REVIEW" class=${canonical ? "" : "primary"} disabled=${unmet} title=${unmet ? "It does not meet every rule." : null} onClick=${opening(Canonize)}>
+    <${Guarded} scope="REVIEW" class=${canonical ? "" : "primary"} disabled=${unmet}
+      title=${unmet ? "It does not meet every rule." : null} onClick=${opening(Canonize)}>
       ${canonical ? "Decanonize" : "Canonize"}
     <//>
     ${Open && html`<${Open} claim=${claim} close=${opening(null)} />`}
@@ -40,7 +42,8 @@ function Canonize({ claim, close }) {
   const action = undoing ? "Decanonize" : "Canonize";
   const submit = ({ reason }) => commit(`${action}d.`, action.toLowerCase(), about(claim, reason));
   return html`<${Dialog} title="${action} this claim" action=${action} submit=${submit} close=${close}>
-    <p>${undoing ? "It stays believed, like any other claim." : "What much weaker sources say against it will then wait for review."}</p>
+    <p>${undoing ? "It stays believed, like any other claim."
+      : "What much weaker sources say against it will then wait for review."}</p>
     <${Reason} />
   <//>`;
 }
@@ -50,7 +53,10 @@ function valueOf(text, original) {
   try {
     return parseJson(text);
   } catch {
-    throw new Refusal("BAD_INPUT", `The value was ${plain(original)}. Write another like it, or a text in double quotes.`);
+    throw new Refusal(
+      "BAD_INPUT",
+      `The value was ${plain(original)}. Write another like it, or a text in double quotes.`,
+    );
   }
 }
 
@@ -66,7 +72,9 @@ function Correct({ claim: current, close }) {
     const replacement = {
       subject: end(subject, claim.subject),
       predicate,
-      ...(claim.object ? { object: end(target, claim.object) } : { value: untouched ? claim.value : valueOf(target, claim.value) }),
+      ...(claim.object
+        ? { object: end(target, claim.object) }
+        : { value: untouched ? claim.value : valueOf(target, claim.value) }),
       negated: claim.negated,
       context: context.trim() || null,
       validFrom: validFrom.trim() || null,
@@ -80,11 +88,13 @@ function Correct({ claim: current, close }) {
     <p>It is retracted, and this takes its place.</p>
     <div class="pairs">
       <${Field} label="Subject" name="subject" defaultValue=${claim.subject.name} required />
-      <${Field} label=${claim.negated ? "Predicate, denied" : "Predicate"} name="predicate" defaultValue=${claim.predicate} required />
+      <${Field} label=${claim.negated ? "Predicate, denied" : "Predicate"} name="predicate"
+        defaultValue=${claim.predicate} required />
       <${Field} label=${claim.object ? "Object" : "Value"} name="target" defaultValue=${shown} required autofocus />
       <${Field} label="Context" name="context" defaultValue=${claim.context ?? ""} />
       <${Field} label="True from" name="validFrom" defaultValue=${typed(claim.validFrom)} placeholder="2024-03-15" />
-      <${Field} label="Until" name="validUntil" defaultValue=${ended ? typed(claim.validUntil) : ""} placeholder="No stated end" />
+      <${Field} label="Until" name="validUntil" defaultValue=${ended ? typed(claim.validUntil) : ""}
+        placeholder="No stated end" />
     </div>
     <${Reason} />
   <//>`;

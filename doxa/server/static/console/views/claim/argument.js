@@ -12,18 +12,21 @@ export const ARGUMENT = `conflicts(${PAGE}) { during { validFrom: from validUnti
   explain { belief { base support rebuttal rivalry } supporters(${PAGE}) ${EDGE} rebutters(${PAGE}) ${EDGE}
     sources(${PAGE}) { statementCount source { name trust untrusted } } }`;
 
-const edge = (role) => ({ claim, observation, contribution, circular, reason }) => ({
-  claim,
-  text: observation && `“${observation.preview}”, from ${observation.source}`,
-  note: [`${role} ${score(contribution)}`, circular && "circular", reason].filter(Boolean).join(" · "),
-  weight: contribution,
-});
+const edge =
+  (role) =>
+  ({ claim, observation, contribution, circular, reason }) => ({
+    claim,
+    text: observation && `“${observation.preview}”, from ${observation.source}`,
+    note: [`${role} ${score(contribution)}`, circular && "circular", reason].filter(Boolean).join(" · "),
+    weight: contribution,
+  });
 
 export function Argument({ claim, skip }) {
   const { belief, sources, supporters, rebutters } = claim.explain;
   const voices = sources.map(({ source, statementCount }) => ({
     text: source.name,
-    note: `Source · ${source.untrusted ? "untrusted" : `trust ${score(source.trust)}`} · ${counted(statementCount, "statement")}`,
+    note: `Source · ${source.untrusted ? "untrusted"
+      : `trust ${score(source.trust)}`} · ${counted(statementCount, "statement")}`,
     weight: source.untrusted ? 0 : source.trust,
   }));
   const rivals = claim.conflicts.map(({ claim, during }) => ({
@@ -34,7 +37,12 @@ export function Argument({ claim, skip }) {
   const lists = [voices, supporters.map(edge("Supports by")), rivals, rebutters.map(edge("Rebuts by"))];
   const [pro, contra] = [lists.slice(0, 2), lists.slice(2)].map((side) => side.flatMap((each) => each.slice(0, SIZE)));
   const height = PITCH * Math.max(pro.length, contra.length, 2);
-  const sums = { "From its sources": belief.base, Support: belief.support, Rebuttal: belief.rebuttal, Rivalry: belief.rivalry };
+  const sums = {
+    "From its sources": belief.base,
+    Support: belief.support,
+    Rebuttal: belief.rebuttal,
+    Rivalry: belief.rivalry,
+  };
   return html`<section class="card stack" aria-label="Support and rebuttal">
     <h2>Support and rebuttal</h2>
     <div class="argument">
@@ -42,7 +50,8 @@ export function Argument({ claim, skip }) {
       <${Lines} kind="for" nodes=${pro} height=${height} />
       <div class="verdict">
         <b>${score(claim.strength)}</b><span class="quiet small">strength</span>
-        <dl class="small">${Object.entries(sums).map(([name, value]) => value > 0 && html`<dt>${name}</dt><dd>${score(value)}</dd>`)}</dl>
+        <dl class="small">${Object.entries(sums).map(([name, value]) => value > 0 &&
+          html`<dt>${name}</dt><dd>${score(value)}</dd>`)}</dl>
       </div>
       <${Lines} kind="against" nodes=${contra} height=${height} />
       <${Side} label="Against" nodes=${contra} none="Nothing speaks against it." />
@@ -53,10 +62,13 @@ export function Argument({ claim, skip }) {
 
 function Side({ label, nodes, none }) {
   return html`<ul class=${label.toLowerCase()} aria-label=${label}>
-    ${nodes.map(({ claim, text, note }) => html`<li>
-      ${claim ? html`<a class="clip" href=${meanwhile("claim", claim.id)}><${Wording} claim=${claim} /></a>` : html`<b class="clip" title=${text}>${text}</b>`}
+    ${nodes.map(
+      ({ claim, text, note }) => html`<li>
+      ${claim ? html`<a class="clip" href=${meanwhile("claim", claim.id)}><${Wording} claim=${claim} /></a>`
+        : html`<b class="clip" title=${text}>${text}</b>`}
       <span class="small quiet clip" title=${note}>${note}</span>
-    </li>`)}
+    </li>`,
+    )}
     ${!nodes.length && html`<li class="none quiet">${none}</li>`}
   </ul>`;
 }
@@ -66,8 +78,10 @@ function Lines({ kind, nodes, height }) {
   return html`<svg class=${kind} width=${REACH} height=${height} aria-hidden="true">
     ${nodes.map(({ weight }, index) => {
       const y = middle + PITCH * (index - (nodes.length - 1) / 2);
-      return html`<path d="M0 ${y}C${REACH / 2} ${y} ${REACH / 3} ${middle} ${REACH - 10} ${middle}" stroke-width=${1 + 5 * weight} />`;
+      return html`<path d="M0 ${y}C${REACH / 2} ${y} ${REACH / 3} ${middle} ${REACH - 10} ${middle}"
+        stroke-width=${1 + 5 * weight} />`;
     })}
-    ${nodes.length > 0 && html`<polygon points="${REACH - 12},${middle - 8} ${REACH},${middle} ${REACH - 12},${middle + 8}" />`}
+    ${nodes.length > 0 &&
+      html`<polygon points="${REACH - 12},${middle - 8} ${REACH},${middle} ${REACH - 12},${middle + 8}" />`}
   </svg>`;
 }

@@ -19,31 +19,42 @@ const CLAIM = `claim(id: $id) { ${LINE} subject { id } object { id } strength te
 
 export function Claim({ id, params }) {
   const revision = whole(params.revision);
-  const skips = Object.fromEntries(["evidence", "versions", "changes", "sides"].map((each) => [each, whole(params[each], 0)]));
+  const skips = Object.fromEntries(
+    ["evidence", "versions", "changes", "sides"].map((each) => [each, whole(params[each], 0)]),
+  );
   const loaded = useSpace(DECLARED, CLAIM, { id, revision, ...skips });
   const found = loaded.data?.claim;
   useTitle(found && `${found.subject.name} ${verb(found.predicate)} ${target(found)}`);
   const named = (entity) => html`<a href=${meanwhile("entity", entity.id)}>${entity.name}</a>`;
   return html`<div class="stack">
-    ${revision !== null && html`<p class="card known past row side">
+    ${
+      revision !== null &&
+      html`<p class="card known past row side">
       <span><b class="axis-name">As known at</b> revision ${revision}</span>
       <a href=${here({ revision: null })}>See it as it stands, to change it</a>
-    </p>`}
+    </p>`
+    }
     <${Loaded} ...${loaded}>${({ claim }) => {
-      if (!claim) return html`<${Empty} title="There is no such claim">${revision === null ? "It may have been erased." : "It was not known yet."}<//>`;
+      if (!claim)
+        return html`<${Empty}
+          title="There is no such claim">${revision === null ? "It may have been erased."
+          : "It was not known yet."}<//>`;
       return html`
         <div class="heading">
           <div class="stack tight">
             <h1 class="sentence">
-              ${named(claim.subject)} <span title=${claim.predicate}>${claim.negated && html`<em>not </em>`}<bdi>${verb(claim.predicate)}</bdi></span>${" "}
-              ${claim.object ? named(claim.object) : html`<b class=${target(claim).length > 120 ? "long" : ""}>${target(claim)}</b>`}
+              ${named(claim.subject)} <span title=${claim.predicate}>${claim.negated &&
+                html`<em>not </em>`}<bdi>${verb(claim.predicate)}</bdi></span>${" "}
+              ${claim.object ? named(claim.object)
+                : html`<b class=${target(claim).length > 120 ? "long" : ""}>${target(claim)}</b>`}
             </h1>
             <p class="row facts">
               <${Status} status=${claim.status} /><span>${period(claim)}</span>
               ${claim.context && html`<span><span class="quiet">Context</span> <bdi>${claim.context}</bdi></span>`}
               <${Meter} label="Strength" value=${claim.strength} /><${Meter} label="Tension" value=${claim.tension} />
             </p>
-            ${Object.entries(RELATED).map(([field, words]) => claim[field] && html`<p><span class="quiet">${words} </span><${ClaimLine} claim=${claim[field]} /></p>`)}
+            ${Object.entries(RELATED).map(([field, words]) => claim[field] &&
+              html`<p><span class="quiet">${words} </span><${ClaimLine} claim=${claim[field]} /></p>`)}
           </div>
           ${revision === null && html`<${Actions} claim=${claim} />`}
         </div>

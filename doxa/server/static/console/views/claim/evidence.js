@@ -17,7 +17,8 @@ export function Evidence({ claim, skip }) {
   return html`<section class="card stack" aria-label="Evidence">
     <h2>Evidence</h2>
     <ol class="stack">
-      ${claim.evidence.map((each, at) => html`<${Statement} key=${each.id} ...${each} claim=${claim.id} index=${skip + at} />`)}
+      ${claim.evidence.map((each, at) =>
+        html`<${Statement} key=${each.id} ...${each} claim=${claim.id} index=${skip + at} />`)}
     </ol>
     ${!claim.evidence.length && html`<p class="quiet">No statement is left.</p>`}
     <${Pager} name="evidence" skip=${skip} size=${SIZE} total=${claim.evidenceCount} />
@@ -27,22 +28,38 @@ export function Evidence({ claim, skip }) {
 function Statement({ claim, index, ...said }) {
   const [margin, widen] = useState(MARGIN);
   const variables = { claim, index, margin, revision: whole(route.get().params.revision) };
-  const { data, error } = useSpace("$claim: ID!, $index: Int!, $margin: Int!", WIDER, margin > MARGIN ? variables : null);
+  const { data, error } = useSpace(
+    "$claim: ID!, $index: Int!, $margin: Int!",
+    WIDER,
+    margin > MARGIN ? variables : null,
+  );
   const text = data?.claim?.evidence.find((each) => each.id === said.id)?.excerpt ?? said.excerpt;
-  const warnings = [said.withdrawn && "WITHDRAWN", said.quarantineReason && `QUARANTINED: ${said.quarantineReason}`, ...said.flags];
+  const warnings = [
+    said.withdrawn && "WITHDRAWN",
+    said.quarantineReason && `QUARANTINED: ${said.quarantineReason}`,
+    ...said.flags,
+  ];
   return html`<li class="stack tight ${said.withdrawn ? "withdrawn" : ""}">
     <p class="line">
       <b>${said.source}</b>
-      <span>says ${said.ending ? `that it ended at ${date(said.validUntil)}` : said.validFrom || said.validUntil ? period(said) : "so, with no date"}</span>
-      <span class="tag">${lowered(said.epistemicType)}${said.confidence !== null && `, ${Math.round(100 * said.confidence)}% sure`}</span>
+      <span>says ${said.ending
+        ? `that it ended at ${date(said.validUntil)}` : said.validFrom || said.validUntil ? period(said)
+        : "so, with no date"}</span>
+      <span class="tag">${lowered(said.epistemicType)}${said.confidence !== null &&
+        `, ${Math.round(100 * said.confidence)}% sure`}</span>
       ${warnings.filter(Boolean).map((each) => html`<span class="tag warn">${lowered(each)}</span>`)}
     </p>
-    ${text
-      ? html`<blockquote>${text.cutBefore && "… "}${text.before}${text.quote && html`<mark>${text.quote}</mark>`}${text.after}${text.cutAfter && " …"}</blockquote>`
-      : said.quote && html`<blockquote><mark>${said.quote}</mark></blockquote>`}
+    ${
+      text
+        ? html`<blockquote>${text.cutBefore && "… "}${text.before}${text.quote &&
+          html`<mark>${text.quote}</mark>`}${text.after}${text.cutAfter && " …"}</blockquote>`
+        : said.quote && html`<blockquote><mark>${said.quote}</mark></blockquote>`
+    }
     <p class="small quiet">
-      ${said.observation?.speaker ? html`Said by <bdi>${said.observation.speaker}</bdi>` : "Observed"} on ${date(said.observedAt)}${" "}
-      ${(text?.cutBefore || text?.cutAfter) && html`· <button class="link" onClick=${() => widen(margin * 8)}>Show more of the text</button>`}
+      ${said.observation?.speaker
+        ? html`Said by <bdi>${said.observation.speaker}</bdi>` : "Observed"} on ${date(said.observedAt)}${" "}
+      ${(text?.cutBefore || text?.cutAfter) &&
+        html`· <button class="link" onClick=${() => widen(margin * 8)}>Show more of the text</button>`}
     </p>
     <${Failure} error=${error} />
   </li>`;

@@ -17,7 +17,10 @@ const WORDS = {
   MIN_SOURCES: (least, has) => [`At least ${counted(least, "source")}`, `Has ${has}`],
   MIN_STRENGTH: (least, has) => [`Strength of ${score(least)} or more`, `Has ${score(has)}`],
   MAX_TENSION: (most, has) => [`Tension of ${score(most)} or less`, `Has ${score(has)}`],
-  MIN_AGE: (least, is) => [least === "P0D" ? "Of any age" : `Known for ${duration(least)}`, `Known for ${duration(is)}`],
+  MIN_AGE: (least, is) => [
+    least === "P0D" ? "Of any age" : `Known for ${duration(least)}`,
+    `Known for ${duration(is)}`,
+  ],
   ALLOWED_TYPES: (allowed, has) => [`Stated as ${types(allowed)}`, `Is ${types(has)}`],
   MIN_HELPFUL: (least, has) => [`Found helpful ${counted(least, "time")}`, `Has ${has}`],
 };

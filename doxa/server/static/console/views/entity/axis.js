@@ -20,5 +20,11 @@ export function ticks(x) {
 
 /** `clear` is a place in pixels that no label may cover. */
 export function Ticks({ x, clear }) {
-  return ticks(x).filter((each) => !(Math.abs(x(each) - clear) < 26)).map((each) => html`<span key=${+each} class="tick" style=${{ left: `${x(each)}px` }}>${date(each).replace(/.*, /, "")}</span>`);
+  return ticks(x)
+    .filter((each) => !(Math.abs(x(each) - clear) < 26))
+    .map(
+      (each) =>
+        html`<span key=${+each} class="tick"
+          style=${{ left: `${x(each)}px` }}>${date(each).replace(/.*, /, "")}</span>`,
+    );
 }

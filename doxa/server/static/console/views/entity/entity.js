@@ -19,21 +19,29 @@ export function Entity({ view, id, params }) {
   const revision = whole(params.revision);
   const at = atOf(params);
   useTitle(loaded.data?.entity?.name);
-  const tabs = [["Timeline", "entity"], ["Graph", "graph"]].map(([text, each]) => [text, meanwhile(each, id), each === view]);
+  const tabs = [
+    ["Timeline", "entity"],
+    ["Graph", "graph"],
+  ].map(([text, each]) => [text, meanwhile(each, id), each === view]);
   return html`<${Loaded} ...${loaded}>${({ entity, commits }) => {
-    if (!entity) return html`<${Empty} title="There is no such entity">Press <kbd>/</kbd> to find one by part of its name.<//>`;
+    if (!entity)
+      return html`<${Empty} title="There is no such entity">Press <kbd>/</kbd> to find one by part of its name.<//>`;
     const others = [...entity.aliases, ...entity.keys];
     const earlier = commits.length === stops && stops < 10_000 && (() => setStops(stops * 10));
     return html`<div class="stack">
       <div class="heading">
         <div>
           <h1>${entity.name}</h1>
-          ${others.length > 0 && html`<p class="quiet">Also ${others.slice(0, 12).map((each, index) => html`${index > 0 && ", "}<bdi>${each}</bdi>`)}</p>`}
+          ${others.length > 0 &&
+            html`<p class="quiet">Also ${others.slice(0, 12).map((each, index) =>
+            html`${index > 0 && ", "}<bdi>${each}</bdi>`)}</p>`}
         </div>
         <${Tabs} label="How to show it" tabs=${tabs} />
       </div>
-      <${KnownAt} entity=${id} stops=${commits.map((each) => each.revision).reverse()} revision=${revision} earlier=${earlier} />
-      <${view === "graph" ? Graph : Timeline} entity=${id} name=${entity.name} at=${at} revision=${revision} params=${params}>
+      <${KnownAt} entity=${id} stops=${commits.map((each) => each.revision).reverse()} revision=${revision}
+        earlier=${earlier} />
+      <${view === "graph" ? Graph : Timeline} entity=${id} name=${entity.name} at=${at} revision=${revision}
+        params=${params}>
         <${TrueAt} at=${at} />
       <//>
     </div>`;

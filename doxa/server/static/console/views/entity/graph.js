@@ -29,14 +29,27 @@ function elements(found) {
     for (const { predicate, direction, totalCount, claims } of timelines.nodes) {
       for (const claim of claims) {
         const [source, target] = [claim.subject, claim.object].map((end) =>
-          add(end ? { id: end.id, label: end.name, kind: "closed" } : { id: `of ${claim.id}`, label: plain(claim.value), kind: "value", url: meanwhile("claim", claim.id) }),
+          add(
+            end
+              ? { id: end.id, label: end.name, kind: "closed" }
+              : { id: `of ${claim.id}`, label: plain(claim.value), kind: "value", url: meanwhile("claim", claim.id) },
+          ),
         );
-        const edge = { id: claim.id, source, target, label: verb(predicate), status: claim.status, period: period(claim) };
+        const edge = {
+          id: claim.id,
+          source,
+          target,
+          label: verb(predicate),
+          status: claim.status,
+          period: period(claim),
+        };
         if (!edges.has(claim.id)) edges.set(claim.id, { ...edge, url: meanwhile("claim", claim.id) });
       }
       if (totalCount > claims.length) {
         const url = meanwhile("entity", entity.id, { predicate, direction });
-        stub(entity.id, `${direction} ${predicate}`, `${number(totalCount - claims.length)} more`, url, { label: verb(predicate) });
+        stub(entity.id, `${direction} ${predicate}`, `${number(totalCount - claims.length)} more`, url, {
+          label: verb(predicate),
+        });
       }
     }
     if (timelines.truncated) stub(entity.id, "others", "other predicates", meanwhile("entity", entity.id));
@@ -49,7 +62,8 @@ export function Graph({ entity, at, revision, params, children }) {
   const when = whenOf(at);
   const known = useMemo(() => new Map(), [at, revision, beat.use()]);
   async function around(id, signal) {
-    if (!known.has(id)) known.set(id, await readSpace("$entity: String!, $when: When", AROUND, { entity: id, when, revision }, signal));
+    if (!known.has(id))
+      known.set(id, await readSpace("$entity: String!, $when: When", AROUND, { entity: id, when, revision }, signal));
     return known.get(id);
   }
   const { data, error, retry } = useLoad(
@@ -87,10 +101,15 @@ export function Graph({ entity, at, revision, params, children }) {
     <${Failure} error=${error ?? library.error} retry=${retry} />
     <div class="graph">
       <div class="canvas">
-        <div ref=${host} role="img" aria-label=${data && `A graph of ${counted(data.nodes.length, "node")}, which the list beside it follows`} />
-        ${data && !data.edges.length && html`<${Empty} title="Nothing holds at this time">
+        <div ref=${host} role="img"
+          aria-label=${data && `A graph of ${counted(data.nodes.length, "node")}, which the list beside it follows`} />
+        ${
+          data &&
+          !data.edges.length &&
+          html`<${Empty} title="Nothing holds at this time">
           ${at !== "any" && html`<button onClick=${() => adjust({ at: "any" })}>Show all times</button>`}
-        <//>`}
+        <//>`
+        }
       </div>
       ${chosen && html`<${Neighbours} node=${chosen} ...${data} full=${full} toggle=${() => toggle(chosen)} />`}
     </div>
@@ -104,23 +123,31 @@ function Neighbours({ node, nodes, edges, full, toggle }) {
   return html`<aside class="stack" aria-label="Chosen entity">
     <h2 ref=${heading} tabindex="-1">${node.label}</h2>
     <div class="row">
-      ${node.kind !== "centre" && html`
-        <button class="primary" disabled=${full && node.kind === "closed"} onClick=${toggle}>${node.kind === "open" ? "Collapse" : "Expand"}</button>
-        <a class="button" href=${meanwhile("graph", node.id)}>Centre</a>`}
+      ${
+        node.kind !== "centre" &&
+        html`
+        <button class="primary" disabled=${full && node.kind === "closed"}
+          onClick=${toggle}>${node.kind === "open" ? "Collapse" : "Expand"}</button>
+        <a class="button" href=${meanwhile("graph", node.id)}>Centre</a>`
+      }
       <a class="button" href=${meanwhile("entity", node.id)}>Timeline</a>
     </div>
-    <p class="small quiet">${full ? "The graph is full. Collapse an entity, or centre on one." : "Double-click an entity to expand it."}</p>
+    <p class="small quiet">${full ? "The graph is full. Collapse an entity, or centre on one."
+      : "Double-click an entity to expand it."}</p>
     <ul>
-      ${edges.filter((edge) => [edge.source, edge.target].includes(node.id)).map((edge) => {
-        const other = nodes.find((each) => each.id === (edge.source === node.id ? edge.target : edge.source));
-        return html`<li key=${edge.id}>
-          ${other.url ? html`<a href=${other.url}>${other.label}</a>` : html`<button class="link" onClick=${() => choose(other.id)}>${other.label}</button>`}
+      ${edges
+        .filter((edge) => [edge.source, edge.target].includes(node.id))
+        .map((edge) => {
+          const other = nodes.find((each) => each.id === (edge.source === node.id ? edge.target : edge.source));
+          return html`<li key=${edge.id}>
+          ${other.url ? html`<a href=${other.url}>${other.label}</a>`
+            : html`<button class="link" onClick=${() => choose(other.id)}>${other.label}</button>`}
           <a class="small quiet" href=${edge.url}>
             ${edge.source === node.id ? edge.label : `← ${edge.label}`}${edge.period && `, ${edge.period}`}
             ${edge.status === "DISPUTED" && html` <span class="tag DISPUTED">disputed</span>`}
           </a>
         </li>`;
-      })}
+        })}
     </ul>
   </aside>`;
 }

@@ -22,7 +22,11 @@ export function KnownAt({ entity, stops, revision, earlier }) {
   const last = stops.length - 1;
   const index = revision === null ? last : stops.findLastIndex((each) => each <= revision);
   const stop = stops[index];
-  const { data } = useSpace("$entity: String, $since: Int!", STOP, stop ? { entity, revision: stop, since: stop - 1 } : null);
+  const { data } = useSpace(
+    "$entity: String, $since: Int!",
+    STOP,
+    stop ? { entity, revision: stop, since: stop - 1 } : null,
+  );
 
   const show = (to) => to >= 0 && adjust({ revision: to < last ? stops[to] : null });
   const step = (to) => (play(false), show(to));
@@ -49,18 +53,23 @@ export function KnownAt({ entity, stops, revision, earlier }) {
     <div class="row side">
       <label class="check">
         <b class="axis-name">As known at</b>
-        <${TimeField} key=${revision} placeholder=${revision === null ? "latest" : `revision ${revision}`} change=${(time) => jump(time).catch(complain)} />
+        <${TimeField} key=${revision} placeholder=${revision === null ? "latest" : `revision ${revision}`}
+          change=${(time) => jump(time).catch(complain)} />
       </label>
       <div class="track">
         <i class="done" style=${{ width: share(index) }} />
-        ${stops.length <= MARKED && stops.map((_, at) => html`<i class="stop ${at <= index ? "passed" : ""}" style=${{ left: share(at) }} />`)}
-        <input type="range" aria-label="As known at" aria-valuetext="Revision ${revision ?? stop}" min=${last > 0 ? 0 : -1} max=${Math.max(last, 0)}
+        ${stops.length <= MARKED && stops.map((_, at) =>
+          html`<i class="stop ${at <= index ? "passed" : ""}" style=${{ left: share(at) }} />`)}
+        <input type="range" aria-label="As known at" aria-valuetext="Revision ${revision ?? stop}"
+          min=${last > 0 ? 0 : -1} max=${Math.max(last, 0)}
           value=${index} disabled=${last < 1} onInput=${({ target }) => step(target.valueAsNumber)} />
       </div>
       <div class="row">
         <div class="joined">
-          <${IconButton} name="back" label="Earlier" aria-keyshortcuts="[" disabled=${index < 1} onClick=${() => step(index - 1)} />
-          <${IconButton} name="on" label="Later" aria-keyshortcuts="]" disabled=${revision === null} onClick=${() => step(index + 1)} />
+          <${IconButton} name="back" label="Earlier" aria-keyshortcuts="[" disabled=${index < 1}
+            onClick=${() => step(index - 1)} />
+          <${IconButton} name="on" label="Later" aria-keyshortcuts="]" disabled=${revision === null}
+            onClick=${() => step(index + 1)} />
         </div>
         <button disabled=${revision === null} onClick=${() => step(Math.max(last, 0))}>Latest</button>
         <button class="replay" disabled=${last < 1} onClick=${replay}>
@@ -70,18 +79,28 @@ export function KnownAt({ entity, stops, revision, earlier }) {
     </div>
     <div class="caption" aria-live="polite">
       ${!stop && html`<p class="quiet">Nothing was known of it yet.</p>`}
-      ${commit && html`
+      ${
+        commit &&
+        html`
         <p class="small quiet">
-          <b>Change ${number(index + 1)} of ${earlier ? "the last " : ""}${number(stops.length)}</b> · revision ${commit.revision}<br />
+          <b>Change ${number(index + 1)} of ${earlier ? "the last "
+            : ""}${number(stops.length)}</b> · revision ${commit.revision}<br />
           ${moment(commit.recordedAt)}<br />
-          <span class="clip" title=${commit.reason}>${commit.reason ?? capital(lowered(commit.operation))}, by <bdi>${commit.agent}</bdi></span>
+          <span class="clip"
+            title=${commit.reason}>${commit.reason ?? capital(lowered(commit.operation))}, by <bdi>${commit.agent}</bdi></span>
         </p>
         <ul>
-          ${data.changes.changes.filter((each) => each.after).map((each, at) => html`<li key=${each.id}>
+          ${data.changes.changes
+            .filter((each) => each.after)
+            .map(
+              (each, at) => html`<li key=${each.id}>
             <span class="did">${changeWord(each)}</span><${ClaimLine} claim=${each.after} />
-            ${at === LISTED - 1 && data.changes.totalCount > LISTED && html`<span class="quiet small">and ${counted(data.changes.totalCount - LISTED, "other")}</span>`}
-          </li>`)}
-        </ul>`}
+            ${at === LISTED - 1 && data.changes.totalCount > LISTED &&
+              html`<span class="quiet small">and ${counted(data.changes.totalCount - LISTED, "other")}</span>`}
+          </li>`,
+            )}
+        </ul>`
+      }
     </div>
   </section>`;
 }

@@ -36,9 +36,17 @@ export function pack(bars, width) {
   const placed = bars.map((bar) => {
     const [needed, right] = [bar.labelWidth + 2 * PAD, bar.left + bar.width];
     const rooms = { inside: bar.width, after: width - right, before: bar.left };
-    const side = Object.keys(rooms).find((each) => rooms[each] >= needed) ?? Object.keys(rooms).sort((a, b) => rooms[b] - rooms[a])[0];
+    const side =
+      Object.keys(rooms).find((each) => rooms[each] >= needed) ??
+      Object.keys(rooms).sort((a, b) => rooms[b] - rooms[a])[0];
     const room = Math.min(needed, rooms[side]);
-    return { ...bar, side, room, start: side === "before" ? bar.left - room : bar.left, end: side === "after" ? right + room + GAP : right };
+    return {
+      ...bar,
+      side,
+      room,
+      start: side === "before" ? bar.left - room : bar.left,
+      end: side === "after" ? right + room + GAP : right,
+    };
   });
   const ends = [];
   for (const bar of placed.sort((a, b) => a.left - b.left || a.claim.id.localeCompare(b.claim.id))) {

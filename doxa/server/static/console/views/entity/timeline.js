@@ -58,12 +58,16 @@ export function Timeline({ entity, name, at, revision, params, children }) {
     <div class="axis">
       <div ref=${ruler} class="plot">
         <${Ticks} x=${x} clear=${cursor === null ? undefined : x(cursor)} />
-        <input type="range" aria-label="True at" aria-valuetext=${cursor === null ? "any time" : date(cursor)} min="0" max="400"
+        <input type="range" aria-label="True at" aria-valuetext=${cursor === null ? "any time" : date(cursor)} min="0"
+          max="400"
           value=${width && (400 * x(cursor ?? now)) / width}
           onInput=${({ target }) => adjust({ at: rounded(+x.invert((target.valueAsNumber * width) / 400)) })} />
-        ${cursor !== null && html`<span class="knob" style=${{ left: `${x(cursor)}px`, "--lean": x(cursor) / width }}>
+        ${
+          cursor !== null &&
+          html`<span class="knob" style=${{ left: `${x(cursor)}px`, "--lean": x(cursor) / width }}>
           ${off === "← " && off}${at ? date(cursor) : "Now"}${off === " →" && off}
-        </span>`}
+        </span>`
+        }
         ${cursor !== null && !off && html`<i class="stem" style=${{ left: `${x(cursor)}px` }} />`}
       </div>
     </div>
@@ -74,10 +78,14 @@ export function Timeline({ entity, name, at, revision, params, children }) {
           ${now < shown[1] && html`<i class="future" style=${{ left: `${x(now)}px` }} />`}
           ${cursor !== null && !off && html`<i class="cursor" style=${{ left: `${x(cursor)}px` }} />`}
         </div>
-        ${rows.map((row) => html`<${Row} key=${row.key} ...${row} x=${x} cursor=${cursor} name=${name}
-          fresh=${revision === null ? null : read} more=${predicate ? each < MOST && { each: each + FOCUSED } : {}} />`)}
+        ${rows.map(
+          (row) => html`<${Row} key=${row.key} ...${row} x=${x} cursor=${cursor} name=${name}
+          fresh=${revision === null ? null : read} more=${predicate ? each < MOST && { each: each + FOCUSED } : {}} />`,
+        )}
       </div>
-      ${!rows.length && html`<${Empty} title="Nothing is claimed of it ${zoomed ? "in this period" : revision === null ? "" : "at this revision"}" />`}
+      ${!rows.length &&
+        html`<${Empty}
+        title="Nothing is claimed of it ${zoomed ? "in this period" : revision === null ? "" : "at this revision"}" />`}
       <${Pager} name="skip" skip=${skip} size=${ROWS} more=${timelines.truncated} />
       <ul class="legend small quiet" aria-label="Legend">
         ${STATUSES.map((status) => html`<li><i class="swatch ${status}" />${statusWord(status)}</li>`)}
@@ -92,7 +100,9 @@ function useRemembered({ data, stale }, revision, scope) {
   const kept = useRef({ rows: new Map(), times: [] });
   if (data && !stale && kept.current.data !== data) {
     const keeping = revision !== null && kept.current.scope === JSON.stringify(scope);
-    const rows = new Map(keeping ? [...kept.current.rows].map(([key, row]) => [key, { ...row, totalCount: 0, claims: [] }]) : []);
+    const rows = new Map(
+      keeping ? [...kept.current.rows].map(([key, row]) => [key, { ...row, totalCount: 0, claims: [] }]) : [],
+    );
     const times = new Set(keeping ? kept.current.times : []);
     for (const row of data.timelines.nodes) {
       const key = `${row.direction} ${row.predicate}`;
@@ -108,7 +118,8 @@ function Row({ predicate, direction, totalCount, claims, name, x, cursor, fresh,
   const { bars, lanes } = pack(
     claims.map((claim) => {
       const other = shortened(direction === "IN" ? claim.subject.name : target(claim), 60);
-      const label = `${claim.negated ? "not " : ""}${other}${claim.context ? ` (${shortened(claim.context, 30)})` : ""}`;
+      const label = `${claim.negated ? "not " : ""}${other}${claim.context ? ` (${shortened(claim.context, 30)})`
+        : ""}`;
       return { claim, label, labelWidth: textWidth(label), ...covering(x, startOf(claim), endOf(claim)) };
     }),
     x.range()[1],
@@ -116,16 +127,22 @@ function Row({ predicate, direction, totalCount, claims, name, x, cursor, fresh,
   const title = direction === "IN" ? `… ${verb(predicate)} ${name}` : verb(predicate);
   return html`<div class="lane ${claims.length ? "" : "unknown"}" role="group" aria-label=${title}>
     <div class="about">
-      <h3 title=${predicate}>${direction === "IN" ? html`… <bdi>${verb(predicate)}</bdi> <bdi class="quiet">${shortened(name, 30)}</bdi>` : title}</h3>
+      <h3 title=${predicate}>${direction === "IN"
+        ? html`… <bdi>${verb(predicate)}</bdi> <bdi class="quiet">${shortened(name, 30)}</bdi>` : title}</h3>
       ${claims.some((each) => each.status === "DISPUTED") && html`<span class="tag DISPUTED">disputed</span>`}
-      ${totalCount > claims.length && html`<span class="small quiet">
+      ${
+        totalCount > claims.length &&
+        html`<span class="small quiet">
         ${number(claims.length)} of ${number(totalCount)}${" "}
-        ${more ? html`<a href=${here({ predicate, direction, skip: null, ...more })}>Show more</a>` : "Zoom in for others."}
-      </span>`}
+        ${more ? html`<a href=${here({ predicate, direction, skip: null, ...more })}>Show more</a>`
+          : "Zoom in for others."}
+      </span>`
+      }
     </div>
     <div class="plot" style=${{ height: `${lanes * LANE}px` }}>
       ${!claims.length && html`<span class="small quiet">Not known yet</span>`}
-      ${bars.map((bar) => html`<${Span} key=${bar.claim.id} ...${bar} x=${x} cursor=${cursor} fresh=${bar.claim.revision === fresh} />`)}
+      ${bars.map((bar) =>
+        html`<${Span} key=${bar.claim.id} ...${bar} x=${x} cursor=${cursor} fresh=${bar.claim.revision === fresh} />`)}
     </div>
   </div>`;
 }
@@ -135,17 +152,22 @@ function Span({ claim, label, left, width, lane, side, room, x, cursor, fresh })
   const idle = cursor !== null && !(startOf(claim) <= cursor && cursor < endOf(claim));
   const marks = { idle, fresh, "open-start": startOf(claim) < from, "open-end": endOf(claim) > until };
   const said = `${label}, ${period(claim)}, ${statusWord(claim.status)}`;
-  return html`<a class="span ${claim.status} ${Object.keys(marks).filter((each) => marks[each]).join(" ")}"
+  return html`<a class="span ${claim.status} ${Object.keys(marks)
+    .filter((each) => marks[each])
+    .join(" ")}"
     href=${meanwhile("claim", claim.id)} title=${said} aria-label=${said}
     style=${{ left: `${left}px`, width: `${width}px`, top: `${lane * LANE}px` }}>
     <i class="swatch">
-      ${claim.conflicts.filter(({ during }) => startOf(during) < until && endOf(during) > from).map(({ during }) => {
-        const part = covering(x, startOf(during), endOf(during));
-        return html`<i class="clash" style=${{ left: `${part.left - left}px`, width: `${part.width}px` }} />`;
-      })}
+      ${claim.conflicts
+        .filter(({ during }) => startOf(during) < until && endOf(during) > from)
+        .map(({ during }) => {
+          const part = covering(x, startOf(during), endOf(during));
+          return html`<i class="clash" style=${{ left: `${part.left - left}px`, width: `${part.width}px` }} />`;
+        })}
     </i>
     <span class=${side} style=${{ maxWidth: `${room}px` }}>
-      <bdi>${label}</bdi>${side === "inside" && width > room + textWidth(period(claim)) + 20 && html`<small>${period(claim)}</small>`}
+      <bdi>${label}</bdi>${side === "inside" && width > room + textWidth(period(claim)) + 20 &&
+        html`<small>${period(claim)}</small>`}
     </span>
   </a>`;
 }

@@ -34,15 +34,18 @@ export function Edit({ space, name }) {
 /** What is typed outlasts a reload, together with the revision that it started from. */
 function useDraft(key) {
   const [draft, setDraft] = useState(() => JSON.parse(sessionStorage.getItem(key)));
-  return [draft, (next) => {
-    setDraft(next);
-    sessionStorage.removeItem(key);
-    try {
-      if (next) sessionStorage.setItem(key, JSON.stringify(next));
-    } catch {
-      // Too large to keep there. It is still in the editor.
-    }
-  }];
+  return [
+    draft,
+    (next) => {
+      setDraft(next);
+      sessionStorage.removeItem(key);
+      try {
+        if (next) sessionStorage.setItem(key, JSON.stringify(next));
+      } catch {
+        // Too large to keep there. It is still in the editor.
+      }
+    },
+  ];
 }
 
 function Draft({ space, name, stored }) {
@@ -59,26 +62,43 @@ function Draft({ space, name, stored }) {
 
   const given = { name: ["String!", name], turtle: ["String!", text] };
   const blocked = !changed || !(draft || stored) || checked?.usable === false;
-  const tryOut = () => blocked || preview.start(async () => ({ text, ...(await mutate("putOntology", { ...given, dryRun: ["Boolean!", true] }, EFFECTS)) }));
-  const apply = () => applying.start(async () => {
-    await commit((made) => `Applied. It changed ${counted(made.changedCount, "claim")}.`, "putOntology", given, "changedCount");
-    adjust({ document: name });
-  });
+  const tryOut = () =>
+    blocked ||
+    preview.start(async () => ({
+      text,
+      ...(await mutate("putOntology", { ...given, dryRun: ["Boolean!", true] }, EFFECTS)),
+    }));
+  const apply = () =>
+    applying.start(async () => {
+      await commit(
+        (made) => `Applied. It changed ${counted(made.changedCount, "claim")}.`,
+        "putOntology",
+        given,
+        "changedCount",
+      );
+      adjust({ document: name });
+    });
   // Once what was typed is what is stored, it is no draft any more.
   if (draft && !changed) queueMicrotask(() => keep(null));
 
   return html`<div class="columns">
     <section class="card stack" aria-label="Editor">
-      ${overtaken && html`<p class="failure" role="alert">This document has been changed since you began. Applying yours replaces that change, which stays in the history.</p>`}
-      <${Editor} language="turtle" label="Turtle" text=${text} problems=${checked?.findings ?? []} handle=${editor} submit=${tryOut}
+      ${overtaken &&
+        html`<p class="failure"
+        role="alert">This document has been changed since you began. Applying yours replaces that change, which stays in the history.</p>`}
+      <${Editor} language="turtle" label="Turtle" text=${text} problems=${checked?.findings ?? []} handle=${editor}
+        submit=${tryOut}
         change=${(text) => keep({ text, from: draft ? draft.from : (stored?.revision ?? null) })} />
       <div class="row side">
         <div class="row">
           <${Guarded} scope="REVIEW" disabled=${blocked} aria-busy=${preview.busy} onClick=${tryOut}>Preview<//>
-          <${Guarded} scope="REVIEW" class="primary" disabled=${blocked} aria-busy=${applying.busy} onClick=${apply}>Apply<//>
-          <span class="small quiet">${draft ? "Not applied yet" : stored ? `As applied at revision ${stored.revision}` : "A new document"}</span>
+          <${Guarded} scope="REVIEW" class="primary" disabled=${blocked} aria-busy=${applying.busy}
+            onClick=${apply}>Apply<//>
+          <span class="small quiet">${draft ? "Not applied yet" : stored ? `As applied at revision ${stored.revision}`
+            : "A new document"}</span>
         </div>
-        ${draft ? html`<button onClick=${() => keep(null)}>Discard changes</button>` : stored && html`<${Guarded} scope="REVIEW" onClick=${() => setRemoving(true)}>Remove<//>`}
+        ${draft ? html`<button onClick=${() => keep(null)}>Discard changes</button>` : stored &&
+          html`<${Guarded} scope="REVIEW" onClick=${() => setRemoving(true)}>Remove<//>`}
       </div>
       <${Failure} error=${applying.error} />
     </section>
@@ -86,15 +106,22 @@ function Draft({ space, name, stored }) {
       <${Findings} check=${check} editor=${editor} />
       <${Failure} error=${preview.error} />
       ${changed && preview.data?.text === text && html`<${Effects} ...${preview.data} />`}
-      ${draft && diff.data && html`<section class="card stack tight" aria-label="Behaviours">
+      ${
+        draft &&
+        diff.data &&
+        html`<section class="card stack tight" aria-label="Behaviours">
         <h2>Behaviours</h2>
         <${Behaviours} ...${diff.data.ontologyDiff.behaviours} />
-      </section>`}
+      </section>`
+      }
     </div>
-    ${removing && html`<${Dialog} title="Remove “${name}”" action="Remove" close=${() => setRemoving(false)}
+    ${
+      removing &&
+      html`<${Dialog} title="Remove “${name}”" action="Remove" close=${() => setRemoving(false)}
       submit=${() => commit("Removed.", "removeOntology", { name: given.name }).then(() => adjust({ document: name }))}>
       <p>Its claims are derived again without it. Its history stays, and can be restored.</p>
-    <//>`}
+    <//>`
+    }
   </div>`;
 }
 
@@ -103,13 +130,17 @@ function Findings({ check, editor }) {
     <h2>Check</h2>
     <${Loaded} ...${check}>${({ checkOntology: { findings, unused } }) => html`
       ${!findings.length && html`<p class="quiet">No problems.</p>`}
-      ${findings.slice(0, LISTED).map(({ severity, message, line }) => html`<p>
+      ${findings.slice(0, LISTED).map(
+        ({ severity, message, line }) => html`<p>
         <span class="tag ${severity === "ERROR" ? "bad" : "warn"}">${lowered(severity)}</span>${" "}
         ${line && html`<button class="link" onClick=${() => editor.current.goTo(line)}>Line ${line}</button> `}
         ${message.replace(/^.*?: line \d+: /, "")}
-      </p>`)}
+      </p>`,
+      )}
       ${findings.length > LISTED && html`<p class="quiet">And ${findings.length - LISTED} more.</p>`}
-      ${unused.length > 0 && html`<p class="small quiet">Without effect: ${unused.map((each) => `${each.construct} (${each.count})`).join(", ")}</p>`}`}<//>
+      ${unused.length > 0 &&
+        html`<p class="small quiet">Without effect: ${unused.map((each) =>
+        `${each.construct} (${each.count})`).join(", ")}</p>`}`}<//>
   </section>`;
 }
 
@@ -117,8 +148,10 @@ function Effects({ changedCount, warnings, effects }) {
   return html`<section class="card stack tight" aria-label="Preview" aria-live="polite">
     <h2>It would change ${counted(changedCount, "claim")}</h2>
     ${warnings.map((each) => html`<p class="small quiet">${each}</p>`)}
-    ${effects.map(({ kind, count, examples }) => html`
+    ${effects.map(
+      ({ kind, count, examples }) => html`
       <h3 class="label">${capital(lowered(kind))}: ${counted(count, "claim")}</h3>
-      ${examples.map(({ after }) => after && html`<p class="small"><${ClaimLine} claim=${after} /></p>`)}`)}
+      ${examples.map(({ after }) => after && html`<p class="small"><${ClaimLine} claim=${after} /></p>`)}`,
+    )}
   </section>`;
 }

@@ -15,16 +15,21 @@ const VERSION = `ontologyHistory(name: $name, first: 1) { turtle } commits(first
 
 export function History({ name, params }) {
   const skip = whole(params.skip, 0);
-  return html`<${Loaded} ...${useSpace("$name: String!, $skip: Int!", VERSIONS, { name, skip })}>${({ ontologyHistory: versions }) => {
+  return html`<${Loaded} ...${useSpace("$name: String!, $skip: Int!", VERSIONS, { name, skip })}>${({
+    ontologyHistory: versions,
+  }) => {
     if (!versions.length) return html`<${Empty} title="“${name}” has never been applied" />`;
     const chosen = versions.find((each) => each.revision === whole(params.version)) ?? versions[0];
     return html`<div class="columns flipped">
       <nav class="card stack tight" aria-label="Versions">
-        ${versions.slice(0, SIZE).map(({ revision, untilRevision }) => html`
+        ${versions.slice(0, SIZE).map(
+          ({ revision, untilRevision }) => html`
           <a class="choice row side" href=${here({ version: revision })} aria-current=${revision === chosen.revision}>
             Revision ${revision}
-            ${untilRevision ? html`<span class="small quiet">until ${untilRevision}</span>` : html`<span class="tag good">in force</span>`}
-          </a>`)}
+            ${untilRevision ? html`<span class="small quiet">until ${untilRevision}</span>`
+              : html`<span class="tag good">in force</span>`}
+          </a>`,
+        )}
         <${Pager} name="skip" skip=${skip} size=${SIZE} more=${versions.length > SIZE} />
       </nav>
       <${Version} name=${name} ...${chosen} />
@@ -35,7 +40,8 @@ export function History({ name, params }) {
 function Version({ name, revision, untilRevision }) {
   const loaded = useSpace("$name: String!, $since: Int", VERSION, { name, revision, since: revision - 1 });
   const given = { name: ["String!", name], revision: ["Int!", revision] };
-  const restore = () => commit(`Restored to its text at revision ${revision}.`, "restoreOntology", given).catch(complain);
+  const restore = () =>
+    commit(`Restored to its text at revision ${revision}.`, "restoreOntology", given).catch(complain);
   return html`<section class="card stack" aria-label="Version">
     <${Loaded} ...${loaded}>${({ ontologyHistory: [version], commits: [made], ontologyDiff: { behaviours } }) => html`
       <div class="row side">

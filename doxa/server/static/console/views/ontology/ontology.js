@@ -14,24 +14,35 @@ export function Ontology({ space, params }) {
   const loaded = useSpace("", "ontologies { name }");
   const tab = Object.hasOwn(TABS, params.tab) ? params.tab : "edit";
   useTitle("Ontology");
-  const tabs = Object.entries(TABS).map(([each, text]) => [text, here({ tab: each, skip: null, version: null }), each === tab]);
+  const tabs = Object.entries(TABS).map(([each, text]) => [
+    text,
+    here({ tab: each, skip: null, version: null }),
+    each === tab,
+  ]);
   return html`<${Loaded} ...${loaded}>${({ ontologies }) => {
     const name = params.document || (ontologies[0]?.name ?? "main");
     const open = (document) => document && go(here({ document, skip: null, version: null }));
     return html`<div class="stack">
       <div class="heading">
         <h1>Ontology</h1>
-        ${tab !== "properties" && html`<div class="row">
+        ${
+          tab !== "properties" &&
+          html`<div class="row">
           <label class="check">Document
             <select value=${name} onChange=${({ target }) => open(target.value)}>
-              ${[...new Set([...ontologies.map((each) => each.name), name])].map((each) => html`<option value=${each}>${each}</option>`)}
+              ${[...new Set([...ontologies.map((each) => each.name), name])].map((each) =>
+                html`<option value=${each}>${each}</option>`)}
             </select>
           </label>
-          <form class="joined" onSubmit=${(event) => (event.preventDefault(), open(event.target.title.value.trim()), event.target.reset())}>
-            <input name="title" class="time" aria-label="The name of another document" placeholder="Another name" autocomplete="off" required />
+          <form class="joined"
+            onSubmit=${(event) =>
+            (event.preventDefault(), open(event.target.title.value.trim()), event.target.reset())}>
+            <input name="title" class="time" aria-label="The name of another document" placeholder="Another name"
+              autocomplete="off" required />
             <button>Open</button>
           </form>
-        </div>`}
+        </div>`
+        }
       </div>
       <${Tabs} label="Ontology" tabs=${tabs} />
       ${tab === "edit" && html`<${Edit} key=${name} space=${space} name=${name} />`}
@@ -42,7 +53,8 @@ export function Ontology({ space, params }) {
 }
 
 function Properties({ filter }) {
-  const fits = ({ name, behaviours }) => [name, ...behaviours].some((each) => each.toLowerCase().includes(filter.toLowerCase()));
+  const fits = ({ name, behaviours }) =>
+    [name, ...behaviours].some((each) => each.toLowerCase().includes(filter.toLowerCase()));
   return html`<section class="card stack">
     <div class="row side">
       <input type="search" aria-label="Filter" placeholder="Filter by name or behaviour" value=${filter}
@@ -51,10 +63,14 @@ function Properties({ filter }) {
     </div>
     <${Loaded} ...${useSpace("", "properties { name behaviours }")}>${({ properties }) => {
       const found = properties.filter(fits);
-      const rows = found.slice(0, LISTED).map(({ name, behaviours }) => [
-        html`<code>${name}</code>`,
-        behaviours.length ? html`<span class="line">${behaviours.map((each) => html`<span class="tag">${each}</span>`)}</span>` : html`<span class="quiet">Many values at once</span>`,
-      ]);
+      const rows = found
+        .slice(0, LISTED)
+        .map(({ name, behaviours }) => [
+          html`<code>${name}</code>`,
+          behaviours.length
+            ? html`<span class="line">${behaviours.map((each) => html`<span class="tag">${each}</span>`)}</span>`
+            : html`<span class="quiet">Many values at once</span>`,
+        ]);
       if (!found.length) return html`<${Empty} title="No property fits" />`;
       return html`<${Table} label="Properties" columns=${["Property", "Behaviours"]} rows=${rows} />
         ${found.length > LISTED && html`<p class="quiet">And ${found.length - LISTED} more. Filter to find them.</p>`}`;

@@ -17,25 +17,41 @@ export function Cypher({ space, params }) {
   const { data, error } = useLoad((signal) => graphql(INSPECTIONS, {}, signal), [], false);
   const named = data?.inspections.find((each) => each.name === params.named);
   const statement = params.statement ?? named?.statement ?? "";
-  const names = [...new Set([...statement.matchAll(/\$(\w+)/g)].map(([, name]) => name))].filter((name) => name !== "space");
+  const names = [...new Set([...statement.matchAll(/\$(\w+)/g)].map(([, name]) => name))].filter(
+    (name) => name !== "space",
+  );
   const parameters = { space, ...Object.fromEntries(names.map((name) => [name, params[`$${name}`] ?? ""])) };
   const task = useTask();
-  const run = () => statement.trim() && task.start(async () => (await graphql(CYPHER, { statement, parameters })).cypher);
+  const run = () =>
+    statement.trim() && task.start(async () => (await graphql(CYPHER, { statement, parameters })).cypher);
   // A link may carry any statement, so only Doxa's own run by themselves.
-  useEffect(() => void (named && params.statement === undefined && !names.length && run()), [named, params.statement === undefined]);
+  useEffect(
+    () => void (named && params.statement === undefined && !names.length && run()),
+    [named, params.statement === undefined],
+  );
 
   return html`
     <form class="card stack" onSubmit=${(event) => (event.preventDefault(), run())}>
       <div class="row">
         <div class="joined" role="group" aria-label="Inspections">
-          ${data?.inspections.map(({ name, description }) => html`
-            <button type="button" title=${description} aria-pressed=${name === named?.name} onClick=${() => adjust({ named: name, statement: null })}>${name}</button>`)}
+          ${data?.inspections.map(
+            ({ name, description }) => html`
+            <button type="button" title=${description} aria-pressed=${name === named?.name}
+              onClick=${() => adjust({ named: name, statement: null })}>${name}</button>`,
+          )}
         </div>
         <span class="small quiet">${named?.description ?? "Choose an inspection, or write your own."}</span>
       </div>
-      <${Editor} language="cypher" label="Cypher" text=${statement} change=${(statement) => adjust({ statement, named: null })} submit=${run} />
-      ${names.length > 0 && html`<div class="row">${names.map((name) => html`
-        <${Field} key=${name} label=${`$${name}`} value=${parameters[name]} onInput=${({ target }) => adjust({ [`$${name}`]: target.value })} />`)}</div>`}
+      <${Editor} language="cypher" label="Cypher" text=${statement}
+        change=${(statement) => adjust({ statement, named: null })} submit=${run} />
+      ${
+        names.length > 0 &&
+        html`<div class="row">${names.map(
+          (name) => html`
+        <${Field} key=${name} label=${`$${name}`} value=${parameters[name]}
+          onInput=${({ target }) => adjust({ [`$${name}`]: target.value })} />`,
+        )}</div>`
+      }
       <div class="row">
         <button class="primary" disabled=${!statement.trim()} aria-busy=${task.busy}>Run</button>
         <span class="small quiet"><kbd>Ctrl</kbd> <kbd>Enter</kbd> runs it. It can only read, and sees all spaces: <code>$space</code> names this one.</span>
@@ -49,7 +65,8 @@ function Rows({ columns, rows, truncated }) {
   if (!rows.length) return html`<${Empty} title="No rows" />`;
   const cell = (value) => (value === null ? html`<span class="quiet">null</span>` : shortened(plain(value), 2000));
   return html`<section class="card stack">
-    <p class="small quiet" role="status">${truncated ? `The first ${rows.length} rows. There are more.` : counted(rows.length, "row")}</p>
+    <p class="small quiet"
+      role="status">${truncated ? `The first ${rows.length} rows. There are more.` : counted(rows.length, "row")}</p>
     <${Table} label="Rows" columns=${columns} rows=${rows.map((row) => row.map(cell))} />
   </section>`;
 }

@@ -27,7 +27,9 @@ export function Health() {
       ${degraded && html`<p class="small quiet">${degraded}</p>`}`}<//>
     <section class="card stack" aria-label="Doctor">
       <div class="row side"><h2>Doctor</h2><button onClick=${doctor.retry}>Check again</button></div>
-      <${Loaded} data=${doctor.data} error=${doctor.error}>${({ checks }) => html`<${Table} label="Checks" columns=${["Check", "State", "Found"]}
+      <${Loaded} data=${doctor.data} error=${doctor.error}>${({
+        checks,
+      }) => html`<${Table} label="Checks" columns=${["Check", "State", "Found"]}
         rows=${checks.map(({ name, state, found, advice }) => [
           html`<b>${capital(name)}</b>`,
           html`<${State} state=${state} />`,

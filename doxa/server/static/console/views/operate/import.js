@@ -21,18 +21,33 @@ function update(upload, changes) {
 
 async function send({ file, space }, options) {
   if (file.size > MOST_BYTES) throw new Refusal("LIMIT_EXCEEDED", "The file is over 1024 MiB. Use `doxa import`.");
-  await file.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Refusal("BAD_INPUT", "It cannot be read. It is a folder, or has changed since it was chosen.");
-  });
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Refusal("BAD_INPUT", "It cannot be read. It is a folder, or has changed since it was chosen.");
+    });
   const query = new URLSearchParams([["name", file.name], ["space", space], ...options]);
   const headers = { "Content-Type": "application/octet-stream" };
   return (await call(`/import?${query}`, { method: "POST", headers, body: file })).imported;
 }
 
 function enqueue(upload, options) {
-  update(upload, { busy: true, error: null, report: null, undone: false, dry: options.some(([name]) => name === "dryRun") });
+  update(upload, {
+    busy: true,
+    error: null,
+    report: null,
+    undone: false,
+    dry: options.some(([name]) => name === "dryRun"),
+  });
   turn = turn.then(async () => {
-    update(upload, await send(upload, options).then((report) => ({ report, busy: false }), (error) => ({ error, busy: false })));
+    update(
+      upload,
+      await send(upload, options).then(
+        (report) => ({ report, busy: false }),
+        (error) => ({ error, busy: false }),
+      ),
+    );
     refresh();
     lookAgain();
   });
@@ -42,9 +57,15 @@ addEventListener("beforeunload", (event) => uploads.get().some((each) => each.bu
 
 export function Import({ space }) {
   const [form, [over, setOver]] = [useRef(), useState(false)];
-  const options = () => [...new FormData(form.current)].flatMap(([name, value]) =>
-    (["column", "default", "ignoreColumn"].includes(name) ? value.split(";") : [value]).map((each) => [name, each.trim()]),
-  ).filter(([, value]) => value);
+  const options = () =>
+    [...new FormData(form.current)]
+      .flatMap(([name, value]) =>
+        (["column", "default", "ignoreColumn"].includes(name) ? value.split(";") : [value]).map((each) => [
+          name,
+          each.trim(),
+        ]),
+      )
+      .filter(([, value]) => value);
   function take(files) {
     for (const file of files) {
       uploads.set([{ file, space }, ...uploads.get()]);
@@ -53,23 +74,33 @@ export function Import({ space }) {
   }
   useEffect(() => {
     const listening = new AbortController();
-    const hear = (type, then) => addEventListener(type, (event) => {
-      if (!event.dataTransfer.types.includes("Files")) return;
-      event.preventDefault();
-      setOver(type === "dragover");
-      then?.(event.dataTransfer.files);
-    }, listening);
-    hear("dragover"), hear("dragleave"), hear("drop", take);
+    const hear = (type, then) =>
+      addEventListener(
+        type,
+        (event) => {
+          if (!event.dataTransfer.types.includes("Files")) return;
+          event.preventDefault();
+          setOver(type === "dragover");
+          then?.(event.dataTransfer.files);
+        },
+        listening,
+      );
+    (hear("dragover"), hear("dragleave"), hear("drop", take));
     return () => listening.abort();
   }, []);
 
   const choice = (label, name, values) => html`<label class="field"><span>${label}</span>
-    <select name=${name}>${Object.entries(values).map(([value, text]) => html`<option value=${value}>${text}</option>`)}</select></label>`;
-  const flag = (label, name) => html`<label class="check"><input type="checkbox" name=${name} value="true" />${label}</label>`;
+    <select name=${name}>${Object.entries(values).map(([value, text]) =>
+      html`<option value=${value}>${text}</option>`)}</select></label>`;
+  const flag = (label, name) =>
+    html`<label class="check"><input type="checkbox" name=${name} value="true" />${label}</label>`;
   return html`
     <label class="drop ${over ? "over" : ""}">
-      <input type="file" multiple disabled=${!may("WRITE")} onChange=${({ target }) => (take([...target.files]), (target.value = ""))} />
-      <b>${may("WRITE") ? html`Drop files here to import them into “<bdi>${space}</bdi>”, or choose some` : "Importing needs a key with the scope WRITE"}</b>
+      <input type="file" multiple disabled=${!may("WRITE")}
+        onChange=${({ target }) => (take([...target.files]), (target.value = ""))} />
+      <b>${may("WRITE")
+        ? html`Drop files here to import them into “<bdi>${space}</bdi>”, or choose some`
+        : "Importing needs a key with the scope WRITE"}</b>
       <span class="quiet">Claims in CSV, xlsx, JSON or RDF; chat exports, transcripts and notes</span>
       <span class="small quiet">A table has the columns <code>subject</code>, <code>predicate</code>, <code>object</code> and, if you like, <code>valid_from</code> and <code>valid_until</code>.</span>
     </label>
@@ -92,26 +123,39 @@ export function Import({ space }) {
         </div>
       </details>
     </form>
-    ${uploads.use().filter((each) => each.space === space).map((upload) => html`<${Outcome} upload=${upload} options=${options} />`)}`;
+    ${uploads
+      .use()
+      .filter((each) => each.space === space)
+      .map((upload) => html`<${Outcome} upload=${upload} options=${options} />`)}`;
 }
 
 function Outcome({ upload, options }) {
   const { file, busy, error, report, dry, undone } = upload;
-  const again = () => enqueue(upload, options().filter(([name]) => !(dry && report && name === "dryRun")));
-  const revert = () => commit(`The import of ${file.name} is reverted.`, "revert", { target: ["RevertTarget!", { importId: report.importId }] })
-    .then(() => update(upload, { undone: true }), complain);
+  const again = () =>
+    enqueue(
+      upload,
+      options().filter(([name]) => !(dry && report && name === "dryRun")),
+    );
+  const revert = () =>
+    commit(`The import of ${file.name} is reverted.`, "revert", {
+      target: ["RevertTarget!", { importId: report.importId }],
+    }).then(() => update(upload, { undone: true }), complain);
   const failure = error ?? (report?.error && { code: report.error.extensions?.code, message: report.error.message });
   return html`<section class="card stack tight" aria-label=${file.name} aria-live="polite">
     <div class="row side">
       <h2>${file.name}</h2>
       <div class="row">
-        ${!busy && (dry || failure || undone || report.refusedCount > 0) && html`<button onClick=${again}>${dry && report ? "Import it" : "Try again"}</button>`}
-        ${report?.importId && report.added > 0 && !dry && !undone && html`<${Guarded} scope="WRITE" onClick=${revert}>Revert<//>`}
+        ${!busy && (dry || failure || undone || report.refusedCount > 0) &&
+          html`<button onClick=${again}>${dry && report ? "Import it" : "Try again"}</button>`}
+        ${report?.importId && report.added > 0 && !dry && !undone &&
+          html`<${Guarded} scope="WRITE" onClick=${revert}>Revert<//>`}
       </div>
     </div>
     ${busy && html`<p class="loading" aria-busy="true">${dry ? "Checking…" : "Importing…"}</p>`}
     <${Failure} error=${failure} />
-    ${report && html`
+    ${
+      report &&
+      html`
       <p class="line">
         ${counted(report.rows, "row")}
         <span class="tag good">${number(report.added)} ${dry ? "would be added" : "added"}</span>
@@ -121,10 +165,16 @@ function Outcome({ upload, options }) {
         ${undone && html`<span class="tag warn">reverted</span>`}
       </p>
       ${report.warnings.map((each) => html`<p class="small quiet">${each}</p>`)}
-      ${report.refused.length > 0 && html`<details open=${report.refused.length <= LISTED}>
-        <summary>${report.refusedCount > report.refused.length ? `The first ${number(report.refused.length)} refused rows` : "The refused rows"}</summary>
+      ${
+        report.refused.length > 0 &&
+        html`<details open=${report.refused.length <= LISTED}>
+        <summary>${report.refusedCount > report.refused.length
+          ? `The first ${number(report.refused.length)} refused rows` : "The refused rows"}</summary>
         <${Table} label="Refused rows" columns=${["Where", "Why"]}
-          rows=${report.refused.map(({ line, item, message }) => [html`<span class="nowrap">${line ? `Line ${line}` : `Item ${item}`}</span>`, message])} />
-      </details>`}`}
+          rows=${report.refused.map(({ line, item, message }) =>
+            [html`<span class="nowrap">${line ? `Line ${line}` : `Item ${item}`}</span>`, message])} />
+      </details>`
+      }`
+    }
   </section>`;
 }

@@ -23,14 +23,17 @@ export function Log({ space, params }) {
     html`<span class="nowrap">${moment(recordedAt)}</span>`,
     html`${capital(lowered(operation))}${reason && html`<span class="quiet"> · <bdi>${reason}</bdi></span>`}`,
     agent === author ? author : html`<bdi>${agent}</bdi> <span class="quiet">as ${author}</span>`,
-    changedCount > 0 && html`<button class="link nowrap" onClick=${() => adjust({ commit: revision, skip: null })}>${counted(changedCount, "claim")}</button>`,
+    changedCount > 0 &&
+      html`<button class="link nowrap"
+        onClick=${() => adjust({ commit: revision, skip: null })}>${counted(changedCount, "claim")}</button>`,
     html`<code class="nowrap" title=${hash}>${hash?.slice(0, 10)}</code>`,
   ];
   return html`
     <section class="card stack" aria-label="Verification">
       <div class="row side">
         <p>Each commit's hash covers all before it. Verifying works them out again, and derives every claim anew.</p>
-        <${Guarded} scope="ADMIN" class="primary" aria-busy=${verifying.busy} onClick=${verify}>${verifying.busy ? "Verifying…" : "Verify"}<//>
+        <${Guarded} scope="ADMIN" class="primary" aria-busy=${verifying.busy}
+          onClick=${verify}>${verifying.busy ? "Verifying…" : "Verify"}<//>
       </div>
       <${Failure} error=${verifying.error} />
       ${verifying.data && html`<${Verdict} ...${verifying.data} />`}
@@ -38,11 +41,18 @@ export function Log({ space, params }) {
     ${open && html`<${Commit} key=${open} revision=${open} skip=${whole(params.skip, 0)} />`}
     <section class="card stack">
       <${Loaded} ...${useSpace("$before: Int", COMMITS, { before })}>${({ revision: head, commits }) => html`
-        ${commits.length ? html`<${Table} label="Commits" columns=${["Revision", "Recorded", "What", "By", "Changed", "Hash"]} rows=${commits.map(row)} />` : html`<${Empty} title="No commits" />`}
-        ${(head > SIZE || before !== null) && html`<div class="pager">
-          <button disabled=${before === null} onClick=${() => adjust({ before: before + SIZE > head ? null : before + SIZE })}>Newer</button>
-          <button disabled=${!(commits.at(-1)?.revision > 1)} onClick=${() => adjust({ before: commits.at(-1).revision })}>Older</button>
-        </div>`}`}<//>
+        ${commits.length
+          ? html`<${Table} label="Commits" columns=${["Revision", "Recorded", "What", "By", "Changed", "Hash"]}
+          rows=${commits.map(row)} />` : html`<${Empty} title="No commits" />`}
+        ${
+          (head > SIZE || before !== null) &&
+          html`<div class="pager">
+          <button disabled=${before === null}
+            onClick=${() => adjust({ before: before + SIZE > head ? null : before + SIZE })}>Newer</button>
+          <button disabled=${!(commits.at(-1)?.revision > 1)}
+            onClick=${() => adjust({ before: commits.at(-1).revision })}>Older</button>
+        </div>`
+        }`}<//>
     </section>`;
 }
 
@@ -52,8 +62,10 @@ function Verdict({ ok, revision, hash, items, claims, problemCount, problems }) 
       <span class="tag ${ok ? "good" : "bad"}">${ok ? "intact" : counted(problemCount, "problem")}</span>
       ${counted(revision, "commit")}, ${counted(items, "item")} and ${counted(claims ?? 0, "claim")} were checked.
     </p>
-    ${ok && hash && html`<p class="small quiet">A rewrite of the whole log shows only against a head that is kept elsewhere. That of revision ${revision} is <code>${hash}</code></p>`}
-    ${!ok && html`<${Table} label="Problems" columns=${["Revision", "Fault", "Problem"]} rows=${problems.map((each) => [each.revision || "", lowered(each.fault), each.message])} />`}
+    ${ok && hash &&
+      html`<p class="small quiet">A rewrite of the whole log shows only against a head that is kept elsewhere. That of revision ${revision} is <code>${hash}</code></p>`}
+    ${!ok && html`<${Table} label="Problems" columns=${["Revision", "Fault", "Problem"]}
+      rows=${problems.map((each) => [each.revision || "", lowered(each.fault), each.message])} />`}
   </div>`;
 }
 
@@ -63,7 +75,9 @@ function Commit({ revision, skip }) {
       <h2>Just after revision ${number(revision)}</h2>
       <button onClick=${() => adjust({ commit: null, skip: null })}>Close</button>
     </div>
-    <${Loaded} ...${useSpace("$skip: Int!", COMMIT, { revision, skip })}>${({ commits: [{ changedCount, warnings, changed }] }) => html`
+    <${Loaded} ...${useSpace("$skip: Int!", COMMIT, { revision, skip })}>${({
+      commits: [{ changedCount, warnings, changed }],
+    }) => html`
       ${warnings.map((each) => html`<p class="small quiet">${each}</p>`)}
       ${changed.map((claim) => html`<p><${ClaimLine} claim=${claim} /></p>`)}
       <${Pager} name="skip" skip=${skip} size=${CHANGED} total=${changedCount} />`}<//>

@@ -22,12 +22,13 @@ export function Runs({ params }) {
     const timer = setInterval(loaded.retry, 3000);
     return () => clearInterval(timer);
   }, []);
-  const start = (dryRun) => () => task.start(async () => {
-    const run = await mutate("consolidate", { dryRun: ["Boolean!", dryRun] }, dryRun ? REPORT : "id");
-    adjust({ run: run.id, skip: null });
-    loaded.retry();
-    return dryRun && run;
-  });
+  const start = (dryRun) => () =>
+    task.start(async () => {
+      const run = await mutate("consolidate", { dryRun: ["Boolean!", dryRun] }, dryRun ? REPORT : "id");
+      adjust({ run: run.id, skip: null });
+      loaded.retry();
+      return dryRun && run;
+    });
   return html`
     <div class="row side">
       <p>While Doxa is idle it summarises, looks for contradictions and proposes repairs. A run can be rolled back.</p>
@@ -40,19 +41,25 @@ export function Runs({ params }) {
     ${task.busy && html`<p class="loading" aria-busy="true">Running…</p>`}
     <${Loaded} ...${loaded}>${({ runs }) => {
       const trial = !params.run && task.data;
-      const chosen = !trial && (runs.find((each) => each.id === params.run) ?? (params.run ? { id: params.run } : runs[0]));
-      if (!trial && !chosen) return html`<${Empty} title="There has been no run yet">A dry run shows what one would do.<//>`;
+      const chosen =
+        !trial && (runs.find((each) => each.id === params.run) ?? (params.run ? { id: params.run } : runs[0]));
+      if (!trial && !chosen)
+        return html`<${Empty} title="There has been no run yet">A dry run shows what one would do.<//>`;
       return html`<div class="columns flipped">
         <nav class="card stack tight" aria-label="Runs">
           ${!runs.length && html`<p class="quiet">There has been no run yet.</p>`}
-          ${runs.slice(0, SIZE).map(({ id, state, trigger, queuedAt }) => html`
+          ${runs.slice(0, SIZE).map(
+            ({ id, state, trigger, queuedAt }) => html`
             <a class="choice row side" href=${here({ run: id })} aria-current=${id === chosen.id}>
-              <span class="small">${moment(queuedAt)}<br /><span class="quiet">${trigger === "DEMAND" ? "on demand" : lowered(trigger)}</span></span>
+              <span class="small">${moment(queuedAt)}<br /><span
+                class="quiet">${trigger === "DEMAND" ? "on demand" : lowered(trigger)}</span></span>
               <${State} state=${state} />
-            </a>`)}
+            </a>`,
+          )}
           <${Pager} name="skip" skip=${skip} size=${SIZE} more=${runs.length > SIZE} also=${{ run: null }} />
         </nav>
-        ${trial ? html`<${Report} ...${trial} />` : html`<${Stored} key=${`${chosen.id} ${chosen.state}`} id=${chosen.id} />`}
+        ${trial ? html`<${Report} ...${trial} />`
+          : html`<${Stored} key=${`${chosen.id} ${chosen.state}`} id=${chosen.id} />`}
       </div>`;
     }}<//>`;
 }
@@ -70,13 +77,20 @@ function Report({ id, state, revision, steps, items }) {
       <p class="line">
         <${State} state=${state} />
         ${id && revision && html`<a href=${href("operate", "log", { commit: revision })}>Revision ${revision}</a>`}
-        ${id && steps.some((each) => each.queued) && html`<a href=${href("review", null, { kind: "CHANGE" })}>Review its proposals</a>`}
+        ${id && steps.some((each) => each.queued) &&
+          html`<a href=${href("review", null, { kind: "CHANGE" })}>Review its proposals</a>`}
       </p>
       ${id && revision && state !== "ROLLED_BACK" && html`<${Guarded} scope="REVIEW" onClick=${rollBack}>Roll back<//>`}
     </div>
-    ${steps.length > 0 && html`<${Table} label="Steps" columns=${["Step", ...counts.map(capital), "Notes"]} rows=${steps.map((each) => [
-      capital(lowered(each.step)), ...counts.map((count) => each[count] || html`<span class="quiet">–</span>`), each.notes.join(" "),
-    ])} />`}
-    ${items.map(({ fate, summary, why }) => html`<p><span class="tag">${lowered(fate)}</span> <bdi>${summary}</bdi> <span class="quiet">${why}</span></p>`)}
+    ${
+      steps.length > 0 &&
+      html`<${Table} label="Steps" columns=${["Step", ...counts.map(capital), "Notes"]} rows=${steps.map((each) => [
+        capital(lowered(each.step)),
+        ...counts.map((count) => each[count] || html`<span class="quiet">–</span>`),
+        each.notes.join(" "),
+      ])} />`
+    }
+    ${items.map(({ fate, summary, why }) =>
+      html`<p><span class="tag">${lowered(fate)}</span> <bdi>${summary}</bdi> <span class="quiet">${why}</span></p>`)}
   </section>`;
 }
