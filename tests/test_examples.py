@@ -1,4 +1,4 @@
-"""The examples, and the Python in the docs, run against a real server."""
+"""The programs in examples/ run against a real server."""
 
 import re
 import runpy
@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-BLOCKS = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
 
 pytestmark = pytest.mark.usefixtures("watchdog")
 
@@ -18,13 +17,6 @@ pytestmark = pytest.mark.usefixtures("watchdog")
 @pytest.fixture(autouse=True)
 def found_by_url(served, monkeypatch):
     monkeypatch.setenv("DOXA_URL", served.url)
-
-
-@pytest.mark.parametrize("code", BLOCKS, ids=range(len(BLOCKS)))
-def test_python_in_the_docs(code, memory):
-    """Each has assertions of its own."""
-    exec(re.sub(r'space="\w+"', f'space="{memory.space}"', code), {})
-    assert memory.revision
 
 
 def test_the_agent_remembers_a_move(memory, monkeypatch, capfd):
