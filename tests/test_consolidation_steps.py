@@ -214,6 +214,11 @@ def test_a_standing_dispute_gets_a_synthesis_that_cites_both_sides(memory):
     assert not memory.verify()
 
 
+def test_a_change_at_the_first_instant_of_1970_gets_a_synthesis_too(memory):
+    memory.record(said("Ada", "livesIn", "Oslo", 1960, 1975), said("Ada", "livesIn", "Rome", 1970))
+    assert fates(consolidate(memory, "SYNTHESIZE", at=LATER)) == {"QUEUED": 1}
+
+
 def test_discovered_behaviours_are_queued_once(memory):
     memory.record(*(said(f"{a}{n}", "twinOf", f"{b}{n}") for n in range(15) for a, b in ("AB", "BA")))
     consolidate(memory, "DISCOVER")

@@ -85,6 +85,14 @@ def test_an_echo_is_not_released_if_its_dates_would_change_anything(memory, beli
     assert memory.timeline(subject="Ada") == before
 
 
+@pytest.mark.parametrize("end", [1969, 1970])
+def test_a_guess_about_another_time_does_not_hold_up_a_release(memory, end):
+    guess = {"source": "a", "epistemicType": "HYPOTHESIZED"}
+    earlier, _ = (memory.add("Ada", "likes", "chess", *period, **guess) for period in ((1960, end), (1980,)))
+    memory.add("Ada", "likes", "chess", 1980, source="b")
+    assert [each["id"] for each in memory.queue()] == [earlier]
+
+
 def test_weak_sources_have_no_way_round_a_canonical_claim(memory):
     for source in ("weak", "feeble"):
         memory.mutate("setTrust", source=source, trust=0.3)

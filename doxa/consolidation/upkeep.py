@@ -125,7 +125,7 @@ def synthesize(scene: Scene) -> Iterator[Proposal]:
             and not (a.negated or b.negated)
         ):
             proposed = Resolution(Action.SUPERSEDE, later.id, later.period.start)
-        if proposed.contexts or (proposed.action is Action.SUPERSEDE and proposed.at):
+        if proposed.contexts or (proposed.action is Action.SUPERSEDE and proposed.at is not None):
             way = "in different contexts" if proposed.contexts else "at different times"
             text = f"Both may be true, {way}. {proposal_in_words(proposed, a, b)}"
             change = Synthesize(id, text, proposed.keep, proposed.at, proposed.contexts and list(proposed.contexts))

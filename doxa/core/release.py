@@ -78,7 +78,7 @@ def _agrees(space: Workspace, claim: Stretch, mark: Mark) -> bool:
         return False  # it would be one more payment, not evidence for this one
     if mark.ending or claim.lone:
         return mark.ending and mark.end == claim.end
-    return mark.start < claim.end and claim.start <= (mark.reach or FOREVER)
+    return mark.start < claim.end and (mark.reach is None or claim.start <= mark.reach)
 
 
 def shape_of(space: Workspace, plan: Plan) -> Shape:

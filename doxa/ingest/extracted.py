@@ -80,7 +80,7 @@ class Extracting:
             where = ClaimFilter(claim.subject, claim.predicate, context=claim.context)
             for each in Search(write.before, where, at(setting.observed_at)).find(1, newest_first=True):
                 self._held[line] = other.name if (other := each.ends()[1]) else ""
-        held, ends = self._held.setdefault(line, ""), claim.negated or claim.end
+        held, ends = self._held.setdefault(line, ""), claim.negated or claim.end is not None
         said, parts = _parts(claim.object), _parts(held)
         wider = held and said.isdisjoint(parts) and any(said <= regions().get(each, set()) for each in parts)
         if wider and not ends:
