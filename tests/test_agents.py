@@ -121,6 +121,13 @@ def test_an_erasure_lists_the_copies_and_leaves_them(memory, other, database):
     assert memory.read("commits", select, first=1) == [{"erasure": {"copies": []}}]
 
 
+def test_a_predicate_whose_iri_needs_escapes_can_be_declared(memory):
+    memory.ontology(r"<http://example.org/my\u0020terms#rides> a owl:ObjectProperty .")
+    memory.mutate("declarePredicate", name="rides")
+    memory.record(said("Ada", "rides", "Vespa", 2020), said("Ada", "rides", "Tram", 2023))
+    assert memory.timeline() == [("Vespa", 2020, 2023), ("Tram", 2023, None)]
+
+
 def test_a_writer_declares_that_its_own_predicate_has_one_value(memory):
     bot = memory.acting_as("bot", "WRITE")
     bot.mutate("declarePredicate", name='editor "of" choice>', description='Say """ it.')

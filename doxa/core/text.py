@@ -67,6 +67,11 @@ def nearest(spelling: str, names: Iterable[str]) -> str | None:
     return next((by_fold[each] for each in get_close_matches(fold_predicate(spelling), by_fold, 1, 0.7)), None)
 
 
+def turtle_iri(iri: str) -> str:
+    """In angle brackets, with escapes for what Turtle cannot hold there. rdflib reads those, and cannot write them."""
+    return "<" + NOT_IN_IRI.sub(lambda found: f"\\u{ord(found[0]):04X}", iri) + ">"
+
+
 def check_value(value: object) -> Value:
     match value:
         case str():

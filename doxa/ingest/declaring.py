@@ -2,11 +2,12 @@
 
 from urllib.parse import quote
 
-from rdflib import OWL, RDF, RDFS, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, Literal
 
 from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.errors import bad_input, shown
+from doxa.core.text import turtle_iri
 from doxa.ingest.files import cypher
 from doxa.ingest.ontology_edit import put_document
 from doxa.ingest.request import Outcome
@@ -36,7 +37,7 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
             write.link.caller.require(Scope.REVIEW, f"Declaring {shown(name)}, here where that changes the rules,")
         iri = ontology.iris[known.name] if known else _NAMESPACE + quote(name, safe="")
         limits.at_most("Characters in the predicate's IRI", len(iri), limits.IRI_CHARS, "Give it a shorter name.")
-        subject = URIRef(iri).n3()
+        subject = turtle_iri(iri)
         single = f"{subject} a {OWL.FunctionalProperty.n3()} ."
         texts = {each.document.name: each.document.turtle for each in ontology_documents(write.before)}
         lines = texts.get(DOCUMENT, "").splitlines()

@@ -8,7 +8,7 @@ from io import BytesIO
 from rdflib import OWL, RDF, Graph, Node, URIRef
 from rdflib.plugins.serializers.turtle import TurtleSerializer
 
-from doxa.core.text import NOT_IN_IRI
+from doxa.core.text import NOT_IN_IRI, turtle_iri
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.compiler import properties_in
 from doxa.ontology.documents import Document, builtin_documents, parse, vocabulary_document
@@ -59,7 +59,7 @@ class _InOrder(TurtleSerializer):
 
     def label(self, node: Node, position: int) -> str:
         if isinstance(node, URIRef) and NOT_IN_IRI.search(node):
-            return "<" + NOT_IN_IRI.sub(lambda found: f"\\u{ord(found[0]):04X}", node) + ">"
+            return turtle_iri(node)
         return super().label(node, position)
 
     def isValidList(self, l_: Node) -> bool:
