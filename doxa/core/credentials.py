@@ -213,14 +213,14 @@ def _found(text: str, kind: str | None) -> list[Secret]:
         text = _REDACTED.sub(lambda found: "\0" * len(found[0]), text)
     lower = text.replace("\u0130", "i").lower()  # the one letter whose lower case is longer
     spans = chain(tokens_in(text), *(find(text, lower) for find in (_placed, _assigned, _told, _hinted)))
-    secrets = _joined(span for span in spans if "\0" not in text[span[0] : span[1]])
+    secrets = joined(span for span in spans if "\0" not in text[span[0] : span[1]])
     if kind and "\0" not in text and can_be(kind, value := text.strip()):
         start = text.index(value)
-        return _joined([*secrets, (start, start + len(value), kind)])
+        return joined([*secrets, (start, start + len(value), kind)])
     return secrets
 
 
-def _joined(spans: Iterable[_Span]) -> list[Secret]:
+def joined(spans: Iterable[_Span]) -> list[Secret]:
     """Of those that start together, the one that was found first gives the kind."""
     secrets: list[Secret] = []
     for start, end, kind in sorted(spans, key=lambda span: span[0]):

@@ -113,8 +113,7 @@ def _date(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
     parts = {name[:-1]: text for name, text in found.groupdict().items() if text}
     if "month" not in parts:
         return datetime(int(parts["year"]), 1, 1, tzinfo=UTC), datetime(int(parts["year"]) + 1, 1, 1, tzinfo=UTC)
-    name = parts["month"].lower()
-    month = int(name) if name.isdigit() else [each[:3] for each in MONTHS].index(name[:3]) + 1
+    month = month_of(parts["month"].lower())
     year = int(parts.get("year", today.year - (month > today.month)))
     start = datetime(year, month, int(parts.get("day", 1)), tzinfo=UTC)
     return start, start + timedelta(days=1 if "day" in parts else calendar.monthrange(year, month)[1])
@@ -128,6 +127,10 @@ def _ago(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
 
 def _lately(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:
     return today - timedelta(days=count_of(found[1] or "a") * _DAYS_IN[found[2].lower()]), today + timedelta(days=1)
+
+
+def month_of(name: str) -> int:
+    return int(name) if name.isdigit() else [each[:3] for each in MONTHS].index(name[:3]) + 1
 
 
 def count_of(text: str) -> int:

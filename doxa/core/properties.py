@@ -149,7 +149,7 @@ class Ontology:
         """What stands for a value in a triple. All spellings of a class are one value."""
         if isinstance(value, str) and property in self.class_valued:
             return value_key(self.classes.key(value))
-        return value_key("" if value is None else value)
+        return value_key(value)
 
     def normal(self, role: Role) -> Role:
         """The two readings of a symmetric property are one role."""

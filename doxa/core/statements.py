@@ -105,7 +105,7 @@ class Statement(NamedTuple):
     @property
     def target(self) -> str:
         """The object's id, or the value's key."""
-        return self.object or value_key(self.value if self.value is not None else "")
+        return self.object or value_key(self.value)
 
 
 class Mark(NamedTuple):

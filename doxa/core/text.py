@@ -14,13 +14,13 @@ from doxa.core.errors import bad_input, shown
 Value = str | int | float | bool
 
 NOT_IN_IRI = re.compile(r'[\x00- <>"{}|^`\\]')
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _PREDICATE_SEPARATORS = re.compile(r"[\s_-]+")
 
 
 def check_text(field: str, text: str, most: int) -> str:
     limits.at_most(f"Characters in {field}", len(text), most, "Shorten it.")
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
         raise bad_input(f"{field} {shown(text)} holds {what}. Remove it.")
     return text
@@ -85,10 +85,10 @@ def check_value(value: object) -> Value:
     raise bad_input(f"value {shown(value)} is not a string, number or boolean. Record one claim for each part.")
 
 
-def value_key(value: Value) -> str:
+def value_key(value: Value | None) -> str:
     """Equal for 1 and 1.0; different for 1, true, "1" and every entity id."""
-    if isinstance(value, str):
-        return "=" + digest(unicodedata.normalize("NFC", value))
+    if value is None or isinstance(value, str):
+        return "=" + digest(unicodedata.normalize("NFC", value or ""))
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return f"#{value}"

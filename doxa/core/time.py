@@ -67,6 +67,10 @@ class Time:
     over: Instant
     text: str
 
+    @classmethod
+    def exactly(cls, instant: Instant) -> "Time":
+        return cls(instant, instant, rfc3339(instant))
+
     def as_end(self, start: Instant | None) -> Instant:
         """Its first instant; or, where that would leave nothing after `start`, the end of its period."""
         if start is None or self.start > start:

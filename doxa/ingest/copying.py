@@ -6,7 +6,7 @@ from doxa.core.errors import DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
 from doxa.core.statements import Route
 from doxa.core.text import digest
-from doxa.core.time import Instant, Time, finite, rfc3339
+from doxa.core.time import Instant, Time, finite
 from doxa.ingest.admission import Admission, Draft, Setting
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.recording import check_batch
@@ -78,4 +78,4 @@ def _draft(space: str, origin: str, view: ClaimView, named: dict[str, Identity])
 
 
 def _time(instant: Instant) -> Time | None:
-    return None if finite(instant) is None else Time(instant, instant, rfc3339(instant))
+    return None if finite(instant) is None else Time.exactly(instant)

@@ -9,7 +9,7 @@ from doxa.core.errors import Code, DoxaError
 from doxa.core.extraction.lexicon import plain
 from doxa.core.statements import Route
 from doxa.core.text import digest, fold, fold_predicate, value_key
-from doxa.core.time import Time, rfc3339
+from doxa.core.time import Time
 from doxa.core.when import at
 from doxa.ingest.admission import Admission, Draft, Setting
 from doxa.ingest.inputs import ClaimInput
@@ -26,7 +26,7 @@ def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput],
     """A key has the rank of a period among the triple's, as dates turn on the clock. Extracting again adds nothing."""
     drafts, periods = [], dict[str, dict[object, int]]()
     for claim in claims:
-        target = [fold(claim.object)] if claim.object else value_key("" if claim.value is None else claim.value)
+        target = [fold(claim.object)] if claim.object else value_key(claim.value)
         said = fold(claim.subject), fold_predicate(claim.predicate), target, claim.context and fold(claim.context)
         content = digest(*said, claim.negated, claim.start is None, claim.end is None)
         ranks = periods.setdefault(content, {})
@@ -41,7 +41,7 @@ def row_of(claim: ClaimInput) -> dict[str, Any]:
 
 
 def claim_of(row: dict[str, Any]) -> ClaimInput:
-    start, end = (None if (at := row[name]) is None else Time(at, at, rfc3339(at)) for name in ("start", "end"))
+    start, end = (None if (at := row[name]) is None else Time.exactly(at) for name in ("start", "end"))
     claim = ClaimInput(valid_from=start, valid_until=end, **{name: row[name] for name in _PLAIN})
     claim.span = row["span"][0], row["span"][1]
     return claim

@@ -11,7 +11,7 @@ from doxa.core.extraction.sense import Sense
 from doxa.core.extraction.voice import by_machine
 from doxa.core.properties import Ontology, Role
 from doxa.core.text import fold
-from doxa.core.time import Instant, Time, rfc3339
+from doxa.core.time import Instant, Time
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.lexicon import english
 from doxa.ontology.compiler import compile_ontology
@@ -60,4 +60,4 @@ def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> Claim
 
 
 def _time(instant: Instant | None) -> Time | None:
-    return None if instant is None else Time(instant, instant, rfc3339(instant))
+    return None if instant is None else Time.exactly(instant)

@@ -107,9 +107,7 @@ class ClaimInput:
         return digest(
             [self.subject_key] if self.subject_key else fold(self.subject),
             fold_predicate(self.predicate),
-            [[self.object_key] if self.object_key else fold(self.object)]
-            if self.object
-            else value_key("" if self.value is None else self.value),
+            [[self.object_key] if self.object_key else fold(self.object)] if self.object else value_key(self.value),
             self.start,
             self.end,
             self.context and fold(self.context),

@@ -13,7 +13,7 @@ from doxa.core.extraction.voice import MACHINES
 from doxa.core.needles import Needles
 from doxa.core.properties import Ontology
 from doxa.core.text import fold
-from doxa.core.time import Time, parse_time, rfc3339
+from doxa.core.time import Time, parse_time
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.model_prompt import PROPOSALS, Meaning, Piece
 from doxa.ingest.written_values import typed
@@ -141,7 +141,7 @@ class Proposals:
             start, end = (parse_time(str(when[name])) if when.get(name) else None for name in ("since", "until"))
         if start and start.start > now:
             raise _Dropped(Drop.FUTURE)
-        return start, end or (Time(now, now, rfc3339(now)) if ended else None)
+        return start, end or (Time.exactly(now) if ended else None)
 
     def _can_date(self, words: str, quote: str) -> bool:
         """Nobody knows when "last March" was in an undated observation."""

@@ -69,7 +69,7 @@ def end_instant(write: Write, claim: Held, at: Time | None) -> Instant:
     if property.timeless or property.append_only:
         kind = "timeless" if property.timeless else "append-only"
         raise bad_input(f"{property.name} is {kind}, so nothing ends claim {claim.id}. If it is wrong, retract it.")
-    at = at or Time(write.time, write.time, rfc3339(write.time))
+    at = at or Time.exactly(write.time)
     if start < until and at.over <= start:
         raise bad_input(
             f"The end {shown(at.text)} is not after {rfc3339(start)}, when claim {claim.id} starts. "

@@ -102,7 +102,7 @@ def _supersede(write: Write, kept: Held, other: Held, at: Instant | None) -> Non
     if at is None and start <= other.version.period.start:
         raise bad_input(f"{kept.id} does not start after {other.id}. Say when it took over, as `at`, or use REJECT.")
     at = start if at is None else at
-    end_instant(write, other, Time(at, at, rfc3339(at)))
+    end_instant(write, other, Time.exactly(at))
     if not max(start, other.version.period.start) <= at < min(end, other.version.period.end):
         raise bad_input(f"at is {rfc3339(at)}, when the two claims do not both hold. Give a time in `during`.")
     if at > start:

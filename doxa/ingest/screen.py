@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from doxa.core.credentials import Secret, redacted, secrets_in
+from doxa.core.credentials import Secret, joined, redacted, secrets_in
 from doxa.core.errors import bad_input, shown
 from doxa.core.screening import HOSTILE, Flag, flags_of
 from doxa.core.text import Value, check_name, texts_in
@@ -29,13 +29,7 @@ class Screen:
         known = [each for each in self.found if len(each) >= _SHORTEST_REPEAT][:100]
         pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
         repeats = re.finditer(rf"\[REDACTED:[^\]]*\]|(?<!\w)({pattern})(?!\w)", text) if known else ()
-        apart: list[Secret] = []
-        for each in sorted({*secrets, *(Secret(*it.span(), self.found[it[1]]) for it in repeats if it[1])}):
-            if apart and each.start < apart[-1].end:
-                apart[-1] = apart[-1]._replace(end=max(each.end, apart[-1].end))
-            else:
-                apart.append(each)
-        return apart
+        return joined(sorted({*secrets, *(Secret(*it.span(), self.found[it[1]]) for it in repeats if it[1])}))
 
     def text(self, text: str, name: str | None = None) -> str:
         return redacted(text, secrets) if (secrets := self.secrets(text, name)) else text

@@ -9,14 +9,12 @@ from doxa.core.access import LOCAL, Scope
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, timed_id
 from doxa.core.text import check_name, check_space, fold
-from doxa.core.time import Duration, Instant, rfc3339
+from doxa.core.time import DAY, Duration, Instant, rfc3339
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.files import cypher
 from doxa.operations.keyring import ApiKey, keyring, read_keys, secret_hash
 from doxa.queries.snapshot import clock
 from doxa.store.database import SHARED, Link
-
-_DAY = 86_400_000_000
 
 
 class Grant(NamedTuple):
@@ -92,7 +90,7 @@ def rotate_key(link: Link, wanted: str, grace: Duration, expires_at: Instant | N
 
     def change(keys: list[ApiKey], now: Instant) -> tuple[ApiKey, str]:
         key, until = _find(keys, wanted, now), grace.after(now)
-        limits.at_most("Days of grace", -((now - until) // _DAY), limits.ROTATION_GRACE_DAYS, "Give less.")
+        limits.at_most("Days of grace", -((now - until) // DAY), limits.ROTATION_GRACE_DAYS, "Give less.")
         kept = key.hash if until > now and key.usable(now) else None
         key = key._replace(expires_at=_ahead(expires_at, now) or key.expires_at)
         if not key.usable(now):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from doxa.core.errors import DoxaError, shown
-from doxa.core.time import rfc3339
+from doxa.core.time import DAY, SECOND, rfc3339
 from doxa.operations.keyring import read_keys
 from doxa.operations.machine_checks import Check, State
 from doxa.operations.spaces import spaces
@@ -12,7 +12,7 @@ from doxa.recall.engine import Engine
 from doxa.store.database import Link
 from doxa.store.migration import index_states, missing_indexes, neo4j_version
 
-_WEEK, _MINUTE = 7 * 86_400_000_000, 60_000_000
+_WEEK, _MINUTE = 7 * DAY, 60 * SECOND
 
 
 def store_checks(engine: Engine) -> Iterator[Check]:

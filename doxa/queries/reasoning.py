@@ -33,8 +33,7 @@ class Fact(NamedTuple):
     premises: tuple[ClaimView, ...]
 
     def key(self) -> tuple[str, str, str | None]:
-        value = self.premises[-1].value
-        return self.here.id, self.there.id if self.there else value_key("" if value is None else value), self.context
+        return self.here.id, self.there.id if self.there else value_key(self.premises[-1].value), self.context
 
     def joined(self, onward: "Fact") -> "Fact | None":
         """Premises chain within one context; one with no context joins any."""

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from doxa.core.mentions import COUNT, MONTH, MONTHS, WEEKDAYS, count_of, last_period
+from doxa.core.mentions import COUNT, MONTH, WEEKDAYS, count_of, last_period, month_of
 from doxa.core.time import DAY, Duration, Instant, Period, finite, from_datetime, to_datetime
 
 _LONGEST_WORDS = 12
@@ -77,7 +77,7 @@ def read_date(words: tuple[str, ...], at: int) -> tuple[int, str] | None:
     for pattern in _DATES[:3]:
         if (found := pattern.match(text)) and found["day"]:
             try:
-                day = datetime(int(found["year"] or 2000), _month(found["month"]), int(found["day"]), tzinfo=UTC)
+                day = datetime(int(found["year"] or 2000), month_of(found["month"]), int(found["day"]), tzinfo=UTC)
             except ValueError:
                 return None
             return at + found[0].count(" "), f"{found['year'] or '-'}-{day:%m-%d}"
@@ -124,7 +124,7 @@ def _point(text: str, at: int, now: Instant | None, led: bool) -> tuple[int, Whe
 
 def _date(parts: dict[str, str | None], now: Instant | None) -> When:
     named, season = parts.get("month"), parts.get("season")
-    month, months = (_month(named), 1) if named else (_SEASONS[season], 3) if season else (1, 12)
+    month, months = (month_of(named), 1) if named else (_SEASONS[season], 3) if season else (1, 12)
 
     def within(year: int) -> Period:
         if day := parts.get("day"):
@@ -162,7 +162,3 @@ def _ago(found: re.Match[str], now: Instant | None) -> When:
 def _months(year: int, month: int, count: int) -> Period:
     start = from_datetime(datetime(year, month, 1, tzinfo=UTC))
     return Period(start, Duration(months=count).after(start))
-
-
-def _month(name: str) -> int:
-    return int(name) if name.isdigit() else [each[:3] for each in MONTHS].index(name[:3]) + 1

@@ -1,13 +1,12 @@
 """From conversations to the rows of `importObservations`: keyed, in order, and within an observation's limits."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from doxa.core import limits
-from doxa.core.text import digest
+from doxa.core.text import UNSTORABLE, digest
 from doxa.core.time import FIRST, LAST, Instant, rfc3339
 from doxa.ingest.conversations.formats import read_conversations
 from doxa.ingest.conversations.threads import Threads
@@ -15,7 +14,6 @@ from doxa.ingest.conversations.turns import ASSISTANT, USER, Conversation, Forma
 from doxa.ingest.inputfile import Row, Rows
 from doxa.ingest.screen import without_credentials
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NAME_CHARS = limits.NAME_CHARS - 50
 
 
@@ -84,11 +82,11 @@ def _mark(turn: Turn, ranks: Counter[str]) -> str:
 
 
 def _name(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)[:_NAME_CHARS].strip()
+    return UNSTORABLE.sub("\ufffd", text)[:_NAME_CHARS].strip()
 
 
 def _parts(file: Transcript, turn: Turn) -> Iterator[Turn]:
-    turn.text, mended = _UNSTORABLE.subn("\ufffd", turn.text)
+    turn.text, mended = UNSTORABLE.subn("\ufffd", turn.text)
     if mended:
         file.notices.setdefault("nul", f"On {turn.place}, a NUL or half of a surrogate pair was stored as U+FFFD.")
     if len(paths := [path for path in turn.paths if _is_storable(path)]) < len(turn.paths):
@@ -106,7 +104,7 @@ def _parts(file: Transcript, turn: Turn) -> Iterator[Turn]:
 
 
 def _is_storable(path: str) -> bool:
-    return bool(path.strip()) and len(path) <= limits.PATH_CHARS and not _UNSTORABLE.search(path)
+    return bool(path.strip()) and len(path) <= limits.PATH_CHARS and not UNSTORABLE.search(path)
 
 
 def _cut(text: str) -> Iterator[str]:
