@@ -18,9 +18,6 @@ class Seal(NamedTuple):
     at: int
     salt: str
 
-    def __str__(self) -> str:
-        return f"{self.revision}.{self.at}.{self.salt}"
-
     @property
     def place(self) -> str:
         return f"{self.revision}.{self.at}"

@@ -28,7 +28,6 @@ class Kind(StrEnum):
     RECALL = "rec"
     RUN = "run"
     SOURCE = "src"
-    SPACE = "spc"
     STATEMENT = "stm"
     SUMMARY = "sum"
     TUNING = "tun"

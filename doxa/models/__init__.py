@@ -1,1 +1,1 @@
-"""Embedding and reranking models."""
+"""The process that runs the local models, and the client of a language model."""

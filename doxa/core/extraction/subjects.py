@@ -21,7 +21,6 @@ class Subject(NamedTuple):
     """None for the speaker."""
     implied: str = ""
     """A helping verb that was left out with it."""
-    unspoken: bool = False
 
 
 def owners(sentence: Sentence, at: int) -> Iterator[Subject]:
@@ -72,12 +71,12 @@ def _dropped(sentence: Sentence, at: int) -> Iterator[Subject]:
     if verb < len(words):
         word, form = words[verb], form_of(words[verb])[1]
         if word == "been":
-            yield Subject(at, None, "have", True)
+            yield Subject(at, None, "have")
         elif form == "ing":
             if {"still", "now", "currently"} & {*words[max(at - 1, 0) : verb]}:
-                yield Subject(at, None, "be", True)
+                yield Subject(at, None, "be")
         elif form == "past" or word in _NEVER_ORDERS or word == "am" or words[verb : verb + 2] == ("no", "longer"):
-            yield Subject(at, None, unspoken=True)
+            yield Subject(at, None)
 
 
 def _shared(sentence: Sentence, at: int, opened: dict[int, Opening]) -> Iterator[Subject]:
@@ -93,7 +92,7 @@ def _shared(sentence: Sentence, at: int, opened: dict[int, Opening]) -> Iterator
             between = range(subject.end, at)
             infinitive = any(words[n] == "to" and sentence.tag(n + 1) in ("VB", "VBP") for n in between)
             if not (infinitive or _UNREAL.within(words, subject.end, at) or _OTHERS & {*words[start:at]}):
-                yield Subject(at, subject.name, unspoken=True)
+                yield Subject(at, subject.name)
             return
         if words[start] in _OTHERS or words[start] in ("my", "our", "the", "his", "her", "their"):
             return
