@@ -9,14 +9,13 @@ from doxa.core.access import Scope
 from doxa.core.errors import bad_input, shown
 from doxa.core.text import turtle_iri
 from doxa.ingest.files import cypher
-from doxa.ingest.ontology_edit import put_document
+from doxa.ingest.ontology_edit import document_text, put_document
 from doxa.ingest.request import Outcome
 from doxa.ingest.screen import check_harmless_name
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
 from doxa.ontology.documents import Document
 from doxa.queries.commits import Operation
-from doxa.queries.snapshot import ontology_documents
 from doxa.queries.views import predicate_key
 from doxa.store.codec import OPEN
 
@@ -39,8 +38,7 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
         limits.at_most("Characters in the predicate's IRI", len(iri), limits.IRI_CHARS, "Give it a shorter name.")
         subject = turtle_iri(iri)
         single = f"{subject} a {OWL.FunctionalProperty.n3()} ."
-        texts = {each.document.name: each.document.turtle for each in ontology_documents(write.before)}
-        lines = texts.get(DOCUMENT, "").splitlines()
+        lines = document_text(write, DOCUMENT).splitlines()
         if known and not functional and single not in lines:
             raise bad_input(f"An ontology gives {shown(known.name)} one value at a time. Edit that, or use a context.")
         lines = [line for line in lines if line != single]

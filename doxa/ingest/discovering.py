@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from doxa.core import limits
 from doxa.core.ids import Kind
 from doxa.ingest.files import cypher
-from doxa.ingest.ontology_edit import put_document
+from doxa.ingest.ontology_edit import document_text, put_document
 from doxa.ingest.remarks import add_remark
 from doxa.ingest.request import Outcome
 from doxa.ingest.transaction import Job
@@ -14,7 +14,6 @@ from doxa.ingest.write import Write
 from doxa.ontology.documents import Document
 from doxa.queries.commits import Operation
 from doxa.queries.discoveries import PREFIX, Discovery, brought_up_to_date
-from doxa.queries.snapshot import ontology_documents
 from doxa.store.codec import OPEN
 
 DOCUMENT = "discovered"
@@ -47,8 +46,7 @@ def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
 
 def adopt(write: Write, lines: Sequence[str]) -> Outcome:
     """Their document comes last, so that a property that an editor declares later takes the name."""
-    texts = {each.document.name: each.document.turtle for each in ontology_documents(write.before)}
-    text = texts.get(DOCUMENT, "")
+    text = document_text(write, DOCUMENT)
     added = "".join(f"{brought_up_to_date(line, write.ontology)}\n" for line in lines)
     put_document(
         write,

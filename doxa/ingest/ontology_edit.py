@@ -28,8 +28,8 @@ from doxa.ontology.documents import Document, parse, with_document
 from doxa.ontology.encoding import encode_ontology
 from doxa.queries.claims import Search
 from doxa.queries.commits import Operation
+from doxa.queries.documents import StoredDocument, document_versions, ontology_documents, present_documents
 from doxa.queries.filters import ClaimFilter
-from doxa.queries.snapshot import StoredDocument, document_versions, ontology_documents, present_documents
 from doxa.queries.views import predicate_key
 
 
@@ -81,6 +81,11 @@ def restore_ontology(name: str, revision: int) -> Job:
         return Outcome()
 
     return Job(Operation.PUT_ONTOLOGY, act, (name, revision))
+
+
+def document_text(write: Write, name: str) -> str:
+    """Empty if the space has no document of that name."""
+    return next((each.document.turtle for each in ontology_documents(write.before) if each.document.name == name), "")
 
 
 def put_document(write: Write, document: Document, from_folder: bool = False, position: int | None = None) -> None:

@@ -34,8 +34,9 @@ from doxa.ingest.write import Write
 from doxa.models.chat import Chat, configured_chat
 from doxa.models.chat_reply import ChatFailure
 from doxa.queries.commits import Operation
+from doxa.queries.documents import ontology_documents
 from doxa.queries.observations import ObservationView, observations_by_id
-from doxa.queries.snapshot import ontology_documents, open_snapshot
+from doxa.queries.snapshot import open_snapshot
 from doxa.queries.sources import sources
 
 PAGE_SECONDS = 20.0

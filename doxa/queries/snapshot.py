@@ -4,12 +4,10 @@ import time
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from doxa.core import limits
 from doxa.core.errors import bad_input, not_found, shown
 from doxa.core.properties import Ontology
-from doxa.core.text import check_name, check_space
+from doxa.core.text import check_space
 from doxa.core.time import Instant, rfc3339
-from doxa.ontology.documents import Document
 from doxa.ontology.encoding import decode_ontology
 from doxa.queries.files import cypher
 from doxa.store.codec import OPEN, read_time, stored_time
@@ -144,31 +142,3 @@ def stored_ontology(link: Link, id: str) -> Ontology:
             _ontologies.clear()
         _ontologies[id] = ontology
     return ontology
-
-
-class StoredDocument(NamedTuple):
-    document: Document
-    position: int
-    revision: int
-    until_revision: int | None = None
-    from_folder: bool = False
-
-
-def ontology_documents(snapshot: Snapshot) -> list[StoredDocument]:
-    """The space's own documents, in order of precedence."""
-    rows = snapshot.run(cypher("documents"))
-    return [StoredDocument(Document(name, turtle), position, since) for name, turtle, position, since in rows]
-
-
-def document_versions(snapshot: Snapshot, name: str, first: int, skip: int = 0) -> list[StoredDocument]:
-    """Newest first."""
-    limits.check_page(first, skip)
-    rows = snapshot.run(cypher("document_versions"), name=check_name("name", name), first=first, skip=skip)
-    return [StoredDocument(Document(name, turtle), *rest) for name, turtle, *rest in rows]
-
-
-def present_documents(link: Link, space: str) -> list[Document]:
-    """None for a space that does not exist yet."""
-    if not read_head(link, check_space(space)):
-        return []
-    return [each.document for each in ontology_documents(open_snapshot(link, space))]

@@ -7,7 +7,7 @@ from doxa.core.time import Time
 from doxa.ontology.checking import check
 from doxa.ontology.documents import with_document
 from doxa.queries import operator
-from doxa.queries.snapshot import present_documents
+from doxa.queries.documents import present_documents
 from doxa.resolvers.context import Info
 from doxa.resolvers.operations import OperationsQuery
 from doxa.resolvers.space import Space

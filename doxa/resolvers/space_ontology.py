@@ -14,7 +14,8 @@ from doxa.ontology.documents import Document, with_document
 from doxa.ontology.exporting import whole_turtle
 from doxa.queries import membership, violations
 from doxa.queries.discoveries import discoveries
-from doxa.queries.snapshot import Snapshot, document_versions, ontology_documents, open_snapshot
+from doxa.queries.documents import document_versions, ontology_documents
+from doxa.queries.snapshot import Snapshot, open_snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
