@@ -165,5 +165,5 @@ def discover(scene: Scene) -> Iterator[Proposal]:
         found, _ = discoveries(scene.snapshot)
         scene.read = sum(each.pattern.support + each.pattern.against for each in found)
         for pattern, turtle, against in found:
-            why = f"Support {pattern.support:,}, against {pattern.against:,}, confidence {pattern.confidence()}."
-            yield Proposal(Step.DISCOVER, Discover(turtle, why), turtle, pattern.confidence(), claims=seen(*against))
+            change = Discover(turtle, pattern.grounds())
+            yield Proposal(Step.DISCOVER, change, turtle, pattern.confidence(), claims=seen(*against))

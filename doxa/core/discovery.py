@@ -49,6 +49,9 @@ class Pattern(NamedTuple):
         spread = z * sqrt(self.support * self.against / cases + z * z / 4)
         return round((self.support + z * z / 2 - spread) / (cases + z * z), 3)
 
+    def grounds(self) -> str:
+        return f"Support {self.support:,}, against {self.against:,}, confidence {self.confidence()}."
+
 
 _Case = tuple[bool, list[str]]
 """Whether it fits, and its claims."""

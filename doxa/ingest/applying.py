@@ -31,9 +31,10 @@ from doxa.ingest import linking, merging, resolving
 from doxa.ingest.admission import Admission, Setting
 from doxa.ingest.canonizing import set_canonical
 from doxa.ingest.claims import read_claims
+from doxa.ingest.discovering import queue_discovery
 from doxa.ingest.extracted import Extracting, claim_of, extracted_drafts
 from doxa.ingest.files import cypher
-from doxa.ingest.remarks import add_remark
+from doxa.ingest.remarks import CLAIMS_NAMED, add_remark
 from doxa.ingest.request import Outcome
 from doxa.ingest.terms import Lookup
 from doxa.ingest.tiering import add_move
@@ -46,8 +47,6 @@ from doxa.queries.commits import Operation
 from doxa.queries.conflicts import open_conflict
 from doxa.queries.observations import observations_by_id
 from doxa.queries.snapshot import Snapshot
-
-_CLAIMS_NAMED = 100
 
 
 class Decision(NamedTuple):
@@ -101,14 +100,17 @@ def decide(write: Write, proposals: Sequence[Proposal], hold: str | None = None)
 
 
 def _queue(write: Write, proposals: Sequence[Proposal], summary: str, why: str) -> None:
-    first, claims = proposals[0], list({id: None for each in proposals for id, _ in each.claims})[:_CLAIMS_NAMED]
-    if isinstance(first.change, Discover):  # as `discoverOntology` queues it, so that neither repeats the other
-        operation, arguments = Operation.DISCOVER_ONTOLOGY, dict[str, object](turtle=first.change.turtle)
-        why = first.change.why
-    else:
-        operation, arguments = Operation.CONSOLIDATE, {"proposals": [each.stored() for each in proposals]}
-    asked = {"operation": operation.name, "arguments": json.dumps(arguments), "summary": summary, "why": why}
+    first, claims = proposals[0], _claims_of(proposals)
+    if isinstance(first.change, Discover):
+        queue_discovery(write, first.change.turtle, first.change.why, claims)
+        return
+    arguments = json.dumps({"proposals": [each.stored() for each in proposals]})
+    asked = {"operation": Operation.CONSOLIDATE.name, "arguments": arguments, "summary": summary, "why": why}
     add_remark(write, Kind.PROPOSAL, asked | {"claims": claims, "mark": first.mark if len(proposals) == 1 else None})
+
+
+def _claims_of(proposals: Sequence[Proposal]) -> list[str]:
+    return list({id: None for each in proposals for id, _ in each.claims})[:CLAIMS_NAMED]
 
 
 def accept(snapshot: Snapshot, stored: list[list[object]]) -> Job:
@@ -121,7 +123,7 @@ def accept(snapshot: Snapshot, stored: list[list[object]]) -> Job:
             raise conflict(f"It can no longer be made, since {objection.value}. Reject it.")
         if dropped:
             write.warn(f"{len(dropped):,} of its {len(proposals):,} changes were left out, being no longer founded.")
-        return Outcome(claims=list({id: None for each in proposals for id, _ in each.claims})[:_CLAIMS_NAMED])
+        return Outcome(claims=_claims_of(proposals))
 
     return Job(Operation.CONSOLIDATE, act, None, prepared(snapshot, proposals))
 

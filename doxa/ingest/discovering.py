@@ -23,14 +23,12 @@ def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
     """The claims were read before the space is locked. What has been decided once is not brought up again."""
 
     def act(write: Write) -> Outcome:
-        operation, sure, confident = Operation.DISCOVER_ONTOLOGY.name, write.ontology.auto_apply, list[str]()
-        earlier = write.link.run(cypher("all_proposals"), space=write.space, operation=operation)[0][0]
+        earlier, sure, confident = proposed_before(write), write.ontology.auto_apply, list[str]()
         for pattern, turtle, counter_examples in found:
-            if (arguments := json.dumps({"turtle": turtle})) in earlier:
+            if turtle in earlier:
                 continue
-            why = f"Support {pattern.support:,}, against {pattern.against:,}, confidence {pattern.confidence()}."
-            proposal = {"operation": operation, "arguments": arguments, "summary": turtle, "why": why}
-            id = add_remark(write, Kind.PROPOSAL, proposal | {"claims": [each.id for each in counter_examples]})
+            why, claims = pattern.grounds(), [each.id for each in counter_examples]
+            id = queue_discovery(write, turtle, why, claims)
             if sure is not None and pattern.confidence() >= sure:
                 write.withdraw_node(id)
                 confident.append(turtle)
@@ -42,6 +40,17 @@ def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
         return Outcome()
 
     return Job(Operation.DISCOVER_ONTOLOGY, act, None)
+
+
+def proposed_before(write: Write) -> set[str]:
+    """The lines that have ever been queued, whatever became of them."""
+    found = write.link.run(cypher("all_proposals"), space=write.space, operation=Operation.DISCOVER_ONTOLOGY.name)
+    return {json.loads(arguments)["turtle"] for arguments in found[0][0]}
+
+
+def queue_discovery(write: Write, turtle: str, why: str, claims: list[str]) -> str:
+    asked = {"operation": Operation.DISCOVER_ONTOLOGY.name, "arguments": json.dumps({"turtle": turtle})}
+    return add_remark(write, Kind.PROPOSAL, asked | {"summary": turtle, "why": why, "claims": claims})
 
 
 def adopt(write: Write, lines: Sequence[str]) -> Outcome:

@@ -8,7 +8,7 @@ from doxa.ingest.request import NeedsReview, Outcome
 from doxa.ingest.write import Write
 from doxa.store.delta import Properties
 
-_CLAIMS_NAMED = 100
+CLAIMS_NAMED = 100
 
 
 def add_remark(write: Write, kind: Kind, properties: Properties, about: str | None = None) -> str:
@@ -26,7 +26,7 @@ def add_remark(write: Write, kind: Kind, properties: Properties, about: str | No
 
 def propose(write: Write, needed: NeedsReview) -> Outcome:
     """Puts a change in the review queue, unless the same one waits there."""
-    change, claims = needed.change, needed.claims[:_CLAIMS_NAMED]
+    change, claims = needed.change, needed.claims[:CLAIMS_NAMED]
     asked = {"operation": change.operation.name, "arguments": json.dumps(change.arguments, sort_keys=True)}
     if same := write.link.run(cypher("same_proposal"), space=write.space, **asked):
         id = same[0][0]

@@ -1,6 +1,5 @@
 """The one validator between any proposer and the graph. It runs under the space's lock as changes are made."""
 
-import json
 from collections.abc import Sequence
 
 from doxa.core.errors import Code, DoxaError
@@ -27,23 +26,21 @@ from doxa.core.proposals import (
 from doxa.core.screening import flags_of
 from doxa.core.status import Status
 from doxa.core.when import ANYTIME
+from doxa.ingest.discovering import proposed_before
 from doxa.ingest.extracted import claim_of, extracted_drafts
-from doxa.ingest.files import cypher
 from doxa.ingest.screen import hostile, without_credentials
 from doxa.ingest.write import Write
 from doxa.queries import remarks
 from doxa.queries.claims import Search
-from doxa.queries.commits import Operation
 from doxa.queries.conflicts import open_conflict
 from doxa.queries.details import known_claims
 from doxa.queries.entities import bearer_rows
-from doxa.queries.files import cypher as query
+from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.observations import observations_by_id
 from doxa.queries.placings import placings
 
 _CANONICAL = frozenset({Status.CANONICAL})
-_DISCOVERY = Operation.DISCOVER_ONTOLOGY.name
 
 
 class Validator:
@@ -56,7 +53,7 @@ class Validator:
         self.claims = known_claims(before, {id for each in proposals for id, _ in each.claims})
         self.placings = placings(before, [each.change.memory for each in proposals if isinstance(each.change, Move)])
         marks = [each.mark for each in proposals if each.mark]
-        self._seen = {mark for (mark,) in before.run(query("marks"), marks=marks)} if marks else set()
+        self._seen = {mark for (mark,) in before.run(cypher("marks"), marks=marks)} if marks else set()
         emptied = [id for each in proposals if isinstance(each.change, Summarize) for id in each.change.gone]
         standing = remarks.summaries_citing(before, [*quoted, *self.claims, *emptied])
         self.summaries = {each.id: each for each in standing}
@@ -128,8 +125,7 @@ class Validator:
                 ids = {id for _, entities, _ in assemblies for id in entities}
                 return Objection.UNFOUNDED if ids and len(bearer_rows(write.before, ids)) < len(ids) else None
             case Discover(turtle) if not write.reviewed:
-                earlier = write.link.run(cypher("all_proposals"), space=write.space, operation=_DISCOVERY)[0][0]
-                return Objection.REPEAT if json.dumps({"turtle": turtle}) in earlier else None
+                return Objection.REPEAT if turtle in proposed_before(write) else None
         return None
 
     def _challenges_canon(self, proposal: Proposal) -> bool:
