@@ -7,6 +7,7 @@ from doxa.consolidation.clusters import Field, ready_model
 from doxa.consolidation.scene import Scene
 from doxa.consolidation.summaries import Writer, quotes_of
 from doxa.core.proposals import Proposal, Step, Summarize
+from doxa.ingest.write import Feature
 from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.remarks import SummaryView, quotes_in, summaries_citing
 from doxa.queries.sources import sources
@@ -72,7 +73,7 @@ def fit_to_quote(scene: Scene, ids: Collection[str]) -> dict[str, ObservationVie
 
     @cache
     def untrusted(source: str) -> bool:
-        return "trust" in scene.features and any(
+        return Feature.TRUST in scene.features and any(
             each.trust.untrusted for each in sources(scene.snapshot, 1, name=source)
         )
 

@@ -1,8 +1,8 @@
 """`consolidate` and `rollBackRun`: runs that a caller asks for, or takes back."""
 
-import threading
 import time
 from collections.abc import Collection
+from contextlib import nullcontext
 from dataclasses import replace
 
 from doxa.consolidation import runs
@@ -13,10 +13,11 @@ from doxa.consolidation.steps import default_steps
 from doxa.consolidation.worker import work_once
 from doxa.core import limits
 from doxa.core.access import Scope
-from doxa.core.errors import bad_input, conflict, limit_exceeded, not_found, shown, unavailable
+from doxa.core.errors import bad_input, conflict, limit_exceeded, not_found, shown
 from doxa.core.proposals import Step
 from doxa.core.time import Instant
 from doxa.ingest import reverting
+from doxa.ingest.capacity import Capacity
 from doxa.ingest.request import Outcome, Request
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
@@ -25,7 +26,7 @@ from doxa.recall.engine import Engine
 
 AT_ONCE = 4
 _OPEN = (State.QUEUED, State.RUNNING)
-_places = threading.BoundedSemaphore(AT_ONCE)
+_CAPACITY = Capacity(AT_ONCE, f"{AT_ONCE} callers are waiting for runs. Try again later, or give wait: false.")
 
 
 def consolidate(
@@ -40,9 +41,7 @@ def consolidate(
     open_snapshot(link, space)
     order = Order(default_steps() if steps is None else runs.in_order(steps), steps is not None, at)
     run, waiting = runs.new_run(space, Trigger.DEMAND, order), wait or request.dry_run
-    if waiting and not _places.acquire(blocking=False):
-        raise unavailable(f"{AT_ONCE} callers are waiting for runs. Try again later, or give wait: false.")
-    try:
+    with _CAPACITY.place() if waiting else nullcontext():
         if request.dry_run:
             with PacedLink(engine, space, lambda: False) as own:
                 return Running(engine, own, run).dry()
@@ -58,9 +57,6 @@ def consolidate(
             link.hold()
             run = _known(request, run.id)
         return run
-    finally:
-        if waiting:
-            _places.release()
 
 
 def _known(request: Request, id: str) -> Run:

@@ -1,7 +1,6 @@
 """Graph Data Science on one space at one valid and system time. Entities are the nodes, and claims the edges."""
 
 import secrets
-import threading
 import time
 import warnings
 from collections import Counter, defaultdict
@@ -15,6 +14,7 @@ from doxa.consolidation.files import cypher
 from doxa.core import limits
 from doxa.core.errors import unavailable
 from doxa.core.when import When
+from doxa.ingest.capacity import Capacity
 from doxa.queries.entities import bearer_rows
 from doxa.queries.filters import visibility
 from doxa.queries.snapshot import Snapshot
@@ -28,7 +28,7 @@ _HUB = 1_000
 """An entity with more neighbours is compared with none."""
 _NAMED_AFTER, _SMALLEST = 3, 3
 _QUIETLY = {"concurrency": 1, "log_progress": False}
-_places = threading.BoundedSemaphore(AT_ONCE)
+_CAPACITY = Capacity(AT_ONCE, f"{AT_ONCE} graphs are being analysed. Try again when one has finished.")
 
 
 class Community(NamedTuple):
@@ -52,23 +52,18 @@ class Graph:
     @contextmanager
     def projected(self, owner: str | None = None) -> Iterator["Graph"]:
         """It also drops what an earlier attempt of the same `owner` has left."""
-        if not _places.acquire(blocking=False):
-            raise unavailable(f"{AT_ONCE} graphs are being analysed. Try again when one has finished.")
         name = f"doxa-{int(time.time()) + _KEPT_SECONDS}-{owner or secrets.token_hex(8)}"
-        try:
-            with translated_errors():
-                self._gds = client(self._snapshot.link)
-                sweep(self._gds, owner)
-                try:
-                    if self.edges:
-                        ends = ([self._numbers[each[side]] for each in self.edges] for side in (1, 2))
-                        given = dict(zip(("sources", "targets"), ends, strict=True), name=name)
-                        self._graph, _ = self._gds.graph.project.cypher(cypher("project"), p=given)
-                    yield self
-                finally:
-                    self._gds.graph.drop(name, fail_if_missing=False)
-        finally:
-            _places.release()
+        with _CAPACITY.place(), translated_errors():
+            self._gds = client(self._snapshot.link)
+            sweep(self._gds, owner)
+            try:
+                if self.edges:
+                    ends = ([self._numbers[each[side]] for each in self.edges] for side in (1, 2))
+                    given = dict(zip(("sources", "targets"), ends, strict=True), name=name)
+                    self._graph, _ = self._gds.graph.project.cypher(cypher("project"), p=given)
+                yield self
+            finally:
+                self._gds.graph.drop(name, fail_if_missing=False)
 
     def views(self, ids: Collection[str]) -> dict[str, EntityView]:
         return {id: EntityView(id, entity[2]) for id, _, _, entity in bearer_rows(self._snapshot, ids)} if ids else {}

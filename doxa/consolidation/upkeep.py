@@ -102,12 +102,15 @@ def _beside(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView], list
     return same, rivals
 
 
+def _new_and_young(scene: Scene) -> dict[str, ClaimView]:
+    new = {each.id: each for each in scene.new_claims()}
+    return new | details.known_claims(scene.snapshot, scene.mark.get("young", ()))
+
+
 def synthesize(scene: Scene) -> Iterator[Proposal]:
     """A dispute that is still too young stays on the watermark until it has stood long enough."""
     snapshot, now = scene.snapshot, scene.run.order.at or scene.snapshot.now
-    claims = {each.id: each for each in scene.new_claims()} | details.known_claims(
-        snapshot, scene.mark.get("young", ())
-    )
+    claims = _new_and_young(scene)
     disputed = [each for each in claims.values() if each.status is Status.DISPUTED]
     scene.mark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING][:WINDOW]
     old = [each for each in disputed if each.recorded_at <= now - STANDING]
@@ -116,7 +119,7 @@ def synthesize(scene: Scene) -> Iterator[Proposal]:
         for each, ids in zip(old, rival_ids(snapshot, old) if old else (), strict=True)
         for id in ids
     }
-    ids = [conflicts.PREFIX + one[4:] + other[4:] for one, other in sorted(pairs)[:_WAITING]]
+    ids = [conflicts.conflict_id(*pair) for pair in sorted(pairs)[:_WAITING]]
     for id, a, b, _, (_, _, proposed) in conflicts.judged(snapshot, ids):
         earlier, later = sorted((a, b), key=lambda each: each.period.start)
         if (
@@ -135,9 +138,7 @@ def synthesize(scene: Scene) -> Iterator[Proposal]:
 def propose_canon(scene: Scene) -> Iterator[Proposal]:
     """A claim that lacks only age stays on the watermark until it has that."""
     snapshot = scene.snapshot
-    claims = {each.id: each for each in scene.new_claims()} | details.known_claims(
-        snapshot, scene.mark.get("young", ())
-    )
+    claims = _new_and_young(scene)
     fit = [
         each for each in claims.values() if each.status in (Status.PROVISIONAL, Status.SUPPORTED) and not each.negated
     ]

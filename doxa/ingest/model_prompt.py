@@ -10,7 +10,7 @@ from doxa.core.extraction.voice import by_machine
 from doxa.core.properties import Ontology
 from doxa.core.time import to_datetime
 from doxa.core.words import passages, spoken, terms
-from doxa.models.chat import Message
+from doxa.models.chat import Message, object_schema
 from doxa.ontology.documents import Document, builtin_documents, parse
 from doxa.queries.observations import ObservationView
 
@@ -119,16 +119,13 @@ def _nearest(text: str, meanings: dict[str, Meaning]) -> list[str]:
 
 
 def _schema(predicates: list[str]) -> dict[str, Any]:
-    def record(**fields: object) -> dict[str, Any]:
-        return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
     text, null = {"type": "string"}, {"type": "null"}
-    when = record(words=text, since={"anyOf": [text, null]}, until={"anyOf": [text, null]})
-    claim = record(
+    when = object_schema(words=text, since={"anyOf": [text, null]}, until={"anyOf": [text, null]})
+    claim = object_schema(
         quote=text, subject=text, predicate={"type": "string", "enum": predicates}, object=text,
         holds={"type": "string", "enum": ["now", "no longer"]}, when={"anyOf": [when, null]},
     )  # fmt: skip
-    return record(claims={"type": "array", "items": claim, "maxItems": PROPOSALS})
+    return object_schema(claims={"type": "array", "items": claim, "maxItems": PROPOSALS})
 
 
 def _claim(quote: str, subject: str, predicate: str, object: str, **more: object) -> dict[str, object]:

@@ -1,13 +1,11 @@
 """Puts questions to a language model, a few at a time, and stops in good time."""
 
-import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from typing import Any
 
-from doxa.core.errors import unavailable
+from doxa.ingest.capacity import Capacity
 from doxa.ingest.model_prompt import Question
 from doxa.models.chat import Chat
 from doxa.models.chat_reply import ChatFailure, Trouble
@@ -15,20 +13,11 @@ from doxa.models.chat_reply import ChatFailure, Trouble
 EXTRACTIONS = 4
 """At once. Each takes up one of the server's threads for writes."""
 FAILURES_IN_A_ROW = 3
-_places = threading.BoundedSemaphore(EXTRACTIONS)
+CAPACITY = Capacity(
+    EXTRACTIONS, f"{EXTRACTIONS} extractions by the model are under way. Try again when one has finished."
+)
 
 Answer = list[object] | ChatFailure
-
-
-@contextmanager
-def a_place() -> Iterator[None]:
-    """Nobody waits for one, since waiting would take up a thread too."""
-    if not _places.acquire(blocking=False):
-        raise unavailable(f"{EXTRACTIONS} extractions by the model are under way. Try again when one has finished.")
-    try:
-        yield
-    finally:
-        _places.release()
 
 
 def ask_in_turn(chat: Chat, questions: Iterable[tuple[str, Question]], seconds: float) -> tuple[list[Answer], bool]:

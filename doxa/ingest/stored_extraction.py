@@ -87,7 +87,7 @@ def extract(request: Request, target: Target, by: Extractor, again: bool = False
     if by is Extractor.RULES:
         return extraction.commit(list(extraction.by_rules()), RULES)
     chat = configured_chat()
-    with model_reading.a_place():
+    with model_reading.CAPACITY.place():
         found = list(extraction.by_model(chat, again))
     return extraction.commit(found, extractor_name(chat))
 
@@ -95,7 +95,7 @@ def extract(request: Request, target: Target, by: Extractor, again: bool = False
 def proposed_by_model(request: Request, chat: Chat, target: Target) -> tuple[list[tuple[str, list[ClaimInput]]], Tally]:
     """For a run of consolidation, which stores nothing by itself."""
     extraction = _Extraction(request, Selection(open_snapshot(request.link, request.space), target))
-    with model_reading.a_place():
+    with model_reading.CAPACITY.place():
         return [(each.observation.id, each.claims) for each in extraction.by_model(chat, False)], extraction.tally
 
 

@@ -83,6 +83,11 @@ def _completions(address: str) -> httpx.URL:
     )
 
 
+def object_schema(**properties: object) -> dict[str, Any]:
+    """With every property required and no others, as strict structured output asks."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 class _Concession(Enum):
     """What to do without when a server turns a request down, with the words by which it says so. In order."""
 

@@ -35,6 +35,11 @@ class ConflictView(NamedTuple):
     judgement: Judgement
 
 
+def conflict_id(one: str, other: str) -> str:
+    """Of two claims, the lesser id first. `open_conflicts.cypher` makes it too."""
+    return PREFIX + one[4:] + other[4:]
+
+
 def claims_in(id: str) -> tuple[str, str] | None:
     found = re.fullmatch(PREFIX + r"(\w{18})(\w{18})", id)
     return (f"{Kind.CLAIM}_{found[1]}", f"{Kind.CLAIM}_{found[2]}") if found else None
