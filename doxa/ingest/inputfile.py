@@ -1,5 +1,6 @@
 """What is known of a file to import, whatever its format, and how the user wants it read."""
 
+import hashlib
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,6 +12,9 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input
 from doxa.ingest.rows import field_named, letters, unknown_column
 from doxa.ingest.vocabulary import Vocabulary
+
+ZIP = b"PK\x03\x04"
+"""How a zip starts, and so an xlsx workbook too."""
 
 Row = dict[str, object]
 
@@ -80,6 +84,25 @@ class Reading:
                     raise bad_input(f"{name} is given twice. Keep one.")
                 cells[name] = cell
         return cells
+
+
+def identified(path: Path, name: str | None) -> tuple[InputFile, bytes]:
+    """Also gives its first bytes, which tell its format and encoding."""
+    if not path.is_file():
+        raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
+    with path.open("rb") as stream:
+        start = stream.read(4096)
+        stream.seek(0)
+        fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
+    return InputFile(path, name or path.name, fingerprint, path.stat().st_size), start
+
+
+@contextmanager
+def refusing_unreadable() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise bad_input(f"It cannot be read: {error.strerror}.") from None
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """From a file to checked rows, one at a time, ready for `importBatch`."""
 
-import hashlib
 import re
 from pathlib import Path, PurePath
 
@@ -8,7 +7,7 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, limit_exceeded, shown
 from doxa.core.text import check_name, fold
 from doxa.ingest.csv_reader import read_csv
-from doxa.ingest.inputfile import InputFile, Place, Reading, Row, Rows
+from doxa.ingest.inputfile import ZIP, InputFile, Place, Reading, Row, Rows, identified, refusing_unreadable
 from doxa.ingest.json_reader import read_json, read_json_lines
 from doxa.ingest.rdf_signs import is_rdf
 from doxa.ingest.rows import Ranks, claim_from_row
@@ -20,17 +19,9 @@ _PLACEHOLDERS = frozenset(("n/a", "na", "#n/a", "null", "none", "nan", "-", "\u2
 
 
 def open_file(path: Path, encoding: str | None = None, name: str | None = None) -> InputFile:
-    try:
-        if not path.is_file():
-            raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
-        with path.open("rb") as stream:
-            start = stream.read(4096)
-            stream.seek(0)
-            fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
-        file = InputFile(path, name or path.name, fingerprint, path.stat().st_size)
-        return file if start.startswith(b"PK\x03\x04") else as_text(file, start, encoding)
-    except OSError as error:
-        raise bad_input(f"It cannot be read: {error.strerror}.") from None
+    with refusing_unreadable():
+        file, start = identified(path, name)
+        return file if start.startswith(ZIP) else as_text(file, start, encoding)
 
 
 def read_rows(file: InputFile, reading: Reading) -> Rows:

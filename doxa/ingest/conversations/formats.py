@@ -1,6 +1,5 @@
 """Tells conversations, documents and histories from files of claims by their content, and reads them."""
 
-import hashlib
 import io
 import re
 from contextlib import suppress
@@ -19,12 +18,11 @@ from doxa.ingest.conversations.history import head_of, is_repository, read_histo
 from doxa.ingest.conversations.json_items import json_items
 from doxa.ingest.conversations.messages import holds_messages, read_messages
 from doxa.ingest.conversations.turns import HELD_CHARS, Conversation, Conversations, Format, Transcript
-from doxa.ingest.inputfile import InputFile, Reading
+from doxa.ingest.inputfile import ZIP, Reading, identified, refusing_unreadable
 from doxa.ingest.rdf_signs import is_rdf
 from doxa.ingest.table import HEADER_WITHIN_LINES, is_header
 from doxa.ingest.textfile import as_text
 
-_ZIP = b"PK\x03\x04"
 _START_BYTES = 1 << 20
 _FIRST_ITEMS = 100
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*((null\s*,\s*)*[{\]]|\[\s*[{\[\]]))')
@@ -55,7 +53,7 @@ def format_of(
             return None
         with path.open("rb") as stream:
             head = stream.read(_START_BYTES)
-        if head.startswith(_ZIP):
+        if head.startswith(ZIP):
             return Format.CHATGPT if parts_of(path) else None
         encoding = encoding or encoding_of(head)
         start = head.decode(encoding, "replace").lstrip("\ufeff")
@@ -68,10 +66,8 @@ def format_of(
 
 
 def open_transcript(path: Path, format: Format, encoding: str | None = None, name: str | None = None) -> Transcript:
-    try:
-        if not (path.is_file() or path.is_dir()):
-            raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
-        if format is Format.GIT:
+    with refusing_unreadable():
+        if format is Format.GIT and (path.is_file() or path.is_dir()):
             folder = path.resolve().parent if path.resolve().name == ".git" else path.resolve()
             return Transcript(
                 path, folder.name.removesuffix(".git") or "git", head_of(path) or "empty", 0, format=format
@@ -81,12 +77,8 @@ def open_transcript(path: Path, format: Format, encoding: str | None = None, nam
                 raise bad_input(f"It is a folder, and the format {format} is that of a file. Name the files in it.")
             sizes = [(part, (path / part).stat().st_size) for part in parts_of(path)]
             return Transcript(path, path.resolve().name, digest(sizes), 0, format=format)
-        with path.open("rb") as stream:
-            head = stream.read(4096)
-            stream.seek(0)
-            fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
-        file = InputFile(path, name or path.name, fingerprint, path.stat().st_size)
-        if head.startswith(_ZIP):
+        file, head = identified(path, name)
+        if head.startswith(ZIP):
             if format is not Format.CHATGPT:
                 raise bad_input(f"It is a zip, not text in the format {format}. Unpack it.")
         elif format in (Format.CLAUDE_CODE, Format.CODEX) and not encoding:
@@ -94,13 +86,11 @@ def open_transcript(path: Path, format: Format, encoding: str | None = None, nam
         else:
             text = as_text(file, head, encoding, cut_short=format in _JSON_READERS)
             encoding, file.notices = text.encoding, text.notices
-        return Transcript(path, file.name, fingerprint, file.size, file.notices, 0, format, encoding or "utf-8")
-    except OSError as error:
-        raise bad_input(f"It cannot be read: {error.strerror}.") from None
+        return Transcript(path, file.name, file.fingerprint, file.size, file.notices, 0, format, encoding or "utf-8")
 
 
 def read_conversations(file: Transcript) -> Conversations:
-    try:
+    with refusing_unreadable():
         if file.format is Format.GIT:
             yield from read_history(file)
         elif file.format is Format.CHATGPT and (file.path.is_dir() or _is_zip(file.path)):
@@ -113,13 +103,11 @@ def read_conversations(file: Transcript) -> Conversations:
             lines = file.path.read_text(file.encoding, "replace").lstrip("\ufeff").removesuffix("\x1a").split("\n")
             file.position = file.size
             yield read_chat(file, lines) if file.format.spoken else Conversation(turns=list(document_parts(lines)))
-    except OSError as error:
-        raise bad_input(f"It cannot be read: {error.strerror}.") from None
 
 
 def _is_zip(path: Path) -> bool:
     with path.open("rb") as stream:
-        return stream.read(4) == _ZIP
+        return stream.read(4) == ZIP
 
 
 def _json_format(path: Path, encoding: str, start: str, suffix: str, reading: Reading) -> Format | None:
