@@ -1,8 +1,10 @@
 """The stored claims that go against the ontology without having a rival."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
+
+import networkx
 
 from doxa.core import limits
 from doxa.core.classes import disjoint_in_words
@@ -53,7 +55,7 @@ def _cycles(reasoner: Reasoner) -> Iterator[Violation]:
             for fact in reasoner.stored(each, here)
             if fact.there
         }
-        suspects = _without_dead_ends(links) & _without_dead_ends({(there, here) for here, there in links})
+        suspects = _on_rings(links)
         rings: dict[frozenset[ClaimView], Fact] = {}
         for facts in reasoner.facts((role, each) for each in sorted(suspects, key=lambda each: each.name)):
             for fact in facts:
@@ -66,18 +68,10 @@ def _cycles(reasoner: Reasoner) -> Iterator[Violation]:
             yield Violation(message, list(dict.fromkeys(fact.premises)))
 
 
-def _without_dead_ends(links: set[tuple[EntityView, EntityView]]) -> set[EntityView]:
-    """Those from which the links lead to a ring. Closing a large hierarchy that has none would use up the bounds."""
-    onward, earlier = Counter(here for here, _ in links), defaultdict(list)
-    for here, there in links:
-        earlier[there].append(here)
-    dead = [each for each in earlier if not onward[each]]
-    while dead:
-        for each in earlier[dead.pop()]:
-            onward[each] -= 1
-            if not onward[each]:
-                dead.append(each)
-    return set(+onward)
+def _on_rings(links: set[tuple[EntityView, EntityView]]) -> set[EntityView]:
+    """Only these can lead back to themselves. Closing a large hierarchy that has no ring would use up the bounds."""
+    rings = networkx.strongly_connected_components(networkx.DiGraph(list(links)))
+    return {each for ring in rings for each in ring if len(ring) > 1 or (each, each) in links}
 
 
 def _disjoint(reasoner: Reasoner) -> Iterator[Violation]:
