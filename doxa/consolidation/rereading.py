@@ -9,7 +9,7 @@ from doxa.core.errors import unavailable
 from doxa.core.proposals import Extract, Proposal, Quote, Step
 from doxa.core.statements import RULES
 from doxa.core.text import digest
-from doxa.ingest.extracted import extracted_drafts, row_of
+from doxa.ingest.extracted import claim_as_json, extracted_drafts
 from doxa.ingest.extraction import extracted_claims
 from doxa.ingest.files import cypher as ingest_cypher
 from doxa.ingest.inputs import ClaimInput
@@ -74,5 +74,5 @@ def _proposals(scene: Scene, found: Found, extractor: str) -> Iterator[Proposal]
             said = "; ".join(
                 dict.fromkeys(f"{each.subject} {each.predicate} {each.object or each.value}" for each in claims)
             )
-            change = Extract(id, extractor, list(map(row_of, claims)))
+            change = Extract(id, extractor, list(map(claim_as_json, claims)))
             yield Proposal(Step.EXTRACT, change, f"Extract \u201c{said}\u201d", quotes=quotes)

@@ -32,7 +32,7 @@ from doxa.ingest.admission import Admission, Setting
 from doxa.ingest.canonizing import set_canonical
 from doxa.ingest.claims import read_claims
 from doxa.ingest.discovering import queue_discovery
-from doxa.ingest.extracted import Extracting, claim_of, extracted_drafts
+from doxa.ingest.extracted import Extracting, claim_from_json, extracted_drafts
 from doxa.ingest.files import cypher
 from doxa.ingest.remarks import CLAIMS_NAMED, add_remark
 from doxa.ingest.request import Outcome
@@ -62,7 +62,7 @@ def _lookup_for(space: str, proposals: Sequence[Proposal], sources: dict[str, st
         match each.change:
             case Extract(observation, _, claims):
                 source = sources.get(observation, "")
-                for draft in extracted_drafts(space, observation, map(claim_of, claims), source):
+                for draft in extracted_drafts(space, observation, map(claim_from_json, claims), source):
                     draft.look_up(lookup)
             case Merge(entity, into):
                 lookup.entities |= {(entity, None): None, (into, None): None}
@@ -211,6 +211,6 @@ class _Applying:
         write, said = self._write, self._read.observations[change.observation]
         if change.extractor not in self._extracting:
             self._extracting[change.extractor] = Extracting(write, self.admission, change.extractor)
-        drafts = extracted_drafts(write.space, said.id, map(claim_of, change.claims), said.source)
+        drafts = extracted_drafts(write.space, said.id, map(claim_from_json, change.claims), said.source)
         setting = Setting(said.observed_at, said.id, source=write.terms.source(said.source))
         self._extracting[change.extractor].admit(drafts, setting)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from doxa.core.errors import conflict, not_found, shown
+from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.ids import Kind
 from doxa.core.strength import Belief
 from doxa.core.text import check_filled
@@ -28,6 +28,10 @@ def find_claim(write: Write, id: str) -> Held | None:
         joined = view_before(write, id)
         raise conflict(f"Claim {id} has been joined to {joined.id}. Read that one, and write through its id.")
     return write.workspace.claims.get(id)
+
+
+def unknown_memory(write: Write, id: str) -> DoxaError:
+    return not_found(f"There is no claim or observation {shown(id)} in space {shown(write.space)}. Check the id.")
 
 
 def live_claim(write: Write, id: str) -> Held:

@@ -35,12 +35,12 @@ def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput],
     return drafts
 
 
-def row_of(claim: ClaimInput) -> dict[str, Any]:
-    """An extracted claim as JSON."""
+def claim_as_json(claim: ClaimInput) -> dict[str, Any]:
+    """For a proposal. Unlike a row of an import, it keeps the span, and its times as instants."""
     return {name: getattr(claim, name) for name in (*_PLAIN, "start", "end", "span")}
 
 
-def claim_of(row: dict[str, Any]) -> ClaimInput:
+def claim_from_json(row: dict[str, Any]) -> ClaimInput:
     start, end = (None if (at := row[name]) is None else Time.exactly(at) for name in ("start", "end"))
     claim = ClaimInput(valid_from=start, valid_until=end, **{name: row[name] for name in _PLAIN})
     claim.span = row["span"][0], row["span"][1]

@@ -3,7 +3,7 @@
 from doxa.core.errors import not_found, shown
 from doxa.core.ids import Kind
 from doxa.core.text import check_filled
-from doxa.ingest.claims import find_claim
+from doxa.ingest.claims import find_claim, unknown_memory
 from doxa.ingest.files import cypher
 from doxa.ingest.remarks import add_remark
 from doxa.ingest.request import Outcome
@@ -24,9 +24,7 @@ def feedback(about: str, helpful: bool, recall: str | None) -> Job:
             cypher("feedback"), space=write.space, author=write.request.author, **given
         )[0]
         if not exists:
-            raise not_found(
-                f"There is no claim or observation {shown(about)} in space {shown(write.space)}. Check the id."
-            )
+            raise unknown_memory(write, about)
         if about.startswith(Kind.CLAIM):
             find_claim(write, about)  # refuses an id that has been joined to another
         if not told:

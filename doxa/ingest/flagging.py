@@ -34,7 +34,6 @@ def held_with(write: Write, observation: str) -> list[StoredStatement]:
     """The statements that are in quarantine only because this observation is."""
     found = write.loader.find_statements("observation", [observation])
     held = [each for each in found if each.evidence and each.statement.hold is Hold.HOSTILE]
-    own = write.link.run(cypher("hostile_statements"), space=write.space, ids=[each.statement.id for each in held])[0][
-        0
-    ]
+    ids = [each.statement.id for each in held]
+    own = write.link.run(cypher("hostile_statements"), space=write.space, ids=ids)[0][0]
     return [each for each in held if each.statement.id not in own]

@@ -9,7 +9,7 @@ from doxa.core.ids import Kind, is_id
 from doxa.core.links import Link
 from doxa.core.release import RELEASING_CONTRIBUTION, can_vouch
 from doxa.core.text import check_filled
-from doxa.ingest.claims import belief_in, find_claim, live_claim, read_claims
+from doxa.ingest.claims import belief_in, find_claim, live_claim, read_claims, unknown_memory
 from doxa.ingest.files import cypher
 from doxa.ingest.flagging import warn_of_credentials
 from doxa.ingest.remarks import add_remark
@@ -58,9 +58,7 @@ def _read_by(write: Write, by: str) -> tuple[str | None, set[str]]:
     """Its source if it is an observation; and the sources on whose word it could release a claim."""
     if not is_id(by, Kind.OBSERVATION):
         if by not in write.loader.claims:
-            raise not_found(
-                f"There is no claim or observation {shown(by)} in space {shown(write.space)}. Check the id."
-            )
+            raise unknown_memory(write, by)
         claim = live_claim(write, by)
         if claim.version.triple.quarantined:
             write.warn(f"{by} is in quarantine, so this edge counts for nothing until it is released.")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from doxa.core import limits
-from doxa.core.errors import bad_input, conflict, not_found, shown
+from doxa.core.errors import bad_input, conflict
 from doxa.core.fading import Tier
 from doxa.core.ids import Kind
 from doxa.core.text import check_filled
-from doxa.ingest.claims import find_claim
+from doxa.ingest.claims import find_claim, unknown_memory
 from doxa.ingest.remarks import add_remark
 from doxa.ingest.request import Outcome
 from doxa.ingest.transaction import Job
@@ -35,9 +35,7 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
             if not (now := found.get(id)):
                 if id.startswith(Kind.CLAIM):
                     find_claim(write, id)  # it names the claim that this one has joined
-                raise not_found(
-                    f"There is no claim or observation {shown(id)} in space {shown(write.space)}. Check the id."
-                )
+                raise unknown_memory(write, id)
             if operation is Operation.ARCHIVE and now.lasting:
                 raise conflict(f"{id} is {now.lasting}, so it stays. Unpin or decanonize that first, or retract it.")
             tier = (

@@ -27,7 +27,7 @@ from doxa.core.screening import flags_of
 from doxa.core.status import Status
 from doxa.core.when import ANYTIME
 from doxa.ingest.discovering import proposed_before
-from doxa.ingest.extracted import claim_of, extracted_drafts
+from doxa.ingest.extracted import claim_from_json, extracted_drafts
 from doxa.ingest.screen import hostile, without_credentials
 from doxa.ingest.write import Write
 from doxa.queries import remarks
@@ -113,7 +113,7 @@ class Validator:
             case Merge(entity, into):
                 return None if (self._roots.get(entity), self._roots.get(into)) == (entity, into) else Objection.CHANGED
             case Extract(observation, _, claims):
-                drafts = extracted_drafts(write.space, observation, map(claim_of, claims), "")
+                drafts = extracted_drafts(write.space, observation, map(claim_from_json, claims), "")
                 return Objection.REPEAT if all(each.key and each.key.hash in write.keys for each in drafts) else None
             case Tune(what, values):
                 return Objection.REPEAT if remarks.tuned(write.before, what) == values else None
