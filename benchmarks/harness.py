@@ -32,22 +32,26 @@ class Doxa:
 
     def wait_until_embedded(self) -> None:
         while True:
-            self._http.request("GET", "/healthz")
-            health = json.loads(self._http.getresponse().read())
+            health = self._send("GET", "/healthz")
             if health["embeddingModel"] and not health["embeddingBacklog"]:
                 return
             if health["degraded"] and "loading" not in health["degraded"]:
                 sys.exit(f"Nothing can be embedded: {health['degraded']}.")
-            time.sleep(2)
+            time.sleep(min(10, 0.2 + (health["embeddingBacklog"] or 0) / 10_000))  # counting a backlog takes time too
 
-    def ask(self, query: str, **variables: object) -> Any:
-        body = json.dumps({"query": query, "variables": variables}).encode()
+    def _send(self, method: str, path: str, body: bytes | None = None, kind: str = "application/json") -> Any:
         if time.monotonic() > self._used + 30:
             self._http.close()  # the server drops a connection that lies idle
         self._used = time.monotonic()
-        headers = {"Content-Type": "application/json", "Authorization": self.key and f"Bearer {self.key}"}
-        self._http.request("POST", "/graphql", body, headers)
-        answer = json.loads(self._http.getresponse().read())
+        headers = {"Content-Type": kind, "Authorization": self.key and f"Bearer {self.key}"}
+        self._http.request(method, path, body, headers)
+        return json.loads(self._http.getresponse().read())
+
+    def upload(self, name: str, content: bytes, space: str) -> Any:
+        return self._send("POST", f"/import?name={name}&space={space}", content, "application/octet-stream")
+
+    def ask(self, query: str, **variables: object) -> Any:
+        answer = self._send("POST", "/graphql", json.dumps({"query": query, "variables": variables}).encode())
         if "errors" in answer:
             raise RuntimeError(answer["errors"])
         return next(iter(answer["data"].values()))

@@ -1,7 +1,6 @@
 """One import of a million made-up rows: its rate at the start and at the end, and the memory that Doxa takes."""
 
 import argparse
-import csv
 import os
 import re
 import subprocess
@@ -12,7 +11,7 @@ import time
 import psutil
 
 from benchmarks.harness import Results, running_doxa
-from benchmarks.speed import rows_for
+from benchmarks.speed import people_file
 from doxa.store.ownership import Ownership
 
 GIGABYTE = 10**9
@@ -33,9 +32,7 @@ def main() -> None:
     rows, results = parser.parse_args().rows, Results()
     os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # the model runs in a process of its own
     with running_doxa() as doxa:
-        path = doxa.home / "people.csv"
-        with path.open("w", newline="") as file:
-            csv.writer(file).writerows([("subject", "predicate", "object", "valid_from"), *rows_for(range(rows // 10))])
+        path = people_file(doxa.home, rows // 10)
         command = [sys.executable, "-m", "doxa", "import", path, "--home", doxa.home]
         reached, peaks, done = {0: time.perf_counter()}, [0, 0], threading.Event()
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as importing:

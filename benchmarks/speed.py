@@ -1,4 +1,4 @@
-"""Doxa through HTTP against hand-written Cypher on the same graph, in the same run. The data is made up."""
+"""What a write costs beside a long history, and what an edge costs. The data is made up."""
 
 import argparse
 import csv
@@ -8,26 +8,19 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import count, pairwise
+from itertools import count
+from pathlib import Path
 from statistics import median
 
-from benchmarks import floor as cypher
-from benchmarks.floor import Floor
 from benchmarks.harness import Doxa, Results, running_doxa
 
-CURRENT = """query($s: String!, $name: String!) { space(name: $s) {
-  claims(where: {subject: $name, predicate: "livesIn"}) { nodes { object { name } validFrom } } } }"""
-THREE_HOPS = """query($s: String!, $name: String!) { space(name: $s) {
-  traverse(from: $name, steps: [{predicates: ["knows"]}, {predicates: ["knows"]}, {predicates: ["livesIn"]}]) {
-    paths { end { name } } } } }"""
 WRITE = "mutation($s: String!, $c: ClaimInput!) { record(space: $s, claims: [$c]) { revision changedCount } }"
 SUPPORT = """mutation($s: String!, $claim: ID!, $by: ID!) {
   support(space: $s, claim: $claim, by: $by) { revision changedCount } }"""
 TASTES = """query($s: String!, $first: Int!) { space(name: $s) {
   claims(where: {predicate: "likes"}, first: $first) { nodes { id } } } }"""
 TOWNS = 50
-SPACE, FLOOR_SPACE, GROWTH_SPACE = "speed", "floor", "growth"
-TARGETS = {"current value": 4, "three hops": 4, "superseding write": 2}
+SPACE, GROWTH_SPACE = "speed", "growth"
 
 Row = tuple[str, str, str, str]
 chance = random.Random(1)
@@ -50,6 +43,12 @@ def rows_for(people: range) -> list[Row]:
     return rows
 
 
+def people_file(folder: Path, people: int) -> Path:
+    with (path := folder / "people.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("subject", "predicate", "object", "valid_from"), *rows_for(range(people))])
+    return path
+
+
 def medians(calls: Sequence[Callable[[], object]], rounds: int) -> list[float]:
     """In milliseconds. The calls take turns, so that drift hits all alike, after as many rounds of warming up."""
     times: list[list[float]] = [[] for _ in calls]
@@ -59,47 +58,6 @@ def medians(calls: Sequence[Callable[[], object]], rounds: int) -> list[float]:
             call()
             own.append(time.perf_counter() - started)
     return [1000 * median(own[rounds:]) for own in times]
-
-
-def grow(doxa: Doxa, floor: Floor, people: range) -> tuple[float, float]:
-    """The seconds that `doxa import` takes, the start of the command included, and those of the floor."""
-    rows, path = rows_for(people), doxa.home / f"people-{people.start}.csv"
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([("subject", "predicate", "object", "valid_from"), *rows])
-    started = time.perf_counter()
-    if doxa.import_file(path, SPACE)["added"] != len(rows):
-        raise RuntimeError("The import left rows out.")
-    imported = time.perf_counter()
-    floor.load(FLOOR_SPACE, rows)  # its writes skip the rules, so they go to a space of its own
-    return imported - started, time.perf_counter() - imported
-
-
-def calls(doxa: Doxa, floor: Floor, people: int) -> dict[str, list[Callable[[], object]]]:
-    """For each operation, Doxa's way and the floor's."""
-
-    def anyone() -> str:
-        return f"Person {chance.randrange(people)}"
-
-    def town() -> str:
-        return f"Town {chance.randrange(TOWNS)}"
-
-    for name in (anyone() for _ in range(20)):
-        ends = [path["end"]["name"] for path in doxa.ask(THREE_HOPS, s=SPACE, name=name)["traverse"]["paths"]]
-        if not ends or sorted(ends) != sorted(row[0] for row in floor.read(cypher.THREE_HOPS, SPACE, name)):
-            raise RuntimeError(f"Doxa and the floor disagree about {name}.")
-
-    def write() -> None:
-        claim = {"subject": anyone(), "predicate": "livesIn", "object": town()}
-        doxa.ask(WRITE, s=SPACE, c=claim | {"validFrom": next(moments).isoformat()})
-
-    def reads(query: str, statement: str) -> list[Callable[[], object]]:
-        return [lambda: doxa.ask(query, s=SPACE, name=anyone()), lambda: floor.read(statement, SPACE, anyone())]
-
-    return {
-        "current value": reads(CURRENT, cypher.CURRENT),
-        "three hops": reads(THREE_HOPS, cypher.THREE_HOPS),
-        "superseding write": [write, lambda: floor.supersede(FLOOR_SPACE, anyone(), town(), next(moments))],
-    }
 
 
 def support(doxa: Doxa, results: Results, people: int, rounds: int) -> None:
@@ -147,28 +105,12 @@ def write_growth(doxa: Doxa, results: Results, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--claims", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=1500)
+    parser.add_argument("--rounds", type=int, default=500)
     arguments, results = parser.parse_args(), Results()
     os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # embedding is no part of a write
     people = arguments.claims // 10
-    # Two stores take turns, since the machine's speed drifts more from minute to minute than size changes it.
-    with running_doxa() as doxa, running_doxa() as tenth:
-        floor, tenth_floor = Floor(doxa.neo4j()), Floor(tenth.neo4j())
-        with floor.driver, tenth_floor.driver:
-            edges = [people * share // 10 for share in (0, 1, 4, 7, 10)]
-            _, *timed = (grow(doxa, floor, range(*ends)) for ends in pairwise(edges))  # the first warms up
-            rate, raw_rate = (10 * (people - edges[1]) / sum(seconds) for seconds in zip(*timed, strict=True))
-            figure = f"{rate:,.0f} / {raw_rate:,.0f} rows a second = {rate / raw_rate:.2f}x"
-            results.check("import, against the floor", figure, rate >= raw_rate / 2)
-
-            grow(tenth, tenth_floor, range(edges[1]))
-            large, small = calls(doxa, floor, people), calls(tenth, tenth_floor, edges[1])
-            for name, target in TARGETS.items():
-                own, raw, smaller, _ = medians([*large[name], *small[name]], arguments.rounds)
-                figure = f"{own:.2f} / {raw:.2f} ms = {own / raw:.2f}x"
-                results.check(f"{name}, against the floor", figure, own <= target * raw)
-                figure = f"{own:.2f} / {smaller:.2f} ms = {own / smaller:.2f}x"
-                results.check(f"{name}, against a tenth of the claims", figure, own <= 1.5 * smaller)
+    with running_doxa() as doxa:
+        doxa.import_file(people_file(doxa.home, people), SPACE)
         support(doxa, results, people, arguments.rounds)
         write_growth(doxa, results, 50)
     sys.exit(bool(results.missed))

@@ -1,7 +1,6 @@
 """Verifying, backing up, erasing, dropping and restoring a space of made-up claims, against importing it."""
 
 import argparse
-import csv
 import json
 import os
 import subprocess
@@ -9,7 +8,7 @@ import sys
 import time
 
 from benchmarks.harness import Results, running_doxa
-from benchmarks.speed import rows_for
+from benchmarks.speed import people_file
 
 
 def main() -> None:
@@ -18,11 +17,7 @@ def main() -> None:
     claims, results = parser.parse_args().claims, Results()
     os.environ["DOXA_EMBEDDING_MODEL"] = "none"
     with running_doxa() as doxa:
-        rows, backup, heads = (doxa.home / name for name in ("people.csv", "backup", "heads"))
-        with rows.open("w", newline="") as file:
-            csv.writer(file).writerows(
-                [("subject", "predicate", "object", "valid_from"), *rows_for(range(claims // 10))]
-            )
+        rows, backup, heads = people_file(doxa.home, claims // 10), doxa.home / "backup", doxa.home / "heads"
         steps = [
             ("import", rows), ("erase", "entity", "Person 7", "--yes"), ("erase", "entity", "Town 7", "--yes"),
             ("rescreen",), ("entity", "near"), ("verify", "--log-only"), ("verify",), ("backup", backup),

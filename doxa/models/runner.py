@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+WORKER = "doxa.models.worker"
 _QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
@@ -76,7 +77,7 @@ class Runner:
             if not self._process or self._process.poll() is not None:
                 self._stop()
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "doxa.models.worker"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                    [sys.executable, "-P", "-m", WORKER], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                     text=True, env=_QUIET | dict(os.environ), start_new_session=True,
                 )  # fmt: skip
             asking, answering = self._process.stdin, self._process.stdout

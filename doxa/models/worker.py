@@ -15,7 +15,7 @@ _BATCH = 16
 _ONE_THREAD_CHARS = 300
 
 
-class _Models:
+class Models:
     def __init__(self) -> None:
         self._loaded: dict[tuple[str, str], Any] = {}
         self._threads = 0
@@ -70,10 +70,10 @@ def _listen(requests: "queue.Queue[str]") -> None:
     os._exit(0)  # the server has gone, perhaps while a model is still loading
 
 
-def main() -> None:
+def main(models: Models) -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # libraries print
-    requests, models = queue.Queue[str](), _Models()
+    requests = queue.Queue[str]()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     while True:
         method, *arguments = json.loads(requests.get())
@@ -85,4 +85,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(Models())
