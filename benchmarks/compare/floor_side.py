@@ -101,7 +101,7 @@ RETURN s.name, c.predicate, o.name ORDER BY score DESC LIMIT {FIRST}"""
 
 
 class FloorSide:
-    def __init__(self, database: Database, people: Population, vector: Callable[[str], list[float]]) -> None:
+    def __init__(self, database: Database, people: Population, vector: Callable[[str], Any]) -> None:
         self._session, self._people, self._vector = database.session(), people, vector
 
     def _read(self, statement: str, **given: object) -> Timed:
@@ -118,7 +118,8 @@ class FloorSide:
     def recall(self, question: Question) -> Timed:
         fact, at = question.answer, question.at or datetime.now(UTC)
         words = f"+scope:{scope_of(fact.space, True)} +words:({' '.join(terms(question.text))})"
-        seconds, rows = self._read(RECALL, space=fact.space, vector=self._vector(question.text), words=words, at=at)
+        vector = self._vector(question.text).tolist()
+        seconds, rows = self._read(RECALL, space=fact.space, vector=vector, words=words, at=at)
         return seconds, [tuple(row) for row in rows[:1]] == [(fact.subject, fact.predicate, fact.object)]
 
     def write(self, move: Fact) -> Timed:

@@ -55,7 +55,7 @@ class Judge(LLMClient):
 
 class Vectors(EmbedderClient):
     def __init__(self, table: Table) -> None:
-        self.of = lambda text: table.get(text) or made_up(text)
+        self.of = lambda text: (made_up(text) if (own := table.get(text)) is None else own).tolist()
 
     async def create(self, input_data: Any) -> list[float]:
         return self.of(input_data if isinstance(input_data, str) else input_data[0])

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import numpy
+
 from benchmarks.compare.vectors import Table, made_up
 from doxa.models import worker
 
@@ -15,11 +17,9 @@ class Lookup(worker.Models):
         super().__init__()
         self._vector = Table(Path(os.environ[TABLE])).get if os.environ.get(TABLE) else made_up
 
-    def embed(self, name: str, texts: list[str], question: bool) -> list[list[float]]:
-        vectors = []
-        for text in texts:
-            vectors.append(self._vector(text) or super().embed(name, [text], question)[0])
-        return vectors
+    def vectors(self, name: str, texts: list[str], question: bool) -> list[numpy.ndarray]:
+        real = super().vectors
+        return [real(name, [text], question)[0] if (own := self._vector(text)) is None else own for text in texts]
 
 
 if __name__ == "__main__":

@@ -20,9 +20,9 @@ class Table:
         self.path, self._file = path, sqlite3.connect(path)
         self._file.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
 
-    def get(self, text: str) -> list[float] | None:
+    def get(self, text: str) -> numpy.ndarray | None:
         row = self._file.execute("SELECT vector FROM vectors WHERE text = ?", (text,)).fetchone()
-        return row and numpy.frombuffer(row[0], numpy.float32).tolist()
+        return row and numpy.frombuffer(row[0], numpy.float32)
 
     def fill(self, texts: Iterable[str], embed: Callable[[list[str]], list[list[float]]]) -> None:
         missing = sorted(set(texts) - {text for (text,) in self._file.execute("SELECT text FROM vectors")})
@@ -32,10 +32,10 @@ class Table:
                 self._file.executemany("INSERT INTO vectors VALUES (?, ?)", zip(batch, vectors, strict=True))
 
 
-def made_up(text: str) -> list[float]:
+def made_up(text: str) -> numpy.ndarray:
     """The sum of a random vector for each word's first letters, so that texts which share words are near."""
     total = sum(map(_of_word, re.findall(r"\w+", text.lower())), _of_word(""))
-    return (total / numpy.linalg.norm(total)).tolist()
+    return total / numpy.linalg.norm(total)
 
 
 @cache

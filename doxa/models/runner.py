@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import threading
+from array import array
+from base64 import b64decode
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -53,8 +55,7 @@ class Runner:
         self._closed = False
 
     def embed(self, model: str, texts: list[str], question: bool = False) -> list[Vector]:
-        vectors: list[Vector] = self._ask("embed", model, texts, question)
-        return vectors
+        return [array("f", b64decode(each)).tolist() for each in self._ask("embed", model, texts, question)]
 
     def rerank(self, model: str, question: str, texts: list[str]) -> list[float]:
         """Logits: above 0, more likely relevant than not."""

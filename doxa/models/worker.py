@@ -8,6 +8,7 @@ import os
 import queue
 import sys
 import threading
+from base64 import b64encode
 from typing import Any
 
 _MOST_TOKENS = 256
@@ -39,12 +40,21 @@ class Models:
         self._threads = self._threads or torch.get_num_threads()
         torch.set_num_threads(self._threads if sum(map(len, texts)) > _ONE_THREAD_CHARS else 1)
 
-    def embed(self, name: str, texts: list[str], question: bool) -> Any:
+    def embed(self, name: str, texts: list[str], question: bool) -> list[str]:
+        """As base64 of 32-bit floats. Writing and reading them as JSON's numbers takes as long as storing them."""
+        import numpy
+
+        vectors = numpy.asarray(self.vectors(name, texts, question), numpy.float32)
+        if not numpy.isfinite(vectors).all():
+            raise ValueError("a vector holds something that is not a number")
+        return [b64encode(each.tobytes()).decode() for each in vectors]
+
+    def vectors(self, name: str, texts: list[str], question: bool) -> Any:
         model = self._model("SentenceTransformer", name)
         model.max_seq_length = min(model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
         self._share_out(texts)
         encode = model.encode_query if question else model.encode_document
-        return encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False).tolist()
+        return encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False)
 
     def rerank(self, name: str, question: str, texts: list[str]) -> Any:
         import torch
