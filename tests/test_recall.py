@@ -316,6 +316,10 @@ def test_an_answer_takes_a_position_with_its_path_and_conflicts(memory):
     assert found["text"].startswith("Ada lives in Oslo") and "Rome" in found["text"]
     assert answer("Where did Ada live in 2015?")["text"].startswith("Ada lives in Bern")
     assert answer("Who works at Acme?")["text"].startswith("Ada works at Acme")
+    memory.record(said("Eve", "worksAt", "Acme", 2021), said("Fay", "worksAt", "Acme", 2001, 2002))
+    text = answer("Who works at Acme?")["text"]
+    assert "Ada works" in text and "Eve works" in text and "Fay" not in text
+    assert "Also" not in answer("Where does Eve work?")["text"]
     assert answer("Where does Don live?")["text"].startswith("Don lives in Nice")
     unanswered = (
         "What is Ada's blood type?",

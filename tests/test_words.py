@@ -1,17 +1,19 @@
 """Keywords, passages, the time in a question, and text for prompts."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.core.mentions import time_in
+from doxa.core.text import fold
 from doxa.core.time import finite, parse_time, rfc3339
-from doxa.core.words import PASSAGE_CHARS, passages, terms
+from doxa.core.words import PASSAGE_CHARS, UNSPACED, passages, terms
 from doxa.queries.views import EntityView
 from doxa.recall import prompt
-from doxa.recall.names import named_in_part
+from doxa.recall.names import anonymous, named_in_part
 from doxa.recall.spreading import combine
 
 NOW = parse_time("2024-03-13T10:00").start
@@ -113,3 +115,9 @@ def test_a_prompt_keeps_to_its_budget_and_its_text_stays_data(texts, budget):
     assert prompt.tokens(text) <= budget and text.count("<") == (2 if count else 0)
     lines = [json.loads(line).get("text", "") for line in text.splitlines()[2:-1]]
     assert len(lines) == count and all(line in (each, each[:20]) for line, each in zip(lines, texts, strict=False))
+
+
+@given(st.text("ab 京'", max_size=12), st.text("ab 京", min_size=1, max_size=3))
+def test_a_name_is_left_out_only_as_whole_words(text, name):
+    pattern = rf"(?<![^\W{UNSPACED}]){re.escape(name)}(?![^\W{UNSPACED}])"
+    assert anonymous(text, [name]) == re.sub(pattern, "someone", fold(text))

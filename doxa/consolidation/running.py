@@ -126,7 +126,6 @@ class Running:
             then = gate.quality(self._engine, after, cases) if cases else 0
         finally:
             link.rollback()
-            self._engine.forget_embedded()
         if cases:
             self._report = self._report._replace(
                 gate=Gate(len(cases), now := gate.quality(self._engine, before, cases), then)

@@ -1,12 +1,14 @@
 """An answer put together from claims, with no language model."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from doxa.core.position import Verdict
 from doxa.core.status import Status
+from doxa.core.time import Instant
 from doxa.queries import phrases
 from doxa.queries.beliefs import beliefs
-from doxa.queries.filters import ClaimFilter
+from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.position import Position, position
 from doxa.queries.views import ClaimView
 from doxa.recall.chains import Chains
@@ -47,11 +49,25 @@ def answer(recalled: Recalled) -> Answer:
     text = "; ".join(map(phrases.sentence, path)) + "."
     if taken.verdict is Verdict.CONTESTED:
         text += " This is contested" + "".join(f"; against it: {phrases.sentence(each)}" for each in against[:3]) + "."
+    others = _as_good(path[0], facts, question.entities, at) if len(path) == 1 and not against else []
+    if others:
+        text += f" Also: {'; '.join(map(phrases.sentence, others[:_FACTS]))}{'; and more' * (len(others) > _FACTS)}."
     confidence = min([strengths.get(path[-1].id, 0), *(each.strength for each in beliefs(pool.snapshot, path[:-1]))])
     ends = [end for end in path[0].ends() if end and end.id in question.entities]
     for end in () if question.ask.where.near else ends:
         if (namesakes := list(question.entities.values()).count(question.entities[end.id])) > 1:
             text += f" Several entities are called {end.name}, and this is about {end.id}."
             confidence /= namesakes
-    key = list({each.id: each for each in (*path, *taken.held, *facts)}.values())
+    key = list({each.id: each for each in (*path, *taken.held, *others, *facts)}.values())
     return Answer(text, confidence, taken, key[: max(_FACTS, len(path))], against, path if len(path) > 1 else [])
+
+
+def _as_good(best: ClaimView, facts: list[ClaimView], named: Container[str], at: Instant) -> list[ClaimView]:
+    """Those that say the same of the entity named at that time, with another at the far end: Acme's other staff."""
+
+    def asked(claim: ClaimView) -> tuple[object, ...]:
+        ends = (end.id if end and end.id in named else None for end in (claim.head, claim.tail))
+        return claim.property, claim.context, claim.negated, *ends
+
+    holding = (each for each in facts if each.id != best.id and each.period.start <= at < each.period.end)
+    return [each for each in holding if asked(each) == asked(best) and any(asked(each)[3:]) and each.status in BELIEVED]

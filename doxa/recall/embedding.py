@@ -130,8 +130,13 @@ class Embedder:
         while waiting := self._waiting(link, model, space, CATCH_UP + 1, []):
             if (len(waiting) > CATCH_UP and time.monotonic() >= deadline) or self._database.shortage():
                 return False
+            read_again = self._working.locked() or self._failed  # some may be done meanwhile, or not to be tried
             with self._working:
-                fresh = self._waiting(link, model, space, CATCH_UP, list(self._failed))
+                fresh = (
+                    self._waiting(link, model, space, CATCH_UP, list(self._failed))
+                    if read_again
+                    else waiting[:CATCH_UP]
+                )
                 done = self._embed(link, model, fresh)
             if len(waiting) <= CATCH_UP:  # what others write from now on is not in this snapshot
                 return not any(row[0] in self._failed for row in waiting)

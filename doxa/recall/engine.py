@@ -51,8 +51,6 @@ class Engine:
         self.rerank_runner, self._rerank_failure = Runner(), (0.0, "")
         self.database, self._reranking, self.patience = database, names.reranking, patience_seconds
         self.runner, self.nli_model = runner, names.nli
-        self._embedded: tuple[str, str, int, int] | None = None
-        """The last space that had all its vectors, with the model, and its size and revision then."""
         self.embedder = Embedder(database, runner, names.embedding)
         self.tracer = Tracer(database)
 
@@ -82,10 +80,6 @@ class Engine:
         hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
         return Recalled(pool, spreading, likeness, hits, weights, degraded)
 
-    def forget_embedded(self) -> None:
-        """After a recall inside a dry run, whose vectors went with it."""
-        self._embedded = None
-
     def meaning(
         self, snapshot: Snapshot, question: Question, degraded: list[str]
     ) -> tuple[Model | None, Vector | None]:
@@ -98,10 +92,8 @@ class Engine:
             degraded.append(f"It went by keywords and the graph alone: {embedder.trouble}.")
             return None, None
         try:
-            state = snapshot.space, model.id, question.survey.passages, snapshot.revision
-            if state == self._embedded or embedder.catch_up(snapshot.link, model, snapshot.space, self.patience / 3):
-                self._embedded = state
-            else:
+            behind = question.survey.has_unembedded or model.earlier
+            if behind and not embedder.catch_up(snapshot.link, model, snapshot.space, self.patience / 3):
                 degraded.append(
                     f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
                     "A running `doxa serve` embeds it."

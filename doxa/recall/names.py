@@ -14,6 +14,7 @@ USER = "user"
 """The speaker, and the entity, that "I" means."""
 _NAME_WORDS, _LOOKUPS = 12, 500
 _PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
+_IN_WORD = re.compile(f"[^\\W{UNSPACED}]")
 _AROUND = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
 _POSSESSIVE = re.compile(r"['\u2019]s$")
 
@@ -67,5 +68,18 @@ def anonymous(text: str, names: Iterable[str]) -> str:
     for name in sorted(names, key=len, reverse=True):
         if name == USER:
             text = re.sub(r"\bmy\b", f"{USER}'s", re.sub(r"\b(i|me)\b", USER, text))
-        text = re.sub(rf"(?<![^\W{UNSPACED}]){re.escape(name)}(?![^\W{UNSPACED}])", SOMEONE, text)
+        text = _without(name, text)
     return text
+
+
+def _without(name: str, text: str) -> str:
+    """Whole words only. A pattern made for the name would take longer to compile than a leg of recall takes to run."""
+    parts, done, at = [], 0, text.find(name)
+    while name and at >= 0:
+        end = at + len(name)
+        if (at and _IN_WORD.match(text, at - 1)) or _IN_WORD.match(text, end):
+            at = text.find(name, at + 1)
+        else:
+            parts += text[done:at], SOMEONE
+            done, at = end, text.find(name, end)
+    return "".join(parts) + text[done:]

@@ -21,6 +21,7 @@ class Survey(NamedTuple):
     passages: int
     mean_length: float
     has_observations: bool
+    has_unembedded: bool
     features: list[str]
     """What the space has ever had."""
     counts: dict[str, int]
@@ -49,7 +50,7 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
     key, scopes = (snapshot.link.database, snapshot.space), [scope_of(snapshot.space, each) for each in (True, False)]
     earlier, common = _common.get(key, (0, frozenset[str]()))
     unknown = [term for term in terms if not common or digest(term) not in common]
-    size, length, features, observed, named, speakers, counted = snapshot.run_guarded(
+    size, length, features, observed, unembedded, named, speakers, counted = snapshot.run_guarded(
         cypher("survey"),
         names=names + [shared_entry(name) for name in names if snapshot.naming],
         speakers=speakers,
@@ -65,4 +66,6 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
             _common.clear()
         _common[key] = size, common | more
     named = [(folded_name(entry), id) for entry, id in named]
-    return Survey(size, max(1, length / max(1, size)), observed, features, counts, named, frozenset(speakers))
+    return Survey(
+        size, max(1, length / max(1, size)), observed, unembedded, features, counts, named, frozenset(speakers)
+    )

@@ -29,6 +29,7 @@ from doxa.server.app import create_app
 from doxa.server.endpoint import Endpoint
 from doxa.server.gate import Gate, is_loopback
 from doxa.server.metrics import observed
+from doxa.server.warming import warm_up
 from doxa.store.database import Database
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, ManagedNeo4j
@@ -96,6 +97,7 @@ def serve(options: Options) -> None:
                 if options.on_demand:
                     _wait_while_wanted(ownership, owner, endpoint, engine, background)
                 else:
+                    warm_up(engine)
                     _wait(ownership, owner, owning)
     except KeyboardInterrupt:
         _log.info("Doxa has stopped.")

@@ -1,9 +1,10 @@
-// The space's size and features, whether it has observations, the entities and speakers that have one of these names,
-// and how many passages hold each term.
+// The space's size and features, whether it has observations and passages with no vector, the entities and speakers that
+// have one of these names, and how many passages hold each term.
 // include queries/if_latest
 MATCH (space:Space {name: $space})
 RETURN coalesce(space.passages, 0), coalesce(space.terms, 0), coalesce(space.features, []),
   EXISTS { MATCH (o:Observation) USING INDEX SEEK o:Observation(space, id) WHERE o.space = $space AND o.id > '' },
+  EXISTS { MATCH (p:Passage {model: '', space: $space}) USING INDEX SEEK p:Passage(model, space) },
   COLLECT {
     UNWIND $names AS key
     CALL (key) {
