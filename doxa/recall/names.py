@@ -74,7 +74,7 @@ def anonymous(text: str, names: Iterable[str]) -> str:
 
 def _without(name: str, text: str) -> str:
     """Whole words only. A pattern made for the name would take longer to compile than a leg of recall takes to run."""
-    parts, done, at = [], 0, text.find(name)
+    parts, done, at = list[str](), 0, text.find(name)
     while name and at >= 0:
         end = at + len(name)
         if (at and _IN_WORD.match(text, at - 1)) or _IN_WORD.match(text, end):
