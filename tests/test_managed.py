@@ -112,3 +112,10 @@ def test_foreign_and_newer_stores_are_refused_and_migrations_can_be_repeated(tmp
 def test_an_old_neo4j_is_refused(version):
     with pytest.raises(DoxaError, match=f"{re.escape(version)}, and Doxa needs 2026.01"):
         check_version({"Neo4j Kernel": [version]})
+
+
+def test_settings_that_would_hide_neo4j_from_doxa_are_refused(tmp_path, jars):
+    neo4j = ManagedNeo4j(tmp_path, jars)
+    (tmp_path / "neo4j/conf/extra.conf").write_text("server.bolt.listen_address = 127.0.0.1:7687")
+    with pytest.raises(DoxaError, match="Take that line out"), neo4j:
+        pass

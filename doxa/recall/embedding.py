@@ -159,6 +159,7 @@ class Embedder:
             except Exception:  # noqa: BLE001 - the thread must outlive a fault
                 if not self._stopping.is_set():
                     _log.exception("Embedding failed, and will be tried again.")
+                self._tried.set()
                 pause = RETRY_SECONDS
             self._stopping.wait(pause)
 

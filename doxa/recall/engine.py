@@ -122,7 +122,9 @@ class Engine:
         def text(each: Candidate) -> str:
             if each.claim:
                 return phrases.sentence(each.claim)
-            own, before = said[each.id], said.get(earlier.get(each.id) or "")
+            own, before = said.get(each.id), said.get(earlier.get(each.id) or "")
+            if not own:
+                return ""  # it has just been erased
             start, end = (each.best.start, each.best.end) if each.best else (0, READ_CHARS)
             lead = f"{before.speaker or before.source}: {before.text[-_LEAD_CHARS:]} " if before and not start else ""
             return f"{lead}{own.speaker or own.source}: {own.text[start:end]}"

@@ -106,7 +106,8 @@ class Tracer:
             pass  # Neo4j is away or its disk is full, and the entries wait
         except Exception:  # noqa: BLE001 - the thread must outlive a fault
             _log.exception("Part of the recall log could not be stored.")
-            del self._waiting[:_BATCH]
+            with self._flushing:
+                del self._waiting[:_BATCH]
 
 
 def recalls(snapshot: Snapshot, about: str | None, first: int, skip: int) -> list[Logged]:

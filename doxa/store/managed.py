@@ -20,7 +20,7 @@ import neo4j
 import psutil
 from neo4j.exceptions import DriverError, Neo4jError
 
-from doxa.core.errors import DoxaError, unavailable
+from doxa.core.errors import DoxaError, bad_input, unavailable
 from doxa.store import keeper
 from doxa.store.database import Database
 from doxa.store.disk import shortage
@@ -141,6 +141,8 @@ class ManagedNeo4j:
         extra = self._conf / "extra.conf"
         own = extra.read_text(encoding="utf-8-sig").splitlines() if extra.exists() else []
         overridden = {line.partition("=")[0].strip() for line in own}
+        if taken := overridden & {"server.bolt.listen_address", "server.bolt.advertised_address"}:
+            raise bad_input(f"{extra} sets {min(taken)}, which Doxa chooses at each start. Take that line out.")
         kept = [line for line in text.splitlines() if line.partition("=")[0] not in overridden]
         write_private(self._conf / "neo4j.conf", "\n".join([*kept, *own, ""]))
 
