@@ -9,7 +9,7 @@ from doxa.operations.spaces import delete_hidden
 from tests import walker
 from tests.memory import Memory, refused, said
 
-FOR_WRITERS = """record importBatch end retract correct withdraw revert support rebut comment feedback createSpace
+FOR_WRITERS = """record importClaims end retract correct withdraw revert support rebut comment feedback createSpace
     renameEntity addAlias removeAlias mergeEntities unmergeEntity splitEntity importObservations recordAttempt
     closeSession copyClaims declarePredicate extract pin unpin archive restore"""
 FOR_REVIEWERS = """canonize decanonize resolveConflict accept reject setTrust learnTrust putOntology removeOntology
@@ -54,7 +54,7 @@ def test_a_key_cannot_speak_as_a_more_trusted_source(memory):
         with refused("FORBIDDEN", "cannot speak as"):
             posing()
     rows = [{"subject": "Ada", "predicate": "likes", "object": "jam"}]
-    batch = bot.mutate("importBatch", "refused { code }", name="doctor", fingerprint="f", rows=rows, last=True)
+    batch = bot.mutate("importClaims", "refused { code }", name="doctor", fingerprint="f", rows=rows, last=True)
     assert batch == {"refused": [{"code": "FORBIDDEN"}]} and memory.revision == 2
     bot.record(claim | {"source": "a web page"})
     memory.acting_as("clinic", "WRITE", sources=frozenset({"doctor"})).record(claim)

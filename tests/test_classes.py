@@ -133,7 +133,7 @@ def test_an_import_gives_types_and_a_strict_space_refuses_only_the_bad_rows(memo
     memory.ontology(STRICT, select="revision")
     rows = [said("Ada", "age", value=age, subject_type="Nurse") for age in (30, "old", 31)]
     query = """mutation($s: String!, $rows: JSON!) {
-      importBatch(space: $s, name: "f", fingerprint: "1", rows: $rows, last: true) {
+      importClaims(space: $s, name: "f", fingerprint: "1", rows: $rows, last: true) {
         added known refused { index } } }"""
     assert memory.run(query, s=memory.space, rows=rows) == {"added": 2, "known": 0, "refused": [{"index": 1}]}
     assert names(memory, "Person") == ["Ada"]

@@ -62,7 +62,7 @@ def test_both_time_axes(client):
     assert names(client.claims(during=("2021", None), order="NEWEST_FIRST")) == ["Rome", "Oslo"]
     assert names(client.claims(at="2021")) == names(client.claims(known_at=first.recorded_at)) == ["Oslo"]
     assert names(client.position("Ada", "livesIn", revision=1).held) == ["Oslo"]
-    assert client.explain(oslo).replaced_by == rome
+    assert client.explain(oslo).superseded_by == rome
     found = client.recall("Where does Ada live?")
     assert names(found.answer.facts) == ["Rome"] and "Rome" in found.prompt.text
     assert not client.recall("Where does Ada live?", max_tokens=1).prompt.text
@@ -105,7 +105,7 @@ def test_conversations(client, tmp_path):
     assert [(each.name, each.closed) for each in client.sessions()] == [("own", False), ("one", True)]
     (tmp_path / "chat.json").write_text(json.dumps([{"role": "user", "content": "I work at Acme."}]))
     first, again = (client.import_conversation(tmp_path / "chat.json", session="file") for _ in range(2))
-    assert (first.added, first.claim_count, again.added, again.known) == (1, 1, 0, 1)
+    assert (first.added, first.extracted, again.added, again.known) == (1, 1, 0, 1)
     assert [each.agent for each in client.observations(session="file")] == ["Zoë"]
     assert client.erase(session="one").erasure.observations == 2
 

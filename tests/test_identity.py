@@ -127,7 +127,9 @@ def test_an_import_refuses_only_the_ambiguous_row(memory):
         {"subject_key": "2", "predicate": "knows", "object_key": "1"},
     ]
     for added in (3, 0):
-        batch = memory.mutate("importBatch", "added refused { index }", name="f", fingerprint="f", rows=rows, last=True)
+        batch = memory.mutate(
+            "importClaims", "added refused { index }", name="f", fingerprint="f", rows=rows, last=True
+        )
         assert batch == {"added": added, "refused": [{"index": 2}]}
     assert triple(memory.claims(predicate="knows")[0]) == ("Alex", "knows", "Alex")
 

@@ -7,7 +7,8 @@ from tests.memory import refused, said
 
 EXPLAINED = """explain {
   belief { base merit } evidence { quote } sources { odds } supporters { claim { id } observation { id } }
-  rebutters { id } replaced { id } replacedBy { id } corrects { id } correctedBy { id } rules { met } comments { id }
+  rebutters { id } supersedes { id } supersededBy { id } corrects { id } correctedBy { id } rules { met }
+  comments { id }
   changes { reason by { id } commit { author } claim { strength } } statusHistory { status } }"""
 
 
@@ -29,9 +30,9 @@ def test_each_change_has_its_commit_and_cause(memory):
     assert story(memory, gym)[1:] == [(3, "PROVISIONAL", "CASCADE", oslo)]
     assert story(memory, rome) == [(3, "PROVISIONAL", "STATED", "chat"), (4, "PROVISIONAL", "ENDING", "agent")]
     assert story(memory, fiat)[1:] == [(7, "PROVISIONAL", "ONTOLOGY", None)]
-    found = memory.read("explain", "replaced { id } replacedBy { id }", claim=saab)
-    assert found == {"replaced": [{"id": fiat}], "replacedBy": None}
-    assert memory.read("explain", "replaced { id }", {"revision": 6}, claim=saab) == {"replaced": []}
+    found = memory.read("explain", "supersedes { id } supersededBy { id }", claim=saab)
+    assert found == {"supersedes": [{"id": fiat}], "supersededBy": None}
+    assert memory.read("explain", "supersedes { id }", {"revision": 6}, claim=saab) == {"supersedes": []}
     assert memory.read("explain", "belief { base }", claim="nothing") is None
 
 
@@ -67,7 +68,7 @@ def test_what_a_claim_replaced_is_found_from_either_end(memory):
         (memory.add("Cy", "marriedTo", "Ben", 2020), {first, other}),
         (memory.add("Ada", "likes", "Tea", 2020, negated=True), {liked}),
     ]:
-        assert {each["id"] for each in memory.read("explain", "replaced { id }", claim=new)["replaced"]} == old
+        assert {each["id"] for each in memory.read("explain", "supersedes { id }", claim=new)["supersedes"]} == old
 
 
 def test_a_comment_alters_nothing(memory):
@@ -144,7 +145,7 @@ def test_the_commands(served, memory):
         '"in Oslo ',
         "└─ +0.50 Ada likes Snow",
         "It snows there",
-        "Replaced by: Ada livesIn Rome",
+        "Superseded by: Ada livesIn Rome",
         "She told me",
         "NOT MET",
     ):

@@ -24,7 +24,7 @@ def test_a_credential_is_stored_nowhere(memory):
     assert memory.record(observations=[seen])["revision"] == 1
     memory.mutate("comment", claim=one["id"], text=f"Was {TOKEN}")
     memory.mutate(
-        "importBatch", "added", name="f", fingerprint="f", last=True, rows=[said(TOKEN, "p", "o", quote=TOKEN)]
+        "importClaims", "added", name="f", fingerprint="f", last=True, rows=[said(TOKEN, "p", "o", quote=TOKEN)]
     )
     memory.ontology(f':p rdfs:comment "{TOKEN}" .')
     memory.recall(f"Who has {TOKEN}?")

@@ -38,7 +38,7 @@ def populate(memory, word):
     memory.mutate("renameEntity", entity=f"Bo {word}", name=f"Bob {word}")
     memory.mutate("mergeEntities", entity=f"jam {word}", into=f"tea {word}")
     rows = [{"subject": ada, "predicate": "likes", "object": f"figs {word}", "quote": word}]
-    imported = memory.mutate("importBatch", "commit { importId }", name=word, fingerprint=word, rows=rows, last=True)
+    imported = memory.mutate("importClaims", "commit { importId }", name=word, fingerprint=word, rows=rows, last=True)
     attempt = {"task": word, "strategy": word, "outcome": Word("WORKED"), "conditions": {word: word}}
     memory.mutate("recordAttempt", attempt=attempt, agent=word)
     memory.mutate("closeSession", session=word)

@@ -69,7 +69,7 @@ def restore(file: Path, spaces: tuple[str, ...], unverified: bool, as_json: bool
         say(f"{each['name']}: restored to revision {each['revision']}, head {each['hash']}")
     if done["keys"]:
         say(f"Restored {done['keys']:,} API keys. One that was revoked since the backup works again: check them.")
-    for notice in done["notices"]:
+    for notice in done["warnings"]:
         tell(f"warning: {notice}")
 
 

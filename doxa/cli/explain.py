@@ -15,11 +15,11 @@ _QUERY = """query($space: String!, $claim: ID!, $revision: Int, $first: Int!) {
     claim { ...brief tension evidenceCount conflictCount conflicts(first: $first) { claim { ...brief } } }
     belief { base support rebuttal merit rivalry strength }
     evidence(first: $first) { id source epistemicType quote ending quarantineReason revision }
-    sources(first: $first) { source { name trust untrusted } statementCount odds }
+    sources(first: $first) { source { name trust untrusted } evidenceCount odds }
     supporters(first: $first) { ...edge }
     rebutters(first: $first) { ...edge }
-    replaced(first: $first) { ...brief }
-    replacedBy { ...brief }
+    supersedes(first: $first) { ...brief }
+    supersededBy { ...brief }
     corrects { ...brief }
     correctedBy { ...brief }
     changes(first: $first) {
@@ -72,12 +72,12 @@ def _branches(found: Fields, first: int) -> list[Node]:
         "Supported by": [_edge(each, "+") for each in found["supporters"]],
         "Rebutted by": [_edge(each, "-") for each in found["rebutters"]],
         "Rivals": [(brief(each), []) for each in rivals],
-        "Replaced": [(brief(each), []) for each in found["replaced"]],
+        "Supersedes": [(brief(each), []) for each in found["supersedes"]],
         "Changes": [_change(each) for each in found["changes"]],
         "Comments": [(f"{each['author']}: {each['text']} [{each['id']}]", []) for each in found["comments"]],
     }
     cut: list[Node] = [("(--first shows more, if there are any)", [])]
-    single = {"Replaced by": "replacedBy", "Corrects": "corrects", "Corrected by": "correctedBy"}
+    single = {"Superseded by": "supersededBy", "Corrects": "corrects", "Corrected by": "correctedBy"}
     return [
         (f"Strength: {scores.format(**found['belief'])}", []),
         *((f"{title}: {brief(found[key])}", []) for title, key in single.items() if found[key]),
@@ -100,7 +100,7 @@ def _evidence(each: Fields) -> str:
 
 
 def _source(each: Fields) -> str:
-    source, count = each["source"], each["statementCount"]
+    source, count = each["source"], each["evidenceCount"]
     said = "once" if count == 1 else f"{count} times"
     return f"{source['name']}: trust {source['trust']:.2f}{', untrusted' * source['untrusted']}, said it {said}"
 

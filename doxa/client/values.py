@@ -225,8 +225,8 @@ class Explanation:
     evidence: Annotated[tuple[Evidence, ...], _MOST]
     supporters: Annotated[tuple[Influence, ...], _MOST]
     rebutters: Annotated[tuple[Influence, ...], _MOST]
-    replaced: Annotated[tuple[Claim, ...], _MOST]
-    replaced_by: Claim | None
+    supersedes: Annotated[tuple[Claim, ...], _MOST]
+    superseded_by: Claim | None
     corrects: Claim | None
     corrected_by: Claim | None
     changes: Annotated[tuple[ClaimEvent, ...], _MOST]
@@ -277,13 +277,16 @@ class Session:
 
 @dataclass(frozen=True, slots=True)
 class ImportReport:
-    """Each turn of a file was `added`, was `known` already, or was `refused`. GraphQL has no such type."""
+    """Each turn of a file was `added`, was `known` already, or was `refused`. GraphQL has no such type.
+
+    `extracted` counts the claims that were found in them.
+    """
 
     added: int
     known: int
     refused: tuple[str, ...]
     sessions: tuple[str, ...]
-    claim_count: int
+    extracted: int
     warnings: tuple[str, ...]
     import_id: str | None
     revision: int | None

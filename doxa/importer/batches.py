@@ -15,7 +15,7 @@ _SAMPLE_ROWS = 5
 _BATCH_CHARS = 500_000
 _MUTATION = """
 mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!, $dry: Boolean!) {
-  importBatch(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, dryRun: $dry) {
+  importClaims(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, dryRun: $dry) {
     added known refused { index code message } commit { revision importId warnings }
   }
 }"""

@@ -26,7 +26,7 @@ Observations = Annotated[JSON, strawberry.argument(description=_ROWS.format("Obs
 @strawberry.type
 class ImportMutation:
     @field("One batch of an import of claims. A bad row is reported, and the others go in.")
-    def import_batch(
+    def import_claims(
         self,
         info: Info,
         name: Name,

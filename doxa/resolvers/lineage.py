@@ -78,12 +78,12 @@ class Explanation:
             (True, first, skip), partial(beliefs.influences, rebuts=True, first=first, skip=skip), _influences
         )
 
-    @field("The claims that it supersedes.")
-    def replaced(self, first: int = 100, skip: int = 0) -> list[Claim]:
-        return self.claim.others(("replaced", first, skip), partial(lineage.predecessors, first=first, skip=skip))
+    @field("The rivals that end just when it starts.")
+    def supersedes(self, first: int = 100, skip: int = 0) -> list[Claim]:
+        return self.claim.others(("supersedes", first, skip), partial(lineage.predecessors, first=first, skip=skip))
 
-    @field("The claim that supersedes it.")
-    def replaced_by(self) -> Claim | None:
+    @field("The rival that starts just when it ends.")
+    def superseded_by(self) -> Claim | None:
         return Claim.superseded_by(self.claim)
 
     @strawberry.field

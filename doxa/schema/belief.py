@@ -38,7 +38,7 @@ class Source:
 class Voice:
     source: Source
     epistemic_types: list[EpistemicType]
-    statement_count: int
+    evidence_count: int
     odds: float = strawberry.field(description="The odds of all sources add up to those of the base score.")
 
     @classmethod
@@ -47,7 +47,7 @@ class Voice:
         return cls(
             source=Source.of(voice.source),
             epistemic_types=types,
-            statement_count=voice.statements,
+            evidence_count=voice.statements,
             odds=round(voice.odds, DIGITS),
         )
 

@@ -61,4 +61,4 @@ async def take_backup(engine: Engine, request: Request) -> Response:
     except OSError as error:
         raise _no_room(error) from None
     spaces = [{"name": each.name, "revision": each.revision, "hash": each.hash} for each in done.spaces]
-    return JSONResponse({"data": {"restored": {"spaces": spaces, "keys": done.keys, "notices": done.notices}}})
+    return JSONResponse({"data": {"restored": {"spaces": spaces, "keys": done.keys, "warnings": done.notices}}})

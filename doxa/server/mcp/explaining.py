@@ -28,7 +28,7 @@ _SHOWN = 8
 _EDGE = f"(first: {_SHOWN}) {{ reason claim {{ {ANY_CLAIM} }} observation {{ {OBSERVATION} }} }}"
 _CLAIM = f"""explain(claim: $id) {{
     claim {{ {ANY_CLAIM} evidenceCount }}
-    replaced(first: {_SHOWN}) {{ {ANY_CLAIM} }} corrects {{ {ANY_CLAIM} }} supporters{_EDGE} rebutters{_EDGE}
+    supersedes(first: {_SHOWN}) {{ {ANY_CLAIM} }} corrects {{ {ANY_CLAIM} }} supporters{_EDGE} rebutters{_EDGE}
     changes(first: 1000) {{
         cause status claim {{ validUntil }} by {{ id }} commit {{ recordedAt operation agent reason }}
     }}
@@ -61,7 +61,7 @@ async def explain(memory: Memory, asked: Explain) -> Fields:
     return view | {
         "status": Vetted(claim["status"].lower()),
         "strength": round(claim["strength"], 2),
-        "before": list(map(mention, found["replaced"])),
+        "before": list(map(mention, found["supersedes"])),
         "corrects": mention(found["corrects"]),
         "earlierEvidence": skipped or None,
         "evidence": [_evidence(each) for each in evidence if not evidence_held_back(each)],

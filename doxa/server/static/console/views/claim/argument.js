@@ -10,7 +10,7 @@ const PAGE = `first: ${SIZE + 1}, skip: $sides`;
 const EDGE = `{ contribution circular reason claim { ${LINE} } observation { source preview(length: 100) } }`;
 export const ARGUMENT = `conflicts(${PAGE}) { during { validFrom: from validUntil: until } claim { ${LINE} strength } }
   explain { belief { base support rebuttal rivalry } supporters(${PAGE}) ${EDGE} rebutters(${PAGE}) ${EDGE}
-    sources(${PAGE}) { statementCount source { name trust untrusted } } }`;
+    sources(${PAGE}) { evidenceCount source { name trust untrusted } } }`;
 
 const edge =
   (role) =>
@@ -23,10 +23,10 @@ const edge =
 
 export function Argument({ claim, skip }) {
   const { belief, sources, supporters, rebutters } = claim.explain;
-  const voices = sources.map(({ source, statementCount }) => ({
+  const voices = sources.map(({ source, evidenceCount }) => ({
     text: source.name,
     note: `Source · ${source.untrusted ? "untrusted"
-      : `trust ${score(source.trust)}`} · ${counted(statementCount, "statement")}`,
+      : `trust ${score(source.trust)}`} · ${counted(evidenceCount, "statement")}`,
     weight: source.untrusted ? 0 : source.trust,
   }));
   const rivals = claim.conflicts.map(({ claim, during }) => ({
