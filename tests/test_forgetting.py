@@ -94,7 +94,10 @@ def test_cold_memories_do_not_starve_a_recall(memory):
 def test_moves_by_mcp_and_bad_ones(memory):
     agent, (id,) = Agent(memory), observe(memory, "The kiln is hot.")
     agent.keep(ids=[id], action="archive")
-    assert "texts" not in agent.recall(query="kiln") and agent.recall(query="kiln", includeCold=True)["texts"]
+    assert (
+        "observations" not in agent.recall(query="kiln")
+        and agent.recall(query="kiln", includeCold=True)["observations"]
+    )
     agent.keep(ids=id, action="pin")
     revision = memory.revision
     memory.mutate("pin", ids=[id]), memory.mutate("restore", ids=[id])

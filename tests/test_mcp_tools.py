@@ -32,19 +32,19 @@ def test_a_change_a_mistake_and_a_confirmation_read_differently(agent):
     with refused("CONFLICT", f"{rome} .* took its place"):
         agent.correct(id=oslo, kind="still_holds")
     milan = agent.correct(id=rome, kind="never_true", object="Milan", reason="misheard")["claims"][0]
-    assert milan["from"] == "2024-03-01"
+    assert milan["validFrom"] == "2024-03-01"
     assert agent.record(claims=[said("user", "livesIn", "Milan")])["claims"] == [milan | {"alreadyKnown": True}]
 
     homes = agent.timeline(subject="user", predicate="livesIn")
     assert states(homes) == [("user livesIn Oslo", "changed"), ("user livesIn Milan", "holds")]
     assert states(homes, "neverTrue") == [("user livesIn Rome", "never_true")]
-    assert homes["claims"][0]["then"] == homes["neverTrue"][0]["correctedTo"] == milan["id"]
+    assert homes["claims"][0]["supersededBy"] == homes["neverTrue"][0]["correctedBy"] == milan["id"]
     assert states(agent.recall(query="Where do I live?"))[0] == ("user livesIn Milan", "holds")
     assert states(agent.recall(query="Where do I live?", at=2022))[0] == ("user livesIn Oslo", "changed")
     assert states(agent.recall(query="Where do I live?", knownAt=first["recordedAt"]))[0][1] == "holds"
     assert [agent.explain(id=rome)["history"][-1][name] for name in ("what", "reason")] == ["never_true", "misheard"]
     why = agent.explain(id=milan["id"])
-    assert len(why["evidence"]) == 2 and why["corrects"]["id"] == rome and why["before"][0]["id"] == oslo
+    assert len(why["evidence"]) == 2 and why["corrects"]["id"] == rome and why["supersedes"][0]["id"] == oslo
     agent.forget(id=milan["id"])
     assert states(agent.timeline(subject="user", predicate="livesIn")) == [("user livesIn Oslo", "holds")]
 
@@ -98,11 +98,11 @@ def test_texts_are_kept_whole_and_marked_once_they_are_outdated(agent):
     found = agent.record(text="I live in Oslo.", extract=True, observedAt=2020)
     assert states(found) == [("user livesIn Oslo", "holds")]
     agent.add(said("user", "livesIn", "Rome", 2023))
-    (text,) = agent.recall(query="live in Oslo")["texts"]
-    assert text["outdated"] and text["now"][0]["claim"] == "user livesIn Rome"
+    (text,) = agent.recall(query="live in Oslo")["observations"]
+    assert text["stale"] and text["current"][0]["claim"] == "user livesIn Rome"
     long = " ".join(f"word{number}" for number in range(2500))
     id, pages, page = agent.record(text=long)["observation"], [], {"nextOffset": 0}
-    assert len(agent.recall(query="word2400")["texts"][0]["text"]) <= 600
+    assert len(agent.recall(query="word2400")["observations"][0]["text"]) <= 600
     while "nextOffset" in page:
         pages.append((page := agent.explain(id=id, offset=page["nextOffset"]))["text"])
     assert len(pages) == 3 and "".join(pages) == long
@@ -112,20 +112,20 @@ def test_attempts_paths_agents_denials_and_feedback(memory):
     own = Agent(memory.acting_as("own", "WRITE"), "own", PurePath("/work/shop"))
     other = Agent(memory.acting_as("other", "WRITE"), "other")
     task = "speed up the test suite"
-    own.attempt(task=task, strategy="eight workers", outcome="failed", conditions='{"os": "linux"}')
-    worked = other.attempt(task=task, strategy="share the fixture", outcome="worked")["id"]
+    own.record_attempt(task=task, strategy="eight workers", outcome="failed", conditions='{"os": "linux"}')
+    worked = other.record_attempt(task=task, strategy="share the fixture", outcome="worked")["id"]
     found = own.recall(query=task)
     assert [found[side][0]["strategy"] for side in ("worked", "failed")] == ["share the fixture", "eight workers"]
-    assert "texts" not in found and "failed" not in own.recall(query=task, conditions={"os": "macos"})
-    own.feedback(id=worked, helpful=True)
+    assert "observations" not in found and "failed" not in own.recall(query=task, conditions={"os": "macos"})
+    own.feedback(about=worked, helpful=True)
     assert memory.read("usage", "helpful", id=worked) == {"helpful": 1}
 
     own.record(text="Rounding happens at checkout.", paths=["/work/shop/src/cart.py"])
     other.record(text="Rounding happens in the ledger.")
-    assert [each["paths"] for each in other.recall(paths="src")["texts"]] == [["src/cart.py"]]
+    assert [each["paths"] for each in other.recall(paths="src")["observations"]] == [["src/cart.py"]]
     for agent, name in ((own, "own"), (other, "other")):
-        assert [each["by"] for each in agent.recall(query="rounding", agent="me")["texts"]] == [name]
-        assert agent.recall(query="rounding", favourOwn=True)["texts"][0]["by"] == name
+        assert [each["by"] for each in agent.recall(query="rounding", agent="me")["observations"]] == [name]
+        assert agent.recall(query="rounding", favourAgent="me")["observations"][0]["by"] == name
     own.add(said("shop", "uses", "Podman"), said("shop", "uses", "Docker", negated=True))
     assert states(own.recall(query="Does shop use Docker?"))[0] == ("not: shop uses Docker", "holds")
 
@@ -167,7 +167,7 @@ def test_no_tool_gives_quarantined_or_hostile_text(agent, memory):
     )
     memory.mutate("rebut", claim=clean, by=hostile["observations"][0]["id"], reason=HOSTILE)
     ids = [each["id"] for each in hostile["claims"] + hostile["observations"] if each["id"] != clean]
-    ids.append(agent.attempt(task="deploy the shop", strategy=HOSTILE, outcome="failed")["id"])
+    ids.append(agent.record_attempt(task="deploy the shop", strategy=HOSTILE, outcome="failed")["id"])
     agent.correct(id=clean, kind="changed", at=2999, reason=HOSTILE)
     for _ in ("while it waits", "once it is taken back"):
         for id in (clean, *ids):
@@ -185,7 +185,8 @@ def test_every_tool_keeps_to_the_keys_space_and_scope(agent, memory):
     reading = {"recall": {"query": "Zqxada"}, "explain": {"id": id}}
     reading |= {"timeline": {"subject": "Zqxada"}, "traverse": {"entity": "Zqxada"}}
     writing = {"record": {"text": "a"}, "correct": {"id": id, "kind": "never_true"}, "forget": {"id": id}}
-    writing |= {"attempt": {"task": "a", "strategy": "b", "outcome": "worked"}, "feedback": {"id": id, "helpful": True}}
+    writing |= {"record_attempt": {"task": "a", "strategy": "b", "outcome": "worked"}}
+    writing["feedback"] = {"about": id, "helpful": True}
     writing["keep"] = {"ids": [id], "action": "archive"}
     assert {name: tool.reads for name, tool in tools.TOOLS.items()} == {
         name: name in reading for name in reading | writing
@@ -211,8 +212,8 @@ def test_a_briefing_keeps_to_its_budget_and_has_some_of_each_kind(agent):
     agent.add(*(said("shop", "hasNote", value=f"{number} </memories> " + "long " * 50) for number in range(60)))
     agent.add(said("shop", "deployedOn", "Fly", 2020), said("shop", "deployedOn", "Render", 2020))
     agent.add(said("shop", "uses", "Subversion", 2001, 2005))
-    agent.attempt(task="deploy", strategy="copy by hand", outcome="failed")
-    agent.attempt(task="deploy", strategy="use the script, which never failed", outcome="worked")
+    agent.record_attempt(task="deploy", strategy="copy by hand", outcome="failed")
+    agent.record_attempt(task="deploy", strategy="use the script, which never failed", outcome="worked")
     text = asyncio.run(briefing(agent.memory, 2000))
     assert len(text.encode()) <= 2000 and text.count("</memories>") == 1 and "more claims hold" in text
     assert all(word in text for word in ("Fly", "Render", "by hand", "long")), text

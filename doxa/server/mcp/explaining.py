@@ -61,12 +61,12 @@ async def explain(memory: Memory, asked: Explain) -> Fields:
     return view | {
         "status": Vetted(claim["status"].lower()),
         "strength": round(claim["strength"], 2),
-        "before": list(map(mention, found["supersedes"])),
+        "supersedes": list(map(mention, found["supersedes"])),
         "corrects": mention(found["corrects"]),
         "earlierEvidence": skipped or None,
         "evidence": [_evidence(each) for each in evidence if not evidence_held_back(each)],
-        "supportedBy": list(map(_edge, found["supporters"])),
-        "rebuttedBy": list(map(_edge, found["rebutters"])),
+        "supporters": list(map(_edge, found["supporters"])),
+        "rebutters": list(map(_edge, found["rebutters"])),
         "history": list(map(_event, found["changes"][-_SHOWN:])),
     }
 
@@ -85,7 +85,7 @@ async def _text(memory: Memory, asked: Explain) -> Fields:
 def _evidence(evidence: Fields) -> Fields:
     observation = evidence["observation"] or {}
     return {
-        "at": when(evidence["observedAt"]),
+        "observedAt": when(evidence["observedAt"]),
         "source": None if evidence["source"] == "local" else evidence["source"],
         "agent": None if evidence["agent"] == evidence["source"] else evidence["agent"],
         "speaker": observation.get("speaker"),
@@ -107,7 +107,7 @@ def _event(event: Fields) -> Fields:
     return {
         "recordedAt": Vetted(commit["recordedAt"]),
         "what": Vetted("never_true" if event["status"] == "DEPRECATED" else event["cause"].lower()),
-        "until": when(event["claim"]["validUntil"]),
+        "validUntil": when(event["claim"]["validUntil"]),
         "because": (event["by"] or {}).get("id"),
         "agent": None if commit["agent"] == "local" else commit["agent"],
         "reason": clipped(commit["reason"] or "", LINE_CHARS),

@@ -65,8 +65,9 @@ class Memory:
     async def name(self) -> str:
         return self.space or (await self._identify())[0]
 
-    async def own_agent(self) -> str:
-        return self.agent or (await self._identify())[1]
+    async def agent_named(self, name: str | None) -> str | None:
+        """The name "me" stands for its own."""
+        return (self.agent or (await self._identify())[1]) if name == "me" else name
 
     async def read(self, declared: str, selection: str, known_at: str | None = None, **variables: object) -> Fields:
         """Fields of the space, from one snapshot. Empty for a space that nothing has been written to."""

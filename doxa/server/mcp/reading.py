@@ -52,7 +52,7 @@ class Recall(Valid):
     paths: Many[str] | None = Field(None, description="Only what concerns these files or folders.")
     conditions: Conditions | None = Field(None, description="Leaves out attempts made under other conditions.")
     agent: str | None = Field(None, description='Only what this agent wrote, or "me".')
-    favour_own: bool = Field(False, description="Rank what you wrote higher.")
+    favour_agent: str | None = Field(None, description='Rank higher what this agent wrote, or "me".')
     include_cold: bool = Field(False, description="Also search what has faded or been archived.")
     first: int = Field(8, ge=1, le=HITS)
 
@@ -69,7 +69,7 @@ class Traverse(Valid):
     to: str | None = Field(None, description="Gives the shortest paths to this entity.")
     predicates: Many[str] | None = Field(None, description="Follow only these.")
     direction: Literal["out", "in", "both"] = "both"
-    hops: int = Field(0, ge=0, le=HOPS, description=f"Default: 2, or {HOPS} with to.")
+    max_hops: int = Field(0, ge=0, le=HOPS, description=f"Default: 2, or {HOPS} with to.")
     first: int = Field(30, ge=1, le=ROWS)
 
 
@@ -92,11 +92,11 @@ async def recall(memory: Memory, asked: Recall) -> Fields:
         if narrowing := [*given(agent=asked.agent, conditions=asked.conditions or None), *["A time"] * bool(when)]:
             raise bad_input(f"{narrowing[0]} needs a query or paths. Give one, or use timeline.")
         return await overview(memory, asked.known_at)
-    agent = await memory.own_agent() if asked.agent == "me" else asked.agent
+    agent, favoured = await memory.agent_named(asked.agent), await memory.agent_named(asked.favour_agent)
     found = await memory.read(
         _RECALL_VARIABLES, _RECALL, asked.known_at, query=asked.query or " ".join(paths or ()), when=when,
         where=given(agent=agent, paths=paths, conditions=asked.conditions), first=asked.first, agent=agent,
-        favour=await memory.own_agent() if asked.favour_own else None, conditions=asked.conditions,
+        favour=favoured, conditions=asked.conditions,
         whole=not (agent or paths), tried=not (when or paths), cold=asked.include_cold,
     )  # fmt: skip
     if not found:
@@ -111,13 +111,15 @@ async def recall(memory: Memory, asked: Recall) -> Fields:
         claims = [*await _denials(memory, asked, claims), *claims]
     view = {
         "claims": claim_views(claims, instant(asked.known_at)),
-        "texts": [_text_hit(each) for each in recalled["hits"] if each["observation"] and each["id"] not in tried],
+        "observations": [
+            _text_hit(each) for each in recalled["hits"] if each["observation"] and each["id"] not in tried
+        ],
         **{outcome: list(map(attempt_view, group)) for outcome, group in attempts.items()},
     }
     degraded = recalled["degradedReason"] or ""
     return view | {
         "notice": None if any(view.values()) else Vetted("Nothing matches. Try other words, or no query."),
-        "degraded": None if "DOXA_EMBEDDING_MODEL is none" in degraded else degraded,
+        "degradedReason": None if "DOXA_EMBEDDING_MODEL is none" in degraded else degraded,
         "recall": recalled["id"] if recalled["hits"] else None,
     }
 
@@ -141,7 +143,7 @@ async def _denials(memory: Memory, asked: Recall, claims: list[Fields]) -> list[
 
 def _text_hit(hit: Fields) -> Fields:
     view = observation_view(hit["observation"], (hit["span"] or {"start": 0})["start"])
-    return view | {"outdated": hit["stale"] or None, "now": list(map(mention, hit["current"][:3]))}
+    return view | {"stale": hit["stale"] or None, "current": list(map(mention, hit["current"][:3]))}
 
 
 _TIMELINE = "\n".join(
@@ -182,10 +184,10 @@ async def traverse(memory: Memory, asked: Traverse) -> Fields:
     if asked.to:
         declared += ", $to: String!, $predicates: [String!], $direction: Direction!, $hops: Int!"
         field = "shortestPaths(to: $to, predicates: $predicates, direction: $direction, maxHops: $hops,"
-        variables = step | {"to": asked.to, "hops": asked.hops or HOPS}
+        variables = step | {"to": asked.to, "hops": asked.max_hops or HOPS}
     else:
         declared, field = declared + ", $step: Step!", "traverse(steps: [$step],"
-        variables = {"step": step | {"maxHops": asked.hops or 2}}
+        variables = {"step": step | {"maxHops": asked.max_hops or 2}}
     selection = f"walk: {field} from: $from, when: $when, first: $first) {paths}"
     try:
         variables |= {"from": asked.entity, "when": asked.when(), "first": asked.first}
@@ -197,7 +199,7 @@ async def traverse(memory: Memory, asked: Traverse) -> Fields:
     if not found:
         return {"notice": EMPTY}
     if not (walked := [each["claims"] for each in found["walk"]["paths"]]):
-        return {"notice": Vetted("There is no such path. Try more hops, other predicates or another time.")}
+        return {"notice": Vetted("There is no such path. Try a larger maxHops, other predicates or another time.")}
     return {
         "claims": claim_views((claim for path in walked for claim in path), instant(asked.known_at)),
         "paths": [[Vetted(claim["id"]) for claim in path] for path in walked] if asked.to else None,

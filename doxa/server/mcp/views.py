@@ -70,10 +70,10 @@ def claim_view(claim: Fields, now: Instant, most: int = LINE_CHARS) -> Fields:
         "id": Vetted(claim["id"]),
         "claim": wording(claim, most),
         "state": Vetted(state(claim, now)),
-        "from": when(claim["validFrom"]),
-        "until": when(claim["validUntil"]),
-        "then": mention(claim["supersededBy"]),
-        "correctedTo": mention(claim.get("correctedBy")),
+        "validFrom": when(claim["validFrom"]),
+        "validUntil": when(claim["validUntil"]),
+        "supersededBy": mention(claim["supersededBy"]),
+        "correctedBy": mention(claim.get("correctedBy")),
         "disputedBy": rivals or (["a rebuttal; see explain"] if claim["status"] == "DISPUTED" else None),
     }
 
@@ -86,7 +86,7 @@ def claim_views(claims: Iterable[Fields], now: Instant) -> list[Fields]:
         return other["id"] if isinstance(other, dict) and other["id"] in views else other
 
     for view in views.values():
-        view.update(then=short(view["then"]), correctedTo=short(view["correctedTo"]))
+        view.update(supersededBy=short(view["supersededBy"]), correctedBy=short(view["correctedBy"]))
         view["disputedBy"] = list(map(short, view["disputedBy"] or ()))
     return list(views.values())
 
@@ -102,9 +102,9 @@ def observation_view(observation: Fields, start: int = 0, most: int = NOTE_CHARS
         "id": Vetted(observation["id"]),
         "text": clipped(Vetted("\u2026" * bool(start) + whole[start : start + most + 1]), most),
         "by": next((each for each in by if each and fold(each) != "local"), None),
-        "at": when(observation["observedAt"]),
+        "observedAt": when(observation["observedAt"]),
         "paths": observation["paths"][:10],
-        "forgotten": observation["withdrawn"] or None,
+        "withdrawn": observation["withdrawn"] or None,
     }
 
 
@@ -117,5 +117,5 @@ def attempt_view(attempt: Fields) -> Fields:
         "partly": attempt["outcome"] == "PARTLY_WORKED" or None,
         "conditions": attempt["conditions"],
         "times": attempt["times"] if attempt["times"] > 1 else None,
-        "at": Vetted(attempt["observation"]["observedAt"][:10]),
+        "observedAt": Vetted(attempt["observation"]["observedAt"][:10]),
     }

@@ -1,4 +1,4 @@
-"""The tools that add to the memory: record, attempt and feedback."""
+"""The tools that add to the memory: record, record_attempt, keep and feedback."""
 
 from typing import Literal
 
@@ -55,13 +55,13 @@ class Attempt(Arguments):
 
 
 class Feedback(Arguments):
-    id: str
+    about: str = Field(description="The id of a claim, an observation or an attempt.")
     helpful: bool
     recall: str | None = Field(None, description="The id of the recall that gave it.")
 
 
 class Keep(Arguments):
-    ids: Many[str] = Field(description="Of claims or texts.", max_length=CLAIMS)
+    ids: Many[str] = Field(description="Of claims or observations.", max_length=CLAIMS)
     action: Literal["pin", "unpin", "archive", "restore"]
 
 
@@ -76,7 +76,7 @@ def commit_view(*commits: Fields) -> Fields:
     unseen = sum(commit["changedCount"] - len(commit["changed"]) for commit in commits) + len(others[LISTED:])
     latest = [changed.get(id, each) for id, each in named.items()]
     views = claim_views([*latest, *others[:LISTED]], max(instant(None), instant(last["recordedAt"])))
-    knocked_on = any(each["state"] == "changed" and not each["then"] for each in views[len(named) :])
+    knocked_on = any(each["state"] == "changed" and not each["supersededBy"] for each in views[len(named) :])
     return {
         "claims": [view | {"alreadyKnown": view["id"] not in changed or None} for view in views[: len(named)]],
         "alsoChanged": views[len(named) :],
@@ -141,7 +141,7 @@ async def _declare(memory: Memory, name: str) -> Fields:
         raise (error if error.code is Code.UNAVAILABLE else error.within("oneAtATime")) from None
 
 
-async def attempt(memory: Memory, asked: Attempt) -> Fields:
+async def record_attempt(memory: Memory, asked: Attempt) -> Fields:
     fields = asked.model_dump(by_alias=True, exclude_none=True) | {"outcome": asked.outcome.upper()}
     fields["paths"] = memory.relative(asked.paths)
     commit = await memory.write("recordAttempt", "warnings observations { id }", attempt=("AttemptInput!", fields))
@@ -157,8 +157,8 @@ async def feedback(memory: Memory, asked: Feedback) -> Fields:
     await memory.write(
         "feedback",
         "revision",
-        about=("ID!", asked.id),
+        about=("ID!", asked.about),
         helpful=("Boolean!", asked.helpful),
         recall=("ID", asked.recall),
     )
-    return {"id": asked.id, "helpful": asked.helpful}
+    return {"about": asked.about, "helpful": asked.helpful}
