@@ -280,7 +280,7 @@ def test_the_commands(served, memory):
     doxa("runs", "rollback", run["id"])
     assert "is rolled back" in doxa("runs", "show", run["id"])
     doxa("memory", "archive", first)
-    assert "archived" in doxa("memory", "moves") and first in doxa("recall", "kiln", "--cold")
+    assert "archived" in doxa("memory", "moves") and first in doxa("recall", "kiln", "--include-cold")
 
 
 def test_what_is_erased_or_restored_during_a_run_stays_so(memory, monkeypatch):

@@ -293,7 +293,7 @@ def test_the_commands(served, memory):
     assert "1 claim would change" in run("merge", "Jon Smith", "John Smith", "--dry-run") and memory.revision == 2
     run("merge", "Jon Smith", "John Smith", "--reason", "A typo")
     run("alias", "Jon Smith", "emp-1", "--key")
-    run("rename", "emp-1", "Johnny", "--drop-old")
+    run("rename", "emp-1", "Johnny", "--no-keep-alias")
     assert [line.split(" [")[0] for line in run("show", "emp-1").splitlines()] == [
         "Johnny", "  alias: Jon Smith", "  key: emp-1", "  merged: Jon Smith",
     ]  # fmt: skip

@@ -41,7 +41,7 @@ def test_an_entry_has_the_whole_cascade_and_no_control_codes(watch, memory):
     memory.record(said("Ada", "livesIn", "Rome", 2023), observations=[{"text": "\x1b[2J\nMoved"}], reason="a\rb")
     memory.record(*(said("Ada", "knows", f"Person {n}") for n in range(23)))
     memory.mutate("erase", target={"entity": "Person 1"})
-    result = watch("--after", "1", "--count", "3")
+    result = watch("--after-revision", "1", "--count", "3")
     lines = result.stdout.splitlines()
     assert result.exit_code == 0 and all(line.isprintable() for line in lines)
     assert lines[0].startswith("2  ") and lines[0].endswith(r"RECORD by local: a\rb")
@@ -54,8 +54,8 @@ def test_filters_and_errors(watch, memory):
     for name in ("Ada", "Ben"):
         memory.add(name, "livesIn", "Oslo")
     flags = ["--subject", "ben", "--predicate", "lives_in", "--object", "Oslo", "--status", "provisional"]
-    assert json.loads(watch(*flags, "--after", "0", "--count", "1", "--json").stdout)["revision"] == 2
-    for wrong in (["--after", "9"], ["--status", "nice"]):
+    assert json.loads(watch(*flags, "--after-revision", "0", "--count", "1", "--json").stdout)["revision"] == 2
+    for wrong in (["--after-revision", "9"], ["--status", "nice"]):
         result = watch(*wrong)
         assert result.exit_code == 1 and "error [BAD_INPUT]" in result.stderr
 
@@ -70,4 +70,4 @@ def test_it_prints_at_once_and_stops_cleanly(served, memory, way):
         else:
             process.stdout.close()
         assert process.wait(60) == 0
-        assert process.stderr.read() in ("", "Stopped. To carry on, add --after 1.\n")
+        assert process.stderr.read() in ("", "Stopped. To carry on, add --after-revision 1.\n")

@@ -91,11 +91,13 @@ def near(as_json: bool, home: Path | None, **arguments: Any) -> None:
 @entity.command()
 @click.argument("entity")
 @click.argument("name")
-@click.option("--drop-old", is_flag=True, help="Do not keep the old name as an alias.")
+@click.option(
+    "--keep-alias/--no-keep-alias", default=True, help="Whether the old name stays as an alias. Default: it does."
+)
 @_writing
-def rename(drop_old: bool, **arguments: Any) -> None:
+def rename(keep_alias: bool, **arguments: Any) -> None:
     """Show ENTITY as NAME from now on."""
-    _mutate("renameEntity", keepAlias=not drop_old, **arguments)
+    _mutate("renameEntity", keepAlias=keep_alias, **arguments)
 
 
 @entity.command()

@@ -33,7 +33,7 @@ def key() -> None:
 @click.option("--space", "spaces", multiple=True, metavar="NAME", help="May be repeated. Default: all spaces.")
 @click.option("--source", "sources", multiple=True, metavar="NAME", help="One that it may speak as. May be repeated.")
 @click.option("--max-trust", type=float, metavar="0..1", help="It may speak as any source trusted no more than this.")
-@click.option("--rate", type=int, metavar="N", help="Requests a minute.")
+@click.option("--requests-per-minute", "rate", type=int, metavar="N", help="Its rate limit.")
 @_expires_option
 @json_option
 @home_option

@@ -235,11 +235,11 @@ def discover(space: str, reason: str | None, dry_run: bool, home: Path | None, a
 
 
 @_command()
-@click.option("--own", is_flag=True, help="Leave out the built-in ontology and the doxa: vocabulary.")
+@click.option("--built-in/--no-built-in", default=True, help="With the built-in ontology and the doxa: vocabulary.")
 @_revision_option
-def export(own: bool, home: Path | None, as_json: bool, **where: Any) -> None:
+def export(built_in: bool, home: Path | None, as_json: bool, **where: Any) -> None:
     """Print the space's whole ontology as one Turtle document."""
-    found = _read(home, "ontologyExport(builtIn: $all)", ", $all: Boolean!", all=not own, **where)
+    found = _read(home, "ontologyExport(builtIn: $all)", ", $all: Boolean!", all=built_in, **where)
     _print_text(found["ontologyExport"], as_json)
 
 

@@ -21,7 +21,7 @@ _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $
 @click.option("--first", default=10, show_default=True, metavar="N", help="The most hits.")
 @click.option("--at", metavar="TIME", help="What held then, instead of now.")
 @click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best hits too.")
-@click.option("--cold", is_flag=True, help="Also search what has faded or been archived.")
+@click.option("--include-cold", "cold", is_flag=True, help="Also search what has faded or been archived.")
 @click.option("--prompt", "budget", type=int, metavar="TOKENS", help="Print a block for a prompt instead.")
 @space_option
 @json_option

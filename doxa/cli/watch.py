@@ -36,7 +36,9 @@ READABLE = f"""{{ {_HEAD} {_ERASURE} observations {{ id source speaker session t
     metavar="STATUS",
     help="Only those that change a claim which has or had this status. May be repeated.",
 )
-@click.option("--after", type=click.IntRange(0), metavar="REVISION", help="First print the commits since this one.")
+@click.option(
+    "--after-revision", "after", type=click.IntRange(0), metavar="N", help="First print the commits since this one."
+)
 @click.option("--count", type=click.IntRange(1), metavar="N", help="Stop after this many commits.")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each commit.")
 @space_option
@@ -83,7 +85,7 @@ def watch(
             printed += 1
     except KeyboardInterrupt:
         if follower.revision is not None:
-            tell(f"Stopped. To carry on, add --after {follower.revision}.")
+            tell(f"Stopped. To carry on, add --after-revision {follower.revision}.")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # else Python complains as it exits
     finally:
