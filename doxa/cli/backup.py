@@ -1,8 +1,5 @@
-"""`doxa backup`, `doxa restore` and `doxa compact`."""
+"""`doxa backup` and `doxa restore`."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -71,37 +68,3 @@ def restore(file: Path, spaces: tuple[str, ...], unverified: bool, as_json: bool
         say(f"Restored {done['keys']:,} API keys. One that was revoked since the backup works again: check them.")
     for notice in done["warnings"]:
         tell(f"warning: {notice}")
-
-
-@click.command()
-@json_option
-@home_option
-def compact(as_json: bool, home: Path | None) -> None:
-    """Write the store afresh, so that its files keep nothing that was erased. Stop `doxa serve` first."""
-    from doxa.operations.compacting import compact
-    from doxa.store.settings import home_folder
-
-    with _vacated(home := home_folder(home)):
-        before, after = compact(home, tell)
-    if as_json:
-        print_json({"bytesBefore": before, "bytesAfter": after}, compact=True)
-    else:
-        say(f"The store is rewritten: {before:,} bytes before, {after:,} now.")
-
-
-@contextmanager
-def _vacated(home: Path) -> Iterator[None]:
-    """A server that was started on demand makes way, and agents start no other meanwhile."""
-    from doxa.store.ownership import Ownership
-    from doxa.store.settings import outside_neo4j
-
-    if outside_neo4j() or not (home / "run").is_dir():
-        yield
-        return
-    ownership = Ownership(home)
-    with ownership.awaiting():
-        if (owner := ownership.owner()) and owner.on_demand:
-            tell("Waiting for the Doxa that was started on demand to stop.")
-            while ownership.owned() and ownership.owner() in (None, owner):
-                time.sleep(0.1)
-        yield

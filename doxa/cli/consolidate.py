@@ -1,4 +1,4 @@
-"""`doxa consolidate`, `doxa runs` and `doxa worker`."""
+"""`doxa consolidate` and `doxa runs`."""
 
 import sys
 from pathlib import Path
@@ -119,16 +119,3 @@ def rollback(as_json: bool, home: Path | None, **options: Any) -> None:
     """Undo a run, as a new commit."""
     with server(home) as connection:
         print_commit(connection.ask(_ROLL_BACK, **options), options["dry_run"], as_json)
-
-
-@click.command()
-@click.option("--space", "spaces", multiple=True, metavar="NAME", help="Work on this space only. May be repeated.")
-@home_option
-def worker(spaces: tuple[str, ...], home: Path | None) -> None:
-    """Consolidate in a process of its own, until it is stopped."""
-    from doxa.server.logs import start_logging
-    from doxa.server.work import work
-    from doxa.store.settings import home_folder
-
-    start_logging(not sys.stderr.isatty(), False)
-    work(home_folder(home), list(spaces))

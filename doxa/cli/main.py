@@ -1,117 +1,101 @@
-"""The entry point. Commands import what they need when they run, so that --help is quick."""
+"""The entry point. A command's module is imported only when it is run, so that every start is quick."""
 
 import io
-import json
 import sys
-from pathlib import Path
+from collections import UserDict
+from importlib import import_module
 from typing import Any
 
 import click
 
 from doxa import __version__
-from doxa.cli.backup import backup, compact, restore
-from doxa.cli.common import home_option, json_option, server, text_argument
-from doxa.cli.connect import connect
-from doxa.cli.consolidate import consolidate, runs, worker
-from doxa.cli.cypher import cypher
-from doxa.cli.doctor import doctor
-from doxa.cli.entity import entity
-from doxa.cli.erase import erase, rescreen
-from doxa.cli.explain import explain
-from doxa.cli.exporting import export
-from doxa.cli.extract import extract
-from doxa.cli.hook import hook
-from doxa.cli.importing import import_files
-from doxa.cli.keys import key
-from doxa.cli.mcp import mcp
-from doxa.cli.ontology import ontology
-from doxa.cli.output import print_error, print_json
-from doxa.cli.recall import recall
-from doxa.cli.review import review
-from doxa.cli.sessions import session
-from doxa.cli.spaces import space
-from doxa.cli.stop import stop
-from doxa.cli.tiers import memory
-from doxa.cli.trust import trust
-from doxa.cli.vault import vault
-from doxa.cli.verify import verify
-from doxa.cli.watch import watch
-from doxa.core.errors import DoxaError, bad_input, shown
+from doxa.core.errors import DoxaError
+
+_SECTIONS = {
+    "Running": {
+        "serve": ("serve.serve", "Serve GraphQL, MCP and the console."),
+        "stop": ("stop.stop", "Stop the Doxa that serves this home."),
+        "doctor": ("doctor.doctor", "Check Java, Neo4j, indexes, models and disk."),
+    },
+    "Reading": {
+        "recall": ("recall.recall", "Find what is relevant to a question and still true."),
+        "explain": ("explain.explain", "Show why a claim is believed as it is."),
+        "query": ("query.query", "Run a GraphQL query or mutation."),
+        "cypher": ("cypher.cypher", "Run read-only Cypher."),
+        "watch": ("watch.watch", "Print commits as they happen."),
+    },
+    "In and out": {
+        "import": ("importing.import_files", "Import claims, conversations, documents or a git history."),
+        "extract": ("extract.extract", "Extract claims from stored observations."),
+        "export": ("exporting.export", "Write the believed claims as JSON Lines, CSV or Turtle."),
+        "vault": ("vault.vault", "Write a space as Markdown notes for Obsidian."),
+    },
+    "Curating": {
+        "review": ("review.review", "List what waits for review, and accept or reject it."),
+        "trust": ("trust.trust", "Show or change the trust in sources."),
+        "entity": ("entity.entity", "Show, name, merge and split entities."),
+        "ontology": ("ontology.ontology", "Read, check and change a space's ontology."),
+        "memory": ("tiers.memory", "Pin, unpin, archive and restore claims and observations."),
+    },
+    "For agents": {
+        "connect": ("connect.connect", "Give a coding agent a memory in one project."),
+        "mcp": ("mcp.mcp", "Serve MCP over standard input and output."),
+        "hook": ("hook.hook", "What a coding agent's hooks run."),
+        "session": ("sessions.session", "List and close sessions."),
+    },
+    "Consolidation": {
+        "consolidate": ("consolidate.consolidate", "Summarise what is new, and keep belief up to date."),
+        "runs": ("consolidate.runs", "List, show and roll back runs."),
+        "worker": ("serve.worker", "Consolidate in a process of its own."),
+    },
+    "For admins": {
+        "key": ("keys.key", "Manage API keys."),
+        "space": ("spaces.space", "List, create and drop spaces."),
+        "verify": ("verify.verify", "Check the log, and that the claims follow from it."),
+        "erase": ("erase.erase", "Delete something from every revision."),
+        "compact": ("compact.compact", "Rewrite the store, so that it keeps nothing erased."),
+        "rescreen": ("rescreen.rescreen", "Screen stored text again, by this release's rules."),
+        "backup": ("backup.backup", "Write spaces, with their history, to a file."),
+        "restore": ("backup.restore", "Load the spaces of a backup."),
+    },
+}
+"""For each command, where in this package it is, and its line in --help."""
+
+
+class _Imported(UserDict[str, Any]):
+    """Holds where each command is, and gives the command."""
+
+    def __getitem__(self, name: str) -> Any:
+        module, _, function = self.data[name].partition(".")
+        return getattr(import_module(f"doxa.cli.{module}"), function)
 
 
 class _Commands(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), line) for name, (_, line) in commands.items()])
+
     def invoke(self, context: click.Context) -> None:
+        from doxa.cli.output import print_error
+
         as_json = "--json" in context.args
         try:
             super().invoke(context)
         except DoxaError as error:
-            if as_json:
-                print_json({"errors": [error.formatted()]}, compact=True)
-            print_error(error)
+            print_error(error, as_json)
             context.exit(1)
 
 
 @click.group(
     cls=_Commands,
-    commands=[
-        backup, compact, connect, consolidate, cypher, doctor, entity, erase, explain, export, extract, hook,
-        import_files, key, mcp, memory, ontology, recall, rescreen, restore, review, runs, session, space, stop, trust,
-        vault, verify, watch, worker,
-    ],
+    commands=_Imported({name: place for each in _SECTIONS.values() for name, (place, _) in each.items()}),
     context_settings={"help_option_names": ["-h", "--help"]},
-)  # fmt: skip
+)
 @click.version_option(__version__, prog_name="doxa")
 def doxa() -> None:
     """A memory for AI agents that knows whether something is still true, and why."""
-
-
-@doxa.command()
-@home_option
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs API keys.")
-@click.option("--port", default=7411, show_default=True, type=click.IntRange(0, 65535), help="0 picks a free one.")
-@click.option("--demo", is_flag=True, help='Load fictional sample data into the space "demo".')
-@click.option(
-    "--ontologies",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Load the ontology files in this folder. Default: `ontologies` in the home.",
-)
-@click.option("--log", type=click.Choice(["text", "json"]), help="Default: text on a terminal, else JSON.")
-@click.option("--log-requests", is_flag=True, help="Log every request, not only those that were denied or failed.")
-@click.option("--on-demand", is_flag=True, hidden=True)
-def serve(home: Path | None, log: str | None, log_requests: bool, **options: Any) -> None:
-    """Serve GraphQL, on a Neo4j of Doxa's own unless DOXA_NEO4J_URI names one."""
-    from doxa.server.logs import start_logging
-    from doxa.server.serve import Options, serve
-    from doxa.store.settings import home_folder
-
-    start_logging(log == "json" if log else not sys.stderr.isatty(), log_requests)
-    serve(Options(home_folder(home), **options))
-
-
-@doxa.command()
-@click.argument("text")
-@click.option("--variables", metavar="JSON", help="An object with the operation's variables.")
-@json_option
-@home_option
-def query(text: str, variables: str | None, as_json: bool, home: Path | None) -> None:
-    """Run a GraphQL query or mutation and print the response. TEXT may be - for standard input."""
-    from doxa.importer.channel import errors_of
-
-    try:
-        values = json.loads(variables or "{}")
-    except ValueError:
-        values = None
-    if not isinstance(values, dict):
-        raise bad_input(f'--variables {shown(variables)} is not a JSON object. Write it like {{"name": "Ada"}}.')
-    text = text_argument(text)
-    with server(home) as connection:
-        connection.send(text, values)
-        answer = connection.answer()
-        print_json(answer, compact=as_json)
-    for error in errors_of(answer):
-        print_error(error)
-    sys.exit(1 if answer.get("errors") else 0)
 
 
 def main() -> None:

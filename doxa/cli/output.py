@@ -33,7 +33,9 @@ def print_json(value: object, compact: bool) -> None:
     click.echo(plain(json.dumps(value, ensure_ascii=not unicode, indent=None if compact else 2), keep="\n"))
 
 
-def print_error(error: DoxaError) -> None:
+def print_error(error: DoxaError, as_json: bool = False) -> None:
+    if as_json:
+        print_json({"errors": [error.formatted()]}, compact=True)
     tell(f"error [{error.code}]: {error.message}")
 
 

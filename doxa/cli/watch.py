@@ -77,7 +77,7 @@ def watch(
             except DoxaError as error:
                 if follower.closed:
                     raise
-                _print_skipped(error, as_json)
+                print_error(error, as_json)
             else:
                 if commit is None:
                     break
@@ -116,12 +116,6 @@ def _when_unread(stop: Callable[[], None]) -> None:
             stop()
 
     threading.Thread(target=wait, daemon=True).start()
-
-
-def _print_skipped(error: DoxaError, as_json: bool) -> None:
-    if as_json:
-        print_json({"errors": [error.formatted()]}, compact=True)
-    print_error(error)
 
 
 def _print(commit: dict[str, Any], as_json: bool) -> None:

@@ -1,4 +1,4 @@
-"""The options of an import, as they were given. `doxa --help` loads this module, so it imports no reader."""
+"""The options of an import, as they were given."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
