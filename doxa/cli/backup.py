@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import click
 
 from doxa.cli.common import home_option, json_option, server
-from doxa.cli.output import print_json, say, tell
+from doxa.cli.output import print_json, say, warn
 from doxa.cli.saving import saving
 from doxa.core.errors import bad_input
 
@@ -37,7 +37,7 @@ def backup(file: Path, spaces: tuple[str, ...], as_json: bool, home: Path | None
         saved = {each["space"]: each["properties"]["revision"] for each in read_records(out) if "space" in each}
     if as_json:
         listed = [{"name": name, "revision": revision} for name, revision in saved.items()]
-        print_json({"file": str(file), "bytes": file.stat().st_size, "spaces": listed}, compact=True)
+        print_json({"file": str(file), "bytes": file.stat().st_size, "spaces": listed})
         return
     for name, revision in saved.items():
         say(f"{name}: revision {revision}")
@@ -60,11 +60,10 @@ def restore(file: Path, spaces: tuple[str, ...], unverified: bool, as_json: bool
     except OSError as error:
         raise bad_input(f"Cannot read {file}: {error.strerror}. Check the path.") from None
     if as_json:
-        print_json(done, compact=True)
+        print_json(done)
         return
     for each in done["spaces"]:
         say(f"{each['name']}: restored to revision {each['revision']}, head {each['hash']}")
     if done["keys"]:
         say(f"Restored {done['keys']:,} API keys. One that was revoked since the backup works again: check them.")
-    for notice in done["warnings"]:
-        tell(f"warning: {notice}")
+    warn(*done["warnings"])

@@ -41,3 +41,10 @@ def text_argument(text: str) -> str:
         return decoded(sys.stdin.buffer.read())
     except DoxaError as error:
         raise error.within("Standard input") from None
+
+
+def mutation(field: str, selection: str, **types: str) -> str:
+    """With a variable of each of these types, for the argument of its name."""
+    declared = ", ".join(f"${name}: {type}" for name, type in types.items())
+    passed = ", ".join(f"{name}: ${name}" for name in types)
+    return f"mutation({declared}) {{ {field}({passed}) {{ {selection} }} }}"

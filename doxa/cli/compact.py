@@ -22,7 +22,7 @@ def compact(as_json: bool, home: Path | None) -> None:
     with _vacated(home := home_folder(home)):
         before, after = compact(home, tell)
     if as_json:
-        print_json({"bytesBefore": before, "bytesAfter": after}, compact=True)
+        print_json({"bytesBefore": before, "bytesAfter": after})
     else:
         say(f"The store is rewritten: {before:,} bytes before, {after:,} now.")
 

@@ -49,7 +49,7 @@ def connect(
     home, space = home_folder(home), project.space() if space is None else check_space(space)
     done = _disconnect(project, home, space) if remove else _connect(project, home, space, hooks)
     if as_json:
-        print_json({"agent": agent, "space": space} | done, compact=True)
+        print_json({"agent": agent, "space": space} | done)
         return
     for path in done["changed"]:
         say(f"Changed {path}.")

@@ -51,7 +51,7 @@ def consolidate(names: tuple[str, ...], as_json: bool, home: Path | None, **opti
             if not as_json:
                 _print(done[-1], options["space"])
     if as_json:
-        print_json({"runs": done}, compact=True)
+        print_json({"runs": done})
     sys.exit(done[-1]["state"] == "FAILED")
 
 
@@ -81,7 +81,7 @@ def runs(context: click.Context, first: int, space: str, as_json: bool, home: Pa
     with server(home) as connection:
         found = connection.ask(_LIST, space=space, first=first)["runs"]
     if as_json:
-        print_json({"runs": found}, compact=True)
+        print_json({"runs": found})
         return
     rows = [
         [each["id"], f"{each['queuedAt'][:19]}Z", each["trigger"], each["state"], each["revision"]]
@@ -103,7 +103,7 @@ def show(as_json: bool, home: Path | None, **options: Any) -> None:
         if not (run := connection.ask(_ONE, **options)["run"]):
             raise not_found(f"There is no run {shown(options['id'])} in that space. `doxa runs` lists them.")
     if as_json:
-        print_json(run, compact=True)
+        print_json(run)
     else:
         _print(run, options["space"])
 

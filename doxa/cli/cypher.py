@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from doxa.cli.common import home_option, json_option, server, space_option, text_argument
-from doxa.cli.output import print_error, print_json, print_table, tell
+from doxa.cli.output import counted, print_error, print_json, print_table, tell
 from doxa.core.errors import DoxaError, bad_input, not_found, shown
 
 if TYPE_CHECKING:
@@ -40,10 +40,10 @@ class Shell:
             _CYPHER, statement=statement, parameters=parameters, rows=self.max_rows, seconds=self.max_seconds
         )
         if self.as_json:
-            print_json(table, compact=True)
+            print_json(table)
         else:
             print_table(table["columns"], table["rows"])
-            count = f"{len(table['rows']):,} row{'' if len(table['rows']) == 1 else 's'}"
+            count = counted(len(table["rows"]), "row")
             tell(f"{count}, and there are more: raise --max-rows." if table["truncated"] else count)
 
     def run_named(self, name: str, **more: object) -> None:
@@ -58,7 +58,7 @@ class Shell:
     def list_named(self) -> None:
         found = self.connection.ask(_INSPECTIONS)
         if self.as_json:
-            print_json(found, compact=True)
+            print_json(found)
         else:
             rows = [(each["name"], ", ".join(each["parameters"]), each["description"]) for each in found]
             print_table(("name", "parameters", "description"), rows)

@@ -25,7 +25,7 @@ def doctor(as_json: bool, home: Path | None) -> None:
         checks = [] if setting("DOXA_URL") else list(machine_checks(home_folder(home)))
         checks.append(Check("server", State.FAILED, error.message))
     if as_json:
-        print_json({"checks": [each._asdict() for each in checks]}, compact=True)
+        print_json({"checks": [each._asdict() for each in checks]})
     for each in () if as_json else checks:
         say(f"{each.state:<8} {each.name:<7} {each.found}")
         if each.advice:

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
-from doxa.cli.output import COMMIT, print_commit, print_json, print_table, say, tell
+from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
+from doxa.cli.output import COMMIT, print_commit, print_json, print_table, say, warn
 from doxa.core.errors import not_found, shown
 
 _SHOW = """query($space: String!, $name: String!) { space(name: $space) {
@@ -38,10 +38,9 @@ def _writing(command: Command) -> Command:
 
 def _mutate(field: str, home: Path | None, as_json: bool, dry_run: bool, **arguments: Any) -> None:
     given = {name: value for name, value in arguments.items() if value is not None} | {"dryRun": dry_run}
-    declared = ", ".join(f"${name}: {_TYPES[name]}" for name in given)
-    passed = ", ".join(f"{name}: ${name}" for name in given)
+    query = mutation(field, f"madeId {COMMIT}", **{name: _TYPES[name] for name in given})
     with server(home) as connection:
-        commit = connection.ask(f"mutation({declared}) {{ {field}({passed}) {{ madeId {COMMIT} }} }}", **given)
+        commit = connection.ask(query, **given)
     print_commit(commit, dry_run, as_json)
     if not (as_json or dry_run) and commit["madeId"].startswith("ent_"):
         say(f"The entity is {commit['madeId']}.")
@@ -57,7 +56,7 @@ def show(name: str, space: str, as_json: bool, home: Path | None) -> None:
     if not found:
         raise not_found(f"There is no entity {shown(name)} in space {shown(space)}. Try `doxa entity near` with it.")
     if as_json:
-        print_json({"entities": found}, compact=True)
+        print_json({"entities": found})
         return
     for each in found:
         say(f"{each['name']} [{each['id']}]")
@@ -76,7 +75,7 @@ def near(as_json: bool, home: Path | None, **arguments: Any) -> None:
     with server(home) as connection:
         found = connection.ask(_NEAR, **arguments)["nearMatches"]
     if as_json:
-        print_json(found, compact=True)
+        print_json(found)
         return
     unknown = {"name": arguments["name"], "id": None}
     pairs = [(each["a"] or unknown, each["b"], each["likeness"]) for each in found["nodes"]]
@@ -85,7 +84,7 @@ def near(as_json: bool, home: Path | None, **arguments: Any) -> None:
         print_table(("one", "other", "likeness", "id of one", "id of other"), rows)
     say(f"{len(pairs):,} of {found['totalCount']:,} shown." if found["totalCount"] else "No names are near.")
     if found["truncated"]:
-        tell("warning: The space has more names than were compared.")
+        warn("The space has more names than were compared.")
 
 
 @entity.command()

@@ -38,7 +38,7 @@ def erase(kind: str, target: str, yes: bool, dry_run: bool, as_json: bool, home:
             click.confirm("Erase for good?", abort=True, err=True)
         commit = connection.ask(_ERASE, target={kind: target}, dry=dry_run, look=True, **options)
     if as_json:
-        print_json(commit, compact=True)
+        print_json(commit)
         return
     erasure = commit["erasure"]
     say(f"{'Dry run: this would erase' if dry_run else 'Erased'} {_counted(erasure)}.")

@@ -54,7 +54,7 @@ def explain(claim: str, revision: int | None, first: int, space: str, as_json: b
     if not found:
         raise not_found(f"There is no claim {shown(claim)} in space {shown(space)}. Check the id and --space.")
     if as_json:
-        print_json(found, compact=True)
+        print_json(found)
         return
     say(f"{brief(found['claim'])}, tension {found['claim']['tension']:.2f}")
     for line in _lines(_branches(found, first)):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
-from doxa.cli.output import print_json, say, tell
+from doxa.cli.output import counted, print_json, say, tell, warn
 
 if TYPE_CHECKING:
     from doxa.importer.extractor import Extracted
@@ -57,7 +57,7 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
     with server(home) as connection:
         total = extract_observations(connection, space, observations or None, progress=progress, **options)
     if as_json:
-        print_json(_plain(total), compact=True)
+        print_json(_plain(total))
     else:
         _print(total, options["dry_run"])
         if options["by_model"] and total.added and not options["dry_run"]:
@@ -73,7 +73,7 @@ def _plain(total: "Extracted") -> dict[str, object]:
 
 
 def _print(total: "Extracted", dry_run: bool) -> None:
-    read, added = _count(total.read, "observation"), _count(total.added, "statement")
+    read, added = counted(total.read, "observation"), counted(total.added, "statement")
     say(f"Dry run: read {read}, and would add {added}." if dry_run else f"Read {read}, and added {added}.")
     for claim in total.claims[:_LISTED]:
         say(f"  {claim['summary']} [{claim['id']}] {claim['status']}")
@@ -87,8 +87,7 @@ def _print(total: "Extracted", dry_run: bool) -> None:
     ):
         if count:
             say(f"{what}: {count:,}")
-    for warning in total.warnings[:_LISTED]:
-        tell(f"warning: {warning}")
+    warn(*total.warnings[:_LISTED])
 
 
 def _print_failures(total: "Extracted") -> None:
@@ -100,9 +99,5 @@ def _print_failures(total: "Extracted") -> None:
     if total.gave_up:
         tell("The model's endpoint kept failing, so the other observations were not tried.")
     if any(each.code not in ("NOT_FOUND", "FORBIDDEN") for each in total.failed):
-        failed = _count(len(total.failed), "observation")
+        failed = counted(len(total.failed), "observation")
         tell(f"{failed} failed, and none is lost. To retry, run the same command again. --json lists them all.")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
-from doxa.cli.output import plain, print_error, print_json, print_table, say, tell
+from doxa.cli.output import plain, print_error, print_json, print_table, say, shortened, tell, warn
 from doxa.core.errors import DoxaError, bad_input
 from doxa.importer.options import CHOICES, Options
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 _LOGGED_EVERY_ROWS = 10_000
 _PIPE = "stdin"
-_SHOWN_CHARS = 100
 
 
 @click.command("import")
@@ -90,7 +89,7 @@ def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | N
                     tell("The rows counted so far are in. Import the file again to go on from there.")
                 break
     if as_json:
-        print_json({"space": space, "dryRun": dry_run, "files": [each.as_json() for each in reports]}, compact=True)
+        print_json({"space": space, "dryRun": dry_run, "files": [each.as_json() for each in reports]})
     sys.exit(1 if any(each.refused or each.error for each in reports) else 0)
 
 
@@ -147,8 +146,7 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
         print_table(fields, [[row.get(name) for name in fields] for row in sample])
     for refusal in report.refused:
         say(f"{report.file}, {refusal.place}: [{refusal.code}] {refusal.message}")
-    for warning in report.warnings:
-        tell(f"warning: {warning}")
+    warn(*report.warnings)
     stored = f" This is import {report.import_id} of the space {space}, up to revision {report.revision}."
     ending = " This was a dry run: nothing was stored." if dry_run else stored if report.import_id else ""
     rows = "rows" if claims else f"observations ({report.format})"
@@ -166,5 +164,4 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
 
 
 def _cut(cell: object) -> str:
-    text = ", ".join(cell) if isinstance(cell, list) else str(cell)
-    return text if len(text) <= _SHOWN_CHARS else text[: _SHOWN_CHARS - 3] + "..."
+    return shortened(", ".join(cell) if isinstance(cell, list) else str(cell))

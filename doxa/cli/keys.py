@@ -59,7 +59,7 @@ def rotate(as_json: bool, home: Path | None, **options: Any) -> None:
 
 def _print_issued(issued: dict[str, Any], as_json: bool) -> None:
     if as_json:
-        print_json(issued, compact=True)
+        print_json(issued)
         return
     say(issued["secret"])
     tell(f"That is the secret of {issued['key']['name']}. It is shown this once. Give it to commands as DOXA_API_KEY.")
@@ -74,7 +74,7 @@ def revoke(name: str, as_json: bool, home: Path | None) -> None:
     with server(home) as connection:
         revoked = connection.ask(_REVOKE, name=name)
     if as_json:
-        print_json(revoked, compact=True)
+        print_json(revoked)
     else:
         say(f"{revoked['name']} ({revoked['id']}) no longer works.")
 
@@ -87,7 +87,7 @@ def list_keys(as_json: bool, home: Path | None) -> None:
     with server(home) as connection:
         found = connection.ask(f"{{ keys {{ {_KEY} }} }}")
     if as_json:
-        print_json({"keys": found}, compact=True)
+        print_json({"keys": found})
         return
     rows = [
         [each["name"], each["id"], each["scope"], ", ".join(each["spaces"] or ["(all)"]), each["expiresAt"],
@@ -106,6 +106,6 @@ def log(first: int, as_json: bool, home: Path | None) -> None:
     with server(home) as connection:
         found = connection.ask(_LOG, first=first)
     if as_json:
-        print_json({"auditLog": found}, compact=True)
+        print_json({"auditLog": found})
     else:
         print_table(("at", "action", "author", "subject", "detail"), [list(each.values()) for each in found])

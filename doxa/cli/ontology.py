@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
-from doxa.cli.output import headline, print_json, print_table, say, tell
+from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
+from doxa.cli.output import headline, print_json, print_table, say, tell, warn
 from doxa.core.errors import not_found, shown
 
 Fields = dict[str, Any]
@@ -57,7 +57,7 @@ def _draft(file: Path, name: str | None) -> Fields:
 def _print_text(text: str, as_json: bool) -> None:
     """Byte for byte into a file or pipe."""
     if as_json:
-        print_json({"turtle": text}, compact=True)
+        print_json({"turtle": text})
     elif sys.stdout.isatty():
         for line in text.splitlines():
             say(line.expandtabs())
@@ -67,30 +67,26 @@ def _print_text(text: str, as_json: bool) -> None:
 
 def _print_rows(found: Fields, columns: dict[str, str], as_json: bool) -> None:
     if as_json:
-        print_json(found, compact=True)
+        print_json(found)
     else:
         rows = ([each[key] for key in columns] for each in next(iter(found.values())))
         print_table(list(columns.values()), [[", ".join(c) if isinstance(c, list) else c for c in row] for row in rows])
 
 
 def _edit(field: str, declared: dict[str, str], home: Path | None, as_json: bool, **given: Any) -> None:
-    declared = {"space": "String!", "name": "String!", "reason": "String", "dryRun": "Boolean!", **declared}
+    query = mutation(field, _EDIT, space="String!", name="String!", reason="String", dryRun="Boolean!", **declared)
     given["dryRun"] = given.pop("dry_run")
-    variables, arguments = (
-        ", ".join(form.format(*each) for each in declared.items()) for form in ("${}: {}", "{0}: ${0}")
-    )
     with server(home) as connection:
-        commit = connection.ask(f"mutation({variables}) {{ {field}({arguments}) {{ {_EDIT} }} }}", **given)
+        commit = connection.ask(query, **given)
     if as_json:
-        print_json(commit, compact=True)
+        print_json(commit)
         return
     say(headline(commit, given["dryRun"], "Preview"))
     for effect in commit["effects"]:
         say(f"{_EFFECTS[effect['kind']]}: {effect['count']:,}")
         for example in effect["examples"]:
             say("  " + " -> ".join(f"{each['summary']} [{each['status']}]" for each in example.values() if each))
-    for warning in commit["warnings"]:
-        tell(f"warning: {warning}")
+    warn(*commit["warnings"])
 
 
 @_command("list")
@@ -142,7 +138,7 @@ def check(file: Path | None, name: str | None, space: str, home: Path | None, as
     with server(home) as connection:
         found = connection.ask(query, space=space, draft=draft)
     if as_json:
-        print_json(found, compact=True)
+        print_json(found)
     else:
         for line in [f"{each['severity'].lower()}: {each['message']}" for each in found["findings"]] or ["No faults."]:
             say(line)
@@ -203,7 +199,7 @@ def diff(file: Path | None, name: str | None, home: Path | None, as_json: bool, 
     declared = ", $since: Int, $draft: OntologyDraft"
     found = _read(home, selection, declared, draft=file and _draft(file, name), **where)["ontologyDiff"]
     if as_json:
-        print_json(found, compact=True)
+        print_json(found)
         return
     for part, lines in found.items():
         say(f"{part.capitalize()}:" + " no difference" * (not any(lines.values())))
@@ -216,21 +212,20 @@ def diff(file: Path | None, name: str | None, home: Path | None, as_json: bool, 
 @dry_run_option
 def discover(space: str, reason: str | None, dry_run: bool, home: Path | None, as_json: bool) -> None:
     """List the behaviours that the claims suggest, and put the new ones in the review queue."""
-    mutation = """mutation($space: String!, $reason: String, $dry: Boolean!) {
+    query = """mutation($space: String!, $reason: String, $dry: Boolean!) {
       discoverOntology(space: $space, reason: $reason, dryRun: $dry) { revision warnings
         discoveries { nodes { turtle support against confidence counterExamples { summary } } } } }"""
     with server(home) as connection:
-        commit = connection.ask(mutation, space=space, reason=reason, dry=dry_run)
+        commit = connection.ask(query, space=space, reason=reason, dry=dry_run)
     found = commit.pop("discoveries")["nodes"]
     if as_json:
-        print_json({"discoveries": found, **commit}, compact=True)
+        print_json({"discoveries": found, **commit})
         return
     for each in found:
         say("{turtle}  # support {support:,}, against {against:,}, confidence {confidence}".format_map(each))
         for claim in each["counterExamples"][:2]:
             say(f"  # but: {claim['summary']}")
-    for warning in commit["warnings"]:
-        tell(f"warning: {warning}")
+    warn(*commit["warnings"])
     tell("The claims suggest nothing." if not found else "Nothing was stored." if dry_run else "See `doxa review`.")
 
 

@@ -28,14 +28,27 @@ def tell(text: str) -> None:
     click.echo(plain(text, keep="\n"), err=True)
 
 
-def print_json(value: object, compact: bool) -> None:
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        tell(f"warning: {warning}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def shortened(text: str, most: int = 100) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def print_json(value: object, compact: bool = True) -> None:
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     click.echo(plain(json.dumps(value, ensure_ascii=not unicode, indent=None if compact else 2), keep="\n"))
 
 
 def print_error(error: DoxaError, as_json: bool = False) -> None:
     if as_json:
-        print_json({"errors": [error.formatted()]}, compact=True)
+        print_json({"errors": [error.formatted()]})
     tell(f"error [{error.code}]: {error.message}")
 
 
@@ -44,14 +57,14 @@ def brief(claim: dict[str, Any]) -> str:
 
 
 def headline(commit: dict[str, Any], dry_run: bool, trial: str = "Dry run") -> str:
-    claims = f"{commit['changedCount']:,} claim{'s' * (commit['changedCount'] != 1)}"
+    claims = counted(commit["changedCount"], "claim")
     return f"{trial}: {claims} would change." if dry_run else f"At revision {commit['revision']}: {claims} changed."
 
 
 def print_commit(commit: dict[str, Any], dry_run: bool, as_json: bool) -> None:
     """With the fields of COMMIT."""
     if as_json:
-        print_json(commit, compact=True)
+        print_json(commit)
         return
     count, listed = commit["changedCount"], commit["changed"]
     say(headline(commit, dry_run))
@@ -59,8 +72,7 @@ def print_commit(commit: dict[str, Any], dry_run: bool, as_json: bool) -> None:
         say(f"  {brief(claim)}")
     if count > len(listed):
         say(f"  and {count - len(listed):,} more")
-    for warning in commit["warnings"]:
-        tell(f"warning: {warning}")
+    warn(*commit["warnings"])
 
 
 def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -42,7 +42,7 @@ def recall(
     with server(home) as connection:
         found = connection.ask(_QUERY, space=space, rerank=rerank, cold=cold, budget=budget or 0, **given)["recall"]
     if as_json:
-        print_json(found, compact=True)
+        print_json(found)
         return
     for note in filter(None, (found["degradedReason"], found["notice"])):
         tell(note)

@@ -31,6 +31,6 @@ def rescreen(as_json: bool, home: Path | None, **options: Any) -> None:
             if not (after := page["next"]):
                 break
     if as_json:
-        print_json({"dryRun": options["dry_run"], **total}, compact=True)
+        print_json({"dryRun": options["dry_run"], **total})
     else:
         say("Dry run: " * options["dry_run"] + ", ".join(f"{count:,} {name}" for name, count in total.items()) + ".")

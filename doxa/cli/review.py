@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
 from doxa.cli.output import COMMIT, print_commit, print_json, say
 
 _QUEUE = """query($space: String!, $kinds: [ReviewKind!], $first: Int!, $skip: Int!) { space(name: $space) {
@@ -34,9 +34,8 @@ def review(decision: str | None, items: tuple[str, ...], home: Path | None, **op
         raise click.UsageError("Give accept or reject with the ids of items, or neither to list them.")
     with server(home) as connection:
         for item in items:
-            query = f"""mutation($space: String!, $item: ID!, $reason: String, $dry_run: Boolean!) {{
-              {decision}(space: $space, item: $item, reason: $reason, dryRun: $dry_run) {{ {COMMIT} }} }}"""
-            given = {name: options[name] for name in ("space", "reason", "dry_run")}
+            query = mutation(str(decision), COMMIT, space="String!", item="ID!", reason="String", dryRun="Boolean!")
+            given = {"space": options["space"], "reason": options["reason"], "dryRun": options["dry_run"]}
             print_commit(connection.ask(query, item=item, **given), options["dry_run"], options["as_json"])
         if not items:
             given = {name: options[name] for name in ("space", "first", "skip")}
@@ -46,7 +45,7 @@ def review(decision: str | None, items: tuple[str, ...], home: Path | None, **op
 
 def _print_queue(queue: dict[str, Any], as_json: bool) -> None:
     if as_json:
-        print_json(queue, compact=True)
+        print_json(queue)
         return
     for item in queue["items"]:
         say(f"{item['id']}  {item['kind']}")

@@ -32,7 +32,7 @@ def list_sessions(space: str, first: int, skip: int, as_json: bool, home: Path |
     with server(home) as connection:
         found = connection.ask(_LIST, space=space, first=first, skip=skip)["sessions"]
     if as_json:
-        print_json({"sessions": found}, compact=True)
+        print_json({"sessions": found})
         return
     rows = [
         [
@@ -58,6 +58,6 @@ def close(name: str, space: str, as_json: bool, home: Path | None) -> None:
     with server(home) as connection:
         commit = connection.ask(_CLOSE, space=space, session=name)
     if as_json:
-        print_json(commit, compact=True)
+        print_json(commit)
     else:
         say(f"The session {name} is closed, at revision {commit['revision']}.")

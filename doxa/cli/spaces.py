@@ -37,7 +37,7 @@ def list_spaces(as_json: bool, home: Path | None) -> None:
     with server(home) as connection:
         found = all_spaces(connection)
     if as_json:
-        print_json({"spaces": found}, compact=True)
+        print_json({"spaces": found})
         return
     rows = [
         [each["name"], each["revision"], f"being {each['unfinished']}" if each["unfinished"] else each["recordedAt"]]
@@ -55,7 +55,7 @@ def create(name: str, as_json: bool, home: Path | None) -> None:
     with server(home) as connection:
         commit = connection.ask("mutation($name: String!) { createSpace(space: $name) { revision hash } }", name=name)
     if as_json:
-        print_json(commit, compact=True)
+        print_json(commit)
     else:
         say(f"Made the space {name}.")
 
@@ -74,6 +74,6 @@ def drop(name: str, yes: bool, as_json: bool, home: Path | None) -> None:
         connection.wait_longer()
         dropped = connection.ask(_DROP, name=name, dry=False)
     if as_json:
-        print_json(dropped, compact=True)
+        print_json(dropped)
     else:
         say(f"Dropped the space {name}, at revision {dropped['revision']}.")

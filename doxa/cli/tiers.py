@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
 from doxa.cli.output import COMMIT, print_commit, print_json, print_table
 from doxa.core import limits
 
@@ -26,8 +26,7 @@ def memory() -> None:
 
 
 def _add(name: str) -> None:
-    mutation = f"""mutation($space: String!, $ids: [ID!]!, $reason: String, $dry_run: Boolean!) {{
-      {name}(space: $space, ids: $ids, reason: $reason, dryRun: $dry_run) {{ {COMMIT} }} }}"""
+    query = mutation(name, COMMIT, space="String!", ids="[ID!]!", reason="String", dryRun="Boolean!")
 
     @memory.command(name, help=_HELP[name])
     @click.argument("ids", nargs=-1, required=True)
@@ -36,9 +35,9 @@ def _add(name: str) -> None:
     @space_option
     @json_option
     @home_option
-    def move(as_json: bool, home: Path | None, **options: Any) -> None:
+    def move(dry_run: bool, as_json: bool, home: Path | None, **options: Any) -> None:
         with server(home) as connection:
-            print_commit(connection.ask(mutation, **options), options["dry_run"], as_json)
+            print_commit(connection.ask(query, dryRun=dry_run, **options), dry_run, as_json)
 
 
 for _name in _HELP:
@@ -56,6 +55,6 @@ def moves(as_json: bool, home: Path | None, **options: Any) -> None:
     with server(home) as connection:
         found = connection.ask(_MOVES, **options)["moves"]
     if as_json:
-        print_json({"moves": found}, compact=True)
+        print_json({"moves": found})
     else:
         print_table(_COLUMNS, [[each[name] for name in _COLUMNS] for each in found])

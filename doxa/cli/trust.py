@@ -60,7 +60,7 @@ def trust(source: str | None, learn: bool, as_json: bool, home: Path | None, **o
     if None in found:
         raise not_found(f"There is no source {shown(source)} in space {shown(space)}. `doxa trust` lists them.")
     if as_json:
-        print_json({"sources": found}, compact=True)
+        print_json({"sources": found})
         return
     print_table(
         ("source", "trust", "set", "learned", "untrusted"), [[each[name] for name in _COLUMNS] for each in found]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
-from doxa.cli.output import plain, print_json, say, tell
+from doxa.cli.output import plain, print_json, say, warn
 
 if TYPE_CHECKING:
     from doxa.client.vault.writing import Report
@@ -47,7 +47,7 @@ def vault(
     if as_json:
         fields = report._asdict() | {"kept": [each._asdict() for each in report.kept]}
         fields["reviewItems"] = fields.pop("review_items")
-        print_json({"space": snapshot.space, "revision": snapshot.revision, "dryRun": dry_run, **fields}, compact=True)
+        print_json({"space": snapshot.space, "revision": snapshot.revision, "dryRun": dry_run, **fields})
     else:
         _print(report, f"{snapshot.space} at revision {snapshot.revision}, in {folder}", dry_run)
 
@@ -60,5 +60,4 @@ def _print(report: "Report", what: str, dry_run: bool) -> None:
         if len(paths) <= _LISTED:
             for path in paths:
                 say(f"  {'to be ' * dry_run}{verb}: {path}")
-    for each in report.kept:
-        tell(plain(f"warning: Left {each.path} alone. {each.message}"))
+    warn(*(plain(f"Left {each.path} alone. {each.message}") for each in report.kept))

@@ -45,7 +45,7 @@ def verify(
             if not as_json:
                 _print(found, name in saved)
     if as_json:
-        print_json({"ok": all(each["ok"] for each in results), "spaces": results}, compact=True)
+        print_json({"ok": all(each["ok"] for each in results), "spaces": results})
     elif not results:
         say("There are no spaces.")
     sys.exit(0 if all(each["ok"] for each in results) else 1)

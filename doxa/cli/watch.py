@@ -11,12 +11,11 @@ from typing import Any
 import click
 
 from doxa.cli.common import home_option, space_option
-from doxa.cli.output import print_error, print_json, say, tell
+from doxa.cli.output import print_error, print_json, say, shortened, tell
 from doxa.core.errors import DoxaError, shown
 
 LISTED = 20
 """The most claims of each effect, and the most observations, in an entry for people to read."""
-_EXCERPT_CHARS = 100
 _HEAD = "revision recordedAt operation author agent reason warnings changedCount"
 _ERASURE = "erasure { claims statements observations entities sources }"
 _EFFECT = "kind count examples { id after { summary status } before { summary status } }"
@@ -120,17 +119,17 @@ def _when_unread(stop: Callable[[], None]) -> None:
 
 def _print(commit: dict[str, Any], as_json: bool) -> None:
     if as_json:
-        print_json(commit, compact=True)
+        print_json(commit)
         return
     by = commit["author"] if commit["agent"] == commit["author"] else f"{commit['agent']} ({commit['author']})"
-    why = f": {_excerpt(commit['reason'])}" if commit["reason"] else ""
+    why = f": {shortened(commit['reason'])}" if commit["reason"] else ""
     say(f"{commit['revision']}  {commit['recordedAt'][:19]}Z  {commit['operation']} by {by}{why}")
     label = "observed" if commit["operation"] in ("RECORD", "RECORD_ATTEMPT", "IMPORT") else "concerns"
     for each in commit["observations"][:LISTED]:
         if commit["operation"] == "CLOSE_SESSION":
             _row("closed", each["session"])
         else:
-            _row(label, f"{each['speaker'] or each['source']}: {_excerpt(each['text'])} [{each['id']}]")
+            _row(label, f"{each['speaker'] or each['source']}: {shortened(each['text'])} [{each['id']}]")
     _more(label, len(commit["observations"]))
     for effect in commit["effects"]:
         kind = "changed" if effect["kind"] == "OTHER" else effect["kind"].lower()
@@ -151,7 +150,3 @@ def _row(label: str, text: str) -> None:
 def _more(label: str, count: int) -> None:
     if count > LISTED:
         _row(label, f"and {count - LISTED:,} more")
-
-
-def _excerpt(text: str) -> str:
-    return text if len(text) <= _EXCERPT_CHARS else text[: _EXCERPT_CHARS - 3] + "..."
