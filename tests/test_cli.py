@@ -13,6 +13,7 @@ from prompt_toolkit.output import DummyOutput
 from doxa.cli.cypher import Shell
 from doxa.cli.main import doxa as commands
 from doxa.client.connection import Connection
+from doxa.schema.write_inputs import EraseTarget
 from doxa.store.ownership import Ownership
 from tests.processes import doxa, eventually, free_port
 
@@ -63,6 +64,13 @@ def test_the_prompt_takes_several_lines_survives_errors_and_keeps_history(served
     printed = capsys.readouterr()
     assert "42" in printed.out and "Northwick" in printed.out and "[FORBIDDEN]" in printed.err
     assert "6 * 7" in (tmp_path / "history").read_text()
+
+
+def test_erase_takes_every_target_of_the_mutation(served, memory):
+    assert set(commands.commands["erase"].params[0].type.choices) == set(EraseTarget.__annotations__)
+    memory.record(observations=[{"text": "A private word.", "session": "monday"}])
+    done = served.doxa("erase", "session", "monday", "--yes", "--json", "--space", memory.space)
+    assert json.loads(done.stdout)["erasure"]["observations"] == 1
 
 
 def test_doxa_url_names_the_server(served, tmp_path):

@@ -19,7 +19,7 @@ _ERASE = f"""mutation($space: String!, $target: EraseTarget!, $keep: Boolean!, $
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["observation", "claim", "entity", "source", "phrase"]))
+@click.argument("kind", type=click.Choice(["observation", "claim", "entity", "source", "session", "phrase"]))
 @click.argument("target")
 @click.option("--keep-observations", "keep", is_flag=True, help="Keep one even if all that was found in it goes.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
