@@ -13,6 +13,7 @@ from prompt_toolkit.output import DummyOutput
 from doxa.cli.cypher import Shell
 from doxa.cli.main import doxa as commands
 from doxa.client.connection import Connection
+from doxa.core.errors import DoxaError
 from doxa.schema.write_inputs import EraseTarget
 from doxa.store.ownership import Ownership
 from tests.processes import doxa, eventually, free_port
@@ -71,6 +72,13 @@ def test_erase_takes_every_target_of_the_mutation(served, memory):
     memory.record(observations=[{"text": "A private word.", "session": "monday"}])
     done = served.doxa("erase", "session", "monday", "--yes", "--json", "--space", memory.space)
     assert json.loads(done.stdout)["erasure"]["observations"] == 1
+
+
+def test_an_error_keeps_its_extensions(served, memory):
+    query = "mutation($space: String!, $claim: ID!) { canonize(space: $space, claim: $claim) { revision } }"
+    with Connection(served.url) as connection, pytest.raises(DoxaError) as caught:
+        connection.ask(query, space=memory.space, claim=memory.add("Ada", "likes", "tea"))
+    assert caught.value.formatted()["extensions"].keys() == {"code", "unmet"}
 
 
 def test_doxa_url_names_the_server(served, tmp_path):

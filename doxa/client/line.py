@@ -11,6 +11,7 @@ from doxa.client.location import Address, Location
 from doxa.client.shapes import request_body
 from doxa.client.wires import Blocking, Stream, Waiting
 from doxa.core.errors import Code, DoxaError, unavailable
+from doxa.importer.channel import error_of, lacks_space
 
 if TYPE_CHECKING:
     import httpx
@@ -142,10 +143,4 @@ def data_of(reply: Reply) -> Reply:
     if not errors:
         data: Reply = reply["data"]
         return data
-    first = errors[0]
-    details = dict(first.get("extensions") or {})
-    code = Code.__members__.get(details.pop("code", ""), Code.INTERNAL)
-    missing = code is Code.NOT_FOUND and first.get("path") == ["space"]
-    error = (NoSpace if missing else DoxaError)(code, first["message"])
-    error.details = details
-    raise error
+    raise error_of(errors[0], NoSpace if lacks_space(errors[0]) else DoxaError)

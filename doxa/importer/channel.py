@@ -29,7 +29,17 @@ class Channel(ABC):
 
 
 def errors_of(answer: dict[str, Any]) -> list[DoxaError]:
-    return [
-        DoxaError(Code.__members__.get(each.get("extensions", {}).get("code"), Code.INTERNAL), each["message"])
-        for each in answer.get("errors", ())
-    ]
+    return list(map(error_of, answer.get("errors", ())))
+
+
+def error_of(formatted: dict[str, Any], kind: type[DoxaError] = DoxaError) -> DoxaError:
+    """From one of a response's `errors`, with its other extensions as `details`."""
+    details = dict(formatted.get("extensions") or {})
+    error = kind(Code.__members__.get(details.pop("code", ""), Code.INTERNAL), formatted["message"])
+    error.details = details
+    return error
+
+
+def lacks_space(formatted: dict[str, Any]) -> bool:
+    """Whether this error says that the space to be read has never been written to."""
+    return formatted.get("path") == ["space"] and error_of(formatted).code is Code.NOT_FOUND

@@ -7,7 +7,8 @@ from pathlib import PurePath
 from typing import Any
 
 from doxa.core.access import LOCAL
-from doxa.core.errors import Code, DoxaError
+from doxa.core.errors import DoxaError
+from doxa.importer.channel import error_of, lacks_space
 
 Fields = dict[str, Any]
 Send = Callable[[str, Fields], Awaitable[Fields]]
@@ -77,7 +78,7 @@ class Memory:
         )
         answer = await self.send(query, given(space=await self.name(), knownAt=known_at, **variables))
         errors = answer.get("errors", [])
-        if errors and errors[0].get("path") == ["space"] and _error(errors[0]).code is Code.NOT_FOUND:
+        if errors and lacks_space(errors[0]):
             return {}
         return _result(answer)
 
@@ -99,11 +100,7 @@ class Memory:
 
 def _result(answer: Fields) -> Fields:
     if answer.get("errors"):
-        raise _error(answer["errors"][0])
+        error = error_of(answer["errors"][0])
+        raise DoxaError(error.code, reworded(error.message))
     result: Fields = next(iter(answer["data"].values()))
     return result
-
-
-def _error(formatted: Fields) -> DoxaError:
-    code = Code.__members__.get(formatted.get("extensions", {}).get("code"), Code.INTERNAL)
-    return DoxaError(code, reworded(formatted["message"]))
