@@ -66,6 +66,7 @@ def test_both_time_axes(client):
     found = client.recall("Where does Ada live?")
     assert names(found.answer.facts) == ["Rome"] and "Rome" in found.prompt.text
     assert not client.recall("Where does Ada live?", max_tokens=1).prompt.text
+    assert not client.recall("Where does Ada live?", subject_type="Organization").hits
     assert client.feedback(found.hits[0], True, recall=found).operation == "FEEDBACK"
     paths = client.traverse("Oslo", [Step(["livesIn"], direction="IN"), "livesIn"], anytime=True).paths
     assert "Rome" in [path.end.name for path in paths]

@@ -40,6 +40,10 @@ def test_inputs_and_enums_are_those_of_the_schema():
         assert set(get_args(getattr(values, name))) == set(SCHEMA.type_map[name].values)
 
 
+def test_recall_takes_every_filter():
+    assert set(SCHEMA.type_map["RecallFilter"].fields) <= set(map(camel, inspect.signature(Doxa.recall).parameters))
+
+
 def test_what_can_be_null_is_typed_so():
     results = [kind for kind in vars(values).values() if getattr(kind, "__module__", "") == values.__name__]
     assert {kind.__name__ for kind in results} <= set(doxa.__all__)

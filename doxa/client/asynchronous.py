@@ -357,6 +357,8 @@ class AsyncDoxa:
         conditions: Mapping[str, Any] | None = None,
         near: str | None = None,
         hops: int = 1,
+        subject_type: str | None = None,
+        object_type: str | None = None,
         favour_agent: str | None = None,
         profile: Literal["BALANCED", "RECENT", "TRUSTED", "EXPLORE"] = "BALANCED",
         rerank: bool = False,
@@ -372,13 +374,12 @@ class AsyncDoxa:
         """What is relevant to a question and still true: as hits, as a prompt of `max_tokens`, and as an answer."""
         where = given(
             status=status, speaker=speaker, session=session, source=source, agent=agent, tags=tags, paths=paths,
-            conditions=conditions, near=near, hops=hops,
+            conditions=conditions, near=near, hops=hops, subject_type=subject_type, object_type=object_type,
         )  # fmt: skip
         found = await self._read(
             documents.RECALL, known_at, revision, query=query, first=first, max_tokens=max_tokens, kinds=kinds,
             where=where, favour_agent=favour_agent, profile=profile, rerank=rerank, trace=trace, asked_at=asked_at,
-            include_cold=include_cold,
-            when=when(at, during, anytime),
+            include_cold=include_cold, when=when(at, during, anytime),
         )  # fmt: skip
         if found is None:
             notice = f"Nothing has been recorded in the space {shown(self._space)}."
