@@ -61,7 +61,8 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        return run(info, Request(info.context.link, space, reason, idempotency_key, dry_run), place(Operation.PIN, ids))
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, place(Operation.PIN, ids))
 
     @field("They may fade again, counting from now.")
     def unpin(
@@ -73,9 +74,8 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        return run(
-            info, Request(info.context.link, space, reason, idempotency_key, dry_run), place(Operation.UNPIN, ids)
-        )
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, place(Operation.UNPIN, ids))
 
     @field("Make them cold: out of a recall about now, but still there for every other read.")
     def archive(
@@ -87,9 +87,8 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        return run(
-            info, Request(info.context.link, space, reason, idempotency_key, dry_run), place(Operation.ARCHIVE, ids)
-        )
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, place(Operation.ARCHIVE, ids))
 
     @field("Make them hot again, a claim with its evidence.")
     def restore(
@@ -101,6 +100,5 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        return run(
-            info, Request(info.context.link, space, reason, idempotency_key, dry_run), place(Operation.RESTORE, ids)
-        )
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, place(Operation.RESTORE, ids))

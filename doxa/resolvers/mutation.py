@@ -18,7 +18,7 @@ from doxa.resolvers.operations import OperationsMutation
 from doxa.resolvers.privacy_mutation import PrivacyMutation
 from doxa.resolvers.writing import Agent, Extract, Retry, commit_of, run
 from doxa.schema.fields import field
-from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget, WithdrawTarget, each_checked
+from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget, WithdrawTarget, chosen, each_checked
 
 
 @strawberry.type(
@@ -108,10 +108,10 @@ class Mutation(
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        kind, given = next((name, given) for name, given in vars(target).items() if given)
+        kind, given = chosen(target)
         if other := {"edge": linking.withdraw_link, "comment": linking.withdraw_comment}.get(kind):
-            return run(info, request, other(given.value))
-        return run(info, request, repairs.withdraw(repairs.Withdrawal(kind), given.value))
+            return run(info, request, other(given))
+        return run(info, request, repairs.withdraw(repairs.Withdrawal(kind), given))
 
     @field("Undo a commit or a whole import, as a new commit, and free its keys.")
     def revert(

@@ -11,7 +11,7 @@ from doxa.resolvers.context import Info
 from doxa.resolvers.erasure import erasure_of
 from doxa.resolvers.writing import Retry, commit_of
 from doxa.schema.fields import field
-from doxa.schema.write_inputs import EraseTarget
+from doxa.schema.write_inputs import EraseTarget, chosen
 
 Keep = Annotated[bool, strawberry.argument(description="Keep an observation even if all that was found in it goes.")]
 After = Annotated[str | None, strawberry.argument(description="The `next` of the call before.")]
@@ -42,8 +42,8 @@ class PrivacyMutation:
     ) -> Commit | None:
         info.context.engine.tracer.flush()
         request = Request(info.context.link, space, reason, idempotency_key, dry_run)
-        kind, given = next((name, given) for name, given in vars(target).items() if given)
-        receipt, report = erasing.erase(request, erasing.Target(kind), given.value, keep_observations)
+        kind, given = chosen(target)
+        receipt, report = erasing.erase(request, erasing.Target(kind), given, keep_observations)
         commit = commit_of(info, receipt)
         commit.erasure = erasure_of(receipt.snapshot, receipt.commit, report)
         return commit

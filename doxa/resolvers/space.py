@@ -4,6 +4,7 @@ from typing import Annotated
 
 import strawberry
 
+from doxa.core import when as times
 from doxa.core.errors import bad_input
 from doxa.core.ids import Kind, is_id
 from doxa.core.text import check_filled
@@ -34,6 +35,7 @@ from doxa.resolvers.entity import Roster
 from doxa.resolvers.erasure import Residues, residues_of
 from doxa.resolvers.evidence import observations_of
 from doxa.resolvers.lineage import Explanation
+from doxa.resolvers.space_analytics import SpaceAnalytics
 from doxa.resolvers.space_consolidation import SpaceConsolidation
 from doxa.resolvers.space_entities import SpaceEntities
 from doxa.resolvers.space_ontology import SpaceOntology
@@ -42,7 +44,7 @@ from doxa.schema.belief import Source
 from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind, Status
 from doxa.schema.fields import field
 from doxa.schema.plain import Import, Observation, ObservationConnection, Session
-from doxa.schema.read_inputs import BELIEVED_BY_DEFAULT, ClaimFilter, Step, When, statuses_of, tolerance_of
+from doxa.schema.read_inputs import BELIEVED_BY_DEFAULT, ClaimFilter, Step, When, statuses_of, tolerance_of, when_of
 
 From = Annotated[str, strawberry.argument(name="from", description="An entity's name, alias, key or id.")]
 Concerning = Annotated[
@@ -51,7 +53,7 @@ Concerning = Annotated[
 
 
 @strawberry.type(description="One isolated memory, as it stood at one revision.")
-class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation):
+class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, SpaceAnalytics):
     name: str
     revision: int
 
@@ -232,6 +234,9 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation):
     @strawberry.field
     def source(self, name: str) -> Source | None:
         return next(map(Source.of, sources.sources(self.snapshot, 1, name=name)), None)
+
+    def _when(self, when: When | None) -> times.When:
+        return when_of(when, self.snapshot.now)
 
 
 def _filter(where: ClaimFilter | None) -> filters.ClaimFilter:

@@ -5,17 +5,15 @@ from functools import partial
 import strawberry
 
 from doxa.core import limits
-from doxa.core import when as times
-from doxa.core.errors import bad_input
 from doxa.core.text import check_name
 from doxa.ontology import describing
-from doxa.ontology.compiler import compile_ontology
-from doxa.ontology.documents import Document, with_document
+from doxa.ontology.documents import Document
 from doxa.ontology.exporting import whole_turtle
 from doxa.queries import membership, violations
 from doxa.queries.discoveries import discoveries
 from doxa.queries.documents import document_versions, ontology_documents
-from doxa.queries.snapshot import Snapshot, open_snapshot
+from doxa.queries.ontology_diff import ontology_diff
+from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.claim import Claim, claims_of
 from doxa.resolvers.context import Context
@@ -31,7 +29,7 @@ from doxa.schema.ontology import (
     OntologyPredicate,
     OntologyProperty,
 )
-from doxa.schema.read_inputs import When
+from doxa.schema.read_inputs import When, when_of
 
 
 @strawberry.type
@@ -77,22 +75,13 @@ class SpaceOntology:
 
     @field("From the revision `since` to this snapshot; or from this snapshot to what a draft would make of it.")
     def ontology_diff(self, since: int | None = None, draft: OntologyDraft | None = None) -> OntologyDiff:
-        if (since is None) == (draft is None):
-            raise bad_input("ontologyDiff needs `since` or `draft`. Give exactly one of them.")
-        earlier = self.snapshot if draft else open_snapshot(self.snapshot.link, self.snapshot.space, revision=since)
-        old = _documents(earlier)
-        new = with_document(old, drafted(draft)) if draft else _documents(self.snapshot)
-        axioms = describing.axiom_difference(old, new)
-        behaviours = describing.behaviour_difference(
-            earlier.ontology if earlier.revision else compile_ontology([]),
-            compile_ontology(new) if draft else self.snapshot.ontology,
-        )
+        axioms, behaviours = ontology_diff(self.snapshot, since, drafted(draft) if draft else None)
         self.context.spend(1, sum(len(line) for lines in (*axioms, *behaviours) for line in lines))
         return OntologyDiff(axioms=Difference(**axioms._asdict()), behaviours=Difference(**behaviours._asdict()))
 
     @field("All the space's documents as one, in Turtle.")
     def ontology_export(self, built_in: bool = True) -> str:
-        text = whole_turtle(_documents(self.snapshot), built_in)
+        text = whole_turtle([each.document for each in ontology_documents(self.snapshot)], built_in)
         self.context.spend(1, len(text))
         return text
 
@@ -121,7 +110,7 @@ class SpaceOntology:
     @field("The entities of a class, stated or inferred, by name.")
     def entities(self, type: str, when: When | None = None, first: int = 100, skip: int = 0) -> Entities:
         limits.check_page(first, skip)
-        found, truncated = membership.members(self.snapshot, type, self._when(when))
+        found, truncated = membership.members(self.snapshot, type, when_of(when, self.snapshot.now))
         page = Roster(self.context, self.snapshot).many(found[skip:][:first])
         return Entities(nodes=page, total_count=len(found), truncated=truncated)
 
@@ -133,10 +122,3 @@ class SpaceOntology:
         claims = across([each.claims for each in page], partial(claims_of, self.context, self.snapshot))
         nodes = [Violation(message=each.message, claims=own) for each, own in zip(page, claims, strict=True)]
         return Violations(nodes=nodes, total_count=len(found), truncated=truncated)
-
-    def _when(self, when: When | None) -> times.When:
-        return when.checked() if when else times.at(self.snapshot.now)
-
-
-def _documents(snapshot: Snapshot) -> list[Document]:
-    return [each.document for each in ontology_documents(snapshot)]

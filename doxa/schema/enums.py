@@ -99,6 +99,7 @@ strawberry.enum(Rule, name="CanonRule", description="A rule of canonization.")
 strawberry.enum(
     Verdict, description="CONTESTED whenever rivals hold at that time, however weak, or a serious rebuttal."
 )
+strawberry.enum(Tier, description="A COLD memory is left out of a recall about now.")
 strawberry.enum(Why, name="Cause", description="Why a commit changed a claim.")
 strawberry.enum(
     ChangeKind,
@@ -116,6 +117,3 @@ class Order(Enum):
 class Side(Enum):
     SUBJECT = "SUBJECT"
     OBJECT = "OBJECT"
-
-
-strawberry.enum(Tier, description="A COLD memory is left out of a recall about now.")

@@ -4,7 +4,7 @@ import strawberry
 
 from doxa.core import when as times
 from doxa.core.errors import bad_input
-from doxa.core.time import Duration, Time, parse_duration, period_between
+from doxa.core.time import Duration, Instant, Time, parse_duration, period_between
 from doxa.queries import filters, steps
 from doxa.schema.enums import Allen, Direction, Status
 
@@ -47,6 +47,10 @@ class When:
         if not (self.anytime and self.anytime.value):
             raise bad_input("anytime is false. Give true, or leave `when` out to mean now.")
         return times.ANYTIME
+
+
+def when_of(when: When | None, now: Instant) -> times.When:
+    return when.checked() if when else times.at(now)
 
 
 BELIEVED_BY_DEFAULT = "Left out: everything but DEPRECATED and QUARANTINED."

@@ -104,6 +104,11 @@ class AttemptInput:
         )  # fmt: skip
 
 
+def chosen(target: "WithdrawTarget | EraseTarget") -> tuple[str, str]:
+    """The name and the value of its one field."""
+    return next((name, given.value) for name, given in vars(target).items() if given)
+
+
 @strawberry.input(one_of=True)
 class WithdrawTarget:
     evidence: strawberry.Maybe[strawberry.ID] = strawberry.field(description="One statement.")
