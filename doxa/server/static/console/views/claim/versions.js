@@ -1,11 +1,11 @@
 // A claim on both time axes: valid time across, system time down.
 import { html } from "../../../vendor/preact.js";
+import { covering, endOf, extent, scale, startOf } from "../../lib/layout.js";
 import { here } from "../../lib/route.js";
 import { moment, period, score, statusWord } from "../../lib/words.js";
+import { ticks, Ticks, useWidth } from "../../parts/axis.js";
 import { Status } from "../../parts/claims.js";
 import { Pager, Table } from "../../parts/controls.js";
-import { ticks, Ticks, useWidth } from "../entity/axis.js";
-import { covering, endOf, extent, scale, startOf } from "../entity/layout.js";
 
 const SIZE = 12;
 export const VERSIONS = `versionCount history(first: ${SIZE}, skip: $versions) { revision recordedAt validFrom validUntil status }

@@ -2,60 +2,16 @@
 import { html, useEffect, useMemo, useRef, useState } from "../../../vendor/preact.js";
 import { beat } from "../../lib/live.js";
 import { readSpace, useLoad } from "../../lib/load.js";
-import { adjust, go, meanwhile } from "../../lib/route.js";
+import { adjust, go } from "../../lib/route.js";
 import { theme } from "../../lib/theme.js";
-import { counted, number, period, plain, verb } from "../../lib/words.js";
+import { counted } from "../../lib/words.js";
 import { IconButton } from "../../parts/icons.js";
 import { Empty, Failure } from "../../parts/states.js";
 import { whenOf } from "../../parts/time-field.js";
+import { AROUND, elements, NODES } from "./elements.js";
+import { Neighbours } from "./neighbours.js";
 
-const [PREDICATES, EACH, OPEN, NODES] = [12, 6, 20, 250];
-const AROUND = `entity(name: $entity) { id name }
-  timelines(entity: $entity, when: $when, first: ${PREDICATES}, perTimeline: ${EACH}) { truncated nodes {
-    predicate direction totalCount claims { id subject { id name } object { id name } value status validFrom validUntil } } }`;
-
-/** Nodes and edges. What a hub has beyond its bound is one node that says how many, and leads to them. */
-function elements(found) {
-  const [nodes, edges] = [new Map(), new Map()];
-  const add = (node) => nodes.set(node.id, { ...node, ...nodes.get(node.id) }).get(node.id).id;
-  const stub = (from, key, label, url, edge = {}) => {
-    const id = add({ id: `${from} ${key}`, label, kind: "more", url });
-    edges.set(id, { id: `to ${id}`, source: from, target: id, label: "", url, ...edge });
-  };
-  for (const [index, { entity, timelines }] of found.entries()) {
-    // One that was reached only through another, which has since been closed, goes with it.
-    if (!entity || (index > 0 && !nodes.has(entity.id)) || nodes.size > NODES) continue;
-    nodes.set(entity.id, { id: entity.id, label: entity.name, kind: index ? "open" : "centre" });
-    for (const { predicate, direction, totalCount, claims } of timelines.nodes) {
-      for (const claim of claims) {
-        const [source, target] = [claim.subject, claim.object].map((end) =>
-          add(
-            end
-              ? { id: end.id, label: end.name, kind: "closed" }
-              : { id: `of ${claim.id}`, label: plain(claim.value), kind: "value", url: meanwhile("claim", claim.id) },
-          ),
-        );
-        const edge = {
-          id: claim.id,
-          source,
-          target,
-          label: verb(predicate),
-          status: claim.status,
-          period: period(claim),
-        };
-        if (!edges.has(claim.id)) edges.set(claim.id, { ...edge, url: meanwhile("claim", claim.id) });
-      }
-      if (totalCount > claims.length) {
-        const url = meanwhile("entity", entity.id, { predicate, direction });
-        stub(entity.id, `${direction} ${predicate}`, `${number(totalCount - claims.length)} more`, url, {
-          label: verb(predicate),
-        });
-      }
-    }
-    if (timelines.truncated) stub(entity.id, "others", "other predicates", meanwhile("entity", entity.id));
-  }
-  return { nodes: [...nodes.values()], edges: [...edges.values()] };
-}
+const OPEN = 20;
 
 export function Graph({ entity, at, revision, params, children }) {
   const open = (params.open?.split(",") ?? []).slice(0, OPEN);
@@ -114,40 +70,4 @@ export function Graph({ entity, at, revision, params, children }) {
       ${chosen && html`<${Neighbours} node=${chosen} ...${data} full=${full} toggle=${() => toggle(chosen)} />`}
     </div>
   </section>`;
-}
-
-/** The same graph for the keyboard. */
-function Neighbours({ node, nodes, edges, full, toggle }) {
-  const heading = useRef();
-  const choose = (id) => (adjust({ node: id }), heading.current.focus());
-  return html`<aside class="stack" aria-label="Chosen entity">
-    <h2 ref=${heading} tabindex="-1">${node.label}</h2>
-    <div class="row">
-      ${
-        node.kind !== "centre" &&
-        html`
-        <button class="primary" disabled=${full && node.kind === "closed"}
-          onClick=${toggle}>${node.kind === "open" ? "Collapse" : "Expand"}</button>
-        <a class="button" href=${meanwhile("graph", node.id)}>Centre</a>`
-      }
-      <a class="button" href=${meanwhile("entity", node.id)}>Timeline</a>
-    </div>
-    <p class="small quiet">${full ? "The graph is full. Collapse an entity, or centre on one."
-      : "Double-click an entity to expand it."}</p>
-    <ul>
-      ${edges
-        .filter((edge) => [edge.source, edge.target].includes(node.id))
-        .map((edge) => {
-          const other = nodes.find((each) => each.id === (edge.source === node.id ? edge.target : edge.source));
-          return html`<li key=${edge.id}>
-          ${other.url ? html`<a href=${other.url}>${other.label}</a>`
-            : html`<button class="link" onClick=${() => choose(other.id)}>${other.label}</button>`}
-          <a class="small quiet" href=${edge.url}>
-            ${edge.source === node.id ? edge.label : `← ${edge.label}`}${edge.period && `, ${edge.period}`}
-            ${edge.status === "DISPUTED" && html` <span class="tag DISPUTED">disputed</span>`}
-          </a>
-        </li>`;
-        })}
-    </ul>
-  </aside>`;
 }

@@ -1,15 +1,16 @@
 // An entity's claims along valid time, a row for each predicate.
 import { html, useRef } from "../../../vendor/preact.js";
+import { endOf, extent, scale, startOf, within } from "../../lib/layout.js";
 import { useSpace } from "../../lib/load.js";
-import { adjust, here, meanwhile, whole } from "../../lib/route.js";
-import { date, instant, number, period, shortened, statusWord, target, typed, verb } from "../../lib/words.js";
+import { adjust, here, whole } from "../../lib/route.js";
+import { date, instant, statusWord, typed } from "../../lib/words.js";
+import { ticks, Ticks, useWidth } from "../../parts/axis.js";
 import { Pager } from "../../parts/controls.js";
 import { IconButton } from "../../parts/icons.js";
 import { Empty, Loaded } from "../../parts/states.js";
-import { ticks, Ticks, useWidth } from "./axis.js";
-import { covering, endOf, extent, pack, scale, startOf, textWidth, within } from "./layout.js";
+import { Row } from "./row.js";
 
-const [ROWS, EACH, FOCUSED, MOST, LANE, DAY] = [20, 12, 100, 1000, 32, 86_400_000];
+const [ROWS, EACH, FOCUSED, MOST, DAY] = [20, 12, 100, 1000, 86_400_000];
 const STATUSES = ["PROVISIONAL", "SUPPORTED", "CANONICAL", "DISPUTED", "QUARANTINED", "DEPRECATED"];
 const DECLARED = "$entity: String!, $when: When, $predicate: String, $direction: Direction!, $each: Int!, $skip: Int!";
 const TIMELINES = `revision timelines(entity: $entity, when: $when, predicate: $predicate, direction: $direction,
@@ -112,62 +113,4 @@ function useRemembered({ data, stale }, revision, scope) {
     kept.current = { data, rows, times: [...times], scope: JSON.stringify(scope) };
   }
   return { rows: [...kept.current.rows.values()], times: kept.current.times };
-}
-
-function Row({ predicate, direction, totalCount, claims, name, x, cursor, fresh, more }) {
-  const { bars, lanes } = pack(
-    claims.map((claim) => {
-      const other = shortened(direction === "IN" ? claim.subject.name : target(claim), 60);
-      const label = `${claim.negated ? "not " : ""}${other}${claim.context ? ` (${shortened(claim.context, 30)})`
-        : ""}`;
-      return { claim, label, labelWidth: textWidth(label), ...covering(x, startOf(claim), endOf(claim)) };
-    }),
-    x.range()[1],
-  );
-  const title = direction === "IN" ? `… ${verb(predicate)} ${name}` : verb(predicate);
-  return html`<div class="lane ${claims.length ? "" : "unknown"}" role="group" aria-label=${title}>
-    <div class="about">
-      <h3 title=${predicate}>${direction === "IN"
-        ? html`… <bdi>${verb(predicate)}</bdi> <bdi class="quiet">${shortened(name, 30)}</bdi>` : title}</h3>
-      ${claims.some((each) => each.status === "DISPUTED") && html`<span class="tag DISPUTED">disputed</span>`}
-      ${
-        totalCount > claims.length &&
-        html`<span class="small quiet">
-        ${number(claims.length)} of ${number(totalCount)}${" "}
-        ${more ? html`<a href=${here({ predicate, direction, skip: null, ...more })}>Show more</a>`
-          : "Zoom in for others."}
-      </span>`
-      }
-    </div>
-    <div class="plot" style=${{ height: `${lanes * LANE}px` }}>
-      ${!claims.length && html`<span class="small quiet">Not known yet</span>`}
-      ${bars.map((bar) =>
-        html`<${Span} key=${bar.claim.id} ...${bar} x=${x} cursor=${cursor} fresh=${bar.claim.revision === fresh} />`)}
-    </div>
-  </div>`;
-}
-
-function Span({ claim, label, left, width, lane, side, room, x, cursor, fresh }) {
-  const [from, until] = x.domain().map(Number);
-  const idle = cursor !== null && !(startOf(claim) <= cursor && cursor < endOf(claim));
-  const marks = { idle, fresh, "open-start": startOf(claim) < from, "open-end": endOf(claim) > until };
-  const said = `${label}, ${period(claim)}, ${statusWord(claim.status)}`;
-  return html`<a class="span ${claim.status} ${Object.keys(marks)
-    .filter((each) => marks[each])
-    .join(" ")}"
-    href=${meanwhile("claim", claim.id)} title=${said} aria-label=${said}
-    style=${{ left: `${left}px`, width: `${width}px`, top: `${lane * LANE}px` }}>
-    <i class="swatch">
-      ${claim.conflicts
-        .filter(({ during }) => startOf(during) < until && endOf(during) > from)
-        .map(({ during }) => {
-          const part = covering(x, startOf(during), endOf(during));
-          return html`<i class="clash" style=${{ left: `${part.left - left}px`, width: `${part.width}px` }} />`;
-        })}
-    </i>
-    <span class=${side} style=${{ maxWidth: `${room}px` }}>
-      <bdi>${label}</bdi>${side === "inside" && width > room + textWidth(period(claim)) + 20 &&
-        html`<small>${period(claim)}</small>`}
-    </span>
-  </a>`;
 }

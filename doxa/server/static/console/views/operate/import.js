@@ -1,59 +1,13 @@
 // Importing files, by dropping them on the page.
 import { html, useEffect, useRef, useState } from "../../../vendor/preact.js";
-import { call, may, Refusal } from "../../lib/api.js";
-import { cell } from "../../lib/cell.js";
-import { lookAgain, refresh } from "../../lib/live.js";
+import { may } from "../../lib/api.js";
+import { enqueue, update, uploads } from "../../lib/uploads.js";
 import { counted, number } from "../../lib/words.js";
 import { commit, complain } from "../../lib/write.js";
 import { Field, Guarded, Table } from "../../parts/controls.js";
 import { Failure } from "../../parts/states.js";
 
-const MOST_BYTES = 2 ** 30;
 const LISTED = 20;
-/** They outlast the view, since an import goes on while the user looks elsewhere. */
-const uploads = cell([]);
-let turn = Promise.resolve();
-
-function update(upload, changes) {
-  Object.assign(upload, changes);
-  uploads.set([...uploads.get()]);
-}
-
-async function send({ file, space }, options) {
-  if (file.size > MOST_BYTES) throw new Refusal("LIMIT_EXCEEDED", "The file is over 1024 MiB. Use `doxa import`.");
-  await file
-    .slice(0, 1)
-    .arrayBuffer()
-    .catch(() => {
-      throw new Refusal("BAD_INPUT", "It cannot be read. It is a folder, or has changed since it was chosen.");
-    });
-  const query = new URLSearchParams([["name", file.name], ["space", space], ...options]);
-  const headers = { "Content-Type": "application/octet-stream" };
-  return (await call(`/import?${query}`, { method: "POST", headers, body: file })).imported;
-}
-
-function enqueue(upload, options) {
-  update(upload, {
-    busy: true,
-    error: null,
-    report: null,
-    undone: false,
-    dry: options.some(([name]) => name === "dryRun"),
-  });
-  turn = turn.then(async () => {
-    update(
-      upload,
-      await send(upload, options).then(
-        (report) => ({ report, busy: false }),
-        (error) => ({ error, busy: false }),
-      ),
-    );
-    refresh();
-    lookAgain();
-  });
-}
-
-addEventListener("beforeunload", (event) => uploads.get().some((each) => each.busy) && event.preventDefault());
 
 export function Import({ space }) {
   const [form, [over, setOver]] = [useRef(), useState(false)];
@@ -85,7 +39,9 @@ export function Import({ space }) {
         },
         listening,
       );
-    (hear("dragover"), hear("dragleave"), hear("drop", take));
+    hear("dragover");
+    hear("dragleave");
+    hear("drop", take);
     return () => listening.abort();
   }, []);
 

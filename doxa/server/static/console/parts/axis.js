@@ -1,6 +1,6 @@
 // The scale of valid time, for the charts that have one.
-import { html, useLayoutEffect, useRef, useState } from "../../../vendor/preact.js";
-import { date } from "../../lib/words.js";
+import { html, useLayoutEffect, useRef, useState } from "../../vendor/preact.js";
+import { date } from "../lib/words.js";
 
 export function useWidth() {
   const [element, [width, setWidth]] = [useRef(), useState(0)];

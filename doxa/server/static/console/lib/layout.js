@@ -1,5 +1,5 @@
 // Where things go on a line of valid time.
-import { scaleUtc } from "../../../vendor/d3-scale.js";
+import { scaleUtc } from "../../vendor/d3-scale.js";
 
 const DAY = 86_400_000;
 const [FIRST, LAST] = ["0001-01-01", "9999-12-31"].map(Date.parse);
