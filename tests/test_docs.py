@@ -128,7 +128,7 @@ class Reader:
         if "--space" not in words and any("--space" in each.opts for each in self.parse(doxa, words).params):
             words += ["--space", f"{self.prefix}default"]
         if words[0] == "watch":
-            words += ["--after", "0", "--count", "1"]
+            words += ["--after-revision", "0", "--count", "1"]
         typed = Path(file).read_bytes() if redirect == "<" else "RETURN 1"  # `doxa cypher` alone asks for a statement
         done = CliRunner().invoke(doxa, words, typed, catch_exceptions=False)
         assert done.exit_code == 0, f"{shlex.join(words)}\n{done.output}"
