@@ -11,11 +11,12 @@ from doxa.core.time import Time
 from doxa.queries.snapshot import Snapshot
 from doxa.recall import log
 from doxa.recall.attempts import similar_attempts
+from doxa.recall.hit_texts import expand
 from doxa.recall.profiles import checked_weights
 from doxa.recall.question import Ask
 from doxa.resolvers.attempts import Attempts, attempts_of
 from doxa.resolvers.context import Context
-from doxa.resolvers.recall import Recall, expand, recall_of
+from doxa.resolvers.recall import Recall, recall_of
 from doxa.schema.enums import MemoryKind, Profile
 from doxa.schema.fields import field
 from doxa.schema.read_inputs import When
@@ -81,7 +82,9 @@ class SpaceRecall:
 
     @field("A hit in full: an observation's text, or a claim with its quoted evidence. Null for an unknown id.")
     def expand(self, id: strawberry.ID) -> str | None:
-        return expand(self.context, self.snapshot, id)
+        text = expand(self.snapshot, id)
+        self.context.spend(1, len(text or ""))
+        return text
 
     @field("The recall log, newest first: all of it, or the recalls that gave one claim or observation.")
     def recalls(self, about: strawberry.ID | None = None, first: int = 100, skip: int = 0) -> list[LoggedRecall]:
