@@ -11,7 +11,7 @@ from benchmarks.speed import TOWNS, WRITE, chance, medians, moments, rows_for
 
 OBSERVE = "mutation($s: String!, $o: ObservationInput!) { record(space: $s, observations: [$o]) { revision } }"
 IMPORT = """mutation($s: String!, $rows: JSON!) {
-  importBatch(space: $s, name: "people", fingerprint: "f", rows: $rows, last: true) { added } }"""
+  importClaims(space: $s, name: "people", fingerprint: "f", rows: $rows, last: true) { added } }"""
 KEY = 'mutation { createKey(name: "bench", scope: WRITE, spaces: ["guarded"], requestsPerMinute: 1000000) { secret } }'
 TURN = (
     "We finally moved last month, and I have to say that the new place is much quieter than the old flat. The commute "

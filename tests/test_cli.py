@@ -6,6 +6,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from click.testing import CliRunner
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
@@ -110,3 +111,33 @@ def test_serve_refuses_other_addresses_and_a_port_in_use(served, outside, tmp_pa
     assert done.returncode == 1 and "not a loopback address" in done.stderr
     done = doxa("serve", "--port", served.port, env=env)
     assert done.returncode == 1 and "Give another --host or --port" in done.stderr and not (tmp_path / "neo4j").exists()
+
+
+def test_a_claim_is_corrected_ended_retracted_and_brought_back(served, memory):
+    memory.add("Ada", "livesIn", "Olso", 2010)
+    memory.add("Ada", "livesIn", "Rome", 2020)
+
+    def run(*arguments, code=0):
+        done = CliRunner().invoke(commands, [*arguments, "--space", memory.space], env={"DOXA_URL": served.url})
+        assert done.exit_code == code, done.output
+        return done.output
+
+    def homes():
+        found = memory.claims(select="id object { name } validFrom validUntil", when={"anytime": True})
+        ids.update((each["object"]["name"], each["id"]) for each in found)
+        return [(each["object"]["name"], each["validFrom"][:4], (each["validUntil"] or "")[:4]) for each in found]
+
+    ids = {}
+    before = homes()
+    assert "Nothing would change" in run("correct", ids["Olso"], code=1)
+    run("correct", ids["Olso"], "--object", "Oslo", "--dry-run")
+    assert homes() == before
+    run("correct", ids["Olso"], "--object", "Oslo")
+    assert homes() == [("Oslo", "2010", "2020"), ("Rome", "2020", "")]
+    run("retract", ids["Rome"])
+    assert homes() == [("Oslo", "2010", "")]
+    run("revert", "--revision", "4")
+    run("end", ids["Rome"], "--at", "2022")
+    assert homes() == [("Oslo", "2010", "2020"), ("Rome", "2020", "2022")]
+    assert "either --revision or --import-id" in run("revert", code=1)
+    assert "Olso" in run("recall", "Where does Ada live?", "--revision", "1")

@@ -149,7 +149,8 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
     warn(*report.warnings)
     stored = f" This is import {report.import_id} of the space {space}, up to revision {report.revision}."
     ending = " This was a dry run: nothing was stored." if dry_run else stored if report.import_id else ""
-    rows = "rows" if claims else f"observations ({report.format})"
+    plural = "s" * (report.rows != 1)
+    rows = f"row{plural}" if claims else f"observation{plural} ({report.format})"
     say(
         f"{report.file}: {report.rows:,} {rows}: {report.added:,} {'to add' if dry_run else 'added'}, "
         f"{report.known:,} already known, {len(report.refused):,} refused.{ending}"

@@ -30,6 +30,12 @@ _SECTIONS = {
         "export": ("exporting.export", "Write the believed claims as JSON Lines, CSV or Turtle."),
         "vault": ("vault.vault", "Write a space as Markdown notes for Obsidian."),
     },
+    "Changing your mind": {
+        "end": ("repairs.end", "Say that a claim is no longer true."),
+        "retract": ("repairs.retract", "Say that a claim was never true."),
+        "correct": ("repairs.correct", "Replace a claim that has a mistake in it."),
+        "revert": ("repairs.revert", "Undo a commit or an import."),
+    },
     "Curating": {
         "review": ("review.review", "List what waits for review, and accept or reject it."),
         "trust": ("trust.trust", "Show or change the trust in sources."),

@@ -8,11 +8,13 @@ from doxa.cli.common import home_option, json_option, server, space_option, text
 from doxa.cli.output import print_json, say, tell
 
 _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $rerank: Boolean!, $budget: Int!,
-  $cold: Boolean!) {
-  space(name: $space) { recall(query: $query, first: $first, when: $when, rerank: $rerank, includeCold: $cold) {
-    id notice degradedReason answer { text verdict confidence } prompt(maxTokens: $budget) { text }
-    hits { id kind score summary stale current { summary } }
-  } }
+  $cold: Boolean!, $revision: Int, $knownAt: Time) {
+  space(name: $space, revision: $revision, knownAt: $knownAt) {
+    recall(query: $query, first: $first, when: $when, rerank: $rerank, includeCold: $cold) {
+      id notice degradedReason answer { text verdict confidence } prompt(maxTokens: $budget) { text }
+      hits { id kind score summary stale current { summary } }
+    }
+  }
 }"""
 
 
@@ -20,6 +22,8 @@ _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $
 @click.argument("question")
 @click.option("--first", default=10, show_default=True, metavar="N", help="The most hits.")
 @click.option("--at", metavar="TIME", help="What held then, instead of now.")
+@click.option("--revision", type=int, metavar="N", help="As known at this revision.")
+@click.option("--known-at", metavar="TIME", help="As known at this system time.")
 @click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best hits too.")
 @click.option("--include-cold", "cold", is_flag=True, help="Also search what has faded or been archived.")
 @click.option("--prompt", "budget", type=int, metavar="TOKENS", help="Print a block for a prompt instead.")
@@ -30,6 +34,8 @@ def recall(
     question: str,
     first: int,
     at: str | None,
+    revision: int | None,
+    known_at: str | None,
     rerank: bool,
     cold: bool,
     budget: int | None,
@@ -39,6 +45,7 @@ def recall(
 ) -> None:
     """Find what is relevant to QUESTION and still true. It may be - for standard input."""
     given = {"query": text_argument(question), "first": first, "when": None if at is None else {"at": at}}
+    given |= {"revision": revision, "knownAt": known_at}
     with server(home) as connection:
         found = connection.ask(_QUERY, space=space, rerank=rerank, cold=cold, budget=budget or 0, **given)["recall"]
     if as_json:

@@ -1,4 +1,4 @@
-"""From a file to checked rows, one at a time, ready for `importBatch`."""
+"""From a file to checked rows, one at a time, ready for `importClaims`."""
 
 import re
 from pathlib import Path, PurePath

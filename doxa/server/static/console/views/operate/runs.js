@@ -31,7 +31,7 @@ export function Runs({ params }) {
     });
   return html`
     <div class="row side">
-      <p>While Doxa is idle it summarises, looks for contradictions and proposes repairs. A run can be rolled back.</p>
+      <p>While Doxa is idle it summarises what was said and proposes repairs. A run can be rolled back.</p>
       <div class="row">
         <${Guarded} scope="REVIEW" aria-busy=${task.busy} onClick=${start(true)}>Dry run<//>
         <${Guarded} scope="REVIEW" class="primary" aria-busy=${task.busy} onClick=${start(false)}>Consolidate now<//>
