@@ -17,6 +17,7 @@ class Table:
     """A model's vectors by text, kept from run to run."""
 
     def __init__(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
         self.path, self._file = path, sqlite3.connect(path)
         self._file.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
 
