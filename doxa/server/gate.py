@@ -5,6 +5,7 @@ import ipaddress
 import math
 import time
 from dataclasses import replace
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from starlette.concurrency import run_in_threadpool
@@ -27,6 +28,7 @@ def is_loopback(host: str) -> bool:
         return False
 
 
+@lru_cache(maxsize=16)
 def _is_local(url: str) -> bool:
     try:
         parts = urlsplit(url)
