@@ -139,8 +139,9 @@ def against_graphiti(results: Results, people: Population, rounds: int, home: Pa
 def correctness(results: Results) -> None:
     people, table = Population(0), Table(cache_folder() / "benchmark-vectors.sqlite")
     with running_doxa_side(people, None, None) as doxa, running_graphiti(people, table) as graphiti:
-        for case, orders, own, other in timelines.compare(doxa, graphiti):
-            results.check(str(case), f"Doxa in {own} of {orders} orders, Graphiti in {other}", own == orders)
+        for case, orders, own, (ending, keeping) in timelines.compare(doxa, graphiti):
+            other = f"Graphiti in {ending}, and in {keeping} if its judge ends nothing"
+            results.check(str(case), f"Doxa in {own} of {orders} orders, {other}", own == orders)
 
 
 def at_scale(results: Results, claims: int, rounds: int, home: Path | None) -> None:

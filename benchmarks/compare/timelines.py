@@ -97,9 +97,12 @@ def _graphiti(side: GraphitiSide, case: Case, order: tuple[Said, ...], ends_riva
     return _right(side, space, case)
 
 
-def compare(doxa: DoxaSide, graphiti: GraphitiSide) -> Iterator[tuple[Case, int, int, int]]:
-    """For each case: its orders, and in how many each is right. Graphiti's judge gives the verdict that serves best."""
+def compare(doxa: DoxaSide, graphiti: GraphitiSide) -> Iterator[tuple[Case, int, int, list[int]]]:
+    """For each case: its orders, and in how many each is right.
+
+    Graphiti goes twice: with a judge that calls two homes a contradiction, and with one that never does.
+    """
     for case in CASES:
         orders = list(permutations(case.said))
-        best = max(sum(_graphiti(graphiti, case, order, verdict) for order in orders) for verdict in (True, False))
-        yield case, len(orders), sum(_doxa(doxa, case, order) for order in orders), best
+        judged = [sum(_graphiti(graphiti, case, order, verdict) for order in orders) for verdict in (True, False)]
+        yield case, len(orders), sum(_doxa(doxa, case, order) for order in orders), judged
