@@ -20,7 +20,7 @@ def code(response):
 
 def test_health_get_and_introspection(served):
     assert served.http.get("/healthz").json()["status"] == "ok"
-    assert served.http.get("/graphql", params=QUERY).json() == {"data": {"space": {"revision": 4}}}
+    assert served.http.get("/graphql", params=QUERY).json() == {"data": {"space": {"revision": 6}}}
     assert build_client_schema(served.send(get_introspection_query())["data"]).get_type("Claim")
     assert code(served.http.get("/graphql", params={"query": "mutation { record { revision } }"})) == (405, "BAD_INPUT")
     assert code(served.http.get("/nothing")) == (404, "NOT_FOUND")
