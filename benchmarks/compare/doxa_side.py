@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.compare.lookup import TABLE
-from benchmarks.compare.measuring import FIRST, Entrant, Timed, footprint, timed
+from benchmarks.compare.measuring import FIRST, Entrant, Timed, footprint, settle, timed
 from benchmarks.compare.population import Fact, Person, Population, Question
 from benchmarks.compare.vectors import Table
 from benchmarks.harness import Doxa, running_doxa
@@ -48,6 +48,7 @@ class DoxaSide:
         if people.spaces[-1] in (each["name"] for each in self.doxa.ask("{ spaces(first: 10000) { name } }")):
             return None
         files = {space: _csv(facts) for space, facts in groupby(people.facts(), lambda fact: fact.space)}
+        settle()
         started = time.perf_counter()
         if len(files) == 1:
             (path := self.doxa.home / "people.csv").write_bytes(*files.values())

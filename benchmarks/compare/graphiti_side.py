@@ -14,7 +14,7 @@ from pathlib import Path
 
 import neo4j
 
-from benchmarks.compare.measuring import FIRST, Timed, footprint
+from benchmarks.compare.measuring import FIRST, Timed, footprint, settle
 from benchmarks.compare.population import Fact, Person, Population, Question
 from benchmarks.compare.vectors import SIZE, Table
 from doxa.store.jars import ensure_jars, pinned_jars
@@ -48,6 +48,7 @@ class GraphitiSide:
 
     def load(self, people: Population) -> float:
         facts, seconds = people.facts(), 0.0
+        settle()
         while batch := list(islice(facts, _BATCH_ROWS)):
             seconds += self.ask("load", batch)[0]
         return seconds

@@ -13,12 +13,20 @@ FIRST = 10
 """The hits that every search asks for."""
 Timed = tuple[float, Any]
 """Seconds, and an answer."""
+_IDLE_PERCENT_OF_A_CORE = 25
 
 
 def timed(call: Callable[..., object], *arguments: object, **named: object) -> Timed:
     started = time.perf_counter()
     answer = call(*arguments, **named)
     return time.perf_counter() - started, answer
+
+
+def settle() -> None:
+    """Waits, two minutes at most, until no Neo4j is still merging or compiling for what was timed before."""
+    for _ in range(120):
+        if psutil.cpu_percent(interval=1) * (psutil.cpu_count() or 1) < _IDLE_PERCENT_OF_A_CORE:
+            return
 
 
 @dataclass
@@ -52,6 +60,7 @@ def in_turn(entrants: dict[str, Entrant]) -> dict[str, Samples]:
     for each in entrants.values():
         for case in each.cases[: each.warming]:
             each.call(case)
+    settle()
     counted = {name: each.cases[each.warming :] for name, each in entrants.items()}
     turns = sorted((at / len(cases), name, at) for name, cases in counted.items() for at in range(len(cases)))
     samples = {name: Samples() for name in entrants}
