@@ -70,9 +70,14 @@ class Candidate:
     best: Passage | None = None
     signals: dict[Signal, float] = field(default_factory=dict)
     score: float = 0
-    stale: bool = False
-    current: list[ClaimView] = field(default_factory=list)
-    """What holds now in place of it, or of what it said."""
+    outdated: list[ClaimView] = field(default_factory=list)
+    """Itself, or those of its claims, that no longer hold."""
+    current: list[ClaimView] | None = None
+    """What holds now in their place, once `staleness.current_of` has been asked."""
+
+    @property
+    def stale(self) -> bool:
+        return bool(self.outdated)
 
 
 class Pool:

@@ -94,7 +94,8 @@ class Chains:
     def _between(self) -> ClaimView | None:
         """A claim or denial that joins two entities named, as in "Does Ada like tea?"."""
         named = self._question.entities.keys()
-        known = (claim for hit in self._recalled.hits for claim in (hit.claim, *hit.current) if claim)
+        hits = zip(self._recalled.hits, self._recalled.current(), strict=True)
+        known = (claim for hit, current in hits for claim in (hit.claim, *current) if claim)
         for claim in (claim for claim in known if self._in_time(claim) and len(_ends(claim) & named) == 2):
             phrases = wordings(claim, self._ontology)
             near = max(self._likeness.between([self._asking], phrases).values())

@@ -11,6 +11,7 @@ from doxa.queries import phrases
 from doxa.queries.observations import observations_by_id
 from doxa.queries.remarks import WEIGHTS, tuned
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.likeness import Likeness
@@ -19,6 +20,7 @@ from doxa.recall.profiles import PROFILES, Profile, Signal, Weights
 from doxa.recall.question import READ_CHARS, Ask, Question, understand
 from doxa.recall.ranking import rank
 from doxa.recall.spreading import Spreading
+from doxa.recall.staleness import current_of
 from doxa.store.database import Database
 
 _LEAD_CHARS = 200
@@ -32,6 +34,10 @@ class Recalled:
     hits: list[Candidate]
     weights: Weights
     degraded: list[str]
+
+    def current(self) -> list[list[ClaimView]]:
+        """For each hit, what holds now instead."""
+        return current_of(self.pool, self.hits)
 
     @property
     def notice(self) -> str | None:

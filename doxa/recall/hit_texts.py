@@ -1,7 +1,6 @@
 """The texts of one recall's hits. What they need is read once, for all the hits together."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from doxa.core.ids import Kind, is_id
 from doxa.queries import details, phrases
@@ -19,21 +18,28 @@ class HitTexts:
     def __init__(self, snapshot: Snapshot, recalled: Recalled) -> None:
         self._snapshot, self.recalled, self._hits = snapshot, recalled, recalled.hits
         # Not cached_property, which in Python 3.11 would make all requests wait on one lock.
-        self.observations, self.summaries = cache(self._observations), cache(self._summaries)
-        self.in_full = cache(self._in_full)
+        self._observations: Sequence[ObservationView | None] | None = None
+        self._summaries: Sequence[SummaryView] | None = None
+        self._in_full: list[str] | None = None
 
-    def _observations(self) -> Sequence[ObservationView | None]:
-        return observations_by_id(self._snapshot, [each.turn and each.id for each in self._hits])
+    def observations(self) -> Sequence[ObservationView | None]:
+        if self._observations is None:
+            self._observations = observations_by_id(self._snapshot, [each.turn and each.id for each in self._hits])
+        return self._observations
 
-    def _summaries(self) -> Sequence[SummaryView]:
-        return gists.summaries_of(self.recalled)
+    def summaries(self) -> Sequence[SummaryView]:
+        if self._summaries is None:
+            self._summaries = gists.summaries_of(self.recalled)
+        return self._summaries
 
-    def _in_full(self) -> list[str]:
-        claims = iter(_claims_in_full(self._snapshot, [each.claim for each in self._hits if each.claim]))
-        return [
-            next(claims) if hit.claim else prompt.observation_in_full(view) if view else ""
-            for hit, view in zip(self._hits, self.observations(), strict=True)
-        ]
+    def in_full(self) -> list[str]:
+        if self._in_full is None:
+            claims = iter(_claims_in_full(self._snapshot, [each.claim for each in self._hits if each.claim]))
+            self._in_full = [
+                next(claims) if hit.claim else prompt.observation_in_full(view) if view else ""
+                for hit, view in zip(self._hits, self.observations(), strict=True)
+            ]
+        return self._in_full
 
     def summary(self, index: int) -> str:
         hit = self._hits[index]
@@ -60,7 +66,7 @@ class HitTexts:
         if view and (gist := self.gist(index)):
             short["text"] = min(str(short["text"]), prompt.observation_lead(view) + gist, key=len)
         short |= {"status": hit.claim and hit.claim.status.name, "stale": hit.stale}
-        short["now"] = [prompt.claim_summary(each) for each in hit.current[:3]]
+        short["now"] = [prompt.claim_summary(each) for each in self.recalled.current()[index][:3]]
         return [short, short | {"text": prompt.observation_lead(view) + view.text}] if view else [short]
 
 

@@ -19,7 +19,7 @@ from doxa.recall.names import named_in_part
 from doxa.recall.profiles import Signal, Weights
 from doxa.recall.question import BY_NAME, READ_CHARS
 from doxa.recall.spreading import Spreading, combine
-from doxa.recall.staleness import mark_stale
+from doxa.recall.staleness import current_of, mark_stale
 from doxa.recall.use import use_of
 
 SHORTLIST = 30
@@ -214,14 +214,15 @@ class _Scoring:
         pool = self._pool
         if not (stale := [each for each in shortlist if each.stale]):
             return shortlist
-        current = list({claim.id for each in stale for claim in each.current})
+        instead = dict(zip(stale, current_of(pool, stale), strict=True))
+        current = list({claim.id for own in instead.values() for claim in own})
         said = defaultdict(list)
         for claim, observation in pool.snapshot.run(cypher("evidence_links"), ids=current, limit=2) if current else ():
             said[claim].append(observation)
         above = {
             each: [
                 *filter(None, [each.claim and each.claim.successor]),
-                *(id for own in each.current for id in (own.id, *said[own.id])),
+                *(id for own in instead[each] for id in (own.id, *said[own.id])),
             ]
             for each in stale
         }

@@ -31,11 +31,17 @@ class Hit:
     score: float = strawberry.field(description="It orders the hits of one recall, and means nothing between recalls.")
     claim: Claim | None
     stale: bool = strawberry.field(description="It has ended or been retracted, or something that it said has.")
-    current: list[Claim] = strawberry.field(description="For a stale hit, what holds now instead.")
     span: Span | None = strawberry.field(description="The passage of the observation that matched best.")
     texts: strawberry.Private[HitTexts]
     batch: strawberry.Private[Hits]
     index: strawberry.Private[int]
+
+    @field("For a stale hit, what holds now instead.")
+    def current(self) -> list[Claim]:
+        def load(batch: Hits) -> list[list[Claim]]:
+            return across(self.texts.recalled.current(), partial(claims_of, batch.context, batch.snapshot))
+
+        return self.batch.load("current", load)[self.index]
 
     @field("One line.")
     def summary(self) -> str:
@@ -131,12 +137,9 @@ class Recall:
 
 
 def recall_of(context: Context, snapshot: Snapshot, recalled: Recalled, id: str | None) -> Recall:
-    found, convert = recalled.hits, partial(claims_of, context, snapshot)
+    found = recalled.hits
     batch, texts = Batch(context, snapshot, found), HitTexts(snapshot, recalled)
-    claims, current = (
-        across_optional([each.claim for each in found], convert),
-        across([each.current for each in found], convert),
-    )
+    claims = across_optional([each.claim for each in found], partial(claims_of, context, snapshot))
     hits = [
         Hit(
             id=strawberry.ID(each.id),
@@ -144,7 +147,6 @@ def recall_of(context: Context, snapshot: Snapshot, recalled: Recalled, id: str 
             score=each.score,
             claim=claims[index],
             stale=each.stale,
-            current=current[index],
             span=Span(start=each.best.start or 0, end=each.best.end) if each.best and each.best.end else None,
             texts=texts,
             batch=batch,
