@@ -126,9 +126,12 @@ def _check_keys(database: Database, host: str) -> None:
 
 
 def _tune_collector() -> None:
-    """A batch makes hundreds of thousands of short-lived objects, and by default they are scanned over and over."""
+    """A batch makes hundreds of thousands of short-lived objects, and by default they are scanned over and over.
+
+    A larger first threshold would make the pause that frees the cycles of many reads longer than a recall.
+    """
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(20_000, 50)
 
 
 def _interrupt(*_: object) -> None:
