@@ -1,6 +1,7 @@
 """A snapshot: one space at one revision, under the ontology of that day."""
 
 import time
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -59,6 +60,11 @@ class Snapshot:
             self.guess = None
         self.confirm()
         return rows
+
+    def ahead(self, statement: str, /, **parameters: object) -> AbstractContextManager[None]:
+        """As `Link.ahead`, for a later `run`."""
+        self.confirm()
+        return self.link.ahead(statement, space=self.space, revision=self.revision, guess=None, **parameters)
 
     def confirm(self) -> None:
         if self.guess and self.guess != read_head(self.link, self.space):

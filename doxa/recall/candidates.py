@@ -1,6 +1,7 @@
 """The legs that find candidates. Every one of them ends in the same filter, `_wanted.cypher`."""
 
 from collections.abc import Collection
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -153,17 +154,31 @@ class Pool:
         self.truncated |= explorer.truncated
         return explorer.names
 
+    def by_text(self, meaning: bool, keywords: bool) -> None:
+        """In a large space, Neo4j works on the two legs at once."""
+        queries = self._keyword_queries() if keywords else []
+        with ExitStack() as stack:
+            if queries and meaning and self._model and self.question.survey.passages > EXACT and not self._empty:
+                first = {"limit": self._size, "query": queries[0]}
+                stack.enter_context(self.snapshot.ahead(cypher("by_keywords"), **self._given | first))
+            if meaning:
+                self.by_meaning()
+            if keywords:
+                self.by_keywords()
+
     def by_keywords(self) -> None:
-        """Passages with none but common terms are many and slow to rank, so it reads those only if it has to."""
-        counts, rarity, statement = self.question.survey.counts, self.question.rarity, cypher("by_keywords")
+        for query in self._keyword_queries():
+            if self._leg(cypher("by_keywords"), query=query) and len(self.found) >= self.question.ask.first:
+                return
+
+    def _keyword_queries(self) -> list[str]:
+        """To try in turn. Passages with none but common terms are many and slow to rank, so they come last."""
+        counts, rarity = self.question.survey.counts, self.question.rarity
         rare = [term for term, count in counts.items() if 0 < count < COUNTED]
         common = [term for term, count in counts.items() if count == COUNTED]
         if rare and common and 2 * sum(map(rarity.__getitem__, common)) <= max(map(rarity.__getitem__, rare)):
-            found = self._leg(statement, query=lucene(self._scopes, rare, common))
-            if found and len(self.found) >= self.question.ask.first:
-                return
-        if rare or common:
-            self._leg(statement, query=lucene(self._scopes, rare + common))
+            return [lucene(self._scopes, rare, common), lucene(self._scopes, rare + common)]
+        return [lucene(self._scopes, rare + common)] if rare or common else []
 
     def by_meaning(self) -> None:
         """It widens until enough pass the filters, in the end by comparing every vector."""

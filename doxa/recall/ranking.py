@@ -50,10 +50,7 @@ def rank(
     pool: Pool, weights: Weights, likeness: Likeness, rerank: Reranker | None
 ) -> tuple[list[Candidate], Spreading]:
     question, ask = pool.question, pool.question.ask
-    if weights[Signal.MEANING]:
-        pool.by_meaning()
-    if weights[Signal.KEYWORDS]:
-        pool.by_keywords()
+    pool.by_text(bool(weights[Signal.MEANING]), bool(weights[Signal.KEYWORDS]))
     if (period := question.mention.period) and weights[Signal.TIME] and pool.observations and not ask.when:
         pool.by_time(Period(period.start, min(period.end + _TOLD_WITHIN, FOREVER)))
     if ask.where.paths:

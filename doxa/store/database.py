@@ -81,8 +81,12 @@ class Database:
         """With no caller, it is for Doxa's own work."""
         return Link(self, caller)
 
-    def session(self, access: str = neo4j.WRITE_ACCESS, fetch_size: int = -1) -> neo4j.Session:
-        return self.driver.session(database=self.address.database, default_access_mode=access, fetch_size=fetch_size)
+    def session(
+        self, access: str = neo4j.WRITE_ACCESS, fetch_size: int = -1, after: neo4j.Bookmarks | None = None
+    ) -> neo4j.Session:
+        return self.driver.session(
+            database=self.address.database, default_access_mode=access, fetch_size=fetch_size, bookmarks=after
+        )
 
 
 class Link:
@@ -100,6 +104,7 @@ class Link:
         self.database, self.caller, self._gated = database, caller or OWNER, caller is not None
         self._session = database.session()
         self._transaction: neo4j.Transaction | None = None
+        self._ahead: tuple[str, dict[str, object], neo4j.Result] | None = None
         self._restart_clock()
 
     def __enter__(self) -> Self:
@@ -122,9 +127,29 @@ class Link:
         query = neo4j.Query(statement, timeout=limits.READ_SECONDS)
         # A pooled connection may have died with an earlier Neo4j.
         with suppress(Interrupted), translated_errors(self.database):
+            if (ahead := self._ahead) and ahead[:2] == (statement, parameters):
+                self._ahead = None
+                return list(ahead[2])
             return list(self._session.run(query, given))
         with translated_errors(self.database):
             return list(self._session.run(query, given))
+
+    @contextmanager
+    def ahead(self, statement: str, /, **parameters: object) -> Iterator[None]:
+        """Neo4j begins on this read while others run. A `run` of the same one inside the block gets its rows."""
+        if self._gated:
+            self._admit(parameters)
+        session = self.database.session(after=None if self._transaction else self._session.last_bookmarks())
+        try:
+            with suppress(Interrupted), translated_errors(self.database):
+                if not self._transaction:  # whose changes no other session sees
+                    query = neo4j.Query(statement, timeout=limits.READ_SECONDS)
+                    self._ahead = statement, parameters, session.run(query, {"p": _Unprinted(parameters)})
+            yield
+        finally:
+            self._ahead = None
+            with suppress(DriverError, Neo4jError, OSError):
+                session.close()
 
     def stream(self, statement: str, /, **parameters: object) -> Iterator[Row]:
         """For reading all of a space: row by row, outside any transaction, and with no time limit."""
