@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 CATCH_UP = 64
 """A recall first embeds its space's waiting passages, if there are no more than this."""
 RETRY_SECONDS = 30.0
-_STEP_PASSAGES, _BATCH_CHARS = 256, 8_000
+_STEP_PASSAGES, _BATCH_CHARS = 1024, 8_000
 _IDLE_SECONDS = 1.0
 _QUIET_SECONDS, _LONGEST_PAUSE_SECONDS = 0.3, 3
 _PROBE = "The quick brown fox keeps 3 notes about Zo\u00eb in \u4eac\u90fd."
