@@ -10,7 +10,7 @@ from benchmarks.compare import timelines
 from benchmarks.compare.doxa_side import DoxaSide, running_doxa_side
 from benchmarks.compare.floor_side import FloorSide
 from benchmarks.compare.graphiti_side import GraphitiSide, running_graphiti
-from benchmarks.compare.measuring import Entrant, Samples, in_turn
+from benchmarks.compare.measuring import Entrant, Samples, in_turn, settle, timed
 from benchmarks.compare.population import TOWNS, Population
 from benchmarks.compare.vectors import Table, made_up
 from benchmarks.harness import Results
@@ -122,6 +122,9 @@ def against_graphiti(results: Results, people: Population, rounds: int, home: Pa
         _all_right(results, measured, "Doxa")
         if not targets:
             return
+        more = Population(2 * _SMALL_CLAIMS, prefix=f"floor{uuid.uuid4().hex}")
+        settle()
+        print(f"       import, floor: {more.claims / timed(floor.load, more)[0]:,.0f} rows a second", flush=True)
         for what, own, least in zip(("by keyword", "with vectors"), seconds or (), (2, 1), strict=False):
             results.check(
                 f"import {what}, Graphiti / Doxa", f"{bulk / own:.2f}x (at least {least})", bulk >= least * own
