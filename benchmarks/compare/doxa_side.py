@@ -94,9 +94,13 @@ class DoxaSide:
         return seconds, self.homes(move.space, move.subject, move.start)[1] == [move.object]
 
     def write_with_vector(self, move: Fact) -> Timed:
-        """The next recall stores the vector. So this adds how much longer that takes than the same recall again."""
+        """The next recall stores the vector. So this adds how much longer that takes than the same recall again.
+
+        It is asked beforehand too, so that both are repeats and find their data equally warm.
+        """
+        self.recall(question := Question(move.text, move.start, move))
         seconds, right = self.write(move)
-        storing, again = (self.recall(Question(move.text, move.start, move))[0] for _ in range(2))
+        storing, again = (self.recall(question)[0] for _ in range(2))
         return seconds + storing - again, right
 
     def commands(self, rounds: int) -> dict[str, Entrant]:

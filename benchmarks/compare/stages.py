@@ -55,7 +55,7 @@ def _entrant(side: object, cases: Cases, operation: str) -> Entrant | None:
     method, own, warming = cases.operations[operation]
     call: Callable[[Any], Any] | None = getattr(side, method, None)
     if call and isinstance(side, GraphitiSide):
-        if method in ("recall", "write_with_vector"):
+        if method != "current_value":
             return Entrant(call, own[warming - _GRAPHITI_WARMING : warming + cases.rounds // 10], _GRAPHITI_WARMING)
         return Entrant(call, own[warming // 2 : warming + cases.rounds // 2], warming - warming // 2)
     if call and isinstance(side, FloorSide) and method == "write":
