@@ -48,7 +48,10 @@ class Doxa:
         return json.loads(self._http.getresponse().read())
 
     def upload(self, name: str, content: bytes, space: str) -> Any:
-        return self._send("POST", f"/import?name={name}&space={space}", content, "application/octet-stream")
+        answer = self._send("POST", f"/import?name={name}&space={space}", content, "application/octet-stream")
+        if "errors" in answer:
+            raise RuntimeError(answer["errors"])
+        return answer["data"]["imported"]
 
     def ask(self, query: str, **variables: object) -> Any:
         answer = self._send("POST", "/graphql", json.dumps({"query": query, "variables": variables}).encode())
