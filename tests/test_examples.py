@@ -1,5 +1,6 @@
 """The programs in examples/ run against a real server."""
 
+import os
 import re
 import runpy
 import shutil
@@ -8,6 +9,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from tests.node import path_with_node
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,8 +42,8 @@ const revision: string | undefined = (await ask(query, { name: "a" })).space?.re
 
 
 def test_the_typescript_client_is_generated_checked_and_run(memory, tmp_path):
-    npm = shutil.which("npm")
-    assert npm, "This test needs Node 20 or later, with npm. Install them."
+    env = os.environ | {"PATH": path_with_node()}
+    npm = shutil.which("npm", path=env["PATH"])
     folder, schema = tmp_path / "examples/typescript", "doxa/schema/schema.graphql"
     made = shutil.ignore_patterns("node_modules", "dist", "graphql-env.d.ts")
     shutil.copytree(ROOT / "examples/typescript", folder, ignore=made)
@@ -49,7 +52,7 @@ def test_the_typescript_client_is_generated_checked_and_run(memory, tmp_path):
     (folder / "wrong.ts").write_text(WRONG)
 
     def run(*arguments):
-        done = subprocess.run([npm, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+        done = subprocess.run([npm, *arguments], cwd=folder, env=env, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
