@@ -28,7 +28,10 @@ def watch(served, memory, monkeypatch):
 def watching(served, space):
     command = [sys.executable, "-m", "doxa", "watch", "--space", space, "--json"]
     env = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"} | served.env
+    # Tests that a shell runs in the background ignore SIGINT, and so would their children.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGINT, before)
         try:
             assert process.stderr.readline().startswith("Watching the space")
             yield process
