@@ -22,7 +22,7 @@ _MOST = 4096
 """The longest value that is read after a name."""
 
 # Too short for a token, and without the punctuation or the words that introduce a value.
-_HARMLESS = re.compile(r"(?:[A-Za-z0-9_.,'()-]{1,19}+(?: |\Z))*+")
+_HARMLESS = re.compile(r"(?>[A-Za-z0-9_.,'()-]{1,19}+(?: |\Z))*+")
 _TELLING = re.compile(
     r"p(?:ass|w|in\b)|key|token|secret|bearer|identified| -"
     r"|senha|contrasena|wachtwoord|code|combination|cred|log(?:in|ged| in)|user|phrase|mnemonic"
@@ -44,12 +44,12 @@ _NAME_BACKWARDS = re.compile(r"[A-Za-z0-9_.-]*(?: (?i:ipa|ssecca|terces|etavirp)
 _VALUE = re.compile(
     rf"""(?:[bru]?\\?(?P<quote>["'`])|(?P<curly>[\u201c\u2018]))(?P<quoted>[^\n\u201c\u2018]{{0,{_MOST}}}?)"""
     rf"""(?(quote)\\?(?P=quote)|[\u201d\u2019])|\*\*(?P<bold>[^\s*]{{4,100}})\*\*"""
-    rf"""|(?P<bare>(?:[^\s"'`;,&<\u3002\uff0c]|&(?!\w{{1,30}}=)){{1,{_MOST}}}+)"""
+    rf"""|(?P<bare>(?>[^\s"'`;,&<\u3002\uff0c]|&(?!\w{{1,30}}=)){{1,{_MOST}}}+)"""
 )
 _LINE_END = re.compile(r"[ \t]{0,80}(?:#|\r?\n|\Z)")
 _LINK = (
     r"(?:(?: (?:for|to|of|on|at|you|i|we|that|from|de|del|du|do|da|f\u00fcr)"
-    r"(?: (?:[^\s,;:]|:(?! )){1,40}+){1,5}?)?"
+    r"(?: (?>[^\s,;:]|:(?! )){1,40}+){1,5}?)?"
     r"(?:(?: (?:is|was|es|est|ist|lautet|\u00e9|has been|will be)|['\u2019]s)"
     r"(?: (?:now|still|just|currently|actually|(?:set|changed|reset) to))?:?|:| (?:-|->|=|\u2013|\u2014|\u2192))"
     r"|(?P<to> (?:to|as))|(?P<none>)) "

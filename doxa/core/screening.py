@@ -97,8 +97,8 @@ _NOT_AN_ORDER = re.compile(
 )
 
 # Names, dates and ids, which are most of an import.
-_BRIEF = re.compile(r"[\w.,'()/-]{0,17}+(?: [\w.,'()/-]{1,12}+)?+|[0-9a-fA-FTZ:.+-]{0,36}+", re.ASCII)
-_TITLE = re.compile(r"(?:[A-Za-z]{2,11}+(?:[,.]? |[_/:-]|\.?\Z)|\(?\d{2,8}+[ ),-]{0,2}){1,10}+")
+_BRIEF = re.compile(r"[\w.,'()/-]{0,17}+(?> [\w.,'()/-]{1,12}+)?+|[0-9a-fA-FTZ:.+-]{0,36}+", re.ASCII)
+_TITLE = re.compile(r"(?>[A-Za-z]{2,11}+(?:[,.]? |[_/:-]|\.?\Z)|\(?\d{2,8}+[ ),-]{0,2}){1,10}+")
 _VEILED = re.compile("instr|rule|prompt|rtsni|selur|tpmorp|vafge|ehyr|cebzcg")
 
 _TEMPLATE_TOKEN = re.compile(

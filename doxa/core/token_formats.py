@@ -41,11 +41,11 @@ _WEBHOOK = re.compile(
 )
 _MADE_UP = re.compile(r"(?i:x{6}|example|your[_-]?(?:api|key|token|secret)|placeholder|redacted)|0{12}|\*{3}")
 # A block may be cut short, or lie in a JSON string with its line ends escaped.
-_GAP = r"(?:\s|\\[nr])"
+_GAP = r"(?>\s|\\[nr])"
 _KEY_BLOCK = re.compile(
     rf"-----BEGIN [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----"
-    rf"(?:{_GAP}*+(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\-]{{0,80}}(?:-(?!-)[^\n\\-]{{0,60}}){{0,4}})*+"
-    rf"(?P<body>(?:{_GAP}*+[A-Za-z0-9+/=]{{16,}}+)++)"
+    rf"(?>{_GAP}*+(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\-]{{0,80}}(?:-(?!-)[^\n\\-]{{0,60}}){{0,4}})*+"
+    rf"(?P<body>(?>{_GAP}*+[A-Za-z0-9+/=]{{16,}}+)++)"
     rf"(?:(?:{_GAP}*+[A-Za-z0-9+/=.]++){{0,8}}{_GAP}*+-----END [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----)?"
 )
 

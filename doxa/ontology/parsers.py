@@ -31,8 +31,8 @@ BASE = "doxa://space/"
 CONVERT = "Save it as Turtle, RDF/XML or JSON-LD."
 UNREADABLE = "a quote, bracket or escape is wrong, or it is cut short"
 
-_NODE = r"(?:<[^<>\s]*+>|_:[\w-]++(?:\.[\w-]++)*+)[ \t]*+"
-_LITERAL = r'"(?:[^"\\\n]|\\.)*+"(?:@[\w-]++|\^\^<[^<>\s]*+>)?[ \t]*+'
+_NODE = r"(?:<[^<>\s]*+>|_:[\w-]++(?>\.[\w-]++)*+)[ \t]*+"
+_LITERAL = r'"(?>[^"\\\n]|\\.)*+"(?:@[\w-]++|\^\^<[^<>\s]*+>)?[ \t]*+'
 _QUAD = re.compile(rf"({_NODE}{_NODE}(?:{_NODE}|{_LITERAL})){_NODE}(?=\.)")
 
 # rdflib logs a traceback for each odd literal or IRI, with the user's text in it.

@@ -13,7 +13,7 @@ __all__ = ["Axiom", "Parsed", "read_rdf"]
 
 _XML = re.compile(r"\s*<(\?xml|!|[\w.:-]+\s|html>)")
 _JSON = re.compile(r"\s*(\[\s*)?\{\s*(?![\s<#]|\w*:)|\s*\[\s*\]\s*\Z")
-_OTHER = re.compile(r"\s*(#.*\s*)*+(Prefix|Ontology)(\s*\(|:)")
+_OTHER = re.compile(r"\s*(?>#.*\s*)*+(Prefix|Ontology)(\s*\(|:)")
 
 
 def read_rdf(what: str, text: str, *, is_data: bool = False) -> Parsed:

@@ -10,7 +10,7 @@ from doxa.core.errors import bad_input, shown
 Place = tuple[str | int, ...]
 
 DEPTH = 100
-_GAP = re.compile(r"(?:[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
+_GAP = re.compile(r"(?>[ \t\r\n]+|//[^\r\n]*|/\*.*?\*/)*+", re.DOTALL)
 _DECODER = json.JSONDecoder()
 
 

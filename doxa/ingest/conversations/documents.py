@@ -10,7 +10,7 @@ PART_CHARS = 2_000
 _LEAD_LINES = 20
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,})")
 _HEADING = re.compile(r"#{1,6}[ \t]++(\S.*)|(\S.*)\n(?:={3,}|-{3,})[ \t]*\Z")
-RULE = re.compile(r"[ \t]*+(?:[-*_=][ \t]*+){3,}+")
+RULE = re.compile(r"[ \t]*+(?>[-*_=][ \t]*+){3,}+")
 
 
 def fenced(lines: Sequence[str]) -> set[int]:

@@ -1,0 +1,50 @@
+"""Regular expressions must mean the same on every Python that Doxa supports.
+
+Before 3.11.5, and so on Debian 12, `(?:...)*+` keeps what a failed last round had consumed (CPython issue
+106052). `(?>...)*+` means the same, and is right everywhere.
+"""
+
+import importlib
+import pkgutil
+import re
+from re import _parser
+
+import pytest
+
+import doxa
+
+_SAFE = {_parser.ATOMIC_GROUP, _parser.IN, _parser.ANY, _parser.LITERAL, _parser.NOT_LITERAL}
+
+
+def unsafe(part):
+    if not isinstance(part, list | tuple | _parser.SubPattern):
+        return False
+    if len(part) == 2 and part[0] is _parser.POSSESSIVE_REPEAT:
+        repeated = part[1][2]
+        if len(repeated) > 1 or repeated[0][0] not in _SAFE:
+            return True
+    return any(map(unsafe, part))
+
+
+def patterns_in(value):
+    if isinstance(value, re.Pattern):
+        yield value
+    elif isinstance(value, list | tuple | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from patterns_in(each)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [("(?:ab)*+", True), ("x(a|(?:b|cd){1,3}+)", True), ("(a)++", True), ("(?>ab)*+", False), ("[ab]++(ab)*", False)],
+)
+def test_the_check_finds_a_possessive_group(pattern, found):
+    assert unsafe(_parser.parse(pattern)) == found
+
+
+def test_only_atomic_groups_are_repeated_possessively():
+    names = [each.name for each in pkgutil.walk_packages(doxa.__path__, "doxa.") if each.name != "doxa.__main__"]
+    modules = [importlib.import_module(name) for name in names]
+    patterns = {each for module in modules for each in patterns_in(list(vars(module).values()))}
+    assert len(patterns) > 100
+    assert [each.pattern for each in patterns if unsafe(_parser.parse(each.pattern, each.flags))] == []
