@@ -117,7 +117,7 @@ def _walks(
             explorer.truncated = True
             return
         if len(walk.visited) > step.min_hops:
-            consider(walk._replace(step=walk.step + 1, visited=(walk.entity,)))
+            consider(_Walk(walk.step + 1, walk.entity, (walk.entity,), walk.hops, walk.period))
         for edge in edges if len(walk.visited) <= step.max_hops else ():
             loop_allowed = step.min_hops == step.max_hops == 1
             if (loop_allowed or edge.there not in walk.visited) and (period := walk.period.shared(edge.period)):

@@ -20,6 +20,7 @@ from doxa.resolvers.context import Context
 from doxa.resolvers.mutation import Mutation
 from doxa.resolvers.query import Query
 from doxa.resolvers.subscription import Subscription, Wish, Wished
+from doxa.schema import building
 from doxa.schema.scalars import SCALARS
 
 _log = logging.getLogger(__name__)
@@ -30,10 +31,9 @@ _ERRORS = 20
 SCHEMA = strawberry.Schema(Query, Mutation, Subscription, config=StrawberryConfig(scalar_map=SCALARS))
 # Run through graphql-core itself: Strawberry's extension machinery would cost a small query more than Neo4j does.
 _EXECUTABLE = SCHEMA._schema
-# Strawberry keeps @oneOf to itself, and its own check fails on variables in fragments. graphql-core's does not.
 for _type in _EXECUTABLE.type_map.values():
     if isinstance(_type, graphql.GraphQLInputObjectType):
-        _type.is_one_of = _type.extensions["strawberry-definition"].is_one_of
+        building.prepare(_type)
 
 Response = dict[str, Any]
 
