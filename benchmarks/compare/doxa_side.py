@@ -70,6 +70,11 @@ class DoxaSide:
         seconds, found = timed(self.doxa.ask, CURRENT, s=space, name=name, when=at and {"at": at.isoformat()})
         return seconds, [each["object"]["name"] for each in found["claims"]["nodes"]]
 
+    def empty_request(self, _: object) -> Timed:
+        """What HTTP and GraphQL cost with no statement at all."""
+        seconds, name = timed(self.doxa.ask, "{ __typename }")
+        return seconds, name == "Query"
+
     def current_value(self, person: Person) -> Timed:
         seconds, homes = self.homes(person.space, person.name)
         return seconds, homes == person.objects["livesIn"][-1:]

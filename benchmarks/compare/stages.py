@@ -72,6 +72,8 @@ def _measure(sides: dict[str, tuple[Any, Cases]]) -> Measured:
                 if not isinstance(side, FloorSide):
                     print(f"       {name}: {side.footprint()}", flush=True)
         entrants = {name: each for name, (side, cases) in sides.items() if (each := _entrant(side, cases, operation))}
+        if operation == "current value" and "Doxa" in entrants:
+            entrants["Doxa's empty request"] = entrants["Doxa"]._replace(call=sides["Doxa"][0].empty_request)
         measured[operation] = in_turn(entrants)
         for name, samples in measured[operation].items():
             print(f"       {operation}, {name}: {samples}", flush=True)
