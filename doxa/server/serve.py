@@ -82,6 +82,7 @@ def serve(options: Options) -> None:
                 _check_keys(database, options.host)
                 # A server that a command has started loads the model only for a recall, which then waits for it.
                 patience = _MODEL_PATIENCE_SECONDS if options.on_demand else 0
+                store.enter_context(database.plans.renewed())
                 runner = store.enter_context(closing(Runner()))
                 engine = store.enter_context(Engine(database, ModelNames.from_environment(), runner, patience))
                 worker = store.enter_context(Worker(engine))

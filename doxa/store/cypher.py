@@ -4,6 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
+PREFIX = "CYPHER 25 "
 _INCLUDE = re.compile(r"^ *// include (\S+)$", re.MULTILINE)
 
 
@@ -27,7 +28,7 @@ class CypherFiles:
         text = re.sub(r"^ *//.*\n", "", self._expand(name, parts), flags=re.MULTILINE)
         for part, value in parts.items():
             text = text.replace(f"<{part}>", value)
-        return "CYPHER 25 " + re.sub(r"\$(\w+)", r"$p.\1", text)
+        return PREFIX + re.sub(r"\$(\w+)", r"$p.\1", text)
 
     def _expand(self, name: str, parts: dict[str, str]) -> str:
         text = self.folder.joinpath(f"{name}.cypher").read_text(encoding="utf-8")

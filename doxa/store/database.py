@@ -13,6 +13,7 @@ from doxa.core import limits
 from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.store.disk import shortage
+from doxa.store.plans import Plans
 from doxa.store.settings import Address
 
 Row = Any
@@ -49,6 +50,7 @@ class Database:
         self.on_commit: Callable[[str, int, Callable[[], Any]], None] = lambda *_: None
         """Is told of each commit that this process makes, on the writer's thread: its space, its revision, and how to
         guess its topics."""
+        self.plans = Plans(self.attempt)
         try:
             self.driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -88,6 +90,13 @@ class Database:
             database=self.address.database, default_access_mode=access, fetch_size=fetch_size, bookmarks=after
         )
 
+    def attempt(self, statement: str) -> bool:
+        """Whether it ran. For work that nothing depends on, during which the driver may even be closed."""
+        with suppress(Exception), self.session() as session:
+            session.run(neo4j.Query(statement, timeout=limits.READ_SECONDS), p={}).consume()
+            return True
+        return False
+
 
 class Link:
     """One request's line to the database.
@@ -120,11 +129,11 @@ class Link:
         self.check_time()
         if self._gated:
             self._admit(parameters)
-        given = {"p": _Unprinted(parameters)}
+        text, given = self.database.plans.wording(statement), {"p": _Unprinted(parameters)}
         if self._transaction:
             with translated_errors(self.database):
-                return list(self._transaction.run(statement, given))
-        query = neo4j.Query(statement, timeout=limits.READ_SECONDS)
+                return list(self._transaction.run(text, given))
+        query = neo4j.Query(text, timeout=limits.READ_SECONDS)
         # A pooled connection may have died with an earlier Neo4j.
         with suppress(Interrupted), translated_errors(self.database):
             if (ahead := self._ahead) and ahead[:2] == (statement, parameters):
@@ -143,7 +152,7 @@ class Link:
         try:
             with suppress(Interrupted), translated_errors(self.database):
                 if not self._transaction:  # whose changes no other session sees
-                    query = neo4j.Query(statement, timeout=limits.READ_SECONDS)
+                    query = neo4j.Query(self.database.plans.wording(statement), timeout=limits.READ_SECONDS)
                     self._ahead = statement, parameters, session.run(query, {"p": _Unprinted(parameters)})
             yield
         finally:

@@ -12,7 +12,7 @@ from importlib.resources import files
 from neo4j.exceptions import ClientError
 
 from doxa.core.errors import conflict, unavailable
-from doxa.store.cypher import CypherFiles
+from doxa.store.cypher import PREFIX, CypherFiles
 from doxa.store.database import Database, Interrupted, Link, translated_errors
 
 OLDEST_NEO4J = (2026, 1)
@@ -34,7 +34,7 @@ def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequenc
                 check_version(_components(link))
                 _migrate(link, steps or migrations())
                 if not steps and (missing := missing_indexes(index_states(link))):
-                    change_schema(database, ("CYPHER 25 " + statement for statement in missing.values()))
+                    change_schema(database, (PREFIX + statement for statement in missing.values()))
                 return
         except Interrupted as error:
             if time.monotonic() > deadline:
@@ -47,7 +47,7 @@ def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequenc
 
 def _components(link: Link) -> dict[str, list[str]]:
     """This one statement must parse on any Neo4j, so it has no CYPHER 25 in front."""
-    return dict(link.run(_FILES.load("components").removeprefix("CYPHER 25 ")))
+    return dict(link.run(_FILES.load("components").removeprefix(PREFIX)))
 
 
 def neo4j_version(link: Link) -> str:
@@ -89,7 +89,7 @@ def _migrate(link: Link, steps: Sequence[Sequence[str]]) -> None:
             "Nothing was changed. Upgrade Doxa."
         )
     for number, statements in list(enumerate(steps, 1))[version or 0 :]:
-        change_schema(link.database, ("CYPHER 25 " + statement for statement in statements))
+        change_schema(link.database, (PREFIX + statement for statement in statements))
         link.run(_FILES.load("write_format"), version=number)
 
 
