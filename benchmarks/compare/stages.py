@@ -72,8 +72,6 @@ def _measure(sides: dict[str, tuple[Any, Cases]]) -> Measured:
                 if not isinstance(side, FloorSide):
                     print(f"       {name}: {side.footprint()}", flush=True)
         entrants = {name: each for name, (side, cases) in sides.items() if (each := _entrant(side, cases, operation))}
-        if operation == "current value" and "Doxa" in entrants:
-            entrants["Doxa's empty request"] = entrants["Doxa"]._replace(call=sides["Doxa"][0].empty_request)
         measured[operation] = in_turn(entrants)
         for name, samples in measured[operation].items():
             print(f"       {operation}, {name}: {samples}", flush=True)
@@ -135,6 +133,10 @@ def against_graphiti(results: Results, people: Population, rounds: int, home: Pa
             _ratio(results, operation, measured[operation], "Graphiti", "Doxa", least=least)
         for operation, most in (("current value", 2.5), ("three hops", 2.5), ("superseding write", 1.7)):
             _ratio(results, operation, measured[operation], "Doxa", "floor", most=most)
+        _, own, unmeasured = cases.operations["current value"]
+        calls = {"empty request": doxa.empty_request, "floor": floor.current_value}
+        empty, read = in_turn({name: Entrant(call, own, unmeasured) for name, call in calls.items()}).values()
+        print(f"       an empty request, Doxa / the floor's current value: {empty.p50 / read.p50:.2f}x")
         started = in_turn(doxa.commands(15))
         for command, most in (("doxa --help", 10), ("doxa query", 20)):
             print(f"       {command}: {started[command]}")
