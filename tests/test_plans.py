@@ -60,26 +60,33 @@ def test_the_statements_of_real_work_can_be_checked_and_that_stores_nothing(watc
         memory.record(said("Ada", "livesIn", town, year), observations=[{"text": f"Ada moved to {town}."}])
         assert town in str(memory.recall("Where does Ada live?", trace=False))
     before = memory.stored()
-    assert len(sent := watched.renew()) > 8 and all(worked for _, worked in sent)
+    assert len(sent := watched.renew()) > 5 and all(worked for _, worked in sent)
     assert memory.stored() == before
 
 
-def test_neo4j_gives_requests_the_plan_that_explain_has_made(database):
-    """The tests' Neo4j never finds a plan due, so this forces it."""
-    label = f"Counted{uuid.uuid4().hex}"
-    statement = f"MATCH (n:{label}) RETURN n"
+def test_no_plan_that_a_request_runs_is_kept_from_being_renewed(watched):
+    """The tests' Neo4j never finds a plan due, so this forces it. A plan shows its age by the rows that it expects."""
+    database, label = watched.database, f"Counted{uuid.uuid4().hex}"
+    body = f"MATCH (n:{label}) RETURN n, $p.words"
 
-    def estimate(options):
-        with database.session() as session:
-            return session.run(f"CYPHER 25 {options} EXPLAIN {statement}").consume().plan["args"]["EstimatedRows"]
+    def expected(runner, options, **given):
+        return runner.run(f"CYPHER 25 {options} EXPLAIN {body}", p=given).consume().plan["args"]["EstimatedRows"]
 
-    def create(count):
-        database.driver.execute_query(f"UNWIND range(1, {count}) AS _ CREATE (:{label})")
-
-    try:
-        create(20)
-        assert estimate("") == 20
-        create(480)
-        assert [estimate(each) for each in ("replan=skip", "replan=force", "replan=skip")] == [20, 500, 500]
-    finally:
-        database.driver.execute_query(f"MATCH (n:{label}) DELETE n")
+    with database.session() as session, database.link() as link:
+        try:
+            session.run(f"UNWIND range(1, 20) AS _ CREATE (:{label})").consume()
+            link.begin()
+            link.run("CREATE ()")
+            link.run(f"CYPHER 25 {body}", words=["some"])
+            link.rollback()
+            assert watched.renew() == []
+            link.run(f"CYPHER 25 {body}", words=["some"])
+            session.run(f"UNWIND range(1, 480) AS _ CREATE (:{label})").consume()
+            assert (expected(session, "replan=skip"), expected(session, "replan=force")) == (20, 500)
+            assert expected(session, "replan=skip", words=["some"]) == 500
+            with session.begin_transaction() as transaction:
+                transaction.run("CREATE ()").consume()
+                assert expected(transaction, "replan=skip") == 20  # which is why transactions are left to Neo4j
+                transaction.rollback()
+        finally:
+            session.run(f"MATCH (n:{label}) DELETE n").consume()

@@ -129,11 +129,11 @@ class Link:
         self.check_time()
         if self._gated:
             self._admit(parameters)
-        text, given = self.database.plans.wording(statement), {"p": _Unprinted(parameters)}
+        given = {"p": _Unprinted(parameters)}
         if self._transaction:
             with translated_errors(self.database):
-                return list(self._transaction.run(text, given))
-        query = neo4j.Query(text, timeout=limits.READ_SECONDS)
+                return list(self._transaction.run(statement, given))
+        query = neo4j.Query(self.database.plans.wording(statement), timeout=limits.READ_SECONDS)
         # A pooled connection may have died with an earlier Neo4j.
         with suppress(Interrupted), translated_errors(self.database):
             if (ahead := self._ahead) and ahead[:2] == (statement, parameters):

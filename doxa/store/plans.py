@@ -3,6 +3,9 @@
 When the store's statistics have drifted, Neo4j plans a statement again while the request that sent it waits: a second
 or two for a large one, and often in a young store. So requests ask for the plan as it is, and a thread sends the same
 statements with EXPLAIN, which renews a plan if that is due.
+
+This is not for statements in a transaction. Once that has changes, Neo4j uses another plan, which EXPLAIN from
+outside would never renew.
 """
 
 import threading
