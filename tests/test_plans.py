@@ -42,6 +42,7 @@ def test_a_request_takes_the_plan_as_it_is_only_while_that_is_being_checked(watc
     wording = watched.plans.wording
     assert [wording(READ), wording(READ)] == [READ, SKIPPING]
     assert watched.renew(2 * plans.TRUSTED_SECONDS) == [("CYPHER 25 EXPLAIN RETURN $p.word", True)]
+    assert watched.renew(1) == [] and len(watched.renew(plans.TRUSTED_SECONDS / 2)) == 1
     assert wording(READ) == SKIPPING
     assert watched.renew(plans.FOLLOWED_SECONDS + 1) == []
     assert [wording(READ), wording(READ)] == [READ, SKIPPING]

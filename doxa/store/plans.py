@@ -69,6 +69,8 @@ class Plans:
         for statement, used in sorted(self._used.copy().items(), key=lambda each: -each[1]):
             if (started := self._clock()) > used + FOLLOWED_SECONDS:
                 return
+            if max(used, started - TRUSTED_SECONDS / 2) < self._checked.get(statement, used):
+                continue  # unused since its last check, which is good for a while yet
             if self._send(f"{PREFIX}EXPLAIN {statement.removeprefix(PREFIX)}"):
                 self._checked[statement] = self._clock()
             if rest(_REST * (self._clock() - started)):
