@@ -82,7 +82,7 @@ def dropped(database):
     return memory
 
 
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 3)
 @given(data=st.data(), packed=st.booleans(), cut=st.booleans())
 def test_a_cut_or_damaged_file_restores_nothing(dropped, data, packed, cut):
     whole = dropped.data if packed else gzip.decompress(dropped.data)

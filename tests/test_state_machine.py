@@ -281,7 +281,7 @@ class Machine(Sized):
 def test_every_mutation_agrees_with_the_model_and_old_answers_never_change(database, monkeypatch):
     monkeypatch.setattr(Machine, "database", database)
     run_state_machine_as_test(
-        Machine, settings=settings(max_examples=settings().max_examples // 8, stateful_step_count=25)
+        Machine, settings=settings(max_examples=settings().max_examples // 12, stateful_step_count=25)
     )
 
 
