@@ -154,7 +154,8 @@ def test_a_slow_subscriber_is_dropped_and_can_resume(server, ada, listen, monkey
     select = "revision " + " ".join(f"a{n}: observations {{ metadata }}" for n in range(50))
     with listen(server.url, commits(ada.space, select)) as answers:
         live = eventually(lambda: server._live[0]._feed._spaces.get(ada.space))
-        while not any(each.error for each in list(live.listeners)):
+        (listener,) = eventually(lambda: list(live.listeners))  # once dropped, it may leave them at any moment
+        while not listener.error:
             assert ada.record(observations=[{"text": "x", "metadata": "y " * 30_000}])["revision"] < 60
         told, error = ending(answers)
     assert error == {"code": "LIMIT_EXCEEDED", "afterRevision": told[-1]} and told == list(range(2, told[-1] + 1))
