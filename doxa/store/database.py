@@ -133,7 +133,7 @@ class Link:
         if self._transaction:
             with translated_errors(self.database):
                 return list(self._transaction.run(statement, given))
-        query = neo4j.Query(self.database.plans.wording(statement), timeout=limits.READ_SECONDS)
+        query = self._alone(statement)
         # A pooled connection may have died with an earlier Neo4j.
         with suppress(Interrupted), translated_errors(self.database):
             if (ahead := self._ahead) and ahead[:2] == (statement, parameters):
@@ -152,7 +152,7 @@ class Link:
         try:
             with suppress(Interrupted), translated_errors(self.database):
                 if not self._transaction:  # whose changes no other session sees
-                    query = neo4j.Query(self.database.plans.wording(statement), timeout=limits.READ_SECONDS)
+                    query = self._alone(statement)
                     self._ahead = statement, parameters, session.run(query, {"p": _Unprinted(parameters)})
             yield
         finally:
@@ -165,6 +165,10 @@ class Link:
         self._admit(parameters)
         with translated_errors(self.database), self.database.session(fetch_size=_STREAMED_ROWS) as session:
             yield from session.run(statement, {"p": _Unprinted(parameters)})
+
+    def _alone(self, statement: str) -> neo4j.Query:
+        """As it is sent outside a transaction."""
+        return neo4j.Query(self.database.plans.wording(statement), timeout=limits.READ_SECONDS)
 
     def _admit(self, parameters: dict[str, object]) -> None:
         if "space" not in parameters:
