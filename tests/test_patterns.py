@@ -1,7 +1,7 @@
 """Regular expressions must mean the same on every Python that Doxa supports.
 
-Before 3.11.5, and so on Debian 12, `(?:...)*+` keeps what a failed last round had consumed (CPython issue
-106052). `(?>...)*+` means the same, and is right everywhere.
+In early releases of 3.11, such as Debian 12's 3.11.2, `(?:...)*+` keeps what a failed last round had consumed.
+`(?>...)*+` means the same, and is right there too.
 """
 
 import importlib

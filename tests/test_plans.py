@@ -1,4 +1,4 @@
-"""Neo4j's query plans are renewed in the background, so that no request waits for that."""
+"""Neo4j's query plans are renewed in the background, so that reads do not wait for that."""
 
 import uuid
 
