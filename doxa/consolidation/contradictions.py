@@ -56,7 +56,7 @@ def _on_one_topic(scene: Scene, pairs: list[tuple[ClaimView, ClaimView]]) -> lis
     """Such models also take any two unrelated things about one person for a contradiction."""
     if not pairs:
         return []
-    likeness, kept = Likeness(scene.engine.runner, model := ready_model(scene)), []
+    likeness, kept = Likeness(scene.snapshot, scene.engine.runner, model := ready_model(scene)), []
     for pair in pairs:
         scene.link.pace()
         one, other = map(_said, pair)

@@ -34,7 +34,7 @@ def revise(scene: Scene) -> Iterator[Proposal]:
     used = use_of(snapshot, [(id, None) for id in told], {})
     ids = [id for id, _ in told.most_common() if used[id].uses >= QUESTIONS][:_MEMORIES]
     claims, said = known_claims(snapshot, ids), fit_to_quote(scene, ids)
-    likeness = Likeness(scene.engine.runner, model := ready_model(scene))
+    likeness = Likeness(scene.snapshot, scene.engine.runner, model := ready_model(scene))
     for id in (id for id in ids if id in said or id in claims):
         text = phrases.sentence(claims[id]) if id in claims else said[id].text[:_READ_CHARS]
         asked = {fold(each.query): each for each in log.recalls(snapshot, id, _OF_ONE, 0) if id in each.hits[:_TOP]}

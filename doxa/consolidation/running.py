@@ -24,9 +24,10 @@ from doxa.ingest.request import Outcome, Request
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Write
 from doxa.models.runner import ModelError
+from doxa.operations.files import cypher as operations_cypher
 from doxa.queries.commits import Operation, changed_ids
 from doxa.queries.details import known_claims
-from doxa.queries.snapshot import clock, open_snapshot
+from doxa.queries.snapshot import clock, dropped_meanwhile, open_snapshot
 from doxa.recall.engine import Engine
 from doxa.store.database import Interrupted
 
@@ -39,8 +40,10 @@ class Running:
     def __init__(self, engine: Engine, link: PacedLink, run: Run) -> None:
         self._engine, self._link, self._run = engine, link, run
         self._snapshot = open_snapshot(link, run.space)
-        marks, self._features, _ = self._snapshot.run(cypher("progress"))[0]
-        self._marks: dict[str, dict[str, Any]] = json.loads(marks)
+        if not (rows := self._snapshot.run(cypher("progress"))):
+            raise dropped_meanwhile(run.space)
+        self._features = rows[0]["features"]
+        self._marks: dict[str, dict[str, Any]] = json.loads(rows[0]["watermarks"])
         self._proposals: list[Proposal] = []
         self._dues: list[tuple[str, Instant | None]] = []
         self._decisions: list[Decision] = []
@@ -66,14 +69,16 @@ class Running:
                 progress["consolidatedTo"] = 0  # so that a worker goes on, if whoever ran this does not
             if not runs.update(self._link, ended, lease, runs.ending(ended), progress):
                 raise Halted
-            if self._snapshot.run(cypher("progress"))[0][2] > self._snapshot.revision:
-                raise Halted  # its proposals may quote what has been erased since, so it starts again
+            (space,) = self._snapshot.run(cypher("progress"))
+            if space["erasedIn"] > self._snapshot.revision or space["incarnation"] != self._snapshot.incarnation:
+                raise Halted  # its proposals may quote what has been erased or dropped since, so it starts again
             if self._dues:
                 self._link.run(cypher("set_due"), space=ended.space, revision=self._snapshot.revision, rows=self._dues)
 
         made = self._write(hold, False, close).commit.revision if self._proposals else None
         if not made or made != ended.revision:  # with nothing to store, that transaction was rolled back
             self._link.begin()
+            self._link.run(operations_cypher("lock_space"), space=self._run.space)  # before the run's, as a write does
             close(None)
             self._link.commit()
         return ended

@@ -1,7 +1,6 @@
 """Takes runs and sees them through, and queues those that a closed session or an idle space calls for."""
 
 import logging
-import math
 import secrets
 import threading
 import time
@@ -16,14 +15,14 @@ from doxa.consolidation.running import Running
 from doxa.consolidation.runs import Order, Run, State, Trigger
 from doxa.consolidation.scene import Halted, PacedLink
 from doxa.consolidation.steps import default_steps
-from doxa.core.errors import Code, DoxaError, bad_input, internal, shown
+from doxa.core.errors import Code, DoxaError, internal
 from doxa.core.proposals import Step
 from doxa.core.time import DAY
 from doxa.queries.snapshot import clock
 from doxa.recall.engine import Engine
 from doxa.store.codec import stored_time
 from doxa.store.database import SHARED
-from doxa.store.settings import setting
+from doxa.store.settings import span_setting
 
 _log = logging.getLogger(__name__)
 
@@ -34,12 +33,7 @@ _BY_THE_CLOCK = {Step.FORGET, Step.SYNTHESIZE, Step.CANONIZE}
 
 
 def idle_minutes() -> float | None:
-    if (given := setting("DOXA_CONSOLIDATE_AFTER_MINUTES", "10")).lower() == "never":
-        return None
-    with suppress(ValueError):
-        if 0 <= float(given) < math.inf:
-            return min(float(given), 1e8)
-    raise bad_input(f"DOXA_CONSOLIDATE_AFTER_MINUTES is {shown(given)}. Give a number such as 10, or never.")
+    return span_setting("DOXA_CONSOLIDATE_AFTER_MINUTES", 10, "never")
 
 
 def work_once(engine: Engine, space: str, stopping: threading.Event | None = None) -> Run | None:

@@ -9,12 +9,12 @@ from doxa.ingest.files import cypher
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import builtin_documents
 from doxa.ontology.encoding import encode_ontology
-from doxa.queries.snapshot import read_head, stored_ontology
+from doxa.queries.snapshot import BUILTIN_PREFIX, read_head, stored_ontology
 from doxa.store.database import SHARED, Link
 
 
 def builtin_id(behaviours: str, documents: str) -> str:
-    return "builtin_" + digest(behaviours, documents)
+    return BUILTIN_PREFIX + digest(behaviours, documents)
 
 
 @cache
@@ -26,10 +26,15 @@ def _builtin() -> dict[str, str]:
 def present_ontology(link: Link, space: str) -> Ontology:
     """For a space that does not exist yet, the one that it would get."""
     head = read_head(link, space)
-    return stored_ontology(link, head.ontology if head else store_builtin(link))
+    return stored_ontology(link, space, head.ontology if head else store_builtin(link))
 
 
 def store_builtin(link: Link) -> str:
     """Makes sure that this release's built-in ontology is in the store, and gives its id."""
     link.run(cypher("store_builtin"), space=SHARED, **_builtin())
     return _builtin()["id"]
+
+
+def outdated_spaces(link: Link, space: str | None = SHARED) -> list[str]:
+    """Of one space or of all, those whose last commit has the built-in ontology of another release."""
+    return [name for (name,) in link.stream(cypher("outdated_spaces"), space=space, builtin=_builtin()["id"])]

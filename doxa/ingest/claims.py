@@ -5,8 +5,10 @@ from typing import Any
 
 from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.ids import Kind
+from doxa.core.statements import DIRECT, EpistemicType, Statement
 from doxa.core.strength import Belief
 from doxa.core.text import check_filled
+from doxa.core.time import Instant
 from doxa.core.workspace import Held, Wants
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.write import Write
@@ -54,6 +56,25 @@ def withdraw_statements(write: Write, by: str, wanted: str) -> bool:
     for stored in found:
         write.withdraw(stored)
     return bool(found)
+
+
+def ending_of(write: Write, statement: Statement, at: Instant, source: str) -> Statement:
+    """A new statement, in which that source says that the same triple ended then."""
+    return statement._replace(
+        id=write.ids.new(Kind.STATEMENT),
+        source=write.terms.source(source),
+        valid_from=None,
+        valid_until=at,
+        observed_at=write.time,
+        ending=True,
+        epistemic_type=EpistemicType.REPORTED,
+        confidence=None,
+        observation=None,
+        span=None,
+        key=None,
+        amends=None,
+        route=DIRECT,
+    )
 
 
 def amend(write: Write, stored: StoredStatement, stays: bool = True, **changes: Any) -> None:

@@ -15,9 +15,10 @@ from doxa.core.status import Status
 from doxa.core.text import check_name
 from doxa.core.when import ANYTIME
 from doxa.core.workspace import Wants
-from doxa.ingest.builtin import store_builtin
+from doxa.ingest.builtin import outdated_spaces, store_builtin
 from doxa.ingest.files import cypher
 from doxa.ingest.flagging import warn_of_credentials
+from doxa.ingest.kept_ends import keep_ends
 from doxa.ingest.request import Outcome, Request
 from doxa.ingest.screen import Screen, check_own_id
 from doxa.ingest.transaction import Job, Receipt, run_write
@@ -83,6 +84,18 @@ def restore_ontology(name: str, revision: int) -> Job:
     return Job(Operation.PUT_ONTOLOGY, act, (name, revision))
 
 
+def upgrade_ontology() -> Job:
+    """Gives a space this release's built-in ontology, beside its own documents."""
+
+    def act(write: Write) -> Outcome:
+        if outdated_spaces(write.link, write.space):  # else another server has just done it
+            write.reviewed = True
+            _compile(write, [each.document for each in ontology_documents(write.before)])
+        return Outcome()
+
+    return Job(Operation.UPGRADE, act, None)
+
+
 def document_text(write: Write, name: str) -> str:
     """Empty if the space has no document of that name."""
     return next((each.document.turtle for each in ontology_documents(write.before) if each.document.name == name), "")
@@ -118,23 +131,26 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     """Gives the documents afterwards."""
     kept = [each for each in current if each.document.name != name] + ([new] if new else [])
     limits.at_most("Ontology documents", len(kept), limits.ONTOLOGY_DOCUMENTS, "Combine some of them.")
-    old = write.ontology
-    documents = [each.document for each in sorted(kept, key=lambda each: each.position)]
-    ontology = compile_ontology(documents)
     for (handle,) in write.link.run(cypher("current_document"), space=write.space, name=name):
         write.delta.handles[handle] = handle
         write.delta.change_node(handle, {"untilRevision": write.revision})
     if new:
         fields = {"space": write.space, "name": name, "turtle": new.document.turtle, "position": new.position}
         write.delta.node(None, "OntologyDocument", fields | {"fromFolder": new.from_folder or None} | write.opened)
-    write.ontology_id = write.ids.new(Kind.ONTOLOGY)
-    write.delta.node(None, "Ontology", {
-        "space": write.space,
-        "id": write.ontology_id,
-        "behaviours": encode_ontology(ontology),
-        "builtin": store_builtin(write.link),
-    })  # fmt: skip
-    write.workspace.rivalry = Rivalry(ontology, write.workspace.rivalry.denials)
+    documents = [each.document for each in sorted(kept, key=lambda each: each.position)]
+    _compile(write, documents)
+    return documents
+
+
+def _compile(write: Write, documents: list[Document]) -> None:
+    """Makes the ontology of these documents the space's, and reads the claims that must be derived again."""
+    old, old_rivalry, ontology = write.ontology, write.workspace.rivalry, compile_ontology(documents)
+    write.ontology_id = builtin = store_builtin(write.link)
+    if documents:
+        write.ontology_id = write.ids.new(Kind.ONTOLOGY)
+        stored = {"id": write.ontology_id, "behaviours": encode_ontology(ontology), "builtin": builtin}
+        write.delta.node(None, "Ontology", stored | {"space": write.space})
+    write.workspace.rivalry = Rivalry(ontology, old_rivalry.denials)
     write.workspace.rederive = write.altered = True
 
     write.loader.read_predicates()
@@ -151,7 +167,8 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     limits.at_most("Claims that this edit bears on", len(found), most, advice)
     write.loader.read(Wants(claims={id for id, _ in found}, statements_of={id for id, live in found if live}))
     _reword(write, [id for id, live in found if not live])
-    return documents
+    if outdated_spaces(write.link, write.space):
+        keep_ends(write, old_rivalry)
 
 
 def _reword(write: Write, retracted: Sequence[str]) -> None:

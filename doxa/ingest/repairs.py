@@ -3,15 +3,14 @@
 from enum import StrEnum
 
 from doxa.core.errors import bad_input, conflict, not_found, shown
-from doxa.core.ids import Kind
 from doxa.core.quarantine import much_weaker
-from doxa.core.statements import DIRECT, EpistemicType, Hold
+from doxa.core.statements import Hold
 from doxa.core.status import Status
 from doxa.core.text import check_filled, fold
 from doxa.core.time import Instant, Time, finite, rfc3339
 from doxa.core.workspace import Held, Wants
 from doxa.ingest.admission import Admission, Setting, draft_of, hold_for
-from doxa.ingest.claims import amend, belief_in, find_claim, live_claim, withdraw_statements
+from doxa.ingest.claims import amend, belief_in, ending_of, find_claim, live_claim, withdraw_statements
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.recording import refuse_loose_quote
@@ -52,11 +51,7 @@ def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
     _cut_statements(write, claim, at)
     (first,) = write.loader.find_statements("ids", [claim.digest.marks[0].id])
     admission = Admission(write)
-    ending = first.statement._replace(
-        id=write.ids.new(Kind.STATEMENT), source=write.terms.source(source), valid_from=None,
-        valid_until=at, observed_at=write.time, ending=True, epistemic_type=EpistemicType.REPORTED,
-        confidence=None, observation=None, span=None, key=None, amends=None, route=DIRECT,
-    )  # fmt: skip
+    ending = ending_of(write, first.statement, at, source)
     admission.propose_statement(ending)
     admission.settle()
     return ending.id

@@ -1,6 +1,8 @@
 """Runs a write in a transaction: retries, dry runs, and replies kept for idempotency keys."""
 
 import json
+import random
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
@@ -10,7 +12,7 @@ from typing import Any, NamedTuple
 from doxa.core.access import Scope
 from doxa.core.errors import conflict, shown
 from doxa.core.text import digest
-from doxa.ingest.foresight import FORESIGHT
+from doxa.ingest.foresight import note_write
 from doxa.ingest.permissions import scope_for
 from doxa.ingest.remarks import propose
 from doxa.ingest.request import NeedsReview, Outcome, Request
@@ -19,9 +21,10 @@ from doxa.ingest.write import Write
 from doxa.queries.commits import CommitView, Operation
 from doxa.queries.interest import Topic, likely_topics
 from doxa.queries.snapshot import Head, Snapshot, remember_head
-from doxa.store.database import Interrupted
+from doxa.store.database import Interrupted, Opened, Row
 
-_ATTEMPTS = 3
+_PAUSES_SECONDS = (0.02, 0.1, 0.5)
+"""Before each further attempt at a write that was interrupted, as by a deadlock or a lost connection."""
 
 
 class Receipt(NamedTuple):
@@ -45,7 +48,7 @@ class Job:
 def run_write(request: Request, job: Job) -> Receipt:
     """All of it is stored, or none."""
     request.link.caller.require(job.scope or scope_for(job.operation), job.operation.name)
-    attempts, asked = _ATTEMPTS, job.operation
+    pauses, asked = list(_PAUSES_SECONDS), job.operation
     while True:
         try:
             return _attempt(request, job, asked)
@@ -54,9 +57,9 @@ def run_write(request: Request, job: Job) -> Receipt:
             job = replace(job, operation=Operation.PROPOSE, act=partial(propose, needed=needed))
         except BaseException as error:
             request.link.rollback()
-            attempts -= 1
-            if not (isinstance(error, Interrupted) and attempts):
+            if not (isinstance(error, Interrupted) and pauses):
                 raise
+            time.sleep(pauses.pop(0) * random.uniform(1, 2))  # two that got in each other's way must not meet again
 
 
 def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
@@ -64,16 +67,19 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
     link.begin()
     write = Write(request, job.operation, job.lookup, job.ticks)
     content = request.reply_hash and request_digest(asked, job.input, request.reason)
-    if write.reply:
+    if kept := next((each for each in write.replies if _is_for(each, request.author)), None):
+        _watch(write)
         link.rollback()
-        return _first_reply(write, content)
+        return _first_reply(write, kept, content)
 
     commit = write.finish(job.act(write))
     if content and commit.revision:
         answer = json.dumps(commit._asdict() | {"operation": job.operation.name})
         reply = {"space": request.space, "hash": request.reply_hash, "content": content, "answer": answer}
-        write.delta.node(None, "Reply", reply)
+        write.delta.node(None, "Reply", reply | {"author": request.author, "storedAt": write.time})
     if not write.delta or not commit.revision:
+        if write.head:
+            _watch(write)
         link.rollback()
         return Receipt(commit, write.snapshot(commit.as_of))
     if not request.dry_run:
@@ -82,11 +88,21 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
     if request.dry_run:
         link.hold()
         return Receipt(commit._replace(revision=write.revision - 1, hash=None), write.snapshot(commit.as_of))
+    _watch(write)
     link.commit()
     link.database.on_commit(request.space, commit.revision, partial(_likely_topics, write))
-    FORESIGHT.note(link, request.space, write.ontology_id, write.workspace.rivalry.denials, write.entities.ids())
-    remember_head(link, request.space, Head(commit.revision, commit.recorded_at, write.ontology_id, write.naming))
+    if commit.erased:
+        link.database.caches.forget(request.space)
+    else:
+        note_write(link, request.space, write.ontology_id, write.workspace.rivalry.denials, write.entities.ids())
+    head = Head(commit.revision, commit.recorded_at, write.ontology_id, write.naming, write.incarnation)
+    remember_head(link, request.space, head)
     return Receipt(commit, write.snapshot(commit.as_of))
+
+
+def _watch(write: Write) -> None:
+    """Its results are read after it has let go of the lock, when a drop or an erasure may overtake them."""
+    write.link.opened[write.space] = Opened(write.incarnation, write.revision - 1, time.monotonic())
 
 
 def _likely_topics(write: Write) -> set[Topic] | None:
@@ -110,8 +126,13 @@ def request_digest(operation: Operation, input: object, reason: str | None) -> s
     return digest(operation.name, json.dumps(input, default=plain, sort_keys=True), reason)
 
 
-def _first_reply(write: Write, content: str | None) -> Receipt:
-    first_content, answer = write.reply
+def _is_for(reply: Row, author: str) -> bool:
+    """Each caller has idempotency keys of its own. Up to store format 4, only a reply's answer says whose it is."""
+    return reply["answer"] is None or json.loads(reply["answer"])["author"] == author
+
+
+def _first_reply(write: Write, reply: Row, content: str | None) -> Receipt:
+    first_content, answer = reply["content"], reply["answer"]
     if answer is None:
         raise conflict(
             f"The write with the idempotencyKey {shown(write.request.idempotency_key)} was stored, and some of it has "

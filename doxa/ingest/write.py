@@ -21,7 +21,7 @@ from doxa.ingest import loader
 from doxa.ingest.builtin import store_builtin
 from doxa.ingest.entities import Entities
 from doxa.ingest.files import cypher
-from doxa.ingest.foresight import FORESIGHT
+from doxa.ingest.foresight import guess_lines
 from doxa.ingest.loader import Loader, line_keys
 from doxa.ingest.logbook import Logbook
 from doxa.ingest.network import Network
@@ -61,22 +61,30 @@ class Write:
         """Takes the lock. `ticks` leaves room for that many instants between the last commit and this one."""
         self.request, self.operation, self.link, self.space = request, operation, request.link, request.space
         self.asked = lookup.claims
-        guess = FORESIGHT.guess(self.link, self.space, lookup.claims)
+        guess = guess_lines(self.link, self.space, lookup.claims)
         lines = line_keys(self.space, guess.rivalry, guess.lines) if guess.rivalry else []
         if self.link.caller.scope is not Scope.ADMIN:
             lookup.sources.add(fold(request.author))
-        handle, hidden, features, self._sizes, head, terms, keys, self.reply, nearby = self.link.run(
+        locked = self.link.run(
             cypher("lock"),
             space=self.space,
             reply=request.reply_hash,
+            author=request.author,
             lines=lines,
             limit=loader.FIRST_READ,
             **lookup.parameters(),
         )[0]
-        if hidden:
+        head, terms, self._sizes, self.replies = locked["head"], locked["terms"], locked["sizes"], locked["replies"]
+        if hidden := locked["hidden"]:
             raise conflict(f"Space {shown(self.space)} is being {hidden}. Wait, or if that was cut short, drop it.")
-        self.head = head_of(head)
-        self._previous: str | None = head[0][-1] if head else None
+        if locked["revision"] and not head:
+            raise conflict(
+                f"Commit {locked['revision']} of the space {shown(self.space)} is missing, so nothing can follow it. "
+                "Run `doxa verify`, and restore the space from a backup."
+            )
+        self.head = head_of(head) if head else None
+        self.incarnation: str = locked["incarnation"] or ""
+        self._previous: str | None = head["hash"] if head else None
         """The hash of the last commit."""
         if not self.head and operation not in _CREATING:
             raise not_found(f"There is no space {shown(self.space)}. Check the name.")
@@ -84,26 +92,26 @@ class Write:
         self.time = max(clock(), self.head.recorded_at + ticks + 1) if self.head else clock()
         self.ids = Ids(self.revision, secrets.randbits(40))
         self.delta = Delta(self.link, self.space, self.revision)
-        self.delta.handles["space"] = handle
+        self.delta.handles["space"] = locked["handle"]
         self.log = Logbook()
         self.warn = self.log.warn
         self.entities = Entities(self.space, self.ids, self.delta, self.warn, terms[0])
         self.terms = Terms(self.space, self.revision, self.ids, self.delta, terms[1:])
-        self.keys: dict[str, Row] = {row[0]: row[1:] for row in keys}
+        self.keys: dict[str, Row] = {row[0]: row[1:] for row in locked["keys"]}
         self.ontology_id = self.head.ontology if self.head else store_builtin(self.link)
-        self.features: set[str] = set(features or ())
+        self.features: set[str] = set(locked["features"] or ())
         self._stored_features = set(self.features)
         denials = Feature.DENIALS in self.features
         right = guess.rivalry and (guess.ontology, guess.rivalry.denials) == (self.ontology_id, denials)
         guessed = guess.rivalry if right else None
-        rivalry = guessed or Rivalry(stored_ontology(self.link, self.ontology_id), denials)
+        rivalry = guessed or Rivalry(stored_ontology(self.link, self.space, self.ontology_id), denials)
         self.workspace = Workspace(rivalry, labels=self.entities.labels)
         self.entities.read_namesakes(self.before, lookup.entities)
         self.beliefs = self.workspace.beliefs
         self.beliefs.trusts = self.terms.trusts
         self.loader = Loader(self.link, self.space, self.workspace, self.terms, self.entities, self.delta, self.entry)
         if guessed:
-            self.loader.keep_lines(guess.lines, nearby, loader.FIRST_READ)
+            self.loader.keep_lines(guess.lines, locked["claims"], loader.FIRST_READ)
         self.network = Network(self.link, self.space, self.revision, self.beliefs, self.loader, self.delta)
         self.passages = Passages(self.space, self.delta)
         self.opened = self.delta.opened
@@ -131,7 +139,9 @@ class Write:
         return bool(self.head and self.head.naming) or self.entities.named
 
     def snapshot(self, revision: int) -> Snapshot:
-        return Snapshot(self.link, self.space, revision, self.time, self.ontology, self.naming)
+        return Snapshot(
+            self.link, self.space, revision, self.time, self.ontology, self.naming, incarnation=self.incarnation
+        )
 
     @property
     def before(self) -> Snapshot:

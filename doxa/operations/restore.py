@@ -21,8 +21,9 @@ from doxa.operations.backup_file import Record, damaged, read_records
 from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
 from doxa.operations.keyring import key_of, keyring, read_keys
-from doxa.operations.log_check import DAMAGE
+from doxa.operations.log_check import DAMAGE, later_commits
 from doxa.operations.spaces import SpaceSummary, batches, begin_in_hidden, delete_hidden, spaces
+from doxa.operations.upgrade import upgrade_spaces
 from doxa.operations.verifying import check_space_contents
 from doxa.recall.files import cypher as recall_cypher
 from doxa.store.database import SHARED, Link, Row
@@ -64,6 +65,8 @@ def restore(link: Link, file: IO[bytes], only: Collection[str] = (), verified: b
         for builtin in outline.shared["Ontology"]:
             link.run(ingest_cypher("store_builtin"), space=SHARED, **builtin)
         _load(link, file, claimed, token, outline.shared["Model"])
+        for name in claimed:  # the head in the backup may be behind its log
+            outline.spaces[name]["revision"] = later_commits(link, name, outline.spaces[name]["revision"])[0]
         for name in claimed if verified else ():
             found = check_space_contents(link, name, outline.spaces[name]["revision"], None, claims=False)
             if found.problems:
@@ -80,7 +83,9 @@ def restore(link: Link, file: IO[bytes], only: Collection[str] = (), verified: b
         raise
     link.commit()
     keyring(link.database).refresh()
-    return Restored(spaces(link, among=claimed), keys, notices)
+    as_restored = spaces(link, among=claimed)
+    notices += (notice for name in claimed for notice in upgrade_spaces(link.database, name))
+    return Restored(as_restored, keys, notices)
 
 
 def _outline(file: IO[bytes]) -> _Outline:

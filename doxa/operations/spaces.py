@@ -1,6 +1,7 @@
 """Listing, creating and dropping spaces."""
 
 import secrets
+import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar
@@ -9,6 +10,7 @@ from doxa.core.access import Scope
 from doxa.core.errors import conflict, not_found, shown
 from doxa.core.text import check_space
 from doxa.core.time import Instant
+from doxa.ingest.files import cypher as ingest_cypher
 from doxa.ingest.request import Outcome
 from doxa.ingest.transaction import Job
 from doxa.ingest.write import Write
@@ -16,6 +18,7 @@ from doxa.operations.audit import AuditAction, audit
 from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
 from doxa.queries.commits import Operation
+from doxa.queries.disturbance import DROP_NOTICE_SECONDS
 from doxa.store.codec import OPEN, read_time
 from doxa.store.database import SHARED, Link
 
@@ -30,6 +33,7 @@ class SpaceSummary(NamedTuple):
     hash: str | None
     unfinished: str | None
     """What it is being, dropped or restored, while that is under way or if it was cut short."""
+    incarnation: str
 
 
 def spaces(link: Link, first: int = OPEN, skip: int = 0, among: Iterable[str] | None = None) -> list[SpaceSummary]:
@@ -61,19 +65,26 @@ def create_space() -> Job:
 def drop_space(link: Link, name: str, dry_run: bool) -> SpaceSummary:
     """It is gone for callers at once. If deleting its contents is cut short, dropping it again finishes that."""
     link.caller.require(Scope.ADMIN, "Dropping a space")
-    found = known_space(link, name)
-    if not dry_run:
-        token = secrets.token_hex(16)
-        try:
-            link.begin()
-            link.run(cypher("hide_space"), space=found.name, token=token)
-            audit(
-                link, AuditAction.DROP_SPACE, found.name, f"At revision {found.revision}, with the hash {found.hash}."
-            )
-            link.commit()
-        finally:
-            link.rollback()
+    found, token = known_space(link, name), secrets.token_hex(16)
+    if dry_run:
+        return found
+    try:
+        link.begin()
+        link.run(cypher("lock_space"), space=found.name)
+        found = known_space(link, name)  # with any writes that it has waited for
+        if not found.unfinished:
+            link.run(ingest_cypher("lock_recall_log"), space=found.name)
+        link.run(cypher("hide_space"), space=found.name, token=token)
+        audit(link, AuditAction.DROP_SPACE, found.name, f"At revision {found.revision}, with the hash {found.hash}.")
+        link.commit()
+    finally:
+        link.rollback()
+    link.opened.pop(found.name, None)
+    time.sleep(DROP_NOTICE_SECONDS)
+    try:
         delete_hidden(link, found.name, token, found.unfinished == "restored")
+    finally:
+        link.database.caches.forget(found.name)
     return found
 
 
@@ -91,8 +102,9 @@ def delete_hidden(link: Link, space: str, token: str, half_loaded: bool) -> None
             begin_in_hidden(link, space, token)
             link.run(cypher("delete_nodes"), space=space, handles=[handle for (handle,) in batch])
             link.commit()
-    link.hold()
-    link.run(cypher("delete_space"), space=space, token=token)
+    begin_in_hidden(link, space, token)
+    link.run(cypher("delete_space"), space=space)
+    link.commit()
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

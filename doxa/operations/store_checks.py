@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from doxa.core.errors import DoxaError, shown
 from doxa.core.time import DAY, SECOND, rfc3339
+from doxa.ingest.builtin import outdated_spaces
+from doxa.operations.heads import wrong_heads
 from doxa.operations.keyring import read_keys
 from doxa.operations.machine_checks import Check, State
 from doxa.operations.spaces import spaces
@@ -22,6 +24,7 @@ def store_checks(engine: Engine) -> Iterator[Check]:
             yield _indexes(link)
             yield _models(engine, link)
             yield from _spaces(link)
+            yield _heads(link)
             yield _keys(link)
     except DoxaError as error:
         advice = "Doxa starts the managed Neo4j again by itself; its log is in HOME/neo4j/logs. Check the disk too."
@@ -58,6 +61,11 @@ def _spaces(link: Link) -> Iterator[Check]:
     if unfinished := next((each for each in found if each.unfinished), None):
         advice = "If nothing is at work on it, `doxa space drop` clears it."
         yield Check("spaces", State.DEGRADED, f"{shown(unfinished.name)} is being {unfinished.unfinished}.", advice)
+    elif outdated := outdated_spaces(link):
+        found_old = f"{len(outdated):,} have an earlier built-in ontology, such as {shown(outdated[0])}."
+        yield Check(
+            "spaces", State.DEGRADED, found_old, "Restart Doxa. If that fails to upgrade them, its log says why."
+        )
     else:
         yield Check("spaces", State.OK, f"There are {len(found):,}.")
     if (latest := max((each.recorded_at or 0 for each in found), default=0)) > clock() + _MINUTE:
@@ -65,6 +73,16 @@ def _spaces(link: Link) -> Iterator[Check]:
         yield Check("clock", State.DEGRADED, f"It is behind the last commit, of {rfc3339(latest)}.", advice)
     else:
         yield Check("clock", State.OK, "It is not behind any commit.")
+
+
+def _heads(link: Link) -> Check:
+    if not (found := list(wrong_heads(link))):
+        return Check("heads", State.OK, "Each space's head is its last commit.")
+    worst = min(found, key=lambda each: each.behind)
+    message = f"The head of {shown(worst.space)} is at {worst.head}, and its last commit is {worst.last_commit}."
+    others = f" {len(found) - 1:,} more disagree with their logs." if len(found) > 1 else ""
+    advice = "Restart Doxa, which repairs it." if worst.behind else "Commits are missing. Restore it from a backup."
+    return Check("heads", State.FAILED, message + others, advice)
 
 
 def _keys(link: Link) -> Check:

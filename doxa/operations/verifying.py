@@ -1,5 +1,6 @@
 """`verify`: whether a space is what its log says, and its log what it was."""
 
+import time
 from typing import NamedTuple
 
 from doxa.core.access import Scope
@@ -9,10 +10,11 @@ from doxa.ontology.encoding import decode_ontology
 from doxa.operations.claim_check import ClaimCheck
 from doxa.operations.files import cypher as own_cypher
 from doxa.operations.findings import Fault, Findings, Problem
+from doxa.operations.heads import wrong_heads
 from doxa.operations.log_check import DAMAGE, LogCheck, later_commits
 from doxa.operations.spaces import known_space
 from doxa.queries.files import cypher
-from doxa.store.database import SHARED, Link
+from doxa.store.database import SHARED, Link, Opened
 
 _ATTEMPTS = 3
 
@@ -33,13 +35,14 @@ class Verification(NamedTuple):
 
 
 def verify(link: Link, name: str, head: SavedHead | None, claims: bool, claims_at: int | None = None) -> Verification:
-    """It takes no lock. If a write changes what it is checking, it starts again."""
+    """It holds no lock while it reads. If a write changes what it is checking, it starts again."""
     link.caller.require(Scope.ADMIN, "Verifying")
     for attempt in range(_ATTEMPTS):
         link.hold()
-        space = known_space(link, name)
+        started, space = time.monotonic(), known_space(link, name)
         if space.unfinished:
             raise conflict(f"Space {shown(name)} is being {space.unfinished}. Wait, or if that was cut short, drop it.")
+        link.opened.setdefault(space.name, Opened(space.incarnation, space.revision, started))
         found = check_space_contents(link, space.name, space.revision, head, claims, claims_at)
         latest, upset = later_commits(link, space.name, found.revision) if found.problems else (0, False)
         # Under a concurrent write, a read of an entity's edges can miss or repeat some. So it then looks again.
@@ -54,6 +57,10 @@ def check_space_contents(
 ) -> Verification:
     findings, revision = Findings(), later_commits(link, space, revision)[0]
     log = LogCheck(link, space, revision, findings)
+    for wrong in wrong_heads(link, space):
+        if wrong.behind:  # the chain shows the commits that are missing under a head that is ahead
+            message = f"The head is at {wrong.head}, and the last commit is {wrong.last_commit}. Restart Doxa."
+            findings.add(Fault.HEAD_BEHIND, wrong.last_commit, message)
     log.check_chain()
     log.check_items()
     if head and log.hashes.get(head.revision) != head.hash.strip().lower():

@@ -25,6 +25,7 @@ class Operation(Enum):
     END = "END"
     RETRACT = "RETRACT"
     CORRECT = "CORRECT"
+    AMEND = "AMEND"
     WITHDRAW = "WITHDRAW"
     REVERT = "REVERT"
     PUT_ONTOLOGY = "PUT_ONTOLOGY"
@@ -61,6 +62,7 @@ class Operation(Enum):
     UNPIN = "UNPIN"
     ARCHIVE = "ARCHIVE"
     RESTORE = "RESTORE"
+    UPGRADE = "UPGRADE"
 
 
 class CommitView(NamedTuple):

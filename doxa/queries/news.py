@@ -40,8 +40,8 @@ class Event(NamedTuple):
     erasure: bool
 
     def snapshot(self, link: Link, space: str) -> Snapshot:
-        revision, time, ontology, naming = self.head
-        return Snapshot(link, space, revision, time, stored_ontology(link, ontology), naming, named=True)
+        head, ontology = self.head, stored_ontology(link, space, self.head.ontology)
+        return Snapshot(link, space, head.revision, head.recorded_at, ontology, head.naming, named=True)
 
 
 class News(NamedTuple):
@@ -61,24 +61,26 @@ def dropped(space: str) -> DoxaError:
 def news_after(link: Link, space: str, place: Place) -> list[News]:
     """Up to a PAGE, in order and with no gap."""
     rows = _read(link, space, place.revision, place.revision + PAGE, 0)
-    if not rows or (place.revision and (rows[0][0][0] != place.revision or place.hash not in (None, rows[0][1]))):
+    if not rows or (
+        place.revision and (rows[0][0]["revision"] != place.revision or place.hash not in (None, rows[0][1]))
+    ):
         raise dropped(space)
     found: list[News] = []
     for fields, hash, erasure, count, touched in rows[bool(place.revision) :]:
-        head = head_of([fields])
-        if not head or head.revision != place.revision + len(found) + 1:
+        head = head_of(fields)
+        if head.revision != place.revision + len(found) + 1:
             break
         for skip in range(_SLICE, count, _SLICE):
             link.hold()
             touched += (each for row in _read(link, space, head.revision - 1, head.revision, skip) for each in row[4])
-        ontology = stored_ontology(link, head.ontology)
+        ontology = stored_ontology(link, space, head.ontology)
         found.append(News(Event(head, hash, erasure), ontology, list(_touched(touched))))
     return found
 
 
 def _read(link: Link, space: str, after: int, last: int, skip: int) -> list[Row]:
     rows = link.run(cypher("news"), space=space, after=after, last=last, skip=skip, most=_SLICE)
-    return sorted(rows, key=lambda row: row[0][0])
+    return sorted(rows, key=lambda row: row[0]["revision"])
 
 
 def _touched(rows: list[Row]) -> Iterator[Touched]:

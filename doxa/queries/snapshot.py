@@ -5,20 +5,19 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from doxa.core.errors import bad_input, not_found, shown
+from doxa.core import limits
+from doxa.core.errors import DoxaError, bad_input, not_found, shown, unavailable
 from doxa.core.properties import Ontology
 from doxa.core.text import check_space
 from doxa.core.time import Instant, rfc3339
 from doxa.ontology.encoding import decode_ontology
 from doxa.queries.files import cypher
+from doxa.store.caches import CacheKind
 from doxa.store.codec import OPEN, read_time, stored_time
-from doxa.store.database import SHARED, Database, Link, Row
+from doxa.store.database import SHARED, Link, Opened, Row, TimedOut
 
-_CACHED_HEADS = 10_000
-_CACHED_ONTOLOGIES = 256
-_ontologies: dict[str, Ontology] = {}
-"""By id. A stored ontology never changes, so this cannot go stale."""
-_heads: dict[tuple[Database, str], "Head"] = {}
+BUILTIN_PREFIX = "builtin_"
+"""Of the id of a built-in ontology, which spaces share."""
 
 
 class Head(NamedTuple):
@@ -26,6 +25,13 @@ class Head(NamedTuple):
     recorded_at: Instant
     ontology: str
     naming: bool
+    incarnation: str = ""
+    """Tells the space from an earlier or later one of its name. It is new when the space is created or restored."""
+
+
+_HEADS = CacheKind[Head](10_000)
+_ONTOLOGIES = CacheKind[Ontology](256)
+"""By id. A stored ontology never changes."""
 
 
 class Outdated(Exception):
@@ -48,6 +54,7 @@ class Snapshot:
     """The head as this process last saw it, until the database has confirmed that it is still the latest."""
     fresh: Head | None = None
     """A head that was just read. It is known to be fully applied once one more statement has run."""
+    incarnation: str = ""
 
     def run(self, statement: str, /, **parameters: object) -> list[Row]:
         self.confirm()
@@ -67,8 +74,9 @@ class Snapshot:
         return self.link.ahead(statement, space=self.space, revision=self.revision, guess=None, **parameters)
 
     def confirm(self) -> None:
-        if self.guess and self.guess != read_head(self.link, self.space):
-            _heads.pop((self.link.database, self.space), None)
+        if self.guess and self.guess != (latest := read_head(self.link, self.space)):
+            if not latest or latest.incarnation != self.guess.incarnation:  # another server has dropped it
+                self.link.database.caches.forget(self.space)
             raise Outdated
         self.guess = None
 
@@ -90,28 +98,30 @@ def clock() -> Instant:
 
 
 def remember_head(link: Link, space: str, head: Head) -> None:
-    if len(_heads) >= _CACHED_HEADS:
-        _heads.clear()
-    _heads[link.database, space] = head
+    link.database.caches.put(_HEADS, space, head)
 
 
 def guess_snapshot(link: Link, space: str) -> Snapshot:
     """The latest snapshot, saving a round trip where this process knows the head. `confirm` it before answering."""
     link.caller.require_space(space)
-    if not (head := _heads.get((link.database, space))):
+    head = link.database.caches.get(_HEADS, space)
+    ontology = head and cached_ontology(link, space, head.ontology)
+    if head is None or ontology is None:
         return open_snapshot(link, space)
+    link.opened.setdefault(space, Opened(head.incarnation, head.revision, time.monotonic()))
     now = max(clock(), head.recorded_at)
-    return Snapshot(link, space, head.revision, now, stored_ontology(link, head.ontology), head.naming, guess=head)
+    return Snapshot(link, space, head.revision, now, ontology, head.naming, guess=head, incarnation=head.incarnation)
 
 
 def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revision: int | None = None) -> Snapshot:
     """Revision 0 is the empty space before its first commit."""
     if known_at is not None and revision is not None:
         raise bad_input("Both knownAt and revision were given. Give only one of them.")
-    space = check_space(space)
+    space, started = check_space(space), time.monotonic()
     latest = read_head(link, space)
     if not latest:
         raise not_found(f"There is no space {shown(space)}. Check the name, or record something to create it.")
+    link.opened.setdefault(space, Opened(latest.incarnation, latest.revision, started))
     head: Head | None = latest
     now = max(clock(), latest.recorded_at)
     if revision is not None:
@@ -123,28 +133,64 @@ def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revis
         if known_at > now:
             raise bad_input(f"knownAt {rfc3339(known_at)} has not been reached. Give a time up to {rfc3339(now)}.")
         if known_at > latest.recorded_at:
-            link.run(cypher("await_writer"), space=space)  # a write under way may be dated before knownAt
-        head = head_of(link.run(cypher("head_at_time"), space=space, time=stored_time(known_at)))
-        now = known_at
-    ontology = stored_ontology(link, head.ontology) if head else Ontology((), {})
-    named = (known_at, revision) != (None, None)
+            _await_writer(link, space)
+        rows = link.run(cypher("head_at_time"), space=space, time=stored_time(known_at))
+        head, now = head_of(rows[0][0]) if rows else None, known_at
     return Snapshot(
-        link, space, head.revision if head else 0, now, ontology, bool(head and head.naming), named, fresh=latest
+        link,
+        space,
+        head.revision if head else 0,
+        now,
+        stored_ontology(link, space, head.ontology) if head else Ontology((), {}),
+        naming=bool(head and head.naming),
+        named=(known_at, revision) != (None, None),
+        fresh=latest,
+        incarnation=latest.incarnation,
     )
 
 
+def _await_writer(link: Link, space: str) -> None:
+    """A write that is under way may be dated before the time that was asked for."""
+    try:
+        link.run(cypher("await_writer"), space=space)
+    except TimedOut:
+        raise unavailable(
+            f"A write or a backup has held the space {shown(space)} for {limits.READ_SECONDS} s, and a read with this "
+            "knownAt has to wait for it. Try again, or leave knownAt out."
+        ) from None
+
+
 def read_head(link: Link, space: str, revision: int = OPEN) -> Head | None:
-    return head_of(link.run(cypher("head"), space=space, revision=revision))
+    rows = link.run(cypher("head"), space=space, revision=revision)
+    return head_of(rows[0][0]) if rows else None
 
 
-def head_of(rows: list[Row]) -> Head | None:
-    return Head(rows[0][0], read_time(rows[0][1]), rows[0][2], bool(rows[0][3])) if rows else None
+def head_of(commit: Row) -> Head:
+    return Head(
+        commit["revision"],
+        read_time(commit["recordedAt"]),
+        commit["ontology"],
+        bool(commit["naming"]),
+        commit.get("incarnation") or "",
+    )
 
 
-def stored_ontology(link: Link, id: str) -> Ontology:
-    if (ontology := _ontologies.get(id)) is None:
-        ontology = decode_ontology(link.run(cypher("ontology"), space=SHARED, id=id)[0][0])
-        if len(_ontologies) >= _CACHED_ONTOLOGIES:
-            _ontologies.clear()
-        _ontologies[id] = ontology
+def dropped_meanwhile(space: str) -> DoxaError:
+    return not_found(f"The space {shown(space)} was dropped while this request was reading it. See `spaces`.")
+
+
+def cached_ontology(link: Link, space: str, id: str) -> Ontology | None:
+    return link.database.caches.get(_ONTOLOGIES, _owner(space, id), id)
+
+
+def stored_ontology(link: Link, space: str, id: str) -> Ontology:
+    if (ontology := cached_ontology(link, space, id)) is None:
+        if not (rows := link.run(cypher("ontology"), space=SHARED, id=id)):
+            raise dropped_meanwhile(space)
+        ontology = decode_ontology(rows[0][0])
+        link.database.caches.put(_ONTOLOGIES, _owner(space, id), ontology, id)
     return ontology
+
+
+def _owner(space: str, ontology: str) -> str | None:
+    return SHARED if ontology.startswith(BUILTIN_PREFIX) else space

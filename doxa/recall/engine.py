@@ -82,7 +82,7 @@ class Engine:
         weights = PROFILES[profile] | {Signal[name]: weight for name, weight in own.items()} | (changes or {})
         model, vector = self.meaning(snapshot, question, degraded) if weights[Signal.MEANING] else (None, None)
         pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
-        likeness = Likeness(self.runner, model)
+        likeness = Likeness(snapshot, self.runner, model)
         hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
         return Recalled(pool, spreading, likeness, hits, weights, degraded)
 

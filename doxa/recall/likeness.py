@@ -8,12 +8,13 @@ from doxa.core.properties import Ontology
 from doxa.core.text import digest
 from doxa.core.words import spoken
 from doxa.models.runner import ModelError, Runner
+from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.recall.embedding import Model
+from doxa.store.caches import CacheKind
 
-_CACHED = 8192
-_vectors: dict[tuple[str, str], "array[float]"] = {}
-"""The same few phrases come up in most questions."""
+_VECTORS = CacheKind["array[float]"](8192)
+"""By the model's id and the phrase's digest. The same few phrases come up in most questions."""
 
 
 def wordings(claim: ClaimView, ontology: Ontology) -> list[str]:
@@ -24,8 +25,9 @@ def wordings(claim: ClaimView, ontology: Ontology) -> list[str]:
 class Likeness:
     """With no model, or one that fails, nothing is like anything."""
 
-    def __init__(self, runner: Runner, model: Model | None) -> None:
+    def __init__(self, snapshot: Snapshot, runner: Runner, model: Model | None) -> None:
         self._runner, self._model = runner, model
+        self._caches, self._space = snapshot.link.database.caches, snapshot.space
         self._known: dict[str, array[float]] = {}
 
     def between(self, ones: Collection[str], others: Collection[str]) -> dict[tuple[str, str], float]:
@@ -41,14 +43,15 @@ class Likeness:
 
     def _learn(self, model: Model, phrases: set[str]) -> bool:
         keys = {phrase: (model.id, digest(phrase)) for phrase in sorted(phrases - self._known.keys())}
-        self._known.update((phrase, vector) for phrase, key in keys.items() if (vector := _vectors.get(key)))
+        for phrase, key in keys.items():
+            if vector := self._caches.get(_VECTORS, self._space, key):
+                self._known[phrase] = vector
         if missing := [phrase for phrase in keys if phrase not in self._known]:
             try:
                 vectors = self._runner.embed(model.name, missing, question=True)
             except ModelError:
                 return False
-            if len(_vectors) > _CACHED:
-                _vectors.clear()
             for phrase, made in zip(missing, vectors, strict=True):
-                self._known[phrase] = _vectors[keys[phrase]] = array("f", made)
+                self._known[phrase] = array("f", made)
+                self._caches.put(_VECTORS, self._space, self._known[phrase], keys[phrase])
         return True

@@ -3,7 +3,8 @@
 import logging
 import secrets
 import threading
-from typing import NamedTuple
+from collections import defaultdict
+from typing import Any, NamedTuple
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError
@@ -73,21 +74,24 @@ class Tracer:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._waiting: list[dict[str, object]] = []
+        self._waiting: list[dict[str, Any]] = []
         self._flushing = threading.Lock()
         self._stopping = threading.Event()
         threading.Thread(target=self._run, name="doxa-trace", daemon=True).start()
 
-    def add(self, space: str, hash: str, entry: Logged) -> None:
+    def add(self, snapshot: Snapshot, hash: str, entry: Logged) -> None:
         if len(self._waiting) < _WAITING:
-            self._waiting.append({**entry._asdict(), "at": stored_time(entry.at), "space": space, "hash": hash})
+            place = {"space": snapshot.space, "incarnation": snapshot.incarnation, "hash": hash}
+            self._waiting.append(entry._asdict() | place | {"at": stored_time(entry.at), "instant": entry.at})
 
     def flush(self) -> None:
         with self._flushing:
             for _ in range(0, len(self._waiting), _BATCH):  # what arrives meanwhile can wait
-                batch = self._waiting[:_BATCH]
-                with self._database.link() as link:
-                    link.run(cypher("trace"), recalls=batch, linked=_LINKED)
+                batch, by_space = self._waiting[:_BATCH], defaultdict(list)
+                for entry in batch:
+                    by_space[entry["space"]].append(entry)
+                with self._database.link() as link:  # all servers lock the spaces' logs in the same order
+                    link.run(cypher("trace"), spaces=sorted(by_space), recalls=dict(by_space), linked=_LINKED)
                 del self._waiting[: len(batch)]
 
     def stop(self) -> None:

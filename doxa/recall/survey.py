@@ -8,13 +8,12 @@ from doxa.core.text import digest
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of
 from doxa.recall.files import cypher
-from doxa.store.database import Database
+from doxa.store.caches import CacheKind
 
 COUNTED = 2000
 """A term in this many passages is common, and is counted no further."""
-_CACHED_SPACES = 1000
-_common: dict[tuple[Database, str], tuple[int, frozenset[str]]] = {}
-"""A space's size, and the hashes of the terms that were common by then. They stay so while it grows."""
+_COMMON = CacheKind[tuple[int, frozenset[str]]](1000)
+"""By incarnation: a space's size, and the hashes of the terms that were common by then. They stay so while it grows."""
 
 
 class Survey(NamedTuple):
@@ -47,8 +46,8 @@ def lucene(scopes: list[str], some: list[str], optional: list[str] | None = None
 
 
 def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: list[str]) -> Survey:
-    key, scopes = (snapshot.link.database, snapshot.space), [scope_of(snapshot.space, each) for each in (True, False)]
-    earlier, common = _common.get(key, (0, frozenset[str]()))
+    caches, scopes = snapshot.link.database.caches, [scope_of(snapshot.space, each) for each in (True, False)]
+    earlier, common = caches.get(_COMMON, snapshot.space, snapshot.incarnation) or (0, frozenset[str]())
     unknown = [term for term in terms if not common or digest(term) not in common]
     size, length, features, observed, unembedded, named, speakers, counted = snapshot.run_guarded(
         cypher("survey"),
@@ -57,14 +56,12 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
         queries=[lucene(scopes, [term]) for term in unknown],
         most=COUNTED,
     )[0]
-    if size < earlier:
-        _common.pop(key, None)
+    if size < earlier:  # another server has erased from it
+        caches.forget(snapshot.space)
         return survey(snapshot, terms, names, speakers)
     counts = dict.fromkeys(terms, COUNTED) | dict(zip(unknown, counted, strict=True))
     if more := {digest(term) for term in unknown if counts[term] == COUNTED}:
-        if len(_common) >= _CACHED_SPACES:
-            _common.clear()
-        _common[key] = size, common | more
+        caches.put(_COMMON, snapshot.space, (size, common | more), snapshot.incarnation)
     named = [(folded_name(entry), id) for entry, id in named]
     return Survey(
         size, max(1, length / max(1, size)), observed, unembedded, features, counts, named, frozenset(speakers)

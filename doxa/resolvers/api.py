@@ -12,8 +12,10 @@ from strawberry.schema.config import StrawberryConfig
 
 from doxa.core import limits
 from doxa.core.access import OWNER, Caller
-from doxa.core.errors import Code, DoxaError, bad_input, internal, limit_exceeded
+from doxa.core.errors import Code, DoxaError, bad_input, conflict, internal, limit_exceeded, shown
+from doxa.queries.disturbance import Disturbance, disturbance
 from doxa.queries.news import Event
+from doxa.queries.snapshot import dropped_meanwhile
 from doxa.recall.engine import Engine
 from doxa.resolvers.bounds import check_bounds
 from doxa.resolvers.context import Context
@@ -22,11 +24,14 @@ from doxa.resolvers.query import Query
 from doxa.resolvers.subscription import Subscription, Wish, Wished
 from doxa.schema import building
 from doxa.schema.scalars import SCALARS
+from doxa.store.database import Link
 
 _log = logging.getLogger(__name__)
 
 _CACHED_QUERY_CHARS = 20_000
 _ERRORS = 20
+_READ_ATTEMPTS = 3
+"""A query starts again if it guessed the wrong head, or a drop or an erasure got in its way."""
 
 SCHEMA = strawberry.Schema(Query, Mutation, Subscription, config=StrawberryConfig(scalar_map=SCALARS))
 # Run through graphql-core itself: Strawberry's extension machinery would cost a small query more than Neo4j does.
@@ -76,11 +81,16 @@ def execute(engine: Engine, request: GraphQLRequest, caller: Caller = OWNER) -> 
     if not document:
         return {"errors": errors}
     with engine.database.link(caller) as link:
-        for guessing in (True, False):  # only queries open snapshots, so a mutation never runs twice
-            context = Context(engine, link, guessing)
+        for attempt in range(_READ_ATTEMPTS):
+            link.opened.clear()
+            context = Context(engine, link, guessing=not attempt)
             result = _run(document, request, context)
-            if context.guessed_right():
-                break
+            if context.guessed_right():  # only queries guess
+                disturbed = _disturbance(link, result)
+                if not disturbed or kind_of(request) is OperationType.MUTATION:
+                    break
+    if disturbed:
+        result = _blamed_on(disturbed, result)
     for step in context.afterwards:
         step()
     if _wish_in(result):
@@ -118,6 +128,30 @@ def _run(document: DocumentNode, request: GraphQLRequest, context: Context) -> g
     except RecursionError:
         deep = limit_exceeded("The variables are nested too deeply. Flatten them.")
         return graphql.ExecutionResult(None, [GraphQLError(deep.message, original_error=deep)])
+
+
+def _disturbance(link: Link, result: graphql.ExecutionResult) -> Disturbance | None:
+    try:
+        return disturbance(link, failed=any(map(_unexpected, result.errors or ())))
+    except DoxaError:
+        return None  # with Neo4j away, nothing is being deleted either
+
+
+def _blamed_on(disturbed: Disturbance, result: graphql.ExecutionResult) -> graphql.ExecutionResult:
+    """Gives the true cause in place of the errors that it led to. What was read of a dropped space may be partial."""
+    erased = f"An erasure in the space {shown(disturbed.space)} took away what this request was reading. Read again."
+    cause = dropped_meanwhile(disturbed.space) if disturbed.dropped else conflict(erased)
+    errors = [
+        GraphQLError(cause.message, each.nodes, path=each.path, original_error=cause) if _unexpected(each) else each
+        for each in result.errors or ()
+    ]
+    first_field = list(result.data or ())[:1]
+    errors = errors or [GraphQLError(cause.message, path=first_field, original_error=cause)]
+    return graphql.ExecutionResult(result.data, errors)
+
+
+def _unexpected(error: GraphQLError) -> bool:
+    return bool(error.path) and not isinstance(error.original_error, DoxaError | GraphQLError | Wished | None)
 
 
 def _wish_in(result: graphql.ExecutionResult) -> Wish | None:

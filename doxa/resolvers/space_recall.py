@@ -69,7 +69,7 @@ class SpaceRecall:
         if not trace or snapshot.named:
             return recall_of(self.context, snapshot, recalled, None)
         entry = log.new_entry(snapshot, query, snapshot.link.caller.name, [each.id for each in recalled.hits])
-        self.context.afterwards.append(partial(engine.tracer.add, snapshot.space, recalled.pool.question.hash, entry))
+        self.context.afterwards.append(partial(engine.tracer.add, snapshot, recalled.pool.question.hash, entry))
         return recall_of(self.context, snapshot, recalled, entry.id)
 
     @field("What worked and what failed for tasks like this one: up to `first` of each.")

@@ -64,7 +64,13 @@ class SpaceSummary:
 
     @classmethod
     def of(cls, space: spaces.SpaceSummary) -> Self:
-        return cls(**space._asdict())
+        return cls(
+            name=space.name,
+            revision=space.revision,
+            recorded_at=None if space.recorded_at is None else Moment(space.recorded_at),
+            hash=space.hash,
+            unfinished=space.unfinished,
+        )
 
 
 @strawberry.input(description="A revision and its hash, as they were saved elsewhere.")

@@ -5,11 +5,12 @@ from functools import cache
 from importlib.resources import files
 
 PREFIX = "CYPHER 25 "
-_INCLUDE = re.compile(r"^ *// include (\S+)$", re.MULTILINE)
+_INCLUDE = re.compile(r"^ *// include (?P<name>[^\s(]+)(?:\((?P<node>\w+)\))?$", re.MULTILINE)
 
 
 class CypherFiles:
     """A line `// include name` stands for the file `_name.cypher`; `folder/name` takes it from another folder.
+    With `// include name(variable)`, that variable takes the place of `<node>` in the file.
 
     A `{part}` in that name is filled in by the code that loads the statement, never from a caller's input.
     So is a `<part>` in the text, for the name of an index, which cannot be a parameter.
@@ -34,7 +35,8 @@ class CypherFiles:
         text = self.folder.joinpath(f"{name}.cypher").read_text(encoding="utf-8")
 
         def included(line: re.Match[str]) -> str:
-            package, _, name = line[1].format(**parts).rpartition("/")
-            return (CypherFiles(f"doxa.{package}") if package else self)._expand(f"_{name}", parts)
+            package, _, name = line["name"].format(**parts).rpartition("/")
+            text = (CypherFiles(f"doxa.{package}") if package else self)._expand(f"_{name}", parts)
+            return text.replace("<node>", line["node"]) if line["node"] else text
 
         return _INCLUDE.sub(included, text)

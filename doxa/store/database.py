@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
@@ -12,6 +12,7 @@ from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jEr
 from doxa.core import limits
 from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
+from doxa.store.caches import SpaceCaches
 from doxa.store.disk import shortage
 from doxa.store.plans import Plans
 from doxa.store.settings import Address
@@ -20,6 +21,8 @@ Row = Any
 SHARED = None
 """The `space` of a statement about what belongs to none."""
 _STREAMED_ROWS = 2000
+_CONNECTIONS = 300
+"""Two for each of a server's threads, so that requests which wait for a lock leave the others enough."""
 
 # The driver logs each broken connection as an error; callers get UNAVAILABLE instead.
 logging.getLogger("neo4j").setLevel(logging.CRITICAL)
@@ -31,7 +34,7 @@ class TimedOut(DoxaError):
 
 
 class Interrupted(DoxaError):
-    """Nothing was committed, and trying again at once may well work."""
+    """Nothing was committed, and trying again may well work."""
 
     def __init__(self, cause: str, advice: str | None) -> None:
         super().__init__(Code.UNAVAILABLE, f"Neo4j is not available ({cause}). {advice or 'Try again shortly.'}")
@@ -44,6 +47,15 @@ class _Unprinted(dict[str, object]):
         return "{...}"
 
 
+class Opened(NamedTuple):
+    """How a space stood when a request began to read it."""
+
+    incarnation: str
+    revision: int
+    at: float
+    """By the monotonic clock."""
+
+
 class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
@@ -51,6 +63,7 @@ class Database:
         """Is told of each commit that this process makes, on the writer's thread: its space, its revision, and how to
         guess its topics."""
         self.plans = Plans(self.attempt)
+        self.caches = SpaceCaches()
         try:
             self.driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -58,6 +71,7 @@ class Database:
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
                 connection_timeout=5,
+                max_connection_pool_size=_CONNECTIONS,
             )
         except (ConfigurationError, ValueError):
             raise bad_input(
@@ -114,6 +128,8 @@ class Link:
         self._session = database.session()
         self._transaction: neo4j.Transaction | None = None
         self._ahead: tuple[str, dict[str, object], neo4j.Result] | None = None
+        self.opened: dict[str, Opened] = {}
+        """By space. `queries/disturbance.py` checks that they have not been taken away meanwhile."""
         self._restart_clock()
 
     def __enter__(self) -> Self:
@@ -231,7 +247,9 @@ def translated_errors(database: Database | None = None) -> Iterator[None]:
             raise DoxaError(Code.LIMIT_EXCEEDED, f"This needs more memory than Neo4j has. {advice}") from None
         if "DatabaseNotFound" in code:
             raise unavailable("Neo4j has no database of that name. Check DOXA_NEO4J_DATABASE.") from None
-        if error.is_retryable() or "Terminated" in code or "DatabaseError.Transaction" in code:
+        # A node can be deleted while a statement waits for its lock, or between finding it and reading it.
+        deleted = "EntityNotFound" in code
+        if deleted or error.is_retryable() or "Terminated" in code or "DatabaseError.Transaction" in code:
             raise Interrupted(code, database.shortage() if database else None) from error
         raise
     except (ServiceUnavailable, SessionExpired, DriverError, OSError) as error:

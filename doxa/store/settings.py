@@ -1,5 +1,6 @@
 """Where the data lives, as the environment says."""
 
+import math
 import os
 import re
 from contextlib import suppress
@@ -25,6 +26,16 @@ class Address:
 
 def setting(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
+
+
+def span_setting(name: str, default: int, forever: str) -> float | None:
+    """A number of minutes or days, or None if the setting is the word `forever`."""
+    if (given := setting(name, str(default))).lower() == forever:
+        return None
+    with suppress(ValueError):
+        if 0 <= float(given) < math.inf:
+            return min(float(given), 1e8)
+    raise bad_input(f"{name} is {shown(given)}. Give a number such as {default}, or {forever}.")
 
 
 def home_folder(given: Path | None = None) -> Path:

@@ -1,6 +1,6 @@
 // Queues a run under the space's lock, unless $most are open. One that was not asked for must have something new to do.
 MATCH (space:Space {name: $space})
-SET space.revision = space.revision
+// include store/lock(space)
 WITH space
 FILTER space.hidden IS NULL AND space.revision > 0
   AND ($consolidatedAt IS NULL OR coalesce(space.consolidatedAt, 0) = $consolidatedAt)

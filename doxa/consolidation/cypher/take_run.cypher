@@ -2,7 +2,7 @@
 MATCH (r:Run {openIn: $space})
 USING INDEX SEEK r:Run(openIn)
 WITH r ORDER BY r.state DESC, r.id LIMIT 1
-SET r.attempts = r.attempts
+// include store/lock(r)
 WITH r
 FILTER r.openIn IS NOT NULL AND coalesce(r.leaseUntil, 0) <= timestamp()
   AND EXISTS { MATCH (space:Space {name: $space}) WHERE space.hidden IS NULL }

@@ -1,7 +1,8 @@
 // Sets properties of a run and of its space, if this lease still holds it. A heartbeat sets none, and renews the lease.
+// To give $progress, the transaction must hold the space's lock already.
 MATCH (r:Run {space: $space, id: $id})
 USING INDEX SEEK r:Run(space, id)
-SET r.attempts = r.attempts
+// include store/lock(r)
 WITH r
 FILTER $lease IS NULL OR r.lease = $lease
 SET r.leaseUntil = timestamp() + $millis, r += $run

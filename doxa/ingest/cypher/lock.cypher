@@ -1,15 +1,20 @@
-// Locks a space's head by writing to it, creating it if need be, and then reads what a write starts from:
-// the last commit, the names that it uses, the keys that it carries, any reply kept for it,
+// Locks a space, creating it if need be, and then reads what a write starts from:
+// the last commit, the names that it uses, the keys that it carries, any replies kept for it,
 // and the claims on the lines that it is expected to need.
 MERGE (space:Space {name: $space})
-SET space.revision = coalesce(space.revision, 0)
+ON CREATE SET space.revision = 0, space.incarnation = randomUUID()
+// include store/lock(space)
 WITH space
-RETURN elementId(space), space.hidden, space.features, [coalesce(space.passages, 0), coalesce(space.terms, 0)],
-  COLLECT {
-    MATCH (c:Commit {space: $space, revision: space.revision})
+RETURN elementId(space) AS handle, space.hidden AS hidden, space.features AS features, space.revision AS revision,
+  space.incarnation AS incarnation,
+  [coalesce(space.passages, 0), coalesce(space.terms, 0)] AS sizes,
+  head(COLLECT {
+    MATCH (c:Commit)
     USING INDEX SEEK c:Commit(space, revision)
-    RETURN [c.revision, toString(c.recordedAt), c.ontology, c.naming, c.hash]
-  } AS head,
+    WHERE c.space = $space AND c.revision >= space.revision
+    WITH c ORDER BY c.space DESC, c.revision DESC LIMIT 1
+    RETURN c {.revision, recordedAt: toString(c.recordedAt), .ontology, .naming, .hash}
+  }) AS head,
   [
     COLLECT {
       CALL () {
@@ -69,11 +74,12 @@ RETURN elementId(space), space.hidden, space.features, [coalesce(space.passages,
           }]])
       END]
   } AS keys,
-  head(COLLECT {
+  COLLECT {
     MATCH (r:Reply {hash: $reply})
     USING INDEX SEEK r:Reply(hash)
-    RETURN [r.content, r.answer]
-  }) AS reply,
+    WHERE coalesce(r.author, $author) = $author
+    RETURN r {.content, .answer}
+  } AS replies,
   COLLECT {
     // include on_lines
   } AS claims

@@ -1,3 +1,3 @@
 // Makes the recall log of a space wait until this transaction ends.
 MERGE (lock:Question {space: $space, hash: 'lock'})
-SET lock.space = lock.space
+// include store/lock(lock)

@@ -1,3 +1,3 @@
-// Deletes a space's own node, once nothing is left in it.
-MATCH (s:Space {name: $space}) WHERE s.claimedBy = $token
+// Deletes a space's own node, once nothing is left in it. The transaction holds its lock.
+MATCH (s:Space {name: $space})
 DELETE s

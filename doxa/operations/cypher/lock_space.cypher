@@ -1,4 +1,4 @@
 // Makes a space's writers wait until this transaction ends, and gives its own properties.
 MATCH (s:Space {name: $space})
-SET s.revision = s.revision
+// include store/lock(s)
 RETURN properties(s)

@@ -1,5 +1,5 @@
 // Locks a hidden space. No row comes back if another drop has taken it over.
 MATCH (s:Space {name: $space})
-SET s.revision = s.revision
+// include store/lock(s)
 WITH s FILTER s.claimedBy = $token
 RETURN s.name

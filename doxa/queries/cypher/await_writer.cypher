@@ -1,3 +1,3 @@
-// Waits for any write under way, by taking the lock on the space's head for a moment.
+// Waits for any write under way, by taking the lock on the space for a moment.
 MATCH (s:Space {name: $space})
-SET s.revision = s.revision
+// include store/lock(s)

@@ -4,5 +4,4 @@ MATCH (c:Commit)
 USING INDEX SEEK c:Commit(space, revision)
 WHERE c.space = $space AND c.revision <= $revision
 WITH c ORDER BY c.space DESC, c.revision DESC LIMIT 1
-FILTER NOT EXISTS { MATCH (s:Space {name: $space}) WHERE s.hidden IS NOT NULL }
-RETURN c.revision, toString(c.recordedAt), c.ontology, c.naming
+// include head

@@ -3,5 +3,4 @@ MATCH (c:Commit)
 USING INDEX SEEK c:Commit(space, recordedAt)
 WHERE c.space = $space AND c.recordedAt <= datetime($time)
 WITH c ORDER BY c.space DESC, c.recordedAt DESC LIMIT 1
-FILTER NOT EXISTS { MATCH (s:Space {name: $space}) WHERE s.hidden IS NOT NULL }
-RETURN c.revision, toString(c.recordedAt), c.ontology, c.naming
+// include head

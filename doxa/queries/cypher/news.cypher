@@ -5,7 +5,7 @@ USING INDEX SEEK commit:Commit(space, revision)
 WHERE commit.space = $space AND $after <= commit.revision <= $last
 FILTER NOT EXISTS { MATCH (s:Space {name: $space}) WHERE s.hidden IS NOT NULL }
 LET changed = CASE WHEN commit.revision > $after THEN coalesce(commit.changed, []) ELSE [] END
-RETURN [commit.revision, toString(commit.recordedAt), commit.ontology, commit.naming], commit.hash,
+RETURN commit {.revision, recordedAt: toString(commit.recordedAt), .ontology, .naming}, commit.hash,
   commit.erased IS NOT NULL, size(changed), COLLECT {
     UNWIND changed[$skip..$skip + $most] AS id
     UNWIND [commit.revision - 1, commit.revision] AS revision

@@ -1,0 +1,32 @@
+"""Finds out whether a drop or an erasure has deleted what a request was reading.
+
+Every other write leaves earlier revisions as they are, so it cannot disturb a read.
+"""
+
+import time
+from typing import NamedTuple
+
+from doxa.queries.files import cypher
+from doxa.store.database import Link
+
+DROP_NOTICE_SECONDS = 0.1
+"""A drop hides its space for this long before it deletes anything. So a quicker read is whole, and needs no check."""
+
+
+class Disturbance(NamedTuple):
+    space: str
+    dropped: bool
+    """If not, something was erased from it."""
+
+
+def disturbance(link: Link, failed: bool) -> Disturbance | None:
+    """An erasure counts only if the request has `failed` unexpectedly, since a read may see either side of one."""
+    for space, opened in link.opened.items():
+        if failed or time.monotonic() > opened.at + DROP_NOTICE_SECONDS:
+            link.hold()
+            rows = link.run(cypher("space_state"), space=space)
+            if not rows or rows[0]["incarnation"] != opened.incarnation:
+                return Disturbance(space, dropped=True)
+            if failed and rows[0]["erasedIn"] > opened.revision:
+                return Disturbance(space, dropped=False)
+    return None
