@@ -1,6 +1,7 @@
 """Admits the claims that an extractor found. One that fails a check is left out, and costs its observation nothing."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from copy import copy
 from typing import Any
@@ -9,7 +10,7 @@ from doxa.core.errors import Code, DoxaError
 from doxa.core.extraction.lexicon import plain
 from doxa.core.statements import Route
 from doxa.core.text import digest, fold, fold_predicate, value_key
-from doxa.core.time import Time
+from doxa.core.time import FOREVER, Period, Time
 from doxa.core.when import at
 from doxa.ingest.admission import Admission, Draft, Setting
 from doxa.ingest.inputs import ClaimInput
@@ -20,6 +21,10 @@ from doxa.queries.claims import Search
 from doxa.queries.filters import ClaimFilter
 
 _PLAIN = "subject predicate object value context confidence negated quote".split()
+_REPLACED = 100
+"""The most claims that one value takes the place of."""
+
+_Line = tuple[str, str, str | None]
 
 
 def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput], source: str) -> list[Draft]:
@@ -37,21 +42,26 @@ def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput],
 
 def claim_as_json(claim: ClaimInput) -> dict[str, Any]:
     """For a proposal. Unlike a row of an import, it keeps the span, and its times as instants."""
-    return {name: getattr(claim, name) for name in (*_PLAIN, "start", "end", "span")}
+    return {name: getattr(claim, name) for name in (*_PLAIN, "start", "end", "span", "replaces")}
 
 
 def claim_from_json(row: dict[str, Any]) -> ClaimInput:
     start, end = (None if (at := row[name]) is None else Time.exactly(at) for name in ("start", "end"))
     claim = ClaimInput(valid_from=start, valid_until=end, **{name: row[name] for name in _PLAIN})
     claim.span = row["span"][0], row["span"][1]
+    claim.replaces = bool(row.get("replaces"))
     return claim
 
 
 class Extracting:
     def __init__(self, write: Write, admission: Admission, extractor: str) -> None:
         self._write, self._admission, self._route = write, admission, Route(extractor)
-        self._held: dict[tuple[str, str, str | None], str] = {}
+        self._held: dict[_Line, str] = {}
         """The latest object of each subject, predicate and context that has one at a time."""
+        self._admitted: dict[_Line, list[tuple[str, Period]]] = defaultdict(list)
+        """The objects that this write has given each, with their periods."""
+        self._ended: set[tuple[_Line, str, int]] = set()
+        """The objects that it has ended, each with its start."""
 
     def admit(self, drafts: Iterable[Draft], setting: Setting) -> list[str]:
         """Gives the ids of the statements. `setting` is that of their observation."""
@@ -62,30 +72,58 @@ class Extracting:
                 if known := admission.seen(draft):
                     statements.append(known)
                 elif meant := self._in_full(draft, setting):
-                    statements.append(admission.propose(meant, found))
+                    statements += (admission.propose(each, found) for each in [meant, *self._endings(meant, setting)])
             except DoxaError as error:
                 if error.code is Code.FORBIDDEN:
                     raise
                 self._write.warn(f"A claim that was extracted from {setting.observation} is left out. {error.message}")
         return statements
 
+    def _endings(self, draft: Draft, setting: Setting) -> list[Draft]:
+        """To say "my favourite colour is green" ends the other favourite colours that held until then."""
+        write, claim = self._write, draft.claim
+        if not claim.object or claim.negated or claim.end is not None:
+            return []
+        line, start = _line(claim), setting.observed_at if claim.start is None else claim.start
+        others = self._admitted[line].copy() if claim.replaces else []
+        self._admitted[line].append((claim.object, Period(start, FOREVER)))
+        if claim.replaces and write.entities.stored(claim.subject):
+            where = ClaimFilter(claim.subject, claim.predicate, context=claim.context)
+            for each in Search(write.before, where, at(start)).find(_REPLACED, newest_first=True):
+                if (other := each.ends()[1]) and line[2] == (each.context and fold(each.context)):
+                    others.append((other.name, each.period))
+        endings = []
+        for name, period in others:
+            over = line, fold(name), period.start
+            if fold(name) != fold(claim.object) and period.start < start < period.end and over not in self._ended:
+                self._ended.add(over)
+                write.entities.another(write.before, name, None, name)
+                ending = copy(claim)
+                ending.object, ending.start, ending.end = name, None, start
+                endings.append(Draft(ending, draft.source, None))
+        return endings
+
     def _in_full(self, draft: Draft, setting: Setting) -> Draft | None:
-        """Whoever lives in "Gion, Kyoto" and says "Kyoto" has not moved. If they say "Japan", that is no news."""
+        """Another way to name the place that holds is more evidence for it, and no move.
+
+        Whoever lives in "Gion, Kyoto" may say "Kyoto", and whoever lives in "Paris" may say "Paris, France". If they
+        say "Japan" or "France", that is no news.
+        """
         write, claim = self._write, copy(draft.claim)
         known = write.ontology.predicate(claim.predicate)
         if not (claim.object and known and known.role in write.ontology.single_valued):
             return draft
-        line = fold(claim.subject), known.name, claim.context and fold(claim.context)
+        line = _line(claim)
         if line not in self._held and write.entities.stored(claim.subject):
             where = ClaimFilter(claim.subject, claim.predicate, context=claim.context)
             for each in Search(write.before, where, at(setting.observed_at)).find(1, newest_first=True):
                 self._held[line] = other.name if (other := each.ends()[1]) else ""
         held, ends = self._held.setdefault(line, ""), claim.negated or claim.end is not None
-        said, parts = _parts(claim.object), _parts(held)
+        said, parts = set(_parts(claim.object)), set(_parts(held))
         wider = held and said.isdisjoint(parts) and any(said <= regions().get(each, set()) for each in parts)
         if wider and not ends:
             return None
-        if wider or said < parts:
+        if wider or said < parts or _qualifies(claim.object, held):
             write.entities.another(write.before, held, None, held)
             claim.object = held
         elif not ends:
@@ -93,5 +131,15 @@ class Extracting:
         return draft._replace(claim=claim)
 
 
-def _parts(name: str) -> set[str]:
-    return set(re.split(", | in ", plain(name)))
+def _line(claim: ClaimInput) -> _Line:
+    return fold(claim.subject), fold_predicate(claim.predicate), claim.context and fold(claim.context)
+
+
+def _parts(name: str) -> list[str]:
+    return re.split(", | in ", plain(name))
+
+
+def _qualifies(said: str, held: str) -> bool:
+    """Whether it is the held name with a wider place after it, as "Paris, France" is for "Paris"."""
+    own, others = _parts(said), _parts(held)
+    return len(own) > len(others) and own[0] == others[0] and set(others) <= set(own)

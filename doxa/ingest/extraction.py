@@ -14,7 +14,6 @@ from doxa.core.text import fold
 from doxa.core.time import Instant, Time
 from doxa.ingest.inputs import ClaimInput
 from doxa.ingest.lexicon import english
-from doxa.ontology.compiler import compile_ontology
 
 _UNDER_WAY_CONFIDENCE = 0.6
 
@@ -34,11 +33,7 @@ def extracted_claims(
 
 @lru_cache(maxsize=16)
 def _phrasebook(ontology: Ontology) -> Phrasebook:
-    if ontology.word_lists:
-        return Phrasebook(ontology.properties.values(), ontology.word_lists)
-    today = compile_ontology([])  # for a space that keeps a built-in ontology from before there were phrasings
-    same = (each for name, each in today.properties.items() if ontology.iris.get(name) == today.iris[name])
-    return Phrasebook(same, today.word_lists)
+    return Phrasebook(ontology.properties.values(), ontology.word_lists)
 
 
 def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
@@ -56,6 +51,8 @@ def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> Claim
         negated=stated.denied,
     )
     claim.span = found.span
+    holds = stated.end is None and not stated.denied
+    claim.replaces = holds and found.property.functional and not ontology[found.property.name].functional
     return claim
 
 

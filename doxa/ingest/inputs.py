@@ -52,6 +52,8 @@ class ClaimInput:
     """Before redaction, for finding it in its observation."""
     span: tuple[int, int] | None = field(init=False, default=None)
     """Where the quote first stands in its observation, in code points."""
+    replaces: bool = field(init=False, default=False)
+    """An extractor has read that its object takes the place of any others, though its property can have several."""
 
     def __post_init__(self) -> None:
         self.subject = check_name("subject", self.subject)
@@ -149,7 +151,7 @@ class ObservationInput:
         _check_depth(self.metadata, limits.METADATA_DEPTH)
         self.metadata_json()
         self._redact()
-        self.flags = observation_flags(self.text, *self._beside_text())
+        self.flags = observation_flags(self.text, self.session, *self._beside_text())
 
     def _beside_text(self) -> list[object]:
         return [self.source, self.speaker, list(self.tags), self.metadata, list(self.paths)]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from doxa.core.extraction.matching import Effort
@@ -16,6 +17,7 @@ _ANY = ""
 
 class Rule(NamedTuple):
     property: Property
+    """For a phrasing with {only}, it has one value at a time, so that the same care is taken in reading it."""
     phrasing: Phrasing
     template: Template
     needs: tuple[tuple[frozenset[str], ...], ...]
@@ -37,7 +39,8 @@ class Phrasebook:
                 needs += (tuple(listed[kind] for kind in each.kinds) for each in needed if isinstance(each, Slot))
                 for root in written[0] if written else (_ANY,):
                     self._by_root[root].append(len(self._rules))
-                self._rules.append(Rule(property, phrasing, template, tuple(needs)))
+                as_read = replace(property, functional=True) if template.replaces else property
+                self._rules.append(Rule(as_read, phrasing, template, tuple(needs)))
 
     def rules_for(self, words: Iterable[str], effort: Effort) -> list[Rule]:
         roots = {form_of(word)[0] for word in words}

@@ -16,7 +16,7 @@ PHRASINGS = 5_000
 LISTED_WORDS = 100_000
 ENTRY_WORDS = 8
 
-ROLES = ("subject", "object", "value", "former", "context")
+ROLES = ("subject", "object", "value", "only", "former", "context")
 KINDS = "name place institution thing topic activity text number money date time version howlong".split()
 _USUAL = {"subject": (), "object": ("name", "thing"), "former": ("name", "thing"), "context": ("thing",)}
 _PART = re.compile(r"\{([^][(){}]*)\}(['\u2019]s\b)?|\(([^][(){}]*)\)|\[([^][(){}]*)\]|([^][(){}|\s]+)|(\S)")
@@ -38,6 +38,8 @@ class Slot(NamedTuple):
     """None for what is only passed over."""
     kinds: tuple[str, ...]
     possessive: bool = False
+    only: bool = False
+    """It is an object that takes the place of any others, though its property can have several."""
 
     @property
     def needs_words(self) -> bool:
@@ -50,6 +52,10 @@ class Template(NamedTuple):
     open_start: bool
     """It may start, or end, in the middle of a clause."""
     open_end: bool
+
+    @property
+    def replaces(self) -> bool:
+        return any(isinstance(each, Slot) and each.only for each in self.parts)
 
 
 @lru_cache(maxsize=2 * PHRASINGS)
@@ -100,5 +106,6 @@ def _slot(text: str, possessive: bool) -> Slot:
         if colon:
             raise bad_input(f"{shown(role)} is not a slot. Use one of {', '.join(ROLES)}.")
         role, given = "", role
+    role, only = ("object", True) if role == "only" else (role, False)
     kinds = tuple(fold_predicate(each) for each in given.split("|")) if given or not role else None
-    return Slot(role or None, kinds or _USUAL.get(role, ("number", "name", "thing")), possessive)
+    return Slot(role or None, kinds or _USUAL.get(role, ("number", "name", "thing")), possessive, only)

@@ -19,11 +19,11 @@ _log = logging.getLogger(__name__)
 
 Context = ServerRequestContext[Any, Any]
 
-ONE_AT_A_TIME = (
-    "livesIn worksAt hasJobTitle reportsTo marriedTo hasTimeZone assignedTo deployedOn hasVersion usesDatabase "
-    "hasBudget prefers"
+ONE_AT_A_TIME = "livesIn worksAt hasJobTitle reportsTo marriedTo hasTimeZone hasVersion".split()
+MANY_AT_A_TIME = (
+    "uses usesDatabase deployedOn assignedTo writtenIn requires maintainedBy memberOf prefers likes dislikes hasSkill "
+    "allergicTo hasNote"
 ).split()
-MANY_AT_A_TIME = "uses writtenIn requires maintainedBy memberOf likes dislikes hasSkill allergicTo hasNote".split()
 
 INSTRUCTIONS = """\
 Doxa is your memory across sessions. Call recall before you start a task, or answer about the user or the project. \
@@ -31,7 +31,7 @@ Call record when you learn a lasting fact, decision or preference, and record_at
 failed.
 
 When something differs from a stored claim, tell apart:
-- It changed: it was true, and now is not. Record the new fact, or correct with kind "changed". History keeps both.
+- It changed: it was true, and now is not. Correct it with kind "changed". History keeps both.
 - It was never true: correct with kind "never_true".
 - It still holds: record it again, or correct with kind "still_holds".
 Each claim has a state: holds, changed ("supersededBy" is what followed), never_true or not_yet. "disputedBy" means \
