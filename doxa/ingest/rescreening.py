@@ -104,7 +104,7 @@ class _Rescreening:
                     write.delta.change_node(statement.id, {"span": place})
             self._erasure.purge.passages([write.delta.handles[id]])
             write.passages.add_observation(id, text, paths or (), fields["outcome"] and Attempt.of(metadata))
-        quarantine = self._flag(id, observation_flags(text, fields["source"], *clean), standing)
+        quarantine = self._flag(id, observation_flags(text, fields["session"], fields["source"], *clean), standing)
         if quarantine:
             self._hold(write.loader.find_statements("observation", [id]))
         elif quarantine is False:

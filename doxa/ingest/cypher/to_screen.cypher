@@ -11,7 +11,7 @@ CALL () {
   RETURN n ORDER BY n.space, n.id LIMIT $limit
 }
 WITH n ORDER BY n.id LIMIT $limit
-RETURN n.id, elementId(n), n {.text, .speaker, .tags, .metadata, .paths, .outcome, .predicate, .value, .context,
+RETURN n.id, elementId(n), n {.text, .speaker, .session, .tags, .metadata, .paths, .outcome, .predicate, .value, .context,
     source: head([(n)-[:STATED_BY]->(source) | source.name]),
     subject: head([(n)-[:SUBJECT {untilRevision: 2147483647}]->(e) | e.name]),
     object: head([(n)-[:OBJECT {untilRevision: 2147483647}]->(e) | e.name]),
