@@ -422,7 +422,7 @@ def test_slow_extractions_outlast_the_time_for_reads_and_leave_room_for_other_wr
                 each._deadline = 0
         finally:
             go.set()
-    assert sum(each.result()["added"] for each in waiting) == 1 and places < limits.CONCURRENT_WRITES / 4
+    assert sum(each.result()["added"] for each in waiting) == 1 and places < limits.JOBS.threads
 
 
 class InProcess(Connection):

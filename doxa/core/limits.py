@@ -1,6 +1,19 @@
 """Every bound on size, depth and time. docs/configuration.md lists them for users."""
 
+from typing import NamedTuple
+
 from doxa.core.errors import bad_input, limit_exceeded
+
+
+class Share(NamedTuple):
+    """For one kind of work: the threads, and how many requests one space or key may have running or waiting."""
+
+    threads: int
+    space_threads: int
+    key_threads: int
+    space_queue: int = 256
+    key_queue: int = 512
+
 
 # Requests
 BODY_BYTES = 16 * 1024 * 1024
@@ -11,14 +24,19 @@ QUERY_FIELDS = 2_000
 RESULT_OBJECTS = 200_000
 RESULT_CHARS = 100_000_000
 READ_SECONDS = 30
-CONCURRENT_READS = 16
-CONCURRENT_WRITES = 32
-OPEN_REQUESTS = 1_000
+OPEN_REQUESTS = 4_000
+READS = Share(24, 8, 16)
+SEARCHES = Share(12, 3, 6)
+WRITES = Share(48, 4, 32)
+JOBS = Share(16, 2, 10)
+PARSES = Share(4, 4, 2)
 
 # Subscriptions
 SUBSCRIPTIONS = 10_000
 KEY_SUBSCRIPTIONS = 2_000
 SOCKETS = 10_000
+MESSAGES = Share(4, 2, 2, SUBSCRIPTIONS, SUBSCRIPTIONS)
+SOCKET_BACKLOG = 1_000
 SUBSCRIBER_LAG = 1_000
 SUBSCRIBER_STALL_SECONDS = 600
 SOCKET_INIT_SECONDS = 10
@@ -76,7 +94,9 @@ XLSX_MERGES = 100_000
 UPLOAD_BYTES = 1024 * 1024 * 1024
 UPLOAD_STALL_SECONDS = 60
 UPLOAD_LISTED_REFUSALS = 1_000
-CONCURRENT_UPLOADS = 4
+CONCURRENT_UPLOADS = 8
+SPACE_UPLOADS = 4
+KEY_UPLOADS = 4
 
 # Reads
 PAGE_SIZE = 10_000

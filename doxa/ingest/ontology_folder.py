@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from doxa.core.errors import DoxaError, bad_input
 from doxa.ingest.ontology_edit import put_ontology
 from doxa.ingest.request import Request
 from doxa.ontology.files import SUFFIXES, read_ontology_file
+from doxa.queries.commits import CommitView
 from doxa.store.database import Database
+from doxa.store.patience import patiently
 
 _log = logging.getLogger(__name__)
 
@@ -20,14 +23,18 @@ def load_folder(database: Database, folder: Path) -> None:
         try:
             if (first := loaded.setdefault((space, path.stem), path)) != path:
                 raise bad_input(f"{first.name} has the same name. Rename one of them.")
-            with database.link() as link:
-                request = Request(link, space, f"From the file {path.name}")
-                commit = put_ontology(request, path.stem, read_ontology_file(path), from_folder=True).commit
+            commit = patiently(f"load {path.name}", partial(_load, database, space, path))
         except DoxaError as error:
             _log.warning("%s was not loaded: %s", path, error.message)
             continue
         for warning in commit.warnings:
             _log.warning("%s: %s", path, warning)
+
+
+def _load(database: Database, space: str, path: Path) -> CommitView:
+    with database.link() as link:
+        request = Request(link, space, f"From the file {path.name}")
+        return put_ontology(request, path.stem, read_ontology_file(path), from_folder=True).commit
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Path]]:

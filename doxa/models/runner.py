@@ -97,5 +97,6 @@ class Runner:
         if process := self._process:
             process.kill()
             process.wait()
-            with suppress(OSError, ValueError):
-                process.communicate()
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with suppress(OSError):
+                    pipe.close()

@@ -84,7 +84,7 @@ def restore(link: Link, file: IO[bytes], only: Collection[str] = (), verified: b
     link.commit()
     keyring(link.database).refresh()
     as_restored = spaces(link, among=claimed)
-    notices += (notice for name in claimed for notice in upgrade_spaces(link.database, name))
+    notices += (each.message for name in claimed for each in upgrade_spaces(link.database, name))
     return Restored(as_restored, keys, notices)
 
 

@@ -63,9 +63,7 @@ def _spaces(link: Link) -> Iterator[Check]:
         yield Check("spaces", State.DEGRADED, f"{shown(unfinished.name)} is being {unfinished.unfinished}.", advice)
     elif outdated := outdated_spaces(link):
         found_old = f"{len(outdated):,} have an earlier built-in ontology, such as {shown(outdated[0])}."
-        yield Check(
-            "spaces", State.DEGRADED, found_old, "Restart Doxa. If that fails to upgrade them, its log says why."
-        )
+        yield Check("spaces", State.DEGRADED, found_old, "Restart Doxa, or put any ontology there to see why not.")
     else:
         yield Check("spaces", State.OK, f"There are {len(found):,}.")
     if (latest := max((each.recorded_at or 0 for each in found), default=0)) > clock() + _MINUTE:

@@ -1,7 +1,10 @@
 """Brings spaces that an earlier release stored up to date: at each start, and after a restore."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
 
 from doxa.core.access import Caller, Scope
 from doxa.core.errors import Code, DoxaError, shown
@@ -12,27 +15,52 @@ from doxa.ingest.request import Request
 from doxa.ingest.transaction import run_write
 from doxa.operations.heads import wrong_heads
 from doxa.store.database import SHARED, Database
+from doxa.store.patience import patiently
 
 _log = logging.getLogger(__name__)
 
 
-def upgrade_spaces(database: Database, space: str | None = SHARED) -> Iterator[str]:
+class Event(Enum):
+    """Each with its line for the log, which never names a space."""
+
+    HEALED = "Spaces whose head had gone back, and is at its last commit again with nothing lost: %d."
+    WARNED = "Spaces whose UPGRADE commit has warnings, such as ends that wait in `doxa review`: %d."
+    FAILED = "Spaces that keep their earlier built-in ontology for now: %d. `doxa doctor` names one."
+
+
+class Notice(NamedTuple):
+    event: Event
+    message: str
+
+
+def upgrade_all(database: Database) -> None:
+    """At a start."""
+    notices = list[Notice]()
+    patiently("bring the spaces up to date", lambda: notices.extend(upgrade_spaces(database)))
+    for event, count in Counter(each.event for each in notices).items():
+        _log.warning(event.value, count)
+
+
+def upgrade_spaces(database: Database, space: str | None = SHARED) -> Iterator[Notice]:
     """Of one space or of all. It gives a notice for whatever their owners should know. It is safe to repeat."""
     with database.link(Caller(SOURCE, Scope.ADMIN)) as link:
         for wrong in wrong_heads(link, space, repair=True):
             if wrong.behind:
-                yield (
+                yield Notice(
+                    Event.HEALED,
                     f"The head of the space {shown(wrong.space)} had gone back to {wrong.head}. It is at its last "
-                    f"commit again, {wrong.last_commit}, and nothing was lost."
+                    f"commit again, {wrong.last_commit}, and nothing was lost.",
                 )
         outdated = outdated_spaces(link, space)
         if outdated and space is SHARED:
-            _log.info("Giving %d spaces this release's built-in ontology, in one commit each.", len(outdated))
+            _log.info("Spaces that now get this release's built-in ontology, in one commit each: %d.", len(outdated))
         for name in outdated:
             try:
                 commit = run_write(Request(link, name, "A new built-in ontology"), upgrade_ontology()).commit
             except DoxaError as error:
                 if error.code is not Code.NOT_FOUND:
-                    yield f"The space {shown(name)} keeps its earlier built-in ontology for now. {error.message}"
+                    kept = f"The space {shown(name)} keeps its earlier built-in ontology for now."
+                    yield Notice(Event.FAILED, f"{kept} {error.message}")
             else:
-                yield from (f"Space {shown(name)}, commit {commit.revision}: {each}" for each in commit.warnings)
+                if warnings := " ".join(commit.warnings):
+                    yield Notice(Event.WARNED, f"Space {shown(name)}, commit {commit.revision}: {warnings}")

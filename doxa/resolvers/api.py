@@ -17,8 +17,9 @@ from doxa.queries.disturbance import Disturbance, disturbance
 from doxa.queries.news import Event
 from doxa.queries.snapshot import dropped_meanwhile
 from doxa.recall.engine import Engine
-from doxa.resolvers.bounds import check_bounds
+from doxa.resolvers.bounds import check_bounds, check_length, check_variables
 from doxa.resolvers.context import Context
+from doxa.resolvers.demands import Demand, demand_in
 from doxa.resolvers.mutation import Mutation
 from doxa.resolvers.query import Query
 from doxa.resolvers.subscription import Subscription, Wish, Wished
@@ -55,11 +56,11 @@ def sdl() -> str:
     return SCHEMA.as_str() + "\n"
 
 
-def kind_of(request: GraphQLRequest) -> OperationType:
-    """One that is not valid counts as a query."""
+def demand_of(request: GraphQLRequest) -> Demand:
+    """One that is not valid counts as a small query."""
     document, _ = _prepared(request.query)
     operation = document and graphql.get_operation_ast(document, request.operation_name)
-    return operation.operation if operation else OperationType.QUERY
+    return demand_in(_EXECUTABLE, document, operation, request.variables or {}) if document and operation else Demand()
 
 
 def first_field(request: GraphQLRequest) -> str:
@@ -87,7 +88,7 @@ def execute(engine: Engine, request: GraphQLRequest, caller: Caller = OWNER) -> 
             result = _run(document, request, context)
             if context.guessed_right():  # only queries guess
                 disturbed = _disturbance(link, result)
-                if not disturbed or kind_of(request) is OperationType.MUTATION:
+                if not disturbed or demand_of(request).kind is OperationType.MUTATION:
                     break
     if disturbed:
         result = _blamed_on(disturbed, result)
@@ -124,10 +125,14 @@ def message(engine: Engine, request: GraphQLRequest, caller: Caller, wish: Wish,
 
 def _run(document: DocumentNode, request: GraphQLRequest, context: Context) -> graphql.ExecutionResult:
     try:
+        if request.variables and (operation := graphql.get_operation_ast(document, request.operation_name)):
+            check_variables(_EXECUTABLE, operation, request.variables)
         return graphql.execute_sync(_EXECUTABLE, document, None, context, request.variables, request.operation_name)
     except RecursionError:
-        deep = limit_exceeded("The variables are nested too deeply. Flatten them.")
-        return graphql.ExecutionResult(None, [GraphQLError(deep.message, original_error=deep)])
+        refusal = limit_exceeded("The variables are nested too deeply. Flatten them.")
+    except DoxaError as error:
+        refusal = error
+    return graphql.ExecutionResult(None, [GraphQLError(refusal.message, original_error=refusal)])
 
 
 def _disturbance(link: Link, result: graphql.ExecutionResult) -> Disturbance | None:
@@ -178,6 +183,7 @@ def _prepared(query: str) -> tuple[DocumentNode | None, list[Response]]:
 
 def _prepare(query: str) -> tuple[DocumentNode | None, list[Response]]:
     try:
+        check_length(query)
         document = graphql.parse(query, max_tokens=limits.QUERY_TOKENS)
         check_bounds(document)
         errors = graphql.validate(_EXECUTABLE, document, max_errors=_ERRORS)

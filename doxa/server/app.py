@@ -61,8 +61,11 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
         found = [*machine_checks(home), *store_checks(ready())]
         return JSONResponse({"data": {"checks": [each._asdict() for each in found]}})
 
+    async def backup(request: Request) -> Response:
+        return await send_backup(endpoint, ready(), request)
+
     async def restore(request: Request) -> Response:
-        return await take_backup(ready(), request)
+        return await take_backup(endpoint, ready(), request)
 
     async def refused(_: Request, error: Exception) -> Response:
         assert isinstance(error, DoxaError)
@@ -88,7 +91,7 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
         Route("/healthz", health),
         Route("/metrics", metrics),
         Route("/doctor", doctor),
-        Route("/backup", lambda request: send_backup(ready(), request)),
+        Route("/backup", backup),
         Route("/restore", restore, methods=["POST"]),
         Route("/import", Uploads(endpoint).take, methods=["POST"]),
         Route("/", lambda _: pages.console()),

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncGenerator, Callable, Collection, Iterator
 from contextlib import aclosing, contextmanager
+from functools import partial
 from typing import TypeVar
 
 from graphql import OperationType
@@ -17,9 +17,11 @@ from doxa.core.access import Caller
 from doxa.core.errors import DoxaError, bad_input, unavailable
 from doxa.recall.engine import Engine
 from doxa.resolvers import api
+from doxa.resolvers.demands import Demand, Work
 from doxa.resolvers.subscription import Wish
 from doxa.server import wire
 from doxa.server.event_stream import EVENTS, event_stream
+from doxa.server.lanes import Lane
 from doxa.server.metrics import Answered
 from doxa.server.subscriptions import Ended, Message, Subscriptions, Told
 from doxa.server.ticket import Ticket
@@ -36,9 +38,14 @@ class Endpoint:
         self.engine: Engine | None = None
         """None until Neo4j is ready."""
         self.is_stopping = False
-        # Writers wait for each other's locks, so they get threads of their own and never hold up a reader.
-        self._readers = ThreadPoolExecutor(limits.CONCURRENT_READS, "doxa-read")
-        self._writers = ThreadPoolExecutor(limits.CONCURRENT_WRITES, "doxa-write")
+        self._lanes = {
+            Work.READ: Lane("reads", limits.READS),
+            Work.SEARCH: Lane("searches", limits.SEARCHES),
+            Work.WRITE: Lane("writes", limits.WRITES),
+            Work.JOB: Lane("jobs", limits.JOBS),
+        }
+        self._parsing = Lane("large requests", limits.PARSES)
+        self._telling = Lane("subscriptions", limits.MESSAGES)
         self._in_progress, self._last_used = 0, time.monotonic()
         self._sockets = Sockets(self.messages)
         self._live: tuple[Subscriptions, asyncio.AbstractEventLoop] | None = None
@@ -48,8 +55,10 @@ class Endpoint:
         return 0 if self._in_progress or (self._live and self._live[0]) else time.monotonic() - self._last_used
 
     def stopping(self) -> None:
-        """Ends the subscriptions and imports, which would else hold up the stop. It may be called on any thread."""
+        """Ends the subscriptions, imports and queues, which would else hold up the stop. Any thread may call it."""
         self.is_stopping = True
+        for lane in (*self._lanes.values(), self._parsing):
+            lane.close()
         if self._live and not self._live[1].is_closed():
             self._live[1].call_soon_threadsafe(self._live[0].stop)
 
@@ -68,23 +77,37 @@ class Endpoint:
         """A query or a mutation. Never raises."""
         try:
             with self.busy():
-                kind = await self._sized(len(asked.query), lambda: api.kind_of(asked))
-                return await self._execute(kind, caller, asked, lambda answer: answer)
+                demand = await self._sized(caller, len(asked.query), lambda: api.demand_of(asked))
+                return await self._execute(demand, caller, asked, lambda answer: answer)
         except DoxaError as error:
             return api.failure(error)
 
+    async def in_turn(self, work: Work, caller: Caller, spaces: Collection[str], do: Callable[[], T]) -> T:
+        """On a thread, within the share of the caller's key and of those spaces."""
+        try:
+            return await asyncio.wrap_future(self._lanes[work].submit(caller, spaces, do))
+        except asyncio.CancelledError:
+            if not self.is_stopping:
+                raise
+            raise unavailable(
+                "Doxa stopped before this was done, so a write may or may not have been stored. "
+                "Send it again when Doxa is back, with the same idempotency key."
+            ) from None
+
     async def messages(self, ticket: Ticket, asked: api.GraphQLRequest) -> AsyncGenerator[Message, None]:
         """Any operation, for a transport that streams."""
-        if await self._sized(len(asked.query), lambda: api.kind_of(asked)) is not OperationType.SUBSCRIPTION:
+        demand = await self._sized(ticket.caller, len(asked.query), lambda: api.demand_of(asked))
+        if demand.kind is not OperationType.SUBSCRIPTION:
             answer = await self.run(ticket.caller, asked)
             yield Told(None, answer) if "data" in answer else Ended(answer["errors"])
             return
         engine, loop = self._ready(), asyncio.get_running_loop()
-        wish = await loop.run_in_executor(self._readers, api.subscribe, engine, asked, ticket.caller)
+        subscribe = partial(api.subscribe, engine, asked, ticket.caller)
+        wish = await asyncio.wrap_future(self._telling.submit(ticket.caller, demand.spaces, subscribe))
         if not isinstance(wish, Wish):
             yield Ended(wish["errors"])
             return
-        self._live = self._live or (Subscriptions(engine), loop)
+        self._live = self._live or (Subscriptions(engine, self._telling), loop)
         try:
             async with aclosing(self._live[0].follow(ticket, asked, wish)) as messages:
                 async for message in messages:
@@ -109,13 +132,11 @@ class Endpoint:
             raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
         return self.engine
 
-    async def _sized(self, size: int, parse: Callable[[], T]) -> T:
-        return (
-            parse() if size < _INLINE_BYTES else await asyncio.get_running_loop().run_in_executor(self._readers, parse)
-        )
+    async def _sized(self, caller: Caller, size: int, parse: Callable[[], T]) -> T:
+        return parse() if size < _INLINE_BYTES else await asyncio.wrap_future(self._parsing.submit(caller, (), parse))
 
     async def _execute(
-        self, kind: OperationType, caller: Caller, asked: api.GraphQLRequest, convert: Callable[[api.Response], T]
+        self, demand: Demand, caller: Caller, asked: api.GraphQLRequest, convert: Callable[[api.Response], T]
     ) -> T:
         engine = self._ready()
 
@@ -124,8 +145,7 @@ class Endpoint:
                 answer = api.execute(engine, asked, caller)
             return convert(answer)
 
-        threads = self._writers if kind is OperationType.MUTATION else self._readers
-        return await asyncio.get_running_loop().run_in_executor(threads, run)
+        return await self.in_turn(demand.work, caller, demand.spaces, run)
 
     async def _answer(self, request: Request, media: str) -> Response:
         posted = request.method == "POST"
@@ -134,17 +154,17 @@ class Endpoint:
             return refusal(bad_input(f"The Content-Type is not {JSON}. Send JSON with that type."), 415, media)
         body = await wire.read_body(request) if posted else request.url.query.encode()
 
-        def classify() -> tuple[api.GraphQLRequest, OperationType]:
+        def classify() -> tuple[api.GraphQLRequest, Demand]:
             asked = wire.graphql_request(wire.read_json(body)) if posted else wire.from_query_string(request)
-            return asked, api.kind_of(asked)
+            return asked, api.demand_of(asked)
 
-        asked, kind = await self._sized(len(body), classify)
-        if kind is OperationType.MUTATION and not posted:
+        asked, demand = await self._sized(request.state.caller, len(body), classify)
+        if demand.kind is OperationType.MUTATION and not posted:
             response = refusal(bad_input("A mutation cannot be sent by GET. Use POST."), 405, media)
             response.headers["Allow"] = "POST"
             return response
         accepted = request.headers.get("accept", "")
-        if EVENTS in accepted and (kind is OperationType.SUBSCRIPTION or "json" not in accepted):
+        if EVENTS in accepted and (demand.kind is OperationType.SUBSCRIPTION or "json" not in accepted):
             asked = asked._replace(resume_after=_last_event(request))
             return await event_stream(self.messages(request.state.ticket, asked))
 
@@ -153,7 +173,7 @@ class Endpoint:
             request.state.answered = Answered(api.first_field(asked), sorted(codes))
             return wire.json_response(answer, 400 if media == _GRAPHQL_JSON and "data" not in answer else 200, media)
 
-        return await self._execute(kind, request.state.caller, asked, respond)
+        return await self._execute(demand, request.state.caller, asked, respond)
 
 
 def _last_event(request: Request) -> int | None:

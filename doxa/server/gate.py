@@ -29,12 +29,13 @@ def is_loopback(host: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _is_local(url: str) -> bool:
+def _local_port(url: str) -> int | None:
+    """None if it is not on this machine, and 0 if it names no port."""
     try:
         parts = urlsplit(url)
-        return "@" not in parts.netloc and is_loopback(parts.hostname or "")
+        return (parts.port or 0) if "@" not in parts.netloc and is_loopback(parts.hostname or "") else None
     except ValueError:
-        return False
+        return None
 
 
 def _is_public(scope: Scope, headers: Headers) -> bool:
@@ -132,9 +133,14 @@ class Gate:
 
 
 def _refuse_strangers(headers: Headers) -> Response | None:
-    """A page can point its own domain at 127.0.0.1 (DNS rebinding), but cannot hide that domain in Host or Origin."""
-    for name, url in (("Host", f"//{headers.get('host', '')}"), ("Origin", headers.get("origin"))):
-        if url is not None and not _is_local(url):
-            message = f"The {name} {shown(headers.get(name))} is not this machine. Use 127.0.0.1 or localhost."
-            return refusal(forbidden(message), 400 if name == "Host" else 403)
+    """A page can point its own domain at 127.0.0.1 (DNS rebinding), but cannot hide that domain in Host or Origin.
+
+    A page from another port of this machine is another program's, so it is a stranger too.
+    """
+    host, origin = headers.get("host", ""), headers.get("origin")
+    if (port := _local_port(f"//{host}")) is None:
+        return refusal(forbidden(f"The Host {shown(host)} is not this machine. Use 127.0.0.1 or localhost."), 400)
+    if origin is not None and _local_port(origin) != port:
+        advice = "Use Doxa's own pages, or make an API key with `doxa key create` and send that."
+        return refusal(forbidden(f"The Origin {shown(origin)} is not this server. {advice}"), 403)
     return None

@@ -10,7 +10,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,13 +18,15 @@ from starlette.types import ASGIApp
 
 from doxa.consolidation.worker import Worker
 from doxa.core import limits
-from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown, unavailable
+from doxa.core.errors import DoxaError, bad_input, conflict, shown, unavailable
 from doxa.ingest.ontology_folder import load_folder
 from doxa.models.runner import ModelNames, Runner
 from doxa.operations.keyring import keyring
+from doxa.operations.retention import Retention, expiring
+from doxa.operations.upgrade import upgrade_all
 from doxa.recall.engine import Engine
-from doxa.resolvers import api
 from doxa.server.app import create_app
+from doxa.server.demo import load_demo
 from doxa.server.endpoint import Endpoint
 from doxa.server.gate import Gate, is_loopback
 from doxa.server.metrics import observed
@@ -35,6 +36,7 @@ from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, ManagedNeo4j
 from doxa.store.migration import prepare
 from doxa.store.ownership import Owner, Ownership
+from doxa.store.patience import patiently
 from doxa.store.settings import cache_folder, outside_neo4j, setting
 
 _log = logging.getLogger(__name__)
@@ -62,7 +64,7 @@ def serve(options: Options) -> None:
     for number in _STOP_SIGNALS:
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores SIGHUP
             signal.signal(number, _interrupt)
-    ownership, endpoint = Ownership(options.home), Endpoint()
+    ownership, endpoint, retention = Ownership(options.home), Endpoint(), Retention.from_environment()
     try:
         with ExitStack() as stack, ExitStack() as store:
             stack.callback(ownership.release)
@@ -80,6 +82,7 @@ def serve(options: Options) -> None:
                     ownership.announce(owner)
                 database = _open_database(store, options.home)
                 _check_keys(database, options.host)
+                upgrade_all(database)
                 # A server that a command has started loads the model only for a recall, which then waits for it.
                 patience = _MODEL_PATIENCE_SECONDS if options.on_demand else 0
                 store.enter_context(database.plans.renewed())
@@ -91,7 +94,8 @@ def serve(options: Options) -> None:
                     start()
                 load_folder(database, options.ontologies or options.home / "ontologies")
                 if options.demo:
-                    _load_demo(engine)
+                    patiently("store the sample data", lambda: load_demo(engine))
+                store.enter_context(expiring(database, retention))
                 _tune_collector()
                 endpoint.engine = engine
                 _log.info("Doxa is ready. The console is at %s/ and GraphQL at %s/graphql", url, url)
@@ -119,7 +123,7 @@ def _needs_keys(host: str) -> DoxaError:
 
 def _check_keys(database: Database, host: str) -> None:
     keys = keyring(database)
-    keys.refresh()
+    patiently("read the API keys", keys.refresh)
     if not is_loopback(host):
         if not keys.any_usable():
             raise _needs_keys(host)
@@ -199,15 +203,8 @@ def _open_database(stack: ExitStack, home: Path) -> Database:
         _log.info("Starting Neo4j, with its data in %s", home)
         address, patience = stack.enter_context(ManagedNeo4j(home, jars)).address, _MANAGED_PATIENCE_SECONDS
     database = stack.enter_context(Database(address))
-    prepare(database, patience)
+    patiently("check the format of the store", lambda: prepare(database, patience))
     return database
-
-
-def _load_demo(engine: Engine) -> None:
-    mutation = files(__package__).joinpath("demo.graphql").read_text(encoding="utf-8")
-    if errors := api.execute(engine, api.GraphQLRequest(mutation)).get("errors"):
-        raise DoxaError(Code(errors[0]["extensions"]["code"]), f"The sample data did not load: {errors[0]['message']}")
-    _log.info('Fictional sample data is in the space "demo".')
 
 
 def _wait(ownership: Ownership, owner: Owner, owning: bool) -> None:

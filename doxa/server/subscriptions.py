@@ -4,8 +4,8 @@ import asyncio
 import json
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Hashable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from doxa.core import limits
@@ -15,6 +15,7 @@ from doxa.recall.engine import Engine
 from doxa.resolvers import api
 from doxa.resolvers.subscription import Wish
 from doxa.server.feed import Feed, Listener
+from doxa.server.lanes import Lane
 from doxa.server.metrics import SUBSCRIPTIONS
 from doxa.server.ticket import Ticket
 
@@ -42,10 +43,9 @@ Message = Started | Told | Ended
 
 
 class Subscriptions:
-    def __init__(self, engine: Engine) -> None:
-        self._engine, self._feed = engine, Feed(engine.database)
-        # Few threads, and of their own, so that a crowd of subscribers holds up no request.
-        self._threads = ThreadPoolExecutor(2, "doxa-tell")
+    def __init__(self, engine: Engine, lane: Lane) -> None:
+        """The lane has few threads, and of its own, so that a crowd of subscribers holds up no request."""
+        self._engine, self._lane, self._feed = engine, lane, Feed(engine.database)
         self._open: dict[Ticket, set[Listener]] = {}
         self._held: defaultdict[str | None, int] = defaultdict(int)
         """How many each key has."""
@@ -120,8 +120,7 @@ class Subscriptions:
     ) -> api.Response | None:
         """Subscribers that ask the `same` at the same time share one answer."""
         if not (telling := self._telling.get(key := (same, event.hash))):
-            telling = self._telling[key] = asyncio.get_running_loop().run_in_executor(
-                self._threads, api.message, self._engine, asked, ticket.caller, wish, event
-            )
+            tell = partial(api.message, self._engine, asked, ticket.caller, wish, event)
+            telling = self._telling[key] = asyncio.wrap_future(self._lane.submit(ticket.caller, [wish.space], tell))
             telling.add_done_callback(lambda _: self._telling.pop(key))
         return await asyncio.shield(telling)

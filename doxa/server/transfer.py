@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import IO
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
@@ -14,8 +13,12 @@ from doxa.core.errors import bad_input, unavailable
 from doxa.operations.backup import back_up
 from doxa.operations.restore import restore
 from doxa.recall.engine import Engine
+from doxa.resolvers.demands import Work
+from doxa.server.endpoint import Endpoint
 
 _MEDIA = "application/gzip"
+_ALL_SPACES = ["(all)"]
+"""Backups of everything, and restores, take their turns as if they were of one space."""
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -29,7 +32,13 @@ def _no_room(error: OSError) -> Exception:
     return unavailable(f"The server cannot keep the backup in its temporary folder: {error.strerror}. Set TMPDIR.")
 
 
-def send_backup(engine: Engine, request: Request) -> Response:
+async def send_backup(endpoint: Endpoint, engine: Engine, request: Request) -> Response:
+    spaces = request.query_params.getlist("space") or _ALL_SPACES
+    with endpoint.busy():
+        return await endpoint.in_turn(Work.JOB, request.state.caller, spaces, lambda: _backup(engine, request))
+
+
+def _backup(engine: Engine, request: Request) -> Response:
     engine.tracer.flush()
     try:
         with ExitStack() as stack, engine.database.link(request.state.caller) as link:
@@ -42,7 +51,7 @@ def send_backup(engine: Engine, request: Request) -> Response:
     return StreamingResponse(_chunks(file), headers=headers, media_type=_MEDIA)
 
 
-async def take_backup(engine: Engine, request: Request) -> Response:
+async def take_backup(endpoint: Endpoint, engine: Engine, request: Request) -> Response:
     request.state.caller.require_everything("A restore")
     if request.headers.get("content-type") != _MEDIA:  # which no form can send
         raise bad_input(f"The Content-Type is not {_MEDIA}. Send the backup with that type.")
@@ -57,7 +66,9 @@ async def take_backup(engine: Engine, request: Request) -> Response:
             async for chunk in request.stream():
                 file.write(chunk)
                 check(file.tell())
-            done = await run_in_threadpool(restore, link, file, only, verified)
+            done = await endpoint.in_turn(
+                Work.JOB, link.caller, _ALL_SPACES, lambda: restore(link, file, only, verified)
+            )
     except OSError as error:
         raise _no_room(error) from None
     spaces = [{"name": each.name, "revision": each.revision, "hash": each.hash} for each in done.spaces]

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import tempfile
+from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -14,8 +15,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from doxa.core import limits
-from doxa.core.access import Scope
-from doxa.core.errors import Code, DoxaError, bad_input, unavailable
+from doxa.core.access import Caller, Scope
+from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.importer.batches import vocabulary_of
 from doxa.importer.channel import Channel
 from doxa.importer.files import Importer
@@ -31,7 +32,7 @@ _SENDERS_FAULTS = (Code.BAD_INPUT, Code.LIMIT_EXCEEDED, Code.FORBIDDEN)
 
 class Uploads:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint, self._running = endpoint, 0
+        self._endpoint, self._running = endpoint, Counter[str]()
 
     async def take(self, request: Request) -> Response:
         """All that can be refused without the body is refused before it is read."""
@@ -42,18 +43,22 @@ class Uploads:
             return refusal(bad_input(f"The Content-Type is not {_MEDIA}. Send the file's bytes with that type."), 415)
         importer, name = Importer(options_in(query), limits.UPLOAD_LISTED_REFUSALS), name_in(query)
         _check_size(int(request.headers.get("content-length", 0)))
-        with self._place(), self._endpoint.busy():
+        with self._place(caller, space), self._endpoint.busy():
             return await run_in_threadpool(_answer, _Upload(self._endpoint, request), importer, space, name)
 
     @contextmanager
-    def _place(self) -> Iterator[None]:
-        if self._running >= limits.CONCURRENT_UPLOADS:
-            raise unavailable(f"{self._running} imports are under way, which is the limit. Try again when one is done.")
-        self._running += 1
+    def _place(self, caller: Caller, space: str) -> Iterator[None]:
+        shares = {"This server": limits.CONCURRENT_UPLOADS, f"The space {shown(space)}": limits.SPACE_UPLOADS}
+        if caller.key:
+            shares[f"The key {shown(caller.name)}"] = limits.KEY_UPLOADS
+        for whose, most in shares.items():
+            if self._running[whose] >= most:
+                raise unavailable(f"{whose} has {most} imports under way, the limit. Try again when one is done.")
+        self._running += Counter(shares.keys())
         try:
             yield
         finally:
-            self._running -= 1
+            self._running -= Counter(shares.keys())
 
 
 class _Upload(Channel):

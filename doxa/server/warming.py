@@ -1,7 +1,9 @@
 """A recall that nobody asked for, while the model loads. Neo4j takes seconds to plan its statements the first time."""
 
 import threading
+from contextlib import suppress
 
+from doxa.core.errors import DoxaError
 from doxa.recall.engine import Engine
 from doxa.resolvers.api import GraphQLRequest, execute
 
@@ -18,6 +20,11 @@ def warm_up(engine: Engine) -> None:
 
 
 def _recall(engine: Engine) -> None:
+    with suppress(DoxaError):  # Doxa has stopped meanwhile
+        _recall_twice(engine)
+
+
+def _recall_twice(engine: Engine) -> None:
     for space in (execute(engine, GraphQLRequest(_SPACE)).get("data") or {}).get("spaces") or ():
         found = (execute(engine, GraphQLRequest(_CLAIM, {"s": space["name"]})).get("data") or {}).get("space")
         claims = found["claims"]["nodes"] if found else []

@@ -4,8 +4,10 @@ Strawberry's own handler runs operations on the event loop, and cannot end one w
 """
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
+from typing import NamedTuple
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -26,6 +28,14 @@ Operate = Callable[[Ticket, GraphQLRequest], AsyncGenerator[Message, None]]
 class _Close(Exception):
     def __init__(self, code: int, reason: str) -> None:
         self.code, self.reason = code, reason.encode(errors="replace")[:123].decode(errors="ignore")
+
+
+class _Received(NamedTuple):
+    content: object
+    """A message's JSON, or the exception that is to end the connection when its turn comes."""
+    size: int = 0
+    may_subscribe: bool = False
+    """If so, a later ping waits for it, so that its pong shows the subscription to be live."""
 
 
 class Sockets:
@@ -58,23 +68,60 @@ class _Connection:
         self._socket, self._operate = socket, operate
         self._ticket: Ticket | None = None
         self._operations: dict[str, asyncio.Task[None]] = {}
+        self._backlog: deque[_Received] = deque()
+        """What has been read and not yet dealt with. The first of them is being dealt with."""
+        self._backlog_changed = asyncio.Condition()
 
     async def run(self) -> None:
         try:
             async with asyncio.timeout(limits.SOCKET_INIT_SECONDS):
                 while not self._ticket:
-                    await self._take()
+                    await self._take((await self._receive()).content)
         except TimeoutError:
             raise _Close(4408, "Connection initialisation timeout") from None
-        while True:
-            await self._take()
+        reading = asyncio.create_task(self._read_ahead())
+        try:
+            while True:
+                await self._take_next()
+        finally:
+            reading.cancel()
 
     def cancel(self) -> None:
         for task in self._operations.values():
             task.cancel()
 
-    async def _take(self) -> None:
-        match await self._receive():
+    async def _read_ahead(self) -> None:
+        """The socket must be read while an operation runs. If not, no ping is answered, and either side closes it."""
+        while True:
+            received = await self._receive()
+            match received.content:
+                case {"type": "ping"} if not any(each.may_subscribe for each in self._backlog):
+                    with suppress(WebSocketDisconnect, RuntimeError):
+                        await self._send(type="pong")
+                    continue
+            async with self._backlog_changed:
+                self._backlog.append(received)
+                self._backlog_changed.notify_all()
+                if isinstance(received.content, Exception):
+                    return
+                await self._backlog_changed.wait_for(self._has_room)
+
+    def _has_room(self) -> bool:
+        backlog = self._backlog
+        return len(backlog) <= limits.SOCKET_BACKLOG and sum(each.size for each in backlog) <= limits.BODY_BYTES
+
+    async def _take_next(self) -> None:
+        async with self._backlog_changed:
+            await self._backlog_changed.wait_for(lambda: self._backlog)
+        await self._take(self._backlog[0].content)
+        async with self._backlog_changed:
+            self._backlog.popleft()
+            self._backlog_changed.notify_all()
+
+    async def _take(self, content: object) -> None:
+        match content:
+            case Exception():
+                raise content
             case {"type": "connection_init", **rest} if isinstance(given := rest.get("payload") or {}, dict):
                 await self._admit(given)
             case {"type": "ping"}:
@@ -89,16 +136,16 @@ class _Connection:
             case _:
                 raise _Close(4400, f"This is no message of {PROTOCOL}.")
 
-    async def _receive(self) -> object:
+    async def _receive(self) -> _Received:
         if (message := await self._socket.receive())["type"] == "websocket.disconnect":
-            raise WebSocketDisconnect
+            return _Received(WebSocketDisconnect())
         text = message.get("text")
         if text is None or not (self._ticket or len(text) <= _FIRST_MESSAGE_CHARS):
-            return None
+            return _Received(None)
         try:
-            return read_json(text)
+            return _Received(read_json(text), len(text), "subscription" in text)
         except DoxaError as error:
-            raise _Close(4400, error.message) from None
+            return _Received(_Close(4400, error.message))
 
     async def _admit(self, payload: dict[str, object]) -> None:
         """The payload stands for headers, and may have them under `headers`."""
@@ -117,7 +164,7 @@ class _Connection:
         await self._send(type="connection_ack")
 
     async def _subscribe(self, id: str, payload: dict[str, object]) -> None:
-        """It waits for the first message, so operations run in order, and a later pong shows a subscription live."""
+        """It waits for the first message, so that operations run in order."""
         if not self._ticket:
             raise _Close(4401, "Unauthorized")
         if id in self._operations:

@@ -14,6 +14,7 @@ from doxa.store.database import Database
 from doxa.store.managed import running_address
 from doxa.store.migration import prepare
 from doxa.store.ownership import Ownership
+from doxa.store.patience import patiently
 from doxa.store.settings import outside_neo4j
 
 _log = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ def work(home: Path, spaces: list[str]) -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     with suppress(KeyboardInterrupt), Database(address) as database, closing(Runner()) as runner:
-        prepare(database, _PATIENCE_SECONDS)
+        patiently("check the format of the store", lambda: prepare(database, _PATIENCE_SECONDS))
         with Engine(database, ModelNames.from_environment(), runner) as engine, Worker(engine, spaces) as worker:
             _log.info("The worker is ready.")
             worker.start()

@@ -64,6 +64,7 @@ class Database:
         guess its topics."""
         self.plans = Plans(self.attempt)
         self.caches = SpaceCaches()
+        self.closed = False
         try:
             self.driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -83,6 +84,8 @@ class Database:
         return self
 
     def __exit__(self, *_: object) -> None:
+        """Threads that still use it get UNAVAILABLE."""
+        self.closed = True
         self.driver.close()
 
     def shortage(self) -> str | None:
@@ -100,9 +103,10 @@ class Database:
     def session(
         self, access: str = neo4j.WRITE_ACCESS, fetch_size: int = -1, after: neo4j.Bookmarks | None = None
     ) -> neo4j.Session:
-        return self.driver.session(
-            database=self.address.database, default_access_mode=access, fetch_size=fetch_size, bookmarks=after
-        )
+        with translated_errors(self):
+            return self.driver.session(
+                database=self.address.database, default_access_mode=access, fetch_size=fetch_size, bookmarks=after
+            )
 
     def attempt(self, statement: str) -> bool:
         """Whether it ran. For work that nothing depends on, during which the driver may even be closed."""
@@ -254,3 +258,7 @@ def translated_errors(database: Database | None = None) -> Iterator[None]:
         raise
     except (ServiceUnavailable, SessionExpired, DriverError, OSError) as error:
         raise Interrupted(type(error).__name__, database.shortage() if database else None) from error
+    except Exception as error:
+        if database and database.closed:  # the driver fails in any way when it is closed under a statement
+            raise Interrupted("Doxa is stopping", None) from error
+        raise
