@@ -10,8 +10,9 @@ _MODULES = {
     "client.asynchronous": "AsyncDoxa",
     "client.watching": "AsyncWatch Watch",
     "client.inputs": "ClaimInput ObservationInput Step",
-    "client.values": "Answer Attempt Attempts Belief Claim ClaimEvent Commit Entity Erasure Evidence Explanation "
-    "ForeignClaim Hit ImportReport Influence Observation Path Paths Position Prompt Recall Session Span",
+    "client.values": "Answer Attempt Attempts Belief Claim ClaimEvent Commit Entity ErasedSentence Erasure Evidence "
+    "Explanation ForeignClaim Hit ImportReport Influence Observation Path Paths Position Prompt Recall Residue "
+    "Residues Session Span",
     "core.errors": "Code DoxaError",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}

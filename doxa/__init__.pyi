@@ -11,6 +11,7 @@ from doxa.client.values import Claim as Claim
 from doxa.client.values import ClaimEvent as ClaimEvent
 from doxa.client.values import Commit as Commit
 from doxa.client.values import Entity as Entity
+from doxa.client.values import ErasedSentence as ErasedSentence
 from doxa.client.values import Erasure as Erasure
 from doxa.client.values import Evidence as Evidence
 from doxa.client.values import Explanation as Explanation
@@ -24,6 +25,8 @@ from doxa.client.values import Paths as Paths
 from doxa.client.values import Position as Position
 from doxa.client.values import Prompt as Prompt
 from doxa.client.values import Recall as Recall
+from doxa.client.values import Residue as Residue
+from doxa.client.values import Residues as Residues
 from doxa.client.values import Session as Session
 from doxa.client.values import Span as Span
 from doxa.client.watching import AsyncWatch as AsyncWatch

@@ -66,8 +66,37 @@ class ForeignClaim:
 
 
 @dataclass(frozen=True, slots=True)
+class ErasedSentence:
+    """`id` is that of the observation or comment that has it."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Residue:
+    """A text that stays. `excerpt` is None if it is listed because something erased was found in it."""
+
+    place: str
+    id: str
+    field: str
+    excerpt: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Residues:
+    """The first 100, and the number of all."""
+
+    nodes: tuple[Residue, ...]
+    total_count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Erasure:
-    """How much was erased. `copies` stay in other spaces until they are erased there; only admins are told."""
+    """How much was erased. `copies` stay in other spaces until they are erased there; only admins are told.
+
+    Only the result of `erase` has a `residue`, and only that of a dry run has `examples` and `erased_sentences`.
+    """
 
     claims: int
     statements: int
@@ -76,6 +105,9 @@ class Erasure:
     sources: int
     examples: tuple[str, ...]
     copies: tuple[ForeignClaim, ...] | None
+    sentences: int
+    erased_sentences: tuple[ErasedSentence, ...]
+    residue: Residues | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,6 +68,8 @@ class Setting(NamedTuple):
     """The name of that source."""
     hostile: bool = False
     route: Route = DIRECT
+    rewritten: bool = False
+    """The stored text is no longer the one that was sent, so a span in that would point at other words."""
 
 
 class Admission:
@@ -132,7 +134,7 @@ class Admission:
             epistemic_type=claim.epistemic_type or EpistemicType.REPORTED,
             confidence=claim.confidence,
             observation=setting.observation,
-            span=setting.span,
+            span=None if setting.rewritten else setting.span,
             key=claim.key,
             negated=claim.negated,
             hold=hold,

@@ -7,6 +7,7 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.text import check_filled, check_name, fold
 from doxa.ingest.claims import read_claims, view_before
+from doxa.ingest.erasing_sentences import Sentence
 from doxa.ingest.erasure import Erasure
 from doxa.ingest.files import cypher
 from doxa.ingest.naming import known_entity, looking_up
@@ -45,6 +46,8 @@ class Report:
     """What to look for in the texts that are left."""
     shared: list[str] = field(default_factory=list)
     examples: list[str] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+    """Like the examples, only for a dry run."""
 
 
 def erase(request: Request, kind: Target, target: str, keep_observations: bool) -> tuple[Receipt, Report | None]:
@@ -71,7 +74,8 @@ def erase(request: Request, kind: Target, target: str, keep_observations: bool) 
             )
         return receipt, None
     erasure, examples = attempts[-1]
-    return receipt, Report(erasure.names if named else erasure.phrases, erasure.shared, examples)
+    sentences = erasure.sentences if request.dry_run else []
+    return receipt, Report(erasure.names if named else erasure.phrases, erasure.shared, examples, sentences)
 
 
 def _may_be_there(latest: Snapshot, kind: Target, target: str) -> bool:

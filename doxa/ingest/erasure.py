@@ -11,6 +11,7 @@ from doxa.core.ids import Kind
 from doxa.core.needles import Needles
 from doxa.core.plan import Plan
 from doxa.core.text import fold, fold_predicate
+from doxa.ingest.erasing_sentences import Sentence, SentenceErasure
 from doxa.ingest.purging import Purge
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.scrubbing import Cleaning, scrub_logs
@@ -24,7 +25,9 @@ _SHORTEST_NAME, _SHORTEST_VALUE, _SHORTEST_TEXT = 3, 4, 16
 
 class Erasure:
     def __init__(self, write: Write, keep_observations: bool = False) -> None:
-        """An observation goes too if all that was found in it goes and it backs no edge, unless it is to be kept."""
+        """An observation goes too if all that was found in it goes and it backs no edge. One that stays loses the
+        sentences that tell of what is erased. With `keep_observations`, neither happens.
+        """
         self._write, self._keep_observations, self.purge = write, keep_observations, Purge(write)
         self._statements: dict[str, StoredStatement] = {}
         self._observations: dict[str, str] = {}
@@ -37,7 +40,8 @@ class Erasure:
         self.phrases: list[str] = []
         """The names, values and short texts that nothing else in the space stands behind."""
         self.shared: list[str] = []
-        """The observations that stay, though something that was found in them goes."""
+        """The observations that stay and may still tell of something erased that was found in them."""
+        self.sentences: list[Sentence] = []
         self.redacted: list[str] = []
         """What stays, but has had words taken out."""
         self.clean: Callable[[str], str] | None = None
@@ -100,6 +104,8 @@ class Erasure:
         )
         self.phrases += (value for value in values if len(value) >= _SHORTEST_VALUE and value not in ("True", "False"))
         self.phrases = [each for each in self.phrases if len(each) >= _SHORTEST_NAME - (not each.isascii())]
+        if not self._keep_observations:
+            self._erase_sentences()
         clean = self.clean or Needles([*self.names, *self.phrases]).removed
         cleaning = Cleaning(clean, self.clean or Needles(self.names).removed)
         logged = scrub_logs(write, purge, cleaning, imports, self.redacted) + purge.counts()[Kind.RECALL]
@@ -109,12 +115,21 @@ class Erasure:
         write.log.erased = sorted(id for id in purge.ids if not id.startswith(Kind.RECALL))
         plan.causes = {id: cause for id, cause in plan.causes.items() if id not in dead}
         counts = {kind: count for kind, count in purge.counts().items() if kind != Kind.RECALL} | {"log": logged}
+        counts |= {"sentence": len(self.sentences)} if self.sentences else {}
         return commit._replace(
             reason=commit.reason and clean(commit.reason),
             agent=cleaning.agent(commit.agent),
             changed_count=len(plan.causes),
             erased=counts,
         )
+
+    def _erase_sentences(self) -> None:
+        statements = [each.statement for each in self._statements.values()]
+        erasure = SentenceErasure(self._write, self.purge, self.names if self.entity else (), statements)
+        erasure.run()
+        self.sentences = erasure.sentences
+        self.redacted += dict.fromkeys(each.id for each in self.sentences)
+        self.shared = [id for id in self.shared if id not in erasure.cleared]
 
     def _entities(self, candidates: set[str]) -> dict[str, tuple[str, Member]]:
         """The target, and those that only erased statements mentioned, each with the one that it is merged into."""

@@ -8,6 +8,7 @@ from doxa.core import limits
 from doxa.core.attempts import Attempt
 from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
+from doxa.core.needles import ERASED
 from doxa.core.properties import Ontology
 from doxa.core.statements import RULES
 from doxa.core.text import digest, fold
@@ -100,6 +101,9 @@ class Observing:
             self._known[key.hash] = key.content, self._add(prepared)
             store_key(write, key, self._known[key.hash][1].observation or "")
         content, setting = self._known[key.hash]
+        if content == ERASED:  # nothing is kept by which to know its text
+            write.warn(f"Sentences have been erased from {setting.observation}, so it stays as it is.")
+            return setting._replace(rewritten=True)
         if content != key.content:
             named = shown(prepared.observation.key)
             raise conflict(f"The key {named} was used for an observation with other text. Use a new key.")

@@ -8,6 +8,7 @@ from doxa.core.attempts import Attempt
 from doxa.core.credentials import moved, redacted
 from doxa.core.ids import Kind
 from doxa.core.screening import Flag
+from doxa.core.sentences import Span
 from doxa.core.statements import Hold
 from doxa.core.text import check_filled, digest, fold, texts_in
 from doxa.ingest.admission import hold_by_origin
@@ -16,6 +17,7 @@ from doxa.ingest.files import cypher
 from doxa.ingest.flagging import add_flag, held_with
 from doxa.ingest.records import StoredStatement
 from doxa.ingest.request import Outcome, Request
+from doxa.ingest.rewriting import Rewrite, rewrite
 from doxa.ingest.screen import Screen, claim_flags, hostile, observation_flags, without_credentials
 from doxa.ingest.transaction import Job, Receipt, run_write
 from doxa.ingest.write import Write
@@ -94,16 +96,14 @@ class _Rescreening:
             speaker, tags, metadata, paths = clean
             stored = None if metadata is None else json.dumps(metadata, ensure_ascii=False)
             changed = {"text": text, "speaker": speaker, "speakerKey": speaker and fold(speaker)}
-            write.delta.change_node(id, changed | {"tags": tags, "metadata": stored, "paths": paths})
-            for handle in fields["keys"]:
-                write.delta.handles[handle] = handle
-                write.delta.update_node(handle, {"content": digest(text)})
-            for statement, *_ in write.loader.find_statements("observation", [id]):
-                if span := statement.span:
-                    place = [moved(span[0], secrets, False), moved(span[1], secrets, True)]
-                    write.delta.change_node(statement.id, {"span": place})
-            self._erasure.purge.passages([write.delta.handles[id]])
-            write.passages.add_observation(id, text, paths or (), fields["outcome"] and Attempt.of(metadata))
+            changed |= {"tags": tags, "metadata": stored, "paths": paths}
+
+            def place(span: Span) -> Span:
+                return moved(span[0], secrets, False), moved(span[1], secrets, True)
+
+            attempt = fields["outcome"] and Attempt.of(metadata)
+            rewritten = Rewrite(id, changed, place, fields["keys"], digest(text), paths or (), attempt)
+            rewrite(write, self._erasure.purge, [rewritten])
         quarantine = self._flag(id, observation_flags(text, fields["session"], fields["source"], *clean), standing)
         if quarantine:
             self._hold(write.loader.find_statements("observation", [id]))

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import strawberry
 
+from doxa.core import limits
 from doxa.core.ids import Kind
 from doxa.ingest.erasing import Report
 from doxa.queries.commits import CommitView
@@ -34,11 +35,18 @@ def residues_of(snapshot: Snapshot, phrases: Collection[str], shared: Collection
     return Residues(nodes=[Residue(**each._asdict()) for each in found], total_count=count)
 
 
+@strawberry.type
+class ErasedSentence:
+    id: strawberry.ID = strawberry.field(description="Of the observation or comment that has it.")
+    text: str
+
+
 @strawberry.type(description="How much was erased. The commit's hash covers these counts and the ids.")
 class Erasure:
     claims: int
     statements: int
     observations: int
+    sentences: int = strawberry.field(description="Those that became `[erased]` in texts that stay.")
     entities: int
     sources: int
     edges: int
@@ -48,6 +56,12 @@ class Erasure:
     snapshot: strawberry.Private[Snapshot]
     revision: strawberry.Private[int]
     report: strawberry.Private[Report | None]
+
+    @field("For a dry run, the sentences that would become `[erased]`.")
+    def erased_sentences(self, first: int = 100) -> list[ErasedSentence]:
+        limits.check_page(first)
+        found = self.report.sentences[:first] if self.report else []
+        return [ErasedSentence(id=strawberry.ID(id), text=text) for id, text in found]
 
     @field("For admins: the copies of its claims that stay in other spaces. Fields are null for a space not the key's.")
     def copies(self) -> list[ForeignClaim] | None:
@@ -66,6 +80,6 @@ def erasure_of(snapshot: Snapshot, commit: CommitView, report: Report | None) ->
     return Erasure(
         claims=count(Kind.CLAIM), statements=count(Kind.STATEMENT), observations=count(Kind.OBSERVATION),
         entities=count(Kind.ENTITY), sources=count(Kind.SOURCE), edges=count(Kind.LINK), log_entries=count("log"),
-        remarks=count(Kind.COMMENT, Kind.FEEDBACK, Kind.FLAG, Kind.PROPOSAL),
+        remarks=count(Kind.COMMENT, Kind.FEEDBACK, Kind.FLAG, Kind.PROPOSAL), sentences=count("sentence"),
         examples=report.examples if report else [], snapshot=snapshot, revision=commit.as_of, report=report,
     )  # fmt: skip

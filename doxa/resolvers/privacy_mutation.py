@@ -13,7 +13,7 @@ from doxa.resolvers.writing import Retry, commit_of
 from doxa.schema.fields import field
 from doxa.schema.write_inputs import EraseTarget, chosen
 
-Keep = Annotated[bool, strawberry.argument(description="Keep an observation even if all that was found in it goes.")]
+Keep = Annotated[bool, strawberry.argument(description="Leave all observations and comments as they are.")]
 After = Annotated[str | None, strawberry.argument(description="The `next` of the call before.")]
 
 

@@ -1,9 +1,9 @@
 """Which sentences of a message are the speaker's own, and meant: not code, quotation, pasted text or make-believe."""
 
 import re
-from collections.abc import Iterator
 
 from doxa.core.extraction.tokens import HIDDEN
+from doxa.core.sentences import sentences
 from doxa.core.text import fold
 
 SENTENCE_CHARS = 1_000
@@ -21,9 +21,6 @@ _FOREIGN = re.compile(
     r"|(?<!\w)['\u2018](?=\w)(?>[^'\u2018\u2019\n]|(?<=\w)['\u2019](?=\w)){1,1000}+['\u2019](?!\w)",
     re.MULTILINE,
 )
-_BREAK = re.compile(r"(?<![.!?\u2026])[.!?\u2026]++[)*_]*+(?=\s|\Z)|\n")
-_ABBREVIATION = re.compile(r"(?:\b(?:[Dd]r|Mrs?|Ms|Prof|St|Mt|vs|e\.g|i\.e)|[A-Z][a-z]+ [A-HJ-Z]|\b[A-Z]\.[A-Z])\.\Z")
-_WRAPPED_CHARS = 60
 
 _WRITING = (
     r"(?:e-?mail|letter|message|text|post|tweet|note|essay|article|story|poem|song|lyrics|bio|biography|resume|cv|"
@@ -85,7 +82,7 @@ def own_sentences(text: str) -> list[tuple[int, int]]:
     """Of a text that `hidden` gave. What follows the setting of a scene, or a request to write, belongs to that."""
     own: list[tuple[int, int]] = []
     labelled, previous = False, 0
-    for start, end in _sentences(text):
+    for start, end in sentences(text, _wraps):
         said = text[start : min(end, start + SENTENCE_CHARS)].lower().replace("\u2019", "'")
         labelled, previous = labelled and text.count("\n", previous, start) < 2, end
         if _DISOWNS_ALL.search(said):
@@ -101,23 +98,5 @@ def own_sentences(text: str) -> list[tuple[int, int]]:
     return own
 
 
-def _sentences(text: str) -> Iterator[tuple[int, int]]:
-    start = line = 0
-    for found in _BREAK.finditer(text):
-        at, end = found.span()
-        if found[0] == "\n":
-            wrapped = at - line >= _WRAPPED_CHARS and text[end : end + 1].isalnum() and text[at - 1] not in ":" + HIDDEN
-            line = end
-            if wrapped and start < at:
-                continue
-        elif _ABBREVIATION.search(text, max(at - 20, 0), end):
-            continue
-        yield from _trimmed(text, start, end)
-        start = end
-    yield from _trimmed(text, start, len(text))
-
-
-def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    piece = text[start:end]
-    if piece.strip():
-        yield end - len(piece.lstrip()), start + len(piece.rstrip())
+def _wraps(before: str, after: str) -> bool:
+    return after.isalnum() and before not in ":" + HIDDEN

@@ -13,7 +13,7 @@ from doxa.server.mcp.memory import Fields, Memory, given, reworded
 from doxa.server.mcp.views import ANY_CLAIM, LINE_CHARS, instant, state, wording
 from doxa.server.mcp.writing import COMMIT, LISTED, commit_view, record_claims
 
-_COUNTS = ("claims", "statements", "observations", "entities")
+_COUNTS = ("claims", "statements", "observations", "sentences", "entities")
 _ERASURE = f"""warnings erasure {{ {" ".join(_COUNTS)} copies {{ space claim }}
     residue(first: {LISTED}) {{ totalCount nodes {{ place id }} }} }}"""
 
