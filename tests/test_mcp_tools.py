@@ -62,10 +62,10 @@ def test_a_change_ends_one_of_many_values_and_a_bad_one_ends_nothing(agent, memo
 
 def test_todays_date_comes_after_what_was_recorded_earlier_today(agent):
     today = f"{datetime.now(UTC):%F}"
-    agent.add(said("shop", "deployedOn", "Fly"))
-    (render,) = agent.add(said("shop", "deployedOn", "Render", today))
-    agent.correct(id=render, kind="changed", object="Metal", at=today)
-    assert states(agent.timeline(subject="shop", at=today)) == [("shop deployedOn Metal", "holds")]
+    agent.add(said("Ada", "worksAt", "Acme"))
+    (second,) = agent.add(said("Ada", "worksAt", "Initech", today))
+    agent.correct(id=second, kind="changed", object="Globex", at=today)
+    assert states(agent.timeline(subject="Ada", at=today)) == [("Ada worksAt Globex", "holds")]
 
 
 def test_confirming_neither_outlasts_a_stated_end_nor_repeats_an_event(agent, memory):

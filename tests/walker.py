@@ -87,6 +87,7 @@ def populate(memory, word):
         "When": [{"anytime": True}],
         "Step": [[{"direction": Word("BOTH"), "maxHops": 2}]],
         "ClaimInput": [claim],
+        "Amendment": [{"object": "Paris"}],
         "ObservationInput": [[{"text": "again", "key": word}]],
         "OntologyDraft": [{"name": word, "turtle": PREFIXES}],
         "SavedHead": [{"revision": 1, "hash": "0"}],
@@ -124,7 +125,7 @@ def _values(name, argument, world):
     return [each for each in world[type.name] if isinstance(each, list) or each.keys() <= type.fields.keys()]
 
 
-def _calls(field, world):
+def calls_of(field, world):
     """Its required arguments in each of their values, and then with each optional one that takes text or ids."""
     given = {name: _values(name, each, world) for name, each in field.args.items() if name != "space"}
     needed = {name: given[name] for name in given if graphql.is_required_argument(field.args[name])}
@@ -136,7 +137,7 @@ def _calls(field, world):
             yield from (base | {name: value} for value in values if base.get(name) != value)
 
 
-def _written(name, arguments):
+def written(name, arguments):
     return f"{name}({literal(arguments)[1:-1]})" if arguments else name
 
 
@@ -163,9 +164,9 @@ def reads(world, space, skip=(), seen=None, calls=None, **snapshot):
         if f"Space.{name}" not in skip:
             inner = selection(field.type, met := set(), skip)
             (met if seen is None else seen).update(met)
-            for arguments in islice(_calls(field, world), calls):
-                root = _written("space", {"name": space, **snapshot})
-                yield name, f"{{ {root} {{ {_written(name, arguments)}{inner} }} }}"
+            for arguments in islice(calls_of(field, world), calls):
+                root = written("space", {"name": space, **snapshot})
+                yield name, f"{{ {root} {{ {written(name, arguments)}{inner} }} }}"
 
 
 def roots(world, space, seen=None):
@@ -178,9 +179,9 @@ def roots(world, space, seen=None):
             if name != "space":
                 inner = selection(field.type, met := {"Claim", "Change", "Effect"} if seen is None else set())
                 (met if seen is None else seen).update(met)
-                for arguments in islice(_calls(field, world), None if seen is None else 1):
+                for arguments in islice(calls_of(field, world), None if seen is None else 1):
                     aimed = {"space": space} if "space" in field.args else {}
-                    yield name, bool(aimed), f"{operation} {{ {_written(name, arguments | aimed)}{inner} }}"
+                    yield name, bool(aimed), f"{operation} {{ {written(name, arguments | aimed)}{inner} }}"
 
 
 def codes(answer):

@@ -10,11 +10,8 @@ import click
 
 from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
 from doxa.cli.output import COMMIT, print_commit
-from doxa.core.errors import bad_input, not_found, shown
+from doxa.core.errors import bad_input
 
-_CLAIM = """query($space: String!, $id: ID!) { space(name: $space) { claim(id: $id) {
-  subject { id } predicate object { id } value context negated validFrom validUntil
-  evidence(first: 1000) { validUntil withdrawn } } } }"""
 _COMMON = {"space": "String!", "reason": "String", "dryRun": "Boolean!"}
 
 
@@ -73,32 +70,14 @@ def revert(revision: int | None, import_id: str | None, **options: Any) -> None:
 def correct(
     claim: str, space: str, reason: str | None, dry_run: bool, as_json: bool, home: Path | None, **fields: str | None
 ) -> None:
-    """Retract the claim with this id, and record it again with these fields changed."""
+    """Put these details of the claim with this id right. If only dates were wrong, it keeps its evidence."""
     changes: dict[str, object] = {name: text or None for name, text in fields.items() if text is not None}
     if not changes:
         raise bad_input("Nothing would change. Give a field to correct, such as --object or --valid-from.")
     if (value := fields["value"]) is not None:
         changes["value"] = _value(value)
-    with server(home) as connection:
-        if not (old := connection.ask(_CLAIM, space=space, id=claim)["claim"]):
-            raise not_found(f"There is no claim {shown(claim)} in the space {shown(space)}. Check both.")
-        replacement = _as_said(old) | (
-            dict.fromkeys(("object", "value")) if changes.keys() & {"object", "value"} else {}
-        )
-        query = mutation("correct", COMMIT, claim="ID!", replacement="ClaimInput!", **_COMMON)
-        given = {"claim": claim, "replacement": replacement | changes, "space": space, "reason": reason}
-        print_commit(connection.ask(query, dryRun=dry_run, **given), dry_run, as_json)
-
-
-def _as_said(claim: dict[str, Any]) -> dict[str, object]:
-    """Entities go by id, since others may share a name. An end that only follows from a rival is left open."""
-    stated = any(each["validUntil"] == claim["validUntil"] and not each["withdrawn"] for each in claim["evidence"])
-    return {
-        **{name: claim[name] for name in ("predicate", "value", "context", "negated", "validFrom")},
-        "subject": claim["subject"]["id"],
-        "object": claim["object"] and claim["object"]["id"],
-        "validUntil": claim["validUntil"] if stated else None,
-    }
+    query = mutation("amend", COMMIT, claim="ID!", kind="AmendKind!", to="Amendment!", **_COMMON)
+    _commit(query, dry_run, as_json, home, claim=claim, kind="MISTAKEN", to=changes, space=space, reason=reason)
 
 
 def _value(text: str) -> object:

@@ -14,7 +14,7 @@ from doxa.client.arguments import id_of, listed, one_of, turns, when
 from doxa.client.inputs import ClaimInput, Names, ObservationInput, Period, Step, Time
 from doxa.client.line import Line, NoSpace
 from doxa.client.location import Location
-from doxa.client.shapes import given, read
+from doxa.client.shapes import camel, given, read
 from doxa.client.values import (
     Answer,
     Attempt,
@@ -181,6 +181,41 @@ class AsyncDoxa:
         """It was never true."""
         return await self._write(documents.RETRACT, reason, idempotency_key, dry_run, claim=id_of(claim))
 
+    async def amend(
+        self,
+        claim: Claim | str,
+        kind: Literal["CHANGED", "MISTAKEN"],
+        *,
+        object: str | None = None,
+        value: str | float | bool | None = None,
+        at: Time | None = None,
+        subject: str | None = None,
+        predicate: str | None = None,
+        context: str | None = None,
+        valid_from: Time | None = None,
+        valid_until: Time | None = None,
+        remove: Iterable[Literal["context", "valid_from", "valid_until"]] = (),
+        source: str | None = None,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+    ) -> Commit:
+        """It has CHANGED to this object or value, `at` that time or now; or it was MISTAKEN in the details given."""
+        to = dict.fromkeys(map(camel, listed("remove", remove, str)))
+        to |= given(subject=subject, predicate=predicate, object=object, value=value, context=context)
+        to |= given(valid_from=valid_from, valid_until=valid_until)
+        return await self._write(
+            documents.AMEND,
+            reason,
+            idempotency_key,
+            dry_run,
+            claim=id_of(claim),
+            kind=kind,
+            to=to,
+            at=at,
+            source=source,
+        )
+
     async def correct(
         self,
         claim: Claim | str,
@@ -190,7 +225,7 @@ class AsyncDoxa:
         idempotency_key: str | None = None,
         dry_run: bool = False,
     ) -> Commit:
-        """Retracts it and records the replacement, in one commit."""
+        """Retracts it and records the replacement, in one commit. `amend` keeps its evidence and quarantine."""
         return await self._write(
             documents.CORRECT, reason, idempotency_key, dry_run, claim=id_of(claim), replacement=replacement
         )

@@ -39,6 +39,7 @@ def subscription(fields: str) -> str:
 RECORD = _write("record", "claims: [ClaimInput!], observations: [ObservationInput!], extract: Boolean")
 END = _write("end", "claim: ID!, at: Time, source: String")
 RETRACT = _write("retract", "claim: ID!")
+AMEND = _write("amend", "claim: ID!, kind: AmendKind!, to: Amendment!, at: Time, source: String")
 CORRECT = _write("correct", "claim: ID!, replacement: ClaimInput!")
 WITHDRAW = _write("withdraw", "target: WithdrawTarget!")
 ERASE = _write("erase", "target: EraseTarget!, keepObservations: Boolean")

@@ -109,6 +109,7 @@ class Doxa:
     import_conversation = _called(AsyncDoxa.import_conversation)
     end = _called(AsyncDoxa.end)
     retract = _called(AsyncDoxa.retract)
+    amend = _called(AsyncDoxa.amend)
     correct = _called(AsyncDoxa.correct)
     withdraw = _called(AsyncDoxa.withdraw)
     erase = _called(AsyncDoxa.erase)

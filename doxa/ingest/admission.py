@@ -68,6 +68,8 @@ class Setting(NamedTuple):
     """The name of that source."""
     hostile: bool = False
     route: Route = DIRECT
+    hold: Hold | None = None
+    """Why it goes to quarantine, if nothing of its own sends it there."""
     rewritten: bool = False
     """The stored text is no longer the one that was sent, so a span in that would point at other words."""
 
@@ -137,7 +139,7 @@ class Admission:
             span=None if setting.rewritten else setting.span,
             key=claim.key,
             negated=claim.negated,
-            hold=hold,
+            hold=hold or setting.hold,
             origins=(subject.merged_origin, object.merged_origin if object else None),
             route=setting.route,
         )

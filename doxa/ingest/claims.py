@@ -77,8 +77,8 @@ def ending_of(write: Write, statement: Statement, at: Instant, source: str) -> S
     )
 
 
-def amend(write: Write, stored: StoredStatement, stays: bool = True, **changes: Any) -> None:
-    """Swaps a statement for a copy. If it `stays`, the copy carries its claim's id with it."""
+def amend(write: Write, stored: StoredStatement, stays: bool = True, **changes: Any) -> str:
+    """Swaps a statement for a copy, and gives its id. If it `stays`, the copy carries its claim's id with it."""
     old = stored.statement
     copy = old._replace(id=write.ids.new(Kind.STATEMENT), amends=old.amends or old.id, **changes)
     write.withdraw(stored)
@@ -86,3 +86,4 @@ def amend(write: Write, stored: StoredStatement, stays: bool = True, **changes: 
     write.delta.edge(copy.id, "AMENDS", old.id)
     if stays:
         write.workspace.returning[copy.id] = stored.claim
+    return copy.id

@@ -9,7 +9,7 @@ from doxa.core.status import Status
 from doxa.core.text import check_filled, fold
 from doxa.core.time import Instant, Time, finite, rfc3339
 from doxa.core.workspace import Held, Wants
-from doxa.ingest.admission import Admission, Setting, draft_of, hold_for
+from doxa.ingest.admission import Admission, Draft, Setting, draft_of, hold_for
 from doxa.ingest.claims import amend, belief_in, ending_of, find_claim, live_claim, withdraw_statements
 from doxa.ingest.files import cypher
 from doxa.ingest.inputs import ClaimInput
@@ -48,7 +48,7 @@ def end(request: Request, id: str, at: Time | None, source: str | None) -> Job:
 
 def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
     """Gives the id of the ending."""
-    _cut_statements(write, claim, at)
+    cut_statements(write, claim, at)
     (first,) = write.loader.find_statements("ids", [claim.digest.marks[0].id])
     admission = Admission(write)
     ending = ending_of(write, first.statement, at, source)
@@ -68,14 +68,14 @@ def end_instant(write: Write, claim: Held, at: Time | None) -> Instant:
     if start < until and at.over <= start:
         raise bad_input(
             f"The end {shown(at.text)} is not after {rfc3339(start)}, when claim {claim.id} starts. "
-            "Give a later time, or use correct to give it other dates, or retract it."
+            "Give a later time, or use amend to give it other dates, or retract it."
         )
     if (instant := finite(at.as_end(start if start < until else None))) is None:
         raise bad_input(f"The end {shown(at.text)} is the end of time. Give an earlier one.")
     return instant
 
 
-def _cut_statements(write: Write, claim: Held, at: Instant) -> None:
+def cut_statements(write: Write, claim: Held, at: Instant) -> None:
     """Stated periods that run past the end are amended, and what starts at it or later is withdrawn."""
 
     def runs_past(start: Instant, end: Instant | None) -> bool:
@@ -117,25 +117,40 @@ def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
         target = replacement.value if replacement.object is None else replacement.object
         wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
         write.change = Change(Operation.CORRECT, dict(arguments), f"Correct to \u201c{wanted}\u201d")
-        write.require_voice(draft.source)
-        source = write.terms.source(draft.source)
-        hold = hold_for(write, source, replacement.epistemic_type, hostile(replacement.flags(draft.source)))
-        if claim.version.status is Status.CANONICAL and not hold and not write.reviewed:
-            own = fold(draft.source) == fold(request.author)
-            hold = Hold.WEAKER if much_weaker(write.trust(source), own, belief_in(write, id).base) else None
-        if hold and not claim.version.triple.quarantined:
-            raise NeedsReview(write.change, [id], HOLDS[hold])
-        withdraw_statements(write, "claims", id)
-        admission = Admission(write)
-        if admission.seen(draft):
-            raise conflict(f"The replacement's key {shown(replacement.key)} has been used. Give it a new one.")
-        statement = admission.propose(draft, Setting(write.time))
-        statement = admission.settle().get(statement, statement)
-        if stored := write.loader.statements.get(statement):
-            write.loader.read(Wants(claims={stored.claim}))
-        return Outcome(statements=[statement], corrects=id)
+        require_standing(write, claim, draft)
+        return replace_claim(write, id, draft, Setting(write.time))
 
     return Job(Operation.CORRECT, act, (id, replacement), lookup)
+
+
+def require_standing(write: Write, claim: Held, draft: Draft) -> None:
+    """The whole `change` waits for review if the draft, which would alter the claim, would be held back."""
+    assert write.change
+    write.require_voice(draft.source)
+    source = write.terms.source(draft.source)
+    hold = hold_for(write, source, draft.claim.epistemic_type, hostile(draft.claim.flags(draft.source)))
+    if claim.version.status is Status.CANONICAL and not hold and not write.reviewed:
+        own = fold(draft.source) == fold(write.request.author)
+        hold = Hold.WEAKER if much_weaker(write.trust(source), own, belief_in(write, claim.id).base) else None
+    if hold and not claim.version.triple.quarantined:
+        raise NeedsReview(write.change, [claim.id], HOLDS[hold])
+
+
+def replace_claim(write: Write, id: str, draft: Draft, setting: Setting) -> Outcome:
+    withdraw_statements(write, "claims", id)
+    return Outcome(statements=[admit_one(write, draft, setting)], corrects=id)
+
+
+def admit_one(write: Write, draft: Draft, setting: Setting) -> str:
+    """Gives the id of its statement, or of a stored one that it equals."""
+    admission = Admission(write)
+    if admission.seen(draft):
+        raise conflict(f"The replacement's key {shown(draft.claim.key)} has been used. Give it a new one.")
+    statement = admission.propose(draft, setting)
+    statement = admission.settle().get(statement, statement)
+    if stored := write.loader.statements.get(statement):
+        write.loader.read(Wants(claims={stored.claim}))
+    return statement
 
 
 def withdraw(kind: Withdrawal, target: str) -> Job:

@@ -8,7 +8,7 @@ from doxa.core.ids import Kind, is_id
 from doxa.core.status import Status
 from doxa.core.text import check_filled
 from doxa.core.time import parse_time
-from doxa.ingest import applying, merging, naming, repairs, reverting
+from doxa.ingest import amending, applying, merging, naming, repairs, reverting
 from doxa.ingest.claims import read_claims, withdraw_statements
 from doxa.ingest.discovering import adopt
 from doxa.ingest.flagging import held_with
@@ -126,6 +126,8 @@ def _job_of(request: Request, proposal: Proposal) -> Job:
             return repairs.retract(given["claim"])
         case Operation.CORRECT:
             return repairs.correct(request, given["claim"], claim_from_row(given["replacement"]))
+        case Operation.AMEND:
+            return amending.proposed_amendment(request, given)
         case Operation.RENAME_ENTITY:
             return naming.rename(**given)
         case Operation.MERGE_ENTITIES:

@@ -344,7 +344,7 @@ class Write:
             self.warn(
                 f"The ending of {ending.wording.predicate} at {rfc3339(ending.mark.start)} ended nothing: no statement "
                 f"was open then. It is kept as evidence for {plan.placed[ending.mark.id]}. "
-                "To move an end later, use correct."
+                "To move an end later, use amend."
             )
         if (ended := plan.placed.get(outcome.ending or "")) and ended not in outcome.claims and not plan.idle_endings:
             self.warn(f"That claim was already over, so this ended {ended}, a later claim of the same triple.")

@@ -1,9 +1,11 @@
 """The writes. Each field is one commit."""
 
+from typing import Annotated
+
 import strawberry
 
 from doxa.core.time import Time
-from doxa.ingest import linking, recording, repairs, reverting
+from doxa.ingest import amending, linking, recording, repairs, reverting
 from doxa.ingest.request import Request
 from doxa.resolvers.agent_mutation import AgentMutation
 from doxa.resolvers.belief_mutation import BeliefMutation
@@ -17,8 +19,17 @@ from doxa.resolvers.ontology_mutation import OntologyMutation
 from doxa.resolvers.operations import OperationsMutation
 from doxa.resolvers.privacy_mutation import PrivacyMutation
 from doxa.resolvers.writing import Agent, Extract, Retry, commit_of, run
+from doxa.schema.enums import AmendKind
 from doxa.schema.fields import field
-from doxa.schema.write_inputs import ClaimInput, ObservationInput, RevertTarget, WithdrawTarget, chosen, each_checked
+from doxa.schema.write_inputs import (
+    Amendment,
+    ClaimInput,
+    ObservationInput,
+    RevertTarget,
+    WithdrawTarget,
+    chosen,
+    each_checked,
+)
 
 
 @strawberry.type(
@@ -83,7 +94,24 @@ class Mutation(
     ) -> Commit | None:
         return run(info, Request(info.context.link, space, reason, idempotency_key, dry_run), repairs.retract(claim))
 
-    @field("Retract and record in one commit, keeping the link between the two.")
+    @field("It has CHANGED to something else, or it was MISTAKEN in a detail. `claims` has the claim that results.")
+    def amend(
+        self,
+        info: Info,
+        claim: strawberry.ID,
+        kind: AmendKind,
+        to: Amendment,
+        space: str = "default",
+        at: Annotated[Time | None, strawberry.argument(description="When it CHANGED. Left out: now.")] = None,
+        source: str | None = None,
+        reason: str | None = None,
+        idempotency_key: Retry = None,
+        dry_run: bool = False,
+    ) -> Commit | None:
+        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        return run(info, request, amending.amend(request, claim, kind, to.details(), at, source))
+
+    @field("Retract it and record another claim in its place. To keep its evidence and quarantine, use `amend`.")
     def correct(
         self,
         info: Info,

@@ -17,6 +17,7 @@ from doxa.core.position import Verdict
 from doxa.core.screening import Flag
 from doxa.core.statements import EpistemicType, Hold
 from doxa.core.status import Status
+from doxa.ingest.amending import AmendKind
 from doxa.ontology.checking import Severity
 from doxa.operations.audit import AuditAction
 from doxa.operations.findings import Fault
@@ -32,6 +33,7 @@ from doxa.recall.question import MemoryKind
 __all__ = [
     "Action",
     "Allen",
+    "AmendKind",
     "AttemptOutcome",
     "AuditAction",
     "Behaviour",
@@ -84,6 +86,7 @@ strawberry.enum(AuditAction, description="A change of a key, or something done t
 strawberry.enum(Fault, description="NOT_DERIVED is a claim that does not follow from the statements.")
 strawberry.enum(Place, name="ResiduePlace", description="What a text belongs to.")
 strawberry.enum(Flag, name="ScreeningFlag", description="OVERRIDE and EXFILTRATION quarantine. The others only warn.")
+strawberry.enum(AmendKind, description="CHANGED was true, and something else now is. MISTAKEN had a wrong detail.")
 strawberry.enum(Grouping, description="What to group claims by.")
 strawberry.enum(Operation, description="The mutation that made a commit.")
 strawberry.enum(

@@ -57,6 +57,22 @@ class ClaimInput:
         return inputs.ClaimInput(**vars(self))
 
 
+@strawberry.input(description="The details of a claim that are to differ. Null removes a date or the context.")
+class Amendment:
+    subject: strawberry.Maybe[str]
+    predicate: strawberry.Maybe[str]
+    object: strawberry.Maybe[str]
+    value: strawberry.Maybe[JSON]
+    context: strawberry.Maybe[str | None]
+    valid_from: strawberry.Maybe[Time | None]
+    valid_until: strawberry.Maybe[Time | None]
+    subject_key: strawberry.Maybe[str]
+    object_key: strawberry.Maybe[str]
+
+    def details(self) -> dict[str, Any]:
+        return {name: given.value for name, given in vars(self).items() if given}
+
+
 @strawberry.input(description="Verbatim source text, and what it says.")
 class ObservationInput:
     text: str

@@ -68,7 +68,7 @@ class Gate:
         await (answer or self._app)(scope, receive, send)
 
     async def _pass(self, scope: Scope, headers: Headers, state: dict[str, object]) -> Response | None:
-        if self._keyless(await self._keys(None)) and (refused := _refuse_strangers(headers)):
+        if self._keyless(await self._keys(None)) and (refused := _refuse_strangers(scope, headers)):
             return refused
         state.update(caller=None, admit=self._admit)
         if scope["type"] == "websocket":
@@ -132,7 +132,7 @@ class Gate:
         return max(0, (1 - left) * 60 / rate)
 
 
-def _refuse_strangers(headers: Headers) -> Response | None:
+def _refuse_strangers(scope: Scope, headers: Headers) -> Response | None:
     """A page can point its own domain at 127.0.0.1 (DNS rebinding), but cannot hide that domain in Host or Origin.
 
     A page from another port of this machine is another program's, so it is a stranger too.
@@ -140,7 +140,8 @@ def _refuse_strangers(headers: Headers) -> Response | None:
     host, origin = headers.get("host", ""), headers.get("origin")
     if (port := _local_port(f"//{host}")) is None:
         return refusal(forbidden(f"The Host {shown(host)} is not this machine. Use 127.0.0.1 or localhost."), 400)
-    if origin is not None and _local_port(origin) != port:
+    own_ports = {port, (scope.get("server") or (host, port))[1]}  # they differ behind a tunnel or a proxy
+    if origin is not None and _local_port(origin) not in own_ports - {None}:
         advice = "Use Doxa's own pages, or make an API key with `doxa key create` and send that."
         return refusal(forbidden(f"The Origin {shown(origin)} is not this server. {advice}"), 403)
     return None

@@ -2,7 +2,7 @@
 UNWIND $revisions AS revision
 MATCH (c:Commit {space: $space, revision: revision})
 USING INDEX SEEK c:Commit(space, revision)
-WHERE c.operation IN ['CORRECT', 'REVERT', 'RESOLVE_CONFLICT', 'ACCEPT']
+WHERE c.operation IN ['CORRECT', 'AMEND', 'REVERT', 'RESOLVE_CONFLICT', 'ACCEPT']
 UNWIND c.changed AS id
 MATCH (old:Claim {space: $space, id: id})<-[e:CORRECTS]-(new)
 USING INDEX SEEK old:Claim(space, id)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from doxa.core.errors import DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
-from doxa.core.time import parse_time, rfc3339
+from doxa.core.time import parse_time
 from doxa.server.mcp.arguments import Arguments, End, Time, Value, unless_today
 from doxa.server.mcp.inert import Vetted, clipped
 from doxa.server.mcp.memory import Fields, Memory, given, reworded
@@ -66,54 +66,41 @@ async def correct(memory: Memory, asked: Correct) -> Fields:
     return await act(memory, old, fields, asked.reason)
 
 
-def _like(old: Fields, fields: Fields) -> Fields:
-    """The old claim's triple, but for these fields. Entities go by id, since several may share a name."""
-    target = {"object": old["object"]["id"]} if old["object"] else {"value": old["value"]}
-    kept = given(subject=old["subject"]["id"], predicate=old["predicate"], context=old["context"])
-    return kept | {"negated": old["negated"]} | ({} if fields.keys() & {"object", "value"} else target) | fields
-
-
 async def _changed(memory: Memory, old: Fields, fields: Fields, reason: str | None) -> Fields:
-    at = _after_start(old, unless_today(fields.pop("at", None)))
+    at = unless_today(fields.pop("at", None))
     if state(old, instant(None)) == "changed" and not at:
         raise conflict(f"{_ended(old)} Give at to end it earlier, or correct the claim that holds now.")
     if fields:
-        new = _like(old, fields | given(validFrom=at))
-        trial = await record_claims(memory, [new], reason, dry_run=True)
-        (successor,) = trial["claims"]
-        if successor["id"] == old["id"]:
-            raise bad_input("That is what the claim says already. Give what holds instead, or the kind still_holds.")
-        if any(each["id"] == old["id"] and _gives_way(each, successor) for each in trial["changed"]):
-            return commit_view(await record_claims(memory, [new], reason))
-    ended = await memory.write("end", COMMIT, claim=("ID!", old["id"]), at=("Time", at), reason=("String", reason))
-    if not fields:
-        return commit_view(ended)
-    try:
-        return commit_view(ended, await record_claims(memory, [new], reason))
-    except DoxaError as error:
-        raise error.within(f"The claim {old['id']} is ended, but what holds instead is not recorded") from None
+        return commit_view(await _amend(memory, old, "CHANGED", fields, reason, at), amended=old["id"])
+    named = {"claim": ("ID!", old["id"]), "reason": ("String", reason)}
+    return commit_view(await memory.write("end", COMMIT, at=("Time", _after_start(old, at)), **named))
 
 
 def _after_start(old: Fields, at: str | None) -> str | None:
-    """A change "in March" to what began on 10 March came after that: at the month's end, or now if that is sooner."""
-    if not (at and old["validFrom"] and (period := parse_time(at)).start <= instant(old["validFrom"]) < period.over):
-        return at
-    return rfc3339(period.over) if period.over <= instant(None) else None
-
-
-def _gives_way(old: Fields, successor: Fields) -> bool:
-    return bool(old["validUntil"]) and old["validUntil"] == successor["validFrom"]
+    """An end "this month" to what began on the 10th of it has come by now, and not at the month's end."""
+    if at and old["validFrom"] and (period := parse_time(at)).start <= instant(old["validFrom"]) < period.over:
+        return at if period.over <= instant(None) else None
+    return at
 
 
 async def _never_true(memory: Memory, old: Fields, fields: Fields, reason: str | None) -> Fields:
-    named = {"claim": ("ID!", old["id"]), "reason": ("String", reason)}
-    if not fields:
-        return commit_view(await memory.write("retract", COMMIT, **named))
-    # An end that a successor gave it follows again by itself.
-    stated = any(each["validUntil"] == old["validUntil"] for each in old["stated"])
-    period = given(validFrom=old["validFrom"], validUntil=old["validUntil"] if stated else None)
-    replacement = _like(old, period | fields)
-    return commit_view(await memory.write("correct", COMMIT, replacement=("ClaimInput!", replacement), **named))
+    if fields:
+        return commit_view(await _amend(memory, old, "MISTAKEN", fields, reason))
+    return commit_view(await memory.write("retract", COMMIT, claim=("ID!", old["id"]), reason=("String", reason)))
+
+
+async def _amend(
+    memory: Memory, old: Fields, kind: str, to: Fields, reason: str | None, at: str | None = None
+) -> Fields:
+    named = {"claim": ("ID!", old["id"]), "reason": ("String", reason), "at": ("Time", at)}
+    return await memory.write("amend", COMMIT, kind=("AmendKind!", kind), to=("Amendment!", to), **named)
+
+
+def _like(old: Fields, dates: Fields) -> Fields:
+    """The old claim's triple. Entities go by id, since several may share a name."""
+    target = {"object": old["object"]["id"]} if old["object"] else {"value": old["value"]}
+    kept = given(subject=old["subject"]["id"], predicate=old["predicate"], context=old["context"])
+    return kept | {"negated": old["negated"]} | target | dates
 
 
 async def _still_holds(memory: Memory, old: Fields, _: Fields, reason: str | None) -> Fields:

@@ -20,13 +20,14 @@ _REWORDED = [
     (re.compile(pattern), words)
     for pattern, words in (
         (r"observations\[0\][.:] ?", ""),
-        (r"^replacement[.:] ?", ""),
+        (r"(says already\. Give what holds instead)", r"\1, or the kind still_holds"),
+        (r"or amend what holds now", "or correct what holds now"),
         (r"declare it with \w+", "record again with its name in oneAtATime"),
         (r"It waits in reviewQueue( as \w+)?", "It is not recalled until the user accepts it with `doxa review`"),
         (r"^There is no space .*", "Nothing is recorded yet, so there is nothing to change."),
         (r"`entitiesNamed` lists them\.", ""),
         (r"`spaces` lists its own\.", "Ask the user to connect with another key or space."),
-        (r"use correct to give it other dates, or retract it", "correct it as never_true with other dates"),
+        (r"use amend to give it other dates, or retract it", "correct it as never_true with other dates"),
         (r"\bretract it\b", "forget it"),
         (r"Use another key\.", "Ask the user to do it, or to connect with another key."),
     )

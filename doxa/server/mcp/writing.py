@@ -65,7 +65,7 @@ class Keep(Arguments):
     action: Literal["pin", "unpin", "archive", "restore"]
 
 
-def commit_view(*commits: Fields) -> Fields:
+def commit_view(*commits: Fields, amended: str | None = None) -> Fields:
     """The claims that were named, and those of which a date or the status changed with them."""
     last = commits[-1]
     named = {each["id"]: each for commit in commits for each in commit["claims"]}
@@ -76,7 +76,8 @@ def commit_view(*commits: Fields) -> Fields:
     unseen = sum(commit["changedCount"] - len(commit["changed"]) for commit in commits) + len(others[LISTED:])
     latest = [changed.get(id, each) for id, each in named.items()]
     views = claim_views([*latest, *others[:LISTED]], max(instant(None), instant(last["recordedAt"])))
-    knocked_on = any(each["state"] == "changed" and not each["supersededBy"] for each in views[len(named) :])
+    unasked = [each for each in views[len(named) :] if each["id"] != amended]
+    knocked_on = any(each["state"] == "changed" and not each["supersededBy"] for each in unasked)
     return {
         "claims": [view | {"alreadyKnown": view["id"] not in changed or None} for view in views[: len(named)]],
         "alsoChanged": views[len(named) :],

@@ -65,35 +65,34 @@ function Correct({ claim: current, close }) {
   // An end that only follows from a rival must not come back as something that a source has said.
   const ended = claim.evidence.some((each) => !each.withdrawn && each.validUntil === claim.validUntil);
   const shown = claim.object?.name ?? plain(claim.value);
-  async function submit({ subject, predicate, target, context, validFrom, validUntil, reason }) {
-    // An entity that is left as it is goes by its id, since another may have the same name.
-    const end = (text, entity) => (text === entity.name ? entity.id : text);
-    const untouched = target === shown.replace(/[\r\n]/g, "");
-    const replacement = {
-      subject: end(subject, claim.subject),
-      predicate,
-      ...(claim.object
-        ? { object: end(target, claim.object) }
-        : { value: untouched ? claim.value : valueOf(target, claim.value) }),
-      negated: claim.negated,
-      context: context.trim() || null,
-      validFrom: validFrom.trim() || null,
-      validUntil: validUntil.trim() || null,
-    };
-    const given = { ...about(claim, reason), replacement: ["ClaimInput!", replacement] };
-    const [made] = (await commit(unlessHeld("Corrected."), "correct", given, "claims { id }")).claims;
+  const before = {
+    subject: claim.subject.name,
+    predicate: claim.predicate,
+    target: shown.replace(/[\r\n]/g, ""),
+    context: claim.context ?? "",
+    validFrom: typed(claim.validFrom),
+    validUntil: ended ? typed(claim.validUntil) : "",
+  };
+  async function submit({ reason, ...fields }) {
+    // Only what was edited is sent, so the rest stays exactly as it is.
+    const edited = Object.keys(before).filter((name) => fields[name] !== before[name]);
+    const { target, ...to } = Object.fromEntries(edited.map((name) => [name, fields[name].trim() || null]));
+    if (target !== undefined)
+      Object.assign(to, claim.object ? { object: target } : { value: valueOf(fields.target, claim.value) });
+    const given = { ...about(claim, reason), kind: ["AmendKind!", "MISTAKEN"], to: ["Amendment!", to] };
+    const [made] = (await commit(unlessHeld("Corrected."), "amend", given, "claims { id }")).claims;
     if (made) go(href("claim", made.id));
   }
   return html`<${Dialog} title="Correct this claim" action="Correct" submit=${submit} close=${close}>
-    <p>It is retracted, and this takes its place.</p>
+    <p>If only its dates were wrong, it keeps its evidence. Otherwise it is retracted, and this takes its place.</p>
     <div class="pairs">
       <${Field} label="Subject" name="subject" defaultValue=${claim.subject.name} required />
       <${Field} label=${claim.negated ? "Predicate, denied" : "Predicate"} name="predicate"
         defaultValue=${claim.predicate} required />
       <${Field} label=${claim.object ? "Object" : "Value"} name="target" defaultValue=${shown} required autofocus />
-      <${Field} label="Context" name="context" defaultValue=${claim.context ?? ""} />
-      <${Field} label="True from" name="validFrom" defaultValue=${typed(claim.validFrom)} placeholder="2024-03-15" />
-      <${Field} label="Until" name="validUntil" defaultValue=${ended ? typed(claim.validUntil) : ""}
+      <${Field} label="Context" name="context" defaultValue=${before.context} />
+      <${Field} label="True from" name="validFrom" defaultValue=${before.validFrom} placeholder="2024-03-15" />
+      <${Field} label="Until" name="validUntil" defaultValue=${before.validUntil}
         placeholder="No stated end" />
     </div>
     <${Reason} />
