@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from doxa.core.needles import Needles
 from doxa.core.text import digest, fold
+from doxa.queries.snapshot import open_snapshot
+from doxa.recall.log import new_entry
 from tests import model, walker
 from tests.memory import Memory, refused, said
 from tests.test_state_machine import SELECT, compare, everything, record
@@ -99,9 +101,9 @@ def test_other_text_that_names_the_entity_is_reported(memory):
     residue = erase(memory, entity="zoë")["erasure"]["residue"]["nodes"]
     evidence = memory.claim(note, "evidence { id }")["evidence"][0]["id"]
     assert [(each["id"], each["field"], bool(each["excerpt"])) for each in residue] == [
-        (ids[0], "text", True), (ids[3], "metadata", True), (evidence, "value", True), (ids[1], "text", False),
+        (ids[3], "metadata", True), (evidence, "value", True), (ids[1], "text", False),
     ]  # fmt: skip
-    assert memory.read("residue", "totalCount", phrase="Zoë") == {"totalCount": 3} and gone(memory, "zqxtea")
+    assert memory.read("residue", "totalCount", phrase="Zoë") == {"totalCount": 2} and gone(memory, "zqxtea")
 
 
 def test_an_observation_can_be_kept_and_then_erased(memory):
@@ -138,9 +140,10 @@ def test_a_retry_gets_the_receipt_but_never_hides_a_new_target(memory):
 
 def test_a_recall_that_another_server_logs_late_is_dropped(memory):
     memory.add("Zqxperson", "likes", "tea")
-    late = {"id": "rec_1", "query": "Zqxperson", "author": "a", "at": "2020", "revision": 1, "hits": [], "hash": "h"}
+    with memory.database.link() as link:
+        before = open_snapshot(link, memory.space)
     erase(memory, entity="Zqxperson")
-    memory.engine.tracer._waiting.append(late | {"space": memory.space})
+    memory.engine.tracer.add(before, "hash", new_entry(before, "Zqxperson", "a", []))
     assert gone(memory, "zqxperson")
 
 

@@ -30,7 +30,7 @@ def test_health_get_and_introspection(served):
 def test_only_this_machine_may_be_named_in_host_and_origin(served, path):
     for host in ("rebound.example", "127.0.0.1.rebound.example", "x@127.0.0.1", "["):
         assert code(served.http.get(path, params=QUERY, headers={"Host": host})) == (400, "FORBIDDEN")
-    for origin in ("https://other.example", "null"):
+    for origin in ("https://other.example", "null", f"http://127.0.0.1:{served.port + 1}", "http://localhost"):
         assert code(served.http.get(path, params=QUERY, headers={"Origin": origin})) == (403, "FORBIDDEN")
     for host in ("localhost:1", "[::1]:7411"):
         assert served.http.get(path, params=QUERY, headers={"Host": host, "Origin": served.url}).status_code == 200

@@ -74,6 +74,13 @@ def test_an_instruction_is_kept_but_stays_out_of_recall_and_prompts(memory):
         memory.mutate("renameEntity", entity="deploy", name=ATTACK)
 
 
+def test_an_instruction_in_the_name_of_a_session_is_caught_too(memory):
+    (stored,) = memory.record(observations=[{"text": "Hello", "session": ATTACK}], select=f"observations {{ {SEEN} }}")[
+        "observations"
+    ]
+    assert stored["quarantined"] and not memory.hits("Hello")
+
+
 @pytest.mark.parametrize("decision", ["accept", "reject"])
 def test_a_reviewer_decides_on_it(memory, decision):
     observation, claim = attacked(memory)
