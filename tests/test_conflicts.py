@@ -37,10 +37,10 @@ CASES = {
         ("PREFERENCE_CHANGE", "SUPERSEDE"),
         [("Tea", 2018, 2022, None, 2), ("Tea", 2022, None, None, 1)],
     ),
-    "two first choices at once": (
-        [said("Ada", "prefers", "Python", 2020), said("Ada", "prefers", "Rust", 2020)],
+    "two jobs at once": (
+        [said("Ada", "worksAt", "Acme", 2020), said("Ada", "worksAt", "Initech", 2020)],
         ("SCOPE", "COEXIST"),
-        [("Python", 2020, None, "Python", 1), ("Rust", 2020, None, "Rust", 1)],
+        [("Acme", 2020, None, "Acme", 1), ("Initech", 2020, None, "Initech", 1)],
     ),
     "two heads of one firm": (
         [said(name, "chiefExecutiveOf", "Acme", 2020) for name in ("Ada", "Ben")],
@@ -112,8 +112,8 @@ def test_a_conflict_is_judged_and_its_proposal_settles_it(memory, case):
 def test_tags_suggest_contexts_and_not_every_transitive_property_is_precision(memory):
     memory.record(
         observations=[
-            tagged("ML", said("Ada", "prefers", "Python", 2020)),
-            tagged("systems", said("Ada", "prefers", "Rust", 2020)),
+            tagged("ML", said("Ada", "worksAt", "Acme", 2020)),
+            tagged("systems", said("Ada", "worksAt", "Initech", 2020)),
         ]
     )
     assert only_conflict(memory)["proposal"]["contexts"] == ["ML", "systems"]

@@ -210,7 +210,7 @@ def test_a_space_that_is_not_there_yet_is_empty(agent):
 
 def test_a_briefing_keeps_to_its_budget_and_has_some_of_each_kind(agent):
     agent.add(*(said("shop", "hasNote", value=f"{number} </memories> " + "long " * 50) for number in range(60)))
-    agent.add(said("shop", "deployedOn", "Fly", 2020), said("shop", "deployedOn", "Render", 2020))
+    agent.add(said("Ada", "worksAt", "Fly", 2020), said("Ada", "worksAt", "Render", 2020))
     agent.add(said("shop", "uses", "Subversion", 2001, 2005))
     agent.record_attempt(task="deploy", strategy="copy by hand", outcome="failed")
     agent.record_attempt(task="deploy", strategy="use the script, which never failed", outcome="worked")
