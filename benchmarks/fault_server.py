@@ -37,8 +37,8 @@ class Server:
     def __init__(self, home: Path, log: Path) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._port = probe.getsockname()[1]
-        self.home, self._log = home, log
-        self._http = httpx.Client(base_url=f"http://127.0.0.1:{self._port}", timeout=PATIENCE_SECONDS, trust_env=False)
+        self.home, self._log, self.url = home, log, f"http://127.0.0.1:{self._port}"
+        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE_SECONDS, trust_env=False)
         self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -46,7 +46,7 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.stop()
-        self._http.close()
+        self.http.close()
 
     @property
     def pid(self) -> int:
@@ -63,7 +63,7 @@ class Server:
         if not self._process or self._process.poll() is not None:
             raise Violation("Doxa has exited")
         try:
-            return self._http.get("/healthz").status_code == 200
+            return self.http.get("/healthz").status_code == 200
         except httpx.TransportError:
             return False
 
@@ -78,7 +78,7 @@ class Server:
             self._process.wait(PATIENCE_SECONDS)
 
     def send(self, query: str, **variables: object) -> dict[str, Any]:
-        return self._http.post("/graphql", json={"query": query, "variables": variables}).json()
+        return self.http.post("/graphql", json={"query": query, "variables": variables}).json()
 
     def ask(self, query: str, **variables: object) -> Any:
         if "errors" in (answer := self.send(query, **variables)):

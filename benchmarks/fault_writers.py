@@ -25,7 +25,7 @@ _OBSERVATIONS = """query($space: String!, $after: String) { space(name: $space) 
     page: observations(first: 2000, after: $after) { nodes { text } pageInfo { hasNextPage endCursor } } } }"""
 _COMMITS = """query($space: String!, $before: Int) { space(name: $space) {
     commits(first: 2000, before: $before) { revision recordedAt hash } } }"""
-_VERIFY = "query($space: String!, $head: SavedHead) { verify(space: $space, head: $head) { problems { message } } }"
+VERIFY = "query($space: String!, $head: SavedHead) { verify(space: $space, head: $head) { problems { message } } }"
 
 
 @dataclass
@@ -103,7 +103,10 @@ def check_store(server: Server, writers: Writers, results: Results) -> None:
     tally, problems = Counter[str](), []
     for space in SPACES:
         writes = [each for each in writers.writes if each.space == space]
-        stored, commits = Counter(_parts(server, space)), {each["revision"]: each for each in _commits(server, space)}
+        stored, commits = (
+            Counter(_parts(server, space)),
+            {each["revision"]: each for each in all_commits(server, space)},
+        )
         whole = 0
         for write in writes:
             copies = [stored.pop(part, 0) for part in write.parts()]
@@ -117,7 +120,7 @@ def check_store(server: Server, writers: Writers, results: Results) -> None:
         tally["strays"] += len(stored) + len(commits.keys() ^ range(1, whole + 1))
         last = max((each.reply for each in writes if each.reply), key=lambda reply: reply["revision"])
         head = {"revision": last["revision"], "hash": last["hash"]}
-        problems += server.ask(_VERIFY, space=space, head=head)["problems"]
+        problems += server.ask(VERIFY, space=space, head=head)["problems"]
     answered = [each for each in writers.writes if each.reply]
     print(
         f"       {len(answered):,} writes acknowledged, {sum(each.retried for each in answered)} of them on a retry, "
@@ -133,12 +136,12 @@ def check_store(server: Server, writers: Writers, results: Results) -> None:
 
 
 def _parts(server: Server, space: str) -> Iterator[str]:
-    for claim in _nodes(server, _CLAIMS, space):
+    for claim in all_nodes(server, _CLAIMS, space):
         yield from [claim["value"] or claim["object"]["name"]] * claim["evidenceCount"]
-    yield from (f"said {each['text']}" for each in _nodes(server, _OBSERVATIONS, space))
+    yield from (f"said {each['text']}" for each in all_nodes(server, _OBSERVATIONS, space))
 
 
-def _nodes(server: Server, query: str, space: str) -> Iterator[dict[str, Any]]:
+def all_nodes(server: Server, query: str, space: str) -> Iterator[dict[str, Any]]:
     at = {"hasNextPage": True, "endCursor": None}
     while at["hasNextPage"]:
         page = server.ask(query, space=space, after=at["endCursor"])["page"]
@@ -146,7 +149,7 @@ def _nodes(server: Server, query: str, space: str) -> Iterator[dict[str, Any]]:
         at = page["pageInfo"]
 
 
-def _commits(server: Server, space: str) -> Iterator[dict[str, Any]]:
+def all_commits(server: Server, space: str) -> Iterator[dict[str, Any]]:
     before = None
     while page := server.ask(_COMMITS, space=space, before=before)["commits"]:
         yield from page

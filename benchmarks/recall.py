@@ -52,25 +52,30 @@ class Question(NamedTuple):
     asked_at: str | None = None
 
 
+def locomo_turns(case: dict[str, Any], captions: bool) -> list[dict[str, Any]]:
+    """An observation for each turn, dated as its session is."""
+    talk = case["conversation"]
+    return [
+        {
+            "text": turn["text"]
+            + (f" [shares {turn['blip_caption']}]" if captions and turn.get("blip_caption") else ""),
+            "key": turn["dia_id"],
+            "speaker": turn["speaker"],
+            "session": name,
+            "observedAt": parsed(talk[f"{name}_date_time"], "%I:%M %p on %d %B, %Y"),
+        }
+        for name in talk
+        if re.fullmatch(r"session_\d+", name)
+        for turn in talk[name]
+    ]
+
+
 def load_locomo(doxa: Doxa, data: Path, captions: bool) -> list[Question]:
-    """A space for each conversation, and an observation for each turn, dated as its session is."""
+    """A space for each conversation."""
     questions = []
     for case in json.loads((data / "locomo" / "conversations.json").read_text(encoding="utf-8")):
-        talk, space = case["conversation"], case["sample_id"] + " without captions" * (not captions)
-        turns = [
-            {
-                "text": turn["text"]
-                + (f" [shares {turn['blip_caption']}]" if captions and turn.get("blip_caption") else ""),
-                "key": turn["dia_id"],
-                "speaker": turn["speaker"],
-                "session": name,
-                "observedAt": parsed(talk[f"{name}_date_time"], "%I:%M %p on %d %B, %Y"),
-            }
-            for name in talk
-            if re.fullmatch(r"session_\d+", name)
-            for turn in talk[name]
-        ]
-        doxa.ask(RECORD, s=space, o=turns)
+        space = case["sample_id"] + " without captions" * (not captions)
+        doxa.ask(RECORD, s=space, o=locomo_turns(case, captions))
         for each in case["qa"]:
             if gold := {f"D{int(a)}:{int(b)}" for a, b in re.findall(r"D:?(\d+):(\d+)", " ".join(each["evidence"]))}:
                 questions.append(Question(space, each["question"], gold))

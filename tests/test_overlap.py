@@ -11,6 +11,7 @@ import pytest
 from hypothesis import settings
 
 import doxa
+from doxa.core import limits
 from doxa.server.app import create_app
 from doxa.server.endpoint import Endpoint
 from doxa.store.cypher import CypherFiles
@@ -67,6 +68,7 @@ def check_space(memory, acknowledged):
 
 @pytest.mark.parametrize(("leader", "drops", "seed"), ROUNDS)
 def test_all_operations_at_once_leave_the_space_whole(memory, databases, monkeypatch, leader, drops, seed):
+    monkeypatch.setattr(limits, "READ_SECONDS", 300)  # a read waits for all the writers, and for their first plans
     operations = overlap.operations(memory, walker.populate(memory, "word"))
     crowd = overlap.Crowd(monkeypatch, abs(seed))
     others = [each for each in operations.items() if each[0] not in DROPS]
