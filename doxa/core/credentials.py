@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+from doxa.core.escapes import Reading, has_break, unescaped
 from doxa.core.secret_values import can_be, is_code, is_odd, is_placeholder, kind_under
-from doxa.core.token_formats import tokens_in
+from doxa.core.token_formats import Span, tokens_in
 
 
 class Secret(NamedTuple):
@@ -16,7 +17,6 @@ class Secret(NamedTuple):
     kind: str
 
 
-_Span = tuple[int, int, str]
 _ROUNDS = 6
 _MOST = 4096
 """The longest value that is read after a name."""
@@ -211,16 +211,50 @@ def _moved_back(more: Sequence[Secret], secrets: Sequence[Secret]) -> Iterator[S
 def _found(text: str, kind: str | None) -> list[Secret]:
     if "[REDACTED:" in text:
         text = _REDACTED.sub(lambda found: "\0" * len(found[0]), text)
-    lower = text.replace("\u0130", "i").lower()  # the one letter whose lower case is longer
-    spans = chain(tokens_in(text), *(find(text, lower) for find in (_placed, _assigned, _told, _hinted)))
-    secrets = joined(span for span in spans if "\0" not in text[span[0] : span[1]])
+    secrets = joined(span for span in _spans_through_escapes(text) if "\0" not in text[span[0] : span[1]])
     if kind and "\0" not in text and can_be(kind, value := text.strip()):
         start = text.index(value)
         return joined([*secrets, (start, start + len(value), kind)])
     return secrets
 
 
-def joined(spans: Iterable[_Span]) -> list[Secret]:
+def _spans_through_escapes(text: str) -> list[Span]:
+    """What the rules find once escapes are decoded, and also in the text as it stands.
+
+    Both are needed: the `%20` in a password may be an escape, or three of its characters.
+    """
+    decoded = unescaped(text)
+    if not decoded.layers:
+        return list(_spans(text))
+    spans = _spans_as_written(decoded)
+    found = joined(spans)
+    # A colour code usually parts two words, but a search that highlights its match puts one inside a word.
+    without_colours = unescaped(text, colour_code="")
+    others = [Reading(text)] if without_colours.text == decoded.text else [Reading(text), without_colours]
+    for reading in others:
+        for start, end, kind in _spans_as_written(reading):
+            is_quoted = kind == "password" and text[start - 1 : start] == text[end : end + 1] in ('"', "'")
+            runs_on = has_break(text[start:end]) and not is_quoted and _overlaps(found, start, end)
+            if not runs_on:
+                spans.append((start, end, kind))
+    return spans
+
+
+def _spans_as_written(reading: Reading) -> list[Span]:
+    return [(*reading.as_written(start, end), kind) for start, end, kind in _spans(reading.text)]
+
+
+def _overlaps(secrets: Sequence[Secret], start: int, end: int) -> bool:
+    index = bisect_right(secrets, start, key=lambda secret: secret.end)
+    return index < len(secrets) and secrets[index].start < end
+
+
+def _spans(text: str) -> Iterator[Span]:
+    lower = text.replace("\u0130", "i").lower()  # the one letter whose lower case is longer
+    return chain(tokens_in(text), *(find(text, lower) for find in (_placed, _assigned, _told, _hinted)))
+
+
+def joined(spans: Iterable[Span]) -> list[Secret]:
     """Of those that start together, the one that was found first gives the kind."""
     secrets: list[Secret] = []
     for start, end, kind in sorted(spans, key=lambda span: span[0]):
@@ -231,7 +265,7 @@ def joined(spans: Iterable[_Span]) -> list[Secret]:
     return secrets
 
 
-def _placed(text: str, lower: str) -> Iterator[_Span]:
+def _placed(text: str, lower: str) -> Iterator[Span]:
     """In URLs, headers and the arguments of well-known commands."""
     for cue, kind, pattern in _PLACED:
         for found in pattern.finditer(text) if cue in lower else ():
@@ -247,7 +281,7 @@ def _placed(text: str, lower: str) -> Iterator[_Span]:
             yield *found.span(1), "password"
 
 
-def _hinted(text: str, lower: str) -> Iterator[_Span]:
+def _hinted(text: str, lower: str) -> Iterator[Span]:
     """Beside an account's name, before the word that names it, or as the code of a lock or a wallet."""
     for cues, kind, pattern in _HINTED:
         for found in pattern.finditer(lower) if any(cue in lower for cue in cues) else ():
@@ -273,7 +307,7 @@ def _value_at(text: str, at: int) -> tuple[str, int, bool]:
     return value, at, False
 
 
-def _assigned(text: str, lower: str) -> Iterator[_Span]:
+def _assigned(text: str, lower: str) -> Iterator[Span]:
     """After a name, as in an environment, JSON, YAML, XML, code, a query string or a flag."""
     for pattern in _NAMED:
         read = 0
@@ -311,7 +345,7 @@ def _assigned(text: str, lower: str) -> Iterator[_Span]:
                 yield start, end, kind
 
 
-def _told(text: str, lower: str) -> Iterator[_Span]:
+def _told(text: str, lower: str) -> Iterator[Span]:
     """In a sentence, such as "the password for the router is ..."."""
     for kind, pattern in _TOLD:
         read = 0
