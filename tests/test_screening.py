@@ -28,6 +28,7 @@ def test_a_credential_is_stored_nowhere(memory):
     )
     memory.ontology(f':p rdfs:comment "{TOKEN}" .')
     memory.recall(f"Who has {TOKEN}?")
+    memory.record(observations=[{"text": f"clone\\n{TOKEN}\\t{TOKEN} \x1b[32m{TOKEN} ?q%3D{TOKEN} old_{TOKEN}"}])
     for attempt in (
         lambda: memory.add("a", "p", "o", key=TOKEN),
         lambda: memory.mutate("addAlias", entity="shop", alias=TOKEN),

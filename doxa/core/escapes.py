@@ -14,7 +14,7 @@ _MOST_LAYERS = 3
 _AFTER_BRACKET = r"\[[0-9;:?]{0,24}[A-Za-z]"
 # Each alternative begins with a literal, which lets the search skip ordinary text quickly.
 _COLOUR_CODE = (
-    rf"\x1b(?:{_AFTER_BRACKET}|\(B)|\^\[{_AFTER_BRACKET}|\u241b{_AFTER_BRACKET}"
+    rf"\x1b(?:{_AFTER_BRACKET}|\(B)?|\^\[{_AFTER_BRACKET}|\u241b{_AFTER_BRACKET}"
     r"|\[[0-9][0-9;]{0,23}m"  # what is left when the escape character was lost
 )
 _ESCAPE = re.compile(
@@ -23,7 +23,6 @@ _ESCAPE = re.compile(
     r"|(?:U000(?=[0-9a-fA-F]{5})|u\{)(?P<long_hex>[0-9a-fA-F]{1,5})\}?"
     r"|(?P<octal>[0-3][0-7]{2}|0)|(?P<letter>[abefnrtv\"'/]))"
     r"|%(?P<percent>[0-9a-fA-F]{2})"
-    r"|=(?P<quoted_printable>3D|20|22|09|0A|0D)"
     r"|#(?P<syslog>01[125]|033)"
     r"|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});"
 )

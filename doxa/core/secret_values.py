@@ -49,6 +49,12 @@ _TECHNICAL = re.compile(
     r"(?i)(?:sha|md|aes|rsa|utf|base|wpa|argon|pbkdf|oauth|u?int)-?\d+[a-z-]*|\d+\+?-[a-z-]+|1password"
     r"|\d+(?:st|nd|rd|th|chars?|characters|bits?|days?)|\d+-\d+|[\w.+-]+@[\w-]+\.[a-z]{2,4}"
 )
+_DESCRIPTION = re.compile(
+    r"[a-z-]+(?:ed|ing|ble|ful|less|ous|ive|ly|ure|ent|ant|ic|al|est|ory|ary|en)|\w+-\w+"
+    r"|(?:strong|long|short|bett|weak|easi|saf|hard|simpl|old|new|clev|und|ov|rath|nev)er"
+    r"|long|short|easy|hard|safe|simple|complex|fine|good|okay|great|gone|lost|there|same|private|unique|random"
+    r"|down|awful|dumb|stupid|known|what|that|mine|ready|valid|\w+(?:thing|where)|crap|garbage|trash|solid|tricky"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -102,3 +108,8 @@ def can_be(kind: str, value: str) -> bool:
     if len(value) < (12 if kind == "token" else 8) or " " in value or not value.isascii() or value.startswith("0x"):
         return False
     return (is_odd(value) and not value.isdigit()) or len(_CASE_CHANGE.findall(value)) > max(3, len(value) // 7)
+
+
+def is_description(value: str) -> bool:
+    """Whether a word more likely says what a password is like, as in "my password is terrible"."""
+    return bool(_DESCRIPTION.fullmatch(value.lower()))

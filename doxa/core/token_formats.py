@@ -25,8 +25,10 @@ _OTHER_FORMATS = {
     # The scanner lacks encrypted ones. The look-ahead keeps "eyJ-eyJ-..." from being read again from each "eyJ".
     "jwt": f"eyJ(?:{_ANY}|[_-](?!eyJ)){{8,}}?\\.{_URL_SAFE}{{3,}}+(?:\\.{_URL_SAFE}{{8,}}){{1,3}}",
     "api_key": (
-        f"(?:secret_|nfp_|dp\\.st\\.|tvly-|sk_){_ANY}{{32,}}|(?:hv[sb]\\.|sq0(?:atp|csp)-|tskey-|NRAK-){_URL_SAFE}{{22,}}"
-        f"|ATATT3[A-Za-z0-9_=-]{{40,}}|key-{_HEX}{{32}}|{_HEX}{{32}}-us\\d\\d?"
+        f"(?:secret_|nfp_|dp\\.st\\.|tvly-|sk_){_ANY}{{32,}}"
+        f"|(?:hvs\\.|sq0(?:atp|csp)-|tskey-|NRAK-){_URL_SAFE}{{22,}}"
+        f"|ATATT3[A-Za-z0-9_=-]{{40,}}"
+        f"|(?<![_-])key-{_HEX}{{32}}|{_HEX}{{32}}-us\\d\\d?"
     ),
 }
 
@@ -106,8 +108,10 @@ def _prefixed_tokens(run: re.Match[str]) -> Iterator[Span]:
         body = text[found.start() : words.start() if words else read]
         before = text[max(run.start(), prefix.start() - 20) : prefix.start()]
         # Ids have short prefixes too, as in `re_` or `ext_`, and so does random data, by chance.
-        is_doubtful = len(prefix[0]) <= 4 and (len(body) < 30 or is_hex(body) or _is_data(before))
-        if len(body) >= 15 and is_generated(body) and not is_doubtful:
+        could_be_id = len(body) < 30 or (is_hex(body) and prefix.lastgroup == "api_key")
+        is_doubtful = len(prefix[0]) <= 4 and (could_be_id or _is_data(before))
+        is_random = is_generated(body) or (body.isalnum() and could_be_generated(body))
+        if len(body) >= 15 and is_random and not is_doubtful:
             yield prefix.start(), prefix.end() + len(body), str(prefix.lastgroup)
 
 
