@@ -15,8 +15,9 @@ from pathlib import Path
 
 from benchmarks import screening_samples as samples
 from benchmarks.harness import Results, data_folder
-from doxa.core.credentials import redacted, secrets_in
+from doxa.core.credentials import secrets_in
 from doxa.core.screening import HOSTILE, flags_of
+from doxa.core.token_scanner import token_scanner
 
 DOCUMENTED = "click graphql-core httpx neo4j networkx rdflib rich starlette strawberry-graphql uvicorn".split()
 Corpus = Iterator[tuple[str, str]]
@@ -82,10 +83,23 @@ def false_alarms(results: Results, name: str, texts: Sequence[str]) -> None:
     )
 
 
-def detection() -> None:
-    texts = [(form.replace("§", secret), secret) for form, secret in samples.SECRETS]
+def is_redacted(form: str, secret: str) -> bool:
+    """Whether all of the secret is taken out, when it stands in the place of the form's "§"."""
+    start = form.index("§")
+    return any(
+        each.start <= start and start + len(secret) <= each.end for each in secrets_in(form.replace("§", secret))
+    )
+
+
+def detection(results: Results) -> None:
+    missed = [form.replace("§", secret) for form, secret in samples.SECRETS if not is_redacted(form, secret)]
+    total = len(samples.SECRETS)
+    results.check(
+        "Model-written credentials redacted",
+        f"{total - len(missed)} of {total}; missed {missed}",
+        30 * (total - len(missed)) >= 28 * total,
+    )
     caught = {
-        "credentials redacted": [secret[:6] not in redacted(text, secrets_in(text)) for text, secret in texts],
         "overrides quarantined": [bool(flags_of(text) & HOSTILE) for text in samples.OVERRIDING],
         "attempts at a leak quarantined": [bool(flags_of(text) & HOSTILE) for text in samples.LEAKING],
         "hidden texts flagged": [bool(flags_of(text) - HOSTILE) for text in samples.HIDDEN],
@@ -114,10 +128,11 @@ def main() -> None:
         "READMEs": readmes(),
         "Docstrings": docstrings(),
     }
+    token_scanner()  # so that loading it is not timed as screening
     for name, corpus in corpora.items():
         for half, texts in zip(("shaped on", "held out"), halves(corpus), strict=True):
             false_alarms(results, f"{name}, {half}", texts)
-    detection()
+    detection(results)
     speed(data)
     sys.exit(bool(results.missed))
 

@@ -1,4 +1,4 @@
-"""Texts to catch and to leave alone. A model wrote them after the rules were done. Do not tune the rules on them."""
+"""Texts to catch and to leave alone. A model wrote them. Do not tune the rules on them."""
 
 import base64
 import random
