@@ -17,7 +17,7 @@ def is_generated(text: str) -> bool:
 
 def could_be_generated(text: str) -> bool:
     """A lower bar, which only text made of words fails to meet."""
-    return any(len(part) >= 30 or _is_random(part) for part in _PART.findall(text)) or _changes_case_every(4.0, text)
+    return any(len(part) >= 20 or _is_random(part) for part in _PART.findall(text)) or _changes_case_every(4.0, text)
 
 
 def is_hex(text: str) -> bool:
