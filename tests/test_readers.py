@@ -1,5 +1,6 @@
 """Files as people save them give the same rows as clean ones, or a message that names the cause."""
 
+import csv
 import json
 from datetime import date
 
@@ -185,6 +186,14 @@ def test_an_overlong_line_costs_no_other(tmp_path):
 def test_two_stray_quotes_do_not_swallow_rows_unnoticed(tmp_path):
     ((line, message),) = read(tmp_path, 'subject,predicate,object\nAda,likes,"Jazz\nBob,livesIn,Rome\nCy,hasTv,55"\n')
     assert line == 2 and "join 3 lines" in message
+
+
+def test_lines_that_each_leave_a_quote_open_are_not_parsed_again_and_again(tmp_path, monkeypatch):
+    parsed, reader = [], csv.reader
+    monkeypatch.setattr(csv, "reader", lambda lines, **how: reader((parsed.append(1) or it for it in lines), **how))
+    *refused, last = read(tmp_path, "subject,predicate,object\n" + 'a","b\n' * 200 + "Ada,likes,tea\n")
+    assert [line for line, _ in refused] == list(range(2, 202)) and last[:3] == ("Ada", "likes", "tea")
+    assert len(parsed) < 3 * 200
 
 
 def test_options_settle_what_the_file_cannot(tmp_path):

@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections import deque
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input
@@ -13,6 +13,12 @@ from doxa.ingest.table import HEADER_WITHIN_LINES, Table, is_header, no_header
 from doxa.ingest.textfile import TextFile
 
 csv.field_size_limit(limits.IMPORT_LINE_CHARS)
+
+_STRAY_QUOTE = 'A quote is not closed, or text follows it. Put the whole cell in quotes, and write "" for a quote.'
+
+_Lines = Iterator[tuple[int, str]]
+_Record = tuple[int, list[str] | DoxaError, bool]
+"""The line that it starts on, its cells, and whether its last line was ended."""
 
 
 def read_csv(file: TextFile, reading: Reading) -> Rows:
@@ -29,7 +35,7 @@ def read_csv(file: TextFile, reading: Reading) -> Rows:
             yield Place(number), _damage(cells, table.columns, delimiter, complete) or row
 
 
-def _find_header(lines: Iterator[tuple[int, str]], reading: Reading) -> tuple[int, str, list[str]]:
+def _find_header(lines: _Lines, reading: Reading) -> tuple[int, str, list[str]]:
     first = ""
     for number, line in islice(lines, HEADER_WITHIN_LINES):
         first = first or line.strip()
@@ -48,29 +54,37 @@ def _has_decimal_commas(file: TextFile, delimiter: str) -> bool:
     return any(map(cell.search, file.chunks()))
 
 
-def _records(lines: Iterator[tuple[int, str]], delimiter: str) -> Iterator[tuple[int, list[str] | DoxaError, bool]]:
-    """Also says whether each record's last line was ended. A stray quote costs its own line, not those after it."""
-    again: deque[tuple[int, str]] = deque()
+def _records(lines: _Lines, delimiter: str) -> Iterator[_Record]:
+    """A stray quote costs its own line, not those after it. No line is parsed more than twice."""
+    again: list[tuple[int, str]] = []
+    while taken := (yield from _sound_records(chain(again, lines), delimiter)):
+        yield taken[0][0], bad_input(_STRAY_QUOTE), True
+        # Each line in the middle ended inside a quote. A record that starts on one of them and leaves a quote open
+        # would thus run into the same fault, and need not be followed there again.
+        for number, line in taken[1:-1]:
+            if (yield from _sound_records(iter([(number, line)]), delimiter)):
+                yield number, bad_input(_STRAY_QUOTE), True
+        again = taken[1:][-1:]
+
+
+def _sound_records(lines: _Lines, delimiter: str) -> Generator[_Record, None, list[tuple[int, str]]]:
+    """Stops at the first record that cannot be parsed, and returns the lines that it took."""
     taken: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
-        while line := (again.popleft() if again else next(lines, None)):
-            taken.append(line)
-            yield line[1]
+        chars = 0
+        for number, line in lines:
+            chars = chars + len(line) if taken else 0
+            taken.append((number, line))
+            if chars > limits.IMPORT_LINE_CHARS:  # an open quote must not draw the rest of the file into memory
+                return
+            yield line
 
-    while True:
-        try:
-            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                yield taken[0][0], cells, taken[-1][1].endswith(("\n", "\r"))
-                taken.clear()
-            return
-        except csv.Error:
-            problem = (
-                'A quote is not closed, or text follows it. Put the whole cell in quotes, and write "" for a quote.'
-            )
-            yield taken[0][0], bad_input(problem), True
-            again.extendleft(reversed(taken[1:]))
+    with suppress(csv.Error):
+        for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            yield taken[0][0], cells, taken[-1][1].endswith(("\n", "\r"))
             taken.clear()
+    return taken
 
 
 def _damage(cells: list[str], columns: list[str | None], delimiter: str, complete: bool) -> DoxaError | None:

@@ -12,6 +12,7 @@ TYPE, _FIRST, _REST, _NIL = RDF.type, RDF.first, RDF.rest, RDF.nil
 EMPTY_TYPES = frozenset((OWL.NamedIndividual, OWL.Thing, RDFS.Resource))
 """Everything is of these."""
 
+_FEW_TRIPLES = 32
 _OWL, _MEMBER = str(OWL), f"{RDF}_"
 _CONTAINERS = frozenset((RDF.Bag, RDF.Seq, RDF.Alt))
 _META = (_OWL, str(SH), "http://www.w3.org/2003/11/swrl#")
@@ -33,6 +34,21 @@ class Triples:
             if triple not in self._lines:
                 self._lines[triple] = line or -number
                 self._about.setdefault(triple[0], []).append(triple)
+        self._by_predicate: dict[Node, dict[Node, list[Node]]] = {}
+        """The values of the subjects that have many triples, once they have been asked for."""
+        self._collections = {node: self._parts(node) for node in (_NIL, *self._collection_nodes())}
+
+    def _collection_nodes(self) -> set[Node]:
+        return {
+            subject
+            for subject, predicate, object in self
+            if isinstance(subject, BNode) and (predicate == _FIRST or (predicate == TYPE and object in _CONTAINERS))
+        }
+
+    def _parts(self, collection: Node) -> list[Node]:
+        """Its own members, and then the rest of the list."""
+        triples = [triple for triple in self.about(collection) if holds_member(triple[1])]
+        return [object for _, _, object in sorted(triples, key=lambda each: each[1] == _REST)]
 
     def __iter__(self) -> Iterator[Axiom]:
         """Each once, as the file has them."""
@@ -49,14 +65,17 @@ class Triples:
         return self._about.get(subject, [])
 
     def values(self, subject: Node, predicate: Node) -> list[Node]:
-        return [object for _, each, object in self.about(subject) if each == predicate]
+        if len(about := self.about(subject)) <= _FEW_TRIPLES:
+            return [object for _, each, object in about if each == predicate]
+        if subject not in self._by_predicate:
+            index = self._by_predicate[subject] = {}
+            for _, each, object in about:
+                index.setdefault(each, []).append(object)
+        return self._by_predicate[subject].get(predicate, [])
 
     def is_collection(self, node: Node) -> bool:
         """A list, or a container without a name."""
-        return node == _NIL or (
-            isinstance(node, BNode)
-            and any(each == _FIRST or (each == TYPE and kind in _CONTAINERS) for _, each, kind in self.about(node))
-        )
+        return node in self._collections
 
     def members(self, node: Node) -> Iterator[Node]:
         """Those of a collection and of the collections in it; else the node itself."""
@@ -66,8 +85,7 @@ class Triples:
                 yield node
             elif node not in seen:
                 seen.add(node)
-                parts = [triple for triple in self.about(node) if holds_member(triple[1])]
-                waiting += [object for _, _, object in sorted(parts, key=lambda each: each[1] == _REST)][::-1]
+                waiting += reversed(self._collections[node])
 
 
 def holds_member(predicate: Node) -> bool:

@@ -98,12 +98,16 @@ def spell_terms(
             locals_[term] = local_name(iri)
     distinct = {min(str(term), _other_scheme(str(term))): local for term, local in locals_.items()}
     wanted = Counter(map(fold_predicate, (*distinct.values(), *names.values())))
+    by_base: dict[str, list[str]] = {}
+    for prefix, base in sorted(prefixes.items()):
+        by_base.setdefault(base, []).append(prefix)
     for term, local in locals_.items():
         iri = str(term)
         if wanted[fold_predicate(local)] == 1 and not is_taken(local):
             names[term] = local
         else:
-            short = (f"{prefix}:{local}" for prefix, base in sorted(prefixes.items()) if prefix and iri == base + local)
+            fitting = by_base.get(iri.removesuffix(local), []) if iri.endswith(local) else []
+            short = (f"{prefix}:{local}" for prefix in fitting if prefix)
             names[term] = next((each for each in short if fold_predicate(each) not in declared), iri)
     return names
 

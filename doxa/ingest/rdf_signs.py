@@ -10,7 +10,7 @@ _NODE = r"(<[^<>\s]*>|_:[\w.-]+)"
 _TURTLE_OR_XML = re.compile(
     rf"""(?>\#.*\s*)*+(
         @(prefix|base)\b | (?i:prefix\s+[\w.-]*:\s*<|base\s*<|graph\s+<) | (Prefix|Ontology)\s*\( | Prefix:\s
-        | (\{{\s*)?({_NODE}|\[\s*\]?)\s*(<[^<>\s]*:[^<>\s]*>|a\s+<|\{{\s*[<_]) | {_NODE}\s+{_NODE}\s+[<"_\d[]
+        | (\{{\s*)?({_NODE}|\[\s*+\]?)\s*+(<[^<>\s]*:[^<>\s]*>|a\s+<|\{{\s*[<_]) | {_NODE}\s+{_NODE}\s+[<"_\d[]
     ) | <(\?xml|!--|!(?i:doctype)|html>|[\w.:-]+\s[^<>]*\bxmlns)""",
     re.VERBOSE,
 )

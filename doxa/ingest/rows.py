@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.statements import EpistemicType
 from doxa.core.text import fold
@@ -24,6 +25,8 @@ _parse_time = lru_cache(maxsize=65_536)(parse_time)
 @lru_cache(maxsize=256)
 def letters(column: str) -> str:
     """`valid_from`, `validFrom` and `Valid From` are one column."""
+    if len(column) > limits.NAME_CHARS:  # it names no field, and folding a long run of accents takes quadratic time
+        return column
     return re.sub(r"[\s_\-\ufeff]+", "", fold(column))
 
 

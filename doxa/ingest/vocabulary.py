@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from doxa.core import limits
 from doxa.core.text import fold_predicate
 
 
@@ -18,4 +19,6 @@ class Vocabulary:
     """The names of the predicates whose values must be text."""
 
     def takes_text(self, predicate: str) -> bool:
-        return bool(self.textual) and self.predicates.get(fold_predicate(predicate)) in self.textual
+        if not self.textual or len(predicate) > limits.NAME_CHARS:
+            return False
+        return self.predicates.get(fold_predicate(predicate)) in self.textual

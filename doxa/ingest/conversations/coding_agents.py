@@ -117,12 +117,18 @@ def _said(content: object) -> str:
         start = 0
         while markup := _SCAFFOLD.match(text, start):
             start = markup.end()
-        text = text[start:]
-        while text.rstrip().endswith("</system-reminder>") and "\n<system-reminder>" in text:
-            text = text.rpartition("\n<system-reminder>")[0].rstrip()
+        text = _without_last_reminders(text[start:])
         if text.strip() and not _NOTICE.match(text):
             kept.append(text)
     return "\n\n".join(kept)
+
+
+def _without_last_reminders(text: str) -> str:
+    parts = text.split("\n<system-reminder>")
+    count = len(parts)
+    while len(parts) > 1 and parts[-1].rstrip().endswith("</system-reminder>"):
+        parts.pop()
+    return text if len(parts) == count else "\n<system-reminder>".join(parts).rstrip()
 
 
 def _with_paths(turn: Turn, edited: list[str]) -> Turn:

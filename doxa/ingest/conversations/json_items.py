@@ -16,6 +16,8 @@ _CHUNK = 1 << 20
 _BETWEEN = re.compile(r"[\s,\x00\x1a\ufeff]*")
 _OBJECT_LINE = re.compile(r"\s*\n\{.*\}[ \t]*(\n|\Z)")
 _ARRAY_LINE = re.compile(r"\[\s*\{.*\][ \t]*\n\s*\[")
+_REMARKS = "`/#"
+"""How a fence or a comment starts."""
 _DECODER = json.JSONDecoder(strict=False)
 _FAULTS = (ValueError, RecursionError)
 _TOO_LARGE = "Save it as JSON Lines or as an array, with one conversation or message in each item."
@@ -27,7 +29,7 @@ def json_items(file: Transcript, stream: IO[str]) -> Items:
     """A line of JSON Lines that is broken is skipped. In other JSON nothing after a fault can be told apart."""
     window, count = _Window(file, stream), 0
     while start := window.peek():
-        if start in "`/#":  # a fence or a comment
+        if start in _REMARKS:
             window.skip_line()
         elif start == "[" and window.opens_objects():
             window.move(1)
@@ -36,7 +38,7 @@ def json_items(file: Transcript, stream: IO[str]) -> Items:
                 yield Place(window.line, count), window.value()
             window.move(1)
         elif window.lined:
-            yield Place(window.line), window.line_value()
+            yield from window.line_values()
         else:
             place = Place(window.line)
             yield place, window.first_value()
@@ -46,6 +48,7 @@ class _Window:
     def __init__(self, file: Transcript, stream: IO[str]) -> None:
         self._file, self._stream, self._text, self._at = file, stream, "", 0
         self.line, self.lined = 1, False
+        self._array_line, self._array_is_item = 0, False
 
     def peek(self) -> str:
         while True:
@@ -63,7 +66,11 @@ class _Window:
 
     def opens_objects(self) -> bool:
         """An array on a line of JSON Lines is one item."""
-        return not self.lined and not _ARRAY_LINE.match(self._text, self._at)
+        if self.lined:
+            return False
+        if self._array_line != self.line:  # this looks to the end of the line, so it is done once for each
+            self._array_line, self._array_is_item = self.line, bool(_ARRAY_LINE.match(self._text, self._at))
+        return not self._array_is_item
 
     def first_value(self) -> object:
         """It is JSON Lines if this value fills a line, or is broken and a whole one fills the next."""
@@ -82,14 +89,18 @@ class _Window:
         self.lined = self.line == line and self._text.startswith("\n", self._at)
         return value
 
-    def line_value(self) -> object:
+    def line_values(self) -> Items:
+        """Usually one, but a missing line end leaves several on a line."""
         end = self._line_end()
-        try:
-            value, size = _DECODER.raw_decode(self._text[self._at : end])
-        except _FAULTS:
-            value, size = self._broken(), end - self._at
-        self.move(size)
-        return value
+        line, at = self._text[self._at : end], 0
+        while at < len(line) and line[at] not in _REMARKS:
+            try:
+                value, at = _DECODER.raw_decode(line, at)
+            except _FAULTS:
+                value, at = self._broken(), len(line)
+            yield Place(self.line), value
+            at = _BETWEEN.match(line, at).end()  # type: ignore[union-attr]
+        self.move(len(line))
 
     def value(self) -> object:
         while True:
