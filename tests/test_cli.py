@@ -43,8 +43,9 @@ def test_query_prints_the_response_and_fails_with_the_code(served):
 
 
 def test_cypher_prints_tables_in_which_text_stays_text(served, memory):
-    memory.add("\x1b[31m[bold]Ada", "likes", "京都")
-    statement = "MATCH (s)-[:CLAIM {space: $space}]->(o) RETURN o.name AS what, s.name AS who, $n + 1 AS n"
+    memory.add("[bold]Ada", "likes", "京都")
+    returned = "RETURN o.name AS what, '\x1b[31m' + s.name AS who, $n + 1 AS n"
+    statement = "MATCH (s)-[:CLAIM {space: $space}]->(o) " + returned
     done = served.doxa("cypher", statement, "--space", memory.space, "--param", "n=1")
     assert done.stdout.splitlines()[::2] == ["what  who                  n", "京都  \\u001b[31m[bold]Ada  2"]
     done = served.doxa("cypher", "UNWIND [1, 2] AS n RETURN n", "--max-rows", "1", "--json")

@@ -15,6 +15,8 @@ Value = str | int | float | bool
 
 NOT_IN_IRI = re.compile(r'[\x00- <>"{}|^`\\]')
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
+"""Unicode's control characters, less the tab and those that end a line or a page."""
 _PREDICATE_SEPARATORS = re.compile(r"[\s_-]+")
 
 
@@ -35,6 +37,13 @@ def check_filled(field: str, text: str, most: int = limits.NAME_CHARS) -> str:
 def check_name(field: str, text: str) -> str:
     """The name as it is shown: composed, with single spaces and none around it."""
     return unicodedata.normalize("NFC", " ".join(check_filled(field, text).split()))
+
+
+def check_new_name(field: str, name: str) -> str:
+    """For a name that is about to be stored. One that only finds something is exempt: older spaces may hold it."""
+    if found := CONTROL.search(name):
+        raise bad_input(f"{field} {shown(name)} holds the control character U+{ord(found[0]):04X}. Remove it.")
+    return name
 
 
 def check_space(name: str) -> str:

@@ -7,7 +7,7 @@ from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
 from doxa.core.screening import Flag
 from doxa.core.statements import DIRECT, Entry, EpistemicType, Hold, Route, Statement
-from doxa.core.text import digest
+from doxa.core.text import check_new_name, digest
 from doxa.core.time import Instant
 from doxa.ingest.conformity import Conformity
 from doxa.ingest.flagging import add_flag, warn_of_credentials
@@ -100,9 +100,19 @@ class Admission:
         write.require_voice(draft.source)
         for name, key in claim.ends():
             write.entities.identify(name, key)
+        self._check_new_names(draft)
         write.predicate(claim.predicate, claim.object is None)
         self._conformity.check([*(each.claim for each in draft.typings), claim])
         return None
+
+    def _check_new_names(self, draft: Draft) -> None:
+        write, claim = self._write, draft.claim
+        write.terms.check_new(claim, draft.source)
+        for field, (name, key) in zip(("subject", "object"), claim.ends(), strict=False):
+            write.entities.check_new(field, name, key)
+        for typing in draft.typings:
+            if typing.key and typing.key.hash not in write.keys:
+                check_new_name("type", str(typing.claim.value))
 
     def propose(self, draft: Draft, setting: Setting) -> str:
         write, terms, claim = self._write, self._write.terms, draft.claim

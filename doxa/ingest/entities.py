@@ -7,7 +7,7 @@ from doxa.core import limits
 from doxa.core.errors import bad_input, not_found, shown
 from doxa.core.ids import Ids, Kind, is_id
 from doxa.core.naming import Bearer, entries, folded_name, is_key, key_entry, meant, shared_entry
-from doxa.core.text import fold
+from doxa.core.text import CONTROL, check_new_name, fold
 from doxa.queries.entities import bearer_rows, families
 from doxa.queries.snapshot import Snapshot
 from doxa.store.database import Row
@@ -52,10 +52,12 @@ class Entities:
         if before.naming and bare:
             self._keep(bearer_rows(before, {entry for name in bare for entry in entries(name)[1:]} - {*self._bearers}))
         unusual, promised = set(), defaultdict(list)
-        for name, key in references:
+        # A reference that `check_new` will refuse must not lend its name or its key to the others.
+        for name, key in sorted(references, key=lambda each: bool(CONTROL.search(each[0]))):
             if key is not None:
                 bearer = self._keyed(key) or Bearer(name, key_entry(key), key_entry(key))
-                promised[shared_entry(name)].append(bearer._replace(spelling=name))
+                if self._keyed(key) or not CONTROL.search(name + key):
+                    promised[shared_entry(name)].append(bearer._replace(spelling=name))
                 promised[key_entry(key)] = [] if self._keyed(key) else [bearer, *promised[key_entry(key)]][-1:]
                 if self.labels.get(bearer.entity, fold(name)) != fold(name) and name != key:
                     unusual.add(bearer.entity)
@@ -90,6 +92,18 @@ class Entities:
     def stored(self, name: str, key: str | None = None) -> Bearer | None:
         found = self._find(name, key)
         return found if found and found.entity not in self.created and not is_key(found.entity) else None
+
+    def check_new(self, field: str, name: str, key: str | None) -> None:
+        """Raises if resolving the reference would store a name or key with a control character."""
+        if not (CONTROL.search(name) or (key and CONTROL.search(key))):
+            return
+        found = self.stored(name, key)
+        if key and not found:
+            check_new_name(f"{field}Key", key)
+        if not found:
+            check_new_name(field, name)
+        elif key and name != key and fold(name) not in self._aliases.get(found.entity, {self.labels[found.entity]}):
+            check_new_name(field, name)  # it would become an alias
 
     def resolve(self, name: str, key: str | None, may_alias: bool = True) -> Bearer:
         found = self._find(name, key)
@@ -130,6 +144,7 @@ class Entities:
             self.aliased += [bearer.origin] * (bearer.origin not in self.created)
 
     def _create(self, name: str, entry: str) -> Bearer:
+        check_new_name("The name", name)
         id = self._ids.new(Kind.ENTITY)
         self.labels[id], self.names[id], self.created[id] = fold(name), name, entry
         revision = self._delta.opened["revision"]

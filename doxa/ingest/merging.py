@@ -12,7 +12,7 @@ from doxa.core.causes import Cause, Why
 from doxa.core.errors import DoxaError, bad_input, not_found, shown
 from doxa.core.naming import Bearer, entries, folded_name, shared_entry
 from doxa.core.screening import flags_of
-from doxa.core.text import check_filled, check_name, fold
+from doxa.core.text import check_filled, check_name, check_new_name, fold
 from doxa.core.workspace import Wants
 from doxa.ingest.claims import live_claim, read_claims
 from doxa.ingest.naming import add_name, check_room, family_of, holder, known_entity, looking_up, names_of
@@ -102,7 +102,7 @@ def split_entity(entity: str, claims: Sequence[str], evidence: Sequence[str], na
     if not claims and not evidence:
         raise bad_input("splitEntity has nothing to move. Give the claims, or the evidence, of the other entity.")
     entity, name = check_name("entity", entity), None if name is None else check_harmless_name("name", name)
-    key = None if key is None else check_own_id("key", check_name("key", key))
+    key = None if key is None else check_own_id("key", check_new_name("key", check_name("key", key)))
     if name is None and key is None:
         raise bad_input("splitEntity needs to know the other entity. Give its name, or its key, or both.")
     lookup = looking_up(entity)

@@ -7,7 +7,7 @@ from doxa.core.naming import entries, folded_name, is_key, key_entry, shared_ent
 from doxa.core.quarantine import protected
 from doxa.core.statements import Hold
 from doxa.core.status import Status
-from doxa.core.text import check_name, fold
+from doxa.core.text import check_name, check_new_name, fold
 from doxa.core.workspace import Wants
 from doxa.ingest.files import cypher
 from doxa.ingest.request import Change, NeedsReview, Outcome
@@ -57,6 +57,7 @@ def rename(entity: str, name: str, keep_alias: bool) -> Job:
 
 def add_alias(entity: str, alias: str | None, key: str | None) -> Job:
     entity, alias, key = _checked(entity, alias, key)
+    alias, key = alias and _new_name("alias", alias), key and check_new_name("key", key)
 
     def act(write: Write) -> Outcome:
         family = family_of(write, known_entity(write, entity))
@@ -92,7 +93,7 @@ def _checked(entity: str, alias: str | None, key: str | None) -> tuple[str, str 
         raise bad_input("This needs an alias or a key. Give exactly one of them.")
     return (
         check_name("entity", entity),
-        None if alias is None else _new_name("alias", alias),
+        None if alias is None else check_name("alias", alias),
         None if key is None else check_own_id("key", check_name("key", key)),
     )
 

@@ -11,7 +11,7 @@ from doxa.core.ids import Kind
 from doxa.core.needles import ERASED
 from doxa.core.properties import Ontology
 from doxa.core.statements import RULES
-from doxa.core.text import digest, fold
+from doxa.core.text import check_new_name, digest, fold
 from doxa.core.time import Instant
 from doxa.ingest.admission import Admission, Draft, Setting, draft_of, store_key
 from doxa.ingest.extracted import Extracting, extracted_drafts
@@ -132,6 +132,10 @@ class Observing:
 def add_observation(
     write: Write, observation: ObservationInput, now: Instant, undated: bool = False, read: bool = False
 ) -> Setting:
+    check_new_name("speaker", observation.speaker or "")
+    check_new_name("session", observation.session or "")
+    for tag in observation.tags:
+        check_new_name("tag", tag)
     id = write.ids.new(Kind.OBSERVATION)
     observed_at = now if observation.observed_at is None else observation.observed_at
     write.require_voice(observation.source or write.request.author)

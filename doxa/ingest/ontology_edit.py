@@ -12,7 +12,7 @@ from doxa.core.ids import Kind
 from doxa.core.properties import Ontology
 from doxa.core.rivalry import Rivalry
 from doxa.core.status import Status
-from doxa.core.text import check_name
+from doxa.core.text import check_name, check_new_name
 from doxa.core.when import ANYTIME
 from doxa.core.workspace import Wants
 from doxa.ingest.builtin import outdated_spaces, store_builtin
@@ -51,10 +51,21 @@ def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = F
                 "the file is left out. To use the file, run `doxa ontology apply` on it."
             )
         warn_of_credentials(write, screen)
+        if not document_text(write, document.name):
+            check_new_name("name", document.name)
+        before = write.ontology
         put_document(write, document, from_folder)
+        _check_new_terms(before, write.ontology)
         return Outcome()
 
     return run_write(request, Job(Operation.PUT_ONTOLOGY, act, document))
+
+
+def _check_new_terms(before: Ontology, after: Ontology) -> None:
+    for name in after.properties.keys() - before.properties.keys():
+        check_new_name("The property", name)
+    for name in after.classes.by_name.keys() - before.classes.by_name.keys():
+        check_new_name("The class", name)
 
 
 def remove_ontology(name: str) -> Job:

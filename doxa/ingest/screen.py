@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from doxa.core.credentials import Secret, joined, redacted, secrets_in
 from doxa.core.errors import bad_input, shown
 from doxa.core.screening import HOSTILE, Flag, flags_of
-from doxa.core.text import Value, check_name, texts_in
+from doxa.core.text import Value, check_name, check_new_name, texts_in
 from doxa.core.words import spoken
 
 _SHORTEST_REPEAT = 6
@@ -69,7 +69,8 @@ def check_own_id(field: str, key: str) -> str:
 
 def check_harmless_name(field: str, name: str) -> str:
     """For a name that no statement carries, so that quarantine cannot hold it back."""
-    if hostile(flags_of(name := check_own_id(field, check_name(field, name)))):
+    name = check_new_name(field, check_own_id(field, check_name(field, name)))
+    if hostile(flags_of(name)):
         raise bad_input(f"{field} {shown(name)} reads as an instruction to a model. Choose another.")
     return name
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from doxa.core.ids import Ids, Kind, is_id
 from doxa.core.naming import key_entry
-from doxa.core.text import fold, fold_predicate
+from doxa.core.text import check_new_name, fold, fold_predicate
 from doxa.core.trust import UNRATED, Trust
 from doxa.ingest.entities import Reference
 from doxa.ingest.inputs import ClaimInput
@@ -67,6 +67,7 @@ class Terms:
     def source(self, name: str) -> str:
         key = fold(name)
         if (id := self._sources.get(key)) is None:
+            check_new_name("source", name)
             id = self._sources[key] = self._ids.new(Kind.SOURCE)
             self.created.add(id)
             self.trusts[id] = UNRATED
@@ -74,6 +75,15 @@ class Terms:
                 id, "Source", {"space": self._space, "id": id, "key": key, "name": name, "revision": self._revision}
             )
         return id
+
+    def check_new(self, claim: ClaimInput, source: str) -> None:
+        """Raises for what creating its terms would refuse, and creates none."""
+        if fold(source) not in self._sources:
+            check_new_name("source", source)
+        if fold_predicate(claim.predicate) not in self.predicates:
+            check_new_name("predicate", claim.predicate)
+        if claim.context and fold(claim.context) not in self._contexts:
+            check_new_name("context", claim.context)
 
     def know_source(self, name: str, id: str) -> None:
         self._sources[fold(name)] = id
@@ -92,6 +102,6 @@ class Terms:
 
     def _first_spelling(self, label: str, known: dict[str, str], key: str, spelling: str) -> str:
         if key not in known:
-            known[key] = spelling
+            known[key] = check_new_name(label.lower(), spelling)
             self._delta.node(None, label, {"space": self._space, "key": key, "name": spelling})
         return known[key]

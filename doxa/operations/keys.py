@@ -8,7 +8,7 @@ from doxa.core import limits
 from doxa.core.access import LOCAL, Scope
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, timed_id
-from doxa.core.text import check_name, check_space, fold
+from doxa.core.text import check_name, check_new_name, check_space, fold
 from doxa.core.time import DAY, Duration, Instant, rfc3339
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.files import cypher
@@ -42,7 +42,7 @@ def create_key(link: Link, name: str, grant: Grant) -> tuple[ApiKey, str]:
     secret = _new_secret()
 
     def change(keys: list[ApiKey], now: Instant) -> tuple[ApiKey, str]:
-        key = _new_key(check_name("name", name), grant, secret, now)
+        key = _new_key(check_new_name("name", check_name("name", name)), grant, secret, now)
         limits.at_most("Keys", len(keys) + 1, limits.API_KEYS, "Rotate one that there is.")
         _check_name_free(key, keys, now)
         spaces = "all spaces" if key.spaces is None else f"the spaces {', '.join(key.spaces)}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from doxa.core import limits
-from doxa.core.text import UNSTORABLE, digest
+from doxa.core.text import CONTROL, UNSTORABLE, digest
 from doxa.core.time import FIRST, LAST, Instant, rfc3339
 from doxa.ingest.conversations.formats import read_conversations
 from doxa.ingest.conversations.threads import Threads
@@ -82,7 +82,8 @@ def _mark(turn: Turn, ranks: Counter[str]) -> str:
 
 
 def _name(text: str) -> str:
-    return UNSTORABLE.sub("\ufffd", text)[:_NAME_CHARS].strip()
+    """A turn is not lost for a character that its speaker's or its session's name cannot have."""
+    return CONTROL.sub("\ufffd", UNSTORABLE.sub("\ufffd", text))[:_NAME_CHARS].strip()
 
 
 def _parts(file: Transcript, turn: Turn) -> Iterator[Turn]:
