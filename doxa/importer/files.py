@@ -11,11 +11,11 @@ from doxa.importer.channel import Channel
 from doxa.importer.conversations import Handling, import_transcript
 from doxa.importer.options import Options
 from doxa.importer.report import Report
-from doxa.ingest.conversations.formats import format_of, open_transcript
+from doxa.ingest.conversations.formats import check_date_order, format_of, open_transcript
 from doxa.ingest.conversations.observations import Voices
 from doxa.ingest.conversations.turns import Format, Transcript
 from doxa.ingest.inputfile import InputFile, Reading
-from doxa.ingest.readers import open_file, read_rows
+from doxa.ingest.readers import check_file, open_file, read_rows
 from doxa.ingest.rows import FIELDS, field_named, letters
 from doxa.ingest.screen import check_own_id
 from doxa.ingest.vocabulary import Vocabulary
@@ -41,15 +41,17 @@ class Importer:
         return self._reading.defaults.get("source")
 
     def open(self, path: Path, name: str | None = None) -> InputFile:
-        """Reads claims as far as the first row, so that a file that cannot be read is found before any is imported.
+        """Reads a file of claims through, so that one that cannot be read is found before any is imported.
 
         A `name` stands for the path's own in everything: the default source, the keys and what its suffix hints at.
         """
         encoding, reading = self._options.encoding, self._reading
         if (format := self._options.format or format_of(path, encoding, reading, name) or "claims") != "claims":
-            return replace(open_transcript(path, Format(format), encoding, name), date_order=reading.date_order)
+            transcript = replace(open_transcript(path, Format(format), encoding, name), date_order=reading.date_order)
+            check_date_order(transcript)
+            return transcript
         file = open_file(path, encoding, name)
-        next(read_rows(replace(file, notices={}), reading), None)  # the ontology may yet change what is noticed
+        check_file(file, reading)
         return file
 
     def check_fit(self, files: Sequence[InputFile]) -> None:

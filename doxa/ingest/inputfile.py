@@ -63,6 +63,8 @@ class Reading:
     until_inclusive: bool = False
     untrusted: bool = False
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    dates_only: bool = False
+    """Leaves out a table's other cells, so that a fault in one of them does not hide the dates of its row."""
 
     def field_of(self, column: str) -> str | None:
         """None if the column is ignored, and empty if it is unknown."""

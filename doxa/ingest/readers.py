@@ -1,6 +1,7 @@
 """From a file to checked rows, one at a time, ready for `importClaims`."""
 
 import re
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from doxa.core import limits
@@ -10,9 +11,10 @@ from doxa.ingest.csv_reader import read_csv
 from doxa.ingest.inputfile import ZIP, InputFile, Place, Reading, Row, Rows, identified, refusing_unreadable
 from doxa.ingest.json_reader import read_json, read_json_lines
 from doxa.ingest.rdf_signs import is_rdf
-from doxa.ingest.rows import Ranks, claim_from_row
+from doxa.ingest.rows import DATE_FIELDS, Ranks, claim_from_row
 from doxa.ingest.textfile import TextFile, as_text
-from doxa.ingest.written_dates import STILL_TRUE, end_after, iso_date
+from doxa.ingest.written_dates import STILL_TRUE, DateOrder, end_after, iso_date
+from doxa.ingest.written_values import is_error_value
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _PLACEHOLDERS = frozenset(("n/a", "na", "#n/a", "null", "none", "nan", "-", "\u2013", "\u2014", "?", "\\n"))
@@ -22,6 +24,18 @@ def open_file(path: Path, encoding: str | None = None, name: str | None = None) 
     with refusing_unreadable():
         file, start = identified(path, name)
         return file if start.startswith(ZIP) else as_text(file, start, encoding)
+
+
+def check_file(file: InputFile, reading: Reading) -> None:
+    """Reads it through, and raises for a fault of the whole file, so that this is known before any row is imported."""
+    check_name("The file's name", file.name)
+    dates = DateOrder()
+    # The ontology may yet change what is noticed, so the notices of this pass are dropped.
+    for place, row in _read(replace(file, notices={}), replace(reading, dates_only=True)):
+        for field in DATE_FIELDS:
+            if not isinstance(row, DoxaError) and isinstance(cell := row.get(field), str):
+                dates.note(place, cell)
+    dates.check(reading.date_order)
 
 
 def read_rows(file: InputFile, reading: Reading) -> Rows:
@@ -72,7 +86,7 @@ def _read(file: InputFile, reading: Reading) -> Rows:
 def _settle_dates(row: Row, reading: Reading) -> None:
     if str(row.get("valid_until")).strip().lower() in STILL_TRUE:
         del row["valid_until"]
-    for field in ("valid_from", "valid_until"):
+    for field in DATE_FIELDS:
         if isinstance(cell := row.get(field), str | float):
             try:
                 row[field] = iso_date(str(cell), reading.date_order)
@@ -85,9 +99,13 @@ def _settle_dates(row: Row, reading: Reading) -> None:
 
 def _notice_placeholders(file: InputFile, place: Place, row: Row) -> None:
     for field in ("subject", "object", "value", "context", "source", "quote", "key", "subject_type", "object_type"):
-        if isinstance(cell := row.get(field), str) and len(cell) < 5 and cell.lower() in _PLACEHOLDERS:
+        if isinstance(cell := row.get(field), str) and _is_placeholder(cell):
             notice = f"On {place}, {shown(cell)} was read as the {field}. If it means none, leave such cells empty."
             file.notices.setdefault(f"placeholder {field}", notice)
+
+
+def _is_placeholder(cell: str) -> bool:
+    return (len(cell) < 5 and cell.lower() in _PLACEHOLDERS) or is_error_value(cell)
 
 
 def _check_source(source: str, untrusted: str) -> None:

@@ -11,12 +11,14 @@ from doxa.core.statements import EpistemicType
 from doxa.core.text import fold
 from doxa.core.time import Time, parse_time
 from doxa.ingest.inputs import ClaimInput
+from doxa.ingest.written_digits import ascii_digits
 
 FIELDS = (
     "subject", "predicate", "object", "value", "valid_from", "valid_until",
     "context", "epistemic_type", "confidence", "source", "quote", "key", "negated", "subject_type", "object_type",
     "subject_key", "object_key",
 )  # fmt: skip
+DATE_FIELDS = ("valid_from", "valid_until")
 _BY_LETTERS = {field.replace("_", ""): field for field in FIELDS}
 
 _parse_time = lru_cache(maxsize=65_536)(parse_time)
@@ -80,7 +82,7 @@ def _time(cell: object) -> Time:
 
 def _confidence(cell: object) -> float:
     try:
-        return float(text_cell(cell) if not isinstance(cell, float) else cell)
+        return float(ascii_digits(text_cell(cell)) if not isinstance(cell, float) else cell)
     except ValueError:
         raise bad_input(f"{shown(cell)} is not a number. Give one from 0 to 1, such as 0.8.") from None
 
@@ -94,7 +96,7 @@ def _epistemic_type(cell: object) -> EpistemicType:
 
 def _flag(cell: object) -> bool:
     flags = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-    if (flag := flags.get(str(cell).strip().lower())) is None:
+    if (flag := flags.get(ascii_digits(str(cell)).strip().lower())) is None:
         raise bad_input(f"{shown(cell)} is neither true nor false. Write one of them, or leave it empty.")
     return flag
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.ingest.inputfile import InputFile, Reading, Row
-from doxa.ingest.rows import FIELDS, letters, unknown_column
-from doxa.ingest.written_values import Fixed, as_written, could_be_thousands, looks_numeric, typed
+from doxa.ingest.rows import DATE_FIELDS, FIELDS, letters, unknown_column
+from doxa.ingest.written_digits import ascii_digits
+from doxa.ingest.written_values import Fixed, as_written, could_be_thousands, is_error_value, looks_numeric, typed
 
 HEADER_WITHIN_LINES = 20
 
@@ -55,10 +56,12 @@ class Table:
         textual = self._takes_text(cells)
         for at, cell in enumerate(cells):
             column = self.columns[at] if at < len(self.columns) else ""
-            if cell == "" or column is None:
+            if cell == "" or column is None or (column and self._reading.dates_only and column not in DATE_FIELDS):
                 continue
             if isinstance(cell, DoxaError):
                 return cell
+            if isinstance(cell, str) and is_error_value(cell):
+                return bad_input(f"Cell {at + 1} shows the error {shown(cell)}. Correct it{_or_quote(column, cell)}.")
             if not column:
                 fix = f"Quote text that holds {shown(self._delimiter)}" if self._delimiter else "Name its column"
                 return bad_input(f"Cell {at + 1}, {shown(cell)}, is under no column. {fix}.")
@@ -98,13 +101,18 @@ class Table:
         if self._reading.decimal:
             return
         read = f"On line {line}, {cell} was read as the number {value}."
-        if "," in cell:
+        spelt = ascii_digits(cell)
+        if "," in spelt:
             notices.setdefault("comma", f'{read} If such values are text, write them like """{cell}""".')
-        elif isinstance(value, float) and cell.endswith("0"):
+        elif isinstance(value, float) and spelt.endswith("0"):
             advice = f'If such values are text, as versions are, write them like """{cell}""".'
             notices.setdefault("zeros", f"{read} {advice}")
-        if self._delimiter != "," and could_be_thousands(cell):
+        if self._delimiter != "," and could_be_thousands(spelt):
             notices.setdefault("point", f"{read} If the point marks thousands, give --decimal comma.")
+
+
+def _or_quote(column: str, cell: str) -> str:
+    return f', or write """{cell}""" if it is text' if column == "value" else ""
 
 
 def _columns(header: Sequence[str], reading: Reading) -> list[str | None]:

@@ -1,10 +1,12 @@
 """Dates as people write them, turned into ISO 8601 with the precision that they had."""
 
 import re
+from datetime import date
 from functools import lru_cache
 
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.time import Time, finite, parse_time, rfc3339
+from doxa.ingest.written_digits import ascii_digits, has_own_digits
 
 STILL_TRUE = frozenset(("present", "current", "now", "ongoing"))
 
@@ -17,12 +19,14 @@ _CLOCK = (
     r"(?:(?:t|,? )(?P<hour>\d\d?)(?P<rest>:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt|(?P<zone>[+-]\d\d(?::?\d\d)?))?)?"
 )
+_YEAR_LAST = rf"(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)[./-] ?{_YEAR}{_CLOCK}"
 # General date parsers fill in what is missing and guess what is unclear, so the forms are listed.
 _FORMS = [
     re.compile(form, re.ASCII)
     for form in (
         rf"{_YEAR}[./-] ?(?P<month>\d\d?)[./-] ?{_DAY}\.?{_CLOCK}",
-        rf"(?P<first>\d\d?)[./-] ?(?P<second>\d\d?)[./-] ?{_YEAR}{_CLOCK}",
+        _YEAR_LAST,
+        rf"{_YEAR} ?[年년](?: ?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일]{_CLOCK})?)?",
         rf"{_WEEKDAY}{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}{_CLOCK}",
         rf"{_WEEKDAY}{_NAME}{_GAP}{_DAY}{_GAP}{_YEAR}{_CLOCK}",
         rf"{_NAME}{_GAP}{_YEAR}",
@@ -32,12 +36,37 @@ _FORMS = [
     )
 ]
 _SHORT_YEAR = re.compile(r"(\d\d?[ ./-](\d\d?|[a-z]{3,9})|[a-z]{3,9})[ ./-]\d\d( .*)?")
+_GREGORIAN_YEARS = range(1700, 2050)
+"""The present is outside these in the Persian and Islamic calendars (14xx), Nepal's (208x) and Thailand's (25xx)."""
+_COMES_FIRST = {"dmy": "day", "mdy": "month"}
+
+
+class DateOrder:
+    """A file has one order of day and month. This keeps the first date that shows each, as 15/03/2019 does."""
+
+    def __init__(self) -> None:
+        self._evidence: dict[str, str] = {}
+
+    def note(self, place: object, text: str) -> None:
+        if (order := _only_order(text)) and order not in self._evidence:
+            self._evidence[order] = f"{place} has the {_COMES_FIRST[order]} first in {shown(text)}"
+
+    def check(self, given: str | None) -> None:
+        """Raises if the dates so far contradict each other, or the order that was given."""
+        if len(self._evidence) > 1:
+            raise bad_input(
+                f"Its dates are in two orders: {', but '.join(self._evidence.values())}. "
+                "No --date-order fits both. Write them all in one order, or like 2024-03-15."
+            )
+        for order, evidence in self._evidence.items():
+            if given and order != given:
+                raise bad_input(f"--date-order is {given}, but {evidence}. Correct the option or the date.")
 
 
 @lru_cache(maxsize=65_536)
 def iso_date(text: str, order: str | None) -> str:
     """What is in no known form comes back as it is."""
-    plain = " ".join(text.lower().split())
+    plain = _plain(text)
     match = next(filter(None, (form.fullmatch(plain) for form in _FORMS)), None)
     if not match:
         if _SHORT_YEAR.fullmatch(plain):
@@ -51,6 +80,8 @@ def iso_date(text: str, order: str | None) -> str:
         return text
     if re.fullmatch(r"\d{4}/\d\d", plain) and int(plain[5:]) == (int(plain[:4]) + 1) % 100:
         raise bad_input(f"{shown(text)} could be a month or a season. Write a month like 2024-03, or a year.")
+    if has_own_digits(text) and int(parts["year"]) not in _GREGORIAN_YEARS:
+        raise bad_input(f"{shown(text)} may be in another calendar. Write the Gregorian date, like 2024-03-15.")
     if "first" in parts:
         day, month = _day_and_month(text, int(parts["first"]), int(parts["second"]), order)
     iso = "-".join([parts["year"], *(f"{int(each):02}" for each in (month, day) if each is not None)])
@@ -67,6 +98,24 @@ def iso_date(text: str, order: str | None) -> str:
         how = f" with --date-order {order}" if order and "first" in parts else ""
         raise (error if iso == text else error.within(f"{shown(text)}{how}")) from None
     return iso
+
+
+def _plain(text: str) -> str:
+    return " ".join(ascii_digits(text).lower().split())
+
+
+def _only_order(text: str) -> str | None:
+    """None for a date that can be read in both orders, or in neither."""
+    if not (match := re.fullmatch(_YEAR_LAST, _plain(text), re.ASCII)):
+        return None
+    first, second, year = (int(match[name]) for name in ("first", "second", "year"))
+    if max(first, second) <= 12:
+        return None
+    try:
+        date(year, month=min(first, second), day=max(first, second))
+    except ValueError:
+        return None
+    return "dmy" if first > second else "mdy"
 
 
 def _day_and_month(text: str, first: int, second: int, order: str | None) -> tuple[int, int]:

@@ -6,12 +6,13 @@ from contextlib import suppress
 from decimal import Decimal
 
 from doxa.core.errors import bad_input, shown
+from doxa.ingest.written_digits import ARABIC_MARKS, ascii_digits
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+([eE][+-]?\d+)?|[eE][+-]\d+)?", re.ASCII)
 _SPACES = " \u00a0\u202f'\u2019"
 _WRITTEN = {
     decimal: re.compile(
-        rf"(?P<sign>[-+\u2212]?)(?P<whole>0|[1-9]\d*|[1-9]\d{{0,2}}(?P<gap>[{group}{_SPACES}])\d{{3}}((?P=gap)\d{{3}})*)"
+        rf"(?P<sign>[-+]?)(?P<whole>0|[1-9]\d*|[1-9]\d{{0,2}}(?P<gap>[{group}{_SPACES}])\d{{3}}((?P=gap)\d{{3}})*)"
         rf"([{mark}](?P<fraction>\d+([eE][+-]?\d+)?))?",
         re.ASCII,
     )
@@ -20,8 +21,15 @@ _WRITTEN = {
 _WITH_COMMA = re.compile(r"[+-]?\d[\d. \u00a0\u202f]*,[\d,.]*\d", re.ASCII)
 _PADDED = re.compile(r"-?0\d+,\d+", re.ASCII)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
-_SIGNS = r"[-+\u2212()%$€£¥\s]*"
+_SIGNS = r"[-+()%$€£¥\uffe5\s]*"
 _NUMERIC = re.compile(rf"{_SIGNS}[.,]?\d[\d.,{_SPACES}]{{0,40}}{_SIGNS}")
+# Spreadsheets translate their error values, and keep adding new ones. Nearly all are a word in capitals between # and
+# ! or ?, as #DIV/0!, #¿NOMBRE? and #ДЕЛ/0! are. The rest are listed: mostly #N/A, in many languages.
+_ERROR_SHAPE = re.compile(r"#[¡¿]?[^\W\d_][\w./]{1,30}\s?[!?]")
+_OTHER_ERRORS = re.compile(
+    r"#(N/[ABDV]|N\.?V|I/T|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI|NEDOSTUPN[ÝÉ]|Н/Д|Δ/Υ|GETTING_DATA|#{4,})"  # noqa: RUF001
+    r"|(Err|Fehler) ?:[57]\d\d"  # LibreOffice's own
+)
 
 
 class Fixed(float):
@@ -54,16 +62,24 @@ def typed(cell: str, decimal: str | None, point_is_plain: bool) -> object:
         return cell.lower() == "true"
     if cell.startswith('"') and cell.endswith('"'):
         return as_written(cell)
-    plain = _plain(cell, decimal, point_is_plain)
+    if any(mark in cell for mark in ARABIC_MARKS):
+        decimal = "point"
+    spelt = ascii_digits(cell)
+    plain = _plain(spelt, cell, decimal, point_is_plain)
     if _NUMBER.fullmatch(plain) and len(plain) <= 32:
         number = json.loads(plain)
         if abs(number) < 2**63 if isinstance(number, int) else _exact(number, plain):
             return number
-    return plain
+    return plain if spelt == cell else cell
+
+
+def is_error_value(cell: str) -> bool:
+    """Whether it is what a spreadsheet shows, and saves as CSV, in place of a result that it does not have."""
+    return bool(_OTHER_ERRORS.fullmatch(cell) or (_ERROR_SHAPE.fullmatch(cell) and cell == cell.upper()))
 
 
 def looks_numeric(text: str) -> bool:
-    return len(text) < 60 and bool(_NUMERIC.fullmatch(text))
+    return len(text) < 60 and bool(_NUMERIC.fullmatch(ascii_digits(text)))
 
 
 def could_be_thousands(text: str) -> bool:
@@ -77,12 +93,12 @@ def _exact(number: float, text: str) -> bool:
         return False
 
 
-def _plain(cell: str, decimal: str | None, point_is_plain: bool) -> str:
-    """A number as JSON writes it; anything else as it is."""
+def _plain(cell: str, written: str, decimal: str | None, point_is_plain: bool) -> str:
+    """A number as JSON writes it; anything else as it is. `written` is the cell before its digits became ASCII."""
     if not decimal and could_be_thousands(cell) and ("," in cell or not (point_is_plain or cell[0] == "+")):
         raise bad_input(
-            f"{shown(cell)} could be more than one number. Name the decimal mark with --decimal point or "
-            f"--decimal comma, or {_as_text(cell)}."
+            f"{shown(written)} could be more than one number. Name the decimal mark with --decimal point or "
+            f"--decimal comma, or {_as_text(written)}."
         )
     # Without a comma or the option, `555 123 456` and `+4712345678` are as likely to be text.
     for each in (decimal,) if decimal else _WRITTEN if _WITH_COMMA.fullmatch(cell) else ():
@@ -93,7 +109,7 @@ def _plain(cell: str, decimal: str | None, point_is_plain: bool) -> str:
         return cell.replace(",", ".")
     if _WITH_COMMA.fullmatch(cell) or (decimal == "comma" and "." in cell and _NUMBER.fullmatch(cell)):
         how = f" with --decimal {decimal}" if decimal else ""
-        raise bad_input(f"{shown(cell)} is not a number{how}. Correct it, or {_as_text(cell)}.")
+        raise bad_input(f"{shown(written)} is not a number{how}. Correct it, or {_as_text(written)}.")
     return cell
 
 

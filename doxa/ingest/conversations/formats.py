@@ -2,7 +2,9 @@
 
 import io
 import re
+from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
 
@@ -22,6 +24,7 @@ from doxa.ingest.inputfile import ZIP, Reading, identified, refusing_unreadable
 from doxa.ingest.rdf_signs import is_rdf
 from doxa.ingest.table import HEADER_WITHIN_LINES, is_header
 from doxa.ingest.textfile import as_text
+from doxa.ingest.written_dates import DateOrder
 
 _START_BYTES = 1 << 20
 _FIRST_ITEMS = 100
@@ -103,6 +106,16 @@ def read_conversations(file: Transcript) -> Conversations:
             lines = file.path.read_text(file.encoding, "replace").lstrip("\ufeff").removesuffix("\x1a").split("\n")
             file.position = file.size
             yield read_chat(file, lines) if file.format.spoken else Conversation(turns=list(document_parts(lines)))
+
+
+def check_date_order(file: Transcript) -> None:
+    """Reads through a format whose dates people write, since a late date could show that earlier ones were misread."""
+    if file.format in (Format.CHAT, Format.MESSAGES):
+        dates = DateOrder()
+        with suppress(DoxaError):  # any other fault is reported by the import, after the turns before it
+            for _ in read_conversations(replace(file, notices={}, skipped=Counter(), dates=dates)):
+                pass
+        dates.check(file.date_order)
 
 
 def _is_zip(path: Path) -> bool:

@@ -10,7 +10,7 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError, shown
 from doxa.core.time import SECOND, Instant, finite, parse_time
 from doxa.ingest.inputfile import InputFile, Place
-from doxa.ingest.written_dates import iso_date
+from doxa.ingest.written_dates import DateOrder, iso_date
 
 HELD_CHARS = 256 * 1024 * 1024
 """Of one line or item of JSON, of a text file, and of the turns that are gathered from one file's lines."""
@@ -72,10 +72,15 @@ class Transcript(InputFile):
     encoding: str = "utf-8"
     date_order: Literal["dmy", "mdy"] | None = None
     skipped: Counter[str] = field(default_factory=Counter)
+    dates: DateOrder | None = None
+    """If this is set, times are only noted in it, so that an unclear one does not stop the reading."""
 
     def time(self, written: object, place: Place) -> Instant | None:
         """From a date as people write it, or from seconds, milliseconds, microseconds or nanoseconds since 1970."""
         if not written:
+            return None
+        if self.dates:
+            self.dates.note(place, _without_weekday(str(written)))
             return None
         try:
             if isinstance(written, str) and not (len(written) > 8 and written.replace(".", "", 1).isdecimal()):
@@ -143,5 +148,8 @@ def _written_time(text: str, order: str | None) -> Instant:
     try:
         return parse_time(text).start
     except DoxaError:
-        plain = " ".join(word for word in text.split() if not (word.startswith("(") and word[1:-1].isalpha()))
-        return parse_time(iso_date(plain, order)).start
+        return parse_time(iso_date(_without_weekday(text), order)).start
+
+
+def _without_weekday(text: str) -> str:
+    return " ".join(word for word in text.split() if not (word.startswith("(") and word[1:-1].isalpha()))
