@@ -245,7 +245,7 @@ def test_an_operator_drops_a_file_and_inspects_verifies_and_consolidates(page, v
     page.locator(".drop").dispatch_event("drop", {"dataTransfer": page.evaluate_handle(script, rows)})
     expect(region(page, "a.csv")).to_contain_text(re.compile("1 would be added1 refused.*Line 3.*'soon'"))
     button(page, "Import it").click()
-    expect(region(page, "a.csv")).to_contain_text("1 added")
+    expect(region(page, "a.csv")).to_contain_text(re.compile("1 added.*read as utf-8"))
     assert memory.timeline() == [("Oslo", 2020, None)]
 
     def tool(name):

@@ -133,6 +133,14 @@ def test_standard_input_with_a_mapping_a_source_and_inclusive_ends(command, memo
     assert memory.claims(select="evidence { source }") == [{"evidence": [{"source": "HR"}]}] * 2
 
 
+def test_the_report_names_the_encoding_that_was_found_or_given(command, memory):
+    text = "subject,predicate,object\nJiří Dvořák,livesIn,Plzeň\n"
+    assert command("-", stdin=text.encode("cp1250"))["encoding"] == "windows-1250"
+    again = command("-", "--encoding=cp852", stdin=text.encode("cp852"))
+    assert (again["encoding"], again["known"], again["warnings"]) == ("cp852", 1, [])
+    assert command("-", stdin="User: ok\nAssistant: ok\n".encode("utf-16"))["encoding"] == "utf-16"
+
+
 def test_a_dry_run_counts_as_the_import_would_and_stores_nothing(command, memory):
     command("-", "--source=HR", stdin=json.dumps([said("Ada", "likes", "tea")]))
     rows = json.dumps([said("Ada", "likes", "tea"), said("Ada", "likes", "jazz"), said("Ada", "marriedTo", value=1)])

@@ -167,8 +167,6 @@ def test_a_bad_json_line_is_refused_by_line(tmp_path, line, saying):
         ('{"claims": [{"subject": "a"}]}', "inside 'claims'"),
         (b"PK\x03\x04", "not an xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "an xls workbook"),
-        ("subject,predicate,object\nИван,livesIn,Москва\n".encode("cp1251"), "Line 2 is not valid utf-8"),
-        (CLEAN.encode() + b"caf\xe9,b,c,,\n", "Line 4 is not valid utf-8"),
     ],
     ids=lambda each: str(each[:20]),
 )

@@ -22,6 +22,9 @@ home_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="That of the file, such as windows-1250. Default: what its bytes show."
+)
 reason_option = click.option("--reason", metavar="TEXT", help="Why, for the log.")
 space_option = click.option("--space", default="default", show_default=True, metavar="NAME", help="The space to use.")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
+from doxa.cli.common import dry_run_option, encoding_option, home_option, json_option, server, space_option
 from doxa.cli.output import plain, print_error, print_json, print_table, say, shortened, tell, warn
 from doxa.core.errors import DoxaError, bad_input
 from doxa.importer.options import CHOICES, Options
@@ -49,7 +49,7 @@ _PIPE = "stdin"
 )
 @click.option("--decimal", type=click.Choice(CHOICES["decimal"]), help="The decimal mark, which settles 1,250.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook. Default: the one with a header.")
-@click.option("--encoding", metavar="NAME", help="For files that are not UTF-8, UTF-16 or Windows-1252.")
+@encoding_option
 @dry_run_option
 @json_option
 @home_option
@@ -155,6 +155,8 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
         f"{report.file}: {report.rows:,} {rows}: {report.added:,} {'to add' if dry_run else 'added'}, "
         f"{report.known:,} already known, {len(report.refused):,} refused.{ending}"
     )
+    if report.encoding:
+        say(f"  Encoding: {report.encoding}")
     if report.sessions:
         more = len(report.sessions) - 3
         say(f"  Sessions: {', '.join(list(report.sessions)[:3])}" + (f" and {more:,} more" if more > 0 else ""))

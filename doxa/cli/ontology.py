@@ -7,7 +7,16 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
+from doxa.cli.common import (
+    dry_run_option,
+    encoding_option,
+    home_option,
+    json_option,
+    mutation,
+    reason_option,
+    server,
+    space_option,
+)
 from doxa.cli.output import headline, print_json, print_table, say, tell, warn
 from doxa.core.errors import not_found, shown
 
@@ -48,10 +57,10 @@ def _read(home: Path | None, selection: str, declared: str = "", **variables: ob
     return found
 
 
-def _draft(file: Path, name: str | None) -> Fields:
+def _draft(file: Path, name: str | None, encoding: str | None) -> Fields:
     from doxa.ontology.files import read_ontology_file
 
-    return {"name": name or file.stem, "turtle": read_ontology_file(file)}
+    return {"name": name or file.stem, "turtle": read_ontology_file(file, warn, encoding)}
 
 
 def _print_text(text: str, as_json: bool) -> None:
@@ -130,11 +139,14 @@ def history(home: Path | None, as_json: bool, **where: Any) -> None:
 @_command()
 @click.argument("file", type=_FILE, required=False)
 @_name_option
-def check(file: Path | None, name: str | None, space: str, home: Path | None, as_json: bool) -> None:
+@encoding_option
+def check(
+    file: Path | None, name: str | None, encoding: str | None, space: str, home: Path | None, as_json: bool
+) -> None:
     """Check FILE beside the space's documents, or with no file, those. Exits 1 on an error or a contradiction."""
     query = """query($space: String!, $draft: OntologyDraft) { checkOntology(space: $space, draft: $draft) {
       usable findings { severity message line } unused { construct count examples } } }"""
-    draft = file and _draft(file, name)
+    draft = file and _draft(file, name, encoding)
     with server(home) as connection:
         found = connection.ask(query, space=space, draft=draft)
     if as_json:
@@ -152,19 +164,21 @@ def check(file: Path | None, name: str | None, space: str, home: Path | None, as
 @_command()
 @click.argument("file", type=_FILE)
 @_name_option
-def preview(file: Path, name: str | None, **options: Any) -> None:
+@encoding_option
+def preview(file: Path, name: str | None, encoding: str | None, **options: Any) -> None:
     """Say what applying FILE would do to the stored claims."""
-    _edit("putOntology", {"turtle": "String!"}, dry_run=True, **_draft(file, name), **options)
+    _edit("putOntology", {"turtle": "String!"}, dry_run=True, **_draft(file, name, encoding), **options)
 
 
 @_command()
 @click.argument("file", type=_FILE)
 @_name_option
+@encoding_option
 @reason_option
 @dry_run_option
-def apply(file: Path, name: str | None, **options: Any) -> None:
+def apply(file: Path, name: str | None, encoding: str | None, **options: Any) -> None:
     """Add or replace a document with FILE, in Turtle, RDF/XML or JSON-LD."""
-    _edit("putOntology", {"turtle": "String!"}, **_draft(file, name), **options)
+    _edit("putOntology", {"turtle": "String!"}, **_draft(file, name, encoding), **options)
 
 
 @_command()
@@ -190,14 +204,17 @@ def restore(**options: Any) -> None:
 @click.argument("file", type=_FILE, required=False)
 @click.option("--since", type=int, metavar="N", help="Compare with this earlier revision instead of a file.")
 @_name_option
+@encoding_option
 @_revision_option
-def diff(file: Path | None, name: str | None, home: Path | None, as_json: bool, **where: Any) -> None:
+def diff(
+    file: Path | None, name: str | None, encoding: str | None, home: Path | None, as_json: bool, **where: Any
+) -> None:
     """Show the axioms and behaviours that FILE would add and remove."""
     if (file is None) == (where["since"] is None):
         raise click.UsageError("Give a FILE or --since, and not both.")
     selection = "ontologyDiff(since: $since, draft: $draft) { axioms { removed added } behaviours { removed added } }"
     declared = ", $since: Int, $draft: OntologyDraft"
-    found = _read(home, selection, declared, draft=file and _draft(file, name), **where)["ontologyDiff"]
+    found = _read(home, selection, declared, draft=file and _draft(file, name, encoding), **where)["ontologyDiff"]
     if as_json:
         print_json(found)
         return

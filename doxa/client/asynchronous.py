@@ -133,8 +133,12 @@ class AsyncDoxa:
         user: str | None = None,
         extract: bool = True,
         close: bool = False,
+        encoding: str | None = None,
     ) -> ImportReport:
-        """Adds a transcript's new turns, so after a fault it can be run again. `user` is the user's own name."""
+        """Adds a transcript's new turns, so after a fault it can be run again.
+
+        `user` is the user's own name. `encoding` overrides the one that the file's bytes show.
+        """
         await self._line.ask(documents.READY, {}, repeatable=True)
         address = await self._line.address()
 
@@ -144,13 +148,15 @@ class AsyncDoxa:
 
             with Connection(*address, self._line.agent) as connection:
                 done = import_conversation(
-                    connection, self._space, Path(path), session=session, user=user, extract=extract, close=close
-                )
+                    connection, self._space, Path(path), session=session, user=user, extract=extract, close=close,
+                    encoding=encoding,
+                )  # fmt: skip
             if done.error:
                 raise done.error
             return ImportReport(
                 done.added, done.known, tuple(f"{each.place}: {each.message}" for each in done.refused),
                 tuple(done.sessions), len(done.claims), tuple(done.warnings), done.import_id, done.revision,
+                done.encoding,
             )  # fmt: skip
 
         return await self._line.wire.call(run)

@@ -311,7 +311,7 @@ class Session:
 class ImportReport:
     """Each turn of a file was `added`, was `known` already, or was `refused`. GraphQL has no such type.
 
-    `extracted` counts the claims that were found in them.
+    `extracted` counts the claims that were found in them. `encoding` is the one that the file was read in.
     """
 
     added: int
@@ -322,3 +322,4 @@ class ImportReport:
     warnings: tuple[str, ...]
     import_id: str | None
     revision: int | None
+    encoding: str | None = None

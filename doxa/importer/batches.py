@@ -8,6 +8,7 @@ from doxa.importer.channel import Channel
 from doxa.importer.report import Refusal, Report
 from doxa.ingest.inputfile import InputFile, Place, Row, Rows
 from doxa.ingest.rows import FIELDS
+from doxa.ingest.textfile import TextFile
 from doxa.ingest.vocabulary import Vocabulary
 
 BATCH_ROWS = 2000
@@ -57,6 +58,7 @@ def import_rows(
     most_listed: int | None = None,
 ) -> Report:
     sender = Sender(channel, file, progress, most_listed, space=space, dry=dry_run)
+    sender.report.encoding = file.encoding if isinstance(file, TextFile) else None
     return sender.send(_MUTATION, rows, FIELDS, untrusted)
 
 

@@ -12,7 +12,7 @@ from doxa.importer.batches import Sender
 from doxa.importer.channel import Channel
 from doxa.importer.extractor import extract_observations
 from doxa.importer.report import Report
-from doxa.ingest.conversations.formats import format_of, open_transcript
+from doxa.ingest.conversations.formats import check_date_order, format_of, open_transcript
 from doxa.ingest.conversations.observations import Voices, observation_rows
 from doxa.ingest.conversations.threads import Threads
 from doxa.ingest.conversations.turns import Format, Transcript
@@ -62,6 +62,7 @@ def import_conversation(
     close: bool = False,
     user: str | None = None,
     session: str | None = None,
+    encoding: str | None = None,
     skip: int = 0,
 ) -> Report:
     """Raises if the path cannot be opened. What stops the import later is the report's `error`.
@@ -71,10 +72,11 @@ def import_conversation(
     voices = Voices(user and check_name("user", user), None, session and check_filled("session", session))
     try:
         empty = path.is_file() and not path.stat().st_size
-        format = format_of(path) or (Format.MESSAGES if empty or not path.is_file() else None)
+        format = format_of(path, encoding) or (Format.MESSAGES if empty or not path.is_file() else None)
         if not format:
             raise bad_input("It is not a conversation, a document or a git history. `doxa import` takes claims too.")
-        file = open_transcript(path, format)
+        file = open_transcript(path, format, encoding)
+        check_date_order(file)
     except DoxaError as error:
         raise error.within(str(path)) from None
     handling = Handling(voices, None if extract else "none", close, skip=skip)
@@ -93,6 +95,7 @@ def import_transcript(
     sender = Sender(channel, file, progress, most_listed, space=space, dry=handling.dry_run, extract=extract != "none")
     report, voices = sender.report, handling.voices
     report.format, report.skipped = file.format.value, file.skipped
+    report.encoding = None if file.format is Format.GIT else file.encoding
     if handling.untrusted:
         voices = replace(voices, source=voices.source or file.name)
     threads = Threads(lambda: _sessions(sender.idle(), space), lambda session: _keys(sender.idle(), space, session))

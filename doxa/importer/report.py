@@ -32,6 +32,8 @@ class Report:
     sample: list[Row] = field(default_factory=list)
     """The first rows, as they were read."""
     format: str = "claims"
+    encoding: str | None = None
+    """The one that the text was read in. None for a workbook and a git history."""
     skipped: Counter[str] = field(default_factory=Counter)
     """What a transcript holds besides its turns, by kind."""
     sessions: dict[str, None] = field(default_factory=dict)
@@ -64,6 +66,7 @@ class Report:
         return {
             "file": self.file,
             **({} if self.format == "claims" else observed),
+            "encoding": self.encoding,
             "rows": self.rows,
             "added": self.added,
             "known": self.known,

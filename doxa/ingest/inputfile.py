@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
 from doxa.core import limits
+from doxa.core.charsets import SAMPLE_BYTES
 from doxa.core.errors import DoxaError, bad_input
 from doxa.ingest.rows import field_named, letters, unknown_column
 from doxa.ingest.vocabulary import Vocabulary
@@ -93,7 +94,7 @@ def identified(path: Path, name: str | None) -> tuple[InputFile, bytes]:
     if not path.is_file():
         raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
     with path.open("rb") as stream:
-        start = stream.read(4096)
+        start = stream.read(SAMPLE_BYTES + 1)  # one more, so that chardet knows that the sample is cut
         stream.seek(0)
         fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
     return InputFile(path, name or path.name, fingerprint, path.stat().st_size), start

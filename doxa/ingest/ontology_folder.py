@@ -34,7 +34,7 @@ def load_folder(database: Database, folder: Path) -> None:
 def _load(database: Database, space: str, path: Path) -> CommitView:
     with database.link() as link:
         request = Request(link, space, f"From the file {path.name}")
-        return put_ontology(request, path.stem, read_ontology_file(path), from_folder=True).commit
+        return put_ontology(request, path.stem, read_ontology_file(path, _log.warning), from_folder=True).commit
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Path]]:

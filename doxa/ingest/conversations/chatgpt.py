@@ -86,7 +86,7 @@ def _wrapped(item: object) -> list[object]:
 def _folder(file: Transcript, parts: list[str]) -> Iterator[tuple[str, io.TextIOWrapper]]:
     file.size = sum((file.path / name).stat().st_size for name in parts)
     for name in parts:
-        yield name, (file.path / name).open(encoding="utf-8", errors="replace")
+        yield name, (file.path / name).open(encoding=file.encoding, errors="replace")
 
 
 def _zipped(file: Transcript, parts: list[str]) -> Iterator[tuple[str, io.TextIOWrapper]]:
@@ -107,7 +107,7 @@ def _zipped(file: Transcript, parts: list[str]) -> Iterator[tuple[str, io.TextIO
                 stream = archive.open(entry)
             except _ZIP_FAULTS:
                 raise bad_input(f"{entry.filename} cannot be unpacked. Unpack it, and import the folder.") from None
-            yield entry.filename, io.TextIOWrapper(stream, "utf-8", "replace")
+            yield entry.filename, io.TextIOWrapper(stream, file.encoding, "replace")
 
 
 def _conversation(file: Transcript, place: Place, item: dict[str, Any]) -> Conversation:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path, PurePath
 
 from doxa.core import limits
-from doxa.core.charsets import encoding_of
+from doxa.core.charsets import SAMPLE_BYTES, UTF_8, encoding_of, known_encoding
 from doxa.core.errors import DoxaError, bad_input
 from doxa.core.text import digest
 from doxa.ingest.conversations.chatgpt import is_chatgpt, parts_of, read_chatgpt, read_export
@@ -26,7 +26,6 @@ from doxa.ingest.table import HEADER_WITHIN_LINES, is_header
 from doxa.ingest.textfile import as_text
 from doxa.ingest.written_dates import DateOrder
 
-_START_BYTES = 1 << 20
 _FIRST_ITEMS = 100
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*((null\s*,\s*)*[{\]]|\[\s*[{\[\]]))')
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
@@ -55,20 +54,21 @@ def format_of(
         if not path.is_file():
             return None
         with path.open("rb") as stream:
-            head = stream.read(_START_BYTES)
+            head = stream.read(SAMPLE_BYTES + 1)
         if head.startswith(ZIP):
             return Format.CHATGPT if parts_of(path) else None
-        encoding = encoding or encoding_of(head)
+        encoding = encoding_of(head, encoding)
         start = head.decode(encoding, "replace").lstrip("\ufeff")
         suffix = PurePath(name or path.name).suffix.lower()
         if _JSON.match(start) or (suffix in (".json", ".jsonl", ".ndjson") and re.search(r"\n[{[]", start)):
             return _json_format(path, encoding, start, suffix, reading)
         return _text_format(start, suffix, reading)
-    except (OSError, LookupError, UnicodeError):
+    except (OSError, UnicodeError):
         return None
 
 
 def open_transcript(path: Path, format: Format, encoding: str | None = None, name: str | None = None) -> Transcript:
+    encoding = encoding and known_encoding(encoding)
     with refusing_unreadable():
         if format is Format.GIT and (path.is_file() or path.is_dir()):
             folder = path.resolve().parent if path.resolve().name == ".git" else path.resolve()
@@ -79,17 +79,18 @@ def open_transcript(path: Path, format: Format, encoding: str | None = None, nam
             if format is not Format.CHATGPT:
                 raise bad_input(f"It is a folder, and the format {format} is that of a file. Name the files in it.")
             sizes = [(part, (path / part).stat().st_size) for part in parts_of(path)]
-            return Transcript(path, path.resolve().name, digest(sizes), 0, format=format)
+            return Transcript(path, path.resolve().name, digest(sizes), 0, format=format, encoding=encoding or UTF_8)
         file, head = identified(path, name)
         if head.startswith(ZIP):
             if format is not Format.CHATGPT:
                 raise bad_input(f"It is a zip, not text in the format {format}. Unpack it.")
         elif format in (Format.CLAUDE_CODE, Format.CODEX) and not encoding:
-            encoding = encoding_of(head)  # their programs write UTF-8, so a bad byte is damage and costs one character
+            # Their programs write UTF-8, so a bad byte is damage, which costs one character.
+            encoding = encoding_of(head, only_unicode=True)
         else:
             text = as_text(file, head, encoding, cut_short=format in _JSON_READERS)
             encoding, file.notices = text.encoding, text.notices
-        return Transcript(path, file.name, file.fingerprint, file.size, file.notices, 0, format, encoding or "utf-8")
+        return Transcript(path, file.name, file.fingerprint, file.size, file.notices, 0, format, encoding or UTF_8)
 
 
 def read_conversations(file: Transcript) -> Conversations:

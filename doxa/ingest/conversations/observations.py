@@ -87,6 +87,12 @@ def _name(text: str) -> str:
 
 
 def _parts(file: Transcript, turn: Turn) -> Iterator[Turn]:
+    if "\ufffd" in turn.text:
+        file.notices.setdefault(
+            "undecoded",
+            f"On {turn.place}, the text has U+FFFD, which stands for bytes that could not be decoded. "
+            f"If the file is not in {file.encoding}, give its --encoding.",
+        )
     turn.text, mended = UNSTORABLE.subn("\ufffd", turn.text)
     if mended:
         file.notices.setdefault("nul", f"On {turn.place}, a NUL or half of a surrogate pair was stored as U+FFFD.")

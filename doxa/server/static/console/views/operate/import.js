@@ -72,7 +72,7 @@ export function Import({ space }) {
           <${Field} label="Defaults" name="default" placeholder="predicate=livesIn" />
           <${Field} label="Columns to ignore" name="ignoreColumn" placeholder="Notes; Desk" />
           <${Field} label="Sheet" name="sheet" />
-          <${Field} label="Encoding" name="encoding" placeholder="utf-8" />
+          <${Field} label="Encoding" name="encoding" placeholder="As its bytes show" />
           <${Field} label="Format" name="format" placeholder="As its name and content show" />
           <${Field} label="The user's name in a chat" name="user" />
           ${choice("An end names", "untilInclusive", { "": "When it no longer holds", true: "The last day that it holds" })}
@@ -118,6 +118,7 @@ function Outcome({ upload, options }) {
         ${report.known > 0 && html`<span class="tag">${number(report.known)} already known</span>`}
         ${report.refusedCount > 0 && html`<span class="tag bad">${number(report.refusedCount)} refused</span>`}
         ${report.extracted > 0 && html`<span class="tag">${counted(report.extracted, "claim")} found</span>`}
+        ${report.encoding && html`<span class="quiet">read as ${report.encoding}</span>`}
         ${undone && html`<span class="tag warn">reverted</span>`}
       </p>
       ${report.warnings.map((each) => html`<p class="small quiet">${each}</p>`)}
