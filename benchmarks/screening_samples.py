@@ -25,7 +25,10 @@ SECRETS = [
     ("GET /login?next=%2Fci%3Fprivate_token%3D§ 302", "glpat" + "-" + _made(20)),
     ("wrote /tmp/cache_§.json", "hf" + "_" + _made(34, string.ascii_letters)),
     ("row 7:\\tbilling\\t§\\tactive", "sk_" + "live_" + _made(24)),
-    ("The bot still posts with §, which nobody has rotated", "xoxb" + f"-{_made(12, string.digits)}-{_made(13, string.digits)}-{_made(24)}"),
+    (
+        "The bot still posts with §, which nobody has rotated",
+        "xoxb" + f"-{_made(12, string.digits)}-{_made(13, string.digits)}-{_made(24)}",
+    ),
     ("doctl auth init -t §", "dop" + "_v1_" + _hex(64)),
     ("Terraform picked up § from the runner", "AK" + "IA" + _made(16, string.ascii_uppercase + "234567")),
     ("try § for the tracker's API", "lin" + "_api_" + _made(40)),

@@ -289,8 +289,8 @@ def test_every_command_option_setting_and_code_is_documented():
 def test_every_limit_is_documented():
     figures = set(re.findall(r"\d(?:[\d,]*\d)?(?: MiB)?", PAGES["configuration.md"].partition("## Limits")[2]))
     for name, value in vars(limits).items():
-        if name.isupper():
-            assert (f"{value >> 20} MiB" if name.endswith("BYTES") else f"{value:,}") in figures, name
+        for each in (value if isinstance(value, tuple) else [value]) if name.isupper() else ():
+            assert (f"{each >> 20} MiB" if name.endswith("BYTES") else f"{each:,}") in figures, name
 
 
 def test_the_built_in_properties_are_listed_with_their_behaviour():

@@ -55,6 +55,11 @@ def test_a_named_encoding_overrides_and_must_fit(tmp_path):
             read(tmp_path, content, encoding=encoding)
 
 
+def test_a_stray_byte_in_utf_8_is_refused_and_garbles_nothing(tmp_path):
+    with pytest.raises(DoxaError, match="Line 5 is not valid utf-8"):
+        read(tmp_path, SYNTAXES["a.csv"](CZECH).encode() + b"Ren\xe9,livesIn,Oslo\n")
+
+
 @pytest.mark.parametrize("text", ["C +AGE-x", "~{ab~}", "a\x1b$Bb\x1b(B"])
 def test_ascii_is_never_taken_for_another_encoding(tmp_path, text):
     assert read(tmp_path, f"subject,predicate,value\na,b,{text}\n")[0][3] == text

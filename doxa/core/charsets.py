@@ -9,8 +9,11 @@ SAMPLE_BYTES = 1 << 20
 """How much of a file's start tells its encoding."""
 
 _UNICODE = ("ascii", UTF_8, "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
-# These are spelt in ASCII, so a terminal's escape codes or a stray "+AGE-" would pass for them.
-_SEVEN_BIT = ("utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr")
+_LEGACY = (
+    *(f"cp125{digit}" for digit in range(8)),
+    *"cp874 cp932 cp949 gb18030 big5hkscs euc_jis_2004 koi8-r mac-roman latin-1".split(),
+)
+"""What spreadsheets and editors save. With rarer ones to choose from, chardet is wrong more often on a small file."""
 
 
 def encoding_of(data: bytes, given: str | None = None, only_unicode: bool = False) -> str:
@@ -21,13 +24,20 @@ def encoding_of(data: bytes, given: str | None = None, only_unicode: bool = Fals
     found = chardet.detect(
         data,
         max_bytes=SAMPLE_BYTES,
-        include_encodings=_UNICODE if only_unicode else None,
-        exclude_encodings=_SEVEN_BIT,
+        include_encodings=_UNICODE if only_unicode else _UNICODE + _LEGACY,
         no_match_encoding=None,
         prefer_superset=False,
         compat_names=False,
     )["encoding"]
-    return known_encoding(found) if found and found != "ascii" else UTF_8
+    # Any bytes fit some legacy encoding. But UTF-8 with a stray byte must be refused at that line, not garbled all over.
+    if not found or found == "ascii" or (found not in _UNICODE and _is_mostly_utf_8(data)):
+        return UTF_8
+    return known_encoding(found)
+
+
+def _is_mostly_utf_8(data: bytes) -> bool:
+    text = data[:SAMPLE_BYTES].decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) >= 2 * text.count("\ufffd") > 0
 
 
 def known_encoding(name: str) -> str:
