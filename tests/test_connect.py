@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import stat
 import subprocess
+import sys
 import tomllib
 from functools import partial
 
@@ -21,6 +23,7 @@ from doxa.client.agents.kinds import KINDS
 from doxa.client.agents.project import Project
 from doxa.client.agents.proof import prove
 from doxa.client.agents.saving import save_session
+from doxa.client.agents.shells import for_powershell
 from doxa.client.connection import Connection
 from doxa.core.errors import DoxaError
 from tests.agents import Agent
@@ -96,6 +99,39 @@ def test_only_its_own_hooks_are_added_and_removed(kind, text):
     last = json.loads(added)["hooks"][kind.events[1]][-1]
     assert (last["hooks"][0] if kind.grouped else last)["command"] == COMMANDS["end"]
     assert entries.without_hooks(kind, moved) == text
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=list(KINDS))
+def test_on_windows_hooks_are_written_for_powershell(tmp_path, kind, monkeypatch):
+    def hooks(windows):
+        (project := Project(tmp_path, kind, windows)).connect(tmp_path / "my home", "it's $5", True)
+        with project.saved():
+            events = json.loads((tmp_path / kind.hooks).read_text())["hooks"]
+        return [entry["hooks"][0] if kind.grouped else entry for (entry,) in events.values()]
+
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    for_sh = hooks(windows=False)
+    for moment, written in zip(("start", "end"), hooks(windows=True), strict=True):
+        assert written["command"].startswith(f"& '{sys.executable}' -P -m doxa hook {moment} --agent ")
+        assert written["command"].endswith(f" --space 'it''s $5' --home '{tmp_path / 'my home'}'")
+        assert written.get("shell") == ("powershell" if kind is CLAUDE else None)
+    assert hooks(windows=False) == for_sh
+
+
+def test_powershell_gets_one_call_with_its_environment_and_nothing_that_it_would_garble():
+    line = for_powershell([r"C:\Zoë Ray\python.exe", "--space", "1kb", "a\u2019b"], {"PYTHONPATH": r"C:\$src"})
+    assert line == r"& $($env:PYTHONPATH = 'C:\$src'; 'C:\Zoë Ray\python.exe') --space '1kb' " + "'a\u2019\u2019b'"
+    for name in ('say "hi"', "a b\\", "--%"):
+        with pytest.raises(DoxaError, match="PowerShell cannot pass"):
+            for_powershell(["python", name], {})
+
+
+@given(st.lists(st.text("a1-$`'\u2018\u2019;&|@#%(){} é\\", min_size=1).map(lambda word: word + "a"), max_size=4))
+def test_every_word_for_powershell_is_plain_or_one_closed_literal(words):
+    quote = "['\u2018-\u201b]"
+    found = re.findall(f" ([-a]+|'(?:(?!{quote}).|{quote}{{2}})*')", line := for_powershell(["python", *words], {}))
+    assert " ".join(["&", *found]) == line
+    assert [re.sub(f"{quote}({quote})", r"\1", each[1:-1]) if each[0] == "'" else each for each in found[1:]] == words
 
 
 VALUES = st.recursive(

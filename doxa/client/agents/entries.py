@@ -1,9 +1,6 @@
 """Doxa's own entries in an agent's configuration, as edits of its text."""
 
 import re
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,7 +8,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from doxa.client.agents import json_text
+from doxa.client.agents import json_text, shells
 from doxa.client.agents.kinds import Kind
 from doxa.core.errors import bad_input, conflict
 
@@ -33,11 +30,8 @@ class Launch(NamedTuple):
                 return word.partition("=")[2] or following
         return None
 
-    def in_shell(self) -> str:
-        words = [self.command, *self.args]
-        if sys.platform == "win32":
-            return subprocess.list2cmdline(words)
-        return shlex.join(["env", *map("=".join, self.env.items()), *words] if self.env else words)
+    def in_shell(self, powershell: bool = False) -> str:
+        return (shells.for_powershell if powershell else shells.for_sh)([self.command, *self.args], self.env)
 
 
 def server_in(kind: Kind, text: str) -> Launch | None:
@@ -77,18 +71,21 @@ def has_hooks(kind: Kind, text: str) -> bool:
     return any(next(_own_hooks(kind, text, event), None) for event in kind.events)
 
 
-def with_hooks(kind: Kind, text: str, commands: Mapping[str, str]) -> str:
-    """`commands` has one for "start" and one for "end"."""
+def with_hooks(kind: Kind, text: str, commands: Mapping[str, str], powershell: bool = False) -> str:
+    """`commands` has one for "start" and one for "end". `powershell` says that they are written for that shell."""
     text = _or_empty(text)
     if not kind.grouped and "version" not in _root(text):
         text = json_text.put(text, ("version",), 1)
     for event, (moment, timeout) in zip(kind.events, _TIMEOUTS.items(), strict=True):
         if place := next(_own_hooks(kind, text, event), None):
             text = json_text.put(text, (*place, "command"), commands[moment])
-            continue
-        hook = {"command": commands[moment], "timeout": timeout}
-        added = {"hooks": [{"type": "command"} | hook]} if kind.grouped else hook
-        text = json_text.put(text, ("hooks", event, len(_hooks(text, event))), added)
+        else:
+            hook = {"command": commands[moment], "timeout": timeout}
+            added = {"hooks": [{"type": "command"} | hook]} if kind.grouped else hook
+            text = json_text.put(text, ("hooks", event, len(_hooks(text, event))), added)
+        if kind.chooses_shell:
+            shell = (*next(_own_hooks(kind, text, event)), "shell")
+            text = json_text.put(text, shell, "powershell") if powershell else json_text.remove(text, shell)
     return text
 
 

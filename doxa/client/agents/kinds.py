@@ -12,6 +12,8 @@ class Kind(NamedTuple):
     grouped: bool
     """Its hooks come in groups, and it reads `hookSpecificOutput`."""
     advice: str
+    chooses_shell: bool = False
+    """A hook must ask it for PowerShell, or on Windows it may take Git Bash. The others take PowerShell there."""
 
 
 KINDS = {
@@ -19,7 +21,7 @@ KINDS = {
     for each in (
         Kind(
             "claude-code", ".mcp.json", ".claude/settings.local.json", ("SessionStart", "SessionEnd"), True,
-            "Start Claude Code in this folder, and approve the server doxa when it asks.",
+            "Start Claude Code in this folder, and approve the server doxa when it asks.", chooses_shell=True,
         ),
         Kind(
             "codex", ".codex/config.toml", ".codex/hooks.json", ("SessionStart", "SessionEnd"), True,

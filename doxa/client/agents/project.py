@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,8 +20,8 @@ from doxa.core.text import check_space, digest
 class Project:
     """It reads both files at once, so that one that it cannot parse stops it before it has changed anything."""
 
-    def __init__(self, folder: Path, kind: Kind) -> None:
-        self.folder, self.kind = folder.resolve(), kind
+    def __init__(self, folder: Path, kind: Kind, windows: bool = sys.platform == "win32") -> None:
+        self.folder, self.kind, self._windows = folder.resolve(), kind, windows
         if self.folder == Path.home().resolve():
             raise bad_input(f"{folder} is your home folder, where agents keep their settings for all projects. "
                             "Run this in a project, or give --project.")  # fmt: skip
@@ -53,13 +54,13 @@ class Project:
             hooks = self._has_hooks()
             if not hooks:
                 return False
-        commands = {each: self._launch(home, space, "hook", each).in_shell() for each in ("start", "end")}
         with _about(file := self._hook_file()):
-            file.text = (
-                entries.with_hooks(self.kind, file.text, commands)
-                if hooks
-                else entries.without_hooks(self.kind, file.text)
-            )
+            if hooks:
+                launches = {moment: self._launch(home, space, "hook", moment) for moment in ("start", "end")}
+                commands = {moment: each.in_shell(powershell=self._windows) for moment, each in launches.items()}
+                file.text = entries.with_hooks(self.kind, file.text, commands, powershell=self._windows)
+            else:
+                file.text = entries.without_hooks(self.kind, file.text)
         return hooks
 
     def disconnect(self) -> None:
