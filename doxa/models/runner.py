@@ -78,8 +78,8 @@ class Runner:
             if not self._process or self._process.poll() is not None:
                 self._stop()
                 self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", WORKER], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                    text=True, env=_QUIET | dict(os.environ), start_new_session=True,
+                    [sys.executable, "-P", "-m", WORKER, str(os.getpid())], stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE, text=True, env=_QUIET | dict(os.environ), start_new_session=True,
                 )  # fmt: skip
             asking, answering = self._process.stdin, self._process.stdout
             assert asking and answering

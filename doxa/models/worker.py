@@ -1,15 +1,17 @@
-"""The process that runs the models. It answers one line of JSON with one line of JSON, and ends with its input.
+"""The process that runs the models. It answers one line of JSON with one line of JSON, and ends with the server.
 
 Importing torch holds the interpreter for many seconds and takes half a gigabyte, so the server leaves that to this.
 """
 
 import json
 import os
-import queue
 import sys
 import threading
 from base64 import b64encode
+from contextlib import suppress
 from typing import Any
+
+import psutil
 
 _MOST_TOKENS = 256
 _BATCH = 16
@@ -74,24 +76,30 @@ class Models:
         return chances[:, labels["contradiction"]].tolist()
 
 
-def _listen(requests: "queue.Queue[str]") -> None:
-    for line in sys.stdin:
-        requests.put(line)
-    os._exit(0)  # the server has gone, perhaps while a model is still loading
+def _end_with(server: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(server).wait()
+    os._exit(0)  # perhaps while a model is still loading
 
 
 def main(models: Models) -> None:
+    """Its one argument is the id of the server's process.
+
+    Standard input is read only between requests. On Windows, loading numpy's or scipy's DLLs inspects standard input,
+    and waits for as long as another thread is reading from it: here for ever, since the server waits for its answer.
+    """
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # libraries print
-    requests = queue.Queue[str]()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    while True:
-        method, *arguments = json.loads(requests.get())
+    threading.Thread(target=_end_with, args=(int(sys.argv[1]),), daemon=True).start()
+    for line in sys.stdin:
+        method, *arguments = json.loads(line)
         try:
             answer = json.dumps({"result": getattr(models, method)(*arguments)}, allow_nan=False)
         except Exception as error:  # noqa: BLE001 - a model can fail in any way, and the server goes on without it
             answer = json.dumps({"error": f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:200]}"})
-        print(answer, file=answers, flush=True)
+        with suppress(BrokenPipeError):  # the server has gone, so the input ends too
+            print(answer, file=answers, flush=True)
+    os._exit(0)
 
 
 if __name__ == "__main__":
