@@ -25,14 +25,9 @@ class Models:
 
     def _model(self, kind: str, name: str) -> Any:
         if (kind, name) not in self._loaded:
-            import sentence_transformers
+            from doxa.models.loading import load_model
 
-            load = getattr(sentence_transformers, kind)
-            try:
-                model = load(name, local_files_only=True)  # asks no server about a model that is already here
-            except (OSError, ValueError):
-                model = load(name)
-            self._loaded[kind, name] = model
+            self._loaded[kind, name] = load_model(kind, name)
         return self._loaded[kind, name]
 
     def _share_out(self, texts: list[str]) -> None:
