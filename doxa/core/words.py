@@ -80,10 +80,10 @@ def spoken(predicate: str) -> str:
     return " ".join(_HUMP.sub(" ", local).replace("_", " ").replace("-", " ").lower().split())
 
 
-def passages(text: str) -> list[tuple[int, int]]:
+def passages(text: str, most: int | None = None) -> list[tuple[int, int]]:
     """Spans that cover the text, cut at a paragraph, sentence or word where one is near."""
     spans, start = [], 0
-    most = PASSAGE_CHARS // 3 if re.search(f"[{UNSPACED}]{{8}}", text) else PASSAGE_CHARS
+    most = most or (PASSAGE_CHARS // 3 if re.search(f"[{UNSPACED}]{{8}}", text) else PASSAGE_CHARS)
     while len(text) - start > most:
         size = min(most, (len(text) - start) * 2 // 3)  # so that the last is no scrap
         cuts = ([each.end() for each in pattern.finditer(text, start + size // 2, start + size)] for pattern in _BREAKS)

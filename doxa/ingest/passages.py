@@ -16,7 +16,6 @@ from doxa.core.workspace import Version
 from doxa.queries.views import scope_of, tasks_of
 from doxa.store.delta import Delta, Properties
 
-_VALUE_CHARS = 1000
 _NAMED_PATHS = 10
 """The words of this many are keywords."""
 _ASKS = re.compile("[?\uff1f]")
@@ -28,25 +27,22 @@ class Passages:
         self.count = self.terms = 0
 
     def add_claim(self, id: str, version: Version, ontology: Ontology, names: Mapping[str, str]) -> None:
-        """Denials are found through what they deny."""
+        """A long value gets a passage for each part. Denials are found through what they deny."""
         triple, value = version.triple, version.wording.value
         if not triple.negated:
             target = names[triple.object] if value is None else str(value)
-            parts = [
-                names[triple.subject],
-                spoken(triple.property),
-                target,
-                f"({triple.context})" * bool(triple.context),
-            ]
-            text = " ".join(filter(None, parts))
+            context = f"({triple.context})" if triple.context else ""
             inverse = spoken(ontology[triple.property].inverse or "")
-            self._add(id, f"{text} {inverse}", {"scope": scope_of(self._space, True), "text": text[:_VALUE_CHARS]})
+            for start, end in passages(target):
+                parts = names[triple.subject], spoken(triple.property), target[start:end], context
+                text = " ".join(filter(None, parts))
+                self._add(id, f"{text} {inverse}", {"scope": scope_of(self._space, True), "text": text})
 
     def add_observation(self, id: str, text: str, paths: Sequence[str] = (), attempt: Attempt | None = None) -> None:
         """The first passage also stands for its paths. An attempt's task gets one more, in a scope of its own."""
         if attempt:
             start, end = attempt.task_span()
-            task = {"start": start, "end": min(end, start + _VALUE_CHARS), "scope": tasks_of(self._space)}
+            task = {"start": start, "end": end, "scope": tasks_of(self._space)}
             self._add(id, attempt.task, task | {"conditions": condition_words(attempt.conditions) or None})
         files = " ".join(re.sub(r"[/._-]", " ", path) for path in paths[:_NAMED_PATHS])
         for start, end in passages(text):

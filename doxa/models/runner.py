@@ -57,6 +57,11 @@ class Runner:
     def embed(self, model: str, texts: list[str], question: bool = False) -> list[Vector]:
         return [array("f", b64decode(each)).tolist() for each in self._ask("embed", model, texts, question)]
 
+    def too_long(self, model: str, texts: list[str]) -> list[bool]:
+        """Whether each text is more than the embedding model reads at once."""
+        found: list[bool] = self._ask("too_long", model, texts)
+        return found
+
     def rerank(self, model: str, question: str, texts: list[str]) -> list[float]:
         """Logits: above 0, more likely relevant than not."""
         scores: list[float] = self._ask("rerank", model, question, texts)

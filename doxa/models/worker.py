@@ -9,13 +9,26 @@ import sys
 import threading
 from base64 import b64encode
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import psutil
 
+from doxa.models.inputs import pieces, prefixes
+
 _MOST_TOKENS = 256
+"""That an embedding model is given at once, however many it could read."""
 _BATCH = 16
 _ONE_THREAD_CHARS = 300
+
+
+def _tokens(model: Any, *texts: str) -> int:
+    """Of one text or of a pair, with the special tokens that the model adds."""
+    return len(model.tokenizer.encode(*texts))
+
+
+def _fits(model: Any, text: str) -> bool:
+    return bool(_tokens(model, text) <= min(model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS))
 
 
 class Models:
@@ -47,28 +60,56 @@ class Models:
         return [b64encode(each.tobytes()).decode() for each in vectors]
 
     def vectors(self, name: str, texts: list[str], question: bool) -> Any:
-        model = self._model("SentenceTransformer", name)
-        model.max_seq_length = min(model.max_seq_length or _MOST_TOKENS, _MOST_TOKENS)
-        self._share_out(texts)
-        encode = model.encode_query if question else model.encode_document
-        return encode(texts, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False)
+        """A text that is too long for the model gets the mean of its pieces' vectors, weighted by their tokens."""
+        import numpy
 
-    def rerank(self, name: str, question: str, texts: list[str]) -> Any:
+        model = self._model("SentenceTransformer", name)
+        self._share_out(texts)
+        wanted = prefixes(name, model.prompts)
+        encode, prefix = (model.encode_query, wanted.question) if question else (model.encode_document, wanted.passage)
+        split = [pieces(text, lambda piece: _fits(model, prefix + piece)) for text in texts]
+        every_piece = [piece for own in split for piece in own]
+        encoded = iter(
+            encode(every_piece, prompt=prefix, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False)
+        )
+
+        def combined(own: list[str]) -> Any:
+            if len(own) == 1:
+                return next(encoded)
+            total = sum(_tokens(model, piece) * next(encoded) for piece in own)
+            return total / numpy.linalg.norm(total)
+
+        return [combined(own) for own in split]
+
+    def too_long(self, name: str, texts: list[str]) -> list[bool]:
+        model = self._model("SentenceTransformer", name)
+        prefix = prefixes(name, model.prompts).passage
+        return [not _fits(model, prefix + text) for text in texts]
+
+    def rerank(self, name: str, question: str, texts: list[str]) -> list[float]:
+        """A text that is too long for the model gets the score of its best piece."""
         import torch
 
         model = self._model("CrossEncoder", name)
         self._share_out(texts)
-        pairs = [(question, text) for text in texts]
-        return model.predict(
-            pairs, batch_size=_BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False
-        ).tolist()
+        # The library shortens the longer text of a pair, so a long question gives way to a piece of up to half.
+        room = max(model.max_seq_length - _tokens(model, question), model.max_seq_length // 2)
+        split = [pieces(text, lambda piece: _tokens(model, piece) <= room) for text in texts]
+        pairs = [(question, piece) for own in split for piece in own]
+        scores = iter(
+            model.predict(pairs, batch_size=_BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False).tolist()
+        )
+        return [max(islice(scores, len(own))) for own in split]
 
-    def contradictions(self, name: str, pairs: list[list[str]]) -> Any:
+    def contradictions(self, name: str, pairs: list[list[str]]) -> list[float]:
+        """A pair that is too long for the model gets 0, since what is cut off might take back what the rest says."""
         model = self._model("CrossEncoder", name)
         self._share_out([])
         labels = {label.lower(): int(at) for at, label in model.model.config.id2label.items()}
-        chances = model.predict(list(map(tuple, pairs)), batch_size=_BATCH, apply_softmax=True, show_progress_bar=False)
-        return chances[:, labels["contradiction"]].tolist()
+        whole = [(one, other) for one, other in pairs if _tokens(model, one, other) <= model.max_seq_length]
+        judged = model.predict(whole, batch_size=_BATCH, apply_softmax=True, show_progress_bar=False) if whole else []
+        chances = {pair: float(each[labels["contradiction"]]) for pair, each in zip(whole, judged, strict=True)}
+        return [chances.get((one, other), 0.0) for one, other in pairs]
 
 
 def _end_with(server: int) -> None:

@@ -50,7 +50,8 @@ def _records(link: Link, names: list[str], whole: bool) -> Iterator[Record]:
     link.hold()
     yield from ({"shared": "Ontology", "properties": row} for (row,) in link.run(cypher("builtins"), space=SHARED))
     for row in reversed(link.run(recall_cypher("models"), space=SHARED)):
-        yield {"shared": "Model", "properties": dict(zip(("id", "name", "size", "probe"), row, strict=True))}
+        fields = ("id", "name", "size", "probe", "wholeTexts")
+        yield {"shared": "Model", "properties": dict(zip(fields, row, strict=True))}
     if whole:
         yield from ({"shared": "ApiKey", "properties": _present(key.stored())} for key in read_keys(link)[1] or ())
         entries = link.stream(cypher("audit"), space=SHARED, first=OPEN, skip=0)

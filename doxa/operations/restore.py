@@ -169,6 +169,8 @@ def _publish(link: Link, outline: _Outline, names: list[str], token: str, whole:
             raise conflict(f"The space {shown(name)} was dropped while it was being restored. Try again.")
     for model in () if link.run(recall_cypher("models"), space=SHARED) else outline.shared["Model"]:
         link.run(recall_cypher("adopt_model"), space=SHARED, **model)
+    cut = [model["id"] for model in outline.shared["Model"] if not model.get("wholeTexts")]
+    link.run(recall_cypher("mark_model"), space=SHARED, ids=cut, wholeTexts=False)
     keys = outline.shared["ApiKey"] if whole else []
     notices = ["Its API keys were left out, since this store has keys of its own."] * bool(keys and read_keys(link)[1])
     for key in () if notices else keys:

@@ -2,10 +2,12 @@
 
 import logging
 import re
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import compress, islice
 from math import fsum
 from statistics import fmean
 from typing import NamedTuple
@@ -53,6 +55,20 @@ class Model(NamedTuple):
 
     def nearness(self, cosine: float) -> float:
         return round((cosine - self.unrelated) / max(1 - self.unrelated, 1e-6), 6)
+
+
+class StoredModel(NamedTuple):
+    id: str
+    name: str
+    size: int
+    probe: Vector
+    whole_texts: bool | None
+    """Whether it is known that none of its vectors was made from a text that was cut off at the model's length."""
+
+
+def stored_models(link: Link) -> list[StoredModel]:
+    """Every model that the store has used, the current one first."""
+    return [StoredModel(*row) for row in link.run(cypher("models"), space=SHARED)]
 
 
 def _dot(one: Vector, other: Vector) -> float:
@@ -176,15 +192,15 @@ class Embedder:
         unrelated = fmean(self._cosines(name, _QUESTIONS, _NO_ANSWERS))
         unspaced = max(self._cosines(name, _UNSPACED_QUESTIONS, _UNSPACED_NO_ANSWERS))
         with self._database.link() as link:
-            known = link.run(cypher("models"))
-            same = (id for id, its_name, size, its_probe in known if (its_name, size) == (name, len(probe))
-                    and _dot(probe, its_probe) > _SAME_MODEL)  # fmt: skip
+            known = stored_models(link)
+            alike = (each for each in known if (each.name, each.size) == (name, len(probe)))
+            same = (each.id for each in alike if _dot(probe, each.probe) > _SAME_MODEL)
             id = next(same, None) or digest(name, [round(each, 3) for each in probe])[:12]
             self._create_index(len(probe))
-            link.run(cypher("adopt_model"), id=id, name=name, size=len(probe), probe=probe)
-        if known and known[0][0] != id:
-            _log.info("The embedding model is now %s, so what %s embedded is being embedded again.", name, known[0][1])
-        earlier = {row[0]: row[2] for row in known if row[0] != id}
+            link.run(cypher("adopt_model"), id=id, name=name, size=len(probe), probe=probe, wholeTexts=True)
+        if known and known[0].id != id:
+            _log.info("%s gives other vectors than %s did, so everything is embedded again.", name, known[0].name)
+        earlier = {each.id: each.size for each in known if each.id != id}
         self.model, self.trouble = Model(id, name, len(probe), earlier, unrelated, unspaced), None
         self._tried.set()
 
@@ -201,11 +217,13 @@ class Embedder:
     def _step(self) -> bool:
         """Embeds some of what waits, and says whether there was any."""
         with self._database.link() as link:
-            current, its_name, *_ = link.run(cypher("models"))[0]
-            if not (model := self.model) or current != model.id:
-                self._give_up(f"another server on this Neo4j has since started with the model {its_name}")
+            current = stored_models(link)[0]
+            if not (model := self.model) or current.id != model.id:
+                self._give_up(f"another server on this Neo4j has since started with the model {current.name}")
                 self._stopping.set()
                 return False
+            if not current.whole_texts:
+                self._requeue_cut_passages(link, model)
             with self._working:
                 self._failed = {handle: retry for handle, retry in self._failed.items() if retry > time.monotonic()}
                 waiting = self._waiting(link, model, None, _STEP_PASSAGES, list(self._failed))
@@ -216,6 +234,17 @@ class Embedder:
             with self._database.link() as link, self._working:
                 self._embed(link, model, batch)
         return bool(waiting)
+
+    def _requeue_cut_passages(self, link: Link, model: Model) -> None:
+        """An older store or backup has vectors for just the start of long passages. Only those are made again."""
+        statement = cypher("unembedded", spaces="all")
+        passages = link.stream(statement, space=SHARED, models=[model.id], limit=sys.maxsize, skip=[])
+        while batch := list(islice(passages, _STEP_PASSAGES)):
+            too_long = self._runner.too_long(model.name, [text for _, _, text in batch])
+            rows = [[handle, words] for handle, words, _ in compress(batch, too_long)]
+            link.hold()  # this may take longer than a request is given
+            link.run(cypher("embed_again"), space=SHARED, rows=rows)
+        link.run(cypher("mark_model"), space=SHARED, ids=[model.id], wholeTexts=True)
 
     def _await_quiet(self) -> bool:
         """False if it is time to stop."""

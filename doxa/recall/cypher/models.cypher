@@ -2,4 +2,4 @@
 MATCH (m:Model)
 USING INDEX SEEK m:Model(id)
 WHERE m.id > ''
-RETURN m.id, m.name, m.size, m.probe ORDER BY m.adopted DESC
+RETURN m.id, m.name, m.size, m.probe, m.wholeTexts ORDER BY m.adopted DESC
