@@ -136,7 +136,7 @@ def own_statements():
                 options = [each.removeprefix(f"_{part}_") for each in names if each.startswith(f"_{part}_")]
                 variants = [variant | {part: option} for variant in variants for option in options]
             for variant in variants:
-                if name == "vector_index" or variant.get("nearest", "exact") != "exact":
+                if "<size>" in files.load(name, **variant):
                     continue  # that index is made when a model loads; test_recall.py runs these
                 yield pytest.param(files.load(name, **variant), id=" ".join([package, name, *variant.values()]))
 

@@ -1,5 +1,6 @@
 """Recall with the real models. The background embedder is not started, so each space is embedded when it is asked."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -11,12 +12,14 @@ from doxa.models.runner import (
     ModelError,
     ModelNames,
 )
+from doxa.operations.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
 from doxa.recall.engine import Engine
 from doxa.store.database import Link
 from tests.consolidating import consolidate, observe, summaries
 from tests.memory import ANYTIME, Memory, Word, refused, said, without_models
 from tests.processes import eventually
+from tests.test_backup import restored, rewritten, saved
 
 CLAIMS, OBSERVATIONS = [Word("CLAIM")], [Word("OBSERVATION")]
 NAMES = ModelNames(DEFAULT_EMBEDDING_MODEL, DEFAULT_RERANKING_MODEL)
@@ -534,6 +537,62 @@ def test_vectors_of_another_model_are_never_mixed_in(database, runner, memory, m
         assert memory.cypher("MATCH (p:Passage {space: $space}) RETURN DISTINCT p.model") == [
             [engine.embedder.model.id]
         ]
+
+
+def test_the_end_of_a_long_value_is_found_by_meaning(memory):
+    start, ends = "The invoice is due on Friday. " * 60, ("My puppy chewed the sofa. ", "The tax is paid in March. ")
+    dog, tax = (memory.add("Ada", "hasNote", value=start + end * 30) for end in ends)
+    found = signals(memory, "dog destroyed furniture", floor=False)
+    assert found[dog].get("MEANING", 0) > found.get(tax, {}).get("MEANING", 0)
+
+
+def test_vectors_of_cut_texts_in_an_old_backup_are_made_again_and_no_others(database, runner, memory):
+    def waiting():
+        return memory.cypher("MATCH (p:Passage {space: $space, model: ''}) RETURN p.end")
+
+    memory.record(observations=[heard(long := "x[i]=f(a,b);" * 60 + " My puppy barks."), heard("Rain is coming")])
+    memory.hits("rain")
+    old = rewritten(saved(memory), lambda text: re.sub(r', "wholeTexts": \w+', "", text))
+    memory.mutate("dropSpace", "name")
+    restored(memory, old)
+    assert waiting() == []
+    (background := embedding.Embedder(database, runner, NAMES.embedding)).load()
+    background._waiting = lambda *_: []  # it leaves the embedding to a recall
+    background._step()
+    assert waiting() == [[len(long)]]
+    assert memory.hits("puppy")[0] == long and waiting() == []
+    background._step()
+    assert waiting() == []
+
+
+def test_a_passage_that_a_restore_has_not_linked_yet_is_left_alone(memory):
+    memory.record(observations=[heard("My puppy barks"), heard("Rain")])
+    memory.tamper("MATCH (:Passage {space: $space, words: 'rain'})-[link:INDEXES]->() DELETE link")
+    assert memory.recall("dog", "degraded") == {"degraded": False}
+
+
+def test_the_vector_index_is_not_quantized(engine, memory):
+    """Neo4j reports that as a switch before 2026.06, and as a type from then on."""
+    ((settings,),) = memory.tamper(
+        "SHOW VECTOR INDEXES YIELD name, options WHERE name = $name RETURN options.indexConfig",
+        name=f"passage_vector{engine.embedder.model.size}",
+    )
+    assert settings.get("vector.quantization.enabled") is False or settings.get("vector.quantization.type") == "NONE"
+
+
+def test_the_doctor_tries_both_searches(database, engine, memory):
+    def checked(model):
+        with database.link() as link:
+            return {each.name: (each.state, each.found) for each in neo4j_checks(link, model)}
+
+    memory.record(observations=[heard("My puppy barks")])
+    memory.hits("dog")
+    found = checked(model := engine.embedder.model)
+    assert found["words"] == ("ok", "Full-text search works on a stored passage.")
+    assert found["vectors"] == ("ok", "Filtered vector search works on a stored passage.")
+    state, why = checked(model._replace(size=5))["vectors"]
+    assert state == "failed" and "refused" in why
+    assert "Nothing is stored yet" in checked(model._replace(id="unused"))["vectors"][1]
 
 
 def test_a_model_that_cannot_load_degrades_recall_and_says_why(database, runner, tmp_path):

@@ -208,6 +208,7 @@ def test_metrics_and_logs_hold_no_text_of_a_caller(service):
 def test_the_doctor_says_what_is_degraded_and_what_to_do(service, tmp_path):
     checks = {each["name"]: each for each in run(service, "doctor")["checks"]}
     assert [checks[name]["state"] for name in ("java", "jars", "neo4j", "indexes", "spaces")] == ["ok"] * 5
+    assert checks["version"]["state"] == checks["words"]["state"] == "ok" and "vectors" not in checks
     assert checks["models"]["state"] == "degraded" and "DOXA_EMBEDDING_MODEL" in checks["models"]["advice"]
     with Database(neo4j_of(service)) as database:
         Memory(database).tamper("DROP INDEX reply_space")

@@ -8,6 +8,7 @@ from doxa.ingest.builtin import outdated_spaces
 from doxa.operations.heads import wrong_heads
 from doxa.operations.keyring import read_keys
 from doxa.operations.machine_checks import Check, State
+from doxa.operations.neo4j_checks import neo4j_checks
 from doxa.operations.spaces import spaces
 from doxa.queries.snapshot import clock
 from doxa.recall.engine import Engine
@@ -23,6 +24,7 @@ def store_checks(engine: Engine) -> Iterator[Check]:
             yield Check("neo4j", State.OK, f"Version {neo4j_version(link)} answers at {link.database.address.uri}.")
             yield _indexes(link)
             yield _models(engine, link)
+            yield from neo4j_checks(link, engine.embedder.model)
             yield from _spaces(link)
             yield _heads(link)
             yield _keys(link)

@@ -1,0 +1,6 @@
+// Some passage that has one of these models, and words: its scope, its first word and its vector.
+UNWIND $models AS model
+MATCH (p:Passage)
+USING INDEX SEEK p:Passage(model, space)
+WHERE p.model = model AND p.space > '' AND p.words <> ''
+RETURN p.scope, split(p.words, ' ')[0], p[$property] LIMIT 1
