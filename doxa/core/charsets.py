@@ -29,7 +29,7 @@ def encoding_of(data: bytes, given: str | None = None, only_unicode: bool = Fals
         prefer_superset=False,
         compat_names=False,
     )["encoding"]
-    # Any bytes fit some legacy encoding. But UTF-8 with a stray byte must be refused at that line, not garbled all over.
+    # Any bytes fit some legacy encoding. UTF-8 with a stray byte must be refused at that line, not garbled all over.
     if not found or found == "ascii" or (found not in _UNICODE and _is_mostly_utf_8(data)):
         return UTF_8
     return known_encoding(found)
