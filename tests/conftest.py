@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import re
 import tempfile
 from contextlib import ExitStack, closing
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import doxa
 from doxa.models.runner import Runner
 from doxa.store.database import Database
 from doxa.store.jars import ensure_jars, pinned_jars
@@ -33,7 +35,11 @@ os.environ["DOXA_WORKER"] = "off"  # else a server would consolidate the spaces 
 
 
 # No JVM here lives long enough to repay the optimising compiler, which would take a core to itself.
-os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -XX:ReservedCodeCacheSize=256m"
+# The jars are checked by their hashes, so their bytecode need not be verified at each start too.
+os.environ["JAVA_TOOL_OPTIONS"] = (
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
 
 
 @cache
@@ -52,10 +58,23 @@ def started(config):
 
 def settle_plans(database):
     """Planning again as the store grows took half of Neo4j's time. So it plans once, on a store that is not empty."""
+    create_tokens(database)
     claims = [said(f"P{n % 50}", "livesIn", f"T{n}", 1000 + n) for n in range(300)]
     observations = [{"text": f"Note {n}", "key": str(n), "claims": [each]} for n, each in enumerate(claims)]
     Memory(database).record(observations=observations, select="revision")
     database.driver.execute_query("CALL db.prepareForReplanning()")
+
+
+def create_tokens(database):
+    """Neo4j also plans a statement again whenever a label, type or property in it first comes into use."""
+    text = " ".join(path.read_text() for path in Path(doxa.__file__).parent.rglob("*.cypher"))
+    for procedure, pattern in {
+        "createLabel": r"[:|]([A-Z][a-z]\w*)",
+        "createRelationshipType": r"[:|]([A-Z_]{2,})\b",
+        "createProperty": r"(?<=\.)[a-z]\w*|\b[a-z]\w*(?=:)",
+    }.items():
+        names = sorted(set(re.findall(pattern, text)))
+        database.driver.execute_query(f"UNWIND $names AS name CALL db.{procedure}(name)", names=names)
 
 
 @pytest.hookimpl(optionalhook=True)
