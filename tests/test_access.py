@@ -9,9 +9,9 @@ from doxa.operations.spaces import delete_hidden
 from tests import walker
 from tests.memory import Memory, refused, said
 
-FOR_WRITERS = """record importClaims end retract correct withdraw revert support rebut comment feedback createSpace
-    renameEntity addAlias removeAlias mergeEntities unmergeEntity splitEntity importObservations recordAttempt
-    closeSession copyClaims declarePredicate extract pin unpin archive restore"""
+FOR_WRITERS = """record importClaims end retract amend correct withdraw revert support rebut comment feedback
+    createSpace renameEntity addAlias removeAlias mergeEntities unmergeEntity splitEntity importObservations
+    recordAttempt closeSession copyClaims declarePredicate extract pin unpin archive restore"""
 FOR_REVIEWERS = """canonize decanonize resolveConflict accept reject setTrust learnTrust putOntology removeOntology
     restoreOntology discoverOntology consolidate rollBackRun"""
 OPEN = "spaces ownKey inspections checkOntology"

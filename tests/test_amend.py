@@ -42,6 +42,11 @@ def test_a_change_is_one_commit_whether_or_not_the_new_value_is_a_rival(memory):
     assert memory.timeline(subject="Shop") == [("Redis", "2020-03-10", None)] and not memory.verify()
 
 
+def test_a_change_is_no_dispute_with_what_another_source_has_just_said(memory):
+    changed(memory, memory.add("Ada", "livesIn", "Paris", source="a friend"), "Lyon")
+    assert [name for name, _, end in memory.timeline() if not end] == ["Lyon"]
+
+
 def test_a_wrong_date_keeps_the_id_the_evidence_and_the_canon(memory):
     text = {"text": "Ada lives in Oslo.", "claims": [said("Ada", "livesIn", "Oslo", 2020, quote="in Oslo")]}
     memory.record(observations=[text])
@@ -63,7 +68,8 @@ def test_a_wrong_date_keeps_the_id_the_evidence_and_the_canon(memory):
 
 def test_an_end_that_was_given_too_early_moves(memory):
     id = memory.add("Ada", "likes", "tea", 2020)
-    memory.mutate("end", claim=id, at="2022")
+    for year in ("2023", "2022"):
+        memory.mutate("end", claim=id, at=year)
     with refused("BAD_INPUT", "Give both"):
         amend(memory, id, validFrom="2023")
     assert brief(amend(memory, id, validUntil="2024")["claims"][0]) == ("tea", 2020, 2024)

@@ -7,8 +7,11 @@ from strawberry.types.arguments import convert_argument
 from doxa.resolvers.api import SCHEMA
 
 INPUTS = [
-    each for each in SCHEMA._schema.type_map.values() if graphql.is_input_object_type(each) and not each.is_one_of
+    each
+    for each in SCHEMA._schema.type_map.values()
+    if graphql.is_input_object_type(each) and not each.is_one_of and each.name != "Amendment"
 ]
+"""Strawberry itself builds those whose fields are a `Maybe`."""
 
 
 def sample(kind, full):

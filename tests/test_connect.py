@@ -284,11 +284,11 @@ def test_saving_a_session_brings_back_nothing_that_was_forgotten_in_it(served, m
 
 
 def test_a_saved_session_does_not_dispute_what_the_agent_recorded_in_it(served, memory, tmp_path):
-    path = transcript(tmp_path / "a.jsonl", "We use Postgres.")
+    path = transcript(tmp_path / "a.jsonl", "I live in Oslo.")
     with Connection(served.url) as connection:
         save_session(connection, memory.space, tmp_path, path)
-    memory.add("user", "usesDatabase", "SQLite")
-    assert [each[0] for each in memory.timeline(None)] == ["SQLite"]
+    memory.add("user", "livesIn", "Rome")
+    assert [each[0] for each in memory.timeline(None)] == ["Rome"]
     assert {each["source"] for claim in memory.claims(select="evidence { source }") for each in claim["evidence"]} == {
         "local"
     }

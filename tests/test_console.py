@@ -267,7 +267,7 @@ def test_an_operator_drops_a_file_and_inspects_verifies_and_consolidates(page, v
     button(page, "Consolidate now").click()
     expect(region(page, "Run")).to_contain_text(re.compile("done.*Duplicates"))
     tool("Health")
-    expect(page.get_by_role("row", name="Neo4j")).to_contain_text("ok")
+    expect(page.get_by_role("row", name="Neo4j ok")).to_contain_text("ok")
     tool("GraphiQL")
     frame = page.frame_locator("iframe")
     frame.get_by_role("button", name="Execute query").click()

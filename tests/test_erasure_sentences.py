@@ -62,6 +62,13 @@ def test_a_claims_quote_goes_unless_observations_are_kept(memory):
     assert texts(memory) == ["[erased] Bo is tall.", "[erased] I live in Lima."] and gone(memory, "gout")
 
 
+def test_the_words_that_only_implied_an_end_stay(memory):
+    for colour in ("blue", "green"):
+        memory.record(observations=[{"text": f"My favourite colour is {colour}."}], extract=True)
+    erase(memory, entity="blue")
+    assert texts(memory) == ["My favourite colour is green."] and gone(memory, "blue")
+
+
 def test_a_name_that_another_entity_shares_is_only_listed(memory):
     memory.record(*(said("Tavi", "likes", "tea", subjectKey=key) for key in ("tavi@one.example", "tavi@two.example")))
     id = memory.observe("Tavi called. Write to tavi@one.example today.", "me")
@@ -79,6 +86,10 @@ def test_a_name_that_another_entity_shares_is_only_listed(memory):
         ("x" * 60 + " Will\nhas gout. Fine.", "[erased] Fine."),
         ("x" * 60 + " Will\nBo: fine", "[erased]\nBo: fine"),
         ("王芳有痛风。我住在利马。", "[erased]我住在利马。"),
+        ("[erased] Will is ill. [erased] Fine.", "[erased] [erased] [erased] Fine."),
+        ("Will has Hepatitis B. I live in Lima.", "[erased] I live in Lima."),
+        ("Ask Ada J. Berg about Will. She said 'Will is ill.' Fine.", "[erased] [erased] Fine."),
+        ("Will बीमार है। मैं ठीक हूँ।", "[erased] मैं ठीक हूँ।"),
         ("Willow and goodwill.", "Willow and goodwill."),
     ],
 )
@@ -87,7 +98,7 @@ def test_only_the_sentences_that_name_it_go(text, left):
     assert Blanking(text, mentions.spans(text)).text == left
 
 
-@given(st.lists(st.tuples(st.sampled_from(["Bo is here.", "Is it 😀?", "Yes!", "[erased]\n"]), st.booleans())))
+@given(st.lists(st.tuples(st.sampled_from(["Bo is here.", "Is it 😀?", "Yes!", "[erased]"]), st.booleans())))
 def test_what_stays_is_where_its_span_says(sentences):
     text, spans = "", []
     for sentence, _ in sentences:

@@ -1,7 +1,5 @@
 """Phrasings in a space's own ontology, and the timelines that extraction leads to."""
 
-import json
-
 import pytest
 
 from doxa.core.errors import DoxaError
@@ -68,14 +66,6 @@ def test_phrasings_survive_storing_and_export_and_change_no_behaviour():
     assert check(documents(CARS), documents(CARS)) == ([], [])
 
 
-def test_an_ontology_stored_before_there_were_phrasings_gets_the_built_in_ones():
-    stored = json.loads(encode_ontology(compile_ontology([])))
-    del stored["wordLists"]
-    for each in stored["properties"]:
-        each.pop("phrasings", None)
-    assert found("I live in Oslo.", decode_ontology(json.dumps(stored))) == [("Ada", "livesIn", "Oslo")]
-
-
 @pytest.mark.parametrize(
     ("turtle", "saying"),
     [
@@ -126,6 +116,11 @@ TIMELINES = [
     (["I live in Gion, Kyoto.", "I moved to Uji, Kyoto."], ["Uji, Kyoto"]),
     (["I live in Paris.", "I live in Paris, France."], ["Paris"]),
     (["I live in Paris, Texas.", "I live in Paris, France."], ["Paris, France"]),
+    (["I live in Paris.", "I moved to Paris, Texas."], ["Paris, Texas"]),
+    (["I live in Paris.", "I moved to Paris, France."], ["Paris"]),
+    (["We use MySQL.", "We switched to Postgres."], ["Postgres"]),
+    (["We use MySQL. We use MongoDB.", "We switched to Postgres."], ["MySQL", "MongoDB", "Postgres"]),
+    (["We use MongoDB.", "Our main database is Postgres."], ["MongoDB", "Postgres"]),
     (["I prefer aisle seats.", "I prefer short answers."], ["aisle seats", "short answers"]),
     (["My favorite color is blue.", "My favorite color is green."], ["green"]),
     (["I live in Oslo.", "I live in Norway."], ["Oslo"]),

@@ -90,7 +90,9 @@ def test_every_statement_is_bound_to_its_space():
         files = CypherFiles(f"doxa.{package}")
         for name in (file.name.removesuffix(".cypher") for file in files.folder.iterdir() if file.name[0] != "_"):
             text = files.folder.joinpath(f"{name}.cypher").read_text()
-            if "{" not in "".join(re.findall(r"// include .*", text)) and "$p.space" not in files.load(name):
+            if "{" not in "".join(re.findall(r"// include .*", text)) and not re.search(
+                r"\$p\.space\b", files.load(name)
+            ):
                 unbound.add(name)
     assert unbound == {
         *"ontology store_builtin builtins keys lock_keys put_key audit add_audit spaces moved_on copies".split(),

@@ -29,7 +29,7 @@ def locked(memory):
 
 
 def write_to(space):
-    return f'mutation {{ record(space: "{space}", observations: {{text: "Hello"}}) {{ revision }} }}'
+    return f'mutation {{ record(space: "{space}", observations: {{text: "A subscription"}}) {{ revision }} }}'
 
 
 def test_writers_behind_one_lock_hold_up_no_other_space_and_no_read(memory, database, tmp_path, monkeypatch):

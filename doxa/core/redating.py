@@ -38,7 +38,7 @@ def redated(
             own = period_of(each).start
             if own == old.start or (start.at is not None and own < start.at):
                 since, ending = start.at, ending and start.at is None
-        if end and (until == old.end if end_is_stated else until is None):
+        if end and (_gives_the_end(each, old, end) if end_is_stated else until is None):
             until = end.at
         elif end and end.at is not None and until is not None:
             until = min(until, end.at)
@@ -53,6 +53,11 @@ def redated(
         found.append(new if inside else None)
     _check_order(found, old, start, end, end_is_stated, only_endings)
     return found
+
+
+def _gives_the_end(statement: Statement, old: Period, end: Edge) -> bool:
+    """Or would, once the end has moved: a later ending that had no effect, or any stated end if there is to be none."""
+    return statement.valid_until is not None and (statement.valid_until >= old.end or end.at is None)
 
 
 def _check_order(

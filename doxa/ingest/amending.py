@@ -66,7 +66,7 @@ def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time
         if instant is not None:
             if same:
                 raise bad_input(f"That is what claim {id} says already. Give what holds instead.")
-            return _change(write, claim, draft, instant, dated=at is not None)
+            return _change(write, claim, draft, instant)
         return _redate(write, claim, details, source) if same else _put_right(write, claim, draft, details)
 
     return Job(Operation.AMEND, act, (id, kind, screened, at, source), lookup)
@@ -121,9 +121,9 @@ def _instant_of_change(write: Write, claim: Held, at: Time | None) -> Instant:
     return instant
 
 
-def _change(write: Write, claim: Held, draft: Draft, instant: Instant, dated: bool) -> Outcome:
-    """A rival ends the claim by itself, so that it holds again if that rival is taken back."""
-    new = replace(draft.claim, valid_from=Time.exactly(instant) if dated else None)
+def _change(write: Write, claim: Held, draft: Draft, instant: Instant) -> Outcome:
+    """A rival with a stated start ends the claim by itself, so that it holds again if that rival is taken back."""
+    new = replace(draft.claim, valid_from=Time.exactly(instant))
     if write.workspace.rivalry.between(claim.version.triple, _triple(write, new)):
         repairs.cut_statements(write, claim, instant)
     elif instant < claim.version.period.end:

@@ -66,10 +66,17 @@ class SentenceErasure:
                     yield id
 
     def _quoted(self, id: str, text: str) -> list[Span]:
-        places = [[each.span] if each.span else self._stating(each, text) for each in self._found_in.get(id, ())]
+        statements = [each for each in self._found_in.get(id, ()) if not self._is_implied(each, text)]
+        places = [[each.span] if each.span else self._stating(each, text) for each in statements]
         if all(places):
             self.cleared.add(id)
         return [span for spans in places for span in spans]
+
+    def _is_implied(self, statement: Statement, text: str) -> bool:
+        """An ending that an extractor drew from "my favourite is now Bo" quotes words which tell nothing of Ada."""
+        if not (statement.ending and statement.route.extractor and statement.object and statement.span):
+            return False
+        return not Needles([self._write.entities.names[statement.object]]).within(text[slice(*statement.span)])
 
     def _stating(self, statement: Statement, text: str) -> list[Span]:
         """For a statement with no quote, the sentences that hold both of its ends."""

@@ -14,7 +14,7 @@ from doxa.core.time import FOREVER, Period, Time
 from doxa.core.when import at
 from doxa.ingest.admission import Admission, Draft, Setting
 from doxa.ingest.inputs import ClaimInput
-from doxa.ingest.lexicon import regions
+from doxa.ingest.lexicon import main_regions, regions
 from doxa.ingest.records import Key
 from doxa.ingest.write import Write
 from doxa.queries.claims import Search
@@ -80,7 +80,10 @@ class Extracting:
         return statements
 
     def _endings(self, draft: Draft, setting: Setting) -> list[Draft]:
-        """To say "my favourite colour is green" ends the other favourite colours that held until then."""
+        """To say "my favourite colour is green" ends the other favourite colours that held until then.
+
+        With no context, "we switched to Postgres" does not say from what. So it ends a value only if just one holds.
+        """
         write, claim = self._write, draft.claim
         if not claim.object or claim.negated or claim.end is not None:
             return []
@@ -92,15 +95,22 @@ class Extracting:
             for each in Search(write.before, where, at(start)).find(_REPLACED, newest_first=True):
                 if (other := each.ends()[1]) and line[2] == (each.context and fold(each.context)):
                     others.append((other.name, each.period))
+        holding = {
+            (line, fold(name), period.start): name
+            for name, period in others
+            if fold(name) != fold(claim.object) and period.start < start < period.end
+        }
+        holding = {key: name for key, name in holding.items() if key not in self._ended}
+        names = {fold(name): name for name in holding.values()}
+        if len(names) > 1 and not claim.context:
+            return []
+        self._ended.update(holding)
         endings = []
-        for name, period in others:
-            over = line, fold(name), period.start
-            if fold(name) != fold(claim.object) and period.start < start < period.end and over not in self._ended:
-                self._ended.add(over)
-                write.entities.another(write.before, name, None, name)
-                ending = copy(claim)
-                ending.object, ending.start, ending.end = name, None, start
-                endings.append(Draft(ending, draft.source, None))
+        for name in names.values():
+            write.entities.another(write.before, name, None, name)
+            ending = copy(claim)
+            ending.object, ending.start, ending.end = name, None, start
+            endings.append(Draft(ending, draft.source, None))
         return endings
 
     def _in_full(self, draft: Draft, setting: Setting) -> Draft | None:
@@ -123,7 +133,7 @@ class Extracting:
         wider = held and said.isdisjoint(parts) and any(said <= regions().get(each, set()) for each in parts)
         if wider and not ends:
             return None
-        if wider or said < parts or _qualifies(claim.object, held):
+        if wider or said < parts or _qualifies(claim.object, held, dated=claim.start is not None):
             write.entities.another(write.before, held, None, held)
             claim.object = held
         elif not ends:
@@ -139,7 +149,11 @@ def _parts(name: str) -> list[str]:
     return re.split(", | in ", plain(name))
 
 
-def _qualifies(said: str, held: str) -> bool:
-    """Whether it is the held name with a wider place after it, as "Paris, France" is for "Paris"."""
+def _qualifies(said: str, held: str, dated: bool) -> bool:
+    """Whether it is the held name with a wider place after it, as "Paris, France" is for "Paris".
+
+    "I moved to Paris, Texas" is a move all the same: it has a date, and names a smaller namesake.
+    """
     own, others = _parts(said), _parts(held)
-    return len(own) > len(others) and own[0] == others[0] and set(others) <= set(own)
+    lesser = regions().get(own[0], set()) - main_regions().get(own[0], set())
+    return own[0] == others[0] and set(others) < set(own) and not (dated and lesser.intersection(own[1:]))

@@ -25,14 +25,30 @@ def english() -> Lexicon:
 @cache
 def regions() -> dict[str, set[str]]:
     """The countries and US states that have a city of each name."""
-    known, found = GeonamesCache(), defaultdict[str, set[str]](set)
+    found = defaultdict[str, set[str]](set)
+    for name, own in _cities():
+        found[name] |= own
+    return dict(found)
+
+
+@cache
+def main_regions() -> dict[str, set[str]]:
+    """Those of the largest city of each name."""
+    return dict(_cities())
+
+
+@cache
+def _cities() -> list[tuple[str, set[str]]]:
+    """Each with its country and any US state, the smallest first."""
+    known, found = GeonamesCache(), []
     countries, states = known.get_countries(), known.get_us_states()
-    for city in known.get_cities().values():
-        code, own = city["countrycode"], found[plain(city["name"])]
-        own.update(_OTHER_NAMES.get(code, ()), [plain(countries[code]["name"].removeprefix("The "))])
+    for city in sorted(known.get_cities().values(), key=lambda each: each["population"]):
+        code = city["countrycode"]
+        own = {*_OTHER_NAMES.get(code, ()), plain(countries[code]["name"].removeprefix("The "))}
         if code == "US" and (state := states.get(city["admin1code"])):
             own.add(plain(state["name"]))
-    return dict(found)
+        found.append((plain(city["name"]), own))
+    return found
 
 
 def _places(tags: dict[str, str]) -> frozenset[str]:

@@ -11,9 +11,9 @@ from graphql.language import ExecutableDefinitionNode, SelectionSetNode
 from doxa.core import limits
 from doxa.core.errors import limit_exceeded
 
-_IGNORED = r"(?:[\s,\ufeff]++|#[^\n\r]*+)*+"
-_TOKEN = r'''(?>"""(?:[^"\\]++|\\"""|(?!""").)*+"""|"(?:[^"\\\n]++|\\.)*+"|[\w.+-]++|[^"])'''
-_TOO_MANY_TOKENS = re.compile(f"(?:{_IGNORED}{_TOKEN}){{{limits.QUERY_TOKENS + 1}}}+", re.DOTALL)
+_IGNORED = r"(?>[\s,\ufeff]++|#[^\n\r]*+)*+"
+_TOKEN = r'''(?>"""(?>[^"\\]++|\\"""|(?!""").)*+"""|"(?>[^"\\\n]++|\\.)*+"|[\w.+-]++|[^"])'''
+_TOO_MANY_TOKENS = re.compile(f"(?>{_IGNORED}{_TOKEN}){{{limits.QUERY_TOKENS + 1}}}+", re.DOTALL)
 
 
 class _Size(NamedTuple):

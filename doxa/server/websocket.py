@@ -4,6 +4,7 @@ Strawberry's own handler runs operations on the event loop, and cannot end one w
 """
 
 import asyncio
+import re
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
@@ -21,6 +22,7 @@ from doxa.server.wire import encoded, graphql_request, read_json
 PROTOCOL = "graphql-transport-ws"
 _FIRST_MESSAGE_CHARS = 65_536
 _TRY_LATER = 1013
+_SUBSCRIPTION = re.compile(r"(?:^|\})[ \t\r,\ufeff]*+subscription\b", re.MULTILINE)
 
 Operate = Callable[[Ticket, GraphQLRequest], AsyncGenerator[Message, None]]
 
@@ -34,8 +36,14 @@ class _Received(NamedTuple):
     content: object
     """A message's JSON, or the exception that is to end the connection when its turn comes."""
     size: int = 0
-    may_subscribe: bool = False
-    """If so, a later ping waits for it, so that its pong shows the subscription to be live."""
+
+    @property
+    def may_subscribe(self) -> bool:
+        """If so, a later ping waits for it, so that its pong shows the subscription to be live."""
+        match self.content:
+            case {"payload": {"query": str(query)}}:
+                return "subscription" in query and bool(_SUBSCRIPTION.search(query))
+        return False
 
 
 class Sockets:
@@ -143,7 +151,7 @@ class _Connection:
         if text is None or not (self._ticket or len(text) <= _FIRST_MESSAGE_CHARS):
             return _Received(None)
         try:
-            return _Received(read_json(text), len(text), "subscription" in text)
+            return _Received(read_json(text), len(text))
         except DoxaError as error:
             return _Received(_Close(4400, error.message))
 

@@ -222,8 +222,10 @@ class Link:
             ) from None
 
     def hold(self) -> None:
-        """Keep a dry run's transaction open, for reading, until the next one begins or the link closes."""
+        """Gives the reads that follow their full time, as for a dry run's results. It never shortens a write's."""
+        deadline = self._deadline
         self._restart_clock()
+        self._deadline = max(self._deadline, deadline) if self._transaction else self._deadline
 
     def rollback(self) -> None:
         transaction, self._transaction = self._transaction, None
