@@ -58,7 +58,7 @@ class Clients:
 
     def _result(self, answer: dict[str, Any]) -> Any:
         for error in answer.get("errors", ()):
-            self.refusals[error["extensions"]["code"], error["message"][:60]] += 1
+            self.refusals[error["extensions"]["code"], f"{error['message'][:60]} ({error.get('path')})"] += 1
         return None if "errors" in answer else next(iter(answer["data"].values()))
 
     def _read(self, space: str, _: random.Random) -> bool:

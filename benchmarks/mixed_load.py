@@ -13,8 +13,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +34,8 @@ _CLAIMS = """query($space: String!, $after: String) { space(name: $space) {
         nodes { subject { name } predicate object { name } validFrom validUntil evidenceCount }
         pageInfo { hasNextPage endCursor } } } }"""
 _TURNS = """query($space: String!, $after: String) { space(name: $space) {
-    page: observations(first: 2000, after: $after) { nodes { key text } pageInfo { hasNextPage endCursor } } } }"""
+    page: observations(first: 2000, after: $after) {
+        nodes { session speaker text } pageInfo { hasNextPage endCursor } } } }"""
 _IMPORTED = "query($space: String!) { space(name: $space) { commits(first: 1000) { operation } } }"
 _RUN = "query($space: String!, $id: ID!) { space(name: $space) { run(id: $id) { state } } }"
 _WRITE = 'mutation($space: String!) { record(space: $space, observations: {text: "One more."}) { revision } }'
@@ -118,14 +121,33 @@ def check_answers(server: Server, clients: Clients, results: Results) -> None:
     results.check("unexpected errors", str(unexpected or 0), not unexpected)
 
 
+def claims_of(server: Server, space: str) -> Counter[str]:
+    """A row with no dates starts when it is imported, so such a start is left out."""
+    today = f"{datetime.now(UTC) - timedelta(days=1):%F}"
+    return Counter(
+        json.dumps(each | ({"validFrom": "when imported"} if (each["validFrom"] or "") >= today else {}))
+        for each in all_nodes(server, _CLAIMS, space)
+    )
+
+
+def check_same(results: Results, what: str, found: Counter[Any], expected: Counter[Any]) -> None:
+    different = [*(found - expected), *(expected - found)]
+    figure = f"{found.total():,}" + (f"; {len(different)} differ, such as {different[0]}" if different else "")
+    results.check(what, figure, bool(expected) and not different)
+
+
 def check_contents(server: Server, facts: Path, turns: list[dict[str, Any]], results: Results) -> None:
     import_file(server, facts, QUIET)
-    loaded, alone = (sorted(map(json.dumps, all_nodes(server, _CLAIMS, space))) for space in (FACTS, QUIET))
-    results.check(
-        "claims, as from an import with nothing beside it", f"{len(loaded):,}", bool(alone) and loaded == alone
+    check_same(
+        results,
+        "claims, as from an import with nothing beside it",
+        *(claims_of(server, each) for each in (FACTS, QUIET)),
     )
-    stored = sorted((each["key"], each["text"]) for each in all_nodes(server, _TURNS, TALK))
-    results.check("turns, each once", str(len(stored)), stored == sorted((each["key"], each["text"]) for each in turns))
+    stored, sent = (
+        Counter((turn["session"], turn["speaker"], turn["text"].strip()) for turn in each)
+        for each in (all_nodes(server, _TURNS, TALK), turns)
+    )
+    check_same(results, "turns, each once", stored, sent)
 
 
 def check_spaces(server: Server, clients: Clients, results: Results) -> None:

@@ -88,6 +88,17 @@ def test_repairs(client):
         client.record(home("\ud83d"))
 
 
+def test_amending_and_what_an_erasure_shows(client):
+    (tea,) = client.record(ClaimInput("Ada", "likes", "tea", valid_from="2020", valid_until="2021")).claims
+    (same,) = client.amend(tea, "MISTAKEN", valid_from="2019", remove="valid_until").claims
+    assert (same.id, same.valid_from.year, same.valid_until) == (tea.id, 2019, None)
+    assert names(client.amend(tea, "CHANGED", object="jam", at="2022").claims) == ["jam"]
+    client.record(observations=[ObservationInput("Ada is here. So am I.", speaker="Ada")])
+    erasure = client.erase(entity="Ada", dry_run=True).erasure
+    assert [each.text for each in erasure.erased_sentences] == ["Ada is here."]
+    assert [each.field for each in erasure.residue.nodes] == ["speaker"]
+
+
 def test_a_key_that_is_no_admins_can_read_an_erasure(memory):
     memory.mutate("erase", target={"claim": memory.add("Ada", "livesIn", "Oslo")})
     query = f'{{ space(name: "{memory.space}") {{ commits(first: 1) {selection(Commit)} }} }}'

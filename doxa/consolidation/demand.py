@@ -46,7 +46,10 @@ def consolidate(
             with PacedLink(engine, space, lambda: False) as own:
                 return Running(engine, own, run).dry()
         link.database.require_room()
-        if not runs.queue(link, run):
+        link.begin()  # so that it may wait for the space's lock as long as any write
+        queued = runs.queue(link, run)
+        link.commit()
+        if not queued:
             raise limit_exceeded(
                 f"Space {shown(space)} has {limits.OPEN_RUNS} runs waiting, which is the limit. Try later."
             )

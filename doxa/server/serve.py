@@ -6,6 +6,7 @@ import os
 import secrets
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -46,6 +47,9 @@ _MANAGED_PATIENCE_SECONDS = 300
 _MODEL_PATIENCE_SECONDS = 45
 _AGENT_PATIENCE_SECONDS = 10
 _GRACE_SECONDS = 20
+_SWITCH_SECONDS = 0.0005
+"""A small request lets go of the interpreter at each call to Neo4j, and waits this long for each busy thread to get it
+back. Python's default is ten times as long."""
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -97,6 +101,7 @@ def serve(options: Options) -> None:
                     patiently("store the sample data", lambda: load_demo(engine))
                 store.enter_context(expiring(database, retention))
                 _tune_collector()
+                sys.setswitchinterval(_SWITCH_SECONDS)
                 endpoint.engine = engine
                 _log.info("Doxa is ready. The console is at %s/ and GraphQL at %s/graphql", url, url)
                 if options.on_demand:
