@@ -15,7 +15,7 @@ from doxa.store.database import TimedOut
 _log = logging.getLogger(__name__)
 
 _SPACE, _REASON = "demo", "Fictional sample data"
-_WITHOUT_DATA = (Operation.CREATE_SPACE, Operation.PUT_ONTOLOGY, Operation.UPGRADE)
+_WITHOUT_DATA = (Operation.CREATE_SPACE, Operation.PUT_ONTOLOGY, Operation.UPGRADE, Operation.CONSOLIDATE)
 
 
 def load_demo(engine: Engine) -> None:
