@@ -42,14 +42,14 @@ def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput],
 
 def claim_as_json(claim: ClaimInput) -> dict[str, Any]:
     """For a proposal. Unlike a row of an import, it keeps the span, and its times as instants."""
-    return {name: getattr(claim, name) for name in (*_PLAIN, "start", "end", "span", "replaces")}
+    return {name: getattr(claim, name) for name in (*_PLAIN, "start", "end", "span", "begins", "replaces")}
 
 
 def claim_from_json(row: dict[str, Any]) -> ClaimInput:
     start, end = (None if (at := row[name]) is None else Time.exactly(at) for name in ("start", "end"))
     claim = ClaimInput(valid_from=start, valid_until=end, **{name: row[name] for name in _PLAIN})
     claim.span = row["span"][0], row["span"][1]
-    claim.replaces = bool(row.get("replaces"))
+    claim.begins, claim.replaces = bool(row.get("begins")), bool(row.get("replaces"))
     return claim
 
 
@@ -133,7 +133,7 @@ class Extracting:
         wider = held and said.isdisjoint(parts) and any(said <= regions().get(each, set()) for each in parts)
         if wider and not ends:
             return None
-        if wider or said < parts or _qualifies(claim.object, held, dated=claim.start is not None):
+        if wider or said < parts or _qualifies(claim.object, held, claim.begins):
             write.entities.another(write.before, held, None, held)
             claim.object = held
         elif not ends:
@@ -149,11 +149,11 @@ def _parts(name: str) -> list[str]:
     return re.split(", | in ", plain(name))
 
 
-def _qualifies(said: str, held: str, dated: bool) -> bool:
+def _qualifies(said: str, held: str, begins: bool) -> bool:
     """Whether it is the held name with a wider place after it, as "Paris, France" is for "Paris".
 
-    "I moved to Paris, Texas" is a move all the same: it has a date, and names a smaller namesake.
+    "I moved to Paris, Texas" is a move all the same: it tells of a beginning, and names a smaller namesake.
     """
     own, others = _parts(said), _parts(held)
     lesser = regions().get(own[0], set()) - main_regions().get(own[0], set())
-    return own[0] == others[0] and set(others) < set(own) and not (dated and lesser.intersection(own[1:]))
+    return own[0] == others[0] and set(others) < set(own) and not (begins and lesser.intersection(own[1:]))

@@ -51,6 +51,7 @@ def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> Claim
         negated=stated.denied,
     )
     claim.span = found.span
+    claim.begins = found.sense in (Sense.BEGAN, Sense.UNDER_WAY)
     holds = stated.end is None and not stated.denied
     claim.replaces = holds and found.property.functional and not ontology[found.property.name].functional
     return claim

@@ -52,6 +52,8 @@ class ClaimInput:
     """Before redaction, for finding it in its observation."""
     span: tuple[int, int] | None = field(init=False, default=None)
     """Where the quote first stands in its observation, in code points."""
+    begins: bool = field(init=False, default=False)
+    """An extractor has read that it began, as in "I moved to", and not only that it holds."""
     replaces: bool = field(init=False, default=False)
     """An extractor has read that its object takes the place of any others, though its property can have several."""
 
