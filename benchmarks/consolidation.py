@@ -15,7 +15,7 @@ from benchmarks.harness import Doxa, Results, data_folder, running_doxa
 from benchmarks.planting import planted
 from benchmarks.recall import Question, load_locomo
 from doxa.core.text import fold
-from doxa.core.words import terms
+from doxa.language.words import terms
 from doxa.recall.prompt import tokens
 
 HITS, SEED, READS = 30, 2, 400

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from benchmarks.extraction_data import Turn, turns_of
 from benchmarks.harness import Results
 from doxa.core.time import rfc3339
-from doxa.core.words import terms
-from doxa.ingest.extraction import extracted_claims
+from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.language.words import terms
 from doxa.ontology.compiler import compile_ontology
 
 LABELS = Path(__file__).with_name("labels")

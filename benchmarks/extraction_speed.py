@@ -4,9 +4,9 @@ import sys
 import time
 
 from benchmarks.harness import Results
-from doxa.core.extraction.templates import PHRASINGS
 from doxa.core.limits import TEXT_CHARS
-from doxa.ingest.extraction import extracted_claims
+from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.language.extraction.templates import PHRASINGS
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document
 

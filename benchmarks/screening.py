@@ -15,9 +15,9 @@ from pathlib import Path
 
 from benchmarks import screening_samples as samples
 from benchmarks.harness import Results, data_folder
-from doxa.core.credentials import secrets_in
-from doxa.core.screening import HOSTILE, flags_of
-from doxa.core.token_scanner import token_scanner
+from doxa.language.screening.credentials import secrets_in
+from doxa.language.screening.flags import HOSTILE, flags_of
+from doxa.language.screening.token_scanner import token_scanner
 
 DOCUMENTED = "click graphql-core httpx neo4j networkx rdflib rich starlette strawberry-graphql uvicorn".split()
 Corpus = Iterator[tuple[str, str]]

@@ -2,7 +2,7 @@
 
 from doxa.cli.main import main
 from doxa.core.access import OWNER
-from doxa.ingest import logbook, screen
+from doxa.ingest.commit import commit_record, screen
 from doxa.server.gate import Gate
 from doxa.store import delta
 
@@ -18,8 +18,8 @@ def replace(owner: object, name: str, value: object) -> None:
 
 if __name__ == "__main__":
     replace(delta, "SEALED", frozenset())
-    replace(logbook, "commit_hash", lambda _: None)
-    replace(logbook, "encoded", lambda properties: (properties, False))
+    replace(commit_record, "commit_hash", lambda _: None)
+    replace(commit_record, "encoded", lambda properties: (properties, False))
     replace(screen.Screen, "secrets", lambda *_: [])
     replace(screen, "secrets_in", lambda *_: [])
     replace(screen, "flags_of", lambda _: frozenset())

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.core.allen import Allen, Reference
 from doxa.core.time import BEGINNING, FOREVER, Duration, Period
+from doxa.core.timeline.allen import Allen, Reference
 from tests.memory import Word, brief, refused, said
 
 AGAINST_2010_TO_2020 = {

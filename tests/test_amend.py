@@ -5,9 +5,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
-from doxa.core.redating import Edge, period_of, redated
-from doxa.core.statements import Statement
 from doxa.core.time import FOREVER, Period
+from doxa.core.timeline.new_dates import Edge, period_of, redated
+from doxa.core.timeline.statements import Statement
 from tests.memory import Word, brief, refused, said
 
 EVIDENCE = "status evidence { source quote withdrawn quarantineReason }"

@@ -5,7 +5,7 @@ from collections import Counter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doxa.core.excerpts import around
+from doxa.language.excerpts import around
 from tests.memory import ANYTIME, Memory, Word, brief, refused, said, triple
 
 TIMELINE = "predicate direction totalCount claims { id status subject { name } predicate object { name } value }"

@@ -13,8 +13,8 @@ from prompt_toolkit.output import DummyOutput
 
 from doxa.cli.cypher import Shell
 from doxa.cli.main import doxa as commands
-from doxa.client.connection import Connection
 from doxa.core.errors import DoxaError
+from doxa.home.connection import Connection
 from doxa.schema.write_inputs import EraseTarget
 from doxa.store.ownership import Ownership
 from tests.processes import doxa, eventually, free_port

@@ -15,7 +15,7 @@ from itertools import islice
 import pytest
 
 from doxa import AsyncDoxa, ClaimInput, Commit, Doxa, DoxaError, ObservationInput, Step
-from doxa.client import asynchronous, line, watching
+from doxa.client import asynchronous, retries, watching
 from doxa.client.shapes import read, selection
 from doxa.store.ownership import Owner, Ownership
 from tests.memory import PREFIXES
@@ -27,7 +27,7 @@ pytestmark = pytest.mark.usefixtures("watchdog")
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    for module in (line, watching):
+    for module in (retries, watching):
         monkeypatch.setattr(module, "PAUSES", (0.01, 0.01, 0.01))
 
 
@@ -102,7 +102,7 @@ def test_amending_and_what_an_erasure_shows(client):
 def test_a_key_that_is_no_admins_can_read_an_erasure(memory):
     memory.mutate("erase", target={"claim": memory.add("Ada", "livesIn", "Oslo")})
     query = f'{{ space(name: "{memory.space}") {{ commits(first: 1) {selection(Commit)} }} }}'
-    (commit,) = line.data_of(memory.acting_as("reader", "READ").send(query, {}))["space"]["commits"]
+    (commit,) = retries.data_of(memory.acting_as("reader", "READ").send(query, {}))["space"]["commits"]
     assert (read(Commit, commit).erasure.claims, read(Commit, commit).erasure.copies) == (1, None)
 
 

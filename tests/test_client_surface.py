@@ -78,7 +78,7 @@ import doxa.cli.main
 print("doxa.client.values" in sys.modules)
 doxa.Doxa(), doxa.AsyncDoxa()
 print("httpx" in sys.modules)
-import doxa.client.discovery, doxa.ingest.conversations.turns
+import doxa.home.server_discovery, doxa.importer.readers.conversations.turns
 print({"neo4j", "strawberry", "graphql", "rdflib", "torch", "numpy", "starlette"} & set(sys.modules))"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
     assert done.stdout.splitlines() == ["['doxa']", "False", "False", "set()"]

@@ -17,15 +17,15 @@ from hypothesis import strategies as st
 
 from doxa.cli.hook import hook
 from doxa.cli.main import doxa as commands
-from doxa.client.agents import entries, json_text
-from doxa.client.agents.entries import Launch
-from doxa.client.agents.kinds import KINDS
-from doxa.client.agents.project import Project
-from doxa.client.agents.proof import prove
-from doxa.client.agents.saving import save_session
-from doxa.client.agents.shells import for_powershell
-from doxa.client.connection import Connection
+from doxa.connect import entries, json_text
+from doxa.connect.entries import Launch
+from doxa.connect.kinds import KINDS
+from doxa.connect.project import Project
+from doxa.connect.proof import prove
+from doxa.connect.saving import save_session
+from doxa.connect.shells import for_powershell
 from doxa.core.errors import DoxaError
+from doxa.home.connection import Connection
 from tests.agents import Agent
 from tests.memory import Memory, said
 from tests.processes import doxa, eventually, free_port

@@ -45,7 +45,7 @@ def test_a_run_is_one_commit_that_a_dry_run_foretells_and_a_rollback_undoes(memo
 
 
 def test_a_run_reads_only_what_is_new_and_leaves_a_backlog_to_the_next(memory, monkeypatch):
-    monkeypatch.setattr("doxa.consolidation.scene.WINDOW", 3)
+    monkeypatch.setattr("doxa.consolidation.run_context.WINDOW", 3)
     observe(memory, *KILN), observe(memory, *TRAIN)
     done = [consolidate(memory, "COMPACT") for _ in range(3)]
     assert [(each["steps"][0]["read"], each["more"]) for each in done] == [(3, True), (3, True), (0, False)]
@@ -303,7 +303,7 @@ def test_what_is_erased_or_restored_during_a_run_stays_so(memory, monkeypatch):
 
 
 def test_a_failing_step_calls_for_no_further_run(memory, monkeypatch):
-    monkeypatch.setattr("doxa.consolidation.scene.WINDOW", 1)
+    monkeypatch.setattr("doxa.consolidation.run_context.WINDOW", 1)
     monkeypatch.setattr("doxa.consolidation.contradictions._pairs", lambda *_: check_page(-1))
     monkeypatch.setattr(memory.engine, "nli_model", "any")
     memory.add("Ada", "likes", "tea"), memory.add("Ada", "likes", "jam")

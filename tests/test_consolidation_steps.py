@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.consolidation import graph
-from doxa.core.gist import gist, rarities
+from doxa.language.key_sentences import gist, rarities
 from tests.chat_mock import MockChat, complaining, proposal, proposing, saying
 from tests.consolidating import KILN, TRAIN, consolidate, fates, observe, summaries
 from tests.memory import ANYTIME, Word, refused, said

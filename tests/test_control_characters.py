@@ -1,6 +1,6 @@
 """No new name holds a control character."""
 
-from doxa.ingest import entities
+from doxa.ingest.commit import entities
 from tests.memory import refused, said
 from tests.test_conversations_readers import Reader
 

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from doxa.cli.importing import import_files
 from doxa.cli.sessions import session
-from doxa.client.connection import Connection
 from doxa.core.errors import DoxaError
+from doxa.home.connection import Connection
 from doxa.importer import batches
 from doxa.importer.conversations import import_conversation
 from tests.test_conversations_readers import SAMPLES, TURNS, Repository, chat, column

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from doxa.core import limits
 from doxa.core.errors import DoxaError
 from doxa.core.time import parse_time
-from doxa.ingest.conversations import json_items
-from doxa.ingest.conversations.formats import format_of, open_transcript
-from doxa.ingest.conversations.observations import Voices, observation_rows
-from doxa.ingest.conversations.threads import Threads
-from doxa.ingest.inputfile import Reading
+from doxa.importer.readers.conversations import json_items
+from doxa.importer.readers.conversations.formats import format_of, open_transcript
+from doxa.importer.readers.conversations.observations import Voices, observation_rows
+from doxa.importer.readers.conversations.threads import Threads
+from doxa.importer.readers.input_file import Reading
 
 SAMPLES = Path(__file__).parent / "fixtures" / "conversations"
 FORMATS = {

@@ -8,7 +8,7 @@ from doxa.cli.main import doxa
 from doxa.core import limits
 from doxa.core.discovery import Sample, patterns
 from doxa.core.time import FOREVER, Period
-from doxa.queries import discoveries
+from doxa.queries.ontology import discoveries
 from tests.memory import said
 
 PEOPLE = [f"P{n}" for n in range(50)]

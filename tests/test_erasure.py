@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doxa.core.needles import Needles
 from doxa.core.text import digest, fold
+from doxa.language.phrase_search import Needles
 from doxa.queries.snapshot import open_snapshot
 from doxa.recall.log import new_entry
 from tests import model, walker

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.core.blanking import Blanking, Mentions
+from doxa.language.erased_sentences import Blanking, Mentions
 from tests.memory import Word, said
 from tests.test_erasure import gone
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from rdflib import XSD, Graph, Literal
 
 from doxa.cli.main import doxa
-from doxa.client import exporter
+from doxa.export import claims as claims_module
 from tests.memory import said
 
 FORMULA = '=1+1;"x",\n\u2028Zoë'
@@ -21,7 +21,7 @@ def export(served, memory, tmp_path, monkeypatch):
     quoted = said("Ada", "livesIn", "Oslo", 2020, quote="in Oslo")
     memory.record(observations=[{"text": "I am in Oslo", "source": "diary", "claims": [quoted]}])
     memory.record(
-        *(said("Ada", "livesIn", "Rome", 2023, source=f"s{n}") for n in range(exporter._EVIDENCE + 1)),
+        *(said("Ada", "livesIn", "Rome", 2023, source=f"s{n}") for n in range(claims_module._EVIDENCE + 1)),
         said("@Bo", "odd one", value=FORMULA, start=2024),
         said("@Bo", "hasBalance", value=-5, start=2025),
         said("Ada", "likes", "Tea", 2024, negated=True),
@@ -41,7 +41,7 @@ def test_json_lines_at_any_valid_and_system_time(export):
 
     now = claims()
     assert [each["object"] or each["value"] for each in now] == ["Rome", FORMULA, -5, "Tea"]
-    assert len(now[0]["evidence"]) == exporter._EVIDENCE + 1 and now[-1]["negated"]
+    assert len(now[0]["evidence"]) == claims_module._EVIDENCE + 1 and now[-1]["negated"]
     assert [each["validUntil"] for each in claims("--at", "2021")] == ["2023-01-01T00:00:00Z"]
     (first,) = claims("--revision", "1")
     assert first["validUntil"] is None and claims("--known-at", first["recordedAt"]) == [first]
@@ -82,7 +82,7 @@ def test_a_slow_clock_leaves_nothing_out(export, memory, monkeypatch):
             return datetime(2025, 6, 1, tzinfo=zone)
 
     memory.add("Cy", "likes", "Cocoa")
-    monkeypatch.setattr(exporter, "datetime", Slow)
+    monkeypatch.setattr(claims_module, "datetime", Slow)
     assert "Cocoa" in export("a.jsonl").read_text(encoding="utf-8")
 
 

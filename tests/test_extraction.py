@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.core.extraction.reading import FINDINGS
 from doxa.core.time import FIRST, LAST, parse_time
-from doxa.ingest.extraction import extracted_claims
+from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.language.extraction.reading import FINDINGS
 from doxa.ontology.compiler import compile_ontology
 from tests.memory import short
 

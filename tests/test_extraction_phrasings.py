@@ -3,8 +3,8 @@
 import pytest
 
 from doxa.core.errors import DoxaError
-from doxa.core.extraction.templates import PHRASINGS
-from doxa.ingest.extraction import extracted_claims
+from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.language.extraction.templates import PHRASINGS
 from doxa.ontology.checking import check
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document

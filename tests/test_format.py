@@ -1,13 +1,13 @@
 """Hashes that stores already hold. If one changes, keys and lookups stop matching: that needs a migration."""
 
-from doxa.core.rivalry import Line
-from doxa.core.statements import Statement
 from doxa.core.time import parse_time
-from doxa.ingest.admission import draft_of
-from doxa.ingest.inputs import ClaimInput
-from doxa.ingest.records import fingerprint, line_key
-from doxa.ingest.transaction import request_digest
-from doxa.queries.commits import Operation
+from doxa.core.timeline.rivalry import Line
+from doxa.core.timeline.statements import Statement
+from doxa.ingest.commit.admission import draft_of
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.records import fingerprint, line_key
+from doxa.ingest.commit.transaction import request_digest
+from doxa.queries.log.commits import Operation
 from doxa.queries.views import position, predicate_key
 
 

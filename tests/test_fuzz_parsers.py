@@ -14,9 +14,9 @@ from rdflib import Graph
 
 from doxa.core.errors import DoxaError
 from doxa.core.time import FIRST, LAST, iso_duration, parse_duration, parse_time, rfc3339
-from doxa.ingest.inputfile import Reading
-from doxa.ingest.readers import open_file, read_rows
-from doxa.ingest.written_dates import iso_date
+from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.input_file import Reading
+from doxa.language.written_dates import iso_date
 from doxa.ontology.checking import check
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.core import limits
-from doxa.core.nearness import near_pairs
+from doxa.language.similar_names import near_pairs
 from tests.memory import Word, refused, said, triple
 
 ENTITY = "id name aliases keys merged { name }"

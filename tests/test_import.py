@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from doxa.cli.importing import import_files
-from doxa.client.connection import Connection
 from doxa.core.errors import DoxaError, unavailable
+from doxa.home.connection import Connection
 from doxa.importer import batches
-from doxa.ingest.inputfile import Reading
-from doxa.ingest.readers import open_file, read_rows
+from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.input_file import Reading
 from tests.memory import Word, said
 
 HEADER = "subject,predicate,object,value,valid_from,valid_until\n"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import doxa
-from doxa.ingest import transaction
+from doxa.ingest.commit import transaction
 from doxa.operations.store_checks import store_checks
 from doxa.operations.upgrade import upgrade_spaces
 from doxa.store.database import Database, Interrupted

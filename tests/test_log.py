@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from doxa.core.chain import commit_hash, commitment
+from doxa.core.hash_chain import commit_hash, commitment
 from doxa.store.seals import as_stored
 from tests import walker
 from tests.memory import Memory, refused, said

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doxa.server.mcp import tools
-from doxa.server.mcp.briefing import briefing
-from doxa.server.mcp.inert import WITHHELD, Vetted, rendered
+from doxa.mcp import tools
+from doxa.mcp.briefing import briefing
+from doxa.mcp.safe_text import WITHHELD, Vetted, rendered
 from tests.agents import HOSTILE, Agent, states
 from tests.memory import Memory, refused, said
 

@@ -14,11 +14,11 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.types import Implementation
 
 from doxa.cli.stop import stop
-from doxa.client.detaching import running
-from doxa.client.discovery import idle_seconds, reach
 from doxa.core import limits
 from doxa.core.errors import DoxaError
-from doxa.server.mcp.tools import TOOLS
+from doxa.home.detached_process import running
+from doxa.home.server_discovery import idle_seconds, reach
+from doxa.mcp.tools import TOOLS
 from doxa.store.ownership import Owner, Ownership
 from tests.agents import call, states, stdio
 from tests.memory import refused, said

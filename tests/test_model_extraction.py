@@ -11,18 +11,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doxa.client.connection import Connection
 from doxa.core import limits
 from doxa.core.access import Caller, Scope
 from doxa.core.errors import DoxaError
+from doxa.home.connection import Connection
 from doxa.importer.extractor import extract_observations
-from doxa.ingest import model_prompt, model_reading, selection, stored_extraction
-from doxa.ingest.model_proposals import Proposals
+from doxa.ingest.extraction import extract as extract_module
+from doxa.ingest.extraction import model_prompt, model_requests, selection
+from doxa.ingest.extraction.model_proposals import Proposals
 from doxa.models import chat
 from doxa.models.chat_reply import ChatFailure, answer_in
 from doxa.ontology.compiler import compile_ontology
 from doxa.operations.machine_checks import machine_checks
-from doxa.queries.observations import ObservationView
+from doxa.queries.texts.observations import ObservationView
 from tests.chat_mock import MockChat, complaining, proposal, proposing, saying
 from tests.memory import Memory, Word, refused, triple
 from tests.processes import Served, eventually
@@ -407,7 +408,7 @@ def test_writes_go_on_while_the_model_reads_and_what_they_remove_gives_no_claim(
 
 def test_slow_extractions_outlast_the_time_for_reads_and_leave_room_for_other_writes(memory, model, monkeypatch):
     tell(memory, TEXT)
-    go, links, places = threading.Event(), [], model_reading.EXTRACTIONS
+    go, links, places = threading.Event(), [], model_requests.EXTRACTIONS
     link = memory.database.link
     monkeypatch.setattr(memory.database, "link", lambda *caller: links.append(link(*caller)) or links[-1])
     model.answer(lambda _: go.wait() and proposing(HOME))
@@ -432,7 +433,7 @@ class InProcess(Connection):
 
 @pytest.mark.parametrize("bound", ["PAGE_SECONDS", "PAGE_PIECES"])
 def test_pages_cover_every_piece_of_every_observation_once(memory, model, monkeypatch, bound):
-    monkeypatch.setattr(stored_extraction, bound, {"PAGE_SECONDS": -1, "PAGE_PIECES": 2}[bound])
+    monkeypatch.setattr(extract_module, bound, {"PAGE_SECONDS": -1, "PAGE_PIECES": 2}[bound])
     monkeypatch.setattr(selection, "PAGE", 2)
     texts = ["First.", "Nothing of note happened that day. " * 160 + TEXT, "I work at Acme."]
     ids = tell(memory, *texts)
@@ -446,7 +447,7 @@ def test_pages_cover_every_piece_of_every_observation_once(memory, model, monkey
 
 
 def test_the_client_stops_when_page_after_page_only_waits(memory, model, monkeypatch):
-    monkeypatch.setattr(stored_extraction, "PAGE_SECONDS", -1)
+    monkeypatch.setattr(extract_module, "PAGE_SECONDS", -1)
     tell(memory, *"abcde")
     model.answer(complaining(429, Retry_After=3600))
     total = extract_observations(InProcess(memory), memory.space, None, by_model=True)

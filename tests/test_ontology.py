@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from doxa.cli.main import doxa
 from doxa.core.errors import DoxaError
-from doxa.ingest.ontology_folder import load_folder
+from doxa.ingest.mutations.ontology_folder import load_folder
 from doxa.ontology.checking import check
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, builtin_documents

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doxa.core import digest
-from doxa.core.plan import make_plan
+from doxa.core.planner import statement_summary
+from doxa.core.planner.plan import make_plan
+from doxa.core.planner.workspace import Workspace
 from doxa.core.properties import Predicate, Role
-from doxa.core.rivalry import Rivalry
-from doxa.core.statements import Statement, read_statement
 from doxa.core.time import BEGINNING, FOREVER, SECOND, Period
-from doxa.core.workspace import Workspace
+from doxa.core.timeline.rivalry import Rivalry
+from doxa.core.timeline.statements import Statement, read_statement
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document
 from tests import model
@@ -117,7 +117,7 @@ def test_any_sequence_of_writes_gives_what_the_naive_model_does(seed, kept_whole
     predicates = chance.choice(model.FAMILIES)
     predicates = chance.sample(predicates, len(predicates))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(digest, "KEPT_WHOLE", kept_whole)
+        patch.setattr(statement_summary, "KEPT_WHOLE", kept_whole)
         for _ in range(25):
             drift += chance.choice([0, 0, 1, 1, 2])
             withdrawn = chance.sample(sorted(planned.live), min(len(planned.live), chance.choice([0, 0, 0, 0, 1, 2])))

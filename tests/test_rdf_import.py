@@ -11,12 +11,12 @@ from openpyxl import Workbook
 from rdflib import RDFS, BNode, Graph, Literal, URIRef
 
 from doxa.cli.main import doxa
-from doxa.client.rdf_export import RdfWriter
 from doxa.core import limits
 from doxa.core.errors import DoxaError
-from doxa.ingest.inputfile import Reading
-from doxa.ingest.readers import open_file, read_rows
-from doxa.ingest.vocabulary import Vocabulary
+from doxa.export.rdf import RdfWriter
+from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.ontology.checking import findings
 from doxa.ontology.documents import Document
 from doxa.ontology.files import read_ontology_file

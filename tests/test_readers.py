@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
-from doxa.ingest.inputfile import Reading
-from doxa.ingest.readers import open_file, read_rows
-from doxa.ingest.rows import claim_from_row
+from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.input_file import Reading
+from doxa.ingest.commit.rows import claim_from_row
 
 CLEAN = 'subject,predicate,object,value,valid_from\nZoë,livesIn,"Oslo, Norway",,2020\nZoë,paid,,12.5,2021-03-04\n'
 EXPECTED = [("Zoë", "livesIn", "Oslo, Norway", None, "2020"), ("Zoë", "paid", None, 12.5, "2021-03-04")]

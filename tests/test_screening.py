@@ -2,7 +2,8 @@
 
 import pytest
 
-from doxa.ingest import rescreening, screen
+from doxa.ingest.commit import screen
+from doxa.ingest.erasure import rescreen as rescreen_module
 from tests.memory import Word, refused, said
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -109,7 +110,7 @@ def without_rules(patch):
 
 
 def test_stored_text_is_screened_again_when_the_rules_change(memory, monkeypatch):
-    monkeypatch.setattr(rescreening, "PAGE", 2)
+    monkeypatch.setattr(rescreen_module, "PAGE", 2)
     leak = {
         "text": f"With {TOKEN} we ship the shop",
         "key": "k",

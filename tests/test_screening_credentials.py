@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.core.credentials import secrets_in
-from doxa.core.escapes import unescaped
+from doxa.language.screening.credentials import secrets_in
+from doxa.language.screening.escapes import unescaped
 from tests.test_screening_rules import HEX, KEY, PASSWORD, TOKENS, made
 
 HASH, UUID = made(32, HEX), "3f2b8c1e-9a4d-4e7b-b6c5-0d1e2f3a4b5c"

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.core.credentials import Secret, moved, redacted, secrets_in
-from doxa.core.screening import HOSTILE, Flag, flags_of
+from doxa.language.screening.credentials import Secret, moved, redacted, secrets_in
+from doxa.language.screening.flags import HOSTILE, Flag, flags_of
 
 
 def made(length, letters=string.ascii_letters + string.digits):

@@ -10,7 +10,7 @@ import pytest
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError
 from doxa.core.limits import Share
-from doxa.server import demo, warming
+from doxa.server import demo, warm_up
 from doxa.store.database import Database, TimedOut
 from doxa.store.patience import patiently
 from tests import walker
@@ -82,7 +82,7 @@ def test_threads_that_outlive_a_stop_get_unavailable(database):
     with pytest.raises(DoxaError) as refusal:
         closed.link()
     assert refusal.value.code is Code.UNAVAILABLE
-    warming._recall(engine)
+    warm_up._recall(engine)
 
 
 def test_the_sample_data_is_completed_but_never_brought_back(memory, monkeypatch):

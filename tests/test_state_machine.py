@@ -17,8 +17,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from doxa.core import digest
-from doxa.ingest import loader
+from doxa.core.planner import statement_summary
+from doxa.ingest.commit import loader
 from doxa.store import delta
 from tests import model
 from tests.memory import Memory, Word, refused, triple
@@ -125,7 +125,7 @@ class Sized(RuleBasedStateMachine):
     @initialize(lean=st.booleans())
     def choose_sizes(self, lean):
         for module, name, size in (
-            (digest, "KEPT_WHOLE", 0),
+            (statement_summary, "KEPT_WHOLE", 0),
             (loader, "FIRST_READ", 1),
             (delta, "PART_SIZE", 7),
         ) * lean:

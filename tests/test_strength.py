@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.core.learning import Entrant, learn_trust
-from doxa.core.strength import Argument, Network
-from doxa.core.trust import Trust, base_score
+from doxa.core.belief.strength import Argument, Network
+from doxa.core.belief.trust import Trust, base_score
+from doxa.core.belief.truth_discovery import Entrant, learn_trust
 from tests import belief_model
 
 

@@ -9,10 +9,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from doxa.core import limits
-from doxa.core.status import Status
-from doxa.queries import news
+from doxa.core.planner.status import Status
 from doxa.queries.filters import BELIEVED, ClaimFilter
-from doxa.queries.interest import Interest, topics_of
+from doxa.queries.log import new_commits as news
+from doxa.queries.log.subscription_filters import Interest, topics_of
 from doxa.server import feed, serve
 from doxa.server.app import create_app
 from doxa.server.endpoint import Endpoint

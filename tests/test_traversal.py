@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.core import limits
-from doxa.queries import exploration
+from doxa.queries.traversal import reachable
 from tests.memory import ANYTIME, Memory, Word, refused, said, triple
 
 IN, BOTH = Word("IN"), Word("BOTH")
@@ -125,7 +125,7 @@ def test_running_out_of_work_says_truncated(memory, monkeypatch):
 def test_running_out_of_time_says_truncated(memory, monkeypatch):
     memory.record(said("A", "to", "B"), said("B", "to", "C"))
     assert paths(memory, "A", {"maxHops": 2}, {}) == ["A B C"]
-    monkeypatch.setattr(exploration, "time", SimpleNamespace(monotonic=count(0, limits.READ_SECONDS + 1).__next__))
+    monkeypatch.setattr(reachable, "time", SimpleNamespace(monotonic=count(0, limits.READ_SECONDS + 1).__next__))
     assert paths(memory, "A", {"maxHops": 2}, {}) == ["..."]
 
 

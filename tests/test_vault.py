@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from doxa.cli.main import doxa
-from doxa.client.vault import folder, limits, reading
+from doxa.export.vault import folder, limits, reading
 from tests import processes
 from tests.memory import Memory, said
 from tests.nasty import TEXTS

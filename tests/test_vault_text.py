@@ -10,8 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from doxa.client.vault.escaping import inline, visible, wikilink, yaml_string
-from doxa.client.vault.naming import Paths, stem
+from doxa.export.vault.escaping import inline, visible, wikilink, yaml_string
+from doxa.export.vault.naming import Paths, stem
 from tests.nasty import TEXTS
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

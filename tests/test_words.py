@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.core.mentions import time_in
 from doxa.core.text import fold
 from doxa.core.time import finite, parse_time, rfc3339
-from doxa.core.words import PASSAGE_CHARS, UNSPACED, passages, terms
+from doxa.language.time_mentions import time_in
+from doxa.language.words import PASSAGE_CHARS, UNSPACED, passages, terms
 from doxa.queries.views import EntityView
 from doxa.recall import prompt
 from doxa.recall.names import anonymous, named_in_part

@@ -7,8 +7,8 @@ import pytest
 from doxa.core.errors import DoxaError
 from doxa.importer.files import Importer
 from doxa.importer.options import Options
-from doxa.ingest.inputfile import Reading
-from doxa.ingest.readers import open_file, read_rows
+from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.input_file import Reading
 from tests.test_readers import cells, read
 from tests.test_xlsx import HEADER, saved, workbook
 

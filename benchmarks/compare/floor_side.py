@@ -12,7 +12,7 @@ from typing import Any
 from benchmarks.compare.measuring import FIRST, Timed, timed
 from benchmarks.compare.population import Fact, Person, Population, Question
 from benchmarks.compare.vectors import SIZE
-from doxa.core.words import terms
+from doxa.language.words import terms
 from doxa.queries.views import scope_of
 from doxa.store.database import Database
 

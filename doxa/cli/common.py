@@ -12,7 +12,7 @@ from doxa.core.charsets import decoded
 from doxa.core.errors import DoxaError
 
 if TYPE_CHECKING:
-    from doxa.client.connection import Connection
+    from doxa.home.connection import Connection
 
 home_option = click.option(
     "--home",
@@ -30,7 +30,7 @@ space_option = click.option("--space", default="default", show_default=True, met
 
 
 def server(home: Path | None) -> AbstractContextManager["Connection"]:
-    from doxa.client.discovery import connect
+    from doxa.home.server_discovery import connect
     from doxa.store.settings import home_folder
 
     return connect(home_folder(home), tell)

@@ -16,7 +16,7 @@ from doxa.cli.output import print_json, say, tell
 @home_option
 def compact(as_json: bool, home: Path | None) -> None:
     """Write the store afresh, so that its files keep nothing that was erased. Stop `doxa serve` first."""
-    from doxa.operations.compacting import compact
+    from doxa.operations.store_compaction import compact
     from doxa.store.settings import home_folder
 
     with _vacated(home := home_folder(home)):

@@ -7,11 +7,11 @@ import click
 
 from doxa.cli.common import home_option, json_option
 from doxa.cli.output import print_json, say, tell
-from doxa.client.agents.kinds import KINDS
+from doxa.connect.kinds import KINDS
 from doxa.core.errors import bad_input
 
 if TYPE_CHECKING:
-    from doxa.client.agents.project import Project
+    from doxa.connect.project import Project
 
 
 @click.command()
@@ -37,7 +37,7 @@ def connect(
     agent: str, folder: Path, space: str | None, hooks: bool | None, remove: bool, as_json: bool, home: Path | None
 ) -> None:
     """Give a coding agent a memory in one project, and prove that it works."""
-    from doxa.client.agents.project import Project
+    from doxa.connect.project import Project
     from doxa.core.text import check_space
     from doxa.store.settings import home_folder, setting
 
@@ -70,9 +70,9 @@ def connect(
 
 
 def _connect(project: "Project", home: Path, space: str, hooks: bool | None) -> dict[str, Any]:
-    from doxa.client.agents import settings
-    from doxa.client.agents.proof import prove
-    from doxa.client.discovery import reach
+    from doxa.connect import settings
+    from doxa.connect.proof import prove
+    from doxa.home.server_discovery import reach
     from doxa.store.jars import ensure_jars, pinned_jars
     from doxa.store.settings import cache_folder, outside_neo4j, setting
 
@@ -98,7 +98,7 @@ def _connect(project: "Project", home: Path, space: str, hooks: bool | None) -> 
 
 
 def _disconnect(project: "Project", home: Path, space: str) -> dict[str, Any]:
-    from doxa.client.agents.settings import settings_file
+    from doxa.connect.settings import settings_file
 
     project.disconnect()
     with project.saved() as changed:

@@ -14,7 +14,7 @@ from doxa.cli.output import counted, print_error, print_json, print_table, tell
 from doxa.core.errors import DoxaError, bad_input, not_found, shown
 
 if TYPE_CHECKING:
-    from doxa.client.connection import Connection
+    from doxa.home.connection import Connection
 
 _CYPHER = """
 query($statement: String!, $parameters: JSON, $rows: Int!, $seconds: Float!) {

@@ -27,7 +27,7 @@ def export(
     file: Path, format: str | None, as_json: bool, at: str | None, anytime: bool, home: Path | None, **snapshot: Any
 ) -> None:
     """Write the believed claims to FILE, or to standard output."""
-    from doxa.client.exporter import export
+    from doxa.export.claims import export
 
     if (at is not None and anytime) or (as_json and format not in (None, "jsonl")):
         raise click.UsageError("Give only one of --at and --anytime, and of --json and --format.")

@@ -13,7 +13,7 @@ import click
 
 from doxa.cli.common import home_option, space_option
 from doxa.cli.output import tell
-from doxa.client.agents.kinds import KINDS
+from doxa.connect.kinds import KINDS
 from doxa.core.errors import DoxaError, bad_input
 
 START_SECONDS = 20
@@ -34,7 +34,7 @@ def hook() -> None:
 @home_option
 def start(agent: str, space: str, home: Path | None) -> None:
     """Print a briefing, in the form that the agent takes."""
-    from doxa.server.mcp.briefing import notice
+    from doxa.mcp.briefing import notice
 
     text = _within(START_SECONDS, partial(_briefing, agent, space, home))
     text = text or notice("There is no briefing, since Doxa was not ready. Its recall, with no query, gives one.")
@@ -59,9 +59,9 @@ def end(agent: str, space: str, home: Path | None) -> None:
 @home_option
 def save(transcript: Path, agent: str, space: str, home: Path | None) -> None:
     """Import the new turns of TRANSCRIPT, and close its session."""
-    from doxa.client.agents.saving import save_session
-    from doxa.client.connection import Connection
-    from doxa.client.discovery import reach
+    from doxa.connect.saving import save_session
+    from doxa.home.connection import Connection
+    from doxa.home.server_discovery import reach
 
     tell(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {agent}, {transcript}")
     home = _settled(agent, space, home)
@@ -88,7 +88,7 @@ def _within(seconds: float, work: Callable[[], Any]) -> Any:
 
 
 def _settled(agent: str, space: str, home: Path | None) -> Path:
-    from doxa.client.agents.settings import adopt, settings_file
+    from doxa.connect.settings import adopt, settings_file
     from doxa.store.settings import home_folder
 
     adopt(settings_file(home := home_folder(home), space, agent))
@@ -98,9 +98,9 @@ def _settled(agent: str, space: str, home: Path | None) -> Path:
 def _briefing(agent: str, space: str, home: Path | None) -> str:
     import asyncio
 
-    from doxa.client.lingering import ask
-    from doxa.server.mcp.briefing import briefing
-    from doxa.server.mcp.memory import Fields, Memory
+    from doxa.home.shared_server import ask
+    from doxa.mcp.briefing import briefing
+    from doxa.mcp.memory import Fields, Memory
 
     folder = _settled(agent, space, home)
 
@@ -111,7 +111,7 @@ def _briefing(agent: str, space: str, home: Path | None) -> str:
 
 
 def _hand_over(agent: str, space: str, home: Path | None) -> None:
-    from doxa.client.detaching import DOXA, detach
+    from doxa.home.detached_process import DOXA, detach
     from doxa.store.settings import home_folder, private_folder
 
     try:

@@ -15,8 +15,8 @@ from doxa.importer.options import CHOICES, Options
 
 if TYPE_CHECKING:
     from doxa.importer.files import Importer
+    from doxa.importer.readers.input_file import InputFile
     from doxa.importer.report import Report
-    from doxa.ingest.inputfile import InputFile
 
 _LOGGED_EVERY_ROWS = 10_000
 _PIPE = "stdin"
@@ -94,7 +94,7 @@ def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | N
 
 
 def _open(stack: ExitStack, importer: "Importer", name: str, untrusted: bool) -> "InputFile":
-    from doxa.ingest.inputfile import spooled
+    from doxa.importer.readers.input_file import spooled
 
     try:
         if name == "-" and sys.stdin is None:
@@ -136,7 +136,7 @@ def _progress(file: "InputFile") -> Iterator[Callable[["Report"], None]]:
 
 def _print(report: "Report", space: str, dry_run: bool) -> None:
     from doxa.importer.conversations import SHOWN_FIELDS
-    from doxa.ingest.rows import FIELDS
+    from doxa.ingest.commit.rows import FIELDS
 
     claims = report.format == "claims"
     if dry_run and report.sample:

@@ -18,11 +18,11 @@ from doxa.cli.output import tell
 @home_option
 def mcp(space: str | None, agent: str | None, project: Path, home: Path | None) -> None:
     """Serve MCP over standard input and output, with a Doxa that starts on demand and is shared."""
-    from doxa.client.agents.settings import adopt, settings_file
-    from doxa.client.discovery import idle_seconds
-    from doxa.client.lingering import CALL_PATIENCE_SECONDS, ask
+    from doxa.connect.settings import adopt, settings_file
     from doxa.core.text import check_name, check_space
-    from doxa.server.mcp.over_stdio import serve_stdio
+    from doxa.home.server_discovery import idle_seconds
+    from doxa.home.shared_server import CALL_PATIENCE_SECONDS, ask
+    from doxa.mcp.stdio import serve_stdio
     from doxa.store.settings import home_folder, setting
 
     home, space = home_folder(home), space if space is None else check_space(space)

@@ -10,7 +10,7 @@ from doxa.cli.output import print_json, print_table, say
 from doxa.core import limits
 
 if TYPE_CHECKING:
-    from doxa.client.connection import Connection
+    from doxa.home.connection import Connection
 
 _FIELDS = "name revision recordedAt hash unfinished"
 _LIST = f"query($first: Int!, $skip: Int!) {{ spaces(first: $first, skip: $skip) {{ {_FIELDS} }} }}"

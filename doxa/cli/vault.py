@@ -9,7 +9,7 @@ from doxa.cli.common import dry_run_option, home_option, json_option, server, sp
 from doxa.cli.output import plain, print_json, say, warn
 
 if TYPE_CHECKING:
-    from doxa.client.vault.writing import Report
+    from doxa.export.vault.writing import Report
 
 _LISTED = 10
 
@@ -34,8 +34,8 @@ def vault(
     home: Path | None,
 ) -> None:
     """Write a space to DIR as Markdown notes for Obsidian. Your own files, and notes that you edit, are left alone."""
-    from doxa.client.vault.reading import pin
-    from doxa.client.vault.writing import export
+    from doxa.export.vault.reading import pin
+    from doxa.export.vault.writing import export
 
     if not folder:
         raise click.UsageError("DIR is empty. Name a folder, or give . for this one.")

@@ -54,8 +54,8 @@ def watch(
     """Print commits as they happen, each with all that it changed."""
     from doxa.client import documents
     from doxa.client.asynchronous import TIMEOUT_SECONDS
-    from doxa.client.line import Line
     from doxa.client.location import Location
+    from doxa.client.retries import Line
     from doxa.client.shapes import given
     from doxa.client.watching import Follower
     from doxa.client.wires import Blocking, finish

@@ -1,1 +1,1 @@
-"""The Python client, and how commands reach a server."""
+"""The Python client."""

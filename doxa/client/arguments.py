@@ -43,7 +43,7 @@ def turns(messages: Iterable[Mapping[str, Any]]) -> list[ObservationInput]:
     """What was said in words, as an import stores it. Instructions, tool calls and their results are left out."""
     found = []
     for index, message in enumerate(listed("messages", messages, Mapping)):
-        from doxa.ingest.conversations.turns import role_of, texts_of
+        from doxa.importer.readers.conversations.turns import role_of, texts_of
 
         role, name, content = message.get("role"), message.get("name"), message.get("content")
         if not (isinstance(role, str) and isinstance(name, str | None) and isinstance(content, str | list | None)):

@@ -12,8 +12,8 @@ from weakref import WeakSet
 from doxa.client import documents
 from doxa.client.arguments import id_of, listed, one_of, turns, when
 from doxa.client.inputs import ClaimInput, Names, ObservationInput, Period, Step, Time
-from doxa.client.line import Line, NoSpace
 from doxa.client.location import Location
+from doxa.client.retries import Line, NoSpace
 from doxa.client.shapes import camel, given, read
 from doxa.client.values import (
     Answer,
@@ -143,7 +143,7 @@ class AsyncDoxa:
         address = await self._line.address()
 
         def run() -> ImportReport:
-            from doxa.client.connection import Connection
+            from doxa.home.connection import Connection
             from doxa.importer.conversations import import_conversation
 
             with Connection(*address, self._line.agent) as connection:

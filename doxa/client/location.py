@@ -71,7 +71,7 @@ class Location:
         log.warning("No Doxa is running for %s, so one starts for this program. `doxa serve` keeps one.", self._home)
 
     def _reach(self, start: bool) -> Address:
-        from doxa.client.discovery import reach
+        from doxa.home.server_discovery import reach
         from doxa.store.ownership import Ownership
 
         assert self._home

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any, Self
 
-from doxa.client.line import PAUSES, Line, data_of, reply_of
 from doxa.client.location import Address, log
+from doxa.client.retries import PAUSES, Line, data_of, reply_of
 from doxa.client.shapes import read, request_body
 from doxa.client.values import Commit
 from doxa.client.wires import Stream, finish

@@ -1,1 +1,1 @@
-"""Background work. Its steps only propose; `ingest/validating.py` decides."""
+"""Background work. Its steps only propose; `ingest/mutations/proposal_validator.py` decides."""

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from math import log1p
 
 from doxa.consolidation.graph import Graph
-from doxa.consolidation.scene import Scene
-from doxa.core import duplicates, limits
+from doxa.consolidation.run_context import Scene
+from doxa.core import limits
 from doxa.core.proposals import PLAUSIBLE, Assemble, Merge, Proposal, Step, Tune
-from doxa.core.when import ANYTIME
-from doxa.queries import remarks
-from doxa.queries.near_matches import near_matches
+from doxa.core.timeline.time_filters import ANYTIME
+from doxa.language import duplicate_names
+from doxa.queries.entities.near_matches import near_matches
+from doxa.queries.texts import remarks
 
 ASSEMBLIES, MEMBERS, CENTRAL = 200, 200, 500
 _COMPARED = 20
@@ -49,7 +50,7 @@ def duplicate_entities(scene: Scene) -> Iterator[Proposal]:
     linked = {frozenset(ends) for _, *ends in graph.edges}
     for a, b, likeness in pairs:
         shared = alike.get((min(a.id, b.id), max(a.id, b.id)), 0)
-        sure = duplicates.confidence(a.name, b.name, likeness, shared, frozenset((a.id, b.id)) in linked)
+        sure = duplicate_names.confidence(a.name, b.name, likeness, shared, frozenset((a.id, b.id)) in linked)
         if sure >= PLAUSIBLE:
             into, entity = sorted((a, b), key=lambda each: (-graph.degrees[each.id], each.id))
             summary = f"Merge \u201c{entity.name}\u201d into \u201c{into.name}\u201d"

@@ -7,10 +7,10 @@ from typing import Any
 from zlib import crc32
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.scene import NotYet, Scene
-from doxa.core.gist import rarities
-from doxa.core.words import terms
-from doxa.queries.observations import ObservationView
+from doxa.consolidation.run_context import NotYet, Scene
+from doxa.language.key_sentences import rarities
+from doxa.language.words import terms
+from doxa.queries.texts.observations import ObservationView
 from doxa.recall.candidates import Pool
 from doxa.recall.embedding import Model
 from doxa.recall.question import Ask, MemoryKind, understand

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from doxa.consolidation.clusters import Field, ready_model
-from doxa.consolidation.scene import Scene
+from doxa.consolidation.run_context import Scene
 from doxa.consolidation.summaries import Writer, quotes_of
 from doxa.core.proposals import Proposal, Step, Summarize
-from doxa.ingest.write import Feature
-from doxa.queries.observations import ObservationView, observations_by_id
-from doxa.queries.remarks import SummaryView, quotes_in, summaries_citing
-from doxa.queries.sources import sources
+from doxa.ingest.commit.write import Feature
+from doxa.queries.belief.sources import sources
+from doxa.queries.texts.observations import ObservationView, observations_by_id
+from doxa.queries.texts.remarks import SummaryView, quotes_in, summaries_citing
 
 SMALLEST, LARGEST, LARGEST_GROWN = 2, 10, 20
 """Observations in a summary."""

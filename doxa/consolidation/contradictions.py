@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from doxa.consolidation.clusters import ready_model
-from doxa.consolidation.scene import Scene
+from doxa.consolidation.run_context import Scene
 from doxa.consolidation.upkeep import seen
 from doxa.core.errors import unavailable
+from doxa.core.planner.status import Status
 from doxa.core.proposals import Proposal, Rebut, Step
-from doxa.core.rivalry import Rivalry
-from doxa.core.status import Status
-from doxa.core.when import ANYTIME
-from doxa.core.words import spoken, terms
-from doxa.queries import phrases
-from doxa.queries.claims import Search
+from doxa.core.timeline.rivalry import Rivalry
+from doxa.core.timeline.time_filters import ANYTIME
+from doxa.language.words import spoken, terms
+from doxa.queries import claim_text
+from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
@@ -37,7 +37,7 @@ def find_contradictions(scene: Scene) -> Iterator[Proposal]:
         for pair, *both in zip(batch, chances, chances[len(batch) :], strict=False):
             if min(both) >= _LIKELY:
                 claim, by = sorted(pair, key=lambda each: (each.status is Status.CANONICAL, each.start(), each.id))
-                summary = f"Rebut \u201c{phrases.wording(claim)}\u201d by \u201c{phrases.wording(by)}\u201d"
+                summary = f"Rebut \u201c{claim_text.wording(claim)}\u201d by \u201c{claim_text.wording(by)}\u201d"
                 yield Proposal(Step.CONTRADICTIONS, Rebut(claim.id, by.id), summary, min(both), claims=seen(claim, by))
 
 

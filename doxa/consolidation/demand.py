@@ -6,21 +6,21 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from doxa.consolidation import runs
-from doxa.consolidation.running import Running
+from doxa.consolidation.execution import Running
+from doxa.consolidation.run_context import PacedLink
 from doxa.consolidation.runs import Order, Run, State, Trigger
-from doxa.consolidation.scene import PacedLink
 from doxa.consolidation.steps import default_steps
 from doxa.consolidation.worker import work_once
 from doxa.core import limits
 from doxa.core.access import Scope
+from doxa.core.capacity import Capacity
 from doxa.core.errors import bad_input, conflict, limit_exceeded, not_found, shown
 from doxa.core.proposals import Step
 from doxa.core.time import Instant
-from doxa.ingest import reverting
-from doxa.ingest.capacity import Capacity
-from doxa.ingest.request import Outcome, Request
-from doxa.ingest.transaction import Job
-from doxa.ingest.write import Write
+from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.write import Write
+from doxa.ingest.mutations import revert
 from doxa.queries.snapshot import open_snapshot
 from doxa.recall.engine import Engine
 
@@ -73,7 +73,7 @@ def roll_back(request: Request, id: str) -> Job:
     request.link.caller.require(Scope.REVIEW, "Rolling back a run")
     if not (run := _known(request, id)).revision:
         raise conflict(f"Run {id} is {run.state.name} and has made no commit, so there is nothing to roll back.")
-    job = reverting.revert_commit(run.revision)
+    job = revert.revert_commit(run.revision)
 
     def act(write: Write) -> Outcome:
         write.reviewed = True

@@ -6,13 +6,13 @@ Each has a note of when it could next sink, so a run looks only at what is due, 
 from collections.abc import Iterator
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.scene import WINDOW, Scene
-from doxa.core import fading
-from doxa.core.fading import Tier
+from doxa.consolidation.run_context import WINDOW, Scene
+from doxa.core import forgetting_curve
+from doxa.core.forgetting_curve import Tier
 from doxa.core.proposals import Move, Proposal, Step
 from doxa.core.time import DAY
-from doxa.queries.placings import placings
-from doxa.queries.remarks import CENTRALITY, tuned
+from doxa.queries.claims.tiers import placings
+from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall import log
 from doxa.recall.use import use_of
 
@@ -36,11 +36,13 @@ def forget(scene: Scene) -> Iterator[Proposal]:
     for id, placed in sorted(found.items()):
         use = used[id]
         kept = use.retention(placed.renewed, now)
-        tier = Tier.HOT if placed.lasting else fading.tier_at(kept)
+        tier = Tier.HOT if placed.lasting else forgetting_curve.tier_at(kept)
         if placed.archived and not placed.lasting:
             tier = Tier.COLD  # only a caller brings back what a caller put away
         later = (
-            now + _LOOK_AGAIN if placed.lasting else fading.next_move(use.renewed(placed.renewed), use.half_life, tier)
+            now + _LOOK_AGAIN
+            if placed.lasting
+            else forgetting_curve.next_move(use.renewed(placed.renewed), use.half_life, tier)
         )
         scene.dues.append((id, later))
         if tier is not placed.tier:

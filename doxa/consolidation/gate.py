@@ -6,11 +6,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.scene import Scene
+from doxa.consolidation.run_context import Scene
 from doxa.core.proposals import Proposal, Step, Tune
 from doxa.core.time import Instant
-from doxa.queries.remarks import WEIGHTS
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.remarks import WEIGHTS
 from doxa.recall.engine import Engine, Recalled
 from doxa.recall.profiles import Signal, Weights
 from doxa.recall.question import Ask

@@ -12,10 +12,10 @@ from neo4j.exceptions import ClientError
 
 from doxa.consolidation.files import cypher
 from doxa.core import limits
+from doxa.core.capacity import Capacity
 from doxa.core.errors import unavailable
-from doxa.core.when import When
-from doxa.ingest.capacity import Capacity
-from doxa.queries.entities import bearer_rows
+from doxa.core.timeline.time_filters import When
+from doxa.queries.entities.lookup import bearer_rows
 from doxa.queries.filters import visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView

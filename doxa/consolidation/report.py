@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from doxa.core.proposals import Fate, Step
-from doxa.ingest.applying import Decision
+from doxa.ingest.mutations.proposals import Decision
 
 ITEMS_OF_A_STEP = 50
 _IDS = ("clm_", "ent_", "obs_")

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from doxa.consolidation.clusters import ready_model
 from doxa.consolidation.compaction import fit_to_quote
-from doxa.consolidation.scene import Scene
+from doxa.consolidation.run_context import Scene
 from doxa.consolidation.summaries import extractive, proposal, quotes_of
-from doxa.core.gist import rarities
 from doxa.core.proposals import Proposal, Step
 from doxa.core.text import fold
-from doxa.core.words import terms
-from doxa.queries import phrases
-from doxa.queries.details import known_claims
-from doxa.queries.remarks import quotes_in, summaries_citing
+from doxa.language.key_sentences import rarities
+from doxa.language.words import terms
+from doxa.queries import claim_text
+from doxa.queries.claims.details import known_claims
+from doxa.queries.texts.remarks import quotes_in, summaries_citing
 from doxa.recall import log
 from doxa.recall.likeness import Likeness
 from doxa.recall.use import use_of
@@ -36,7 +36,7 @@ def revise(scene: Scene) -> Iterator[Proposal]:
     claims, said = known_claims(snapshot, ids), fit_to_quote(scene, ids)
     likeness = Likeness(scene.snapshot, scene.engine.runner, model := ready_model(scene))
     for id in (id for id in ids if id in said or id in claims):
-        text = phrases.sentence(claims[id]) if id in claims else said[id].text[:_READ_CHARS]
+        text = claim_text.sentence(claims[id]) if id in claims else said[id].text[:_READ_CHARS]
         asked = {fold(each.query): each for each in log.recalls(snapshot, id, _OF_ONE, 0) if id in each.hits[:_TOP]}
         near = likeness.between([text], {each.query[:_READ_CHARS] for each in asked.values()})
         if not model:

@@ -7,10 +7,10 @@ from doxa.consolidation.compaction import compact
 from doxa.consolidation.contradictions import find_contradictions
 from doxa.consolidation.forgetting import forget
 from doxa.consolidation.gate import tune
-from doxa.consolidation.rereading import extract_again
+from doxa.consolidation.reextraction import extract_again
 from doxa.consolidation.revision import revise
+from doxa.consolidation.run_context import Scene
 from doxa.consolidation.runs import in_order
-from doxa.consolidation.scene import Scene
 from doxa.core.errors import bad_input, shown
 from doxa.core.proposals import Proposal, Step
 from doxa.store.settings import setting

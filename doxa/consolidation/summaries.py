@@ -5,16 +5,16 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
-from doxa.consolidation.scene import Scene
-from doxa.core.gist import gist
+from doxa.consolidation.run_context import Scene
 from doxa.core.proposals import Proposal, Quote, Step, Summarize
 from doxa.core.text import fold
-from doxa.core.words import terms
-from doxa.ingest.stored_extraction import extractor_name
+from doxa.ingest.extraction.extract import extractor_name
+from doxa.language.key_sentences import gist
+from doxa.language.words import terms
 from doxa.models.chat import ChatSettings, configured_chat, object_schema
 from doxa.models.chat_reply import ChatFailure
-from doxa.queries.observations import ObservationView
-from doxa.queries.remarks import SummaryView
+from doxa.queries.texts.observations import ObservationView
+from doxa.queries.texts.remarks import SummaryView
 from doxa.recall.prompt import observation_lead
 
 Said = Mapping[str, ObservationView]

@@ -2,30 +2,32 @@
 
 from collections.abc import Iterator
 
-from doxa.consolidation.scene import WINDOW, Scene
+from doxa.consolidation.run_context import WINDOW, Scene
 from doxa.core import limits
-from doxa.core import when as times
-from doxa.core.canon import Rule
-from doxa.core.conflicts import Action, Resolution
-from doxa.core.learning import learn_trust
+from doxa.core.belief.canon import Rule
+from doxa.core.belief.conflicts import Action, Resolution
+from doxa.core.belief.trust import DEFAULT_TRUST, Trust
+from doxa.core.belief.truth_discovery import learn_trust
+from doxa.core.planner.release import can_vouch
+from doxa.core.planner.status import Status
 from doxa.core.proposals import Canonize, Discover, Proposal, Rate, Release, Step, Synthesize
-from doxa.core.release import can_vouch
-from doxa.core.rivalry import Rivalry
-from doxa.core.statements import Hold
-from doxa.core.status import Status
 from doxa.core.time import DAY
-from doxa.core.trust import DEFAULT_TRUST, Trust
-from doxa.ingest.trusting import entrants
-from doxa.queries import canon, conflicts, details, phrases
-from doxa.queries.beliefs import rival_ids, voices
-from doxa.queries.claims import Search
-from doxa.queries.commits import Operation, commits_at
-from doxa.queries.discoveries import discoveries
+from doxa.core.timeline import time_filters as times
+from doxa.core.timeline.rivalry import Rivalry
+from doxa.core.timeline.statements import Hold
+from doxa.ingest.mutations.trust import entrants
+from doxa.queries import claim_text
+from doxa.queries.belief import canon, conflicts
+from doxa.queries.belief.lineage import places_of_rivals
+from doxa.queries.belief.review import proposal_in_words
+from doxa.queries.belief.sources import sources
+from doxa.queries.belief.strength import rival_ids, voices
+from doxa.queries.claims import details
+from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter, visibility
-from doxa.queries.lineage import places_of_rivals
-from doxa.queries.review import proposal_in_words
+from doxa.queries.log.commits import Operation, commits_at
+from doxa.queries.ontology.discoveries import discoveries
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.sources import sources
 from doxa.queries.views import ClaimView, view_of
 from doxa.recall.files import cypher as recall_cypher
 
@@ -75,7 +77,7 @@ def release(scene: Scene) -> Iterator[Proposal]:
         )
         if (vouched or redeemed) and not rivals and not _put_back(snapshot, claim):
             why = "another source bears it out" if vouched else "its source is trusted now"
-            summary = f"Release \u201c{phrases.summary(claim)}\u201d, since {why}"
+            summary = f"Release \u201c{claim_text.summary(claim)}\u201d, since {why}"
             yield Proposal(Step.RELEASE, Release(claim.id), summary, 0.9, claims=seen(claim))
 
 
@@ -147,7 +149,7 @@ def propose_canon(scene: Scene) -> Iterator[Proposal]:
         unmet = {each.rule for each in checks if not each.met}
         young += [claim.id] * (unmet == {Rule.MIN_AGE} and len(young) < WINDOW)
         if not unmet:
-            summary = f"Canonize \u201c{phrases.summary(claim)}\u201d, which meets every rule"
+            summary = f"Canonize \u201c{claim_text.summary(claim)}\u201d, which meets every rule"
             yield Proposal(Step.CANONIZE, Canonize(claim.id), summary, claims=seen(claim))
 
 

@@ -9,11 +9,11 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from doxa.consolidation import runs
+from doxa.consolidation.execution import Running
 from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Report
-from doxa.consolidation.running import Running
+from doxa.consolidation.run_context import Halted, PacedLink
 from doxa.consolidation.runs import Order, Run, State, Trigger
-from doxa.consolidation.scene import Halted, PacedLink
 from doxa.consolidation.steps import default_steps
 from doxa.core.errors import Code, DoxaError, internal
 from doxa.core.proposals import Step

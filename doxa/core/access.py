@@ -4,9 +4,9 @@ from collections.abc import Set
 from dataclasses import dataclass
 from enum import IntEnum
 
+from doxa.core.belief.trust import Trust
 from doxa.core.errors import forbidden, shown
 from doxa.core.text import fold
-from doxa.core.trust import Trust
 
 LOCAL = "local"
 """The author, and the default source, of a caller without an API key."""

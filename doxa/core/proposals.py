@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any, NamedTuple, get_args
 
-from doxa.core.fading import Tier
+from doxa.core.forgetting_curve import Tier
 from doxa.core.text import digest
 from doxa.core.time import Instant
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from doxa.core.errors import Code, DoxaError, shown
 from doxa.importer.channel import Channel
+from doxa.importer.readers.input_file import InputFile, Place, Row, Rows
+from doxa.importer.readers.text_file import TextFile
+from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.importer.report import Refusal, Report
-from doxa.ingest.inputfile import InputFile, Place, Row, Rows
-from doxa.ingest.rows import FIELDS
-from doxa.ingest.textfile import TextFile
-from doxa.ingest.vocabulary import Vocabulary
+from doxa.ingest.commit.rows import FIELDS
 
 BATCH_ROWS = 2000
 _SAMPLE_ROWS = 5

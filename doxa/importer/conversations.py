@@ -11,12 +11,12 @@ from doxa.core.text import check_filled, check_name, check_space
 from doxa.importer.batches import Sender
 from doxa.importer.channel import Channel
 from doxa.importer.extractor import extract_observations
+from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
+from doxa.importer.readers.conversations.observations import Voices, observation_rows
+from doxa.importer.readers.conversations.threads import Threads
+from doxa.importer.readers.conversations.turns import Format, Transcript
+from doxa.importer.readers.input_file import Rows
 from doxa.importer.report import Report
-from doxa.ingest.conversations.formats import check_date_order, format_of, open_transcript
-from doxa.ingest.conversations.observations import Voices, observation_rows
-from doxa.ingest.conversations.threads import Threads
-from doxa.ingest.conversations.turns import Format, Transcript
-from doxa.ingest.inputfile import Rows
 
 SHOWN_FIELDS = ("session", "speaker", "observedAt", "text", "paths")
 _MUTATION = """

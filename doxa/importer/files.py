@@ -10,15 +10,15 @@ from doxa.importer.batches import import_rows
 from doxa.importer.channel import Channel
 from doxa.importer.conversations import Handling, import_transcript
 from doxa.importer.options import Options
+from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
+from doxa.importer.readers.conversations.observations import Voices
+from doxa.importer.readers.conversations.turns import Format, Transcript
+from doxa.importer.readers.formats import check_file, open_file, read_rows
+from doxa.importer.readers.input_file import InputFile, Reading
+from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.importer.report import Report
-from doxa.ingest.conversations.formats import check_date_order, format_of, open_transcript
-from doxa.ingest.conversations.observations import Voices
-from doxa.ingest.conversations.turns import Format, Transcript
-from doxa.ingest.inputfile import InputFile, Reading
-from doxa.ingest.readers import check_file, open_file, read_rows
-from doxa.ingest.rows import FIELDS, field_named, letters
-from doxa.ingest.screen import check_own_id
-from doxa.ingest.vocabulary import Vocabulary
+from doxa.ingest.commit.rows import FIELDS, field_named, letters
+from doxa.ingest.commit.screen import check_own_id
 
 _FOR_TABLES = ("column", "default", "ignore_column", "until_inclusive", "decimal", "sheet")
 _UNFIT = {

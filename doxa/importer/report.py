@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from doxa.core.errors import DoxaError
-from doxa.ingest.inputfile import Place, Row
+from doxa.importer.readers.input_file import Place, Row
 
 
 class Refusal(NamedTuple):

@@ -1,1 +1,1 @@
-"""The one write path: read files, admit statements, plan, commit."""
+"""Writes: the one write path, and the mutations, extraction and erasure that use it."""

@@ -5,7 +5,7 @@ import re
 from enum import StrEnum
 from typing import Any
 
-from doxa.core.credentials import redacted, secrets_in
+from doxa.language.screening.credentials import redacted, secrets_in
 
 _SHOWN_CHARS = 200
 _STARTS_TRIED = 20

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from doxa.core.words import passages
+from doxa.language.words import passages
 
 _E5 = re.compile(r"(?<![a-z0-9])e5[-_](?:small|base|large|mistral-7b)([-_]instruct)?", re.IGNORECASE)
 _E5_INSTRUCTION = "Instruct: Given a question, retrieve passages that answer the question\nQuery: "

@@ -8,11 +8,11 @@ from rdflib import Literal, Node, URIRef
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, shown
-from doxa.core.extraction import templates
-from doxa.core.extraction.templates import Slot, check_template
-from doxa.core.extraction.tokens import words_in
 from doxa.core.properties import Phrasing
 from doxa.core.text import fold_predicate
+from doxa.language.extraction import templates
+from doxa.language.extraction.templates import Slot, check_template
+from doxa.language.extraction.tokens import words_in
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.vocabulary import DOXA, PHRASINGS, short
 

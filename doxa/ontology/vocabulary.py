@@ -7,8 +7,8 @@ from typing import Any
 from rdflib import Literal, Namespace, Node
 
 from doxa.core.errors import bad_input, shown
-from doxa.core.statements import EpistemicType
 from doxa.core.time import Duration, parse_duration
+from doxa.core.timeline.statements import EpistemicType
 
 DOXA = Namespace("urn:doxa:")
 SPACE = DOXA.space

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from networkx.utils import UnionFind
 
 from doxa.core import limits
-from doxa.core.plan import Plan, make_plan
+from doxa.core.planner.plan import Plan, make_plan
+from doxa.core.planner.status import Status
+from doxa.core.planner.workspace import Version, Workspace
 from doxa.core.properties import Ontology, Predicate, Role
-from doxa.core.rivalry import Rivalry
-from doxa.core.statements import Entry, read_statement
-from doxa.core.status import Status
 from doxa.core.text import fold, fold_predicate
-from doxa.core.workspace import Version, Workspace
+from doxa.core.timeline.rivalry import Rivalry
+from doxa.core.timeline.statements import Entry, read_statement
+from doxa.ingest.commit.records import statement_of, version_of
 from doxa.ingest.files import cypher as ingest_cypher
-from doxa.ingest.records import statement_of, version_of
 from doxa.operations.files import cypher
 from doxa.operations.findings import Fault, Findings
 from doxa.operations.log_check import DAMAGE

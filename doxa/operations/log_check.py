@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from doxa.core.causes import Why
-from doxa.core.chain import COMMITMENT_CHARS, Seal, commit_hash, commitment
+from doxa.core.hash_chain import COMMITMENT_CHARS, Seal, commit_hash, commitment
+from doxa.core.planner.causes import Why
 from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
 from doxa.operations.findings import Fault, Findings

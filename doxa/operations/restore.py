@@ -13,7 +13,7 @@ from neo4j.exceptions import ClientError
 
 from doxa.core.errors import DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.text import check_space
-from doxa.ingest.builtin import builtin_id
+from doxa.ingest.commit.builtin_ontology import builtin_id
 from doxa.ingest.files import cypher as ingest_cypher
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.backup import VECTOR
@@ -24,7 +24,7 @@ from doxa.operations.keyring import key_of, keyring, read_keys
 from doxa.operations.log_check import DAMAGE, later_commits
 from doxa.operations.spaces import SpaceSummary, batches, begin_in_hidden, delete_hidden, spaces
 from doxa.operations.upgrade import upgrade_spaces
-from doxa.operations.verifying import check_space_contents
+from doxa.operations.verification import check_space_contents
 from doxa.recall.files import cypher as recall_cypher
 from doxa.store.database import SHARED, Link, Row
 from doxa.store.migration import migrations

@@ -10,15 +10,15 @@ from doxa.core.access import Scope
 from doxa.core.errors import conflict, not_found, shown
 from doxa.core.text import check_space
 from doxa.core.time import Instant
+from doxa.ingest.commit.request import Outcome
+from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher as ingest_cypher
-from doxa.ingest.request import Outcome
-from doxa.ingest.transaction import Job
-from doxa.ingest.write import Write
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
-from doxa.queries.commits import Operation
 from doxa.queries.disturbance import DROP_NOTICE_SECONDS
+from doxa.queries.log.commits import Operation
 from doxa.store.codec import OPEN, read_time
 from doxa.store.database import SHARED, Link
 

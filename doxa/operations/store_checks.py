@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from doxa.core.errors import DoxaError, shown
 from doxa.core.time import DAY, SECOND, rfc3339
-from doxa.ingest.builtin import outdated_spaces
+from doxa.ingest.commit.builtin_ontology import outdated_spaces
 from doxa.operations.heads import wrong_heads
 from doxa.operations.keyring import read_keys
 from doxa.operations.machine_checks import Check, State

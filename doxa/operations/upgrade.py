@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from doxa.core.access import Caller, Scope
 from doxa.core.errors import Code, DoxaError, shown
-from doxa.ingest.builtin import outdated_spaces
-from doxa.ingest.kept_ends import SOURCE
-from doxa.ingest.ontology_edit import upgrade_ontology
-from doxa.ingest.request import Request
-from doxa.ingest.transaction import run_write
+from doxa.ingest.commit.builtin_ontology import outdated_spaces
+from doxa.ingest.commit.request import Request
+from doxa.ingest.commit.transaction import run_write
+from doxa.ingest.mutations.kept_ends import SOURCE
+from doxa.ingest.mutations.ontology_edit import upgrade_ontology
 from doxa.operations.heads import wrong_heads
 from doxa.store.database import SHARED, Database
 from doxa.store.patience import patiently

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology, Predicate, Role
-from doxa.core.status import Status
 from doxa.core.text import check_name, fold
 from doxa.core.time import ALWAYS, BEGINNING, FOREVER
-from doxa.core.when import When
+from doxa.core.timeline.time_filters import When
 from doxa.queries.views import predicate_key
 from doxa.store.codec import stored_time
 

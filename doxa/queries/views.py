@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology, Role
-from doxa.core.rivalry import Triple
-from doxa.core.status import Status
 from doxa.core.text import Value, digest, fold_predicate
 from doxa.core.time import BEGINNING, Instant, Period
+from doxa.core.timeline.rivalry import Triple
 from doxa.store.codec import read_time
 from doxa.store.database import Row
 

@@ -3,13 +3,13 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from doxa.core.position import Verdict
-from doxa.core.status import Status
+from doxa.core.belief.position import Verdict
+from doxa.core.planner.status import Status
 from doxa.core.time import Instant
-from doxa.queries import phrases
-from doxa.queries.beliefs import beliefs
+from doxa.queries import claim_text
+from doxa.queries.belief.position import Position, position
+from doxa.queries.belief.strength import beliefs
 from doxa.queries.filters import BELIEVED, ClaimFilter
-from doxa.queries.position import Position, position
 from doxa.queries.views import ClaimView
 from doxa.recall.chains import Chains
 from doxa.recall.engine import Recalled
@@ -46,12 +46,14 @@ def answer(recalled: Recalled) -> Answer:
         path[-1] = taken.held[0]
     against = [claim for claim, _ in taken.standings if claim.id != path[-1].id and claim.status is Status.DISPUTED]
     against = against if taken.verdict is Verdict.CONTESTED else []
-    text = "; ".join(map(phrases.sentence, path)) + "."
+    text = "; ".join(map(claim_text.sentence, path)) + "."
     if taken.verdict is Verdict.CONTESTED:
-        text += " This is contested" + "".join(f"; against it: {phrases.sentence(each)}" for each in against[:3]) + "."
+        text += (
+            " This is contested" + "".join(f"; against it: {claim_text.sentence(each)}" for each in against[:3]) + "."
+        )
     others = _as_good(path[0], facts, question.entities, at) if len(path) == 1 and not against else []
     if others:
-        text += f" Also: {'; '.join(map(phrases.sentence, others[:_FACTS]))}{'; and more' * (len(others) > _FACTS)}."
+        text += f" Also: {'; '.join(map(claim_text.sentence, others[:_FACTS]))}{'; and more' * (len(others) > _FACTS)}."
     confidence = min([strengths.get(path[-1].id, 0), *(each.strength for each in beliefs(pool.snapshot, path[:-1]))])
     ends = [end for end in path[0].ends() if end and end.id in question.entities]
     for end in () if question.ask.where.near else ends:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from doxa.core.attempts import Attempt, AttemptOutcome, condition_words
 from doxa.core.text import fold
-from doxa.queries.observations import ObservationView, observations_by_id
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.engine import Engine
 from doxa.recall.question import Ask, understand

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from doxa.core import attempts
+from doxa.core.entity_names import entries
 from doxa.core.errors import Code, DoxaError
 from doxa.core.ids import Kind
-from doxa.core.naming import entries
 from doxa.core.paths import sought_under
 from doxa.core.text import check_name, fold
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
-from doxa.core.when import When
+from doxa.core.timeline.time_filters import When
 from doxa.models.runner import Vector
-from doxa.queries.entities import bearer_rows
-from doxa.queries.exploration import Explorer, Leg
+from doxa.queries.entities.lookup import bearer_rows
 from doxa.queries.filters import BELIEVED, ClaimFilter, name_key, visibility
+from doxa.queries.inference.class_filters import Members
 from doxa.queries.snapshot import Snapshot
-from doxa.queries.typed import Members
+from doxa.queries.traversal.reachable import Explorer, Leg
 from doxa.queries.views import ClaimView, position, scope_of, tasks_of, view_of
 from doxa.recall.embedding import Model
 from doxa.recall.files import cypher

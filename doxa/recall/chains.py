@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from doxa.core import when as times
+from doxa.core.entity_names import USER
 from doxa.core.text import fold
-from doxa.core.words import STOP_WORDS, stem, terms, words
-from doxa.queries.details import neighbours
+from doxa.core.timeline import time_filters as times
+from doxa.language.words import STOP_WORDS, stem, terms, words
+from doxa.queries.claims.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate
 from doxa.recall.engine import Recalled
 from doxa.recall.likeness import wordings
-from doxa.recall.names import SOMEONE, USER
+from doxa.recall.names import SOMEONE
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200

@@ -16,7 +16,7 @@ from neo4j.exceptions import ClientError
 
 from doxa.core.errors import DoxaError
 from doxa.core.text import digest
-from doxa.core.words import UNSPACED
+from doxa.language.words import UNSPACED
 from doxa.models.runner import ModelError, Runner, Vector
 from doxa.recall.files import cypher
 from doxa.store.database import SHARED, Database, Link, Row

@@ -7,10 +7,10 @@ from functools import partial
 from typing import Self
 
 from doxa.models.runner import ModelError, ModelNames, Runner, Vector
-from doxa.queries import phrases
-from doxa.queries.observations import observations_by_id
-from doxa.queries.remarks import WEIGHTS, tuned
+from doxa.queries import claim_text
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.observations import observations_by_id
+from doxa.queries.texts.remarks import WEIGHTS, tuned
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
@@ -127,7 +127,7 @@ class Engine:
 
         def text(each: Candidate) -> str:
             if each.claim:
-                return phrases.sentence(each.claim)
+                return claim_text.sentence(each.claim)
             own, before = said.get(each.id), said.get(earlier.get(each.id) or "")
             if not own:
                 return ""  # it has just been erased

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence, Set
 
-from doxa.core.words import terms
-from doxa.queries.observations import ObservationView
-from doxa.queries.remarks import SummaryView, summaries_citing
+from doxa.language.words import terms
+from doxa.queries.texts.observations import ObservationView
+from doxa.queries.texts.remarks import SummaryView, summaries_citing
 from doxa.recall.engine import Recalled
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from doxa.core.ids import Kind, is_id
-from doxa.queries import details, phrases
-from doxa.queries.observations import ObservationView, observations_by_id
-from doxa.queries.remarks import SummaryView
+from doxa.queries import claim_text
+from doxa.queries.claims import details
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.observations import ObservationView, observations_by_id
+from doxa.queries.texts.remarks import SummaryView
 from doxa.queries.views import ClaimView
 from doxa.recall import gists, prompt
 from doxa.recall.engine import Recalled
@@ -60,7 +61,7 @@ class HitTexts:
     def _forms(self, index: int) -> list[dict[str, object]]:
         """Shortest first. There are none of what must not reach a model."""
         hit, view = self._hits[index], self.observations()[index]
-        if (view and view.quarantined) or (hit.claim and prompt.unfit(hit.claim, phrases.summary(hit.claim))):
+        if (view and view.quarantined) or (hit.claim and prompt.unfit(hit.claim, claim_text.summary(hit.claim))):
             return []
         short: dict[str, object] = {"id": hit.id, "text": self.summary(index)}
         if view and (gist := self.gist(index)):

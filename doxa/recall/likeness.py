@@ -6,7 +6,7 @@ from operator import mul
 
 from doxa.core.properties import Ontology
 from doxa.core.text import digest
-from doxa.core.words import spoken
+from doxa.language.words import spoken
 from doxa.models.runner import ModelError, Runner
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView

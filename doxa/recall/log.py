@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError
-from doxa.core.fading import Tier
+from doxa.core.forgetting_curve import Tier
 from doxa.core.ids import Kind, timed_id
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
-from doxa.ingest.screen import without_credentials
-from doxa.queries.placings import placings
-from doxa.queries.remarks import CENTRALITY, tuned
+from doxa.ingest.commit.screen import without_credentials
+from doxa.queries.claims.tiers import placings
 from doxa.queries.snapshot import Snapshot, clock
+from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall.files import cypher
 from doxa.recall.use import use_of
 from doxa.store.codec import read_time, stored_time

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from doxa.core.words import terms
+from doxa.language.words import terms
 from doxa.recall.candidates import Candidate, Passage, Pool
 from doxa.recall.profiles import Signal, Weights
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 
 from doxa.core import limits
+from doxa.core.entity_names import USER
 from doxa.core.text import fold
-from doxa.core.words import STOP_WORDS, UNSPACED, terms, words
+from doxa.language.words import STOP_WORDS, UNSPACED, terms, words
 from doxa.queries.views import EntityView
 
 MOST_NAMED = 8
 SOMEONE = "someone"
-USER = "user"
 """The speaker, and the entity, that "I" means."""
 _NAME_WORDS, _LOOKUPS = 12, 500
 _PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")

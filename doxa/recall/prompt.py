@@ -7,12 +7,12 @@ from math import ceil
 
 from doxa.core import limits
 from doxa.core.errors import bad_input
-from doxa.core.screening import HOSTILE, flags_of
-from doxa.core.words import stem, words
-from doxa.queries import phrases
-from doxa.queries.details import EvidenceView
+from doxa.language.screening.flags import HOSTILE, flags_of
+from doxa.language.words import stem, words
+from doxa.queries import claim_text
+from doxa.queries.claims.details import EvidenceView
 from doxa.queries.filters import BELIEVED
-from doxa.queries.observations import ObservationView
+from doxa.queries.texts.observations import ObservationView
 from doxa.queries.views import ClaimView
 
 SUMMARY_CHARS = 240
@@ -41,11 +41,11 @@ def _one_line(text: str) -> str:
 
 
 def claim_summary(claim: ClaimView) -> str:
-    return _one_line(phrases.summary(claim))
+    return _one_line(claim_text.summary(claim))
 
 
 def observation_lead(observation: ObservationView) -> str:
-    return f"{phrases.day(observation.observed_at)[:10]} {observation.speaker or observation.source}: "
+    return f"{claim_text.day(observation.observed_at)[:10]} {observation.speaker or observation.source}: "
 
 
 def observation_summary(observation: ObservationView, span: tuple[int, int], rarity: dict[str, float]) -> str:
@@ -64,7 +64,7 @@ def observation_summary(observation: ObservationView, span: tuple[int, int], rar
 
 def claim_in_full(claim: ClaimView, evidence: Sequence[EvidenceView]) -> str:
     said = (f"- {each.source}" + (f": {each.quote}" if each.quote else "") for each in evidence)
-    text = "\n".join([f"{phrases.summary(claim)} [{claim.status.name}]", *said])
+    text = "\n".join([f"{claim_text.summary(claim)} [{claim.status.name}]", *said])
     return _WITHHELD if unfit(claim, text) else text
 
 

@@ -6,18 +6,19 @@ from enum import Enum
 from typing import NamedTuple
 
 from doxa.core import limits
-from doxa.core import when as times
 from doxa.core.attempts import AttemptOutcome, Conditions
+from doxa.core.entity_names import USER
 from doxa.core.errors import bad_input
-from doxa.core.mentions import Mention, time_in, without_relative_times, without_times
-from doxa.core.status import Status
+from doxa.core.planner.status import Status
 from doxa.core.text import check_filled, digest, fold
 from doxa.core.time import Instant
-from doxa.core.when import When
-from doxa.core.words import STOP_WORDS, terms, words
-from doxa.ingest.screen import without_credentials
+from doxa.core.timeline import time_filters as times
+from doxa.core.timeline.time_filters import When
+from doxa.ingest.commit.screen import without_credentials
+from doxa.language.time_mentions import Mention, time_in, without_relative_times, without_times
+from doxa.language.words import STOP_WORDS, terms, words
 from doxa.queries.snapshot import Snapshot
-from doxa.recall.names import USER, Named, anonymous, longest, possible_names
+from doxa.recall.names import Named, anonymous, longest, possible_names
 from doxa.recall.survey import Survey, survey
 
 READ_CHARS = 2000

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from math import exp, log1p
 
-from doxa.core import when as times
-from doxa.core.mentions import without_times
-from doxa.core.status import Status
+from doxa.core.planner.status import Status
 from doxa.core.time import BEGINNING, DAY, FOREVER, Instant, Period
-from doxa.core.words import terms
-from doxa.queries.beliefs import beliefs
-from doxa.queries.remarks import CENTRALITY, tuned
+from doxa.core.timeline import time_filters as times
+from doxa.language.time_mentions import without_times
+from doxa.language.words import terms
+from doxa.queries.belief.strength import beliefs
+from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.files import cypher
 from doxa.recall.likeness import Likeness, wordings

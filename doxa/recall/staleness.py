@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from doxa.core import when as times
-from doxa.core.rivalry import Rivalry
-from doxa.core.status import Status
-from doxa.queries import details
+from doxa.core.planner.status import Status
+from doxa.core.timeline import time_filters as times
+from doxa.core.timeline.rivalry import Rivalry
+from doxa.queries.belief.lineage import places_of_rivals
+from doxa.queries.claims import details
 from doxa.queries.filters import BELIEVED, visibility
-from doxa.queries.lineage import places_of_rivals
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key, view_of
 from doxa.recall.candidates import Candidate, Pool

@@ -3,7 +3,7 @@
 from math import log
 from typing import NamedTuple
 
-from doxa.core.naming import folded_name, shared_entry
+from doxa.core.entity_names import folded_name, shared_entry
 from doxa.core.text import digest
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of

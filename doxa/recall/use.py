@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from doxa.core import fading
+from doxa.core import forgetting_curve
 from doxa.core.time import BEGINNING, Instant
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
@@ -17,17 +17,17 @@ class Use(NamedTuple):
     centrality: float = 0
 
     def salience(self, now: Instant) -> float:
-        return fading.salience(self.uses, now - (self.last or now), self.centrality)
+        return forgetting_curve.salience(self.uses, now - (self.last or now), self.centrality)
 
     @property
     def half_life(self) -> float:
-        return fading.half_life(self.uses, self.centrality)
+        return forgetting_curve.half_life(self.uses, self.centrality)
 
     def renewed(self, stated: Instant) -> Instant:
         return max(stated, self.last or BEGINNING)
 
     def retention(self, stated: Instant, now: Instant) -> float:
-        return fading.retention(now - self.renewed(stated), self.half_life)
+        return forgetting_curve.retention(now - self.renewed(stated), self.half_life)
 
 
 def use_of(
@@ -39,5 +39,5 @@ def use_of(
         for id, claim in memories
     }
     for id, questions, feedback, last in snapshot.run(cypher("usage"), ids=list(found), hash=asked) if found else ():
-        found[id] = found[id]._replace(uses=fading.uses(questions, feedback), last=last and read_time(last))
+        found[id] = found[id]._replace(uses=forgetting_curve.uses(questions, feedback), last=last and read_time(last))
     return found

@@ -14,15 +14,15 @@ from doxa.core import limits
 from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, internal, limit_exceeded, shown
 from doxa.queries.disturbance import Disturbance, disturbance
-from doxa.queries.news import Event
+from doxa.queries.log.new_commits import Event
 from doxa.queries.snapshot import dropped_meanwhile
 from doxa.recall.engine import Engine
 from doxa.resolvers.bounds import check_bounds, check_length, check_variables
 from doxa.resolvers.context import Context
 from doxa.resolvers.demands import Demand, demand_in
-from doxa.resolvers.mutation import Mutation
-from doxa.resolvers.query import Query
+from doxa.resolvers.reads.query import Query
 from doxa.resolvers.subscription import Subscription, Wish, Wished
+from doxa.resolvers.writes.mutation import Mutation
 from doxa.schema import building
 from doxa.schema.scalars import SCALARS
 from doxa.store.database import Link

@@ -6,12 +6,12 @@ import strawberry
 
 from doxa.core import limits
 from doxa.core.time import Time
-from doxa.ingest.request import Request
-from doxa.operations import keys, spaces, verifying
+from doxa.ingest.commit.request import Request
+from doxa.operations import keys, spaces, verification
 from doxa.operations.audit import audit_log
-from doxa.resolvers.commit import Commit
 from doxa.resolvers.context import Info
-from doxa.resolvers.writing import Retry, run
+from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.writes.shared import Retry, run
 from doxa.schema.enums import Scope
 from doxa.schema.fields import field
 from doxa.schema.operations import ApiKey, AuditEntry, IssuedKey, SavedHead, SpaceSummary, Verification
@@ -53,8 +53,8 @@ class OperationsQuery:
         claims: Claims = True,
         claims_at: ClaimsAt = None,
     ) -> Verification | None:
-        saved = verifying.SavedHead(head.revision, head.hash) if head else None
-        return Verification.of(verifying.verify(info.context.link, space, saved, claims, claims_at))
+        saved = verification.SavedHead(head.revision, head.hash) if head else None
+        return Verification.of(verification.verify(info.context.link, space, saved, claims, claims_at))
 
 
 @strawberry.type

@@ -5,12 +5,12 @@ from typing import Annotated, NamedTuple
 import strawberry
 
 from doxa.core.errors import bad_input, shown
-from doxa.queries.commits import commit_log
-from doxa.queries.interest import Interest
-from doxa.queries.news import Place, dropped
+from doxa.queries.log.commits import commit_log
+from doxa.queries.log.new_commits import Place, dropped
+from doxa.queries.log.subscription_filters import Interest
 from doxa.queries.snapshot import open_snapshot
-from doxa.resolvers.commit import Commit, commits_of
 from doxa.resolvers.context import Info
+from doxa.resolvers.types.commit import Commit, commits_of
 from doxa.schema.fields import field
 from doxa.schema.read_inputs import ClaimFilter
 

@@ -4,11 +4,12 @@ from typing import Self
 
 import strawberry
 
-from doxa.core import canon, conflicts
-from doxa.core.strength import Belief as Scores
-from doxa.core.trust import DIGITS
-from doxa.queries import beliefs, lineage
-from doxa.queries.sources import SourceView
+from doxa.core.belief import canon, conflicts
+from doxa.core.belief.strength import Belief as Scores
+from doxa.core.belief.trust import DIGITS
+from doxa.queries.belief import lineage
+from doxa.queries.belief import strength as stored
+from doxa.queries.belief.sources import SourceView
 from doxa.schema.enums import Action, EpistemicType, Rule
 from doxa.schema.plain import moment
 from doxa.schema.scalars import JSON, Moment
@@ -42,7 +43,7 @@ class Voice:
     odds: float = strawberry.field(description="The odds of all sources add up to those of the base score.")
 
     @classmethod
-    def of(cls, voice: beliefs.Voice) -> Self:
+    def of(cls, voice: stored.Voice) -> Self:
         types = [each for each in EpistemicType if each in voice.types]
         return cls(
             source=Source.of(voice.source),

@@ -6,9 +6,9 @@ import strawberry
 
 from doxa.consolidation import report as reports
 from doxa.consolidation import runs
-from doxa.core.fading import Tier
+from doxa.core.forgetting_curve import Tier
 from doxa.core.proposals import Fate, Step
-from doxa.queries.remarks import MoveView, TuningView
+from doxa.queries.texts.remarks import MoveView, TuningView
 from doxa.schema.enums import Signal
 from doxa.schema.fields import field
 from doxa.schema.scalars import Moment

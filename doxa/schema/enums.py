@@ -5,28 +5,28 @@ from enum import Enum
 import strawberry
 
 from doxa.core.access import Scope
-from doxa.core.allen import Allen
 from doxa.core.attempts import AttemptOutcome
-from doxa.core.canon import Rule
-from doxa.core.causes import Why
-from doxa.core.conflicts import Action, ConflictKind
+from doxa.core.belief.canon import Rule
+from doxa.core.belief.conflicts import Action, ConflictKind
+from doxa.core.belief.position import Verdict
 from doxa.core.discovery import Behaviour
-from doxa.core.fading import Tier
-from doxa.core.nearness import Likeness
-from doxa.core.position import Verdict
-from doxa.core.screening import Flag
-from doxa.core.statements import EpistemicType, Hold
-from doxa.core.status import Status
-from doxa.ingest.amending import AmendKind
+from doxa.core.forgetting_curve import Tier
+from doxa.core.planner.causes import Why
+from doxa.core.planner.status import Status
+from doxa.core.timeline.allen import Allen
+from doxa.core.timeline.statements import EpistemicType, Hold
+from doxa.ingest.mutations.amend import AmendKind
+from doxa.language.screening.flags import Flag
+from doxa.language.similar_names import Likeness
 from doxa.ontology.checking import Severity
 from doxa.operations.audit import AuditAction
 from doxa.operations.findings import Fault
-from doxa.queries.commits import ChangeKind, Operation
-from doxa.queries.effects import EffectKind
-from doxa.queries.residue import Place
-from doxa.queries.review import ReviewKind
-from doxa.queries.steps import Direction
-from doxa.queries.totals import Grouping
+from doxa.queries.belief.review import ReviewKind
+from doxa.queries.claims.totals import Grouping
+from doxa.queries.log.commits import ChangeKind, Operation
+from doxa.queries.log.effects import EffectKind
+from doxa.queries.texts.residue import Place
+from doxa.queries.traversal.steps import Direction
 from doxa.recall.profiles import Profile, Signal
 from doxa.recall.question import MemoryKind
 

@@ -2,8 +2,8 @@
 
 import strawberry
 
-from doxa.ingest.model_proposals import Drop
-from doxa.ingest.stored_extraction import Extractor
+from doxa.ingest.extraction.extract import Extractor
+from doxa.ingest.extraction.model_proposals import Drop
 from doxa.models.chat_reply import Trouble
 
 __all__ = ["DroppedProposals", "Extractor", "FailedObservation"]

@@ -10,7 +10,7 @@ import strawberry
 from doxa.core.conformance import takes_text
 from doxa.core.properties import Ontology
 from doxa.ontology import checking
-from doxa.queries.documents import StoredDocument
+from doxa.queries.ontology.documents import StoredDocument
 from doxa.schema.enums import Severity
 
 _SPELLINGS = "Every way to write it, its IRI too, in lower case and without spaces, hyphens or underscores."

@@ -4,7 +4,7 @@ from typing import Self
 
 import strawberry
 
-from doxa.operations import audit, findings, keyring, spaces, verifying
+from doxa.operations import audit, findings, keyring, spaces, verification
 from doxa.queries.snapshot import clock
 from doxa.schema.enums import AuditAction, Fault, Scope
 from doxa.schema.plain import moment
@@ -103,7 +103,7 @@ class Verification:
     problems: list[Problem] = strawberry.field(description="The earliest 100, those of claims last.")
 
     @classmethod
-    def of(cls, found: verifying.Verification) -> Self:
+    def of(cls, found: verification.Verification) -> Self:
         fields = found._asdict()
         fields.update(ok=not found.problems, problems=list(map(Problem.of, found.problems)))
         return cls(**fields)

@@ -4,10 +4,12 @@ from typing import Self
 
 import strawberry
 
-from doxa.core.excerpts import around
 from doxa.core.time import Instant, Period, finite
-from doxa.queries import commits, operator, sessions
-from doxa.queries.observations import ObservationView
+from doxa.language.excerpts import around
+from doxa.queries.log import commits
+from doxa.queries.operator import raw_cypher
+from doxa.queries.texts import sessions
+from doxa.queries.texts.observations import ObservationView
 from doxa.schema.enums import AttemptOutcome, Flag
 from doxa.schema.fields import field
 from doxa.schema.scalars import JSON, Moment
@@ -142,5 +144,5 @@ class Inspection:
     statement: str
 
     @classmethod
-    def of(cls, inspection: operator.Inspection) -> Self:
+    def of(cls, inspection: raw_cypher.Inspection) -> Self:
         return cls(**inspection._asdict())

@@ -2,10 +2,11 @@
 
 import strawberry
 
-from doxa.core import when as times
 from doxa.core.errors import bad_input
 from doxa.core.time import Duration, Instant, Time, parse_duration, period_between
-from doxa.queries import filters, steps
+from doxa.core.timeline import time_filters as times
+from doxa.queries import filters
+from doxa.queries.traversal import steps
 from doxa.schema.enums import Allen, Direction, Status
 
 

@@ -8,7 +8,7 @@ import strawberry
 from doxa.core.attempts import Attempt
 from doxa.core.errors import DoxaError
 from doxa.core.time import Time
-from doxa.ingest import inputs
+from doxa.ingest.commit import inputs
 from doxa.schema.enums import AttemptOutcome, EpistemicType
 from doxa.schema.scalars import JSON
 

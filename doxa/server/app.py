@@ -17,7 +17,7 @@ from doxa.operations.store_checks import store_checks
 from doxa.recall.engine import Engine
 from doxa.server import pages
 from doxa.server.endpoint import Endpoint
-from doxa.server.mcp.over_http import McpOverHttp
+from doxa.server.mcp_route import McpOverHttp
 from doxa.server.metrics import MEDIA, exposition
 from doxa.server.transfer import send_backup, take_backup
 from doxa.server.upload import Uploads

@@ -6,7 +6,7 @@ from importlib.resources import files
 import graphql
 
 from doxa.core.errors import Code, DoxaError
-from doxa.queries.commits import Operation, commit_log
+from doxa.queries.log.commits import Operation, commit_log
 from doxa.queries.snapshot import open_snapshot, read_head
 from doxa.recall.engine import Engine
 from doxa.resolvers import api

@@ -15,8 +15,8 @@ from typing import TypeVar
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
-from doxa.queries.interest import Interest, Topic, topics_of
-from doxa.queries.news import PAGE, Event, News, Place, moved_on, news_after
+from doxa.queries.log.new_commits import PAGE, Event, News, Place, moved_on, news_after
+from doxa.queries.log.subscription_filters import Interest, Topic, topics_of
 from doxa.store.database import Database
 
 _log = logging.getLogger(__name__)

@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 from doxa.consolidation.worker import Worker
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, conflict, shown, unavailable
-from doxa.ingest.ontology_folder import load_folder
+from doxa.ingest.mutations.ontology_folder import load_folder
 from doxa.models.runner import ModelNames, Runner
 from doxa.operations.keyring import keyring
 from doxa.operations.retention import Retention, expiring
@@ -31,7 +31,7 @@ from doxa.server.demo import load_demo
 from doxa.server.endpoint import Endpoint
 from doxa.server.gate import Gate, is_loopback
 from doxa.server.metrics import observed
-from doxa.server.warming import warm_up
+from doxa.server.warm_up import warm_up
 from doxa.store.database import Database
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, ManagedNeo4j

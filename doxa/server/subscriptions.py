@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, unavailable
-from doxa.queries.news import Event
+from doxa.queries.log.new_commits import Event
 from doxa.recall.engine import Engine
 from doxa.resolvers import api
 from doxa.resolvers.subscription import Wish

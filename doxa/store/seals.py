@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from doxa.core.chain import Seal, commitment
+from doxa.core.hash_chain import Seal, commitment
 from doxa.store.codec import read_time, stored_time
 from doxa.store.database import Row
 

@@ -1,0 +1,114 @@
+"""One agent's connection to Doxa in one project."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import doxa
+from doxa.connect import entries
+from doxa.connect.entries import Launch
+from doxa.connect.files import ConfigFile
+from doxa.connect.kinds import KINDS, Kind
+from doxa.core.errors import DoxaError, bad_input
+from doxa.core.text import check_space, digest
+from doxa.home.detached_process import DOXA
+
+
+class Project:
+    """It reads both files at once, so that one that it cannot parse stops it before it has changed anything."""
+
+    def __init__(self, folder: Path, kind: Kind, windows: bool = sys.platform == "win32") -> None:
+        self.folder, self.kind, self._windows = folder.resolve(), kind, windows
+        if self.folder == Path.home().resolve():
+            raise bad_input(f"{folder} is your home folder, where agents keep their settings for all projects. "
+                            "Run this in a project, or give --project.")  # fmt: skip
+        self.servers, self._hooks = ConfigFile(self.folder / kind.servers), list[ConfigFile]()
+        with _about(self.servers):
+            self.launch = entries.server_in(kind, self.servers.text)
+
+    def earlier(self, option: str) -> str | None:
+        """As this agent's entry has it, or else another agent's."""
+        launches = [self.launch]
+        for kind in KINDS.values():
+            with suppress(DoxaError):
+                launches.append(entries.server_in(kind, ConfigFile(self.folder / kind.servers).text))
+        return next((value for each in launches if each and self._owns(each) and (value := each.option(option))), None)
+
+    def _owns(self, launch: Launch) -> bool:
+        """An entry stays with a project that was moved. One that came with a copy, or from elsewhere, is another's."""
+        made_in = Path(launch.option("--project") or self.folder)
+        return made_in == self.folder or (not made_in.exists() and Path(launch.option("--home") or made_in).is_dir())
+
+    def space(self) -> str:
+        name = re.sub(r"[^\w.]+", "-", self.folder.name)[:40].strip("-.") or "project"
+        return check_space(self.earlier("--space") or f"{name}-{digest(str(self.folder))[:8]}")
+
+    def connect(self, home: Path, space: str, hooks: bool | None) -> bool:
+        """Gives whether it has hooks. With None it keeps any that it has. Nothing is written until `save`."""
+        with _about(self.servers):
+            self.servers.text = entries.with_server(self.kind, self.servers.text, self._launch(home, space, "mcp"))
+        if hooks is None:
+            hooks = self._has_hooks()
+            if not hooks:
+                return False
+        with _about(file := self._hook_file()):
+            if hooks:
+                launches = {moment: self._launch(home, space, "hook", moment) for moment in ("start", "end")}
+                commands = {moment: each.in_shell(powershell=self._windows) for moment, each in launches.items()}
+                file.text = entries.with_hooks(self.kind, file.text, commands, powershell=self._windows)
+            else:
+                file.text = entries.without_hooks(self.kind, file.text)
+        return hooks
+
+    def disconnect(self) -> None:
+        with _about(self.servers):
+            self.servers.text = entries.without_server(self.kind, self.servers.text)
+        with _about(file := self._hook_file()):
+            file.text = entries.without_hooks(self.kind, file.text)
+
+    @contextmanager
+    def saved(self) -> Iterator[list[Path]]:
+        """Gives the files that it changed, and puts them back if anything then fails."""
+        files = [self.servers, *self._hooks]
+        try:
+            yield [each.path for each in files if each.save()]
+        except BaseException:
+            for each in files:
+                with suppress(DoxaError):
+                    each.restore()
+            raise
+
+    def written(self) -> Launch:
+        launch = entries.server_in(self.kind, ConfigFile(self.servers.path).text)
+        assert launch
+        return launch
+
+    def _hook_file(self) -> ConfigFile:
+        self._hooks = self._hooks or [ConfigFile(self.folder / self.kind.hooks)]
+        return self._hooks[0]
+
+    def _has_hooks(self) -> bool:
+        try:
+            return entries.has_hooks(self.kind, self._hook_file().text)
+        except DoxaError:
+            return False  # hooks were not asked for, so that file is no concern
+
+    def _launch(self, home: Path, space: str, *command: str) -> Launch:
+        root = Path(doxa.__file__).resolve().parent.parent
+        by_path = any(
+            Path(each).resolve() == root for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each
+        )
+        args = [*DOXA[1:], *command, "--agent", self.kind.name, "--space", space, "--home", str(home)]
+        args += ["--project", str(self.folder)] * (command == ("mcp",))
+        return Launch(DOXA[0], args, {"PYTHONPATH": str(root)} if by_path else {})
+
+
+@contextmanager
+def _about(file: ConfigFile) -> Iterator[None]:
+    try:
+        yield
+    except DoxaError as error:
+        raise DoxaError(error.code, f"{file.path}: {error.message} Nothing was changed.") from None

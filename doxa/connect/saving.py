@@ -1,0 +1,66 @@
+"""Saves a session that has ended, without bringing back what was forgotten during it."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from doxa.core.text import digest
+from doxa.core.time import parse_time
+from doxa.home.connection import Connection
+from doxa.importer.conversations import import_conversation
+from doxa.store.settings import private_folder, write_private
+
+_ERASED = re.compile(rb'\{\\*"erased\\*":\{\\*"claims\\*":\d')
+"""The answer of the tool `forget`, as a transcript quotes it."""
+_CLAIM = """query($space: String!, $id: ID!) { space(name: $space) { claim(id: $id) {
+    subject { id } predicate object { id } value context negated evidenceCount } } }"""
+_HISTORY = """query($space: String!, $id: ID!, $skip: Int!, $where: ClaimFilter) { space(name: $space) {
+    claim(id: $id) { evidence(skip: $skip) { id observedAt observation { id } } }
+    claims(where: $where, when: {anytime: true}, first: 1000) { nodes { value context recordedAt } } } }"""
+_WITHDRAW = """mutation($space: String!, $id: ID!) {
+    withdraw(space: $space, target: {evidence: $id}, reason: "It was taken back after it was said.") { revision } }"""
+
+
+def save_session(connection: Connection, space: str, home: Path, transcript: Path) -> str:
+    """Gives a line for the log. The space cannot say how far it got, since an erased turn leaves no trace there."""
+    mark = private_folder(home / "agents" / "saved") / digest(space, str(transcript))
+    turns, erasures = json.loads(mark.read_text()) if mark.exists() else (0, 0)
+    erased = (now := _erasures(transcript)) > erasures
+    report = import_conversation(connection, space, transcript, close=True, skip=sys.maxsize if erased else turns)
+    for claim in sorted(report.claims):
+        for evidence in _taken_back(connection, space, claim, set(report.observations)):
+            connection.ask(_WITHDRAW, space=space, id=evidence)
+    if report.error:
+        raise report.error
+    write_private(mark, json.dumps([report.rows, now]))
+    if erased:
+        return "A session's new turns were left out, since something was erased in it, and they may hold that."
+    return f"A session was saved: {report.added:,} new turns, {report.known:,} known, {len(report.refused):,} refused."
+
+
+def _erasures(transcript: Path) -> int:
+    with transcript.open("rb") as lines:
+        return sum(bool(_ERASED.search(line)) for line in lines)
+
+
+def _taken_back(connection: Connection, space: str, id: str, observations: set[str]) -> Iterable[str]:
+    """The claim's evidence from these observations that was said before the same claim was retracted."""
+    if not (claim := connection.ask(_CLAIM, space=space, id=id)["claim"]):
+        return []
+    where: dict[str, Any] = {"subject": claim["subject"]["id"], "predicate": claim["predicate"]}
+    where |= {"object": (claim["object"] or {}).get("id"), "negated": claim["negated"], "status": ["DEPRECATED"]}
+    found = connection.ask(_HISTORY, space=space, id=id, skip=max(0, claim["evidenceCount"] - 100), where=where)
+    retractions = [
+        parse_time(each["recordedAt"]).start
+        for each in found["claims"]["nodes"]
+        if (each["value"], each["context"]) == (claim["value"], claim["context"])
+    ]
+    return [
+        each["id"]
+        for each in found["claim"]["evidence"]
+        if (each["observation"] or {}).get("id") in observations
+        and any(parse_time(each["observedAt"]).start < at for at in retractions)
+    ]

@@ -1,0 +1,78 @@
+"""Extracts again from what was extracted from before, once the phrasings or the model have changed."""
+
+from collections.abc import Iterator
+
+from doxa import __version__
+from doxa.consolidation.files import cypher
+from doxa.consolidation.run_context import Scene
+from doxa.core.errors import unavailable
+from doxa.core.proposals import Extract, Proposal, Quote, Step
+from doxa.core.text import digest
+from doxa.core.timeline.statements import RULES
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.request import Request
+from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.ingest.extraction.extract import extractor_name, proposed_by_model
+from doxa.ingest.extraction.extracted_claims import claim_as_json, extracted_drafts
+from doxa.ingest.extraction.selection import IDS, Target
+from doxa.ingest.files import cypher as ingest_cypher
+from doxa.models.chat import ChatSettings, configured_chat
+from doxa.queries.texts.observations import observations_by_id
+
+Found = list[tuple[str, list[ClaimInput]]]
+
+
+def extract_again(scene: Scene) -> Iterator[Proposal]:
+    ontology = scene.snapshot.ontology
+    phrasings = sorted((name, each.phrasings) for name, each in ontology.properties.items())
+    ids = _due(scene, "rules", digest(__version__, phrasings, sorted(ontology.word_lists.items())), 1)
+    found = Found()
+    for each in filter(None, observations_by_id(scene.snapshot, ids)):
+        scene.link.pace()
+        when = None if each.undated else each.observed_at
+        found.append((each.id, extracted_claims(each.text, each.speaker, when, ontology, each.metadata)))
+    yield from _proposals(scene, found, RULES)
+    if ChatSettings.from_environment():
+        yield from _by_model(scene)
+
+
+def _due(scene: Scene, name: str, version: str, column: int) -> list[str]:
+    """All from the start if the extractor is another; and else what is new, which costs little and is mostly known."""
+    if scene.mark.get(f"{name} version") != version:
+        scene.mark.update({f"{name} version": version, name: 0})
+    new = scene.news(name).observations
+    ids = [
+        row[0] for row in (scene.snapshot.run(cypher("extracted"), ids=new, rules=RULES) if new else ()) if row[column]
+    ]
+    scene.read += len(ids)
+    return ids
+
+
+def _by_model(scene: Scene) -> Iterator[Proposal]:
+    chat, found = configured_chat(), Found()
+    ids, request = _due(scene, "model", chat.settings.model, 2), Request(scene.link, scene.snapshot.space)
+    for start in range(0, len(ids), IDS):
+        after = None
+        while True:
+            more, tally = proposed_by_model(request, chat, Target(ids[start : start + IDS], None, after))
+            if tally.gave_up:
+                raise unavailable("The model's endpoint kept failing, so it will be tried again.")
+            found += more
+            if not (after := tally.next):
+                break
+    yield from _proposals(scene, found, extractor_name(chat))
+
+
+def _proposals(scene: Scene, found: Found, extractor: str) -> Iterator[Proposal]:
+    space = scene.snapshot.space
+    keys = [[each.key.hash for each in extracted_drafts(space, id, claims, "") if each.key] for id, claims in found]
+    wanted = [hash for own in keys for hash in own]
+    taken = {hash for (hash,) in scene.snapshot.run(ingest_cypher("taken_keys"), hashes=wanted)} if wanted else set()
+    for (id, claims), own in zip(found, keys, strict=True):
+        if not taken.issuperset(own):
+            quotes = tuple(Quote(id, each.span[0], each.quote) for each in claims if each.span and each.quote)
+            said = "; ".join(
+                dict.fromkeys(f"{each.subject} {each.predicate} {each.object or each.value}" for each in claims)
+            )
+            change = Extract(id, extractor, list(map(claim_as_json, claims)))
+            yield Proposal(Step.EXTRACT, change, f"Extract \u201c{said}\u201d", quotes=quotes)

@@ -1,0 +1,92 @@
+"""Estimates how reliable each source is from how the sources agree: truth discovery in the family of CRH.
+
+It alternates between a weighted vote in each contest and a weight for each source from its losses. Unlike plain CRH:
+
+- A loss is a rate, so a source is not punished for saying more.
+- A number that is near the winner's loses only in part.
+- A contest teaches in proportion to how clearly it was won.
+- Weights level off, so no source can vote itself into being the truth.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from math import fsum
+from statistics import median
+from typing import NamedTuple
+
+from doxa.core.belief.trust import UNRATED, Trust, Voices
+
+ROUNDS = 10
+_PRIOR_CONTESTS = 2
+"""Each source starts as if it had been average in this many."""
+_SLACK = 0.1
+"""Added to every loss before comparing, so that 1% against 2% is not taken for twice as bad."""
+_STEEPNESS = 8
+_LEAST_ODDS, _MOST_ODDS = 0.01, 2
+
+
+class Entrant(NamedTuple):
+    voices: Voices
+    rivals: frozenset[str]
+    number: float | None
+
+
+def learn_trust(claims: Mapping[str, Entrant], trusts: Mapping[str, Trust]) -> dict[str, float]:
+    """For each source that has agreed or disagreed with another. What an operator has set counts as set."""
+    contests = defaultdict(list)
+    for id, claim in sorted(claims.items()):
+        if claim.rivals or len(claim.voices) > 1:
+            contests[claim.rivals | {id}].append(id)
+    odds = {source: 1.0 for ids in contests.values() for id in ids for source in claims[id].voices}
+    set_by_hand = {source: trusts.get(source, UNRATED) for source in odds}
+    fixed = {
+        source: 0 if each.untrusted else each.odds
+        for source, each in set_by_hand.items()
+        if each.untrusted or each.assigned is not None
+    }
+    for _ in range(ROUNDS):
+        weights = odds | fixed
+        votes = {
+            id: fsum(weights[source] * weight for source, weight in claims[id].voices.items())
+            for ids in contests.values()
+            for id in ids
+        }
+        odds = dict.fromkeys(odds, 1.0) | _odds(claims, contests, votes)
+    return {source: round(each / (1 + each), 4) for source, each in odds.items()}
+
+
+def _odds(
+    claims: Mapping[str, Entrant], contests: Mapping[frozenset[str], list[str]], votes: Mapping[str, float]
+) -> dict[str, float]:
+    lost: dict[str, list[float]] = defaultdict(list)
+    staked: dict[str, list[float]] = defaultdict(list)
+    for contest, judged in contests.items():
+        winner, *losers = sorted(contest, key=votes.__getitem__, reverse=True)
+        if margin := votes[winner] - (votes[losers[0]] if losers else 0):
+            losses = _losses(claims, winner, losers)
+            for id in judged:
+                for source in claims[id].voices:
+                    lost[source].append(margin * losses.get(id, 0))
+                    staked[source].append(margin)
+    stakes = [each for own in staked.values() for each in own]
+    if not stakes:
+        return {}
+    mean = fsum(each for own in lost.values() for each in own) / fsum(stakes)
+    prior = _PRIOR_CONTESTS * fsum(stakes) / len(stakes)
+    rates = {source: (fsum(lost[source]) + prior * mean) / (fsum(staked[source]) + prior) for source in staked}
+    return {
+        source: max(_LEAST_ODDS, _MOST_ODDS / (1 + ((rate + _SLACK) / (mean + _SLACK)) ** _STEEPNESS))
+        for source, rate in rates.items()
+    }
+
+
+def _losses(claims: Mapping[str, Entrant], winner: str, losers: list[str]) -> dict[str, float]:
+    """A number loses in full once it is as far from the winner as the middle one of the losing votes."""
+    right = claims[winner].number
+    distances = {
+        id: abs(number - right)
+        for id in losers
+        if right is not None and (number := claims[id].number) is not None and 0 < abs(number - right) < 1e300
+    }
+    scale = median(distance for id, distance in distances.items() for _ in claims[id].voices) if distances else 0
+    return {id: min(1, distances[id] / scale) if id in distances else 1 for id in losers}

@@ -1,0 +1,248 @@
+"""Brings beliefs and statuses up to date with a plan, for the claims that it reaches and no others."""
+
+from collections import defaultdict
+from collections.abc import Collection, Generator, Iterable
+from typing import TypeVar
+
+from doxa.core import limits
+from doxa.core.belief.canon import check_belief
+from doxa.core.belief.edges import Link, counted
+from doxa.core.belief.strength import Argument, Belief, Network
+from doxa.core.belief.trust import Voices, base_score, voices_of
+from doxa.core.planner.causes import Cause, Why
+from doxa.core.planner.plan import Plan
+from doxa.core.planner.status import status_of
+from doxa.core.planner.workspace import Wants, Weighed, Workspace
+
+T = TypeVar("T")
+Reading = Generator[Wants, None, T]
+"""Yields what must be read into the workspace before it can go on."""
+
+
+def read_trusts(space: Workspace, sources: Iterable[str]) -> Reading[None]:
+    if unknown := set(sources) - space.beliefs.trusts.keys():
+        yield Wants(trusts=unknown)
+
+
+def read_voices(space: Workspace, plan: Plan, ids: Collection[str]) -> Reading[dict[str, Voices]]:
+    """As they are after the plan. Also reads their sources' trust."""
+    kept = {id: each.voices for id in ids if (each := space.beliefs.weighed.get(id)) and each.voices}
+    partial = {id for id in ids if (id in plan.partial if id in plan.stretches else not space.claims[id].digest.whole)}
+    if unread := partial - kept.keys() - space.statements.keys():
+        yield Wants(statements_of=unread)
+    found = {}
+    for id in ids:
+        claim = plan.after(id, space)
+        marks = list(plan.stretches[id].marks if id in plan.stretches else claim.digest.marks)
+        if id in partial and id not in kept:
+            marks += (entry.mark for entry in space.statements[id])
+        found[id] = voices_of(marks, claim.lone, kept.get(id) if id in partial else None)
+    yield from read_trusts(space, (source for voices in found.values() for source in voices))
+    return found
+
+
+def weigh(space: Workspace, plan: Plan) -> Reading[None]:
+    return _Weighing(space, plan).run()
+
+
+class _Weighing:
+    def __init__(self, space: Workspace, plan: Plan) -> None:
+        self._space, self._plan, self._beliefs = space, plan, space.beliefs
+        self._stored = space.beliefs.weighed
+        self._gone = plan.gone
+        self._links: dict[str, Link] = {}
+        self._at: dict[str, set[str]] = defaultdict(set)
+        """The ids of the links to and from each claim."""
+        self._closed = {link.id for link in space.beliefs.unlinked}
+        self._merits: dict[str, Cause | None] = {}
+        self._strengths: dict[str, Cause | None] = {}
+        """The claims whose merit and strength may differ, each with the first reason found."""
+        self._voices: dict[str, Voices] = {}
+        self._bases: dict[str, float] = {}
+        self._heirs: set[str] = set()
+
+    def run(self) -> Reading[None]:
+        beliefs, plan = self._beliefs, self._plan
+        for link in beliefs.linked:
+            self._put(link)
+        yield from self._follow_joins()
+        yield from self._find_heirs()
+        edited = [*beliefs.linked, *beliefs.unlinked, *plan.moved_links]
+        ends = {end for link in edited for end in (link.claim, link.by) if end != link.by or not link.source}
+        yield from self._read_claims({*ends, *beliefs.stirred})
+        changed = (id for id, claim in plan.claims.items() if claim.conflicts or id in self._stored)
+        seeds = {id for id in (*changed, *ends, *beliefs.stirred, *self._heirs) if self._live(id)}
+        seeds.update(id for id in plan.causes if id in self._stored and self._live(id))
+        if not seeds and not self._gone & self._stored.keys():
+            return
+        yield from self._rebase(seeds)
+        self._seed(seeds)
+        yield from self._spread()
+        yield from read_trusts(self._space, (link.source for link in self._links.values() if link.source))
+        self._solve(seeds)
+
+    def _live(self, id: str) -> bool:
+        return id in self._plan.stretches or (id in self._space.claims and id not in self._gone)
+
+    def _acting(self, id: str) -> bool:
+        return self._live(id) and not self._plan.after(id, self._space).version.triple.quarantined
+
+    def _put(self, link: Link) -> None:
+        if old := self._links.get(link.id):
+            self._at[old.by].discard(link.id)
+            self._at[old.claim].discard(link.id)
+        self._links[link.id] = link
+        self._at[link.by].add(link.id)
+        self._at[link.claim].add(link.id)
+
+    def _read_claims(self, ids: set[str]) -> Reading[None]:
+        if unread := {id for id in ids if id not in self._space.claims and id not in self._plan.stretches}:
+            limits.at_most("Claims that one change reaches", len(unread), limits.COMMIT_STATEMENTS, "Do it in parts.")
+            yield Wants(claims=unread)
+
+    def _read_links(self, ids: Iterable[str]) -> Reading[None]:
+        linked = {id for id in ids if id in self._stored and self._stored[id].linked}
+        if unread := linked - self._beliefs.links.keys():
+            yield Wants(links_of=unread)
+        for link in (link for id in linked for link in self._beliefs.links[id]):
+            if link.id not in self._links and link.id not in self._closed:
+                self._put(link)
+
+    def _follow_joins(self) -> Reading[None]:
+        """A claim's edges go with it into the claim that it joins, and back when its id returns."""
+        plan = self._plan
+        joins = {join.claim: join for join in plan.joins}
+        yield from self._read_links({*joins, *plan.donors})
+
+        def follow(first: str, statement: str, now: str) -> tuple[str, str]:
+            if first in plan.stretches:
+                return first, ""
+            if now in joins:
+                return plan.placed.get(statement, joins[now].into), statement or joins[now].statement
+            return plan.placed.get(statement, now), statement
+
+        for link in list(self._links.values()):
+            first = link.first_ends or (link.by, link.claim, "", "")
+            (by, one), (claim, other) = follow(first[0], first[2], link.by), follow(first[1], first[3], link.claim)
+            if (by, claim) != (link.by, link.claim):
+                self._merits[link.claim] = self._merits[claim] = None
+                first_ends = None if (by, claim) == first[:2] else (*first[:2], one, other)
+                self._put(link._replace(by=by, claim=claim, first_ends=first_ends))
+                plan.moved_links.append(self._links[link.id])
+
+    def _find_heirs(self) -> Reading[None]:
+        """Canonical status passes through a join only if the rules held before it, and nothing was withdrawn."""
+        space = self._space
+        losing = {claim for id, claim in space.withdrawn.items() if id not in space.returning}
+        joins = [
+            join
+            for join in self._plan.joins
+            if space.canonical(join.claim) and not space.rederive and not {join.claim, join.into} & losing
+        ]
+        if joins:
+            yield Wants(fitness={join.claim for join in joins})
+        self._heirs = {join.into for join in joins if join.claim in self._beliefs.fit}
+
+    def _rebase(self, seeds: set[str]) -> Reading[None]:
+        space, holders = self._space, set(self._plan.placed.values())
+        losing = {*space.withdrawn.values(), *self._plan.donors}
+        stale = {
+            id
+            for id in seeds
+            if id not in self._stored or id in holders or id in losing or id in self._beliefs.stirred or space.rederive
+        }
+        self._voices = yield from read_voices(space, self._plan, stale)
+        self._bases = {id: base_score(voices, self._beliefs.trusts) for id, voices in self._voices.items()}
+
+    def _seed(self, seeds: set[str]) -> None:
+        space, beliefs = self._space, self._beliefs
+        for id in seeds:
+            stored, before, after = self._stored.get(id), space.claims.get(id), self._plan.after(id, space)
+            if not stored or not before or self._bases.get(id, stored.belief.base) != stored.belief.base:
+                self._merits.setdefault(id, None)
+            elif before.conflicts != after.conflicts or before.version.triple != after.version.triple:
+                self._strengths[id] = None
+        self._merits |= beliefs.stirred
+        self._merits.update((link.claim, Cause(Why.UNLINKED, link.by)) for link in beliefs.unlinked)
+        self._merits.update(
+            (link.claim, Cause(Why.REBUTTAL if link.rebuts else Why.SUPPORT, link.by)) for link in beliefs.linked
+        )
+        self._strengths.update((id, None) for id in self._gone if id in self._stored)
+
+    def _spread(self) -> Reading[None]:
+        """A merit bears on its claim's strength and its rivals'; a strength on the merits that it links to."""
+        merits, strengths = dict(self._merits), dict(self._strengths)
+        self._merits, self._strengths = {}, {}
+        while merits or strengths:
+            yield from self._read_claims({*merits} - self._gone)
+            merits = {id: cause for id, cause in merits.items() if self._live(id)}
+            self._merits |= merits
+            strengths = {id: cause for id, cause in (strengths | merits).items() if id not in self._strengths}
+            for id in sorted(merits):
+                for rival in self._plan.after(id, self._space).conflicts:
+                    if rival not in self._strengths and rival not in strengths:
+                        strengths[rival] = Cause(Why.RIVAL, id)
+            self._strengths |= strengths
+            limits.at_most(
+                "Claims that one change reaches", len(self._strengths), limits.COMMIT_STATEMENTS, "Do it in parts."
+            )
+            yield from self._read_claims({*strengths} - self._gone)
+            yield from self._read_links({*strengths, *merits})
+            merits = {
+                link.claim: Cause(Why.INFLUENCE, id)
+                for id in sorted(strengths, reverse=True)
+                for link in map(self._links.__getitem__, self._at.get(id, ()))
+                if link.by == id and link.claim not in self._merits
+            }
+            strengths = {}
+
+    def _solve(self, seeds: set[str]) -> None:
+        space, beliefs, stored = self._space, self._beliefs, self._stored
+        rivals = {id: self._plan.after(id, space).conflicts for id in self._strengths if self._live(id)}
+        merits = beliefs.merits | {id: each.belief.merit for id, each in stored.items()}
+        forces = beliefs.forces | {source: trust.credence for source, trust in beliefs.trusts.items()}
+        forces.update((id, each.belief.strength) for id, each in stored.items())
+        network = Network({id: self._argument(id) for id in self._merits}, rivals, merits, forces)
+        for id in {*rivals, *seeds}:
+            before = stored.get(id)
+            belief = network.belief(id, before and before.belief) if id in rivals or not before else before.belief
+            self._settle(id, belief, before)
+
+    def _argument(self, id: str) -> Argument:
+        def acting(link: Link) -> bool:
+            if link.source:
+                return True
+            known = link.by in self._plan.stretches or link.by in self._space.claims
+            return self._acting(link.by) if known else self._beliefs.forces.get(link.by, 0) > 0
+
+        incoming = (link for link in map(self._links.__getitem__, self._at.get(id, ())) if link.claim == id)
+        links = counted(link for link in incoming if link.weight and acting(link))
+        supporters, rebutters = ({each.voice: each.weight for each in links if each.rebuts == side} for side in (0, 1))
+        return Argument(self._bases[id] if id in self._bases else self._stored[id].belief.base, supporters, rebutters)
+
+    def _settle(self, id: str, belief: Belief, stored: Weighed | None) -> None:
+        space, plan = self._space, self._plan
+        claim = plan.after(id, space)
+        triple = claim.version.triple
+        voices = None if claim.digest.whole else self._voices.get(id, stored and stored.voices)
+        if (weighed := Weighed(belief, bool(self._at.get(id) or (stored and stored.linked)), voices)) != stored:
+            plan.weighed[id] = weighed
+        canonical = space.canonical(id)
+        if id in self._heirs and not canonical and not belief.rebutted:
+            rules = space.rivalry.ontology.canon_rules(triple.property)
+            # The heir's own feedback has not been read, and may outweigh what it inherits.
+            canonical = rules.min_helpful is None and all(each.met for each in check_belief(rules, belief))
+        status = status_of(
+            triple, space.rivalry[triple].property, claim.digest, bool(claim.conflicts), belief, canonical
+        )
+        if status is not claim.version.status:
+            plan.claims[id] = claim._replace(version=claim.version._replace(status=status))
+        was = stored.belief if stored else Belief.alone(belief.base)
+        cause = self._merits.get(id) or self._strengths.get(id)
+        edited = cause and cause.why in (Why.SUPPORT, Why.REBUTTAL, Why.UNLINKED)
+        if (
+            edited
+            or status is not claim.version.status
+            or (was.strength, was.tension) != (belief.strength, belief.tension)
+        ):
+            plan.causes.setdefault(id, cause or Cause(Why.INFLUENCE))

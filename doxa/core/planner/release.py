@@ -1,0 +1,124 @@
+"""Which statements have earned their way out of quarantine."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from doxa.core.belief.trust import DEFAULT_TRUST, Trust
+from doxa.core.planner.belief_updates import Reading, read_trusts
+from doxa.core.planner.plan import Plan
+from doxa.core.planner.workspace import Wants, Workspace
+from doxa.core.time import BEGINNING, FOREVER, Instant, Period
+from doxa.core.timeline.periods import Stretch
+from doxa.core.timeline.rivalry import Triple
+from doxa.core.timeline.statements import TYPE_WEIGHTS, Entry, EpistemicType, Hold, Mark
+
+RELEASING_CONTRIBUTION = 0.25
+"""A support edge that contributes less releases nothing."""
+
+Shape = dict[tuple[Triple, ...], list[Period]]
+"""The periods of each believed triple, and those in which each pair of triples is in dispute."""
+
+
+class Corroboration(NamedTuple):
+    entry: Entry
+    claim: str
+    """Empty for a statement that this write adds."""
+    witness: str
+    """A believed statement from another source."""
+
+
+def can_vouch(trust: Trust, hold: str | None) -> bool:
+    """Weak sources do not get each other past a canonical claim. A copy may be an echo of what would vouch for it."""
+    if hold in (Hold.PROTECTED, Hold.HOSTILE, Hold.COPIED):
+        return False
+    return not trust.untrusted and (hold != Hold.WEAKER or trust.level >= DEFAULT_TRUST)
+
+
+def corroborated(space: Workspace, plan: Plan) -> Reading[dict[str, Corroboration] | None]:
+    """The quarantined statements that a believed claim agrees with. None if the plan must be made again first."""
+    space.wants = Wants()
+    touched = {entry.triple._replace(quarantined=False) for entry in space.added}
+    for triple in touched:
+        space.need({space.rivalry[triple._replace(quarantined=True)].home}, BEGINNING, FOREVER)
+    believed, waiting = defaultdict(list), []
+    for id, stretch in plan.stretches.items():
+        if not stretch.triple.quarantined:
+            believed[stretch.triple].append(stretch)
+        elif (triple := stretch.triple._replace(quarantined=False)) in touched:
+            waiting.append((id, stretch, triple))
+    for id, stretch, triple in waiting:
+        space.need({space.rivalry[triple].home}, stretch.start, stretch.end)
+        if believed[triple] and id in space.claims:
+            space.need_statements(id)
+    if space.wants:
+        yield space.wants
+        return None
+
+    pairs = [(stretch, claim) for _, stretch, triple in waiting for claim in believed[triple]]
+    yield from read_trusts(space, (mark.source for _, claim in pairs for mark in claim.marks))
+    entries = {each.mark.id: (each, id) for id, own in space.statements.items() for each in own} if pairs else {}
+    entries.update((each.mark.id, (each, "")) for each in space.added)
+    found = {}
+    for stretch, claim in pairs:
+        guess = TYPE_WEIGHTS[EpistemicType.HYPOTHESIZED]
+        voices = {
+            each.source: each.id for each in claim.marks if (stretch.lone or not each.ending) and each.weight > guess
+        }
+        for mark in (mark for mark in stretch.marks if _agrees(space, claim, mark)):
+            for source, witness in voices.items():
+                if source != mark.source and can_vouch(space.beliefs.trusts[source], mark.hold):
+                    found[mark.id] = Corroboration(*entries[mark.id], witness)
+                    break
+    return found
+
+
+def _agrees(space: Workspace, claim: Stretch, mark: Mark) -> bool:
+    if space.rivalry[claim.triple].property.append_only:
+        return False  # it would be one more payment, not evidence for this one
+    if mark.ending or claim.lone:
+        return mark.ending and mark.end == claim.end
+    return mark.start < claim.end and (mark.reach is None or claim.start <= mark.reach)
+
+
+def shape_of(space: Workspace, plan: Plan) -> Shape:
+    """Claims that were read after the plan was made count as they are."""
+    gone = plan.gone
+    claims = {id: plan.after(id, space) for id in {*space.claims, *plan.stretches} - gone}
+    shape: Shape = defaultdict(list)
+    for claim in claims.values():
+        triple, period = claim.version.triple, claim.version.period
+        if not triple.quarantined:
+            shape[triple,].append(period)
+            for rival in (claims[id].version for id in claim.conflicts if id in claims):
+                shape[triple, rival.triple].append(period.shared(rival.period) or period)
+    return shape
+
+
+def displacing(space: Workspace, before: Shape, after: Shape, released: Collection[Entry]) -> set[str]:
+    """The entities at which releasing these statements would change what is believed.
+
+    A released statement may move the start of its own claim into time that nothing else has. An undated one may also
+    move a change forward by less than the dispute window, since it was only heard of sooner.
+    """
+    own = {entry.triple._replace(quarantined=False) for entry in released}
+    undated = {end for triple, mark, _ in released if mark.assumed for end in (triple.subject, triple.object)}
+
+    def kept(key: tuple[Triple, ...], old: Period, new: Period) -> bool:
+        triple = key[0]
+        if len(key) == 1 and triple in own:
+            return new.end == old.end
+
+        def near(was: Instant, now: Instant) -> bool:
+            sooner = now < was < FOREVER and was <= space.rivalry[triple].property.dispute_window.after(now)
+            return was == now or (sooner and not undated.isdisjoint((triple.subject, triple.object)))
+
+        return near(old.start, new.start) and near(old.end, new.end)
+
+    changed = [
+        key
+        for key in before.keys() | after.keys()
+        if len(before[key]) != len(after[key])
+        or not all(kept(key, *pair) for pair in zip(sorted(before[key]), sorted(after[key]), strict=True))
+    ]
+    return {end for key in changed for triple in key for end in (triple.subject, triple.object)}

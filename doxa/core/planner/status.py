@@ -1,0 +1,31 @@
+"""A claim's status."""
+
+from enum import Enum
+
+from doxa.core.belief.strength import Belief
+from doxa.core.planner.statement_summary import Digest
+from doxa.core.properties import Property
+from doxa.core.timeline.rivalry import Triple
+
+
+class Status(Enum):
+    PROVISIONAL = "PROVISIONAL"
+    SUPPORTED = "SUPPORTED"
+    CANONICAL = "CANONICAL"
+    DISPUTED = "DISPUTED"
+    DEPRECATED = "DEPRECATED"
+    QUARANTINED = "QUARANTINED"
+
+
+def status_of(
+    triple: Triple, property: Property, digest: Digest, rivalled: bool, belief: Belief | None, canonical: bool
+) -> Status:
+    """Of a claim that has statements. One that stops being canonical never becomes so again by itself."""
+    if triple.quarantined:
+        return Status.QUARANTINED
+    if rivalled or (belief and belief.rebutted and not (canonical and property.protected)):
+        return Status.DISPUTED
+    if canonical:
+        return Status.CANONICAL
+    sources = {mark.source for mark in digest.marks if not mark.ending} or {mark.source for mark in digest.marks}
+    return Status.SUPPORTED if len(sources) > 1 or (belief and belief.support) else Status.PROVISIONAL

@@ -1,0 +1,98 @@
+"""How long an open statement lasts: until a rival starts, an end is stated, it expires, or a dependency ends."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from heapq import heappop, heappush
+
+from doxa.core.properties import Property
+from doxa.core.time import FOREVER, Instant
+from doxa.core.timeline.statements import Mark
+
+Seated = tuple[object, Mark]
+
+
+class _Starts:
+    """Finds the next start in another seat, in logarithmic time however often one seat is repeated."""
+
+    def __init__(self, seated: Sequence[Seated]) -> None:
+        self._starts = [mark.start for _, mark in seated]
+        self._seats = [seat for seat, _ in seated]
+        self._next_other = [len(seated)] * len(seated)
+        for at in reversed(range(len(seated) - 1)):
+            same = self._seats[at] == self._seats[at + 1]
+            self._next_other[at] = self._next_other[at + 1] if same else at + 1
+
+    def first(self, earliest: Instant, seat: object) -> Instant:
+        at = bisect_left(self._starts, earliest)
+        if at < len(self._starts) and self._seats[at] == seat:
+            at = self._next_other[at]
+        return self._starts[at] if at < len(self._starts) else FOREVER
+
+
+class Challengers:
+    """The statements in one contest. Endings are nobody's rival."""
+
+    def __init__(self, seated: Iterable[Seated]) -> None:
+        self._seated = sorted((each for each in seated if not each[1].ending), key=lambda each: each[1].start)
+        self._all = _Starts(self._seated)
+
+    def next_start(self, after: Instant, seat: object) -> Instant:
+        return self._all.first(after + 1, seat)
+
+    def ousts(self, mark: Mark, seat: object, property: Property) -> Instant:
+        """When a rival first ends this open statement.
+
+        Disagreement is not change: within the dispute window only a stated start, or the same
+        source changing its word, ends anything.
+        """
+        first = self.next_start(mark.start, seat)
+        if first == FOREVER or first >= (window_end := property.dispute_window.after(mark.start)):
+            return first
+        own = self._by_source.get(mark.source)
+        return min(
+            self._all.first(window_end, seat),
+            self._stated.first(mark.start + 1, seat),
+            own.first(mark.start + 1, seat) if own else FOREVER,
+        )
+
+    @cached_property
+    def _stated(self) -> _Starts:
+        return _Starts([each for each in self._seated if not each[1].assumed])
+
+    @cached_property
+    def _by_source(self) -> dict[str, _Starts]:
+        groups = defaultdict(list)
+        for each in self._seated:
+            groups[each[1].source].append(each)
+        return {source: _Starts(group) for source, group in groups.items()}
+
+
+def stated_ends(marks: Sequence[Mark]) -> dict[Instant, Instant]:
+    """For each start of an open statement of one triple, the first stated end that applies to it."""
+    closed = sorted(((mark.since, mark.end) for mark in marks if mark.end is not None), reverse=True)
+    found: dict[Instant, Instant] = {}
+    applying: list[Instant] = []
+    for start in sorted(mark.start for mark in marks if mark.end is None) if closed else ():
+        while closed and closed[-1][0] <= start:
+            heappush(applying, closed.pop()[1])
+        while applying and applying[0] <= start:
+            heappop(applying)
+        if applying:
+            found[start] = applying[0]
+    return found
+
+
+def outside_end(
+    mark: Mark,
+    property: Property,
+    contests: Iterable[tuple[Challengers, object]],
+    dependency_ends: Sequence[Instant],
+) -> Instant:
+    """The first of a rival's start, expiry, and the end of a dependency (given in order)."""
+    end = property.expires_after.after(mark.start) if property.expires_after else FOREVER
+    for challengers, seat in contests:
+        end = min(end, challengers.ousts(mark, seat, property))
+    at = bisect_right(dependency_ends, mark.start)
+    return min(end, dependency_ends[at]) if at < len(dependency_ends) else end

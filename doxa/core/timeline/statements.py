@@ -1,0 +1,175 @@
+"""Statements, and the part of them that decides periods."""
+
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+from doxa.core.properties import Ontology, Predicate
+from doxa.core.text import Value, value_key
+from doxa.core.time import BEGINNING, Instant
+from doxa.core.timeline.rivalry import Triple, triple_of
+
+
+class EpistemicType(Enum):
+    OBSERVED = "OBSERVED"
+    REPORTED = "REPORTED"
+    INFERRED = "INFERRED"
+    HYPOTHESIZED = "HYPOTHESIZED"
+    SUMMARY = "SUMMARY"
+    PROCEDURAL = "PROCEDURAL"
+
+
+TYPE_WEIGHTS = {
+    EpistemicType.OBSERVED: 1.5,
+    EpistemicType.REPORTED: 1,
+    EpistemicType.PROCEDURAL: 1,
+    EpistemicType.INFERRED: 0.6,
+    EpistemicType.SUMMARY: 0.6,
+    EpistemicType.HYPOTHESIZED: 0.3,
+}
+
+
+def weight_of(kind: EpistemicType, confidence: float | None) -> float:
+    return TYPE_WEIGHTS[kind] * (1 if confidence is None else confidence)
+
+
+class Hold(StrEnum):
+    """Why a statement is in quarantine."""
+
+    HYPOTHESIZED = "HYPOTHESIZED"
+    UNTRUSTED = "UNTRUSTED"
+    WEAKER = "WEAKER"
+    PROTECTED = "PROTECTED"
+    HOSTILE = "HOSTILE"
+    MODEL = "MODEL"
+    COPIED = "COPIED"
+
+
+RULES = "rules"
+"""The extractor that needs no model."""
+
+
+class Route(NamedTuple):
+    """How a statement came, where no caller spelt it out."""
+
+    extractor: str | None = None
+    """RULES, or the name of a language model."""
+    copied_from: str | None = None
+    """A claim's id, `@` and the name of its space."""
+
+    @classmethod
+    def copy_of(cls, space: str, claim: str) -> "Route":
+        return cls(copied_from=f"{claim}@{space}")
+
+    @property
+    def origin(self) -> tuple[str, str] | None:
+        """The space and the claim that it was copied from."""
+        claim, _, space = (self.copied_from or "").partition("@")
+        return (space, claim) if claim else None
+
+    @property
+    def hold(self) -> Hold | None:
+        return Hold.COPIED if self.copied_from else None if self.extractor in (None, RULES) else Hold.MODEL
+
+
+DIRECT = Route()
+
+
+class Statement(NamedTuple):
+    """One source saying one triple for one period, in the spelling and direction it was written in."""
+
+    id: str
+    subject: str
+    predicate: str
+    object: str | None
+    value: Value | None
+    context: str | None
+    source: str
+    valid_from: Instant | None
+    valid_until: Instant | None
+    observed_at: Instant
+    ending: bool
+    epistemic_type: EpistemicType = EpistemicType.REPORTED
+    confidence: float | None = None
+    observation: str | None = None
+    span: tuple[int, int] | None = None
+    key: str | None = None
+    amends: str | None = None
+    """The statement that this is an amended copy of. It takes that one's place in the order of arrival."""
+    negated: bool = False
+    hold: Hold | None = None
+    """It can change. It is stored on the edge to the statement's claim, which is versioned."""
+    origins: tuple[str | None, str | None] = (None, None)
+    """For the subject and the object, the entity that it was written about, if that has been merged into another."""
+    route: Route = DIRECT
+
+    @property
+    def target(self) -> str:
+        """The object's id, or the value's key."""
+        return self.object or value_key(self.value)
+
+
+class Mark(NamedTuple):
+    """The timing of one statement. For an ending, `start` and `end` are both its end."""
+
+    id: str
+    rank: str
+    source: str
+    start: Instant
+    assumed: bool
+    end: Instant | None
+    reach: Instant | None = None
+    """Where it stops holding, by its own end or by the rules for open statements. None until worked out."""
+    weight: float = 1
+    hold: str | None = None
+
+    @property
+    def ending(self) -> bool:
+        return self.start == self.end
+
+    @property
+    def since(self) -> Instant:
+        """Its end applies to open statements of the same triple that start at this instant or later."""
+        return BEGINNING if self.assumed else self.start
+
+    @property
+    def seniority(self) -> tuple[bool, str]:
+        """Order of arrival, with endings after everything else."""
+        return self.ending, self.rank
+
+
+class Wording(NamedTuple):
+    """How a triple was written: the predicate's name, which end came first, and any value as given."""
+
+    predicate: str
+    backwards: bool
+    value: Value | None
+
+
+class Entry(NamedTuple):
+    """A statement as one ontology reads it."""
+
+    triple: Triple
+    mark: Mark
+    wording: Wording
+
+    def held(self, hold: str | None) -> "Entry":
+        """The same statement in quarantine, or out of it."""
+        triple, mark = self.triple._replace(quarantined=bool(hold)), self.mark._replace(hold=hold, reach=None)
+        return Entry(triple, mark, self.wording)
+
+
+def read_statement(statement: Statement, predicate: Predicate, ontology: Ontology) -> Entry:
+    target = statement.object or ontology.value_key(predicate.role.property, statement.value)
+    triple = triple_of(ontology, statement.subject, predicate.role, target, statement.context)
+    start, end = statement.valid_from, statement.valid_until
+    if ontology[triple.property].timeless:
+        start, end = BEGINNING, None
+    assumed = start is None
+    if start is None:
+        start = end if statement.ending and end is not None else statement.observed_at
+    if statement.negated or statement.hold:
+        triple = triple._replace(negated=statement.negated, quarantined=bool(statement.hold))
+    rank, weight = statement.amends or statement.id, weight_of(statement.epistemic_type, statement.confidence)
+    mark = Mark(statement.id, rank, statement.source, start, assumed, end, None, weight, statement.hold)
+    backwards = ontology.normal(predicate.role).backwards or triple.subject != statement.subject
+    return Entry(triple, mark, Wording(predicate.name, backwards, statement.value))

@@ -1,0 +1,1 @@
+"""Writes a space out: as CSV, JSON Lines or RDF, or as a vault of Markdown notes."""

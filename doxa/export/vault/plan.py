@@ -1,0 +1,74 @@
+"""What a run is to write, remove and leave alone."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from doxa.export.vault.contents import Contents
+from doxa.export.vault.folder import Survey
+from doxa.export.vault.naming import Paths
+from doxa.export.vault.notes import vault_pages
+from doxa.export.vault.pages import Page
+from doxa.export.vault.seal import seal_of
+
+
+class Why(StrEnum):
+    EDITED = "EDITED"
+    OUTDATED = "OUTDATED"
+    LEFT_OVER = "LEFT_OVER"
+    NAME_TAKEN = "NAME_TAKEN"
+    BUSY = "BUSY"
+
+
+_MESSAGES = {
+    Why.EDITED: "You edited it, so it will not be updated.",
+    Why.OUTDATED: "You edited it, and it is out of date: it may hold what has been erased. Delete it to get a new one.",
+    Why.LEFT_OVER: (
+        "You edited, copied or renamed it, and no note belongs here now: it may hold what has been erased. "
+        "Delete it, or take out its `doxa-seal` line to keep it without this warning."
+    ),
+}
+
+
+class Kept(NamedTuple):
+    """A file that the run would have written or removed, were it not the user's."""
+
+    path: str
+    why: Why
+    message: str
+
+
+class Plan(NamedTuple):
+    create: list[Page]
+    update: list[Page]
+    remove: list[str]
+    unchanged: int
+    kept: list[Kept]
+
+
+def plan(contents: Contents, found: Survey) -> Plan:
+    paths = Paths([*found.others, *found.edited], {path: each.seal.id for path, each in found.edited.items()})
+    create, update, unchanged = [], [], 0
+    hashes: dict[str, str | None] = {}
+    for page in vault_pages(contents, paths):
+        seal = seal_of(page.path, page.text)
+        hashes[page.path] = seal and seal.hash
+        if page.path in found.intact:
+            if found.intact[page.path].seal == seal:
+                unchanged += 1
+            else:
+                update.append(page)
+        elif page.path not in found.edited:
+            create.append(page)
+    kept = [
+        Kept(path, Why.NAME_TAKEN, f"It is not Doxa's, so the note of that name is {instead}.")
+        for path, instead in paths.avoided.items()
+    ]
+    kept += _edited(found, hashes)
+    return Plan(create, update, sorted(found.intact.keys() - hashes.keys()), unchanged, sorted(kept))
+
+
+def _edited(found: Survey, hashes: dict[str, str | None]) -> Iterator[Kept]:
+    for path, (_, seal) in found.edited.items():
+        why = Why.LEFT_OVER if path not in hashes else Why.EDITED if hashes[path] == seal.hash else Why.OUTDATED
+        yield Kept(path, why, _MESSAGES[why])

@@ -1,0 +1,1 @@
+"""Finds the server of a home, starts one if there is none, and sends it requests."""

@@ -1,0 +1,173 @@
+"""Tells conversations, documents and histories from files of claims by their content, and reads them."""
+
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path, PurePath
+
+from doxa.core import limits
+from doxa.core.charsets import SAMPLE_BYTES, UTF_8, encoding_of, known_encoding
+from doxa.core.errors import DoxaError, bad_input
+from doxa.core.text import digest
+from doxa.importer.readers.conversations.chatgpt import is_chatgpt, parts_of, read_chatgpt, read_export
+from doxa.importer.readers.conversations.chats import is_chat, read_chat
+from doxa.importer.readers.conversations.coding_agents import is_claude_code, is_codex, read_claude_code, read_codex
+from doxa.importer.readers.conversations.documents import document_parts
+from doxa.importer.readers.conversations.history import head_of, is_repository, read_history
+from doxa.importer.readers.conversations.json_items import json_items
+from doxa.importer.readers.conversations.messages import holds_messages, read_messages
+from doxa.importer.readers.conversations.turns import HELD_CHARS, Conversation, Conversations, Format, Transcript
+from doxa.importer.readers.input_file import ZIP, Reading, identified, refusing_unreadable
+from doxa.importer.readers.rdf_signs import is_rdf
+from doxa.importer.readers.table import HEADER_WITHIN_LINES, is_header
+from doxa.importer.readers.text_file import as_text
+from doxa.language.written_dates import DateOrder
+
+_FIRST_ITEMS = 100
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*((null\s*,\s*)*[{\]]|\[\s*[{\[\]]))')
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_MARKDOWN = (".md", ".markdown", ".mdx")
+_DATA = (".csv", ".tsv", ".tab", ".psv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xml")
+_JSON_READERS = {
+    Format.MESSAGES: read_messages,
+    Format.CHATGPT: read_chatgpt,
+    Format.CLAUDE_CODE: read_claude_code,
+    Format.CODEX: read_codex,
+}
+
+
+def format_of(
+    path: Path, encoding: str | None = None, reading: Reading | None = None, name: str | None = None
+) -> Format | None:
+    """None for a file of claims, and for one whose fault the readers of claims will name."""
+    reading = reading or Reading()
+    try:
+        if path.is_dir():
+            if is_repository(path) or parts_of(path):
+                return Format.GIT if is_repository(path) else Format.CHATGPT
+            raise bad_input(
+                "It is not a file, nor the top folder of a git repository or a ChatGPT export. Name the files in it."
+            )
+        if not path.is_file():
+            return None
+        with path.open("rb") as stream:
+            head = stream.read(SAMPLE_BYTES + 1)
+        if head.startswith(ZIP):
+            return Format.CHATGPT if parts_of(path) else None
+        encoding = encoding_of(head, encoding)
+        start = head.decode(encoding, "replace").lstrip("\ufeff")
+        suffix = PurePath(name or path.name).suffix.lower()
+        if _JSON.match(start) or (suffix in (".json", ".jsonl", ".ndjson") and re.search(r"\n[{[]", start)):
+            return _json_format(path, encoding, start, suffix, reading)
+        return _text_format(start, suffix, reading)
+    except (OSError, UnicodeError):
+        return None
+
+
+def open_transcript(path: Path, format: Format, encoding: str | None = None, name: str | None = None) -> Transcript:
+    encoding = encoding and known_encoding(encoding)
+    with refusing_unreadable():
+        if format is Format.GIT and (path.is_file() or path.is_dir()):
+            folder = path.resolve().parent if path.resolve().name == ".git" else path.resolve()
+            return Transcript(
+                path, folder.name.removesuffix(".git") or "git", head_of(path) or "empty", 0, format=format
+            )
+        if path.is_dir():
+            if format is not Format.CHATGPT:
+                raise bad_input(f"It is a folder, and the format {format} is that of a file. Name the files in it.")
+            sizes = [(part, (path / part).stat().st_size) for part in parts_of(path)]
+            return Transcript(path, path.resolve().name, digest(sizes), 0, format=format, encoding=encoding or UTF_8)
+        file, head = identified(path, name)
+        if head.startswith(ZIP):
+            if format is not Format.CHATGPT:
+                raise bad_input(f"It is a zip, not text in the format {format}. Unpack it.")
+        elif format in (Format.CLAUDE_CODE, Format.CODEX) and not encoding:
+            # Their programs write UTF-8, so a bad byte is damage, which costs one character.
+            encoding = encoding_of(head, only_unicode=True)
+        else:
+            text = as_text(file, head, encoding, cut_short=format in _JSON_READERS)
+            encoding, file.notices = text.encoding, text.notices
+        return Transcript(path, file.name, file.fingerprint, file.size, file.notices, 0, format, encoding or UTF_8)
+
+
+def read_conversations(file: Transcript) -> Conversations:
+    with refusing_unreadable():
+        if file.format is Format.GIT:
+            yield from read_history(file)
+        elif file.format is Format.CHATGPT and (file.path.is_dir() or _is_zip(file.path)):
+            yield from read_export(file)
+        elif file.format in _JSON_READERS:
+            with file.path.open(encoding=file.encoding, errors="replace") as stream:
+                yield from _JSON_READERS[file.format](file, json_items(file, stream))
+        else:
+            limits.at_most("Bytes in a text file", file.size, HELD_CHARS, "Split it.")
+            lines = file.path.read_text(file.encoding, "replace").lstrip("\ufeff").removesuffix("\x1a").split("\n")
+            file.position = file.size
+            yield read_chat(file, lines) if file.format.spoken else Conversation(turns=list(document_parts(lines)))
+
+
+def check_date_order(file: Transcript) -> None:
+    """Reads through a format whose dates people write, since a late date could show that earlier ones were misread."""
+    if file.format in (Format.CHAT, Format.MESSAGES):
+        dates = DateOrder()
+        with suppress(DoxaError):  # any other fault is reported by the import, after the turns before it
+            for _ in read_conversations(replace(file, notices={}, skipped=Counter(), dates=dates)):
+                pass
+        dates.check(file.date_order)
+
+
+def _is_zip(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(4) == ZIP
+
+
+def _json_format(path: Path, encoding: str, start: str, suffix: str, reading: Reading) -> Format | None:
+    if is_rdf(start.lstrip(), suffix, reading):
+        return None
+    with path.open(encoding=encoding, errors="replace") as stream, suppress(DoxaError):
+        for _, item in islice(json_items(Transcript(path, "", "", 0), stream), _FIRST_ITEMS):
+            if isinstance(item, dict) and is_header(list(item), reading):
+                return None
+            for format, test in (
+                (Format.CODEX, is_codex),
+                (Format.CLAUDE_CODE, is_claude_code),
+                (Format.CHATGPT, is_chatgpt),
+                (Format.MESSAGES, holds_messages),
+            ):
+                if test(item):
+                    return format
+        return None
+    if re.search(r'"mapping"\s*:\s*\{', start):  # its first item is broken or too large, which its reader will say
+        return Format.CHATGPT
+    return Format.MESSAGES if re.search(r'"role"\s*:\s*"(user|assistant|system)"', start) else None
+
+
+def _text_format(start: str, suffix: str, reading: Reading) -> Format | None:
+    if not start.strip() or suffix in _DATA or start.startswith("%PDF") or len(_CONTROL.findall(start[:4096])) > 2:
+        return None
+    lines = io.StringIO(start, None).read().split("\n")
+    filled = [line[:10_000] for line in islice(filter(str.strip, lines), HEADER_WITHIN_LINES)]
+    if suffix not in _MARKDOWN and is_rdf(start.lstrip(), suffix, reading):
+        return None
+    for line in filled[:1] if suffix in _MARKDOWN else filled:
+        if is_header([cell.strip(' "') for cell in re.split("[,;\t|]", line)], reading):
+            return None
+    if is_chat(lines[:5000]):
+        return Format.CHAT
+    if suffix not in _MARKDOWN and (reading.columns or reading.defaults.keys() - {"source"} or _is_table(filled)):
+        return None
+    return Format.DOCUMENT
+
+
+def _is_table(lines: list[str]) -> bool:
+    """Of claims with a wrong header, perhaps, which must not go in as prose."""
+    for delimiter in ",;\t|":
+        header = lines[0].split(delimiter)
+        if len(header) > 1 and all(len(name.split()) <= 3 for name in header) and not lines[0].endswith((".", ",")):
+            alike = sum(line.count(delimiter) + 1 == len(header) for line in lines)
+            if alike > len(lines) / 2 and (len(lines) > 1 or f"{delimiter} " not in lines[0]):
+                return True
+    return False

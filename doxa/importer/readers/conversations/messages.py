@@ -1,0 +1,129 @@
+"""Reads `{role, content}` messages, alone, in lists, or in objects that stand for sessions."""
+
+import re
+from typing import Any
+
+from doxa.core.time import Instant
+from doxa.importer.readers.conversations.json_items import Items, skip_unknown
+from doxa.importer.readers.conversations.turns import (
+    Conversation,
+    Conversations,
+    Gathering,
+    Transcript,
+    Turn,
+    name_at,
+    object_at,
+    role_of,
+    texts_of,
+)
+from doxa.importer.readers.input_file import Place
+
+DEPTH = 8
+_SPEAKER = ("role", "speaker", "sender", "from", "author")
+_CONTENT = ("content", "text", "parts", "message", "value")
+_TIME = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time")
+_SESSION = ("sessionid", "session", "conversationid", "threadid", "chatid")
+_NOT_SPEAKERS = ("system", "developer", "tool", "function")
+_UNIQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24}", re.IGNORECASE)
+
+
+def is_unique(id: str | None) -> bool:
+    return bool(id and _UNIQUE.search(id))
+
+
+def holds_messages(item: object, room: int = DEPTH) -> bool:
+    if isinstance(item, dict) and _is_message(_fields(item)):
+        return True
+    inner = item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
+    return room > 0 and any(holds_messages(each, room - 1) for each in inner)
+
+
+def read_messages(file: Transcript, items: Items) -> Conversations:
+    loose = Gathering()
+    try:
+        for place, item in items:
+            if isinstance(item, dict) and _is_message(fields := _fields(item)):
+                _gather(file, place, fields, loose, None)
+            elif holds_messages(item):
+                yield from _within(file, place, item, None, None, DEPTH)
+            else:
+                skip_unknown(file, item)
+    except Exception:
+        yield from loose.conversations.values()  # what came before a fault is not lost
+        raise
+    yield from loose.conversations.values()
+
+
+def _within(
+    file: Transcript, place: Place, item: object, session: str | None, at: Instant | None, room: int
+) -> Conversations:
+    """Each list of messages is a conversation. The nearest object around it gives its name and its time."""
+    if isinstance(item, dict) and room:
+        fields = _fields(item)
+        lists = {key: each for key, each in item.items() if holds_messages(each, room - 1)}
+        session = name_at(fields, *_SESSION, "id", "uuid") or session
+        at = _time(file, place, fields) or at
+        for each in lists.values():
+            alone = isinstance(each, dict) and _is_message(_fields(each))
+            yield from _within(file, place, [each] if alone else each, session, at, room - 1)
+    elif isinstance(item, list) and room:
+        listed = Gathering()
+        for each in item:
+            if isinstance(each, dict) and _is_message(fields := _fields(each)):
+                _gather(file, place, fields, listed, session)
+            elif holds_messages(each, room - 1):
+                yield from _within(file, place, each, session, at, room - 1)
+            else:
+                skip_unknown(file, each)
+        for found in listed.conversations.values():
+            yield Conversation(found.name, found.turns, at, found.unique)
+
+
+def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: Gathering, session: str | None) -> None:
+    label = _label(fields) or ""
+    texts = next(filter(None, (_texts(fields.get(name)) for name in _CONTENT)), None)
+    if label.lower() in _NOT_SPEAKERS:
+        file.skipped["system or tool"] += 1
+    elif not texts:
+        file.skipped["without text"] += 1
+    else:
+        role = role_of(label)
+        name = name_at(fields, "name", "speaker") or name_at(object_at(fields, "author"), "name") or label
+        name_is_role = name == label and role
+        turn = Turn(place, "\n\n".join(texts), role, None if name_is_role else name, _time(file, place, fields))
+        session = name_at(fields, *_SESSION) or session
+        into.add(session, turn, is_unique(session))
+
+
+def _texts(content: object) -> list[str]:
+    inner = object_at(content)
+    return texts_of(inner.get("parts", inner.get("content", content)))
+
+
+def _fields(item: dict[str, Any]) -> dict[str, Any]:
+    """`session_id`, `sessionId` and `Session ID` are one field."""
+    return {key.lower().replace("_", "").replace(" ", "").replace("-", ""): value for key, value in item.items()}
+
+
+def _label(fields: dict[str, Any]) -> str | None:
+    kind = name_at(fields, "type") or ""
+    return (
+        name_at(fields, *_SPEAKER)
+        or name_at(object_at(fields, "author"), "role", "name")
+        or (kind if role_of(kind) or kind in _NOT_SPEAKERS else None)
+    )
+
+
+def _is_message(fields: dict[str, Any]) -> bool:
+    if not (label := _label(fields)) or "predicate" in fields:
+        return False
+    if role_of(label) or label.lower() in _NOT_SPEAKERS:
+        return "toolcalls" in fields or any(name in fields for name in _CONTENT)
+    return any(_texts(fields.get(name)) for name in _CONTENT if name != "value")
+
+
+def _time(file: Transcript, place: Place, fields: dict[str, Any]) -> Instant | None:
+    day, clock = fields.get("date"), fields.get("time")
+    if isinstance(day, str) and isinstance(clock, str) and re.match(r"\d\d?:", clock):
+        return file.time(f"{day} {clock}", place)
+    return file.time(next(filter(None, map(fields.get, _TIME)), None), place)

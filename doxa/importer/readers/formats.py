@@ -1,0 +1,116 @@
+"""From a file to checked rows, one at a time, ready for `importClaims`."""
+
+import re
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from doxa.core import limits
+from doxa.core.errors import DoxaError, bad_input, limit_exceeded, shown
+from doxa.core.text import check_name, fold
+from doxa.importer.readers.csv_reader import read_csv
+from doxa.importer.readers.input_file import ZIP, InputFile, Place, Reading, Row, Rows, identified, refusing_unreadable
+from doxa.importer.readers.json_reader import read_json, read_json_lines
+from doxa.importer.readers.rdf_signs import is_rdf
+from doxa.importer.readers.text_file import TextFile, as_text
+from doxa.ingest.commit.rows import DATE_FIELDS, Ranks, claim_from_row
+from doxa.language.written_dates import STILL_TRUE, DateOrder, end_after, iso_date
+from doxa.language.written_values import is_error_value
+
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_PLACEHOLDERS = frozenset(("n/a", "na", "#n/a", "null", "none", "nan", "-", "\u2013", "\u2014", "?", "\\n"))
+
+
+def open_file(path: Path, encoding: str | None = None, name: str | None = None) -> InputFile:
+    with refusing_unreadable():
+        file, start = identified(path, name)
+        return file if start.startswith(ZIP) else as_text(file, start, encoding)
+
+
+def check_file(file: InputFile, reading: Reading) -> None:
+    """Reads it through, and raises for a fault of the whole file, so that this is known before any row is imported."""
+    check_name("The file's name", file.name)
+    dates = DateOrder()
+    # The ontology may yet change what is noticed, so the notices of this pass are dropped.
+    for place, row in _read(replace(file, notices={}), replace(reading, dates_only=True)):
+        for field in DATE_FIELDS:
+            if not isinstance(row, DoxaError) and isinstance(cell := row.get(field), str):
+                dates.note(place, cell)
+    dates.check(reading.date_order)
+
+
+def read_rows(file: InputFile, reading: Reading) -> Rows:
+    """Each row with its place and its rank among equal rows; or its place and why it is refused."""
+    name, ranks = check_name("The file's name", file.name), Ranks()
+    for place, row in _read(file, reading):
+        try:
+            if not isinstance(row, DoxaError):
+                _notice_placeholders(file, place, row)
+                row = {**reading.defaults, **row}
+                _settle_dates(row, reading)
+                claim = claim_from_row(row)
+                if reading.untrusted:
+                    _check_source(claim.source or name, reading.defaults.get("source", name))
+                if not claim.key:
+                    row["rank"] = ranks.next(claim.content(claim.source or name))
+        except DoxaError as error:
+            yield place, error
+        else:
+            yield place, row
+    for line in sorted(file.overlong) if isinstance(file, TextFile) else ():
+        most = limits.IMPORT_LINE_CHARS
+        yield Place(line), limit_exceeded(f"The line is over the limit of {most:,} characters. Shorten it.")
+
+
+def _read(file: InputFile, reading: Reading) -> Rows:
+    """The content tells the format, since names mislead and a pipe has none."""
+    if not isinstance(file, TextFile):
+        from doxa.importer.readers.xlsx_reader import read_xlsx  # the server imports none of openpyxl
+
+        return read_xlsx(file, reading)
+    start = next(filter(None, (chunk.lstrip("\ufeff").lstrip() for chunk in file.chunks())), "")
+    if not start:
+        raise bad_input("It is empty. Check that it was saved in full.")
+    suffix = PurePath(file.name).suffix.lower()
+    if is_rdf(start, suffix, reading):
+        from doxa.importer.readers.rdf_reader import read_triples  # rdflib is slow to import
+
+        return read_triples(file, reading)
+    wrapper = re.match(r'\{\s*"([^"]*)"\s*:\s*\[\s*\{', start)
+    if wrapper and reading.field_of(wrapper[1]) == "":
+        raise bad_input(f"Its rows seem to be inside {shown(wrapper[1])}. Save that array as a file of its own.")
+    if re.match(r"\[\s*([{\]]|$)|\{[ \t]*(\n|$)", start) or (suffix == ".json" and start[0] != "{"):
+        return read_json(file, reading)
+    return (read_json_lines if suffix in _JSON_SUFFIXES or re.match(r'\{\s*"', start) else read_csv)(file, reading)
+
+
+def _settle_dates(row: Row, reading: Reading) -> None:
+    if str(row.get("valid_until")).strip().lower() in STILL_TRUE:
+        del row["valid_until"]
+    for field in DATE_FIELDS:
+        if isinstance(cell := row.get(field), str | float):
+            try:
+                row[field] = iso_date(str(cell), reading.date_order)
+            except DoxaError as error:
+                raise error.within(field) from None
+    if reading.until_inclusive and "valid_until" in row:
+        claim = claim_from_row(row)  # so that an error shows the end as it was written
+        row["valid_until"] = claim.valid_until and end_after(claim.valid_until)
+
+
+def _notice_placeholders(file: InputFile, place: Place, row: Row) -> None:
+    for field in ("subject", "object", "value", "context", "source", "quote", "key", "subject_type", "object_type"):
+        if isinstance(cell := row.get(field), str) and _is_placeholder(cell):
+            notice = f"On {place}, {shown(cell)} was read as the {field}. If it means none, leave such cells empty."
+            file.notices.setdefault(f"placeholder {field}", notice)
+
+
+def _is_placeholder(cell: str) -> bool:
+    return (len(cell) < 5 and cell.lower() in _PLACEHOLDERS) or is_error_value(cell)
+
+
+def _check_source(source: str, untrusted: str) -> None:
+    if fold(source) != fold(untrusted):
+        raise bad_input(
+            f"With --untrusted, a row cannot speak for the source {shown(source)}. "
+            f"Give --ignore-column source to import it as from {shown(untrusted)}."
+        )

@@ -1,0 +1,123 @@
+"""What is known of a file to import, whatever its format, and how the user wants it read."""
+
+import hashlib
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Literal, NamedTuple
+
+from doxa.core import limits
+from doxa.core.charsets import SAMPLE_BYTES
+from doxa.core.errors import DoxaError, bad_input
+from doxa.importer.readers.vocabulary import Vocabulary
+from doxa.ingest.commit.rows import field_named, letters, unknown_column
+
+ZIP = b"PK\x03\x04"
+"""How a zip starts, and so an xlsx workbook too."""
+
+Row = dict[str, object]
+
+
+class Place(NamedTuple):
+    """In a sheet, the line is the row's number. In JSON-LD it is 0, and the item is the triple's number."""
+
+    line: int
+    item: int = 0
+    """Counts from 1 in a JSON array and in an entity's observations, where a line can hold many rows."""
+
+    def __str__(self) -> str:
+        if not self.line:
+            return f"triple {self.item}"
+        return f"line {self.line}" + (f", item {self.item}" if self.item else "")
+
+
+Rows = Iterator[tuple[Place, Row | DoxaError]]
+
+
+@dataclass(slots=True)
+class InputFile:
+    path: Path
+    name: str
+    """The import's name, and the default source."""
+    fingerprint: str
+    size: int
+    notices: dict[str, str] = field(default_factory=dict)
+    """What the reader had to assume, once for each topic."""
+    position: int = 0
+    """How many bytes have been read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The options that settle what a file cannot."""
+
+    ignored: Collection[str] = ()
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """For a field, the file's own name for it."""
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    """For a field, what a row that leaves it empty gets."""
+    sheet: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    until_inclusive: bool = False
+    untrusted: bool = False
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    dates_only: bool = False
+    """Leaves out a table's other cells, so that a fault in one of them does not hide the dates of its row."""
+
+    def field_of(self, column: str) -> str | None:
+        """None if the column is ignored, and empty if it is unknown."""
+        if column in self.ignored:
+            return None
+        for name, own in self.columns.items():
+            if letters(own) == letters(column):
+                return name
+        return field_named(column) or (None if letters(column) in map(letters, self.ignored) else "")
+
+    def named(self, row: Row) -> Row:
+        """An object's cells under the names of their fields."""
+        cells: Row = {}
+        for column, cell in row.items():
+            if (name := self.field_of(column)) == "":
+                raise unknown_column(column)
+            if name and cell is not None and (name == "value" or not isinstance(cell, str) or cell.strip()):
+                if name in cells:
+                    raise bad_input(f"{name} is given twice. Keep one.")
+                cells[name] = cell
+        return cells
+
+
+def identified(path: Path, name: str | None) -> tuple[InputFile, bytes]:
+    """Also gives its first bytes, which tell its format and encoding."""
+    if not path.is_file():
+        raise bad_input("It is not a file." if path.exists() else "There is no such file. Check the path.")
+    with path.open("rb") as stream:
+        start = stream.read(SAMPLE_BYTES + 1)  # one more, so that chardet knows that the sample is cut
+        stream.seek(0)
+        fingerprint = hashlib.file_digest(stream, "sha256").hexdigest()
+    return InputFile(path, name or path.name, fingerprint, path.stat().st_size), start
+
+
+@contextmanager
+def refusing_unreadable() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise bad_input(f"It cannot be read: {error.strerror}.") from None
+
+
+@contextmanager
+def spooled(stream: IO[bytes]) -> Iterator[Path]:
+    """A pipe as a temporary file, since an import reads its input more than once."""
+    with tempfile.TemporaryDirectory(prefix="doxa-") as folder:
+        path = Path(folder, "input")
+        try:
+            with path.open("wb") as copy:
+                while chunk := stream.read(1 << 20):
+                    copy.write(chunk)
+                    limits.at_most("Bytes from a pipe", copy.tell(), limits.IMPORT_PIPE_BYTES, "Import it as a file.")
+        except OSError as error:
+            raise bad_input(f"It cannot be copied to {folder}: {error.strerror}. Import it as a file.") from None
+        yield path

@@ -1,0 +1,135 @@
+"""From a header and rows of cells to rows of fields, alike for CSV and for a sheet."""
+
+from collections.abc import Sequence
+
+from doxa.core.errors import DoxaError, bad_input, shown
+from doxa.importer.readers.input_file import InputFile, Reading, Row
+from doxa.ingest.commit.rows import DATE_FIELDS, FIELDS, letters, unknown_column
+from doxa.language.written_digits import ascii_digits
+from doxa.language.written_values import Fixed, as_written, could_be_thousands, is_error_value, looks_numeric, typed
+
+HEADER_WITHIN_LINES = 20
+
+Cell = str | int | float | bool | DoxaError
+"""An error stands for a cell that cannot be read, which matters only in a column that is used."""
+
+
+def is_header(names: Sequence[str], reading: Reading) -> bool:
+    needed = {"subject", "predicate"} - reading.defaults.keys()
+    found = {reading.field_of(name.strip()) for name in names}
+    return needed <= found and bool(needed or found & {"object", "value"})
+
+
+def no_header(first: str, reading: Reading) -> DoxaError:
+    needed = [reading.columns.get(each, each) for each in ("subject", "predicate") if each not in reading.defaults]
+    return bad_input(
+        f"It has no header with the columns {' and '.join(needed or ['object or value'])} in its first "
+        f"{HEADER_WITHIN_LINES} lines. It starts with {shown(first)}. The columns are {', '.join(FIELDS)}. "
+        "Name yours with --column, as in --column subject=Name, or fill one with --default."
+    )
+
+
+class Table:
+    def __init__(
+        self,
+        file: InputFile,
+        reading: Reading,
+        line: int,
+        header: Sequence[str],
+        delimiter: str = "",
+        point_is_plain: bool = False,
+    ) -> None:
+        """A sheet has no delimiter. `point_is_plain` says that 1.250 can be taken for a fraction."""
+        self._point_is_plain = point_is_plain
+        self._file, self._reading, self._delimiter = file, reading, delimiter
+        self._header = [name.strip() for name in header]
+        self.columns = _columns(self._header, reading)
+        if line > 1:
+            file.notices["header"] = f"The header is on line {line}; what is above it was skipped."
+
+    def row(self, line: int, cells: Sequence[Cell]) -> Row | DoxaError | None:
+        """None for an empty row, and for the header again."""
+        cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
+        if all(cell in ("", "\x1a") for cell in cells) or cells == self._header:
+            return None
+        row: Row = {}
+        textual = self._takes_text(cells)
+        for at, cell in enumerate(cells):
+            column = self.columns[at] if at < len(self.columns) else ""
+            if cell == "" or column is None or (column and self._reading.dates_only and column not in DATE_FIELDS):
+                continue
+            if isinstance(cell, DoxaError):
+                return cell
+            if isinstance(cell, str) and is_error_value(cell):
+                return bad_input(f"Cell {at + 1} shows the error {shown(cell)}. Correct it{_or_quote(column, cell)}.")
+            if not column:
+                fix = f"Quote text that holds {shown(self._delimiter)}" if self._delimiter else "Name its column"
+                return bad_input(f"Cell {at + 1}, {shown(cell)}, is under no column. {fix}.")
+            try:
+                row[column] = as_written(cell) if textual and column == "value" else self._field(line, column, cell)
+            except DoxaError as error:
+                return error.within(column)
+        return row
+
+    def _takes_text(self, cells: Sequence[Cell]) -> bool:
+        if not self._reading.vocabulary.textual:
+            return False
+        own = next((cell for column, cell in zip(self.columns, cells, strict=False) if column == "predicate"), "")
+        return self._reading.vocabulary.takes_text(str(own) or self._reading.defaults.get("predicate", ""))
+
+    def _field(self, line: int, column: str, cell: Cell) -> object:
+        if isinstance(cell, Fixed):
+            cell = int(cell) if cell.is_integer() else float(cell)
+        if column not in ("value", "confidence"):
+            return str(cell).upper() if isinstance(cell, bool) else str(cell)
+        if not isinstance(cell, str):
+            return cell
+        value = typed(cell, self._reading.decimal, self._point_is_plain or column == "confidence")
+        if column == "value":
+            self._remark(line, cell, value)
+        return value
+
+    def _remark(self, line: int, cell: str, value: object) -> None:
+        notices = self._file.notices
+        if isinstance(value, str):
+            if not cell.startswith('"') and "text" not in notices and looks_numeric(cell):
+                notices["text"] = (
+                    f"On line {line}, the value {shown(cell)} was kept as text. If such values are numbers, "
+                    "write them like -1234.5, with no unit; --decimal lets them have marks between thousands."
+                )
+            return
+        if self._reading.decimal:
+            return
+        read = f"On line {line}, {cell} was read as the number {value}."
+        spelt = ascii_digits(cell)
+        if "," in spelt:
+            notices.setdefault("comma", f'{read} If such values are text, write them like """{cell}""".')
+        elif isinstance(value, float) and spelt.endswith("0"):
+            advice = f'If such values are text, as versions are, write them like """{cell}""".'
+            notices.setdefault("zeros", f"{read} {advice}")
+        if self._delimiter != "," and could_be_thousands(spelt):
+            notices.setdefault("point", f"{read} If the point marks thousands, give --decimal comma.")
+
+
+def _or_quote(column: str, cell: str) -> str:
+    return f', or write """{cell}""" if it is text' if column == "value" else ""
+
+
+def _columns(header: Sequence[str], reading: Reading) -> list[str | None]:
+    """The field of each column: None if it is ignored, and empty if it has no name."""
+    for field, own in reading.columns.items():
+        if letters(own) not in map(letters, header):
+            raise bad_input(
+                f"The header has no column {shown(own)} for --column {field}. It has {shown(', '.join(header))}."
+            )
+    columns: list[str | None] = []
+    for name in header:
+        column = reading.field_of(name)
+        if name and column == "":
+            raise unknown_column(name)
+        if column and column in columns:
+            raise bad_input(f"The header has the column {column} twice. Remove, rename or ignore one.")
+        columns.append(column)
+    if not {"object", "value"} & {*columns, *reading.defaults}:
+        raise bad_input("The header has neither an object nor a value column. Add one, or name it with --column.")
+    return columns

@@ -1,0 +1,1 @@
+"""The one write path: lock a space, admit statements, plan, and store the commit."""

@@ -1,0 +1,256 @@
+"""Decides which of the claims sent are new statements, and which the space already has."""
+
+from typing import NamedTuple
+
+from doxa.core.classes import TYPE
+from doxa.core.errors import conflict, shown
+from doxa.core.ids import Kind
+from doxa.core.text import check_new_name, digest
+from doxa.core.time import Instant
+from doxa.core.timeline.statements import DIRECT, Entry, EpistemicType, Hold, Route, Statement
+from doxa.ingest.commit.flags import add_flag, warn_of_credentials
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.ontology_checks import Conformity
+from doxa.ingest.commit.records import Key, fingerprint
+from doxa.ingest.commit.screen import claim_flags, hostile
+from doxa.ingest.commit.terms import Lookup
+from doxa.ingest.commit.write import Write
+from doxa.language.screening.flags import Flag
+
+_BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED, Hold.MODEL, Hold.COPIED)
+
+
+class Draft(NamedTuple):
+    """A claim with its source and key settled, before the space is locked."""
+
+    claim: ClaimInput
+    source: str
+    key: Key | None
+    typings: tuple["Draft", ...] = ()
+    """The claims that its subjectType and objectType stand for."""
+
+    def look_up(self, lookup: Lookup) -> None:
+        for each in self.typings:
+            each.look_up(lookup)
+        lookup.add_claim(self.claim, self.source)
+        if self.key:
+            lookup.keys.add(self.key.hash)
+
+
+def draft_of(space: str, claim: ClaimInput, default_source: str) -> Draft:
+    source = claim.source or default_source
+    key = Key(digest(space, "claim", claim.key), claim.content(source)) if claim.key else None
+    ends = ((claim.subject, claim.subject_key, claim.subject_type), (claim.object, claim.object_key, claim.object_type))
+    typings = (
+        ClaimInput(name, TYPE, value=type, epistemic_type=claim.epistemic_type, subject_key=own)
+        for name, own, type in ends
+        if name and type
+    )
+    return Draft(claim, source, key, tuple(_typing(space, each, source) for each in typings))
+
+
+def _typing(space: str, claim: ClaimInput, source: str) -> Draft:
+    """A source gives an entity a type once, however many of its claims say so."""
+    content = claim.content(source)
+    return Draft(claim, source, Key(digest(space, "type", content), content))
+
+
+class Setting(NamedTuple):
+    """Where and when a claim was observed."""
+
+    observed_at: Instant
+    observation: str | None = None
+    span: tuple[int, int] | None = None
+    source: str | None = None
+    """The id of the source, where an observation that is already stored settles it."""
+    withdrawn: bool = False
+    stored_source: str | None = None
+    """The name of that source."""
+    hostile: bool = False
+    route: Route = DIRECT
+    hold: Hold | None = None
+    """Why it goes to quarantine, if nothing of its own sends it there."""
+    rewritten: bool = False
+    """The stored text is no longer the one that was sent, so a span in that would point at other words."""
+
+
+class Admission:
+    def __init__(self, write: Write) -> None:
+        self._write = write
+        self._candidates: list[tuple[Statement, Key | None]] = []
+        self._keyed: dict[str, tuple[str, str]] = {}
+        self._flags: dict[str, frozenset[Flag]] = {}
+        self._conformity = Conformity(write)
+        self.typings = 0
+        """How many statements it has proposed for a subjectType or objectType."""
+
+    def seen(self, draft: Draft) -> str | None:
+        """The statement that its key already names. Raises, having changed nothing, if it cannot be admitted."""
+        write, claim = self._write, draft.claim
+        if draft.key and (found := self._keyed.get(draft.key.hash) or write.keys.get(draft.key.hash)):
+            content, statement, *stored = found
+            if content != draft.key.content:
+                raise conflict(
+                    f"The key {shown(claim.key)} was used for a claim with other content. "
+                    "Use a new key, or correct the claim."
+                )
+            if stored:
+                write.holders[statement] = stored[0]
+            return str(statement)
+        write.require_voice(draft.source)
+        for name, key in claim.ends():
+            write.entities.identify(name, key)
+        self._check_new_names(draft)
+        write.predicate(claim.predicate, claim.object is None)
+        self._conformity.check([*(each.claim for each in draft.typings), claim])
+        return None
+
+    def _check_new_names(self, draft: Draft) -> None:
+        write, claim = self._write, draft.claim
+        write.terms.check_new(claim, draft.source)
+        for field, (name, key) in zip(("subject", "object"), claim.ends(), strict=False):
+            write.entities.check_new(field, name, key)
+        for typing in draft.typings:
+            if typing.key and typing.key.hash not in write.keys:
+                check_new_name("type", str(typing.claim.value))
+
+    def propose(self, draft: Draft, setting: Setting) -> str:
+        write, terms, claim = self._write, self._write.terms, draft.claim
+        if setting.withdrawn:
+            raise conflict(f"The observation {setting.observation} has been withdrawn. Record it under a new key.")
+        if setting.stored_source and not claim.source:
+            write.require_voice(setting.stored_source)
+        self._conformity.warn_if_unknown(terms.predicate(claim.predicate))
+        source = (None if claim.source else setting.source) or terms.source(draft.source)
+        flags = claim.flags(draft.source)
+        warn_of_credentials(write, claim.screen)
+        hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags), setting.route)
+        subject = write.entities.resolve(claim.subject, claim.subject_key, not hold)
+        object = write.entities.resolve(claim.object, claim.object_key, not hold) if claim.object else None
+        names = write.entities.names[subject.entity], write.entities.names[object.entity] if object else None
+        if names != (claim.subject, claim.object):  # it will be shown under these
+            flags |= claim_flags(names[0], claim.predicate, names[1] or claim.value)
+            hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags), setting.route)
+        statement = Statement(
+            id=write.ids.new(Kind.STATEMENT),
+            subject=subject.entity,
+            predicate=claim.predicate,
+            object=object.entity if object else None,
+            value=claim.value,
+            context=claim.context and terms.context(claim.context),
+            source=source,
+            valid_from=claim.start,
+            valid_until=claim.end,
+            observed_at=setting.observed_at,
+            ending=claim.start is None and claim.end is not None and claim.end <= setting.observed_at,
+            epistemic_type=claim.epistemic_type or EpistemicType.REPORTED,
+            confidence=claim.confidence,
+            observation=setting.observation,
+            span=None if setting.rewritten else setting.span,
+            key=claim.key,
+            negated=claim.negated,
+            hold=hold or setting.hold,
+            origins=(subject.merged_origin, object.merged_origin if object else None),
+            route=setting.route,
+        )
+        self.propose_statement(statement, draft.key)
+        if flags:
+            self._flags[statement.id] = flags
+        for each in draft.typings:
+            if each.key and each.key.hash not in self._keyed and each.key.hash not in write.keys:
+                self.propose(
+                    each, Setting(setting.observed_at, source=source, hostile=setting.hostile, route=setting.route)
+                )
+                self.typings += 1
+        return statement.id
+
+    def propose_statement(self, statement: Statement, key: Key | None = None) -> None:
+        self._candidates.append((statement, key))
+        if key:
+            self._keyed[key.hash] = key.content, statement.id
+
+    def settle(self) -> dict[str, str]:
+        """Adds the proposals that equal no live statement. Gives the statement that each of the others equals."""
+        write = self._write
+        self._candidates.sort(key=lambda each: bool(each[0].hold))  # of two that are equal, the live one stands
+        entries = [write.entry(statement) for statement, _ in self._candidates]
+        identities = [self._identity(each, entry) for (each, _), entry in zip(self._candidates, entries, strict=True)]
+        write.read_around(entries)
+        held = {claim.version.triple[:5] for claim in write.workspace.claims.values()}
+        prints = {
+            fingerprint(write.space, each) or ""
+            for (each, _), entry, identity in zip(self._candidates, entries, identities, strict=True)
+            if identity
+            and each.source not in write.terms.created
+            and (entry.mark.hold or entry.triple[:5] in held or self._unseen(entry))
+        }
+        live: dict[object, Statement] = {}
+        for each, _, evidence, _ in write.loader.find_statements("fingerprints", prints) if prints else ():
+            if evidence and each.id not in write.workspace.withdrawn:
+                identity = self._identity(each, write.entry(each))
+                if identity not in live or (each.ending, not each.hold) > (
+                    live[identity].ending,
+                    not live[identity].hold,
+                ):
+                    live[identity] = each
+
+        equals = {}
+        for (statement, key), entry, identity in zip(self._candidates, entries, identities, strict=True):
+            twin = live.get(identity) if identity else None
+            if (
+                twin
+                and twin.hold
+                and not statement.hold
+                and (twin.hold in _BY_ORIGIN or write.reviewed or write.change)
+            ):
+                twin = None  # the reason that held it back does not apply to this one, or is to be judged afresh
+            # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
+            if twin and (twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at):
+                equals[statement.id] = twin.id
+                if key:
+                    store_key(write, key, twin.id)
+            else:
+                live[identity] = statement
+                write.add(statement, entry, key)
+                if statement.id in self._flags:
+                    add_flag(write, statement.id, self._flags[statement.id])
+        return equals
+
+    def _unseen(self, entry: Entry) -> bool:
+        """Whether an equal statement could be in a claim that has not been read."""
+        workspace = self._write.workspace
+        return entry.mark.assumed or workspace.known[workspace.rivalry[entry.triple].home].end < entry.mark.start
+
+    def _identity(self, statement: Statement, entry: Entry) -> object:
+        """None for what is never a repeat: undated and append-only statements.
+
+        One about a merged entity repeats none about the other, so that undoing the merge loses nothing.
+        """
+        undated = statement.valid_from is None and statement.valid_until is None
+        if undated or self._write.ontology[entry.triple.property].append_only:
+            return None
+        subject, object = statement.origins
+        if subject or object:
+            written = statement._replace(subject=subject or statement.subject, object=object or statement.object)
+            entry = self._write.entry(written)
+        return entry.triple[:5], statement.valid_from, statement.valid_until, statement.source, statement.observation
+
+
+def hold_for(
+    write: Write, source: str, kind: EpistemicType | None, hostile: bool = False, route: Route = DIRECT
+) -> Hold | None:
+    if write.reviewed:
+        return None
+    return Hold.HOSTILE if hostile else hold_by_origin(write, source, kind, route)
+
+
+def hold_by_origin(write: Write, source: str, kind: EpistemicType | None, route: Route) -> Hold | None:
+    if write.trust(source).untrusted:
+        return Hold.UNTRUSTED
+    return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else route.hold
+
+
+def store_key(write: Write, key: Key, target: str) -> None:
+    node = write.delta.node(None, "Key", {"space": write.space, "hash": key.hash, "content": key.content})
+    write.delta.edge(node, "KEY_OF", target)
+    write.log.key_nodes.append(node)

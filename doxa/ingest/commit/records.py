@@ -1,0 +1,206 @@
+"""How statements and claims look in the graph: the properties that are written, and the rows that are read back."""
+
+import json
+from typing import NamedTuple
+
+from doxa.core.belief.strength import Belief
+from doxa.core.planner.causes import Cause, Why
+from doxa.core.planner.statement_summary import Digest, Omitted
+from doxa.core.planner.status import Status
+from doxa.core.planner.workspace import Held, Version, Weighed
+from doxa.core.properties import Ontology
+from doxa.core.text import digest, fold
+from doxa.core.time import BEGINNING, Instant, Period
+from doxa.core.timeline.rivalry import Line
+from doxa.core.timeline.statements import EpistemicType, Hold, Mark, Route, Statement, Wording
+from doxa.queries.views import LISTED, ClaimView, position, predicate_key, view_of
+from doxa.store.codec import OPEN, read_time
+from doxa.store.database import Row
+from doxa.store.delta import Properties
+
+LINE_PROPERTIES = ("line1", "line2", "line3")
+
+
+class Key(NamedTuple):
+    """Hashes of a key and of what it was first sent with."""
+
+    hash: str
+    content: str
+
+
+class StoredStatement(NamedTuple):
+    statement: Statement
+    claim: str
+    """The claim that it is evidence for, or was last."""
+    evidence: str | None
+    """The handle of its open EVIDENCE_FOR edge. Only a live statement has one."""
+    ends: tuple[str, str | None]
+    """The handles of its SUBJECT and OBJECT edges."""
+
+
+class StoredClaim(NamedTuple):
+    number: int
+    last: Version | None
+    version: str | None
+    """The handle of its open CLAIM edge. A claim that was joined to another has none."""
+    join: str | None
+    lines: list[str]
+    conflicts: dict[str, str]
+    """The handle of the edge to each rival."""
+
+
+def line_key(space: str, line: Line) -> str:
+    return _near(line.subject or line.object or "", digest(space, *(line if any(line[4:]) else line[:4])))
+
+
+def _near(entity: str, hash: str) -> str:
+    """An index key that starts with an entity's id, so that what is written together lies together.
+
+    Neo4j stores up to 32 such characters in the record itself. A collision only makes a writer read more.
+    """
+    return entity[-18:] + hash[:14]
+
+
+def fingerprint(space: str, statement: Statement) -> str | None:
+    """Shared by dated statements that are equal under any ontology, and so leaves out predicate and direction."""
+    if statement.valid_from is None and statement.valid_until is None:
+        return None
+    ends = sorted((statement.subject, statement.target))
+    period = statement.valid_from, statement.valid_until
+    newest = max(statement.subject, statement.object or "")
+    return _near(newest, digest(space, ends, statement.context, period, statement.source, statement.observation))
+
+
+def statement_properties(space: str, revision: int, statement: Statement) -> Properties:
+    return {
+        "space": space,
+        "id": statement.id,
+        "predicate": statement.predicate,
+        "value": statement.value,
+        "context": statement.context,
+        "validFrom": statement.valid_from,
+        "validUntil": statement.valid_until,
+        "observedAt": statement.observed_at,
+        "ending": statement.ending or None,
+        "epistemicType": statement.epistemic_type.name,
+        "confidence": statement.confidence,
+        "span": statement.span,
+        "key": statement.key,
+        "amends": statement.amends,
+        "negated": statement.negated or None,
+        "extractor": statement.route.extractor,
+        "copiedFrom": statement.route.copied_from,
+        "revision": revision,
+        "fingerprint": fingerprint(space, statement),
+    }
+
+
+def statement_of(
+    fields: Row, subject: str, object: str | None, source: str, observation: str | None, hold: str | None
+) -> Statement:
+    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends, *rest = fields
+    negated, *route = rest
+    return Statement(
+        id, subject, predicate, object, value, context, source, start and read_time(start), end and read_time(end),
+        read_time(observed), bool(ending), EpistemicType[kind], confidence, observation, span and tuple(span),
+        key, amends, bool(negated), Hold(hold) if hold else None, route=Route(*route),
+    )  # fmt: skip
+
+
+def version_properties(
+    space: str, id: str, version: Version, number: int, revision: int, time: Instant, cause: Cause
+) -> Properties:
+    triple, (written, backwards, value), (start, end), status, successor = version
+    subject, property, object, context, negated, quarantined = triple
+    lone = start == end
+    return {
+        "untilRevision": OPEN,
+        "revision": revision,
+        "validUntil": end,
+        "validFrom": start,
+        "shape": "ENDING" if lone else "TIMELESS" if start == BEGINNING else None,
+        "status": status.name,
+        "believed": status is not Status.DEPRECATED and not negated and not quarantined,
+        "negated": negated or None,
+        "listed": status.name if status in LISTED else None,
+        "cause": None if number == 1 and cause.why is Why.STATED else str(cause),
+        "space": space,
+        "id": id,
+        "version": number,
+        "subject": subject,
+        "object": object if value is None else None,
+        "predicate": property,
+        "predicateKey": predicate_key(property),
+        "writtenAs": written if written != property else None,
+        "backwards": backwards or None,
+        "context": context,
+        "contextKey": context and fold(context),
+        "supersededBy": successor,
+        "position": position(BEGINNING if lone else start, id),
+        "recordedAt": time,
+    }
+
+
+def version_of(row: Row, ontology: Ontology) -> Version:
+    return version_in(view_of(row, OPEN), ontology)
+
+
+def version_in(view: ClaimView, ontology: Ontology) -> Version:
+    wording = Wording(view.predicate, view.backwards, view.value)
+    return Version(view.triple(ontology), wording, view.period, view.status, view.successor)
+
+
+def working_properties(claim: Held | None, lines: list[str]) -> Properties:
+    """What writers keep on a live claim's node to find it and to plan with. All None for one that is not live."""
+    extent: Period | tuple[None, None] = claim.extent if claim else (None, None)
+    return {
+        **dict.fromkeys(LINE_PROPERTIES),
+        **dict(zip(LINE_PROPERTIES[: len(lines)], lines, strict=True)),
+        "extentStart": extent[0],
+        "extentEnd": extent[1],
+        "digest": claim and _encode_digest(claim.digest),
+    }
+
+
+def _encode_digest(digest: Digest) -> str:
+    marks = [
+        (id, rank if rank != id else 0, *rest, *(() if weight == 1 and not hold else (weight, hold)))
+        for id, rank, *rest, weight, hold in digest.marks
+    ]
+    return json.dumps([marks] if digest.whole else [marks, digest.omitted], separators=(",", ":"))
+
+
+def decode_digest(text: str) -> Digest:
+    marks, *omitted = json.loads(text)
+    return Digest(
+        tuple(Mark(id, rank or id, *rest) for id, rank, *rest in marks), *(Omitted(*each) for each in omitted)
+    )
+
+
+def weighed_properties(weighed: Weighed, believed: bool) -> Properties:
+    """What is kept on the claim's node. Its neighbours' writers read `merit` and `strength` without the rest."""
+    belief = weighed.belief
+    return {
+        "belief": json.dumps(weighed, separators=(",", ":")),
+        "merit": float(belief.merit),
+        "strength": float(belief.strength) if believed else None,
+        "tension": float(belief.tension) if believed else None,
+    }
+
+
+def decode_weighed(text: str) -> Weighed:
+    belief, linked, voices = json.loads(text)
+    return Weighed(Belief(*belief)._replace(cyclic=tuple(map(tuple, belief[-1]))), linked, voices)
+
+
+def belief_properties(space: str, id: str, revision: int, belief: Belief, cause: Cause | None) -> Properties:
+    return {
+        "space": space,
+        "claim": id,
+        "revision": revision,
+        **{name: float(score) for name, score in zip(belief._fields, belief[:-1], strict=False)},
+        "tension": float(belief.tension),
+        "cyclic": json.dumps(belief.cyclic) if belief.cyclic else None,
+        "rebutted": belief.rebutted or None,
+        "cause": cause and str(cause),
+    }

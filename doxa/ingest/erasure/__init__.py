@@ -1,0 +1,1 @@
+"""The writes that change earlier revisions: `erase` and `rescreen`."""

@@ -1,0 +1,168 @@
+"""Erases statements and observations from every revision, with all that was derived from them.
+
+They are first withdrawn, so that the usual plan heals the timelines. Then they are deleted.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+
+from doxa.core import limits
+from doxa.core.ids import Kind
+from doxa.core.planner.plan import Plan
+from doxa.core.text import fold, fold_predicate
+from doxa.ingest.commit.records import StoredStatement
+from doxa.ingest.commit.write import Write
+from doxa.ingest.erasure.logs import Cleaning, scrub_logs
+from doxa.ingest.erasure.purge import Purge
+from doxa.ingest.erasure.sentences import Sentence, SentenceErasure
+from doxa.language.phrase_search import Needles
+from doxa.queries.entities.lookup import Member, bearer_rows, families
+from doxa.queries.log.commits import CommitView
+
+_SHORTEST_NAME, _SHORTEST_VALUE, _SHORTEST_TEXT = 3, 4, 16
+"""A shorter one, such as "A", 1 or "Thank you", would be found in texts that have nothing to do with it."""
+
+
+class Erasure:
+    def __init__(self, write: Write, keep_observations: bool = False) -> None:
+        """An observation goes too if all that was found in it goes and it backs no edge. One that stays loses the
+        sentences that tell of what is erased. With `keep_observations`, neither happens.
+        """
+        self._write, self._keep_observations, self.purge = write, keep_observations, Purge(write)
+        self._statements: dict[str, StoredStatement] = {}
+        self._observations: dict[str, str] = {}
+        self._sources: set[str] = set()
+        self._claims: list[tuple[str, str, bool]] = []
+        self.entity: str | None = None
+        self.source: str | None = None
+        self.names: list[str] = []
+        """Of the entity or source that is the target."""
+        self.phrases: list[str] = []
+        """The names, values and short texts that nothing else in the space stands behind."""
+        self.shared: list[str] = []
+        """The observations that stay and may still tell of something erased that was found in them."""
+        self.sentences: list[Sentence] = []
+        self.redacted: list[str] = []
+        """What stays, but has had words taken out."""
+        self.clean: Callable[[str], str] | None = None
+        """What to do to the logs, in place of taking those words out."""
+
+    def add(self, statements: Iterable[StoredStatement], observations: Collection[str] = ()) -> None:
+        loader = self._write.loader
+        found = [*statements, *(loader.find_statements("observation", observations) if observations else ())]
+        found += loader.find_statements("ids_and_originals", [each.statement.id for each in found]) if found else ()
+        self._statements = {each.statement.id: each for each in found}
+        endings = [id for (id,) in self.purge.run("left_endings", erased=dict.fromkeys(self._statements, True))]
+        self._statements |= {each.statement.id: each for each in loader.find_statements("ids", endings)}
+        total = len(self._statements) + len(observations)
+        limits.at_most("What one erasure reaches", total, limits.COMMIT_STATEMENTS, "Erase it in parts.")
+        cited = Counter(each.statement.observation for each in self._statements.values() if each.statement.observation)
+        for id, handle, source, text, count, backs in self.purge.run(
+            "observations_to_erase", ids=[*{*cited, *observations}]
+        ):
+            if id in observations or not (self._keep_observations or backs or count > cited[id]):
+                self._observations[id] = handle
+                self._sources.add(source)
+                self.phrases += [text] * (len(text or "") >= _SHORTEST_TEXT)
+            else:
+                self.shared.append(id)
+                self._write.delta.handles[id] = handle
+                self._write.delta.change_node(id, {"extracted": False})  # so that no run extracts it again
+        self._claims = [
+            tuple(row) for row in self.purge.run("claims_ever", erased=dict.fromkeys(self._statements, True))
+        ]
+
+    def dead_claims(self) -> list[str]:
+        return [id for id, _, survives in self._claims if not survives]
+
+    def begin(self) -> None:
+        write = self._write
+        write.reviewed = write.altered = True
+        for stored in self._statements.values():
+            write.withdraw(stored)
+        write.log.withdrawn += self._observations
+        write.afterwards = self._finish
+
+    def _finish(self, commit: CommitView, plan: Plan) -> CommitView:
+        write, purge = self._write, self.purge
+        purge.run("lock_recall_log")
+        about, imports = purge.run("ever_about", ids=list(self._statements))[0]
+        dead = {id: handle for id, handle, survives in self._claims if not survives}
+        purge.nodes({id: write.delta.handles[id] for id in self._statements} | self._observations)
+        entities = self._entities({*about, *filter(None, [self.entity])})
+        touched = {id for id, _, _ in self._claims}
+        for id, claims, names in purge.run("traces_of_entities", ids=list(entities)):
+            touched.update(claims)
+            (self.names if entities[id][0] == self.entity else self.phrases).extend(names)
+        dead |= purge.pasts(touched, entities)
+        purge.nodes(dead | {id: member.handle for id, (_, member) in entities.items()} | self._unused_sources())
+        self._drop_terms()
+        values = (
+            str(each.statement.value)
+            for each in self._statements.values()
+            if each.claim in dead and not each.statement.object
+        )
+        self.phrases += (value for value in values if len(value) >= _SHORTEST_VALUE and value not in ("True", "False"))
+        self.phrases = [each for each in self.phrases if len(each) >= _SHORTEST_NAME - (not each.isascii())]
+        if not self._keep_observations:
+            self._erase_sentences()
+        clean = self.clean or Needles([*self.names, *self.phrases]).removed
+        cleaning = Cleaning(clean, self.clean or Needles(self.names).removed)
+        logged = scrub_logs(write, purge, cleaning, imports, self.redacted) + purge.counts()[Kind.RECALL]
+
+        write.delta.update_node("space", {"erasedIn": write.revision})
+        write.log.withdrawn = [id for id in write.log.withdrawn if id not in purge.ids]
+        write.log.erased = sorted(id for id in purge.ids if not id.startswith(Kind.RECALL))
+        plan.causes = {id: cause for id, cause in plan.causes.items() if id not in dead}
+        counts = {kind: count for kind, count in purge.counts().items() if kind != Kind.RECALL} | {"log": logged}
+        counts |= {"sentence": len(self.sentences)} if self.sentences else {}
+        return commit._replace(
+            reason=commit.reason and clean(commit.reason),
+            agent=cleaning.agent(commit.agent),
+            changed_count=len(plan.causes),
+            erased=counts,
+        )
+
+    def _erase_sentences(self) -> None:
+        statements = [each.statement for each in self._statements.values()]
+        erasure = SentenceErasure(self._write, self.purge, self.names if self.entity else (), statements)
+        erasure.run()
+        self.sentences = erasure.sentences
+        self.redacted += dict.fromkeys(each.id for each in self.sentences)
+        self.shared = [id for id in self.shared if id not in erasure.cleared]
+
+    def _entities(self, candidates: set[str]) -> dict[str, tuple[str, Member]]:
+        """The target, and those that only erased statements mentioned, each with the one that it is merged into."""
+        before = self._write.before
+        found = families(before, {entity[0] for *_, entity in bearer_rows(before, candidates)})
+        members = [member.id for family in found.values() for member in family]
+        idle = set(self.purge.run("unmentioned", entities=members, sources=[])[0][0])
+        return {
+            member.id: (root, member)
+            for root, family in found.items()
+            if root == self.entity or all(member.id in idle for member in family)
+            for member in family
+        }
+
+    def _unused_sources(self) -> dict[str, str]:
+        ids = {*self._sources, *(each.statement.source for each in self._statements.values()), self.source} - {None}
+        unused = self.purge.run("unmentioned", entities=[], sources=list(ids))[0][1]
+        return {id: handle for id, handle, rated in unused if id == self.source or not rated}
+
+    def _drop_terms(self) -> None:
+        statements = [each.statement for each in self._statements.values()]
+        ontology, contexts = (
+            self._write.ontology,
+            {fold(each.context): each.context for each in statements if each.context},
+        )
+        spellings = {fold_predicate(each.predicate): each.predicate for each in statements}
+        if not statements:
+            return
+        used, used_contexts, *nodes = self.purge.run(
+            "terms_in_use", predicates=list(spellings), contexts=list(contexts)
+        )[0]
+        in_use = set(map(fold_predicate, used)), set(map(fold, used_contexts))
+        for found, kept, written in zip(nodes, in_use, (spellings, contexts), strict=True):
+            unused = {key: handle for key, handle in found if key not in kept}
+            self.purge.bare_nodes(unused.values())
+            self.phrases += (written[key] for key in unused if not ontology.predicate(written[key]))

@@ -1,0 +1,163 @@
+"""`rescreen`: holds stored text to this release's rules, a page in each commit."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, cast
+
+from doxa.core.attempts import Attempt
+from doxa.core.ids import Kind
+from doxa.core.text import check_filled, digest, fold, texts_in
+from doxa.core.timeline.statements import Hold
+from doxa.ingest.commit.admission import hold_by_origin
+from doxa.ingest.commit.flags import add_flag, held_with
+from doxa.ingest.commit.records import StoredStatement
+from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.screen import Screen, claim_flags, hostile, observation_flags, without_credentials
+from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.write import Write
+from doxa.ingest.erasure.deletion import Erasure
+from doxa.ingest.erasure.text_changes import Rewrite, rewrite
+from doxa.ingest.files import cypher
+from doxa.language.screening.credentials import moved, redacted
+from doxa.language.screening.flags import Flag
+from doxa.language.sentences import Span
+from doxa.queries.log.commits import Operation
+from doxa.queries.texts.observations import observations_by_id
+from doxa.store.database import Row
+
+PAGE = 2000
+
+
+@dataclass
+class Tally:
+    screened: int = 0
+    flagged: int = 0
+    cleared: int = 0
+    redacted: int = 0
+    next: str | None = None
+
+
+def rescreen(request: Request, after: str | None) -> tuple[Receipt, Tally]:
+    after, tallies = "" if after is None else check_filled("after", after), list[Tally]()
+
+    def act(write: Write) -> Outcome:
+        tallies.append(_Rescreening(write).run(after))
+        return Outcome()
+
+    return run_write(request, Job(Operation.RESCREEN, act, after)), tallies[-1]
+
+
+class _Rescreening:
+    def __init__(self, write: Write) -> None:
+        self._write, self._tally, self._erasure = write, Tally(), Erasure(write, keep_observations=True)
+        self._tainted: list[str] = []
+        self._holds: dict[str, tuple[StoredStatement, Hold | None]] = {}
+
+    def run(self, after: str) -> Tally:
+        write, tally = self._write, self._tally
+        write.reviewed = True
+        rows = write.link.run(cypher("to_screen"), space=write.space, after=after, limit=PAGE)
+        for id, handle, fields, flags in rows:
+            write.delta.handles[id] = handle
+            if id.startswith(Kind.STATEMENT):
+                self._statement(id, fields, flags)
+            elif id.startswith(Kind.OBSERVATION):
+                self._observation(id, fields, flags)
+            elif (text := without_credentials(fields["text"])) != fields["text"]:
+                write.delta.change_node(id, {"text": text})
+                self._erasure.redacted.append(id)
+                tally.redacted += 1
+        tally.screened, tally.next = len(rows), rows[-1][0] if len(rows) == PAGE else None
+        if tally.redacted or (not tally.next and self._logs_hold_credentials()):
+            self._erasure.clean = without_credentials
+            self._erasure.add(write.loader.find_statements("ids", self._tainted))
+            self._erasure.begin()
+        for id, (stored, hold) in self._holds.items():
+            if id not in write.workspace.withdrawn:
+                write.move(stored, hold)
+        return tally
+
+    def _logs_hold_credentials(self) -> bool:
+        notes, _, recalls, proposals, *_ = self._erasure.purge.run("logs")[0]
+        return any(text != without_credentials(text) for text in texts_in([notes, recalls, proposals]))
+
+    def _observation(self, id: str, fields: Row, standing: list[Row]) -> None:
+        write, screen = self._write, Screen()
+        metadata = json.loads(fields["metadata"] or "null")
+        for predicate, target in fields["found"]:
+            screen.value(target, predicate)
+        beside = [fields["speaker"], fields["tags"], metadata, fields["paths"]]
+        screen.data(beside)
+        secrets = screen.secrets(fields["text"])
+        text, clean = redacted(fields["text"], secrets), cast(list[Any], screen.data(beside))
+        if (text, clean) != (fields["text"], beside):
+            self._erasure.redacted.append(id)
+            self._tally.redacted += 1
+            speaker, tags, metadata, paths = clean
+            stored = None if metadata is None else json.dumps(metadata, ensure_ascii=False)
+            changed = {"text": text, "speaker": speaker, "speakerKey": speaker and fold(speaker)}
+            changed |= {"tags": tags, "metadata": stored, "paths": paths}
+
+            def place(span: Span) -> Span:
+                return moved(span[0], secrets, False), moved(span[1], secrets, True)
+
+            attempt = fields["outcome"] and Attempt.of(metadata)
+            rewritten = Rewrite(id, changed, place, fields["keys"], digest(text), paths or (), attempt)
+            rewrite(write, self._erasure.purge, [rewritten])
+        quarantine = self._flag(id, observation_flags(text, fields["session"], fields["source"], *clean), standing)
+        if quarantine:
+            self._hold(write.loader.find_statements("observation", [id]))
+        elif quarantine is False:
+            self._release(held_with(write, id))
+
+    def _statement(self, id: str, fields: Row, standing: list[Row]) -> None:
+        write, screen = self._write, Screen()
+        target = fields["value"] if fields["object"] is None else fields["object"]
+        screen.value(target, fields["predicate"])
+        for name in ("subject", "predicate", "context"):
+            screen.optional(fields[name])
+        if screen.found:
+            self._tainted.append(id)
+            self._tally.redacted += 1
+            return
+        flags = claim_flags(fields["subject"], fields["predicate"], target, fields["context"], fields["source"])
+        if (quarantine := self._flag(id, flags, standing)) is None:
+            return
+        (stored,) = write.loader.find_statements("ids", [id])
+        if quarantine:
+            self._hold([stored])
+        elif not any(
+            each and each.quarantined for each in observations_by_id(write.before, [stored.statement.observation])
+        ):
+            self._release([stored])
+
+    def _flag(self, id: str, flags: frozenset[Flag], earlier: list[Row]) -> bool | None:
+        """Whether it is to go into quarantine or out of it. None if that stays as it is."""
+        write, standing = self._write, [row for row in earlier if row[3] is None]
+        accepted = {name for _, _, names, lifted_by in earlier if lifted_by == Operation.ACCEPT.name for name in names}
+        was, now = {name for _, _, names, _ in standing for name in names}, flags - accepted
+        if was == now:
+            return None
+        for flag, handle, *_ in standing:
+            write.delta.handles[flag] = handle
+            write.withdraw_node(flag)
+        if now:
+            add_flag(write, id, now)
+        self._tally.flagged += bool(now)
+        self._tally.cleared += not now
+        return None if hostile(was) == hostile(now) else hostile(now)
+
+    def _hold(self, statements: list[StoredStatement]) -> None:
+        for stored in statements:
+            self._holds.pop(stored.statement.id, None)
+            if stored.evidence and stored.statement.hold is not Hold.HOSTILE:
+                self._holds[stored.statement.id] = stored, Hold.HOSTILE
+
+    def _release(self, statements: list[StoredStatement]) -> None:
+        for stored in statements:
+            statement = stored.statement
+            if stored.evidence and statement.hold is Hold.HOSTILE:
+                self._holds[statement.id] = (
+                    stored,
+                    hold_by_origin(self._write, statement.source, statement.epistemic_type, statement.route),
+                )

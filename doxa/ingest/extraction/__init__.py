@@ -1,0 +1,1 @@
+"""Extracts claims from observations, by rules or with a language model, and admits them."""

@@ -1,0 +1,61 @@
+"""Claims from the words of an observation, by the phrasings in the ontology."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from doxa.core.errors import DoxaError
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import fold
+from doxa.core.time import Instant, Time
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.extraction.lexicon import english
+from doxa.language.extraction.periods import Stated, statements
+from doxa.language.extraction.phrasebook import Phrasebook
+from doxa.language.extraction.reading import findings_in
+from doxa.language.extraction.sense import Sense
+from doxa.language.extraction.voice import by_machine
+
+_UNDER_WAY_CONFIDENCE = 0.6
+
+
+def extracted_claims(
+    text: str, speaker: str | None, observed_at: Instant | None, ontology: Ontology, metadata: object = None
+) -> list[ClaimInput]:
+    """Each has its quote and span. With no `observed_at`, relative dates are left out. It never raises."""
+    if by_machine(speaker, metadata):
+        return []
+    claims = []
+    for each in statements(findings_in(text, observed_at, _phrasebook(ontology), english()), observed_at):
+        with suppress(DoxaError):  # such as a name that is too long
+            claims.append(_claim(each, text, speaker or "user", ontology))
+    return [each for each in claims if fold(each.subject) != fold(each.object or "")]
+
+
+@lru_cache(maxsize=16)
+def _phrasebook(ontology: Ontology) -> Phrasebook:
+    return Phrasebook(ontology.properties.values(), ontology.word_lists)
+
+
+def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
+    found = stated.finding
+    claim = ClaimInput(
+        found.subject or speaker,
+        ontology.name_of(Role(found.property.name, found.backwards)) or found.property.name,
+        object=None if found.is_value else str(found.target),
+        value=found.target if found.is_value else None,
+        valid_from=_time(stated.start),
+        valid_until=_time(stated.end),
+        context=found.context,
+        confidence=_UNDER_WAY_CONFIDENCE if found.sense is Sense.UNDER_WAY else None,
+        quote=text[slice(*found.span)],
+        negated=stated.denied,
+    )
+    claim.span = found.span
+    claim.begins = found.sense in (Sense.BEGAN, Sense.UNDER_WAY)
+    holds = stated.end is None and not stated.denied
+    claim.replaces = holds and found.property.functional and not ontology[found.property.name].functional
+    return claim
+
+
+def _time(instant: Instant | None) -> Time | None:
+    return None if instant is None else Time.exactly(instant)

@@ -1,0 +1,250 @@
+"""`extract`: claims from observations that are already stored, so that no fault of an extractor can lose one.
+
+They are read with no lock held. The commit then checks that each observation still stands as it was read.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+from doxa.core import limits
+from doxa.core.belief.trust import UNRATED, Trust
+from doxa.core.errors import Code, DoxaError
+from doxa.core.text import digest, fold
+from doxa.core.timeline.statements import RULES
+from doxa.ingest.commit.admission import Admission, Draft, Setting, store_key
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.records import Key
+from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.terms import Lookup
+from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.write import Write
+from doxa.ingest.extraction import model_requests
+from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.ingest.extraction.extracted_claims import Extracting, extracted_drafts
+from doxa.ingest.extraction.model_prompt import Piece, meanings_of, pieces_of, question_about
+from doxa.ingest.extraction.model_proposals import Drop, Proposals
+from doxa.ingest.extraction.selection import Selection, Target
+from doxa.ingest.files import cypher
+from doxa.models.chat import Chat, configured_chat
+from doxa.models.chat_reply import ChatFailure
+from doxa.queries.belief.sources import sources
+from doxa.queries.log.commits import Operation
+from doxa.queries.ontology.documents import ontology_documents
+from doxa.queries.snapshot import open_snapshot
+from doxa.queries.texts.observations import ObservationView, observations_by_id
+
+PAGE_SECONDS = 20.0
+"""After this long it starts on nothing more, and commits what it has."""
+PAGE_PIECES = 400
+
+
+class Extractor(Enum):
+    RULES = "RULES"
+    MODEL = "MODEL"
+
+
+class Failure(NamedTuple):
+    code: str
+    message: str
+
+
+@dataclass(slots=True)
+class Tally:
+    read: set[str] = field(default_factory=set)
+    read_before: set[str] = field(default_factory=set)
+    skipped: set[str] = field(default_factory=set)
+    failed: dict[str, Failure] = field(default_factory=dict)
+    dropped: Counter[Drop] = field(default_factory=Counter)
+    added: int = 0
+    known: int = 0
+    next: str | None = None
+    gave_up: bool = False
+
+    def count_once(self, later: set[str]) -> None:
+        """Those that are left for later count on the next page, unless a piece of one has failed on this."""
+        self.failed = {id: each for id, each in self.failed.items() if id not in later or id in self.read}
+        self.read_before -= self.read | later
+        self.read -= self.skipped | self.failed.keys() | later
+        self.skipped -= later
+
+
+class _Found(NamedTuple):
+    observation: ObservationView
+    claims: list[ClaimInput]
+    mark: str | None = None
+    """The hash of the key which says that this model has read this piece."""
+
+
+def extract(request: Request, target: Target, by: Extractor, again: bool = False) -> tuple[Receipt, Tally]:
+    request.link.rollback()  # a dry run earlier in the request still holds its lock
+    extraction = _Extraction(request, Selection(open_snapshot(request.link, request.space), target))
+    if by is Extractor.RULES:
+        return extraction.commit(list(extraction.by_rules()), RULES)
+    chat = configured_chat()
+    with model_requests.CAPACITY.place():
+        found = list(extraction.by_model(chat, again))
+    return extraction.commit(found, extractor_name(chat))
+
+
+def proposed_by_model(request: Request, chat: Chat, target: Target) -> tuple[list[tuple[str, list[ClaimInput]]], Tally]:
+    """For a run of consolidation, which stores nothing by itself."""
+    extraction = _Extraction(request, Selection(open_snapshot(request.link, request.space), target))
+    with model_requests.CAPACITY.place():
+        return [(each.observation.id, each.claims) for each in extraction.by_model(chat, False)], extraction.tally
+
+
+def extractor_name(chat: Chat) -> str:
+    return chat.settings.model if fold(chat.settings.model) != RULES else f"{chat.settings.model} (a model)"
+
+
+class _Extraction:
+    def __init__(self, request: Request, selection: Selection) -> None:
+        self._request, self._selection, self._snapshot = request, selection, selection.snapshot
+        self.tally, self._trust = Tally(next=selection.next), cache(self._trust_in)
+        self._later = set[str]()
+        """The observations that the next page will finish."""
+        for id, error in selection.missing.items():
+            self.tally.failed[id] = Failure(error.code, error.message)
+
+    def by_rules(self) -> Iterator[_Found]:
+        deadline, count = time.monotonic() + PAGE_SECONDS, 0
+        for each in [each for each in self._selection.observations if self._may_read(each)]:
+            if self.tally.read and (time.monotonic() > deadline or count > limits.BATCH_SIZE):
+                self._stop_at(each)
+                return
+            when = None if each.undated else each.observed_at
+            claims = extracted_claims(each.text, each.speaker, when, self._snapshot.ontology, each.metadata)
+            count += len(claims)
+            self.tally.read.add(each.id)
+            yield _Found(each, claims)
+
+    def by_model(self, chat: Chat, again: bool) -> Iterator[_Found]:
+        snapshot, tally = self._snapshot, self.tally
+        marks = {digest(snapshot.space, "read", chat.settings.model, each.observation.id, each.start): each
+                 for each in self._pieces()}  # fmt: skip
+        taken = set() if again else {hash for (hash,) in snapshot.run(cypher("taken_keys"), hashes=list(marks))}
+        tally.read_before = {marks[hash].observation.id for hash in taken}
+        due = {hash: piece for hash, piece in marks.items() if hash not in taken}
+        sessions = {each.observation.session for each in due.values() if each.by_machine}
+        people = {name: set(snapshot.run(cypher("session_speakers"), session=name)[0][0]) for name in sessions if name}
+        meanings = meanings_of(snapshot.ontology, tuple(each.document for each in ontology_documents(snapshot)))
+
+        questions = ((each.observation.id, question_about(each, meanings)) for each in due.values())
+        answers, tally.gave_up = model_requests.ask_in_turn(chat, questions, PAGE_SECONDS)
+        for (mark, piece), answer in zip(due.items(), answers, strict=False):
+            id, session = piece.observation.id, piece.observation.session
+            tally.read.add(id)
+            if isinstance(answer, ChatFailure):
+                tally.failed.setdefault(id, Failure(answer.trouble, answer.message))
+                continue
+            proposals = Proposals(piece, snapshot.ontology, meanings, people.get(session or "", set()))
+            claims = proposals.claims_in(answer)
+            tally.dropped += proposals.dropped
+            yield _Found(piece.observation, claims, mark)
+        for unread in list(due.values())[len(answers) :][:1]:
+            self._stop_at(unread.observation, unread.start)
+
+    def _pieces(self) -> list[Piece]:
+        pieces = list[Piece]()
+        for each in filter(self._may_read, self._selection.observations):
+            pieces += (piece for piece in pieces_of(each) if piece.end > self._selection.start_in(each))
+            if len(pieces) > PAGE_PIECES:
+                self._stop_at(pieces[PAGE_PIECES].observation, pieces[PAGE_PIECES].start)
+                break
+        return pieces[:PAGE_PIECES]
+
+    def _stop_at(self, observation: ObservationView, start: int = 0) -> None:
+        self.tally.next = self._selection.cursor_at(observation, start)
+        self._later = self._selection.ids_from(observation)
+
+    def _may_read(self, observation: ObservationView) -> bool:
+        """Its claims will be its source's, so the caller must be able to speak as that."""
+        caller, source = self._request.link.caller, observation.source
+        if observation.withdrawn or observation.quarantined:
+            self.tally.skipped.add(observation.id)
+            return False
+        try:
+            if not caller.owns(source):
+                caller.require_voice(source, self._trust(source), self._trust(caller.name))
+        except DoxaError as error:
+            if error.code is not Code.FORBIDDEN:
+                raise
+            self.tally.failed[observation.id] = Failure(error.code, error.message)
+            return False
+        return True
+
+    def _trust_in(self, source: str) -> Trust:
+        return next((each.trust for each in sources(self._snapshot, 1, name=source)), UNRATED)
+
+    def commit(self, found: Sequence[_Found], extractor: str) -> tuple[Receipt, Tally]:
+        found = [each for each in found if each.claims or each.mark]
+        space = self._request.space
+        drafts = [_drafts(space, each.observation, each.claims) for each in found]
+        alike = [
+            [_redated(space, each.observation, claim) if each.mark else "" for claim in each.claims] for each in found
+        ]
+        lookup = Lookup(
+            sources={fold(each.observation.source) for each in found}, keys={each.mark for each in found if each.mark}
+        )
+        lookup.keys.update(hash for own in alike for hash in own if hash)
+        for draft in (draft for own in drafts for draft in own):
+            draft.look_up(lookup)
+        tally, refused = self.tally, 0
+
+        def act(write: Write) -> Outcome:
+            nonlocal refused
+            admission, statements, offered, refused = Admission(write), list[str](), 0, 0
+            extracting = Extracting(write, admission, extractor)
+            settings = self._still_standing(write, {each.observation.id: each.observation for each in found})
+            for (observation, _, mark), own, others in zip(found, drafts, alike, strict=True):
+                if setting := settings.get(observation.id):
+                    fresh = [draft for draft, other in zip(own, others, strict=True) if other not in write.keys]
+                    admitted = extracting.admit(fresh, setting)
+                    statements += admitted
+                    offered, refused = offered + len(own), refused + len(fresh) - len(admitted)
+                    if mark and mark not in write.keys:
+                        store_key(write, Key(mark, mark), observation.id)
+            equals = admission.settle()
+            new = [id for id in dict.fromkeys(statements) if write.ids.made(id) and id not in equals]
+            tally.added, tally.known = len(new), offered - refused - len(new)
+            return Outcome(statements=new)
+
+        receipt = run_write(self._request, Job(Operation.EXTRACT, act, None, lookup))
+        tally.dropped += Counter({Drop.FAILED_CHECK: refused})
+        tally.count_once(self._later)
+        return receipt, tally
+
+    def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Setting]:
+        settings, tally = {}, self.tally
+        write.delta.handles.update(write.link.run(cypher("observation_handles"), space=write.space, ids=list(read)))
+        for (id, then), now in zip(read.items(), observations_by_id(write.before, list(read)), strict=True):
+            if not now or now.withdrawn or now.quarantined:
+                tally.skipped.add(id)
+            elif (now.text, now.speaker) != (then.text, then.speaker):
+                tally.failed[id] = Failure(Code.CONFLICT, "It was redacted while it was being read. Extract it again.")
+            else:
+                try:
+                    write.require_voice(now.source)
+                    settings[id] = Setting(now.observed_at, id, source=write.terms.source(now.source))
+                except DoxaError as error:
+                    if error.code is not Code.FORBIDDEN:
+                        raise
+                    tally.failed[id] = Failure(error.code, error.message)
+        return settings
+
+
+def _drafts(space: str, observation: ObservationView, claims: list[ClaimInput]) -> list[Draft]:
+    return extracted_drafts(space, observation.id, claims, observation.source)
+
+
+def _redated(space: str, observation: ObservationView, claim: ClaimInput) -> str:
+    """The hash of the key that it would have with a start, or without. A model may give one on one day only."""
+    other = copy(claim)
+    other.start = observation.observed_at if claim.start is None else None
+    return key.hash if (key := _drafts(space, observation, [other])[0].key) else ""

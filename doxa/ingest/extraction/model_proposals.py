@@ -1,0 +1,160 @@
+"""Turns a model's answer into claims. What its observation does not bear out is dropped."""
+
+import re
+from collections import Counter
+from collections.abc import Set
+from contextlib import suppress
+from enum import StrEnum
+from typing import Any
+
+from doxa.core.conformance import takes_text
+from doxa.core.errors import DoxaError
+from doxa.core.properties import Ontology
+from doxa.core.text import fold
+from doxa.core.time import Time, parse_time
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.extraction.model_prompt import PROPOSALS, Meaning, Piece
+from doxa.language.extraction.voice import MACHINES
+from doxa.language.phrase_search import Needles
+from doxa.language.written_values import typed
+
+_ONESELF = frozenset(("i", "me", "myself", "we", "speaker", "the speaker"))
+_THE_USER = frozenset(("user", "the user"))
+_NOBODY = frozenset("you he she it they him her them this that there".split())
+_FIRST_PERSON = Needles("i me my myself we our us".split())
+_SECOND_PERSON = Needles("you your yours yourself user".split())
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+class Drop(StrEnum):
+    MALFORMED = "MALFORMED"
+    TOO_MANY = "TOO_MANY"
+    NOT_QUOTED = "NOT_QUOTED"
+    NOT_BORNE_OUT = "NOT_BORNE_OUT"
+    GUESS = "GUESS"
+    FUTURE = "FUTURE"
+    FAILED_CHECK = "FAILED_CHECK"
+
+
+class _Dropped(Exception):
+    def __init__(self, why: Drop) -> None:
+        self.why = why
+
+
+class Proposals:
+    def __init__(self, piece: Piece, ontology: Ontology, meanings: dict[str, Meaning], people: Set[str]) -> None:
+        """`people` are the folded names of those who speak in its session."""
+        self._piece, self._ontology, self._meanings, self._people = piece, ontology, meanings, people
+        self.dropped = Counter[Drop]()
+
+    def claims_in(self, proposed: list[object]) -> list[ClaimInput]:
+        claims = []
+        self.dropped += Counter({Drop.TOO_MANY: len(proposed) - PROPOSALS})
+        for each in proposed[:PROPOSALS]:
+            try:
+                claims.append(self._claim(each))
+            except _Dropped as dropped:
+                self.dropped[dropped.why] += 1
+            except DoxaError:
+                self.dropped[Drop.FAILED_CHECK] += 1
+        return claims
+
+    def _claim(self, proposal: object) -> ClaimInput:
+        """Only these fields are read, so a model can set no source, key, context or status."""
+        match proposal:
+            case {"quote": str(words), "subject": str(subject), "predicate": str(predicate), "object": target, **rest}:
+                if not isinstance(target, str | int | float) or rest.get("holds", "now") not in ("now", "no longer"):
+                    raise _Dropped(Drop.MALFORMED)
+            case _:
+                raise _Dropped(Drop.MALFORMED)
+        span = self._span(words)
+        quote = self._piece.observation.text[slice(*span)]
+        known = self._ontology.predicate(predicate)
+        predicate = known.name if known else predicate
+        takes_value = predicate in self._meanings and self._meanings[predicate].takes_value
+        subject = self._subject(subject)
+        target = self._object(str(target), quote, takes_value)
+        self._refuse_guess(quote, subject, target)
+        start, end = self._period(rest.get("when"), rest.get("holds") == "no longer", quote)
+        object, value = (None, self._value(predicate, target)) if takes_value else (target, None)
+        if object and fold(object) == fold(subject):
+            raise _Dropped(Drop.NOT_BORNE_OUT)
+        claim = ClaimInput(subject, predicate, object, value, start, end, quote=quote)
+        claim.span = span
+        return claim
+
+    def _span(self, quote: str) -> tuple[int, int]:
+        """Models tidy white space and quotation marks. The span is of the observation's own words all the same."""
+        text, words = self._piece.text.translate(_PLAIN_MARKS), quote.translate(_PLAIN_MARKS).split()
+        if not (
+            words and len(quote) <= 2 * len(text) and (found := re.search(r"\s+".join(map(re.escape, words)), text))
+        ):
+            raise _Dropped(Drop.NOT_QUOTED)
+        start, end = found.span()
+        while start and _within_word(text, start):  # or else "Rome" could be quoted from "Romeo"
+            start -= 1
+        while end < len(text) and _within_word(text, end):
+            end += 1
+        return self._piece.start + start, self._piece.start + end
+
+    def _is_speaker(self, name: str) -> bool:
+        return fold(name) in _ONESELF or fold(name) == fold(self._piece.speaker)
+
+    def _subject(self, name: str) -> str:
+        if self._is_speaker(name):
+            return self._piece.speaker
+        if fold(name) in _THE_USER | {"you"} and self._piece.by_machine:
+            raise _Dropped(Drop.GUESS)
+        if _stands_in(name, self._piece.text):
+            return name
+        if fold(name) in _THE_USER:
+            return self._piece.speaker
+        raise _Dropped(Drop.NOT_BORNE_OUT)
+
+    def _object(self, name: str, quote: str, takes_value: bool) -> str:
+        if not takes_value and self._is_speaker(name) and _FIRST_PERSON.within(quote):
+            return self._piece.speaker
+        if not _stands_in(name, quote):
+            raise _Dropped(Drop.NOT_BORNE_OUT)
+        return name.strip()
+
+    def _refuse_guess(self, quote: str, *ends: str) -> None:
+        if self._piece.by_machine and (
+            _SECOND_PERSON.within(quote)
+            or not {*MACHINES, fold(self._piece.speaker), *self._people}.isdisjoint(map(fold, ends))
+        ):
+            raise _Dropped(Drop.GUESS)
+
+    def _value(self, predicate: str, text: str) -> Any:
+        """A number only if nothing is lost by that: version 3.10 is not 3.1."""
+        if not takes_text(self._ontology, predicate):
+            with suppress(DoxaError):
+                value = typed(text, "point", True)
+                if str(value).lower() == text.replace(",", "").lower() or self._ontology[predicate].datatypes:
+                    return value
+        return text
+
+    def _period(self, when: object, ended: bool, quote: str) -> tuple[Time | None, Time | None]:
+        """Dates count only if the model can point to the words that give them."""
+        now, start, end = self._piece.observation.observed_at, None, None
+        if isinstance(when, dict) and isinstance(words := when.get("words"), str) and self._can_date(words, quote):
+            start, end = (parse_time(str(when[name])) if when.get(name) else None for name in ("since", "until"))
+        if start and start.start > now:
+            raise _Dropped(Drop.FUTURE)
+        return start, end or (Time.exactly(now) if ended else None)
+
+    def _can_date(self, words: str, quote: str) -> bool:
+        """Nobody knows when "last March" was in an undated observation."""
+        return _stands_in(words, quote) and not (self._piece.observation.undated and not re.search(r"\d{4}", words))
+
+
+def _within_word(text: str, at: int) -> bool:
+    pair = text[at - 1 : at + 1]
+    return all(each.isdigit() or each.lower() != each.upper() for each in pair)
+
+
+def _stands_in(name: str, text: str) -> bool:
+    """As whole words, in any case. A pronoun names nothing, nor does what screening took out."""
+    if fold(name) in _NOBODY or "redacted" in fold(name) or not any(map(str.isalnum, name)):
+        return False
+    return len(name) <= len(text) and Needles([name.translate(_PLAIN_MARKS)]).within(text.translate(_PLAIN_MARKS))

@@ -1,0 +1,1 @@
+"""What each mutation does, as a job for the write path. A new mutation starts here."""

@@ -1,0 +1,56 @@
+"""`declarePredicate`: the one ontology edit that an agent needs, without writing Turtle."""
+
+from urllib.parse import quote
+
+from rdflib import OWL, RDF, RDFS, Literal
+
+from doxa.core import limits
+from doxa.core.access import Scope
+from doxa.core.errors import bad_input, shown
+from doxa.core.text import turtle_iri
+from doxa.ingest.commit.request import Outcome
+from doxa.ingest.commit.screen import check_harmless_name
+from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.write import Write
+from doxa.ingest.files import cypher
+from doxa.ingest.mutations.ontology_edit import document_text, put_document
+from doxa.ontology.documents import Document
+from doxa.queries.log.commits import Operation
+from doxa.queries.views import predicate_key
+from doxa.store.codec import OPEN
+
+DOCUMENT = "declared"
+_NAMESPACE = "urn:doxa:declared:"
+
+
+def declare_predicate(name: str, functional: bool, description: str | None) -> Job:
+    """Each declaration is a few lines of one document, which editors can change like any other."""
+    name = check_harmless_name("name", name)
+    comment = None if description is None else check_harmless_name("description", description)
+
+    def act(write: Write) -> Outcome:
+        ontology, known = write.ontology, write.ontology.predicate(name)
+        if known and (known.role in ontology.single_valued) == functional:
+            return Outcome()
+        if known or ontology.strict or _in_use(write, name):
+            write.link.caller.require(Scope.REVIEW, f"Declaring {shown(name)}, here where that changes the rules,")
+        iri = ontology.iris[known.name] if known else _NAMESPACE + quote(name, safe="")
+        limits.at_most("Characters in the predicate's IRI", len(iri), limits.IRI_CHARS, "Give it a shorter name.")
+        subject = turtle_iri(iri)
+        single = f"{subject} a {OWL.FunctionalProperty.n3()} ."
+        lines = document_text(write, DOCUMENT).splitlines()
+        if known and not functional and single not in lines:
+            raise bad_input(f"An ontology gives {shown(known.name)} one value at a time. Edit that, or use a context.")
+        lines = [line for line in lines if line != single]
+        lines += [f"{subject} a {RDF.Property.n3()} ."] * (not known) + [single] * functional
+        lines += [f"{subject} {RDFS.comment.n3()} {Literal(comment).n3()} ."] * bool(comment and not known)
+        put_document(write, Document(DOCUMENT, "\n".join(lines) + "\n"), position=OPEN)
+        return Outcome()
+
+    return Job(Operation.DECLARE_PREDICATE, act, (name, functional, comment))
+
+
+def _in_use(write: Write, name: str) -> bool:
+    """By others. A writer may declare what it alone has spoken of."""
+    found = write.link.run(cypher("predicate_authors"), space=write.space, key=predicate_key(name))
+    return any(author != write.request.author for (author,) in found)

@@ -1,0 +1,133 @@
+"""One batch of an import, as one commit. A bad row is reported, and the others go in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from doxa.core.errors import DoxaError, bad_input
+from doxa.core.ids import Kind
+from doxa.core.text import check_filled, digest
+from doxa.core.time import Instant
+from doxa.ingest.commit.admission import Admission, Draft, Setting, draft_of
+from doxa.ingest.commit.inputs import ObservationInput
+from doxa.ingest.commit.records import Key
+from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.rows import Ranks, claim_from_row
+from doxa.ingest.commit.screen import check_harmless_name, check_own_id
+from doxa.ingest.commit.terms import Lookup
+from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.write import Write
+from doxa.ingest.files import cypher
+from doxa.ingest.mutations.observations import add_observation
+from doxa.ingest.mutations.record import check_batch
+from doxa.queries.log.commits import Operation
+from doxa.store.codec import OPEN, read_time
+
+
+class ImportBatch(NamedTuple):
+    name: str
+    """The default source."""
+    fingerprint: str
+    """With the name, it tells an interrupted import that is run again from a new one."""
+    rows: object
+    last: bool
+
+
+@dataclass(slots=True)
+class Tally:
+    added: int = 0
+    known: int = 0
+    refused: dict[int, DoxaError] = field(default_factory=dict)
+
+    def count(self, rows: int, added: int) -> None:
+        self.added, self.known = added, rows - added - len(self.refused)
+
+
+def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
+    name, rows = checked_batch(batch, "ClaimInput")
+    drafts, malformed = _drafts(request.space, name, rows)
+    lookup = Lookup()
+    for draft in drafts.values():
+        draft.look_up(lookup)
+    tally = Tally()
+
+    def act(write: Write) -> Outcome:
+        run = Run(write, batch._replace(name=name))
+        admission, tally.refused = Admission(write), dict(malformed)
+        for index, draft in drafts.items():
+            try:
+                if not admission.seen(draft):
+                    admission.propose(draft, _setting(write, draft, run.observed_at))
+            except DoxaError as error:
+                tally.refused[index] = error
+        admission.settle()
+        tally.count(len(rows), len(write.workspace.added) - admission.typings)
+        return Outcome(import_id=run.note())
+
+    return run_write(request, Job(Operation.IMPORT, act, None, lookup)), tally
+
+
+def checked_batch(batch: ImportBatch, kind: str) -> tuple[str, list[object]]:
+    name = check_harmless_name("name", batch.name)
+    check_own_id("fingerprint", check_filled("fingerprint", batch.fingerprint))
+    if not isinstance(batch.rows, list):
+        raise bad_input(f"rows is not a list. Send a list of objects with the fields of {kind}.")
+    check_batch(len(batch.rows))
+    return name, batch.rows
+
+
+class Run:
+    """The import that a batch is part of: the one under way with its name and fingerprint, or else a new one."""
+
+    def __init__(self, write: Write, batch: ImportBatch) -> None:
+        self._write, self._batch = write, batch
+        self._named = {"name": batch.name, "fingerprint": batch.fingerprint}
+        running = write.link.run(cypher("running_import"), space=write.space, **self._named)
+        self._id: str = running[0][0] if running else write.ids.new(Kind.IMPORT)
+        self._handle: str | None = running[0][2] if running else None
+        self.observed_at = read_time(running[0][1]) if running else write.time
+
+    def note(self) -> str | None:
+        """Once the rows are in. Gives its id, unless it has never stored anything."""
+        write, id = self._write, self._id
+        finished = {"finishedIn": write.revision if self._batch.last else OPEN}
+        if self._handle and self._batch.last:
+            write.delta.handles[id] = self._handle
+            write.delta.update_node(id, finished)
+            write.altered = True
+        elif write.altered and not self._handle:
+            fields = {"id": id, **self._named, "observedAt": self.observed_at}
+            write.delta.node(id, "Import", {"space": write.space, "revision": write.revision, **fields, **finished})
+        return id if self._handle or write.altered else None
+
+
+def rank_of(row: object) -> int | None:
+    """Takes it out of the row."""
+    if not isinstance(rank := row.pop("rank", None) if isinstance(row, dict) else None, int | None):
+        raise bad_input("rank is not a whole number. Count equal rows from 1.")
+    return rank
+
+
+def _drafts(space: str, name: str, rows: Sequence[object]) -> tuple[dict[int, Draft], dict[int, DoxaError]]:
+    """A row without a key gets one from its source, its content and its rank among equal rows."""
+    drafts, malformed, ranks = {}, {}, Ranks()
+    for index, row in enumerate(rows):
+        try:
+            rank = rank_of(row)
+            draft = draft_of(space, claim_from_row(row), name)
+        except DoxaError as error:
+            malformed[index] = error
+            continue
+        if not draft.key:
+            content = draft.claim.content(draft.source)
+            draft = draft._replace(key=Key(digest(space, "row", content, rank or ranks.next(content)), content))
+        drafts[index] = draft
+    return drafts, malformed
+
+
+def _setting(write: Write, draft: Draft, observed_at: Instant) -> Setting:
+    """A row has no observation to quote from, so its quote becomes one."""
+    if (quote := draft.claim.quote) is None:
+        return Setting(observed_at)
+    observation = ObservationInput(quote, source=draft.source)
+    return add_observation(write, observation, observed_at)._replace(span=(0, len(observation.text)))

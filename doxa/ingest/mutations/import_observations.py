@@ -1,0 +1,99 @@
+"""One batch of an import of observations, such as the turns of a conversation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from doxa.core.entity_names import USER
+from doxa.core.errors import DoxaError, bad_input, shown
+from doxa.core.properties import Ontology
+from doxa.core.text import digest, fold
+from doxa.core.time import parse_time
+from doxa.ingest.commit.admission import Admission
+from doxa.ingest.commit.builtin_ontology import present_ontology
+from doxa.ingest.commit.inputs import ObservationInput
+from doxa.ingest.commit.records import Key
+from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.rows import Ranks, letters, text_cell
+from doxa.ingest.commit.terms import Lookup
+from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.write import Write
+from doxa.ingest.mutations.import_claims import ImportBatch, Run, Tally, checked_batch, rank_of
+from doxa.ingest.mutations.observations import Observing, Prepared, prepare
+from doxa.queries.log.commits import Operation
+
+
+def import_observations(request: Request, batch: ImportBatch, extract: bool) -> tuple[Receipt, Tally]:
+    """Its results are the observations that are new, and the claims that were extracted from them."""
+    name, rows = checked_batch(batch, "ObservationInput")
+    ontology = present_ontology(request.link, request.space) if extract else None
+    prepared, malformed, ranks, lookup, tally = (
+        dict[int, Prepared](),
+        dict[int, DoxaError](),
+        Ranks(),
+        Lookup(),
+        Tally(),
+    )
+    for index, row in enumerate(rows):
+        try:
+            prepared[index] = _prepared(request, name, row, ontology, ranks)
+            prepared[index].look_up(lookup)
+        except DoxaError as error:
+            malformed[index] = error
+
+    def act(write: Write) -> Outcome:
+        run, admission = Run(write, batch._replace(name=name)), Admission(write)
+        observing, tally.refused = Observing(write, len(prepared)), dict(malformed)
+        for index, each in prepared.items():
+            try:
+                observing.observe(each)
+            except DoxaError as error:
+                tally.refused[index] = error
+        statements = observing.extract(admission)
+        equals = admission.settle()
+        tally.count(len(rows), len(observing.added))
+        added = [setting.observation or "" for _, setting in observing.added]
+        return Outcome([equals.get(id, id) for id in statements], observations=added, import_id=run.note())
+
+    return run_write(request, Job(Operation.IMPORT, act, None, lookup, len(prepared))), tally
+
+
+def _prepared(request: Request, name: str, row: object, ontology: Ontology | None, ranks: Ranks) -> Prepared:
+    """A row without a key gets one from its content and its rank among equal rows."""
+    rank, said = rank_of(row), _observation(row, name, request.author)
+    found = prepare(request, said, ontology, None)
+    if found.key:
+        return found
+    content = digest(fold(found.source), said.speaker, said.session, said.observed_at, said.text)
+    return found._replace(key=Key(digest(request.space, "turn", content, rank or ranks.next(content)), content))
+
+
+def _observation(row: object, file: str, caller: str) -> ObservationInput:
+    """What `user` says has the same source as what the caller records on their word, so the two never dispute."""
+    if not isinstance(row, dict):
+        raise bad_input(f"{shown(row)} is not an object. Write one observation as one JSON object.")
+    fields: dict[str, Any] = {}
+    for column, cell in row.items():
+        if not (field := _BY_LETTERS.get(letters(column))):
+            raise bad_input(f"{shown(column)} is not a field of an observation. They are {', '.join(_FIELDS)}.")
+        try:
+            fields |= {} if cell is None else {field: _FIELDS[field](cell)}
+        except DoxaError as error:
+            raise error.within(field) from None
+    if "text" not in fields:
+        raise bad_input("text is missing. Fill it in.")
+    fields.setdefault("source", caller if fields.get("speaker") == USER else file)
+    return ObservationInput(**fields)
+
+
+def _texts(cell: object) -> list[str]:
+    return list(map(text_cell, cell if isinstance(cell, list) else [cell]))
+
+
+_FIELDS: dict[str, Callable[[object], object]] = {
+    **dict.fromkeys(("text", "key", "source", "speaker", "session"), text_cell),
+    "observed_at": lambda cell: parse_time(text_cell(cell)).start,
+    "tags": _texts,
+    "paths": _texts,
+    "metadata": lambda cell: cell,
+}
+_BY_LETTERS = {letters(field): field for field in _FIELDS}

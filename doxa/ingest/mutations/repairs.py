@@ -1,0 +1,176 @@
+"""`end`, `retract`, `correct` and `withdraw`. Each only adds or withdraws statements."""
+
+from enum import StrEnum
+
+from doxa.core.errors import bad_input, conflict, not_found, shown
+from doxa.core.planner.quarantine import much_weaker
+from doxa.core.planner.status import Status
+from doxa.core.planner.workspace import Held, Wants
+from doxa.core.text import check_filled, fold
+from doxa.core.time import Instant, Time, finite, rfc3339
+from doxa.core.timeline.statements import Hold
+from doxa.ingest.commit.admission import Admission, Draft, Setting, draft_of, hold_for
+from doxa.ingest.commit.claims import amend, belief_in, ending_of, find_claim, live_claim, withdraw_statements
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.request import Change, NeedsReview, Outcome, Request
+from doxa.ingest.commit.rows import row_of
+from doxa.ingest.commit.screen import check_harmless_name, hostile
+from doxa.ingest.commit.terms import Lookup
+from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.write import Write
+from doxa.ingest.files import cypher
+from doxa.ingest.mutations.record import refuse_loose_quote
+from doxa.queries.claim_text import HOLDS, day
+from doxa.queries.log.commits import Operation
+
+
+class Withdrawal(StrEnum):
+    EVIDENCE = "evidence"
+    OBSERVATION = "observation"
+    SOURCE = "source"
+
+
+def end(request: Request, id: str, at: Time | None, source: str | None) -> Job:
+    source_name = request.author if source is None else check_harmless_name("source", source)
+
+    def act(write: Write) -> Outcome:
+        claim = live_claim(write, id)
+        instant = end_instant(write, claim, at)
+        write.require_voice(source_name)
+        arguments = {"claim": id, "at": rfc3339(instant), "source": source_name}
+        write.change = Change(Operation.END, dict(arguments), f"End at {day(instant)}")
+        if hold := hold_for(write, write.terms.source(source_name), None):
+            raise NeedsReview(write.change, [id], HOLDS[hold])
+        return Outcome(claims=[id], ending=end_claim(write, claim, instant, source_name))
+
+    return Job(Operation.END, act, (id, at, source), Lookup(sources={fold(source_name)}))
+
+
+def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
+    """Gives the id of the ending."""
+    cut_statements(write, claim, at)
+    (first,) = write.loader.find_statements("ids", [claim.digest.marks[0].id])
+    admission = Admission(write)
+    ending = ending_of(write, first.statement, at, source)
+    admission.propose_statement(ending)
+    admission.settle()
+    return ending.id
+
+
+def end_instant(write: Write, claim: Held, at: Time | None) -> Instant:
+    if claim.version.triple.quarantined:
+        raise conflict(f"Claim {claim.id} is in quarantine, so it holds at no time. Accept it first, or reject it.")
+    property, (start, until) = write.ontology[claim.version.triple.property], claim.version.period
+    if property.timeless or property.append_only:
+        kind = "timeless" if property.timeless else "append-only"
+        raise bad_input(f"{property.name} is {kind}, so nothing ends claim {claim.id}. If it is wrong, retract it.")
+    at = at or Time.exactly(write.time)
+    if start < until and at.over <= start:
+        raise bad_input(
+            f"The end {shown(at.text)} is not after {rfc3339(start)}, when claim {claim.id} starts. "
+            "Give a later time, or use amend to give it other dates, or retract it."
+        )
+    if (instant := finite(at.as_end(start if start < until else None))) is None:
+        raise bad_input(f"The end {shown(at.text)} is the end of time. Give an earlier one.")
+    return instant
+
+
+def cut_statements(write: Write, claim: Held, at: Instant) -> None:
+    """Stated periods that run past the end are amended, and what starts at it or later is withdrawn."""
+
+    def runs_past(start: Instant, end: Instant | None) -> bool:
+        return start != end and (start >= at or (end is not None and end > at))
+
+    if not any(runs_past(mark.start, mark.end) for mark in claim.digest.marks):
+        return  # a digest always keeps the last start and the last end
+    for stored in write.loader.find_statements("claims", [claim.id]):
+        old = stored.statement
+        mark = write.entry(old).mark
+        if runs_past(mark.start, mark.end):
+            if mark.start < at:
+                amend(write, stored, valid_until=at)
+            else:
+                write.withdraw(stored)
+                write.warn(
+                    f"Evidence {old.id} starts at {rfc3339(mark.start)}, not before this end, so it is withdrawn."
+                )
+
+
+def retract(id: str) -> Job:
+    def act(write: Write) -> Outcome:
+        write.change = Change(Operation.RETRACT, {"claim": id}, "Retract")
+        if find_claim(write, id):
+            withdraw_statements(write, "claims", id)
+        return Outcome(claims=[id])
+
+    return Job(Operation.RETRACT, act, id)
+
+
+def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
+    refuse_loose_quote(replacement)
+    draft, lookup = draft_of(request.space, replacement, request.author), Lookup()
+    draft.look_up(lookup)
+
+    def act(write: Write) -> Outcome:
+        claim = live_claim(write, id)
+        arguments = {"claim": id, "replacement": row_of(replacement) | {"source": draft.source}}
+        target = replacement.value if replacement.object is None else replacement.object
+        wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
+        write.change = Change(Operation.CORRECT, dict(arguments), f"Correct to \u201c{wanted}\u201d")
+        require_standing(write, claim, draft)
+        return replace_claim(write, id, draft, Setting(write.time))
+
+    return Job(Operation.CORRECT, act, (id, replacement), lookup)
+
+
+def require_standing(write: Write, claim: Held, draft: Draft) -> None:
+    """The whole `change` waits for review if the draft, which would alter the claim, would be held back."""
+    assert write.change
+    write.require_voice(draft.source)
+    source = write.terms.source(draft.source)
+    hold = hold_for(write, source, draft.claim.epistemic_type, hostile(draft.claim.flags(draft.source)))
+    if claim.version.status is Status.CANONICAL and not hold and not write.reviewed:
+        own = fold(draft.source) == fold(write.request.author)
+        hold = Hold.WEAKER if much_weaker(write.trust(source), own, belief_in(write, claim.id).base) else None
+    if hold and not claim.version.triple.quarantined:
+        raise NeedsReview(write.change, [claim.id], HOLDS[hold])
+
+
+def replace_claim(write: Write, id: str, draft: Draft, setting: Setting) -> Outcome:
+    withdraw_statements(write, "claims", id)
+    return Outcome(statements=[admit_one(write, draft, setting)], corrects=id)
+
+
+def admit_one(write: Write, draft: Draft, setting: Setting) -> str:
+    """Gives the id of its statement, or of a stored one that it equals."""
+    admission = Admission(write)
+    if admission.seen(draft):
+        raise conflict(f"The replacement's key {shown(draft.claim.key)} has been used. Give it a new one.")
+    statement = admission.propose(draft, setting)
+    statement = admission.settle().get(statement, statement)
+    if stored := write.loader.statements.get(statement):
+        write.loader.read(Wants(claims={stored.claim}))
+    return statement
+
+
+def withdraw(kind: Withdrawal, target: str) -> Job:
+    """One statement; or one observation with its statements; or a source's observations and statements."""
+    check_filled(kind, target)
+
+    def act(write: Write) -> Outcome:
+        write.change = Change(Operation.WITHDRAW, {"kind": kind, "target": target}, f"Withdraw the {kind} {target}")
+        if kind is Withdrawal.EVIDENCE:
+            known = withdraw_statements(write, "ids_and_amendments", target)
+            observations = []
+        else:
+            key = fold(target) if kind is Withdrawal.SOURCE else target
+            known, observations = write.link.run(cypher(f"observations_of_{kind}"), space=write.space, wanted=key)[0]
+            withdraw_statements(write, kind, key)
+        if not known:
+            raise not_found(f"There is no {kind} {shown(target)} in space {shown(write.space)}. Check it.")
+        for id, handle in observations:
+            write.delta.handles[id] = handle
+            write.withdraw_node(id)
+        return Outcome(observations=[target] if kind is Withdrawal.OBSERVATION else [])
+
+    return Job(Operation.WITHDRAW, act, (kind, target))

@@ -1,0 +1,64 @@
+"""What `revert` does about edges, trust, quarantine and canonical status. Later commits stand."""
+
+from collections.abc import Sequence
+
+from doxa.core.errors import conflict
+from doxa.core.planner.status import Status
+from doxa.ingest.commit.claims import read_claims
+from doxa.ingest.commit.write import Write
+from doxa.ingest.files import cypher
+from doxa.ingest.mutations.canon import set_canonical
+from doxa.ingest.mutations.edges import relink, unlink
+from doxa.ingest.mutations.trust import rate
+from doxa.queries.claims.details import known_claims
+
+
+def undo_links(write: Write, revisions: Sequence[int], made: list[str], withdrawn: list[str]) -> None:
+    unlink(write, (each.link for each in write.network.find_links(made) if each.standing))
+    network = write.network
+    back = [
+        each.link
+        for each in network.find_links(withdrawn)
+        if network.properties[each.link.id]["untilRevision"] in revisions
+    ]
+    if not back:
+        return
+    # Its ends may have joined other claims, or come back from a join, while it was away.
+    firsts = [link.first_ends or (link.by, link.claim, "", "") for link in back]
+    now = {end: end for first in firsts for end in first[:2]}
+    now |= {end: claim.id for end, claim in known_claims(write.before, now).items()}
+    read_claims(write, now.values())
+    for link, (by, claim, *statements) in zip(back, firsts, strict=True):
+        moved = (now[by], now[claim]) != (by, claim)
+        relink(
+            write, [link._replace(by=now[by], claim=now[claim], first_ends=(by, claim, *statements) if moved else None)]
+        )
+
+
+def undo_trust(write: Write, revision: int, sources: list[str]) -> None:
+    if sources:
+        now, before = write.network.ratings(sources), write.network.ratings(sources, revision - 1)
+        if later := [
+            each.since for id, each in now.items() if each.since != revision and each.trust != before[id].trust
+        ]:
+            raise conflict(f"The trust that commit {revision} set was changed by commit {later[0]}. Use setTrust.")
+        rate(write, {id: each.trust for id, each in before.items()})
+
+
+def undo_moves(write: Write, released: list[str], quarantined: list[str]) -> None:
+    if not released and not quarantined:
+        return
+    holds = dict(write.link.run(cypher("last_holds"), space=write.space, ids=released))
+    for stored in write.loader.find_statements("ids", [*released, *quarantined]):
+        id, hold = stored.statement.id, stored.statement.hold
+        if stored.evidence and id not in write.workspace.withdrawn and bool(hold) != (id in holds):
+            write.move(stored, holds.get(id))
+
+
+def undo_canon(write: Write, changes: list[tuple[str, bool]]) -> None:
+    """Making a claim canonical again is gated like the first time."""
+    read_claims(write, [id for id, _ in changes])
+    for id, canonized in changes:
+        claim = write.workspace.claims.get(id)
+        if claim and (claim.version.status is Status.CANONICAL) == canonized:
+            set_canonical(write, id, not canonized)

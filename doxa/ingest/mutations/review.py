@@ -1,0 +1,142 @@
+"""`accept` and `reject`: a reviewer's decision on an item of the review queue."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from doxa.core.errors import DoxaError, not_found, shown
+from doxa.core.ids import Kind, is_id
+from doxa.core.planner.status import Status
+from doxa.core.text import check_filled
+from doxa.core.time import parse_time
+from doxa.ingest.commit.claims import read_claims, withdraw_statements
+from doxa.ingest.commit.flags import held_with
+from doxa.ingest.commit.remarks import add_remark
+from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.rows import claim_from_row
+from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.write import Write
+from doxa.ingest.mutations import amend, entity_names, merges, repairs, revert
+from doxa.ingest.mutations.discover_ontology import adopt
+from doxa.ingest.mutations.edges import links_to, unlink
+from doxa.ingest.mutations.proposals import accept as accept_proposals
+from doxa.ingest.mutations.resolve_conflict import resolve
+from doxa.queries.belief import conflicts
+from doxa.queries.belief.review import REBUTTAL_PREFIX, Proposal, proposals
+from doxa.queries.files import cypher
+from doxa.queries.log.commits import Operation
+from doxa.queries.snapshot import open_snapshot
+from doxa.queries.texts.observations import observations_by_id
+
+
+def review(request: Request, item: str, accept: bool) -> Job:
+    check_filled("item", item)
+    if is_id(item, Kind.PROPOSAL):
+        job = _proposal(request, item, accept)
+    elif item.startswith(conflicts.PREFIX) and accept:
+        job = resolve(request, item, None, None, None, None)
+    else:
+        kinds = {conflicts.PREFIX: _dismiss, REBUTTAL_PREFIX: _rebuttal, f"{Kind.FLAG}_": _flag}
+        decide: Callable[[Write, str, bool], Outcome] = kinds.get(item[:4], _quarantine)
+        job = Job(Operation.ACCEPT, lambda write: decide(write, item, accept), item)
+
+    def act(write: Write) -> Outcome:
+        write.reviewed = True
+        return job.act(write)
+
+    return replace(job, operation=Operation.ACCEPT if accept else Operation.REJECT, act=act, input=item)
+
+
+def _not_waiting(write: Write, item: str) -> DoxaError:
+    return not_found(f"{shown(item)} does not wait for review in space {shown(write.space)}. See `reviewQueue`.")
+
+
+def _quarantine(write: Write, id: str, accept: bool) -> Outcome:
+    read_claims(write, [id])
+    if not (claim := write.workspace.claims.get(id)) or claim.version.status is not Status.QUARANTINED:
+        raise _not_waiting(write, id)
+    if accept:
+        for stored in write.loader.find_statements("claims", [id]):
+            write.move(stored, None)
+    else:
+        withdraw_statements(write, "claims", id)
+    return Outcome(claims=[id])
+
+
+def _flag(write: Write, item: str, accept: bool) -> Outcome:
+    found = write.before.run(cypher("flagged"), ids=[item])
+    said = observations_by_id(write.before, [found[0][2]])[0] if found else None
+    if not said or said.withdrawn:
+        raise _not_waiting(write, item)
+    if not accept:
+        return repairs.withdraw(repairs.Withdrawal.OBSERVATION, said.id).act(write)
+    write.delta.handles[item] = found[0][1]
+    write.withdraw_node(item)
+    for stored in held_with(write, said.id):
+        write.move(stored, None)
+    return Outcome(observations=[said.id])
+
+
+def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:
+    id = f"{Kind.CLAIM}_{item.removeprefix(REBUTTAL_PREFIX)}"
+    read_claims(write, [id])
+    weighed = write.beliefs.weighed.get(id)
+    if id not in write.workspace.claims or not weighed or not weighed.belief.rebutted:
+        raise _not_waiting(write, item)
+    if accept:
+        withdraw_statements(write, "claims", id)
+    else:
+        unlink(write, (each for each in links_to(write, id) if each.rebuts))
+    return Outcome(claims=[id])
+
+
+def _dismiss(write: Write, id: str, _accept: bool) -> Outcome:
+    before = write.before
+    if not (conflict := conflicts.open_conflict(before, id)) or before.run(cypher("dismissed"), id=id)[0][0]:
+        raise _not_waiting(write, id)
+    add_remark(write, Kind.DISMISSAL, {"item": id})
+    return Outcome(claims=[conflict.a.id, conflict.b.id])
+
+
+def _proposal(request: Request, id: str, accept: bool) -> Job:
+    """A proposal never changes, so it can be read before the lock is taken."""
+    foreseen = proposals(open_snapshot(request.link, request.space), [id]).get(id)
+    job = _job_of(request, foreseen) if foreseen and accept else Job(Operation.REJECT, lambda _: Outcome(), id)
+
+    def act(write: Write) -> Outcome:
+        if not foreseen or not (proposal := proposals(write.before, [id]).get(id)):
+            raise _not_waiting(write, id)
+        outcome = job.act(write) if accept else Outcome(claims=proposal.claims)
+        write.delta.handles[id] = proposal.handle
+        if id not in write.log.withdrawn:
+            write.withdraw_node(id)
+        return outcome
+
+    return replace(job, act=act)
+
+
+def _job_of(request: Request, proposal: Proposal) -> Job:
+    given = proposal.arguments
+    match proposal.operation:
+        case Operation.END:
+            return repairs.end(request, given["claim"], parse_time(given["at"]), given["source"])
+        case Operation.DISCOVER_ONTOLOGY:
+            return Job(proposal.operation, lambda write: adopt(write, [given["turtle"]]), proposal.id)
+        case Operation.CONSOLIDATE:
+            return accept_proposals(open_snapshot(request.link, request.space), given["proposals"])
+        case Operation.RETRACT:
+            return repairs.retract(given["claim"])
+        case Operation.CORRECT:
+            return repairs.correct(request, given["claim"], claim_from_row(given["replacement"]))
+        case Operation.AMEND:
+            return amend.proposed_amendment(request, given)
+        case Operation.RENAME_ENTITY:
+            return entity_names.rename(**given)
+        case Operation.MERGE_ENTITIES:
+            return merges.merge_entities(**given)
+        case Operation.UNMERGE_ENTITY:
+            return merges.unmerge_entity(**given)
+        case Operation.SPLIT_ENTITY:
+            return merges.split_entity(**given)
+        case Operation.WITHDRAW:
+            return repairs.withdraw(repairs.Withdrawal(given["kind"]), given["target"])
+    return revert.revert_import(given["import"]) if "import" in given else revert.revert_commit(given["revision"])

@@ -1,0 +1,83 @@
+"""`setTrust` and `learnTrust`."""
+
+from doxa.core import limits
+from doxa.core.access import Scope
+from doxa.core.belief.trust import Trust, Voices
+from doxa.core.belief.truth_discovery import Entrant, learn_trust
+from doxa.core.errors import bad_input, shown
+from doxa.core.planner.workspace import Wants
+from doxa.core.text import check_name, fold
+from doxa.core.timeline.statements import EpistemicType, weight_of
+from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.screen import check_own_id
+from doxa.ingest.commit.terms import Lookup
+from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.write import Feature, Write
+from doxa.ingest.files import cypher
+from doxa.queries.log.commits import Operation
+from doxa.store.database import Link
+
+
+def set_trust(request: Request, name: str, level: float | None, untrusted: bool | None, reset: bool) -> Job:
+    """A source can be rated before it has said anything. A writer may mark its own sources untrusted, and no more."""
+    name = check_own_id("source", check_name("source", name))
+    if level is not None and not 0 <= level <= 1:
+        raise bad_input(f"trust is {shown(level)}. Give a number from 0 to 1.")
+    if level is None and untrusted is None and not reset:
+        raise bad_input(f"Nothing is said about {shown(name)}. Give trust, untrusted or reset.")
+
+    def act(write: Write) -> Outcome:
+        known = write.terms.known_source(name)
+        before = write.trust(known) if known else Trust()
+        trust = Trust() if reset else before
+        trust = trust._replace(
+            assigned=trust.assigned if level is None else float(level),
+            marked=trust.marked if untrusted is None else untrusted,
+        )
+        if trust != before:
+            rate(write, {write.terms.source(name): trust})
+        if trust.untrusted and not before.untrusted and (write.network.plain or write.beliefs.stirred):
+            write.warn(f"What {shown(name)} has already said stays, with less weight. To take it back, use withdraw.")
+        return Outcome()
+
+    humble = (level, untrusted, reset) == (None, True, False) and request.link.caller.owns(name)
+    scope = Scope.WRITE if humble else None
+    return Job(Operation.SET_TRUST, act, (name, level, untrusted, reset), Lookup(sources={fold(name)}), scope=scope)
+
+
+def learn() -> Job:
+    def act(write: Write) -> Outcome:
+        claims = entrants(write.link, write.space)
+        write.read(Wants(trusts={source for claim in claims.values() for source in claim.voices}))
+        if not (learned := learn_trust(claims, write.beliefs.trusts)):
+            write.warn(
+                "No two sources agree or disagree about anything, so there is nothing to learn from. Claims disagree "
+                "only where the ontology makes them rivals."
+            )
+        rate(write, {source: write.trust(source)._replace(learned=level) for source, level in learned.items()})
+        return Outcome()
+
+    return Job(Operation.LEARN_TRUST, act, None)
+
+
+def entrants(link: Link, space: str) -> dict[str, Entrant]:
+    most = limits.COMMIT_STATEMENTS
+    rows = link.run(cypher("entrants"), space=space, most=most + 1)
+    limits.at_most("Claims to learn from", len(rows), most, "Use setTrust instead.")
+    known = {row[0] for row in rows}  # without the lock, a rival may have come while they were read
+    return {id: Entrant(_voices(ways), frozenset(rivals) & known, number) for id, number, rivals, ways in rows}
+
+
+def _voices(ways: list[tuple[str, str, float]]) -> Voices:
+    voices: Voices = {}
+    for source, kind, confidence in ways:
+        voices[source] = max(voices.get(source, 0), weight_of(EpistemicType[kind], confidence))
+    return voices
+
+
+def rate(write: Write, trusts: dict[str, Trust]) -> None:
+    if not write.network.rate(trusts):
+        write.warn(f"This alters more than {limits.COMMIT_STATEMENTS:,} claims, so `changed` lists only some.")
+    if write.network.rated:
+        write.features.add(Feature.TRUST)
+        write.altered = True

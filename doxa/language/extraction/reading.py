@@ -1,0 +1,177 @@
+"""What a message says, sentence by sentence."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from doxa.core.properties import Property
+from doxa.core.text import Value
+from doxa.core.time import Instant
+from doxa.language.extraction import clauses
+from doxa.language.extraction.clauses import Closing, Opening
+from doxa.language.extraction.dates import Timing
+from doxa.language.extraction.lexicon import Lexicon
+from doxa.language.extraction.matching import Effort, Exhausted, Match, Matcher
+from doxa.language.extraction.phrasebook import Phrasebook, Rule
+from doxa.language.extraction.sense import Sense, sense_of
+from doxa.language.extraction.slots import INSTITUTIONS, LINKS, Sentence
+from doxa.language.extraction.templates import Slot, Words
+from doxa.language.extraction.tokens import tokens_in, words_in
+from doxa.language.extraction.voice import hidden, own_sentences
+from doxa.language.time_mentions import tells_time
+
+FINDINGS = 1_000
+_ARTICLES = (("a",), ("an",), ("the",))
+_STEPS, _STEPS_PER_CHAR = 5_000, 3
+
+
+class Finding(NamedTuple):
+    property: Property
+    backwards: bool
+    subject: str | None
+    """None for the speaker."""
+    target: Value
+    is_value: bool
+    context: str | None
+    sense: Sense
+    timing: Timing
+    span: tuple[int, int]
+
+
+def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexicon) -> list[Finding]:
+    """In the order in which they are said. `now` is when, if that is known."""
+    own, effort = hidden(text), Effort(_STEPS + _STEPS_PER_CHAR * len(text))
+    spans = own_sentences(own)
+    found: dict[object, Finding] = {}
+    with suppress(Exhausted):
+        for number, span in enumerate(spans):
+            tokens = tokens_in(own, *span)
+            if not (rules := book.rules_for((each.word for each in tokens), effort)):
+                continue
+            sentence = Sentence(text, tokens, now, lexicon, book.lists)
+            for each in _Reader(sentence, effort).findings(rules):
+                if each.sense is Sense.UNDER_WAY and _looks_ahead(own, spans[max(number - 1, 0) : number + 2], span):
+                    continue
+                if (
+                    each.sense in (Sense.BEGAN, Sense.ENDED)
+                    and each.property.functional
+                    and _pending(own, spans, number)
+                ):
+                    continue
+                found.setdefault((each.property.name, *each[1:3], str(each.target).lower(), *each[5:8]), each)
+            if len(found) >= FINDINGS:
+                break
+    return sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]
+
+
+def _pending(text: str, spans: list[tuple[int, int]], at: int) -> bool:
+    return any(clauses.PENDING.within(words_in(text[slice(*span)])) for span in spans[at : at + 2])
+
+
+def _looks_ahead(text: str, spans: list[tuple[int, int]], own: tuple[int, int]) -> bool:
+    if clauses.UNSETTLED.within(words_in(text[slice(*own)])):
+        return True
+    return any(tells_time(said := text[slice(*span)]) or clauses.FUTURE.within(words_in(said)) for span in spans)
+
+
+class _Reader:
+    def __init__(self, sentence: Sentence, effort: Effort) -> None:
+        self._sentence, self._words, self._effort = sentence, sentence.words, effort
+        self._asserted = clauses.asserted(sentence.words)
+        self._hedged = clauses.hedged(sentence.words)
+        openings = clauses.openings(sentence.words, self._asserted, sentence.now)
+        self._opened = {at: each for at, each in openings.items() if at not in self._hedged}
+        self._matcher = Matcher(sentence, self._opened, effort)
+
+    def findings(self, rules: list[Rule]) -> Iterator[Finding]:
+        """Of the phrasings of one property that start at one word, the one that reaches furthest counts."""
+        best: dict[tuple[str, int], tuple[int, list[Finding]]] = {}
+        for rule in rules:
+            for start in range(self._asserted) if rule.template.open_start else self._opened:
+                if read := self._read(rule, start):
+                    key = rule.property.name, start
+                    best[key] = max(best.get(key, read), read, key=lambda each: each[0])
+        for _, found in best.values():
+            yield from found
+
+    def _read(self, rule: Rule, start: int) -> tuple[int, list[Finding]] | None:
+        timing, quoted, _ = self._opened.get(start) or Opening(Timing(), start, False)
+        for match in self._matcher.matches(rule.template, start):
+            if rule.phrasing.says == "nothing":
+                return len(self._words) + 1, []
+            self._effort.spend(len(self._words) // 4)
+            if rule.template.open_start and start in self._hedged:
+                return None
+            if rule.template.open_end:
+                others, closing = list[Value](), Closing(match.end, Timing(), False, False)
+            elif listed := self._listed(rule, match, timing):
+                others, closing = listed
+            else:
+                continue
+            if others and rule.property.functional and not rule.phrasing.backwards:
+                return None
+            sense = sense_of(rule, match, closing)
+            if sense is Sense.BEGAN and clauses.undone(self._words, closing.end, self._sentence.now):
+                return None
+            if sense:
+                return match.end, list(self._found(rule, match, others, sense, quoted, closing))
+        return None
+
+    def _listed(self, rule: Rule, match: Match, timing: Timing) -> tuple[list[Value], Closing] | None:
+        """The further items of a list such as "cats, dogs and horses", and what follows the last."""
+        if self._splits_a_name(match):
+            return None
+        words, now, last = self._words, self._sentence.now, rule.template.parts[-1]
+        closing = clauses.closing(words, match.end, now, timing)
+        at, items = match.end, list[Value]()
+        articles = {choice for each in rule.template.parts[-3:] if isinstance(each, Words) for choice in each.choices}
+        narrowed = not LINKS.isdisjoint(str(match.filled[-1][1]).split())
+        while isinstance(last, Slot) and last.role in ("object", "value") and at < len(words):
+            start = at + (words[at] == ",")
+            final = words[start : start + 1] == ("and",)
+            start += final
+            if start > at and words[start : start + 1] in _ARTICLES and words[start : start + 1] in articles:
+                start += 1
+            fillings = (each for kind in last.kinds for each in self._sentence.fillings(kind, start))
+            if start == at or not (item := next(fillings, None)):
+                break
+            if narrowed and not words[start].endswith("ing"):
+                return None if final else closing and ([], closing)  # "a fusion of rock and jazz" is one thing
+            at = item.end
+            items.append(item.value)
+            if final:
+                if whole := clauses.closing(words, at, now, timing):
+                    return items, whole
+                break
+        return closing and ([], closing)
+
+    def _splits_a_name(self, match: Match) -> bool:
+        """As at the "and" of "the Victoria and Albert Museum"."""
+        words, at = self._words, match.end
+        if words[at : at + 1] != ("and",) or not self._sentence.tokens[at - 1].text[0].isupper():
+            return False
+        before = at - len(words_in(str(match.filled[-1][1]))) - 1
+        rest = self._sentence.fillings("name", at + 1)
+        return bool(rest) and (words[before] == "the" or words[rest[0].end - 1] in INSTITUTIONS)
+
+    def _found(
+        self, rule: Rule, match: Match, others: list[Value], sense: Sense, start: int, closing: Closing
+    ) -> Iterator[Finding]:
+        filled, tokens = dict(match.filled), self._sentence.tokens
+        subject, context = filled["subject"], filled.get("context")
+        targets = [(each, sense) for each in (filled.get("object", filled.get("value")), *others)]
+        if sense in (Sense.HOLDS, Sense.BEGAN, Sense.UNDER_WAY):
+            targets.insert(0, (filled.get("former"), Sense.ENDED))
+        for target, own in targets:
+            if target is not None:
+                yield Finding(
+                    rule.property,
+                    rule.phrasing.backwards,
+                    None if subject is None else str(subject),
+                    target,
+                    "value" in filled,
+                    None if context is None else str(context),
+                    own,
+                    closing.timing,
+                    (tokens[start].start, tokens[closing.end - 1].end),
+                )

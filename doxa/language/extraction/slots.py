@@ -1,0 +1,248 @@
+"""What may fill each kind of slot."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from doxa.core.text import Value
+from doxa.core.time import Instant
+from doxa.language.extraction.clauses import ends_clause, stops
+from doxa.language.extraction.dates import Timing, read_date, read_time
+from doxa.language.extraction.lexicon import Lexicon, plain
+from doxa.language.extraction.tokens import HIDDEN, Phrases, Token
+from doxa.language.time_mentions import COUNTS, MONTHS
+from doxa.language.words import stem
+
+_NAME_WORDS, _THING_WORDS, _TOPIC_WORDS, _TEXT_WORDS = 6, 5, 7, 20
+_PARTICLES = frozenset("of de del da do di la le van von der den am upon for".split())
+_POINTING = frozenset(
+    (
+        "it its this that these those them they their you your yours he him his she her me us we i one ones some any "
+        "both each either such same other others another more most much many few all no none what how which who here "
+        "there something anything everything nothing someone anyone everyone thing things stuff lot lots bit way ways "
+        "idea ideas suggestion suggestions option options kind kinds sort type couple part similar"
+    ).split()
+)
+_VAGUE = frozenset(
+    "action activities activity content drinks experiences features gear ingredients items materials people places "
+    "products stories supplies theme themes tickets topics".split()
+)
+INSTITUTIONS = frozenset(
+    "academy center centre choir church club college festival fitness gym institute league museum school society "
+    "university".split()
+)
+_NARROWS = Phrases("that|which|who|where|like|such as")
+LINKS = frozenset("of in on at with for about to from by around into through without outside up out".split())
+_QUARTERS = Phrases("north|south|east|west|northern|southern|eastern|western|upper|lower|old|greater|upstate")
+_NUMBER = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?")
+_MONEY = re.compile(r"[$€£]\d[\d,.]*[km]?|\d[\d,.]*[km]? (?:dollars|euros|pounds|usd|eur|gbp)")
+_TIME = re.compile(r"\d\d?(?::\d\d)? ?(?:[ap]m|[ap]\.m\.)|\d\d?:\d\d")
+_LONG = re.compile(r"months|year|decade|\d{4}")
+_LIKE_A_TOWN = re.compile(
+    r"\w{3,}(?:ville|wick|wich|burgh?|bury|borough|chester|mouth|haven|mere|shire|town|port|bridge|stadt?|dorf|heim)|"
+    r"(?:port|lake|fort|mount|san|santa) \w+|"
+    r"\w+(?: \w+)? (?:springs|falls|heights|beach|valley|creek|island|county|hills)"
+)
+_VERSION = re.compile(r"v?\d+(?:\.\w+)+(?:-\w+)?|v\d+")
+
+
+class Filling(NamedTuple):
+    end: int
+    value: Value
+
+
+class Sentence:
+    def __init__(
+        self, text: str, tokens: list[Token], now: Instant | None, lexicon: Lexicon, lists: Mapping[str, Phrases]
+    ) -> None:
+        self.tokens, self.now, self.lexicon = tokens, now, lexicon
+        self.words = tuple(each.word for each in tokens)
+        self._text, self._lists = text, lists
+        self._careless = tokens[0].text.islower() or any(each.text == "i" for each in tokens)
+        self._uncapitalised = all(each.text == each.text.lower() or each.word == "i" for each in tokens[1:])
+        self._first = next((at for at, word in enumerate(self.words) if word[0].isalpha()), 0)
+        self._known: dict[tuple[str, int], list[Filling]] = {}
+
+    def fillings(self, kind: str, at: int) -> list[Filling]:
+        """The longest first."""
+        if (kind, at) not in self._known:
+            found = list(_READERS[kind](self, at)) if kind in _READERS and at < len(self.words) else []
+            if kind != "place" and (end := self._listed(kind, at)):
+                found.insert(0, self._written(at, end))
+            self._known[kind, at] = found
+        return self._known[kind, at]
+
+    def tag(self, at: int) -> str:
+        return self.lexicon.tag(self.tokens[at]) if at < len(self.tokens) else ""
+
+    def _written(self, start: int, end: int) -> Filling:
+        return Filling(end, self._text[self.tokens[start].start : self.tokens[end - 1].end])
+
+    def _listed(self, kind: str, at: int) -> int:
+        return self._lists[kind].end(self.words, at) if kind in self._lists else 0
+
+    def _is_name(self, at: int) -> bool:
+        return at < len(self.tokens) and self.lexicon.names(
+            self.tokens[at], at == self._first, self._careless and self._uncapitalised
+        )
+
+    def _name_end(self, at: int) -> int:
+        end = at
+        while end - at <= _NAME_WORDS:
+            if self._is_name(end) and (end == at or self.words[end] not in MONTHS):
+                end += 1
+            elif at < end < len(self.words) and self._joins_names(end):
+                end += 2
+            else:
+                return end if end > at else 0
+        return 0
+
+    def _joins_names(self, at: int) -> bool:
+        word = self.words[at]
+        if word == "for" and self.words[at - 1] not in ("center", "centre", "institute", "society"):
+            return False
+        joins = word in _PARTICLES or self.tokens[at].text == "&"
+        return joins and self._is_name(at + 1) and self.words[at + 1] not in MONTHS
+
+    def _name(self, at: int) -> Iterator[Filling]:
+        if end := self._name_end(at):
+            if self.words[end : end + 1] == ("'s",):
+                if further := self._name_end(end + 1):
+                    yield self._written(at, further)
+                elif self.words[at] in ("st.", "st") or stops(self.words, end + 1, self.now):
+                    yield self._written(at, end + 1)
+            yield self._written(at, end)
+
+    def _institution(self, at: int) -> Iterator[Filling]:
+        if (end := self._name_end(at)) and not INSTITUTIONS.isdisjoint(self.words[at:end]):
+            yield self._written(at, end)
+
+    def _known_place_end(self, at: int) -> int:
+        named = self._name_end(at)
+        for end in range(min(at + 4, len(self.words)), max(at, named - 1), -1):
+            known = plain(" ".join(self.words[at:end])) in self.lexicon.places or self._listed("place", at) == end
+            if known and (end == named or end > at + 1 or not self.lexicon.common(self.words[at])):
+                return end
+        return named if named and _LIKE_A_TOWN.fullmatch(" ".join(self.words[at:named])) else 0
+
+    def _place(self, at: int) -> Iterator[Filling]:
+        """One that is known, or any name together with one that is: "Gion, Kyoto"."""
+        end = self._known_place_end(at) or (self._known_place_end(at + 1) if _QUARTERS.end(self.words, at) else 0)
+        ends, known = [end] if end else [], bool(end)
+        end = end or self._name_end(at)
+        for _ in range(2):
+            if not end or self.words[end : end + 1] not in ((",",), ("in",)) or self._dated(end):
+                break
+            further = self._known_place_end(end + 1)
+            if (
+                not further
+                and known
+                and self.words[end] == ","
+                and self.tokens[min(end + 1, len(self.words) - 1)].text.isupper()
+            ):
+                further = self._name_end(end + 1)  # a state, by its letters
+            if further:
+                ends.append(further)
+            end, known = further, True
+        yield from (self._written(at, each) for each in reversed(ends))
+
+    def _dated(self, at: int) -> bool:
+        return read_time(self.words, at, self.now, Timing()) is not None
+
+    def _is_activity(self, at: int) -> bool:
+        """As "visiting Croatia" is, and "hiking" alone need not be."""
+        word = self.words[at]
+        verb = word.endswith("ing") and (
+            self.tag(at) == "VBG" or self.lexicon.tags.get(stem(word), "").startswith("VB")
+        )
+        return verb and not self._is_name(at) and not stops(self.words, at + 1, self.now)
+
+    def _noun_end(self, at: int) -> int:
+        """Of nouns and what describes them."""
+        end = at
+        while end < len(self.words) and (end == at or not stops(self.words, end, self.now)):
+            tag, word = self.tag(end), self.words[end]
+            named = self.tokens[end].text[0].isupper() and self._is_name(end)
+            noun_too = (
+                tag in ("VB", "VBP", "VBZ") and self.lexicon.tags.get(word + "s", "NNS" * (tag == "VBZ")) == "NNS"
+            )
+            noun_too &= word not in ("is", "has", "does", "'s", "do")
+            describes = tag in ("JJ", "VBG") or (tag in ("VBN", "VBD") and end == at) or (tag == "CD" and end > at)
+            if word in _POINTING or word == HIDDEN or not (named or tag.startswith("NN") or describes or noun_too):
+                break
+            end += 1
+        return end
+
+    def _ends_well(self, at: int, end: int) -> bool:
+        """And is not a word that says nothing alone, or without what follows: "films that make me cry"."""
+        last = end - 1
+        if end == at or self._is_name(last):
+            return end > at
+        vague = (last == at and self.words[at] in _VAGUE) or _NARROWS.end(self.words, end)
+        return not vague and self.tag(last) not in ("JJ", "VBN", "VBD")
+
+    def _thing(self, at: int) -> Iterator[Filling]:
+        end = self._noun_end(at)
+        if self.words[end : end + 1] == ("of",) and end > at:
+            end = further if (further := self._noun_end(end + 1)) > end + 1 else at
+        if self._ends_well(at, end) and end - at <= _THING_WORDS and not self._is_activity(at):
+            yield self._written(at, end)
+
+    def _topic(self, at: int, activity: bool = False) -> Iterator[Filling]:
+        """With all that narrows it: "films about war", "driving at night"."""
+        if self._is_activity(at) != activity:
+            return
+        end = self._noun_end(at)
+        while at < end <= at + _TOPIC_WORDS and not stops(self.words, end, self.now):
+            start = end + (self.words[end] in LINKS)
+            if self.words[start : start + 1] in (("a",), ("an",), ("the",), ("my",)):
+                start += start > end or self.tag(end - 1) == "VBG"
+            if start == end or (end := self._noun_end(start)) == start:
+                return
+        if self._ends_well(at, end) and end - at <= _TOPIC_WORDS:
+            yield self._written(at, end)
+
+    def _any_text(self, at: int) -> Iterator[Filling]:
+        end = next(n for n in range(at, len(self.words) + 1) if n == len(self.words) or self.words[n] in ",;.!?(")
+        if at < end <= at + _TEXT_WORDS and HIDDEN not in self.words[at:end] and not ends_clause(self.words, at):
+            yield self._written(at, end)
+
+    def _number(self, at: int) -> Iterator[Filling]:
+        word = self.words[at]
+        if word in COUNTS:
+            yield Filling(at + 1, COUNTS.index(word))
+        elif _NUMBER.fullmatch(word):
+            yield Filling(at + 1, (float if "." in word else int)(word.replace(",", "")))
+
+    def _date(self, at: int) -> Iterator[Filling]:
+        if found := read_date(self.words, at):
+            yield Filling(*found)
+
+    def _how_long(self, at: int) -> Iterator[Filling]:
+        """ "Since 2019" or "for three years" comes next. It is left there, to be read as the claim's date."""
+        end, timing = read_time(self.words, at, self.now, Timing()) or (at, Timing())
+        if (timing.since or timing.lasting) and _LONG.search(" ".join(self.words[at:end])):
+            yield Filling(at, self._written(at, end).value)
+
+    def _shaped(self, at: int, shape: re.Pattern[str]) -> Iterator[Filling]:
+        for end in (at + 2, at + 1):
+            if end <= len(self.words) and shape.fullmatch(" ".join(self.words[at:end])):
+                yield self._written(at, end)
+                return
+
+
+_READERS: dict[str, Callable[[Sentence, int], Iterator[Filling]]] = {
+    "name": Sentence._name,
+    "place": Sentence._place,
+    "institution": Sentence._institution,
+    "thing": Sentence._thing,
+    "topic": Sentence._topic,
+    "activity": lambda sentence, at: sentence._topic(at, True),
+    "text": Sentence._any_text,
+    "number": Sentence._number,
+    "howlong": Sentence._how_long,
+    "date": Sentence._date,
+    "money": lambda sentence, at: sentence._shaped(at, _MONEY),
+    "time": lambda sentence, at: sentence._shaped(at, _TIME),
+    "version": lambda sentence, at: sentence._shaped(at, _VERSION),
+}

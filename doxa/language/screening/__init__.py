@@ -1,0 +1,1 @@
+"""Finds credentials, hidden text and instructions to models in what callers send."""

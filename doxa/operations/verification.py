@@ -1,0 +1,91 @@
+"""`verify`: whether a space is what its log says, and its log what it was."""
+
+import time
+from typing import NamedTuple
+
+from doxa.core.access import Scope
+from doxa.core.errors import bad_input, conflict, shown, unavailable
+from doxa.ingest.commit.builtin_ontology import builtin_id
+from doxa.ontology.encoding import decode_ontology
+from doxa.operations.claim_check import ClaimCheck
+from doxa.operations.files import cypher as own_cypher
+from doxa.operations.findings import Fault, Findings, Problem
+from doxa.operations.heads import wrong_heads
+from doxa.operations.log_check import DAMAGE, LogCheck, later_commits
+from doxa.operations.spaces import known_space
+from doxa.queries.files import cypher
+from doxa.store.database import SHARED, Link, Opened
+
+_ATTEMPTS = 3
+
+
+class SavedHead(NamedTuple):
+    revision: int
+    hash: str
+
+
+class Verification(NamedTuple):
+    space: str
+    revision: int
+    hash: str | None
+    items: int
+    claims: int | None
+    problem_count: int
+    problems: list[Problem]
+
+
+def verify(link: Link, name: str, head: SavedHead | None, claims: bool, claims_at: int | None = None) -> Verification:
+    """It holds no lock while it reads. If a write changes what it is checking, it starts again."""
+    link.caller.require(Scope.ADMIN, "Verifying")
+    for attempt in range(_ATTEMPTS):
+        link.hold()
+        started, space = time.monotonic(), known_space(link, name)
+        if space.unfinished:
+            raise conflict(f"Space {shown(name)} is being {space.unfinished}. Wait, or if that was cut short, drop it.")
+        link.opened.setdefault(space.name, Opened(space.incarnation, space.revision, started))
+        found = check_space_contents(link, space.name, space.revision, head, claims, claims_at)
+        latest, upset = later_commits(link, space.name, found.revision) if found.problems else (0, False)
+        # Under a concurrent write, a read of an entity's edges can miss or repeat some. So it then looks again.
+        if not upset and (attempt or latest <= found.revision):
+            link.hold()
+            return found
+    raise unavailable(f"Merges, erasures or the like kept changing space {shown(name)}. Try again when it is quieter.")
+
+
+def check_space_contents(
+    link: Link, space: str, revision: int, head: SavedHead | None, claims: bool, claims_at: int | None = None
+) -> Verification:
+    findings, revision = Findings(), later_commits(link, space, revision)[0]
+    log = LogCheck(link, space, revision, findings)
+    for wrong in wrong_heads(link, space):
+        if wrong.behind:  # the chain shows the commits that are missing under a head that is ahead
+            message = f"The head is at {wrong.head}, and the last commit is {wrong.last_commit}. Restart Doxa."
+            findings.add(Fault.HEAD_BEHIND, wrong.last_commit, message)
+    log.check_chain()
+    log.check_items()
+    if head and log.hashes.get(head.revision) != head.hash.strip().lower():
+        if head.revision > revision:
+            message = f"The log ends at commit {revision}, and the saved head is commit {head.revision}."
+            findings.add(Fault.DROPPED, revision + 1, message)
+        else:
+            message = f"The log up to commit {head.revision} is not the one whose head was saved."
+            findings.add(Fault.HEAD_DIFFERS, head.revision, message)
+    for (builtin,) in link.stream(own_cypher("builtins"), space=SHARED):
+        used = [each for each, id in log.ontologies.items() if id == builtin["id"]]
+        if used and builtin_id(builtin["behaviours"], builtin["documents"]) != builtin["id"]:
+            findings.add(Fault.ALTERED, used[0], f"The built-in ontology of commit {used[0]} has been changed.")
+    at, checked = revision if claims_at is None else claims_at, None
+    if claims_at is not None and not max(1, log.last_erasure) <= at <= revision:
+        raise bad_input(f"claimsAt is {at}. Give {max(1, log.last_erasure)} to {revision}: none before an erasure.")
+    if claims and at in log.ontologies:
+        try:
+            # Not from the cache, which would hide a change.
+            ((text,),) = link.stream(cypher("ontology"), space=SHARED, id=log.ontologies[at])
+            ontology = decode_ontology(text)
+        except DAMAGE:
+            findings.add(Fault.ALTERED, at, f"The ontology of commit {at} is missing or cannot be read.")
+        else:
+            checked = ClaimCheck(link, space, at, ontology, findings).run(log.canonized)
+    return Verification(
+        space, revision, log.hashes.get(revision), log.items, checked, findings.count, findings.earliest()
+    )

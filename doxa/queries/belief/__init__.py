@@ -1,0 +1,1 @@
+"""Reads strength, trust, conflicts, lineage and the review queue."""

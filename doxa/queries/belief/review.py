@@ -1,0 +1,165 @@
+"""The review queue: everything that waits for a decision."""
+
+import json
+from collections.abc import Collection, Sequence
+from enum import Enum
+from typing import Any, NamedTuple
+
+from doxa.core import limits
+from doxa.core.belief.conflicts import Action, Resolution
+from doxa.core.ids import Kind
+from doxa.queries.belief.conflicts import ConflictView, conflict_ids, judged
+from doxa.queries.claim_text import HOLDS, day, summary, wording
+from doxa.queries.claims.details import evidence, known_claims
+from doxa.queries.files import cypher
+from doxa.queries.filters import ClaimFilter
+from doxa.queries.log.commits import Operation
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.observations import ObservationView, observations_by_id
+from doxa.queries.views import ClaimView
+
+REBUTTAL_PREFIX = "rbt_"
+_EVIDENCE_SHOWN = 20
+
+
+class ReviewKind(Enum):
+    CHANGE = "CHANGE"
+    QUARANTINE = "QUARANTINE"
+    REBUTTAL = "REBUTTAL"
+    CONFLICT = "CONFLICT"
+
+
+class Proposal(NamedTuple):
+    id: str
+    operation: Operation
+    arguments: dict[str, Any]
+    summary: str
+    why: str
+    author: str
+    claims: list[str]
+    handle: str
+
+
+class Item(NamedTuple):
+    id: str
+    kind: ReviewKind
+    summary: str
+    reason: str
+    on_accept: str
+    on_reject: str
+    claims: list[ClaimView]
+    conflict: ConflictView | None = None
+    observation: ObservationView | None = None
+
+
+def proposals(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Proposal]:
+    rows = snapshot.run(cypher("proposals"), ids=list(ids)) if ids else []
+    return {id: Proposal(id, Operation[operation], json.loads(given), *rest) for id, operation, given, *rest in rows}
+
+
+def review_queue(snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, skip: int) -> tuple[list[Item], int]:
+    """A page, by kind and then by age, and the number of items."""
+    limits.check_page(first, skip)
+    count, page = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip)[0]
+    ids = {kind: [id for own, id in page if own == kind.name] for kind in ReviewKind}
+    waiting = proposals(snapshot, ids[ReviewKind.CHANGE]).values()
+    flags = [id for id in ids[ReviewKind.QUARANTINE] if id.startswith(Kind.FLAG)]
+    ids[ReviewKind.QUARANTINE] = [id for id in ids[ReviewKind.QUARANTINE] if not id.startswith(Kind.FLAG)]
+    wanted = [*ids[ReviewKind.QUARANTINE], *ids[ReviewKind.REBUTTAL], *(id for each in waiting for id in each.claims)]
+    claims = known_claims(snapshot, wanted)
+    items = [_change(each, claims) for each in waiting]
+    items += _quarantined(snapshot, [claims[id] for id in ids[ReviewKind.QUARANTINE]])
+    items += _flagged(snapshot, flags)
+    items += (_rebutted(claims[id]) for id in ids[ReviewKind.REBUTTAL])
+    if ReviewKind.CONFLICT in kinds:
+        more, page = conflict_ids(snapshot, ClaimFilter(), first - len(items), max(0, skip - count), undismissed=True)
+        items += map(_conflict, judged(snapshot, page))
+        count += more
+    return items, count
+
+
+def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> Item:
+    touched = [claims[id] for id in proposal.claims if id in claims]
+    about = "; ".join(map(summary, touched[:3]))
+    if proposal.operation is Operation.DISCOVER_ONTOLOGY:
+        reason = proposal.why + f" Counter-examples: {about}." * bool(about)
+        decisions = "Add it to the ontology.", "Drop it for good."
+        return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, reason, *decisions, touched)
+    if proposal.operation is Operation.CONSOLIDATE:
+        decisions = "Check it again, and make the change.", "Drop it for good."
+        return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, proposal.why, *decisions, touched)
+    reason = f"Asked by {proposal.author}, and held since {proposal.why}."
+    return Item(
+        proposal.id, ReviewKind.CHANGE, f"{proposal.summary}: {about}", reason, "Make the change.", "Drop it.", touched
+    )
+
+
+def _quarantined(snapshot: Snapshot, claims: list[ClaimView]) -> list[Item]:
+    items = []
+    for claim, statements in zip(claims, evidence(snapshot, claims, _EVIDENCE_SHOWN, 0) if claims else [], strict=True):
+        reasons = dict.fromkeys(f"From {each.source}: {HOLDS[each.hold]}." for each in statements if each.hold)
+        items.append(
+            Item(
+                claim.id,
+                ReviewKind.QUARANTINE,
+                summary(claim),
+                " ".join(reasons),
+                "Release it.",
+                "Retract it.",
+                [claim],
+            )
+        )
+    return items
+
+
+def _flagged(snapshot: Snapshot, ids: list[str]) -> list[Item]:
+    """The summary is read by agents too, so it names the observation and does not quote it."""
+    rows = snapshot.run(cypher("flagged"), ids=ids) if ids else []
+    decisions = "Release it, and what was found in it.", "Withdraw it."
+    return [
+        Item(
+            id, ReviewKind.QUARANTINE, f"The observation {said.id}, from {day(said.observed_at)}",
+            f"It tries to instruct a model: {' and '.join(said.flags)}.", *decisions, [], None, said,
+        )
+        for (id, _, _), said in zip(rows, observations_by_id(snapshot, [row[2] for row in rows]), strict=True)
+        if said
+    ]  # fmt: skip
+
+
+def _rebutted(claim: ClaimView) -> Item:
+    id = REBUTTAL_PREFIX + claim.id.removeprefix(f"{Kind.CLAIM}_")
+    return Item(
+        id,
+        ReviewKind.REBUTTAL,
+        summary(claim),
+        "It is seriously rebutted.",
+        "Retract it.",
+        "Withdraw the rebuttals.",
+        [claim],
+    )
+
+
+def _conflict(conflict: ConflictView) -> Item:
+    _, a, b, _, (kind, reason, proposal) = conflict
+    return Item(
+        conflict.id,
+        ReviewKind.CONFLICT,
+        f"{summary(a)}, against {summary(b)}",
+        f"{kind.name}: {reason}",
+        proposal_in_words(proposal, a, b),
+        "Leave both disputed.",
+        [a, b],
+        conflict,
+    )
+
+
+def proposal_in_words(proposal: Resolution, a: ClaimView, b: ClaimView) -> str:
+    kept, other = (f"\u201c{wording(each)}\u201d" for each in ((b, a) if proposal.keep == b.id else (a, b)))
+    match proposal:
+        case Resolution(Action.SUPERSEDE, at=int(at)):
+            return f"End {other} at {day(at)}, where {kept} starts."
+        case Resolution(Action.MERGE):
+            return f"Merge {other} into {kept}."
+        case Resolution(contexts=(one, two)):
+            return f"Keep {kept} in the context {one}, and {other} in the context {two}."
+    return f"Retract {other}, and keep {kept}."

@@ -1,0 +1,30 @@
+"""Sources, and the trust in them."""
+
+from typing import NamedTuple
+
+from doxa.core import limits
+from doxa.core.belief.trust import UNRATED, Trust
+from doxa.queries.files import cypher
+from doxa.queries.filters import name_key
+from doxa.queries.snapshot import Snapshot
+from doxa.store.database import Row
+
+_LAST_KEY = "\U0010ffff" * 2
+
+
+class SourceView(NamedTuple):
+    id: str
+    name: str
+    trust: Trust
+
+
+def trust_of(row: Row) -> Trust:
+    """From `_trust.cypher`."""
+    return Trust(*row) if row else UNRATED
+
+
+def sources(snapshot: Snapshot, first: int, skip: int = 0, name: str | None = None) -> list[SourceView]:
+    limits.check_page(first, skip)
+    key = name_key("name", name)
+    rows = snapshot.run(cypher("sources"), key=key or "", lastKey=key or _LAST_KEY, first=first, skip=skip)
+    return [SourceView(id, name, trust_of(trust)) for id, name, trust in rows]

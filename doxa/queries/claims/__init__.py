@@ -1,0 +1,1 @@
+"""Finds stored claims, and reads their details, pages and totals."""

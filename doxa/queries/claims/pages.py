@@ -1,0 +1,70 @@
+"""Pages of claims. A cursor pins the revision and "now", so later writes never shift or repeat a page."""
+
+import base64
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from doxa.core import limits
+from doxa.core.errors import bad_input, shown
+from doxa.core.text import digest
+from doxa.core.time import finite
+from doxa.core.timeline import time_filters as times
+from doxa.core.timeline.time_filters import When
+from doxa.queries.claims.search import Search
+from doxa.queries.filters import ClaimFilter
+from doxa.queries.inference.inferred_claims import infer
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView
+
+
+def write_cursor(snapshot: Snapshot, position: str) -> str:
+    parts = (snapshot.revision, snapshot.now, position)
+    return base64.urlsafe_b64encode(json.dumps([*parts, digest(snapshot.space, *parts)[:8]]).encode()).decode()
+
+
+def follow_cursor(snapshot: Snapshot, text: str | None) -> tuple[Snapshot, str | None]:
+    """The snapshot that the cursor pins, and its position."""
+    if text is None:
+        return snapshot, None
+    match _decoded(text):
+        case [int(revision), int(now), str(position), check] if (
+            check == digest(snapshot.space, revision, now, position)[:8] and finite(now) is not None
+        ):
+            if snapshot.named and revision != snapshot.revision:
+                raise bad_input(f"The cursor is for revision {revision}, not {snapshot.revision}. Ask for that one.")
+            return snapshot.rewound(revision, now), position
+    raise bad_input(f"after: {shown(text)} is not a cursor of this space. Give an endCursor from an earlier page.")
+
+
+def _decoded(text: str) -> object:
+    try:
+        return json.loads(base64.urlsafe_b64decode(text[:500]))
+    except (ValueError, RecursionError):
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    snapshot: Snapshot
+    claims: list[ClaimView]
+    more: bool
+    truncated: bool
+    count: Callable[[], int]
+
+
+def claim_page(
+    snapshot: Snapshot, where: ClaimFilter, when: When | None, first: int, after: str | None, newest_first: bool
+) -> Page:
+    limits.check_page(first)
+    snapshot, position = follow_cursor(snapshot, after)
+    when = when or times.at(snapshot.now)
+    if not where.infer and not where.typed:
+        search = Search(snapshot, where, when)
+        found = search.find(first + 1, position, newest_first)
+        return Page(snapshot, found[:first], len(found) > first, False, search.count)
+    everything, truncated = infer(snapshot, where, when)
+    found = sorted(everything, key=ClaimView.position, reverse=newest_first)
+    if position:
+        found = [each for each in found if (each.position() < position if newest_first else each.position() > position)]
+    return Page(snapshot, found[:first], len(found) > first, truncated, everything.__len__)

@@ -1,0 +1,84 @@
+"""Finding the stored claims that match a filter."""
+
+from collections.abc import Sequence
+
+from doxa.core.text import Value
+from doxa.core.timeline.time_filters import When
+from doxa.queries.entities.lookup import entity_key
+from doxa.queries.files import cypher
+from doxa.queries.filters import ClaimFilter, Parameters, hop, predicate_named, visibility
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import LISTED, ClaimView, predicate_key, view_of
+
+LAST_POSITION = "~"
+
+
+class Search:
+    """Starts from the first of these that the filter names: subject, object, one rare status, predicate, space."""
+
+    def __init__(self, snapshot: Snapshot, where: ClaimFilter, when: When) -> None:
+        """It leaves out the filter's classes, which `find_among` applies."""
+        self.snapshot = snapshot
+        self.predicate = None if where.predicate is None else predicate_named(snapshot.ontology, where.predicate)
+        self.from_object = where.subject is None
+        subject, object = entity_key(snapshot, "subject", where.subject), entity_key(snapshot, "object", where.object)
+        visible = visibility(when, where.statuses, where.context, where.negated)
+        self.parameters: Parameters = {"after": "", "before": LAST_POSITION, "hop": visible}
+        if subject or object:
+            self.start = "entity"
+            roles = [self.predicate.role] if self.predicate else None
+            self.parameters |= {
+                "entity": subject or object,
+                "other": subject and object,
+                "hop": hop(snapshot.ontology, roles, visible, self.from_object),
+            }
+        elif len(where.statuses) == 1 and where.statuses <= set(LISTED):
+            self.start = "status"
+            self.parameters["predicate"] = self.predicate and predicate_key(self.predicate.role.property)
+        elif self.predicate:
+            self.start = "predicate"
+            self.parameters["predicate"] = predicate_key(self.predicate.role.property)
+        else:
+            self.start = "space"
+
+    def find(self, limit: int, after: str | None = None, newest_first: bool = False) -> list[ClaimView]:
+        order = ("newest" if newest_first else "oldest") + (
+            f"_of_{self.start}" if self.start in ("predicate", "status") else ""
+        )
+        statement = cypher("claims", start=self.start, order=order)
+        bound = {"before" if newest_first else "after": after} if after else {}
+        rows = self.snapshot.run_guarded(statement, **self.parameters | bound, limit=limit)
+        return [self._read(view_of(row, self.snapshot.revision), entity) for row, entity in rows]
+
+    def find_among(self, members: Parameters, limit: int) -> list[ClaimView]:
+        """`members` is for `_of_members.cypher`."""
+        statement = cypher("claims_of_members", start=self.start)
+        rows = self.snapshot.run(statement, **self.parameters, **self.reading(), **members, limit=limit)
+        return [self._read(view_of(row, self.snapshot.revision), entity) for row, entity in rows]
+
+    def values(self, limit: int) -> list[Value]:
+        return list(self.snapshot.run(cypher("values", start=self.start), **self.parameters, limit=limit)[0][0])
+
+    def find_with(self, values: Sequence[Value], limit: int) -> list[ClaimView]:
+        """Those with one of these values or with an object, in no order and as they were written."""
+        statement = cypher("claims_with_values", start=self.start)
+        rows = self.snapshot.run(statement, **self.parameters, values=list(values), limit=limit)
+        return [view_of(row, self.snapshot.revision) for (row,) in rows]
+
+    def reading(self) -> Parameters:
+        """For `_reading.cypher`."""
+        asked = self.predicate
+        one_way = asked and not self.snapshot.ontology[asked.role.property].symmetric
+        return {"fromObject": self.from_object, "backwards": asked.role.backwards if asked and one_way else None}
+
+    def count(self) -> int:
+        return int(self.snapshot.run(cypher("count_claims", start=self.start), **self.parameters)[0][0])
+
+    def _read(self, view: ClaimView, entity: str | None) -> ClaimView:
+        ontology, asked = self.snapshot.ontology, self.predicate
+        name = asked.name if asked else None
+        if asked and not ontology[view.property].symmetric:
+            return view.read(asked.role.backwards, ontology, name)
+        if entity is None or view.head == view.tail:
+            return view.read(view.backwards, ontology, name) if asked else view
+        return view.read((view.head.id == entity) == self.from_object, ontology, name)

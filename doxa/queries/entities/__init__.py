@@ -1,0 +1,1 @@
+"""Finds entities by their names."""

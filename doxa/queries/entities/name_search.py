@@ -1,0 +1,38 @@
+"""Finding entities by part of a name, as it is being typed."""
+
+import unicodedata
+
+from doxa.core import limits
+from doxa.core.entity_names import folded_name, key_entry, shared_entry
+from doxa.core.text import check_name, fold
+from doxa.queries.files import cypher
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import EntityView
+
+_CANDIDATES = 100
+
+
+def search_entities(snapshot: Snapshot, text: str, first: int) -> list[EntityView]:
+    """The very name first, then those that start with it, that have a word which does, and that hold it anywhere."""
+    limits.check_page(first)
+    wanted = fold(check_name("text", text))
+    bare = _bare(wanted) or wanted
+    rows = snapshot.run(
+        cypher("names_holding"),
+        starts=[wanted, shared_entry(wanted)],
+        pattern="(?s).*" + "".join(rf"\x{{{ord(letter):x}}}\p{{Mn}}*+" for letter in bare) + ".*",
+        keys=key_entry(""),
+        most=limits.COMPARED_NAMES,
+        limit=max(first, _CANDIDATES),
+    )
+
+    def rank(entry: str) -> tuple[bool, bool, bool, int, str]:
+        name = _bare(folded_name(entry))
+        return folded_name(entry) != wanted, not name.startswith(bare), f" {bare}" not in f" {name}", len(name), name
+
+    ranked = sorted((rank(entry), EntityView(id, name)) for entry, id, name in rows)
+    return list(dict.fromkeys(entity for _, entity in ranked))[:first]
+
+
+def _bare(name: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", name) if unicodedata.category(letter) != "Mn")

@@ -1,0 +1,1 @@
+"""What follows from the stored claims by the ontology, and what goes against it."""

@@ -1,0 +1,60 @@
+"""Filters by the class of a claim's subject or object."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from doxa.core.text import check_name
+from doxa.core.time import Period
+from doxa.core.timeline.time_filters import When
+from doxa.queries.claims.search import Search
+from doxa.queries.filters import ClaimFilter, Parameters
+from doxa.queries.inference.classes import memberships_of_class
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView
+from doxa.store.codec import stored_time
+
+_TYPED_APART = 200
+"""For more claims than this, it is quicker to find all of a class."""
+
+
+class Members:
+    """The entities that may be a claim's subject and its object, each with the periods in which it is of the class."""
+
+    def __init__(
+        self, snapshot: Snapshot, where: ClaimFilter, when: When, claims: Sequence[ClaimView] | None = None
+    ) -> None:
+        """`claims` are all that it will be asked about, or else more than `_TYPED_APART` of them."""
+        self._periods: list[dict[str, list[Period]] | None] = [None, None]
+        self.truncated = False
+        for end, (field, name) in enumerate((("subjectType", where.subject_type), ("objectType", where.object_type))):
+            if name is not None:
+                named = (where.subject, where.object)[end] is not None
+                few = claims is not None and (named or len(claims) <= _TYPED_APART)
+                entities = sorted({own for claim in claims or () if (own := claim.ends()[end])}) if few else None
+                found, cut = memberships_of_class(snapshot, check_name(field, name), when, entities)
+                self._periods[end] = periods = defaultdict[str, list[Period]](list)
+                for each in found:
+                    periods[each.fact.here.id].append(each.fact.period)
+                self.truncated |= cut
+
+    @classmethod
+    def of(cls, search: Search, where: ClaimFilter, when: When, inferred: Iterable[ClaimView] = ()) -> "Members":
+        """Enough to judge what the search finds, and these."""
+        return cls(search.snapshot, where, when, [*search.find(_TYPED_APART + 1), *inferred] if where.typed else [])
+
+    def parameters(self) -> Parameters:
+        """For `_of_members.cypher`."""
+        ends = [
+            None if own is None else {id: [list(map(stored_time, each)) for each in set(own[id])] for id in own}
+            for own in self._periods
+        ]
+        return {"members": None if ends == [None, None] else ends}
+
+    def admit(self, claim: ClaimView) -> bool:
+        """As `_of_members.cypher` does for a stored claim."""
+        return all(
+            entity
+            and any(each.start < claim.period.end and claim.start() < each.end for each in own.get(entity.id, ()))
+            for entity, own in zip(claim.ends(), self._periods, strict=True)
+            if own is not None
+        )

@@ -1,0 +1,216 @@
+"""What follows from stored claims by sub-properties, transitivity and property chains, with when it holds.
+
+It works back from goals, each a role at an entity, and reads claims only as goals come to need them.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from doxa.core import limits
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import value_key
+from doxa.core.time import Period
+from doxa.core.timeline.time_filters import When, during
+from doxa.queries.claims.search import Search
+from doxa.queries.files import cypher
+from doxa.queries.filters import BELIEVED, ClaimFilter, hop, visibility
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.traversal.reachable import Explorer, Leg
+from doxa.queries.views import ClaimView, EntityView, view_of
+
+_SEARCHED_APART = 20
+"""For more properties than this, one pass over a small space is quicker than a search for each."""
+
+
+class Fact(NamedTuple):
+    """`here` stands in some role to `there`, or to the value of its last premise."""
+
+    here: EntityView
+    there: EntityView | None
+    context: str | None
+    period: Period
+    premises: tuple[ClaimView, ...]
+
+    def key(self) -> tuple[str, str, str | None]:
+        return self.here.id, self.there.id if self.there else value_key(self.premises[-1].value), self.context
+
+    def joined(self, onward: "Fact") -> "Fact | None":
+        """Premises chain within one context; one with no context joins any."""
+        if not (period := self.period.shared(onward.period)) or len({self.context, onward.context} - {None}) > 1:
+            return None
+        return Fact(self.here, onward.there, self.context or onward.context, period, self.premises + onward.premises)
+
+
+class Widest:
+    """Admits a fact unless an earlier one of the same key covers its period."""
+
+    def __init__(self) -> None:
+        self._periods: dict[object, list[Period]] = defaultdict(list)
+
+    def admit(self, key: object, period: Period) -> bool:
+        periods = self._periods[key]
+        if any(each.start <= period.start and period.end <= each.end for each in periods):
+            return False
+        periods.append(period)
+        return True
+
+
+class _Term(NamedTuple):
+    role: Role
+    closed: bool
+    """With the role's own transitivity. Without, it is one link of such a chain."""
+
+
+_Goal = tuple[_Term, EntityView]
+
+
+class _Wait(NamedTuple):
+    """A rule for `goal` that has got as far as `fact`, and still needs `rest` after the term that it waits for."""
+
+    goal: _Goal
+    fact: Fact | None
+    rest: tuple[_Term, ...]
+
+
+def roles_behind(ontology: Ontology, roles: Iterable[Role]) -> set[Role]:
+    """Those whose claims can be premises of these."""
+    found, frontier = set[Role](), set(roles)
+    while frontier := {each for role in frontier for each in ontology.implying(role)} - found:
+        found |= frontier
+        frontier = {each for role in frontier for chain in ontology.chains(role) for each in chain}
+    return found
+
+
+class Reasoner:
+    def __init__(self, snapshot: Snapshot, when: When) -> None:
+        self.snapshot, self._ontology, self._when = snapshot, snapshot.ontology, during(when.within)
+        self._explorer = Explorer(snapshot)
+        self._links: dict[tuple[Role, str], dict[str, Fact]] = defaultdict(dict)
+        self._read: set[tuple[Role, str]] = set()
+        self._read_everywhere: set[str] = set()
+        self._facts: dict[_Goal, list[Fact]] = {}
+        self._waits: dict[_Goal, list[_Wait]] = defaultdict(list)
+        self._fresh: list[_Goal] = []
+        self._queue: deque[tuple[_Wait, Fact]] = deque()
+        self._widest, self._work, self._found = Widest(), 0, 0
+        self._room = limits.VISITED_CLAIMS + 1
+        self.truncated = False
+
+    def everywhere(self, roles: Collection[Role]) -> dict[Role, list[EntityView]]:
+        """Reads all the premises of these roles, and gives the entities at which each may hold."""
+        names = {role.property for role in roles_behind(self._ontology, roles)} - self._read_everywhere
+        whole = Search(self.snapshot, ClaimFilter(), self._when)
+        at_once = len(names) > _SEARCHED_APART and whole.count() < self._room
+        for predicate in [None] if at_once else sorted(names):
+            found = Search(self.snapshot, ClaimFilter(predicate=predicate), self._when).find(self._room)
+            self._index(each for each in found if each.property in names)
+            self._room -= len(found)
+        self.truncated |= not self._room
+        self._read_everywhere |= names
+        starts: dict[Role, list[EntityView]] = defaultdict(list)
+        for (role, _), links in self._links.items():
+            starts[role] += (each.here for each in list(links.values())[:1])
+        return {
+            role: sorted({each for behind in roles_behind(self._ontology, [role]) for each in starts[behind]})
+            for role in roles
+        }
+
+    def restrict(self, property: str, claims: Collection[ClaimView]) -> None:
+        """Takes these for all the claims of that property that matter."""
+        self._index(claims)
+        self._read_everywhere.add(property)
+        self.truncated |= len(claims) > limits.VISITED_CLAIMS
+
+    def stored(self, role: Role, here: EntityView) -> list[Fact]:
+        """The claims that give it directly, or through a sub-property. They must have been asked for."""
+        family = sorted(self._ontology.implying(role))
+        return [fact for each in family for fact in self._links.get((each, here.id), {}).values()]
+
+    def facts(self, asked: Iterable[tuple[Role, EntityView]], closed: bool = True) -> list[list[Fact]]:
+        """Those with fewer premises are found first. If not `closed`, it leaves out the roles' own transitivity."""
+        goals = [self._demand((self._term(role, closed), here)) for role, here in asked]
+        while self._fresh:
+            fresh, self._fresh = self._fresh, []
+            self._load(fresh, closed)
+            for goal in fresh:
+                self._start(goal)
+            while self._queue:
+                self._advance(*self._queue.popleft())
+                if self._work > limits.SEARCH_WORK or self._found > limits.VISITED_CLAIMS:
+                    self.truncated = True
+                    self._queue.clear()
+                    self._fresh.clear()
+        return [self._facts[goal] for goal in goals]
+
+    def _term(self, role: Role, closed: bool = True) -> _Term:
+        return _Term(self._ontology.normal(role), closed and self._ontology[role.property].transitive)
+
+    def _demand(self, goal: _Goal) -> _Goal:
+        if goal not in self._facts:
+            self._facts[goal] = []
+            self._fresh.append(goal)
+        return goal
+
+    def _rules(self, term: _Term) -> Iterator[tuple[_Term, ...]]:
+        if term.closed:
+            yield term, term._replace(closed=False)
+        for role in sorted(self._ontology.implying(term.role)):
+            if role.property != term.role.property and self._ontology[role.property].transitive:
+                yield (self._term(role),)
+            yield from (tuple(map(self._term, chain)) for chain in self._ontology.chains(role))
+
+    def _start(self, goal: _Goal) -> None:
+        term, here = goal
+        for fact in self.stored(term.role, here):
+            self._conclude(goal, fact)
+        for first, *rest in self._rules(term):
+            self._wait((first, here), _Wait(goal, None, tuple(rest)))
+
+    def _wait(self, goal: _Goal, wait: _Wait) -> None:
+        self._waits[self._demand(goal)].append(wait)
+        self._queue.extend((wait, fact) for fact in self._facts[goal])
+
+    def _advance(self, wait: _Wait, onward: Fact) -> None:
+        self._work += 1
+        if not (fact := wait.fact.joined(onward) if wait.fact else onward):
+            return
+        if len(fact.premises) > limits.CHAIN_LENGTH:
+            self.truncated = True
+        elif not wait.rest:
+            self._found += self._conclude(wait.goal, fact)
+        elif fact.there and self._widest.admit((wait.goal, wait.rest, fact.key()), fact.period):
+            self._wait((wait.rest[0], fact.there), _Wait(wait.goal, fact, wait.rest[1:]))
+
+    def _conclude(self, goal: _Goal, fact: Fact) -> bool:
+        if new := self._widest.admit((goal, fact.key()), fact.period):
+            self._facts[goal].append(fact)
+            self._queue.extend((wait, fact) for wait in self._waits.get(goal, ()))
+        return new
+
+    def _load(self, goals: list[_Goal], ahead: bool) -> None:
+        """If `ahead`, it reads on to the end of each transitive role, which saves a trip for each link."""
+        wanted: dict[Role | None, tuple[set[Role], set[str]]] = defaultdict(lambda: (set(), set()))
+        for (role, closed), here in goals:
+            family = self._ontology.implying(role)
+            if any(each.property not in self._read_everywhere and (each, here.id) not in self._read for each in family):
+                roles, entities = wanted[role if closed and ahead else None]
+                roles.update(family)
+                entities.add(here.id)
+        for deep, (roles, entities) in wanted.items():
+            follow = hop(self._ontology, roles, visibility(self._when, BELIEVED))
+            if deep:
+                self._explorer.explore(entities, [leg := Leg(follow, limits.CHAIN_LENGTH, {})])
+                entities.update(leg.edges)
+            rows = self.snapshot.run(cypher("premises"), entities=sorted(entities), hop=follow, limit=self._room)
+            self._room -= len(rows)
+            self._read.update((role, entity) for role in roles for entity in entities)
+            self._index(view_of(row, self.snapshot.revision) for (row,) in rows)
+        self.truncated |= self._explorer.truncated or not self._room
+
+    def _index(self, claims: Iterable[ClaimView]) -> None:
+        for claim in claims:
+            ends = [(False, claim.head, claim.tail), *([(True, claim.tail, claim.head)] if claim.tail else ())]
+            for backwards, here, there in ends if claim.period.start < claim.period.end else ():
+                fact = Fact(here, there, claim.context, claim.period, (claim,))
+                self._links[Role(claim.property, backwards), here.id][claim.id] = fact

@@ -1,0 +1,1 @@
+"""Reads the log of commits, also for subscriptions."""

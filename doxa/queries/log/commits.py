@@ -1,0 +1,176 @@
+"""The log of commits, and what changed between two revisions."""
+
+import json
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from doxa.core import limits
+from doxa.core.errors import bad_input
+from doxa.core.planner.status import Status
+from doxa.core.text import check_filled
+from doxa.core.time import Instant
+from doxa.queries.claims.details import claims_by_id
+from doxa.queries.entities.lookup import entity_key
+from doxa.queries.files import cypher
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView
+from doxa.store.codec import read_time
+from doxa.store.database import Row
+
+
+class Operation(Enum):
+    CREATE_SPACE = "CREATE_SPACE"
+    RECORD = "RECORD"
+    END = "END"
+    RETRACT = "RETRACT"
+    CORRECT = "CORRECT"
+    AMEND = "AMEND"
+    WITHDRAW = "WITHDRAW"
+    REVERT = "REVERT"
+    PUT_ONTOLOGY = "PUT_ONTOLOGY"
+    REMOVE_ONTOLOGY = "REMOVE_ONTOLOGY"
+    DISCOVER_ONTOLOGY = "DISCOVER_ONTOLOGY"
+    RENAME_ENTITY = "RENAME_ENTITY"
+    ADD_ALIAS = "ADD_ALIAS"
+    REMOVE_ALIAS = "REMOVE_ALIAS"
+    MERGE_ENTITIES = "MERGE_ENTITIES"
+    UNMERGE_ENTITY = "UNMERGE_ENTITY"
+    SPLIT_ENTITY = "SPLIT_ENTITY"
+    IMPORT = "IMPORT"
+    SUPPORT = "SUPPORT"
+    REBUT = "REBUT"
+    SET_TRUST = "SET_TRUST"
+    LEARN_TRUST = "LEARN_TRUST"
+    CANONIZE = "CANONIZE"
+    DECANONIZE = "DECANONIZE"
+    RESOLVE_CONFLICT = "RESOLVE_CONFLICT"
+    COMMENT = "COMMENT"
+    FEEDBACK = "FEEDBACK"
+    PROPOSE = "PROPOSE"
+    ACCEPT = "ACCEPT"
+    REJECT = "REJECT"
+    ERASE = "ERASE"
+    RESCREEN = "RESCREEN"
+    EXTRACT = "EXTRACT"
+    RECORD_ATTEMPT = "RECORD_ATTEMPT"
+    CLOSE_SESSION = "CLOSE_SESSION"
+    COPY_CLAIMS = "COPY_CLAIMS"
+    DECLARE_PREDICATE = "DECLARE_PREDICATE"
+    CONSOLIDATE = "CONSOLIDATE"
+    PIN = "PIN"
+    UNPIN = "UNPIN"
+    ARCHIVE = "ARCHIVE"
+    RESTORE = "RESTORE"
+    UPGRADE = "UPGRADE"
+
+
+class CommitView(NamedTuple):
+    revision: int
+    recorded_at: Instant
+    operation: Operation
+    author: str
+    reason: str | None
+    warnings: list[str]
+    claims: list[str]
+    observations: list[str]
+    changed_count: int
+    import_id: str | None
+    reverts: list[int]
+    as_of: int
+    """The revision at which its results are read. For a dry run, the one that it would have made."""
+    made: str | None = None
+    hash: str | None = None
+    erased: dict[str, int] | None = None
+    """For an erasure, how many there were of each kind of id, and of entries in logs."""
+    agent: str | None = None
+    altered: bool = True
+
+
+class ChangeKind(Enum):
+    ADDED = "ADDED"
+    REVISED = "REVISED"
+    RETRACTED = "RETRACTED"
+    JOINED = "JOINED"
+    EVIDENCE = "EVIDENCE"
+
+
+class Change(NamedTuple):
+    id: str
+    kind: ChangeKind
+    before: ClaimView | None
+    after: ClaimView | None
+
+
+class ImportView(NamedTuple):
+    id: str
+    name: str
+    observed_at: Instant
+    finished: bool
+    revisions: list[int]
+
+
+def commit_log(snapshot: Snapshot, first: int, before: int | None, entity: str | None = None) -> list[CommitView]:
+    """Newest first. With an entity, those that opened or closed a version at it."""
+    limits.check_page(first)
+    last = snapshot.revision if before is None else min(snapshot.revision, before - 1)
+    if key := entity_key(snapshot, "entity", entity):
+        rows = snapshot.run(cypher("entity_revisions"), entity=key, last=last, first=first)
+        return commits_at(snapshot, [revision for (revision,) in rows])
+    return [_commit(row) for (row,) in snapshot.run(cypher("commits"), last=last, first=first)]
+
+
+def commits_at(snapshot: Snapshot, revisions: Sequence[int]) -> list[CommitView]:
+    rows = snapshot.run(cypher("commits_at"), revisions=list(set(revisions))) if revisions else []
+    found = {row[0]: _commit(row) for (row,) in rows}
+    return [found[revision] for revision in revisions]
+
+
+def _commit(row: Row) -> CommitView:
+    revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts, *rest = row
+    made, hash, erased, agent = rest
+    return CommitView(
+        revision, read_time(time), Operation[operation], author, reason, warnings or [], claims or [],
+        observations or [], count, import_id, reverts or [], revision, made, hash, erased and json.loads(erased), agent,
+    )  # fmt: skip
+
+
+def changed_ids(snapshot: Snapshot, commits: Sequence[CommitView], first: int, skip: int) -> list[list[str]]:
+    limits.check_page(first, skip)
+    revisions = [commit.as_of for commit in commits if commit.changed_count]
+    found = dict(snapshot.run(cypher("changed"), revisions=revisions, first=first, skip=skip)) if revisions else {}
+    return [found[commit.as_of] if commit.changed_count else [] for commit in commits]
+
+
+def changes_since(
+    snapshot: Snapshot, since: int, first: int, skip: int, entity: str | None = None
+) -> tuple[list[Change], int]:
+    """One page of the claims that any commit after `since` touched, in the order of their ids, and their number."""
+    limits.check_page(first, skip)
+    if not 0 <= since <= snapshot.revision:
+        raise bad_input(f"since is {since}. Give a revision from 0 to {snapshot.revision}.")
+    key = entity_key(snapshot, "entity", entity)
+    statement = cypher("entity_touched" if key else "touched")
+    ids, count = snapshot.run(statement, entity=key, since=since, first=first, skip=skip)[0]
+    found = claims_by_id(snapshot, [(id, revision) for id in ids for revision in (since, snapshot.revision)])
+    pairs = zip(ids, found[::2], found[1::2], strict=True)
+    return [
+        Change(id, _kind(id, before, after), before, after) for id, before, after in pairs if before or after
+    ], count
+
+
+def _kind(id: str, before: ClaimView | None, after: ClaimView | None) -> ChangeKind:
+    if after and after.id != id:
+        return ChangeKind.JOINED
+    if not after or after.status is Status.DEPRECATED:
+        return ChangeKind.RETRACTED
+    if not before or before.id != id or before.status is Status.DEPRECATED:
+        return ChangeKind.ADDED
+    return ChangeKind.EVIDENCE if before.number == after.number else ChangeKind.REVISED
+
+
+def imports(snapshot: Snapshot, first: int, skip: int = 0, id: str | None = None) -> list[ImportView]:
+    """Newest first."""
+    limits.check_page(first, skip)
+    rows = snapshot.run(cypher("imports"), first=first, skip=skip, id=id and check_filled("import", id))
+    return [ImportView(id, name, read_time(time), done, revisions) for id, name, time, done, revisions in rows]

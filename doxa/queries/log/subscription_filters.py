@@ -1,0 +1,137 @@
+"""Which commits a filter is interested in: those that change a claim which passes it, before or after."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+
+from doxa.core import limits
+from doxa.core.entity_names import entries
+from doxa.core.planner.status import Status
+from doxa.core.properties import Ontology, Role
+from doxa.core.text import check_name, fold, fold_predicate
+from doxa.core.timeline.rivalry import Triple
+from doxa.core.timeline.time_filters import ANYTIME
+from doxa.queries.files import cypher
+from doxa.queries.filters import ClaimFilter, name_key, predicate_named
+from doxa.queries.inference.inferred_claims import infer
+from doxa.queries.log.new_commits import News, Touched
+from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import ClaimView, predicate_key
+
+Topic = tuple[str, str]
+"""A filter is filed under a few, and only the filters under a commit's topics are asked about it."""
+_ANY: Topic = ("any", "")
+
+
+class Interest:
+    def __init__(self, where: ClaimFilter | None) -> None:
+        """With no filter, it is in every commit."""
+        self._where, self.topics = where, [_ANY]
+        self._ends: list[frozenset[str] | None] = [None, None]
+        if where:
+            for field in ("predicate", "subject_type", "object_type"):
+                if (name := getattr(where, field)) is not None:
+                    check_name(field.replace("_t", "T"), name)
+            ends = {"subject": where.subject, "object": where.object}.items()
+            self._ends = [None if name is None else frozenset(entries(check_name(end, name))) for end, name in ends]
+            self._context = name_key("context", where.context)
+            self.topics = self._topics(where)
+
+    def _topics(self, where: ClaimFilter) -> list[Topic]:
+        if where.infer:
+            return [("implied", fold_predicate(where.predicate)) if where.predicate else _ANY]
+        if names := self._ends[0] or self._ends[1]:
+            return [("end", name) for name in names]
+        if self._context:
+            return [("context", self._context)]
+        if where.predicate:
+            return [("predicate", fold_predicate(where.predicate))]
+        return [("status", status.name) for status in where.statuses]
+
+    def may_want(self, news: News) -> bool:
+        """What an erasure took can no longer be held to a filter, so everybody hears of it."""
+        if not (where := self._where) or news.event.erasure:
+            return True
+        if where.infer:
+            return bool(news.touched) and not topics_of(news).isdisjoint(self.topics)
+        return any(self._passes(where, each, news.ontology) for each in news.touched)
+
+    def _passes(self, where: ClaimFilter, claim: Touched, ontology: Ontology) -> bool:
+        if claim.status not in where.statuses or claim.negated != where.negated:
+            return False
+        own = ontology[claim.property]
+        readings = [False, True] if own.symmetric or own.inverse else [False]
+        if where.predicate:
+            role = predicate_named(ontology, where.predicate).role
+            if predicate_key(role.property) != predicate_key(claim.property):
+                return False
+            readings = readings if own.symmetric else [role.backwards]
+        return self._context in (None, claim.context) and any(
+            all(not names or not names.isdisjoint(claim.ends[end != backwards]) for end, names in enumerate(self._ends))
+            for backwards in readings
+        )
+
+    def confirms(self, snapshot: Snapshot) -> bool:
+        """For a commit that it may want. Inference and classes take a query; one that is cut short counts as yes."""
+        if not (where := self._where) or not (where.infer or where.typed):
+            return True
+        found = snapshot.run(cypher("changed"), revisions=[snapshot.revision], first=limits.VISITED_CLAIMS, skip=0)
+        changed = {id for _, ids in found for id in ids or ()}
+        for revision in (snapshot.revision, snapshot.revision - 1):
+            claims, truncated = infer(snapshot.rewound(revision, snapshot.now), where, ANYTIME)
+            if truncated or len(changed) == limits.VISITED_CLAIMS or not changed.isdisjoint(_resting_on(claims)):
+                return True
+        return False
+
+
+def _resting_on(claims: Iterable[ClaimView]) -> Iterator[str]:
+    for claim in claims:
+        yield claim.id
+        yield from _resting_on(claim.premises)
+
+
+def topics_of(news: News) -> set[Topic]:
+    topics = {_ANY}
+    for claim in news.touched:
+        topics.update(("end", name) for names in claim.ends for name in names)
+        topics.update((("context", claim.context or ""), ("status", claim.status.name)))
+    for property in {claim.property for claim in news.touched}:
+        topics |= _of_property(news.ontology, property)
+    return topics
+
+
+def likely_topics(ontology: Ontology, triples: Collection[Triple], names: Iterable[str]) -> set[Topic]:
+    """What a writer can tell without a query. It lacks aliases."""
+    topics = {_ANY, *(("end", name) for name in names), *(("status", each.name) for each in Status)}
+    topics.update(("context", fold(each.context or "")) for each in triples)
+    return topics.union(*(_of_property(ontology, name) for name in {each.property for each in triples}))
+
+
+@lru_cache(maxsize=4096)
+def _of_property(ontology: Ontology, name: str) -> frozenset[Topic]:
+    """Each spelling of it, and of all that can follow from it."""
+    spellings, follows = _relatives(ontology)
+    implied, waiting = set[str](), [name, *ontology.class_valued]
+    while waiting:
+        if (each := waiting.pop()) not in implied:
+            implied.add(each)
+            waiting += (*follows.get(each, ()), *(role.property for role in ontology.implied_by(Role(each))))
+    kinds = (("predicate", [name]), ("implied", implied))
+    return frozenset(
+        (kind, spelling)
+        for kind, names in kinds
+        for each in names
+        for spelling in spellings.get(each, [fold_predicate(each)])
+    )
+
+
+@lru_cache(maxsize=256)
+def _relatives(ontology: Ontology) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """For each property, its spellings, and the properties in whose chains it is."""
+    spellings, follows = defaultdict(list), defaultdict(list)
+    for spelling, predicate in ontology.spellings.items():
+        spellings[predicate.role.property].append(spelling)
+    for each in ontology.properties.values():
+        for role in (role for chain in each.chains for role in chain):
+            follows[role.property].append(each.name)
+    return spellings, follows

@@ -1,0 +1,1 @@
+"""Runs an operator's own Cypher, if it only reads."""

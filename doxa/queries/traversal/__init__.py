@@ -1,0 +1,1 @@
+"""Follows claims from entity to entity."""

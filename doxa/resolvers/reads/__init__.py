@@ -1,0 +1,1 @@
+"""The fields of Query and Space."""

@@ -1,0 +1,234 @@
+"""The reads of one snapshot."""
+
+from typing import Annotated
+
+import strawberry
+
+from doxa.core.errors import bad_input
+from doxa.core.ids import Kind, is_id
+from doxa.core.text import check_filled
+from doxa.core.time import Time
+from doxa.core.timeline import time_filters as times
+from doxa.queries import filters
+from doxa.queries.belief import canon, conflicts, review, sources
+from doxa.queries.belief.position import position as find_position
+from doxa.queries.claims import details, pairs, timelines, totals
+from doxa.queries.claims.pages import claim_page
+from doxa.queries.log import commits
+from doxa.queries.texts import observations, sessions
+from doxa.queries.traversal.paths import traverse
+from doxa.queries.traversal.shortest_paths import shortest_paths
+from doxa.queries.views import position
+from doxa.resolvers.reads.space_analytics import SpaceAnalytics
+from doxa.resolvers.reads.space_consolidation import SpaceConsolidation
+from doxa.resolvers.reads.space_entities import SpaceEntities
+from doxa.resolvers.reads.space_ontology import SpaceOntology
+from doxa.resolvers.reads.space_recall import SpaceRecall
+from doxa.resolvers.types import judgements, results
+from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.commit import Commit, commits_of
+from doxa.resolvers.types.entity import Roster
+from doxa.resolvers.types.erasure import Residues, residues_of
+from doxa.resolvers.types.evidence import observations_of
+from doxa.resolvers.types.lineage import Explanation
+from doxa.schema.belief import Source
+from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind, Status
+from doxa.schema.fields import field
+from doxa.schema.plain import Import, Observation, ObservationConnection, Session
+from doxa.schema.read_inputs import BELIEVED_BY_DEFAULT, ClaimFilter, Step, When, statuses_of, tolerance_of, when_of
+
+From = Annotated[str, strawberry.argument(name="from", description="An entity's name, alias, key or id.")]
+Concerning = Annotated[
+    str | None, strawberry.argument(description="Only new versions of the claims that have this entity at either end.")
+]
+
+
+@strawberry.type(description="One isolated memory, as it stood at one revision.")
+class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, SpaceAnalytics):
+    name: str
+    revision: int
+
+    @field("As it was first written. The id of a joined claim gives the claim it joined.")
+    def claim(self, id: strawberry.ID) -> Claim | None:
+        found = details.known_claims(self.snapshot, [id]).get(id) if is_id(id, Kind.CLAIM) else None
+        return claims_of(self.context, self.snapshot, [found])[0] if found else None
+
+    @field('A cursor pins the revision and "now".')
+    def claims(
+        self,
+        where: ClaimFilter | None = None,
+        when: When | None = None,
+        first: int = 100,
+        after: str | None = None,
+        order: Order = Order.OLDEST_FIRST,
+    ) -> results.ClaimConnection:
+        time = when.checked() if when else None
+        page = claim_page(self.snapshot, _filter(where), time, first, after, order is Order.NEWEST_FIRST)
+        nodes = claims_of(self.context, page.snapshot, page.claims)
+        return results.ClaimConnection(nodes=nodes, truncated=page.truncated, page=page, continued=after is not None)
+
+    @field("The paths that follow these steps. If simultaneous, a path's claims share an instant.")
+    def traverse(
+        self, from_: From, steps: list[Step], when: When | None = None, simultaneous: bool = False, first: int = 100
+    ) -> results.Paths:
+        checked = [step.checked(self._when(when)) for step in steps]
+        return results.paths_of(
+            self.context, self.snapshot, *traverse(self.snapshot, from_, checked, simultaneous, first)
+        )
+
+    @field("Every path of the least length between two entities.")
+    def shortest_paths(
+        self,
+        from_: From,
+        to: str,
+        predicates: list[str] | None = None,
+        direction: Direction = Direction.BOTH,
+        max_hops: int = 6,
+        when: When | None = None,
+        first: int = 100,
+    ) -> results.Paths:
+        step = Step(predicates=predicates, direction=direction, min_hops=0, max_hops=max_hops).checked(self._when(when))
+        return results.paths_of(self.context, self.snapshot, *shortest_paths(self.snapshot, from_, to, step, first))
+
+    @field("Pairs of claims, at any valid time, where a stands in one of these relations to b.")
+    def pairs(
+        self,
+        a: ClaimFilter,
+        b: ClaimFilter,
+        relations: list[Allen],
+        tolerance: str | None = None,
+        first: int = 100,
+        same_subject: bool = False,
+    ) -> results.Pairs:
+        asked = pairs.Pairing(a.checked(), b.checked(), relations, tolerance_of(tolerance), same_subject)
+        return results.pairs_of(self.context, self.snapshot, *pairs.find_pairs(self.snapshot, asked, first))
+
+    @field("The claims at either end of which an entity stands, by predicate: its own, then those that point at it.")
+    def timelines(
+        self,
+        entity: str,
+        when: When | None = None,
+        predicate: str | None = None,
+        direction: Direction = Direction.BOTH,
+        status: Annotated[list[Status] | None, strawberry.argument(description=BELIEVED_BY_DEFAULT)] = None,
+        denials: Annotated[bool, strawberry.argument(description="Give them too.")] = False,
+        per_timeline: int = 20,
+        first: int = 100,
+        skip: int = 0,
+    ) -> results.Timelines:
+        asked = timelines.Around(entity, predicate, direction, self._when(when), statuses_of(status), denials)
+        found = timelines.timelines(self.snapshot, asked, per_timeline, first, skip)
+        return results.timelines_of(self.context, self.snapshot, *found)
+
+    @field("Counts and sums of claims. With no `by`, one group of them all.")
+    def totals(
+        self,
+        where: ClaimFilter | None = None,
+        when: When | None = None,
+        by: list[Grouping] | None = None,
+        first: int = 100,
+    ) -> results.Totals:
+        groups, truncated = totals.totals(self.snapshot, _filter(where), self._when(when), by or [], first)
+        self.context.spend(len(groups))
+        roster = Roster(self.context, self.snapshot)
+        return results.Totals(groups=[results.Group.of(roster, each) for each in groups], truncated=truncated)
+
+    @field("By id, or by your own key. One that was withdrawn is found by id only.")
+    def observation(self, id: strawberry.ID | None = None, key: str | None = None) -> Observation | None:
+        if key is not None and id is None:
+            found = observations.observation_by_key(self.snapshot, key)
+        elif id is not None and key is None:
+            found = observations.observations_by_id(self.snapshot, [id if is_id(id, Kind.OBSERVATION) else None])[0]
+        else:
+            raise bad_input("observation needs an id or a key. Give exactly one of them.")
+        return observations_of(self.context, [found])[0] if found else None
+
+    @field("In the order in which they happened.")
+    def observations(
+        self, session: str | None = None, first: int = 100, after: str | None = None
+    ) -> ObservationConnection:
+        snapshot, found, more = observations.observation_page(self.snapshot, session, first, after)
+        page_info = results.page_info(
+            snapshot, [position(each.observed_at, each.id) for each in found], more, bool(after)
+        )
+        return ObservationConnection(nodes=observations_of(self.context, found), page_info=page_info)
+
+    @field("The latest first.")
+    def sessions(self, first: int = 100, skip: int = 0) -> list[Session]:
+        found = sessions.sessions(self.snapshot, first, skip)
+        self.context.spend(len(found))
+        return [Session.of(each) for each in found]
+
+    @strawberry.field
+    def session(self, name: str) -> Session | None:
+        return next(map(Session.of, sessions.sessions(self.snapshot, 1, name=name)), None)
+
+    @field("Newest first. For the next page, give the last one's revision as `before`.")
+    def commits(self, first: int = 100, before: int | None = None, entity: Concerning = None) -> list[Commit]:
+        return commits_of(self.context, self.snapshot, commits.commit_log(self.snapshot, first, before, entity))
+
+    @field("What changed after the revision `since`, up to this snapshot.")
+    def changes(self, since: int, first: int = 100, skip: int = 0, entity: Concerning = None) -> results.Changes:
+        return results.changes_of(
+            self.context, self.snapshot, *commits.changes_since(self.snapshot, since, first, skip, entity)
+        )
+
+    @field("Newest first.")
+    def imports(self, first: int = 100, skip: int = 0) -> list[Import]:
+        return [Import.of(each) for each in commits.imports(self.snapshot, first, skip)]
+
+    @field("What is held at one instant, by default now. With no context, claims in any context or none.")
+    def position(
+        self, subject: str, predicate: str, context: str | None = None, at: Time | None = None
+    ) -> judgements.Position:
+        where = filters.ClaimFilter(subject, predicate, context=context)
+        found = find_position(self.snapshot, where, at.start if at else self.snapshot.now)
+        return judgements.position_of(self.context, self.snapshot, found)
+
+    @field("Why a claim is believed as it is. Null for an unknown id.")
+    def explain(self, claim: strawberry.ID) -> Explanation | None:
+        found = Space.claim(self, claim)
+        return Explanation(claim=found) if found else None
+
+    @field("The pairs of rivals that overlap, at any valid time, oldest claims first.")
+    def conflicts(
+        self, subject: str | None = None, predicate: str | None = None, first: int = 100, skip: int = 0
+    ) -> judgements.OpenConflicts:
+        count, ids = conflicts.conflict_ids(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
+        found = judgements.conflicts_of(self.context, self.snapshot, conflicts.judged(self.snapshot, ids))
+        return judgements.OpenConflicts(conflicts=found, total_count=count)
+
+    @field("The canonical claims that no longer meet the rules.")
+    def drift(
+        self, subject: str | None = None, predicate: str | None = None, first: int = 100, skip: int = 0
+    ) -> judgements.Drift:
+        found = canon.drift(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
+        return judgements.drift_of(self.context, self.snapshot, *found)
+
+    @field("What waits for a decision, by kind and then oldest first.")
+    def review_queue(
+        self, kinds: list[ReviewKind] | None = None, first: int = 100, skip: int = 0
+    ) -> judgements.ReviewQueue:
+        found = review.review_queue(self.snapshot, list(ReviewKind) if kinds is None else kinds, first, skip)
+        return judgements.queue_of(self.context, self.snapshot, *found)
+
+    @field("For admins: the texts, of any revision, that hold this name or phrase. It reads the whole space.")
+    def residue(self, phrase: str, first: int = 100) -> Residues | None:
+        return residues_of(self.snapshot, [check_filled("phrase", phrase)], (), first)
+
+    @field("By name.")
+    def sources(self, first: int = 100, skip: int = 0) -> list[Source]:
+        found = sources.sources(self.snapshot, first, skip)
+        self.context.spend(len(found))
+        return [Source.of(each) for each in found]
+
+    @strawberry.field
+    def source(self, name: str) -> Source | None:
+        return next(map(Source.of, sources.sources(self.snapshot, 1, name=name)), None)
+
+    def _when(self, when: When | None) -> times.When:
+        return when_of(when, self.snapshot.now)
+
+
+def _filter(where: ClaimFilter | None) -> filters.ClaimFilter:
+    return where.checked() if where else filters.ClaimFilter()

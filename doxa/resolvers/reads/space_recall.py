@@ -1,0 +1,104 @@
+"""The reads of one snapshot that belong to recall."""
+
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from doxa.core import limits
+from doxa.core.text import check_filled, check_name
+from doxa.core.time import Time
+from doxa.queries.snapshot import Snapshot
+from doxa.recall import log
+from doxa.recall.attempts import similar_attempts
+from doxa.recall.hit_texts import expand
+from doxa.recall.profiles import checked_weights
+from doxa.recall.question import Ask
+from doxa.resolvers.context import Context
+from doxa.resolvers.types.attempts import Attempts, attempts_of
+from doxa.resolvers.types.recall import Recall, recall_of
+from doxa.schema.enums import MemoryKind, Profile
+from doxa.schema.fields import field
+from doxa.schema.read_inputs import When
+from doxa.schema.recall import LoggedRecall, RecallFilter, RecallStatistics, SignalWeight, Usage
+from doxa.schema.scalars import JSON
+
+Weights = Annotated[list[SignalWeight] | None, strawberry.argument(description="In place of the profile's own.")]
+Rerank = Annotated[
+    bool, strawberry.argument(description="Have a cross-encoder read the best 30 too. It is much slower.")
+]
+Floor = Annotated[bool, strawberry.argument(description="False gives the nearest hits however unrelated they are.")]
+Trace = Annotated[bool, strawberry.argument(description="False leaves no log and no use. Nor does a named snapshot.")]
+AskedAt = Annotated[Time | None, strawberry.argument(description='What "last week" counts from. Left out: now.')]
+Favoured = Annotated[str | None, strawberry.argument(description="What this agent recorded ranks higher.")]
+Cold = Annotated[bool, strawberry.argument(description="They count anyway with `when`, or a time in the question.")]
+Conditions = Annotated[JSON | None, strawberry.argument(description="Leaves out attempts that contradict these.")]
+
+
+@strawberry.type
+class SpaceRecall:
+    snapshot: strawberry.Private[Snapshot]
+    context: strawberry.Private[Context]
+
+    @field("What is relevant to a question in words, and still true.")
+    def recall(
+        self,
+        query: str,
+        when: When | None = None,
+        kinds: list[MemoryKind] | None = None,
+        first: int = 10,
+        where: RecallFilter | None = None,
+        profile: Profile = Profile.BALANCED,
+        weights: Weights = None,
+        rerank: Rerank = False,
+        floor: Floor = True,
+        trace: Trace = True,
+        asked_at: AskedAt = None,
+        favour_agent: Favoured = None,
+        include_cold: Cold = False,
+    ) -> Recall:
+        snapshot, engine = self.snapshot, self.context.engine
+        ask = Ask(
+            query, when.checked() if when else None, frozenset(MemoryKind if kinds is None else kinds), first,
+            (where or RecallFilter()).checked(), rerank, floor, asked_at.start if asked_at else None,
+            None if favour_agent is None else check_name("favourAgent", favour_agent), include_cold,
+        )  # fmt: skip
+        recalled = engine.recall(
+            snapshot, ask, profile, checked_weights((each.signal, each.weight) for each in weights or ())
+        )
+        if not trace or snapshot.named:
+            return recall_of(self.context, snapshot, recalled, None)
+        entry = log.new_entry(snapshot, query, snapshot.link.caller.name, [each.id for each in recalled.hits])
+        self.context.afterwards.append(partial(engine.tracer.add, snapshot, recalled.pool.question.hash, entry))
+        return recall_of(self.context, snapshot, recalled, entry.id)
+
+    @field("What worked and what failed for tasks like this one: up to `first` of each.")
+    def attempts(self, task: str, conditions: Conditions = None, agent: str | None = None, first: int = 10) -> Attempts:
+        where = RecallFilter(agent=agent, conditions=conditions).checked()
+        ask = Ask(
+            check_filled("task", task, limits.QUESTION_CHARS), None, frozenset({MemoryKind.OBSERVATION}), first, where
+        )
+        return attempts_of(self.context, similar_attempts(self.context.engine, self.snapshot, ask))
+
+    @field("A hit in full: an observation's text, or a claim with its quoted evidence. Null for an unknown id.")
+    def expand(self, id: strawberry.ID) -> str | None:
+        text = expand(self.snapshot, id)
+        self.context.spend(1, len(text or ""))
+        return text
+
+    @field("The recall log, newest first: all of it, or the recalls that gave one claim or observation.")
+    def recalls(self, about: strawberry.ID | None = None, first: int = 100, skip: int = 0) -> list[LoggedRecall]:
+        self.context.engine.tracer.flush()
+        found = log.recalls(self.snapshot, about, first, skip)
+        self.context.spend(sum(1 + len(each.hits) for each in found))
+        return [LoggedRecall.of(each) for each in found]
+
+    @strawberry.field
+    def usage(self, id: strawberry.ID) -> Usage:
+        self.context.engine.tracer.flush()
+        return Usage.of(log.usage(self.snapshot, id))
+
+    @strawberry.field
+    def recall_statistics(self) -> RecallStatistics:
+        self.context.engine.tracer.flush()
+        return RecallStatistics.of(log.statistics(self.snapshot))

@@ -1,0 +1,1 @@
+"""The GraphQL types of results, each with the loaders of its relations."""

@@ -1,0 +1,168 @@
+"""The result of a recall."""
+
+from functools import partial
+
+import strawberry
+
+from doxa.queries.snapshot import Snapshot
+from doxa.recall import prompt
+from doxa.recall.answer import answer
+from doxa.recall.candidates import Candidate
+from doxa.recall.engine import Recalled
+from doxa.recall.hit_texts import HitTexts
+from doxa.resolvers.batch import Batch, across, across_optional
+from doxa.resolvers.context import Context
+from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.evidence import observations_of
+from doxa.resolvers.types.judgements import Position, position_of
+from doxa.resolvers.types.summary import Summary, summaries_of
+from doxa.schema.enums import MemoryKind, Verdict
+from doxa.schema.fields import field
+from doxa.schema.plain import Interval, Observation, Span
+from doxa.schema.recall import SignalScore
+
+Hits = Batch[Candidate]
+
+
+@strawberry.type(description="Exactly one of claim and observation is set.")
+class Hit:
+    id: strawberry.ID = strawberry.field(description="Of the claim or observation. `expand` gives it in full.")
+    kind: MemoryKind
+    score: float = strawberry.field(description="It orders the hits of one recall, and means nothing between recalls.")
+    claim: Claim | None
+    stale: bool = strawberry.field(description="It has ended or been retracted, or something that it said has.")
+    span: Span | None = strawberry.field(description="The passage of the observation that matched best.")
+    texts: strawberry.Private[HitTexts]
+    batch: strawberry.Private[Hits]
+    index: strawberry.Private[int]
+
+    @field("For a stale hit, what holds now instead.")
+    def current(self) -> list[Claim]:
+        def load(batch: Hits) -> list[list[Claim]]:
+            return across(self.texts.recalled.current(), partial(claims_of, batch.context, batch.snapshot))
+
+        return self.batch.load("current", load)[self.index]
+
+    @field("One line.")
+    def summary(self) -> str:
+        return self.texts.summary(self.index)
+
+    @strawberry.field
+    def observation(self) -> Observation | None:
+        def load(batch: Hits) -> list[Observation | None]:
+            return across_optional(self.texts.observations(), partial(observations_of, batch.context))
+
+        return self.batch.load("observation", load)[self.index]
+
+    @field("What a summary keeps of the observation. Null if none cites it, or that lacks a word of the question.")
+    def gist(self) -> str | None:
+        return self.texts.gist(self.index)
+
+    @field("About how many tokens `expand` gives for it.")
+    def tokens(self) -> int:
+        return prompt.tokens(self.texts.in_full()[self.index])
+
+    @field("Those that add to or take from its score, the largest first.")
+    def signals(self) -> list[SignalScore]:
+        parts = (
+            (signal, value, self.texts.recalled.weights.get(signal, 1))
+            for signal, value in self.batch.items[self.index].signals.items()
+        )
+        found = [
+            SignalScore(
+                signal=signal, value=round(float(value), 6), weight=weight, contribution=round(value * weight, 6)
+            )
+            for signal, value, weight in parts
+            if value and weight
+        ]
+        return sorted(found, key=lambda each: -abs(each.contribution))
+
+
+@strawberry.type(description="Hits as a block for a prompt, in which stored text is plainly data.")
+class Prompt:
+    text: str = strawberry.field(description="Empty if there are no hits, or not even the first fits.")
+    tokens: int
+    hit_count: int
+
+
+@strawberry.type(description="Put together from claims, with no language model.")
+class Answer:
+    text: str
+    verdict: Verdict | None = strawberry.field(description="Null if no claim answers the question.")
+    confidence: float = strawberry.field(description="The strength of the weakest claim that it rests on.")
+    position: Position | None
+    facts: list[Claim] = strawberry.field(description="The key claims. Each has its evidence.")
+    conflicts: list[Claim] = strawberry.field(description="The rivals of the position taken.")
+    path: list[Claim] = strawberry.field(description="For a question of several hops, from the entity named.")
+
+
+@strawberry.type
+class Recall:
+    id: strawberry.ID | None = strawberry.field(description="Of its entry in the log. Null if it leaves no trace.")
+    hits: list[Hit]
+    notice: str | None = strawberry.field(description="Why there are no hits.")
+    degraded: bool
+    degraded_reason: str | None
+    period: Interval | None = strawberry.field(description="The time that the question was taken to speak of.")
+    truncated: bool = strawberry.field(description="A bound cut short the neighbourhood that `near` names.")
+    texts: strawberry.Private[HitTexts]
+    batch: strawberry.Private[Hits]
+
+    @field("The best hits that fit in that many tokens, in full where there is room.")
+    def prompt(self, max_tokens: int = 1000) -> Prompt:
+        text, count = self.texts.block(max_tokens)
+        self.batch.context.spend(1, len(text))
+        return Prompt(text=text, tokens=prompt.tokens(text), hit_count=count)
+
+    @field("Those that cite a hit, in the order of the best that each cites.")
+    def summaries(self) -> list[Summary]:
+        found = summaries_of(self.batch.context, self.batch.snapshot, self.texts.summaries())
+        return [each for each in found if not each.outdated()]
+
+    @strawberry.field
+    def answer(self) -> Answer:
+        context, snapshot, found = self.batch.context, self.batch.snapshot, answer(self.texts.recalled)
+        facts, conflicts, path = across(
+            [found.facts, found.conflicts, found.path], partial(claims_of, context, snapshot)
+        )
+        return Answer(
+            text=found.text,
+            verdict=found.position.verdict if found.position else None,
+            confidence=found.confidence,
+            position=position_of(context, snapshot, found.position) if found.position else None,
+            facts=facts,
+            conflicts=conflicts,
+            path=path,
+        )
+
+
+def recall_of(context: Context, snapshot: Snapshot, recalled: Recalled, id: str | None) -> Recall:
+    found = recalled.hits
+    batch, texts = Batch(context, snapshot, found), HitTexts(snapshot, recalled)
+    claims = across_optional([each.claim for each in found], partial(claims_of, context, snapshot))
+    hits = [
+        Hit(
+            id=strawberry.ID(each.id),
+            kind=MemoryKind.CLAIM if each.claim else MemoryKind.OBSERVATION,
+            score=each.score,
+            claim=claims[index],
+            stale=each.stale,
+            span=Span(start=each.best.start or 0, end=each.best.end) if each.best and each.best.end else None,
+            texts=texts,
+            batch=batch,
+            index=index,
+        )
+        for index, each in enumerate(found)
+    ]
+    period = recalled.pool.question.mention.period
+    return Recall(
+        id=strawberry.ID(id) if id else None,
+        hits=hits,
+        notice=recalled.notice,
+        degraded=bool(recalled.degraded),
+        degraded_reason=" ".join(recalled.degraded) or None,
+        period=Interval.of(period) if period else None,
+        truncated=recalled.pool.truncated,
+        texts=texts,
+        batch=batch,
+    )

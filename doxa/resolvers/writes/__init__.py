@@ -1,0 +1,1 @@
+"""The fields of Mutation. Each hands its work to `ingest` or `consolidation`."""
