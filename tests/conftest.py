@@ -42,6 +42,10 @@ os.environ["JAVA_TOOL_OPTIONS"] = (
 )
 
 
+HEAVY_FIXTURES = {"database", "jars", "runner"}
+"""A test that starts Neo4j, a browser or a model asks for one of these, itself or through another fixture."""
+
+
 @cache
 def started(config):
     stack = ExitStack()
@@ -80,12 +84,19 @@ def create_tokens(database):
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node):
     """With several workers, the process that runs them starts Neo4j for all."""
-    address = started(node.config)
-    node.workerinput["neo4j"] = [address.uri, address.user, address.password, address.database]
+    if not node.config.getoption("fast"):
+        address = started(node.config)
+        node.workerinput["neo4j"] = [address.uri, address.user, address.password, address.database]
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="run only the tests that need no Neo4j, browser or torch")
+
+
+def pytest_collection_modifyitems(config, items):
     """The slowest files go first, so that the workers finish together."""
+    if config.getoption("fast"):
+        items[:] = [item for item in items if HEAVY_FIXTURES.isdisjoint(item.fixturenames)]
     slow = ("managed", "service", "belief_machine", "state_machine", "recall", "operator")
     items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)
 

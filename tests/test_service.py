@@ -58,7 +58,7 @@ def neo4j_of(server):
 
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory):
+def service(tmp_path_factory, jars):
     home = tmp_path_factory.mktemp("service")
     with (home / "log").open("w") as log, Served(home, {}, "--log-requests", stderr=log) as server:
         server.home = home
