@@ -19,7 +19,7 @@ from tests.processes import eventually
 
 
 def proposing(monkeypatch, *proposals):
-    monkeypatch.setitem(steps.STEPS, Step.COMPACT, lambda scene: iter(proposals))
+    monkeypatch.setitem(steps.STEPS, Step.COMPACT, lambda context: iter(proposals))
 
 
 def summary(*quotes, text="A summary.", writer=None, **more):
@@ -211,12 +211,12 @@ def test_after_kill_9_another_worker_resumes_and_applies_nothing_twice(memory, o
 def test_a_worker_that_has_lost_its_lease_commits_nothing(memory, monkeypatch):
     (id,) = observe(memory, "One.")
 
-    def slow(scene):
-        if scene.run.attempts == 1:
+    def slow(context):
+        if context.run.attempts == 1:
             memory.tamper("MATCH (r:Run {space: $space}) SET r.leaseUntil = 0")
             work_once(memory.engine, memory.space)
-        yield summary(Quote(id, 0, "One."[: scene.run.attempts]), text=f"Attempt {scene.run.attempts}")
-        yield Proposal(Step.COMPACT, Move(id, "COLD" if scene.run.attempts == 1 else "WARM", "idle"), "Move")
+        yield summary(Quote(id, 0, "One."[: context.run.attempts]), text=f"Attempt {context.run.attempts}")
+        yield Proposal(Step.COMPACT, Move(id, "COLD" if context.run.attempts == 1 else "WARM", "idle"), "Move")
 
     monkeypatch.setitem(steps.STEPS, Step.COMPACT, slow)
     assert consolidate(memory, "COMPACT")["attempts"] == 2
@@ -232,7 +232,7 @@ def test_a_run_that_keeps_killing_workers_or_fails_is_given_up(memory, monkeypat
     consolidate(memory, wait=False)
     memory.tamper("MATCH (r:Run {space: $space}) SET r.attempts = $n", n=worker.ATTEMPTS)
     assert work_once(memory.engine, memory.space).state is runs.State.FAILED
-    monkeypatch.setitem(steps.STEPS, Step.COMPACT, lambda scene: 1 / 0)
+    monkeypatch.setitem(steps.STEPS, Step.COMPACT, lambda context: 1 / 0)
     assert consolidate(memory)["state"] == "FAILED" and memory.revision == 1
     monkeypatch.undo()
     assert consolidate(memory)["revision"] == 2
@@ -287,13 +287,13 @@ def test_what_is_erased_or_restored_during_a_run_stays_so(memory, monkeypatch):
     first, *_, idle = observe(memory, *KILN, "Idle.")
     compact, forget = steps.STEPS[Step.COMPACT], steps.STEPS[Step.FORGET]
 
-    def erasing(scene):
-        yield from compact(scene)
-        if scene.snapshot.revision == 1:
+    def erasing(context):
+        yield from compact(context)
+        if context.snapshot.revision == 1:
             memory.mutate("erase", target={"observation": first})
 
-    def restoring(scene):
-        yield from forget(scene)
+    def restoring(context):
+        yield from forget(context)
         memory.mutate("restore", ids=[idle])
 
     monkeypatch.setitem(steps.STEPS, Step.COMPACT, erasing), monkeypatch.setitem(steps.STEPS, Step.FORGET, restoring)

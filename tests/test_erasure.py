@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.core.text import digest, fold
-from doxa.language.phrase_search import Needles
+from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.snapshot import open_snapshot
 from doxa.recall.log import new_entry
 from tests import model, walker
@@ -203,7 +203,7 @@ def test_what_is_left_is_what_the_other_sources_said(database, data, predicates)
     ],
 )
 def test_a_phrase_is_found_as_whole_words(phrase, text, left):
-    assert Needles([phrase]).removed(text) == left
+    assert PhraseSearch([phrase]).removed(text) == left
 
 
 def test_a_claim_whose_other_evidence_was_split_off_goes_too(memory):

@@ -55,15 +55,17 @@ def watch(
     from doxa.client import documents
     from doxa.client.asynchronous import TIMEOUT_SECONDS
     from doxa.client.location import Location
-    from doxa.client.retries import Line
+    from doxa.client.retries import Requester
     from doxa.client.shapes import given
     from doxa.client.watching import Follower
     from doxa.client.wires import Blocking, finish
 
     _tell_the_log()
-    line = Line(Location(None, None, home), Blocking(), "", TIMEOUT_SECONDS)
+    requester = Requester(Location(None, None, home), Blocking(), "", TIMEOUT_SECONDS)
     query = documents.COMMITS if as_json else documents.subscription(READABLE)
-    follower = Follower(line, query, given(space=space, where=given(status=status or None, **names) or None), after)
+    follower = Follower(
+        requester, query, given(space=space, where=given(status=status or None, **names) or None), after
+    )
     printed = 0
     try:
         finish(follower.start())

@@ -13,7 +13,7 @@ from doxa.client import documents
 from doxa.client.arguments import id_of, listed, one_of, turns, when
 from doxa.client.inputs import ClaimInput, Names, ObservationInput, Period, Step, Time
 from doxa.client.location import Location
-from doxa.client.retries import Line, NoSpace
+from doxa.client.retries import NoSpace, Requester
 from doxa.client.shapes import camel, given, read
 from doxa.client.values import (
     Answer,
@@ -69,7 +69,7 @@ class AsyncDoxa:
         if not (isinstance(timeout, int | float) and 0 < timeout <= 86_400):
             raise bad_input(f"timeout is {shown(timeout)}. Give more than 0 and at most 86,400 seconds.")
         agent = setting("DOXA_AGENT") if agent is None else agent
-        self._line = Line(Location(url, api_key, home), self._wire(), agent, timeout)
+        self._requester = Requester(Location(url, api_key, home), self._wire(), agent, timeout)
         self._space, self._borrowed = space, False
         self._followers: WeakSet[Follower] = WeakSet()
 
@@ -81,7 +81,7 @@ class AsyncDoxa:
         """A client for another space or agent, on this one's connections. It needs no closing."""
         other = copy.copy(self)
         other._space, other._borrowed = self._space if space is None else space, True
-        other._line = self._line if agent is None else replace(self._line, agent=agent)
+        other._requester = self._requester if agent is None else replace(self._requester, agent=agent)
         return other
 
     async def __aenter__(self) -> Self:
@@ -95,8 +95,8 @@ class AsyncDoxa:
         if not self._borrowed:
             for follower in list(self._followers):
                 await follower.close()
-            await self._line.wire.close()
-            await self._line.wire.call(self._line.location.release)
+            await self._requester.wire.close()
+            await self._requester.wire.call(self._requester.location.release)
 
     async def record(
         self,
@@ -139,14 +139,14 @@ class AsyncDoxa:
 
         `user` is the user's own name. `encoding` overrides the one that the file's bytes show.
         """
-        await self._line.ask(documents.READY, {}, repeatable=True)
-        address = await self._line.address()
+        await self._requester.ask(documents.READY, {}, repeatable=True)
+        address = await self._requester.address()
 
         def run() -> ImportReport:
             from doxa.home.connection import Connection
             from doxa.importer.conversations import import_conversation
 
-            with Connection(*address, self._line.agent) as connection:
+            with Connection(*address, self._requester.agent) as connection:
                 done = import_conversation(
                     connection, self._space, Path(path), session=session, user=user, extract=extract, close=close,
                     encoding=encoding,
@@ -159,7 +159,7 @@ class AsyncDoxa:
                 done.encoding,
             )  # fmt: skip
 
-        return await self._line.wire.call(run)
+        return await self._requester.wire.call(run)
 
     async def end(
         self,
@@ -561,7 +561,7 @@ class AsyncDoxa:
             negated=negated or None, subject_type=subject_type, object_type=object_type,
         )  # fmt: skip
         follower = Follower(
-            self._line, documents.COMMITS, given(space=self._space, where=where or None), after_revision
+            self._requester, documents.COMMITS, given(space=self._space, where=where or None), after_revision
         )
         await follower.start()
         self._followers.add(follower)
@@ -569,7 +569,7 @@ class AsyncDoxa:
 
     async def graphql(self, query: str, variables: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The `data` of any query or mutation. If it declares `$space`, that defaults to this client's."""
-        return await self._line.ask(query, {"space": self._space, **(variables or {})}, "mutation" not in query)
+        return await self._requester.ask(query, {"space": self._space, **(variables or {})}, "mutation" not in query)
 
     async def _write(
         self, query: str, reason: str | None, key: str | None, dry_run: bool, harmless: bool = False, /, **more: object
@@ -579,7 +579,7 @@ class AsyncDoxa:
             key = uuid.uuid4().hex
         variables = given(space=self._space, reason=reason, idempotency_key=key, dry_run=dry_run, **more)
         try:
-            (commit,) = (await self._line.ask(query, variables, repeatable=True)).values()
+            (commit,) = (await self._requester.ask(query, variables, repeatable=True)).values()
         except DoxaError as error:
             if key and error.code is Code.UNAVAILABLE:
                 error.details["idempotencyKey"] = key
@@ -594,7 +594,7 @@ class AsyncDoxa:
         """None for a space that is yet to be made, unless a revision of it is named."""
         variables = given(space=self._space, known_at=known_at, revision=revision, **more)
         try:
-            return (await self._line.ask(query, variables, repeatable=True))["space"]
+            return (await self._requester.ask(query, variables, repeatable=True))["space"]
         except NoSpace:
             if revision or more.get("after"):
                 raise

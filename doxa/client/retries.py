@@ -37,7 +37,7 @@ class _TimedOut(DoxaError):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Requester:
     location: Location
     wire: Blocking | Waiting
     agent: str

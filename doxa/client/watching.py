@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from doxa.client.location import Address, log
-from doxa.client.retries import PAUSES, Line, data_of, reply_of
+from doxa.client.retries import PAUSES, Requester, data_of, reply_of
 from doxa.client.shapes import read, request_body
 from doxa.client.values import Commit
 from doxa.client.wires import Stream, finish
@@ -26,9 +26,9 @@ class _Skipped(Exception):
 class Follower:
     """Gives each commit once and in order, as JSON."""
 
-    def __init__(self, line: Line, query: str, variables: Mapping[str, object], after: int | None) -> None:
+    def __init__(self, requester: Requester, query: str, variables: Mapping[str, object], after: int | None) -> None:
         self.revision, self.live, self.closed = after, False, False
-        self._line, self._query, self._variables = line, query, variables
+        self._requester, self._query, self._variables = requester, query, variables
         self._open: tuple[Address, Stream] | None = None
         self._events: deque[bytes] = deque()
         self._rest = bytearray()
@@ -38,13 +38,13 @@ class Follower:
         """From its return on no commit is missed. It gives up as soon as a request would."""
         pauses = iter(PAUSES)
         while True:
-            address = await self._line.address()
+            address = await self._requester.address()
             try:
                 return await self._connect(address)
             except DoxaError as error:
                 if error.code is not Code.UNAVAILABLE or (pause := next(pauses, None)) is None:
                     raise
-            await self._line.wire.sleep(pause)
+            await self._requester.wire.sleep(pause)
 
     async def next(self) -> dict[str, Any] | None:
         """None once it is closed."""
@@ -54,9 +54,9 @@ class Follower:
             try:
                 if self.live:
                     return await self._commit()
-                await self._connect(await self._line.address(start=False))
+                await self._connect(await self._requester.address(start=False))
                 if not self.live:
-                    await self._line.wire.sleep(_SPACE_POLL_SECONDS)
+                    await self._requester.wire.sleep(_SPACE_POLL_SECONDS)
                 elif failures:
                     log.warning("Watching again, after revision %d.", self.revision)
                     failures = 0
@@ -72,7 +72,7 @@ class Follower:
                 if not failures:
                     fault = error.message.partition(". ")[0].rstrip(".")  # its advice is what is being done
                     log.warning("%s. The watch will resume after revision %d.", fault, self.revision)
-                await self._line.wire.sleep(PAUSES[min(failures, len(PAUSES) - 1)])
+                await self._requester.wire.sleep(PAUSES[min(failures, len(PAUSES) - 1)])
                 failures += 1
         await self._drop()
         return None
@@ -86,7 +86,7 @@ class Follower:
     async def _connect(self, address: Address) -> None:
         after = {} if self.revision is None else {"afterRevision": self.revision}
         body = request_body(self._query, {**self._variables, **after})
-        opened = self._open = address, await self._line.open(address, body, SILENCE_SECONDS, events=True)
+        opened = self._open = address, await self._requester.open(address, body, SILENCE_SECONDS, events=True)
         self._events, self._rest = deque(), bytearray()
         try:
             response = opened[1].response
@@ -145,7 +145,7 @@ class Follower:
         try:
             return await stream.read()
         except (httpx.RequestError, httpx.StreamError) as error:
-            self._line.location.doubt(address)
+            self._requester.location.doubt(address)
             raise unavailable(f"The line to {address.url} was lost ({str(error) or type(error).__name__}).") from None
         except BaseException:  # a read that was cancelled has closed its connection
             await self._drop()
@@ -159,7 +159,7 @@ class Follower:
     async def _drop(self) -> None:
         opened, self._open, self.live = self._open, None, False
         if opened:
-            await self._line.wire.hang_up(opened[1])
+            await self._requester.wire.hang_up(opened[1])
 
 
 class _Watch:

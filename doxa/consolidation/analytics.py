@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import log1p
 
 from doxa.consolidation.graph import Graph
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.core import limits
 from doxa.core.proposals import PLAUSIBLE, Assemble, Merge, Proposal, Step, Tune
 from doxa.core.timeline.time_filters import ANYTIME
@@ -16,21 +16,21 @@ ASSEMBLIES, MEMBERS, CENTRAL = 200, 200, 500
 _COMPARED = 20
 
 
-def assemble(scene: Scene) -> Iterator[Proposal]:
-    if not scene.grown():
+def assemble(context: RunContext) -> Iterator[Proposal]:
+    if not context.grown():
         return
-    with _graph(scene).projected(scene.run.id) as graph:
+    with _graph(context).projected(context.run.id) as graph:
         found = graph.communities(ASSEMBLIES, MEMBERS)
     wanted = [(name, [each.id for each in entities], claims) for name, entities, claims in found]
-    if sorted(wanted) != sorted(each[1:4] for each in remarks.assemblies(scene.snapshot, ASSEMBLIES)):
+    if sorted(wanted) != sorted(each[1:4] for each in remarks.assemblies(context.snapshot, ASSEMBLIES)):
         yield Proposal(Step.ASSEMBLE, Assemble(wanted), f"Gather the claims into {len(wanted):,} assemblies")
 
 
-def centrality(scene: Scene) -> Iterator[Proposal]:
+def centrality(context: RunContext) -> Iterator[Proposal]:
     """PageRank has a long tail, so it goes by the logarithm, from the least central to the most."""
-    if not scene.grown():
+    if not context.grown():
         return
-    with _graph(scene).projected(scene.run.id) as graph:
+    with _graph(context).projected(context.run.id) as graph:
         ranks = {id: log1p(score) for id, score in graph.centrality().items()}
     if ranks and (high := max(ranks.values())) > (low := min(ranks.values())):
         values = {id: round((rank - low) / (high - low), 2) for id, rank in list(ranks.items())[:CENTRAL]}
@@ -39,13 +39,13 @@ def centrality(scene: Scene) -> Iterator[Proposal]:
         )
 
 
-def duplicate_entities(scene: Scene) -> Iterator[Proposal]:
-    if not scene.grown():
+def duplicate_entities(context: RunContext) -> Iterator[Proposal]:
+    if not context.grown():
         return
-    pairs = [(a, b, likeness) for a, b, likeness in near_matches(scene.snapshot, None, limits.PAGE_SIZE, 0)[0] if a]
+    pairs = [(a, b, likeness) for a, b, likeness in near_matches(context.snapshot, None, limits.PAGE_SIZE, 0)[0] if a]
     if not pairs:
         return
-    with _graph(scene).projected(scene.run.id) as graph:
+    with _graph(context).projected(context.run.id) as graph:
         alike = graph.similarity({each.id for pair in pairs for each in pair[:2]}, _COMPARED)
     linked = {frozenset(ends) for _, *ends in graph.edges}
     for a, b, likeness in pairs:
@@ -57,8 +57,8 @@ def duplicate_entities(scene: Scene) -> Iterator[Proposal]:
             yield Proposal(Step.DUPLICATES, Merge(entity.id, into.id), summary, sure)
 
 
-def _graph(scene: Scene) -> Graph:
-    graph = Graph(scene.snapshot, ANYTIME)
-    scene.read = len(graph.edges)
-    scene.notes += [f"Only {len(graph.edges):,} claims were looked at."] * graph.truncated
+def _graph(context: RunContext) -> Graph:
+    graph = Graph(context.snapshot, ANYTIME)
+    context.read = len(graph.edges)
+    context.notes += [f"Only {len(graph.edges):,} claims were looked at."] * graph.truncated
     return graph

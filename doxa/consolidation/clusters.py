@@ -7,7 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.run_context import NotYet, Scene
+from doxa.consolidation.run_context import NotYet, RunContext
 from doxa.language.key_sentences import rarities
 from doxa.language.words import terms
 from doxa.queries.texts.observations import ObservationView
@@ -21,28 +21,32 @@ _AT_ONCE, _NEIGHBOURS, _BUCKETS, _READ_CHARS = 2_000, 5, 2_048, 900
 _MODEL_SECONDS, _EMBEDDING_SECONDS = 120, 60
 
 
-def ready_model(scene: Scene) -> Model | None:
+def ready_model(context: RunContext) -> Model | None:
     """None if no model is set. One that is, but has not embedded the space yet, is worth waiting for."""
-    embedder = scene.engine.embedder
+    embedder = context.engine.embedder
     embedder.wait_for_model(_MODEL_SECONDS)
     if embedder.configured and not embedder.model:
-        scene.notes.append(f"It went by keywords: {embedder.trouble}.")
+        context.notes.append(f"It went by keywords: {embedder.trouble}.")
     deadline = time.monotonic() + _EMBEDDING_SECONDS
-    if (model := embedder.model) and not embedder.catch_up(scene.link, model, scene.snapshot.space, _EMBEDDING_SECONDS):
+    if (model := embedder.model) and not embedder.catch_up(
+        context.link, model, context.snapshot.space, _EMBEDDING_SECONDS
+    ):
         if time.monotonic() >= deadline:
             raise NotYet("It waits until more of the space is embedded.")
-        scene.notes.append("Some texts could not be embedded, and are left out.")
+        context.notes.append("Some texts could not be embedded, and are left out.")
     return model
 
 
 class Field:
     """Observations as unit vectors."""
 
-    def __init__(self, scene: Scene, model: Model | None, new: Sequence[ObservationView]) -> None:
-        self._scene, self._model, self._vectors = scene, model, dict[str, Any]()
+    def __init__(self, context: RunContext, model: Model | None, new: Sequence[ObservationView]) -> None:
+        self._context, self._model, self._vectors = context, model, dict[str, Any]()
         self.rarity = rarities(each.text for each in new)
         self._close = model.unrelated + _CLOSE * (1 - model.unrelated) if model else _CLOSE_BY_TERMS
-        self._question = understand(scene.snapshot, Ask("memory", kinds=frozenset({MemoryKind.OBSERVATION}), cold=True))
+        self._question = understand(
+            context.snapshot, Ask("memory", kinds=frozenset({MemoryKind.OBSERVATION}), cold=True)
+        )
 
     def add(self, said: Sequence[ObservationView]) -> None:
         import numpy
@@ -50,7 +54,7 @@ class Field:
         if model := self._model:
             for start in range(0, len(said), 200):
                 given = {"ids": [each.id for each in said[start : start + 200]], "property": f"vector{model.size}"}
-                for id, vector in self._scene.snapshot.run(cypher("vectors"), model=model.id, **given):
+                for id, vector in self._context.snapshot.run(cypher("vectors"), model=model.id, **given):
                     self._vectors[id] = numpy.array(vector or [0] * model.size, "float32")
             return
         for each in said:
@@ -74,7 +78,7 @@ class Field:
 
         found = []
         for part in (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE)):
-            self._scene.link.pace()
+            self._context.link.pace()
             vectors = numpy.stack([self._vectors[id] for id in part])
             distances = squareform((1 - vectors @ vectors.T).clip(0), checks=False)
             waiting = [to_tree(linkage(distances, "average"))] if len(part) > 1 else []
@@ -88,7 +92,7 @@ class Field:
 
     def earlier(self, group: Sequence[ObservationView], new: set[str]) -> list[str]:
         """The nearest observations that are not new, from the same indexes as recall."""
-        snapshot, question = self._scene.snapshot, self._question
+        snapshot, question = self._context.snapshot, self._question
         if self._model:
             pool = Pool(snapshot, question, self._model, self._mean([each.id for each in group]).tolist(), True)
             pool.by_meaning()

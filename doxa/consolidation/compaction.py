@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from doxa.consolidation.clusters import Field, ready_model
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.summaries import Writer, quotes_of
 from doxa.core.proposals import Proposal, Step, Summarize
 from doxa.ingest.commit.write import Feature
@@ -16,21 +16,21 @@ SMALLEST, LARGEST, LARGEST_GROWN = 2, 10, 20
 """Observations in a summary."""
 
 
-def compact(scene: Scene) -> Iterator[Proposal]:
-    snapshot, first = scene.snapshot, not scene.mark.get("revision")
-    news = scene.news()
+def compact(context: RunContext) -> Iterator[Proposal]:
+    snapshot, first = context.snapshot, not context.mark.get("revision")
+    news = context.news()
     standing = {each.id: each for each in summaries_citing(snapshot, [*news.observations, *news.withdrawn])}
-    said = fit_to_quote(scene, set(news.observations) - _cited(standing))
+    said = fit_to_quote(context, set(news.observations) - _cited(standing))
     thinned = [each for each in standing.values() if not set(each.observations).isdisjoint(news.withdrawn)]
     if not (said or thinned):
         return
-    scene.read, new = len(said), set(said)
-    field = Field(scene, ready_model(scene), list(said.values()))
+    context.read, new = len(said), set(said)
+    field = Field(context, ready_model(context), list(said.values()))
     field.add(list(said.values()))
     groups = field.clusters(sorted(new), LARGEST)
     near = {id for group in ([] if first else groups) for id in field.earlier([said[id] for id in group], new)}
     standing |= {each.id: each for each in summaries_citing(snapshot, near)}
-    earlier = fit_to_quote(scene, near | _cited(standing))
+    earlier = fit_to_quote(context, near | _cited(standing))
     field.add(list(earlier.values()))
     said |= earlier
     if loose := earlier.keys() - _cited(standing):
@@ -40,9 +40,9 @@ def compact(scene: Scene) -> Iterator[Proposal]:
         id: [each for each in own.observations if each in said] for id, own in standing.items() if not own.claims
     }
     additions: dict[str, list[str]] = {each.id: [] for each in thinned if each.id in members}
-    writer = Writer(scene)
+    writer = Writer(context)
     for group in groups:
-        scene.link.pace()
+        context.link.pace()
         roomy = (
             id for id, own in members.items() if 0 < len(own) <= LARGEST_GROWN - len(group) - len(additions.get(id, ()))
         )
@@ -68,16 +68,16 @@ def _cited(summaries: dict[str, SummaryView]) -> set[str]:
     return {id for each in summaries.values() for id in each.observations}
 
 
-def fit_to_quote(scene: Scene, ids: Collection[str]) -> dict[str, ObservationView]:
+def fit_to_quote(context: RunContext, ids: Collection[str]) -> dict[str, ObservationView]:
     """Those that recall would give, apart from attempts."""
 
     @cache
     def untrusted(source: str) -> bool:
-        return Feature.TRUST in scene.features and any(
-            each.trust.untrusted for each in sources(scene.snapshot, 1, name=source)
+        return Feature.TRUST in context.features and any(
+            each.trust.untrusted for each in sources(context.snapshot, 1, name=source)
         )
 
-    found = filter(None, observations_by_id(scene.snapshot, sorted(ids)))
+    found = filter(None, observations_by_id(context.snapshot, sorted(ids)))
     return {
         each.id: each
         for each in found

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from doxa.consolidation.clusters import ready_model
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.upkeep import seen
 from doxa.core.errors import unavailable
 from doxa.core.planner.status import Status
@@ -23,17 +23,19 @@ PAIRS = 2_000
 _OTHERS, _AT_ONCE, _LIKELY, _ONE_TOPIC = 30, 32, 0.9, 0.2
 
 
-def find_contradictions(scene: Scene) -> Iterator[Proposal]:
+def find_contradictions(context: RunContext) -> Iterator[Proposal]:
     """Each new claim is held against the newest others about its subject. The model must see it both ways round."""
-    if not (model := scene.engine.nli_model):
+    if not (model := context.engine.nli_model):
         raise unavailable("DOXA_NLI_MODEL is none.")
-    pairs = _on_one_topic(scene, _pairs(scene.snapshot, [each for each in scene.new_claims() if not each.negated]))
-    scene.notes += [f"Only {PAIRS:,} of {len(pairs):,} pairs were compared."] * (len(pairs) > PAIRS)
+    pairs = _on_one_topic(
+        context, _pairs(context.snapshot, [each for each in context.new_claims() if not each.negated])
+    )
+    context.notes += [f"Only {PAIRS:,} of {len(pairs):,} pairs were compared."] * (len(pairs) > PAIRS)
     for start in range(0, min(len(pairs), PAIRS), _AT_ONCE):
-        scene.link.pace()
+        context.link.pace()
         batch = pairs[start : start + _AT_ONCE]
         texts = [(sentence(one), sentence(other)) for one, other in batch]
-        chances = scene.engine.rerank_runner.contradictions(model, [*texts, *(each[::-1] for each in texts)])
+        chances = context.engine.rerank_runner.contradictions(model, [*texts, *(each[::-1] for each in texts)])
         for pair, *both in zip(batch, chances, chances[len(batch) :], strict=False):
             if min(both) >= _LIKELY:
                 claim, by = sorted(pair, key=lambda each: (each.status is Status.CANONICAL, each.start(), each.id))
@@ -52,13 +54,13 @@ def _said(claim: ClaimView) -> str:
     return target if claim.predicate == "hasNote" else f"{spoken(claim.predicate)} {target}"
 
 
-def _on_one_topic(scene: Scene, pairs: list[tuple[ClaimView, ClaimView]]) -> list[tuple[ClaimView, ClaimView]]:
+def _on_one_topic(context: RunContext, pairs: list[tuple[ClaimView, ClaimView]]) -> list[tuple[ClaimView, ClaimView]]:
     """Such models also take any two unrelated things about one person for a contradiction."""
     if not pairs:
         return []
-    likeness, kept = Likeness(scene.snapshot, scene.engine.runner, model := ready_model(scene)), []
+    likeness, kept = Likeness(context.snapshot, context.engine.runner, model := ready_model(context)), []
     for pair in pairs:
-        scene.link.pace()
+        context.link.pace()
         one, other = map(_said, pair)
         if likeness.between([one], [other])[one, other] >= _ONE_TOPIC if model else {*terms(one)} & {*terms(other)}:
             kept.append(pair)

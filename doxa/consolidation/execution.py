@@ -12,7 +12,7 @@ from typing import Any
 from doxa.consolidation import gate, runs
 from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Gate, Report, StepReport
-from doxa.consolidation.run_context import Halted, NotYet, PacedLink, Scene
+from doxa.consolidation.run_context import Halted, NotYet, PacedLink, RunContext
 from doxa.consolidation.runs import Run, State
 from doxa.consolidation.steps import STEPS, default_steps
 from doxa.core.errors import DoxaError
@@ -94,22 +94,22 @@ class Running:
     def _take(self, step: Step) -> None:
         """A step that fails leaves its watermark where it was, and holds up no other."""
         mark = deepcopy(self._marks.get(step.name, {}))
-        scene = Scene(self._engine, self._link, self._snapshot, self._run, self._features, mark)
+        context = RunContext(self._engine, self._link, self._snapshot, self._run, self._features, mark)
         try:
             if len(self._proposals) >= PROPOSALS:
-                scene.more = True
-                scene.notes.append("It is left for the next run.")
+                context.more = True
+                context.notes.append("It is left for the next run.")
             else:
-                self._proposals += list(STEPS[step](scene))
-                self._marks[step.name] = scene.mark
-                self._dues += scene.dues
+                self._proposals += list(STEPS[step](context))
+                self._marks[step.name] = context.mark
+                self._dues += context.dues
         except Interrupted:
             raise
         except (DoxaError, ModelError, NotYet) as error:
-            scene.more = isinstance(error, NotYet)
-            scene.notes.append(f"Its model failed ({error})." if isinstance(error, ModelError) else str(error))
-        steps = [*self._report.steps, StepReport(step, scene.read, scene.notes)]
-        self._report = self._report._replace(steps=steps, more=self._report.more or scene.more)
+            context.more = isinstance(error, NotYet)
+            context.notes.append(f"Its model failed ({error})." if isinstance(error, ModelError) else str(error))
+        steps = [*self._report.steps, StepReport(step, context.read, context.notes)]
+        self._report = self._report._replace(steps=steps, more=self._report.more or context.more)
 
     def _try(self) -> str | None:
         """Makes the changes in a transaction that is rolled back, and looks at the space as it would be."""

@@ -6,7 +6,7 @@ Each has a note of when it could next sink, so a run looks only at what is due, 
 from collections.abc import Iterator
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.run_context import WINDOW, Scene
+from doxa.consolidation.run_context import WINDOW, RunContext
 from doxa.core import forgetting_curve
 from doxa.core.forgetting_curve import Tier
 from doxa.core.proposals import Move, Proposal, Step
@@ -20,19 +20,19 @@ _LOOK_AGAIN = 90 * DAY
 """At what never fades, in case its reason has gone."""
 
 
-def forget(scene: Scene) -> Iterator[Proposal]:
-    snapshot, now = scene.snapshot, scene.run.order.at or scene.snapshot.now
-    scene.engine.tracer.flush()
-    news, recalls = scene.news(), log.recalls_after(snapshot, scene.mark.get("recall", ""), WINDOW)
+def forget(context: RunContext) -> Iterator[Proposal]:
+    snapshot, now = context.snapshot, context.run.order.at or context.snapshot.now
+    context.engine.tracer.flush()
+    news, recalls = context.news(), log.recalls_after(snapshot, context.mark.get("recall", ""), WINDOW)
     due = [id for (id,) in snapshot.run(cypher("due"), now=now, first=WINDOW)]
-    scene.mark["recall"] = recalls[-1].id if recalls else scene.mark.get("recall", "")
-    scene.more |= WINDOW in (len(due), len(recalls))
+    context.mark["recall"] = recalls[-1].id if recalls else context.mark.get("recall", "")
+    context.more |= WINDOW in (len(due), len(recalls))
     recalled = {id for each in recalls for id in each.hits}
     found = placings(snapshot, {*news.observations, *news.claims, *news.stirred, *due, *recalled})
     found |= placings(snapshot, {id for each in found.values() if each.lasting for id in each.evidence} - found.keys())
     used = use_of(snapshot, [(id, each.claim) for id, each in found.items()], tuned(snapshot, CENTRALITY))
-    scene.read = len(found)
-    scene.dues += ((id, None) for id in due if id not in found)
+    context.read = len(found)
+    context.dues += ((id, None) for id in due if id not in found)
     for id, placed in sorted(found.items()):
         use = used[id]
         kept = use.retention(placed.renewed, now)
@@ -44,7 +44,7 @@ def forget(scene: Scene) -> Iterator[Proposal]:
             if placed.lasting
             else forgetting_curve.next_move(use.renewed(placed.renewed), use.half_life, tier)
         )
-        scene.dues.append((id, later))
+        context.dues.append((id, later))
         if tier is not placed.tier:
             why = placed.lasting or f"its retention is {kept:.2f}"
             yield Proposal(Step.FORGET, Move(id, tier.name, why, placed.renewed), f"Move {id} to {tier.name}: {why}")

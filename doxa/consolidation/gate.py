@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.core.proposals import Proposal, Step, Tune
 from doxa.core.time import Instant
 from doxa.queries.snapshot import Snapshot
@@ -48,15 +48,15 @@ def quality(engine: Engine, snapshot: Snapshot, cases: Sequence[Judged]) -> floa
     return round(fmean(each.quality([hit.id for hit in each.replay(engine, snapshot).hits]) for each in cases), 6)
 
 
-def tune(scene: Scene) -> Iterator[Proposal]:
+def tune(context: RunContext) -> Iterator[Proposal]:
     """It scales one weight at a time on half of the recalls, and proposes what also helps the other half."""
-    scene.engine.tracer.flush()
-    cases = judged(scene.snapshot, LEARNED_FROM)
-    if sum(each.revision > scene.mark.get("revision", 0) for each in cases) < FEWEST:
-        scene.notes += [f"It waits for feedback on {FEWEST} more recalls."] * bool(cases)
+    context.engine.tracer.flush()
+    cases = judged(context.snapshot, LEARNED_FROM)
+    if sum(each.revision > context.mark.get("revision", 0) for each in cases) < FEWEST:
+        context.notes += [f"It waits for feedback on {FEWEST} more recalls."] * bool(cases)
         return
-    scene.mark["revision"], scene.read = scene.snapshot.revision, len(cases)
-    replays = [each.replay(scene.engine, scene.snapshot, _CANDIDATES) for each in cases]
+    context.mark["revision"], context.read = context.snapshot.revision, len(cases)
+    replays = [each.replay(context.engine, context.snapshot, _CANDIDATES) for each in cases]
     pairs = [(case, [(hit.id, hit.signals) for hit in each.hits]) for case, each in zip(cases, replays, strict=True)]
 
     def score(weights: Weights, half: int) -> float:
@@ -67,7 +67,7 @@ def tune(scene: Scene) -> Iterator[Proposal]:
 
     best = present = replays[0].weights
     for signal in [each for each in present if each not in _FIXED] * _PASSES:
-        scene.link.pace()
+        context.link.pace()
         tried = (best | {signal: round(best[signal] * factor, 4)} for factor in _FACTORS)
         best = max(best, *tried, key=lambda each: round(score(each, 0), 3))
     if (gain := score(best, 1) - score(present, 1)) >= _GAIN:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from doxa import __version__
 from doxa.consolidation.files import cypher
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.core.errors import unavailable
 from doxa.core.proposals import Extract, Proposal, Quote, Step
 from doxa.core.text import digest
@@ -22,35 +22,37 @@ from doxa.queries.texts.observations import observations_by_id
 Found = list[tuple[str, list[ClaimInput]]]
 
 
-def extract_again(scene: Scene) -> Iterator[Proposal]:
-    ontology = scene.snapshot.ontology
+def extract_again(context: RunContext) -> Iterator[Proposal]:
+    ontology = context.snapshot.ontology
     phrasings = sorted((name, each.phrasings) for name, each in ontology.properties.items())
-    ids = _due(scene, "rules", digest(__version__, phrasings, sorted(ontology.word_lists.items())), 1)
+    ids = _due(context, "rules", digest(__version__, phrasings, sorted(ontology.word_lists.items())), 1)
     found = Found()
-    for each in filter(None, observations_by_id(scene.snapshot, ids)):
-        scene.link.pace()
+    for each in filter(None, observations_by_id(context.snapshot, ids)):
+        context.link.pace()
         when = None if each.undated else each.observed_at
         found.append((each.id, extracted_claims(each.text, each.speaker, when, ontology, each.metadata)))
-    yield from _proposals(scene, found, RULES)
+    yield from _proposals(context, found, RULES)
     if ChatSettings.from_environment():
-        yield from _by_model(scene)
+        yield from _by_model(context)
 
 
-def _due(scene: Scene, name: str, version: str, column: int) -> list[str]:
+def _due(context: RunContext, name: str, version: str, column: int) -> list[str]:
     """All from the start if the extractor is another; and else what is new, which costs little and is mostly known."""
-    if scene.mark.get(f"{name} version") != version:
-        scene.mark.update({f"{name} version": version, name: 0})
-    new = scene.news(name).observations
+    if context.mark.get(f"{name} version") != version:
+        context.mark.update({f"{name} version": version, name: 0})
+    new = context.news(name).observations
     ids = [
-        row[0] for row in (scene.snapshot.run(cypher("extracted"), ids=new, rules=RULES) if new else ()) if row[column]
+        row[0]
+        for row in (context.snapshot.run(cypher("extracted"), ids=new, rules=RULES) if new else ())
+        if row[column]
     ]
-    scene.read += len(ids)
+    context.read += len(ids)
     return ids
 
 
-def _by_model(scene: Scene) -> Iterator[Proposal]:
+def _by_model(context: RunContext) -> Iterator[Proposal]:
     chat, found = configured_chat(), Found()
-    ids, request = _due(scene, "model", chat.settings.model, 2), Request(scene.link, scene.snapshot.space)
+    ids, request = _due(context, "model", chat.settings.model, 2), Request(context.link, context.snapshot.space)
     for start in range(0, len(ids), IDS):
         after = None
         while True:
@@ -60,14 +62,14 @@ def _by_model(scene: Scene) -> Iterator[Proposal]:
             found += more
             if not (after := tally.next):
                 break
-    yield from _proposals(scene, found, extractor_name(chat))
+    yield from _proposals(context, found, extractor_name(chat))
 
 
-def _proposals(scene: Scene, found: Found, extractor: str) -> Iterator[Proposal]:
-    space = scene.snapshot.space
+def _proposals(context: RunContext, found: Found, extractor: str) -> Iterator[Proposal]:
+    space = context.snapshot.space
     keys = [[each.key.hash for each in extracted_drafts(space, id, claims, "") if each.key] for id, claims in found]
     wanted = [hash for own in keys for hash in own]
-    taken = {hash for (hash,) in scene.snapshot.run(ingest_cypher("taken_keys"), hashes=wanted)} if wanted else set()
+    taken = {hash for (hash,) in context.snapshot.run(ingest_cypher("taken_keys"), hashes=wanted)} if wanted else set()
     for (id, claims), own in zip(found, keys, strict=True):
         if not taken.issuperset(own):
             quotes = tuple(Quote(id, each.span[0], each.quote) for each in claims if each.span and each.quote)

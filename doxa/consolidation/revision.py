@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from doxa.consolidation.clusters import ready_model
 from doxa.consolidation.compaction import fit_to_quote
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.summaries import extractive, proposal, quotes_of
 from doxa.core.proposals import Proposal, Step
 from doxa.core.text import fold
@@ -23,18 +23,18 @@ QUESTIONS = 3
 _FAR, _TOP, _RECALLS, _MEMORIES, _OF_ONE, _READ_CHARS = 0.2, 5, 1_000, 100, 30, 500
 
 
-def revise(scene: Scene) -> Iterator[Proposal]:
-    snapshot = scene.snapshot
-    scene.engine.tracer.flush()
-    recent = log.recalls_after(snapshot, scene.mark.get("recall", ""), _RECALLS)
+def revise(context: RunContext) -> Iterator[Proposal]:
+    snapshot = context.snapshot
+    context.engine.tracer.flush()
+    recent = log.recalls_after(snapshot, context.mark.get("recall", ""), _RECALLS)
     if not recent:
         return
-    scene.mark["recall"], scene.read, scene.more = recent[-1].id, len(recent), len(recent) == _RECALLS
+    context.mark["recall"], context.read, context.more = recent[-1].id, len(recent), len(recent) == _RECALLS
     told = Counter(id for each in recent for id in each.hits[:_TOP])
     used = use_of(snapshot, [(id, None) for id in told], {})
     ids = [id for id, _ in told.most_common() if used[id].uses >= QUESTIONS][:_MEMORIES]
-    claims, said = known_claims(snapshot, ids), fit_to_quote(scene, ids)
-    likeness = Likeness(scene.snapshot, scene.engine.runner, model := ready_model(scene))
+    claims, said = known_claims(snapshot, ids), fit_to_quote(context, ids)
+    likeness = Likeness(context.snapshot, context.engine.runner, model := ready_model(context))
     for id in (id for id in ids if id in said or id in claims):
         text = claim_text.sentence(claims[id]) if id in claims else said[id].text[:_READ_CHARS]
         asked = {fold(each.query): each for each in log.recalls(snapshot, id, _OF_ONE, 0) if id in each.hits[:_TOP]}
@@ -48,7 +48,7 @@ def revise(scene: Scene) -> Iterator[Proposal]:
         kept = quotes_in(snapshot, [previous])[0] if previous else []
         beside = Counter(hit for each in far for hit in each.hits[:_TOP] if hit != id and hit.startswith("obs_"))
         added = {id, *(hit for hit, _ in beside.most_common(QUESTIONS))} - {each.observation for each in kept}
-        own = fit_to_quote(scene, added | {each.observation for each in kept})
+        own = fit_to_quote(context, added | {each.observation for each in kept})
         rarity = rarities(each.text for each in own.values())
         quotes = [each for each in kept if each.observation in own]
         quotes += (quote for each in sorted(added & own.keys()) for quote in quotes_of(own[each], rarity))

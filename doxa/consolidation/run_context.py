@@ -62,7 +62,7 @@ class News(NamedTuple):
 
 
 @dataclass(slots=True)
-class Scene:
+class RunContext:
     engine: Engine
     link: PacedLink
     snapshot: Snapshot

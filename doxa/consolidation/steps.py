@@ -9,13 +9,13 @@ from doxa.consolidation.forgetting import forget
 from doxa.consolidation.gate import tune
 from doxa.consolidation.reextraction import extract_again
 from doxa.consolidation.revision import revise
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.runs import in_order
 from doxa.core.errors import bad_input, shown
 from doxa.core.proposals import Proposal, Step
 from doxa.store.settings import setting
 
-STEPS: dict[Step, Callable[[Scene], Iterator[Proposal]]] = {
+STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.EXTRACT: extract_again,
     Step.TRUST: upkeep.relearn_trust,
     Step.RELEASE: upkeep.release,

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
-from doxa.consolidation.run_context import Scene
+from doxa.consolidation.run_context import RunContext
 from doxa.core.proposals import Proposal, Quote, Step, Summarize
 from doxa.core.text import fold
 from doxa.ingest.extraction.extract import extractor_name
@@ -63,14 +63,14 @@ def proposal(step: Step, text: str, quotes: Sequence[Quote], previous: SummaryVi
 
 
 class Writer:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._deadline = scene, time.monotonic() + MODEL_SECONDS
+    def __init__(self, context: RunContext) -> None:
+        self._context, self._deadline = context, time.monotonic() + MODEL_SECONDS
         self._chat = configured_chat() if ChatSettings.from_environment() else None
 
     def proposals(self, quotes: Sequence[Quote], said: Said, previous: SummaryView | None) -> Iterator[Proposal]:
         """The extractive one comes last. It is a repeat if the model's has passed, and else stands in for it."""
         if self._chat and time.monotonic() < self._deadline:
-            self._scene.link.pace()
+            self._context.link.pace()
             members = sorted((said[id] for id in {each.observation for each in quotes}), key=_when)
             sent = [
                 {"message": n, "text": observation_lead(each) + each.text[:_SENT_CHARS]}
@@ -84,7 +84,7 @@ class Writer:
                 answer = self._chat.ask(messages, "summary", _SCHEMA)
                 yield from _by_model(answer, extractor_name(self._chat), members, quotes, previous)
             except ChatFailure as failure:
-                self._scene.notes.append(f"The model failed ({failure.trouble}), so the rest are extractive.")
+                self._context.notes.append(f"The model failed ({failure.trouble}), so the rest are extractive.")
                 self._chat = None
         yield proposal(Step.COMPACT, extractive(quotes, said), quotes, previous)
 

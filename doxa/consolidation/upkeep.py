@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doxa.consolidation.run_context import WINDOW, Scene
+from doxa.consolidation.run_context import WINDOW, RunContext
 from doxa.core import limits
 from doxa.core.belief.canon import Rule
 from doxa.core.belief.conflicts import Action, Resolution
@@ -41,11 +41,11 @@ def seen(*claims: ClaimView) -> tuple[tuple[str, int], ...]:
     return tuple((each.id, each.number) for each in claims)
 
 
-def relearn_trust(scene: Scene) -> Iterator[Proposal]:
-    if not scene.grown():
+def relearn_trust(context: RunContext) -> Iterator[Proposal]:
+    if not context.grown():
         return
-    claims = entrants(scene.link, scene.snapshot.space)
-    scene.read, rated = len(claims), _trusts(scene.snapshot) if claims else {}
+    claims = entrants(context.link, context.snapshot.space)
+    context.read, rated = len(claims), _trusts(context.snapshot) if claims else {}
     learned = learn_trust(claims, rated)
     known = {id: level for id, level in learned.items() if id in rated}
     if any(abs(level - (rated[id].learned or DEFAULT_TRUST)) >= _NOTICEABLE for id, level in known.items()):
@@ -59,11 +59,11 @@ def _trusts(snapshot: Snapshot) -> dict[str, Trust]:
     return found
 
 
-def release(scene: Scene) -> Iterator[Proposal]:
+def release(context: RunContext) -> Iterator[Proposal]:
     """A write releases what it bears out. This is for what trust or a retraction has since cleared the way for."""
-    snapshot, waiting = scene.snapshot, ClaimFilter(statuses=frozenset({Status.QUARANTINED}))
-    found = Search(snapshot, waiting, times.ANYTIME).find(_WAITING, scene.mark.get("after"))
-    scene.mark["after"], scene.read = found[-1].position() if len(found) == _WAITING else None, len(found)
+    snapshot, waiting = context.snapshot, ClaimFilter(statuses=frozenset({Status.QUARANTINED}))
+    found = Search(snapshot, waiting, times.ANYTIME).find(_WAITING, context.mark.get("after"))
+    context.mark["after"], context.read = found[-1].position() if len(found) == _WAITING else None, len(found)
     held = details.evidence(snapshot, found, _EVIDENCE, 0) if found else []
     for claim, statements, own in zip(found, held, voices(snapshot, found) if found else [], strict=True):
         holds, speakers = {each.hold for each in statements}, {each.source.id: each.source.trust for each in own}
@@ -104,17 +104,17 @@ def _beside(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView], list
     return same, rivals
 
 
-def _new_and_young(scene: Scene) -> dict[str, ClaimView]:
-    new = {each.id: each for each in scene.new_claims()}
-    return new | details.known_claims(scene.snapshot, scene.mark.get("young", ()))
+def _new_and_young(context: RunContext) -> dict[str, ClaimView]:
+    new = {each.id: each for each in context.new_claims()}
+    return new | details.known_claims(context.snapshot, context.mark.get("young", ()))
 
 
-def synthesize(scene: Scene) -> Iterator[Proposal]:
+def synthesize(context: RunContext) -> Iterator[Proposal]:
     """A dispute that is still too young stays on the watermark until it has stood long enough."""
-    snapshot, now = scene.snapshot, scene.run.order.at or scene.snapshot.now
-    claims = _new_and_young(scene)
+    snapshot, now = context.snapshot, context.run.order.at or context.snapshot.now
+    claims = _new_and_young(context)
     disputed = [each for each in claims.values() if each.status is Status.DISPUTED]
-    scene.mark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING][:WINDOW]
+    context.mark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING][:WINDOW]
     old = [each for each in disputed if each.recorded_at <= now - STANDING]
     pairs = {
         tuple(sorted((each.id, id)))
@@ -137,14 +137,14 @@ def synthesize(scene: Scene) -> Iterator[Proposal]:
             yield Proposal(Step.SYNTHESIZE, change, text, 0.6, claims=seen(a, b))
 
 
-def propose_canon(scene: Scene) -> Iterator[Proposal]:
+def propose_canon(context: RunContext) -> Iterator[Proposal]:
     """A claim that lacks only age stays on the watermark until it has that."""
-    snapshot = scene.snapshot
-    claims = _new_and_young(scene)
+    snapshot = context.snapshot
+    claims = _new_and_young(context)
     fit = [
         each for each in claims.values() if each.status in (Status.PROVISIONAL, Status.SUPPORTED) and not each.negated
     ]
-    young = scene.mark["young"] = list[str]()
+    young = context.mark["young"] = list[str]()
     for claim, checks in zip(fit, canon.rule_checks(snapshot, fit) if fit else (), strict=True):
         unmet = {each.rule for each in checks if not each.met}
         young += [claim.id] * (unmet == {Rule.MIN_AGE} and len(young) < WINDOW)
@@ -153,20 +153,20 @@ def propose_canon(scene: Scene) -> Iterator[Proposal]:
             yield Proposal(Step.CANONIZE, Canonize(claim.id), summary, claims=seen(claim))
 
 
-def report_drift(scene: Scene) -> Iterator[Proposal]:
+def report_drift(context: RunContext) -> Iterator[Proposal]:
     """It proposes nothing. Only a commit can make a claim drift, so with none it has nothing to look at."""
-    if scene.mark.get("revision") != scene.snapshot.revision or scene.run.order.named:
-        scene.mark["revision"] = scene.snapshot.revision
-        failing, count, _ = canon.drift(scene.snapshot, ClaimFilter(), _NAMED, 0)
+    if context.mark.get("revision") != context.snapshot.revision or context.run.order.named:
+        context.mark["revision"] = context.snapshot.revision
+        failing, count, _ = canon.drift(context.snapshot, ClaimFilter(), _NAMED, 0)
         listed = ", ".join(f"{claim.id} ({' and '.join(each.rule.name for each in unmet)})" for claim, unmet in failing)
-        scene.notes.append(f"Canonical claims that fail a rule: {count:,}. {listed}".strip())
+        context.notes.append(f"Canonical claims that fail a rule: {count:,}. {listed}".strip())
     yield from ()
 
 
-def discover(scene: Scene) -> Iterator[Proposal]:
-    if scene.grown():
-        found, _ = discoveries(scene.snapshot)
-        scene.read = sum(each.pattern.support + each.pattern.against for each in found)
+def discover(context: RunContext) -> Iterator[Proposal]:
+    if context.grown():
+        found, _ = discoveries(context.snapshot)
+        context.read = sum(each.pattern.support + each.pattern.against for each in found)
         for pattern, turtle, against in found:
             change = Discover(turtle, pattern.grounds())
             yield Proposal(Step.DISCOVER, change, turtle, pattern.confidence(), claims=seen(*against))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import accumulate
 
 from doxa.core.text import fold
-from doxa.language.phrase_search import ERASED, Needles
+from doxa.language.phrase_search import ERASED, PhraseSearch
 from doxa.language.sentences import Span, sentences
 
 
@@ -21,7 +21,7 @@ class Mentions:
         """`others` are the names of other entities. `is_word` says whether English has this word in lower case."""
         foreign = set(map(fold, others))
         own = [name for name in names if fold(name) not in foreign and _is_telling(name)]
-        self._any, self._own, self._all = bool(own), Needles(own), Needles([*own, *others])
+        self._any, self._own, self._all = bool(own), PhraseSearch(own), PhraseSearch([*own, *others])
         self._words = {name.lower() for name in own if name != name.lower() and is_word(name.lower())} - set(own)
 
     def __bool__(self) -> bool:

@@ -12,7 +12,7 @@ _TOKEN = re.compile(f"[{UNSPACED}]|(?:(?![{UNSPACED}])[^\\W_]|[\u0300-\u036f\u09
 _FEW = 20
 
 
-class Needles:
+class PhraseSearch:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._by_first: dict[str, dict[int, set[tuple[str, ...]]]] = defaultdict(lambda: defaultdict(set))
         for phrase in phrases:

@@ -15,7 +15,7 @@ from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.logs import Cleaning, scrub_logs
 from doxa.ingest.erasure.purge import Purge
 from doxa.ingest.erasure.sentences import Sentence, SentenceErasure
-from doxa.language.phrase_search import Needles
+from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.entities.lookup import Member, bearer_rows, families
 from doxa.queries.log.commits import CommitView
 
@@ -106,8 +106,8 @@ class Erasure:
         self.phrases = [each for each in self.phrases if len(each) >= _SHORTEST_NAME - (not each.isascii())]
         if not self._keep_observations:
             self._erase_sentences()
-        clean = self.clean or Needles([*self.names, *self.phrases]).removed
-        cleaning = Cleaning(clean, self.clean or Needles(self.names).removed)
+        clean = self.clean or PhraseSearch([*self.names, *self.phrases]).removed
+        cleaning = Cleaning(clean, self.clean or PhraseSearch(self.names).removed)
         logged = scrub_logs(write, purge, cleaning, imports, self.redacted) + purge.counts()[Kind.RECALL]
 
         write.delta.update_node("space", {"erasedIn": write.revision})

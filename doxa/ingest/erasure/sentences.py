@@ -14,7 +14,7 @@ from doxa.ingest.erasure.purge import Purge
 from doxa.ingest.erasure.text_changes import Rewrite, rewrite
 from doxa.ingest.extraction.lexicon import english
 from doxa.language.erased_sentences import Blanking, Mentions, sentences_of
-from doxa.language.phrase_search import ERASED, Needles
+from doxa.language.phrase_search import ERASED, PhraseSearch
 from doxa.language.sentences import Span
 from doxa.queries.texts.residue import Place, stored_texts
 from doxa.store.database import Row
@@ -76,12 +76,15 @@ class SentenceErasure:
         """An ending that an extractor drew from "my favourite is now Bo" quotes words which tell nothing of Ada."""
         if not (statement.ending and statement.route.extractor and statement.object and statement.span):
             return False
-        return not Needles([self._write.entities.names[statement.object]]).within(text[slice(*statement.span)])
+        return not PhraseSearch([self._write.entities.names[statement.object]]).within(text[slice(*statement.span)])
 
     def _stating(self, statement: Statement, text: str) -> list[Span]:
         """For a statement with no quote, the sentences that hold both of its ends."""
         names = self._write.entities.names
-        ends = Needles([names[statement.subject]]), Needles([names.get(statement.object or "", str(statement.value))])
+        ends = (
+            PhraseSearch([names[statement.subject]]),
+            PhraseSearch([names.get(statement.object or "", str(statement.value))]),
+        )
         if not all(each.within(text) for each in ends):
             return []
         return [(start, end) for start, end in sentences_of(text) if all(each.within(text[start:end]) for each in ends)]

@@ -15,14 +15,14 @@ from doxa.core.time import Time, parse_time
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.extraction.model_prompt import PROPOSALS, Meaning, Piece
 from doxa.language.extraction.voice import MACHINES
-from doxa.language.phrase_search import Needles
+from doxa.language.phrase_search import PhraseSearch
 from doxa.language.written_values import typed
 
 _ONESELF = frozenset(("i", "me", "myself", "we", "speaker", "the speaker"))
 _THE_USER = frozenset(("user", "the user"))
 _NOBODY = frozenset("you he she it they him her them this that there".split())
-_FIRST_PERSON = Needles("i me my myself we our us".split())
-_SECOND_PERSON = Needles("you your yours yourself user".split())
+_FIRST_PERSON = PhraseSearch("i me my myself we our us".split())
+_SECOND_PERSON = PhraseSearch("you your yours yourself user".split())
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
@@ -157,4 +157,4 @@ def _stands_in(name: str, text: str) -> bool:
     """As whole words, in any case. A pronoun names nothing, nor does what screening took out."""
     if fold(name) in _NOBODY or "redacted" in fold(name) or not any(map(str.isalnum, name)):
         return False
-    return len(name) <= len(text) and Needles([name.translate(_PLAIN_MARKS)]).within(text.translate(_PLAIN_MARKS))
+    return len(name) <= len(text) and PhraseSearch([name.translate(_PLAIN_MARKS)]).within(text.translate(_PLAIN_MARKS))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.text import texts_in
-from doxa.language.phrase_search import Needles
+from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.store.database import Row
@@ -50,13 +50,13 @@ def residue(
     """The first few, and their number."""
     snapshot.link.caller.require(Scope.ADMIN, "Searching for residue")
     limits.check_page(first)
-    needles, found, count, unreported = Needles(phrases), list[Residue](), 0, set(shared)
+    search, found, count, unreported = PhraseSearch(phrases), list[Residue](), 0, set(shared)
     for place in Place if phrases else ():
         for id, fields in stored_texts(snapshot, place):
             if fields.get("metadata"):
                 fields["metadata"] = json.loads(fields["metadata"])
             texts = ((name, text) for name, value in fields.items() for text in texts_in(value))
-            if hit := next(((name, text, span) for name, text in texts for span in needles.spans(text)), None):
+            if hit := next(((name, text, span) for name, text in texts for span in search.spans(text)), None):
                 name, text, (start, end) = hit
                 excerpt = " ".join(text[max(0, start - _AROUND) : end + _AROUND].split())
                 found += [Residue(place, id, name, excerpt)] * (count < first)
