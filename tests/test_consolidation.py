@@ -179,15 +179,15 @@ def test_a_closed_session_and_an_idle_space_each_call_for_one_run(memory, monkey
 HANGING = """
 import sys, time
 from doxa.cli.main import doxa
-from doxa.consolidation import running, runs
+from doxa.consolidation import execution, runs
 runs.LEASE_SECONDS = 1
-decide = running.decide
+decide = execution.decide
 def hang(*given):
     decide(*given)
     given[0].delta.flush()
     print("writing", flush=True)
     time.sleep(600)
-running.decide = hang
+execution.decide = hang
 doxa(["worker", "--space", sys.argv[1], "--home", sys.argv[2]])
 """
 
