@@ -56,13 +56,12 @@ def test_a_free_thread_goes_to_the_space_that_has_fewest(go):
     assert [each.result(10) for each in waiting] and order == ["quiet", "busy"]
 
 
-def test_at_a_stop_what_runs_goes_on_and_what_waits_is_refused(go):
-    lane = Lane("writes", Share(1, 1, 1))
-    running, cancelled, waiting = (lane.submit(OWNER, ["a"], go.wait) for _ in range(3))
+def test_a_request_that_is_cancelled_while_it_waits_never_runs(go):
+    lane, ran = Lane("writes", Share(1, 1, 1)), []
+    _, cancelled, last = (lane.submit(OWNER, ["a"], work) for work in (go.wait, lambda: ran.append(1), lambda: "done"))
     assert cancelled.cancel()
-    lane.close()
     go.set()
-    assert running.result(10) and "did not begin" in waiting.exception(10).message
+    assert last.result(10) == "done" and not ran
 
 
 @settings(max_examples=30)

@@ -260,7 +260,7 @@ def test_an_import_ends_with_its_key_server_or_client_and_goes_on_when_sent_agai
         operations.append(True)  # the first reads the vocabulary, and the second is the first batch
         if ended == "key" and len(operations) == 3:
             raise DoxaError(Code.UNAUTHENTICATED, "The key is revoked.")
-        if ended == "server" and len(operations) == 3:
+        if ended == "server" and len(operations) == 2:
             inside.endpoint.stopping()
 
     answer = inside(body, check=check, gone=lambda: ended == "client" and len(operations) == 2)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncGenerator, Callable, Collection, Iterator
+from concurrent.futures import Future
 from contextlib import aclosing, contextmanager
 from functools import partial
 from typing import TypeVar
@@ -55,10 +56,8 @@ class Endpoint:
         return 0 if self._in_progress or (self._live and self._live[0]) else time.monotonic() - self._last_used
 
     def stopping(self) -> None:
-        """Ends the subscriptions, imports and queues, which would else hold up the stop. Any thread may call it."""
+        """Ends the subscriptions and imports, which would else hold up the stop. Any thread may call it."""
         self.is_stopping = True
-        for lane in (*self._lanes.values(), self._parsing):
-            lane.close()
         if self._live and not self._live[1].is_closed():
             self._live[1].call_soon_threadsafe(self._live[0].stop)
 
@@ -84,8 +83,12 @@ class Endpoint:
 
     async def in_turn(self, work: Work, caller: Caller, spaces: Collection[str], do: Callable[[], T]) -> T:
         """On a thread, within the share of the caller's key and of those spaces."""
+        return await self._result(self._lanes[work].submit(caller, spaces, do))
+
+    async def _result(self, future: Future[T]) -> T:
+        """A stop cancels the requests that outlast its grace."""
         try:
-            return await asyncio.wrap_future(self._lanes[work].submit(caller, spaces, do))
+            return await asyncio.wrap_future(future)
         except asyncio.CancelledError:
             if not self.is_stopping:
                 raise
@@ -133,7 +136,7 @@ class Endpoint:
         return self.engine
 
     async def _sized(self, caller: Caller, size: int, parse: Callable[[], T]) -> T:
-        return parse() if size < _INLINE_BYTES else await asyncio.wrap_future(self._parsing.submit(caller, (), parse))
+        return parse() if size < _INLINE_BYTES else await self._result(self._parsing.submit(caller, (), parse))
 
     async def _execute(
         self, demand: Demand, caller: Caller, asked: api.GraphQLRequest, convert: Callable[[api.Response], T]

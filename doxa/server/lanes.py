@@ -16,8 +16,6 @@ from doxa.core.limits import Share
 
 T = TypeVar("T")
 
-STOPPING = "Doxa is stopping, and did not begin this request. Send it again when Doxa is back."
-
 
 class _Party(NamedTuple):
     """A space or a key, with the most requests that it may have running, and waiting."""
@@ -43,14 +41,12 @@ class Lane:
         self._lock, self._arrivals = threading.Lock(), itertools.count()
         self._queues: dict[frozenset[_Party], deque[_Task]] = {}
         self._running, self._waiting = Counter[_Party](), Counter[_Party]()
-        self._free, self._closed = share.threads, False
+        self._free = share.threads
 
     def submit(self, caller: Caller, spaces: Collection[str], work: Callable[[], T]) -> Future[T]:
         """Raises UNAVAILABLE at once if one of those spaces, or the caller's key, has a full queue."""
         parties, future = self._parties(caller, spaces), Future[T]()
         with self._lock:
-            if self._closed:
-                raise unavailable(STOPPING)
             for party in parties:
                 if self._waiting[party] >= party.most_waiting:
                     raise unavailable(
@@ -61,14 +57,6 @@ class Lane:
             self._queues.setdefault(parties, deque()).append(_Task(next(self._arrivals), work, future))
             self._dispatch()
         return future
-
-    def close(self) -> None:
-        """What is running goes on. What waits, or comes later, is refused."""
-        with self._lock:
-            self._closed, queues, self._queues = True, self._queues, {}
-        for task in itertools.chain.from_iterable(queues.values()):
-            if task.future.set_running_or_notify_cancel():
-                task.future.set_exception(unavailable(STOPPING))
 
     def _parties(self, caller: Caller, spaces: Collection[str]) -> frozenset[_Party]:
         """A key must not be able to use up the share of a space that it cannot see."""
