@@ -46,7 +46,9 @@ def _listed_objects(type: graphql.GraphQLNamedType | None, value: object) -> int
     if not isinstance(type, graphql.GraphQLInputObjectType):
         return 0
     count, objects = (len(value), value) if isinstance(value, list) else (0, [value])
-    nested = [name for name, field in type.fields.items() if not graphql.is_leaf_type(_optional(field.type))]
+    nested = [
+        name for name, field in type.fields.items() if not graphql.is_leaf_type(graphql.get_nullable_type(field.type))
+    ]
     for name in nested:
         inner = graphql.get_named_type(type.fields[name].type)
         for each in objects:
@@ -55,10 +57,6 @@ def _listed_objects(type: graphql.GraphQLNamedType | None, value: object) -> int
                 if count > limits.BATCH_SIZE:
                     return count
     return count
-
-
-def _optional(type: graphql.GraphQLInputType) -> graphql.GraphQLType:
-    return type.of_type if isinstance(type, graphql.GraphQLNonNull) else type
 
 
 def check_bounds(document: DocumentNode) -> None:
