@@ -155,5 +155,9 @@ def _qualifies(said: str, held: str, begins: bool) -> bool:
     "I moved to Paris, Texas" is a move all the same: it tells of a beginning, and names a smaller namesake.
     """
     own, others = _parts(said), _parts(held)
-    lesser = regions().get(own[0], set()) - main_regions().get(own[0], set())
-    return own[0] == others[0] and set(others) < set(own) and not (begins and lesser.intersection(own[1:]))
+    if own[0] != others[0] or not set(others) < set(own):
+        return False
+    if not begins:
+        return True
+    of_smaller_namesakes = regions().get(own[0], set()) - main_regions().get(own[0], set())
+    return of_smaller_namesakes.isdisjoint(own[1:])
