@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
 from doxa.core.time import FOREVER, Period
-from doxa.core.timeline.new_dates import Edge, period_of, redated
+from doxa.core.timeline.new_dates import NewDate, period_of, redated
 from doxa.core.timeline.statements import Statement
 from tests.memory import Word, brief, refused, said
 
@@ -133,7 +133,7 @@ def test_the_statements_span_just_the_new_period_or_it_is_refused(statements, st
     assume(all(each.valid_until is None for each in statements) or statements[0].valid_until)
     old = span(statements)
     wanted = Period(old.start if start is None else start, old.end if end is None else end)
-    edges = (None if each is None else Edge(each) for each in (start, end))
+    edges = (None if each is None else NewDate(each) for each in (start, end))
     if wanted.start < wanted.end:
         assert span([each for each in redated(statements, old, *edges) if each]) == wanted
     else:

@@ -8,7 +8,7 @@ from doxa.core.time import FOREVER, Instant, Period, rfc3339
 from doxa.core.timeline.statements import Statement
 
 
-class Edge(NamedTuple):
+class NewDate(NamedTuple):
     """A new start or end. None stands for no date."""
 
     at: Instant | None
@@ -23,7 +23,7 @@ def period_of(statement: Statement) -> Period:
 
 
 def redated(
-    statements: Sequence[Statement], old: Period, start: Edge | None, end: Edge | None
+    statements: Sequence[Statement], old: Period, start: NewDate | None, end: NewDate | None
 ) -> list[Statement | None]:
     """Each statement as it should be, or None if all of it lies outside the new period.
 
@@ -55,17 +55,17 @@ def redated(
     return found
 
 
-def _gives_the_end(statement: Statement, old: Period, end: Edge) -> bool:
+def _gives_the_end(statement: Statement, old: Period, end: NewDate) -> bool:
     """Or would, once the end has moved: a later ending that had no effect, or any stated end if there is to be none."""
     return statement.valid_until is not None and (statement.valid_until >= old.end or end.at is None)
 
 
 def _check_order(
-    found: Sequence[Statement | None], old: Period, start: Edge | None, end: Edge | None, stated: bool, lone: bool
+    found: Sequence[Statement | None], old: Period, start: NewDate | None, end: NewDate | None, stated: bool, lone: bool
 ) -> None:
     left = [each for each in found if each]
     passes_the_end = start and start.at is not None and not end and stated and start.at >= old.end
-    holds = any(not each.ending for each in left) or (left and (lone or start == Edge(None)))
+    holds = any(not each.ending for each in left) or (left and (lone or start == NewDate(None)))
     if passes_the_end or not holds:
         now = "" if lone else f" It starts at {rfc3339(old.start)}."
         raise bad_input(f"With these dates the claim would hold at no time.{now} Give both validFrom and validUntil.")

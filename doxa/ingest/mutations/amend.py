@@ -9,7 +9,7 @@ from doxa.core.errors import Code, DoxaError, bad_input, conflict, not_found, sh
 from doxa.core.planner.workspace import Held
 from doxa.core.text import check_filled
 from doxa.core.time import Instant, Time, finite, parse_time, rfc3339
-from doxa.core.timeline.new_dates import Edge, period_of, redated
+from doxa.core.timeline.new_dates import NewDate, period_of, redated
 from doxa.core.timeline.rivalry import Triple, triple_of
 from doxa.core.timeline.statements import Statement
 from doxa.ingest.commit import claims
@@ -48,7 +48,8 @@ def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time
     source = request.author if source is None else check_harmless_name("source", source)
     draft, lookup = draft_of(request.space, _as_amended(old, details), source), Lookup()
     draft.look_up(lookup)
-    screened = {name: row_of(draft.claim).get(name) for name in details}
+    row = row_of(draft.claim)
+    screened = {name: row.get(name) for name in details}
 
     def act(write: Write) -> Outcome:
         claim = claims.live_claim(write, id)
@@ -63,11 +64,12 @@ def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time
             f"{'Correct' if instant is None else 'Change'} to {summary}",
         )
         repairs.require_standing(write, claim, draft)
-        same = _triple(write, draft.claim) == claim.version.triple._replace(quarantined=False)
+        triple = _triple(write, draft.claim)
+        same = triple == claim.version.triple._replace(quarantined=False)
         if instant is not None:
             if same:
                 raise bad_input(f"That is what claim {id} says already. Give what holds instead.")
-            return _change(write, claim, draft, instant)
+            return _change(write, claim, draft, triple, instant)
         return _redate(write, claim, details, source) if same else _put_right(write, claim, draft, details)
 
     return Job(Operation.AMEND, act, (id, kind, screened, at, source), lookup)
@@ -122,10 +124,10 @@ def _instant_of_change(write: Write, claim: Held, at: Time | None) -> Instant:
     return instant
 
 
-def _change(write: Write, claim: Held, draft: Draft, instant: Instant) -> Outcome:
+def _change(write: Write, claim: Held, draft: Draft, triple: Triple, instant: Instant) -> Outcome:
     """A rival with a stated start ends the claim by itself, so that it holds again if that rival is taken back."""
     new = replace(draft.claim, valid_from=Time.exactly(instant))
-    if write.workspace.rivalry.between(claim.version.triple, _triple(write, new)):
+    if write.workspace.rivalry.between(claim.version.triple, triple):
         repairs.cut_statements(write, claim, instant)
     elif instant < claim.version.period.end:
         repairs.end_claim(write, claim, instant, draft.source)
@@ -158,9 +160,9 @@ def _redate(write: Write, claim: Held, details: Details, source: str) -> Outcome
     since, until = (details.get(name) for name in _DATES)
     if property.timeless and (since or until):
         raise bad_input(f"{property.name} is timeless, so claim {claim.id} has no dates to put right.")
-    start = Edge(since and since.start) if "valid_from" in details else None
+    start = NewDate(since and since.start) if "valid_from" in details else None
     first = start.at if start else old.start if old.start < old.end else None
-    end = Edge(until and finite(until.as_end(first))) if "valid_until" in details else None
+    end = NewDate(until and finite(until.as_end(first))) if "valid_until" in details else None
     found, copies = write.loader.find_statements("claims", [claim.id]), list[str]()
     for stored, new in zip(found, redated([each.statement for each in found], old, start, end), strict=True):
         if not new:
