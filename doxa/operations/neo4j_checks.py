@@ -1,6 +1,5 @@
 """What `doxa doctor` says of Neo4j's version, and of the two kinds of search that change from version to version."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from neo4j.exceptions import Neo4jError
@@ -10,7 +9,7 @@ from doxa.operations.machine_checks import Check, State
 from doxa.recall.embedding import Model, stored_models
 from doxa.recall.survey import lucene
 from doxa.store.database import Link, Row
-from doxa.store.migration import neo4j_version
+from doxa.store.migration import neo4j_version, release_month
 
 TESTED_VERSIONS = ("2026.01.4", "2026.08.1", "2026.10.2")
 _VECTOR_FILTERS_IN_PREVIEW = (2026, 1)
@@ -29,19 +28,15 @@ def neo4j_checks(link: Link, model: Model | None) -> Iterator[Check]:
 
 def version_check(version: str) -> Check:
     """A version between two tested ones is taken to work. One that is newer than all may have lost a feature."""
-    month = _month(version)
+    month = release_month(version)
     found = f"Doxa has {'' if version in TESTED_VERSIONS else 'not '}been tested with Neo4j {version}."
     if month == _VECTOR_FILTERS_IN_PREVIEW:
         found += " Filtered vector search is a preview feature in it."
     if month >= _FULL_TEXT_PROCEDURE_DEPRECATED:
         found += " It deprecates db.index.fulltext.queryNodes, which recall uses."
-    if month > _month(TESTED_VERSIONS[-1]):
+    if month > release_month(TESTED_VERSIONS[-1]):
         return Check("version", State.DEGRADED, found, f"If another check or a request fails, {_USE_TESTED}.")
     return Check("version", State.OK, found)
-
-
-def _month(version: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", version)[:2]))
 
 
 def _keywords_check(link: Link) -> Check:

@@ -66,10 +66,15 @@ def missing_indexes(present: Collection[str]) -> dict[str, str]:
     return {each[1]: each[0] for each in found if each and each[1] not in present}
 
 
+def release_month(version: str) -> tuple[int, ...]:
+    """Neo4j 2026.01.4 gives (2026, 1)."""
+    return tuple(map(int, re.findall(r"\d+", version)[:2]))
+
+
 def check_version(components: Mapping[str, Sequence[str]]) -> None:
     version = components["Neo4j Kernel"][0]
     # Aura reports a fixed kernel version, and is always current.
-    if "aura" not in version and tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NEO4J:
+    if "aura" not in version and release_month(version) < OLDEST_NEO4J:
         raise unavailable(
             f"This Neo4j is version {version}, and Doxa needs {OLDEST_NEO4J[0]}.{OLDEST_NEO4J[1]:02} or later. "
             "Upgrade it, or unset DOXA_NEO4J_URI to let Doxa run its own."
