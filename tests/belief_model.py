@@ -1,4 +1,4 @@
-"""The figures of docs/belief.md, worked out for a whole space at once and as plainly as possible.
+"""The figures of docs/guides/belief.md, worked out for a whole space at once and as plainly as possible.
 
 It imports nothing from Doxa. An edge is (by, claim, rebuts, weight).
 """

@@ -1,4 +1,4 @@
-"""The rules of docs/time.md, written out as slowly and plainly as possible. It imports nothing from Doxa.
+"""The rules of docs/start/time.md, written out as slowly and plainly as possible. It imports nothing from Doxa.
 
 Times are whole hours. An axiom is a tuple such as ("functional", "home") or ("sub", "flat", "home").
 """

@@ -57,7 +57,7 @@ def test_what_can_be_null_is_typed_so():
 def test_both_clients_have_the_same_documented_methods():
     public = {name for name in dir(AsyncDoxa) if name[0] != "_"}
     assert public == {name for name in dir(Doxa) if name[0] != "_"}
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
     for name in public - {"space"} | {"__init__"}:
         plain, waiting = getattr(Doxa, name), getattr(AsyncDoxa, name)
         assert inspect.signature(plain).parameters == inspect.signature(waiting).parameters

@@ -27,7 +27,8 @@ from tests.agents import Agent
 from tests.memory import Memory, said
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PATHS = [ROOT / "README.md", *ROOT.glob("docs/*/*.md")]
+PAGES = {path.name: path.read_text(encoding="utf-8") for path in PATHS}
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("doxa/**/*.py"))
 CONVERSATIONS = ROOT / "tests/fixtures/conversations"
 
@@ -203,7 +204,7 @@ def test_the_committed_sdl_is_current():
 
 
 def test_no_block_goes_unchecked():
-    checked_alone = {("mcp.md", "json"), ("vault.md", "markdown")}
+    checked_alone = {("mcp.md", "json"), ("console.md", "markdown")}
     assert 2 * len(BLOCKS) == sum(len(re.findall("```|~~~", page)) for page in PAGES.values())
     assert len(FILES) == sum(bool(block.title) for block in BLOCKS)
     assert not [
@@ -271,7 +272,7 @@ def test_the_sample_note_is_part_of_what_a_vault_holds(reader):
         return set(re.sub(r"(clm|obs)_\w+|(?<=reported, )[\d-]+|(?<=recorded )[\d: -]+", "", text).splitlines())
 
     reader.doxa("vault", "sample", "--space", "demo")
-    assert lines(only("vault.md", "markdown")) <= lines(Path("sample/Entities/Ada Example.md").read_text("utf-8"))
+    assert lines(only("console.md", "markdown")) <= lines(Path("sample/Entities/Ada Example.md").read_text("utf-8"))
 
 
 def test_every_command_option_setting_and_code_is_documented():
@@ -307,12 +308,20 @@ def test_every_label_and_edge_type_is_documented():
     assert len(written) > 15 and not {name for name in written if not re.search(rf"[`:]{name}\b", PAGES["graph.md"])}
 
 
-def test_links_lead_somewhere():
-    for name, page in PAGES.items():
-        for target, heading in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page):
-            path = (ROOT if name == "README.md" else ROOT / "docs") / target
-            assert path.exists(), f"{name}: {target}"
-            if heading:
-                assert f"## {heading.replace('-', ' ')}\n" in path.read_text(encoding="utf-8").lower(), (
-                    f"{name}: {heading}"
-                )
+def anchors(path):
+    """Those of the page's headings, as GitHub makes them."""
+    prose = re.sub(r"(?ms)^ *```.*?^ *```$", "", path.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in re.findall(r"(?m)^#+ (.*)", prose)]
+
+
+@pytest.mark.parametrize("path", [*PATHS, ROOT / "CHANGELOG.md"], ids=lambda path: path.name)
+def test_links_lead_to_one_place(path):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
+        assert not anchor or anchors(linked).count(anchor) == 1, f"{target}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    assert len(PAGES) == len(PATHS)
+    assert not [path for path in PATHS[1:] if f"]({path.relative_to(ROOT).as_posix()})" not in PAGES["README.md"]]

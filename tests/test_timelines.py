@@ -1,4 +1,4 @@
-"""The rules of docs/time.md as named cases, each in every order of arrival."""
+"""The rules of docs/start/time.md as named cases, each in every order of arrival."""
 
 from itertools import permutations
 

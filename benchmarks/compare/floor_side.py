@@ -1,6 +1,6 @@
 """The floor: hand-written Cypher on Doxa's own graph, through the same driver, with none of Doxa's rules.
 
-Its writes make the nodes and edges of docs/graph.md. They leave out what that page calls working state.
+Its writes make the nodes and edges of docs/reference/graph.md. They leave out what that page calls working state.
 """
 
 import uuid
@@ -45,7 +45,7 @@ SET v = properties(c), v.validUntil = $from, v.supersededBy = $id, v.version = c
 SET c.believed = false"""
 )
 
-# One statement, one claim with its first version and its passage, as docs/graph.md describes them.
+# One statement, one claim with its first version and its passage, as docs/reference/graph.md describes them.
 _CREATE = """
 CREATE (t:Statement {space: $space, id: 's' + row.id, predicate: row.predicate, validFrom: row.from,
     observedAt: datetime(), epistemicType: 'REPORTED', revision: 1}),

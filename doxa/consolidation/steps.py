@@ -33,7 +33,7 @@ STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.TUNE: tune,
 }
 _MEASURED = (Step.EXTRACT, Step.TRUST, Step.DISCOVER, Step.COMPACT, Step.DUPLICATES)
-"""docs/benchmarks.md shows what each gains."""
+"""docs/internals/benchmarks.md shows what each gains."""
 
 
 def default_steps() -> list[Step]:

@@ -1,4 +1,4 @@
-"""The hashes of the log. Stores hold them, so they must never change. docs/log.md describes them."""
+"""The hashes of the log. Stores hold them, so they must never change. docs/guides/operations.md describes them."""
 
 import base64
 import hashlib

@@ -1,4 +1,4 @@
-"""Every bound on size, depth and time. docs/configuration.md lists them for users."""
+"""Every bound on size, depth and time. docs/reference/configuration.md lists them for users."""
 
 from typing import NamedTuple
 

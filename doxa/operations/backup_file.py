@@ -1,4 +1,4 @@
-"""The backup format: gzipped JSON Lines, closed by a count and a hash. docs/backup.md describes it."""
+"""The backup format: gzipped JSON Lines, closed by a count and a hash. docs/guides/operations.md describes it."""
 
 import gzip
 import hashlib

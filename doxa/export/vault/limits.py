@@ -1,4 +1,4 @@
-"""The bounds of a vault. docs/vault.md lists them for users."""
+"""The bounds of a vault. docs/guides/console.md lists them for users."""
 
 CLAIMS = 500_000
 REVIEW_ITEMS = 10_000
