@@ -64,7 +64,7 @@ def support(doxa: Doxa, results: Results, people: int, rounds: int) -> None:
     """An edge between two claims picked at random, against recording a claim that has no rival."""
     ids = [each["id"] for each in doxa.ask(TASTES, s=SPACE, first=10_000)["claims"]["nodes"]]
 
-    def link() -> None:
+    def connection() -> None:
         claim, by = chance.sample(ids, 2)
         doxa.ask(SUPPORT, s=SPACE, claim=claim, by=by)
 
@@ -72,7 +72,7 @@ def support(doxa: Doxa, results: Results, people: int, rounds: int) -> None:
         claim = {"subject": f"Person {chance.randrange(people)}", "predicate": "visited"}
         doxa.ask(WRITE, s=SPACE, c=claim | {"object": f"Town {chance.randrange(TOWNS)}", "validFrom": "2024"})
 
-    linked, recorded = medians([link, record], rounds)
+    linked, recorded = medians([connection, record], rounds)
     figure = f"{linked:.2f} / {recorded:.2f} ms = {linked / recorded:.2f}x"
     results.check("support, against a plain record", figure, linked <= 2 * recorded)
 

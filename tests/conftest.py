@@ -4,6 +4,7 @@ import faulthandler
 import os
 import re
 import tempfile
+import threading
 from contextlib import ExitStack, closing
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from hypothesis import HealthCheck, settings
 
 import doxa
 from doxa.models.runner import Runner
-from doxa.store.database import Database
+from doxa.store.database import Connection, Database
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import ManagedNeo4j
 from doxa.store.migration import prepare
@@ -116,6 +117,20 @@ def database(pytestconfig):
 @pytest.fixture
 def memory(database):
     return Memory(database)
+
+
+@pytest.fixture
+def statements(monkeypatch):
+    """Those that the test's own thread sends. Background work, such as an earlier test's recall log, is left out."""
+    sent, run, own = [], Connection.run, threading.current_thread()
+
+    def noted(connection, statement, /, **parameters):
+        if threading.current_thread() is own:
+            sent.append(statement)
+        return run(connection, statement, **parameters)
+
+    monkeypatch.setattr(Connection, "run", noted)
+    return sent
 
 
 @pytest.fixture(scope="session")

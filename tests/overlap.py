@@ -19,7 +19,7 @@ from doxa.operations.store_checks import store_checks
 from doxa.operations.upgrade import upgrade_spaces
 from doxa.queries.snapshot import clock
 from doxa.resolvers import api
-from doxa.store.database import Link
+from doxa.store.database import Connection
 from tests import walker
 from tests.memory import literal
 
@@ -92,15 +92,15 @@ def _answering(work):
 
 
 def _back_up(memory):
-    with memory.database.link() as link:
-        back_up(link, file := io.BytesIO(), [memory.space])
+    with memory.database.connect() as connection:
+        back_up(connection, file := io.BytesIO(), [memory.space])
     return file
 
 
 def _drop_and_restore(file, memory):
     def put_back(memory):
-        with memory.database.link() as link:
-            restore(link, file, [memory.space])
+        with memory.database.connect() as connection:
+            restore(connection, file, [memory.space])
 
     dropped = _send(f'mutation {{ dropSpace(space: "{memory.space}") {{ revision hash }} }}', memory)
     return _answering(put_back)(memory) | dropped
@@ -108,7 +108,7 @@ def _drop_and_restore(file, memory):
 
 def _trace_recall(memory):
     _send(f'{{ space(name: "{memory.space}") {{ recall(query: "Where does Ada live?") {{ id }} }} }}', memory)
-    memory.engine.tracer.flush()
+    memory.engine.recall_log.flush()
 
 
 class Crowd:
@@ -121,22 +121,22 @@ class Crowd:
         self.random, self.statements = random.Random(seed), set()
         self._leader, self._last_statement = None, 0
         self._leading, self._go = threading.Event(), threading.Event()
-        run, commit = Link.run, Link.commit
+        run, commit = Connection.run, Connection.commit
 
-        def noted(link, statement, /, **parameters):
+        def noted(connection, statement, /, **parameters):
             self.statements.add(statement)
             if threading.current_thread().name.startswith("crowd"):
                 self._last_statement = time.monotonic()
-            return run(link, statement, **parameters)
+            return run(connection, statement, **parameters)
 
-        def delayed(link):
+        def delayed(connection):
             if threading.get_ident() == self._leader:
                 self._leading.set()
                 self._go.wait()
-            commit(link)
+            commit(connection)
 
-        monkeypatch.setattr(Link, "run", noted)
-        monkeypatch.setattr(Link, "commit", delayed)
+        monkeypatch.setattr(Connection, "run", noted)
+        monkeypatch.setattr(Connection, "commit", delayed)
 
     def run(self, servers, leader, others):
         """Gives each operation's name with its response. Each of the others goes to either server."""

@@ -102,7 +102,7 @@ def test_a_space_is_created_listed_and_dropped(memory, database):
     assert memory.claims()
     memory.recall("Ada word")
     admin.mutate("dropSpace", "name")
-    memory.engine.tracer.flush()
+    memory.engine.recall_log.flush()
     assert not memory.stored() and not admin.run("{ spaces { name } }") and other.claims()
     with refused("NOT_FOUND"):
         memory.claims()
@@ -145,6 +145,6 @@ def test_a_writer_cannot_reword_what_a_more_trusted_source_said(memory):
 
 def test_a_drop_that_was_overtaken_leaves_a_new_space_of_that_name_alone(memory, database):
     memory.add("Ada", "likes", "tea")
-    with database.link() as link, pytest.raises(DoxaError, match="by another request"):
-        delete_hidden(link, memory.space, "an earlier drop's", half_loaded=False)
+    with database.connect() as connection, pytest.raises(DoxaError, match="by another request"):
+        delete_hidden(connection, memory.space, "an earlier drop's", half_loaded=False)
     assert memory.claims() and not memory.verify()

@@ -24,15 +24,15 @@ UNSTEADY = ("Space.recall",)
 
 
 def saved(memory):
-    memory.engine.tracer.flush()
-    with memory.database.link() as link:
-        back_up(link, file := io.BytesIO(), [memory.space])
+    memory.engine.recall_log.flush()
+    with memory.database.connect() as connection:
+        back_up(connection, file := io.BytesIO(), [memory.space])
     return file.getvalue()
 
 
 def restored(memory, data, **options):
-    with memory.database.link() as link:
-        return restore(link, io.BytesIO(data), [memory.space], **options)
+    with memory.database.connect() as connection:
+        return restore(connection, io.BytesIO(data), [memory.space], **options)
 
 
 def answers(memory, world, revisions):

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import pytest
 
-from doxa.store.database import Link
 from tests.memory import ANYTIME, Memory, Word, brief, refused, said, target
 
 STANDINGS = "standings { strength claim { object { name } } sources { source { name } } }"
@@ -77,14 +76,13 @@ def test_a_change_updates_the_claims_it_reaches_and_no_others(memory):
     assert (memory.strength(upstream), memory.strength(sibling), memory.status(sibling)) == (0, 0.5, "PROVISIONAL")
 
 
-def test_a_long_chain_is_read_in_a_few_statements(memory, monkeypatch):
+def test_a_long_chain_is_read_in_a_few_statements(memory, statements):
     chain = tags(memory, 40)
     for by, claim in pairwise(chain):
         memory.mutate("support", "revision", claim=claim, by=by)
-    statements, run = [], Link.run
-    monkeypatch.setattr(Link, "run", lambda *given, **more: statements.append(given) or run(*given, **more))
+    statements.clear()
     memory.mutate("support", "revision", claim=chain[0], by=chain[-1])
-    assert len(statements) < 12
+    assert 0 < len(statements) < 12
     assert {each["strength"] for each in memory.claims(select="strength")} == {0.5}
     assert [(each["contribution"], each["circular"]) for each in edges(memory, chain[3])] == [(0, True)]
 

@@ -166,7 +166,7 @@ class Machine(Sized):
 
     @precondition(lambda self: self.having(*BELIEVED))
     @rule(data=st.data(), rebuts=st.booleans(), weight=st.sampled_from([0.2, 1]), count=st.integers(1, 3))
-    def link(self, data, rebuts, weight, count):
+    def connection(self, data, rebuts, weight, count):
         for _ in range(count):
             claim = self.pick(data)
             others = [each["id"] for each in self.having(*BELIEVED, "QUARANTINED") if each is not claim]

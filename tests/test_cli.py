@@ -14,7 +14,7 @@ from prompt_toolkit.output import DummyOutput
 from doxa.cli.cypher import Shell
 from doxa.cli.main import doxa as commands
 from doxa.core.errors import DoxaError
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.schema.write_inputs import EraseTarget
 from doxa.store.ownership import Ownership
 from tests.processes import doxa, eventually, free_port
@@ -61,7 +61,11 @@ def test_cypher_refuses_a_write_and_runs_named_queries(served):
 
 def test_the_prompt_takes_several_lines_survives_errors_and_keeps_history(served, tmp_path, capsys):
     typed = "RETURN\n6 * 7 AS answer;\nCREATE (n);\n:history ada example\n:quit\n"
-    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()), Connection(served.url) as connection:
+    with (
+        create_pipe_input() as keys,
+        create_app_session(keys, DummyOutput()),
+        ServerConnection(served.url) as connection,
+    ):
         keys.send_text(typed)
         Shell(connection, {"space": "demo"}, 100, 30, as_json=False).prompt(tmp_path / "history")
     printed = capsys.readouterr()
@@ -78,7 +82,7 @@ def test_erase_takes_every_target_of_the_mutation(served, memory):
 
 def test_an_error_keeps_its_extensions(served, memory):
     query = "mutation($space: String!, $claim: ID!) { canonize(space: $space, claim: $claim) { revision } }"
-    with Connection(served.url) as connection, pytest.raises(DoxaError) as caught:
+    with ServerConnection(served.url) as connection, pytest.raises(DoxaError) as caught:
         connection.ask(query, space=memory.space, claim=memory.add("Ada", "likes", "tea"))
     assert caught.value.formatted()["extensions"].keys() == {"code", "unmet"}
 

@@ -25,7 +25,7 @@ from doxa.connect.proof import prove
 from doxa.connect.saving import save_session
 from doxa.connect.shells import for_powershell
 from doxa.core.errors import DoxaError
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from tests.agents import Agent
 from tests.memory import Memory, said
 from tests.processes import doxa, eventually, free_port
@@ -271,7 +271,7 @@ def test_saving_a_session_brings_back_nothing_that_was_forgotten_in_it(served, m
         "type": "user",
         "message": {"role": "user", "content": [{"type": "tool_result", "content": agent.told[-1]}]},
     }
-    with Connection(served.url) as connection:
+    with ServerConnection(served.url) as connection:
         erasing = transcript(tmp_path / "a.jsonl", "I work at Zqxcorp.", answer)
         save = partial(save_session, connection, memory.space, tmp_path)
         assert "left out" in save(erasing) and "Zqx" not in memory.stored()
@@ -285,7 +285,7 @@ def test_saving_a_session_brings_back_nothing_that_was_forgotten_in_it(served, m
 
 def test_a_saved_session_does_not_dispute_what_the_agent_recorded_in_it(served, memory, tmp_path):
     path = transcript(tmp_path / "a.jsonl", "I live in Oslo.")
-    with Connection(served.url) as connection:
+    with ServerConnection(served.url) as connection:
         save_session(connection, memory.space, tmp_path, path)
     memory.add("user", "livesIn", "Rome")
     assert [each[0] for each in memory.timeline(None)] == ["Rome"]

@@ -120,7 +120,7 @@ def test_changes_that_would_reach_a_canonical_claim_by_a_cascade_are_held(memory
 def test_the_gate_holds_a_run_that_would_make_recall_worse(memory, monkeypatch):
     useful, useless = observe(memory, "The kiln fires at 1,200 degrees.", "The kiln is blue.")
     recall = memory.recall("kiln degrees", "id")["id"]
-    memory.engine.tracer.flush()
+    memory.engine.recall_log.flush()
     memory.mutate("feedback", about=useful, helpful=True, recall=recall)
     proposing(monkeypatch, Proposal(Step.COMPACT, Move(useless, "COLD", "idle"), "Move"))
     run = consolidate(memory, "COMPACT")
@@ -140,7 +140,7 @@ def test_weights_are_learned_from_feedback_and_versioned(memory):
         filler = " ".join(f"word{n}x{m}" for m in range(40))
         short, _ = observe(memory, f"topic{n} yes", f"topic{n} topic{n} {filler}")
         recall = memory.recall(f"topic{n}", "id")["id"]
-        memory.engine.tracer.flush()
+        memory.engine.recall_log.flush()
         memory.mutate("feedback", "revision", about=short, helpful=True, recall=recall)
     quiet = {"weights": [{"signal": Word("SALIENCE"), "weight": 0}], "trace": False}
     assert memory.hits("topic3", **quiet)[0] != "topic3 yes"
@@ -155,7 +155,7 @@ def test_weights_are_learned_from_feedback_and_versioned(memory):
 def test_worse_weights_do_not_pass_the_gate(memory, monkeypatch):
     useful, _ = observe(memory, "The kiln fires at 1,200 degrees.", "The kiln is blue.")
     recall = memory.recall("kiln degrees", "id")["id"]
-    memory.engine.tracer.flush()
+    memory.engine.recall_log.flush()
     memory.mutate("feedback", about=useful, helpful=True, recall=recall)
     proposing(monkeypatch, Proposal(Step.COMPACT, Tune("weights", {"KEYWORDS": -9}), "Tune"))
     assert consolidate(memory, "COMPACT")["state"] == "HELD" and not memory.read("recallWeights", "revision")

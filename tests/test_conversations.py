@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from doxa.cli.importing import import_files
 from doxa.cli.sessions import session
 from doxa.core.errors import DoxaError
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.importer import batches
 from doxa.importer.conversations import import_conversation
 from tests.test_conversations_readers import SAMPLES, TURNS, Repository, chat, column
@@ -51,7 +51,7 @@ def test_undated_turns_keep_their_order_over_batches_and_as_the_file_grows(serve
 
     def send(name, *conversations):
         (tmp_path / name).write_text(json.dumps([chat(*texts) for texts in conversations]))
-        with Connection(served.url) as connection:
+        with ServerConnection(served.url) as connection:
             return import_conversation(connection, memory.space, tmp_path / name, close=True)
 
     assert send("a.json", first[:3], second[:1]).added == 4

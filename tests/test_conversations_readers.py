@@ -17,7 +17,7 @@ from doxa.core.errors import DoxaError
 from doxa.core.time import parse_time
 from doxa.importer.readers.conversations import json_items
 from doxa.importer.readers.conversations.formats import format_of, open_transcript
-from doxa.importer.readers.conversations.observations import Voices, observation_rows
+from doxa.importer.readers.conversations.observations import Attribution, observation_rows
 from doxa.importer.readers.conversations.threads import Threads
 from doxa.importer.readers.input_file import Reading
 
@@ -43,14 +43,14 @@ class Reader:
     def __init__(self, folder):
         self.folder, self.sessions = folder, defaultdict(list)
 
-    def __call__(self, content, name="chat.json", **voices):
+    def __call__(self, content, name="chat.json", **attribution):
         path = content if isinstance(content, Path) else self.folder / name
         if path is not content:
             text = content if isinstance(content, str | bytes) else json.dumps(content)
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
         self.file = open_transcript(path, format_of(path))
         threads = Threads(lambda: list(filter(None, self.sessions)), lambda session: self.sessions.get(session, ()))
-        rows = [row for _, row in observation_rows(self.file, Voices(**voices), threads, {})]
+        rows = [row for _, row in observation_rows(self.file, Attribution(**attribution), threads, {})]
         assert len({row["key"] for row in rows}) == len(rows)
         known = {key for keys in self.sessions.values() for key in keys}
         for row in (new := [row for row in rows if row["key"] not in known]):
@@ -336,7 +336,9 @@ def test_a_field_of_the_wrong_type_never_crashes_a_reader(tmp_path_factory, name
     with suppress(DoxaError):
         file = open_transcript(path, format_of(SAMPLES / name))
         format_of(path)
-        assert all(row["text"].strip() for _, row in observation_rows(file, Voices(), Threads(list, lambda _: ()), {}))
+        assert all(
+            row["text"].strip() for _, row in observation_rows(file, Attribution(), Threads(list, lambda _: ()), {})
+        )
 
 
 class Repository:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from doxa.core.text import digest, fold
+from doxa.core.text import fold, hash_of
 from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.snapshot import open_snapshot
 from doxa.recall.log import new_entry
@@ -23,7 +23,7 @@ def erase(memory, dryRun=False, reason=None, **target):
 
 
 def gone(memory, *words):
-    memory.engine.tracer.flush()
+    memory.engine.recall_log.flush()
     stored = memory.stored().lower()
     indexed = memory.tamper(
         "CALL db.index.fulltext.queryNodes('passage_words', $q) YIELD node FILTER node.space = $space RETURN node",
@@ -83,7 +83,7 @@ def test_an_entity_with_1001_claims_and_a_name_that_reached_the_logs(memory):
         memory.recall(question)
     assert erase(memory, entity="zqxkey")["erasure"]["claims"] == 1001
     assert memory.timeline() == [("thing 1", *memory.timeline()[0][1:])]
-    assert gone(memory, "zqxperson", "zqxnew", "zqxkey", "zqxother", digest(fold("Who is Zqxperson?")))
+    assert gone(memory, "zqxperson", "zqxnew", "zqxkey", "zqxother", hash_of(fold("Who is Zqxperson?")))
     with refused("CONFLICT", "since been erased"):
         memory.record(said("Bo", "likes", "thing 1"), reason="As zqxperson said", idempotencyKey="k")
 
@@ -117,7 +117,7 @@ def test_an_observation_can_be_kept_and_then_erased(memory):
     kept = memory.mutate("erase", RECEIPT, target={"claim": first["claims"][0]["id"]}, keepObservations=True)["erasure"]
     assert (kept["statements"], kept["observations"], kept["residue"]["totalCount"]) == (2, 0, 1)
     erase(memory, observation=first["observations"][0]["id"])
-    assert gone(memory, "987654", "zqxkey", "zqxearns", "zqxjob", digest(seen["text"]))
+    assert gone(memory, "987654", "zqxkey", "zqxearns", "zqxjob", hash_of(seen["text"]))
 
 
 def test_a_merged_entity_goes_whole_and_what_was_split_off_stays(memory):
@@ -140,10 +140,10 @@ def test_a_retry_gets_the_receipt_but_never_hides_a_new_target(memory):
 
 def test_a_recall_that_another_server_logs_late_is_dropped(memory):
     memory.add("Zqxperson", "likes", "tea")
-    with memory.database.link() as link:
-        before = open_snapshot(link, memory.space)
+    with memory.database.connect() as connection:
+        before = open_snapshot(connection, memory.space)
     erase(memory, entity="Zqxperson")
-    memory.engine.tracer.add(before, "hash", new_entry(before, "Zqxperson", "a", []))
+    memory.engine.recall_log.add(before, "hash", new_entry(before, "Zqxperson", "a", []))
     assert gone(memory, "zqxperson")
 
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from doxa.cli.importing import import_files
 from doxa.core.errors import DoxaError, unavailable
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.importer import batches
 from doxa.importer.readers.formats import open_file, read_rows
 from doxa.importer.readers.input_file import Reading
@@ -23,7 +23,7 @@ def run(served, memory, tmp_path, monkeypatch):
     def run(rows, header=HEADER, progress=lambda _: None):
         path = tmp_path / "facts.csv"
         path.write_text(header + rows)
-        with Connection(served.url) as connection:
+        with ServerConnection(served.url) as connection:
             file = open_file(path)
             return batches.import_rows(connection, memory.space, file, read_rows(file, Reading()), progress)
 

@@ -21,7 +21,7 @@ ABOUT_NO_SPACE |= {name: {"FORBIDDEN"} for name in "cypher keys auditLog createK
 def victim(database):
     memory = Memory(database)
     memory.world = walker.populate(memory, SECRET)
-    memory.engine.tracer.flush()
+    memory.engine.recall_log.flush()
     return memory
 
 
@@ -79,8 +79,11 @@ def test_its_ids_change_nothing_from_the_keys_own_space(victim, intruder):
 
 
 def test_a_statement_that_names_no_space_does_not_run_for_a_caller(database):
-    with database.link(Caller("eve", Scope.ADMIN)) as link, pytest.raises(TypeError, match="must be given `space`"):
-        link.run("RETURN 1")
+    with (
+        database.connect(Caller("eve", Scope.ADMIN)) as connection,
+        pytest.raises(TypeError, match="must be given `space`"),
+    ):
+        connection.run("RETURN 1")
 
 
 def test_every_statement_is_bound_to_its_space():
@@ -103,6 +106,8 @@ def test_every_statement_is_bound_to_its_space():
 
 
 def test_the_list_of_what_a_space_holds_is_complete(victim):
-    with victim.database.link() as link:
-        found = [handle for part in PARTS for (handle,) in link.stream(part.statement("handles"), space=victim.space)]
+    with victim.database.connect() as connection:
+        found = [
+            handle for part in PARTS for (handle,) in connection.stream(part.statement("handles"), space=victim.space)
+        ]
     assert sorted(found) == sorted(each for (each,) in victim.tamper("MATCH (n {space: $space}) RETURN elementId(n)"))

@@ -2,7 +2,6 @@
 
 import json
 
-from doxa.store.database import Link
 from tests.memory import refused, said
 
 EXPLAINED = """explain {
@@ -91,9 +90,7 @@ def test_a_comment_alters_nothing(memory):
         memory.mutate("comment", claim=id, text="x" * 10_001)
 
 
-def test_no_statement_is_sent_per_row(memory, monkeypatch):
-    statements, run = [], Link.run
-    monkeypatch.setattr(Link, "run", lambda *given, **more: statements.append(given) or run(*given, **more))
+def test_no_statement_is_sent_per_row(memory, statements):
     note, counts = memory.observe("So I hear", "friend"), []
     for people in (range(2), range(2, 8)):
         for n in people:
@@ -111,7 +108,7 @@ def test_no_statement_is_sent_per_row(memory, monkeypatch):
         memory.claims(select=f"strength tension {EXPLAINED}")
         memory.queue("summary claims { strength } conflict { kind a { strength } }")
         counts.append(len(statements))
-    assert counts[0] == counts[1]
+    assert counts[0] == counts[1] > 0
 
 
 def test_the_commands(served, memory):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from doxa.core import limits
 from doxa.core.access import Caller, Scope
 from doxa.core.errors import DoxaError
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.importer.extractor import extract_observations
 from doxa.ingest.extraction import extract as extract_module
 from doxa.ingest.extraction import model_prompt, model_requests, selection
@@ -408,9 +408,11 @@ def test_writes_go_on_while_the_model_reads_and_what_they_remove_gives_no_claim(
 
 def test_slow_extractions_outlast_the_time_for_reads_and_leave_room_for_other_writes(memory, model, monkeypatch):
     tell(memory, TEXT)
-    go, links, places = threading.Event(), [], model_requests.EXTRACTIONS
-    link = memory.database.link
-    monkeypatch.setattr(memory.database, "link", lambda *caller: links.append(link(*caller)) or links[-1])
+    go, connections, places = threading.Event(), [], model_requests.EXTRACTIONS
+    connect = memory.database.connect
+    monkeypatch.setattr(
+        memory.database, "connect", lambda *caller: connections.append(connect(*caller)) or connections[-1]
+    )
     model.answer(lambda _: go.wait() and proposing(HOME))
     with ThreadPoolExecutor(places) as pool:
         waiting = [pool.submit(extract, memory) for _ in range(places)]
@@ -419,14 +421,14 @@ def test_slow_extractions_outlast_the_time_for_reads_and_leave_room_for_other_wr
             with refused("UNAVAILABLE", "under way"):
                 extract(memory)
             memory.add("Bo", "likes", "jam")
-            for each in links:
+            for each in connections:
                 each._deadline = 0
         finally:
             go.set()
     assert sum(each.result()["added"] for each in waiting) == 1 and places < limits.JOBS.threads
 
 
-class InProcess(Connection):
+class InProcess(ServerConnection):
     def __init__(self, memory):
         self.ask = memory.run
 

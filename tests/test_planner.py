@@ -58,7 +58,7 @@ class Planned:
         limits = {}
         while not (plan := make_plan(space, lambda: f"clm_new{next(self.serial)}")):
             self.supply(space, limits)
-        self.read = sum(len(each.digest.marks) for each in space.claims.values())
+        self.read = sum(len(each.summary.timings) for each in space.claims.values())
         self.read += sum(map(len, space.statements.values()))
         for id in withdrawn:
             del self.holder[id], self.live[id]
@@ -68,7 +68,7 @@ class Planned:
         self.holder |= plan.placed
 
     def supply(self, space, limits):
-        for line, (first, last) in space.wants.lines.items():
+        for line, (first, last) in space.wants.timelines.items():
             known = space.known.get(line, Period(first, last))
             first, last = min(first, known.start), max(last, known.end)
             found = [each for each in self.claims.values() if line in self.rivalry[each.version.triple].filed]

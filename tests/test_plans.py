@@ -73,15 +73,15 @@ def test_no_plan_that_a_request_runs_is_kept_from_being_renewed(watched):
     def expected(runner, options, **given):
         return runner.run(f"CYPHER 25 {options} EXPLAIN {body}", p=given).consume().plan["args"]["EstimatedRows"]
 
-    with database.session() as session, database.link() as link:
+    with database.session() as session, database.connect() as connection:
         try:
             session.run(f"UNWIND range(1, 20) AS _ CREATE (:{label})").consume()
-            link.begin()
-            link.run("CREATE ()")
-            link.run(f"CYPHER 25 {body}", words=["some"])
-            link.rollback()
+            connection.begin()
+            connection.run("CREATE ()")
+            connection.run(f"CYPHER 25 {body}", words=["some"])
+            connection.rollback()
             assert watched.renew() == []
-            link.run(f"CYPHER 25 {body}", words=["some"])
+            connection.run(f"CYPHER 25 {body}", words=["some"])
             session.run(f"UNWIND range(1, 480) AS _ CREATE (:{label})").consume()
             assert (expected(session, "replan=skip"), expected(session, "replan=force")) == (20, 500)
             assert expected(session, "replan=skip", words=["some"]) == 500

@@ -4,7 +4,7 @@ import pytest
 
 from doxa.core import limits
 from doxa.queries import disturbance
-from doxa.store.database import Database, Link
+from doxa.store.database import Connection, Database
 from tests.memory import ANYTIME, Memory, Word, brief, refused, said, target
 
 
@@ -259,9 +259,11 @@ fragment claim on Claim {
 
 
 def test_the_number_of_statements_does_not_depend_on_the_size_of_the_answer(database, monkeypatch):
-    statements, counts, run = [], [], Link.run
+    statements, counts, run = [], [], Connection.run
     monkeypatch.setattr(disturbance, "DROP_NOTICE_SECONDS", 0)  # else only a slow request would check for a drop
-    monkeypatch.setattr(Link, "run", lambda link, text, **given: statements.append(text) or run(link, text, **given))
+    monkeypatch.setattr(
+        Connection, "run", lambda connection, text, **given: statements.append(text) or run(connection, text, **given)
+    )
     for size in (11, 40):
         memory = Memory(database)
         for year, place in ((2000, "Oslo"), (2010, "Rome"), (2010, "Bonn")):

@@ -15,7 +15,6 @@ from doxa.models.runner import (
 from doxa.operations.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
 from doxa.recall.engine import Engine
-from doxa.store.database import Link
 from tests.consolidating import consolidate, observe, summaries
 from tests.memory import ANYTIME, Memory, Word, refused, said, without_models
 from tests.processes import eventually
@@ -479,7 +478,7 @@ def test_bad_questions_are_refused(memory):
             memory.recall(query, **arguments)
 
 
-def test_no_statement_is_sent_per_hit(memory, monkeypatch):
+def test_no_statement_is_sent_per_hit(memory, statements):
     towns = [
         heard(f"P{n} lives in {town}", said(f"P{n}", "livesIn", town, year), session="s")
         for n in range(20)
@@ -487,8 +486,7 @@ def test_no_statement_is_sent_per_hit(memory, monkeypatch):
     ]
     memory.record(observations=towns)
     memory.hits("Oslo", trace=False)
-    statements, run = [], Link.run
-    monkeypatch.setattr(Link, "run", lambda *given, **more: statements.append(given) or run(*given, **more))
+    statements.clear()
     found = memory.recall(
         "Who lives in Oslo?",
         "hits { summary tokens current { id } claim { strength } } prompt { text }",
@@ -515,7 +513,7 @@ def test_a_text_that_the_model_fails_on_loses_nothing_and_is_retried(database, r
         assert waiting() == [["poison pill"]] and memory.recall("dog", "degraded")["degraded"]
     with Engine(database, NAMES, runner, 60) as background:
         find = background.embedder._waiting  # kept to this space, or it would embed what every test has stored
-        background.embedder._waiting = lambda link, model, _, *more: find(link, model, memory.space, *more)
+        background.embedder._waiting = lambda connection, model, _, *more: find(connection, model, memory.space, *more)
         background.embedder.start()
         eventually(lambda: not waiting())
 
@@ -582,8 +580,8 @@ def test_the_vector_index_is_not_quantized(engine, memory):
 
 def test_the_doctor_tries_both_searches(database, engine, memory):
     def checked(model):
-        with database.link() as link:
-            return {each.name: (each.state, each.found) for each in neo4j_checks(link, model)}
+        with database.connect() as connection:
+            return {each.name: (each.state, each.found) for each in neo4j_checks(connection, model)}
 
     memory.record(observations=[heard("My puppy barks")])
     memory.hits("dog")

@@ -80,7 +80,7 @@ def test_threads_that_outlive_a_stop_get_unavailable(database):
     with Database(database.address) as closed:
         engine = without_models(closed)
     with pytest.raises(DoxaError) as refusal:
-        closed.link()
+        closed.connection()
     assert refusal.value.code is Code.UNAVAILABLE
     warm_up._recall(engine)
 

@@ -12,7 +12,7 @@ from doxa.core import limits
 from doxa.core.planner.status import Status
 from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.log import new_commits as news
-from doxa.queries.log.subscription_filters import Interest, topics_of
+from doxa.queries.log.subscription_filters import SubscriptionFilter, topics_of
 from doxa.server import feed, serve
 from doxa.server.app import create_app
 from doxa.server.endpoint import Endpoint
@@ -90,8 +90,8 @@ def test_a_filter_hears_of_just_the_commits_that_change_what_it_finds(ada, datab
     ada.mutate("retract", claim=rome)
     ada.add("Ada", "livesIn", "Bern", 2020, source="rumour")
     ada.observe("Hello", "me")
-    with database.link() as link:
-        log = news.news_after(link, ada.space, news.Place(0))
+    with database.connect() as connection:
+        log = news.news_after(connection, ada.space, news.Place(0))
     changed = [{each["id"] for each in commit["changed"]} for commit in reversed(ada.read("commits", "changed { id }"))]
     filters = [{}, {"context": "WORK"}, {"negated": True}, {"status": [Word("DISPUTED")]}, {"object": "rome"}]
     filters += [{"subject": "ADA", "object": "Bo"}, {"predicate": "made_up"}, {"subject": "Oslo"}]
@@ -101,7 +101,7 @@ def test_a_filter_hears_of_just_the_commits_that_change_what_it_finds(ada, datab
     for where in filters:
         found = [{each["id"] for each in ada.claims(snapshot={"revision": n}, select="id", **where)} for n in range(8)]
         given = {name: value for name, value in where.items() if name != "status"}
-        interest = Interest(
+        interest = SubscriptionFilter(
             ClaimFilter(**given, statuses=frozenset({Status.DISPUTED}) if "status" in where else BELIEVED)
         )
         heard = [interest.may_want(each) and not topics_of(each).isdisjoint(interest.topics) for each in log]
@@ -134,8 +134,8 @@ def test_filters_follow_aliases_inference_and_classes(server, ada):
 
 
 def test_idle_filters_are_never_asked(server, ada, monkeypatch):
-    asked, may_want = [], Interest.may_want
-    monkeypatch.setattr(Interest, "may_want", lambda self, news: asked.append(self) or may_want(self, news))
+    asked, may_want = [], SubscriptionFilter.may_want
+    monkeypatch.setattr(SubscriptionFilter, "may_want", lambda self, news: asked.append(self) or may_want(self, news))
     with Socket(server.url) as listening:
         for n in range(40):
             where = {("subject", "object", "predicate", "context")[n % 4]: f"idle {n}"}

@@ -64,7 +64,7 @@ def test_recalls_and_kept_replies_are_deleted_after_their_retention(memory):
 
     memory.record(*DRIVES, idempotencyKey="k")
     memory.recall("zqxwhat does Ada drive?")
-    memory.engine.tracer.flush()
+    memory.engine.recall_log.flush()
     assert after(29) == after(999, Retention(None, None)) == [[[1, 1]]]
     assert after(31) == [[[1, 0]]] and after(91) == [[[0, 0]]]
     assert "zqxwhat" not in memory.stored() and not memory.verify()

@@ -12,7 +12,7 @@ from doxa.core.charsets import decoded
 from doxa.core.errors import DoxaError
 
 if TYPE_CHECKING:
-    from doxa.home.connection import Connection
+    from doxa.home.connection import ServerConnection
 
 home_option = click.option(
     "--home",
@@ -29,7 +29,7 @@ reason_option = click.option("--reason", metavar="TEXT", help="Why, for the log.
 space_option = click.option("--space", default="default", show_default=True, metavar="NAME", help="The space to use.")
 
 
-def server(home: Path | None) -> AbstractContextManager["Connection"]:
+def server(home: Path | None) -> AbstractContextManager["ServerConnection"]:
     from doxa.home.server_discovery import connect
     from doxa.store.settings import home_folder
 

@@ -14,7 +14,7 @@ from doxa.cli.output import counted, print_error, print_json, print_table, tell
 from doxa.core.errors import DoxaError, bad_input, not_found, shown
 
 if TYPE_CHECKING:
-    from doxa.home.connection import Connection
+    from doxa.home.connection import ServerConnection
 
 _CYPHER = """
 query($statement: String!, $parameters: JSON, $rows: Int!, $seconds: Float!) {
@@ -28,7 +28,7 @@ _HELP = "End a statement with ; to run it. :list shows the named queries, :NAME 
 
 @dataclass(slots=True)
 class Shell:
-    connection: "Connection"
+    connection: "ServerConnection"
     parameters: dict[str, object]
     max_rows: int
     max_seconds: float

@@ -60,14 +60,14 @@ def end(agent: str, space: str, home: Path | None) -> None:
 def save(transcript: Path, agent: str, space: str, home: Path | None) -> None:
     """Import the new turns of TRANSCRIPT, and close its session."""
     from doxa.connect.saving import save_session
-    from doxa.home.connection import Connection
+    from doxa.home.connection import ServerConnection
     from doxa.home.server_discovery import reach
 
     tell(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {agent}, {transcript}")
     home = _settled(agent, space, home)
     with (
         reach(home, tell, linger=True) as (url, key),
-        Connection(url, key, agent) as connection,
+        ServerConnection(url, key, agent) as connection,
     ):
         tell(save_session(connection, space, home, transcript))
 

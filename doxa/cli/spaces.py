@@ -10,14 +10,14 @@ from doxa.cli.output import print_json, print_table, say
 from doxa.core import limits
 
 if TYPE_CHECKING:
-    from doxa.home.connection import Connection
+    from doxa.home.connection import ServerConnection
 
 _FIELDS = "name revision recordedAt hash unfinished"
 _LIST = f"query($first: Int!, $skip: Int!) {{ spaces(first: $first, skip: $skip) {{ {_FIELDS} }} }}"
 _DROP = f"mutation($name: String!, $dry: Boolean!) {{ dropSpace(space: $name, dryRun: $dry) {{ {_FIELDS} }} }}"
 
 
-def all_spaces(connection: "Connection") -> list[dict[str, Any]]:
+def all_spaces(connection: "ServerConnection") -> list[dict[str, Any]]:
     found: list[dict[str, Any]] = []
     while page := connection.ask(_LIST, first=limits.PAGE_SIZE, skip=len(found)):
         found += page

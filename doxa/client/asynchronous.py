@@ -143,10 +143,10 @@ class AsyncDoxa:
         address = await self._requester.address()
 
         def run() -> ImportReport:
-            from doxa.home.connection import Connection
+            from doxa.home.connection import ServerConnection
             from doxa.importer.conversations import import_conversation
 
-            with Connection(*address, self._requester.agent) as connection:
+            with ServerConnection(*address, self._requester.agent) as connection:
                 done = import_conversation(
                     connection, self._space, Path(path), session=session, user=user, extract=extract, close=close,
                     encoding=encoding,

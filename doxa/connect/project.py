@@ -13,7 +13,7 @@ from doxa.connect.entries import Launch
 from doxa.connect.files import ConfigFile
 from doxa.connect.kinds import KINDS, Kind
 from doxa.core.errors import DoxaError, bad_input
-from doxa.core.text import check_space, digest
+from doxa.core.text import check_space, hash_of
 from doxa.home.detached_process import DOXA
 
 
@@ -44,7 +44,7 @@ class Project:
 
     def space(self) -> str:
         name = re.sub(r"[^\w.]+", "-", self.folder.name)[:40].strip("-.") or "project"
-        return check_space(self.earlier("--space") or f"{name}-{digest(str(self.folder))[:8]}")
+        return check_space(self.earlier("--space") or f"{name}-{hash_of(str(self.folder))[:8]}")
 
     def connect(self, home: Path, space: str, hooks: bool | None) -> bool:
         """Gives whether it has hooks. With None it keeps any that it has. Nothing is written until `save`."""

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.core.time import parse_time
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.importer.conversations import import_conversation
 from doxa.store.settings import private_folder, write_private
 
@@ -24,9 +24,9 @@ _WITHDRAW = """mutation($space: String!, $id: ID!) {
     withdraw(space: $space, target: {evidence: $id}, reason: "It was taken back after it was said.") { revision } }"""
 
 
-def save_session(connection: Connection, space: str, home: Path, transcript: Path) -> str:
+def save_session(connection: ServerConnection, space: str, home: Path, transcript: Path) -> str:
     """Gives a line for the log. The space cannot say how far it got, since an erased turn leaves no trace there."""
-    mark = private_folder(home / "agents" / "saved") / digest(space, str(transcript))
+    mark = private_folder(home / "agents" / "saved") / hash_of(space, str(transcript))
     turns, erasures = json.loads(mark.read_text()) if mark.exists() else (0, 0)
     erased = (now := _erasures(transcript)) > erasures
     report = import_conversation(connection, space, transcript, close=True, skip=sys.maxsize if erased else turns)
@@ -46,7 +46,7 @@ def _erasures(transcript: Path) -> int:
         return sum(bool(_ERASED.search(line)) for line in lines)
 
 
-def _taken_back(connection: Connection, space: str, id: str, observations: set[str]) -> Iterable[str]:
+def _taken_back(connection: ServerConnection, space: str, id: str, observations: set[str]) -> Iterable[str]:
     """The claim's evidence from these observations that was said before the same claim was retracted."""
     if not (claim := connection.ask(_CLAIM, space=space, id=id)["claim"]):
         return []

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from doxa.core.errors import bad_input
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.store.settings import private_folder, write_private
 
 _NOT_KEPT = ("DOXA_HOME", "DOXA_AGENT")
@@ -14,7 +14,7 @@ _PATHS = ("DOXA_CACHE", "DOXA_EMBEDDING_MODEL", "DOXA_RERANKING_MODEL")
 
 
 def settings_file(home: Path, space: str | None, agent: str | None) -> Path:
-    return home / "agents" / f"{digest(space, agent)}.json"
+    return home / "agents" / f"{hash_of(space, agent)}.json"
 
 
 def kept(file: Path) -> dict[str, str]:

@@ -29,7 +29,7 @@ def ready_model(context: RunContext) -> Model | None:
         context.notes.append(f"It went by keywords: {embedder.trouble}.")
     deadline = time.monotonic() + _EMBEDDING_SECONDS
     if (model := embedder.model) and not embedder.catch_up(
-        context.link, model, context.snapshot.space, _EMBEDDING_SECONDS
+        context.connection, model, context.snapshot.space, _EMBEDDING_SECONDS
     ):
         if time.monotonic() >= deadline:
             raise NotYet("It waits until more of the space is embedded.")
@@ -78,7 +78,7 @@ class Field:
 
         found = []
         for part in (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE)):
-            self._context.link.pace()
+            self._context.connection.pace()
             vectors = numpy.stack([self._vectors[id] for id in part])
             distances = squareform((1 - vectors @ vectors.T).clip(0), checks=False)
             waiting = [to_tree(linkage(distances, "average"))] if len(part) > 1 else []

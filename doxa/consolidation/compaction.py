@@ -17,7 +17,7 @@ SMALLEST, LARGEST, LARGEST_GROWN = 2, 10, 20
 
 
 def compact(context: RunContext) -> Iterator[Proposal]:
-    snapshot, first = context.snapshot, not context.mark.get("revision")
+    snapshot, first = context.snapshot, not context.watermark.get("revision")
     news = context.news()
     standing = {each.id: each for each in summaries_citing(snapshot, [*news.observations, *news.withdrawn])}
     said = fit_to_quote(context, set(news.observations) - _cited(standing))
@@ -42,7 +42,7 @@ def compact(context: RunContext) -> Iterator[Proposal]:
     additions: dict[str, list[str]] = {each.id: [] for each in thinned if each.id in members}
     writer = Writer(context)
     for group in groups:
-        context.link.pace()
+        context.connection.pace()
         roomy = (
             id for id, own in members.items() if 0 < len(own) <= LARGEST_GROWN - len(group) - len(additions.get(id, ()))
         )

@@ -32,7 +32,7 @@ def find_contradictions(context: RunContext) -> Iterator[Proposal]:
     )
     context.notes += [f"Only {PAIRS:,} of {len(pairs):,} pairs were compared."] * (len(pairs) > PAIRS)
     for start in range(0, min(len(pairs), PAIRS), _AT_ONCE):
-        context.link.pace()
+        context.connection.pace()
         batch = pairs[start : start + _AT_ONCE]
         texts = [(sentence(one), sentence(other)) for one, other in batch]
         chances = context.engine.rerank_runner.contradictions(model, [*texts, *(each[::-1] for each in texts)])
@@ -60,7 +60,7 @@ def _on_one_topic(context: RunContext, pairs: list[tuple[ClaimView, ClaimView]])
         return []
     likeness, kept = Likeness(context.snapshot, context.engine.runner, model := ready_model(context)), []
     for pair in pairs:
-        context.link.pace()
+        context.connection.pace()
         one, other = map(_said, pair)
         if likeness.between([one], [other])[one, other] >= _ONE_TOPIC if model else {*terms(one)} & {*terms(other)}:
             kept.append(pair)

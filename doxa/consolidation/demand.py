@@ -6,8 +6,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from doxa.consolidation import runs
-from doxa.consolidation.execution import Running
-from doxa.consolidation.run_context import PacedLink
+from doxa.consolidation.execution import Execution
+from doxa.consolidation.run_context import PacedConnection
 from doxa.consolidation.runs import Order, Run, State, Trigger
 from doxa.consolidation.steps import default_steps
 from doxa.consolidation.worker import work_once
@@ -33,22 +33,22 @@ def consolidate(
     engine: Engine, request: Request, steps: Collection[Step] | None, at: Instant | None, wait: bool
 ) -> Run:
     """A caller that waits lends its thread, so it needs no worker."""
-    link, space = request.link, request.space
-    link.caller.require(Scope.REVIEW, "CONSOLIDATE")
-    link.rollback()  # a dry run earlier in the request still holds its lock
+    connection, space = request.connection, request.space
+    connection.caller.require(Scope.REVIEW, "CONSOLIDATE")
+    connection.rollback()  # a dry run earlier in the request still holds its lock
     if steps is not None and not steps:
         raise bad_input("steps is empty. Name some, or leave it out for the default ones.")
-    open_snapshot(link, space)
+    open_snapshot(connection, space)
     order = Order(default_steps() if steps is None else runs.in_order(steps), steps is not None, at)
     run, waiting = runs.new_run(space, Trigger.DEMAND, order), wait or request.dry_run
     with _CAPACITY.place() if waiting else nullcontext():
         if request.dry_run:
-            with PacedLink(engine, space, lambda: False) as own:
-                return Running(engine, own, run).dry()
-        link.database.require_room()
-        link.begin()  # so that it may wait for the space's lock as long as any write
-        queued = runs.queue(link, run)
-        link.commit()
+            with PacedConnection(engine, space, lambda: False) as own:
+                return Execution(engine, own, run).dry()
+        connection.database.require_room()
+        connection.begin()  # so that it may wait for the space's lock as long as any write
+        queued = runs.queue(connection, run)
+        connection.commit()
         if not queued:
             raise limit_exceeded(
                 f"Space {shown(space)} has {limits.OPEN_RUNS} runs waiting, which is the limit. Try later."
@@ -57,27 +57,27 @@ def consolidate(
         while waiting and run.state in _OPEN and time.monotonic() < deadline:
             if not work_once(engine, space):
                 time.sleep(0.2)
-            link.hold()
+            connection.hold()
             run = _known(request, run.id)
         return run
 
 
 def _known(request: Request, id: str) -> Run:
-    if not (run := runs.run_by_id(request.link, request.space, id)):
+    if not (run := runs.run_by_id(request.connection, request.space, id)):
         raise not_found(f"There is no run {shown(id)} in space {shown(request.space)}. `runs` lists them.")
     return run
 
 
 def roll_back(request: Request, id: str) -> Job:
     """It reverts the run's commit. What a reviewer has accepted since is in other commits, and stands."""
-    request.link.caller.require(Scope.REVIEW, "Rolling back a run")
+    request.connection.caller.require(Scope.REVIEW, "Rolling back a run")
     if not (run := _known(request, id)).revision:
         raise conflict(f"Run {id} is {run.state.name} and has made no commit, so there is nothing to roll back.")
     job = revert.revert_commit(run.revision)
 
     def act(write: Write) -> Outcome:
         write.reviewed = True
-        runs.update(write.link, run, None, {"state": State.ROLLED_BACK.name, "leaseUntil": None})
+        runs.update(write.connection, run, None, {"state": State.ROLLED_BACK.name, "leaseUntil": None})
         return job.act(write)
 
     return replace(job, act=act, input=id)

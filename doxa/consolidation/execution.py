@@ -12,7 +12,7 @@ from typing import Any
 from doxa.consolidation import gate, runs
 from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Gate, Report, StepReport
-from doxa.consolidation.run_context import Halted, NotYet, PacedLink, RunContext
+from doxa.consolidation.run_context import Halted, NotYet, PacedConnection, RunContext
 from doxa.consolidation.runs import Run, State
 from doxa.consolidation.steps import STEPS, default_steps
 from doxa.core.errors import DoxaError
@@ -36,10 +36,10 @@ PROPOSALS = 20_000
 _CHANGES_AT_ONCE = 10_000
 
 
-class Running:
-    def __init__(self, engine: Engine, link: PacedLink, run: Run) -> None:
-        self._engine, self._link, self._run = engine, link, run
-        self._snapshot = open_snapshot(link, run.space)
+class Execution:
+    def __init__(self, engine: Engine, connection: PacedConnection, run: Run) -> None:
+        self._engine, self._connection, self._run = engine, connection, run
+        self._snapshot = open_snapshot(connection, run.space)
         if not (rows := self._snapshot.run(cypher("progress"))):
             raise dropped_meanwhile(run.space)
         self._features = rows[0]["features"]
@@ -53,7 +53,7 @@ class Running:
         hold = self._prepare()
         if self._proposals:
             self._write(hold, True)
-            self._link.rollback()
+            self._connection.rollback()
         return self._ended(State.DRY_RUN, None)
 
     def commit(self, lease: str) -> Run:
@@ -67,20 +67,24 @@ class Running:
                 progress["consolidatedTo"] = revision or self._snapshot.revision  # its own commit calls for no other
             if ended.report.more:
                 progress["consolidatedTo"] = 0  # so that a worker goes on, if whoever ran this does not
-            if not runs.update(self._link, ended, lease, runs.ending(ended), progress):
+            if not runs.update(self._connection, ended, lease, runs.ending(ended), progress):
                 raise Halted
             (space,) = self._snapshot.run(cypher("progress"))
             if space["erasedIn"] > self._snapshot.revision or space["incarnation"] != self._snapshot.incarnation:
                 raise Halted  # its proposals may quote what has been erased or dropped since, so it starts again
             if self._dues:
-                self._link.run(cypher("set_due"), space=ended.space, revision=self._snapshot.revision, rows=self._dues)
+                self._connection.run(
+                    cypher("set_due"), space=ended.space, revision=self._snapshot.revision, rows=self._dues
+                )
 
         made = self._write(hold, False, close).commit.revision if self._proposals else None
         if not made or made != ended.revision:  # with nothing to store, that transaction was rolled back
-            self._link.begin()
-            self._link.run(operations_cypher("lock_space"), space=self._run.space)  # before the run's, as a write does
+            self._connection.begin()
+            self._connection.run(
+                operations_cypher("lock_space"), space=self._run.space
+            )  # before the run's, as a write does
             close(None)
-            self._link.commit()
+            self._connection.commit()
         return ended
 
     def _prepare(self) -> str | None:
@@ -93,15 +97,15 @@ class Running:
 
     def _take(self, step: Step) -> None:
         """A step that fails leaves its watermark where it was, and holds up no other."""
-        mark = deepcopy(self._marks.get(step.name, {}))
-        context = RunContext(self._engine, self._link, self._snapshot, self._run, self._features, mark)
+        watermark = deepcopy(self._marks.get(step.name, {}))
+        context = RunContext(self._engine, self._connection, self._snapshot, self._run, self._features, watermark)
         try:
             if len(self._proposals) >= PROPOSALS:
                 context.more = True
                 context.notes.append("It is left for the next run.")
             else:
                 self._proposals += list(STEPS[step](context))
-                self._marks[step.name] = context.mark
+                self._marks[step.name] = context.watermark
                 self._dues += context.dues
         except Interrupted:
             raise
@@ -113,8 +117,8 @@ class Running:
 
     def _try(self) -> str | None:
         """Makes the changes in a transaction that is rolled back, and looks at the space as it would be."""
-        self._engine.tracer.flush()
-        cases, link = gate.judged(self._snapshot, gate.REPLAYED), self._link
+        self._engine.recall_log.flush()
+        cases, connection = gate.judged(self._snapshot, gate.REPLAYED), self._connection
         try:
             commit, after = self._write(None, True)
             if not any(each.fate is Fate.APPLIED and each.proposal.alters_recall for each in self._decisions):
@@ -130,7 +134,7 @@ class Running:
                         return f"Its changes wait for review, since they would alter the canonical claim {id}."
             then = gate.quality(self._engine, after, cases) if cases else 0
         finally:
-            link.rollback()
+            connection.rollback()
         if cases:
             self._report = self._report._replace(
                 gate=Gate(len(cases), now := gate.quality(self._engine, before, cases), then)
@@ -148,7 +152,7 @@ class Running:
                 close(write.revision)
             return Outcome()
 
-        request = Request(self._link, self._run.space, f"Run {self._run.id}", dry_run=dry)
+        request = Request(self._connection, self._run.space, f"Run {self._run.id}", dry_run=dry)
         return run_write(request, Job(Operation.CONSOLIDATE, act, None, prepared(self._snapshot, self._proposals)))
 
     def _ended(self, state: State, revision: int | None) -> Run:

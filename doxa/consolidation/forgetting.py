@@ -22,10 +22,10 @@ _LOOK_AGAIN = 90 * DAY
 
 def forget(context: RunContext) -> Iterator[Proposal]:
     snapshot, now = context.snapshot, context.run.order.at or context.snapshot.now
-    context.engine.tracer.flush()
-    news, recalls = context.news(), log.recalls_after(snapshot, context.mark.get("recall", ""), WINDOW)
+    context.engine.recall_log.flush()
+    news, recalls = context.news(), log.recalls_after(snapshot, context.watermark.get("recall", ""), WINDOW)
     due = [id for (id,) in snapshot.run(cypher("due"), now=now, first=WINDOW)]
-    context.mark["recall"] = recalls[-1].id if recalls else context.mark.get("recall", "")
+    context.watermark["recall"] = recalls[-1].id if recalls else context.watermark.get("recall", "")
     context.more |= WINDOW in (len(due), len(recalls))
     recalled = {id for each in recalls for id in each.hits}
     found = placings(snapshot, {*news.observations, *news.claims, *news.stirred, *due, *recalled})

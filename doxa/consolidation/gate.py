@@ -50,12 +50,12 @@ def quality(engine: Engine, snapshot: Snapshot, cases: Sequence[Judged]) -> floa
 
 def tune(context: RunContext) -> Iterator[Proposal]:
     """It scales one weight at a time on half of the recalls, and proposes what also helps the other half."""
-    context.engine.tracer.flush()
+    context.engine.recall_log.flush()
     cases = judged(context.snapshot, LEARNED_FROM)
-    if sum(each.revision > context.mark.get("revision", 0) for each in cases) < FEWEST:
+    if sum(each.revision > context.watermark.get("revision", 0) for each in cases) < FEWEST:
         context.notes += [f"It waits for feedback on {FEWEST} more recalls."] * bool(cases)
         return
-    context.mark["revision"], context.read = context.snapshot.revision, len(cases)
+    context.watermark["revision"], context.read = context.snapshot.revision, len(cases)
     replays = [each.replay(context.engine, context.snapshot, _CANDIDATES) for each in cases]
     pairs = [(case, [(hit.id, hit.signals) for hit in each.hits]) for case, each in zip(cases, replays, strict=True)]
 
@@ -67,7 +67,7 @@ def tune(context: RunContext) -> Iterator[Proposal]:
 
     best = present = replays[0].weights
     for signal in [each for each in present if each not in _FIXED] * _PASSES:
-        context.link.pace()
+        context.connection.pace()
         tried = (best | {signal: round(best[signal] * factor, 4)} for factor in _FACTORS)
         best = max(best, *tried, key=lambda each: round(score(each, 0), 3))
     if (gain := score(best, 1) - score(present, 1)) >= _GAIN:

@@ -19,7 +19,7 @@ from doxa.queries.entities.lookup import bearer_rows
 from doxa.queries.filters import visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
-from doxa.store.database import SHARED, Link, translated_errors
+from doxa.store.database import SHARED, Connection, translated_errors
 
 AT_ONCE = 4
 _KEPT_SECONDS = 600
@@ -54,7 +54,7 @@ class Graph:
         """It also drops what an earlier attempt of the same `owner` has left."""
         name = f"doxa-{int(time.time()) + _KEPT_SECONDS}-{owner or secrets.token_hex(8)}"
         with _CAPACITY.place(), translated_errors():
-            self._gds = client(self._snapshot.link)
+            self._gds = client(self._snapshot.connection)
             sweep(self._gds, owner)
             try:
                 if self.edges:
@@ -116,9 +116,9 @@ class Graph:
         return dict(sorted(alike.items(), key=lambda pair: (-pair[1], pair[0])))
 
 
-def client(link: Link) -> Any:
+def client(connection: Connection) -> Any:
     try:
-        link.run(cypher("gds_version"), space=SHARED)  # the client would close the driver on finding none
+        connection.run(cypher("gds_version"), space=SHARED)  # the client would close the driver on finding none
     except ClientError:
         raise unavailable(
             "Graph analytics are unavailable, since this Neo4j has no Graph Data Science. Install that plugin."
@@ -126,7 +126,7 @@ def client(link: Link) -> Any:
     with warnings.catch_warnings():  # it installs filters of its own
         from graphdatascience import GraphDataScience
 
-        database = link.database
+        database = connection.database
         return GraphDataScience(database.driver, database=database.address.database, arrow=False, show_progress=False)
 
 

@@ -7,7 +7,7 @@ from doxa.consolidation.files import cypher
 from doxa.consolidation.run_context import RunContext
 from doxa.core.errors import unavailable
 from doxa.core.proposals import Extract, Proposal, Quote, Step
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.core.timeline.statements import RULES
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.request import Request
@@ -25,10 +25,10 @@ Found = list[tuple[str, list[ClaimInput]]]
 def extract_again(context: RunContext) -> Iterator[Proposal]:
     ontology = context.snapshot.ontology
     phrasings = sorted((name, each.phrasings) for name, each in ontology.properties.items())
-    ids = _due(context, "rules", digest(__version__, phrasings, sorted(ontology.word_lists.items())), 1)
+    ids = _due(context, "rules", hash_of(__version__, phrasings, sorted(ontology.word_lists.items())), 1)
     found = Found()
     for each in filter(None, observations_by_id(context.snapshot, ids)):
-        context.link.pace()
+        context.connection.pace()
         when = None if each.undated else each.observed_at
         found.append((each.id, extracted_claims(each.text, each.speaker, when, ontology, each.metadata)))
     yield from _proposals(context, found, RULES)
@@ -38,8 +38,8 @@ def extract_again(context: RunContext) -> Iterator[Proposal]:
 
 def _due(context: RunContext, name: str, version: str, column: int) -> list[str]:
     """All from the start if the extractor is another; and else what is new, which costs little and is mostly known."""
-    if context.mark.get(f"{name} version") != version:
-        context.mark.update({f"{name} version": version, name: 0})
+    if context.watermark.get(f"{name} version") != version:
+        context.watermark.update({f"{name} version": version, name: 0})
     new = context.news(name).observations
     ids = [
         row[0]
@@ -52,7 +52,7 @@ def _due(context: RunContext, name: str, version: str, column: int) -> list[str]
 
 def _by_model(context: RunContext) -> Iterator[Proposal]:
     chat, found = configured_chat(), Found()
-    ids, request = _due(context, "model", chat.settings.model, 2), Request(context.link, context.snapshot.space)
+    ids, request = _due(context, "model", chat.settings.model, 2), Request(context.connection, context.snapshot.space)
     for start in range(0, len(ids), IDS):
         after = None
         while True:

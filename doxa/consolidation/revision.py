@@ -25,11 +25,11 @@ _FAR, _TOP, _RECALLS, _MEMORIES, _OF_ONE, _READ_CHARS = 0.2, 5, 1_000, 100, 30, 
 
 def revise(context: RunContext) -> Iterator[Proposal]:
     snapshot = context.snapshot
-    context.engine.tracer.flush()
-    recent = log.recalls_after(snapshot, context.mark.get("recall", ""), _RECALLS)
+    context.engine.recall_log.flush()
+    recent = log.recalls_after(snapshot, context.watermark.get("recall", ""), _RECALLS)
     if not recent:
         return
-    context.mark["recall"], context.read, context.more = recent[-1].id, len(recent), len(recent) == _RECALLS
+    context.watermark["recall"], context.read, context.more = recent[-1].id, len(recent), len(recent) == _RECALLS
     told = Counter(id for each in recent for id in each.hits[:_TOP])
     used = use_of(snapshot, [(id, None) for id in told], {})
     ids = [id for id, _ in told.most_common() if used[id].uses >= QUESTIONS][:_MEMORIES]

@@ -14,7 +14,7 @@ from doxa.queries.filters import BELIEVED
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.recall.engine import Engine
-from doxa.store.database import Link, Row
+from doxa.store.database import Connection, Row
 
 AUTHOR = "consolidation"
 WINDOW = 2_000
@@ -32,7 +32,7 @@ class NotYet(Exception):
     """A step has got on with what it needs first, and is worth running again at once."""
 
 
-class PacedLink(Link):
+class PacedConnection(Connection):
     """While the server is answering requests, it rests three times as long as it has worked."""
 
     def __init__(self, engine: Engine, space: str, halted: Callable[[], bool]) -> None:
@@ -64,11 +64,11 @@ class News(NamedTuple):
 @dataclass(slots=True)
 class RunContext:
     engine: Engine
-    link: PacedLink
+    connection: PacedConnection
     snapshot: Snapshot
     run: Run
     features: list[str]
-    mark: dict[str, Any]
+    watermark: dict[str, Any]
     """The step's watermark. It is stored with the run's commit, unless the step fails."""
     read: int = 0
     more: bool = False
@@ -78,15 +78,15 @@ class RunContext:
     def news(self, name: str = "revision") -> News:
         """It moves the watermark of that name past them."""
         found, head = News([], [], [], []), self.snapshot.revision
-        self.mark.setdefault(name, 0)
-        while self.mark[name] < head and sum(map(len, found)) < WINDOW:
-            rows = self.snapshot.run(cypher("news"), since=self.mark[name], first=_COMMITS_AT_ONCE)
-            for self.mark[name], *lists in rows or [[head]]:
+        self.watermark.setdefault(name, 0)
+        while self.watermark[name] < head and sum(map(len, found)) < WINDOW:
+            rows = self.snapshot.run(cypher("news"), since=self.watermark[name], first=_COMMITS_AT_ONCE)
+            for self.watermark[name], *lists in rows or [[head]]:
                 for own, more in zip(found, lists, strict=False):
                     own += more
                 if sum(map(len, found)) >= WINDOW:
                     break
-        self.more |= self.mark[name] < head
+        self.more |= self.watermark[name] < head
         return News(*(list(dict.fromkeys(each)) for each in found))
 
     def new_claims(self) -> list[ClaimView]:
@@ -97,9 +97,9 @@ class RunContext:
 
     def grown(self) -> bool:
         """For a step that reads all of the space. Waiting for a tenth more keeps its cost in step with what is new."""
-        changes = self.snapshot.run(cypher("growth"), since=self.mark.get("revision", 0))[0][0]
-        if self.run.order.named or (changes and changes >= GROWTH * self.mark.get("changes", 0)):
-            self.mark.update(revision=self.snapshot.revision, changes=self.mark.get("changes", 0) + changes)
+        changes = self.snapshot.run(cypher("growth"), since=self.watermark.get("revision", 0))[0][0]
+        if self.run.order.named or (changes and changes >= GROWTH * self.watermark.get("changes", 0)):
+            self.watermark.update(revision=self.snapshot.revision, changes=self.watermark.get("changes", 0) + changes)
             return True
         self.notes += ["It waits until a tenth more has changed."] * bool(changes)
         return False

@@ -13,7 +13,7 @@ from doxa.core.ids import Kind, is_id, timed_id
 from doxa.core.proposals import Step
 from doxa.core.time import Instant
 from doxa.queries.snapshot import clock
-from doxa.store.database import Link, Row
+from doxa.store.database import Connection, Row
 
 LEASE_SECONDS = 15.0
 
@@ -61,31 +61,35 @@ def new_run(space: str, trigger: Trigger, order: Order) -> Run:
     return Run(timed_id(Kind.RUN, now := clock(), secrets.randbits(30)), space, State.QUEUED, trigger, order, now)
 
 
-def queue(link: Link, run: Run, consolidated_at: Instant | None = None) -> bool:
+def queue(connection: Connection, run: Run, consolidated_at: Instant | None = None) -> bool:
     """With `consolidated_at`, only if no other worker has since seen the same need, and no run is open."""
     steps, named, at = run.order
     stored = {"id": run.id, "state": run.state.name, "trigger": run.trigger.name, "queuedAt": run.queued_at}
     stored |= {"steps": [each.name for each in steps], "named": named, "asOf": at, "attempts": 0}
     asked = consolidated_at is None
     return bool(
-        link.run(
+        connection.run(
             cypher("queue_run"), space=run.space, run=stored, consolidatedAt=consolidated_at,
             most=limits.OPEN_RUNS if asked else 1, seen={} if asked else {"consolidatedAt": run.queued_at},
         )
     )  # fmt: skip
 
 
-def take(link: Link, space: str, lease: str) -> Run | None:
-    rows = link.run(cypher("take_run"), space=space, lease=lease, millis=int(1000 * LEASE_SECONDS), now=clock())
+def take(connection: Connection, space: str, lease: str) -> Run | None:
+    rows = connection.run(cypher("take_run"), space=space, lease=lease, millis=int(1000 * LEASE_SECONDS), now=clock())
     return _run(rows[0][0]) if rows else None
 
 
 def update(
-    link: Link, run: Run, lease: str | None, properties: Mapping[str, object], progress: Mapping[str, object] = {}
+    connection: Connection,
+    run: Run,
+    lease: str | None,
+    properties: Mapping[str, object],
+    progress: Mapping[str, object] = {},
 ) -> bool:
     """False if another worker has taken it over. `progress` goes to its space."""
     given = {"id": run.id, "lease": lease, "millis": int(1000 * LEASE_SECONDS), "run": properties, "progress": progress}
-    return bool(link.run(cypher("update_run"), space=run.space, **given))
+    return bool(connection.run(cypher("update_run"), space=run.space, **given))
 
 
 def ending(run: Run) -> dict[str, object]:
@@ -94,13 +98,13 @@ def ending(run: Run) -> dict[str, object]:
     return done | {"openIn": None, "lease": None, "leaseUntil": None}
 
 
-def runs(link: Link, space: str, first: int, skip: int) -> list[Run]:
+def runs(connection: Connection, space: str, first: int, skip: int) -> list[Run]:
     limits.check_page(first, skip)
-    return [_run(row) for (row,) in link.run(cypher("runs"), space=space, prefix="run_", first=first, skip=skip)]
+    return [_run(row) for (row,) in connection.run(cypher("runs"), space=space, prefix="run_", first=first, skip=skip)]
 
 
-def run_by_id(link: Link, space: str, id: str) -> Run | None:
-    rows = link.run(cypher("runs"), space=space, prefix=id, first=1, skip=0) if is_id(id, Kind.RUN) else []
+def run_by_id(connection: Connection, space: str, id: str) -> Run | None:
+    rows = connection.run(cypher("runs"), space=space, prefix=id, first=1, skip=0) if is_id(id, Kind.RUN) else []
     return _run(rows[0][0]) if rows else None
 
 

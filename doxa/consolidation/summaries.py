@@ -70,7 +70,7 @@ class Writer:
     def proposals(self, quotes: Sequence[Quote], said: Said, previous: SummaryView | None) -> Iterator[Proposal]:
         """The extractive one comes last. It is a repeat if the model's has passed, and else stands in for it."""
         if self._chat and time.monotonic() < self._deadline:
-            self._context.link.pace()
+            self._context.connection.pace()
             members = sorted((said[id] for id in {each.observation for each in quotes}), key=_when)
             sent = [
                 {"message": n, "text": observation_lead(each) + each.text[:_SENT_CHARS]}

@@ -44,7 +44,7 @@ def seen(*claims: ClaimView) -> tuple[tuple[str, int], ...]:
 def relearn_trust(context: RunContext) -> Iterator[Proposal]:
     if not context.grown():
         return
-    claims = entrants(context.link, context.snapshot.space)
+    claims = entrants(context.connection, context.snapshot.space)
     context.read, rated = len(claims), _trusts(context.snapshot) if claims else {}
     learned = learn_trust(claims, rated)
     known = {id: level for id, level in learned.items() if id in rated}
@@ -62,8 +62,8 @@ def _trusts(snapshot: Snapshot) -> dict[str, Trust]:
 def release(context: RunContext) -> Iterator[Proposal]:
     """A write releases what it bears out. This is for what trust or a retraction has since cleared the way for."""
     snapshot, waiting = context.snapshot, ClaimFilter(statuses=frozenset({Status.QUARANTINED}))
-    found = Search(snapshot, waiting, times.ANYTIME).find(_WAITING, context.mark.get("after"))
-    context.mark["after"], context.read = found[-1].position() if len(found) == _WAITING else None, len(found)
+    found = Search(snapshot, waiting, times.ANYTIME).find(_WAITING, context.watermark.get("after"))
+    context.watermark["after"], context.read = found[-1].position() if len(found) == _WAITING else None, len(found)
     held = details.evidence(snapshot, found, _EVIDENCE, 0) if found else []
     for claim, statements, own in zip(found, held, voices(snapshot, found) if found else [], strict=True):
         holds, speakers = {each.hold for each in statements}, {each.source.id: each.source.trust for each in own}
@@ -106,7 +106,7 @@ def _beside(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView], list
 
 def _new_and_young(context: RunContext) -> dict[str, ClaimView]:
     new = {each.id: each for each in context.new_claims()}
-    return new | details.known_claims(context.snapshot, context.mark.get("young", ()))
+    return new | details.known_claims(context.snapshot, context.watermark.get("young", ()))
 
 
 def synthesize(context: RunContext) -> Iterator[Proposal]:
@@ -114,7 +114,7 @@ def synthesize(context: RunContext) -> Iterator[Proposal]:
     snapshot, now = context.snapshot, context.run.order.at or context.snapshot.now
     claims = _new_and_young(context)
     disputed = [each for each in claims.values() if each.status is Status.DISPUTED]
-    context.mark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING][:WINDOW]
+    context.watermark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING][:WINDOW]
     old = [each for each in disputed if each.recorded_at <= now - STANDING]
     pairs = {
         tuple(sorted((each.id, id)))
@@ -144,7 +144,7 @@ def propose_canon(context: RunContext) -> Iterator[Proposal]:
     fit = [
         each for each in claims.values() if each.status in (Status.PROVISIONAL, Status.SUPPORTED) and not each.negated
     ]
-    young = context.mark["young"] = list[str]()
+    young = context.watermark["young"] = list[str]()
     for claim, checks in zip(fit, canon.rule_checks(snapshot, fit) if fit else (), strict=True):
         unmet = {each.rule for each in checks if not each.met}
         young += [claim.id] * (unmet == {Rule.MIN_AGE} and len(young) < WINDOW)
@@ -155,8 +155,8 @@ def propose_canon(context: RunContext) -> Iterator[Proposal]:
 
 def report_drift(context: RunContext) -> Iterator[Proposal]:
     """It proposes nothing. Only a commit can make a claim drift, so with none it has nothing to look at."""
-    if context.mark.get("revision") != context.snapshot.revision or context.run.order.named:
-        context.mark["revision"] = context.snapshot.revision
+    if context.watermark.get("revision") != context.snapshot.revision or context.run.order.named:
+        context.watermark["revision"] = context.snapshot.revision
         failing, count, _ = canon.drift(context.snapshot, ClaimFilter(), _NAMED, 0)
         listed = ", ".join(f"{claim.id} ({' and '.join(each.rule.name for each in unmet)})" for claim, unmet in failing)
         context.notes.append(f"Canonical claims that fail a rule: {count:,}. {listed}".strip())

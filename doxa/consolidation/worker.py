@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 from typing import Self
 
 from doxa.consolidation import runs
-from doxa.consolidation.execution import Running
+from doxa.consolidation.execution import Execution
 from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Report
-from doxa.consolidation.run_context import Halted, PacedLink
+from doxa.consolidation.run_context import Halted, PacedConnection
 from doxa.consolidation.runs import Order, Run, State, Trigger
 from doxa.consolidation.steps import default_steps
 from doxa.core.errors import Code, DoxaError, internal
@@ -39,15 +39,15 @@ def idle_minutes() -> float | None:
 def work_once(engine: Engine, space: str, stopping: threading.Event | None = None) -> Run | None:
     """Sees the space's first open run through. None if there is none, another worker has it, or it was cut short."""
     lease, lost = secrets.token_hex(16), threading.Event()
-    with PacedLink(engine, space, lambda: lost.is_set() or bool(stopping and stopping.is_set())) as link:
-        with engine.database.link() as plain:
+    with PacedConnection(engine, space, lambda: lost.is_set() or bool(stopping and stopping.is_set())) as connection:
+        with engine.database.connect() as plain:
             if not (run := runs.take(plain, space, lease)):
                 return None
         trouble = f"It was cut short {ATTEMPTS} times, and has been given up."
         try:
             if run.attempts <= ATTEMPTS:
                 with _heartbeat(engine, run, lease, lost):
-                    return Running(engine, link, run).commit(lease)
+                    return Execution(engine, connection, run).commit(lease)
         except Halted:
             trouble, run = "", run._replace(attempts=run.attempts - 1)  # that is no fault of the run's
         except DoxaError as error:
@@ -56,7 +56,7 @@ def work_once(engine: Engine, space: str, stopping: threading.Event | None = Non
             _log.exception("A run of consolidation failed.")
             trouble = internal().message
     failed = run._replace(state=State.FAILED, finished_at=clock(), report=Report(trouble=trouble))
-    with engine.database.link() as plain:
+    with engine.database.connect() as plain:
         handed_back = {"leaseUntil": None, "attempts": run.attempts}
         runs.update(plain, run, lease, runs.ending(failed) if trouble else handed_back)
     return failed if trouble else None
@@ -68,8 +68,8 @@ def _heartbeat(engine: Engine, run: Run, lease: str, lost: threading.Event) -> I
 
     def beat() -> None:
         while not over.wait(runs.LEASE_SECONDS / 4):
-            with suppress(DoxaError), engine.database.link() as link:  # with Neo4j away, the run fails too
-                if not runs.update(link, run, lease, {}):
+            with suppress(DoxaError), engine.database.connect() as connection:  # with Neo4j away, the run fails too
+                if not runs.update(connection, run, lease, {}):
                     lost.set()
 
     threading.Thread(target=beat, name="doxa-heartbeat", daemon=True).start()
@@ -119,10 +119,10 @@ class Worker:
         """At most one run of each space that wants one, so that a large space holds up no other for long."""
         now, done = clock(), []
         self._engine.database.require_room()
-        with self._engine.database.link() as link:
+        with self._engine.database.connect() as connection:
             quiet = None if self._idle is None else stored_time(now - int(self._idle * 60e6))
             daily = now - DAY if _BY_THE_CLOCK.intersection(self._steps) else -1
-            waiting, wanting = link.run(cypher("wanting"), space=SHARED, quietSince=quiet, dailySince=daily)[0]
+            waiting, wanting = connection.run(cypher("wanting"), space=SHARED, quietSince=quiet, dailySince=daily)[0]
         for space, last, closed in [*((each, None, False) for each in waiting), *wanting]:
             if self._stopping.is_set() or (self._only and space not in self._only):
                 continue
@@ -138,5 +138,5 @@ class Worker:
         return done
 
     def _queue(self, run: Run, consolidated_at: int | None) -> bool:
-        with self._engine.database.link() as link:
-            return runs.queue(link, run, consolidated_at)
+        with self._engine.database.connect() as connection:
+            return runs.queue(connection, run, consolidated_at)

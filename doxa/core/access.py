@@ -66,7 +66,7 @@ class Caller:
     def owns(self, source: str) -> bool:
         return self.scope is Scope.ADMIN or fold(source) == fold(self.name) or fold(source) in self.sources
 
-    def require_voice(self, source: str, trust: Trust, own: Trust) -> None:
+    def require_source(self, source: str, trust: Trust, own: Trust) -> None:
         """`own` is the trust in the source of its own name. A key that is distrusted gains nothing by another name."""
         if self.owns(source):
             return

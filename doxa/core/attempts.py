@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from doxa.core import limits
 from doxa.core.errors import bad_input, shown
-from doxa.core.text import Value, check_filled, check_name, check_value, digest, fold
+from doxa.core.text import Value, check_filled, check_name, check_value, fold, hash_of
 
 Conditions = Mapping[str, Value]
 _LEAD = "Task: "
@@ -70,7 +70,7 @@ def checked_conditions(given: object) -> Conditions:
 
 def condition_words(conditions: Conditions) -> list[str]:
     """Opaque. Conditions match like names, so 3.11 and "3.11" are one. Two contradict if only their names do."""
-    return [digest(fold(name))[:NAME_CHARS] + digest(fold(_spelt(value)))[:12] for name, value in conditions.items()]
+    return [hash_of(fold(name))[:NAME_CHARS] + hash_of(fold(_spelt(value)))[:12] for name, value in conditions.items()]
 
 
 def _spelt(value: Value) -> str:

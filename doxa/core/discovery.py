@@ -67,13 +67,13 @@ def patterns(samples: dict[str, list[Sample]], lines: Mapping[Role, list[Sample]
     def single(name: str, backwards: bool) -> Iterator[_Case]:
         return _single((lines or {}).get(Role(name, backwards), samples[name]), backwards)
 
-    links = {name: _Links(own) for name, own in samples.items() if all(each.is_entity for each in own)}
+    edges = {name: _Graph(own) for name, own in samples.items() if all(each.is_entity for each in own)}
     by_pair = defaultdict(set)
-    for name, own in links.items():
+    for name, own in edges.items():
         for pair in own.pairs:
             by_pair[pair].add(name)
     found = [_pattern(Behaviour.FUNCTIONAL, name, single(name, False)) for name in samples]
-    for name, own in links.items():
+    for name, own in edges.items():
         symmetric = _pattern(Behaviour.SYMMETRIC, name, own.mirrored_in(own))
         found += [symmetric, _pattern(Behaviour.TRANSITIVE, name, islice(own.shortcuts(), _PATHS))]
         if not symmetric:
@@ -81,7 +81,7 @@ def patterns(samples: dict[str, list[Sample]], lines: Mapping[Role, list[Sample]
             for other in sorted(
                 {each for one, two in own.pairs for each in by_pair.get((two, one), ()) if each < name}
             ):
-                there, back = own.mirrored_in(links[other]), links[other].mirrored_in(own)
+                there, back = own.mirrored_in(edges[other]), edges[other].mirrored_in(own)
                 unmatched = (case for case in back if not case[0])
                 found.append(_pattern(Behaviour.INVERSE, name, [*there, *unmatched] if there and back else [], other))
     return sorted(filter(None, found), key=lambda each: (-each.confidence(), each.property, each.behaviour.name))
@@ -116,14 +116,14 @@ def _single(samples: Sequence[Sample], backwards: bool) -> Iterator[_Case]:
         yield not (claims := next(odd, [])), claims
 
 
-class _Links:
+class _Graph:
     def __init__(self, samples: Sequence[Sample]) -> None:
         self.pairs = {(each.subject, each.target): each.claim for each in samples if each.subject != each.target}
         self._onward = defaultdict(list)
         for subject, target in self.pairs:
             self._onward[subject].append(target)
 
-    def mirrored_in(self, other: "_Links") -> list[_Case]:
+    def mirrored_in(self, other: "_Graph") -> list[_Case]:
         """A missing reverse counts against it only where the other end has some claim of that property."""
         cases = [
             ((target, subject) in other.pairs, [claim])

@@ -20,7 +20,7 @@ class Kind(StrEnum):
     FLAG = "flg"
     IMPORT = "imp"
     KEY = "key"
-    LINK = "lnk"
+    EDGE = "lnk"
     MOVE = "mov"
     OBSERVATION = "obs"
     ONTOLOGY = "ont"

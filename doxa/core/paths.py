@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from doxa.core import limits
-from doxa.core.text import check_filled, digest
+from doxa.core.text import check_filled, hash_of
 
 ROOT = "."
 
@@ -37,4 +37,4 @@ def sought_under(space: str, paths: Iterable[str]) -> list[str]:
 
 
 def _words(space: str, how: str, paths: Iterable[str]) -> Iterator[str]:
-    return (digest(space, how, path)[:16] for path in paths)
+    return (hash_of(space, how, path)[:16] for path in paths)

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any, NamedTuple, get_args
 
 from doxa.core.forgetting_curve import Tier
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.core.time import Instant
 
 SURE, PLAUSIBLE = 0.8, 0.5
@@ -144,11 +144,11 @@ class Proposal(NamedTuple):
         """Equal for proposals that are made only once. It hashes ids alone, so an erasure need not find it."""
         match self.change:
             case Summarize(previous=previous):
-                return digest("summary", previous, sorted({each.observation for each in self.quotes}))
+                return hash_of("summary", previous, sorted({each.observation for each in self.quotes}))
             case Synthesize() | Canonize():
-                return digest(type(self.change).__name__, sorted(self.claims))
+                return hash_of(type(self.change).__name__, sorted(self.claims))
             case Rebut(one, other) | Merge(one, other):
-                return digest("pair", sorted((one, other)))
+                return hash_of("pair", sorted((one, other)))
         return None
 
     def stored(self) -> list[object]:

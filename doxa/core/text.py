@@ -97,7 +97,7 @@ def check_value(value: object) -> Value:
 def value_key(value: Value | None) -> str:
     """Equal for 1 and 1.0; different for 1, true, "1" and every entity id."""
     if value is None or isinstance(value, str):
-        return "=" + digest(unicodedata.normalize("NFC", value or ""))
+        return "=" + hash_of(unicodedata.normalize("NFC", value or ""))
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return f"#{value}"
@@ -114,6 +114,6 @@ def texts_in(value: object) -> Iterator[str]:
         yield str(value)
 
 
-def digest(*parts: object) -> str:
+def hash_of(*parts: object) -> str:
     """A short stand-in for plain values, lists and tuples, to index or compare them by."""
     return hashlib.blake2b(ascii(parts).encode(), digest_size=16).hexdigest()

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 
 Claim = dict[str, Any]
 
@@ -30,7 +30,7 @@ _COLUMNS = """id subject predicate object value valid_from valid_until context n
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r\n]")
 
 
-def export(connection: Connection, format: str, when: dict[str, object] | None, **snapshot: Any) -> Iterator[str]:
+def export(connection: ServerConnection, format: str, when: dict[str, object] | None, **snapshot: Any) -> Iterator[str]:
     """All of it is from one revision. Denials come last."""
     start = connection.ask(_START, **snapshot)
     if snapshot["knownAt"] is None:  # which also fixes what "now" means

@@ -18,7 +18,7 @@ _RETRIES = 5
 _SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
 
 
-class Connection(Channel):
+class ServerConnection(Channel):
     def __init__(self, url: str, key: str = "", agent: str = "") -> None:
         if not (key.isascii() and key.isprintable()):
             raise bad_input("DOXA_API_KEY holds characters that no key has. Copy it again.")

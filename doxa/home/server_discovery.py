@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.home.detached_process import DOXA, detach, running
 from doxa.store.ownership import Owner, Ownership
 from doxa.store.settings import cache_folder, outside_neo4j, setting
@@ -19,8 +19,8 @@ _IDLE_MINUTES = "60"
 
 
 @contextmanager
-def connect(home: Path, tell: Callable[[str], None]) -> Iterator[Connection]:
-    with reach(home, tell) as (url, key), Connection(url, key, setting("DOXA_AGENT")) as connection:
+def connect(home: Path, tell: Callable[[str], None]) -> Iterator[ServerConnection]:
+    with reach(home, tell) as (url, key), ServerConnection(url, key, setting("DOXA_AGENT")) as connection:
         yield connection
 
 
@@ -70,7 +70,7 @@ def _await_server(
             ownership.linger(linger)
         if owner := ownership.owner():
             heard = True
-            with Connection(owner.url) as connection:
+            with ServerConnection(owner.url) as connection:
                 if not connection.starting():
                     return owner
         elif not (ownership.owned() or ownership.awaited() or (started and running(started[0]))):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.home.server_discovery import reach
 
 CALL_PATIENCE_SECONDS = 40
@@ -17,7 +17,7 @@ def ask(
     """The whole response. It holds no lease between calls, so a silent agent lets Doxa stop, and its next starts it."""
     with (
         reach(home, tell, linger=True, patience=patience) as (url, key),
-        Connection(url, key, agent or "") as connection,
+        ServerConnection(url, key, agent or "") as connection,
     ):
         connection.send(query, variables)
         return connection.answer()

@@ -12,7 +12,7 @@ from doxa.importer.batches import Sender
 from doxa.importer.channel import Channel
 from doxa.importer.extractor import extract_observations
 from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
-from doxa.importer.readers.conversations.observations import Voices, observation_rows
+from doxa.importer.readers.conversations.observations import Attribution, observation_rows
 from doxa.importer.readers.conversations.threads import Threads
 from doxa.importer.readers.conversations.turns import Format, Transcript
 from doxa.importer.readers.input_file import Rows
@@ -43,7 +43,7 @@ _CLOSE = "mutation($space: String!, $session: String!) { closeSession(space: $sp
 
 @dataclass(frozen=True, slots=True)
 class Handling:
-    voices: Voices = field(default_factory=Voices)
+    attribution: Attribution = field(default_factory=Attribution)
     extract: Literal["rules", "model", "none"] | None = None
     """By default, rules for a conversation and none for a document or a history."""
     close: bool = False
@@ -69,7 +69,7 @@ def import_conversation(
 
     Claims are extracted from conversations only, never from a document or a history.
     """
-    voices = Voices(user and check_name("user", user), None, session and check_filled("session", session))
+    attribution = Attribution(user and check_name("user", user), None, session and check_filled("session", session))
     try:
         empty = path.is_file() and not path.stat().st_size
         format = format_of(path, encoding) or (Format.MESSAGES if empty or not path.is_file() else None)
@@ -79,7 +79,7 @@ def import_conversation(
         check_date_order(file)
     except DoxaError as error:
         raise error.within(str(path)) from None
-    handling = Handling(voices, None if extract else "none", close, skip=skip)
+    handling = Handling(attribution, None if extract else "none", close, skip=skip)
     return import_transcript(channel, check_space(space), file, handling)
 
 
@@ -93,14 +93,14 @@ def import_transcript(
 ) -> Report:
     extract = handling.extract or ("rules" if file.format.spoken else "none")
     sender = Sender(channel, file, progress, most_listed, space=space, dry=handling.dry_run, extract=extract != "none")
-    report, voices = sender.report, handling.voices
+    report, attribution = sender.report, handling.attribution
     report.format, report.skipped = file.format.value, file.skipped
     report.encoding = None if file.format is Format.GIT else file.encoding
     if handling.untrusted:
-        voices = replace(voices, source=voices.source or file.name)
+        attribution = replace(attribution, source=attribution.source or file.name)
     threads = Threads(lambda: _sessions(sender.idle(), space), lambda session: _keys(sender.idle(), space, session))
-    rows = _after(handling.skip, observation_rows(file, voices, threads, report.sessions), report)
-    sender.send(_MUTATION, rows, SHOWN_FIELDS, voices.source if handling.untrusted else None)
+    rows = _after(handling.skip, observation_rows(file, attribution, threads, report.sessions), report)
+    sender.send(_MUTATION, rows, SHOWN_FIELDS, attribution.source if handling.untrusted else None)
     if not (report.error or handling.dry_run):
         try:
             for session in report.sessions if handling.close else ():

@@ -11,7 +11,7 @@ from doxa.importer.channel import Channel
 from doxa.importer.conversations import Handling, import_transcript
 from doxa.importer.options import Options
 from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
-from doxa.importer.readers.conversations.observations import Voices
+from doxa.importer.readers.conversations.observations import Attribution
 from doxa.importer.readers.conversations.turns import Format, Transcript
 from doxa.importer.readers.formats import check_file, open_file, read_rows
 from doxa.importer.readers.input_file import InputFile, Reading
@@ -92,12 +92,12 @@ class Importer:
 
 def _handling(options: Options) -> Handling:
     user, source, session = options.user, options.source, options.session
-    voices = Voices(
+    attribution = Attribution(
         None if user is None else check_name("--user", user),
         None if source is None else check_name("--source", source),
         None if session is None else check_own_id("--session", check_filled("--session", session)),
     )
-    return Handling(voices, options.extract, options.close, options.dry_run, options.untrusted)
+    return Handling(attribution, options.extract, options.close, options.dry_run, options.untrusted)
 
 
 def _reading(options: Options) -> Reading:

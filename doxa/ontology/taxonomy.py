@@ -54,8 +54,8 @@ def compile_classes(axioms: Axioms, prefixes: Sequence[Mapping[str, str]]) -> tu
 
 def _mentions(axioms: Axioms) -> Iterator[Node]:
     """First those that something is said of, then those only referred to."""
-    links = [pair for each in (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith) for pair in axioms.pairs(each)]
+    related = [pair for each in (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith) for pair in axioms.pairs(each)]
     declaring = {OWL.Class, RDFS.Class}
     yield from (one for one, verb, other in axioms.all if verb == RDFS.subClassOf or other in declaring)
-    yield from (each for pair in links for each in pair)
+    yield from (each for pair in related for each in pair)
     yield from (object for end in (RDFS.domain, RDFS.range) for _, object in axioms.pairs(end))

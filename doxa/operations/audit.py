@@ -10,7 +10,7 @@ from doxa.core.ids import Kind, timed_id
 from doxa.core.time import Instant
 from doxa.operations.files import cypher
 from doxa.queries.snapshot import clock
-from doxa.store.database import SHARED, Link
+from doxa.store.database import SHARED, Connection
 
 _log = logging.getLogger(__name__)
 
@@ -33,16 +33,18 @@ class AuditEntry(NamedTuple):
     detail: str
 
 
-def audit(link: Link, action: AuditAction, subject: str, detail: str) -> None:
-    """In the link's open transaction, if there is one."""
+def audit(connection: Connection, action: AuditAction, subject: str, detail: str) -> None:
+    """In the connection's open transaction, if there is one."""
     now = clock()
-    entry = AuditEntry(timed_id(Kind.AUDIT, now, secrets.randbits(30)), now, action, link.caller.name, subject, detail)
-    link.run(cypher("add_audit"), space=SHARED, entry=entry._asdict() | {"action": action.name})
+    entry = AuditEntry(
+        timed_id(Kind.AUDIT, now, secrets.randbits(30)), now, action, connection.caller.name, subject, detail
+    )
+    connection.run(cypher("add_audit"), space=SHARED, entry=entry._asdict() | {"action": action.name})
     _log.info("Audit entry %s: %s", entry.id, action.name)
 
 
-def audit_log(link: Link, first: int, skip: int) -> list[AuditEntry]:
-    link.caller.require_everything("The audit log")
+def audit_log(connection: Connection, first: int, skip: int) -> list[AuditEntry]:
+    connection.caller.require_everything("The audit log")
     limits.check_page(first, skip)
-    rows = link.run(cypher("audit"), space=SHARED, first=first, skip=skip)
+    rows = connection.run(cypher("audit"), space=SHARED, first=first, skip=skip)
     return [AuditEntry(**row | {"action": AuditAction[row["action"]]}) for (row,) in rows]

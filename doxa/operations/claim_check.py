@@ -21,7 +21,7 @@ from doxa.operations.files import cypher
 from doxa.operations.findings import Fault, Findings
 from doxa.operations.log_check import DAMAGE
 from doxa.queries.views import predicate_key, view_of
-from doxa.store.database import Link
+from doxa.store.database import Connection
 
 _PLANNED_AT_ONCE = 5000
 
@@ -36,8 +36,10 @@ class _Stored(NamedTuple):
 
 
 class ClaimCheck:
-    def __init__(self, link: Link, space: str, revision: int, ontology: Ontology, findings: Findings) -> None:
-        self._link, self._given = link, {"space": space, "revision": revision}
+    def __init__(
+        self, connection: Connection, space: str, revision: int, ontology: Ontology, findings: Findings
+    ) -> None:
+        self._connection, self._given = connection, {"space": space, "revision": revision}
         self._ontology, self._findings = ontology, findings
         self._stored: dict[str, _Stored] = {}
         self._holders: dict[str, str] = {}
@@ -60,8 +62,10 @@ class ClaimCheck:
         self._findings.add(Fault.NOT_DERIVED, revision, f"The claim {id} {what}.", id)
 
     def _entries(self) -> Iterator[Entry]:
-        first = dict(map(tuple, self._link.stream(ingest_cypher("predicates"), **self._given)))
-        for fields, subject, object, source, hold, claim in self._link.stream(cypher("live_statements"), **self._given):
+        first = dict(map(tuple, self._connection.stream(ingest_cypher("predicates"), **self._given)))
+        for fields, subject, object, source, hold, claim in self._connection.stream(
+            cypher("live_statements"), **self._given
+        ):
             limits.at_most("Statements to verify", len(self._holders), limits.VERIFIED_STATEMENTS, "Leave claims out.")
             try:
                 statement = statement_of(fields, subject, object, source, None, hold)
@@ -76,7 +80,9 @@ class ClaimCheck:
                 yield entry
 
     def _read_claims(self) -> None:
-        for row, rivals, weighed, inherits, placed, keys in self._link.stream(cypher("live_claims"), **self._given):
+        for row, rivals, weighed, inherits, placed, keys in self._connection.stream(
+            cypher("live_claims"), **self._given
+        ):
             try:
                 view, version = view_of(row, 0), version_of(row, self._ontology)
                 filed = keys == [predicate_key(view.property), view.context and fold(view.context), view.position()]
@@ -108,9 +114,9 @@ class ClaimCheck:
         yield batch
 
     def _compare(self, plan: Plan, rivalry: Rivalry, canonized: Collection[str]) -> None:
-        ids = {id: self._holders[stretch.marks[0].id] for id, stretch in plan.stretches.items()}
+        ids = {id: self._holders[derived.timings[0].id] for id, derived in plan.derived_claims.items()}
         for own, (_, derived, _, conflicts) in plan.claims.items():
-            id, marks = ids[own], plan.stretches[own].marks
+            id, timings = ids[own], plan.derived_claims[own].timings
             if not (stored := self._stored.get(id)):
                 self._wrong(id, 0, "has live statements, yet is missing or retracted")
                 continue
@@ -121,7 +127,8 @@ class ClaimCheck:
                 statuses |= {Status.CANONICAL} if id in canonized or stored.inherits else set()
             successor = self._stored.get(version.successor or "")
             checks = {
-                "statements": {self._holders[mark.id] for mark in marks} == {id} and len(marks) == self._sizes[id],
+                "statements": {self._holders[timing.id] for timing in timings} == {id}
+                and len(timings) == self._sizes[id],
                 "triple": version.triple == derived.triple,
                 "period": version.period == derived.period,
                 "rivals": sorted(stored.rivals) == sorted(ids[each] for each in conflicts),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doxa.operations.files import cypher
-from doxa.store.database import SHARED, Link
+from doxa.store.database import SHARED, Connection
 
 
 class WrongHead(NamedTuple):
@@ -18,10 +18,10 @@ class WrongHead(NamedTuple):
         return self.head < self.last_commit
 
 
-def wrong_heads(link: Link, space: str | None = SHARED, repair: bool = False) -> Iterator[WrongHead]:
+def wrong_heads(connection: Connection, space: str | None = SHARED, repair: bool = False) -> Iterator[WrongHead]:
     """Of one space or of all, as they were found. With `repair`, each that is behind moves up to its last commit."""
-    for (name,) in list(link.stream(cypher("suspect_heads"), space=space)):
-        link.hold()
-        for row in link.run(cypher("check_head"), space=name, repair=repair):
+    for (name,) in list(connection.stream(cypher("suspect_heads"), space=space)):
+        connection.hold()
+        for row in connection.run(cypher("check_head"), space=name, repair=repair):
             if row["head"] != row["last"]:
                 yield WrongHead(name, row["head"], row["last"])

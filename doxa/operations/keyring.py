@@ -12,7 +12,7 @@ from doxa.core.text import fold
 from doxa.core.time import Instant, rfc3339
 from doxa.operations.files import cypher
 from doxa.queries.snapshot import clock
-from doxa.store.database import SHARED, Database, Link, Row
+from doxa.store.database import SHARED, Connection, Database, Row
 
 FRESH_SECONDS = 1.0
 """How long another server's change of keys can go unnoticed."""
@@ -46,9 +46,9 @@ def secret_hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def read_keys(link: Link, known: int = -1) -> tuple[int, list[ApiKey] | None]:
+def read_keys(connection: Connection, known: int = -1) -> tuple[int, list[ApiKey] | None]:
     """How often they have changed, and unless that is `known`, all of them, oldest first."""
-    version, rows = link.run(cypher("keys"), space=SHARED, known=known)[0]
+    version, rows = connection.run(cypher("keys"), space=SHARED, known=known)[0]
     return version, None if rows is None else [key_of(row) for row in rows]
 
 
@@ -88,8 +88,8 @@ class Keyring:
             if self._read_at > asked:
                 return
             started = time.monotonic()
-            with self._database.link() as link:
-                version, keys = read_keys(link, self._version)
+            with self._database.connect() as connection:
+                version, keys = read_keys(connection, self._version)
             if keys is not None:
                 reserved = frozenset((LOCAL, *(fold(key.name) for key in keys)))
                 pairs = ((key, _caller(key, reserved)) for key in keys)

@@ -14,7 +14,7 @@ from doxa.operations.audit import AuditAction, audit
 from doxa.operations.files import cypher
 from doxa.operations.keyring import ApiKey, keyring, read_keys, secret_hash
 from doxa.queries.snapshot import clock
-from doxa.store.database import SHARED, Link
+from doxa.store.database import SHARED, Connection
 
 
 class Grant(NamedTuple):
@@ -28,16 +28,16 @@ class Grant(NamedTuple):
     expires_at: Instant | None = None
 
 
-def all_keys(link: Link) -> list[ApiKey]:
-    link.caller.require_everything("Listing keys")
-    return read_keys(link)[1] or []
+def all_keys(connection: Connection) -> list[ApiKey]:
+    connection.caller.require_everything("Listing keys")
+    return read_keys(connection)[1] or []
 
 
-def own_key(link: Link) -> ApiKey | None:
-    return next((key for key in read_keys(link)[1] or () if key.id == link.caller.key), None)
+def own_key(connection: Connection) -> ApiKey | None:
+    return next((key for key in read_keys(connection)[1] or () if key.id == connection.caller.key), None)
 
 
-def create_key(link: Link, name: str, grant: Grant) -> tuple[ApiKey, str]:
+def create_key(connection: Connection, name: str, grant: Grant) -> tuple[ApiKey, str]:
     """Gives the secret, which is stored nowhere."""
     secret = _new_secret()
 
@@ -53,7 +53,7 @@ def create_key(link: Link, name: str, grant: Grant) -> tuple[ApiKey, str]:
         }
         return key, f"{key.scope.name} in {spaces}" + "".join(f"; {a} {b}" for a, b in terms.items() if b is not None)
 
-    return _change(link, AuditAction.CREATE_KEY, change), secret
+    return _change(connection, AuditAction.CREATE_KEY, change), secret
 
 
 def _check_name_free(key: ApiKey, keys: list[ApiKey], now: Instant) -> None:
@@ -84,7 +84,7 @@ def _ahead(expires_at: Instant | None, now: Instant) -> Instant | None:
     return expires_at
 
 
-def rotate_key(link: Link, wanted: str, grace: Duration, expires_at: Instant | None) -> tuple[ApiKey, str]:
+def rotate_key(connection: Connection, wanted: str, grace: Duration, expires_at: Instant | None) -> tuple[ApiKey, str]:
     """The old secret works on for `grace`. An expired key can be renewed by giving it a new end."""
     secret = _new_secret()
 
@@ -99,15 +99,15 @@ def rotate_key(link: Link, wanted: str, grace: Duration, expires_at: Instant | N
         detail = f"The old secret works until {rfc3339(until)}" if kept else "The old secret no longer works"
         return key._replace(hash=secret_hash(secret), former_hash=kept, former_until=until if kept else None), detail
 
-    return _change(link, AuditAction.ROTATE_KEY, change), secret
+    return _change(connection, AuditAction.ROTATE_KEY, change), secret
 
 
-def revoke_key(link: Link, wanted: str) -> ApiKey:
+def revoke_key(connection: Connection, wanted: str) -> ApiKey:
     def change(keys: list[ApiKey], now: Instant) -> tuple[ApiKey, str]:
         key = _find(keys, wanted, now)
         return key._replace(revoked_at=key.revoked_at or now), "It no longer works"
 
-    return _change(link, AuditAction.REVOKE_KEY, change)
+    return _change(connection, AuditAction.REVOKE_KEY, change)
 
 
 def _find(keys: list[ApiKey], wanted: str, now: Instant) -> ApiKey:
@@ -121,16 +121,18 @@ def _new_secret() -> str:
     return "doxa_" + secrets.token_hex(32)
 
 
-def _change(link: Link, action: AuditAction, change: Callable[[list[ApiKey], Instant], tuple[ApiKey, str]]) -> ApiKey:
-    link.caller.require_everything("Changing keys")
+def _change(
+    connection: Connection, action: AuditAction, change: Callable[[list[ApiKey], Instant], tuple[ApiKey, str]]
+) -> ApiKey:
+    connection.caller.require_everything("Changing keys")
     try:
-        link.begin()
-        link.run(cypher("lock_keys"), space=SHARED)
-        key, detail = change(all_keys(link), clock())
-        link.run(cypher("put_key"), space=SHARED, key=key.stored())
-        audit(link, action, f"{key.name} ({key.id})", detail + ".")
-        link.commit()
+        connection.begin()
+        connection.run(cypher("lock_keys"), space=SHARED)
+        key, detail = change(all_keys(connection), clock())
+        connection.run(cypher("put_key"), space=SHARED, key=key.stored())
+        audit(connection, action, f"{key.name} ({key.id})", detail + ".")
+        connection.commit()
     finally:
-        link.rollback()
-    keyring(link.database).refresh()
+        connection.rollback()
+    keyring(connection.database).refresh()
     return key

@@ -7,8 +7,8 @@ from doxa.core.planner.causes import Why
 from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
 from doxa.operations.findings import Fault, Findings
-from doxa.store.database import Link, Row
-from doxa.store.seals import SEALED, as_stored, link_item
+from doxa.store.database import Connection, Row
+from doxa.store.seals import SEALED, as_stored, edge_item
 
 _LISTED = ("Statement", "Observation", "Remark", "SUPPORTS", "REBUTS")
 """The kinds whose standing follows from the commits' lists."""
@@ -16,16 +16,16 @@ DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError)
 """What reading a property raises, once someone has put anything at all in it."""
 
 
-def later_commits(link: Link, space: str, revision: int) -> tuple[int, bool]:
+def later_commits(connection: Connection, space: str, revision: int) -> tuple[int, bool]:
     """The latest revision, and whether a commit after this one has changed or erased what was stored before."""
-    ((latest, rewrote),) = link.stream(cypher("later_commits"), space=space, revision=revision)
+    ((latest, rewrote),) = connection.stream(cypher("later_commits"), space=space, revision=revision)
     return latest or revision, rewrote
 
 
 class LogCheck:
-    def __init__(self, link: Link, space: str, revision: int, findings: Findings) -> None:
+    def __init__(self, connection: Connection, space: str, revision: int, findings: Findings) -> None:
         """It checks up to `revision`. What later commits add is left out."""
-        self._link, self._space, self._revision, self._findings = link, space, revision, findings
+        self._connection, self._space, self._revision, self._findings = connection, space, revision, findings
         self.hashes: dict[int, str] = {}
         self.ontologies: dict[int, str] = {}
         self.canonized: set[str] = set()
@@ -39,7 +39,7 @@ class LogCheck:
 
     def check_chain(self) -> None:
         expected, broken = 1, list[tuple[int, object]]()
-        for (row,) in self._link.stream(cypher("log"), space=self._space):
+        for (row,) in self._connection.stream(cypher("log"), space=self._space):
             revision = row["revision"]
             if not isinstance(revision, int) or revision < 1:
                 self._findings.add(Fault.INSERTED, 0, "A commit has no proper revision.")
@@ -96,18 +96,18 @@ class LogCheck:
 
     def check_items(self) -> None:
         for part in (each for each in PARTS if each.label in SEALED):
-            rows = self._link.stream(part.statement("sealed"), space=self._space, revision=self._revision)
+            rows = self._connection.stream(part.statement("sealed"), space=self._space, revision=self._revision)
             for (_, properties, ties), standing, held in rows:
                 if self._check_item(part.label, properties.get("seal"), properties, ties):
                     self._check_standing(part.label, properties.get("id"), standing, held)
-        links: dict[str, tuple[str, bool]] = {}
-        for rebuts, by, claim, properties in self._link.stream(cypher("links"), space=self._space):
-            kind, fields, ends = link_item(rebuts, by, claim, properties)
+        edges: dict[str, tuple[str, bool]] = {}
+        for rebuts, by, claim, properties in self._connection.stream(cypher("links"), space=self._space):
+            kind, fields, ends = edge_item(rebuts, by, claim, properties)
             if self._check_item(kind, properties.get("seal"), fields, ends):
                 span = [each for name in ("revision", "untilRevision") if isinstance(each := properties.get(name), int)]
                 standing = len(span) == 2 and span[0] <= self._revision < span[1]
-                links[fields["id"]] = kind, standing or links.get(fields["id"], ("", False))[1]
-        for id, (kind, standing) in links.items():
+                edges[fields["id"]] = kind, standing or edges.get(fields["id"], ("", False))[1]
+        for id, (kind, standing) in edges.items():
             self._check_standing(kind, id, standing, False)
         for revision, seen in self._seen.items():
             if gone := sum(not found and f"{revision}.{at}" not in self._lifted for at, found in enumerate(seen)):
@@ -139,7 +139,7 @@ class LogCheck:
     def _later(self, revision: int) -> bool:
         """Whether a commit that was made during the check has this revision."""
         if revision > self._latest:
-            self._latest = later_commits(self._link, self._space, self._revision)[0]
+            self._latest = later_commits(self._connection, self._space, self._revision)[0]
         return revision <= self._latest
 
     def _check_standing(self, kind: str, id: str | None, standing: bool, held: bool) -> None:

@@ -8,7 +8,7 @@ from doxa.operations.files import cypher
 from doxa.operations.machine_checks import Check, State
 from doxa.recall.embedding import Model, stored_models
 from doxa.recall.survey import lucene
-from doxa.store.database import Link, Row
+from doxa.store.database import Connection, Row
 from doxa.store.migration import neo4j_version, release_month
 
 TESTED_VERSIONS = ("2026.01.4", "2026.08.1", "2026.10.2")
@@ -18,12 +18,12 @@ _NO_SCOPE = "nowhere"
 _USE_TESTED = f"use a tested version of Neo4j: {', '.join(TESTED_VERSIONS)}"
 
 
-def neo4j_checks(link: Link, model: Model | None) -> Iterator[Check]:
+def neo4j_checks(connection: Connection, model: Model | None) -> Iterator[Check]:
     """Each search is tried on a passage that is already stored, so nothing is written."""
-    yield version_check(neo4j_version(link))
-    yield _keywords_check(link)
+    yield version_check(neo4j_version(connection))
+    yield _keywords_check(connection)
     if model:  # without one there may be no vector index, and recall uses none
-        yield _vectors_check(link, model)
+        yield _vectors_check(connection, model)
 
 
 def version_check(version: str) -> Check:
@@ -39,24 +39,24 @@ def version_check(version: str) -> Check:
     return Check("version", State.OK, found)
 
 
-def _keywords_check(link: Link) -> Check:
-    any_model = ["", *(each.id for each in stored_models(link))]
-    samples = link.run(cypher("sample_passage"), models=any_model, property="")
+def _keywords_check(connection: Connection) -> Check:
+    any_model = ["", *(each.id for each in stored_models(connection))]
+    samples = connection.run(cypher("sample_passage"), models=any_model, property="")
     own_scope, word, _ = samples[0] if samples else (None, "word", None)
 
     def search(scope: str) -> list[Row]:
-        return link.run(cypher("try_keywords"), query=lucene([scope], [word]))
+        return connection.run(cypher("try_keywords"), query=lucene([scope], [word]))
 
     return _search_check("words", "Full-text search", search, own_scope)
 
 
-def _vectors_check(link: Link, model: Model) -> Check:
-    samples = link.run(cypher("sample_passage"), models=[model.id], property=f"vector{model.size}")
+def _vectors_check(connection: Connection, model: Model) -> Check:
+    samples = connection.run(cypher("sample_passage"), models=[model.id], property=f"vector{model.size}")
     own_scope, _, vector = samples[0] if samples else (None, None, [1.0] * model.size)
 
     def search(scope: str) -> list[Row]:
         statement = cypher("try_vectors", size=str(model.size))
-        return link.run(statement, vector=vector, model=model.id, scopes=[scope], reach=10)
+        return connection.run(statement, vector=vector, model=model.id, scopes=[scope], reach=10)
 
     return _search_check("vectors", "Filtered vector search", search, own_scope)
 

@@ -26,7 +26,7 @@ from doxa.operations.spaces import SpaceSummary, batches, begin_in_hidden, delet
 from doxa.operations.upgrade import upgrade_spaces
 from doxa.operations.verification import check_space_contents
 from doxa.recall.files import cypher as recall_cypher
-from doxa.store.database import SHARED, Link, Row
+from doxa.store.database import SHARED, Connection, Row
 from doxa.store.migration import migrations
 
 _REMARKS = "Assembly Closing Comment Dismissal Feedback Flag Move Proposal Summary Tuning".split()
@@ -47,44 +47,44 @@ class _Outline(NamedTuple):
     shared: dict[str, list[Row]]
 
 
-def restore(link: Link, file: IO[bytes], only: Collection[str] = (), verified: bool = True) -> Restored:
+def restore(connection: Connection, file: IO[bytes], only: Collection[str] = (), verified: bool = True) -> Restored:
     """No space of those names may exist. Keys are taken only by a store that has none."""
-    link.caller.require_everything("A restore")
+    connection.caller.require_everything("A restore")
     outline, token, claimed = _outline(file), secrets.token_hex(16), list[str]()
     if unknown := set(only) - outline.spaces.keys():
         raise not_found(f"The backup has no space {shown(min(unknown))}. It has {shown(sorted(outline.spaces))}.")
     wanted = sorted(set(only) or outline.spaces)
-    link.database.require_room()
+    connection.database.require_room()
     try:
         for name in wanted:
-            link.begin()
-            if not link.run(cypher("claim_space"), space=name, token=token):
+            connection.begin()
+            if not connection.run(cypher("claim_space"), space=name, token=token):
                 raise conflict(f"There is a space {shown(name)} already. Drop it first, or restore only the others.")
-            link.commit()
+            connection.commit()
             claimed.append(name)
         for builtin in outline.shared["Ontology"]:
-            link.run(ingest_cypher("store_builtin"), space=SHARED, **builtin)
-        _load(link, file, claimed, token, outline.shared["Model"])
+            connection.run(ingest_cypher("store_builtin"), space=SHARED, **builtin)
+        _load(connection, file, claimed, token, outline.shared["Model"])
         for name in claimed:  # the head in the backup may be behind its log
-            outline.spaces[name]["revision"] = later_commits(link, name, outline.spaces[name]["revision"])[0]
+            outline.spaces[name]["revision"] = later_commits(connection, name, outline.spaces[name]["revision"])[0]
         for name in claimed if verified else ():
-            found = check_space_contents(link, name, outline.spaces[name]["revision"], None, claims=False)
+            found = check_space_contents(connection, name, outline.spaces[name]["revision"], None, claims=False)
             if found.problems:
                 raise bad_input(
                     f"The space {shown(name)} of this backup does not verify: {found.problems[0].message} "
                     "Nothing was restored. To take it as it is, give --unverified."
                 )
-        keys, notices = _publish(link, outline, claimed, token, whole=not only)
+        keys, notices = _publish(connection, outline, claimed, token, whole=not only)
     except BaseException:
-        link.rollback()
+        connection.rollback()
         for name in claimed:
             with suppress(DoxaError):  # what is left stays hidden, and `doxa doctor` tells of it
-                delete_hidden(link, name, token, half_loaded=True)
+                delete_hidden(connection, name, token, half_loaded=True)
         raise
-    link.commit()
-    keyring(link.database).refresh()
-    as_restored = spaces(link, among=claimed)
-    notices += (each.message for name in claimed for each in upgrade_spaces(link.database, name))
+    connection.commit()
+    keyring(connection.database).refresh()
+    as_restored = spaces(connection, among=claimed)
+    notices += (each.message for name in claimed for each in upgrade_spaces(connection.database, name))
     return Restored(as_restored, keys, notices)
 
 
@@ -120,26 +120,30 @@ def _of_spaces(file: IO[bytes], wanted: Collection[str]) -> Iterator[tuple[str, 
             yield space, record
 
 
-def _load(link: Link, file: IO[bytes], wanted: Collection[str], token: str, models: list[Row]) -> None:
+def _load(connection: Connection, file: IO[bytes], wanted: Collection[str], token: str, models: list[Row]) -> None:
     """A vector is kept if the store knows its model, or knows none. The other passages are embedded again."""
-    usable = {row[0] for row in link.run(recall_cypher("models"), space=SHARED)} or {each["id"] for each in models}
+    usable = {row[0] for row in connection.run(recall_cypher("models"), space=SHARED)} or {
+        each["id"] for each in models
+    }
     # An unnamed database is a temporary file, so the handles of millions of nodes take no memory.
     with closing(sqlite3.connect("")) as handles:
         handles.execute("CREATE TABLE nodes (space, name, handle, PRIMARY KEY (space, name)) WITHOUT ROWID")
         for (space, nodes), group in groupby(_of_spaces(file, {*wanted}), lambda each: (each[0], "node" in each[1])):
             for batch in batches((record for _, record in group), _AT_ONCE):
-                link.database.require_room()
-                begin_in_hidden(link, space, token)
+                connection.database.require_room()
+                begin_in_hidden(connection, space, token)
                 try:
                     if nodes:
-                        made = link.run(cypher("load_nodes"), space=space, rows=[_node(each, usable) for each in batch])
+                        made = connection.run(
+                            cypher("load_nodes"), space=space, rows=[_node(each, usable) for each in batch]
+                        )
                         names = ((space, each["node"], handle) for each, handle in zip(batch, made[0][0], strict=True))
                         handles.executemany("INSERT INTO nodes VALUES (?, ?, ?)", names)
                     else:
-                        link.run(cypher("load_edges"), space=space, rows=list(_edges(handles, space, batch)))
+                        connection.run(cypher("load_edges"), space=space, rows=list(_edges(handles, space, batch)))
                 except (*DAMAGE, ClientError, sqlite3.IntegrityError, struct.error):
                     raise damaged("it holds a record that Doxa does not write") from None
-                link.commit()
+                connection.commit()
 
 
 def _node(record: Record, usable: Collection[str]) -> list[object]:
@@ -160,23 +164,27 @@ def _edges(handles: sqlite3.Connection, space: str, records: list[Record]) -> It
             yield [record["edge"], start[0], end[0], record["properties"]]
 
 
-def _publish(link: Link, outline: _Outline, names: list[str], token: str, whole: bool) -> tuple[int, list[str]]:
+def _publish(
+    connection: Connection, outline: _Outline, names: list[str], token: str, whole: bool
+) -> tuple[int, list[str]]:
     """It leaves its transaction open. Gives the number of keys taken, and any notices."""
-    link.begin()
-    link.run(cypher("lock_keys"), space=SHARED)
+    connection.begin()
+    connection.run(cypher("lock_keys"), space=SHARED)
     for name in names:
-        if not link.run(cypher("publish_space"), space=name, token=token, properties=outline.spaces[name]):
+        if not connection.run(cypher("publish_space"), space=name, token=token, properties=outline.spaces[name]):
             raise conflict(f"The space {shown(name)} was dropped while it was being restored. Try again.")
-    for model in () if link.run(recall_cypher("models"), space=SHARED) else outline.shared["Model"]:
-        link.run(recall_cypher("adopt_model"), space=SHARED, **model)
+    for model in () if connection.run(recall_cypher("models"), space=SHARED) else outline.shared["Model"]:
+        connection.run(recall_cypher("adopt_model"), space=SHARED, **model)
     cut = [model["id"] for model in outline.shared["Model"] if not model.get("wholeTexts")]
-    link.run(recall_cypher("mark_model"), space=SHARED, ids=cut, wholeTexts=False)
+    connection.run(recall_cypher("mark_model"), space=SHARED, ids=cut, wholeTexts=False)
     keys = outline.shared["ApiKey"] if whole else []
-    notices = ["Its API keys were left out, since this store has keys of its own."] * bool(keys and read_keys(link)[1])
+    notices = ["Its API keys were left out, since this store has keys of its own."] * bool(
+        keys and read_keys(connection)[1]
+    )
     for key in () if notices else keys:
-        link.run(cypher("put_key"), space=SHARED, key=key)
+        connection.run(cypher("put_key"), space=SHARED, key=key)
     for entry in outline.shared["Audit"] if whole and not notices else ():
-        link.run(cypher("add_audit"), space=SHARED, entry=entry)
+        connection.run(cypher("add_audit"), space=SHARED, entry=entry)
     taken = 0 if notices else len(keys)
-    audit(link, AuditAction.RESTORE, ", ".join(names), f"With {taken:,} keys.")
+    audit(connection, AuditAction.RESTORE, ", ".join(names), f"With {taken:,} keys.")
     return taken, notices

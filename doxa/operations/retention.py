@@ -12,7 +12,7 @@ from doxa.core.time import DAY, Instant
 from doxa.ingest.files import cypher as ingest_cypher
 from doxa.operations.files import cypher
 from doxa.queries.snapshot import clock
-from doxa.store.database import SHARED, Database, Link
+from doxa.store.database import SHARED, Connection, Database
 from doxa.store.settings import span_setting
 
 _log = logging.getLogger(__name__)
@@ -41,24 +41,24 @@ def expire(database: Database, retention: Retention, now: Instant, space: str | 
         "repliesSince": replies_since,
         "now": now,
     }
-    with database.link() as link:
-        for (name,) in list(link.stream(cypher("expiring_spaces"), space=space, **bounds)):
-            while _expire_some(link, name, bounds):
+    with database.connect() as connection:
+        for (name,) in list(connection.stream(cypher("expiring_spaces"), space=space, **bounds)):
+            while _expire_some(connection, name, bounds):
                 pass
 
 
-def _expire_some(link: Link, space: str, bounds: dict[str, object]) -> bool:
+def _expire_some(connection: Connection, space: str, bounds: dict[str, object]) -> bool:
     """Says whether there may be more. It holds the locks that an erasure and a backup would, but only briefly."""
-    link.begin()
-    if not any("hidden" not in properties for (properties,) in link.run(cypher("lock_space"), space=space)):
-        link.rollback()
+    connection.begin()
+    if not any("hidden" not in properties for (properties,) in connection.run(cypher("lock_space"), space=space)):
+        connection.rollback()
         return False
-    link.run(ingest_cypher("lock_recall_log"), space=space)
+    connection.run(ingest_cypher("lock_recall_log"), space=space)
     counts = [
-        link.run(cypher(statement), space=space, most=_AT_ONCE, **bounds)[0][0]
+        connection.run(cypher(statement), space=space, most=_AT_ONCE, **bounds)[0][0]
         for statement in ("expire_recalls", "expire_replies")
     ]
-    link.commit()
+    connection.commit()
     return _AT_ONCE in counts
 
 

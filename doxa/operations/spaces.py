@@ -20,7 +20,7 @@ from doxa.operations.files import cypher
 from doxa.queries.disturbance import DROP_NOTICE_SECONDS
 from doxa.queries.log.commits import Operation
 from doxa.store.codec import OPEN, read_time
-from doxa.store.database import SHARED, Link
+from doxa.store.database import SHARED, Connection
 
 T = TypeVar("T")
 _DELETED_AT_ONCE = 5000
@@ -36,18 +36,20 @@ class SpaceSummary(NamedTuple):
     incarnation: str
 
 
-def spaces(link: Link, first: int = OPEN, skip: int = 0, among: Iterable[str] | None = None) -> list[SpaceSummary]:
+def spaces(
+    connection: Connection, first: int = OPEN, skip: int = 0, among: Iterable[str] | None = None
+) -> list[SpaceSummary]:
     """Those that the caller may see, by name."""
-    names = link.caller.spaces if among is None else filter(link.caller.sees, among)
-    rows = link.run(
+    names = connection.caller.spaces if among is None else filter(connection.caller.sees, among)
+    rows = connection.run(
         cypher("spaces"), space=SHARED, names=None if names is None else list(names), first=first, skip=skip
     )
     return [SpaceSummary(name, revision, time and read_time(time), *rest) for name, revision, time, *rest in rows]
 
 
-def known_space(link: Link, name: str) -> SpaceSummary:
-    link.caller.require_space(name := check_space(name))
-    if not (found := spaces(link, among=[name])):
+def known_space(connection: Connection, name: str) -> SpaceSummary:
+    connection.caller.require_space(name := check_space(name))
+    if not (found := spaces(connection, among=[name])):
         raise not_found(f"There is no space {shown(name)}. `spaces` lists them.")
     return found[0]
 
@@ -62,49 +64,51 @@ def create_space() -> Job:
     return Job(Operation.CREATE_SPACE, act, None)
 
 
-def drop_space(link: Link, name: str, dry_run: bool) -> SpaceSummary:
+def drop_space(connection: Connection, name: str, dry_run: bool) -> SpaceSummary:
     """It is gone for callers at once. If deleting its contents is cut short, dropping it again finishes that."""
-    link.caller.require(Scope.ADMIN, "Dropping a space")
-    found, token = known_space(link, name), secrets.token_hex(16)
+    connection.caller.require(Scope.ADMIN, "Dropping a space")
+    found, token = known_space(connection, name), secrets.token_hex(16)
     if dry_run:
         return found
     try:
-        link.begin()
-        link.run(cypher("lock_space"), space=found.name)
-        found = known_space(link, name)  # with any writes that it has waited for
+        connection.begin()
+        connection.run(cypher("lock_space"), space=found.name)
+        found = known_space(connection, name)  # with any writes that it has waited for
         if not found.unfinished:
-            link.run(ingest_cypher("lock_recall_log"), space=found.name)
-        link.run(cypher("hide_space"), space=found.name, token=token)
-        audit(link, AuditAction.DROP_SPACE, found.name, f"At revision {found.revision}, with the hash {found.hash}.")
-        link.commit()
+            connection.run(ingest_cypher("lock_recall_log"), space=found.name)
+        connection.run(cypher("hide_space"), space=found.name, token=token)
+        audit(
+            connection, AuditAction.DROP_SPACE, found.name, f"At revision {found.revision}, with the hash {found.hash}."
+        )
+        connection.commit()
     finally:
-        link.rollback()
-    link.opened.pop(found.name, None)
+        connection.rollback()
+    connection.opened.pop(found.name, None)
     time.sleep(DROP_NOTICE_SECONDS)
     try:
-        delete_hidden(link, found.name, token, found.unfinished == "restored")
+        delete_hidden(connection, found.name, token, found.unfinished == "restored")
     finally:
-        link.database.caches.forget(found.name)
+        connection.database.caches.forget(found.name)
     return found
 
 
-def begin_in_hidden(link: Link, space: str, token: str) -> None:
+def begin_in_hidden(connection: Connection, space: str, token: str) -> None:
     """Else a drop or restore that was overtaken could go on in a new space of that name."""
-    link.begin()
-    if not link.run(cypher("still_claimed"), space=space, token=token):
-        link.rollback()
+    connection.begin()
+    if not connection.run(cypher("still_claimed"), space=space, token=token):
+        connection.rollback()
         raise conflict(f"The space {shown(space)} has been dropped by another request meanwhile. See `spaces`.")
 
 
-def delete_hidden(link: Link, space: str, token: str, half_loaded: bool) -> None:
+def delete_hidden(connection: Connection, space: str, token: str, half_loaded: bool) -> None:
     for statement in [*(part.statement("handles") for part in PARTS), *[cypher("strays")] * half_loaded]:
-        for batch in batches(link.stream(statement, space=space), _DELETED_AT_ONCE):
-            begin_in_hidden(link, space, token)
-            link.run(cypher("delete_nodes"), space=space, handles=[handle for (handle,) in batch])
-            link.commit()
-    begin_in_hidden(link, space, token)
-    link.run(cypher("delete_space"), space=space)
-    link.commit()
+        for batch in batches(connection.stream(statement, space=space), _DELETED_AT_ONCE):
+            begin_in_hidden(connection, space, token)
+            connection.run(cypher("delete_nodes"), space=space, handles=[handle for (handle,) in batch])
+            connection.commit()
+    begin_in_hidden(connection, space, token)
+    connection.run(cypher("delete_space"), space=space)
+    connection.commit()
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -12,7 +12,7 @@ from doxa.operations.neo4j_checks import neo4j_checks
 from doxa.operations.spaces import spaces
 from doxa.queries.snapshot import clock
 from doxa.recall.engine import Engine
-from doxa.store.database import Link
+from doxa.store.database import Connection
 from doxa.store.migration import index_states, missing_indexes, neo4j_version
 
 _WEEK, _MINUTE = 7 * DAY, 60 * SECOND
@@ -20,21 +20,23 @@ _WEEK, _MINUTE = 7 * DAY, 60 * SECOND
 
 def store_checks(engine: Engine) -> Iterator[Check]:
     try:
-        with engine.database.link() as link:
-            yield Check("neo4j", State.OK, f"Version {neo4j_version(link)} answers at {link.database.address.uri}.")
-            yield _indexes(link)
-            yield _models(engine, link)
-            yield from neo4j_checks(link, engine.embedder.model)
-            yield from _spaces(link)
-            yield _heads(link)
-            yield _keys(link)
+        with engine.database.connect() as connection:
+            yield Check(
+                "neo4j", State.OK, f"Version {neo4j_version(connection)} answers at {connection.database.address.uri}."
+            )
+            yield _indexes(connection)
+            yield _models(engine, connection)
+            yield from neo4j_checks(connection, engine.embedder.model)
+            yield from _spaces(connection)
+            yield _heads(connection)
+            yield _keys(connection)
     except DoxaError as error:
         advice = "Doxa starts the managed Neo4j again by itself; its log is in HOME/neo4j/logs. Check the disk too."
         yield Check("neo4j", State.FAILED, error.message, advice)
 
 
-def _indexes(link: Link) -> Check:
-    states = index_states(link)
+def _indexes(connection: Connection) -> Check:
+    states = index_states(connection)
     if missing := missing_indexes(states):
         return Check(
             "indexes", State.FAILED, f"Missing: {', '.join(missing)}.", "Restart Doxa, which makes them again."
@@ -46,10 +48,10 @@ def _indexes(link: Link) -> Check:
     return Check("indexes", State.OK, f"All {len(states)} are online.")
 
 
-def _models(engine: Engine, link: Link) -> Check:
+def _models(engine: Engine, connection: Connection) -> Check:
     embedder = engine.embedder
     embedder.wait_for_model(engine.patience)
-    waiting = f"{embedder.backlog(link):,} passages wait for a vector."
+    waiting = f"{embedder.backlog(connection):,} passages wait for a vector."
     if not embedder.model:
         advice = "Set DOXA_EMBEDDING_MODEL to a model that this machine has or can fetch. If it is loading, wait."
         return Check("models", State.DEGRADED, f"Recall goes by keywords alone: {embedder.trouble}. {waiting}", advice)
@@ -58,12 +60,12 @@ def _models(engine: Engine, link: Link) -> Check:
     return Check("models", State.OK, f"{embedder.model.name} is loaded. {waiting}")
 
 
-def _spaces(link: Link) -> Iterator[Check]:
-    found = spaces(link)
+def _spaces(connection: Connection) -> Iterator[Check]:
+    found = spaces(connection)
     if unfinished := next((each for each in found if each.unfinished), None):
         advice = "If nothing is at work on it, `doxa space drop` clears it."
         yield Check("spaces", State.DEGRADED, f"{shown(unfinished.name)} is being {unfinished.unfinished}.", advice)
-    elif outdated := outdated_spaces(link):
+    elif outdated := outdated_spaces(connection):
         found_old = f"{len(outdated):,} have an earlier built-in ontology, such as {shown(outdated[0])}."
         yield Check("spaces", State.DEGRADED, found_old, "Restart Doxa, or put any ontology there to see why not.")
     else:
@@ -75,8 +77,8 @@ def _spaces(link: Link) -> Iterator[Check]:
         yield Check("clock", State.OK, "It is not behind any commit.")
 
 
-def _heads(link: Link) -> Check:
-    if not (found := list(wrong_heads(link))):
+def _heads(connection: Connection) -> Check:
+    if not (found := list(wrong_heads(connection))):
         return Check("heads", State.OK, "Each space's head is its last commit.")
     worst = min(found, key=lambda each: each.behind)
     message = f"The head of {shown(worst.space)} is at {worst.head}, and its last commit is {worst.last_commit}."
@@ -85,8 +87,8 @@ def _heads(link: Link) -> Check:
     return Check("heads", State.FAILED, message + others, advice)
 
 
-def _keys(link: Link) -> Check:
-    keys, now = read_keys(link)[1] or [], clock()
+def _keys(connection: Connection) -> Check:
+    keys, now = read_keys(connection)[1] or [], clock()
     if not keys:
         return Check("keys", State.OK, "There are none, so any program on this machine can use Doxa.")
     usable = [key for key in keys if key.usable(now)]

@@ -9,7 +9,7 @@ from pathlib import Path
 from doxa.core.errors import bad_input, conflict, not_found
 from doxa.operations.backup import back_up
 from doxa.operations.restore import restore
-from doxa.store.database import Database, Link
+from doxa.store.database import Connection, Database
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, REPLACED, ManagedNeo4j
 from doxa.store.migration import prepare
@@ -35,12 +35,12 @@ def compact(home: Path, tell: Callable[[str], None]) -> tuple[int, int]:
             raise bad_input("extra.conf moves Neo4j's folders. Use `doxa backup`, and restore that into a new home.")
         with tempfile.TemporaryFile(dir=home) as file:
             tell("Reading the store.")
-            with _opened(home) as link:
-                back_up(link, file)
+            with _opened(home) as connection:
+                back_up(connection, file)
             before = _size(home / FOLDER)
             tell("Writing it afresh.")
-            with _opened(draft) as link:
-                restore(link, file, verified=False)
+            with _opened(draft) as connection:
+                restore(connection, file, verified=False)
         if (extra := home / FOLDER / "conf" / "extra.conf").exists():
             shutil.copy2(extra, draft / FOLDER / "conf")
         (home / FOLDER).rename(home / REPLACED)
@@ -53,11 +53,11 @@ def compact(home: Path, tell: Callable[[str], None]) -> tuple[int, int]:
 
 
 @contextmanager
-def _opened(home: Path) -> Iterator[Link]:
+def _opened(home: Path) -> Iterator[Connection]:
     with ManagedNeo4j(home, ensure_jars(cache_folder(), pinned_jars())) as neo4j, Database(neo4j.address) as database:
         prepare(database, 300)
-        with database.link() as link:
-            yield link
+        with database.connect() as connection:
+            yield connection
 
 
 def _moves_data(home: Path) -> bool:

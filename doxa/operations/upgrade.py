@@ -43,20 +43,20 @@ def upgrade_all(database: Database) -> None:
 
 def upgrade_spaces(database: Database, space: str | None = SHARED) -> Iterator[Notice]:
     """Of one space or of all. It gives a notice for whatever their owners should know. It is safe to repeat."""
-    with database.link(Caller(SOURCE, Scope.ADMIN)) as link:
-        for wrong in wrong_heads(link, space, repair=True):
+    with database.connect(Caller(SOURCE, Scope.ADMIN)) as connection:
+        for wrong in wrong_heads(connection, space, repair=True):
             if wrong.behind:
                 yield Notice(
                     Event.HEALED,
                     f"The head of the space {shown(wrong.space)} had gone back to {wrong.head}. It is at its last "
                     f"commit again, {wrong.last_commit}, and nothing was lost.",
                 )
-        outdated = outdated_spaces(link, space)
+        outdated = outdated_spaces(connection, space)
         if outdated and space is SHARED:
             _log.info("Spaces that now get this release's built-in ontology, in one commit each: %d.", len(outdated))
         for name in outdated:
             try:
-                commit = run_write(Request(link, name, "A new built-in ontology"), upgrade_ontology()).commit
+                commit = run_write(Request(connection, name, "A new built-in ontology"), upgrade_ontology()).commit
             except DoxaError as error:
                 if error.code is not Code.NOT_FOUND:
                     kept = f"The space {shown(name)} keeps its earlier built-in ontology for now."

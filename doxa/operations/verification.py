@@ -14,7 +14,7 @@ from doxa.operations.heads import wrong_heads
 from doxa.operations.log_check import DAMAGE, LogCheck, later_commits
 from doxa.operations.spaces import known_space
 from doxa.queries.files import cypher
-from doxa.store.database import SHARED, Link, Opened
+from doxa.store.database import SHARED, Connection, Opened
 
 _ATTEMPTS = 3
 
@@ -34,30 +34,37 @@ class Verification(NamedTuple):
     problems: list[Problem]
 
 
-def verify(link: Link, name: str, head: SavedHead | None, claims: bool, claims_at: int | None = None) -> Verification:
+def verify(
+    connection: Connection, name: str, head: SavedHead | None, claims: bool, claims_at: int | None = None
+) -> Verification:
     """It holds no lock while it reads. If a write changes what it is checking, it starts again."""
-    link.caller.require(Scope.ADMIN, "Verifying")
+    connection.caller.require(Scope.ADMIN, "Verifying")
     for attempt in range(_ATTEMPTS):
-        link.hold()
-        started, space = time.monotonic(), known_space(link, name)
+        connection.hold()
+        started, space = time.monotonic(), known_space(connection, name)
         if space.unfinished:
             raise conflict(f"Space {shown(name)} is being {space.unfinished}. Wait, or if that was cut short, drop it.")
-        link.opened.setdefault(space.name, Opened(space.incarnation, space.revision, started))
-        found = check_space_contents(link, space.name, space.revision, head, claims, claims_at)
-        latest, upset = later_commits(link, space.name, found.revision) if found.problems else (0, False)
+        connection.opened.setdefault(space.name, Opened(space.incarnation, space.revision, started))
+        found = check_space_contents(connection, space.name, space.revision, head, claims, claims_at)
+        latest, upset = later_commits(connection, space.name, found.revision) if found.problems else (0, False)
         # Under a concurrent write, a read of an entity's edges can miss or repeat some. So it then looks again.
         if not upset and (attempt or latest <= found.revision):
-            link.hold()
+            connection.hold()
             return found
     raise unavailable(f"Merges, erasures or the like kept changing space {shown(name)}. Try again when it is quieter.")
 
 
 def check_space_contents(
-    link: Link, space: str, revision: int, head: SavedHead | None, claims: bool, claims_at: int | None = None
+    connection: Connection,
+    space: str,
+    revision: int,
+    head: SavedHead | None,
+    claims: bool,
+    claims_at: int | None = None,
 ) -> Verification:
-    findings, revision = Findings(), later_commits(link, space, revision)[0]
-    log = LogCheck(link, space, revision, findings)
-    for wrong in wrong_heads(link, space):
+    findings, revision = Findings(), later_commits(connection, space, revision)[0]
+    log = LogCheck(connection, space, revision, findings)
+    for wrong in wrong_heads(connection, space):
         if wrong.behind:  # the chain shows the commits that are missing under a head that is ahead
             message = f"The head is at {wrong.head}, and the last commit is {wrong.last_commit}. Restart Doxa."
             findings.add(Fault.HEAD_BEHIND, wrong.last_commit, message)
@@ -70,7 +77,7 @@ def check_space_contents(
         else:
             message = f"The log up to commit {head.revision} is not the one whose head was saved."
             findings.add(Fault.HEAD_DIFFERS, head.revision, message)
-    for (builtin,) in link.stream(own_cypher("builtins"), space=SHARED):
+    for (builtin,) in connection.stream(own_cypher("builtins"), space=SHARED):
         used = [each for each, id in log.ontologies.items() if id == builtin["id"]]
         if used and builtin_id(builtin["behaviours"], builtin["documents"]) != builtin["id"]:
             findings.add(Fault.ALTERED, used[0], f"The built-in ontology of commit {used[0]} has been changed.")
@@ -80,12 +87,12 @@ def check_space_contents(
     if claims and at in log.ontologies:
         try:
             # Not from the cache, which would hide a change.
-            ((text,),) = link.stream(cypher("ontology"), space=SHARED, id=log.ontologies[at])
+            ((text,),) = connection.stream(cypher("ontology"), space=SHARED, id=log.ontologies[at])
             ontology = decode_ontology(text)
         except DAMAGE:
             findings.add(Fault.ALTERED, at, f"The ontology of commit {at} is missing or cannot be read.")
         else:
-            checked = ClaimCheck(link, space, at, ontology, findings).run(log.canonized)
+            checked = ClaimCheck(connection, space, at, ontology, findings).run(log.canonized)
     return Verification(
         space, revision, log.hashes.get(revision), log.items, checked, findings.count, findings.earliest()
     )

@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from doxa.queries.files import cypher
-from doxa.store.database import Link
+from doxa.store.database import Connection
 
 DROP_NOTICE_SECONDS = 0.1
 """A drop hides its space for this long before it deletes anything. So a quicker read is whole, and needs no check."""
@@ -19,12 +19,12 @@ class Disturbance(NamedTuple):
     """If not, something was erased from it."""
 
 
-def disturbance(link: Link, failed: bool) -> Disturbance | None:
+def disturbance(connection: Connection, failed: bool) -> Disturbance | None:
     """An erasure counts only if the request has `failed` unexpectedly, since a read may see either side of one."""
-    for space, opened in link.opened.items():
+    for space, opened in connection.opened.items():
         if failed or time.monotonic() > opened.at + DROP_NOTICE_SECONDS:
-            link.hold()
-            rows = link.run(cypher("space_state"), space=space)
+            connection.hold()
+            rows = connection.run(cypher("space_state"), space=space)
             if not rows or rows[0]["incarnation"] != opened.incarnation:
                 return Disturbance(space, dropped=True)
             if failed and rows[0]["erasedIn"] > opened.revision:

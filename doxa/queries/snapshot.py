@@ -14,7 +14,7 @@ from doxa.ontology.encoding import decode_ontology
 from doxa.queries.files import cypher
 from doxa.store.caches import CacheKind
 from doxa.store.codec import OPEN, read_time, stored_time
-from doxa.store.database import SHARED, Link, Opened, Row, TimedOut
+from doxa.store.database import SHARED, Connection, Opened, Row, TimedOut
 
 BUILTIN_PREFIX = "builtin_"
 """Of the id of a built-in ontology, which spaces share."""
@@ -40,7 +40,7 @@ class Outdated(Exception):
 
 @dataclass(slots=True)
 class Snapshot:
-    link: Link
+    connection: Connection
     space: str
     revision: int
     now: Instant
@@ -69,27 +69,27 @@ class Snapshot:
         return rows
 
     def ahead(self, statement: str, /, **parameters: object) -> AbstractContextManager[None]:
-        """As `Link.ahead`, for a later `run`."""
+        """As `Connection.ahead`, for a later `run`."""
         self.confirm()
-        return self.link.ahead(statement, space=self.space, revision=self.revision, guess=None, **parameters)
+        return self.connection.ahead(statement, space=self.space, revision=self.revision, guess=None, **parameters)
 
     def confirm(self) -> None:
-        if self.guess and self.guess != (latest := read_head(self.link, self.space)):
+        if self.guess and self.guess != (latest := read_head(self.connection, self.space)):
             if not latest or latest.incarnation != self.guess.incarnation:  # another server has dropped it
-                self.link.database.caches.forget(self.space)
+                self.connection.database.caches.forget(self.space)
             raise Outdated
         self.guess = None
 
     def _run(self, statement: str, /, **parameters: object) -> list[Row]:
-        rows = self.link.run(statement, space=self.space, revision=self.revision, **parameters)
+        rows = self.connection.run(statement, space=self.space, revision=self.revision, **parameters)
         if self.fresh:
-            remember_head(self.link, self.space, self.fresh)
+            remember_head(self.connection, self.space, self.fresh)
             self.fresh = None
         return rows
 
     def rewound(self, revision: int, now: Instant) -> "Snapshot":
         self.confirm()
-        same = self if revision == self.revision else open_snapshot(self.link, self.space, revision=revision)
+        same = self if revision == self.revision else open_snapshot(self.connection, self.space, revision=revision)
         return replace(same, now=now)
 
 
@@ -97,51 +97,55 @@ def clock() -> Instant:
     return time.time_ns() // 1000
 
 
-def remember_head(link: Link, space: str, head: Head) -> None:
-    link.database.caches.put(_HEADS, space, head)
+def remember_head(connection: Connection, space: str, head: Head) -> None:
+    connection.database.caches.put(_HEADS, space, head)
 
 
-def guess_snapshot(link: Link, space: str) -> Snapshot:
+def guess_snapshot(connection: Connection, space: str) -> Snapshot:
     """The latest snapshot, saving a round trip where this process knows the head. `confirm` it before answering."""
-    link.caller.require_space(space)
-    head = link.database.caches.get(_HEADS, space)
-    ontology = head and cached_ontology(link, space, head.ontology)
+    connection.caller.require_space(space)
+    head = connection.database.caches.get(_HEADS, space)
+    ontology = head and cached_ontology(connection, space, head.ontology)
     if head is None or ontology is None:
-        return open_snapshot(link, space)
-    link.opened.setdefault(space, Opened(head.incarnation, head.revision, time.monotonic()))
+        return open_snapshot(connection, space)
+    connection.opened.setdefault(space, Opened(head.incarnation, head.revision, time.monotonic()))
     now = max(clock(), head.recorded_at)
-    return Snapshot(link, space, head.revision, now, ontology, head.naming, guess=head, incarnation=head.incarnation)
+    return Snapshot(
+        connection, space, head.revision, now, ontology, head.naming, guess=head, incarnation=head.incarnation
+    )
 
 
-def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revision: int | None = None) -> Snapshot:
+def open_snapshot(
+    connection: Connection, space: str, known_at: Instant | None = None, revision: int | None = None
+) -> Snapshot:
     """Revision 0 is the empty space before its first commit."""
     if known_at is not None and revision is not None:
         raise bad_input("Both knownAt and revision were given. Give only one of them.")
     space, started = check_space(space), time.monotonic()
-    latest = read_head(link, space)
+    latest = read_head(connection, space)
     if not latest:
         raise not_found(f"There is no space {shown(space)}. Check the name, or record something to create it.")
-    link.opened.setdefault(space, Opened(latest.incarnation, latest.revision, started))
+    connection.opened.setdefault(space, Opened(latest.incarnation, latest.revision, started))
     head: Head | None = latest
     now = max(clock(), latest.recorded_at)
     if revision is not None:
         if not 0 <= revision <= latest.revision:
             raise bad_input(f"Space {shown(space)} has no revision {revision}. Give 0 to {latest.revision}.")
-        head = latest if revision == latest.revision else read_head(link, space, revision)
+        head = latest if revision == latest.revision else read_head(connection, space, revision)
         now = head.recorded_at if head else now
     elif known_at is not None:
         if known_at > now:
             raise bad_input(f"knownAt {rfc3339(known_at)} has not been reached. Give a time up to {rfc3339(now)}.")
         if known_at > latest.recorded_at:
-            _await_writer(link, space)
-        rows = link.run(cypher("head_at_time"), space=space, time=stored_time(known_at))
+            _await_writer(connection, space)
+        rows = connection.run(cypher("head_at_time"), space=space, time=stored_time(known_at))
         head, now = head_of(rows[0][0]) if rows else None, known_at
     return Snapshot(
-        link,
+        connection,
         space,
         head.revision if head else 0,
         now,
-        stored_ontology(link, space, head.ontology) if head else Ontology((), {}),
+        stored_ontology(connection, space, head.ontology) if head else Ontology((), {}),
         naming=bool(head and head.naming),
         named=(known_at, revision) != (None, None),
         fresh=latest,
@@ -149,10 +153,10 @@ def open_snapshot(link: Link, space: str, known_at: Instant | None = None, revis
     )
 
 
-def _await_writer(link: Link, space: str) -> None:
+def _await_writer(connection: Connection, space: str) -> None:
     """A write that is under way may be dated before the time that was asked for."""
     try:
-        link.run(cypher("await_writer"), space=space)
+        connection.run(cypher("await_writer"), space=space)
     except TimedOut:
         raise unavailable(
             f"A write or a backup has held the space {shown(space)} for {limits.READ_SECONDS} s, and a read with this "
@@ -160,8 +164,8 @@ def _await_writer(link: Link, space: str) -> None:
         ) from None
 
 
-def read_head(link: Link, space: str, revision: int = OPEN) -> Head | None:
-    rows = link.run(cypher("head"), space=space, revision=revision)
+def read_head(connection: Connection, space: str, revision: int = OPEN) -> Head | None:
+    rows = connection.run(cypher("head"), space=space, revision=revision)
     return head_of(rows[0][0]) if rows else None
 
 
@@ -179,16 +183,16 @@ def dropped_meanwhile(space: str) -> DoxaError:
     return not_found(f"The space {shown(space)} was dropped while this request was reading it. See `spaces`.")
 
 
-def cached_ontology(link: Link, space: str, id: str) -> Ontology | None:
-    return link.database.caches.get(_ONTOLOGIES, _owner(space, id), id)
+def cached_ontology(connection: Connection, space: str, id: str) -> Ontology | None:
+    return connection.database.caches.get(_ONTOLOGIES, _owner(space, id), id)
 
 
-def stored_ontology(link: Link, space: str, id: str) -> Ontology:
-    if (ontology := cached_ontology(link, space, id)) is None:
-        if not (rows := link.run(cypher("ontology"), space=SHARED, id=id)):
+def stored_ontology(connection: Connection, space: str, id: str) -> Ontology:
+    if (ontology := cached_ontology(connection, space, id)) is None:
+        if not (rows := connection.run(cypher("ontology"), space=SHARED, id=id)):
             raise dropped_meanwhile(space)
         ontology = decode_ontology(rows[0][0])
-        link.database.caches.put(_ONTOLOGIES, _owner(space, id), ontology, id)
+        connection.database.caches.put(_ONTOLOGIES, _owner(space, id), ontology, id)
     return ontology
 
 

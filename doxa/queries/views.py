@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology, Role
-from doxa.core.text import Value, digest, fold_predicate
+from doxa.core.text import Value, fold_predicate, hash_of
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.core.timeline.rivalry import Triple
 from doxa.store.codec import read_time
@@ -108,13 +108,13 @@ def position(start: Instant, id: str) -> str:
 @lru_cache(maxsize=4096)
 def predicate_key(name: str) -> str:
     """Alike for all spellings of a name. Its fixed length lets one prefix search mean either this predicate or any."""
-    return digest(fold_predicate(name))[:16]
+    return hash_of(fold_predicate(name))[:16]
 
 
 @lru_cache(maxsize=4096)
 def scope_of(space: str, claims: bool) -> str:
     """An opaque word for a space's claims or its observations, by which the search indexes keep them apart."""
-    return ("c" if claims else "o") + digest(space)[:24]
+    return ("c" if claims else "o") + hash_of(space)[:24]
 
 
 def tasks_of(space: str) -> str:

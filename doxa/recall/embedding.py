@@ -15,11 +15,11 @@ from typing import NamedTuple
 from neo4j.exceptions import ClientError
 
 from doxa.core.errors import DoxaError
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.language.words import UNSPACED
 from doxa.models.runner import ModelError, Runner, Vector
 from doxa.recall.files import cypher
-from doxa.store.database import SHARED, Database, Link, Row
+from doxa.store.database import SHARED, Connection, Database, Row
 from doxa.store.migration import change_schema
 
 _log = logging.getLogger(__name__)
@@ -66,9 +66,9 @@ class StoredModel(NamedTuple):
     """Whether it is known that none of its vectors was made from a text that was cut off at the model's length."""
 
 
-def stored_models(link: Link) -> list[StoredModel]:
+def stored_models(connection: Connection) -> list[StoredModel]:
     """Every model that the store has used, the current one first."""
-    return [StoredModel(*row) for row in link.run(cypher("models"), space=SHARED)]
+    return [StoredModel(*row) for row in connection.run(cypher("models"), space=SHARED)]
 
 
 def _dot(one: Vector, other: Vector) -> float:
@@ -133,27 +133,27 @@ class Embedder:
         """Whether a request has just been answered."""
         return time.monotonic() < self._last_request + _QUIET_SECONDS
 
-    def backlog(self, link: Link) -> int:
+    def backlog(self, connection: Connection) -> int:
         """With no model, that is whatever has no vector at all."""
-        return int(link.run(cypher("backlog"), models=["", *(self.model.earlier if self.model else ())])[0][0])
+        return int(connection.run(cypher("backlog"), models=["", *(self.model.earlier if self.model else ())])[0][0])
 
     def embed_question(self, model: Model, text: str) -> Vector:
         return self._runner.embed(model.name, [text], question=True)[0]
 
-    def catch_up(self, link: Link, model: Model, space: str, seconds: float) -> bool:
+    def catch_up(self, connection: Connection, model: Model, space: str, seconds: float) -> bool:
         """Whether the space has all its vectors afterwards. A large backlog gets that many seconds."""
         deadline = time.monotonic() + seconds
-        while waiting := self._waiting(link, model, space, CATCH_UP + 1, []):
+        while waiting := self._waiting(connection, model, space, CATCH_UP + 1, []):
             if (len(waiting) > CATCH_UP and time.monotonic() >= deadline) or self._database.shortage():
                 return False
             read_again = self._working.locked() or self._failed  # some may be done meanwhile, or not to be tried
             with self._working:
                 fresh = (
-                    self._waiting(link, model, space, CATCH_UP, list(self._failed))
+                    self._waiting(connection, model, space, CATCH_UP, list(self._failed))
                     if read_again
                     else waiting[:CATCH_UP]
                 )
-                done = self._embed(link, model, fresh)
+                done = self._embed(connection, model, fresh)
             if len(waiting) <= CATCH_UP:  # what others write from now on is not in this snapshot
                 return not any(row[0] in self._failed for row in waiting)
             if not done:
@@ -191,13 +191,13 @@ class Embedder:
         (probe,) = self._runner.embed(name, [_PROBE])
         unrelated = fmean(self._cosines(name, _QUESTIONS, _NO_ANSWERS))
         unspaced = max(self._cosines(name, _UNSPACED_QUESTIONS, _UNSPACED_NO_ANSWERS))
-        with self._database.link() as link:
-            known = stored_models(link)
+        with self._database.connect() as connection:
+            known = stored_models(connection)
             alike = (each for each in known if (each.name, each.size) == (name, len(probe)))
             same = (each.id for each in alike if _dot(probe, each.probe) > _SAME_MODEL)
-            id = next(same, None) or digest(name, [round(each, 3) for each in probe])[:12]
+            id = next(same, None) or hash_of(name, [round(each, 3) for each in probe])[:12]
             self._create_index(len(probe))
-            link.run(cypher("adopt_model"), id=id, name=name, size=len(probe), probe=probe, wholeTexts=True)
+            connection.run(cypher("adopt_model"), id=id, name=name, size=len(probe), probe=probe, wholeTexts=True)
         if known and known[0].id != id:
             _log.info("%s gives other vectors than %s did, so everything is embedded again.", name, known[0].name)
         earlier = {each.id: each.size for each in known if each.id != id}
@@ -216,35 +216,35 @@ class Embedder:
 
     def _step(self) -> bool:
         """Embeds some of what waits, and says whether there was any."""
-        with self._database.link() as link:
-            current = stored_models(link)[0]
+        with self._database.connect() as connection:
+            current = stored_models(connection)[0]
             if not (model := self.model) or current.id != model.id:
                 self._give_up(f"another server on this Neo4j has since started with the model {current.name}")
                 self._stopping.set()
                 return False
             if not current.whole_texts:
-                self._requeue_cut_passages(link, model)
+                self._requeue_cut_passages(connection, model)
             with self._working:
                 self._failed = {handle: retry for handle, retry in self._failed.items() if retry > time.monotonic()}
-                waiting = self._waiting(link, model, None, _STEP_PASSAGES, list(self._failed))
+                waiting = self._waiting(connection, model, None, _STEP_PASSAGES, list(self._failed))
         for batch in _batches(waiting):
             if not self._await_quiet():
                 break
             self._database.require_room()
-            with self._database.link() as link, self._working:
-                self._embed(link, model, batch)
+            with self._database.connect() as connection, self._working:
+                self._embed(connection, model, batch)
         return bool(waiting)
 
-    def _requeue_cut_passages(self, link: Link, model: Model) -> None:
+    def _requeue_cut_passages(self, connection: Connection, model: Model) -> None:
         """An older store or backup has vectors for just the start of long passages. Only those are made again."""
         statement = cypher("unembedded", spaces="all")
-        passages = link.stream(statement, space=SHARED, models=[model.id], limit=sys.maxsize, skip=[])
+        passages = connection.stream(statement, space=SHARED, models=[model.id], limit=sys.maxsize, skip=[])
         while batch := list(islice(passages, _STEP_PASSAGES)):
             too_long = self._runner.too_long(model.name, [text for _, _, text in batch])
             rows = [[handle, words] for handle, words, _ in compress(batch, too_long)]
-            link.hold()  # this may take longer than a request is given
-            link.run(cypher("embed_again"), space=SHARED, rows=rows)
-        link.run(cypher("mark_model"), space=SHARED, ids=[model.id], wholeTexts=True)
+            connection.hold()  # this may take longer than a request is given
+            connection.run(cypher("embed_again"), space=SHARED, rows=rows)
+        connection.run(cypher("mark_model"), space=SHARED, ids=[model.id], wholeTexts=True)
 
     def _await_quiet(self) -> bool:
         """False if it is time to stop."""
@@ -254,11 +254,13 @@ class Embedder:
                 break
         return not self._stopping.is_set()
 
-    def _waiting(self, link: Link, model: Model, space: str | None, limit: int, skip: list[str]) -> list[Row]:
+    def _waiting(
+        self, connection: Connection, model: Model, space: str | None, limit: int, skip: list[str]
+    ) -> list[Row]:
         statement = cypher("unembedded", spaces="all" if space is None else "one")
-        return link.run(statement, models=["", *model.earlier], space=space, limit=limit, skip=skip)
+        return connection.run(statement, models=["", *model.earlier], space=space, limit=limit, skip=skip)
 
-    def _embed(self, link: Link, model: Model, rows: list[Row]) -> int:
+    def _embed(self, connection: Connection, model: Model, rows: list[Row]) -> int:
         """Gives how many got a vector. A text that the model fails on holds up no other."""
         try:
             vectors = self._runner.embed(model.name, [row[2] for row in rows]) if rows else []
@@ -267,12 +269,14 @@ class Embedder:
         except ModelError:
             if len(rows) > 1:
                 self._runner.embed(model.name, [_PROBE])  # raises if it is the model that is at fault
-                return sum(self._embed(link, model, [row]) for row in rows)
+                return sum(self._embed(connection, model, [row]) for row in rows)
             self._failed[rows[0][0]] = time.monotonic() + RETRY_SECONDS
             return 0
         stale = [f"vector{size}" for size in set(model.earlier.values()) - {model.size}]
         stored = [[handle, words, vector] for (handle, words, _), vector in zip(rows, vectors, strict=True)]
         if stored:
             vector = f"vector{model.size}"
-            link.run(cypher("store_vectors"), space=SHARED, rows=stored, model=model.id, property=vector, stale=stale)
+            connection.run(
+                cypher("store_vectors"), space=SHARED, rows=stored, model=model.id, property=vector, stale=stale
+            )
         return len(stored)

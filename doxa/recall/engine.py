@@ -15,7 +15,7 @@ from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.likeness import Likeness
-from doxa.recall.log import Tracer
+from doxa.recall.log import RecallLog
 from doxa.recall.profiles import PROFILES, Profile, Signal, Weights
 from doxa.recall.question import READ_CHARS, Ask, Question, understand
 from doxa.recall.ranking import rank
@@ -58,7 +58,7 @@ class Engine:
         self.database, self._reranking, self.patience = database, names.reranking, patience_seconds
         self.runner, self.nli_model = runner, names.nli
         self.embedder = Embedder(database, runner, names.embedding)
-        self.tracer = Tracer(database)
+        self.recall_log = RecallLog(database)
 
     @property
     def rerank_trouble(self) -> str:
@@ -71,7 +71,7 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.embedder.stop()
         self.rerank_runner.close()
-        self.tracer.stop()
+        self.recall_log.stop()
 
     def recall(
         self, snapshot: Snapshot, ask: Ask, profile: Profile = Profile.BALANCED, changes: Weights | None = None
@@ -99,7 +99,7 @@ class Engine:
             return None, None
         try:
             behind = question.survey.has_unembedded or model.earlier
-            if behind and not embedder.catch_up(snapshot.link, model, snapshot.space, self.patience / 3):
+            if behind and not embedder.catch_up(snapshot.connection, model, snapshot.space, self.patience / 3):
                 degraded.append(
                     f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
                     "A running `doxa serve` embeds it."

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from operator import mul
 
 from doxa.core.properties import Ontology
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.language.words import spoken
 from doxa.models.runner import ModelError, Runner
 from doxa.queries.snapshot import Snapshot
@@ -27,7 +27,7 @@ class Likeness:
 
     def __init__(self, snapshot: Snapshot, runner: Runner, model: Model | None) -> None:
         self._runner, self._model = runner, model
-        self._caches, self._space = snapshot.link.database.caches, snapshot.space
+        self._caches, self._space = snapshot.connection.database.caches, snapshot.space
         self._known: dict[str, array[float]] = {}
 
     def between(self, ones: Collection[str], others: Collection[str]) -> dict[tuple[str, str], float]:
@@ -42,7 +42,7 @@ class Likeness:
         }
 
     def _learn(self, model: Model, phrases: set[str]) -> bool:
-        keys = {phrase: (model.id, digest(phrase)) for phrase in sorted(phrases - self._known.keys())}
+        keys = {phrase: (model.id, hash_of(phrase)) for phrase in sorted(phrases - self._known.keys())}
         for phrase, key in keys.items():
             if vector := self._caches.get(_VECTORS, self._space, key):
                 self._known[phrase] = vector

@@ -69,7 +69,7 @@ def new_entry(snapshot: Snapshot, query: str, author: str, hits: list[str]) -> L
     )
 
 
-class Tracer:
+class RecallLog:
     """Entries wait in memory for half a second, so a crash can lose that much of the log."""
 
     def __init__(self, database: Database) -> None:
@@ -90,8 +90,8 @@ class Tracer:
                 batch, by_space = self._waiting[:_BATCH], defaultdict(list)
                 for entry in batch:
                     by_space[entry["space"]].append(entry)
-                with self._database.link() as link:  # all servers lock the spaces' logs in the same order
-                    link.run(cypher("trace"), spaces=sorted(by_space), recalls=dict(by_space), linked=_LINKED)
+                with self._database.connect() as connection:  # all servers lock the spaces' logs in the same order
+                    connection.run(cypher("trace"), spaces=sorted(by_space), recalls=dict(by_space), linked=_LINKED)
                 del self._waiting[: len(batch)]
 
     def stop(self) -> None:

@@ -10,7 +10,7 @@ from doxa.core.attempts import AttemptOutcome, Conditions
 from doxa.core.entity_names import USER
 from doxa.core.errors import bad_input
 from doxa.core.planner.status import Status
-from doxa.core.text import check_filled, digest, fold
+from doxa.core.text import check_filled, fold, hash_of
 from doxa.core.time import Instant
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.time_filters import When
@@ -150,7 +150,7 @@ class Question(NamedTuple):
 
     @property
     def hash(self) -> str:
-        return digest(fold(without_credentials(self.ask.text)[:READ_CHARS]))
+        return hash_of(fold(without_credentials(self.ask.text)[:READ_CHARS]))
 
 
 def understand(snapshot: Snapshot, ask: Ask) -> Question:

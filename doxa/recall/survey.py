@@ -4,7 +4,7 @@ from math import log
 from typing import NamedTuple
 
 from doxa.core.entity_names import folded_name, shared_entry
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of
 from doxa.recall.files import cypher
@@ -46,9 +46,9 @@ def lucene(scopes: list[str], some: list[str], optional: list[str] | None = None
 
 
 def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: list[str]) -> Survey:
-    caches, scopes = snapshot.link.database.caches, [scope_of(snapshot.space, each) for each in (True, False)]
+    caches, scopes = snapshot.connection.database.caches, [scope_of(snapshot.space, each) for each in (True, False)]
     earlier, common = caches.get(_COMMON, snapshot.space, snapshot.incarnation) or (0, frozenset[str]())
-    unknown = [term for term in terms if not common or digest(term) not in common]
+    unknown = [term for term in terms if not common or hash_of(term) not in common]
     size, length, features, observed, unembedded, named, speakers, counted = snapshot.run_guarded(
         cypher("survey"),
         names=names + [shared_entry(name) for name in names if snapshot.naming],
@@ -60,7 +60,7 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
         caches.forget(snapshot.space)
         return survey(snapshot, terms, names, speakers)
     counts = dict.fromkeys(terms, COUNTED) | dict(zip(unknown, counted, strict=True))
-    if more := {digest(term) for term in unknown if counts[term] == COUNTED}:
+    if more := {hash_of(term) for term in unknown if counts[term] == COUNTED}:
         caches.put(_COMMON, snapshot.space, (size, common | more), snapshot.incarnation)
     named = [(folded_name(entry), id) for entry, id in named]
     return Survey(

@@ -25,7 +25,7 @@ from doxa.resolvers.subscription import Subscription, Wish, Wished
 from doxa.resolvers.writes.mutation import Mutation
 from doxa.schema import building
 from doxa.schema.scalars import SCALARS
-from doxa.store.database import Link
+from doxa.store.database import Connection
 
 _log = logging.getLogger(__name__)
 
@@ -81,13 +81,13 @@ def execute(engine: Engine, request: GraphQLRequest, caller: Caller = OWNER) -> 
     document, errors = _prepared(request.query)
     if not document:
         return {"errors": errors}
-    with engine.database.link(caller) as link:
+    with engine.database.connect(caller) as connection:
         for attempt in range(_READ_ATTEMPTS):
-            link.opened.clear()
-            context = Context(engine, link, guessing=not attempt)
+            connection.opened.clear()
+            context = Context(engine, connection, guessing=not attempt)
             result = _run(document, request, context)
             if context.guessed_right():  # only queries guess
-                disturbed = _disturbance(link, result)
+                disturbed = _disturbance(connection, result)
                 if not disturbed or demand_of(request).kind is OperationType.MUTATION:
                     break
     if disturbed:
@@ -104,8 +104,8 @@ def subscribe(engine: Engine, request: GraphQLRequest, caller: Caller) -> Wish |
     document, errors = _prepared(request.query)
     if not document:
         return {"errors": errors}
-    with engine.database.link(caller) as link:
-        result = _run(document, request, Context(engine, link, False, resume_after=request.resume_after))
+    with engine.database.connect(caller) as connection:
+        result = _run(document, request, Context(engine, connection, False, resume_after=request.resume_after))
     if wish := _wish_in(result):
         return wish
     idle = [bad_input("The subscription selects nothing. Select `commits`.").formatted()]
@@ -116,8 +116,8 @@ def message(engine: Engine, request: GraphQLRequest, caller: Caller, wish: Wish,
     """What a subscription says of one commit. None if that turns out not to concern it."""
     document, _ = _prepared(request.query)
     assert document  # it has been run before
-    with engine.database.link(caller) as link:
-        context = Context(engine, link, False, snapshot := event.snapshot(link, wish.space))
+    with engine.database.connect(caller) as connection:
+        context = Context(engine, connection, False, snapshot := event.snapshot(connection, wish.space))
         if event.erasure or wish.interest.confirms(snapshot):
             return _response(_run(document, request, context), context)
     return None
@@ -135,9 +135,9 @@ def _run(document: DocumentNode, request: GraphQLRequest, context: Context) -> g
     return graphql.ExecutionResult(None, [GraphQLError(refusal.message, original_error=refusal)])
 
 
-def _disturbance(link: Link, result: graphql.ExecutionResult) -> Disturbance | None:
+def _disturbance(connection: Connection, result: graphql.ExecutionResult) -> Disturbance | None:
     try:
-        return disturbance(link, failed=any(map(_unexpected, result.errors or ())))
+        return disturbance(connection, failed=any(map(_unexpected, result.errors or ())))
     except DoxaError:
         return None  # with Neo4j away, nothing is being deleted either
 

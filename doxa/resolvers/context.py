@@ -10,7 +10,7 @@ from doxa.core.errors import DoxaError
 from doxa.core.time import Instant
 from doxa.queries.snapshot import Outdated, Snapshot, guess_snapshot, open_snapshot
 from doxa.recall.engine import Engine
-from doxa.store.database import Link
+from doxa.store.database import Connection
 
 _ADVICE = "Lower `first`, or select less."
 
@@ -18,7 +18,7 @@ _ADVICE = "Lower `first`, or select less."
 @dataclass(slots=True)
 class Context:
     engine: Engine
-    link: Link
+    connection: Connection
     guessing: bool
     event: Snapshot | None = None
     """For a subscription, at the commit that it is to tell of."""
@@ -33,8 +33,8 @@ class Context:
 
     def snapshot(self, space: str, known_at: Instant | None, revision: int | None) -> Snapshot:
         if not self.guessing or (known_at, revision) != (None, None):
-            return open_snapshot(self.link, space, known_at, revision)
-        self.guesses.append(guess_snapshot(self.link, space))
+            return open_snapshot(self.connection, space, known_at, revision)
+        self.guesses.append(guess_snapshot(self.connection, space))
         return self.guesses[-1]
 
     def guessed_right(self) -> bool:

@@ -7,7 +7,7 @@ import strawberry
 from doxa.core.errors import bad_input, shown
 from doxa.queries.log.commits import commit_log
 from doxa.queries.log.new_commits import Place, dropped
-from doxa.queries.log.subscription_filters import Interest
+from doxa.queries.log.subscription_filters import SubscriptionFilter
 from doxa.queries.snapshot import open_snapshot
 from doxa.resolvers.context import Info
 from doxa.resolvers.types.commit import Commit, commits_of
@@ -23,7 +23,7 @@ After = Annotated[int | None, strawberry.argument(description="First give the co
 
 class Wish(NamedTuple):
     space: str
-    interest: Interest
+    interest: SubscriptionFilter
     after: Place
 
 
@@ -42,7 +42,10 @@ class Subscription:
             if not (found := commit_log(snapshot, 1, None)):
                 raise dropped(space)
             return commits_of(info.context, snapshot, found)[0]
-        interest, latest = Interest(where.checked() if where else None), open_snapshot(info.context.link, space)
+        interest, latest = (
+            SubscriptionFilter(where.checked() if where else None),
+            open_snapshot(info.context.connection, space),
+        )
         after = next(each for each in (info.context.resume_after, after_revision, latest.revision) if each is not None)
         if not 0 <= after <= latest.revision:
             raise bad_input(f"afterRevision is {after}. For space {shown(space)}, give 0 to {latest.revision}.")

@@ -27,8 +27,8 @@ from doxa.server.wire import STATUS, refusal
 def _health(engine: Engine) -> dict[str, object]:
     embedder = engine.embedder
     try:
-        with engine.database.link() as link:
-            backlog = embedder.backlog(link)
+        with engine.database.connect() as connection:
+            backlog = embedder.backlog(connection)
     except DoxaError:
         return {"status": "unavailable"}
     model = embedder.model and embedder.model.name

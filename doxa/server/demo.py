@@ -35,8 +35,10 @@ def load_demo(engine: Engine) -> None:
 
 
 def _reasons_of_commits(engine: Engine) -> list[str | None]:
-    with engine.database.link() as link:
-        commits = commit_log(open_snapshot(link, _SPACE), 1000, None, None) if read_head(link, _SPACE) else []
+    with engine.database.connect() as connection:
+        commits = (
+            commit_log(open_snapshot(connection, _SPACE), 1000, None, None) if read_head(connection, _SPACE) else []
+        )
     return [each.reason for each in commits if each.operation not in _WITHOUT_DATA]
 
 

@@ -16,7 +16,7 @@ from typing import TypeVar
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
 from doxa.queries.log.new_commits import PAGE, Event, News, Place, moved_on, news_after
-from doxa.queries.log.subscription_filters import Interest, Topic, topics_of
+from doxa.queries.log.subscription_filters import SubscriptionFilter, Topic, topics_of
 from doxa.store.database import Database
 
 _log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ _UNHURRIED_SECONDS = 1.0
 @dataclass(slots=True, eq=False)
 class Listener:
     space: str
-    interest: Interest
+    interest: SubscriptionFilter
     waiting: deque[Event] = field(default_factory=deque)
     stirred: asyncio.Event = field(default_factory=asyncio.Event)
     error: DoxaError | None = None
@@ -178,8 +178,8 @@ class Feed:
 
     async def _read(self, read: Callable[..., T], *arguments: object) -> T:
         def linked() -> T:
-            with self._database.link() as link:
-                return read(link, *arguments)
+            with self._database.connect() as connection:
+                return read(connection, *arguments)
 
         try:
             return await self._loop.run_in_executor(self._threads, linked)

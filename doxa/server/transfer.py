@@ -39,11 +39,11 @@ async def send_backup(endpoint: Endpoint, engine: Engine, request: Request) -> R
 
 
 def _backup(engine: Engine, request: Request) -> Response:
-    engine.tracer.flush()
+    engine.recall_log.flush()
     try:
-        with ExitStack() as stack, engine.database.link(request.state.caller) as link:
+        with ExitStack() as stack, engine.database.connect(request.state.caller) as connection:
             file = stack.enter_context(tempfile.TemporaryFile())
-            back_up(link, file, request.query_params.getlist("space"))
+            back_up(connection, file, request.query_params.getlist("space"))
             stack.pop_all()
     except OSError as error:
         raise _no_room(error) from None
@@ -62,12 +62,12 @@ async def take_backup(endpoint: Endpoint, engine: Engine, request: Request) -> R
 
     check(int(request.headers.get("content-length", 0)))
     try:
-        with tempfile.TemporaryFile() as file, engine.database.link(request.state.caller) as link:
+        with tempfile.TemporaryFile() as file, engine.database.connect(request.state.caller) as connection:
             async for chunk in request.stream():
                 file.write(chunk)
                 check(file.tell())
             done = await endpoint.in_turn(
-                Work.JOB, link.caller, _ALL_SPACES, lambda: restore(link, file, only, verified)
+                Work.JOB, connection.caller, _ALL_SPACES, lambda: restore(connection, file, only, verified)
             )
     except OSError as error:
         raise _no_room(error) from None

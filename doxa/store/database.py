@@ -96,9 +96,9 @@ class Database:
         if message := self.shortage():
             raise unavailable(f"Nothing was written. {message}")
 
-    def link(self, caller: Caller | None = None) -> "Link":
+    def connect(self, caller: Caller | None = None) -> "Connection":
         """With no caller, it is for Doxa's own work."""
-        return Link(self, caller)
+        return Connection(self, caller)
 
     def session(
         self, access: str = neo4j.WRITE_ACCESS, fetch_size: int = -1, after: neo4j.Bookmarks | None = None
@@ -116,7 +116,7 @@ class Database:
         return False
 
 
-class Link:
+class Connection:
     """One request's line to the database.
 
     All its statements share a session, so each waits until whatever an earlier one could have seen

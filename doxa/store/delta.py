@@ -6,7 +6,7 @@ from typing import Any
 
 from doxa.store.codec import OPEN, stored_time
 from doxa.store.cypher import CypherFiles
-from doxa.store.database import Link
+from doxa.store.database import Connection
 from doxa.store.seals import SEALED, TIMES, Seals, as_stored
 
 Properties = dict[str, Any]
@@ -46,12 +46,12 @@ class Delta:
     gives its entry in `handles`: Neo4j's element id, good until the transaction ends.
     """
 
-    def __init__(self, link: Link, space: str, revision: int) -> None:
+    def __init__(self, connection: Connection, space: str, revision: int) -> None:
         self.handles: dict[str, str] = {}
         self.opened: Properties = {"revision": revision, "untilRevision": OPEN}
         """The properties of what stands from this revision on. Most edges have these or none, and travel without."""
         self.seals = Seals(revision)
-        self._link, self._space, self._part, self._count = link, space, _Part(), 0
+        self._connection, self._space, self._part, self._count = connection, space, _Part(), 0
         self._changed: dict[str, None] = {}
 
     def __bool__(self) -> bool:
@@ -95,7 +95,7 @@ class Delta:
         """Commits to the changed nodes as they now are. A new salt leaves the old content beyond guessing."""
         if self._changed:
             self.flush()
-            rows = self._link.run(_FILES.load("sealed_by_handle"), space=self._space, handles=list(self._changed))
+            rows = self._connection.run(_FILES.load("sealed_by_handle"), space=self._space, handles=list(self._changed))
             for handle, (labels, properties, ties) in rows:
                 self.seals.lift(properties.get("seal"))
                 (kind,), self.handles[handle] = SEALED.intersection(labels), handle
@@ -119,7 +119,7 @@ class Delta:
         return self._part
 
     def _apply(self, part: _Part, last: bool) -> None:
-        found = self._link.run(
+        found = self._connection.run(
             _FILES.load("apply_delta"),
             space=self._space,
             created=part.created,

@@ -13,7 +13,7 @@ from neo4j.exceptions import ClientError
 
 from doxa.core.errors import conflict, unavailable
 from doxa.store.cypher import PREFIX, CypherFiles
-from doxa.store.database import Database, Interrupted, Link, translated_errors
+from doxa.store.database import Connection, Database, Interrupted, translated_errors
 
 OLDEST_NEO4J = (2026, 1)
 _FILES = CypherFiles(__package__)
@@ -30,10 +30,10 @@ def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequenc
     deadline = time.monotonic() + patience_seconds
     while True:
         try:
-            with database.link() as link:
-                check_version(_components(link))
-                _migrate(link, steps or migrations())
-                if not steps and (missing := missing_indexes(index_states(link))):
+            with database.connect() as connection:
+                check_version(_components(connection))
+                _migrate(connection, steps or migrations())
+                if not steps and (missing := missing_indexes(index_states(connection))):
                     change_schema(database, (PREFIX + statement for statement in missing.values()))
                 return
         except Interrupted as error:
@@ -45,17 +45,17 @@ def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequenc
             time.sleep(0.2)
 
 
-def _components(link: Link) -> dict[str, list[str]]:
+def _components(connection: Connection) -> dict[str, list[str]]:
     """This one statement must parse on any Neo4j, so it has no CYPHER 25 in front."""
-    return dict(link.run(_FILES.load("components").removeprefix(PREFIX)))
+    return dict(connection.run(_FILES.load("components").removeprefix(PREFIX)))
 
 
-def neo4j_version(link: Link) -> str:
-    return _components(link)["Neo4j Kernel"][0]
+def neo4j_version(connection: Connection) -> str:
+    return _components(connection)["Neo4j Kernel"][0]
 
 
-def index_states(link: Link) -> dict[str, str]:
-    return dict(link.run(_FILES.load("index_states")))
+def index_states(connection: Connection) -> dict[str, str]:
+    return dict(connection.run(_FILES.load("index_states")))
 
 
 def missing_indexes(present: Collection[str]) -> dict[str, str]:
@@ -81,11 +81,11 @@ def check_version(components: Mapping[str, Sequence[str]]) -> None:
         )
 
 
-def _migrate(link: Link, steps: Sequence[Sequence[str]]) -> None:
-    occupied, version = link.run(_FILES.load("read_format"))[0]
+def _migrate(connection: Connection, steps: Sequence[Sequence[str]]) -> None:
+    occupied, version = connection.run(_FILES.load("read_format"))[0]
     if occupied and version is None:
         raise conflict(
-            f"The database {link.database.address.database} holds a graph that is not Doxa's, so nothing was "
+            f"The database {connection.database.address.database} holds a graph that is not Doxa's, so nothing was "
             "changed. Point DOXA_NEO4J_URI and DOXA_NEO4J_DATABASE at an empty database."
         )
     if (version or 0) > len(steps):
@@ -94,8 +94,8 @@ def _migrate(link: Link, steps: Sequence[Sequence[str]]) -> None:
             "Nothing was changed. Upgrade Doxa."
         )
     for number, statements in list(enumerate(steps, 1))[version or 0 :]:
-        change_schema(link.database, (PREFIX + statement for statement in statements))
-        link.run(_FILES.load("write_format"), version=number)
+        change_schema(connection.database, (PREFIX + statement for statement in statements))
+        connection.run(_FILES.load("write_format"), version=number)
 
 
 def change_schema(database: Database, statements: Iterable[str]) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.store.settings import outside_neo4j, private_folder, write_private
 
 _LINGERING = threading.Lock()
@@ -31,7 +31,7 @@ class Ownership:
 
     def __init__(self, home: Path) -> None:
         outside = outside_neo4j()
-        store = digest(outside.uri, outside.database)[:12] if outside else "managed"
+        store = hash_of(outside.uri, outside.database)[:12] if outside else "managed"
         self.folder = private_folder(private_folder(private_folder(home) / "run") / store)
         self._notice = self.folder / "server.json"
         self._linger = self.folder / "linger"

@@ -41,7 +41,7 @@ def as_stored(properties: Mapping[str, Row]) -> dict[str, object]:
     }
 
 
-def link_item(
+def edge_item(
     rebuts: bool, by: str, claim: str, properties: Mapping[str, Row]
 ) -> tuple[str, dict[str, Row], list[str]]:
     """The copies that joins make of an edge all have its seal."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 
-class Link(NamedTuple):
+class Edge(NamedTuple):
     id: str
     rebuts: bool
     by: str
@@ -22,10 +22,10 @@ class Link(NamedTuple):
         return self.source or self.by
 
 
-def counted(links: Iterable[Link]) -> list[Link]:
+def counted(edges: Iterable[Edge]) -> list[Edge]:
     """Of the edges to one claim, the heaviest of each voice and kind. A join can leave one from a claim to itself."""
-    heaviest: dict[tuple[str, bool], Link] = {}
-    for link in sorted(links, key=lambda each: (-each.weight, each.id)):
-        if link.by != link.claim:
-            heaviest.setdefault((link.voice, link.rebuts), link)
+    heaviest: dict[tuple[str, bool], Edge] = {}
+    for edge in sorted(edges, key=lambda each: (-each.weight, each.id)):
+        if edge.by != edge.claim:
+            heaviest.setdefault((edge.voice, edge.rebuts), edge)
     return list(heaviest.values())

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from math import fsum
 from typing import NamedTuple
 
-from doxa.core.timeline.statements import Mark
+from doxa.core.timeline.statements import Timing
 
 DEFAULT_TRUST = 0.5
 UNTRUSTED_CAP = 0.1
@@ -16,7 +16,7 @@ _CERTAINTY = 0.999
 DIGITS = 9
 """Scores are rounded to this many, so that equal cases tie exactly."""
 
-Voices = dict[str, float]
+SourceWeights = dict[str, float]
 """For each source of a claim, the weight of its weightiest statement."""
 
 
@@ -49,16 +49,16 @@ class Trust(NamedTuple):
 UNRATED = Trust()
 
 
-def voices_of(marks: Iterable[Mark], lone: bool, known: Mapping[str, float] | None = None) -> Voices:
+def source_weights_of(timings: Iterable[Timing], lone: bool, known: Mapping[str, float] | None = None) -> SourceWeights:
     """A source counts once, however often it repeats. One that only says when a claim ended does not count."""
-    voices = dict(known or {})
-    for mark in marks:
-        if lone or not mark.ending:
-            voices[mark.source] = max(mark.weight, voices.get(mark.source, 0))
-    return voices
+    source_weights = dict(known or {})
+    for timing in timings:
+        if lone or not timing.ending:
+            source_weights[timing.source] = max(timing.weight, source_weights.get(timing.source, 0))
+    return source_weights
 
 
-def base_score(voices: Mapping[str, float], trusts: Mapping[str, Trust]) -> float:
+def base_score(source_weights: Mapping[str, float], trusts: Mapping[str, Trust]) -> float:
     """The odds of the sources add up. So one source that reports a claim gives it its own trust."""
-    odds = fsum(weight * trusts.get(source, UNRATED).odds for source, weight in voices.items())
+    odds = fsum(weight * trusts.get(source, UNRATED).odds for source, weight in source_weights.items())
     return round(odds / (1 + odds), DIGITS)

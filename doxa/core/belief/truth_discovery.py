@@ -14,7 +14,7 @@ from math import fsum
 from statistics import median
 from typing import NamedTuple
 
-from doxa.core.belief.trust import UNRATED, Trust, Voices
+from doxa.core.belief.trust import UNRATED, SourceWeights, Trust
 
 ROUNDS = 10
 _PRIOR_CONTESTS = 2
@@ -26,7 +26,7 @@ _LEAST_ODDS, _MOST_ODDS = 0.01, 2
 
 
 class Entrant(NamedTuple):
-    voices: Voices
+    voices: SourceWeights
     rivals: frozenset[str]
     number: float | None
 

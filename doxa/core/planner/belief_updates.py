@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from doxa.core import limits
 from doxa.core.belief.canon import check_belief
-from doxa.core.belief.edges import Link, counted
+from doxa.core.belief.edges import Edge, counted
 from doxa.core.belief.strength import Argument, Belief, Network
-from doxa.core.belief.trust import Voices, base_score, voices_of
+from doxa.core.belief.trust import SourceWeights, base_score, source_weights_of
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.plan import Plan
 from doxa.core.planner.status import status_of
-from doxa.core.planner.workspace import Wants, Weighed, Workspace
+from doxa.core.planner.workspace import StoredBelief, Wants, Workspace
 
 T = TypeVar("T")
 Reading = Generator[Wants, None, T]
@@ -24,20 +24,22 @@ def read_trusts(space: Workspace, sources: Iterable[str]) -> Reading[None]:
         yield Wants(trusts=unknown)
 
 
-def read_voices(space: Workspace, plan: Plan, ids: Collection[str]) -> Reading[dict[str, Voices]]:
+def read_voices(space: Workspace, plan: Plan, ids: Collection[str]) -> Reading[dict[str, SourceWeights]]:
     """As they are after the plan. Also reads their sources' trust."""
-    kept = {id: each.voices for id in ids if (each := space.beliefs.weighed.get(id)) and each.voices}
-    partial = {id for id in ids if (id in plan.partial if id in plan.stretches else not space.claims[id].digest.whole)}
+    kept = {id: each.source_weights for id in ids if (each := space.beliefs.weighed.get(id)) and each.source_weights}
+    partial = {
+        id for id in ids if (id in plan.partial if id in plan.derived_claims else not space.claims[id].summary.whole)
+    }
     if unread := partial - kept.keys() - space.statements.keys():
         yield Wants(statements_of=unread)
     found = {}
     for id in ids:
         claim = plan.after(id, space)
-        marks = list(plan.stretches[id].marks if id in plan.stretches else claim.digest.marks)
+        timings = list(plan.derived_claims[id].timings if id in plan.derived_claims else claim.summary.timings)
         if id in partial and id not in kept:
-            marks += (entry.mark for entry in space.statements[id])
-        found[id] = voices_of(marks, claim.lone, kept.get(id) if id in partial else None)
-    yield from read_trusts(space, (source for voices in found.values() for source in voices))
+            timings += (entry.timing for entry in space.statements[id])
+        found[id] = source_weights_of(timings, claim.lone, kept.get(id) if id in partial else None)
+    yield from read_trusts(space, (source for source_weights in found.values() for source in source_weights))
     return found
 
 
@@ -50,63 +52,63 @@ class _Weighing:
         self._space, self._plan, self._beliefs = space, plan, space.beliefs
         self._stored = space.beliefs.weighed
         self._gone = plan.gone
-        self._links: dict[str, Link] = {}
+        self._edges: dict[str, Edge] = {}
         self._at: dict[str, set[str]] = defaultdict(set)
         """The ids of the links to and from each claim."""
-        self._closed = {link.id for link in space.beliefs.unlinked}
+        self._closed = {edge.id for edge in space.beliefs.withdrawn_edges}
         self._merits: dict[str, Cause | None] = {}
         self._strengths: dict[str, Cause | None] = {}
         """The claims whose merit and strength may differ, each with the first reason found."""
-        self._voices: dict[str, Voices] = {}
+        self._source_weights: dict[str, SourceWeights] = {}
         self._bases: dict[str, float] = {}
         self._heirs: set[str] = set()
 
     def run(self) -> Reading[None]:
         beliefs, plan = self._beliefs, self._plan
-        for link in beliefs.linked:
-            self._put(link)
+        for edge in beliefs.added_edges:
+            self._put(edge)
         yield from self._follow_joins()
         yield from self._find_heirs()
-        edited = [*beliefs.linked, *beliefs.unlinked, *plan.moved_links]
-        ends = {end for link in edited for end in (link.claim, link.by) if end != link.by or not link.source}
-        yield from self._read_claims({*ends, *beliefs.stirred})
+        edited = [*beliefs.added_edges, *beliefs.withdrawn_edges, *plan.moved_edges]
+        ends = {end for edge in edited for end in (edge.claim, edge.by) if end != edge.by or not edge.source}
+        yield from self._read_claims({*ends, *beliefs.affected})
         changed = (id for id, claim in plan.claims.items() if claim.conflicts or id in self._stored)
-        seeds = {id for id in (*changed, *ends, *beliefs.stirred, *self._heirs) if self._live(id)}
+        seeds = {id for id in (*changed, *ends, *beliefs.affected, *self._heirs) if self._live(id)}
         seeds.update(id for id in plan.causes if id in self._stored and self._live(id))
         if not seeds and not self._gone & self._stored.keys():
             return
         yield from self._rebase(seeds)
         self._seed(seeds)
         yield from self._spread()
-        yield from read_trusts(self._space, (link.source for link in self._links.values() if link.source))
+        yield from read_trusts(self._space, (edge.source for edge in self._edges.values() if edge.source))
         self._solve(seeds)
 
     def _live(self, id: str) -> bool:
-        return id in self._plan.stretches or (id in self._space.claims and id not in self._gone)
+        return id in self._plan.derived_claims or (id in self._space.claims and id not in self._gone)
 
     def _acting(self, id: str) -> bool:
         return self._live(id) and not self._plan.after(id, self._space).version.triple.quarantined
 
-    def _put(self, link: Link) -> None:
-        if old := self._links.get(link.id):
-            self._at[old.by].discard(link.id)
-            self._at[old.claim].discard(link.id)
-        self._links[link.id] = link
-        self._at[link.by].add(link.id)
-        self._at[link.claim].add(link.id)
+    def _put(self, edge: Edge) -> None:
+        if old := self._edges.get(edge.id):
+            self._at[old.by].discard(edge.id)
+            self._at[old.claim].discard(edge.id)
+        self._edges[edge.id] = edge
+        self._at[edge.by].add(edge.id)
+        self._at[edge.claim].add(edge.id)
 
     def _read_claims(self, ids: set[str]) -> Reading[None]:
-        if unread := {id for id in ids if id not in self._space.claims and id not in self._plan.stretches}:
+        if unread := {id for id in ids if id not in self._space.claims and id not in self._plan.derived_claims}:
             limits.at_most("Claims that one change reaches", len(unread), limits.COMMIT_STATEMENTS, "Do it in parts.")
             yield Wants(claims=unread)
 
     def _read_links(self, ids: Iterable[str]) -> Reading[None]:
-        linked = {id for id in ids if id in self._stored and self._stored[id].linked}
-        if unread := linked - self._beliefs.links.keys():
-            yield Wants(links_of=unread)
-        for link in (link for id in linked for link in self._beliefs.links[id]):
-            if link.id not in self._links and link.id not in self._closed:
-                self._put(link)
+        linked = {id for id in ids if id in self._stored and self._stored[id].has_edges}
+        if unread := linked - self._beliefs.edges.keys():
+            yield Wants(edges_of=unread)
+        for edge in (edge for id in linked for edge in self._beliefs.edges[id]):
+            if edge.id not in self._edges and edge.id not in self._closed:
+                self._put(edge)
 
     def _follow_joins(self) -> Reading[None]:
         """A claim's edges go with it into the claim that it joins, and back when its id returns."""
@@ -115,20 +117,20 @@ class _Weighing:
         yield from self._read_links({*joins, *plan.donors})
 
         def follow(first: str, statement: str, now: str) -> tuple[str, str]:
-            if first in plan.stretches:
+            if first in plan.derived_claims:
                 return first, ""
             if now in joins:
                 return plan.placed.get(statement, joins[now].into), statement or joins[now].statement
             return plan.placed.get(statement, now), statement
 
-        for link in list(self._links.values()):
-            first = link.first_ends or (link.by, link.claim, "", "")
-            (by, one), (claim, other) = follow(first[0], first[2], link.by), follow(first[1], first[3], link.claim)
-            if (by, claim) != (link.by, link.claim):
-                self._merits[link.claim] = self._merits[claim] = None
+        for edge in list(self._edges.values()):
+            first = edge.first_ends or (edge.by, edge.claim, "", "")
+            (by, one), (claim, other) = follow(first[0], first[2], edge.by), follow(first[1], first[3], edge.claim)
+            if (by, claim) != (edge.by, edge.claim):
+                self._merits[edge.claim] = self._merits[claim] = None
                 first_ends = None if (by, claim) == first[:2] else (*first[:2], one, other)
-                self._put(link._replace(by=by, claim=claim, first_ends=first_ends))
-                plan.moved_links.append(self._links[link.id])
+                self._put(edge._replace(by=by, claim=claim, first_ends=first_ends))
+                plan.moved_edges.append(self._edges[edge.id])
 
     def _find_heirs(self) -> Reading[None]:
         """Canonical status passes through a join only if the rules held before it, and nothing was withdrawn."""
@@ -149,10 +151,12 @@ class _Weighing:
         stale = {
             id
             for id in seeds
-            if id not in self._stored or id in holders or id in losing or id in self._beliefs.stirred or space.rederive
+            if id not in self._stored or id in holders or id in losing or id in self._beliefs.affected or space.rederive
         }
-        self._voices = yield from read_voices(space, self._plan, stale)
-        self._bases = {id: base_score(voices, self._beliefs.trusts) for id, voices in self._voices.items()}
+        self._source_weights = yield from read_voices(space, self._plan, stale)
+        self._bases = {
+            id: base_score(source_weights, self._beliefs.trusts) for id, source_weights in self._source_weights.items()
+        }
 
     def _seed(self, seeds: set[str]) -> None:
         space, beliefs = self._space, self._beliefs
@@ -162,10 +166,10 @@ class _Weighing:
                 self._merits.setdefault(id, None)
             elif before.conflicts != after.conflicts or before.version.triple != after.version.triple:
                 self._strengths[id] = None
-        self._merits |= beliefs.stirred
-        self._merits.update((link.claim, Cause(Why.UNLINKED, link.by)) for link in beliefs.unlinked)
+        self._merits |= beliefs.affected
+        self._merits.update((edge.claim, Cause(Why.UNLINKED, edge.by)) for edge in beliefs.withdrawn_edges)
         self._merits.update(
-            (link.claim, Cause(Why.REBUTTAL if link.rebuts else Why.SUPPORT, link.by)) for link in beliefs.linked
+            (edge.claim, Cause(Why.REBUTTAL if edge.rebuts else Why.SUPPORT, edge.by)) for edge in beliefs.added_edges
         )
         self._strengths.update((id, None) for id in self._gone if id in self._stored)
 
@@ -189,10 +193,10 @@ class _Weighing:
             yield from self._read_claims({*strengths} - self._gone)
             yield from self._read_links({*strengths, *merits})
             merits = {
-                link.claim: Cause(Why.INFLUENCE, id)
+                edge.claim: Cause(Why.INFLUENCE, id)
                 for id in sorted(strengths, reverse=True)
-                for link in map(self._links.__getitem__, self._at.get(id, ()))
-                if link.by == id and link.claim not in self._merits
+                for edge in map(self._edges.__getitem__, self._at.get(id, ()))
+                if edge.by == id and edge.claim not in self._merits
             }
             strengths = {}
 
@@ -209,23 +213,25 @@ class _Weighing:
             self._settle(id, belief, before)
 
     def _argument(self, id: str) -> Argument:
-        def acting(link: Link) -> bool:
-            if link.source:
+        def acting(edge: Edge) -> bool:
+            if edge.source:
                 return True
-            known = link.by in self._plan.stretches or link.by in self._space.claims
-            return self._acting(link.by) if known else self._beliefs.forces.get(link.by, 0) > 0
+            known = edge.by in self._plan.derived_claims or edge.by in self._space.claims
+            return self._acting(edge.by) if known else self._beliefs.forces.get(edge.by, 0) > 0
 
-        incoming = (link for link in map(self._links.__getitem__, self._at.get(id, ())) if link.claim == id)
-        links = counted(link for link in incoming if link.weight and acting(link))
-        supporters, rebutters = ({each.voice: each.weight for each in links if each.rebuts == side} for side in (0, 1))
+        incoming = (edge for edge in map(self._edges.__getitem__, self._at.get(id, ())) if edge.claim == id)
+        edges = counted(edge for edge in incoming if edge.weight and acting(edge))
+        supporters, rebutters = ({each.voice: each.weight for each in edges if each.rebuts == side} for side in (0, 1))
         return Argument(self._bases[id] if id in self._bases else self._stored[id].belief.base, supporters, rebutters)
 
-    def _settle(self, id: str, belief: Belief, stored: Weighed | None) -> None:
+    def _settle(self, id: str, belief: Belief, stored: StoredBelief | None) -> None:
         space, plan = self._space, self._plan
         claim = plan.after(id, space)
         triple = claim.version.triple
-        voices = None if claim.digest.whole else self._voices.get(id, stored and stored.voices)
-        if (weighed := Weighed(belief, bool(self._at.get(id) or (stored and stored.linked)), voices)) != stored:
+        source_weights = None if claim.summary.whole else self._source_weights.get(id, stored and stored.source_weights)
+        if (
+            weighed := StoredBelief(belief, bool(self._at.get(id) or (stored and stored.has_edges)), source_weights)
+        ) != stored:
             plan.weighed[id] = weighed
         canonical = space.canonical(id)
         if id in self._heirs and not canonical and not belief.rebutted:
@@ -233,7 +239,7 @@ class _Weighing:
             # The heir's own feedback has not been read, and may outweigh what it inherits.
             canonical = rules.min_helpful is None and all(each.met for each in check_belief(rules, belief))
         status = status_of(
-            triple, space.rivalry[triple].property, claim.digest, bool(claim.conflicts), belief, canonical
+            triple, space.rivalry[triple].property, claim.summary, bool(claim.conflicts), belief, canonical
         )
         if status is not claim.version.status:
             plan.claims[id] = claim._replace(version=claim.version._replace(status=status))

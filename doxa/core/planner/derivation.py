@@ -10,41 +10,41 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from doxa.core.planner.workspace import Held, Workspace
+from doxa.core.planner.workspace import LiveClaim, Workspace
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.core.timeline import periods
 from doxa.core.timeline.open_statements import Challengers, Seated, outside_end, stated_ends
-from doxa.core.timeline.periods import Stretch
-from doxa.core.timeline.rivalry import Contest, Line, Standing, Triple
-from doxa.core.timeline.statements import Mark
+from doxa.core.timeline.periods import DerivedClaim
+from doxa.core.timeline.rivalry import Contest, TimelineKey, Triple, TripleRules
+from doxa.core.timeline.statements import Timing
 
 
 class Derivation:
     def __init__(self, space: Workspace) -> None:
         self._space = space
-        self.stretches: list[Stretch] = []
+        self.derived_claims: list[DerivedClaim] = []
         self.former: dict[str, str] = dict(space.returning)
         """The claim that each statement in sight belonged to."""
-        self.gone: list[tuple[Triple, Mark]] = []
+        self.gone: list[tuple[Triple, Timing]] = []
         self.cascaded: dict[Triple, Triple] = {}
         """Triples for which the ends of a dependency changed, with that dependency."""
-        self.partial_rivals: dict[Contest, list[tuple[object, Held]]] = defaultdict(list)
+        self.partial_rivals: dict[Contest, list[tuple[object, LiveClaim]]] = defaultdict(list)
 
         self._losing = set(space.withdrawn.values())
-        self._marks: dict[Triple, list[Mark]] = defaultdict(list)
-        self._held: dict[Triple, list[Held]] = defaultdict(list)
-        self._added: dict[Triple, list[Mark]] = defaultdict(list)
+        self._timings: dict[Triple, list[Timing]] = defaultdict(list)
+        self._live_claims: dict[Triple, list[LiveClaim]] = defaultdict(list)
+        self._added: dict[Triple, list[Timing]] = defaultdict(list)
         self._seated: dict[Contest, list[Seated]] = defaultdict(list)
         self._arriving: dict[Contest, list[Seated]] = defaultdict(list)
         self._challengers: dict[Contest, Challengers] = {}
-        self._ends: dict[Line, list[tuple[Triple, Instant]]] = defaultdict(list)
-        self._new_ends: dict[Line, list[tuple[Triple, Instant]]] = defaultdict(list)
-        self._changed_dependency: dict[Line, Triple] = {}
-        self._lifted: dict[Triple | Contest | Line, set[Instant]] = defaultdict(set)
+        self._ends: dict[TimelineKey, list[tuple[Triple, Instant]]] = defaultdict(list)
+        self._new_ends: dict[TimelineKey, list[tuple[Triple, Instant]]] = defaultdict(list)
+        self._changed_dependency: dict[TimelineKey, Triple] = {}
+        self._lifted: dict[Triple | Contest | TimelineKey, set[Instant]] = defaultdict(set)
         """The instants at which something that may have ended open statements has gone."""
 
         self._gather()
-        for triple in sorted({*self._marks, *self._held}, key=lambda each: space.rivalry[each].property.depth):
+        for triple in sorted({*self._timings, *self._live_claims}, key=lambda each: space.rivalry[each].property.depth):
             self._derive(triple, space.rivalry[triple])
 
     def _gather(self) -> None:
@@ -53,171 +53,171 @@ class Derivation:
             space.need_claim(id)
         for claim in space.claims.values():
             self._gather_claim(claim)
-        for triple, mark, _ in space.added:
-            self._marks[triple].append(mark)
-            self._added[triple].append(mark)
-            self._touch(triple, mark)
+        for triple, timing, _ in space.added:
+            self._timings[triple].append(timing)
+            self._added[triple].append(timing)
+            self._touch(triple, timing)
             for contest, seat in space.rivalry[triple].seats.items():
-                self._arriving[contest].append((seat, mark))
-        for triple, mark in self.gone:
-            self._touch(triple, mark)
-            if mark.end is not None:
-                self._lifted[triple].add(mark.end)
+                self._arriving[contest].append((seat, timing))
+        for triple, timing in self.gone:
+            self._touch(triple, timing)
+            if timing.end is not None:
+                self._lifted[triple].add(timing.end)
             for contest in space.rivalry[triple].seats:
-                self._lifted[contest].add(mark.start)
-        for triple, marks in self._marks.items():
+                self._lifted[contest].add(timing.start)
+        for triple, timings in self._timings.items():
             for contest, seat in space.rivalry[triple].seats.items():
-                self._seated[contest] += ((seat, mark) for mark in marks)
+                self._seated[contest] += ((seat, timing) for timing in timings)
 
-    def _gather_claim(self, claim: Held) -> None:
+    def _gather_claim(self, claim: LiveClaim) -> None:
         space, own = self._space, claim.version.triple
-        self._held[own].append(claim)
+        self._live_claims[own].append(claim)
         if claim.id in space.statements:
-            entries = [(entry.triple, entry.mark) for entry in space.statements[claim.id]]
+            entries = [(entry.triple, entry.timing) for entry in space.statements[claim.id]]
         else:
-            entries = [(own, mark) for mark in claim.digest.marks]
-        for triple, mark in entries:
-            if mark.id in space.withdrawn:
-                self.gone.append((triple, mark))
+            entries = [(own, timing) for timing in claim.summary.timings]
+        for triple, timing in entries:
+            if timing.id in space.withdrawn:
+                self.gone.append((triple, timing))
             else:
-                self._marks[triple].append(mark)
-                self.former[mark.id] = claim.id
+                self._timings[triple].append(timing)
+                self.former[timing.id] = claim.id
         if space.partial(claim):
             if claim.id in self._losing:
                 space.need_statements(claim.id)
             for contest, seat in space.rivalry[own].seats.items():
                 self.partial_rivals[contest].append((seat, claim))
 
-    def _touch(self, triple: Triple, mark: Mark) -> None:
+    def _touch(self, triple: Triple, timing: Timing) -> None:
         """Ask for the claims that a statement affects by coming or going."""
-        standing = self._space.rivalry[triple]
-        if not standing.property.append_only:
-            self._space.need({standing.home}, mark.start, mark.start if mark.end is None else mark.end)
-        if not mark.ending:
-            self._space.need(standing.rivals, mark.start, mark.start)
+        rules = self._space.rivalry[triple]
+        if not rules.property.append_only:
+            self._space.need({rules.home}, timing.start, timing.start if timing.end is None else timing.end)
+        if not timing.ending:
+            self._space.need(rules.rivals, timing.start, timing.start)
 
-    def _derive(self, triple: Triple, standing: Standing) -> None:
-        property, marks = standing.property, self._marks[triple]
+    def _derive(self, triple: Triple, rules: TripleRules) -> None:
+        property, timings = rules.property, self._timings[triple]
         if property.append_only or property.timeless:
-            marks = [mark._replace(reach=FOREVER if mark.end is None else mark.end) for mark in marks]
-            stretches = (periods.apart if property.append_only else periods.merge)(triple, marks)
+            timings = [timing._replace(reach=FOREVER if timing.end is None else timing.end) for timing in timings]
+            derived_claims = (periods.apart if property.append_only else periods.merge)(triple, timings)
         else:
-            stretches = self._open_timeline(triple, standing, marks)
-        self.stretches += stretches
-        if standing.dependents:
-            self._pass_on_ends(triple, standing, stretches)
+            derived_claims = self._open_timeline(triple, rules, timings)
+        self.derived_claims += derived_claims
+        if rules.dependents:
+            self._pass_on_ends(triple, rules, derived_claims)
 
-    def _open_timeline(self, triple: Triple, standing: Standing, marks: list[Mark]) -> list[Stretch]:
-        contests = [(self._contest(contest), seat) for contest, seat in standing.seats.items()]
+    def _open_timeline(self, triple: Triple, rules: TripleRules, timings: list[Timing]) -> list[DerivedClaim]:
+        contests = [(self._contest(contest), seat) for contest, seat in rules.seats.items()]
         dependency_ends = sorted(self._dependency_ends(triple, self._ends))
-        outside = partial(outside_end, property=standing.property, contests=contests, dependency_ends=dependency_ends)
-        stated = stated_ends(marks)
-        lifted = [self._lifted[key] for key in (triple, *standing.seats, *standing.dependencies) if key in self._lifted]
-        partials = [claim for claim in self._held[triple] if self._space.partial(claim)]
+        outside = partial(outside_end, property=rules.property, contests=contests, dependency_ends=dependency_ends)
+        stated = stated_ends(timings)
+        lifted = [self._lifted[key] for key in (triple, *rules.seats, *rules.dependencies) if key in self._lifted]
+        partials = [claim for claim in self._live_claims[triple] if self._space.partial(claim)]
 
         reached = []
-        for mark in marks:
-            if mark.end is not None:
-                reach = mark.end
+        for timing in timings:
+            if timing.end is not None:
+                reach = timing.end
             else:
-                reach = min(outside(mark), stated.get(mark.start, FOREVER))
-                if mark.reach is None or any(mark.reach in instants for instants in lifted):
-                    self._confirm_reach(standing, mark, reach, partials)
+                reach = min(outside(timing), stated.get(timing.start, FOREVER))
+                if timing.reach is None or any(timing.reach in instants for instants in lifted):
+                    self._confirm_reach(rules, timing, reach, partials)
                 else:
-                    reach = min(reach, mark.reach)
-            reached.append(mark if reach == mark.reach else mark._replace(reach=reach))
+                    reach = min(reach, timing.reach)
+            reached.append(timing if reach == timing.reach else timing._replace(reach=reach))
 
-        unbroken = [period for claim in partials if (period := self._untouched_past(claim, standing))]
-        stretches = periods.merge(triple, reached, unbroken)
+        unbroken = [period for claim in partials if (period := self._untouched_past(claim, rules))]
+        derived_claims = periods.merge(triple, reached, unbroken)
         for claim in partials:
-            self._confirm_digest(claim, stretches, marks, outside, lifted)
-        for stretch in stretches:
-            self._confirm_endings(stretch, standing)
-        return stretches
+            self._confirm_summary(claim, derived_claims, timings, outside, lifted)
+        for derived in derived_claims:
+            self._confirm_endings(derived, rules)
+        return derived_claims
 
     def _contest(self, contest: Contest) -> Challengers:
         if contest not in self._challengers:
             self._challengers[contest] = Challengers(self._seated[contest])
         return self._challengers[contest]
 
-    def _dependency_ends(self, triple: Triple, ends: dict[Line, list[tuple[Triple, Instant]]]) -> list[Instant]:
+    def _dependency_ends(self, triple: Triple, ends: dict[TimelineKey, list[tuple[Triple, Instant]]]) -> list[Instant]:
         found = []
-        for line in self._space.rivalry[triple].dependencies:
-            found += [end for other, end in ends.get(line, ()) if other.context in (triple.context, None)]
-            if line in self._new_ends:
-                self.cascaded.setdefault(triple, self._changed_dependency[line])
+        for timeline in self._space.rivalry[triple].dependencies:
+            found += [end for other, end in ends.get(timeline, ()) if other.context in (triple.context, None)]
+            if timeline in self._new_ends:
+                self.cascaded.setdefault(triple, self._changed_dependency[timeline])
         return found
 
-    def _pass_on_ends(self, triple: Triple, standing: Standing, stretches: list[Stretch]) -> None:
-        before = {claim.version.period.end for claim in self._held[triple]} - {FOREVER}
-        after = {stretch.end for stretch in stretches} - {FOREVER}
+    def _pass_on_ends(self, triple: Triple, rules: TripleRules, derived_claims: list[DerivedClaim]) -> None:
+        before = {claim.version.period.end for claim in self._live_claims[triple]} - {FOREVER}
+        after = {derived.end for derived in derived_claims} - {FOREVER}
         for end in before ^ after:
-            self._space.need(standing.dependents, end, end)
-        for line in standing.filed:
-            self._ends[line] += ((triple, end) for end in after)
+            self._space.need(rules.dependents, end, end)
+        for timeline in rules.filed:
+            self._ends[timeline] += ((triple, end) for end in after)
             if before != after:
-                self._new_ends[line] += ((triple, end) for end in after - before)
-                self._lifted[line] |= before - after
-                self._changed_dependency[line] = triple
+                self._new_ends[timeline] += ((triple, end) for end in after - before)
+                self._lifted[timeline] |= before - after
+                self._changed_dependency[timeline] = triple
 
-    def _confirm_reach(self, standing: Standing, mark: Mark, reach: Instant, partials: list[Held]) -> None:
+    def _confirm_reach(self, rules: TripleRules, timing: Timing, reach: Instant, partials: list[LiveClaim]) -> None:
         """A reach worked out afresh holds only if nothing out of sight could end the statement sooner."""
         space = self._space
-        space.need({standing.home, *standing.rivals, *standing.dependencies}, mark.start, reach)
+        space.need({rules.home, *rules.rivals, *rules.dependencies}, timing.start, reach)
         for claim in partials:
-            if claim.digest.omitted.last_end > mark.start and claim.version.period.start < reach:
+            if claim.summary.omitted.last_end > timing.start and claim.version.period.start < reach:
                 space.need_statements(claim.id)
-        for contest, own_seat in standing.seats.items():
+        for contest, own_seat in rules.seats.items():
             for seat, claim in self.partial_rivals.get(contest, ()):
-                omitted = claim.digest.omitted
-                if seat != own_seat and omitted.last_start > mark.start and omitted.first_start < reach:
+                omitted = claim.summary.omitted
+                if seat != own_seat and omitted.last_start > timing.start and omitted.first_start < reach:
                     space.need_statements(claim.id)
 
-    def _untouched_past(self, claim: Held, standing: Standing) -> Period | None:
+    def _untouched_past(self, claim: LiveClaim, rules: TripleRules) -> Period | None:
         """A claim stays unbroken up to its last statement's start, if this write ends nothing before then."""
-        triple, past = claim.version.triple, Period(claim.version.period.start, claim.digest.last_start)
-        cuts = [mark.end for mark in self._added.get(triple, ()) if mark.end is not None]
+        triple, past = claim.version.triple, Period(claim.version.period.start, claim.summary.last_start)
+        cuts = [timing.end for timing in self._added.get(triple, ()) if timing.end is not None]
         cuts += self._dependency_ends(triple, self._new_ends)
-        for contest, own_seat in standing.seats.items():
-            cuts += (mark.start for seat, mark in self._arriving.get(contest, ()) if seat != own_seat)
-        breakable = any(mark.end is None for mark in claim.digest.marks)
+        for contest, own_seat in rules.seats.items():
+            cuts += (timing.start for seat, timing in self._arriving.get(contest, ()) if seat != own_seat)
+        breakable = any(timing.end is None for timing in claim.summary.timings)
         if past.start >= past.end or (breakable and any(past.start < cut < past.end for cut in cuts)):
             return None
         return past
 
-    def _confirm_digest(
+    def _confirm_summary(
         self,
-        claim: Held,
-        stretches: list[Stretch],
-        marks: list[Mark],
-        outside: Callable[[Mark], Instant],
+        claim: LiveClaim,
+        derived_claims: list[DerivedClaim],
+        timings: list[Timing],
+        outside: Callable[[Timing], Instant],
         lifted: Iterable[set[Instant]],
     ) -> None:
-        """A digest will do if its marks stay together and no omitted statement could outlast them."""
-        ids = {mark.id for mark in claim.digest.marks}
-        homes = [each for each in stretches if any(mark.id in ids for mark in each.marks)]
+        """A summary will do if its timings stay together and no omitted statement could outlast them."""
+        ids = {timing.id for timing in claim.summary.timings}
+        homes = [each for each in derived_claims if any(timing.id in ids for timing in each.timings)]
         if len(homes) != 1:
             self._space.need_statements(claim.id)
             return
         start, end = claim.version.period
         freed = any(start < instant <= end for instants in lifted for instant in instants)
-        for stand_in, earliest in claim.digest.stand_ins():
-            stated = (m.end for m in marks if m.end is not None and m.end > stand_in.start and m.since <= earliest)
+        for stand_in, earliest in claim.summary.stand_ins():
+            stated = (m.end for m in timings if m.end is not None and m.end > stand_in.start and m.since <= earliest)
             if min(FOREVER if freed else end, outside(stand_in), *stated) > homes[0].end:
                 self._space.need_statements(claim.id)
 
-    def _confirm_endings(self, stretch: Stretch, standing: Standing) -> None:
+    def _confirm_endings(self, derived: DerivedClaim, rules: TripleRules) -> None:
         """An ending belongs to the latest claim that starts before it, which might not have been read."""
-        for mark in stretch.marks:
-            if mark.ending:
-                former = self._space.claims.get(self.former.get(mark.id, ""))
-                if former and mark.id not in self._space.returning and self._no_earlier(stretch, former):
+        for timing in derived.timings:
+            if timing.ending:
+                former = self._space.claims.get(self.former.get(timing.id, ""))
+                if former and timing.id not in self._space.returning and self._no_earlier(derived, former):
                     continue
                 self._space.need(
-                    {standing.home}, BEGINNING if stretch.lone else min(stretch.end, mark.start), mark.start
+                    {rules.home}, BEGINNING if derived.lone else min(derived.end, timing.start), timing.start
                 )
 
     @staticmethod
-    def _no_earlier(stretch: Stretch, former: Held) -> bool:
+    def _no_earlier(derived: DerivedClaim, former: LiveClaim) -> bool:
         start, end = former.version.period
-        return start == end or (not stretch.lone and stretch.start >= start)
+        return start == end or (not derived.lone and derived.start >= start)

@@ -4,25 +4,25 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from doxa.core.belief.edges import Link
+from doxa.core.belief.edges import Edge
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.claim_ids import Join, assign_ids
 from doxa.core.planner.derivation import Derivation
 from doxa.core.planner.statement_summary import Omitted, condense
 from doxa.core.planner.status import status_of
-from doxa.core.planner.workspace import Held, Version, Wants, Weighed, Workspace
+from doxa.core.planner.workspace import LiveClaim, StoredBelief, Version, Wants, Workspace
 from doxa.core.time import FOREVER, Instant, Period
-from doxa.core.timeline.disputes import Contention
-from doxa.core.timeline.periods import Stretch
+from doxa.core.timeline.disputes import Disputes
+from doxa.core.timeline.periods import DerivedClaim
 from doxa.core.timeline.rivalry import Contest
-from doxa.core.timeline.statements import Mark, Wording
+from doxa.core.timeline.statements import Timing, Wording
 
 
 @dataclass(slots=True)
 class Plan:
-    claims: dict[str, Held] = field(default_factory=dict)
+    claims: dict[str, LiveClaim] = field(default_factory=dict)
     """The claims that are live afterwards and may have to be stored again."""
-    stretches: dict[str, Stretch] = field(default_factory=dict)
+    derived_claims: dict[str, DerivedClaim] = field(default_factory=dict)
     """Every claim in sight afterwards, with the statements that were in sight."""
     partial: set[str] = field(default_factory=set)
     """Those of them that have more statements than that."""
@@ -39,16 +39,16 @@ class Plan:
     causes: dict[str, Cause] = field(default_factory=dict)
     """Every claim that was created or altered in a way that a reader can see."""
     idle_endings: list[str] = field(default_factory=list)
-    weighed: dict[str, Weighed] = field(default_factory=dict)
+    weighed: dict[str, StoredBelief] = field(default_factory=dict)
     """What has changed in the belief network."""
-    moved_links: list[Link] = field(default_factory=list)
+    moved_edges: list[Edge] = field(default_factory=list)
 
     @property
     def gone(self) -> set[str]:
         """The claims that are retracted, or joined to another."""
         return {*self.retracted, *(join.claim for join in self.joins)}
 
-    def after(self, id: str, space: Workspace) -> Held:
+    def after(self, id: str, space: Workspace) -> LiveClaim:
         """A claim that is live afterwards."""
         return self.claims.get(id) or space.claims[id]
 
@@ -59,46 +59,46 @@ def make_plan(space: Workspace, new_id: Callable[[], str]) -> Plan | None:
     derivation = Derivation(space)
     if space.wants:
         return None
-    planner = _Planner(space, derivation, new_id)
+    planner = _TimelinePlanner(space, derivation, new_id)
     return None if space.wants else planner.plan()
 
 
-class _Planner:
+class _TimelinePlanner:
     def __init__(self, space: Workspace, derivation: Derivation, new_id: Callable[[], str]) -> None:
         self._space, self._derivation = space, derivation
-        self._claims, self._joins = assign_ids(space, derivation.stretches, derivation.former, new_id)
-        self._contention = Contention(self._claims, space.rivalry, space.labels)
-        self._added = {entry.mark.id for entry in space.added}
-        self._wordings = {entry.mark.id: entry.wording for entry in space.added}
+        self._claims, self._joins = assign_ids(space, derivation.derived_claims, derivation.former, new_id)
+        self._disputes = Disputes(self._claims, space.rivalry, space.labels)
+        self._added = {entry.timing.id for entry in space.added}
+        self._wordings = {entry.timing.id: entry.wording for entry in space.added}
         for entries in space.statements.values():
-            self._wordings.update((entry.mark.id, entry.wording) for entry in entries)
+            self._wordings.update((entry.timing.id, entry.wording) for entry in entries)
         self._placed: dict[str, str] = {}
-        self._stirred: dict[Contest, set[Instant]] = defaultdict(set)
+        self._affected: dict[Contest, set[Instant]] = defaultdict(set)
         """The instants at which a statement came, went or changed claims: successors there may differ."""
 
-        for triple, mark in derivation.gone:
+        for triple, timing in derivation.gone:
             for contest in space.rivalry[triple].seats:
-                self._stirred[contest].add(mark.start)
-        for id, stretch in self._claims.items():
-            self._place(id, stretch)
+                self._affected[contest].add(timing.start)
+        for id, derived in self._claims.items():
+            self._place(id, derived)
         for id in {*space.claims, *self._claims}:
             self._need_rivals(space.claims.get(id), self._claims.get(id))
-        self._successors = {id: self._successor(id, stretch) for id, stretch in self._claims.items()}
+        self._successors = {id: self._successor(id, derived) for id, derived in self._claims.items()}
 
-    def _place(self, id: str, stretch: Stretch) -> None:
-        space, standing = self._space, self._space.rivalry[stretch.triple]
-        for mark in stretch.marks:
-            former = self._derivation.former.get(mark.id)
-            if mark.id in self._added or former != id:
-                self._placed[mark.id] = id
-                if former and mark.id not in self._added:
+    def _place(self, id: str, derived: DerivedClaim) -> None:
+        space, rules = self._space, self._space.rivalry[derived.triple]
+        for timing in derived.timings:
+            former = self._derivation.former.get(timing.id)
+            if timing.id in self._added or former != id:
+                self._placed[timing.id] = id
+                if former and timing.id not in self._added:
                     space.need_statements(former)
-                if not mark.ending:
-                    space.need(standing.rivals, mark.start, mark.start)
-                    for contest in standing.seats:
-                        self._stirred[contest].add(mark.start)
+                if not timing.ending:
+                    space.need(rules.rivals, timing.start, timing.start)
+                    for contest in rules.seats:
+                        self._affected[contest].add(timing.start)
 
-    def _need_rivals(self, before: Held | None, after: Stretch | None) -> None:
+    def _need_rivals(self, before: LiveClaim | None, after: DerivedClaim | None) -> None:
         """Disputes begin or cease only where a claim's period has changed."""
         old = [(before.version.triple, before.version.period)] if before else []
         new = [(after.triple, after.period)] if after else []
@@ -110,51 +110,51 @@ class _Planner:
             if start < end:
                 self._space.need(self._space.rivalry[triple].rivals, start, end)
 
-    def _successor(self, id: str, stretch: Stretch) -> str | None:
+    def _successor(self, id: str, derived: DerivedClaim) -> str | None:
         space, before = self._space, self._space.claims.get(id)
-        standing = space.rivalry[stretch.triple]
-        if stretch.end == FOREVER or not standing.seats:
+        rules = space.rivalry[derived.triple]
+        if derived.end == FOREVER or not rules.seats:
             return None
-        stirred = any(stretch.end in self._stirred.get(contest, ()) for contest in standing.seats)
-        same = before and (before.version.triple, before.version.period) == (stretch.triple, stretch.period)
-        if before and same and not stirred and not space.rederive:
+        affected = any(derived.end in self._affected.get(contest, ()) for contest in rules.seats)
+        same = before and (before.version.triple, before.version.period) == (derived.triple, derived.period)
+        if before and same and not affected and not space.rederive:
             return before.version.successor
-        space.need(standing.rivals, stretch.end, stretch.end)
-        for contest, own_seat in standing.seats.items():
+        space.need(rules.rivals, derived.end, derived.end)
+        for contest, own_seat in rules.seats.items():
             for seat, rival in self._derivation.partial_rivals.get(contest, ()):
-                omitted = rival.digest.omitted
-                in_sight = any(mark.start == stretch.end and not mark.ending for mark in rival.digest.marks)
-                if seat != own_seat and omitted.first_start <= stretch.end <= omitted.last_start and not in_sight:
+                omitted = rival.summary.omitted
+                in_sight = any(timing.start == derived.end and not timing.ending for timing in rival.summary.timings)
+                if seat != own_seat and omitted.first_start <= derived.end <= omitted.last_start and not in_sight:
                     space.need_statements(rival.id)
-        return self._contention.successor(stretch)
+        return self._disputes.successor(derived)
 
     def plan(self) -> Plan:
-        space, plan = self._space, Plan(stretches=self._claims, joins=self._joins, placed=self._placed)
+        space, plan = self._space, Plan(derived_claims=self._claims, joins=self._joins, placed=self._placed)
         plan.partial = {id for id, claim in space.claims.items() if space.partial(claim)}
         plan.donors = {
             former for id, former in self._derivation.former.items() if self._placed.get(id, former) != former
         }
-        conflicts = self._contention.conflicts()
+        conflicts = self._disputes.conflicts()
         lost = {claim: statement for statement, claim in space.withdrawn.items()}
         shrunk = {self._derivation.former.get(statement) for statement in self._placed.keys() - self._added}
         first_of = {each.triple: id for id, each in self._claims.items()} if self._derivation.cascaded else {}
-        for id, stretch in self._claims.items():
+        for id, derived in self._claims.items():
             before = space.claims.get(id)
-            after = self._held(id, stretch, conflicts.get(id, set()))
+            after = self._live_claim(id, derived, conflicts.get(id, set()))
             old_conflicts = before.conflicts if before else frozenset()
             plan.opened_conflicts.update(_pair(id, other) for other in after.conflicts - old_conflicts)
             plan.closed_conflicts.update(_pair(id, other) for other in old_conflicts - after.conflicts)
-            gained = [mark for mark in stretch.marks if mark.id in self._placed]
+            gained = [timing for timing in derived.timings if timing.id in self._placed]
             revised = not before or before.version != after.version or old_conflicts != after.conflicts
             if revised or gained or id in lost or id in shrunk:
-                dependency = self._derivation.cascaded.get(stretch.triple)
+                dependency = self._derivation.cascaded.get(derived.triple)
                 cascade = Cause(Why.CASCADE, first_of.get(dependency)) if dependency else None
                 plan.causes[id] = self._cause(before, after, gained, lost.get(id), cascade)
             if after != before or space.rederive:
                 plan.claims[id] = after
-            if stretch.triple.quarantined:
-                plan.holds.update((mark.id, mark.hold) for mark in gained if mark.hold)
-            plan.idle_endings += (mark.id for mark in gained if self._ended_nothing(mark, stretch))
+            if derived.triple.quarantined:
+                plan.holds.update((timing.id, timing.hold) for timing in gained if timing.hold)
+            plan.idle_endings += (timing.id for timing in gained if self._ended_nothing(timing, derived))
 
         joined = {join.claim for join in self._joins}
         for id in space.claims.keys() - self._claims.keys():
@@ -166,26 +166,26 @@ class _Planner:
                 )
         return plan
 
-    def _held(self, id: str, stretch: Stretch, overlapping: set[str]) -> Held:
+    def _live_claim(self, id: str, derived: DerivedClaim, overlapping: set[str]) -> LiveClaim:
         space, before = self._space, self._space.claims.get(id)
         # A rival that was not read lies where this claim has not changed, so its dispute stands.
         unseen = {other for other in before.conflicts if other not in space.claims} if before else set()
         conflicts = frozenset(overlapping | unseen)
-        digest = condense(stretch.marks, before.digest.omitted if before and space.partial(before) else Omitted())
-        weighed, property = space.beliefs.weighed.get(id), space.rivalry[stretch.triple].property
+        summary = condense(derived.timings, before.summary.omitted if before and space.partial(before) else Omitted())
+        weighed, property = space.beliefs.weighed.get(id), space.rivalry[derived.triple].property
         belief = weighed.belief if weighed else None
-        status = status_of(stretch.triple, property, digest, bool(conflicts), belief, space.canonical(id))
+        status = status_of(derived.triple, property, summary, bool(conflicts), belief, space.canonical(id))
         wording: Wording
-        if before and before.version.triple == stretch.triple and not space.rederive:
+        if before and before.version.triple == derived.triple and not space.rederive:
             wording = before.version.wording
         else:
-            wording = self._wordings[digest.marks[0].id]
-        return Held(
-            id, Version(stretch.triple, wording, stretch.period, status, self._successors[id]), digest, conflicts
+            wording = self._wordings[summary.timings[0].id]
+        return LiveClaim(
+            id, Version(derived.triple, wording, derived.period, status, self._successors[id]), summary, conflicts
         )
 
     def _cause(
-        self, before: Held | None, after: Held, gained: list[Mark], lost: str | None, cascade: Cause | None
+        self, before: LiveClaim | None, after: LiveClaim, gained: list[Timing], lost: str | None, cascade: Cause | None
     ) -> Cause:
         if self._space.rederive:
             return Cause(Why.ONTOLOGY)
@@ -194,7 +194,7 @@ class _Planner:
             cause := next((known[each] for each in (after.id, *(m.id for m in gained)) if each in known), None)
         ):
             return cause
-        if own := [mark for mark in gained if mark.id in self._added]:
+        if own := [timing for timing in gained if timing.id in self._added]:
             if own[-1].hold:
                 return Cause(Why.QUARANTINED, own[-1].hold)
             return Cause(Why.ENDING if own[-1].ending else Why.STATED, own[-1].id)
@@ -210,12 +210,12 @@ class _Planner:
             return Cause(Why.RIVAL, rival)
         return Cause(Why.WITHDRAWN if self._space.withdrawn else Why.STATED)
 
-    def _ended_nothing(self, ending: Mark, stretch: Stretch) -> bool:
+    def _ended_nothing(self, ending: Timing, derived: DerivedClaim) -> bool:
         if not ending.ending or ending.hold or ending.id not in self._added or ending.id in self._space.returning:
             return False
         return not any(
-            mark.reach == ending.end and (mark.end is None or mark.id in self._space.returning)
-            for mark in stretch.marks
+            timing.reach == ending.end and (timing.end is None or timing.id in self._space.returning)
+            for timing in derived.timings
         )
 
 

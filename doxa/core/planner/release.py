@@ -9,9 +9,9 @@ from doxa.core.planner.belief_updates import Reading, read_trusts
 from doxa.core.planner.plan import Plan
 from doxa.core.planner.workspace import Wants, Workspace
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
-from doxa.core.timeline.periods import Stretch
+from doxa.core.timeline.periods import DerivedClaim
 from doxa.core.timeline.rivalry import Triple
-from doxa.core.timeline.statements import TYPE_WEIGHTS, Entry, EpistemicType, Hold, Mark
+from doxa.core.timeline.statements import TYPE_WEIGHTS, Entry, EpistemicType, Hold, Timing
 
 RELEASING_CONTRIBUTION = 0.25
 """A support edge that contributes less releases nothing."""
@@ -42,49 +42,49 @@ def corroborated(space: Workspace, plan: Plan) -> Reading[dict[str, Corroboratio
     for triple in touched:
         space.need({space.rivalry[triple._replace(quarantined=True)].home}, BEGINNING, FOREVER)
     believed, waiting = defaultdict(list), []
-    for id, stretch in plan.stretches.items():
-        if not stretch.triple.quarantined:
-            believed[stretch.triple].append(stretch)
-        elif (triple := stretch.triple._replace(quarantined=False)) in touched:
-            waiting.append((id, stretch, triple))
-    for id, stretch, triple in waiting:
-        space.need({space.rivalry[triple].home}, stretch.start, stretch.end)
+    for id, derived in plan.derived_claims.items():
+        if not derived.triple.quarantined:
+            believed[derived.triple].append(derived)
+        elif (triple := derived.triple._replace(quarantined=False)) in touched:
+            waiting.append((id, derived, triple))
+    for id, derived, triple in waiting:
+        space.need({space.rivalry[triple].home}, derived.start, derived.end)
         if believed[triple] and id in space.claims:
             space.need_statements(id)
     if space.wants:
         yield space.wants
         return None
 
-    pairs = [(stretch, claim) for _, stretch, triple in waiting for claim in believed[triple]]
-    yield from read_trusts(space, (mark.source for _, claim in pairs for mark in claim.marks))
-    entries = {each.mark.id: (each, id) for id, own in space.statements.items() for each in own} if pairs else {}
-    entries.update((each.mark.id, (each, "")) for each in space.added)
+    pairs = [(derived, claim) for _, derived, triple in waiting for claim in believed[triple]]
+    yield from read_trusts(space, (timing.source for _, claim in pairs for timing in claim.timings))
+    entries = {each.timing.id: (each, id) for id, own in space.statements.items() for each in own} if pairs else {}
+    entries.update((each.timing.id, (each, "")) for each in space.added)
     found = {}
-    for stretch, claim in pairs:
+    for derived, claim in pairs:
         guess = TYPE_WEIGHTS[EpistemicType.HYPOTHESIZED]
-        voices = {
-            each.source: each.id for each in claim.marks if (stretch.lone or not each.ending) and each.weight > guess
+        source_weights = {
+            each.source: each.id for each in claim.timings if (derived.lone or not each.ending) and each.weight > guess
         }
-        for mark in (mark for mark in stretch.marks if _agrees(space, claim, mark)):
-            for source, witness in voices.items():
-                if source != mark.source and can_vouch(space.beliefs.trusts[source], mark.hold):
-                    found[mark.id] = Corroboration(*entries[mark.id], witness)
+        for timing in (timing for timing in derived.timings if _agrees(space, claim, timing)):
+            for source, witness in source_weights.items():
+                if source != timing.source and can_vouch(space.beliefs.trusts[source], timing.hold):
+                    found[timing.id] = Corroboration(*entries[timing.id], witness)
                     break
     return found
 
 
-def _agrees(space: Workspace, claim: Stretch, mark: Mark) -> bool:
+def _agrees(space: Workspace, claim: DerivedClaim, timing: Timing) -> bool:
     if space.rivalry[claim.triple].property.append_only:
         return False  # it would be one more payment, not evidence for this one
-    if mark.ending or claim.lone:
-        return mark.ending and mark.end == claim.end
-    return mark.start < claim.end and (mark.reach is None or claim.start <= mark.reach)
+    if timing.ending or claim.lone:
+        return timing.ending and timing.end == claim.end
+    return timing.start < claim.end and (timing.reach is None or claim.start <= timing.reach)
 
 
 def shape_of(space: Workspace, plan: Plan) -> Shape:
     """Claims that were read after the plan was made count as they are."""
     gone = plan.gone
-    claims = {id: plan.after(id, space) for id in {*space.claims, *plan.stretches} - gone}
+    claims = {id: plan.after(id, space) for id in {*space.claims, *plan.derived_claims} - gone}
     shape: Shape = defaultdict(list)
     for claim in claims.values():
         triple, period = claim.version.triple, claim.version.period
@@ -102,7 +102,7 @@ def displacing(space: Workspace, before: Shape, after: Shape, released: Collecti
     move a change forward by less than the dispute window, since it was only heard of sooner.
     """
     own = {entry.triple._replace(quarantined=False) for entry in released}
-    undated = {end for triple, mark, _ in released if mark.assumed for end in (triple.subject, triple.object)}
+    undated = {end for triple, timing, _ in released if timing.assumed for end in (triple.subject, triple.object)}
 
     def kept(key: tuple[Triple, ...], old: Period, new: Period) -> bool:
         triple = key[0]

@@ -14,7 +14,7 @@ from doxa.core.timeline.statements import Hold
 
 
 @dataclass(slots=True)
-class Settling:
+class Planner:
     space: Workspace
     new_id: Callable[[], str]
     guarded: bool
@@ -46,7 +46,9 @@ class Settling:
         while self.guarded and self.guarded_claims and (holds := (yield from holds_for(space, plan, self.own_source))):
             self.holds |= holds
             space.causes.update((id, Cause(Why.QUARANTINED, hold)) for id, hold in holds.items())
-            space.added = [each.held(holds[each.mark.id]) if each.mark.id in holds else each for each in space.added]
+            space.added = [
+                each.held(holds[each.timing.id]) if each.timing.id in holds else each for each in space.added
+            ]
             plan = yield from self._plan()
         self.blocked = self._protected(plan) if self.guarded else []
         if self.has_quarantine and not self.blocked:
@@ -91,7 +93,7 @@ class Settling:
 
     def _try(self, found: dict[str, Corroboration]) -> Reading[Plan]:
         space = self.space
-        space.added = [each.held(None) if each.mark.id in found else each for each in space.added]
+        space.added = [each.held(None) if each.timing.id in found else each for each in space.added]
         for entry, claim, witness in found.values():
             if claim:
                 space.move(entry.held(None), claim, Cause(Why.RELEASED, witness))

@@ -1,8 +1,8 @@
 """A claim's statements boiled down to the few that a later write can turn on.
 
-This is what keeps the cost of a write apart from the evidence that a claim already has. A digest
-gives a lower bound on what the claim covers (its marks) and an upper bound (`stand_ins`). Where
-the two differ after a change, the planner reads all the statements instead, so a digest affects
+This is what keeps the cost of a write apart from the evidence that a claim already has. A summary
+gives a lower bound on what the claim covers (its timings) and an upper bound (`stand_ins`). Where
+the two differ after a change, the planner reads all the statements instead, so a summary affects
 speed and never the result.
 """
 
@@ -10,24 +10,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from doxa.core.time import BEGINNING, FOREVER, Instant
-from doxa.core.timeline.statements import Mark
+from doxa.core.timeline.statements import Timing
 
 KEPT_WHOLE = 8
-"""A claim with no more statements than this keeps the marks of all of them."""
+"""A claim with no more statements than this keeps the timings of all of them."""
 
 
 class Omitted(NamedTuple):
-    """Bounds on the statements that a digest leaves out."""
+    """Bounds on the statements that a summary leaves out."""
 
     count_of: int = 0
     first_start: Instant = FOREVER
     last_start: Instant = BEGINNING
     last_end: Instant = BEGINNING
-    """The latest stated end among them that no kept mark repeats."""
+    """The latest stated end among them that no kept timing repeats."""
 
 
-class Digest(NamedTuple):
-    marks: tuple[Mark, ...]
+class StatementSummary(NamedTuple):
+    timings: tuple[Timing, ...]
     omitted: Omitted = Omitted()
 
     @property
@@ -36,61 +36,63 @@ class Digest(NamedTuple):
 
     @property
     def last_start(self) -> Instant:
-        return max((mark.start for mark in self.marks if not mark.ending), default=BEGINNING)
+        return max((timing.start for timing in self.timings if not timing.ending), default=BEGINNING)
 
-    def stand_ins(self) -> list[tuple[Mark, Instant]]:
+    def stand_ins(self) -> list[tuple[Timing, Instant]]:
         """Imagined open statements that outlast every omitted one, each with the start that stated ends see.
 
         A later start outlasts an earlier one against rivals, unless a rival comes from the later
         one's own source; an earlier start outlasts a later one against stated ends.
         """
-        opens = [mark for mark in self.marks if mark.end is None]
+        opens = [timing for timing in self.timings if timing.end is None]
         if not opens:
             return []
-        earliest = min(mark.start for mark in opens)
-        latest, *other = _of_two_sources(sorted(opens, key=lambda mark: -mark.start))
-        return [(each, earliest) for each in (latest, *(mark._replace(source="") for mark in other))]
+        earliest = min(timing.start for timing in opens)
+        latest, *other = _of_two_sources(sorted(opens, key=lambda timing: -timing.start))
+        return [(each, earliest) for each in (latest, *(timing._replace(source="") for timing in other))]
 
 
-def condense(marks: Sequence[Mark], omitted: Omitted) -> Digest:
-    """The digest of a claim with these marks, whose reach is known, and these statements already omitted."""
-    marks = sorted(marks, key=lambda mark: mark.seniority) if len(marks) > 1 else marks
-    if len(marks) <= KEPT_WHOLE and not omitted.count_of:
-        return Digest(tuple(marks))
-    periods = [mark for mark in marks if not mark.ending]
-    opens = [mark for mark in periods if mark.end is None]
-    last_start = max((mark.start for mark in periods), default=BEGINNING)
+def condense(timings: Sequence[Timing], omitted: Omitted) -> StatementSummary:
+    """The summary of a claim with these timings, whose reach is known, and these statements already omitted."""
+    timings = sorted(timings, key=lambda timing: timing.seniority) if len(timings) > 1 else timings
+    if len(timings) <= KEPT_WHOLE and not omitted.count_of:
+        return StatementSummary(tuple(timings))
+    periods = [timing for timing in timings if not timing.ending]
+    opens = [timing for timing in periods if timing.end is None]
+    last_start = max((timing.start for timing in periods), default=BEGINNING)
 
-    kept = set(_of_two_sources(periods or marks))
+    kept = set(_of_two_sources(periods or timings))
     if periods:
-        kept.add(min(periods, key=lambda mark: mark.start))
-        kept.add(max(periods, key=lambda mark: mark.start))
-        kept.add(max(periods, key=lambda mark: mark.reach or 0))
+        kept.add(min(periods, key=lambda timing: timing.start))
+        kept.add(max(periods, key=lambda timing: timing.start))
+        kept.add(max(periods, key=lambda timing: timing.reach or 0))
     if opens:
-        kept.add(min(opens, key=lambda mark: mark.start))
-        kept.update(_of_two_sources(sorted(opens, key=lambda mark: -mark.start)))
-    widest: dict[tuple[Instant, bool], Mark] = {}
-    for mark in sorted(marks, key=lambda mark: mark.since):
-        if mark.end is not None and (mark.ending or mark.end > last_start):
-            widest.setdefault((mark.end, mark.ending), mark)
+        kept.add(min(opens, key=lambda timing: timing.start))
+        kept.update(_of_two_sources(sorted(opens, key=lambda timing: -timing.start)))
+    widest: dict[tuple[Instant, bool], Timing] = {}
+    for timing in sorted(timings, key=lambda timing: timing.since):
+        if timing.end is not None and (timing.ending or timing.end > last_start):
+            widest.setdefault((timing.end, timing.ending), timing)
     kept.update(widest.values())
 
     count, first, last, last_end = omitted
-    for mark in marks:
-        if mark not in kept:
+    for timing in timings:
+        if timing not in kept:
             count += 1
-            if not mark.ending:
-                first, last = min(first, mark.start), max(last, mark.start)
-            if mark.end is not None and not mark.ending and mark.end <= last_start:
-                last_end = max(last_end, mark.end)
-    # Statements omitted earlier may have repeated the end of a mark that is omitted now: that mark covers them.
-    return Digest(tuple(mark for mark in marks if mark in kept), Omitted(count, first, last, last_end))
+            if not timing.ending:
+                first, last = min(first, timing.start), max(last, timing.start)
+            if timing.end is not None and not timing.ending and timing.end <= last_start:
+                last_end = max(last_end, timing.end)
+    # Statements omitted earlier may have repeated the end of a timing that is omitted now: that timing covers them.
+    return StatementSummary(
+        tuple(timing for timing in timings if timing in kept), Omitted(count, first, last, last_end)
+    )
 
 
-def _of_two_sources(marks: Sequence[Mark]) -> Iterator[Mark]:
-    """The first mark, and the first from another source."""
-    yield marks[0]
-    for mark in marks:
-        if mark.source != marks[0].source:
-            yield mark
+def _of_two_sources(timings: Sequence[Timing]) -> Iterator[Timing]:
+    """The first timing, and the first from another source."""
+    yield timings[0]
+    for timing in timings:
+        if timing.source != timings[0].source:
+            yield timing
             return

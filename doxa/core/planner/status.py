@@ -3,7 +3,7 @@
 from enum import Enum
 
 from doxa.core.belief.strength import Belief
-from doxa.core.planner.statement_summary import Digest
+from doxa.core.planner.statement_summary import StatementSummary
 from doxa.core.properties import Property
 from doxa.core.timeline.rivalry import Triple
 
@@ -18,7 +18,12 @@ class Status(Enum):
 
 
 def status_of(
-    triple: Triple, property: Property, digest: Digest, rivalled: bool, belief: Belief | None, canonical: bool
+    triple: Triple,
+    property: Property,
+    summary: StatementSummary,
+    rivalled: bool,
+    belief: Belief | None,
+    canonical: bool,
 ) -> Status:
     """Of a claim that has statements. One that stops being canonical never becomes so again by itself."""
     if triple.quarantined:
@@ -27,5 +32,7 @@ def status_of(
         return Status.DISPUTED
     if canonical:
         return Status.CANONICAL
-    sources = {mark.source for mark in digest.marks if not mark.ending} or {mark.source for mark in digest.marks}
+    sources = {timing.source for timing in summary.timings if not timing.ending} or {
+        timing.source for timing in summary.timings
+    }
     return Status.SUPPORTED if len(sources) > 1 or (belief and belief.support) else Status.PROVISIONAL

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from doxa.core.belief.edges import Link
+from doxa.core.belief.edges import Edge
 from doxa.core.belief.strength import Belief
-from doxa.core.belief.trust import Trust, Voices
+from doxa.core.belief.trust import SourceWeights, Trust
 from doxa.core.planner.causes import Cause
-from doxa.core.planner.statement_summary import Digest
+from doxa.core.planner.statement_summary import StatementSummary
 from doxa.core.planner.status import Status
 from doxa.core.time import BEGINNING, Instant, Period
-from doxa.core.timeline.rivalry import Line, Rivalry, Triple
+from doxa.core.timeline.rivalry import Rivalry, TimelineKey, Triple
 from doxa.core.timeline.statements import Entry, Wording
 
 
@@ -24,12 +24,12 @@ class Version(NamedTuple):
     successor: str | None
 
 
-class Held(NamedTuple):
+class LiveClaim(NamedTuple):
     """A live claim."""
 
     id: str
     version: Version
-    digest: Digest
+    summary: StatementSummary
     conflicts: frozenset[str]
 
     @property
@@ -43,60 +43,60 @@ class Held(NamedTuple):
         A lone ending can be taken over by a claim that starts at any earlier time.
         """
         start, end = self.version.period
-        last = max([end, *(mark.start for mark in self.digest.marks if mark.ending)])
+        last = max([end, *(timing.start for timing in self.summary.timings if timing.ending)])
         return Period(BEGINNING if self.lone else start, last)
 
 
-class Weighed(NamedTuple):
+class StoredBelief(NamedTuple):
     """Kept for a claim once it has had a rival or an edge. Any other's strength is its base score."""
 
     belief: Belief
-    linked: bool
-    voices: Voices | None = None
-    """Set if its digest leaves statements out."""
+    has_edges: bool
+    source_weights: SourceWeights | None = None
+    """Set if its summary leaves statements out."""
 
 
 @dataclass(slots=True)
 class Wants:
     """What must be read before a plan can be trusted."""
 
-    lines: dict[Line, Period] = field(default_factory=dict)
-    """For each line, a closed range: every claim whose extent touches it."""
+    timelines: dict[TimelineKey, Period] = field(default_factory=dict)
+    """For each timeline, a closed range: every claim whose extent touches it."""
     claims: set[str] = field(default_factory=set)
     statements_of: set[str] = field(default_factory=set)
-    links_of: set[str] = field(default_factory=set)
+    edges_of: set[str] = field(default_factory=set)
     trusts: set[str] = field(default_factory=set)
     fitness: set[str] = field(default_factory=set)
     """Claims to check against the rules of canonization, as they stood before this write."""
 
     def __bool__(self) -> bool:
-        return bool(self.lines or self.claims or self.statements_of or self.links_of or self.trusts or self.fitness)
+        return bool(self.timelines or self.claims or self.statements_of or self.edges_of or self.trusts or self.fitness)
 
-    def add_line(self, line: Line, first: Instant, last: Instant) -> None:
-        if other := self.lines.get(line):
+    def add_timeline(self, timeline: TimelineKey, first: Instant, last: Instant) -> None:
+        if other := self.timelines.get(timeline):
             first, last = min(first, other.start), max(last, other.end)
-        self.lines[line] = Period(first, last)
+        self.timelines[timeline] = Period(first, last)
 
 
 @dataclass(slots=True)
 class Beliefs:
     """The part of the belief network that has been read, and what the write does to it."""
 
-    linked: list[Link] = field(default_factory=list)
-    unlinked: list[Link] = field(default_factory=list)
-    stirred: dict[str, Cause] = field(default_factory=dict)
+    added_edges: list[Edge] = field(default_factory=list)
+    withdrawn_edges: list[Edge] = field(default_factory=list)
+    affected: dict[str, Cause] = field(default_factory=dict)
     """Claims whose sources' trust, or whose supporting or rebutting observations, have changed."""
     canon: dict[str, bool] = field(default_factory=dict)
     """Claims that are made canonical, or no longer so."""
 
-    weighed: dict[str, Weighed] = field(default_factory=dict)
+    weighed: dict[str, StoredBelief] = field(default_factory=dict)
     """For the claims that were read, live or not."""
-    links: dict[str, list[Link]] = field(default_factory=dict)
+    edges: dict[str, list[Edge]] = field(default_factory=dict)
     """To and from each claim. Those of withdrawn observations have no weight."""
     merits: dict[str, float] = field(default_factory=dict)
     """Of the rivals of the claims that were read."""
     forces: dict[str, float] = field(default_factory=dict)
-    """The strength with which each claim that one of `links` comes from acts: 0 unless it is believed."""
+    """The strength with which each claim that one of `edges` comes from acts: 0 unless it is believed."""
     trusts: dict[str, Trust] = field(default_factory=dict)
     """As they stand after this write."""
     fit: set[str] = field(default_factory=set)
@@ -117,21 +117,21 @@ class Workspace:
     """For a claim, or an added statement, the cause that the operation knows better than the planner."""
     beliefs: Beliefs = field(default_factory=Beliefs)
 
-    claims: dict[str, Held] = field(default_factory=dict)
+    claims: dict[str, LiveClaim] = field(default_factory=dict)
     looked_up: set[str] = field(default_factory=set)
     """The ids that were asked for, whether or not they name a live claim."""
     statements: dict[str, list[Entry]] = field(default_factory=dict)
-    known: dict[Line, Period] = field(default_factory=dict)
-    """For each line, the closed range within which all its claims are in `claims`."""
+    known: dict[TimelineKey, Period] = field(default_factory=dict)
+    """For each timeline, the closed range within which all its claims are in `claims`."""
     labels: dict[str, str] = field(default_factory=dict)
     """Entities' folded names, to break ties in a way that the order of arrival cannot affect."""
     wants: Wants = field(default_factory=Wants)
 
-    def need(self, lines: set[Line], first: Instant, last: Instant) -> None:
-        for line in () if self.rederive else lines:
-            known = self.known.get(line)
+    def need(self, timelines: set[TimelineKey], first: Instant, last: Instant) -> None:
+        for timeline in () if self.rederive else timelines:
+            known = self.known.get(timeline)
             if not known or first < known.start or last > known.end:
-                self.wants.add_line(line, first, last)
+                self.wants.add_timeline(timeline, first, last)
 
     def need_claim(self, id: str) -> None:
         if id not in self.claims and id not in self.looked_up:
@@ -144,14 +144,14 @@ class Workspace:
     def move(self, entry: Entry, claim: str, cause: Cause) -> None:
         """Puts a statement of this claim into quarantine, or takes it out."""
         self.added.append(entry)
-        self.withdrawn[entry.mark.id] = self.returning[entry.mark.id] = claim
-        self.causes[entry.mark.id] = cause
+        self.withdrawn[entry.timing.id] = self.returning[entry.timing.id] = claim
+        self.causes[entry.timing.id] = cause
 
     def canonical(self, id: str) -> bool:
         """Whether it is to be canonical, unless something disputes it."""
         before = self.claims.get(id)
         return self.beliefs.canon.get(id, before is not None and before.version.status is Status.CANONICAL)
 
-    def partial(self, claim: Held) -> bool:
+    def partial(self, claim: LiveClaim) -> bool:
         """Whether some of its statements are out of sight."""
-        return not claim.digest.whole and claim.id not in self.statements
+        return not claim.summary.whole and claim.id not in self.statements

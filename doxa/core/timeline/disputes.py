@@ -6,19 +6,19 @@ from heapq import heappop, heappush
 
 from doxa.core import limits
 from doxa.core.time import Instant
-from doxa.core.timeline.periods import Stretch
+from doxa.core.timeline.periods import DerivedClaim
 from doxa.core.timeline.rivalry import Contest, Rivalry
 
 
-class Contention:
-    def __init__(self, claims: Mapping[str, Stretch], rivalry: Rivalry, labels: Mapping[str, str]) -> None:
+class Disputes:
+    def __init__(self, claims: Mapping[str, DerivedClaim], rivalry: Rivalry, labels: Mapping[str, str]) -> None:
         self._claims, self._rivalry, self._labels = claims, rivalry, labels
         self._contests: dict[Contest, list[tuple[object, str]]] = defaultdict(list)
         self._starting: dict[tuple[Contest, Instant], list[tuple[object, str]]] = defaultdict(list)
         for id, claim in claims.items():
             for contest, seat in () if claim.lone else rivalry[claim.triple].seats.items():
                 self._contests[contest].append((seat, id))
-                for start in {mark.start for mark in claim.marks if not mark.ending}:
+                for start in {timing.start for timing in claim.timings if not timing.ending}:
                     self._starting[contest, start].append((seat, id))
 
     def conflicts(self) -> dict[str, set[str]]:
@@ -36,7 +36,7 @@ class Contention:
                 )
         return found
 
-    def successor(self, claim: Stretch) -> str | None:
+    def successor(self, claim: DerivedClaim) -> str | None:
         """The rival claim with a statement that starts just when this claim ends."""
         if claim.lone:
             return None

@@ -8,16 +8,16 @@ from heapq import heappop, heappush
 
 from doxa.core.properties import Property
 from doxa.core.time import FOREVER, Instant
-from doxa.core.timeline.statements import Mark
+from doxa.core.timeline.statements import Timing
 
-Seated = tuple[object, Mark]
+Seated = tuple[object, Timing]
 
 
 class _Starts:
     """Finds the next start in another seat, in logarithmic time however often one seat is repeated."""
 
     def __init__(self, seated: Sequence[Seated]) -> None:
-        self._starts = [mark.start for _, mark in seated]
+        self._starts = [timing.start for _, timing in seated]
         self._seats = [seat for seat, _ in seated]
         self._next_other = [len(seated)] * len(seated)
         for at in reversed(range(len(seated) - 1)):
@@ -41,20 +41,20 @@ class Challengers:
     def next_start(self, after: Instant, seat: object) -> Instant:
         return self._all.first(after + 1, seat)
 
-    def ousts(self, mark: Mark, seat: object, property: Property) -> Instant:
+    def ousts(self, timing: Timing, seat: object, property: Property) -> Instant:
         """When a rival first ends this open statement.
 
         Disagreement is not change: within the dispute window only a stated start, or the same
         source changing its word, ends anything.
         """
-        first = self.next_start(mark.start, seat)
-        if first == FOREVER or first >= (window_end := property.dispute_window.after(mark.start)):
+        first = self.next_start(timing.start, seat)
+        if first == FOREVER or first >= (window_end := property.dispute_window.after(timing.start)):
             return first
-        own = self._by_source.get(mark.source)
+        own = self._by_source.get(timing.source)
         return min(
             self._all.first(window_end, seat),
-            self._stated.first(mark.start + 1, seat),
-            own.first(mark.start + 1, seat) if own else FOREVER,
+            self._stated.first(timing.start + 1, seat),
+            own.first(timing.start + 1, seat) if own else FOREVER,
         )
 
     @cached_property
@@ -69,12 +69,12 @@ class Challengers:
         return {source: _Starts(group) for source, group in groups.items()}
 
 
-def stated_ends(marks: Sequence[Mark]) -> dict[Instant, Instant]:
+def stated_ends(timings: Sequence[Timing]) -> dict[Instant, Instant]:
     """For each start of an open statement of one triple, the first stated end that applies to it."""
-    closed = sorted(((mark.since, mark.end) for mark in marks if mark.end is not None), reverse=True)
+    closed = sorted(((timing.since, timing.end) for timing in timings if timing.end is not None), reverse=True)
     found: dict[Instant, Instant] = {}
     applying: list[Instant] = []
-    for start in sorted(mark.start for mark in marks if mark.end is None) if closed else ():
+    for start in sorted(timing.start for timing in timings if timing.end is None) if closed else ():
         while closed and closed[-1][0] <= start:
             heappush(applying, closed.pop()[1])
         while applying and applying[0] <= start:
@@ -85,14 +85,14 @@ def stated_ends(marks: Sequence[Mark]) -> dict[Instant, Instant]:
 
 
 def outside_end(
-    mark: Mark,
+    timing: Timing,
     property: Property,
     contests: Iterable[tuple[Challengers, object]],
     dependency_ends: Sequence[Instant],
 ) -> Instant:
     """The first of a rival's start, expiry, and the end of a dependency (given in order)."""
-    end = property.expires_after.after(mark.start) if property.expires_after else FOREVER
+    end = property.expires_after.after(timing.start) if property.expires_after else FOREVER
     for challengers, seat in contests:
-        end = min(end, challengers.ousts(mark, seat, property))
-    at = bisect_right(dependency_ends, mark.start)
+        end = min(end, challengers.ousts(timing, seat, property))
+    at = bisect_right(dependency_ends, timing.start)
     return min(end, dependency_ends[at]) if at < len(dependency_ends) else end

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 from doxa.core.time import Instant, Period
 from doxa.core.timeline.rivalry import Triple
-from doxa.core.timeline.statements import Mark
+from doxa.core.timeline.statements import Timing
 
 
 @dataclass(slots=True, eq=False)
-class Stretch:
+class DerivedClaim:
     """A claim before it has an id. One made only of endings has an empty period, at their end."""
 
     triple: Triple
     start: Instant
     end: Instant
-    marks: list[Mark]
+    timings: list[Timing]
 
     @property
     def period(self) -> Period:
@@ -27,29 +27,34 @@ class Stretch:
         return self.start == self.end
 
 
-def apart(triple: Triple, marks: Iterable[Mark]) -> list[Stretch]:
+def apart(triple: Triple, timings: Iterable[Timing]) -> list[DerivedClaim]:
     """Each statement as a claim of its own."""
-    return [Stretch(triple, mark.start, mark.start if mark.reach is None else mark.reach, [mark]) for mark in marks]
+    return [
+        DerivedClaim(triple, timing.start, timing.start if timing.reach is None else timing.reach, [timing])
+        for timing in timings
+    ]
 
 
-def merge(triple: Triple, marks: Sequence[Mark], unbroken: Iterable[Period] = ()) -> list[Stretch]:
+def merge(triple: Triple, timings: Sequence[Timing], unbroken: Iterable[Period] = ()) -> list[DerivedClaim]:
     """Join statements whose reach is known. `unbroken` gives periods that statements left out are known to cover."""
-    parts = apart(triple, (mark for mark in marks if not mark.ending))
-    parts += (Stretch(triple, *period, []) for period in unbroken)
-    stretches: list[Stretch] = []
+    parts = apart(triple, (timing for timing in timings if not timing.ending))
+    parts += (DerivedClaim(triple, *period, []) for period in unbroken)
+    derived_claims: list[DerivedClaim] = []
     for part in sorted(parts, key=lambda each: each.start):
-        if stretches and part.start <= stretches[-1].end:
-            stretches[-1].end = max(stretches[-1].end, part.end)
-            stretches[-1].marks += part.marks
+        if derived_claims and part.start <= derived_claims[-1].end:
+            derived_claims[-1].end = max(derived_claims[-1].end, part.end)
+            derived_claims[-1].timings += part.timings
         else:
-            stretches.append(part)
+            derived_claims.append(part)
 
-    starts = [each.start for each in stretches]
-    lone: dict[Instant, Stretch] = {}
-    for mark in marks:
-        if mark.ending:
-            if earlier := bisect_left(starts, mark.start):
-                stretches[earlier - 1].marks.append(mark)
+    starts = [each.start for each in derived_claims]
+    lone: dict[Instant, DerivedClaim] = {}
+    for timing in timings:
+        if timing.ending:
+            if earlier := bisect_left(starts, timing.start):
+                derived_claims[earlier - 1].timings.append(timing)
             else:
-                lone.setdefault(mark.start, Stretch(triple, mark.start, mark.start, [])).marks.append(mark)
-    return [*lone.values(), *stretches]
+                lone.setdefault(timing.start, DerivedClaim(triple, timing.start, timing.start, [])).timings.append(
+                    timing
+                )
+    return [*lone.values(), *derived_claims]

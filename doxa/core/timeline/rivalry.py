@@ -5,7 +5,7 @@ and "Oslo" a seat in it. Two triples are rivals when they take different seats i
 
 A denial contests its own triple, and so all that imply it. What is in quarantine contests nothing.
 
-Claims are filed under *lines*, so that a write finds the few that it can affect by index.
+Claims are filed under *timelines*, so that a write finds the few that it can affect by index.
 """
 
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class Triple(NamedTuple):
         return (self.object, self.subject) if backwards else (self.subject, self.object)
 
 
-class Line(NamedTuple):
+class TimelineKey(NamedTuple):
     """The claims of one property and context that share a subject, an object, or both."""
 
     subject: str | None
@@ -43,22 +43,22 @@ class Line(NamedTuple):
 Contest = tuple[object, ...]
 
 
-class Standing(NamedTuple):
+class TripleRules(NamedTuple):
     """All that the ontology says about one triple."""
 
     property: Property
     seats: dict[Contest, object]
-    home: Line
-    """A line that holds every claim of the triple."""
-    filed: set[Line]
+    home: TimelineKey
+    """A timeline that holds every claim of the triple."""
+    filed: set[TimelineKey]
     """At most three: one for each end, and one for the pair."""
-    rivals: set[Line]
-    dependencies: set[Line]
-    """The lines in which the end of a claim ends the triple's open statements."""
-    dependents: set[Line]
+    rivals: set[TimelineKey]
+    dependencies: set[TimelineKey]
+    """The timelines in which the end of a claim ends the triple's open statements."""
+    dependents: set[TimelineKey]
 
-    def nearby(self) -> set[Line]:
-        """The lines that a new statement of the triple is likely to need."""
+    def nearby(self) -> set[TimelineKey]:
+        """The timelines that a new statement of the triple is likely to need."""
         home = set() if self.property.append_only else {self.home}
         return home | self.rivals | self.dependencies | self.dependents
 
@@ -76,38 +76,38 @@ class Rivalry:
     def __init__(self, ontology: Ontology, denials: bool = True) -> None:
         """A space that has never had a denial is spared the work of looking for them."""
         self.ontology, self.denials = ontology, denials
-        self._standings: dict[Triple, Standing] = {}
+        self._rules: dict[Triple, TripleRules] = {}
 
     def expect_denials(self) -> None:
         if not self.denials:
-            self.denials, self._standings = True, {}
+            self.denials, self._rules = True, {}
 
-    def __getitem__(self, triple: Triple) -> Standing:
-        if (standing := self._standings.get(triple)) is None:
-            standing = self._standings[triple] = self._standing(triple)
-        return standing
+    def __getitem__(self, triple: Triple) -> TripleRules:
+        if (rules := self._rules.get(triple)) is None:
+            rules = self._rules[triple] = self._work_out(triple)
+        return rules
 
     def between(self, one: Triple, other: Triple) -> bool:
         seats = self[other].seats
         return any(seats.get(contest, seat) != seat for contest, seat in self[one].seats.items())
 
     def filings(self, property: str) -> int:
-        """The most lines that a claim of this property is filed under."""
+        """The most timelines that a claim of this property is filed under."""
         return _filings(self.ontology, property, self.denials)
 
-    def _standing(self, triple: Triple) -> Standing:
+    def _work_out(self, triple: Triple) -> TripleRules:
         property = self.ontology[triple.property]
         if triple.quarantined:
-            line = Line(*triple)
-            return Standing(property, {}, line, {line}, set(), set(), set())
+            timeline = TimelineKey(*triple)
+            return TripleRules(property, {}, timeline, {timeline}, set(), set(), set())
         seats: dict[Contest, object] = {}
-        rivals: set[Line] = set()
-        for contest, seat, lines in self._denial(triple) if triple.negated else self._contests(triple):
+        rivals: set[TimelineKey] = set()
+        for contest, seat, timelines in self._denial(triple) if triple.negated else self._contests(triple):
             # A triple that implies both sides of a contest takes a seat of its own: it is not its own rival.
             seats[contest] = seat if seats.get(contest, seat) == seat else triple
-            rivals.update(lines)
-        home = Line(*triple) if triple.negated else self._home(triple)
-        filed, dependents = {home}, set[Line]()
+            rivals.update(timelines)
+        home = TimelineKey(*triple) if triple.negated else self._home(triple)
+        filed, dependents = {home}, set[TimelineKey]()
         for role in (Role(triple.property), Role(triple.property, True)):
             entity = triple.ends(role.backwards)[0]
             followers = [] if triple.negated else self.ontology.dependents(role)
@@ -119,15 +119,15 @@ class Rivalry:
             for of_object, role in property.depends_on
             for context in (triple.context, None)
         }
-        return Standing(property, seats, home, filed, rivals, dependencies, dependents)
+        return TripleRules(property, seats, home, filed, rivals, dependencies, dependents)
 
-    def _denial(self, triple: Triple) -> Iterator[tuple[Contest, object, list[Line]]]:
+    def _denial(self, triple: Triple) -> Iterator[tuple[Contest, object, list[TimelineKey]]]:
         subject, property, object, context, *_ = triple
         roles = self.ontology.implying(Role(property))
-        lines = [self._home(triple_of(self.ontology, subject, each, object, context)) for each in roles]
-        yield (Triple(subject, property, object, context),), False, lines
+        timelines = [self._home(triple_of(self.ontology, subject, each, object, context)) for each in roles]
+        yield (Triple(subject, property, object, context),), False, timelines
 
-    def _contests(self, triple: Triple) -> Iterator[tuple[Contest, object, list[Line]]]:
+    def _contests(self, triple: Triple) -> Iterator[tuple[Contest, object, list[TimelineKey]]]:
         ontology, context = self.ontology, triple.context
         for implied in ontology.implied_by(Role(triple.property)):
             property, role = ontology[implied.property], Role(implied.property)
@@ -137,32 +137,32 @@ class Rivalry:
                 (property.inverse_functional, role.turned(), object, subject),
             ):
                 if single:
-                    lines = [self._side(each, one, context) for each in ontology.implying(reading)]
-                    yield (reading, one, context), other, lines
+                    timelines = [self._side(each, one, context) for each in ontology.implying(reading)]
+                    yield (reading, one, context), other, timelines
             own = triple_of(ontology, subject, role, object, context)
             if self.denials:
-                yield (own,), True, [Line(*own._replace(negated=True))]
+                yield (own,), True, [TimelineKey(*own._replace(negated=True))]
             reverse = [role.turned()] if property.asymmetric and subject != object else []
             for excluded in (*reverse, *property.disjoint):
                 opposite = triple_of(ontology, subject, excluded, object, context)
-                lines = [
+                timelines = [
                     self._home(triple_of(ontology, subject, each, object, context))
                     for each in ontology.implying(excluded)
                 ]
-                yield (min(own, opposite), max(own, opposite)), triple if own == opposite else own, lines
+                yield (min(own, opposite), max(own, opposite)), triple if own == opposite else own, timelines
 
-    def _home(self, triple: Triple) -> Line:
+    def _home(self, triple: Triple) -> TimelineKey:
         for role in (Role(triple.property), Role(triple.property, True)):
             if self._single(role):
                 return self._side(role, triple.ends(role.backwards)[0], triple.context)
-        return Line(*triple)
+        return TimelineKey(*triple)
 
-    def _side(self, role: Role, entity: str, context: str | None) -> Line:
+    def _side(self, role: Role, entity: str, context: str | None) -> TimelineKey:
         if self._dependent(role):
-            context = None  # a claim with no context ends its dependents in all contexts, so they share a line
+            context = None  # a claim with no context ends its dependents in all contexts, so they share a timeline
         if self.ontology.normal(role).backwards:
-            return Line(None, role.property, entity, context)
-        return Line(entity, role.property, None, context)
+            return TimelineKey(None, role.property, entity, context)
+        return TimelineKey(entity, role.property, None, context)
 
     def _single(self, role: Role) -> bool:
         return role in self.ontology.single_valued

@@ -48,7 +48,7 @@ RULES = "rules"
 """The extractor that needs no model."""
 
 
-class Route(NamedTuple):
+class Provenance(NamedTuple):
     """How a statement came, where no caller spelt it out."""
 
     extractor: str | None = None
@@ -57,7 +57,7 @@ class Route(NamedTuple):
     """A claim's id, `@` and the name of its space."""
 
     @classmethod
-    def copy_of(cls, space: str, claim: str) -> "Route":
+    def copy_of(cls, space: str, claim: str) -> "Provenance":
         return cls(copied_from=f"{claim}@{space}")
 
     @property
@@ -71,7 +71,7 @@ class Route(NamedTuple):
         return Hold.COPIED if self.copied_from else None if self.extractor in (None, RULES) else Hold.MODEL
 
 
-DIRECT = Route()
+DIRECT = Provenance()
 
 
 class Statement(NamedTuple):
@@ -100,7 +100,7 @@ class Statement(NamedTuple):
     """It can change. It is stored on the edge to the statement's claim, which is versioned."""
     origins: tuple[str | None, str | None] = (None, None)
     """For the subject and the object, the entity that it was written about, if that has been merged into another."""
-    route: Route = DIRECT
+    provenance: Provenance = DIRECT
 
     @property
     def target(self) -> str:
@@ -108,7 +108,7 @@ class Statement(NamedTuple):
         return self.object or value_key(self.value)
 
 
-class Mark(NamedTuple):
+class Timing(NamedTuple):
     """The timing of one statement. For an ending, `start` and `end` are both its end."""
 
     id: str
@@ -149,13 +149,13 @@ class Entry(NamedTuple):
     """A statement as one ontology reads it."""
 
     triple: Triple
-    mark: Mark
+    timing: Timing
     wording: Wording
 
     def held(self, hold: str | None) -> "Entry":
         """The same statement in quarantine, or out of it."""
-        triple, mark = self.triple._replace(quarantined=bool(hold)), self.mark._replace(hold=hold, reach=None)
-        return Entry(triple, mark, self.wording)
+        triple, timing = self.triple._replace(quarantined=bool(hold)), self.timing._replace(hold=hold, reach=None)
+        return Entry(triple, timing, self.wording)
 
 
 def read_statement(statement: Statement, predicate: Predicate, ontology: Ontology) -> Entry:
@@ -170,6 +170,6 @@ def read_statement(statement: Statement, predicate: Predicate, ontology: Ontolog
     if statement.negated or statement.hold:
         triple = triple._replace(negated=statement.negated, quarantined=bool(statement.hold))
     rank, weight = statement.amends or statement.id, weight_of(statement.epistemic_type, statement.confidence)
-    mark = Mark(statement.id, rank, statement.source, start, assumed, end, None, weight, statement.hold)
+    timing = Timing(statement.id, rank, statement.source, start, assumed, end, None, weight, statement.hold)
     backwards = ontology.normal(predicate.role).backwards or triple.subject != statement.subject
-    return Entry(triple, mark, Wording(predicate.name, backwards, statement.value))
+    return Entry(triple, timing, Wording(predicate.name, backwards, statement.value))

@@ -9,7 +9,7 @@ from doxa.core.limits import at_most
 from doxa.core.time import parse_time, to_datetime
 from doxa.export.vault import limits
 from doxa.export.vault.contents import Claim, Contents, Entity, Evidence, Period, ReviewItem, Rival, Snapshot, Version
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 from doxa.language.screening.flags import HOSTILE, flags_of
 
 Row = dict[str, Any]
@@ -35,7 +35,9 @@ _QUEUE = """query($space: String!, $revision: Int!, $first: Int!, $skip: Int!) {
     totalCount items { id kind summary reason onAccept onReject claims { subject { id } object { id } } } } } }"""
 
 
-def pin(connection: Connection, space: str, at: str | None, revision: int | None, known_at: str | None) -> Snapshot:
+def pin(
+    connection: ServerConnection, space: str, at: str | None, revision: int | None, known_at: str | None
+) -> Snapshot:
     """With no `at`, claims are current at the snapshot's own time if one is named, and else now."""
     valid, known = _option("--at", at), _option("--known-at", known_at)
     start = connection.ask(_START, space=space, revision=revision, knownAt=known_at)
@@ -46,7 +48,7 @@ def pin(connection: Connection, space: str, at: str | None, revision: int | None
     return Snapshot(start["name"], start["revision"], valid or known or own, named)
 
 
-def read(connection: Connection, snapshot: Snapshot) -> Contents:
+def read(connection: ServerConnection, snapshot: Snapshot) -> Contents:
     """An entity is whatever a claim mentions that is believed, or once was."""
     entities: dict[str, Entity] = {}
     claims: dict[str, Claim] = {}
@@ -68,7 +70,7 @@ def _option(name: str, text: str | None) -> datetime | None:
         raise error.within(name) from None
 
 
-def _page(connection: Connection, query: str, snapshot: Snapshot, first: int, **more: object) -> tuple[Row, int]:
+def _page(connection: ServerConnection, query: str, snapshot: Snapshot, first: int, **more: object) -> tuple[Row, int]:
     """With the size that it took: a page that is too much for one answer is asked for again, smaller."""
     while True:
         try:
@@ -79,7 +81,7 @@ def _page(connection: Connection, query: str, snapshot: Snapshot, first: int, **
             first = max(1, first // 4)
 
 
-def _claim_rows(connection: Connection, snapshot: Snapshot) -> Iterator[Row]:
+def _claim_rows(connection: ServerConnection, snapshot: Snapshot) -> Iterator[Row]:
     for negated in (False, True):
         first, info = _PAGE, dict[str, Any](hasNextPage=True, endCursor=None)
         while info["hasNextPage"]:
@@ -88,7 +90,7 @@ def _claim_rows(connection: Connection, snapshot: Snapshot) -> Iterator[Row]:
             yield from found["claims"]["nodes"]
 
 
-def _queue(connection: Connection, snapshot: Snapshot) -> tuple[list[ReviewItem], int]:
+def _queue(connection: ServerConnection, snapshot: Snapshot) -> tuple[list[ReviewItem], int]:
     items: list[ReviewItem] = []
     first, skip, count = _PAGE, 0, 1
     while skip < min(count, limits.REVIEW_ITEMS):

@@ -10,7 +10,7 @@ from doxa.export.vault import folder
 from doxa.export.vault.contents import Contents, Snapshot
 from doxa.export.vault.plan import Kept, Plan, Why, plan
 from doxa.export.vault.reading import read
-from doxa.home.connection import Connection
+from doxa.home.connection import ServerConnection
 
 
 class Report(NamedTuple):
@@ -24,7 +24,7 @@ class Report(NamedTuple):
     kept: list[Kept]
 
 
-def export(connection: Connection, snapshot: Snapshot, root: Path, dry_run: bool) -> Report:
+def export(connection: ServerConnection, snapshot: Snapshot, root: Path, dry_run: bool) -> Report:
     """No note is touched until all of the space has been read."""
     try:
         with nullcontext() if dry_run else folder.locked(root):

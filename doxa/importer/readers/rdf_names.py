@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from rdflib import FOAF, RDFS, SKOS, BNode, Literal, Node, URIRef
 
 from doxa.core import limits
-from doxa.core.text import digest, fold_predicate
+from doxa.core.text import fold_predicate, hash_of
 from doxa.importer.readers.rdf_graph import Triples
 from doxa.ontology.parsers import BASE
 from doxa.ontology.syntax import Axiom
@@ -68,7 +68,7 @@ class Entities:
         if isinstance(node, BNode):
             return f"_:{self._scope}-{self._blanks[node]}"
         iri = self._iri(node)
-        return iri if len(iri) <= limits.NAME_CHARS else f"{iri[: limits.NAME_CHARS - 33]}…{digest(iri)}"
+        return iri if len(iri) <= limits.NAME_CHARS else f"{iri[: limits.NAME_CHARS - 33]}…{hash_of(iri)}"
 
     def _iri(self, node: Node) -> str:
         """`<#me>` is another thing in each file."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 from doxa.core.classes import TYPE
 from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
-from doxa.core.text import check_new_name, digest
+from doxa.core.text import check_new_name, hash_of
 from doxa.core.time import Instant
-from doxa.core.timeline.statements import DIRECT, Entry, EpistemicType, Hold, Route, Statement
+from doxa.core.timeline.statements import DIRECT, Entry, EpistemicType, Hold, Provenance, Statement
 from doxa.ingest.commit.flags import add_flag, warn_of_credentials
 from doxa.ingest.commit.inputs import ClaimInput
-from doxa.ingest.commit.ontology_checks import Conformity
+from doxa.ingest.commit.ontology_checks import OntologyChecks
 from doxa.ingest.commit.records import Key, fingerprint
 from doxa.ingest.commit.screen import claim_flags, hostile
 from doxa.ingest.commit.terms import Lookup
@@ -39,7 +39,7 @@ class Draft(NamedTuple):
 
 def draft_of(space: str, claim: ClaimInput, default_source: str) -> Draft:
     source = claim.source or default_source
-    key = Key(digest(space, "claim", claim.key), claim.content(source)) if claim.key else None
+    key = Key(hash_of(space, "claim", claim.key), claim.content(source)) if claim.key else None
     ends = ((claim.subject, claim.subject_key, claim.subject_type), (claim.object, claim.object_key, claim.object_type))
     typings = (
         ClaimInput(name, TYPE, value=type, epistemic_type=claim.epistemic_type, subject_key=own)
@@ -52,10 +52,10 @@ def draft_of(space: str, claim: ClaimInput, default_source: str) -> Draft:
 def _typing(space: str, claim: ClaimInput, source: str) -> Draft:
     """A source gives an entity a type once, however many of its claims say so."""
     content = claim.content(source)
-    return Draft(claim, source, Key(digest(space, "type", content), content))
+    return Draft(claim, source, Key(hash_of(space, "type", content), content))
 
 
-class Setting(NamedTuple):
+class Circumstances(NamedTuple):
     """Where and when a claim was observed."""
 
     observed_at: Instant
@@ -67,7 +67,7 @@ class Setting(NamedTuple):
     stored_source: str | None = None
     """The name of that source."""
     hostile: bool = False
-    route: Route = DIRECT
+    provenance: Provenance = DIRECT
     hold: Hold | None = None
     """Why it goes to quarantine, if nothing of its own sends it there."""
     rewritten: bool = False
@@ -80,7 +80,7 @@ class Admission:
         self._candidates: list[tuple[Statement, Key | None]] = []
         self._keyed: dict[str, tuple[str, str]] = {}
         self._flags: dict[str, frozenset[Flag]] = {}
-        self._conformity = Conformity(write)
+        self._ontology_checks = OntologyChecks(write)
         self.typings = 0
         """How many statements it has proposed for a subjectType or objectType."""
 
@@ -97,12 +97,12 @@ class Admission:
             if stored:
                 write.holders[statement] = stored[0]
             return str(statement)
-        write.require_voice(draft.source)
+        write.require_source(draft.source)
         for name, key in claim.ends():
             write.entities.identify(name, key)
         self._check_new_names(draft)
         write.predicate(claim.predicate, claim.object is None)
-        self._conformity.check([*(each.claim for each in draft.typings), claim])
+        self._ontology_checks.check([*(each.claim for each in draft.typings), claim])
         return None
 
     def _check_new_names(self, draft: Draft) -> None:
@@ -114,23 +114,29 @@ class Admission:
             if typing.key and typing.key.hash not in write.keys:
                 check_new_name("type", str(typing.claim.value))
 
-    def propose(self, draft: Draft, setting: Setting) -> str:
+    def propose(self, draft: Draft, circumstances: Circumstances) -> str:
         write, terms, claim = self._write, self._write.terms, draft.claim
-        if setting.withdrawn:
-            raise conflict(f"The observation {setting.observation} has been withdrawn. Record it under a new key.")
-        if setting.stored_source and not claim.source:
-            write.require_voice(setting.stored_source)
-        self._conformity.warn_if_unknown(terms.predicate(claim.predicate))
-        source = (None if claim.source else setting.source) or terms.source(draft.source)
+        if circumstances.withdrawn:
+            raise conflict(
+                f"The observation {circumstances.observation} has been withdrawn. Record it under a new key."
+            )
+        if circumstances.stored_source and not claim.source:
+            write.require_source(circumstances.stored_source)
+        self._ontology_checks.warn_if_unknown(terms.predicate(claim.predicate))
+        source = (None if claim.source else circumstances.source) or terms.source(draft.source)
         flags = claim.flags(draft.source)
         warn_of_credentials(write, claim.screen)
-        hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags), setting.route)
+        hold = hold_for(
+            write, source, claim.epistemic_type, circumstances.hostile or hostile(flags), circumstances.provenance
+        )
         subject = write.entities.resolve(claim.subject, claim.subject_key, not hold)
         object = write.entities.resolve(claim.object, claim.object_key, not hold) if claim.object else None
         names = write.entities.names[subject.entity], write.entities.names[object.entity] if object else None
         if names != (claim.subject, claim.object):  # it will be shown under these
             flags |= claim_flags(names[0], claim.predicate, names[1] or claim.value)
-            hold = hold_for(write, source, claim.epistemic_type, setting.hostile or hostile(flags), setting.route)
+            hold = hold_for(
+                write, source, claim.epistemic_type, circumstances.hostile or hostile(flags), circumstances.provenance
+            )
         statement = Statement(
             id=write.ids.new(Kind.STATEMENT),
             subject=subject.entity,
@@ -141,17 +147,17 @@ class Admission:
             source=source,
             valid_from=claim.start,
             valid_until=claim.end,
-            observed_at=setting.observed_at,
-            ending=claim.start is None and claim.end is not None and claim.end <= setting.observed_at,
+            observed_at=circumstances.observed_at,
+            ending=claim.start is None and claim.end is not None and claim.end <= circumstances.observed_at,
             epistemic_type=claim.epistemic_type or EpistemicType.REPORTED,
             confidence=claim.confidence,
-            observation=setting.observation,
-            span=None if setting.rewritten else setting.span,
+            observation=circumstances.observation,
+            span=None if circumstances.rewritten else circumstances.span,
             key=claim.key,
             negated=claim.negated,
-            hold=hold or setting.hold,
+            hold=hold or circumstances.hold,
             origins=(subject.merged_origin, object.merged_origin if object else None),
-            route=setting.route,
+            provenance=circumstances.provenance,
         )
         self.propose_statement(statement, draft.key)
         if flags:
@@ -159,7 +165,13 @@ class Admission:
         for each in draft.typings:
             if each.key and each.key.hash not in self._keyed and each.key.hash not in write.keys:
                 self.propose(
-                    each, Setting(setting.observed_at, source=source, hostile=setting.hostile, route=setting.route)
+                    each,
+                    Circumstances(
+                        circumstances.observed_at,
+                        source=source,
+                        hostile=circumstances.hostile,
+                        provenance=circumstances.provenance,
+                    ),
                 )
                 self.typings += 1
         return statement.id
@@ -182,7 +194,7 @@ class Admission:
             for (each, _), entry, identity in zip(self._candidates, entries, identities, strict=True)
             if identity
             and each.source not in write.terms.created
-            and (entry.mark.hold or entry.triple[:5] in held or self._unseen(entry))
+            and (entry.timing.hold or entry.triple[:5] in held or self._unseen(entry))
         }
         live: dict[object, Statement] = {}
         for each, _, evidence, _ in write.loader.find_statements("fingerprints", prints) if prints else ():
@@ -219,7 +231,7 @@ class Admission:
     def _unseen(self, entry: Entry) -> bool:
         """Whether an equal statement could be in a claim that has not been read."""
         workspace = self._write.workspace
-        return entry.mark.assumed or workspace.known[workspace.rivalry[entry.triple].home].end < entry.mark.start
+        return entry.timing.assumed or workspace.known[workspace.rivalry[entry.triple].home].end < entry.timing.start
 
     def _identity(self, statement: Statement, entry: Entry) -> object:
         """None for what is never a repeat: undated and append-only statements.
@@ -237,17 +249,17 @@ class Admission:
 
 
 def hold_for(
-    write: Write, source: str, kind: EpistemicType | None, hostile: bool = False, route: Route = DIRECT
+    write: Write, source: str, kind: EpistemicType | None, hostile: bool = False, provenance: Provenance = DIRECT
 ) -> Hold | None:
     if write.reviewed:
         return None
-    return Hold.HOSTILE if hostile else hold_by_origin(write, source, kind, route)
+    return Hold.HOSTILE if hostile else hold_by_origin(write, source, kind, provenance)
 
 
-def hold_by_origin(write: Write, source: str, kind: EpistemicType | None, route: Route) -> Hold | None:
+def hold_by_origin(write: Write, source: str, kind: EpistemicType | None, provenance: Provenance) -> Hold | None:
     if write.trust(source).untrusted:
         return Hold.UNTRUSTED
-    return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else route.hold
+    return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else provenance.hold
 
 
 def store_key(write: Write, key: Key, target: str) -> None:

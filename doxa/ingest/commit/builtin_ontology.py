@@ -4,17 +4,17 @@ import json
 from functools import cache
 
 from doxa.core.properties import Ontology
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.ingest.files import cypher
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import builtin_documents
 from doxa.ontology.encoding import encode_ontology
 from doxa.queries.snapshot import BUILTIN_PREFIX, read_head, stored_ontology
-from doxa.store.database import SHARED, Link
+from doxa.store.database import SHARED, Connection
 
 
 def builtin_id(behaviours: str, documents: str) -> str:
-    return BUILTIN_PREFIX + digest(behaviours, documents)
+    return BUILTIN_PREFIX + hash_of(behaviours, documents)
 
 
 @cache
@@ -23,18 +23,18 @@ def _builtin() -> dict[str, str]:
     return {"id": builtin_id(behaviours, documents), "behaviours": behaviours, "documents": documents}
 
 
-def present_ontology(link: Link, space: str) -> Ontology:
+def present_ontology(connection: Connection, space: str) -> Ontology:
     """For a space that does not exist yet, the one that it would get."""
-    head = read_head(link, space)
-    return stored_ontology(link, space, head.ontology if head else store_builtin(link))
+    head = read_head(connection, space)
+    return stored_ontology(connection, space, head.ontology if head else store_builtin(connection))
 
 
-def store_builtin(link: Link) -> str:
+def store_builtin(connection: Connection) -> str:
     """Makes sure that this release's built-in ontology is in the store, and gives its id."""
-    link.run(cypher("store_builtin"), space=SHARED, **_builtin())
+    connection.run(cypher("store_builtin"), space=SHARED, **_builtin())
     return _builtin()["id"]
 
 
-def outdated_spaces(link: Link, space: str | None = SHARED) -> list[str]:
+def outdated_spaces(connection: Connection, space: str | None = SHARED) -> list[str]:
     """Of one space or of all, those whose last commit has the built-in ontology of another release."""
-    return [name for (name,) in link.stream(cypher("outdated_spaces"), space=space, builtin=_builtin()["id"])]
+    return [name for (name,) in connection.stream(cypher("outdated_spaces"), space=space, builtin=_builtin()["id"])]

@@ -6,7 +6,7 @@ from typing import Any
 from doxa.core.belief.strength import Belief
 from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.ids import Kind
-from doxa.core.planner.workspace import Held, Wants
+from doxa.core.planner.workspace import LiveClaim, Wants
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.core.timeline.statements import DIRECT, EpistemicType, Statement
@@ -21,7 +21,7 @@ def read_claims(write: Write, ids: Collection[str]) -> None:
     write.loader.read(Wants(claims={check_filled("claim", id) for id in ids}))
 
 
-def find_claim(write: Write, id: str) -> Held | None:
+def find_claim(write: Write, id: str) -> LiveClaim | None:
     """None if it has been retracted."""
     read_claims(write, [id])
     if not (stored := write.loader.claims.get(id)):
@@ -36,7 +36,7 @@ def unknown_memory(write: Write, id: str) -> DoxaError:
     return not_found(f"There is no claim or observation {shown(id)} in space {shown(write.space)}. Check the id.")
 
 
-def live_claim(write: Write, id: str) -> Held:
+def live_claim(write: Write, id: str) -> LiveClaim:
     if not (claim := find_claim(write, id)):
         raise conflict(f"Claim {id} has been retracted. Record a new claim, or revert the retraction.")
     return claim
@@ -73,7 +73,7 @@ def ending_of(write: Write, statement: Statement, at: Instant, source: str) -> S
         span=None,
         key=None,
         amends=None,
-        route=DIRECT,
+        provenance=DIRECT,
     )
 
 

@@ -13,7 +13,7 @@ _WARNINGS = 100
 
 
 @dataclass(slots=True)
-class Logbook:
+class CommitRecord:
     admitted: list[str] = field(default_factory=list)
     withdrawn: list[str] = field(default_factory=list)
     """Of statements, observations and remarks."""

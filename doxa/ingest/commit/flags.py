@@ -35,5 +35,5 @@ def held_with(write: Write, observation: str) -> list[StoredStatement]:
     found = write.loader.find_statements("observation", [observation])
     held = [each for each in found if each.evidence and each.statement.hold is Hold.HOSTILE]
     ids = [each.statement.id for each in held]
-    own = write.link.run(cypher("hostile_statements"), space=write.space, ids=ids)[0][0]
+    own = write.connection.run(cypher("hostile_statements"), space=write.space, ids=ids)[0][0]
     return [each for each in held if each.statement.id not in own]

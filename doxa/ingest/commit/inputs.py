@@ -14,9 +14,9 @@ from doxa.core.text import (
     check_name,
     check_text,
     check_value,
-    digest,
     fold,
     fold_predicate,
+    hash_of,
     value_key,
 )
 from doxa.core.time import Instant, Time, finite
@@ -108,7 +108,7 @@ class ClaimInput:
 
     def content(self, source: str | None) -> str:
         """Equal for inputs that say the same, however they spell it. Keys store it, so it must not change."""
-        return digest(
+        return hash_of(
             [self.subject_key] if self.subject_key else fold(self.subject),
             fold_predicate(self.predicate),
             [[self.object_key] if self.object_key else fold(self.object)] if self.object else value_key(self.value),

@@ -41,7 +41,7 @@ def _exclusive(ontology: Ontology) -> dict[Role, tuple[str, ...]]:
     }
 
 
-class Conformity:
+class OntologyChecks:
     def __init__(self, write: Write) -> None:
         self._write, self._ontology = write, write.ontology
         self._entity = write.entities.identify

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.plan import Plan
 from doxa.core.planner.status import Status
-from doxa.core.planner.workspace import Held, Version, Workspace
+from doxa.core.planner.workspace import LiveClaim, Version, Workspace
 from doxa.core.time import Instant
 from doxa.core.timeline.statements import Entry, Statement
 from doxa.ingest.commit.loader import Loader
 from doxa.ingest.commit.records import (
     belief_properties,
     fingerprint,
-    line_key,
+    index_key,
     version_properties,
     weighed_properties,
     working_properties,
@@ -27,7 +27,7 @@ def store_ends(delta: Delta, statement: Statement) -> None:
         delta.edge(statement.id, "OBJECT", statement.object, object)
 
 
-class Storing:
+class PlanStorage:
     def __init__(
         self, space: str, revision: int, time: Instant, workspace: Workspace, loader: Loader, delta: Delta
     ) -> None:
@@ -74,13 +74,15 @@ class Storing:
         for one, other in sorted(plan.opened_conflicts):
             delta.edge(one, "CONFLICTS_WITH", other, self._opened)
 
-    def _store_claim(self, claim: Held) -> None:
+    def _store_claim(self, claim: LiveClaim) -> None:
         before = self._workspace.claims.get(claim.id)
-        lines = sorted(line_key(self._space, line) for line in self._workspace.rivalry[claim.version.triple].filed)
+        timelines = sorted(
+            index_key(self._space, timeline) for timeline in self._workspace.rivalry[claim.version.triple].filed
+        )
         if not before or before.version != claim.version:
-            self._revise(claim.id, claim.version, working_properties(claim, lines))
-        elif before.digest != claim.digest or lines != self._loader.claims[claim.id].lines:
-            self._delta.update_node(claim.id, working_properties(claim, lines))
+            self._revise(claim.id, claim.version, working_properties(claim, timelines))
+        elif before.summary != claim.summary or timelines != self._loader.claims[claim.id].timelines:
+            self._delta.update_node(claim.id, working_properties(claim, timelines))
 
     def _store_beliefs(self, plan: Plan) -> None:
         """Each belief is a node of its own, which holds from its revision until the claim's next."""

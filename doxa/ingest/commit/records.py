@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 from doxa.core.belief.strength import Belief
 from doxa.core.planner.causes import Cause, Why
-from doxa.core.planner.statement_summary import Digest, Omitted
+from doxa.core.planner.statement_summary import Omitted, StatementSummary
 from doxa.core.planner.status import Status
-from doxa.core.planner.workspace import Held, Version, Weighed
+from doxa.core.planner.workspace import LiveClaim, StoredBelief, Version
 from doxa.core.properties import Ontology
-from doxa.core.text import digest, fold
+from doxa.core.text import fold, hash_of
 from doxa.core.time import BEGINNING, Instant, Period
-from doxa.core.timeline.rivalry import Line
-from doxa.core.timeline.statements import EpistemicType, Hold, Mark, Route, Statement, Wording
+from doxa.core.timeline.rivalry import TimelineKey
+from doxa.core.timeline.statements import EpistemicType, Hold, Provenance, Statement, Timing, Wording
 from doxa.queries.views import LISTED, ClaimView, position, predicate_key, view_of
 from doxa.store.codec import OPEN, read_time
 from doxa.store.database import Row
 from doxa.store.delta import Properties
 
-LINE_PROPERTIES = ("line1", "line2", "line3")
+TIMELINE_PROPERTIES = ("line1", "line2", "line3")
 
 
 class Key(NamedTuple):
@@ -44,13 +44,15 @@ class StoredClaim(NamedTuple):
     version: str | None
     """The handle of its open CLAIM edge. A claim that was joined to another has none."""
     join: str | None
-    lines: list[str]
+    timelines: list[str]
     conflicts: dict[str, str]
     """The handle of the edge to each rival."""
 
 
-def line_key(space: str, line: Line) -> str:
-    return _near(line.subject or line.object or "", digest(space, *(line if any(line[4:]) else line[:4])))
+def index_key(space: str, timeline: TimelineKey) -> str:
+    return _near(
+        timeline.subject or timeline.object or "", hash_of(space, *(timeline if any(timeline[4:]) else timeline[:4]))
+    )
 
 
 def _near(entity: str, hash: str) -> str:
@@ -68,7 +70,7 @@ def fingerprint(space: str, statement: Statement) -> str | None:
     ends = sorted((statement.subject, statement.target))
     period = statement.valid_from, statement.valid_until
     newest = max(statement.subject, statement.object or "")
-    return _near(newest, digest(space, ends, statement.context, period, statement.source, statement.observation))
+    return _near(newest, hash_of(space, ends, statement.context, period, statement.source, statement.observation))
 
 
 def statement_properties(space: str, revision: int, statement: Statement) -> Properties:
@@ -88,8 +90,8 @@ def statement_properties(space: str, revision: int, statement: Statement) -> Pro
         "key": statement.key,
         "amends": statement.amends,
         "negated": statement.negated or None,
-        "extractor": statement.route.extractor,
-        "copiedFrom": statement.route.copied_from,
+        "extractor": statement.provenance.extractor,
+        "copiedFrom": statement.provenance.copied_from,
         "revision": revision,
         "fingerprint": fingerprint(space, statement),
     }
@@ -99,11 +101,11 @@ def statement_of(
     fields: Row, subject: str, object: str | None, source: str, observation: str | None, hold: str | None
 ) -> Statement:
     id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends, *rest = fields
-    negated, *route = rest
+    negated, *provenance = rest
     return Statement(
         id, subject, predicate, object, value, context, source, start and read_time(start), end and read_time(end),
         read_time(observed), bool(ending), EpistemicType[kind], confidence, observation, span and tuple(span),
-        key, amends, bool(negated), Hold(hold) if hold else None, route=Route(*route),
+        key, amends, bool(negated), Hold(hold) if hold else None, provenance=Provenance(*provenance),
     )  # fmt: skip
 
 
@@ -150,34 +152,34 @@ def version_in(view: ClaimView, ontology: Ontology) -> Version:
     return Version(view.triple(ontology), wording, view.period, view.status, view.successor)
 
 
-def working_properties(claim: Held | None, lines: list[str]) -> Properties:
+def working_properties(claim: LiveClaim | None, timelines: list[str]) -> Properties:
     """What writers keep on a live claim's node to find it and to plan with. All None for one that is not live."""
     extent: Period | tuple[None, None] = claim.extent if claim else (None, None)
     return {
-        **dict.fromkeys(LINE_PROPERTIES),
-        **dict(zip(LINE_PROPERTIES[: len(lines)], lines, strict=True)),
+        **dict.fromkeys(TIMELINE_PROPERTIES),
+        **dict(zip(TIMELINE_PROPERTIES[: len(timelines)], timelines, strict=True)),
         "extentStart": extent[0],
         "extentEnd": extent[1],
-        "digest": claim and _encode_digest(claim.digest),
+        "digest": claim and _encode_summary(claim.summary),
     }
 
 
-def _encode_digest(digest: Digest) -> str:
-    marks = [
+def _encode_summary(summary: StatementSummary) -> str:
+    timings = [
         (id, rank if rank != id else 0, *rest, *(() if weight == 1 and not hold else (weight, hold)))
-        for id, rank, *rest, weight, hold in digest.marks
+        for id, rank, *rest, weight, hold in summary.timings
     ]
-    return json.dumps([marks] if digest.whole else [marks, digest.omitted], separators=(",", ":"))
+    return json.dumps([timings] if summary.whole else [timings, summary.omitted], separators=(",", ":"))
 
 
-def decode_digest(text: str) -> Digest:
-    marks, *omitted = json.loads(text)
-    return Digest(
-        tuple(Mark(id, rank or id, *rest) for id, rank, *rest in marks), *(Omitted(*each) for each in omitted)
+def decode_summary(text: str) -> StatementSummary:
+    timings, *omitted = json.loads(text)
+    return StatementSummary(
+        tuple(Timing(id, rank or id, *rest) for id, rank, *rest in timings), *(Omitted(*each) for each in omitted)
     )
 
 
-def weighed_properties(weighed: Weighed, believed: bool) -> Properties:
+def weighed_properties(weighed: StoredBelief, believed: bool) -> Properties:
     """What is kept on the claim's node. Its neighbours' writers read `merit` and `strength` without the rest."""
     belief = weighed.belief
     return {
@@ -188,9 +190,9 @@ def weighed_properties(weighed: Weighed, believed: bool) -> Properties:
     }
 
 
-def decode_weighed(text: str) -> Weighed:
-    belief, linked, voices = json.loads(text)
-    return Weighed(Belief(*belief)._replace(cyclic=tuple(map(tuple, belief[-1]))), linked, voices)
+def decode_weighed(text: str) -> StoredBelief:
+    belief, linked, source_weights = json.loads(text)
+    return StoredBelief(Belief(*belief)._replace(cyclic=tuple(map(tuple, belief[-1]))), linked, source_weights)
 
 
 def belief_properties(space: str, id: str, revision: int, belief: Belief, cause: Cause | None) -> Properties:

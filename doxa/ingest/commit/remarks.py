@@ -28,7 +28,7 @@ def propose(write: Write, needed: NeedsReview) -> Outcome:
     """Puts a change in the review queue, unless the same one waits there."""
     change, claims = needed.change, needed.claims[:CLAIMS_NAMED]
     asked = {"operation": change.operation.name, "arguments": json.dumps(change.arguments, sort_keys=True)}
-    if same := write.link.run(cypher("same_proposal"), space=write.space, **asked):
+    if same := write.connection.run(cypher("same_proposal"), space=write.space, **asked):
         id = same[0][0]
     else:
         id = add_remark(write, Kind.PROPOSAL, {**asked, "summary": change.summary, "why": needed.why, "claims": claims})

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.access import Scope
-from doxa.core.text import check_filled, check_space, check_text, digest
+from doxa.core.text import check_filled, check_space, check_text, hash_of
 from doxa.ingest.commit.screen import check_harmless_name, without_credentials
 from doxa.queries.log.commits import Operation
-from doxa.store.database import Link
+from doxa.store.database import Connection
 
 
 @dataclass(slots=True)
 class Request:
     """What every mutation takes."""
 
-    link: Link
+    connection: Connection
     space: str
     reason: str | None = None
     idempotency_key: str | None = None
@@ -25,9 +25,9 @@ class Request:
 
     def __post_init__(self) -> None:
         self.space = check_space(self.space)
-        self.link.caller.require_space(self.space)
-        self.link.caller.require(Scope.WRITE, "Writing")
-        if (agent := self.link.caller.agent if self.agent is None else self.agent) is not None:
+        self.connection.caller.require_space(self.space)
+        self.connection.caller.require(Scope.WRITE, "Writing")
+        if (agent := self.connection.caller.agent if self.agent is None else self.agent) is not None:
             self.agent = check_harmless_name("agent", agent)
         if self.reason is not None:
             self.reason = without_credentials(check_text("reason", self.reason, limits.REASON_CHARS))
@@ -37,11 +37,11 @@ class Request:
     @property
     def author(self) -> str:
         """Also the default source."""
-        return self.link.caller.name
+        return self.connection.caller.name
 
     @property
     def reply_hash(self) -> str | None:
-        return self.idempotency_key and digest(self.space, self.idempotency_key)
+        return self.idempotency_key and hash_of(self.space, self.idempotency_key)
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from doxa.core.access import Scope
 from doxa.core.errors import conflict, shown
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.ingest.commit.permissions import scope_for
 from doxa.ingest.commit.prefetch import note_write
 from doxa.ingest.commit.remarks import propose
@@ -30,7 +30,7 @@ _PAUSES_SECONDS = (0.02, 0.1, 0.5)
 class Receipt(NamedTuple):
     commit: CommitView
     snapshot: Snapshot
-    """For reading the results. After a dry run it is good until the link's next write."""
+    """For reading the results. After a dry run it is good until the connection's next write."""
 
 
 @dataclass(slots=True)
@@ -47,29 +47,29 @@ class Job:
 
 def run_write(request: Request, job: Job) -> Receipt:
     """All of it is stored, or none."""
-    request.link.caller.require(job.scope or scope_for(job.operation), job.operation.name)
+    request.connection.caller.require(job.scope or scope_for(job.operation), job.operation.name)
     pauses, asked = list(_PAUSES_SECONDS), job.operation
     while True:
         try:
             return _attempt(request, job, asked)
         except NeedsReview as needed:
-            request.link.rollback()
+            request.connection.rollback()
             job = replace(job, operation=Operation.PROPOSE, act=partial(propose, needed=needed))
         except BaseException as error:
-            request.link.rollback()
+            request.connection.rollback()
             if not (isinstance(error, Interrupted) and pauses):
                 raise
             time.sleep(pauses.pop(0) * random.uniform(1, 2))  # two that got in each other's way must not meet again
 
 
 def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
-    link = request.link
-    link.begin()
+    connection = request.connection
+    connection.begin()
     write = Write(request, job.operation, job.lookup, job.ticks)
-    content = request.reply_hash and request_digest(asked, job.input, request.reason)
+    content = request.reply_hash and request_hash(asked, job.input, request.reason)
     if kept := next((each for each in write.replies if _is_for(each, request.author)), None):
         _watch(write)
-        link.rollback()
+        connection.rollback()
         return _first_reply(write, kept, content)
 
     commit = write.finish(job.act(write))
@@ -80,29 +80,29 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
     if not write.delta or not commit.revision:
         if write.head:
             _watch(write)
-        link.rollback()
+        connection.rollback()
         return Receipt(commit, write.snapshot(commit.as_of))
     if not request.dry_run:
-        link.database.require_room()
+        connection.database.require_room()
     write.delta.finish()
     if request.dry_run:
-        link.hold()
+        connection.hold()
         return Receipt(commit._replace(revision=write.revision - 1, hash=None), write.snapshot(commit.as_of))
     _watch(write)
-    link.commit()
-    link.database.on_commit(request.space, commit.revision, partial(_likely_topics, write))
+    connection.commit()
+    connection.database.on_commit(request.space, commit.revision, partial(_likely_topics, write))
     if commit.erased:
-        link.database.caches.forget(request.space)
+        connection.database.caches.forget(request.space)
     else:
-        note_write(link, request.space, write.ontology_id, write.workspace.rivalry.denials, write.entities.ids())
+        note_write(connection, request.space, write.ontology_id, write.workspace.rivalry.denials, write.entities.ids())
     head = Head(commit.revision, commit.recorded_at, write.ontology_id, write.naming, write.incarnation)
-    remember_head(link, request.space, head)
+    remember_head(connection, request.space, head)
     return Receipt(commit, write.snapshot(commit.as_of))
 
 
 def _watch(write: Write) -> None:
     """Its results are read after it has let go of the lock, when a drop or an erasure may overtake them."""
-    write.link.opened[write.space] = Opened(write.incarnation, write.revision - 1, time.monotonic())
+    write.connection.opened[write.space] = Opened(write.incarnation, write.revision - 1, time.monotonic())
 
 
 def _likely_topics(write: Write) -> set[Topic] | None:
@@ -114,7 +114,7 @@ def _likely_topics(write: Write) -> set[Topic] | None:
     return likely_topics(write.ontology, triples, [*labels, *labels.values()])
 
 
-def request_digest(operation: Operation, input: object, reason: str | None) -> str:
+def request_hash(operation: Operation, input: object, reason: str | None) -> str:
     """Fields at their defaults are left out, so a key stored before a field was added still matches."""
 
     def plain(value: Any) -> object:
@@ -123,7 +123,7 @@ def request_digest(operation: Operation, input: object, reason: str | None) -> s
         given = (each for each in fields(value) if each.init and getattr(value, each.name) != each.default)
         return {each.name: getattr(value, each.name) for each in given if getattr(value, each.name) != []}
 
-    return digest(operation.name, json.dumps(input, default=plain, sort_keys=True), reason)
+    return hash_of(operation.name, json.dumps(input, default=plain, sort_keys=True), reason)
 
 
 def _is_for(reply: Row, author: str) -> bool:

@@ -10,22 +10,22 @@ from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Ids, Kind
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.plan import Plan
-from doxa.core.planner.stages import Settling
+from doxa.core.planner.stages import Planner
 from doxa.core.planner.workspace import Wants, Workspace
 from doxa.core.properties import Ontology, Predicate, Role
 from doxa.core.text import fold, fold_predicate
 from doxa.core.time import BEGINNING, FOREVER, rfc3339
-from doxa.core.timeline.rivalry import Line, Rivalry
+from doxa.core.timeline.rivalry import Rivalry, TimelineKey
 from doxa.core.timeline.statements import Entry, Hold, Statement, read_statement
 from doxa.ingest.commit import loader
-from doxa.ingest.commit.belief_graph import Network
+from doxa.ingest.commit.belief_graph import BeliefGraph
 from doxa.ingest.commit.builtin_ontology import store_builtin
-from doxa.ingest.commit.commit_record import Logbook
+from doxa.ingest.commit.commit_record import CommitRecord
 from doxa.ingest.commit.entities import Entities
-from doxa.ingest.commit.loader import Loader, line_keys
+from doxa.ingest.commit.loader import Loader, index_keys
 from doxa.ingest.commit.passages import Passages
-from doxa.ingest.commit.plan_storage import Storing, store_ends
-from doxa.ingest.commit.prefetch import guess_lines
+from doxa.ingest.commit.plan_storage import PlanStorage, store_ends
+from doxa.ingest.commit.prefetch import guess_timelines
 from doxa.ingest.commit.records import Key, StoredStatement, statement_properties
 from doxa.ingest.commit.request import Change, NeedsReview, Outcome, Request
 from doxa.ingest.commit.terms import Lookup, Terms
@@ -50,7 +50,7 @@ class Feature(StrEnum):
     DENIALS = "denials"
     QUARANTINE = "quarantine"
     TRUST = "trust"
-    LINKS = "links"
+    EDGES = "links"
     TIERS = "tiers"
     TUNINGS = "tunings"
     SUMMARIES = "summaries"
@@ -59,18 +59,23 @@ class Feature(StrEnum):
 class Write:
     def __init__(self, request: Request, operation: Operation, lookup: Lookup, ticks: int = 0) -> None:
         """Takes the lock. `ticks` leaves room for that many instants between the last commit and this one."""
-        self.request, self.operation, self.link, self.space = request, operation, request.link, request.space
+        self.request, self.operation, self.connection, self.space = (
+            request,
+            operation,
+            request.connection,
+            request.space,
+        )
         self.asked = lookup.claims
-        guess = guess_lines(self.link, self.space, lookup.claims)
-        lines = line_keys(self.space, guess.rivalry, guess.lines) if guess.rivalry else []
-        if self.link.caller.scope is not Scope.ADMIN:
+        guess = guess_timelines(self.connection, self.space, lookup.claims)
+        timelines = index_keys(self.space, guess.rivalry, guess.timelines) if guess.rivalry else []
+        if self.connection.caller.scope is not Scope.ADMIN:
             lookup.sources.add(fold(request.author))
-        locked = self.link.run(
+        locked = self.connection.run(
             cypher("lock"),
             space=self.space,
             reply=request.reply_hash,
             author=request.author,
-            lines=lines,
+            timelines=timelines,
             limit=loader.FIRST_READ,
             **lookup.parameters(),
         )[0]
@@ -91,28 +96,32 @@ class Write:
         self.revision = self.head.revision + 1 if self.head else 1
         self.time = max(clock(), self.head.recorded_at + ticks + 1) if self.head else clock()
         self.ids = Ids(self.revision, secrets.randbits(40))
-        self.delta = Delta(self.link, self.space, self.revision)
+        self.delta = Delta(self.connection, self.space, self.revision)
         self.delta.handles["space"] = locked["handle"]
-        self.log = Logbook()
+        self.log = CommitRecord()
         self.warn = self.log.warn
         self.entities = Entities(self.space, self.ids, self.delta, self.warn, terms[0])
         self.terms = Terms(self.space, self.revision, self.ids, self.delta, terms[1:])
         self.keys: dict[str, Row] = {row[0]: row[1:] for row in locked["keys"]}
-        self.ontology_id = self.head.ontology if self.head else store_builtin(self.link)
+        self.ontology_id = self.head.ontology if self.head else store_builtin(self.connection)
         self.features: set[str] = set(locked["features"] or ())
         self._stored_features = set(self.features)
         denials = Feature.DENIALS in self.features
         right = guess.rivalry and (guess.ontology, guess.rivalry.denials) == (self.ontology_id, denials)
         guessed = guess.rivalry if right else None
-        rivalry = guessed or Rivalry(stored_ontology(self.link, self.space, self.ontology_id), denials)
+        rivalry = guessed or Rivalry(stored_ontology(self.connection, self.space, self.ontology_id), denials)
         self.workspace = Workspace(rivalry, labels=self.entities.labels)
         self.entities.read_namesakes(self.before, lookup.entities)
         self.beliefs = self.workspace.beliefs
         self.beliefs.trusts = self.terms.trusts
-        self.loader = Loader(self.link, self.space, self.workspace, self.terms, self.entities, self.delta, self.entry)
+        self.loader = Loader(
+            self.connection, self.space, self.workspace, self.terms, self.entities, self.delta, self.entry
+        )
         if guessed:
-            self.loader.keep_lines(guess.lines, locked["claims"], loader.FIRST_READ)
-        self.network = Network(self.link, self.space, self.revision, self.beliefs, self.loader, self.delta)
+            self.loader.keep_timelines(guess.timelines, locked["claims"], loader.FIRST_READ)
+        self.belief_graph = BeliefGraph(
+            self.connection, self.space, self.revision, self.beliefs, self.loader, self.delta
+        )
         self.passages = Passages(self.space, self.delta)
         self.opened = self.delta.opened
         self.altered = False
@@ -140,7 +149,7 @@ class Write:
 
     def snapshot(self, revision: int) -> Snapshot:
         return Snapshot(
-            self.link, self.space, revision, self.time, self.ontology, self.naming, incarnation=self.incarnation
+            self.connection, self.space, revision, self.time, self.ontology, self.naming, incarnation=self.incarnation
         )
 
     @property
@@ -152,11 +161,11 @@ class Write:
             self.read(Wants(trusts={source}))
         return self.beliefs.trusts[source]
 
-    def require_voice(self, source: str) -> None:
+    def require_source(self, source: str) -> None:
         """A reviewer's decision carries out what was checked when it was asked for."""
-        if not (self.reviewed or self.link.caller.owns(source)):
+        if not (self.reviewed or self.connection.caller.owns(source)):
             ids = map(self.terms.known_source, (source, self.request.author))
-            self.link.caller.require_voice(source, *(self.trust(id) if id else UNRATED for id in ids))
+            self.connection.caller.require_source(source, *(self.trust(id) if id else UNRATED for id in ids))
 
     def predicate(self, spelling: str, has_value: bool) -> Predicate:
         if not (known := self.ontology.predicate(spelling)):
@@ -239,11 +248,11 @@ class Write:
             agent=self.request.agent, altered=self.altered,
         )  # fmt: skip
         if self.altered:
-            Storing(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(
+            PlanStorage(self.space, self.revision, self.time, self.workspace, self.loader, self.delta).store(
                 plan, self.reworded, self.repointed
             )
             self._add_passages(plan)
-            self.network.store_links(plan.moved_links)
+            self.belief_graph.store_edges(plan.moved_edges)
             if outcome.corrects:
                 self.delta.edge(claims[0], "CORRECTS", outcome.corrects, self.opened)
             if self.afterwards:
@@ -256,18 +265,18 @@ class Write:
         """Reads the claims near these statements, which is nearly always all that the plan will ask for."""
         workspace = self.workspace
         workspace.wants = Wants(claims={*workspace.withdrawn.values(), *workspace.returning.values()})
-        for triple, mark, _ in entries:
-            workspace.need(workspace.rivalry[triple].nearby(), mark.start, mark.start)
-            if mark.hold or Feature.QUARANTINE in self.features:
-                workspace.need({Line(*triple._replace(quarantined=True))}, BEGINNING, FOREVER)
+        for triple, timing, _ in entries:
+            workspace.need(workspace.rivalry[triple].nearby(), timing.start, timing.start)
+            if timing.hold or Feature.QUARANTINE in self.features:
+                workspace.need({TimelineKey(*triple._replace(quarantined=True))}, BEGINNING, FOREVER)
         self.loader.read(workspace.wants)
 
     def read(self, wants: Wants) -> None:
         self.loader.read(wants)
-        if wants.links_of:
-            self.network.read_links(wants.links_of)
+        if wants.edges_of:
+            self.belief_graph.read_edges(wants.edges_of)
         if wants.trusts:
-            found = self.network.ratings(wants.trusts) if Feature.TRUST in self._stored_features else {}
+            found = self.belief_graph.ratings(wants.trusts) if Feature.TRUST in self._stored_features else {}
             self.beliefs.trusts.update((id, found[id].trust if id in found else UNRATED) for id in wants.trusts)
         if wants.fitness:
             claims = list(known_claims(self.before, wants.fitness).values())
@@ -276,39 +285,39 @@ class Write:
 
     def _plan(self) -> Plan:
         workspace, log = self.workspace, self.log
-        if Feature.LINKS in self.features:
+        if Feature.EDGES in self.features:
             standing = dict.fromkeys(log.withdrawn, False) | dict.fromkeys(log.admitted, True)
             if old := {
                 id: up for id, up in standing.items() if id.startswith(Kind.OBSERVATION) and not self.ids.made(id)
             }:
-                self.network.stir_observations(old)
-        held = any(entry.mark.hold for entry in workspace.added)
-        settling = Settling(
+                self.belief_graph.note_observations(old)
+        held = any(entry.timing.hold for entry in workspace.added)
+        planner = Planner(
             workspace,
             lambda: self.ids.new(Kind.CLAIM),
             guarded=not self.reviewed and not workspace.rederive,
             has_quarantine=held or Feature.QUARANTINE in self.features,
             own_source=self.terms.known_source(self.request.author),
         )
-        plan = settling.run(self.read)
-        self._refuse_unreviewed(settling)
-        for id in settling.guarded_claims if self.reviewed else ():
+        plan = planner.run(self.read)
+        self._refuse_unreviewed(planner)
+        for id in planner.guarded_claims if self.reviewed else ():
             self.warn(f"This changes the canonical claim {id}.")
-        log.released = [id for id in (*log.released, *settling.released) if id not in settling.holds]
-        plan.causes = self.network.plain | plan.causes
+        log.released = [id for id in (*log.released, *planner.released) if id not in planner.holds]
+        plan.causes = self.belief_graph.plain | plan.causes
         if plan.holds:
             self.features.add(Feature.QUARANTINE)
-        for hold in sorted({hold for id, hold in plan.holds.items() if id in settling.holds or self.ids.made(id)}):
+        for hold in sorted({hold for id, hold in plan.holds.items() if id in planner.holds or self.ids.made(id)}):
             self.warn(f"A statement went to quarantine, since {HOLDS[Hold(hold)]}. It waits in reviewQueue.")
         return plan
 
-    def _refuse_unreviewed(self, settling: Settling) -> None:
-        if self.change and (settling.holds or settling.blocked):
-            hold = Hold.PROTECTED if settling.blocked else min(settling.holds.values())
-            raise NeedsReview(self.change, settling.guarded_claims, HOLDS[hold])
-        if settling.blocked:
+    def _refuse_unreviewed(self, planner: Planner) -> None:
+        if self.change and (planner.holds or planner.blocked):
+            hold = Hold.PROTECTED if planner.blocked else min(planner.holds.values())
+            raise NeedsReview(self.change, planner.guarded_claims, HOLDS[hold])
+        if planner.blocked:
             raise conflict(
-                f"This would change {settling.blocked[0]}, a canonical claim of a protected property. "
+                f"This would change {planner.blocked[0]}, a canonical claim of a protected property. "
                 "Send its statements one at a time, or decanonize the claim first."
             )
 
@@ -323,9 +332,9 @@ class Write:
         sizes = {"passages": self._sizes[0] + self.passages.count, "terms": self._sizes[1] + self.passages.terms}
         self.delta.update_node("space", {"revision": self.revision, **sizes, **features})
         more = {
-            "admitted": [link.id for link in self.beliefs.linked],
-            "withdrawn": [link.id for link in self.beliefs.unlinked],
-            "rated": self.network.rated,
+            "admitted": [edge.id for edge in self.beliefs.added_edges],
+            "withdrawn": [edge.id for edge in self.beliefs.withdrawn_edges],
+            "rated": self.belief_graph.rated,
             "held": sorted(plan.holds),
         }
         return self.log.store(
@@ -339,11 +348,11 @@ class Write:
         )
 
     def _warn_of_endings(self, plan: Plan, outcome: Outcome) -> None:
-        endings = {entry.mark.id: entry for entry in self.workspace.added} if plan.idle_endings else {}
+        endings = {entry.timing.id: entry for entry in self.workspace.added} if plan.idle_endings else {}
         for ending in map(endings.__getitem__, plan.idle_endings):
             self.warn(
-                f"The ending of {ending.wording.predicate} at {rfc3339(ending.mark.start)} ended nothing: no statement "
-                f"was open then. It is kept as evidence for {plan.placed[ending.mark.id]}. "
+                f"The ending of {ending.wording.predicate} at {rfc3339(ending.timing.start)} ended nothing: "
+                f"no statement was open then. It is kept as evidence for {plan.placed[ending.timing.id]}. "
                 "To move an end later, use amend."
             )
         if (ended := plan.placed.get(outcome.ending or "")) and ended not in outcome.claims and not plan.idle_endings:

@@ -1,6 +1,6 @@
 // Locks a space, creating it if need be, and then reads what a write starts from:
 // the last commit, the names that it uses, the keys that it carries, any replies kept for it,
-// and the claims on the lines that it is expected to need.
+// and the claims on the timelines that it is expected to need.
 MERGE (space:Space {name: $space})
 ON CREATE SET space.revision = 0, space.incarnation = randomUUID()
 // include store/lock(space)
@@ -81,5 +81,5 @@ RETURN elementId(space) AS handle, space.hidden AS hidden, space.features AS fea
     RETURN r {.content, .answer}
   } AS replies,
   COLLECT {
-    // include on_lines
+    // include on_timelines
   } AS claims

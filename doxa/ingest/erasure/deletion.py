@@ -12,7 +12,7 @@ from doxa.core.planner.plan import Plan
 from doxa.core.text import fold, fold_predicate
 from doxa.ingest.commit.records import StoredStatement
 from doxa.ingest.commit.write import Write
-from doxa.ingest.erasure.logs import Cleaning, scrub_logs
+from doxa.ingest.erasure.logs import LogErasure, scrub_logs
 from doxa.ingest.erasure.purge import Purge
 from doxa.ingest.erasure.sentences import Sentence, SentenceErasure
 from doxa.language.phrase_search import PhraseSearch
@@ -107,7 +107,7 @@ class Erasure:
         if not self._keep_observations:
             self._erase_sentences()
         clean = self.clean or PhraseSearch([*self.names, *self.phrases]).removed
-        cleaning = Cleaning(clean, self.clean or PhraseSearch(self.names).removed)
+        cleaning = LogErasure(clean, self.clean or PhraseSearch(self.names).removed)
         logged = scrub_logs(write, purge, cleaning, imports, self.redacted) + purge.counts()[Kind.RECALL]
 
         write.delta.update_node("space", {"erasedIn": write.revision})

@@ -68,7 +68,7 @@ def erase(request: Request, kind: Target, target: str, keep_observations: bool) 
     # The kept reply must hold no hash of an erased name.
     receipt = run_write(request, Job(Operation.ERASE, act, (kind, target if kind in _BY_ID else None), lookup))
     if not attempts:
-        if _may_be_there(open_snapshot(request.link, request.space), kind, target):
+        if _may_be_there(open_snapshot(request.connection, request.space), kind, target):
             raise conflict(
                 f"That idempotencyKey was used, and the {kind} {shown(target)} may be there now. Use a new key."
             )
@@ -112,7 +112,9 @@ def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
             erasure.add(find("entity", [[erasure.entity, None]]))
         case Target.SESSION:
             if not (
-                said := write.link.run(cypher("session_observations"), space=write.space, session=target, most=most)
+                said := write.connection.run(
+                    cypher("session_observations"), space=write.space, session=target, most=most
+                )
             ):
                 raise unknown()
             erasure.add((), {id for (id,) in said})
@@ -122,5 +124,5 @@ def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
             if not (source := write.terms.known_source(target)):
                 raise unknown()
             erasure.source, erasure.names = source, [target]
-            said = write.link.run(cypher("source_observations"), space=write.space, id=source, most=most)
+            said = write.connection.run(cypher("source_observations"), space=write.space, id=source, most=most)
             erasure.add(find("source_ever", [source]), {id for (id,) in said})

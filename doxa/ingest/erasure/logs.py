@@ -8,12 +8,12 @@ import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from doxa.core.text import digest, fold, texts_in
+from doxa.core.text import fold, hash_of, texts_in
 from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.purge import Purge
 
 
-class Cleaning(NamedTuple):
+class LogErasure(NamedTuple):
     text: Callable[[str], str]
     name: Callable[[str], str]
     """For an agent's name. That an erased claim mentioned "Cursor" is no reason to forget what Cursor wrote."""
@@ -23,7 +23,7 @@ class Cleaning(NamedTuple):
 
 
 def scrub_logs(
-    write: Write, purge: Purge, cleaning: Cleaning, imports: Collection[str], redacted: Collection[str]
+    write: Write, purge: Purge, cleaning: LogErasure, imports: Collection[str], redacted: Collection[str]
 ) -> int:
     """Also deletes what concerned the ids that `purge` has erased. Gives the number of entries changed or deleted."""
     clean = cleaning.text
@@ -74,6 +74,6 @@ def scrub_logs(
         write.delta.handles[handle] = handle
         write.delta.update_node(handle, properties)
     asked = {handle: query for handle, query in recalls if clean(query) != query}
-    questions = purge.run("questions", hashes=[digest(fold(query)) for query in asked.values()])
+    questions = purge.run("questions", hashes=[hash_of(fold(query)) for query in asked.values()])
     purge.bare_nodes([*doomed, *asked, *(handle for (handle,) in questions)])
     return len(doomed) + len(changes) + len(asked)

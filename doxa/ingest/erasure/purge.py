@@ -19,7 +19,7 @@ class Purge:
 
     def run(self, name: str, **parameters: object) -> list[Row]:
         self._write.delta.flush()
-        return self._write.link.run(cypher(name), space=self._write.space, **parameters)
+        return self._write.connection.run(cypher(name), space=self._write.space, **parameters)
 
     def counts(self) -> Counter[str]:
         return Counter(id.partition("_")[0] for id in self.ids)

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from doxa.core.attempts import Attempt
 from doxa.core.ids import Kind
-from doxa.core.text import check_filled, digest, fold, texts_in
+from doxa.core.text import check_filled, fold, hash_of, texts_in
 from doxa.core.timeline.statements import Hold
 from doxa.ingest.commit.admission import hold_by_origin
 from doxa.ingest.commit.flags import add_flag, held_with
@@ -56,7 +56,7 @@ class _Rescreening:
     def run(self, after: str) -> Tally:
         write, tally = self._write, self._tally
         write.reviewed = True
-        rows = write.link.run(cypher("to_screen"), space=write.space, after=after, limit=PAGE)
+        rows = write.connection.run(cypher("to_screen"), space=write.space, after=after, limit=PAGE)
         for id, handle, fields, flags in rows:
             write.delta.handles[id] = handle
             if id.startswith(Kind.STATEMENT):
@@ -102,7 +102,7 @@ class _Rescreening:
                 return moved(span[0], secrets, False), moved(span[1], secrets, True)
 
             attempt = fields["outcome"] and Attempt.of(metadata)
-            rewritten = Rewrite(id, changed, place, fields["keys"], digest(text), paths or (), attempt)
+            rewritten = Rewrite(id, changed, place, fields["keys"], hash_of(text), paths or (), attempt)
             rewrite(write, self._erasure.purge, [rewritten])
         quarantine = self._flag(id, observation_flags(text, fields["session"], fields["source"], *clean), standing)
         if quarantine:
@@ -159,5 +159,5 @@ class _Rescreening:
             if stored.evidence and statement.hold is Hold.HOSTILE:
                 self._holds[statement.id] = (
                     stored,
-                    hold_by_origin(self._write, statement.source, statement.epistemic_type, statement.route),
+                    hold_by_origin(self._write, statement.source, statement.epistemic_type, statement.provenance),
                 )

@@ -74,7 +74,7 @@ class SentenceErasure:
 
     def _is_implied(self, statement: Statement, text: str) -> bool:
         """An ending that an extractor drew from "my favourite is now Bo" quotes words which tell nothing of Ada."""
-        if not (statement.ending and statement.route.extractor and statement.object and statement.span):
+        if not (statement.ending and statement.provenance.extractor and statement.object and statement.span):
             return False
         return not PhraseSearch([self._write.entities.names[statement.object]]).within(text[slice(*statement.span)])
 

@@ -15,9 +15,9 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.belief.trust import UNRATED, Trust
 from doxa.core.errors import Code, DoxaError
-from doxa.core.text import digest, fold
+from doxa.core.text import fold, hash_of
 from doxa.core.timeline.statements import RULES
-from doxa.ingest.commit.admission import Admission, Draft, Setting, store_key
+from doxa.ingest.commit.admission import Admission, Circumstances, Draft, store_key
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.records import Key
 from doxa.ingest.commit.request import Outcome, Request
@@ -26,7 +26,7 @@ from doxa.ingest.commit.transaction import Job, Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_rules import extracted_claims
-from doxa.ingest.extraction.extracted_claims import Extracting, extracted_drafts
+from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.ingest.extraction.model_prompt import Piece, meanings_of, pieces_of, question_about
 from doxa.ingest.extraction.model_proposals import Drop, Proposals
 from doxa.ingest.extraction.selection import Selection, Target
@@ -82,8 +82,8 @@ class _Found(NamedTuple):
 
 
 def extract(request: Request, target: Target, by: Extractor, again: bool = False) -> tuple[Receipt, Tally]:
-    request.link.rollback()  # a dry run earlier in the request still holds its lock
-    extraction = _Extraction(request, Selection(open_snapshot(request.link, request.space), target))
+    request.connection.rollback()  # a dry run earlier in the request still holds its lock
+    extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
     if by is Extractor.RULES:
         return extraction.commit(list(extraction.by_rules()), RULES)
     chat = configured_chat()
@@ -94,7 +94,7 @@ def extract(request: Request, target: Target, by: Extractor, again: bool = False
 
 def proposed_by_model(request: Request, chat: Chat, target: Target) -> tuple[list[tuple[str, list[ClaimInput]]], Tally]:
     """For a run of consolidation, which stores nothing by itself."""
-    extraction = _Extraction(request, Selection(open_snapshot(request.link, request.space), target))
+    extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
     with model_requests.CAPACITY.place():
         return [(each.observation.id, each.claims) for each in extraction.by_model(chat, False)], extraction.tally
 
@@ -126,7 +126,7 @@ class _Extraction:
 
     def by_model(self, chat: Chat, again: bool) -> Iterator[_Found]:
         snapshot, tally = self._snapshot, self.tally
-        marks = {digest(snapshot.space, "read", chat.settings.model, each.observation.id, each.start): each
+        marks = {hash_of(snapshot.space, "read", chat.settings.model, each.observation.id, each.start): each
                  for each in self._pieces()}  # fmt: skip
         taken = set() if again else {hash for (hash,) in snapshot.run(cypher("taken_keys"), hashes=list(marks))}
         tally.read_before = {marks[hash].observation.id for hash in taken}
@@ -165,13 +165,13 @@ class _Extraction:
 
     def _may_read(self, observation: ObservationView) -> bool:
         """Its claims will be its source's, so the caller must be able to speak as that."""
-        caller, source = self._request.link.caller, observation.source
+        caller, source = self._request.connection.caller, observation.source
         if observation.withdrawn or observation.quarantined:
             self.tally.skipped.add(observation.id)
             return False
         try:
             if not caller.owns(source):
-                caller.require_voice(source, self._trust(source), self._trust(caller.name))
+                caller.require_source(source, self._trust(source), self._trust(caller.name))
         except DoxaError as error:
             if error.code is not Code.FORBIDDEN:
                 raise
@@ -200,7 +200,7 @@ class _Extraction:
         def act(write: Write) -> Outcome:
             nonlocal refused
             admission, statements, offered, refused = Admission(write), list[str](), 0, 0
-            extracting = Extracting(write, admission, extractor)
+            extracting = ExtractedClaims(write, admission, extractor)
             settings = self._still_standing(write, {each.observation.id: each.observation for each in found})
             for (observation, _, mark), own, others in zip(found, drafts, alike, strict=True):
                 if setting := settings.get(observation.id):
@@ -220,9 +220,11 @@ class _Extraction:
         tally.count_once(self._later)
         return receipt, tally
 
-    def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Setting]:
+    def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Circumstances]:
         settings, tally = {}, self.tally
-        write.delta.handles.update(write.link.run(cypher("observation_handles"), space=write.space, ids=list(read)))
+        write.delta.handles.update(
+            write.connection.run(cypher("observation_handles"), space=write.space, ids=list(read))
+        )
         for (id, then), now in zip(read.items(), observations_by_id(write.before, list(read)), strict=True):
             if not now or now.withdrawn or now.quarantined:
                 tally.skipped.add(id)
@@ -230,8 +232,8 @@ class _Extraction:
                 tally.failed[id] = Failure(Code.CONFLICT, "It was redacted while it was being read. Extract it again.")
             else:
                 try:
-                    write.require_voice(now.source)
-                    settings[id] = Setting(now.observed_at, id, source=write.terms.source(now.source))
+                    write.require_source(now.source)
+                    settings[id] = Circumstances(now.observed_at, id, source=write.terms.source(now.source))
                 except DoxaError as error:
                     if error.code is not Code.FORBIDDEN:
                         raise

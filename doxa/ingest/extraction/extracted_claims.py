@@ -7,11 +7,11 @@ from copy import copy
 from typing import Any
 
 from doxa.core.errors import Code, DoxaError
-from doxa.core.text import digest, fold, fold_predicate, value_key
+from doxa.core.text import fold, fold_predicate, hash_of, value_key
 from doxa.core.time import FOREVER, Period, Time
-from doxa.core.timeline.statements import Route
+from doxa.core.timeline.statements import Provenance
 from doxa.core.timeline.time_filters import at
-from doxa.ingest.commit.admission import Admission, Draft, Setting
+from doxa.ingest.commit.admission import Admission, Circumstances, Draft
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.records import Key
 from doxa.ingest.commit.write import Write
@@ -33,10 +33,10 @@ def extracted_drafts(space: str, observation: str, claims: Iterable[ClaimInput],
     for claim in claims:
         target = [fold(claim.object)] if claim.object else value_key(claim.value)
         said = fold(claim.subject), fold_predicate(claim.predicate), target, claim.context and fold(claim.context)
-        content = digest(*said, claim.negated, claim.start is None, claim.end is None)
+        content = hash_of(*said, claim.negated, claim.start is None, claim.end is None)
         ranks = periods.setdefault(content, {})
         rank = ranks.setdefault((claim.start, claim.end), len(ranks))
-        drafts.append(Draft(claim, source, Key(digest(space, "extracted", observation, content, rank), content)))
+        drafts.append(Draft(claim, source, Key(hash_of(space, "extracted", observation, content, rank), content)))
     return drafts
 
 
@@ -53,9 +53,9 @@ def claim_from_json(row: dict[str, Any]) -> ClaimInput:
     return claim
 
 
-class Extracting:
+class ExtractedClaims:
     def __init__(self, write: Write, admission: Admission, extractor: str) -> None:
-        self._write, self._admission, self._route = write, admission, Route(extractor)
+        self._write, self._admission, self._route = write, admission, Provenance(extractor)
         self._held: dict[_Line, str] = {}
         """The latest object of each subject, predicate and context that has one at a time."""
         self._admitted: dict[_Line, list[tuple[str, Period]]] = defaultdict(list)
@@ -63,12 +63,12 @@ class Extracting:
         self._ended: set[tuple[_Line, str, int]] = set()
         """The objects that it has ended, each with its start."""
 
-    def admit(self, drafts: Iterable[Draft], setting: Setting) -> list[str]:
+    def admit(self, drafts: Iterable[Draft], setting: Circumstances) -> list[str]:
         """Gives the ids of the statements. `setting` is that of their observation."""
         statements, admission = [], self._admission
         for draft in drafts:
             try:
-                found = setting._replace(span=draft.claim.span, route=self._route)
+                found = setting._replace(span=draft.claim.span, provenance=self._route)
                 if known := admission.seen(draft):
                     statements.append(known)
                 elif meant := self._in_full(draft, setting):
@@ -79,7 +79,7 @@ class Extracting:
                 self._write.warn(f"A claim that was extracted from {setting.observation} is left out. {error.message}")
         return statements
 
-    def _endings(self, draft: Draft, setting: Setting) -> list[Draft]:
+    def _endings(self, draft: Draft, setting: Circumstances) -> list[Draft]:
         """To say "my favourite colour is green" ends the other favourite colours that held until then.
 
         With no context, "we switched to Postgres" does not say from what. So it ends a value only if just one holds.
@@ -113,7 +113,7 @@ class Extracting:
             endings.append(Draft(ending, draft.source, None))
         return endings
 
-    def _in_full(self, draft: Draft, setting: Setting) -> Draft | None:
+    def _in_full(self, draft: Draft, setting: Circumstances) -> Draft | None:
         """Another way to name the place that holds is more evidence for it, and no move.
 
         Whoever lives in "Gion, Kyoto" may say "Kyoto", and whoever lives in "Paris" may say "Paris, France". If they

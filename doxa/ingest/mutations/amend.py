@@ -6,14 +6,14 @@ from enum import Enum
 from typing import Any
 
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, not_found, shown
-from doxa.core.planner.workspace import Held
+from doxa.core.planner.workspace import LiveClaim
 from doxa.core.text import check_filled
 from doxa.core.time import Instant, Time, finite, parse_time, rfc3339
 from doxa.core.timeline.new_dates import NewDate, period_of, redated
 from doxa.core.timeline.rivalry import Triple, triple_of
 from doxa.core.timeline.statements import Statement
 from doxa.ingest.commit import claims
-from doxa.ingest.commit.admission import Draft, Setting, draft_of
+from doxa.ingest.commit.admission import Circumstances, Draft, draft_of
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.request import Change, Outcome, Request
 from doxa.ingest.commit.rows import row_of
@@ -42,7 +42,7 @@ class AmendKind(Enum):
 
 def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time | None, source: str | None) -> Job:
     _check_fit(kind, details, at)
-    old = known_claims(open_snapshot(request.link, request.space), [check_filled("claim", id)]).get(id)
+    old = known_claims(open_snapshot(request.connection, request.space), [check_filled("claim", id)]).get(id)
     if not old:
         raise not_found(f"There is no claim {shown(id)} in space {shown(request.space)}. Check the id and the space.")
     source = request.author if source is None else check_harmless_name("source", source)
@@ -114,7 +114,7 @@ def _triple(write: Write, claim: ClaimInput) -> Triple:
     return triple_of(write.ontology, subject, role, target, context)._replace(negated=claim.negated)
 
 
-def _instant_of_change(write: Write, claim: Held, at: Time | None) -> Instant:
+def _instant_of_change(write: Write, claim: LiveClaim, at: Time | None) -> Instant:
     """A change "in March" to what began on 10 March came after that: at the month's end, or now if that is sooner."""
     instant, (start, end) = repairs.end_instant(write, claim, at), claim.version.period
     if at and at.start <= start < write.time < instant:
@@ -124,17 +124,17 @@ def _instant_of_change(write: Write, claim: Held, at: Time | None) -> Instant:
     return instant
 
 
-def _change(write: Write, claim: Held, draft: Draft, triple: Triple, instant: Instant) -> Outcome:
+def _change(write: Write, claim: LiveClaim, draft: Draft, triple: Triple, instant: Instant) -> Outcome:
     """A rival with a stated start ends the claim by itself, so that it holds again if that rival is taken back."""
     new = replace(draft.claim, valid_from=Time.exactly(instant))
     if write.workspace.rivalry.between(claim.version.triple, triple):
         repairs.cut_statements(write, claim, instant)
     elif instant < claim.version.period.end:
         repairs.end_claim(write, claim, instant, draft.source)
-    return Outcome(statements=[repairs.admit_one(write, _with(draft, new), Setting(write.time))])
+    return Outcome(statements=[repairs.admit_one(write, _with(draft, new), Circumstances(write.time))])
 
 
-def _put_right(write: Write, claim: Held, draft: Draft, details: Details) -> Outcome:
+def _put_right(write: Write, claim: LiveClaim, draft: Draft, details: Details) -> Outcome:
     """Its sources said something else, so their evidence stays with the old claim. Its quarantine carries over."""
     statements = [each.statement for each in write.loader.find_statements("claims", [claim.id])]
     start, end = claim.version.period
@@ -146,7 +146,7 @@ def _put_right(write: Write, claim: Held, draft: Draft, details: Details) -> Out
     period |= {name: details[name] for name in _DATES if name in details}
     hold, kind = statements[0].hold, statements[0].epistemic_type
     new = replace(draft.claim, **period, epistemic_type=kind if hold else None)
-    return repairs.replace_claim(write, claim.id, _with(draft, new), Setting(write.time, hold=hold))
+    return repairs.replace_claim(write, claim.id, _with(draft, new), Circumstances(write.time, hold=hold))
 
 
 def _with(draft: Draft, claim: ClaimInput) -> Draft:
@@ -154,7 +154,7 @@ def _with(draft: Draft, claim: ClaimInput) -> Draft:
     return draft._replace(claim=claim)
 
 
-def _redate(write: Write, claim: Held, details: Details, source: str) -> Outcome:
+def _redate(write: Write, claim: LiveClaim, details: Details, source: str) -> Outcome:
     """Each statement stays, with its source, quote and quarantine, and so does the claim's id."""
     old, property = claim.version.period, write.ontology[claim.version.triple.property]
     since, until = (details.get(name) for name in _DATES)
@@ -184,10 +184,10 @@ def _says_more(new: Statement, old: Statement) -> bool:
 
 
 def _may_speak_as(write: Write, source: str) -> bool:
-    ((name,),) = write.link.run(cypher("source_name"), space=write.space, id=source)
+    ((name,),) = write.connection.run(cypher("source_name"), space=write.space, id=source)
     write.terms.know_source(name, source)
     try:
-        write.require_voice(name)
+        write.require_source(name)
     except DoxaError as error:
         if error.code is not Code.FORBIDDEN:
             raise

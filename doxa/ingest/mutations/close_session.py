@@ -17,7 +17,7 @@ def close_session(name: str) -> Job:
             raise not_found(f"There is no session {shown(name)} in space {shown(write.space)}. See `sessions`.")
         id = found[0].newest
         if not found[0].closed:
-            write.delta.handles[id] = write.link.run(cypher("observation"), space=write.space, id=id)[0][0]
+            write.delta.handles[id] = write.connection.run(cypher("observation"), space=write.space, id=id)[0][0]
             add_remark(write, Kind.CLOSING, {}, id)
             write.delta.update_node("space", {"closedIn": write.revision})  # a worker will consolidate it
         return Outcome(observations=[id])

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from doxa.core.errors import DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.core.time import Instant, Time, finite
-from doxa.core.timeline.statements import Route
-from doxa.ingest.commit.admission import Admission, Draft, Setting
+from doxa.core.timeline.statements import Provenance
+from doxa.ingest.commit.admission import Admission, Circumstances, Draft
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.records import Key
 from doxa.ingest.commit.request import Outcome, Request
@@ -25,26 +25,29 @@ from doxa.queries.views import ClaimView
 
 def copy_claims(request: Request, origin: str, ids: Sequence[str]) -> Job:
     check_batch(len(ids))
-    snapshot = open_snapshot(request.link, origin)
+    snapshot = open_snapshot(request.connection, origin)
     if snapshot.space == request.space:
         raise bad_input(f"from is {shown(origin)}, the space to copy into. Name another.")
     claims, lookup = _believed(snapshot, ids), Lookup()
     named = identities(snapshot, (end.id for each in claims for end in each.ends() if end)) if snapshot.naming else {}
     copies = [
-        (_draft(request.space, snapshot.space, each, named), Route.copy_of(snapshot.space, each.id)) for each in claims
+        (_draft(request.space, snapshot.space, each, named), Provenance.copy_of(snapshot.space, each.id))
+        for each in claims
     ]
     for draft, _ in copies:
         draft.look_up(lookup)
 
     def act(write: Write) -> Outcome:
         admission, statements = Admission(write), []
-        for id, (draft, route) in zip(ids, copies, strict=True):
+        for id, (draft, provenance) in zip(ids, copies, strict=True):
             try:
                 # A lone ending must arrive as one, also where its end is yet to come.
                 observed_at = (
                     max(write.time, draft.claim.end or write.time) if draft.claim.start is None else write.time
                 )
-                statements.append(admission.seen(draft) or admission.propose(draft, Setting(observed_at, route=route)))
+                statements.append(
+                    admission.seen(draft) or admission.propose(draft, Circumstances(observed_at, provenance=provenance))
+                )
             except DoxaError as error:
                 raise error.within(id) from None
         equals = admission.settle()
@@ -74,7 +77,7 @@ def _draft(space: str, origin: str, view: ClaimView, named: dict[str, Identity])
         _time(view.period.end), view.context, negated=view.negated, subject_key=keys[0], object_key=keys[1],
     )  # fmt: skip
     content = claim.content(None)
-    return Draft(claim, f"space:{origin}", Key(digest(space, "copy", origin, view.id, content), content))
+    return Draft(claim, f"space:{origin}", Key(hash_of(space, "copy", origin, view.id, content), content))
 
 
 def _time(instant: Instant) -> Time | None:

@@ -33,7 +33,9 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
         if known and (known.role in ontology.single_valued) == functional:
             return Outcome()
         if known or ontology.strict or _in_use(write, name):
-            write.link.caller.require(Scope.REVIEW, f"Declaring {shown(name)}, here where that changes the rules,")
+            write.connection.caller.require(
+                Scope.REVIEW, f"Declaring {shown(name)}, here where that changes the rules,"
+            )
         iri = ontology.iris[known.name] if known else _NAMESPACE + quote(name, safe="")
         limits.at_most("Characters in the predicate's IRI", len(iri), limits.IRI_CHARS, "Give it a shorter name.")
         subject = turtle_iri(iri)
@@ -52,5 +54,5 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
 
 def _in_use(write: Write, name: str) -> bool:
     """By others. A writer may declare what it alone has spoken of."""
-    found = write.link.run(cypher("predicate_authors"), space=write.space, key=predicate_key(name))
+    found = write.connection.run(cypher("predicate_authors"), space=write.space, key=predicate_key(name))
     return any(author != write.request.author for (author,) in found)

@@ -44,7 +44,7 @@ def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
 
 def proposed_before(write: Write) -> set[str]:
     """The lines that have ever been queued, whatever became of them."""
-    found = write.link.run(cypher("all_proposals"), space=write.space, operation=Operation.DISCOVER_ONTOLOGY.name)
+    found = write.connection.run(cypher("all_proposals"), space=write.space, operation=Operation.DISCOVER_ONTOLOGY.name)
     return {json.loads(arguments)["turtle"] for arguments in found[0][0]}
 
 

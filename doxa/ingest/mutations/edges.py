@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from doxa.core import limits
 from doxa.core.access import Scope
-from doxa.core.belief.edges import Link
+from doxa.core.belief.edges import Edge
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
 from doxa.core.planner.release import RELEASING_CONTRIBUTION, can_vouch
@@ -20,7 +20,7 @@ from doxa.ingest.files import cypher
 from doxa.queries.log.commits import Operation
 
 
-def link(id: str, by: str, weight: float, rebuts: bool) -> Job:
+def add_edge(id: str, by: str, weight: float, rebuts: bool) -> Job:
     """An author has one edge of each kind between two ends: making it again sets its weight and reason."""
     if not 0 <= weight <= 1:
         raise bad_input(f"weight is {shown(weight)}. Give a number from 0 to 1.")
@@ -31,12 +31,15 @@ def link(id: str, by: str, weight: float, rebuts: bool) -> Job:
         read_claims(write, [id, by])
         claim = live_claim(write, id)
         source, sources = _read_by(write, by)
-        made = Link(write.ids.new(Kind.LINK), rebuts, by, id, float(weight), source)
+        made = Edge(write.ids.new(Kind.EDGE), rebuts, by, id, float(weight), source)
         if old := _same_edge(write, made):
-            if old.weight == weight and write.request.reason in (None, write.network.properties[old.id].get("reason")):
+            if old.weight == weight and write.request.reason in (
+                None,
+                write.belief_graph.properties[old.id].get("reason"),
+            ):
                 return Outcome(claims=[id], made=old.id)
-            unlink(write, [old])
-        write.network.properties[made.id] = {
+            withdraw_edges(write, [old])
+        write.belief_graph.properties[made.id] = {
             "space": write.space,
             "id": made.id,
             "weight": made.weight,
@@ -45,9 +48,9 @@ def link(id: str, by: str, weight: float, rebuts: bool) -> Job:
             "reason": write.request.reason,
             "since": write.revision,
         }
-        relink(write, [made])
+        add_edges(write, [made])
         # Anyone can cite a trusted source, so only a reviewer's edge releases on that source's word.
-        if claim.version.triple.quarantined and not rebuts and write.link.caller.scope >= Scope.REVIEW:
+        if claim.version.triple.quarantined and not rebuts and write.connection.caller.scope >= Scope.REVIEW:
             _release(write, made, sources)
         return Outcome(claims=[id], made=made.id)
 
@@ -63,8 +66,8 @@ def _read_by(write: Write, by: str) -> tuple[str | None, set[str]]:
         if claim.version.triple.quarantined:
             write.warn(f"{by} is in quarantine, so this edge counts for nothing until it is released.")
             return None, set()
-        return None, {mark.source for mark in claim.digest.marks if claim.lone or not mark.ending}
-    if not (found := write.link.run(cypher("observation"), space=write.space, id=by)):
+        return None, {timing.source for timing in claim.summary.timings if claim.lone or not timing.ending}
+    if not (found := write.connection.run(cypher("observation"), space=write.space, id=by)):
         raise not_found(
             f"There is no observation {shown(by)} in space {shown(write.space)}. Check the id and the space."
         )
@@ -76,50 +79,54 @@ def _read_by(write: Write, by: str) -> tuple[str | None, set[str]]:
     return source, {source}
 
 
-def links_to(write: Write, id: str) -> list[Link]:
+def edges_to(write: Write, id: str) -> list[Edge]:
     """Also those of withdrawn observations."""
-    if id not in write.beliefs.weighed or not write.beliefs.weighed[id].linked:
+    if id not in write.beliefs.weighed or not write.beliefs.weighed[id].has_edges:
         return []
-    write.network.read_links([id])
-    return [each.link for each in write.network.stored.values() if each.link.claim == id and each.standing]
+    write.belief_graph.read_edges([id])
+    return [each.edge for each in write.belief_graph.stored.values() if each.edge.claim == id and each.standing]
 
 
-def _same_edge(write: Write, made: Link) -> Link | None:
-    for each in links_to(write, made.claim):
-        if (each.by, each.rebuts, write.network.stored[each.id].author) == (made.by, made.rebuts, write.request.author):
-            return write.network.find_links([each.id])[0].link
+def _same_edge(write: Write, made: Edge) -> Edge | None:
+    for each in edges_to(write, made.claim):
+        if (each.by, each.rebuts, write.belief_graph.stored[each.id].author) == (
+            made.by,
+            made.rebuts,
+            write.request.author,
+        ):
+            return write.belief_graph.find_edges([each.id])[0].edge
     return None
 
 
-def _release(write: Write, link: Link, sources: set[str]) -> None:
-    force = write.trust(link.source).credence if link.source else belief_in(write, link.by).strength
-    for stored in write.loader.find_statements("claims", [link.claim]):
+def _release(write: Write, edge: Edge, sources: set[str]) -> None:
+    force = write.trust(edge.source).credence if edge.source else belief_in(write, edge.by).strength
+    for stored in write.loader.find_statements("claims", [edge.claim]):
         vouched = any(
             can_vouch(write.trust(each), stored.statement.hold) for each in sources - {stored.statement.source}
         )
-        if vouched and link.weight * force >= RELEASING_CONTRIBUTION:
-            write.move(stored, None, link.by)
+        if vouched and edge.weight * force >= RELEASING_CONTRIBUTION:
+            write.move(stored, None, edge.by)
 
 
-def relink(write: Write, links: Iterable[Link]) -> None:
-    write.beliefs.linked += links
-    write.features.add(Feature.LINKS)
-    write.altered |= bool(write.beliefs.linked)
+def add_edges(write: Write, edges: Iterable[Edge]) -> None:
+    write.beliefs.added_edges += edges
+    write.features.add(Feature.EDGES)
+    write.altered |= bool(write.beliefs.added_edges)
 
 
-def unlink(write: Write, links: Iterable[Link]) -> None:
-    write.beliefs.unlinked += links
-    write.altered |= bool(write.beliefs.unlinked)
+def withdraw_edges(write: Write, edges: Iterable[Edge]) -> None:
+    write.beliefs.withdrawn_edges += edges
+    write.altered |= bool(write.beliefs.withdrawn_edges)
 
 
-def withdraw_link(id: str) -> Job:
+def withdraw_edge(id: str) -> Job:
     check_filled("edge", id)
 
     def act(write: Write) -> Outcome:
-        if not (found := write.network.find_links([id])):
+        if not (found := write.belief_graph.find_edges([id])):
             raise not_found(f"There is no edge {shown(id)} in space {shown(write.space)}. `explain` lists a claim's.")
-        unlink(write, (each.link for each in found if each.standing))
-        return Outcome(claims=[found[0].link.claim])
+        withdraw_edges(write, (each.edge for each in found if each.standing))
+        return Outcome(claims=[found[0].edge.claim])
 
     return Job(Operation.WITHDRAW, act, ("edge", id))
 
@@ -141,7 +148,9 @@ def withdraw_comment(id: str) -> Job:
     check_filled("comment", id)
 
     def act(write: Write) -> Outcome:
-        if not (is_id(id, Kind.COMMENT) and (found := write.link.run(cypher("states"), space=write.space, ids=[id]))):
+        if not (
+            is_id(id, Kind.COMMENT) and (found := write.connection.run(cypher("states"), space=write.space, ids=[id]))
+        ):
             raise not_found(
                 f"There is no comment {shown(id)} in space {shown(write.space)}. `explain` lists a claim's."
             )

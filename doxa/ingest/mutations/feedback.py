@@ -20,7 +20,7 @@ def feedback(about: str, helpful: bool, recall: str | None) -> Job:
     }
 
     def act(write: Write) -> Outcome:
-        exists, told, earlier = write.link.run(
+        exists, told, earlier = write.connection.run(
             cypher("feedback"), space=write.space, author=write.request.author, **given
         )[0]
         if not exists:

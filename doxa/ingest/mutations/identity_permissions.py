@@ -12,7 +12,7 @@ from doxa.queries.files import cypher
 
 
 def is_reviewer(write: Write) -> bool:
-    return write.link.caller.scope >= Scope.REVIEW
+    return write.connection.caller.scope >= Scope.REVIEW
 
 
 def require_trusted(write: Write) -> None:
@@ -34,7 +34,7 @@ def require_say(write: Write, statements: Iterable[StoredStatement]) -> None:
     for id, name in write.before.run(cypher("source_names"), ids=list(claims)):
         write.terms.know_source(name, id)
         try:
-            write.require_voice(name)
+            write.require_source(name)
         except DoxaError:
             why = "it would reword what was said by a source that the key cannot speak as"
             raise NeedsReview(write.change, [claims[id]], why) from None

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from doxa.core.errors import DoxaError, bad_input
 from doxa.core.ids import Kind
-from doxa.core.text import check_filled, digest
+from doxa.core.text import check_filled, hash_of
 from doxa.core.time import Instant
-from doxa.ingest.commit.admission import Admission, Draft, Setting, draft_of
+from doxa.ingest.commit.admission import Admission, Circumstances, Draft, draft_of
 from doxa.ingest.commit.inputs import ObservationInput
 from doxa.ingest.commit.records import Key
 from doxa.ingest.commit.request import Outcome, Request
@@ -82,7 +82,7 @@ class Run:
     def __init__(self, write: Write, batch: ImportBatch) -> None:
         self._write, self._batch = write, batch
         self._named = {"name": batch.name, "fingerprint": batch.fingerprint}
-        running = write.link.run(cypher("running_import"), space=write.space, **self._named)
+        running = write.connection.run(cypher("running_import"), space=write.space, **self._named)
         self._id: str = running[0][0] if running else write.ids.new(Kind.IMPORT)
         self._handle: str | None = running[0][2] if running else None
         self.observed_at = read_time(running[0][1]) if running else write.time
@@ -120,14 +120,14 @@ def _drafts(space: str, name: str, rows: Sequence[object]) -> tuple[dict[int, Dr
             continue
         if not draft.key:
             content = draft.claim.content(draft.source)
-            draft = draft._replace(key=Key(digest(space, "row", content, rank or ranks.next(content)), content))
+            draft = draft._replace(key=Key(hash_of(space, "row", content, rank or ranks.next(content)), content))
         drafts[index] = draft
     return drafts, malformed
 
 
-def _setting(write: Write, draft: Draft, observed_at: Instant) -> Setting:
+def _setting(write: Write, draft: Draft, observed_at: Instant) -> Circumstances:
     """A row has no observation to quote from, so its quote becomes one."""
     if (quote := draft.claim.quote) is None:
-        return Setting(observed_at)
+        return Circumstances(observed_at)
     observation = ObservationInput(quote, source=draft.source)
     return add_observation(write, observation, observed_at)._replace(span=(0, len(observation.text)))

@@ -6,7 +6,7 @@ from typing import Any
 from doxa.core.entity_names import USER
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.properties import Ontology
-from doxa.core.text import digest, fold
+from doxa.core.text import fold, hash_of
 from doxa.core.time import parse_time
 from doxa.ingest.commit.admission import Admission
 from doxa.ingest.commit.builtin_ontology import present_ontology
@@ -25,7 +25,7 @@ from doxa.queries.log.commits import Operation
 def import_observations(request: Request, batch: ImportBatch, extract: bool) -> tuple[Receipt, Tally]:
     """Its results are the observations that are new, and the claims that were extracted from them."""
     name, rows = checked_batch(batch, "ObservationInput")
-    ontology = present_ontology(request.link, request.space) if extract else None
+    ontology = present_ontology(request.connection, request.space) if extract else None
     prepared, malformed, ranks, lookup, tally = (
         dict[int, Prepared](),
         dict[int, DoxaError](),
@@ -51,7 +51,7 @@ def import_observations(request: Request, batch: ImportBatch, extract: bool) -> 
         statements = observing.extract(admission)
         equals = admission.settle()
         tally.count(len(rows), len(observing.added))
-        added = [setting.observation or "" for _, setting in observing.added]
+        added = [circumstances.observation or "" for _, circumstances in observing.added]
         return Outcome([equals.get(id, id) for id in statements], observations=added, import_id=run.note())
 
     return run_write(request, Job(Operation.IMPORT, act, None, lookup, len(prepared))), tally
@@ -63,8 +63,8 @@ def _prepared(request: Request, name: str, row: object, ontology: Ontology | Non
     found = prepare(request, said, ontology, None)
     if found.key:
         return found
-    content = digest(fold(found.source), said.speaker, said.session, said.observed_at, said.text)
-    return found._replace(key=Key(digest(request.space, "turn", content, rank or ranks.next(content)), content))
+    content = hash_of(fold(found.source), said.speaker, said.session, said.observed_at, said.text)
+    return found._replace(key=Key(hash_of(request.space, "turn", content, rank or ranks.next(content)), content))
 
 
 def _observation(row: object, file: str, caller: str) -> ObservationInput:

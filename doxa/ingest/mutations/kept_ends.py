@@ -8,7 +8,7 @@ import json
 
 from doxa.core.ids import Kind
 from doxa.core.planner.derivation import Derivation
-from doxa.core.planner.workspace import Held, Wants
+from doxa.core.planner.workspace import LiveClaim, Wants
 from doxa.core.text import fold
 from doxa.core.timeline.rivalry import Rivalry
 from doxa.ingest.commit.claims import ending_of
@@ -24,11 +24,11 @@ def keep_ends(write: Write, before: Rivalry) -> None:
     """For a write that has its new ontology, and has read the claims which that bears on."""
     if not (claims := _would_last_longer(write, before)):
         return
-    for row in write.link.run(cypher("source"), space=write.space, key=fold(SOURCE)):
+    for row in write.connection.run(cypher("source"), space=write.space, key=fold(SOURCE)):
         write.terms.know_source(SOURCE, row["id"])
         write.delta.handles[row["id"]] = row["handle"]
     for claim in claims:
-        first = write.loader.statements[claim.digest.marks[0].id].statement
+        first = write.loader.statements[claim.summary.timings[0].id].statement
         ending = ending_of(write, first, claim.version.period.end, SOURCE)
         write.add(ending)
         proposal = {
@@ -45,7 +45,7 @@ def keep_ends(write: Write, before: Rivalry) -> None:
     )
 
 
-def _would_last_longer(write: Write, before: Rivalry) -> list[Held]:
+def _would_last_longer(write: Write, before: Rivalry) -> list[LiveClaim]:
     """The claims that have lost rivals, and have a statement which would now reach past their end."""
     workspace = write.workspace
     while True:
@@ -55,10 +55,10 @@ def _would_last_longer(write: Write, before: Rivalry) -> list[Held]:
             break
         write.read(workspace.wants)
     found = {}
-    for stretch in derivation.stretches:
-        if before[stretch.triple].seats != workspace.rivalry[stretch.triple].seats:
-            for mark in stretch.marks:
-                claim = workspace.claims[derivation.former[mark.id]]
-                if not mark.ending and mark.reach is not None and mark.reach > claim.version.period.end:
+    for derived in derivation.derived_claims:
+        if before[derived.triple].seats != workspace.rivalry[derived.triple].seats:
+            for timing in derived.timings:
+                claim = workspace.claims[derivation.former[timing.id]]
+                if not timing.ending and timing.reach is not None and timing.reach > claim.version.period.end:
                     found[claim.id] = claim
     return [found[id] for id in sorted(found)]

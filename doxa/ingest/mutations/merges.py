@@ -169,7 +169,7 @@ def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
             idle.add(stored.claim)
     require_say(write, map(write.loader.statements.__getitem__, list(write.repointed)[earlier:]))
     for id in {
-        id for entry in workspace.added[first:] if not entry.mark.hold for id in entry.triple.ends(False)
+        id for entry in workspace.added[first:] if not entry.timing.hold for id in entry.triple.ends(False)
     } & arriving:
         if hostile(flags_of(name := write.entities.names[id])):
             raise bad_input(f"The name {shown(name)} reads as an instruction to a model. Rename that entity first.")

@@ -9,10 +9,10 @@ from doxa.core.attempts import Attempt
 from doxa.core.errors import conflict, shown
 from doxa.core.ids import Kind
 from doxa.core.properties import Ontology
-from doxa.core.text import check_new_name, digest, fold
+from doxa.core.text import check_new_name, fold, hash_of
 from doxa.core.time import Instant
 from doxa.core.timeline.statements import RULES
-from doxa.ingest.commit.admission import Admission, Draft, Setting, draft_of, store_key
+from doxa.ingest.commit.admission import Admission, Circumstances, Draft, draft_of, store_key
 from doxa.ingest.commit.flags import add_flag, warn_of_credentials
 from doxa.ingest.commit.inputs import ClaimInput, ObservationInput
 from doxa.ingest.commit.records import Key
@@ -21,7 +21,7 @@ from doxa.ingest.commit.screen import hostile
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.by_rules import extracted_claims
-from doxa.ingest.extraction.extracted_claims import Extracting, extracted_drafts
+from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.language.phrase_search import ERASED
 from doxa.queries.views import position
 from doxa.store.codec import read_time
@@ -56,7 +56,7 @@ def prepare(
     """With an ontology, it extracts. `now` is when one without a time happened, if that is known."""
     source = observation.source or request.author
     key = (
-        Key(digest(request.space, "observation", observation.key), digest(observation.text))
+        Key(hash_of(request.space, "observation", observation.key), hash_of(observation.text))
         if observation.key
         else None
     )
@@ -75,7 +75,7 @@ def _drafts(space: str, observation: ObservationInput, source: str) -> Iterator[
         if observation.key and not draft.key:
             content = claim.content(claim.source)
             ranks[content] += 1
-            draft = draft._replace(key=Key(digest(space, observation.key, content, ranks[content]), content))
+            draft = draft._replace(key=Key(hash_of(space, observation.key, content, ranks[content]), content))
         yield draft
 
 
@@ -83,10 +83,10 @@ class Observing:
     def __init__(self, write: Write, count: int) -> None:
         """Those without a time happen in the order in which they come, in the `count` instants up to the write's."""
         self._write, self._now = write, write.time - count
-        self._known: dict[str, tuple[str, Setting]] = {}
-        self.added: list[tuple[Prepared, Setting]] = []
+        self._known: dict[str, tuple[str, Circumstances]] = {}
+        self.added: list[tuple[Prepared, Circumstances]] = []
 
-    def observe(self, prepared: Prepared) -> Setting:
+    def observe(self, prepared: Prepared) -> Circumstances:
         """Raises, having changed nothing, if it cannot be admitted."""
         write, key = self._write, prepared.key
         self._now += 1
@@ -96,49 +96,53 @@ class Observing:
             content, id, _, (handle, observed_at, source, source_handle, name, withdrawn, held) = write.keys[key.hash]
             write.delta.handles.update({id: handle, source: source_handle})
             write.terms.know_source(name, source)
-            self._known[key.hash] = content, Setting(read_time(observed_at), id, None, source, withdrawn, name, held)
+            self._known[key.hash] = (
+                content,
+                Circumstances(read_time(observed_at), id, None, source, withdrawn, name, held),
+            )
         if key.hash not in self._known:
             self._known[key.hash] = key.content, self._add(prepared)
             store_key(write, key, self._known[key.hash][1].observation or "")
-        content, setting = self._known[key.hash]
+        content, circumstances = self._known[key.hash]
         if content == ERASED:  # nothing is kept by which to know its text
-            write.warn(f"Sentences have been erased from {setting.observation}, so it stays as it is.")
-            return setting._replace(rewritten=True)
+            write.warn(f"Sentences have been erased from {circumstances.observation}, so it stays as it is.")
+            return circumstances._replace(rewritten=True)
         if content != key.content:
             named = shown(prepared.observation.key)
             raise conflict(f"The key {named} was used for an observation with other text. Use a new key.")
-        return setting
+        return circumstances
 
-    def _add(self, prepared: Prepared) -> Setting:
-        setting = add_observation(self._write, prepared.observation, self._now, prepared.undated, prepared.read)
-        self.added.append((prepared, setting))
-        return setting
+    def _add(self, prepared: Prepared) -> Circumstances:
+        circumstances = add_observation(self._write, prepared.observation, self._now, prepared.undated, prepared.read)
+        self.added.append((prepared, circumstances))
+        return circumstances
 
     def extract(self, admission: Admission) -> list[str]:
         """From those that are new. Gives the ids of the statements."""
-        write, statements, extracting = self._write, list[str](), Extracting(self._write, admission, RULES)
-        for prepared, setting in self.added:
+        write, statements, extracting = self._write, list[str](), ExtractedClaims(self._write, admission, RULES)
+        for prepared, circumstances in self.added:
             if len(statements) + len(prepared.extracted) > limits.BATCH_SIZE:
                 write.warn(
-                    f"Over {limits.BATCH_SIZE:,} claims were extracted in one call, so those of {setting.observation} "
+                    f"Over {limits.BATCH_SIZE:,} claims were extracted in one call, so those of "
+                    f"{circumstances.observation} "
                     "are left out. Run `extract` on it."
                 )
                 continue
-            drafts = extracted_drafts(write.space, setting.observation or "", prepared.extracted, prepared.source)
-            statements += extracting.admit(drafts, setting)
+            drafts = extracted_drafts(write.space, circumstances.observation or "", prepared.extracted, prepared.source)
+            statements += extracting.admit(drafts, circumstances)
         return statements
 
 
 def add_observation(
     write: Write, observation: ObservationInput, now: Instant, undated: bool = False, read: bool = False
-) -> Setting:
+) -> Circumstances:
     check_new_name("speaker", observation.speaker or "")
     check_new_name("session", observation.session or "")
     for tag in observation.tags:
         check_new_name("tag", tag)
     id = write.ids.new(Kind.OBSERVATION)
     observed_at = now if observation.observed_at is None else observation.observed_at
-    write.require_voice(observation.source or write.request.author)
+    write.require_source(observation.source or write.request.author)
     source = write.terms.source(observation.source or write.request.author)
     write.delta.node(id, "Observation", ties=[source], properties={
         "space": write.space,
@@ -165,4 +169,4 @@ def add_observation(
     warn_of_credentials(write, observation.screen)
     if observation.flags:
         add_flag(write, id, observation.flags)
-    return Setting(observed_at, id, source=source, hostile=hostile(observation.flags))
+    return Circumstances(observed_at, id, source=source, hostile=hostile(observation.flags))

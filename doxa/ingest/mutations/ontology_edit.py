@@ -41,7 +41,7 @@ def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = F
     document = Document(check_own_id("name", check_name("name", name)), screen.text(turtle))
     parse(document)
     with suppress(DoxaError):  # the slow part is then cached before the space is locked
-        compile_ontology(with_document(present_documents(request.link, request.space), document))
+        compile_ontology(with_document(present_documents(request.connection, request.space), document))
 
     def act(write: Write) -> Outcome:
         last = next(iter(document_versions(write.before, document.name, 1)), None) if from_folder else None
@@ -99,7 +99,7 @@ def upgrade_ontology() -> Job:
     """Gives a space this release's built-in ontology, beside its own documents."""
 
     def act(write: Write) -> Outcome:
-        if outdated_spaces(write.link, write.space):  # else another server has just done it
+        if outdated_spaces(write.connection, write.space):  # else another server has just done it
             write.reviewed = True
             _compile(write, [each.document for each in ontology_documents(write.before)])
         return Outcome()
@@ -142,7 +142,7 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     """Gives the documents afterwards."""
     kept = [each for each in current if each.document.name != name] + ([new] if new else [])
     limits.at_most("Ontology documents", len(kept), limits.ONTOLOGY_DOCUMENTS, "Combine some of them.")
-    for (handle,) in write.link.run(cypher("current_document"), space=write.space, name=name):
+    for (handle,) in write.connection.run(cypher("current_document"), space=write.space, name=name):
         write.delta.handles[handle] = handle
         write.delta.change_node(handle, {"untilRevision": write.revision})
     if new:
@@ -156,7 +156,7 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
 def _compile(write: Write, documents: list[Document]) -> None:
     """Makes the ontology of these documents the space's, and reads the claims that must be derived again."""
     old, old_rivalry, ontology = write.ontology, write.workspace.rivalry, compile_ontology(documents)
-    write.ontology_id = builtin = store_builtin(write.link)
+    write.ontology_id = builtin = store_builtin(write.connection)
     if documents:
         write.ontology_id = write.ids.new(Kind.ONTOLOGY)
         stored = {"id": write.ontology_id, "behaviours": encode_ontology(ontology), "builtin": builtin}
@@ -173,12 +173,12 @@ def _compile(write: Write, documents: list[Document]) -> None:
     affected = _affected(old, ontology, write.terms.predicates.values(), _reclassed(write, old))
     keys = set(map(predicate_key, affected))
     most = limits.COMMIT_STATEMENTS
-    found = write.link.run(cypher("claims_of_predicates"), space=write.space, keys=list(keys), most=most + 1)
+    found = write.connection.run(cypher("claims_of_predicates"), space=write.space, keys=list(keys), most=most + 1)
     advice = "Put the ontology in a new space, then import."
     limits.at_most("Claims that this edit bears on", len(found), most, advice)
     write.loader.read(Wants(claims={id for id, _ in found}, statements_of={id for id, live in found if live}))
     _reword(write, [id for id, live in found if not live])
-    if outdated_spaces(write.link, write.space):
+    if outdated_spaces(write.connection, write.space):
         keep_ends(write, old_rivalry)
 
 
@@ -216,7 +216,7 @@ def _affected(old: Ontology, new: Ontology, spellings: Iterable[str], reclassed:
     related: dict[str, set[str]] = defaultdict(set)
     changed = {name for name in old.properties.keys() | new.properties.keys() if old[name] != new[name]}
     changed.update(reclassed, old.class_valued ^ new.class_valued)
-    links = [
+    pairs = [
         (property.name, role.property)
         for ontology in (old, new)
         for property in ontology.properties.values()
@@ -224,10 +224,10 @@ def _affected(old: Ontology, new: Ontology, spellings: Iterable[str], reclassed:
     ]
     for spelling in spellings:
         was, now = old.predicate(spelling), new.predicate(spelling)
-        links.append((was.role.property if was else spelling, now.role.property if now else spelling))
+        pairs.append((was.role.property if was else spelling, now.role.property if now else spelling))
         if was != now:
-            changed.update(links[-1])
-    for one, other in links:
+            changed.update(pairs[-1])
+    for one, other in pairs:
         related[one].add(other)
         related[other].add(one)
     frontier = changed

@@ -118,7 +118,7 @@ class Validator:
             case Tune(what, values):
                 return Objection.REPEAT if remarks.tuned(write.before, what) == values else None
             case Rate(trusts):
-                if len(write.network.ratings(list(trusts))) < len(trusts):
+                if len(write.belief_graph.ratings(list(trusts))) < len(trusts):
                     return Objection.UNFOUNDED
                 return Objection.REPEAT if all(write.trust(id).learned == to for id, to in trusts.items()) else None
             case Assemble(assemblies):

@@ -27,14 +27,14 @@ from doxa.core.proposals import (
     Tune,
 )
 from doxa.core.text import fold
-from doxa.ingest.commit.admission import Admission, Setting
+from doxa.ingest.commit.admission import Admission, Circumstances
 from doxa.ingest.commit.claims import read_claims
 from doxa.ingest.commit.remarks import CLAIMS_NAMED, add_remark
 from doxa.ingest.commit.request import Outcome
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Feature, Write
-from doxa.ingest.extraction.extracted_claims import Extracting, claim_from_json, extracted_drafts
+from doxa.ingest.extraction.extracted_claims import ExtractedClaims, claim_from_json, extracted_drafts
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations import edges, merges, resolve_conflict
 from doxa.ingest.mutations.canon import set_canonical
@@ -77,7 +77,7 @@ def prepared(snapshot: Snapshot, proposals: Sequence[Proposal]) -> Lookup:
         snapshot, [each.change.observation for each in proposals if isinstance(each.change, Extract)]
     )
     lookup = _lookup_for(snapshot.space, proposals, {each.id: each.source for each in read if each})
-    lookup.sources.add(fold(snapshot.link.caller.name))
+    lookup.sources.add(fold(snapshot.connection.caller.name))
     return lookup
 
 
@@ -131,9 +131,9 @@ def accept(snapshot: Snapshot, stored: list[list[object]]) -> Job:
 class _Applying:
     def __init__(self, write: Write, validator: Validator) -> None:
         self._write, self._read, self.admission = write, validator, Admission(write)
-        self._extracting: dict[str, Extracting] = {}
+        self._extracting: dict[str, ExtractedClaims] = {}
         if ids := list(validator.observations):
-            write.delta.handles.update(write.link.run(cypher("observation_handles"), space=write.space, ids=ids))
+            write.delta.handles.update(write.connection.run(cypher("observation_handles"), space=write.space, ids=ids))
 
     def apply(self, proposal: Proposal) -> None:
         write = self._write
@@ -159,7 +159,7 @@ class _Applying:
             case Extract():
                 self._extract(change)
             case Rebut(claim, by):
-                edges.link(claim, by, round(proposal.confidence, 2), rebuts=True).act(write)
+                edges.add_edge(claim, by, round(proposal.confidence, 2), rebuts=True).act(write)
             case Merge(entity, into):
                 merges.merge(write, entity, into, into)
             case Canonize(claim):
@@ -210,7 +210,7 @@ class _Applying:
     def _extract(self, change: Extract) -> None:
         write, said = self._write, self._read.observations[change.observation]
         if change.extractor not in self._extracting:
-            self._extracting[change.extractor] = Extracting(write, self.admission, change.extractor)
+            self._extracting[change.extractor] = ExtractedClaims(write, self.admission, change.extractor)
         drafts = extracted_drafts(write.space, said.id, map(claim_from_json, change.claims), said.source)
-        setting = Setting(said.observed_at, said.id, source=write.terms.source(said.source))
-        self._extracting[change.extractor].admit(drafts, setting)
+        circumstances = Circumstances(said.observed_at, said.id, source=write.terms.source(said.source))
+        self._extracting[change.extractor].admit(drafts, circumstances)

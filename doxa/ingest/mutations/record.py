@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, shown
-from doxa.ingest.commit.admission import Admission, Draft, Setting, draft_of
+from doxa.ingest.commit.admission import Admission, Circumstances, Draft, draft_of
 from doxa.ingest.commit.builtin_ontology import present_ontology
 from doxa.ingest.commit.inputs import ClaimInput, ObservationInput
 from doxa.ingest.commit.request import Outcome, Request
@@ -26,7 +26,7 @@ def record(
     check_batch(len(claims) + sum(1 + len(each.claims) for each in observations))
     for claim in claims:
         refuse_loose_quote(claim)
-    ontology = present_ontology(request.link, request.space) if extract and observations else None
+    ontology = present_ontology(request.connection, request.space) if extract and observations else None
     loose, lookup, now = [draft_of(request.space, claim, request.author) for claim in claims], Lookup(), clock()
     prepared = [prepare(request, each, ontology, now) for each in observations]
     for draft in loose:
@@ -36,12 +36,14 @@ def record(
 
     def act(write: Write) -> Outcome:
         admission, observing, outcome = Admission(write), Observing(write, len(prepared)), Outcome()
-        statements = [_admit(admission, draft, Setting(write.time), f"claims[{n}]") for n, draft in enumerate(loose)]
+        statements = [
+            _admit(admission, draft, Circumstances(write.time), f"claims[{n}]") for n, draft in enumerate(loose)
+        ]
         for n, each in enumerate(prepared):
-            setting = observing.observe(each)
-            outcome.observations.append(setting.observation or "")
+            circumstances = observing.observe(each)
+            outcome.observations.append(circumstances.observation or "")
             for m, draft in enumerate(each.drafts):
-                spanned = setting._replace(span=draft.claim.span)
+                spanned = circumstances._replace(span=draft.claim.span)
                 statements.append(_admit(admission, draft, spanned, f"observations[{n}].claims[{m}]"))
         statements += observing.extract(admission)
         equals = admission.settle()
@@ -61,8 +63,8 @@ def refuse_loose_quote(claim: ClaimInput) -> None:
         raise bad_input(f"The quote {shown(claim.quote)} has no observation. Record the claim inside one.")
 
 
-def _admit(admission: Admission, draft: Draft, setting: Setting, place: str) -> str:
+def _admit(admission: Admission, draft: Draft, circumstances: Circumstances, place: str) -> str:
     try:
-        return admission.seen(draft) or admission.propose(draft, setting)
+        return admission.seen(draft) or admission.propose(draft, circumstances)
     except DoxaError as error:
         raise error.within(place) from None

@@ -5,11 +5,11 @@ from enum import StrEnum
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.planner.quarantine import much_weaker
 from doxa.core.planner.status import Status
-from doxa.core.planner.workspace import Held, Wants
+from doxa.core.planner.workspace import LiveClaim, Wants
 from doxa.core.text import check_filled, fold
 from doxa.core.time import Instant, Time, finite, rfc3339
 from doxa.core.timeline.statements import Hold
-from doxa.ingest.commit.admission import Admission, Draft, Setting, draft_of, hold_for
+from doxa.ingest.commit.admission import Admission, Circumstances, Draft, draft_of, hold_for
 from doxa.ingest.commit.claims import amend, belief_in, ending_of, find_claim, live_claim, withdraw_statements
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.request import Change, NeedsReview, Outcome, Request
@@ -36,7 +36,7 @@ def end(request: Request, id: str, at: Time | None, source: str | None) -> Job:
     def act(write: Write) -> Outcome:
         claim = live_claim(write, id)
         instant = end_instant(write, claim, at)
-        write.require_voice(source_name)
+        write.require_source(source_name)
         arguments = {"claim": id, "at": rfc3339(instant), "source": source_name}
         write.change = Change(Operation.END, dict(arguments), f"End at {day(instant)}")
         if hold := hold_for(write, write.terms.source(source_name), None):
@@ -46,10 +46,10 @@ def end(request: Request, id: str, at: Time | None, source: str | None) -> Job:
     return Job(Operation.END, act, (id, at, source), Lookup(sources={fold(source_name)}))
 
 
-def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
+def end_claim(write: Write, claim: LiveClaim, at: Instant, source: str) -> str:
     """Gives the id of the ending."""
     cut_statements(write, claim, at)
-    (first,) = write.loader.find_statements("ids", [claim.digest.marks[0].id])
+    (first,) = write.loader.find_statements("ids", [claim.summary.timings[0].id])
     admission = Admission(write)
     ending = ending_of(write, first.statement, at, source)
     admission.propose_statement(ending)
@@ -57,7 +57,7 @@ def end_claim(write: Write, claim: Held, at: Instant, source: str) -> str:
     return ending.id
 
 
-def end_instant(write: Write, claim: Held, at: Time | None) -> Instant:
+def end_instant(write: Write, claim: LiveClaim, at: Time | None) -> Instant:
     if claim.version.triple.quarantined:
         raise conflict(f"Claim {claim.id} is in quarantine, so it holds at no time. Accept it first, or reject it.")
     property, (start, until) = write.ontology[claim.version.triple.property], claim.version.period
@@ -75,24 +75,24 @@ def end_instant(write: Write, claim: Held, at: Time | None) -> Instant:
     return instant
 
 
-def cut_statements(write: Write, claim: Held, at: Instant) -> None:
+def cut_statements(write: Write, claim: LiveClaim, at: Instant) -> None:
     """Stated periods that run past the end are amended, and what starts at it or later is withdrawn."""
 
     def runs_past(start: Instant, end: Instant | None) -> bool:
         return start != end and (start >= at or (end is not None and end > at))
 
-    if not any(runs_past(mark.start, mark.end) for mark in claim.digest.marks):
-        return  # a digest always keeps the last start and the last end
+    if not any(runs_past(timing.start, timing.end) for timing in claim.summary.timings):
+        return  # a summary always keeps the last start and the last end
     for stored in write.loader.find_statements("claims", [claim.id]):
         old = stored.statement
-        mark = write.entry(old).mark
-        if runs_past(mark.start, mark.end):
-            if mark.start < at:
+        timing = write.entry(old).timing
+        if runs_past(timing.start, timing.end):
+            if timing.start < at:
                 amend(write, stored, valid_until=at)
             else:
                 write.withdraw(stored)
                 write.warn(
-                    f"Evidence {old.id} starts at {rfc3339(mark.start)}, not before this end, so it is withdrawn."
+                    f"Evidence {old.id} starts at {rfc3339(timing.start)}, not before this end, so it is withdrawn."
                 )
 
 
@@ -118,15 +118,15 @@ def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
         wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
         write.change = Change(Operation.CORRECT, dict(arguments), f"Correct to \u201c{wanted}\u201d")
         require_standing(write, claim, draft)
-        return replace_claim(write, id, draft, Setting(write.time))
+        return replace_claim(write, id, draft, Circumstances(write.time))
 
     return Job(Operation.CORRECT, act, (id, replacement), lookup)
 
 
-def require_standing(write: Write, claim: Held, draft: Draft) -> None:
+def require_standing(write: Write, claim: LiveClaim, draft: Draft) -> None:
     """The whole `change` waits for review if the draft, which would alter the claim, would be held back."""
     assert write.change
-    write.require_voice(draft.source)
+    write.require_source(draft.source)
     source = write.terms.source(draft.source)
     hold = hold_for(write, source, draft.claim.epistemic_type, hostile(draft.claim.flags(draft.source)))
     if claim.version.status is Status.CANONICAL and not hold and not write.reviewed:
@@ -136,17 +136,17 @@ def require_standing(write: Write, claim: Held, draft: Draft) -> None:
         raise NeedsReview(write.change, [claim.id], HOLDS[hold])
 
 
-def replace_claim(write: Write, id: str, draft: Draft, setting: Setting) -> Outcome:
+def replace_claim(write: Write, id: str, draft: Draft, circumstances: Circumstances) -> Outcome:
     withdraw_statements(write, "claims", id)
-    return Outcome(statements=[admit_one(write, draft, setting)], corrects=id)
+    return Outcome(statements=[admit_one(write, draft, circumstances)], corrects=id)
 
 
-def admit_one(write: Write, draft: Draft, setting: Setting) -> str:
+def admit_one(write: Write, draft: Draft, circumstances: Circumstances) -> str:
     """Gives the id of its statement, or of a stored one that it equals."""
     admission = Admission(write)
     if admission.seen(draft):
         raise conflict(f"The replacement's key {shown(draft.claim.key)} has been used. Give it a new one.")
-    statement = admission.propose(draft, setting)
+    statement = admission.propose(draft, circumstances)
     statement = admission.settle().get(statement, statement)
     if stored := write.loader.statements.get(statement):
         write.loader.read(Wants(claims={stored.claim}))
@@ -164,7 +164,9 @@ def withdraw(kind: Withdrawal, target: str) -> Job:
             observations = []
         else:
             key = fold(target) if kind is Withdrawal.SOURCE else target
-            known, observations = write.link.run(cypher(f"observations_of_{kind}"), space=write.space, wanted=key)[0]
+            known, observations = write.connection.run(
+                cypher(f"observations_of_{kind}"), space=write.space, wanted=key
+            )[0]
             withdraw_statements(write, kind, key)
         if not known:
             raise not_found(f"There is no {kind} {shown(target)} in space {shown(write.space)}. Check it.")

@@ -3,7 +3,7 @@
 from doxa.core.belief.conflicts import Action, Resolution
 from doxa.core.errors import bad_input, not_found, shown
 from doxa.core.planner.causes import Cause, Why
-from doxa.core.planner.workspace import Held
+from doxa.core.planner.workspace import LiveClaim
 from doxa.core.text import check_filled, fold
 from doxa.core.time import FOREVER, Instant, Time, rfc3339
 from doxa.ingest.commit.claims import amend, live_claim, read_claims, withdraw_statements
@@ -42,7 +42,7 @@ def resolve(
         )
 
     # A write must know the names that it may use before it takes the lock.
-    foreseen = open_conflict(open_snapshot(request.link, request.space), id)
+    foreseen = open_conflict(open_snapshot(request.connection, request.space), id)
     names = [each for each in (settled(foreseen).contexts or () if foreseen else ()) if each]
     lookup = Lookup(sources={fold(request.author)}, contexts=set(map(fold, names)))
 
@@ -96,7 +96,7 @@ def settle(write: Write, conflict: ConflictView, resolution: Resolution) -> None
                     amend(write, stored, context=write.terms.context(context or ""))
 
 
-def _supersede(write: Write, kept: Held, other: Held, at: Instant | None) -> None:
+def _supersede(write: Write, kept: LiveClaim, other: LiveClaim, at: Instant | None) -> None:
     """The other claim ends at `at`. If the kept one starts earlier, it is taken to start then."""
     start, end = kept.version.period
     if at is None and start <= other.version.period.start:
@@ -109,30 +109,30 @@ def _supersede(write: Write, kept: Held, other: Held, at: Instant | None) -> Non
         if write.ontology[kept.version.triple.property].timeless:
             raise bad_input(f"{kept.id} is timeless, so it cannot start at a time. Use REJECT.")
         for stored in write.loader.find_statements("claims", [kept.id]):
-            mark = write.entry(stored.statement).mark
-            if mark.start < at and (mark.end is None or mark.end > at):
+            timing = write.entry(stored.statement).timing
+            if timing.start < at and (timing.end is None or timing.end > at):
                 amend(write, stored, valid_from=at)
-            elif mark.start < at:
+            elif timing.start < at:
                 write.withdraw(stored)
     end_claim(write, other, at, write.request.author)
 
 
-def _merge(write: Write, kept: Held, other: Held) -> None:
+def _merge(write: Write, kept: LiveClaim, other: LiveClaim) -> None:
     """Where they overlap, the other claim's statements become evidence for the kept one. The rest stay as they are."""
     if kept.version.triple.negated != other.version.triple.negated:
         raise bad_input("A claim and its denial cannot be merged. Use REJECT, SUPERSEDE or COEXIST.")
-    (model,) = (each.statement for each in write.loader.find_statements("ids", [kept.digest.marks[0].id]))
+    (model,) = (each.statement for each in write.loader.find_statements("ids", [kept.summary.timings[0].id]))
     parts = ("subject", "predicate", "object", "value", "valid_from", "valid_until", "observed_at", "ending", "origins")
     start, end = kept.version.period
     outside = False
     for stored in write.loader.find_statements("claims", [other.id]):
-        mark = write.entry(stored.statement).mark
-        reach = other.version.period.end if mark.end is None else mark.end
-        if mark.ending or reach <= start or mark.start >= end:
+        timing = write.entry(stored.statement).timing
+        reach = other.version.period.end if timing.end is None else timing.end
+        if timing.ending or reach <= start or timing.start >= end:
             continue
         amend(write, stored, stays=False, **{part: getattr(model, part) for part in parts})
         if not write.ontology[other.version.triple.property].timeless:
-            outside |= _keep_outside(write, stored, mark.start < start, reach > end, start, end)
+            outside |= _keep_outside(write, stored, timing.start < start, reach > end, start, end)
     if not outside:
         write.delta.edge(kept.id, "CORRECTS", other.id, write.opened)
 

@@ -45,7 +45,7 @@ def revert_import(id: str) -> Job:
         if not (found := imports(write.before, 1, id=id)):
             raise not_found(f"Space {shown(write.space)} has no import {shown(id)}. See `imports` for their ids.")
         if not found[0].finished:
-            write.link.run(cypher("finish_import"), space=write.space, id=id, revision=write.revision)
+            write.connection.run(cypher("finish_import"), space=write.space, id=id, revision=write.revision)
             write.altered = True
         write.change = Change(Operation.REVERT, {"import": id}, f"Revert the import of {found[0].name}")
         return _revert(write, found[0].revisions)
@@ -56,15 +56,15 @@ def revert_import(id: str) -> Job:
 def _revert(write: Write, revisions: list[int]) -> Outcome:
     """What the commits made live is withdrawn, and what they withdrew comes back. Later commits stand."""
     _check_allowed(write, revisions)
-    effects = write.link.run(cypher("effects"), space=write.space, revisions=revisions)
+    effects = write.connection.run(cypher("effects"), space=write.space, revisions=revisions)
     admitted, withdrawn, keys, edited_ontology, rated, released, quarantined, canon, entities = effects[0]
-    revert_belief.undo_links(write, revisions, _of_kind(admitted, Kind.LINK), _of_kind(withdrawn, Kind.LINK))
-    admitted, withdrawn = ([id for id in each if not id.startswith(Kind.LINK)] for each in (admitted, withdrawn))
+    revert_belief.undo_edges(write, revisions, _of_kind(admitted, Kind.EDGE), _of_kind(withdrawn, Kind.EDGE))
+    admitted, withdrawn = ([id for id in each if not id.startswith(Kind.EDGE)] for each in (admitted, withdrawn))
     ids = admitted + withdrawn
     limits.at_most("Statements to revert", len(ids), limits.COMMIT_STATEMENTS, "Revert its commits one by one.")
     if edited_ontology:
         revert_documents(write, revisions[0])
-    states = {row[0]: _State(*row) for row in write.link.run(cypher("states"), space=write.space, ids=ids)}
+    states = {row[0]: _State(*row) for row in write.connection.run(cypher("states"), space=write.space, ids=ids)}
     write.delta.handles.update((each.id, each.handle) for each in states.values())
     admitted, withdrawn = ([id for id in each if id in states] for each in (admitted, withdrawn))  # else erased
     reverted = set(revisions)
@@ -115,9 +115,9 @@ def _check_allowed(write: Write, revisions: list[int]) -> None:
     for commit in commits_at(write.before, revisions):
         if commit.operation is Operation.ERASE:
             raise bad_input(f"Commit {commit.revision} is an erasure, which cannot be undone. Record the facts again.")
-        write.link.caller.require(scope_for(commit.operation), f"Reverting {commit.operation.name}")
+        write.connection.caller.require(scope_for(commit.operation), f"Reverting {commit.operation.name}")
         if commit.author != write.request.author:
-            write.link.caller.require(Scope.REVIEW, "Reverting another caller's commit")
+            write.connection.caller.require(Scope.REVIEW, "Reverting another caller's commit")
 
 
 def _origin(stored: StoredStatement) -> str:
@@ -125,7 +125,7 @@ def _origin(stored: StoredStatement) -> str:
 
 
 def _revert_corrections(write: Write, revisions: Sequence[int]) -> None:
-    for edge, is_open, *ends in write.link.run(cypher("corrections"), space=write.space, revisions=revisions):
+    for edge, is_open, *ends in write.connection.run(cypher("corrections"), space=write.space, revisions=revisions):
         if is_open:
             write.delta.update_edge(edge, {"untilRevision": write.revision})
         else:

@@ -8,36 +8,36 @@ from doxa.ingest.commit.claims import read_claims
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.canon import set_canonical
-from doxa.ingest.mutations.edges import relink, unlink
+from doxa.ingest.mutations.edges import add_edges, withdraw_edges
 from doxa.ingest.mutations.trust import rate
 from doxa.queries.claims.details import known_claims
 
 
-def undo_links(write: Write, revisions: Sequence[int], made: list[str], withdrawn: list[str]) -> None:
-    unlink(write, (each.link for each in write.network.find_links(made) if each.standing))
-    network = write.network
+def undo_edges(write: Write, revisions: Sequence[int], made: list[str], withdrawn: list[str]) -> None:
+    withdraw_edges(write, (each.edge for each in write.belief_graph.find_edges(made) if each.standing))
+    belief_graph = write.belief_graph
     back = [
-        each.link
-        for each in network.find_links(withdrawn)
-        if network.properties[each.link.id]["untilRevision"] in revisions
+        each.edge
+        for each in belief_graph.find_edges(withdrawn)
+        if belief_graph.properties[each.edge.id]["untilRevision"] in revisions
     ]
     if not back:
         return
     # Its ends may have joined other claims, or come back from a join, while it was away.
-    firsts = [link.first_ends or (link.by, link.claim, "", "") for link in back]
+    firsts = [edge.first_ends or (edge.by, edge.claim, "", "") for edge in back]
     now = {end: end for first in firsts for end in first[:2]}
     now |= {end: claim.id for end, claim in known_claims(write.before, now).items()}
     read_claims(write, now.values())
-    for link, (by, claim, *statements) in zip(back, firsts, strict=True):
+    for edge, (by, claim, *statements) in zip(back, firsts, strict=True):
         moved = (now[by], now[claim]) != (by, claim)
-        relink(
-            write, [link._replace(by=now[by], claim=now[claim], first_ends=(by, claim, *statements) if moved else None)]
+        add_edges(
+            write, [edge._replace(by=now[by], claim=now[claim], first_ends=(by, claim, *statements) if moved else None)]
         )
 
 
 def undo_trust(write: Write, revision: int, sources: list[str]) -> None:
     if sources:
-        now, before = write.network.ratings(sources), write.network.ratings(sources, revision - 1)
+        now, before = write.belief_graph.ratings(sources), write.belief_graph.ratings(sources, revision - 1)
         if later := [
             each.since for id, each in now.items() if each.since != revision and each.trust != before[id].trust
         ]:
@@ -48,7 +48,7 @@ def undo_trust(write: Write, revision: int, sources: list[str]) -> None:
 def undo_moves(write: Write, released: list[str], quarantined: list[str]) -> None:
     if not released and not quarantined:
         return
-    holds = dict(write.link.run(cypher("last_holds"), space=write.space, ids=released))
+    holds = dict(write.connection.run(cypher("last_holds"), space=write.space, ids=released))
     for stored in write.loader.find_statements("ids", [*released, *quarantined]):
         id, hold = stored.statement.id, stored.statement.hold
         if stored.evidence and id not in write.workspace.withdrawn and bool(hold) != (id in holds):

@@ -48,7 +48,7 @@ def _undo_merge(write: Write, revision: int, was: str | None, became: str | None
 
 def _undo_split(write: Write, revision: int) -> None:
     """The copies that `end` has made of a statement since go back with it."""
-    rows = write.link.run(cypher("split_ends"), space=write.space, revision=revision)
+    rows = write.connection.run(cypher("split_ends"), space=write.space, revision=revision)
     if not (moves := {(id, of_object): (was, became) for id, of_object, was, became in rows if was != became}):
         return
     roots = _roots(write, {was for was, _ in moves.values()})

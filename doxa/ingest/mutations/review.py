@@ -17,7 +17,7 @@ from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations import amend, entity_names, merges, repairs, revert
 from doxa.ingest.mutations.discover_ontology import adopt
-from doxa.ingest.mutations.edges import links_to, unlink
+from doxa.ingest.mutations.edges import edges_to, withdraw_edges
 from doxa.ingest.mutations.proposals import accept as accept_proposals
 from doxa.ingest.mutations.resolve_conflict import resolve
 from doxa.queries.belief import conflicts
@@ -85,7 +85,7 @@ def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:
     if accept:
         withdraw_statements(write, "claims", id)
     else:
-        unlink(write, (each for each in links_to(write, id) if each.rebuts))
+        withdraw_edges(write, (each for each in edges_to(write, id) if each.rebuts))
     return Outcome(claims=[id])
 
 
@@ -99,7 +99,7 @@ def _dismiss(write: Write, id: str, _accept: bool) -> Outcome:
 
 def _proposal(request: Request, id: str, accept: bool) -> Job:
     """A proposal never changes, so it can be read before the lock is taken."""
-    foreseen = proposals(open_snapshot(request.link, request.space), [id]).get(id)
+    foreseen = proposals(open_snapshot(request.connection, request.space), [id]).get(id)
     job = _job_of(request, foreseen) if foreseen and accept else Job(Operation.REJECT, lambda _: Outcome(), id)
 
     def act(write: Write) -> Outcome:
@@ -122,7 +122,7 @@ def _job_of(request: Request, proposal: Proposal) -> Job:
         case Operation.DISCOVER_ONTOLOGY:
             return Job(proposal.operation, lambda write: adopt(write, [given["turtle"]]), proposal.id)
         case Operation.CONSOLIDATE:
-            return accept_proposals(open_snapshot(request.link, request.space), given["proposals"])
+            return accept_proposals(open_snapshot(request.connection, request.space), given["proposals"])
         case Operation.RETRACT:
             return repairs.retract(given["claim"])
         case Operation.CORRECT:

@@ -12,7 +12,7 @@ from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.request import Outcome
 from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Feature, Write
-from doxa.queries.claims.tiers import ARCHIVED, Placing, placings
+from doxa.queries.claims.tiers import ARCHIVED, TierPlacement, placings
 from doxa.queries.log.commits import Operation
 
 _WHY = {
@@ -58,7 +58,9 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
     return Job(operation, act, ids)
 
 
-def add_move(write: Write, id: str, now: Placing, tier: Tier, why: str, pinned: bool, renews: bool = False) -> None:
+def add_move(
+    write: Write, id: str, now: TierPlacement, tier: Tier, why: str, pinned: bool, renews: bool = False
+) -> None:
     write.features.add(Feature.TIERS)
     write.delta.handles[id] = now.handle
     add_remark(write, Kind.MOVE, {"about": id, "tier": tier.name, "pinned": pinned, "why": why, "renews": renews}, id)

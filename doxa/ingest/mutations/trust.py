@@ -2,7 +2,7 @@
 
 from doxa.core import limits
 from doxa.core.access import Scope
-from doxa.core.belief.trust import Trust, Voices
+from doxa.core.belief.trust import SourceWeights, Trust
 from doxa.core.belief.truth_discovery import Entrant, learn_trust
 from doxa.core.errors import bad_input, shown
 from doxa.core.planner.workspace import Wants
@@ -15,7 +15,7 @@ from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Feature, Write
 from doxa.ingest.files import cypher
 from doxa.queries.log.commits import Operation
-from doxa.store.database import Link
+from doxa.store.database import Connection
 
 
 def set_trust(request: Request, name: str, level: float | None, untrusted: bool | None, reset: bool) -> Job:
@@ -36,18 +36,18 @@ def set_trust(request: Request, name: str, level: float | None, untrusted: bool 
         )
         if trust != before:
             rate(write, {write.terms.source(name): trust})
-        if trust.untrusted and not before.untrusted and (write.network.plain or write.beliefs.stirred):
+        if trust.untrusted and not before.untrusted and (write.belief_graph.plain or write.beliefs.affected):
             write.warn(f"What {shown(name)} has already said stays, with less weight. To take it back, use withdraw.")
         return Outcome()
 
-    humble = (level, untrusted, reset) == (None, True, False) and request.link.caller.owns(name)
+    humble = (level, untrusted, reset) == (None, True, False) and request.connection.caller.owns(name)
     scope = Scope.WRITE if humble else None
     return Job(Operation.SET_TRUST, act, (name, level, untrusted, reset), Lookup(sources={fold(name)}), scope=scope)
 
 
 def learn() -> Job:
     def act(write: Write) -> Outcome:
-        claims = entrants(write.link, write.space)
+        claims = entrants(write.connection, write.space)
         write.read(Wants(trusts={source for claim in claims.values() for source in claim.voices}))
         if not (learned := learn_trust(claims, write.beliefs.trusts)):
             write.warn(
@@ -60,24 +60,24 @@ def learn() -> Job:
     return Job(Operation.LEARN_TRUST, act, None)
 
 
-def entrants(link: Link, space: str) -> dict[str, Entrant]:
+def entrants(connection: Connection, space: str) -> dict[str, Entrant]:
     most = limits.COMMIT_STATEMENTS
-    rows = link.run(cypher("entrants"), space=space, most=most + 1)
+    rows = connection.run(cypher("entrants"), space=space, most=most + 1)
     limits.at_most("Claims to learn from", len(rows), most, "Use setTrust instead.")
     known = {row[0] for row in rows}  # without the lock, a rival may have come while they were read
     return {id: Entrant(_voices(ways), frozenset(rivals) & known, number) for id, number, rivals, ways in rows}
 
 
-def _voices(ways: list[tuple[str, str, float]]) -> Voices:
-    voices: Voices = {}
+def _voices(ways: list[tuple[str, str, float]]) -> SourceWeights:
+    voices: SourceWeights = {}
     for source, kind, confidence in ways:
         voices[source] = max(voices.get(source, 0), weight_of(EpistemicType[kind], confidence))
     return voices
 
 
 def rate(write: Write, trusts: dict[str, Trust]) -> None:
-    if not write.network.rate(trusts):
+    if not write.belief_graph.rate(trusts):
         write.warn(f"This alters more than {limits.COMMIT_STATEMENTS:,} claims, so `changed` lists only some.")
-    if write.network.rated:
+    if write.belief_graph.rated:
         write.features.add(Feature.TRUST)
         write.altered = True

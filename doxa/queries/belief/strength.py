@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from doxa.core import limits
-from doxa.core.belief.edges import Link, counted
+from doxa.core.belief.edges import Edge, counted
 from doxa.core.belief.strength import Belief
 from doxa.core.belief.trust import DIGITS, base_score
 from doxa.core.planner.status import Status
@@ -93,9 +93,9 @@ def rival_ids(snapshot: Snapshot, claims: Claims) -> list[list[str]]:
 def influences(snapshot: Snapshot, claims: Claims, rebuts: bool, first: int, skip: int) -> list[list[Influence]]:
     """The edges of one kind to each claim, those that add most first."""
     limits.check_page(first, skip)
-    edges = per_claim(snapshot, "links", as_of(claims), rebuts=rebuts)
+    edge_rows = per_claim(snapshot, "edges", as_of(claims), rebuts=rebuts)
     wanted = list(
-        {(row[1], claim.as_of) for claim, rows in zip(claims, edges, strict=True) for row in rows if not row[3]}
+        {(row[1], claim.as_of) for claim, rows in zip(claims, edge_rows, strict=True) for row in rows if not row[3]}
     )
     parents = {key: view for key, view in zip(wanted, claims_by_id(snapshot, wanted), strict=True) if view}
     scored = beliefs(snapshot, [*claims, *parents.values()])
@@ -106,16 +106,16 @@ def influences(snapshot: Snapshot, claims: Claims, rebuts: bool, first: int, ski
 
     def listed(claim: ClaimView, belief: Belief, rows: list[Row]) -> list[Influence]:
         cyclic = {parent: force for parent, side, force in belief.cyclic if side == rebuts}
-        links = [Link(id, rebuts, by, claim.id, weight, source) for id, by, weight, source, *_ in rows]
-        acting = [link for link, row in zip(links, rows, strict=True) if not (link.source and row[-1][0])]
+        edges = [Edge(id, rebuts, by, claim.id, weight, source) for id, by, weight, source, *_ in rows]
+        acting = [edge for edge, row in zip(edges, rows, strict=True) if not (edge.source and row[-1][0])]
         counting = set() if claim.status is Status.DEPRECATED else set(counted(acting))
         found = []
-        for link, (*_, author, reason, since, observed) in zip(links, rows, strict=True):
-            key = link.by, claim.as_of
-            force = trust_of(observed[1]).credence if observed else cyclic.get(link.by, forces.get(key, 0))
-            contribution = round(link.weight * force, DIGITS) if link in counting else 0
-            ends = parents.get(key), link.by if observed else None
-            found.append(Influence(link.id, *ends, link.weight, contribution, link.by in cyclic, author, reason, since))
+        for edge, (*_, author, reason, since, observed) in zip(edges, rows, strict=True):
+            key = edge.by, claim.as_of
+            force = trust_of(observed[1]).credence if observed else cyclic.get(edge.by, forces.get(key, 0))
+            contribution = round(edge.weight * force, DIGITS) if edge in counting else 0
+            ends = parents.get(key), edge.by if observed else None
+            found.append(Influence(edge.id, *ends, edge.weight, contribution, edge.by in cyclic, author, reason, since))
         return sorted(found, key=lambda each: -each.contribution)[skip:][:first]
 
-    return [listed(*each) for each in zip(claims, scored, edges, strict=False)]
+    return [listed(*each) for each in zip(claims, scored, edge_rows, strict=False)]

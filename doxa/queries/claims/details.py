@@ -9,7 +9,7 @@ from doxa.core.planner.status import Status
 from doxa.core.properties import Role
 from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant, Period
-from doxa.core.timeline.statements import EpistemicType, Hold, Route
+from doxa.core.timeline.statements import EpistemicType, Hold, Provenance
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.language.screening.flags import Flag
 from doxa.queries.files import cypher
@@ -42,7 +42,7 @@ class EvidenceView(NamedTuple):
     withdrawn: bool
     flags: list[Flag]
     agent: str
-    route: Route
+    provenance: Provenance
 
 
 def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[ClaimView | None]:
@@ -131,11 +131,11 @@ def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[
 
 def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
     id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, *rest = row
-    text, quote, span, hold, amends, flags, agent, *route = rest
+    text, quote, span, hold, amends, flags, agent, *provenance = rest
     return EvidenceView(
         id, source, EpistemicType[kind], confidence, predicate, start and read_time(start), end and read_time(end),
         read_time(observed), bool(ending), key, revision, text, quote, span, hold and Hold(hold), amends, withdrawn,
-        sorted({Flag(name) for names in flags for name in names}), agent, Route(*route),
+        sorted({Flag(name) for names in flags for name in names}), agent, Provenance(*provenance),
     )  # fmt: skip
 
 

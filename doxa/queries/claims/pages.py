@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from doxa.core import limits
 from doxa.core.errors import bad_input, shown
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.core.time import finite
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.time_filters import When
@@ -20,7 +20,7 @@ from doxa.queries.views import ClaimView
 
 def write_cursor(snapshot: Snapshot, position: str) -> str:
     parts = (snapshot.revision, snapshot.now, position)
-    return base64.urlsafe_b64encode(json.dumps([*parts, digest(snapshot.space, *parts)[:8]]).encode()).decode()
+    return base64.urlsafe_b64encode(json.dumps([*parts, hash_of(snapshot.space, *parts)[:8]]).encode()).decode()
 
 
 def follow_cursor(snapshot: Snapshot, text: str | None) -> tuple[Snapshot, str | None]:
@@ -29,7 +29,7 @@ def follow_cursor(snapshot: Snapshot, text: str | None) -> tuple[Snapshot, str |
         return snapshot, None
     match _decoded(text):
         case [int(revision), int(now), str(position), check] if (
-            check == digest(snapshot.space, revision, now, position)[:8] and finite(now) is not None
+            check == hash_of(snapshot.space, revision, now, position)[:8] and finite(now) is not None
         ):
             if snapshot.named and revision != snapshot.revision:
                 raise bad_input(f"The cursor is for revision {revision}, not {snapshot.revision}. Ask for that one.")

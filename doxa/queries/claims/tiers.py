@@ -16,7 +16,7 @@ from doxa.store.codec import read_time
 ARCHIVED = "archived"
 
 
-class Placing(NamedTuple):
+class TierPlacement(NamedTuple):
     handle: str
     tier: Tier
     pinned: bool
@@ -30,7 +30,7 @@ class Placing(NamedTuple):
     """Why it never fades."""
 
 
-def placings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, Placing]:
+def placings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacement]:
     """It leaves out ids that are unknown, and claims that have joined another."""
     found = _read(snapshot, ids)
     backed = {id for each, own in found.items() if each.startswith(Kind.OBSERVATION) for id in own.evidence}
@@ -47,9 +47,9 @@ def placings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, Placing]:
     return placed
 
 
-def _read(snapshot: Snapshot, ids: Collection[str]) -> dict[str, Placing]:
+def _read(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacement]:
     return {
-        id: Placing(handle, Tier[tier or "HOT"], pinned, read_time(renewed), evidence, why == ARCHIVED)
+        id: TierPlacement(handle, Tier[tier or "HOT"], pinned, read_time(renewed), evidence, why == ARCHIVED)
         for id, handle, tier, pinned, renewed, evidence, why in (
             snapshot.run(cypher("placings"), ids=list(ids)) if ids else ()
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from doxa.core import limits
 from doxa.core.planner.status import Status
 from doxa.core.properties import Role
-from doxa.core.text import digest, fold, fold_predicate
+from doxa.core.text import fold, fold_predicate, hash_of
 from doxa.core.timeline.time_filters import When
 from doxa.queries.claims.search import Search
 from doxa.queries.entities.lookup import entity as find_entity
@@ -110,7 +110,7 @@ class _Inference:
             new = widest.admit((fact.here, fold_predicate(name), fact.context), fact.period)
             if new and not stored(name, fact) and self._in_context(fact):
                 view = self._view(fact._replace(there=None), role, role.property)
-                yield view._replace(id="inf_" + digest(view.id, name)[:18], value=name)
+                yield view._replace(id="inf_" + hash_of(view.id, name)[:18], value=name)
 
     def _in_context(self, fact: Fact) -> bool:
         return self._context in (None, fold(fact.context or ""))
@@ -120,7 +120,7 @@ class _Inference:
         premises = fact.premises[::-1] if self._turned else fact.premises
         newest = max(premises, key=lambda each: each.revision)
         return ClaimView(
-            id="inf_" + digest(target.property, head.id, sorted((each.id, each.number) for each in premises))[:18],
+            id="inf_" + hash_of(target.property, head.id, sorted((each.id, each.number) for each in premises))[:18],
             number=1,
             head=head,
             property=target.property,

@@ -86,7 +86,7 @@ class Reasoner:
     def __init__(self, snapshot: Snapshot, when: When) -> None:
         self.snapshot, self._ontology, self._when = snapshot, snapshot.ontology, during(when.within)
         self._explorer = Explorer(snapshot)
-        self._links: dict[tuple[Role, str], dict[str, Fact]] = defaultdict(dict)
+        self._hops: dict[tuple[Role, str], dict[str, Fact]] = defaultdict(dict)
         self._read: set[tuple[Role, str]] = set()
         self._read_everywhere: set[str] = set()
         self._facts: dict[_Goal, list[Fact]] = {}
@@ -109,8 +109,8 @@ class Reasoner:
         self.truncated |= not self._room
         self._read_everywhere |= names
         starts: dict[Role, list[EntityView]] = defaultdict(list)
-        for (role, _), links in self._links.items():
-            starts[role] += (each.here for each in list(links.values())[:1])
+        for (role, _), hops in self._hops.items():
+            starts[role] += (each.here for each in list(hops.values())[:1])
         return {
             role: sorted({each for behind in roles_behind(self._ontology, [role]) for each in starts[behind]})
             for role in roles
@@ -125,7 +125,7 @@ class Reasoner:
     def stored(self, role: Role, here: EntityView) -> list[Fact]:
         """The claims that give it directly, or through a sub-property. They must have been asked for."""
         family = sorted(self._ontology.implying(role))
-        return [fact for each in family for fact in self._links.get((each, here.id), {}).values()]
+        return [fact for each in family for fact in self._hops.get((each, here.id), {}).values()]
 
     def facts(self, asked: Iterable[tuple[Role, EntityView]], closed: bool = True) -> list[list[Fact]]:
         """Those with fewer premises are found first. If not `closed`, it leaves out the roles' own transitivity."""
@@ -213,4 +213,4 @@ class Reasoner:
             ends = [(False, claim.head, claim.tail), *([(True, claim.tail, claim.head)] if claim.tail else ())]
             for backwards, here, there in ends if claim.period.start < claim.period.end else ():
                 fact = Fact(here, there, claim.context, claim.period, (claim,))
-                self._links[Role(claim.property, backwards), here.id][claim.id] = fact
+                self._hops[Role(claim.property, backwards), here.id][claim.id] = fact

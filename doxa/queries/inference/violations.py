@@ -48,14 +48,14 @@ def _cycles(reasoner: Reasoner) -> Iterator[Violation]:
         behind = roles_behind(ontology, [role])
         if not any(ontology[each.property].transitive or ontology[each.property].chains for each in behind):
             continue
-        links = {
+        edges = {
             (here, fact.there)
             for here in reasoner.everywhere([role])[role]
             for each in behind
             for fact in reasoner.stored(each, here)
             if fact.there
         }
-        suspects = _on_rings(links)
+        suspects = _on_rings(edges)
         rings: dict[frozenset[ClaimView], Fact] = {}
         for facts in reasoner.facts((role, each) for each in sorted(suspects, key=lambda each: each.name)):
             for fact in facts:
@@ -68,10 +68,10 @@ def _cycles(reasoner: Reasoner) -> Iterator[Violation]:
             yield Violation(message, list(dict.fromkeys(fact.premises)))
 
 
-def _on_rings(links: set[tuple[EntityView, EntityView]]) -> set[EntityView]:
+def _on_rings(edges: set[tuple[EntityView, EntityView]]) -> set[EntityView]:
     """Only these can lead back to themselves. Closing a large hierarchy that has no ring would use up the bounds."""
-    rings = networkx.strongly_connected_components(networkx.DiGraph(list(links)))
-    return {each for ring in rings for each in ring if len(ring) > 1 or (each, each) in links}
+    rings = networkx.strongly_connected_components(networkx.DiGraph(list(edges)))
+    return {each for ring in rings for each in ring if len(ring) > 1 or (each, each) in edges}
 
 
 def _disjoint(reasoner: Reasoner) -> Iterator[Violation]:

@@ -8,7 +8,7 @@ from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Head, Snapshot, head_of, stored_ontology
-from doxa.store.database import SHARED, Link, Row
+from doxa.store.database import SHARED, Connection, Row
 
 PAGE = 20
 _SLICE = 2000
@@ -39,9 +39,9 @@ class Event(NamedTuple):
     hash: str
     erasure: bool
 
-    def snapshot(self, link: Link, space: str) -> Snapshot:
-        head, ontology = self.head, stored_ontology(link, space, self.head.ontology)
-        return Snapshot(link, space, head.revision, head.recorded_at, ontology, head.naming, named=True)
+    def snapshot(self, connection: Connection, space: str) -> Snapshot:
+        head, ontology = self.head, stored_ontology(connection, space, self.head.ontology)
+        return Snapshot(connection, space, head.revision, head.recorded_at, ontology, head.naming, named=True)
 
 
 class News(NamedTuple):
@@ -58,9 +58,9 @@ def dropped(space: str) -> DoxaError:
     return not_found(f"The space {shown(space)} has been dropped. If it is made again, subscribe afresh.")
 
 
-def news_after(link: Link, space: str, place: Place) -> list[News]:
+def news_after(connection: Connection, space: str, place: Place) -> list[News]:
     """Up to a PAGE, in order and with no gap."""
-    rows = _read(link, space, place.revision, place.revision + PAGE, 0)
+    rows = _read(connection, space, place.revision, place.revision + PAGE, 0)
     if not rows or (
         place.revision and (rows[0][0]["revision"] != place.revision or place.hash not in (None, rows[0][1]))
     ):
@@ -71,15 +71,17 @@ def news_after(link: Link, space: str, place: Place) -> list[News]:
         if head.revision != place.revision + len(found) + 1:
             break
         for skip in range(_SLICE, count, _SLICE):
-            link.hold()
-            touched += (each for row in _read(link, space, head.revision - 1, head.revision, skip) for each in row[4])
-        ontology = stored_ontology(link, space, head.ontology)
+            connection.hold()
+            touched += (
+                each for row in _read(connection, space, head.revision - 1, head.revision, skip) for each in row[4]
+            )
+        ontology = stored_ontology(connection, space, head.ontology)
         found.append(News(Event(head, hash, erasure), ontology, list(_touched(touched))))
     return found
 
 
-def _read(link: Link, space: str, after: int, last: int, skip: int) -> list[Row]:
-    rows = link.run(cypher("news"), space=space, after=after, last=last, skip=skip, most=_SLICE)
+def _read(connection: Connection, space: str, after: int, last: int, skip: int) -> list[Row]:
+    rows = connection.run(cypher("news"), space=space, after=after, last=last, skip=skip, most=_SLICE)
     return sorted(rows, key=lambda row: row[0]["revision"])
 
 
@@ -88,5 +90,5 @@ def _touched(rows: list[Row]) -> Iterator[Touched]:
         yield Touched(ends, property, context, Status[status], bool(negated))
 
 
-def moved_on(link: Link, heads: Mapping[str, int]) -> list[str]:
-    return list(link.run(cypher("moved_on"), space=SHARED, heads=list(map(list, heads.items())))[0][0])
+def moved_on(connection: Connection, heads: Mapping[str, int]) -> list[str]:
+    return list(connection.run(cypher("moved_on"), space=SHARED, heads=list(map(list, heads.items())))[0][0])

@@ -23,7 +23,7 @@ Topic = tuple[str, str]
 _ANY: Topic = ("any", "")
 
 
-class Interest:
+class SubscriptionFilter:
     def __init__(self, where: ClaimFilter | None) -> None:
         """With no filter, it is in every commit."""
         self._where, self.topics = where, [_ANY]

@@ -12,7 +12,7 @@ def ontology_diff(snapshot: Snapshot, since: int | None, draft: Document | None)
     """In axioms, and in behaviours."""
     if (since is None) == (draft is None):
         raise bad_input("ontologyDiff needs `since` or `draft`. Give exactly one of them.")
-    earlier = snapshot if draft else open_snapshot(snapshot.link, snapshot.space, revision=since)
+    earlier = snapshot if draft else open_snapshot(snapshot.connection, snapshot.space, revision=since)
     old = _documents(earlier)
     new = with_document(old, draft) if draft else _documents(snapshot)
     return axiom_difference(old, new), behaviour_difference(

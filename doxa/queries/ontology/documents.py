@@ -7,7 +7,7 @@ from doxa.core.text import check_name, check_space
 from doxa.ontology.documents import Document
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot, open_snapshot, read_head
-from doxa.store.database import Link
+from doxa.store.database import Connection
 
 
 class StoredDocument(NamedTuple):
@@ -31,8 +31,8 @@ def document_versions(snapshot: Snapshot, name: str, first: int, skip: int = 0) 
     return [StoredDocument(Document(name, turtle), *rest) for name, turtle, *rest in rows]
 
 
-def present_documents(link: Link, space: str) -> list[Document]:
+def present_documents(connection: Connection, space: str) -> list[Document]:
     """Empty for a space that does not exist yet."""
-    if not read_head(link, check_space(space)):
+    if not read_head(connection, check_space(space)):
         return []
-    return [each.document for each in ontology_documents(open_snapshot(link, space))]
+    return [each.document for each in ontology_documents(open_snapshot(connection, space))]

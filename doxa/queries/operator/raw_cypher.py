@@ -19,7 +19,7 @@ from doxa.core import limits
 from doxa.core.errors import bad_input
 from doxa.core.text import check_filled
 from doxa.queries.operator.read_only import check_plan
-from doxa.store.database import Link, translated_errors
+from doxa.store.database import Connection, translated_errors
 
 
 class Table(NamedTuple):
@@ -47,16 +47,21 @@ def _inspection_files() -> Iterator[Inspection]:
         yield Inspection(file.name.removesuffix(".cypher"), text.splitlines()[0].removeprefix("// "), parameters, text)
 
 
-def run_cypher(link: Link, statement: str, parameters: Mapping[str, object], rows: int, seconds: float) -> Table:
+def run_cypher(
+    connection: Connection, statement: str, parameters: Mapping[str, object], rows: int, seconds: float
+) -> Table:
     """Runs it only if its plan reads and nothing else; and then in a read transaction that is rolled back."""
-    link.caller.require_everything("Cypher")
+    connection.caller.require_everything("Cypher")
     check_filled("The statement", statement, limits.CYPHER_CHARS)
     if rows < 1 or not 0 < seconds < math.inf:
         raise bad_input(f"The limits are {rows} rows and {seconds} seconds. Give two numbers above 0.")
     limits.at_most("Rows", rows, limits.CYPHER_ROWS, "Page with SKIP and LIMIT.")
     limits.at_most("Seconds", math.ceil(seconds), limits.CYPHER_SECONDS, "Lower the time limit.")
     try:
-        with translated_errors(link.database), link.database.session(neo4j.READ_ACCESS, min(rows + 1, 1000)) as session:
+        with (
+            translated_errors(connection.database),
+            connection.database.session(neo4j.READ_ACCESS, min(rows + 1, 1000)) as session,
+        ):
             transaction = session.begin_transaction(timeout=seconds)
             try:
                 summary = transaction.run("EXPLAIN " + statement, dict(parameters)).consume()

@@ -39,7 +39,7 @@ class Residue(NamedTuple):
 def stored_texts(snapshot: Snapshot, place: Place) -> Iterator[Row]:
     after, limit = "", 20 if place is Place.ONTOLOGY else 200 if place is Place.OBSERVATION else 5000
     while rows := snapshot.run(cypher("texts", texts=place.value), after=after, limit=limit):
-        snapshot.link.hold()  # the whole may take longer than a read
+        snapshot.connection.hold()  # the whole may take longer than a read
         yield from (row[1:] for row in rows)
         after = rows[-1][0]
 
@@ -48,7 +48,7 @@ def residue(
     snapshot: Snapshot, phrases: Collection[str], shared: Collection[str], first: int
 ) -> tuple[list[Residue], int]:
     """The first few, and their number."""
-    snapshot.link.caller.require(Scope.ADMIN, "Searching for residue")
+    snapshot.connection.caller.require(Scope.ADMIN, "Searching for residue")
     limits.check_page(first)
     search, found, count, unreported = PhraseSearch(phrases), list[Residue](), 0, set(shared)
     for place in Place if phrases else ():

@@ -34,14 +34,14 @@ class Query(OperationsQuery):
         given: object = {} if parameters is None else parameters
         if not isinstance(given, dict):
             raise bad_input(f"parameters is {shown(given)}. Give an object with a field for each parameter.")
-        info.context.link.check_time()
-        table = raw_cypher.run_cypher(info.context.link, statement, given, max_rows, max_seconds)
+        info.context.connection.check_time()
+        table = raw_cypher.run_cypher(info.context.connection, statement, given, max_rows, max_seconds)
         info.context.spend(len(table.rows))
         return Table(columns=table.columns, rows=JSON(table.rows), truncated=table.truncated)
 
     @field("Check a draft beside a space's documents, or with no draft, those. The space need not exist.")
     def check_ontology(self, info: Info, space: str = "default", draft: OntologyDraft | None = None) -> OntologyCheck:
-        documents = present_documents(info.context.link, space)
+        documents = present_documents(info.context.connection, space)
         if not draft:
             return OntologyCheck.of(*check(documents, documents))
         return OntologyCheck.of(*check(with_document(documents, drafted(draft)), [drafted(draft)]))

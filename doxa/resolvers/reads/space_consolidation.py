@@ -18,13 +18,13 @@ class SpaceConsolidation:
 
     @field("Newest first.")
     def runs(self, first: int = 20, skip: int = 0) -> list[Run]:
-        found = runs.runs(self.snapshot.link, self.snapshot.space, first, skip)
+        found = runs.runs(self.snapshot.connection, self.snapshot.space, first, skip)
         self.context.spend(sum(1 + len(each.report.items) for each in found))
         return list(map(Run.of, found))
 
     @strawberry.field
     def run(self, id: strawberry.ID) -> Run | None:
-        found = runs.run_by_id(self.snapshot.link, self.snapshot.space, id)
+        found = runs.run_by_id(self.snapshot.connection, self.snapshot.space, id)
         return Run.of(found) if found else None
 
     @field("Those that stand, newest first; or all versions of those that cite one claim or observation.")

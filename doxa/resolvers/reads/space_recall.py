@@ -68,8 +68,8 @@ class SpaceRecall:
         )
         if not trace or snapshot.named:
             return recall_of(self.context, snapshot, recalled, None)
-        entry = log.new_entry(snapshot, query, snapshot.link.caller.name, [each.id for each in recalled.hits])
-        self.context.afterwards.append(partial(engine.tracer.add, snapshot, recalled.pool.question.hash, entry))
+        entry = log.new_entry(snapshot, query, snapshot.connection.caller.name, [each.id for each in recalled.hits])
+        self.context.afterwards.append(partial(engine.recall_log.add, snapshot, recalled.pool.question.hash, entry))
         return recall_of(self.context, snapshot, recalled, entry.id)
 
     @field("What worked and what failed for tasks like this one: up to `first` of each.")
@@ -88,17 +88,17 @@ class SpaceRecall:
 
     @field("The recall log, newest first: all of it, or the recalls that gave one claim or observation.")
     def recalls(self, about: strawberry.ID | None = None, first: int = 100, skip: int = 0) -> list[LoggedRecall]:
-        self.context.engine.tracer.flush()
+        self.context.engine.recall_log.flush()
         found = log.recalls(self.snapshot, about, first, skip)
         self.context.spend(sum(1 + len(each.hits) for each in found))
         return [LoggedRecall.of(each) for each in found]
 
     @strawberry.field
     def usage(self, id: strawberry.ID) -> Usage:
-        self.context.engine.tracer.flush()
+        self.context.engine.recall_log.flush()
         return Usage.of(log.usage(self.snapshot, id))
 
     @strawberry.field
     def recall_statistics(self) -> RecallStatistics:
-        self.context.engine.tracer.flush()
+        self.context.engine.recall_log.flush()
         return RecallStatistics.of(log.statistics(self.snapshot))

@@ -79,7 +79,7 @@ def erasure_of(snapshot: Snapshot, commit: CommitView, report: Report | None) ->
 
     return Erasure(
         claims=count(Kind.CLAIM), statements=count(Kind.STATEMENT), observations=count(Kind.OBSERVATION),
-        entities=count(Kind.ENTITY), sources=count(Kind.SOURCE), edges=count(Kind.LINK), log_entries=count("log"),
+        entities=count(Kind.ENTITY), sources=count(Kind.SOURCE), edges=count(Kind.EDGE), log_entries=count("log"),
         remarks=count(Kind.COMMENT, Kind.FEEDBACK, Kind.FLAG, Kind.PROPOSAL), sentences=count("sentence"),
         examples=report.examples if report else [], snapshot=snapshot, revision=commit.as_of, report=report,
     )  # fmt: skip

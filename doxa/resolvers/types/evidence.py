@@ -73,8 +73,8 @@ def evidence_of(context: Context, snapshot: Snapshot, views: Sequence[EvidenceVi
     for index, view in enumerate(views):
         fields = view._asdict()
         fields["span"] = view.span and Span(start=view.span[0], end=view.span[1])
-        fields["extractor"], origin = view.route.extractor, view.route.origin
+        fields["extractor"], origin = view.provenance.extractor, view.provenance.origin
         fields["origin"] = origin and ForeignClaim(space=origin[0], claim=strawberry.ID(origin[1]))
-        del fields["observation"], fields["route"]
+        del fields["observation"], fields["provenance"]
         evidence.append(Evidence(**fields, batch=batch, index=index))
     return evidence

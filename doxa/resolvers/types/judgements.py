@@ -14,7 +14,7 @@ from doxa.resolvers.batch import across, across_optional
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.claim import Claim, claims_of
 from doxa.resolvers.types.evidence import observations_of
-from doxa.resolvers.types.lineage import voices_of
+from doxa.resolvers.types.lineage import source_weights_of
 from doxa.schema.belief import Resolution, RuleCheck, Voice
 from doxa.schema.enums import ConflictKind, ReviewKind, Verdict
 from doxa.schema.fields import field
@@ -28,7 +28,7 @@ class Standing:
 
     @field("The weightiest first.")
     def sources(self, first: int = 100, skip: int = 0) -> list[Voice]:
-        return voices_of(self.claim, first, skip)
+        return source_weights_of(self.claim, first, skip)
 
 
 @strawberry.type(description="What is believed about one subject and predicate at one instant.")

@@ -64,7 +64,7 @@ class Explanation:
 
     @field("The weightiest first.")
     def sources(self, first: int = 100, skip: int = 0) -> list[Voice]:
-        return voices_of(self.claim, first, skip)
+        return source_weights_of(self.claim, first, skip)
 
     @field("Those that add most first.")
     def supporters(self, first: int = 100, skip: int = 0) -> list[Influence]:
@@ -121,7 +121,7 @@ class Explanation:
         return self.claim.batch.load(key, load)[self.claim.index]
 
 
-def voices_of(claim: Claim, first: int, skip: int) -> list[Voice]:
+def source_weights_of(claim: Claim, first: int, skip: int) -> list[Voice]:
     limits.check_page(first, skip)
     page = claim.each(strength.voices)[skip:][:first]
     claim.batch.context.spend(len(page))

@@ -60,7 +60,7 @@ class Mutation(
         agent: Agent = None,
     ) -> Commit | None:
         receipt = record.record(
-            Request(info.context.link, space, reason, idempotency_key, dry_run, agent),
+            Request(info.context.connection, space, reason, idempotency_key, dry_run, agent),
             each_checked("claims", claims, ClaimInput.checked),
             each_checked("observations", observations, ObservationInput.checked),
             extract,
@@ -79,7 +79,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, repairs.end(request, claim, at, source))
 
     @field("It was never true: withdraw every statement behind the claim.")
@@ -92,7 +92,9 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        return run(info, Request(info.context.link, space, reason, idempotency_key, dry_run), repairs.retract(claim))
+        return run(
+            info, Request(info.context.connection, space, reason, idempotency_key, dry_run), repairs.retract(claim)
+        )
 
     @field("It has CHANGED to something else, or it was MISTAKEN in a detail. `claims` has the claim that results.")
     def amend(
@@ -108,7 +110,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, amend.amend(request, claim, kind, to.details(), at, source))
 
     @field("Retract it and record another claim in its place. To keep its evidence and quarantine, use `amend`.")
@@ -122,7 +124,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, repairs.correct(request, claim, replacement.checked()))
 
     @field("Take back one statement, observation, edge or comment, or all that a source said.")
@@ -135,9 +137,9 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
         kind, given = chosen(target)
-        if other := {"edge": edges.withdraw_link, "comment": edges.withdraw_comment}.get(kind):
+        if other := {"edge": edges.withdraw_edge, "comment": edges.withdraw_comment}.get(kind):
             return run(info, request, other(given))
         return run(info, request, repairs.withdraw(repairs.Withdrawal(kind), given))
 
@@ -151,7 +153,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.link, space, reason, idempotency_key, dry_run)
+        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
         if target.import_id:
             return run(info, request, revert.revert_import(target.import_id.value))
         return run(info, request, revert.revert_commit(target.revision.value if target.revision else 0))

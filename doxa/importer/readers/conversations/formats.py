@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from doxa.core import limits
 from doxa.core.charsets import SAMPLE_BYTES, UTF_8, encoding_of, known_encoding
 from doxa.core.errors import DoxaError, bad_input
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 from doxa.importer.readers.conversations.chatgpt import is_chatgpt, parts_of, read_chatgpt, read_export
 from doxa.importer.readers.conversations.chats import is_chat, read_chat
 from doxa.importer.readers.conversations.coding_agents import is_claude_code, is_codex, read_claude_code, read_codex
@@ -79,7 +79,7 @@ def open_transcript(path: Path, format: Format, encoding: str | None = None, nam
             if format is not Format.CHATGPT:
                 raise bad_input(f"It is a folder, and the format {format} is that of a file. Name the files in it.")
             sizes = [(part, (path / part).stat().st_size) for part in parts_of(path)]
-            return Transcript(path, path.resolve().name, digest(sizes), 0, format=format, encoding=encoding or UTF_8)
+            return Transcript(path, path.resolve().name, hash_of(sizes), 0, format=format, encoding=encoding or UTF_8)
         file, head = identified(path, name)
         if head.startswith(ZIP):
             if format is not Format.CHATGPT:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from doxa.core import limits
 from doxa.core.entity_names import USER
-from doxa.core.text import CONTROL, UNSTORABLE, digest
+from doxa.core.text import CONTROL, UNSTORABLE, hash_of
 from doxa.core.time import FIRST, LAST, Instant, rfc3339
 from doxa.importer.readers.conversations.formats import read_conversations
 from doxa.importer.readers.conversations.threads import Threads
@@ -19,7 +19,7 @@ _NAME_CHARS = limits.NAME_CHARS - 50
 
 
 @dataclass(frozen=True, slots=True)
-class Voices:
+class Attribution:
     """The options that say who spoke, and where."""
 
     user: str | None = None
@@ -27,7 +27,7 @@ class Voices:
     session: str | None = None
 
 
-def observation_rows(file: Transcript, voices: Voices, threads: Threads, sessions: dict[str, None]) -> Rows:
+def observation_rows(file: Transcript, attribution: Attribution, threads: Threads, sessions: dict[str, None]) -> Rows:
     """Adds the name of each session to `sessions`."""
     clock, ranks = _Clock(), Counter[str]()
     stem = without_credentials(_name(PurePath(file.name).stem)) or "conversation"
@@ -39,30 +39,32 @@ def observation_rows(file: Transcript, voices: Voices, threads: Threads, session
         name = conversation.name and _name(conversation.name)
         marks = [_mark(turn, ranks) for turn in turns]
         if conversation.unique:
-            session = voices.session or name
-            keys = [f"turn:{digest(turn.id or name, mark)}" for turn, mark in zip(turns, marks, strict=True)]
+            session = attribution.session or name
+            keys = [f"turn:{hash_of(turn.id or name, mark)}" for turn, mark in zip(turns, marks, strict=True)]
         else:
             weights = [0 if turn.role == ASSISTANT else len(turn.text) for turn in turns if file.format.spoken]
             thread = (
-                threads.in_session(voices.session, marks, weights)
-                if voices.session
+                threads.in_session(attribution.session, marks, weights)
+                if attribution.session
                 else threads.apart(name, stem, marks, weights)
             )
             session, keys = thread.session, list(map(thread.key, marks))
         if session:
             sessions[session] = None
         for turn, key, at in zip(turns, keys, clock.times(replace(conversation, turns=turns)), strict=True):
-            yield turn.place, _row(file, voices, turn, key, session, at)
+            yield turn.place, _row(file, attribution, turn, key, session, at)
 
 
-def _row(file: Transcript, voices: Voices, turn: Turn, key: str, session: str | None, at: Instant | None) -> Row:
+def _row(
+    file: Transcript, attribution: Attribution, turn: Turn, key: str, session: str | None, at: Instant | None
+) -> Row:
     own = turn.role == USER or file.format is Format.DOCUMENT
-    speaker = _name(turn.name) if turn.name else (own and voices.user) or turn.role
-    relayed = speaker == USER and not voices.source  # its source is the caller, as for what an agent records
+    speaker = _name(turn.name) if turn.name else (own and attribution.user) or turn.role
+    relayed = speaker == USER and not attribution.source  # its source is the caller, as for what an agent records
     row = {
         "text": turn.text,
         "key": key,
-        "source": None if relayed else voices.source or (file.format.spoken and speaker) or file.name,
+        "source": None if relayed else attribution.source or (file.format.spoken and speaker) or file.name,
         "speaker": speaker,
         "session": session,
         "observedAt": None if at is None else rfc3339(at),
@@ -77,9 +79,9 @@ def _mark(turn: Turn, ranks: Counter[str]) -> str:
 
     A commit's hash is no part of it, so a rebased commit is the one that it was.
     """
-    said = digest(turn.role, turn.name, without_credentials(turn.text), turn.at, turn.id)
+    said = hash_of(turn.role, turn.name, without_credentials(turn.text), turn.at, turn.id)
     ranks[said] += 1
-    return digest(said, ranks[said])
+    return hash_of(said, ranks[said])
 
 
 def _name(text: str) -> str:

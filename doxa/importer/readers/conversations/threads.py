@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from doxa.core.text import digest
+from doxa.core.text import hash_of
 
 _RAREST = 5
 _OPENING_TURNS = 4
@@ -100,7 +100,7 @@ class Threads:
 
 
 def _thread(session: str, number: int) -> Thread:
-    return Thread(session, digest(session, number)[:12])
+    return Thread(session, hash_of(session, number)[:12])
 
 
 def _signs(session: str) -> list[tuple[str, str]]:

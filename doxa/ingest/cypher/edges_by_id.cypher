@@ -9,5 +9,5 @@ CALL (id) {
   RETURN e ORDER BY e.revision DESC LIMIT 1
 }
 RETURN
-// include link
+// include edge
 AS fields, properties(e), elementId(startNode(e)), elementId(endNode(e))

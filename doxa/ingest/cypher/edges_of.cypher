@@ -18,5 +18,5 @@ RETURN
 AS fields, COLLECT {
   MATCH (claim)-[e:SUPPORTS|REBUTS {untilRevision: 2147483647}]-()
   RETURN
-  // include link
+  // include edge
 }

@@ -1,7 +1,7 @@
-// For each line and instant, the first live claims whose extent reaches that instant or beyond.
-// `filings` is the most lines that a claim of that property is filed under.
-UNWIND range(0, size($lines) - 1) AS index
-WITH index, $lines[index][0] AS key, $lines[index][1] AS first, $lines[index][2] AS filings
+// For each timeline and instant, the first live claims whose extent reaches that instant or beyond.
+// `filings` is the most timelines that a claim of that property is filed under.
+UNWIND range(0, size($timelines) - 1) AS index
+WITH index, $timelines[index][0] AS key, $timelines[index][1] AS first, $timelines[index][2] AS filings
 CALL (key, first, filings) {
   CALL (key, first, filings) {
     MATCH (claim:Claim) USING INDEX SEEK claim:Claim(line1, extentEnd)

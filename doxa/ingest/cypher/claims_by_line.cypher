@@ -1,2 +1,0 @@
-// The claims on these lines.
-// include on_lines

@@ -1,0 +1,2 @@
+// The claims on these timelines.
+// include on_timelines
