@@ -14,6 +14,7 @@ from hypothesis import HealthCheck, settings
 
 import doxa
 from doxa.models.runner import Runner
+from doxa.queries.files import cypher
 from doxa.store.database import Connection, Database
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import ManagedNeo4j
@@ -121,11 +122,14 @@ def memory(database):
 
 @pytest.fixture
 def statements(monkeypatch):
-    """Those that the test's own thread sends. Background work, such as an earlier test's recall log, is left out."""
+    """The statements that the test sends, without those that depend on timing.
+
+    Those are background work, and the check that a slow request makes for a drop of its space.
+    """
     sent, run, own = [], Connection.run, threading.current_thread()
 
     def noted(connection, statement, /, **parameters):
-        if threading.current_thread() is own:
+        if threading.current_thread() is own and statement != cypher("space_state"):
             sent.append(statement)
         return run(connection, statement, **parameters)
 
