@@ -346,6 +346,7 @@ def test_a_locale_that_cannot_spell_a_name_removes_nothing(vault, memory):
 
 
 def test_the_manual_states_every_limit():
-    manual = (Path(__file__).parents[1] / "docs/guides/console.md").read_text(encoding="utf-8").partition("## Limits")[2]
+    page = (Path(__file__).parents[1] / "docs/guides/console.md").read_text(encoding="utf-8")
+    manual = page.partition("## Limits of a vault")[2]
     figures = set(re.findall(r"\d(?:[\d,]*\d)?", manual))
     assert not [name for name, value in vars(limits).items() if name.isupper() and f"{value:,}" not in figures]
