@@ -91,8 +91,8 @@ def test_every_statement_is_bound_to_its_space():
     unbound = set()
     for package in ("queries", "ingest", "recall", "store", "operations", "consolidation"):
         files = CypherFiles(f"doxa.{package}")
-        for name in (file.name.removesuffix(".cypher") for file in files.folder.iterdir() if file.name[0] != "_"):
-            text = files.folder.joinpath(f"{name}.cypher").read_text()
+        for name in (name for name in files.paths if name[0] != "_"):
+            text = files.paths[name].read_text()
             if "{" not in "".join(re.findall(r"// include .*", text)) and not re.search(
                 r"\$p\.space\b", files.load(name)
             ):

@@ -126,13 +126,13 @@ def own_statements():
         "doxa.consolidation",
     ):
         files = CypherFiles(package)
-        names = sorted(file.name.removesuffix(".cypher") for file in files.folder.iterdir())
+        names = sorted(files.paths)
         for name in (name for name in names if not name.startswith("_")):
             variants = [{}]
-            if "all_{way}" in files.folder.joinpath(f"{name}.cypher").read_text():
+            if "all_{way}" in files.paths[name].read_text():
                 yield from (pytest.param(part.statement(name), id=f"{name} {part.label}") for part in PARTS)
                 continue
-            for part in re.findall(r"include \w+_\{(\w+)\}", files.folder.joinpath(f"{name}.cypher").read_text()):
+            for part in re.findall(r"include \w+_\{(\w+)\}", files.paths[name].read_text()):
                 options = [each.removeprefix(f"_{part}_") for each in names if each.startswith(f"_{part}_")]
                 variants = [variant | {part: option} for variant in variants for option in options]
             for variant in variants:

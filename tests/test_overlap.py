@@ -91,10 +91,11 @@ def test_all_operations_at_once_leave_the_space_whole(memory, databases, monkeyp
 def locking_statements(but):
     """Those of the store as a whole are about no space, and `but` names those of a drop."""
     found = set()
-    for path in Path(doxa.__file__).parent.glob("*/cypher/[a-z]*.cypher"):
+    root = Path(doxa.__file__).parent
+    for path in root.glob("**/cypher/[a-z]*.cypher"):
         text = path.read_text()
         if "include store/lock" in text and ":Doxa" not in text and path.stem not in but:
-            found.add(CypherFiles(f"doxa.{path.parts[-3]}").load(path.stem))
+            found.add(CypherFiles(f"doxa.{path.relative_to(root).parts[0]}").load(path.stem))
     return found
 
 

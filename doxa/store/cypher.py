@@ -3,13 +3,16 @@
 import re
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 PREFIX = "CYPHER 25 "
 _INCLUDE = re.compile(r"^ *// include (?P<name>[^\s(]+)(?:\((?P<node>\w+)\))?$", re.MULTILINE)
 
 
 class CypherFiles:
-    """A line `// include name` stands for the file `_name.cypher`; `folder/name` takes it from another folder.
+    """The statements in the `cypher/` folders of one package and its sub-packages, in which no two share a name.
+
+    A line `// include name` stands for the file `_name.cypher`; `package/name` takes it from another package.
     With `// include name(variable)`, that variable takes the place of `<node>` in the file.
 
     A `{part}` in that name is filled in by the code that loads the statement, never from a caller's input.
@@ -17,8 +20,12 @@ class CypherFiles:
     """
 
     def __init__(self, package: str) -> None:
-        self.folder = files(package).joinpath("cypher")
+        self._package = package
         self.load = cache(self._load)
+
+    @property
+    def paths(self) -> dict[str, Path]:
+        return _paths_in(self._package)
 
     def _load(self, name: str, **parts: str) -> str:
         """All parameters travel in one map.
@@ -32,7 +39,7 @@ class CypherFiles:
         return PREFIX + re.sub(r"\$(\w+)", r"$p.\1", text)
 
     def _expand(self, name: str, parts: dict[str, str]) -> str:
-        text = self.folder.joinpath(f"{name}.cypher").read_text(encoding="utf-8")
+        text = self.paths[name].read_text(encoding="utf-8")
 
         def included(line: re.Match[str]) -> str:
             package, _, name = line["name"].format(**parts).rpartition("/")
@@ -40,3 +47,8 @@ class CypherFiles:
             return text.replace("<node>", line["node"]) if line["node"] else text
 
         return _INCLUDE.sub(included, text)
+
+
+@cache
+def _paths_in(package: str) -> dict[str, Path]:
+    return {path.stem: path for path in Path(str(files(package))).glob("**/cypher/*.cypher")}
