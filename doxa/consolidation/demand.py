@@ -57,7 +57,7 @@ def consolidate(
         while waiting and run.state in _OPEN and time.monotonic() < deadline:
             if not work_once(engine, space):
                 time.sleep(0.2)
-            connection.hold()
+            connection.restart_time_limit()
             run = _known(request, run.id)
         return run
 

@@ -14,7 +14,8 @@ from doxa.queries.filters import BELIEVED
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.recall.engine import Engine
-from doxa.store.database import Connection, Row
+from doxa.store.database import Connection
+from doxa.store.rows import Row
 
 AUTHOR = "consolidation"
 WINDOW = 2_000
@@ -46,7 +47,7 @@ class PacedConnection(Connection):
             if self._embedder.in_demand:
                 time.sleep(min(_REST * (time.monotonic() - self._rested), _LONGEST_REST_SECONDS))
             self._rested = time.monotonic()
-            self.hold()
+            self.restart_time_limit()
 
     def run(self, statement: str, /, **parameters: object) -> list[Row]:
         self.pace()

@@ -13,7 +13,8 @@ from doxa.core.ids import Kind, is_id, timed_id
 from doxa.core.proposals import Step
 from doxa.core.time import Instant
 from doxa.queries.snapshot import clock
-from doxa.store.database import Connection, Row
+from doxa.store.database import Connection
+from doxa.store.rows import Row
 
 LEASE_SECONDS = 15.0
 

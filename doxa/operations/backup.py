@@ -18,8 +18,9 @@ from doxa.operations.spaces import known_space, spaces
 from doxa.queries.snapshot import clock
 from doxa.recall.files import cypher as recall_cypher
 from doxa.store.codec import OPEN
-from doxa.store.database import SHARED, Connection, Row
+from doxa.store.database import SHARED, Connection
 from doxa.store.migration import migrations
+from doxa.store.rows import Row
 
 VECTOR = re.compile(r"vector\d+")
 _LOCK_SECONDS = 24 * 3600
@@ -34,7 +35,7 @@ def back_up(connection: Connection, file: IO[bytes], only: Sequence[str] = ()) -
     whole = not only and connection.caller.runs_everything
     header = {"storeFormat": len(migrations()), "doxa": __version__, "createdAt": rfc3339(clock())}
     write_records(file, header, _records(connection, names, whole))
-    connection.hold()
+    connection.restart_time_limit()
     audit(connection, AuditAction.BACK_UP, "all spaces" if whole else ", ".join(names), f"{file.tell():,} bytes.")
 
 
@@ -49,7 +50,7 @@ def _records(connection: Connection, names: list[str], whole: bool) -> Iterator[
                     connection.run(cypher("lock_space"), space=name)  # it fails if the lock was lost meanwhile
         finally:
             connection.rollback()
-    connection.hold()
+    connection.restart_time_limit()
     yield from (
         {"shared": "Ontology", "properties": row} for (row,) in connection.run(cypher("builtins"), space=SHARED)
     )

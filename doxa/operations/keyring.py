@@ -12,7 +12,8 @@ from doxa.core.text import fold
 from doxa.core.time import Instant, rfc3339
 from doxa.operations.files import cypher
 from doxa.queries.snapshot import clock
-from doxa.store.database import SHARED, Connection, Database, Row
+from doxa.store.database import SHARED, Connection, Database
+from doxa.store.rows import Row
 
 FRESH_SECONDS = 1.0
 """How long another server's change of keys can go unnoticed."""

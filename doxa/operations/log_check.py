@@ -7,7 +7,8 @@ from doxa.core.planner.causes import Why
 from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
 from doxa.operations.findings import Fault, Findings
-from doxa.store.database import Connection, Row
+from doxa.store.database import Connection
+from doxa.store.rows import Row
 from doxa.store.seals import SEALED, as_stored, edge_item
 
 _LISTED = ("Statement", "Observation", "Remark", "SUPPORTS", "REBUTS")

@@ -8,8 +8,9 @@ from doxa.operations.files import cypher
 from doxa.operations.machine_checks import Check, State
 from doxa.recall.embedding import Model, stored_models
 from doxa.recall.survey import lucene
-from doxa.store.database import Connection, Row
+from doxa.store.database import Connection
 from doxa.store.migration import neo4j_version, release_month
+from doxa.store.rows import Row
 
 TESTED_VERSIONS = ("2026.01.4", "2026.08.1", "2026.10.2")
 _VECTOR_FILTERS_IN_PREVIEW = (2026, 1)

@@ -26,8 +26,9 @@ from doxa.operations.spaces import SpaceSummary, batches, begin_in_hidden, delet
 from doxa.operations.upgrade import upgrade_spaces
 from doxa.operations.verification import check_space_contents
 from doxa.recall.files import cypher as recall_cypher
-from doxa.store.database import SHARED, Connection, Row
+from doxa.store.database import SHARED, Connection
 from doxa.store.migration import migrations
+from doxa.store.rows import Row
 
 _REMARKS = "Assembly Closing Comment Dismissal Feedback Flag Move Proposal Summary Tuning".split()
 _LABELS = {part.label for part in PARTS}.union(_REMARKS)

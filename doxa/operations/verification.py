@@ -40,7 +40,7 @@ def verify(
     """It holds no lock while it reads. If a write changes what it is checking, it starts again."""
     connection.caller.require(Scope.ADMIN, "Verifying")
     for attempt in range(_ATTEMPTS):
-        connection.hold()
+        connection.restart_time_limit()
         started, space = time.monotonic(), known_space(connection, name)
         if space.unfinished:
             raise conflict(f"Space {shown(name)} is being {space.unfinished}. Wait, or if that was cut short, drop it.")
@@ -49,7 +49,7 @@ def verify(
         latest, upset = later_commits(connection, space.name, found.revision) if found.problems else (0, False)
         # Under a concurrent write, a read of an entity's edges can miss or repeat some. So it then looks again.
         if not upset and (attempt or latest <= found.revision):
-            connection.hold()
+            connection.restart_time_limit()
             return found
     raise unavailable(f"Merges, erasures or the like kept changing space {shown(name)}. Try again when it is quieter.")
 

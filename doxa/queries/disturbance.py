@@ -23,7 +23,7 @@ def disturbance(connection: Connection, failed: bool) -> Disturbance | None:
     """An erasure counts only if the request has `failed` unexpectedly, since a read may see either side of one."""
     for space, opened in connection.opened.items():
         if failed or time.monotonic() > opened.at + DROP_NOTICE_SECONDS:
-            connection.hold()
+            connection.restart_time_limit()
             rows = connection.run(cypher("space_state"), space=space)
             if not rows or rows[0]["incarnation"] != opened.incarnation:
                 return Disturbance(space, dropped=True)

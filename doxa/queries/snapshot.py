@@ -14,7 +14,8 @@ from doxa.ontology.encoding import decode_ontology
 from doxa.queries.files import cypher
 from doxa.store.caches import CacheKind
 from doxa.store.codec import OPEN, read_time, stored_time
-from doxa.store.database import SHARED, Connection, Opened, Row, TimedOut
+from doxa.store.database import SHARED, Connection, Opened, TimedOut
+from doxa.store.rows import Row
 
 BUILTIN_PREFIX = "builtin_"
 """Of the id of a built-in ontology, which spaces share."""

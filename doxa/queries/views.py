@@ -9,7 +9,7 @@ from doxa.core.text import Value, fold_predicate, hash_of
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.core.timeline.rivalry import Triple
 from doxa.store.codec import read_time
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 LISTED = (Status.CANONICAL, Status.DISPUTED, Status.QUARANTINED)
 """The statuses that have an index of their own."""

@@ -25,7 +25,7 @@ from doxa.recall.files import cypher
 from doxa.recall.profiles import Signal
 from doxa.recall.question import MemoryKind, Question
 from doxa.recall.survey import COUNTED, lucene
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 LEG = 60
 """How many passages each of the keyword and meaning legs gives, at least."""

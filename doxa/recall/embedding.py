@@ -19,8 +19,9 @@ from doxa.core.text import hash_of
 from doxa.language.words import UNSPACED
 from doxa.models.runner import ModelError, Runner, Vector
 from doxa.recall.files import cypher
-from doxa.store.database import SHARED, Connection, Database, Row
+from doxa.store.database import SHARED, Connection, Database
 from doxa.store.migration import change_schema
+from doxa.store.rows import Row
 
 _log = logging.getLogger(__name__)
 
@@ -242,7 +243,7 @@ class Embedder:
         while batch := list(islice(passages, _STEP_PASSAGES)):
             too_long = self._runner.too_long(model.name, [text for _, _, text in batch])
             rows = [[handle, words] for handle, words, _ in compress(batch, too_long)]
-            connection.hold()  # this may take longer than a request is given
+            connection.restart_time_limit()  # this may take longer than a request is given
             connection.run(cypher("embed_again"), space=SHARED, rows=rows)
         connection.run(cypher("mark_model"), space=SHARED, ids=[model.id], wholeTexts=True)
 

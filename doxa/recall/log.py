@@ -19,7 +19,8 @@ from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall.files import cypher
 from doxa.recall.use import use_of
 from doxa.store.codec import read_time, stored_time
-from doxa.store.database import Database, Row
+from doxa.store.database import Database
+from doxa.store.rows import Row
 
 _log = logging.getLogger(__name__)
 

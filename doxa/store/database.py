@@ -1,4 +1,4 @@
-"""The connection to Neo4j, and its failures in Doxa's terms."""
+"""The driver, the connection that each request has, and Neo4j's failures in Doxa's terms."""
 
 import logging
 import time
@@ -15,9 +15,9 @@ from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.store.caches import SpaceCaches
 from doxa.store.disk import shortage
 from doxa.store.plans import Plans
+from doxa.store.rows import Row
 from doxa.store.settings import Address
 
-Row = Any
 SHARED = None
 """The `space` of a statement about what belongs to none."""
 _STREAMED_ROWS = 2000
@@ -117,7 +117,7 @@ class Database:
 
 
 class Connection:
-    """One request's line to the database.
+    """One request's connection to the database.
 
     All its statements share a session, so each waits until whatever an earlier one could have seen
     is fully applied. That is what makes a head revision safe to read at. In a cluster they go to
@@ -200,6 +200,17 @@ class Connection:
         if time.monotonic() > self._deadline:
             raise TimedOut
 
+    @contextmanager
+    def transaction(self, seconds: float = limits.WRITE_SECONDS) -> Iterator["Transaction"]:
+        """The statements that are run inside the block are rolled back when it ends, unless it has committed them."""
+        self.begin(seconds)
+        transaction = Transaction(self)
+        try:
+            yield transaction
+        finally:
+            if not transaction.is_left_open:
+                self.rollback()
+
     def begin(self, seconds: float = limits.WRITE_SECONDS) -> None:
         self.rollback()
         # BEGIN travels with the first statement, as in the driver's own execute_query, if this driver still can.
@@ -221,7 +232,7 @@ class Connection:
                 f"{self.database.shortage() or ''}".rstrip()
             ) from None
 
-    def hold(self) -> None:
+    def restart_time_limit(self) -> None:
         """Gives the reads that follow their full time, as for a dry run's results. It never shortens a write's."""
         deadline = self._deadline
         self._restart_clock()
@@ -236,6 +247,22 @@ class Connection:
     def _restart_clock(self) -> None:
         # A traversal that uses up its own time must still be able to load what it found.
         self._deadline = time.monotonic() + 2 * limits.READ_SECONDS
+
+
+class Transaction:
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self.is_left_open = connection, False
+
+    def commit(self) -> None:
+        self._connection.commit()
+
+    def leave_open(self) -> None:
+        """For a dry run, whose results are read from what it has not committed.
+
+        It is rolled back when the connection closes, or begins its next transaction.
+        """
+        self.is_left_open = True
+        self._connection.restart_time_limit()
 
 
 @contextmanager

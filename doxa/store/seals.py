@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from doxa.core.hash_chain import Seal, commitment
 from doxa.store.codec import read_time, stored_time
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 SEALED = frozenset("Statement Observation Remark Note Entity Name Source Trust OntologyDocument Ontology".split())
 """The labels of what callers put in. The rest is derived from these, or is working state."""

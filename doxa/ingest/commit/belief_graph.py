@@ -12,8 +12,9 @@ from doxa.ingest.commit.loader import Loader
 from doxa.ingest.files import cypher
 from doxa.queries.belief.sources import trust_of
 from doxa.store.codec import OPEN
-from doxa.store.database import Connection, Row
+from doxa.store.database import Connection
 from doxa.store.delta import Delta, Properties
+from doxa.store.rows import Row
 from doxa.store.seals import edge_item
 
 _READS_BEFORE_LOOKING_AHEAD = 2

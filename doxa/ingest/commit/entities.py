@@ -10,8 +10,8 @@ from doxa.core.ids import Ids, Kind, is_id
 from doxa.core.text import CONTROL, check_new_name, fold
 from doxa.queries.entities.lookup import bearer_rows, families
 from doxa.queries.snapshot import Snapshot
-from doxa.store.database import Row
 from doxa.store.delta import Delta
+from doxa.store.rows import Row
 
 Reference = tuple[str, str | None]
 """A name, and perhaps the caller's key."""

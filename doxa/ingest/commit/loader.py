@@ -20,8 +20,9 @@ from doxa.ingest.commit.records import (
 )
 from doxa.ingest.commit.terms import Terms
 from doxa.ingest.files import cypher
-from doxa.store.database import Connection, Row
+from doxa.store.database import Connection
 from doxa.store.delta import Delta
+from doxa.store.rows import Row
 
 FIRST_READ = 32
 """How many claims of a timeline are read at first. Each further read of that timeline takes eight times as many."""

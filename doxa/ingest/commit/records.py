@@ -15,8 +15,8 @@ from doxa.core.timeline.rivalry import TimelineKey
 from doxa.core.timeline.statements import EpistemicType, Hold, Provenance, Statement, Timing, Wording
 from doxa.queries.views import LISTED, ClaimView, position, predicate_key, view_of
 from doxa.store.codec import OPEN, read_time
-from doxa.store.database import Row
 from doxa.store.delta import Properties
+from doxa.store.rows import Row
 
 TIMELINE_PROPERTIES = ("line1", "line2", "line3")
 

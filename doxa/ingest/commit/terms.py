@@ -10,8 +10,8 @@ from doxa.core.text import check_new_name, fold, fold_predicate
 from doxa.ingest.commit.entities import Reference
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.queries.belief.sources import trust_of
-from doxa.store.database import Row
 from doxa.store.delta import Delta
+from doxa.store.rows import Row
 
 
 @dataclass(slots=True)

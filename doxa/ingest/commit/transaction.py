@@ -21,7 +21,8 @@ from doxa.ingest.commit.write import Write
 from doxa.queries.log.commits import CommitView, Operation
 from doxa.queries.log.subscription_filters import Topic, likely_topics
 from doxa.queries.snapshot import Head, Snapshot, remember_head
-from doxa.store.database import Interrupted, Opened, Row
+from doxa.store.database import Interrupted, Opened
+from doxa.store.rows import Row
 
 _PAUSES_SECONDS = (0.02, 0.1, 0.5)
 """Before each further attempt at a write that was interrupted, as by a deadlock or a lost connection."""
@@ -86,7 +87,7 @@ def _attempt(request: Request, job: Job, asked: Operation) -> Receipt:
         connection.database.require_room()
     write.delta.finish()
     if request.dry_run:
-        connection.hold()
+        connection.restart_time_limit()
         return Receipt(commit._replace(revision=write.revision - 1, hash=None), write.snapshot(commit.as_of))
     _watch(write)
     connection.commit()

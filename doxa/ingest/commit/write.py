@@ -35,8 +35,8 @@ from doxa.queries.claim_text import HOLDS
 from doxa.queries.claims.details import known_claims
 from doxa.queries.log.commits import CommitView, Operation
 from doxa.queries.snapshot import Head, Snapshot, clock, head_of, stored_ontology
-from doxa.store.database import Row
 from doxa.store.delta import Delta
+from doxa.store.rows import Row
 
 _CREATING = (
     Operation.CREATE_SPACE, Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY, Operation.SET_TRUST,

@@ -8,7 +8,7 @@ from doxa.ingest.commit.records import version_in
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.queries.claims.details import known_claims
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 
 class Purge:

@@ -23,7 +23,7 @@ from doxa.language.screening.flags import Flag
 from doxa.language.sentences import Span
 from doxa.queries.log.commits import Operation
 from doxa.queries.texts.observations import observations_by_id
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 PAGE = 2000
 

@@ -17,7 +17,7 @@ from doxa.language.erased_sentences import Blanking, Mentions, sentences_of
 from doxa.language.phrase_search import ERASED, PhraseSearch
 from doxa.language.sentences import Span
 from doxa.queries.texts.residue import Place, stored_texts
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 
 class Sentence(NamedTuple):

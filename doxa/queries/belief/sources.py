@@ -7,7 +7,7 @@ from doxa.core.belief.trust import UNRATED, Trust
 from doxa.queries.files import cypher
 from doxa.queries.filters import name_key
 from doxa.queries.snapshot import Snapshot
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 _LAST_KEY = "\U0010ffff" * 2
 

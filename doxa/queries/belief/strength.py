@@ -16,7 +16,7 @@ from doxa.queries.files import cypher
 from doxa.queries.filters import BELIEVED
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 
 class Voice(NamedTuple):

@@ -17,7 +17,7 @@ from doxa.queries.filters import hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, view_of
 from doxa.store.codec import read_time
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 Claims = Sequence[ClaimView]
 

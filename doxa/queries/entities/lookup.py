@@ -11,7 +11,7 @@ from doxa.core.text import check_name, fold
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 
 class StoredName(NamedTuple):

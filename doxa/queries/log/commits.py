@@ -16,7 +16,7 @@ from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.store.codec import read_time
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 
 class Operation(Enum):

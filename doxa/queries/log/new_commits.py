@@ -8,7 +8,8 @@ from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Head, Snapshot, head_of, stored_ontology
-from doxa.store.database import SHARED, Connection, Row
+from doxa.store.database import SHARED, Connection
+from doxa.store.rows import Row
 
 PAGE = 20
 _SLICE = 2000
@@ -71,7 +72,7 @@ def news_after(connection: Connection, space: str, place: Place) -> list[News]:
         if head.revision != place.revision + len(found) + 1:
             break
         for skip in range(_SLICE, count, _SLICE):
-            connection.hold()
+            connection.restart_time_limit()
             touched += (
                 each for row in _read(connection, space, head.revision - 1, head.revision, skip) for each in row[4]
             )

@@ -13,7 +13,7 @@ from doxa.queries.claims.pages import follow_cursor
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.store.codec import read_time
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 
 class ObservationView(NamedTuple):

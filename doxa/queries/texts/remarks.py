@@ -13,7 +13,7 @@ from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.store.codec import OPEN, read_time
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 WEIGHTS, CENTRALITY = "weights", "centrality"
 

@@ -11,7 +11,7 @@ from doxa.core.text import texts_in
 from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
-from doxa.store.database import Row
+from doxa.store.rows import Row
 
 _AROUND = 40
 
@@ -39,7 +39,7 @@ class Residue(NamedTuple):
 def stored_texts(snapshot: Snapshot, place: Place) -> Iterator[Row]:
     after, limit = "", 20 if place is Place.ONTOLOGY else 200 if place is Place.OBSERVATION else 5000
     while rows := snapshot.run(cypher("texts", texts=place.value), after=after, limit=limit):
-        snapshot.connection.hold()  # the whole may take longer than a read
+        snapshot.connection.restart_time_limit()  # the whole may take longer than a read
         yield from (row[1:] for row in rows)
         after = rows[-1][0]
 

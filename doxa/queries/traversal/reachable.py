@@ -12,7 +12,8 @@ from doxa.queries.files import cypher
 from doxa.queries.filters import Parameters
 from doxa.queries.snapshot import Snapshot
 from doxa.store.codec import read_time
-from doxa.store.database import Row, TimedOut
+from doxa.store.database import TimedOut
+from doxa.store.rows import Row
 
 
 class Edge(NamedTuple):
