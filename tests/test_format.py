@@ -6,7 +6,7 @@ from doxa.core.timeline.statements import Statement
 from doxa.ingest.commit.admission import draft_of
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.records import fingerprint, index_key
-from doxa.ingest.commit.transaction import request_hash
+from doxa.ingest.commit.replies import request_hash
 from doxa.queries.log.commits import Operation
 from doxa.queries.views import position, predicate_key
 

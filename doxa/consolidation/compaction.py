@@ -7,7 +7,7 @@ from doxa.consolidation.clusters import Field, ready_model
 from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.summaries import Writer, quotes_of
 from doxa.core.proposals import Proposal, Step, Summarize
-from doxa.ingest.commit.write import Feature
+from doxa.ingest.commit.lock import Feature
 from doxa.queries.belief.sources import sources
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.texts.remarks import SummaryView, quotes_in, summaries_citing

@@ -17,8 +17,8 @@ from doxa.core.capacity import Capacity
 from doxa.core.errors import bad_input, conflict, limit_exceeded, not_found, shown
 from doxa.core.proposals import Step
 from doxa.core.time import Instant
-from doxa.ingest.commit.request import Outcome, Request
-from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations import revert
 from doxa.queries.snapshot import open_snapshot
@@ -75,9 +75,8 @@ def roll_back(request: Request, id: str) -> Job:
         raise conflict(f"Run {id} is {run.state.name} and has made no commit, so there is nothing to roll back.")
     job = revert.revert_commit(run.revision)
 
-    def act(write: Write) -> Outcome:
-        write.reviewed = True
+    def stage(write: Write) -> Outcome:
         runs.update(write.connection, run, None, {"state": State.ROLLED_BACK.name, "leaseUntil": None})
-        return job.act(write)
+        return job.stage(write)
 
-    return replace(job, act=act, input=id)
+    return replace(job, stage=stage, input=id, reviewed=True)

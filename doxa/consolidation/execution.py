@@ -19,8 +19,9 @@ from doxa.core.errors import DoxaError
 from doxa.core.planner.status import Status
 from doxa.core.proposals import Fate, Proposal, Step
 from doxa.core.time import Instant
-from doxa.ingest.commit.request import Outcome, Request
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.request import Request
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.proposals import Decision, decide, prepared
 from doxa.models.runner import ModelError
@@ -146,14 +147,14 @@ class Execution:
         return None
 
     def _write(self, hold: str | None, dry: bool, close: Callable[[int], None] | None = None) -> Receipt:
-        def act(write: Write) -> Outcome:
+        def stage(write: Write) -> Outcome:
             self._decisions = decide(write, self._proposals, hold)
             if close:
                 close(write.revision)
             return Outcome()
 
-        request = Request(self._connection, self._run.space, f"Run {self._run.id}", dry_run=dry)
-        return run_write(request, Job(Operation.CONSOLIDATE, act, None, prepared(self._snapshot, self._proposals)))
+        request = Request.checked(self._connection, self._run.space, f"Run {self._run.id}", dry_run=dry)
+        return run_write(request, Job(Operation.CONSOLIDATE, stage, None, prepared(self._snapshot, self._proposals)))
 
     def _ended(self, state: State, revision: int | None) -> Run:
         report = self._report.with_decisions(self._decisions)

@@ -52,7 +52,10 @@ def _due(context: RunContext, name: str, version: str, column: int) -> list[str]
 
 def _by_model(context: RunContext) -> Iterator[Proposal]:
     chat, found = configured_chat(), Found()
-    ids, request = _due(context, "model", chat.settings.model, 2), Request(context.connection, context.snapshot.space)
+    ids, request = (
+        _due(context, "model", chat.settings.model, 2),
+        Request.checked(context.connection, context.snapshot.space),
+    )
     for start in range(0, len(ids), IDS):
         after = None
         while True:

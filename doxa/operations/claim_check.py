@@ -63,12 +63,11 @@ class ClaimCheck:
 
     def _entries(self) -> Iterator[Entry]:
         first = dict(map(tuple, self._connection.stream(ingest_cypher("predicates"), **self._given)))
-        for fields, subject, object, source, hold, claim in self._connection.stream(
-            cypher("live_statements"), **self._given
-        ):
+        for row in self._connection.stream(cypher("live_statements"), **self._given):
+            claim = row["holder"]["claim"]
             limits.at_most("Statements to verify", len(self._holders), limits.VERIFIED_STATEMENTS, "Leave claims out.")
             try:
-                statement = statement_of(fields, subject, object, source, None, hold)
+                statement = statement_of(row)
                 name = first.get(fold_predicate(statement.predicate), statement.predicate)
                 predicate = self._ontology.predicate(statement.predicate) or Predicate(name, Role(name))
                 entry = read_statement(statement, predicate, self._ontology)

@@ -10,8 +10,7 @@ from doxa.core.access import Scope
 from doxa.core.errors import conflict, not_found, shown
 from doxa.core.text import check_space
 from doxa.core.time import Instant
-from doxa.ingest.commit.request import Outcome
-from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher as ingest_cypher
 from doxa.operations.audit import AuditAction, audit
@@ -55,13 +54,13 @@ def known_space(connection: Connection, name: str) -> SpaceSummary:
 
 
 def create_space() -> Job:
-    def act(write: Write) -> Outcome:
-        if write.head:
+    def stage(write: Write) -> Outcome:
+        if write.locked.head:
             raise conflict(f"There is a space {shown(write.space)} already. Choose another name.")
-        write.altered = True
+        write.changes.unlisted = True
         return Outcome()
 
-    return Job(Operation.CREATE_SPACE, act, None)
+    return Job(Operation.CREATE_SPACE, stage, None)
 
 
 def drop_space(connection: Connection, name: str, dry_run: bool) -> SpaceSummary:

@@ -56,7 +56,9 @@ def upgrade_spaces(database: Database, space: str | None = SHARED) -> Iterator[N
             _log.info("Spaces that now get this release's built-in ontology, in one commit each: %d.", len(outdated))
         for name in outdated:
             try:
-                commit = run_write(Request(connection, name, "A new built-in ontology"), upgrade_ontology()).commit
+                commit = run_write(
+                    Request.checked(connection, name, "A new built-in ontology"), upgrade_ontology()
+                ).commit
             except DoxaError as error:
                 if error.code is not Code.NOT_FOUND:
                     kept = f"The space {shown(name)} keeps its earlier built-in ontology for now."

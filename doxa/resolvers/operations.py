@@ -64,7 +64,9 @@ class OperationsMutation:
         self, info: Info, space: str, reason: str | None = None, idempotency_key: Retry = None, dry_run: bool = False
     ) -> Commit | None:
         return run(
-            info, Request(info.context.connection, space, reason, idempotency_key, dry_run), spaces.create_space()
+            info,
+            Request.checked(info.context.connection, space, reason, idempotency_key, dry_run),
+            spaces.create_space(),
         )
 
     @field("Delete a space with all its history, for good. Gives it as it was.")

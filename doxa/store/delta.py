@@ -57,6 +57,11 @@ class Delta:
     def __bool__(self) -> bool:
         return self._count > 0
 
+    def by_handle(self, handle: str) -> str:
+        """Gives the id by which to change a stored node that has none of its own."""
+        self.handles[handle] = handle
+        return handle
+
     def node(self, id: str | None, label: str | list[str], properties: Properties, ties: Sequence[object] = ()) -> str:
         """Gives the id, making one up for a node that has none. `_sealed.cypher` says what its `ties` must be."""
         part, id = self._room(), id or f"#{self._count}"

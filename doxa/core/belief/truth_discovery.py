@@ -26,7 +26,7 @@ _LEAST_ODDS, _MOST_ODDS = 0.01, 2
 
 
 class Entrant(NamedTuple):
-    voices: SourceWeights
+    source_weights: SourceWeights
     rivals: frozenset[str]
     number: float | None
 
@@ -35,9 +35,9 @@ def learn_trust(claims: Mapping[str, Entrant], trusts: Mapping[str, Trust]) -> d
     """For each source that has agreed or disagreed with another. What an operator has set counts as set."""
     contests = defaultdict(list)
     for id, claim in sorted(claims.items()):
-        if claim.rivals or len(claim.voices) > 1:
+        if claim.rivals or len(claim.source_weights) > 1:
             contests[claim.rivals | {id}].append(id)
-    odds = {source: 1.0 for ids in contests.values() for id in ids for source in claims[id].voices}
+    odds = {source: 1.0 for ids in contests.values() for id in ids for source in claims[id].source_weights}
     set_by_hand = {source: trusts.get(source, UNRATED) for source in odds}
     fixed = {
         source: 0 if each.untrusted else each.odds
@@ -47,7 +47,7 @@ def learn_trust(claims: Mapping[str, Entrant], trusts: Mapping[str, Trust]) -> d
     for _ in range(ROUNDS):
         weights = odds | fixed
         votes = {
-            id: fsum(weights[source] * weight for source, weight in claims[id].voices.items())
+            id: fsum(weights[source] * weight for source, weight in claims[id].source_weights.items())
             for ids in contests.values()
             for id in ids
         }
@@ -65,7 +65,7 @@ def _odds(
         if margin := votes[winner] - (votes[losers[0]] if losers else 0):
             losses = _losses(claims, winner, losers)
             for id in judged:
-                for source in claims[id].voices:
+                for source in claims[id].source_weights:
                     lost[source].append(margin * losses.get(id, 0))
                     staked[source].append(margin)
     stakes = [each for own in staked.values() for each in own]
@@ -88,5 +88,7 @@ def _losses(claims: Mapping[str, Entrant], winner: str, losers: list[str]) -> di
         for id in losers
         if right is not None and (number := claims[id].number) is not None and 0 < abs(number - right) < 1e300
     }
-    scale = median(distance for id, distance in distances.items() for _ in claims[id].voices) if distances else 0
+    scale = (
+        median(distance for id, distance in distances.items() for _ in claims[id].source_weights) if distances else 0
+    )
     return {id: min(1, distances[id] / scale) if id in distances else 1 for id in losers}

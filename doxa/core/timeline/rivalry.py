@@ -25,6 +25,14 @@ class Triple(NamedTuple):
     negated: bool = False
     quarantined: bool = False
 
+    def proposition(self) -> tuple[str, str, str, str | None]:
+        """What it asserts or denies."""
+        return self.subject, self.property, self.object, self.context
+
+    def assertion(self) -> tuple[str, str, str, str | None, bool]:
+        """What it says, in quarantine or out of it."""
+        return *self.proposition(), self.negated
+
     def ends(self, backwards: bool) -> tuple[str, str]:
         return (self.object, self.subject) if backwards else (self.subject, self.object)
 

@@ -10,11 +10,12 @@ from doxa.core.time import Instant
 from doxa.core.timeline.statements import DIRECT, Entry, EpistemicType, Hold, Provenance, Statement
 from doxa.ingest.commit.flags import add_flag, warn_of_credentials
 from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.lock import StoredKey
 from doxa.ingest.commit.ontology_checks import OntologyChecks
 from doxa.ingest.commit.records import Key, fingerprint
 from doxa.ingest.commit.screen import claim_flags, hostile
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.write import Write
+from doxa.ingest.commit.write import Review, Write
 from doxa.language.screening.flags import Flag
 
 _BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED, Hold.MODEL, Hold.COPIED)
@@ -74,11 +75,24 @@ class Circumstances(NamedTuple):
     """The stored text is no longer the one that was sent, so a span in that would point at other words."""
 
 
+class _Candidate(NamedTuple):
+    statement: Statement
+    key: Key | None
+    entry: Entry
+    identity: object
+    """Equal for statements that say the same."""
+
+
+def _force(statement: Statement) -> tuple[bool, bool]:
+    """An ending does more than a period, and a statement in quarantine does less than one outside."""
+    return statement.ending, not statement.hold
+
+
 class Admission:
     def __init__(self, write: Write) -> None:
         self._write = write
-        self._candidates: list[tuple[Statement, Key | None]] = []
-        self._keyed: dict[str, tuple[str, str]] = {}
+        self._proposed: list[tuple[Statement, Key | None]] = []
+        self._keyed: dict[str, StoredKey] = {}
         self._flags: dict[str, frozenset[Flag]] = {}
         self._ontology_checks = OntologyChecks(write)
         self.typings = 0
@@ -87,21 +101,18 @@ class Admission:
     def seen(self, draft: Draft) -> str | None:
         """The statement that its key already names. Raises, having changed nothing, if it cannot be admitted."""
         write, claim = self._write, draft.claim
-        if draft.key and (found := self._keyed.get(draft.key.hash) or write.keys.get(draft.key.hash)):
-            content, statement, *stored = found
-            if content != draft.key.content:
+        if draft.key and (found := self._keyed.get(draft.key.hash) or write.locked.keys.get(draft.key.hash)):
+            if found.content != draft.key.content:
                 raise conflict(
                     f"The key {shown(claim.key)} was used for a claim with other content. "
                     "Use a new key, or correct the claim."
                 )
-            if stored:
-                write.holders[statement] = stored[0]
-            return str(statement)
+            return found.target
         write.require_source(draft.source)
         for name, key in claim.ends():
             write.entities.identify(name, key)
         self._check_new_names(draft)
-        write.predicate(claim.predicate, claim.object is None)
+        write.loader.predicate(claim.predicate, claim.object is None)
         self._ontology_checks.check([*(each.claim for each in draft.typings), claim])
         return None
 
@@ -111,7 +122,7 @@ class Admission:
         for field, (name, key) in zip(("subject", "object"), claim.ends(), strict=False):
             write.entities.check_new(field, name, key)
         for typing in draft.typings:
-            if typing.key and typing.key.hash not in write.keys:
+            if typing.key and typing.key.hash not in write.locked.keys:
                 check_new_name("type", str(typing.claim.value))
 
     def propose(self, draft: Draft, circumstances: Circumstances) -> str:
@@ -163,7 +174,7 @@ class Admission:
         if flags:
             self._flags[statement.id] = flags
         for each in draft.typings:
-            if each.key and each.key.hash not in self._keyed and each.key.hash not in write.keys:
+            if each.key and each.key.hash not in self._keyed and each.key.hash not in write.locked.keys:
                 self.propose(
                     each,
                     Circumstances(
@@ -177,47 +188,22 @@ class Admission:
         return statement.id
 
     def propose_statement(self, statement: Statement, key: Key | None = None) -> None:
-        self._candidates.append((statement, key))
+        self._proposed.append((statement, key))
         if key:
-            self._keyed[key.hash] = key.content, statement.id
+            self._keyed[key.hash] = StoredKey(key.content, statement.id)
 
     def settle(self) -> dict[str, str]:
         """Adds the proposals that equal no live statement. Gives the statement that each of the others equals."""
-        write = self._write
-        self._candidates.sort(key=lambda each: bool(each[0].hold))  # of two that are equal, the live one stands
-        entries = [write.entry(statement) for statement, _ in self._candidates]
-        identities = [self._identity(each, entry) for (each, _), entry in zip(self._candidates, entries, strict=True)]
-        write.read_around(entries)
-        held = {claim.version.triple[:5] for claim in write.workspace.claims.values()}
-        prints = {
-            fingerprint(write.space, each) or ""
-            for (each, _), entry, identity in zip(self._candidates, entries, identities, strict=True)
-            if identity
-            and each.source not in write.terms.created
-            and (entry.timing.hold or entry.triple[:5] in held or self._unseen(entry))
-        }
-        live: dict[object, Statement] = {}
-        for each, _, evidence, _ in write.loader.find_statements("fingerprints", prints) if prints else ():
-            if evidence and each.id not in write.workspace.withdrawn:
-                identity = self._identity(each, write.entry(each))
-                if identity not in live or (each.ending, not each.hold) > (
-                    live[identity].ending,
-                    not live[identity].hold,
-                ):
-                    live[identity] = each
-
-        equals = {}
-        for (statement, key), entry, identity in zip(self._candidates, entries, identities, strict=True):
+        write, candidates = self._write, list[_Candidate]()
+        # Of two that are equal, the one that stays out of quarantine comes first, and so stands.
+        for statement, key in sorted(self._proposed, key=lambda each: bool(each[0].hold)):
+            entry = write.loader.entry(statement)
+            candidates.append(_Candidate(statement, key, entry, self._identity(statement, entry)))
+        write.read_around(each.entry for each in candidates)
+        live, equals = self._stored_twins(candidates), {}
+        for statement, key, entry, identity in candidates:
             twin = live.get(identity) if identity else None
-            if (
-                twin
-                and twin.hold
-                and not statement.hold
-                and (twin.hold in _BY_ORIGIN or write.reviewed or write.change)
-            ):
-                twin = None  # the reason that held it back does not apply to this one, or is to be judged afresh
-            # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
-            if twin and (twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at):
+            if twin and self._repeats(statement, twin):
                 equals[statement.id] = twin.id
                 if key:
                     store_key(write, key, twin.id)
@@ -227,6 +213,36 @@ class Admission:
                 if statement.id in self._flags:
                     add_flag(write, statement.id, self._flags[statement.id])
         return equals
+
+    def _stored_twins(self, candidates: list[_Candidate]) -> dict[object, Statement]:
+        """The live statements that may equal a candidate, by identity. It looks only where there can be one."""
+        write = self._write
+        claimed = {claim.version.triple.assertion() for claim in write.workspace.claims.values()}
+        fingerprints = {
+            fingerprint(write.space, statement) or ""
+            for statement, _, entry, identity in candidates
+            if identity
+            and statement.source not in write.terms.created
+            and (entry.timing.hold or entry.triple.assertion() in claimed or self._unseen(entry))
+        }
+        if not fingerprints:
+            return {}
+        twins: dict[object, Statement] = {}
+        for stored in write.loader.find_statements("fingerprints", fingerprints):
+            statement = stored.statement
+            if stored.evidence and statement.id not in write.workspace.withdrawn:
+                identity = self._identity(statement, write.loader.entry(statement))
+                twins[identity] = max(twins.get(identity, statement), statement, key=_force)
+        return twins
+
+    def _repeats(self, statement: Statement, twin: Statement) -> bool:
+        """Whether a statement adds nothing to a live one of the same identity."""
+        if twin.hold and not statement.hold:
+            judged_afresh = self._write.review is not Review.BY_STATEMENT
+            if judged_afresh or twin.hold in _BY_ORIGIN:  # what held the twin back does not apply to this one
+                return False
+        # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
+        return twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at
 
     def _unseen(self, entry: Entry) -> bool:
         """Whether an equal statement could be in a claim that has not been read."""
@@ -244,8 +260,14 @@ class Admission:
         subject, object = statement.origins
         if subject or object:
             written = statement._replace(subject=subject or statement.subject, object=object or statement.object)
-            entry = self._write.entry(written)
-        return entry.triple[:5], statement.valid_from, statement.valid_until, statement.source, statement.observation
+            entry = self._write.loader.entry(written)
+        return (
+            entry.triple.assertion(),
+            statement.valid_from,
+            statement.valid_until,
+            statement.source,
+            statement.observation,
+        )
 
 
 def hold_for(
@@ -265,4 +287,4 @@ def hold_by_origin(write: Write, source: str, kind: EpistemicType | None, proven
 def store_key(write: Write, key: Key, target: str) -> None:
     node = write.delta.node(None, "Key", {"space": write.space, "hash": key.hash, "content": key.content})
     write.delta.edge(node, "KEY_OF", target)
-    write.log.key_nodes.append(node)
+    write.changes.key_nodes.append(node)

@@ -56,37 +56,41 @@ class BeliefGraph:
         onward, most = self._reads > _READS_BEFORE_LOOKING_AHEAD, limits.COMMIT_STATEMENTS
         rows = self._connection.run(cypher("edges_of"), space=self._space, ids=list(ids), onward=onward, most=most + 1)
         limits.at_most("Claims that one change reaches", len(rows), most, "Withdraw some of the edges between them.")
-        for claim, edge_rows in rows:
-            self._loader.keep_claim(claim)
-            kept = [(self._keep(row), row[-1]) for row in edge_rows]
-            self._beliefs.edges[claim[0]] = [
-                edge if self._standing.get(edge.by, not gone) else edge._replace(weight=0) for edge, gone in kept
-            ]
+        for row in rows:
+            self._loader.keep_claim(row["fields"])
+            self._beliefs.edges[row["fields"]["id"]] = [self._as_it_counts(each) for each in row["edges"]]
+
+    def _as_it_counts(self, row: Row) -> Edge:
+        """The edge of an observation that is withdrawn, once this write is done, has no weight."""
+        edge = self._keep(row)
+        stands = self._standing.get(edge.by, not row["byWithdrawn"])
+        return edge if stands else edge._replace(weight=0)
 
     def find_edges(self, ids: Collection[str]) -> list[StoredEdge]:
+        if not ids:
+            return []
         found = []
-        for row, properties, *ends in (
-            self._connection.run(cypher("edges_by_id"), space=self._space, ids=list(ids)) if ids else ()
-        ):
-            edge = self._keep(row)
-            self.properties[edge.id] = properties
-            self._delta.handles.update(zip((edge.by, edge.claim), ends, strict=True))
+        for row in self._connection.run(cypher("edges_by_id"), space=self._space, ids=list(ids)):
+            edge = self._keep(row["edge"])
+            self.properties[edge.id] = row["properties"]
+            self._delta.handles |= {edge.by: row["byHandle"], edge.claim: row["claimHandle"]}
             found.append(self.stored[edge.id])
         return found
 
     def _keep(self, row: Row) -> Edge:
-        id, rebuts, by, claim, weight, source, first, handle, standing, author, force, _ = row
-        edge = Edge(id, rebuts, by, claim, weight, source, first and tuple(first))
-        self.stored[id] = StoredEdge(edge, handle, standing, author)
-        if force is not None:
-            self._beliefs.forces[by] = force
+        """From `_edge.cypher`."""
+        first_ends = row["firstEnds"] and tuple(row["firstEnds"])
+        edge = Edge(row["id"], row["rebuts"], row["by"], row["claim"], row["weight"], row["source"], first_ends)
+        self.stored[edge.id] = StoredEdge(edge, row["handle"], row["standing"], row["author"])
+        if row["force"] is not None:
+            self._beliefs.forces[edge.by] = row["force"]
         return edge
 
     def note_observations(self, standing: dict[str, bool]) -> None:
         """An observation's edges count only while it stands."""
         self._standing = standing
-        for claim, by in self._connection.run(cypher("linked_to_observations"), space=self._space, ids=list(standing)):
-            self._beliefs.affected[claim] = Cause(Why.INFLUENCE, by)
+        for row in self._connection.run(cypher("linked_to_observations"), space=self._space, ids=list(standing)):
+            self._beliefs.affected[row["claim"]] = Cause(Why.INFLUENCE, row["observation"])
 
     def store_edges(self, moved: Collection[Edge]) -> None:
         self.find_edges([edge.id for edge in moved if edge.id not in self.properties])
@@ -105,23 +109,20 @@ class BeliefGraph:
 
     def ratings(self, sources: Iterable[str], revision: int = OPEN - 1) -> dict[str, Rating]:
         found = {}
-        for id, handle, node, trust in self._connection.run(
-            cypher("trusts"), space=self._space, ids=list(sources), revision=revision
-        ):
-            self._delta.handles[id] = handle
-            found[id] = Rating(trust_of(trust), *(node or (None, None)))
+        for row in self._connection.run(cypher("trusts"), space=self._space, ids=list(sources), revision=revision):
+            self._delta.handles[row["id"]] = row["handle"]
+            found[row["id"]] = Rating(trust_of(row["trust"]), row["ratingHandle"], row["ratedIn"])
         return found
 
     def rate(self, trusts: dict[str, Trust]) -> bool:
-        """Gives these sources this trust, and stirs their claims. Says whether every altered claim could be listed."""
+        """Gives these sources this trust. Says whether every claim that this alters could be listed."""
         old = self.ratings(trusts)
         before = {id: old[id].trust if id in old else UNRATED for id in trusts}
         self._beliefs.trusts.update(trusts)
         self.rated += sorted(id for id, trust in trusts.items() if trust != before[id])
         for id in self.rated:
             if id in old and (handle := old[id].handle):
-                self._delta.handles[handle] = handle
-                self._delta.change_node(handle, {"untilRevision": self._revision})
+                self._delta.change_node(self._delta.by_handle(handle), {"untilRevision": self._revision})
             assigned, learned, untrusted = trusts[id]
             rating = {"assigned": assigned, "learned": learned, "untrusted": untrusted}
             span = {"space": self._space, "revision": self._revision, "untilRevision": OPEN}
@@ -137,6 +138,7 @@ class BeliefGraph:
             if felt
             else []
         )
-        for claim, source, weighed in rows:
-            (self._beliefs.affected if weighed else self.plain)[claim] = Cause(Why.TRUST, source)
+        for row in rows:
+            causes = self._beliefs.affected if row["weighed"] else self.plain
+            causes[row["id"]] = Cause(Why.TRUST, row["source"])
         return len(rows) <= most

@@ -37,4 +37,5 @@ def store_builtin(connection: Connection) -> str:
 
 def outdated_spaces(connection: Connection, space: str | None = SHARED) -> list[str]:
     """Of one space or of all, those whose last commit has the built-in ontology of another release."""
-    return [name for (name,) in connection.stream(cypher("outdated_spaces"), space=space, builtin=_builtin()["id"])]
+    rows = connection.stream(cypher("outdated_spaces"), space=space, builtin=_builtin()["id"])
+    return [row["name"] for row in rows]

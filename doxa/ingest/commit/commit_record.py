@@ -1,84 +1,143 @@
-"""What a commit records about itself."""
+"""Adds a plan to a write's delta, with the commit that records it and the space's new head."""
 
 import json
-from dataclasses import dataclass, field
 
 from doxa.core.hash_chain import commit_hash
 from doxa.core.planner.plan import Plan
-from doxa.queries.log.commits import CommitView
-from doxa.queries.snapshot import Head
-from doxa.store.delta import Delta, encoded
+from doxa.ingest.commit.job import Outcome
+from doxa.ingest.commit.lock import Feature
+from doxa.ingest.commit.plan_storage import PlanStorage
+from doxa.ingest.commit.write import Write
+from doxa.queries.log.commits import CommitView, Operation
+from doxa.store.delta import encoded
 
-_WARNINGS = 100
+
+def unchanged_commit(write: Write, operation: Operation, outcome: Outcome) -> CommitView:
+    """The answer to a write that makes no revision."""
+    head, last = write.locked.head, write.revision - 1
+    commit = _view(write, operation, outcome, Plan())
+    return commit._replace(
+        revision=last, as_of=last, recorded_at=head.recorded_at if head else write.time, altered=False
+    )
 
 
-@dataclass(slots=True)
-class CommitRecord:
-    admitted: list[str] = field(default_factory=list)
-    withdrawn: list[str] = field(default_factory=list)
-    """Of statements, observations and remarks."""
-    released: list[str] = field(default_factory=list)
-    quarantined: list[str] = field(default_factory=list)
-    """Of statements that were there before."""
-    entities: list[str] = field(default_factory=list)
-    """Those that an operation on identity named, merged or unmerged."""
-    moved: list[str] = field(default_factory=list)
-    """The statements that were given another origin."""
-    erased: list[str] = field(default_factory=list)
-    """The ids of all that it erased."""
-    key_nodes: list[str] = field(default_factory=list)
-    warnings: dict[str, None] = field(default_factory=dict)
+def store_commit(write: Write, operation: Operation, outcome: Outcome, plan: Plan) -> CommitView:
+    commit, delta = _view(write, operation, outcome, plan), write.delta
+    storage = PlanStorage(write.space, write.revision, write.time, write.workspace, write.loader, delta)
+    storage.store(plan, write.changes.reworded, write.changes.repointed)
+    _add_passages(write, plan)
+    write.belief_graph.store_edges(plan.moved_edges)
+    if outcome.corrects:
+        delta.edge(commit.claims[0], "CORRECTS", outcome.corrects, delta.opened)
+    if outcome.erase:
+        delta.flush()
+        commit = outcome.erase(commit, plan)
+    _update_space(write, plan)
+    return commit._replace(hash=_add_commit_node(write, commit, plan))
 
-    def warn(self, message: str) -> None:
-        self.warnings[message if len(self.warnings) < _WARNINGS else "More warnings are left out."] = None
 
-    def store(
-        self, delta: Delta, space: str, head: Head, commit: CommitView, plan: Plan, more: dict[str, list[str]],
-        previous: str | None,
-    ) -> str:  # fmt: skip
-        """Gives its hash. `more` has further lists of ids, each of which goes on the end of any of the same name."""
-        delta.reseal()
-        text = {"reason": commit.reason, "warnings": commit.warnings or None, "agent": commit.agent}
-        note = delta.node(None, "Note", {"space": space, **text}, [commit.revision]) if any(text.values()) else None
-        changed = sorted(plan.causes)
-        lists = {
-            "claims": commit.claims,
-            "observations": commit.observations,
-            "admitted": self.admitted,
-            "withdrawn": self.withdrawn,
-            "released": self.released,
-            "quarantined": self.quarantined,
-            "entities": sorted(set(self.entities)),
-            "moved": self.moved,
-            "erased": self.erased,
-            "changed": changed,
-            "causes": [str(plan.causes[id]) for id in changed],
-            "joined": [join.claim for join in plan.joins],
-            "unsealed": delta.seals.lifted,
-        }
-        lists |= {name: lists.get(name, []) + ids for name, ids in more.items()}
-        properties = {
-            "space": space,
-            "revision": commit.revision,
-            "recordedAt": commit.recorded_at,
-            "ontology": head.ontology,
-            "naming": head.naming or None,
-            "operation": commit.operation.name,
-            "author": commit.author,
-            "import": commit.import_id,
-            "reverts": commit.reverts or None,
-            "made": commit.made,
-            "erasedCounts": commit.erased and json.dumps(commit.erased),
-            "previous": previous,
-            "seals": "".join(delta.seals.made) or None,
-            **{name: items for name, items in lists.items() if items},
-        }
-        hash = commit_hash(encoded(properties)[0])
-        node = delta.node(None, "Commit", properties | {"hash": hash})
-        if note:
-            delta.edge(node, "HAS_NOTE", note)
-        for key in self.key_nodes:
-            delta.edge(key, "KEYED_IN", node)
-        for id in self.withdrawn:
-            delta.edge(id, "WITHDRAWN_IN", node, delta.opened)
-        return hash
+def _view(write: Write, operation: Operation, outcome: Outcome, plan: Plan) -> CommitView:
+    claim_of = {id: each.claim for id, each in write.loader.statements.items()}
+    claim_of |= {key.target: key.claim for key in write.locked.keys.values() if key.claim}
+    claim_of |= plan.placed
+    return CommitView(
+        revision=write.revision,
+        recorded_at=write.time,
+        operation=operation,
+        author=write.request.author,
+        reason=write.request.reason,
+        warnings=list(write.changes.warnings),
+        claims=outcome.claims + [claim_of[id] for id in outcome.statements],
+        observations=outcome.observations,
+        changed_count=len(plan.causes),
+        import_id=outcome.import_id,
+        reverts=outcome.reverts,
+        as_of=write.revision,
+        made=outcome.made,
+        hash=write.locked.head_hash,
+        agent=write.request.agent,
+        altered=True,
+    )
+
+
+def _add_passages(write: Write, plan: Plan) -> None:
+    """For each claim that is new, or now says something else."""
+    for id, claim in plan.claims.items():
+        stored = write.loader.claims.get(id)
+        if not stored or (stored.last and stored.last.triple.assertion() != claim.version.triple.assertion()):
+            write.passages.add_claim(id, claim.version, write.ontology, write.entities.names)
+
+
+def _update_space(write: Write, plan: Plan) -> None:
+    locked = write.locked
+    shown_by_write = {
+        Feature.DENIALS: write.workspace.rivalry.denials,
+        Feature.QUARANTINE: plan.holds,
+        Feature.TRUST: write.belief_graph.rated,
+        Feature.EDGES: write.beliefs.added_edges,
+    }
+    features = locked.features | write.changes.features | {each for each, found in shown_by_write.items() if found}
+    properties: dict[str, object] = {
+        "revision": write.revision,
+        "passages": locked.passage_count + write.passages.count,
+        "terms": locked.term_count + write.passages.terms,
+    }
+    if features != locked.features:
+        properties["features"] = sorted(map(str, features))
+    write.delta.update_node("space", properties)
+
+
+def _add_commit_node(write: Write, commit: CommitView, plan: Plan) -> str:
+    """Gives its hash. What callers wrote goes in a note beside it, where an erasure can change it."""
+    delta, changes = write.delta, write.changes
+    delta.reseal()
+    text = {"reason": commit.reason, "warnings": commit.warnings or None, "agent": commit.agent}
+    note = delta.node(None, "Note", {"space": write.space, **text}, [commit.revision]) if any(text.values()) else None
+    properties = {
+        "space": write.space,
+        "revision": commit.revision,
+        "recordedAt": commit.recorded_at,
+        "ontology": changes.ontology_id,
+        "naming": write.naming or None,
+        "operation": commit.operation.name,
+        "author": commit.author,
+        "import": commit.import_id,
+        "reverts": commit.reverts or None,
+        "made": commit.made,
+        "erasedCounts": commit.erased and json.dumps(commit.erased),
+        "previous": write.locked.head_hash,
+        "seals": "".join(delta.seals.made) or None,
+        **{name: items for name, items in _lists(write, commit, plan).items() if items},
+    }
+    present, _ = encoded(properties)
+    hash = commit_hash(present)
+    node = delta.node(None, "Commit", properties | {"hash": hash})
+    if note:
+        delta.edge(node, "HAS_NOTE", note)
+    for key in changes.key_nodes:
+        delta.edge(key, "KEYED_IN", node)
+    for id in changes.withdrawn:
+        delta.edge(id, "WITHDRAWN_IN", node, delta.opened)
+    return hash
+
+
+def _lists(write: Write, commit: CommitView, plan: Plan) -> dict[str, list[str]]:
+    """All that the commit did, from which `revert` undoes it and `verify` checks it."""
+    changes, beliefs, changed = write.changes, write.beliefs, sorted(plan.causes)
+    return {
+        "claims": commit.claims,
+        "observations": commit.observations,
+        "admitted": changes.admitted + [edge.id for edge in beliefs.added_edges],
+        "withdrawn": changes.withdrawn + [edge.id for edge in beliefs.withdrawn_edges],
+        "released": changes.released,
+        "quarantined": changes.quarantined,
+        "entities": sorted({*changes.entities, *write.entities.aliased}),
+        "moved": changes.moved,
+        "erased": changes.erased,
+        "changed": changed,
+        "causes": [str(plan.causes[id]) for id in changed],
+        "joined": [join.claim for join in plan.joins],
+        "unsealed": write.delta.seals.lifted,
+        "rated": write.belief_graph.rated,
+        "held": sorted(plan.holds),
+    }

@@ -13,7 +13,9 @@ from doxa.language.screening.flags import Flag
 
 
 def warn_of_credentials(write: Write, screen: Screen) -> None:
-    for kind in screen.kinds() if screen.found else ():
+    if not screen.found:
+        return
+    for kind in screen.kinds():
         write.warn(f"A credential ({kind}) was redacted before it was stored. If it is in use, replace it.")
 
 
@@ -35,5 +37,5 @@ def held_with(write: Write, observation: str) -> list[StoredStatement]:
     found = write.loader.find_statements("observation", [observation])
     held = [each for each in found if each.evidence and each.statement.hold is Hold.HOSTILE]
     ids = [each.statement.id for each in held]
-    own = write.connection.run(cypher("hostile_statements"), space=write.space, ids=ids)[0][0]
+    own = {row["id"] for row in write.connection.run(cypher("hostile_statements"), space=write.space, ids=ids)}
     return [each for each in held if each.statement.id not in own]

@@ -125,9 +125,9 @@ class OntologyChecks:
         hops = [
             hop(ontology, roles, visibility(during(held[1]))) for roles in (clashing, ontology.implying(self._typed))
         ]
-        for along, row in write.before.run(cypher("claims_at"), entity=bearer.entity, hops=hops):
-            claim = view_of(row, write.revision - 1)
-            own = Role(claim.property, not along)
+        for row in write.before.run(cypher("claims_at"), entity=bearer.entity, hops=hops):
+            claim = view_of(row["version"], write.revision - 1)
+            own = Role(claim.property, not row["along"])
             rivals = ontology.implied_by(own) & ontology.implied_by(role)
             superseded = (
                 claim.period.start < held[1].start
@@ -145,7 +145,7 @@ class OntologyChecks:
     @cached_property
     def _endings(self) -> set[tuple[str, str]]:
         """The entities and properties for which this write states an end."""
-        ends = (claim for claim in self._write.asked if claim.end is not None or claim.negated)
+        ends = (claim for claim in self._write.lookup.claims if claim.end is not None or claim.negated)
         return {
             (key or fold(name), predicate_named(self._ontology, claim.predicate).role.property)
             for claim in ends

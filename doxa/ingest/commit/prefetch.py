@@ -4,7 +4,6 @@ A wrong guess costs that trip and nothing else: what is read under the lock is t
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from doxa.core.entity_names import key_entry
@@ -31,11 +30,11 @@ _ENTITY_IDS = CacheKind[str](200_000)
 """By folded name or key."""
 
 
-@dataclass(slots=True)
-class Guess:
-    ontology: str | None = None
-    rivalry: Rivalry | None = None
-    timelines: list[tuple[TimelineKey, Instant]] = field(default_factory=list)
+class Guess(NamedTuple):
+    ontology_id: str
+    rivalry: Rivalry
+    timelines: list[tuple[TimelineKey, Instant]]
+    """Each with the instant from which its claims are wanted."""
 
 
 def note_write(connection: Connection, space: str, ontology: str, denials: bool, entities: Mapping[str, str]) -> None:
@@ -43,13 +42,13 @@ def note_write(connection: Connection, space: str, ontology: str, denials: bool,
     connection.database.caches.put_all(_ENTITY_IDS, space, entities)
 
 
-def guess_timelines(connection: Connection, space: str, claims: Sequence[ClaimInput]) -> Guess:
+def guess_timelines(connection: Connection, space: str, claims: Sequence[ClaimInput]) -> Guess | None:
     """From what this process's earlier writes have seen of the space."""
     caches = connection.database.caches
     if not 0 < len(claims) <= _CLAIMS or not (last := caches.get(_LAST_WRITES, space)):
-        return Guess()
+        return None
     if (ontology := cached_ontology(connection, space, last.ontology)) is None:
-        return Guess()
+        return None
     rivalry, timelines = Rivalry(ontology, last.denials), dict[TimelineKey, Instant]()
     for claim in claims:
         subject, *objects = (

@@ -50,9 +50,11 @@ class StoredClaim(NamedTuple):
 
 
 def index_key(space: str, timeline: TimelineKey) -> str:
-    return _near(
-        timeline.subject or timeline.object or "", hash_of(space, *(timeline if any(timeline[4:]) else timeline[:4]))
-    )
+    """Stores hold these, so they must never change. The two flags are hashed only where one is set."""
+    parts: list[object] = [timeline.subject, timeline.property, timeline.object, timeline.context]
+    if timeline.negated or timeline.quarantined:
+        parts += timeline.negated, timeline.quarantined
+    return _near(timeline.subject or timeline.object or "", hash_of(space, *parts))
 
 
 def _near(entity: str, hash: str) -> str:
@@ -97,16 +99,33 @@ def statement_properties(space: str, revision: int, statement: Statement) -> Pro
     }
 
 
-def statement_of(
-    fields: Row, subject: str, object: str | None, source: str, observation: str | None, hold: str | None
-) -> Statement:
-    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends, *rest = fields
-    negated, *provenance = rest
+def statement_of(row: Row) -> Statement:
+    """From `statements.cypher`."""
+    own, subject, object = row["statement"], row["subject"], row["object"] or {}
+    hold = row["holder"]["hold"]
     return Statement(
-        id, subject, predicate, object, value, context, source, start and read_time(start), end and read_time(end),
-        read_time(observed), bool(ending), EpistemicType[kind], confidence, observation, span and tuple(span),
-        key, amends, bool(negated), Hold(hold) if hold else None, provenance=Provenance(*provenance),
-    )  # fmt: skip
+        id=own["id"],
+        subject=subject["id"],
+        predicate=own["predicate"],
+        object=object.get("id"),
+        value=own["value"],
+        context=own["context"],
+        source=row["source"]["id"],
+        valid_from=own["validFrom"] and read_time(own["validFrom"]),
+        valid_until=own["validUntil"] and read_time(own["validUntil"]),
+        observed_at=read_time(own["observedAt"]),
+        ending=bool(own["ending"]),
+        epistemic_type=EpistemicType[own["epistemicType"]],
+        confidence=own["confidence"],
+        observation=row["observation"] and row["observation"]["id"],
+        span=own["span"] and tuple(own["span"]),
+        key=own["key"],
+        amends=own["amends"],
+        negated=bool(own["negated"]),
+        hold=Hold(hold) if hold else None,
+        origins=(subject["origin"], object.get("origin")),
+        provenance=Provenance(own["extractor"], own["copiedFrom"]),
+    )
 
 
 def version_properties(

@@ -3,8 +3,8 @@
 import json
 
 from doxa.core.ids import Kind
-from doxa.ingest.commit.request import NeedsReview, Outcome
-from doxa.ingest.commit.write import Write
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.write import NeedsReview, Write
 from doxa.ingest.files import cypher
 from doxa.store.delta import Properties
 
@@ -15,22 +15,22 @@ def add_remark(write: Write, kind: Kind, properties: Properties, about: str | No
     """It stands until it is withdrawn, as an observation does."""
     id = write.ids.new(kind)
     common = {"space": write.space, "id": id, "author": write.request.author, "revision": write.revision}
-    write.delta.node(
-        id, ["Remark", kind.name.title()], common | {"recordedAt": write.time} | properties, [about] * bool(about)
-    )
+    labels, ties = ["Remark", kind.name.title()], [about] if about else []
+    write.delta.node(id, labels, common | {"recordedAt": write.time} | properties, ties)
     if about:
         write.delta.edge(id, "FLAGS" if kind is Kind.FLAG else "ABOUT", about)
-    write.admit(id)
+    write.changes.admitted.append(id)
     return id
 
 
-def propose(write: Write, needed: NeedsReview) -> Outcome:
-    """Puts a change in the review queue, unless the same one waits there."""
-    change, claims = needed.change, needed.claims[:CLAIMS_NAMED]
-    asked = {"operation": change.operation.name, "arguments": json.dumps(change.arguments, sort_keys=True)}
+def queue_for_review(write: Write, job: Job, needed: NeedsReview) -> Outcome:
+    """Puts the job's mutation in the review queue, unless the same one waits there."""
+    assert job.for_review  # nothing else needs review as a whole
+    queued, claims = job.for_review(write), needed.claims[:CLAIMS_NAMED]
+    asked = {"operation": job.operation.name, "arguments": json.dumps(queued.arguments, sort_keys=True)}
     if same := write.connection.run(cypher("same_proposal"), space=write.space, **asked):
-        id = same[0][0]
+        id = same[0]["id"]
     else:
-        id = add_remark(write, Kind.PROPOSAL, {**asked, "summary": change.summary, "why": needed.why, "claims": claims})
+        id = add_remark(write, Kind.PROPOSAL, {**asked, "summary": queued.summary, "why": needed.why, "claims": claims})
     write.warn(f"Nothing has changed yet, since {needed.why}. It waits in reviewQueue as {id}.")
     return Outcome(claims=claims, made=id)

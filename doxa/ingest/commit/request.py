@@ -1,38 +1,49 @@
-"""What a mutation is asked, and what it answers."""
+"""Who asks for a write, in which space, and on what terms."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Self
 
 from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.text import check_filled, check_space, check_text, hash_of
 from doxa.ingest.commit.screen import check_harmless_name, without_credentials
-from doxa.queries.log.commits import Operation
 from doxa.store.database import Connection
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Request:
-    """What every mutation takes."""
+    """What every mutation takes, whatever it does. Make one with `checked`."""
 
     connection: Connection
     space: str
-    reason: str | None = None
-    idempotency_key: str | None = None
-    dry_run: bool = False
-    agent: str | None = None
-    """Left out: the one that the caller has named, if any."""
+    reason: str | None
+    idempotency_key: str | None
+    dry_run: bool
+    agent: str | None
 
-    def __post_init__(self) -> None:
-        self.space = check_space(self.space)
-        self.connection.caller.require_space(self.space)
-        self.connection.caller.require(Scope.WRITE, "Writing")
-        if (agent := self.connection.caller.agent if self.agent is None else self.agent) is not None:
-            self.agent = check_harmless_name("agent", agent)
-        if self.reason is not None:
-            self.reason = without_credentials(check_text("reason", self.reason, limits.REASON_CHARS))
-        if self.idempotency_key is not None:
-            check_filled("idempotencyKey", self.idempotency_key)
+    @classmethod
+    def checked(
+        cls,
+        connection: Connection,
+        space: str,
+        reason: str | None = None,
+        idempotency_key: str | None = None,
+        dry_run: bool = False,
+        agent: str | None = None,
+    ) -> Self:
+        """Raises unless the caller may write to the space. With no `agent`, it takes any that the caller has named."""
+        caller, space = connection.caller, check_space(space)
+        caller.require_space(space)
+        caller.require(Scope.WRITE, "Writing")
+        if agent is None:
+            agent = caller.agent
+        if agent is not None:
+            agent = check_harmless_name("agent", agent)
+        if reason is not None:
+            reason = without_credentials(check_text("reason", reason, limits.REASON_CHARS))
+        if idempotency_key is not None:
+            check_filled("idempotencyKey", idempotency_key)
+        return cls(connection, space, reason, idempotency_key, dry_run, agent)
 
     @property
     def author(self) -> str:
@@ -42,34 +53,3 @@ class Request:
     @property
     def reply_hash(self) -> str | None:
         return self.idempotency_key and hash_of(self.space, self.idempotency_key)
-
-
-@dataclass(slots=True)
-class Outcome:
-    """What an operation tells the commit about itself."""
-
-    statements: list[str] = field(default_factory=list)
-    """Its results, to be answered with the claims that hold them."""
-    claims: list[str] = field(default_factory=list)
-    observations: list[str] = field(default_factory=list)
-    ending: str | None = None
-    corrects: str | None = None
-    import_id: str | None = None
-    reverts: list[int] = field(default_factory=list)
-    made: str | None = None
-    """The edge, comment or proposal that it made, or found already there."""
-
-
-class Change(NamedTuple):
-    """A mutation that can wait for a reviewer."""
-
-    operation: Operation
-    arguments: dict[str, object]
-    summary: str
-
-
-class NeedsReview(Exception):
-    """The write must not be stored as it is. Its change goes to the review queue instead."""
-
-    def __init__(self, change: Change, claims: list[str], why: str) -> None:
-        self.change, self.claims, self.why = change, claims, why

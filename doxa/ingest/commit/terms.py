@@ -53,16 +53,17 @@ class Terms:
 
     def __init__(self, space: str, revision: int, ids: Ids, delta: Delta, found: Row) -> None:
         self._space, self._revision, self._ids, self._delta = space, revision, ids, delta
-        sources, contexts, predicates = found
         self._sources: dict[str, str] = {}
-        self._contexts: dict[str, str] = dict(contexts)
-        self.predicates: dict[str, str] = dict(predicates)
+        self._contexts: dict[str, str] = {row["key"]: row["name"] for row in found["contexts"]}
+        self.predicates: dict[str, str] = {}
         self.created: set[str] = set()
         """The sources that are new, about which there is nothing to read."""
         self.trusts: dict[str, Trust] = {}
-        for key, id, handle, trust in sources:
-            self._sources[key], delta.handles[id] = id, handle
-            self.trusts[id] = trust_of(trust)
+        self.know_predicates(found["predicates"])
+        for row in found["sources"]:
+            id = self._sources[row["key"]] = row["id"]
+            delta.handles[id] = row["handle"]
+            self.trusts[id] = trust_of(row["trust"])
 
     def source(self, name: str) -> str:
         key = fold(name)
@@ -97,8 +98,8 @@ class Terms:
     def predicate(self, spelling: str) -> str:
         return self._first_spelling("Predicate", self.predicates, fold_predicate(spelling), spelling)
 
-    def know_predicates(self, found: Iterable[tuple[str, str]]) -> None:
-        self.predicates.update(found)
+    def know_predicates(self, rows: Iterable[Row]) -> None:
+        self.predicates.update((row["key"], row["name"]) for row in rows)
 
     def _first_spelling(self, label: str, known: dict[str, str], key: str, spelling: str) -> str:
         if key not in known:

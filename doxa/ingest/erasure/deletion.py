@@ -5,11 +5,13 @@ They are first withdrawn, so that the usual plan heals the timelines. Then they 
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.ids import Kind
 from doxa.core.planner.plan import Plan
 from doxa.core.text import fold, fold_predicate
+from doxa.ingest.commit.job import Outcome
 from doxa.ingest.commit.records import StoredStatement
 from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.logs import LogErasure, scrub_logs
@@ -18,9 +20,23 @@ from doxa.ingest.erasure.sentences import Sentence, SentenceErasure
 from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.entities.lookup import Member, bearer_rows, families
 from doxa.queries.log.commits import CommitView
+from doxa.store.rows import Row, rows_as
 
 _SHORTEST_NAME, _SHORTEST_VALUE, _SHORTEST_TEXT = 3, 4, 16
 """A shorter one, such as "A", 1 or "Thank you", would be found in texts that have nothing to do with it."""
+
+
+def _is_distinctive(phrase: str) -> bool:
+    """In other scripts a name can be a character shorter."""
+    return len(phrase) >= (_SHORTEST_NAME if phrase.isascii() else _SHORTEST_NAME - 1)
+
+
+class _Claim(NamedTuple):
+    """One that an erased statement has been evidence for."""
+
+    id: str
+    handle: str
+    survives: bool
 
 
 class Erasure:
@@ -32,7 +48,7 @@ class Erasure:
         self._statements: dict[str, StoredStatement] = {}
         self._observations: dict[str, str] = {}
         self._sources: set[str] = set()
-        self._claims: list[tuple[str, str, bool]] = []
+        self._claims: list[_Claim] = []
         self.entity: str | None = None
         self.source: str | None = None
         self.names: list[str] = []
@@ -52,48 +68,49 @@ class Erasure:
         found = [*statements, *(loader.find_statements("observation", observations) if observations else ())]
         found += loader.find_statements("ids_and_originals", [each.statement.id for each in found]) if found else ()
         self._statements = {each.statement.id: each for each in found}
-        endings = [id for (id,) in self.purge.run("left_endings", erased=dict.fromkeys(self._statements, True))]
+        endings = [row["id"] for row in self.purge.run("left_endings", erased=dict.fromkeys(self._statements, True))]
         self._statements |= {each.statement.id: each for each in loader.find_statements("ids", endings)}
         total = len(self._statements) + len(observations)
         limits.at_most("What one erasure reaches", total, limits.COMMIT_STATEMENTS, "Erase it in parts.")
         cited = Counter(each.statement.observation for each in self._statements.values() if each.statement.observation)
-        for id, handle, source, text, count, backs in self.purge.run(
-            "observations_to_erase", ids=[*{*cited, *observations}]
-        ):
-            if id in observations or not (self._keep_observations or backs or count > cited[id]):
-                self._observations[id] = handle
-                self._sources.add(source)
-                self.phrases += [text] * (len(text or "") >= _SHORTEST_TEXT)
+        for row in self.purge.run("observations_to_erase", ids=[*{*cited, *observations}]):
+            id = row["id"]
+            still_used = row["hasEdges"] or row["statements"] > cited[id]
+            if id in observations or not (self._keep_observations or still_used):
+                self._observations[id] = row["handle"]
+                self._sources.add(row["source"])
+                if len(row["text"]) >= _SHORTEST_TEXT:
+                    self.phrases.append(row["text"])
             else:
                 self.shared.append(id)
-                self._write.delta.handles[id] = handle
+                self._write.delta.handles[id] = row["handle"]
                 self._write.delta.change_node(id, {"extracted": False})  # so that no run extracts it again
-        self._claims = [
-            tuple(row) for row in self.purge.run("claims_ever", erased=dict.fromkeys(self._statements, True))
-        ]
+        self._claims = rows_as(_Claim, self.purge.run("claims_ever", erased=dict.fromkeys(self._statements, True)))
 
     def dead_claims(self) -> list[str]:
-        return [id for id, _, survives in self._claims if not survives]
+        return [claim.id for claim in self._claims if not claim.survives]
 
-    def begin(self) -> None:
+    def stage(self) -> Outcome:
+        """Withdraws all that was added, and leaves its deletion for when the plan has been stored."""
         write = self._write
-        write.reviewed = write.altered = True
+        write.changes.unlisted = True
         for stored in self._statements.values():
             write.withdraw(stored)
-        write.log.withdrawn += self._observations
-        write.afterwards = self._finish
+        write.changes.withdrawn += self._observations
+        return Outcome(erase=self._delete)
 
-    def _finish(self, commit: CommitView, plan: Plan) -> CommitView:
+    def _delete(self, commit: CommitView, plan: Plan) -> CommitView:
         write, purge = self._write, self.purge
         purge.run("lock_recall_log")
-        about, imports = purge.run("ever_about", ids=list(self._statements))[0]
-        dead = {id: handle for id, handle, survives in self._claims if not survives}
+        (about,) = purge.run("ever_about", ids=list(self._statements))
+        dead = {claim.id: claim.handle for claim in self._claims if not claim.survives}
         purge.nodes({id: write.delta.handles[id] for id in self._statements} | self._observations)
-        entities = self._entities({*about, *filter(None, [self.entity])})
-        touched = {id for id, _, _ in self._claims}
-        for id, claims, names in purge.run("traces_of_entities", ids=list(entities)):
-            touched.update(claims)
-            (self.names if entities[id][0] == self.entity else self.phrases).extend(names)
+        entities = self._entities({*about["entities"], *filter(None, [self.entity])})
+        touched = {claim.id for claim in self._claims}
+        for row in purge.run("traces_of_entities", ids=list(entities)):
+            touched.update(row["claims"])
+            root, _ = entities[row["id"]]
+            (self.names if root == self.entity else self.phrases).extend(row["names"])
         dead |= purge.pasts(touched, entities)
         purge.nodes(dead | {id: member.handle for id, (_, member) in entities.items()} | self._unused_sources())
         self._drop_terms()
@@ -103,16 +120,16 @@ class Erasure:
             if each.claim in dead and not each.statement.object
         )
         self.phrases += (value for value in values if len(value) >= _SHORTEST_VALUE and value not in ("True", "False"))
-        self.phrases = [each for each in self.phrases if len(each) >= _SHORTEST_NAME - (not each.isascii())]
+        self.phrases = [each for each in self.phrases if _is_distinctive(each)]
         if not self._keep_observations:
             self._erase_sentences()
         clean = self.clean or PhraseSearch([*self.names, *self.phrases]).removed
         cleaning = LogErasure(clean, self.clean or PhraseSearch(self.names).removed)
-        logged = scrub_logs(write, purge, cleaning, imports, self.redacted) + purge.counts()[Kind.RECALL]
+        logged = scrub_logs(write, purge, cleaning, about["imports"], self.redacted) + purge.counts()[Kind.RECALL]
 
         write.delta.update_node("space", {"erasedIn": write.revision})
-        write.log.withdrawn = [id for id in write.log.withdrawn if id not in purge.ids]
-        write.log.erased = sorted(id for id in purge.ids if not id.startswith(Kind.RECALL))
+        write.changes.withdrawn = [id for id in write.changes.withdrawn if id not in purge.ids]
+        write.changes.erased = sorted(id for id in purge.ids if not id.startswith(Kind.RECALL))
         plan.causes = {id: cause for id, cause in plan.causes.items() if id not in dead}
         counts = {kind: count for kind, count in purge.counts().items() if kind != Kind.RECALL} | {"log": logged}
         counts |= {"sentence": len(self.sentences)} if self.sentences else {}
@@ -136,7 +153,7 @@ class Erasure:
         before = self._write.before
         found = families(before, {entity[0] for *_, entity in bearer_rows(before, candidates)})
         members = [member.id for family in found.values() for member in family]
-        idle = set(self.purge.run("unmentioned", entities=members, sources=[])[0][0])
+        idle = set(self.purge.run("unmentioned", entities=members, sources=[])[0]["entities"])
         return {
             member.id: (root, member)
             for root, family in found.items()
@@ -146,23 +163,21 @@ class Erasure:
 
     def _unused_sources(self) -> dict[str, str]:
         ids = {*self._sources, *(each.statement.source for each in self._statements.values()), self.source} - {None}
-        unused = self.purge.run("unmentioned", entities=[], sources=list(ids))[0][1]
-        return {id: handle for id, handle, rated in unused if id == self.source or not rated}
+        unused = self.purge.run("unmentioned", entities=[], sources=list(ids))[0]["sources"]
+        return {each["id"]: each["handle"] for each in unused if each["id"] == self.source or not each["rated"]}
 
     def _drop_terms(self) -> None:
-        statements = [each.statement for each in self._statements.values()]
-        ontology, contexts = (
-            self._write.ontology,
-            {fold(each.context): each.context for each in statements if each.context},
-        )
-        spellings = {fold_predicate(each.predicate): each.predicate for each in statements}
-        if not statements:
+        """Deletes the predicates and contexts that only erased statements used."""
+        if not (statements := [each.statement for each in self._statements.values()]):
             return
-        used, used_contexts, *nodes = self.purge.run(
-            "terms_in_use", predicates=list(spellings), contexts=list(contexts)
-        )[0]
-        in_use = set(map(fold_predicate, used)), set(map(fold, used_contexts))
-        for found, kept, written in zip(nodes, in_use, (spellings, contexts), strict=True):
-            unused = {key: handle for key, handle in found if key not in kept}
-            self.purge.bare_nodes(unused.values())
-            self.phrases += (written[key] for key in unused if not ontology.predicate(written[key]))
+        predicates = {fold_predicate(each.predicate): each.predicate for each in statements}
+        contexts = {fold(each.context): each.context for each in statements if each.context}
+        (found,) = self.purge.run("terms_in_use", predicates=list(predicates), contexts=list(contexts))
+        self._drop_unused(found["predicateNodes"], set(map(fold_predicate, found["predicates"])), predicates)
+        self._drop_unused(found["contextNodes"], set(map(fold, found["contexts"])), contexts)
+
+    def _drop_unused(self, nodes: list[Row], in_use: set[str], spellings: dict[str, str]) -> None:
+        unused = [node for node in nodes if node["key"] not in in_use]
+        self.purge.bare_nodes([node["handle"] for node in unused])
+        written = (spellings[node["key"]] for node in unused)
+        self.phrases += (each for each in written if not self._write.ontology.predicate(each))

@@ -7,9 +7,10 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.text import check_filled, check_name, fold
 from doxa.ingest.commit.claims import read_claims, view_before
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.deletion import Erasure
 from doxa.ingest.erasure.sentences import Sentence
@@ -57,16 +58,17 @@ def erase(request: Request, kind: Target, target: str, keep_observations: bool) 
     lookup = looking_up(target) if kind is Target.ENTITY else Lookup(sources={fold(target)} if named else set())
     attempts: list[tuple[Erasure, list[str]]] = []
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         erasure = Erasure(write, keep_observations)
         _aim(write, erasure, kind, target)
         shown_first = known_claims(write.before, sorted(erasure.dead_claims())[:_EXAMPLES]) if request.dry_run else {}
         attempts.append((erasure, list(dict.fromkeys(map(claim_text.summary, shown_first.values())))))
-        erasure.begin()
-        return Outcome()
+        return erasure.stage()
 
     # The kept reply must hold no hash of an erased name.
-    receipt = run_write(request, Job(Operation.ERASE, act, (kind, target if kind in _BY_ID else None), lookup))
+    receipt = run_write(
+        request, Job(Operation.ERASE, stage, (kind, target if kind in _BY_ID else None), lookup, reviewed=True)
+    )
     if not attempts:
         if _may_be_there(open_snapshot(request.connection, request.space), kind, target):
             raise conflict(
@@ -117,7 +119,7 @@ def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
                 )
             ):
                 raise unknown()
-            erasure.add((), {id for (id,) in said})
+            erasure.add((), {row["id"] for row in said})
         case Target.PHRASE:
             erasure.names = [target]
         case Target.SOURCE:
@@ -125,4 +127,4 @@ def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
                 raise unknown()
             erasure.source, erasure.names = source, [target]
             said = write.connection.run(cypher("source_observations"), space=write.space, id=source, most=most)
-            erasure.add(find("source_ever", [source]), {id for (id,) in said})
+            erasure.add(find("source_ever", [source]), {row["id"] for row in said})

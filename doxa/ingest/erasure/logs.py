@@ -11,6 +11,7 @@ from typing import NamedTuple
 from doxa.core.text import fold, hash_of, texts_in
 from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.purge import Purge
+from doxa.store.rows import Row
 
 
 class LogErasure(NamedTuple):
@@ -26,54 +27,96 @@ def scrub_logs(
     write: Write, purge: Purge, cleaning: LogErasure, imports: Collection[str], redacted: Collection[str]
 ) -> int:
     """Also deletes what concerned the ids that `purge` has erased. Gives the number of entries changed or deleted."""
-    clean = cleaning.text
-    notes, replies, recalls, proposals, files, runs, made = purge.run("logs")[0]
-    concerned = set(purge.run("commits_about", ids=purge.ids)[0][0])
-    doomed, changes = list[str](), dict[str, dict[str, object]]()
+    (logs,) = purge.run("logs")
+    scrub = _Scrub(write, purge, cleaning, redacted)
+    scrub.summaries(logs["summaries"])
+    scrub.runs(logs["runs"])
+    scrub.proposals(logs["proposals"])
+    scrub.notes(logs["notes"])
+    scrub.replies(logs["replies"])
+    scrub.imports(logs["imports"], imports)
+    return scrub.finish(logs["recalls"])
 
-    gone = purge.ids.keys() | set(redacted)
 
-    def tainted(*values: object) -> bool:
-        return any(text in gone or clean(text) != text for text in texts_in(list(values)))
+class _Scrub:
+    def __init__(self, write: Write, purge: Purge, cleaning: LogErasure, redacted: Collection[str]) -> None:
+        self._delta, self._purge, self._cleaning, self._redacted = write.delta, purge, cleaning, redacted
+        self._gone = purge.ids.keys() | set(redacted)
+        self._concerned = self._commits_about(purge.ids)
+        """The revisions whose notes and replies go whatever they say."""
+        self._doomed: list[str] = []
+        self._changes: dict[str, dict[str, object]] = {}
+        """With `_doomed`, by handle."""
 
-    for handle, id, parts in made:
-        if tainted(parts):
-            doomed.append(handle)
-            purge.ids[id] = True
-    for handle, text in runs:
-        if len(kept := [each for each in json.loads(text) if not tainted(each[-2:])]) < len(json.loads(text)):
-            changes[handle] = {"items": json.dumps(kept)}
-    for handle, id, arguments, summary, claims, revisions in proposals:
-        values = [list(each.values()) if isinstance(each, dict) else each for each in json.loads(arguments).values()]
-        if tainted(values, claims, re.findall("\u201c(.*?)\u201d", summary)) or concerned.intersection(revisions[1:]):
-            doomed.append(handle)
-            purge.ids[id] = True
-            gone.add(id)
-            concerned.update(revisions)
-    for handle, reason, warnings, revision, agent in notes:
-        left: dict[str, object] = {"reason": None, "warnings": None, "agent": cleaning.agent(agent)}
-        if revision not in concerned:
-            kept = [each for each in warnings or () if clean(each) == each]
-            left |= {"reason": reason and clean(reason), "warnings": kept or None}
-        if not any(left.values()):
-            doomed.append(handle)
-        elif list(left.values()) != [reason, warnings, agent]:
-            write.delta.handles[handle] = handle
-            write.delta.change_node(handle, left)
-            changes[handle] = {}
-    concerned.update(purge.run("commits_about", ids=dict.fromkeys(redacted, True))[0][0] if redacted else ())
-    for handle, text in replies:
-        answer = json.loads(text)
-        told = [answer.get(name) for name in ("reason", "warnings", "claims", "observations", "made")]
-        if answer["revision"] in concerned or tainted(told) or cleaning.agent(agent := answer.get("agent")) != agent:
-            changes[handle] = {"answer": None, "content": None}  # its key stays taken, so no retry brings it back
-    for handle, id, name in files:
-        if id in imports or clean(name) != name:
-            changes[handle] = {"name": clean(name), "fingerprint": ""}
-    for handle, properties in changes.items():
-        write.delta.handles[handle] = handle
-        write.delta.update_node(handle, properties)
-    asked = {handle: query for handle, query in recalls if clean(query) != query}
-    questions = purge.run("questions", hashes=[hash_of(fold(query)) for query in asked.values()])
-    purge.bare_nodes([*doomed, *asked, *(handle for (handle,) in questions)])
-    return len(doomed) + len(changes) + len(asked)
+    def _commits_about(self, ids: Collection[str]) -> set[int]:
+        return {row["revision"] for row in self._purge.run("commits_about", ids=dict.fromkeys(ids, True))}
+
+    def _tainted(self, *values: object) -> bool:
+        return any(text in self._gone or self._cleaning.text(text) != text for text in texts_in(list(values)))
+
+    def _erase(self, row: Row) -> None:
+        self._doomed.append(row["handle"])
+        self._purge.ids[row["id"]] = True
+
+    def summaries(self, rows: list[Row]) -> None:
+        """Assemblies are among them."""
+        for row in rows:
+            if self._tainted(row["contents"]):
+                self._erase(row)
+
+    def runs(self, rows: list[Row]) -> None:
+        for row in rows:
+            items = json.loads(row["items"])
+            kept = [
+                item for item in items if not self._tainted(item[-2:])
+            ]  # a report's item ends with its text and ids
+            if len(kept) < len(items):
+                self._changes[row["handle"]] = {"items": json.dumps(kept)}
+
+    def proposals(self, rows: list[Row]) -> None:
+        for row in rows:
+            arguments = json.loads(row["arguments"]).values()
+            values = [list(each.values()) if isinstance(each, dict) else each for each in arguments]
+            quoted = re.findall("\u201c(.*?)\u201d", row["summary"])
+            if self._tainted(values, row["claims"], quoted) or self._concerned.intersection(row["decidedIn"]):
+                self._erase(row)
+                self._gone.add(row["id"])
+                self._concerned.update([row["revision"], *row["decidedIn"]])
+
+    def notes(self, rows: list[Row]) -> None:
+        clean = self._cleaning.text
+        for row in rows:
+            left: dict[str, object] = {"reason": None, "warnings": None, "agent": self._cleaning.agent(row["agent"])}
+            if row["revision"] not in self._concerned:
+                warnings = [each for each in row["warnings"] or () if clean(each) == each]
+                left |= {"reason": row["reason"] and clean(row["reason"]), "warnings": warnings or None}
+            if not any(left.values()):
+                self._doomed.append(row["handle"])
+            elif any(value != row[name] for name, value in left.items()):
+                self._delta.change_node(self._delta.by_handle(row["handle"]), left)
+                self._changes[row["handle"]] = {}
+
+    def replies(self, rows: list[Row]) -> None:
+        """A reply loses its answer. Its key stays taken, so that no retry brings the write back."""
+        concerned = self._concerned | (self._commits_about(self._redacted) if self._redacted else set())
+        for row in rows:
+            answer = json.loads(row["answer"])
+            told = [answer.get(name) for name in ("reason", "warnings", "claims", "observations", "made")]
+            agent = answer.get("agent")
+            if answer["revision"] in concerned or self._tainted(told) or self._cleaning.agent(agent) != agent:
+                self._changes[row["handle"]] = {"answer": None, "content": None}
+
+    def imports(self, rows: list[Row], erased_from: Collection[str]) -> None:
+        for row in rows:
+            name = self._cleaning.text(row["name"])
+            if row["id"] in erased_from or name != row["name"]:
+                self._changes[row["handle"]] = {"name": name, "fingerprint": ""}
+
+    def finish(self, recalls: list[Row]) -> int:
+        """Stores it all, and deletes the recalls that held the words, with their questions."""
+        for handle, properties in self._changes.items():
+            self._delta.update_node(self._delta.by_handle(handle), properties)
+        tainted = [row for row in recalls if self._cleaning.text(row["query"]) != row["query"]]
+        questions = self._purge.run("questions", hashes=[hash_of(fold(row["query"])) for row in tainted])
+        self._purge.bare_nodes([*self._doomed, *(row["handle"] for row in (*tainted, *questions))])
+        return len(self._doomed) + len(self._changes) + len(tainted)

@@ -27,30 +27,32 @@ class Purge:
     def nodes(self, doomed: dict[str, str]) -> None:
         """By id and handle, with all that goes with them."""
         if handles := list(doomed.values()):
-            self._links(handles)
+            self._edges(handles)
             self.passages(handles)
             dependants = self.run("dependants", handles=handles)
-            self.ids.update(dict.fromkeys([*doomed, *(id for _, id in dependants if id)], True))
-            self.bare_nodes([*handles, *(handle for handle, _ in dependants)])
+            self.ids.update(dict.fromkeys([*doomed, *(row["id"] for row in dependants if row["id"])], True))
+            self.bare_nodes([*handles, *(row["handle"] for row in dependants)])
 
     def bare_nodes(self, handles: Collection[str]) -> None:
-        for seal in self.run("erase_nodes", handles=list(set(handles)))[0][0] if handles else ():
-            self._write.delta.seals.lift(seal)
+        if handles:
+            (erased,) = self.run("erase_nodes", handles=list(set(handles)))
+            for seal in erased["seals"]:
+                self._write.delta.seals.lift(seal)
 
     def passages(self, handles: list[str]) -> None:
-        count, terms = self.run("erase_passages", handles=handles)[0]
-        self._write.passages.count -= count
-        self._write.passages.terms -= terms
+        (erased,) = self.run("erase_passages", handles=handles)
+        self._write.passages.count -= erased["passages"]
+        self._write.passages.terms -= erased["terms"]
 
-    def _links(self, handles: list[str]) -> None:
+    def _edges(self, handles: list[str]) -> None:
         """An edge that a join has carried on to another claim stays there."""
         gone: list[str] = []
-        for id, copies in self.run("links_at", handles=dict.fromkeys(handles, True)):
-            _, seal, whole = copies[0]
-            gone += (handle for handle, _, touches in copies if touches or whole)
-            if whole:
-                self.ids[id] = True
-                self._write.delta.seals.lift(seal)
+        for row in self.run("edges_at", handles=dict.fromkeys(handles, True)):
+            latest = row["copies"][0]
+            gone += (copy["handle"] for copy in row["copies"] if copy["touches"] or latest["touches"])
+            if latest["touches"]:
+                self.ids[row["id"]] = True
+                self._write.delta.seals.lift(latest["seal"])
         self.run("erase_edges", handles=gone)
 
     def pasts(self, claims: Iterable[str], entities: Collection[str]) -> dict[str, str]:
@@ -58,25 +60,23 @@ class Purge:
 
         Gives the ids and handles of those that have none left.
         """
-        emptied = {}
-        gone, numbers, reworded = list[str](), list[list[object]](), dict[str, str]()
-        spans: dict[str, tuple[int, int] | None] = {}
-        for id, handle, rows, evidence, conflicts in self.run("pasts", ids=list(claims)):
-            versions = [
-                PastVersion(
-                    edge, (start, end), retracted, tuple(triple), triple[0] in entities or triple[1] in entities
-                )
-                for edge, start, end, retracted, *triple in rows
-            ]
-            kept = trimmed(versions, map(tuple, evidence))
+        emptied: dict[str, str] = {}
+        reworded: dict[str, str] = {}
+        gone: list[str] = []
+        trims: list[dict[str, object]] = []
+        conflict_spans: dict[str, tuple[int, int] | None] = {}
+        for row in self.run("pasts", ids=list(claims)):
+            id, handle = row["id"], row["handle"]
+            versions = [_past_version(each, entities) for each in row["versions"]]
+            kept = trimmed(versions, map(_span, row["evidence"]))
             if set(kept) == set(versions):
                 continue
             gone += {each.handle for each in versions} - {each.handle for each in kept}
-            numbers += ([each.handle, *each.span, number] for number, each in enumerate(kept, 1))
+            trims += (_trim(each.handle, each.span, number) for number, each in enumerate(kept, 1))
             believed = united(each.span for each in kept if not each.retracted)
-            for edge, *span in conflicts:
-                left = spans.get(edge, (span[0], span[1]))
-                spans[edge] = left and last_part(left, believed)
+            for conflict in row["conflicts"]:
+                left = conflict_spans.get(conflict["handle"], _span(conflict))
+                conflict_spans[conflict["handle"]] = left and last_part(left, believed)
             if not kept:
                 emptied[id] = handle
             else:
@@ -84,8 +84,8 @@ class Purge:
                 self._write.delta.update_node(id, {"version": len(kept), "revision": kept[-1].span[0]})
                 if {each.triple for each in kept} != {each.triple for each in versions}:
                     reworded[id] = handle
-        self.run("erase_edges", handles=gone + [edge for edge, span in spans.items() if not span])
-        self.run("trim_edges", rows=numbers + [[edge, *span, None] for edge, span in spans.items() if span])
+        self.run("erase_edges", handles=gone + [edge for edge, span in conflict_spans.items() if not span])
+        self.run("trim_edges", rows=trims + [_trim(edge, span) for edge, span in conflict_spans.items() if span])
         self._index_again(reworded)
         return emptied
 
@@ -95,3 +95,19 @@ class Purge:
         for id, view in known_claims(write.snapshot(write.revision), claims).items():
             names = {each.id: each.name for each in (view.head, view.tail) if each}
             write.passages.add_claim(id, version_in(view, write.ontology), write.ontology, names)
+
+
+def _span(edge: Row) -> tuple[int, int]:
+    return edge["revision"], edge["untilRevision"]
+
+
+def _past_version(row: Row, erased_entities: Collection[str]) -> PastVersion:
+    triple = row["subject"], row["object"], row["predicateKey"], row["contextKey"], row["value"]
+    at_erased_entity = row["subject"] in erased_entities or row["object"] in erased_entities
+    return PastVersion(row["handle"], _span(row), row["retracted"], triple, at_erased_entity)
+
+
+def _trim(handle: str, span: tuple[int, int], version: int | None = None) -> dict[str, object]:
+    """For `trim_edges.cypher`. A conflict has no `version`."""
+    revision, until_revision = span
+    return {"handle": handle, "revision": revision, "untilRevision": until_revision, "version": version}

@@ -10,10 +10,11 @@ from doxa.core.text import check_filled, fold, hash_of, texts_in
 from doxa.core.timeline.statements import Hold
 from doxa.ingest.commit.admission import hold_by_origin
 from doxa.ingest.commit.flags import add_flag, held_with
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.records import StoredStatement
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import Screen, claim_flags, hostile, observation_flags, without_credentials
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.deletion import Erasure
 from doxa.ingest.erasure.text_changes import Rewrite, rewrite
@@ -40,25 +41,27 @@ class Tally:
 def rescreen(request: Request, after: str | None) -> tuple[Receipt, Tally]:
     after, tallies = "" if after is None else check_filled("after", after), list[Tally]()
 
-    def act(write: Write) -> Outcome:
-        tallies.append(_Rescreening(write).run(after))
-        return Outcome()
+    def stage(write: Write) -> Outcome:
+        page = _Page(write)
+        tallies.append(page.tally)
+        return page.stage(after)
 
-    return run_write(request, Job(Operation.RESCREEN, act, after)), tallies[-1]
+    return run_write(request, Job(Operation.RESCREEN, stage, after, reviewed=True)), tallies[-1]
 
 
-class _Rescreening:
+class _Page:
     def __init__(self, write: Write) -> None:
-        self._write, self._tally, self._erasure = write, Tally(), Erasure(write, keep_observations=True)
+        self._write, self.tally, self._erasure = write, Tally(), Erasure(write, keep_observations=True)
         self._tainted: list[str] = []
         self._holds: dict[str, tuple[StoredStatement, Hold | None]] = {}
 
-    def run(self, after: str) -> Tally:
-        write, tally = self._write, self._tally
-        write.reviewed = True
+    def stage(self, after: str) -> Outcome:
+        write, tally = self._write, self.tally
+        outcome = Outcome()
         rows = write.connection.run(cypher("to_screen"), space=write.space, after=after, limit=PAGE)
-        for id, handle, fields, flags in rows:
-            write.delta.handles[id] = handle
+        for row in rows:
+            id, fields, flags = row["id"], row["fields"], row["flags"]
+            write.delta.handles[id] = row["handle"]
             if id.startswith(Kind.STATEMENT):
                 self._statement(id, fields, flags)
             elif id.startswith(Kind.OBSERVATION):
@@ -67,32 +70,33 @@ class _Rescreening:
                 write.delta.change_node(id, {"text": text})
                 self._erasure.redacted.append(id)
                 tally.redacted += 1
-        tally.screened, tally.next = len(rows), rows[-1][0] if len(rows) == PAGE else None
+        tally.screened, tally.next = len(rows), rows[-1]["id"] if len(rows) == PAGE else None
         if tally.redacted or (not tally.next and self._logs_hold_credentials()):
             self._erasure.clean = without_credentials
             self._erasure.add(write.loader.find_statements("ids", self._tainted))
-            self._erasure.begin()
+            outcome = self._erasure.stage()
         for id, (stored, hold) in self._holds.items():
             if id not in write.workspace.withdrawn:
                 write.move(stored, hold)
-        return tally
+        return outcome
 
     def _logs_hold_credentials(self) -> bool:
-        notes, _, recalls, proposals, *_ = self._erasure.purge.run("logs")[0]
-        return any(text != without_credentials(text) for text in texts_in([notes, recalls, proposals]))
+        (logs,) = self._erasure.purge.run("logs")
+        entries = [list(entry.values()) for entry in (*logs["notes"], *logs["recalls"], *logs["proposals"])]
+        return any(text != without_credentials(text) for text in texts_in(entries))
 
     def _observation(self, id: str, fields: Row, standing: list[Row]) -> None:
         write, screen = self._write, Screen()
         metadata = json.loads(fields["metadata"] or "null")
-        for predicate, target in fields["found"]:
-            screen.value(target, predicate)
+        for statement in fields["found"]:
+            screen.value(statement["target"], statement["predicate"])
         beside = [fields["speaker"], fields["tags"], metadata, fields["paths"]]
         screen.data(beside)
         secrets = screen.secrets(fields["text"])
         text, clean = redacted(fields["text"], secrets), cast(list[Any], screen.data(beside))
         if (text, clean) != (fields["text"], beside):
             self._erasure.redacted.append(id)
-            self._tally.redacted += 1
+            self.tally.redacted += 1
             speaker, tags, metadata, paths = clean
             stored = None if metadata is None else json.dumps(metadata, ensure_ascii=False)
             changed = {"text": text, "speaker": speaker, "speakerKey": speaker and fold(speaker)}
@@ -118,7 +122,7 @@ class _Rescreening:
             screen.optional(fields[name])
         if screen.found:
             self._tainted.append(id)
-            self._tally.redacted += 1
+            self.tally.redacted += 1
             return
         flags = claim_flags(fields["subject"], fields["predicate"], target, fields["context"], fields["source"])
         if (quarantine := self._flag(id, flags, standing)) is None:
@@ -133,18 +137,18 @@ class _Rescreening:
 
     def _flag(self, id: str, flags: frozenset[Flag], earlier: list[Row]) -> bool | None:
         """Whether it is to go into quarantine or out of it. None if that stays as it is."""
-        write, standing = self._write, [row for row in earlier if row[3] is None]
-        accepted = {name for _, _, names, lifted_by in earlier if lifted_by == Operation.ACCEPT.name for name in names}
-        was, now = {name for _, _, names, _ in standing for name in names}, flags - accepted
+        write, standing = self._write, [row for row in earlier if row["liftedBy"] is None]
+        accepted = {name for row in earlier if row["liftedBy"] == Operation.ACCEPT.name for name in row["flags"]}
+        was, now = {name for row in standing for name in row["flags"]}, flags - accepted
         if was == now:
             return None
-        for flag, handle, *_ in standing:
-            write.delta.handles[flag] = handle
-            write.withdraw_node(flag)
+        for row in standing:
+            write.delta.handles[row["id"]] = row["handle"]
+            write.changes.withdrawn.append(row["id"])
         if now:
             add_flag(write, id, now)
-        self._tally.flagged += bool(now)
-        self._tally.cleared += not now
+        self.tally.flagged += bool(now)
+        self.tally.cleared += not now
         return None if hostile(was) == hostile(now) else hostile(now)
 
     def _hold(self, statements: list[StoredStatement]) -> None:

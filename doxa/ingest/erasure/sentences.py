@@ -31,7 +31,7 @@ class SentenceErasure:
 
     def __init__(self, write: Write, purge: Purge, names: Collection[str], statements: Collection[Statement]) -> None:
         self._write, self._purge = write, purge
-        others = [name for (name,) in purge.run("names_holding", names=list(map(fold, names)))] if names else []
+        others = [row["name"] for row in purge.run("names_holding", names=list(map(fold, names)))] if names else []
         self._mentions = Mentions(names, others, lambda word: english().common(word))
         self._found_in = defaultdict[str, list[Statement]](list)
         for each in statements:
@@ -44,8 +44,11 @@ class SentenceErasure:
     def run(self) -> None:
         write, rewrites = self._write, list[Rewrite]()
         ids = sorted({*self._found_in, *self._naming()})
-        for id, handle, fields in self._purge.run("texts_to_blank", ids=ids) if ids else ():
-            write.delta.handles[id] = handle
+        if not ids:
+            return
+        for row in self._purge.run("texts_to_blank", ids=ids):
+            id, fields = row["id"], row["fields"]
+            write.delta.handles[id] = row["handle"]
             if fields["outcome"]:
                 rewrites += self._attempt(id, fields)
                 continue

@@ -34,6 +34,5 @@ def rewrite(write: Write, purge: Purge, rewrites: Sequence[Rewrite]) -> None:
     for each in rewrites:
         write.delta.change_node(each.id, each.changed)
         for handle in each.keys:
-            write.delta.handles[handle] = handle
-            write.delta.update_node(handle, {"content": each.key_content})
+            write.delta.update_node(write.delta.by_handle(handle), {"content": each.key_content})
         write.passages.add_observation(each.id, each.changed["text"], each.paths, each.attempt)

@@ -19,10 +19,11 @@ from doxa.core.text import fold, hash_of
 from doxa.core.timeline.statements import RULES
 from doxa.ingest.commit.admission import Admission, Circumstances, Draft, store_key
 from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.records import Key
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_rules import extracted_claims
@@ -128,11 +129,15 @@ class _Extraction:
         snapshot, tally = self._snapshot, self.tally
         marks = {hash_of(snapshot.space, "read", chat.settings.model, each.observation.id, each.start): each
                  for each in self._pieces()}  # fmt: skip
-        taken = set() if again else {hash for (hash,) in snapshot.run(cypher("taken_keys"), hashes=list(marks))}
+        taken = set() if again else {row["hash"] for row in snapshot.run(cypher("taken_keys"), hashes=list(marks))}
         tally.read_before = {marks[hash].observation.id for hash in taken}
         due = {hash: piece for hash, piece in marks.items() if hash not in taken}
         sessions = {each.observation.session for each in due.values() if each.by_machine}
-        people = {name: set(snapshot.run(cypher("session_speakers"), session=name)[0][0]) for name in sessions if name}
+        people = {
+            name: set(snapshot.run(cypher("session_speakers"), session=name)[0]["speakers"])
+            for name in sessions
+            if name
+        }
         meanings = meanings_of(snapshot.ontology, tuple(each.document for each in ontology_documents(snapshot)))
 
         questions = ((each.observation.id, question_about(each, meanings)) for each in due.values())
@@ -197,34 +202,32 @@ class _Extraction:
             draft.look_up(lookup)
         tally, refused = self.tally, 0
 
-        def act(write: Write) -> Outcome:
+        def stage(write: Write) -> Outcome:
             nonlocal refused
             admission, statements, offered, refused = Admission(write), list[str](), 0, 0
             extracting = ExtractedClaims(write, admission, extractor)
             settings = self._still_standing(write, {each.observation.id: each.observation for each in found})
             for (observation, _, mark), own, others in zip(found, drafts, alike, strict=True):
                 if setting := settings.get(observation.id):
-                    fresh = [draft for draft, other in zip(own, others, strict=True) if other not in write.keys]
+                    fresh = [draft for draft, other in zip(own, others, strict=True) if other not in write.locked.keys]
                     admitted = extracting.admit(fresh, setting)
                     statements += admitted
                     offered, refused = offered + len(own), refused + len(fresh) - len(admitted)
-                    if mark and mark not in write.keys:
+                    if mark and mark not in write.locked.keys:
                         store_key(write, Key(mark, mark), observation.id)
             equals = admission.settle()
             new = [id for id in dict.fromkeys(statements) if write.ids.made(id) and id not in equals]
             tally.added, tally.known = len(new), offered - refused - len(new)
             return Outcome(statements=new)
 
-        receipt = run_write(self._request, Job(Operation.EXTRACT, act, None, lookup))
+        receipt = run_write(self._request, Job(Operation.EXTRACT, stage, None, lookup))
         tally.dropped += Counter({Drop.FAILED_CHECK: refused})
         tally.count_once(self._later)
         return receipt, tally
 
     def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Circumstances]:
         settings, tally = {}, self.tally
-        write.delta.handles.update(
-            write.connection.run(cypher("observation_handles"), space=write.space, ids=list(read))
-        )
+        write.loader.find_observations(read)
         for (id, then), now in zip(read.items(), observations_by_id(write.before, list(read)), strict=True):
             if not now or now.withdrawn or now.quarantined:
                 tally.skipped.add(id)

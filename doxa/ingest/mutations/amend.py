@@ -15,11 +15,11 @@ from doxa.core.timeline.statements import Statement
 from doxa.ingest.commit import claims
 from doxa.ingest.commit.admission import Circumstances, Draft, draft_of
 from doxa.ingest.commit.inputs import ClaimInput
-from doxa.ingest.commit.request import Change, Outcome, Request
+from doxa.ingest.commit.job import Job, Outcome, QueuedMutation
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.rows import row_of
 from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations import repairs
@@ -51,18 +51,11 @@ def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time
     row = row_of(draft.claim)
     screened = {name: row.get(name) for name in details}
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         claim = claims.live_claim(write, id)
-        if claim.version.triple[:5] != old.triple(write.ontology)[:5]:
+        if claim.version.triple.assertion() != old.triple(write.ontology).assertion():
             raise conflict(f"Claim {id} has just been changed by another write. Read it again.")
         instant = _instant_of_change(write, claim, at) if kind is AmendKind.CHANGED else None
-        arguments = {"claim": id, "kind": kind.name, "details": screened, "source": source}
-        summary = ", ".join(f"{name.replace('_', ' ')} {_quoted(value)}" for name, value in screened.items())
-        write.change = Change(
-            Operation.AMEND,
-            arguments | {"at": None if instant is None else rfc3339(instant)},
-            f"{'Correct' if instant is None else 'Change'} to {summary}",
-        )
         repairs.require_standing(write, claim, draft)
         triple = _triple(write, draft.claim)
         same = triple == claim.version.triple._replace(quarantined=False)
@@ -72,7 +65,16 @@ def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time
             return _change(write, claim, draft, triple, instant)
         return _redate(write, claim, details, source) if same else _put_right(write, claim, draft, details)
 
-    return Job(Operation.AMEND, act, (id, kind, screened, at, source), lookup)
+    def for_review(write: Write) -> QueuedMutation:
+        changed = kind is AmendKind.CHANGED
+        instant = rfc3339(_instant_of_change(write, claims.live_claim(write, id), at)) if changed else None
+        summary = ", ".join(f"{name.replace('_', ' ')} {_quoted(value)}" for name, value in screened.items())
+        return QueuedMutation(
+            {"claim": id, "kind": kind.name, "details": screened, "source": source, "at": instant},
+            f"{'Change' if changed else 'Correct'} to {summary}",
+        )
+
+    return Job(Operation.AMEND, stage, (id, kind, screened, at, source), lookup, for_review=for_review)
 
 
 def proposed_amendment(request: Request, given: Mapping[str, Any]) -> Job:
@@ -108,7 +110,7 @@ def _as_amended(old: ClaimView, details: Details) -> ClaimInput:
 def _triple(write: Write, claim: ClaimInput) -> Triple:
     """An entity that does not exist yet stands in it under its name."""
     subject, *objects = (write.entities.identify(name, key) for name, key in claim.ends())
-    role = write.predicate(claim.predicate, claim.object is None).role
+    role = write.loader.predicate(claim.predicate, claim.object is None).role
     target = objects[0] if objects else write.ontology.value_key(role.property, claim.value)
     context = claim.context and write.terms.context(claim.context)
     return triple_of(write.ontology, subject, role, target, context)._replace(negated=claim.negated)
@@ -184,7 +186,7 @@ def _says_more(new: Statement, old: Statement) -> bool:
 
 
 def _may_speak_as(write: Write, source: str) -> bool:
-    ((name,),) = write.connection.run(cypher("source_name"), space=write.space, id=source)
+    name = write.connection.run(cypher("source_name"), space=write.space, id=source)[0]["name"]
     write.terms.know_source(name, source)
     try:
         write.require_source(name)

@@ -4,8 +4,7 @@ from doxa.core.errors import RulesNotMet
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.status import Status
 from doxa.ingest.commit.claims import find_claim, view_before
-from doxa.ingest.commit.request import Outcome
-from doxa.ingest.commit.transaction import Job
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.tiers import warm_with_evidence
 from doxa.queries.belief.canon import rule_checks
@@ -13,11 +12,11 @@ from doxa.queries.log.commits import Operation
 
 
 def canonize(id: str, canonical: bool) -> Job:
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         set_canonical(write, id, canonical)
         return Outcome(claims=[id])
 
-    return Job(Operation.CANONIZE if canonical else Operation.DECANONIZE, act, id)
+    return Job(Operation.CANONIZE if canonical else Operation.DECANONIZE, stage, id)
 
 
 def set_canonical(write: Write, id: str, canonical: bool) -> None:
@@ -34,6 +33,5 @@ def set_canonical(write: Write, id: str, canonical: bool) -> None:
     if claim and (claim.version.status is Status.CANONICAL) != canonical:
         write.beliefs.canon[id] = canonical
         write.workspace.causes[id] = Cause(Why.CANONIZED if canonical else Why.DECANONIZED)
-        write.altered = True
         if canonical:
             warm_with_evidence(write, id, "canonized")

@@ -9,10 +9,10 @@ from doxa.core.time import Instant, Time, finite
 from doxa.core.timeline.statements import Provenance
 from doxa.ingest.commit.admission import Admission, Circumstances, Draft
 from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.records import Key
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.record import check_batch
 from doxa.queries.claims.details import known_claims
@@ -37,7 +37,7 @@ def copy_claims(request: Request, origin: str, ids: Sequence[str]) -> Job:
     for draft, _ in copies:
         draft.look_up(lookup)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         admission, statements = Admission(write), []
         for id, (draft, provenance) in zip(ids, copies, strict=True):
             try:
@@ -53,7 +53,7 @@ def copy_claims(request: Request, origin: str, ids: Sequence[str]) -> Job:
         equals = admission.settle()
         return Outcome([equals.get(id, id) for id in statements])
 
-    return Job(Operation.COPY_CLAIMS, act, (snapshot.space, ids), lookup)
+    return Job(Operation.COPY_CLAIMS, stage, (snapshot.space, ids), lookup)
 
 
 def _believed(snapshot: Snapshot, ids: Sequence[str]) -> list[ClaimView]:

@@ -8,9 +8,8 @@ from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.errors import bad_input, shown
 from doxa.core.text import turtle_iri
-from doxa.ingest.commit.request import Outcome
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.screen import check_harmless_name
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.ontology_edit import document_text, put_document
@@ -28,7 +27,7 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
     name = check_harmless_name("name", name)
     comment = None if description is None else check_harmless_name("description", description)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         ontology, known = write.ontology, write.ontology.predicate(name)
         if known and (known.role in ontology.single_valued) == functional:
             return Outcome()
@@ -49,10 +48,10 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
         put_document(write, Document(DOCUMENT, "\n".join(lines) + "\n"), position=OPEN)
         return Outcome()
 
-    return Job(Operation.DECLARE_PREDICATE, act, (name, functional, comment))
+    return Job(Operation.DECLARE_PREDICATE, stage, (name, functional, comment))
 
 
 def _in_use(write: Write, name: str) -> bool:
     """By others. A writer may declare what it alone has spoken of."""
     found = write.connection.run(cypher("predicate_authors"), space=write.space, key=predicate_key(name))
-    return any(author != write.request.author for (author,) in found)
+    return any(row["author"] != write.request.author for row in found)

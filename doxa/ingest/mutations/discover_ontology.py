@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from doxa.core import limits
 from doxa.core.ids import Kind
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.remarks import add_remark
-from doxa.ingest.commit.request import Outcome
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.ontology_edit import document_text, put_document
@@ -22,7 +21,7 @@ DOCUMENT = "discovered"
 def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
     """The claims were read before the space is locked. What has been decided once is not brought up again."""
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         earlier, sure, confident = proposed_before(write), write.ontology.auto_apply, list[str]()
         for pattern, turtle, counter_examples in found:
             if turtle in earlier:
@@ -30,7 +29,7 @@ def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
             why, claims = pattern.grounds(), [each.id for each in counter_examples]
             id = queue_discovery(write, turtle, why, claims)
             if sure is not None and pattern.confidence() >= sure:
-                write.withdraw_node(id)
+                write.changes.withdrawn.append(id)
                 confident.append(turtle)
                 write.warn(f"Applied {turtle} {why}")
         if confident:
@@ -39,13 +38,13 @@ def propose_discoveries(found: Sequence[Discovery], truncated: bool) -> Job:
             write.warn(f"Only a sample of about {limits.VISITED_CLAIMS:,} claims was looked at.")
         return Outcome()
 
-    return Job(Operation.DISCOVER_ONTOLOGY, act, None)
+    return Job(Operation.DISCOVER_ONTOLOGY, stage, None)
 
 
 def proposed_before(write: Write) -> set[str]:
     """The lines that have ever been queued, whatever became of them."""
     found = write.connection.run(cypher("all_proposals"), space=write.space, operation=Operation.DISCOVER_ONTOLOGY.name)
-    return {json.loads(arguments)["turtle"] for arguments in found[0][0]}
+    return {json.loads(row["arguments"])["turtle"] for row in found}
 
 
 def queue_discovery(write: Write, turtle: str, why: str, claims: list[str]) -> str:

@@ -1,7 +1,5 @@
 """`support`, `rebut` and `comment`, and taking them back."""
 
-from collections.abc import Iterable
-
 from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.belief.edges import Edge
@@ -11,11 +9,10 @@ from doxa.core.planner.release import RELEASING_CONTRIBUTION, can_vouch
 from doxa.core.text import check_filled
 from doxa.ingest.commit.claims import belief_in, find_claim, live_claim, read_claims, unknown_memory
 from doxa.ingest.commit.flags import warn_of_credentials
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.remarks import add_remark
-from doxa.ingest.commit.request import Outcome
 from doxa.ingest.commit.screen import Screen
-from doxa.ingest.commit.transaction import Job
-from doxa.ingest.commit.write import Feature, Write
+from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.queries.log.commits import Operation
 
@@ -27,18 +24,16 @@ def add_edge(id: str, by: str, weight: float, rebuts: bool) -> Job:
     if check_filled("by", by) == id:
         raise bad_input(f"{shown(id)} cannot {'rebut' if rebuts else 'support'} itself. Give another claim as `by`.")
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         read_claims(write, [id, by])
         claim = live_claim(write, id)
         source, sources = _read_by(write, by)
         made = Edge(write.ids.new(Kind.EDGE), rebuts, by, id, float(weight), source)
         if old := _same_edge(write, made):
-            if old.weight == weight and write.request.reason in (
-                None,
-                write.belief_graph.properties[old.id].get("reason"),
-            ):
+            old_reason = write.belief_graph.properties[old.id].get("reason")
+            if old.weight == weight and write.request.reason in (None, old_reason):
                 return Outcome(claims=[id], made=old.id)
-            withdraw_edges(write, [old])
+            write.beliefs.withdrawn_edges.append(old)
         write.belief_graph.properties[made.id] = {
             "space": write.space,
             "id": made.id,
@@ -48,13 +43,13 @@ def add_edge(id: str, by: str, weight: float, rebuts: bool) -> Job:
             "reason": write.request.reason,
             "since": write.revision,
         }
-        add_edges(write, [made])
+        write.beliefs.added_edges.append(made)
         # Anyone can cite a trusted source, so only a reviewer's edge releases on that source's word.
         if claim.version.triple.quarantined and not rebuts and write.connection.caller.scope >= Scope.REVIEW:
             _release(write, made, sources)
         return Outcome(claims=[id], made=made.id)
 
-    return Job(Operation.REBUT if rebuts else Operation.SUPPORT, act, (id, by, weight))
+    return Job(Operation.REBUT if rebuts else Operation.SUPPORT, stage, (id, by, weight))
 
 
 def _read_by(write: Write, by: str) -> tuple[str | None, set[str]]:
@@ -71,8 +66,8 @@ def _read_by(write: Write, by: str) -> tuple[str | None, set[str]]:
         raise not_found(
             f"There is no observation {shown(by)} in space {shown(write.space)}. Check the id and the space."
         )
-    write.delta.handles[by], source, withdrawn = found[0]
-    if withdrawn:
+    write.delta.handles[by], source = found[0]["handle"], found[0]["source"]
+    if found[0]["withdrawn"]:
         raise conflict(f"The observation {by} has been withdrawn. Give another, or revert the withdrawal.")
     if write.trust(source).untrusted:
         write.warn(f"The source of {by} is untrusted, so this edge counts for nothing.")
@@ -89,11 +84,8 @@ def edges_to(write: Write, id: str) -> list[Edge]:
 
 def _same_edge(write: Write, made: Edge) -> Edge | None:
     for each in edges_to(write, made.claim):
-        if (each.by, each.rebuts, write.belief_graph.stored[each.id].author) == (
-            made.by,
-            made.rebuts,
-            write.request.author,
-        ):
+        own = write.belief_graph.stored[each.id].author == write.request.author
+        if own and (each.by, each.rebuts) == (made.by, made.rebuts):
             return write.belief_graph.find_edges([each.id])[0].edge
     return None
 
@@ -108,55 +100,44 @@ def _release(write: Write, edge: Edge, sources: set[str]) -> None:
             write.move(stored, None, edge.by)
 
 
-def add_edges(write: Write, edges: Iterable[Edge]) -> None:
-    write.beliefs.added_edges += edges
-    write.features.add(Feature.EDGES)
-    write.altered |= bool(write.beliefs.added_edges)
-
-
-def withdraw_edges(write: Write, edges: Iterable[Edge]) -> None:
-    write.beliefs.withdrawn_edges += edges
-    write.altered |= bool(write.beliefs.withdrawn_edges)
-
-
 def withdraw_edge(id: str) -> Job:
     check_filled("edge", id)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         if not (found := write.belief_graph.find_edges([id])):
             raise not_found(f"There is no edge {shown(id)} in space {shown(write.space)}. `explain` lists a claim's.")
-        withdraw_edges(write, (each.edge for each in found if each.standing))
+        write.beliefs.withdrawn_edges.extend(each.edge for each in found if each.standing)
         return Outcome(claims=[found[0].edge.claim])
 
-    return Job(Operation.WITHDRAW, act, ("edge", id))
+    return Job(Operation.WITHDRAW, stage, ("edge", id))
 
 
 def comment(id: str, text: str) -> Job:
     screen = Screen()
     text = screen.text(check_filled("text", text, limits.REASON_CHARS))
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         find_claim(write, id)
         warn_of_credentials(write, screen)
         made = add_remark(write, Kind.COMMENT, {"text": text}, id)
         return Outcome(claims=[id], made=made)
 
-    return Job(Operation.COMMENT, act, (id, text))
+    return Job(Operation.COMMENT, stage, (id, text))
 
 
 def withdraw_comment(id: str) -> Job:
     check_filled("comment", id)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         if not (
             is_id(id, Kind.COMMENT) and (found := write.connection.run(cypher("states"), space=write.space, ids=[id]))
         ):
             raise not_found(
                 f"There is no comment {shown(id)} in space {shown(write.space)}. `explain` lists a claim's."
             )
-        _, write.delta.handles[id], _, withdrawal, *_ = found[0]
-        if not withdrawal:
-            write.withdraw_node(id)
+        write.delta.handles[id] = found[0]["handle"]
+        if not found[0]["withdrawal"]:
+            write.changes.withdrawn.append(id)
         return Outcome()
 
-    return Job(Operation.WITHDRAW, act, ("comment", id))
+    return Job(Operation.WITHDRAW, stage, ("comment", id))

@@ -9,11 +9,10 @@ from doxa.core.planner.status import Status
 from doxa.core.planner.workspace import Wants
 from doxa.core.text import check_name, check_new_name, fold
 from doxa.core.timeline.statements import Hold
-from doxa.ingest.commit.request import Change, NeedsReview, Outcome
+from doxa.ingest.commit.job import Job, Outcome, QueuedMutation
 from doxa.ingest.commit.screen import check_harmless_name, check_own_id
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job
-from doxa.ingest.commit.write import Write
+from doxa.ingest.commit.write import NeedsReview, Review, Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.identity_permissions import is_reviewer, require_say, require_trusted
 from doxa.queries.claim_text import HOLDS
@@ -31,6 +30,10 @@ def known_entity(write: Write, name: str) -> str:
     return found.entity
 
 
+def quoted_name(write: Write, id: str) -> str:
+    return f"\u201c{write.entities.names[id]}\u201d"
+
+
 def family_of(write: Write, id: str) -> list[Member]:
     family = families(write.before, [id])[id]
     for member in family:
@@ -41,25 +44,27 @@ def family_of(write: Write, id: str) -> list[Member]:
 def rename(entity: str, name: str, keep_alias: bool) -> Job:
     entity, name = check_name("entity", entity), _new_name("name", name)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         family = family_of(write, known_entity(write, entity))
-        arguments = {"entity": family[0].id, "name": name, "keep_alias": keep_alias}
-        summary = f"Rename \u201c{family[0].name}\u201d to \u201c{name}\u201d"
-        write.change = Change(Operation.RENAME_ENTITY, dict(arguments), summary)
         if not keep_alias and fold(name) != fold(family[0].name):
             _drop(write, family, entries(family[0].name)[:2])
         _give(write, family, name)
         show_as(write, family[0], name)
         return Outcome(made=family[0].id)
 
-    return Job(Operation.RENAME_ENTITY, act, (entity, name, keep_alias), looking_up(entity))
+    def for_review(write: Write) -> QueuedMutation:
+        id = known_entity(write, entity)
+        summary = f"Rename {quoted_name(write, id)} to \u201c{name}\u201d"
+        return QueuedMutation({"entity": id, "name": name, "keep_alias": keep_alias}, summary)
+
+    return Job(Operation.RENAME_ENTITY, stage, (entity, name, keep_alias), looking_up(entity), for_review=for_review)
 
 
 def add_alias(entity: str, alias: str | None, key: str | None) -> Job:
     entity, alias, key = _checked(entity, alias, key)
     alias, key = alias and _new_name("alias", alias), key and check_new_name("key", key)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         family = family_of(write, known_entity(write, entity))
         if alias:
             _give(write, family, alias)
@@ -70,13 +75,13 @@ def add_alias(entity: str, alias: str | None, key: str | None) -> Job:
             add_name(write, family[0].id, key_entry(key), key)
         return Outcome(made=family[0].id)
 
-    return Job(Operation.ADD_ALIAS, act, (entity, alias, key), looking_up(entity))
+    return Job(Operation.ADD_ALIAS, stage, (entity, alias, key), looking_up(entity))
 
 
 def remove_alias(entity: str, alias: str | None, key: str | None) -> Job:
     entity, alias, key = _checked(entity, alias, key)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         family = family_of(write, known_entity(write, entity))
         if alias and fold(alias) == fold(family[0].name):
             raise bad_input(f"{shown(alias)} is the name that is shown. Use renameEntity, with keepAlias: false.")
@@ -85,7 +90,7 @@ def remove_alias(entity: str, alias: str | None, key: str | None) -> Job:
             raise not_found(f"{shown(entity)} has no {what} {shown(alias or key)}. `entity` lists those it has.")
         return Outcome(made=family[0].id)
 
-    return Job(Operation.REMOVE_ALIAS, act, (entity, alias, key), looking_up(entity))
+    return Job(Operation.REMOVE_ALIAS, stage, (entity, alias, key), looking_up(entity))
 
 
 def _checked(entity: str, alias: str | None, key: str | None) -> tuple[str, str | None, str | None]:
@@ -142,14 +147,13 @@ def _drop(write: Write, family: list[Member], wanted: tuple[str, ...]) -> bool:
 def add_name(write: Write, id: str, entry: str, spelling: str) -> None:
     require_trusted(write)
     write.entities.add_name(id, entry, spelling)
-    write.touch(id)
+    write.changes.entities.append(id)
 
 
 def close_name(write: Write, id: str, name: StoredName) -> None:
     require_trusted(write)
-    write.delta.handles[name.handle] = name.handle
-    write.delta.change_node(name.handle, {"untilRevision": write.revision})
-    write.touch(id)
+    write.delta.change_node(write.delta.by_handle(name.handle), {"untilRevision": write.revision})
+    write.changes.entities.append(id)
 
 
 def show_as(write: Write, entity: Member, name: str) -> None:
@@ -157,18 +161,19 @@ def show_as(write: Write, entity: Member, name: str) -> None:
     if name == entity.name:
         return
     most = limits.COMMIT_STATEMENTS
-    claims = {id for (id,) in write.before.run(cypher("claims_of_entity"), entity=entity.id, most=most + 1)}
+    claims = {row["id"] for row in write.before.run(cypher("claims_of_entity"), entity=entity.id, most=most + 1)}
     limits.at_most("Claims of the entity", len(claims), most, "Give it the name as an alias instead.")
     write.loader.read(Wants(claims=claims))
-    if write.change and not write.reviewed and fold(name) != fold(entity.name):
+    if write.review is Review.AS_A_WHOLE and fold(name) != fold(entity.name):
         held = (write.workspace.claims[id] for id in sorted(claims))
         canonical = (each for each in held if each.version.status is Status.CANONICAL)
         if guarded := [each.id for each in canonical if protected(write.workspace, each)]:
-            raise NeedsReview(write.change, guarded, HOLDS[Hold.PROTECTED])
+            raise NeedsReview(guarded, HOLDS[Hold.PROTECTED])
         require_say(write, () if is_reviewer(write) else write.loader.find_statements("entity", [[entity.id, None]]))
     former = [f"{write.revision:010} {entity.name}", *(entity.former_names or ())]
     write.delta.change_node(entity.id, {"name": name, "formerNames": former})
     write.entities.names[entity.id] = name
-    for id in sorted(claims) if fold(name) != fold(entity.name) else ():
-        write.passages.add_claim(id, write.workspace.claims[id].version, write.ontology, write.entities.names)
-    write.touch(entity.id)
+    if fold(name) != fold(entity.name):
+        for id in sorted(claims):
+            write.passages.add_claim(id, write.workspace.claims[id].version, write.ontology, write.entities.names)
+    write.changes.entities.append(entity.id)

@@ -4,9 +4,8 @@ from doxa.core.errors import not_found, shown
 from doxa.core.ids import Kind
 from doxa.core.text import check_filled
 from doxa.ingest.commit.claims import find_claim, unknown_memory
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.remarks import add_remark
-from doxa.ingest.commit.request import Outcome
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.queries.log.commits import Operation
@@ -19,21 +18,19 @@ def feedback(about: str, helpful: bool, recall: str | None) -> Job:
         "recall": recall if recall is None else check_filled("recall", recall),
     }
 
-    def act(write: Write) -> Outcome:
-        exists, told, earlier = write.connection.run(
-            cypher("feedback"), space=write.space, author=write.request.author, **given
-        )[0]
-        if not exists:
+    def stage(write: Write) -> Outcome:
+        (found,) = write.connection.run(cypher("feedback"), space=write.space, author=write.request.author, **given)
+        if not found["known"]:
             raise unknown_memory(write, about)
         if about.startswith(Kind.CLAIM):
             find_claim(write, about)  # refuses an id that has been joined to another
-        if not told:
+        if not found["recalled"]:
             raise not_found(f"No recall {shown(recall)} gave {about}. Check both ids, or leave `recall` out.")
-        for id, handle, said in earlier:
-            write.delta.handles[id] = handle
-            if said == helpful:
-                return Outcome(made=id)
-            write.withdraw_node(id)
+        for earlier in found["earlier"]:
+            if earlier["helpful"] == helpful:
+                return Outcome(made=earlier["id"])
+            write.delta.handles[earlier["id"]] = earlier["handle"]
+            write.changes.withdrawn.append(earlier["id"])
         return Outcome(made=add_remark(write, Kind.FEEDBACK, {**given, "helpful": helpful}))
 
-    return Job(Operation.FEEDBACK, act, (about, helpful, recall))
+    return Job(Operation.FEEDBACK, stage, (about, helpful, recall))

@@ -6,8 +6,7 @@ from doxa.core.access import Scope
 from doxa.core.errors import DoxaError, forbidden, shown
 from doxa.core.planner.workspace import Wants
 from doxa.ingest.commit.records import StoredStatement
-from doxa.ingest.commit.request import NeedsReview
-from doxa.ingest.commit.write import Write
+from doxa.ingest.commit.write import NeedsReview, Review, Write
 from doxa.queries.files import cypher
 
 
@@ -26,7 +25,7 @@ def require_trusted(write: Write) -> None:
 
 def require_say(write: Write, statements: Iterable[StoredStatement]) -> None:
     """If the caller could not speak as one of their sources, the change waits for review."""
-    if is_reviewer(write) or not write.change:
+    if is_reviewer(write) or write.review is not Review.AS_A_WHOLE:
         return
     require_trusted(write)
     claims = {each.statement.source: each.claim for each in statements}
@@ -37,4 +36,4 @@ def require_say(write: Write, statements: Iterable[StoredStatement]) -> None:
             write.require_source(name)
         except DoxaError:
             why = "it would reword what was said by a source that the key cannot speak as"
-            raise NeedsReview(write.change, [claims[id]], why) from None
+            raise NeedsReview([claims[id]], why) from None

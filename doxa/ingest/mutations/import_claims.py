@@ -10,12 +10,13 @@ from doxa.core.text import check_filled, hash_of
 from doxa.core.time import Instant
 from doxa.ingest.commit.admission import Admission, Circumstances, Draft, draft_of
 from doxa.ingest.commit.inputs import ObservationInput
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.records import Key
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.rows import Ranks, claim_from_row
 from doxa.ingest.commit.screen import check_harmless_name, check_own_id
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.observations import add_observation
@@ -51,20 +52,20 @@ def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
         draft.look_up(lookup)
     tally = Tally()
 
-    def act(write: Write) -> Outcome:
-        run = Run(write, batch._replace(name=name))
+    def stage(write: Write) -> Outcome:
+        run = RunningImport(write, batch._replace(name=name))
         admission, tally.refused = Admission(write), dict(malformed)
         for index, draft in drafts.items():
             try:
                 if not admission.seen(draft):
-                    admission.propose(draft, _setting(write, draft, run.observed_at))
+                    admission.propose(draft, _circumstances(write, draft, run.observed_at))
             except DoxaError as error:
                 tally.refused[index] = error
         admission.settle()
         tally.count(len(rows), len(write.workspace.added) - admission.typings)
         return Outcome(import_id=run.note())
 
-    return run_write(request, Job(Operation.IMPORT, act, None, lookup)), tally
+    return run_write(request, Job(Operation.IMPORT, stage, None, lookup)), tally
 
 
 def checked_batch(batch: ImportBatch, kind: str) -> tuple[str, list[object]]:
@@ -76,16 +77,16 @@ def checked_batch(batch: ImportBatch, kind: str) -> tuple[str, list[object]]:
     return name, batch.rows
 
 
-class Run:
+class RunningImport:
     """The import that a batch is part of: the one under way with its name and fingerprint, or else a new one."""
 
     def __init__(self, write: Write, batch: ImportBatch) -> None:
         self._write, self._batch = write, batch
         self._named = {"name": batch.name, "fingerprint": batch.fingerprint}
         running = write.connection.run(cypher("running_import"), space=write.space, **self._named)
-        self._id: str = running[0][0] if running else write.ids.new(Kind.IMPORT)
-        self._handle: str | None = running[0][2] if running else None
-        self.observed_at = read_time(running[0][1]) if running else write.time
+        self._id: str = running[0]["id"] if running else write.ids.new(Kind.IMPORT)
+        self._handle: str | None = running[0]["handle"] if running else None
+        self.observed_at = read_time(running[0]["observedAt"]) if running else write.time
 
     def note(self) -> str | None:
         """Once the rows are in. Gives its id, unless it has never stored anything."""
@@ -94,11 +95,11 @@ class Run:
         if self._handle and self._batch.last:
             write.delta.handles[id] = self._handle
             write.delta.update_node(id, finished)
-            write.altered = True
-        elif write.altered and not self._handle:
+            write.changes.unlisted = True
+        elif write.has_changes and not self._handle:
             fields = {"id": id, **self._named, "observedAt": self.observed_at}
             write.delta.node(id, "Import", {"space": write.space, "revision": write.revision, **fields, **finished})
-        return id if self._handle or write.altered else None
+        return id if self._handle or write.has_changes else None
 
 
 def rank_of(row: object) -> int | None:
@@ -125,7 +126,7 @@ def _drafts(space: str, name: str, rows: Sequence[object]) -> tuple[dict[int, Dr
     return drafts, malformed
 
 
-def _setting(write: Write, draft: Draft, observed_at: Instant) -> Circumstances:
+def _circumstances(write: Write, draft: Draft, observed_at: Instant) -> Circumstances:
     """A row has no observation to quote from, so its quote becomes one."""
     if (quote := draft.claim.quote) is None:
         return Circumstances(observed_at)

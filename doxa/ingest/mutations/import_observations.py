@@ -11,14 +11,15 @@ from doxa.core.time import parse_time
 from doxa.ingest.commit.admission import Admission
 from doxa.ingest.commit.builtin_ontology import present_ontology
 from doxa.ingest.commit.inputs import ObservationInput
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.records import Key
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.rows import Ranks, letters, text_cell
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
-from doxa.ingest.mutations.import_claims import ImportBatch, Run, Tally, checked_batch, rank_of
-from doxa.ingest.mutations.observations import Observing, Prepared, prepare
+from doxa.ingest.mutations.import_claims import ImportBatch, RunningImport, Tally, checked_batch, rank_of
+from doxa.ingest.mutations.observations import ObservationAdmission, Prepared, prepare
 from doxa.queries.log.commits import Operation
 
 
@@ -40,21 +41,21 @@ def import_observations(request: Request, batch: ImportBatch, extract: bool) -> 
         except DoxaError as error:
             malformed[index] = error
 
-    def act(write: Write) -> Outcome:
-        run, admission = Run(write, batch._replace(name=name)), Admission(write)
-        observing, tally.refused = Observing(write, len(prepared)), dict(malformed)
+    def stage(write: Write) -> Outcome:
+        run, admission = RunningImport(write, batch._replace(name=name)), Admission(write)
+        observation_admission, tally.refused = ObservationAdmission(write, len(prepared)), dict(malformed)
         for index, each in prepared.items():
             try:
-                observing.observe(each)
+                observation_admission.observe(each)
             except DoxaError as error:
                 tally.refused[index] = error
-        statements = observing.extract(admission)
+        statements = observation_admission.extract(admission)
         equals = admission.settle()
-        tally.count(len(rows), len(observing.added))
-        added = [circumstances.observation or "" for _, circumstances in observing.added]
+        tally.count(len(rows), len(observation_admission.added))
+        added = [circumstances.observation or "" for _, circumstances in observation_admission.added]
         return Outcome([equals.get(id, id) for id in statements], observations=added, import_id=run.note())
 
-    return run_write(request, Job(Operation.IMPORT, act, None, lookup, len(prepared))), tally
+    return run_write(request, Job(Operation.IMPORT, stage, None, lookup, len(prepared))), tally
 
 
 def _prepared(request: Request, name: str, row: object, ontology: Ontology | None, ranks: Ranks) -> Prepared:

@@ -14,10 +14,9 @@ from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.workspace import Wants
 from doxa.core.text import check_filled, check_name, check_new_name, fold
 from doxa.ingest.commit.claims import live_claim, read_claims
+from doxa.ingest.commit.job import Job, Outcome, QueuedMutation
 from doxa.ingest.commit.records import StoredStatement
-from doxa.ingest.commit.request import Change, Outcome
 from doxa.ingest.commit.screen import check_harmless_name, check_own_id, hostile
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.entity_names import (
     add_name,
@@ -27,6 +26,7 @@ from doxa.ingest.mutations.entity_names import (
     known_entity,
     looking_up,
     names_of,
+    quoted_name,
 )
 from doxa.ingest.mutations.identity_permissions import require_say
 from doxa.language.screening.flags import flags_of
@@ -42,17 +42,20 @@ Move = Callable[[str, bool, End], End]
 def merge_entities(entity: str, into: str) -> Job:
     entity, into = check_name("entity", entity), check_name("into", into)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         one, other = known_entity(write, entity), known_entity(write, into)
-        summary = f"Merge \u201c{write.entities.names[one]}\u201d into \u201c{write.entities.names[other]}\u201d"
-        write.change = Change(Operation.MERGE_ENTITIES, {"entity": one, "into": other}, summary)
         if one == other:
             write.warn(f"{shown(entity)} and {shown(into)} are one entity already.")
         else:
             merge(write, one, other, other)
         return Outcome(made=other)
 
-    return Job(Operation.MERGE_ENTITIES, act, (entity, into), looking_up(entity, into))
+    def for_review(write: Write) -> QueuedMutation:
+        one, other = known_entity(write, entity), known_entity(write, into)
+        summary = f"Merge {quoted_name(write, one)} into {quoted_name(write, other)}"
+        return QueuedMutation({"entity": one, "into": other}, summary)
+
+    return Job(Operation.MERGE_ENTITIES, stage, (entity, into), looking_up(entity, into), for_review=for_review)
 
 
 def merge(write: Write, id: str, parent: str, root: str) -> None:
@@ -61,29 +64,35 @@ def merge(write: Write, id: str, parent: str, root: str) -> None:
     check_room(max(len(families), len(names_of(families))))
     found = write.loader.find_statements("entity", [[id, None]])
     repoint(write, found, lambda _, __, end: (root, end[1]) if end[0] == id else end)
-    write.delta.edge(id, "MERGED_INTO", parent, write.opened)
+    write.delta.edge(id, "MERGED_INTO", parent, write.delta.opened)
     write.delta.update_node(id, {"merged": True})
     write.entities.named = True
-    write.touch(id)
+    write.changes.entities.append(id)
 
 
 def unmerge_entity(entity: str) -> Job:
     entity = check_name("entity", entity)
 
-    def act(write: Write) -> Outcome:
+    def origin_and_root(write: Write) -> tuple[str, str]:
         root = known_entity(write, entity)
         origin = (write.entities.stored(entity) or Bearer("", root, root)).origin
+        _, *others = family_of(write, root)
         if origin == root:
-            merged = ", ".join(f"{shown(each.name)} ({each.id})" for each in family_of(write, root)[1:6])
+            merged = ", ".join(f"{shown(each.name)} ({each.id})" for each in others[:5])
             advice = f"Give one of those that were merged into it: {merged}." if merged else "Use splitEntity."
             raise bad_input(f"{shown(entity)} has not been merged into another entity. {advice}")
-        family_of(write, root)
-        summary = f"Part \u201c{write.entities.names[origin]}\u201d from \u201c{write.entities.names[root]}\u201d"
-        write.change = Change(Operation.UNMERGE_ENTITY, {"entity": origin}, summary)
+        return origin, root
+
+    def stage(write: Write) -> Outcome:
+        origin, root = origin_and_root(write)
         unmerge(write, origin, root)
         return Outcome(made=origin)
 
-    return Job(Operation.UNMERGE_ENTITY, act, entity, looking_up(entity))
+    def for_review(write: Write) -> QueuedMutation:
+        origin, root = origin_and_root(write)
+        return QueuedMutation({"entity": origin}, f"Part {quoted_name(write, origin)} from {quoted_name(write, root)}")
+
+    return Job(Operation.UNMERGE_ENTITY, stage, entity, looking_up(entity), for_review=for_review)
 
 
 def unmerge(write: Write, id: str, root: str) -> None:
@@ -93,7 +102,7 @@ def unmerge(write: Write, id: str, root: str) -> None:
     found = write.loader.find_statements("entity", [[root, sorted(origins)]])
     repoint(write, found, lambda _, __, end: (id, end[1]) if end[1] in origins else end)
     write.delta.update_edge(leaving[0].merge or "", {"untilRevision": write.revision})
-    write.touch(id)
+    write.changes.entities.append(id)
     for family in (leaving, [each for each in family_of(write, root) if each.id not in origins]):
         _keep_named(write, family)
 
@@ -115,20 +124,23 @@ def split_entity(entity: str, claims: Sequence[str], evidence: Sequence[str], na
         raise bad_input("splitEntity needs to know the other entity. Give its name, or its key, or both.")
     lookup = looking_up(entity)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         id = known_entity(write, entity)
         found = _statements(write, id, claims, [check_filled("evidence", each) for each in evidence])
         target = write.entities.another(write.before, name, key, write.entities.names[id])
         if target.entity == id:
             raise bad_input(f"{shown(key or name)} is {shown(entity)} itself. Give the other one a key of its own.")
-        arguments = {"entity": id, "claims": claims, "evidence": evidence, "name": name, "key": key}
-        write.change = Change(Operation.SPLIT_ENTITY, dict(arguments), f"Split \u201c{write.entities.names[id]}\u201d")
         repoint(write, found, lambda _, __, end: (target.entity, target.origin) if end[0] == id else end)
         if target.entity in write.entities.created:
-            write.touch(target.entity)
+            write.changes.entities.append(target.entity)
         return Outcome(statements=[each.statement.id for each in found if each.evidence], made=target.entity)
 
-    return Job(Operation.SPLIT_ENTITY, act, (entity, claims, evidence, name, key), lookup)
+    def for_review(write: Write) -> QueuedMutation:
+        id = known_entity(write, entity)
+        arguments: dict[str, object] = {"entity": id, "claims": claims, "evidence": evidence, "name": name, "key": key}
+        return QueuedMutation(arguments, f"Split {quoted_name(write, id)}")
+
+    return Job(Operation.SPLIT_ENTITY, stage, (entity, claims, evidence, name, key), lookup, for_review=for_review)
 
 
 def _statements(write: Write, entity: str, claims: Sequence[str], evidence: list[str]) -> list[StoredStatement]:
@@ -147,7 +159,7 @@ def _statements(write: Write, entity: str, claims: Sequence[str], evidence: list
 
 def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
     workspace, cause, first = write.workspace, Cause(Why.IDENTITY), len(write.workspace.added)
-    idle, arriving, earlier = set(), set[str](), len(write.repointed)
+    idle, arriving, earlier = set(), set[str](), len(write.changes.repointed)
     for stored in found:
         old = stored.statement
         ends = [(id, origin or id) for id, origin in zip((old.subject, old.object), old.origins, strict=True) if id]
@@ -155,19 +167,18 @@ def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
         if moved == ends:
             continue
         origins = [None if origin == id else origin for id, origin in moved]
-        new = write.repointed[old.id] = old._replace(
+        new = write.changes.repointed[old.id] = old._replace(
             subject=moved[0][0], object=old.object and moved[-1][0], origins=(origins[0], old.object and origins[-1])
         )
-        write.altered = True
         arriving.update(id for (id, _), (was, _) in zip(moved, ends, strict=True) if id != was)
         if [origin for _, origin in moved] != [origin for _, origin in ends]:
-            write.log.moved.append(old.id)
+            write.changes.moved.append(old.id)
         if stored.evidence:
-            workspace.move(write.entry(new), stored.claim, cause)
+            workspace.move(write.loader.entry(new), stored.claim, cause)
             workspace.causes[stored.claim] = cause
         else:
             idle.add(stored.claim)
-    require_say(write, map(write.loader.statements.__getitem__, list(write.repointed)[earlier:]))
+    require_say(write, map(write.loader.statements.__getitem__, list(write.changes.repointed)[earlier:]))
     for id in {
         id for entry in workspace.added[first:] if not entry.timing.hold for id in entry.triple.ends(False)
     } & arriving:
@@ -177,4 +188,6 @@ def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
     write.loader.read(Wants(claims=idle))
     for stored in write.loader.find_statements("retracted", idle - workspace.claims.keys()) if idle else ():
         with suppress(DoxaError):  # a value that its property can no longer have
-            write.reworded[stored.claim] = write.entry(write.repointed.get(stored.statement.id, stored.statement))
+            write.changes.reworded[stored.claim] = write.loader.entry(
+                write.changes.repointed.get(stored.statement.id, stored.statement)
+            )

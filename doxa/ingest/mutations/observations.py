@@ -25,6 +25,7 @@ from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_d
 from doxa.language.phrase_search import ERASED
 from doxa.queries.views import position
 from doxa.store.codec import read_time
+from doxa.store.rows import Row
 
 
 class Prepared(NamedTuple):
@@ -79,7 +80,7 @@ def _drafts(space: str, observation: ObservationInput, source: str) -> Iterator[
         yield draft
 
 
-class Observing:
+class ObservationAdmission:
     def __init__(self, write: Write, count: int) -> None:
         """Those without a time happen in the order in which they come, in the `count` instants up to the write's."""
         self._write, self._now = write, write.time - count
@@ -92,14 +93,9 @@ class Observing:
         self._now += 1
         if not key:
             return self._add(prepared)
-        if key.hash in write.keys and key.hash not in self._known:
-            content, id, _, (handle, observed_at, source, source_handle, name, withdrawn, held) = write.keys[key.hash]
-            write.delta.handles.update({id: handle, source: source_handle})
-            write.terms.know_source(name, source)
-            self._known[key.hash] = (
-                content,
-                Circumstances(read_time(observed_at), id, None, source, withdrawn, name, held),
-            )
+        if key.hash in write.locked.keys and key.hash not in self._known:
+            stored = write.locked.keys[key.hash]
+            self._known[key.hash] = stored.content, self._stored_circumstances(stored.target, stored.observation)
         if key.hash not in self._known:
             self._known[key.hash] = key.content, self._add(prepared)
             store_key(write, key, self._known[key.hash][1].observation or "")
@@ -112,6 +108,18 @@ class Observing:
             raise conflict(f"The key {named} was used for an observation with other text. Use a new key.")
         return circumstances
 
+    def _stored_circumstances(self, id: str, row: Row) -> Circumstances:
+        self._write.delta.handles |= {id: row["handle"], row["source"]: row["sourceHandle"]}
+        self._write.terms.know_source(row["sourceName"], row["source"])
+        return Circumstances(
+            read_time(row["observedAt"]),
+            observation=id,
+            source=row["source"],
+            stored_source=row["sourceName"],
+            withdrawn=row["withdrawn"],
+            hostile=row["hostile"],
+        )
+
     def _add(self, prepared: Prepared) -> Circumstances:
         circumstances = add_observation(self._write, prepared.observation, self._now, prepared.undated, prepared.read)
         self.added.append((prepared, circumstances))
@@ -119,17 +127,16 @@ class Observing:
 
     def extract(self, admission: Admission) -> list[str]:
         """From those that are new. Gives the ids of the statements."""
-        write, statements, extracting = self._write, list[str](), ExtractedClaims(self._write, admission, RULES)
+        write, statements, extracted = self._write, list[str](), ExtractedClaims(self._write, admission, RULES)
         for prepared, circumstances in self.added:
             if len(statements) + len(prepared.extracted) > limits.BATCH_SIZE:
                 write.warn(
                     f"Over {limits.BATCH_SIZE:,} claims were extracted in one call, so those of "
-                    f"{circumstances.observation} "
-                    "are left out. Run `extract` on it."
+                    f"{circumstances.observation} are left out. Run `extract` on it."
                 )
                 continue
             drafts = extracted_drafts(write.space, circumstances.observation or "", prepared.extracted, prepared.source)
-            statements += extracting.admit(drafts, circumstances)
+            statements += extracted.admit(drafts, circumstances)
         return statements
 
 
@@ -165,7 +172,7 @@ def add_observation(
     write.delta.edge(id, "STATED_BY", source)
     attempt = Attempt.of(observation.metadata) if observation.outcome else None
     write.passages.add_observation(id, observation.text, observation.paths, attempt)
-    write.admit(id)
+    write.changes.admitted.append(id)
     warn_of_credentials(write, observation.screen)
     if observation.flags:
         add_flag(write, id, observation.flags)

@@ -17,9 +17,10 @@ from doxa.core.timeline.rivalry import Rivalry
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.ingest.commit.builtin_ontology import outdated_spaces, store_builtin
 from doxa.ingest.commit.flags import warn_of_credentials
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import Screen, check_own_id
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.kept_ends import keep_ends
@@ -43,7 +44,7 @@ def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = F
     with suppress(DoxaError):  # the slow part is then cached before the space is locked
         compile_ontology(with_document(present_documents(request.connection, request.space), document))
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         last = next(iter(document_versions(write.before, document.name, 1)), None) if from_folder else None
         if last and (last.until_revision or (not last.from_folder and last.document != document)):
             raise conflict(
@@ -58,7 +59,7 @@ def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = F
         _check_new_terms(before, write.ontology)
         return Outcome()
 
-    return run_write(request, Job(Operation.PUT_ONTOLOGY, act, document))
+    return run_write(request, Job(Operation.PUT_ONTOLOGY, stage, document))
 
 
 def _check_new_terms(before: Ontology, after: Ontology) -> None:
@@ -71,40 +72,39 @@ def _check_new_terms(before: Ontology, after: Ontology) -> None:
 def remove_ontology(name: str) -> Job:
     name = check_name("name", name)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         current = ontology_documents(write.before)
         if all(each.document.name != name for each in current):
             raise not_found(f"Space {shown(write.space)} has no ontology {shown(name)}. See `doxa ontology list`.")
         _replace(write, current, name, None)
         return Outcome()
 
-    return Job(Operation.REMOVE_ONTOLOGY, act, name)
+    return Job(Operation.REMOVE_ONTOLOGY, stage, name)
 
 
 def restore_ontology(name: str, revision: int) -> Job:
     """Puts the text that the document had at that revision."""
     name = check_name("name", name)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         then = ontology_documents(write.snapshot(revision)) if revision < write.revision else []
         if not (earlier := next((each for each in then if each.document.name == name), None)):
             raise not_found(f"There was no ontology {shown(name)} at revision {revision}. See `doxa ontology history`.")
         put_document(write, earlier.document, position=earlier.position)
         return Outcome()
 
-    return Job(Operation.PUT_ONTOLOGY, act, (name, revision))
+    return Job(Operation.PUT_ONTOLOGY, stage, (name, revision))
 
 
 def upgrade_ontology() -> Job:
     """Gives a space this release's built-in ontology, beside its own documents."""
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         if outdated_spaces(write.connection, write.space):  # else another server has just done it
-            write.reviewed = True
             _compile(write, [each.document for each in ontology_documents(write.before)])
         return Outcome()
 
-    return Job(Operation.UPGRADE, act, None)
+    return Job(Operation.UPGRADE, stage, None, reviewed=True)
 
 
 def document_text(write: Write, name: str) -> str:
@@ -142,12 +142,13 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
     """Gives the documents afterwards."""
     kept = [each for each in current if each.document.name != name] + ([new] if new else [])
     limits.at_most("Ontology documents", len(kept), limits.ONTOLOGY_DOCUMENTS, "Combine some of them.")
-    for (handle,) in write.connection.run(cypher("current_document"), space=write.space, name=name):
-        write.delta.handles[handle] = handle
-        write.delta.change_node(handle, {"untilRevision": write.revision})
+    for row in write.connection.run(cypher("current_document"), space=write.space, name=name):
+        write.delta.change_node(write.delta.by_handle(row["handle"]), {"untilRevision": write.revision})
     if new:
         fields = {"space": write.space, "name": name, "turtle": new.document.turtle, "position": new.position}
-        write.delta.node(None, "OntologyDocument", fields | {"fromFolder": new.from_folder or None} | write.opened)
+        write.delta.node(
+            None, "OntologyDocument", fields | {"fromFolder": new.from_folder or None} | write.delta.opened
+        )
     documents = [each.document for each in sorted(kept, key=lambda each: each.position)]
     _compile(write, documents)
     return documents
@@ -156,13 +157,13 @@ def _replace(write: Write, current: Sequence[StoredDocument], name: str, new: St
 def _compile(write: Write, documents: list[Document]) -> None:
     """Makes the ontology of these documents the space's, and reads the claims that must be derived again."""
     old, old_rivalry, ontology = write.ontology, write.workspace.rivalry, compile_ontology(documents)
-    write.ontology_id = builtin = store_builtin(write.connection)
+    write.changes.ontology_id = builtin = store_builtin(write.connection)
     if documents:
-        write.ontology_id = write.ids.new(Kind.ONTOLOGY)
-        stored = {"id": write.ontology_id, "behaviours": encode_ontology(ontology), "builtin": builtin}
+        write.changes.ontology_id = write.ids.new(Kind.ONTOLOGY)
+        stored = {"id": write.changes.ontology_id, "behaviours": encode_ontology(ontology), "builtin": builtin}
         write.delta.node(None, "Ontology", stored | {"space": write.space})
     write.workspace.rivalry = Rivalry(ontology, old_rivalry.denials)
-    write.workspace.rederive = write.altered = True
+    write.workspace.rederive = True
 
     write.loader.read_predicates()
     for spelling, name in _renamed(old, ontology, write.terms.predicates.values()):
@@ -176,8 +177,9 @@ def _compile(write: Write, documents: list[Document]) -> None:
     found = write.connection.run(cypher("claims_of_predicates"), space=write.space, keys=list(keys), most=most + 1)
     advice = "Put the ontology in a new space, then import."
     limits.at_most("Claims that this edit bears on", len(found), most, advice)
-    write.loader.read(Wants(claims={id for id, _ in found}, statements_of={id for id, live in found if live}))
-    _reword(write, [id for id, live in found if not live])
+    live, retracted = {row["id"] for row in found if row["live"]}, [row["id"] for row in found if not row["live"]]
+    write.loader.read(Wants(claims={*live, *retracted}, statements_of=live))
+    _reword(write, retracted)
     if outdated_spaces(write.connection, write.space):
         keep_ends(write, old_rivalry)
 
@@ -186,7 +188,7 @@ def _reword(write: Write, retracted: Sequence[str]) -> None:
     """A retracted claim keeps its period, but must be found under the names that now apply."""
     for stored in write.loader.find_statements("retracted", retracted):
         with suppress(DoxaError):  # a value that the property can no longer have
-            write.reworded[stored.claim] = write.entry(stored.statement)
+            write.changes.reworded[stored.claim] = write.loader.entry(stored.statement)
 
 
 def _renamed(old: Ontology, new: Ontology, spellings: Iterable[str]) -> Iterator[tuple[str, str]]:

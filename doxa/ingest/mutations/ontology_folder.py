@@ -33,7 +33,7 @@ def load_folder(database: Database, folder: Path) -> None:
 
 def _load(database: Database, space: str, path: Path) -> CommitView:
     with database.connect() as connection:
-        request = Request(connection, space, f"From the file {path.name}")
+        request = Request.checked(connection, space, f"From the file {path.name}")
         return put_ontology(request, path.stem, read_ontology_file(path, _log.warning), from_folder=True).commit
 
 

@@ -28,6 +28,7 @@ from doxa.core.timeline.time_filters import ANYTIME
 from doxa.ingest.commit.screen import hostile, without_credentials
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.extracted_claims import claim_from_json, extracted_drafts
+from doxa.ingest.files import cypher
 from doxa.ingest.mutations.discover_ontology import proposed_before
 from doxa.language.screening.flags import flags_of
 from doxa.queries.belief.conflicts import open_conflict
@@ -35,7 +36,6 @@ from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
 from doxa.queries.claims.tiers import placings
 from doxa.queries.entities.lookup import bearer_rows
-from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.texts import remarks
 from doxa.queries.texts.observations import observations_by_id
@@ -53,7 +53,7 @@ class Validator:
         self.claims = known_claims(before, {id for each in proposals for id, _ in each.claims})
         self.placings = placings(before, [each.change.memory for each in proposals if isinstance(each.change, Move)])
         marks = [each.mark for each in proposals if each.mark]
-        self._seen = {mark for (mark,) in before.run(cypher("marks"), marks=marks)} if marks else set()
+        self._seen = {row["mark"] for row in before.run(cypher("marks"), marks=marks)} if marks else set()
         emptied = [id for each in proposals if isinstance(each.change, Summarize) for id in each.change.gone]
         standing = remarks.summaries_citing(before, [*quoted, *self.claims, *emptied])
         self.summaries = {each.id: each for each in standing}
@@ -98,7 +98,7 @@ class Validator:
                     return Objection.HOSTILE
                 before = self.summaries[previous].observations if previous and previous in self.summaries else []
                 others = self._cited.intersection(each.observation for each in proposal.quotes).difference(before)
-                outrun = (previous and previous not in self.summaries) or previous in write.log.withdrawn
+                outrun = (previous and previous not in self.summaries) or previous in write.changes.withdrawn
                 return Objection.CHANGED if outrun or (others and not revises) else None
             case Synthesize(conflict):
                 return None if open_conflict(write.before, conflict) else Objection.CHANGED
@@ -114,7 +114,11 @@ class Validator:
                 return None if (self._roots.get(entity), self._roots.get(into)) == (entity, into) else Objection.CHANGED
             case Extract(observation, _, claims):
                 drafts = extracted_drafts(write.space, observation, map(claim_from_json, claims), "")
-                return Objection.REPEAT if all(each.key and each.key.hash in write.keys for each in drafts) else None
+                return (
+                    Objection.REPEAT
+                    if all(each.key and each.key.hash in write.locked.keys for each in drafts)
+                    else None
+                )
             case Tune(what, values):
                 return Objection.REPEAT if remarks.tuned(write.before, what) == values else None
             case Rate(trusts):

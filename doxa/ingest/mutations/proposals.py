@@ -29,13 +29,12 @@ from doxa.core.proposals import (
 from doxa.core.text import fold
 from doxa.ingest.commit.admission import Admission, Circumstances
 from doxa.ingest.commit.claims import read_claims
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.lock import Feature
 from doxa.ingest.commit.remarks import CLAIMS_NAMED, add_remark
-from doxa.ingest.commit.request import Outcome
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job
-from doxa.ingest.commit.write import Feature, Write
+from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, claim_from_json, extracted_drafts
-from doxa.ingest.files import cypher
 from doxa.ingest.mutations import edges, merges, resolve_conflict
 from doxa.ingest.mutations.canon import set_canonical
 from doxa.ingest.mutations.discover_ontology import queue_discovery
@@ -84,16 +83,16 @@ def prepared(snapshot: Snapshot, proposals: Sequence[Proposal]) -> Lookup:
 def decide(write: Write, proposals: Sequence[Proposal], hold: str | None = None) -> list[Decision]:
     """With a reason to `hold`, what passes waits for a reviewer too, as one item."""
     validator, decisions = Validator(write, proposals), []
-    applying = _Applying(write, validator)
+    stager = _ProposalStager(write, validator)
     for each in proposals:
         objection = validator.objection(each)
         fate = objection.fate if objection else Fate.HELD if hold else Fate.APPLIED
         decisions.append(Decision(each, fate, objection))
         if fate is Fate.APPLIED:
-            applying.apply(each)
+            stager.apply(each)
         elif objection and fate is Fate.QUEUED:
             _queue(write, [each], each.summary, f"Confidence {each.confidence:.2f}; {objection.value}.")
-    applying.admission.settle()
+    stager.admission.settle()
     if held := [each.proposal for each in decisions if each.fate is Fate.HELD]:
         _queue(write, held, f"The {len(held):,} changes of a run of consolidation", hold or "")
     return decisions
@@ -117,7 +116,7 @@ def accept(snapshot: Snapshot, stored: list[list[object]]) -> Job:
     """For a reviewer. Of a run that was held, whatever is still founded goes in."""
     proposals = list(map(Proposal.of, stored))
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         dropped = [each for each in decide(write, proposals) if each.objection]
         if len(dropped) == len(proposals) and (objection := dropped[0].objection):
             raise conflict(f"It can no longer be made, since {objection.value}. Reject it.")
@@ -125,15 +124,15 @@ def accept(snapshot: Snapshot, stored: list[list[object]]) -> Job:
             write.warn(f"{len(dropped):,} of its {len(proposals):,} changes were left out, being no longer founded.")
         return Outcome(claims=_claims_of(proposals))
 
-    return Job(Operation.CONSOLIDATE, act, None, prepared(snapshot, proposals))
+    return Job(Operation.CONSOLIDATE, stage, None, prepared(snapshot, proposals))
 
 
-class _Applying:
+class _ProposalStager:
     def __init__(self, write: Write, validator: Validator) -> None:
         self._write, self._read, self.admission = write, validator, Admission(write)
         self._extracting: dict[str, ExtractedClaims] = {}
         if ids := list(validator.observations):
-            write.delta.handles.update(write.connection.run(cypher("observation_handles"), space=write.space, ids=ids))
+            write.loader.find_observations(ids)
 
     def apply(self, proposal: Proposal) -> None:
         write = self._write
@@ -145,7 +144,7 @@ class _Applying:
             case Assemble():
                 self._assemble(change)
             case Tune(what, values):
-                write.features.add(Feature.TUNINGS)
+                write.changes.features.add(Feature.TUNINGS)
                 add_remark(write, Kind.TUNING, {"what": what, "names": list(values), "values": list(values.values())})
             case Move(memory, tier, why):
                 now = self._read.placings[memory]
@@ -159,7 +158,7 @@ class _Applying:
             case Extract():
                 self._extract(change)
             case Rebut(claim, by):
-                edges.add_edge(claim, by, round(proposal.confidence, 2), rebuts=True).act(write)
+                edges.add_edge(claim, by, round(proposal.confidence, 2), rebuts=True).stage(write)
             case Merge(entity, into):
                 merges.merge(write, entity, into, into)
             case Canonize(claim):
@@ -170,10 +169,10 @@ class _Applying:
         write, quotes, claims = self._write, proposal.quotes, [id for id, _ in proposal.claims]
         if earlier := self._read.summaries.get(previous or ""):
             write.delta.handles[earlier.id] = earlier.handle
-            write.withdraw_node(earlier.id)
+            write.changes.withdrawn.append(earlier.id)
         if not text:
             return
-        write.features.add(Feature.SUMMARIES)
+        write.changes.features.add(Feature.SUMMARIES)
         id = add_remark(write, Kind.SUMMARY, {
             "text": text,
             "writer": writer,
@@ -203,7 +202,7 @@ class _Applying:
         for each in remarks.assemblies(write.before, limits.PAGE_SIZE):
             if not wanted.pop((each.name, *each.entities, *each.claims), None):
                 write.delta.handles[each.id] = each.handle
-                write.withdraw_node(each.id)
+                write.changes.withdrawn.append(each.id)
         for name, entities, claims in reversed(wanted.values()):
             add_remark(write, Kind.ASSEMBLY, {"name": name, "entities": entities, "claims": claims})
 

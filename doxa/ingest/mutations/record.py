@@ -7,11 +7,12 @@ from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.ingest.commit.admission import Admission, Circumstances, Draft, draft_of
 from doxa.ingest.commit.builtin_ontology import present_ontology
 from doxa.ingest.commit.inputs import ClaimInput, ObservationInput
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
-from doxa.ingest.mutations.observations import Observing, prepare
+from doxa.ingest.mutations.observations import ObservationAdmission, prepare
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import clock
 
@@ -34,24 +35,28 @@ def record(
     for each in prepared:
         each.look_up(lookup)
 
-    def act(write: Write) -> Outcome:
-        admission, observing, outcome = Admission(write), Observing(write, len(prepared)), Outcome()
+    def stage(write: Write) -> Outcome:
+        admission, observation_admission, outcome = (
+            Admission(write),
+            ObservationAdmission(write, len(prepared)),
+            Outcome(),
+        )
         statements = [
             _admit(admission, draft, Circumstances(write.time), f"claims[{n}]") for n, draft in enumerate(loose)
         ]
         for n, each in enumerate(prepared):
-            circumstances = observing.observe(each)
+            circumstances = observation_admission.observe(each)
             outcome.observations.append(circumstances.observation or "")
             for m, draft in enumerate(each.drafts):
                 spanned = circumstances._replace(span=draft.claim.span)
                 statements.append(_admit(admission, draft, spanned, f"observations[{n}].claims[{m}]"))
-        statements += observing.extract(admission)
+        statements += observation_admission.extract(admission)
         equals = admission.settle()
         outcome.statements = [equals.get(id, id) for id in statements]
         return outcome
 
     given = (claims, observations, "extract") if extract else (claims, observations)
-    return run_write(request, Job(operation, act, given, lookup, len(observations)))
+    return run_write(request, Job(operation, stage, given, lookup, len(observations)))
 
 
 def check_batch(size: int) -> None:

@@ -12,12 +12,12 @@ from doxa.core.timeline.statements import Hold
 from doxa.ingest.commit.admission import Admission, Circumstances, Draft, draft_of, hold_for
 from doxa.ingest.commit.claims import amend, belief_in, ending_of, find_claim, live_claim, withdraw_statements
 from doxa.ingest.commit.inputs import ClaimInput
-from doxa.ingest.commit.request import Change, NeedsReview, Outcome, Request
+from doxa.ingest.commit.job import Job, Outcome, QueuedMutation
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.rows import row_of
 from doxa.ingest.commit.screen import check_harmless_name, hostile
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job
-from doxa.ingest.commit.write import Write
+from doxa.ingest.commit.write import NeedsReview, Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.record import refuse_loose_quote
 from doxa.queries.claim_text import HOLDS, day
@@ -33,17 +33,19 @@ class Withdrawal(StrEnum):
 def end(request: Request, id: str, at: Time | None, source: str | None) -> Job:
     source_name = request.author if source is None else check_harmless_name("source", source)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         claim = live_claim(write, id)
         instant = end_instant(write, claim, at)
         write.require_source(source_name)
-        arguments = {"claim": id, "at": rfc3339(instant), "source": source_name}
-        write.change = Change(Operation.END, dict(arguments), f"End at {day(instant)}")
         if hold := hold_for(write, write.terms.source(source_name), None):
-            raise NeedsReview(write.change, [id], HOLDS[hold])
+            raise NeedsReview([id], HOLDS[hold])
         return Outcome(claims=[id], ending=end_claim(write, claim, instant, source_name))
 
-    return Job(Operation.END, act, (id, at, source), Lookup(sources={fold(source_name)}))
+    def for_review(write: Write) -> QueuedMutation:
+        instant = end_instant(write, live_claim(write, id), at)
+        return QueuedMutation({"claim": id, "at": rfc3339(instant), "source": source_name}, f"End at {day(instant)}")
+
+    return Job(Operation.END, stage, (id, at, source), Lookup(sources={fold(source_name)}), for_review=for_review)
 
 
 def end_claim(write: Write, claim: LiveClaim, at: Instant, source: str) -> str:
@@ -85,7 +87,7 @@ def cut_statements(write: Write, claim: LiveClaim, at: Instant) -> None:
         return  # a summary always keeps the last start and the last end
     for stored in write.loader.find_statements("claims", [claim.id]):
         old = stored.statement
-        timing = write.entry(old).timing
+        timing = write.loader.entry(old).timing
         if runs_past(timing.start, timing.end):
             if timing.start < at:
                 amend(write, stored, valid_until=at)
@@ -97,13 +99,12 @@ def cut_statements(write: Write, claim: LiveClaim, at: Instant) -> None:
 
 
 def retract(id: str) -> Job:
-    def act(write: Write) -> Outcome:
-        write.change = Change(Operation.RETRACT, {"claim": id}, "Retract")
+    def stage(write: Write) -> Outcome:
         if find_claim(write, id):
             withdraw_statements(write, "claims", id)
         return Outcome(claims=[id])
 
-    return Job(Operation.RETRACT, act, id)
+    return Job(Operation.RETRACT, stage, id, for_review=lambda _: QueuedMutation({"claim": id}, "Retract"))
 
 
 def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
@@ -111,21 +112,21 @@ def correct(request: Request, id: str, replacement: ClaimInput) -> Job:
     draft, lookup = draft_of(request.space, replacement, request.author), Lookup()
     draft.look_up(lookup)
 
-    def act(write: Write) -> Outcome:
-        claim = live_claim(write, id)
-        arguments = {"claim": id, "replacement": row_of(replacement) | {"source": draft.source}}
-        target = replacement.value if replacement.object is None else replacement.object
-        wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
-        write.change = Change(Operation.CORRECT, dict(arguments), f"Correct to \u201c{wanted}\u201d")
-        require_standing(write, claim, draft)
+    def stage(write: Write) -> Outcome:
+        require_standing(write, live_claim(write, id), draft)
         return replace_claim(write, id, draft, Circumstances(write.time))
 
-    return Job(Operation.CORRECT, act, (id, replacement), lookup)
+    def for_review(_: Write) -> QueuedMutation:
+        arguments: dict[str, object] = {"claim": id, "replacement": row_of(replacement) | {"source": draft.source}}
+        target = replacement.value if replacement.object is None else replacement.object
+        wanted = f"{'not: ' if replacement.negated else ''}{replacement.subject} {replacement.predicate} {target}"
+        return QueuedMutation(arguments, f"Correct to \u201c{wanted}\u201d")
+
+    return Job(Operation.CORRECT, stage, (id, replacement), lookup, for_review=for_review)
 
 
 def require_standing(write: Write, claim: LiveClaim, draft: Draft) -> None:
-    """The whole `change` waits for review if the draft, which would alter the claim, would be held back."""
-    assert write.change
+    """The whole mutation waits for review if the draft, which would alter the claim, would be held back."""
     write.require_source(draft.source)
     source = write.terms.source(draft.source)
     hold = hold_for(write, source, draft.claim.epistemic_type, hostile(draft.claim.flags(draft.source)))
@@ -133,7 +134,7 @@ def require_standing(write: Write, claim: LiveClaim, draft: Draft) -> None:
         own = fold(draft.source) == fold(write.request.author)
         hold = Hold.WEAKER if much_weaker(write.trust(source), own, belief_in(write, claim.id).base) else None
     if hold and not claim.version.triple.quarantined:
-        raise NeedsReview(write.change, [claim.id], HOLDS[hold])
+        raise NeedsReview([claim.id], HOLDS[hold])
 
 
 def replace_claim(write: Write, id: str, draft: Draft, circumstances: Circumstances) -> Outcome:
@@ -157,22 +158,21 @@ def withdraw(kind: Withdrawal, target: str) -> Job:
     """One statement; or one observation with its statements; or a source's observations and statements."""
     check_filled(kind, target)
 
-    def act(write: Write) -> Outcome:
-        write.change = Change(Operation.WITHDRAW, {"kind": kind, "target": target}, f"Withdraw the {kind} {target}")
+    def stage(write: Write) -> Outcome:
         if kind is Withdrawal.EVIDENCE:
             known = withdraw_statements(write, "ids_and_amendments", target)
             observations = []
         else:
             key = fold(target) if kind is Withdrawal.SOURCE else target
-            known, observations = write.connection.run(
-                cypher(f"observations_of_{kind}"), space=write.space, wanted=key
-            )[0]
+            (found,) = write.connection.run(cypher(f"observations_of_{kind}"), space=write.space, wanted=key)
+            known, observations = found["known"], found["observations"]
             withdraw_statements(write, kind, key)
         if not known:
             raise not_found(f"There is no {kind} {shown(target)} in space {shown(write.space)}. Check it.")
-        for id, handle in observations:
-            write.delta.handles[id] = handle
-            write.withdraw_node(id)
+        for each in observations:
+            write.delta.handles[each["id"]] = each["handle"]
+            write.changes.withdrawn.append(each["id"])
         return Outcome(observations=[target] if kind is Withdrawal.OBSERVATION else [])
 
-    return Job(Operation.WITHDRAW, act, (kind, target))
+    queued = QueuedMutation({"kind": kind, "target": target}, f"Withdraw the {kind} {target}")
+    return Job(Operation.WITHDRAW, stage, (kind, target), for_review=lambda _: queued)

@@ -7,11 +7,11 @@ from doxa.core.planner.workspace import LiveClaim
 from doxa.core.text import check_filled, fold
 from doxa.core.time import FOREVER, Instant, Time, rfc3339
 from doxa.ingest.commit.claims import amend, live_claim, read_claims, withdraw_statements
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.records import StoredStatement
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.repairs import end_claim, end_instant
 from doxa.queries.belief.conflicts import ConflictView, open_conflict
@@ -46,7 +46,7 @@ def resolve(
     names = [each for each in (settled(foreseen).contexts or () if foreseen else ()) if each]
     lookup = Lookup(sources={fold(request.author)}, contexts=set(map(fold, names)))
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         if not (conflict := open_conflict(write.before, id)):
             raise not_found(f"There is no open conflict {shown(id)} in space {shown(write.space)}. See `conflicts`.")
         resolution = settled(conflict)
@@ -55,7 +55,7 @@ def resolve(
         settle(write, conflict, resolution)
         return Outcome(claims=[conflict.a.id, conflict.b.id])
 
-    return Job(Operation.RESOLVE_CONFLICT, act, (id, action, keep, at, contexts), lookup)
+    return Job(Operation.RESOLVE_CONFLICT, stage, (id, action, keep, at, contexts), lookup, reviewed=True)
 
 
 def _checked(conflict: ConflictView, resolution: Resolution, keep: str | None) -> Resolution:
@@ -78,9 +78,9 @@ def _checked(conflict: ConflictView, resolution: Resolution, keep: str | None) -
 
 
 def settle(write: Write, conflict: ConflictView, resolution: Resolution) -> None:
+    """For a write that a reviewer has decided on."""
     ids = [conflict.a.id, conflict.b.id]
     read_claims(write, ids)
-    write.reviewed = True
     write.workspace.causes.update((id, Cause(Why.RESOLVED, other)) for id, other in (ids, ids[::-1]))
     kept, other = (live_claim(write, id) for id in (ids[::-1] if resolution.keep == ids[1] else ids))
     match resolution.action:
@@ -109,7 +109,7 @@ def _supersede(write: Write, kept: LiveClaim, other: LiveClaim, at: Instant | No
         if write.ontology[kept.version.triple.property].timeless:
             raise bad_input(f"{kept.id} is timeless, so it cannot start at a time. Use REJECT.")
         for stored in write.loader.find_statements("claims", [kept.id]):
-            timing = write.entry(stored.statement).timing
+            timing = write.loader.entry(stored.statement).timing
             if timing.start < at and (timing.end is None or timing.end > at):
                 amend(write, stored, valid_from=at)
             elif timing.start < at:
@@ -126,7 +126,7 @@ def _merge(write: Write, kept: LiveClaim, other: LiveClaim) -> None:
     start, end = kept.version.period
     outside = False
     for stored in write.loader.find_statements("claims", [other.id]):
-        timing = write.entry(stored.statement).timing
+        timing = write.loader.entry(stored.statement).timing
         reach = other.version.period.end if timing.end is None else timing.end
         if timing.ending or reach <= start or timing.start >= end:
             continue
@@ -134,7 +134,7 @@ def _merge(write: Write, kept: LiveClaim, other: LiveClaim) -> None:
         if not write.ontology[other.version.triple.property].timeless:
             outside |= _keep_outside(write, stored, timing.start < start, reach > end, start, end)
     if not outside:
-        write.delta.edge(kept.id, "CORRECTS", other.id, write.opened)
+        write.delta.edge(kept.id, "CORRECTS", other.id, write.delta.opened)
 
 
 def _keep_outside(

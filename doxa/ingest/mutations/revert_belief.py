@@ -8,13 +8,12 @@ from doxa.ingest.commit.claims import read_claims
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.canon import set_canonical
-from doxa.ingest.mutations.edges import add_edges, withdraw_edges
 from doxa.ingest.mutations.trust import rate
 from doxa.queries.claims.details import known_claims
 
 
 def undo_edges(write: Write, revisions: Sequence[int], made: list[str], withdrawn: list[str]) -> None:
-    withdraw_edges(write, (each.edge for each in write.belief_graph.find_edges(made) if each.standing))
+    write.beliefs.withdrawn_edges.extend(each.edge for each in write.belief_graph.find_edges(made) if each.standing)
     belief_graph = write.belief_graph
     back = [
         each.edge
@@ -30,8 +29,8 @@ def undo_edges(write: Write, revisions: Sequence[int], made: list[str], withdraw
     read_claims(write, now.values())
     for edge, (by, claim, *statements) in zip(back, firsts, strict=True):
         moved = (now[by], now[claim]) != (by, claim)
-        add_edges(
-            write, [edge._replace(by=now[by], claim=now[claim], first_ends=(by, claim, *statements) if moved else None)]
+        write.beliefs.added_edges.extend(
+            [edge._replace(by=now[by], claim=now[claim], first_ends=(by, claim, *statements) if moved else None)]
         )
 
 
@@ -48,7 +47,8 @@ def undo_trust(write: Write, revision: int, sources: list[str]) -> None:
 def undo_moves(write: Write, released: list[str], quarantined: list[str]) -> None:
     if not released and not quarantined:
         return
-    holds = dict(write.connection.run(cypher("last_holds"), space=write.space, ids=released))
+    rows = write.connection.run(cypher("last_holds"), space=write.space, ids=released)
+    holds = {row["id"]: row["hold"] for row in rows}
     for stored in write.loader.find_statements("ids", [*released, *quarantined]):
         id, hold = stored.statement.id, stored.statement.hold
         if stored.evidence and id not in write.workspace.withdrawn and bool(hold) != (id in holds):

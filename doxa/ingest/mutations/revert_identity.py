@@ -49,7 +49,9 @@ def _undo_merge(write: Write, revision: int, was: str | None, became: str | None
 def _undo_split(write: Write, revision: int) -> None:
     """The copies that `end` has made of a statement since go back with it."""
     rows = write.connection.run(cypher("split_ends"), space=write.space, revision=revision)
-    if not (moves := {(id, of_object): (was, became) for id, of_object, was, became in rows if was != became}):
+    changed = [row for row in rows if row["before"] != row["after"]]
+    moves = {(row["id"], row["isObject"]): (row["before"], row["after"]) for row in changed}
+    if not moves:
         return
     roots = _roots(write, {was for was, _ in moves.values()})
     found = write.loader.find_statements("ids_and_amendments", {id for id, _ in moves})
@@ -66,7 +68,7 @@ def _undo_split(write: Write, revision: int) -> None:
 def _in_use(write: Write, id: str) -> bool:
     """An entity that a split made keeps its names while anything is about it, or it has been merged."""
     about = write.loader.find_statements("entity", [[id, None]])
-    left = (write.repointed.get(each.statement.id, each.statement) for each in about)
+    left = (write.changes.repointed.get(each.statement.id, each.statement) for each in about)
     family = families(write.before, [id])[id]
     return any(id in (each.subject, each.object) for each in left) or len(family) > 1 or bool(family[0].parent)
 

@@ -10,14 +10,14 @@ from doxa.core.text import check_filled
 from doxa.core.time import parse_time
 from doxa.ingest.commit.claims import read_claims, withdraw_statements
 from doxa.ingest.commit.flags import held_with
+from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.remarks import add_remark
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.rows import claim_from_row
-from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations import amend, entity_names, merges, repairs, revert
 from doxa.ingest.mutations.discover_ontology import adopt
-from doxa.ingest.mutations.edges import edges_to, withdraw_edges
+from doxa.ingest.mutations.edges import edges_to
 from doxa.ingest.mutations.proposals import accept as accept_proposals
 from doxa.ingest.mutations.resolve_conflict import resolve
 from doxa.queries.belief import conflicts
@@ -38,12 +38,7 @@ def review(request: Request, item: str, accept: bool) -> Job:
         kinds = {conflicts.PREFIX: _dismiss, REBUTTAL_PREFIX: _rebuttal, f"{Kind.FLAG}_": _flag}
         decide: Callable[[Write, str, bool], Outcome] = kinds.get(item[:4], _quarantine)
         job = Job(Operation.ACCEPT, lambda write: decide(write, item, accept), item)
-
-    def act(write: Write) -> Outcome:
-        write.reviewed = True
-        return job.act(write)
-
-    return replace(job, operation=Operation.ACCEPT if accept else Operation.REJECT, act=act, input=item)
+    return replace(job, operation=Operation.ACCEPT if accept else Operation.REJECT, input=item, reviewed=True)
 
 
 def _not_waiting(write: Write, item: str) -> DoxaError:
@@ -68,9 +63,9 @@ def _flag(write: Write, item: str, accept: bool) -> Outcome:
     if not said or said.withdrawn:
         raise _not_waiting(write, item)
     if not accept:
-        return repairs.withdraw(repairs.Withdrawal.OBSERVATION, said.id).act(write)
+        return repairs.withdraw(repairs.Withdrawal.OBSERVATION, said.id).stage(write)
     write.delta.handles[item] = found[0][1]
-    write.withdraw_node(item)
+    write.changes.withdrawn.append(item)
     for stored in held_with(write, said.id):
         write.move(stored, None)
     return Outcome(observations=[said.id])
@@ -85,7 +80,7 @@ def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:
     if accept:
         withdraw_statements(write, "claims", id)
     else:
-        withdraw_edges(write, (each for each in edges_to(write, id) if each.rebuts))
+        write.beliefs.withdrawn_edges.extend(each for each in edges_to(write, id) if each.rebuts)
     return Outcome(claims=[id])
 
 
@@ -102,16 +97,16 @@ def _proposal(request: Request, id: str, accept: bool) -> Job:
     foreseen = proposals(open_snapshot(request.connection, request.space), [id]).get(id)
     job = _job_of(request, foreseen) if foreseen and accept else Job(Operation.REJECT, lambda _: Outcome(), id)
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         if not foreseen or not (proposal := proposals(write.before, [id]).get(id)):
             raise _not_waiting(write, id)
-        outcome = job.act(write) if accept else Outcome(claims=proposal.claims)
+        outcome = job.stage(write) if accept else Outcome(claims=proposal.claims)
         write.delta.handles[id] = proposal.handle
-        if id not in write.log.withdrawn:
-            write.withdraw_node(id)
+        if id not in write.changes.withdrawn:
+            write.changes.withdrawn.append(id)
         return outcome
 
-    return replace(job, act=act)
+    return replace(job, stage=stage)
 
 
 def _job_of(request: Request, proposal: Proposal) -> Job:

@@ -8,10 +8,10 @@ from doxa.core.forgetting_curve import Tier
 from doxa.core.ids import Kind
 from doxa.core.text import check_filled
 from doxa.ingest.commit.claims import find_claim, unknown_memory
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.lock import Feature
 from doxa.ingest.commit.remarks import add_remark
-from doxa.ingest.commit.request import Outcome
-from doxa.ingest.commit.transaction import Job
-from doxa.ingest.commit.write import Feature, Write
+from doxa.ingest.commit.write import Write
 from doxa.queries.claims.tiers import ARCHIVED, TierPlacement, placings
 from doxa.queries.log.commits import Operation
 
@@ -29,7 +29,7 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
     if not (ids := list(dict.fromkeys(check_filled("id", each) for each in ids))):
         raise bad_input("ids is empty. Give those of claims or observations.")
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         found = placings(write.before, ids)
         for id in ids:
             if not (now := found.get(id)):
@@ -55,23 +55,23 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
         claims = [id for id in ids if found[id].claim]
         return Outcome(claims=claims, observations=[id for id in ids if not found[id].claim])
 
-    return Job(operation, act, ids)
+    return Job(operation, stage, ids)
 
 
 def add_move(
     write: Write, id: str, now: TierPlacement, tier: Tier, why: str, pinned: bool, renews: bool = False
 ) -> None:
-    write.features.add(Feature.TIERS)
+    write.changes.features.add(Feature.TIERS)
     write.delta.handles[id] = now.handle
     add_remark(write, Kind.MOVE, {"about": id, "tier": tier.name, "pinned": pinned, "why": why, "renews": renews}, id)
 
 
 def warm(write: Write, ids: set[str], why: str) -> None:
-    for id, now in placings(write.before, sorted(ids)).items() if Feature.TIERS in write.features else ():
+    for id, now in placings(write.before, sorted(ids)).items() if write.has(Feature.TIERS) else ():
         if now.tier is not Tier.HOT:
             add_move(write, id, now, Tier.HOT, why, now.pinned, renews=True)
 
 
 def warm_with_evidence(write: Write, claim: str, why: str) -> None:
-    if Feature.TIERS in write.features and (found := placings(write.before, [claim]).get(claim)):
+    if write.has(Feature.TIERS) and (found := placings(write.before, [claim]).get(claim)):
         warm(write, {claim, *found.evidence}, why)

@@ -8,14 +8,15 @@ from doxa.core.errors import bad_input, shown
 from doxa.core.planner.workspace import Wants
 from doxa.core.text import check_name, fold
 from doxa.core.timeline.statements import EpistemicType, weight_of
-from doxa.ingest.commit.request import Outcome, Request
+from doxa.ingest.commit.job import Job, Outcome
+from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import check_own_id
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Job
-from doxa.ingest.commit.write import Feature, Write
+from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.queries.log.commits import Operation
 from doxa.store.database import Connection
+from doxa.store.rows import Row
 
 
 def set_trust(request: Request, name: str, level: float | None, untrusted: bool | None, reset: bool) -> Job:
@@ -26,7 +27,7 @@ def set_trust(request: Request, name: str, level: float | None, untrusted: bool 
     if level is None and untrusted is None and not reset:
         raise bad_input(f"Nothing is said about {shown(name)}. Give trust, untrusted or reset.")
 
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         known = write.terms.known_source(name)
         before = write.trust(known) if known else Trust()
         trust = Trust() if reset else before
@@ -42,13 +43,13 @@ def set_trust(request: Request, name: str, level: float | None, untrusted: bool 
 
     humble = (level, untrusted, reset) == (None, True, False) and request.connection.caller.owns(name)
     scope = Scope.WRITE if humble else None
-    return Job(Operation.SET_TRUST, act, (name, level, untrusted, reset), Lookup(sources={fold(name)}), scope=scope)
+    return Job(Operation.SET_TRUST, stage, (name, level, untrusted, reset), Lookup(sources={fold(name)}), scope=scope)
 
 
 def learn() -> Job:
-    def act(write: Write) -> Outcome:
+    def stage(write: Write) -> Outcome:
         claims = entrants(write.connection, write.space)
-        write.read(Wants(trusts={source for claim in claims.values() for source in claim.voices}))
+        write.read(Wants(trusts={source for claim in claims.values() for source in claim.source_weights}))
         if not (learned := learn_trust(claims, write.beliefs.trusts)):
             write.warn(
                 "No two sources agree or disagree about anything, so there is nothing to learn from. Claims disagree "
@@ -57,27 +58,28 @@ def learn() -> Job:
         rate(write, {source: write.trust(source)._replace(learned=level) for source, level in learned.items()})
         return Outcome()
 
-    return Job(Operation.LEARN_TRUST, act, None)
+    return Job(Operation.LEARN_TRUST, stage, None)
 
 
 def entrants(connection: Connection, space: str) -> dict[str, Entrant]:
     most = limits.COMMIT_STATEMENTS
     rows = connection.run(cypher("entrants"), space=space, most=most + 1)
     limits.at_most("Claims to learn from", len(rows), most, "Use setTrust instead.")
-    known = {row[0] for row in rows}  # without the lock, a rival may have come while they were read
-    return {id: Entrant(_voices(ways), frozenset(rivals) & known, number) for id, number, rivals, ways in rows}
+    known = {row["id"] for row in rows}  # without the lock, a rival may have come while they were read
+    return {
+        row["id"]: Entrant(_source_weights(row["evidence"]), frozenset(row["rivals"]) & known, row["number"])
+        for row in rows
+    }
 
 
-def _voices(ways: list[tuple[str, str, float]]) -> SourceWeights:
-    voices: SourceWeights = {}
-    for source, kind, confidence in ways:
-        voices[source] = max(voices.get(source, 0), weight_of(EpistemicType[kind], confidence))
-    return voices
+def _source_weights(evidence: list[Row]) -> SourceWeights:
+    weights: SourceWeights = {}
+    for each in evidence:
+        weight = weight_of(EpistemicType[each["type"]], each["confidence"])
+        weights[each["source"]] = max(weights.get(each["source"], 0), weight)
+    return weights
 
 
 def rate(write: Write, trusts: dict[str, Trust]) -> None:
     if not write.belief_graph.rate(trusts):
         write.warn(f"This alters more than {limits.COMMIT_STATEMENTS:,} claims, so `changed` lists only some.")
-    if write.belief_graph.rated:
-        write.features.add(Feature.TRUST)
-        write.altered = True

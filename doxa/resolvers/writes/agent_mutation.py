@@ -29,7 +29,7 @@ class AgentMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run, agent)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run, agent)
         return commit_of(info, record.record(request, [], [attempt.checked()], operation=Operation.RECORD_ATTEMPT))
 
     @field("Mark a session as over. A later observation in it opens it again.")
@@ -42,7 +42,7 @@ class AgentMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, close_session.close_session(session))
 
     @field("Copy claims of another space into this one, where they wait in quarantine for a reviewer.")
@@ -56,5 +56,5 @@ class AgentMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, copy_claims.copy_claims(request, from_, claims))

@@ -42,7 +42,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, edges.add_edge(claim, by, weight, rebuts=False))
 
     @field("Add a rebuttal edge, or give the one that you made another weight.")
@@ -57,7 +57,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, edges.add_edge(claim, by, weight, rebuts=True))
 
     @field("Fails with RULES_NOT_MET, listing the unmet rules, unless every rule holds.")
@@ -70,7 +70,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, canon.canonize(claim, True))
 
     @field("The claim stays, with the status that its evidence gives it.")
@@ -83,7 +83,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, canon.canonize(claim, False))
 
     @field("Rate a source, also one that has said nothing yet. What is left out stays as it is.")
@@ -99,7 +99,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, set_trust(request, source, trust, untrusted, reset))
 
     @field("Estimate how reliable each source is from how the sources agree.")
@@ -111,7 +111,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, learn())
 
     @field("Settle a conflict, by default as proposed. It is a dry run unless you say otherwise.")
@@ -128,7 +128,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = True,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(
             info, request, resolve_conflict.resolve(request, conflict, action, keep, at.start if at else None, contexts)
         )
@@ -143,7 +143,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, review.review(request, item, accept=True))
 
     @field("Do what the item's `onReject` says.")
@@ -156,7 +156,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, review.review(request, item, accept=False))
 
     @field("Attach a comment to a claim, without altering it.")
@@ -170,7 +170,7 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, edges.comment(claim, text))
 
     @field("Say whether a hit helped. It bears on salience, and a rule of canonization can ask for it.")
@@ -186,5 +186,5 @@ class BeliefMutation:
         dry_run: bool = False,
     ) -> Commit | None:
         info.context.engine.recall_log.flush()
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, feedback.feedback(about, helpful, recall))

@@ -35,7 +35,7 @@ class ConsolidationMutation:
         wait: Wait = True,
         dry_run: bool = False,
     ) -> Run | None:
-        request = Request(info.context.connection, space, dry_run=dry_run)
+        request = Request.checked(info.context.connection, space, dry_run=dry_run)
         return Run.of(demand.consolidate(info.context.engine, request, steps, at.start if at else None, wait))
 
     @field("Undo a run, as a new commit.")
@@ -48,7 +48,7 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, demand.roll_back(request, id))
 
     @field("They never fade, nor does a pinned claim's evidence.")
@@ -61,7 +61,7 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, place(Operation.PIN, ids))
 
     @field("They may fade again, counting from now.")
@@ -74,7 +74,7 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, place(Operation.UNPIN, ids))
 
     @field("Make them cold: out of a recall about now, but still there for every other read.")
@@ -87,7 +87,7 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, place(Operation.ARCHIVE, ids))
 
     @field("Make them hot again, a claim with its evidence.")
@@ -100,5 +100,5 @@ class ConsolidationMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, place(Operation.RESTORE, ids))

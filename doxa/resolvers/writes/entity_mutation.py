@@ -28,7 +28,7 @@ class EntityMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, entity_names.rename(entity, name, keep_alias))
 
     @field("Give it another name, or a key of your own.")
@@ -43,7 +43,7 @@ class EntityMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, entity_names.add_alias(entity, alias, key))
 
     @field("Take an alias or a key from it. What was written with that stays with the entity.")
@@ -58,7 +58,7 @@ class EntityMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, entity_names.remove_alias(entity, alias, key))
 
     @field("They are one thing: derive their claims together, under the id and name of `into`.")
@@ -72,7 +72,7 @@ class EntityMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, merges.merge_entities(entity, into))
 
     @field("Undo the merge of this entity into another. What was written since under its names goes with it.")
@@ -85,7 +85,7 @@ class EntityMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, merges.unmerge_entity(entity))
 
     @field("These claims, or pieces of evidence, are about another entity: the one of this name and key, new or not.")
@@ -102,5 +102,5 @@ class EntityMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, merges.split_entity(entity, claims or [], evidence or [], name, key))

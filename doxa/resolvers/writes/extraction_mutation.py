@@ -46,7 +46,7 @@ class ExtractionMutation:
         reason: str | None = None,
         dry_run: bool = False,
     ) -> Extraction | None:
-        request = Request(info.context.connection, space, reason, dry_run=dry_run)
+        request = Request.checked(info.context.connection, space, reason, dry_run=dry_run)
         receipt, tally = extract.extract(request, Target(observations, session, after), by, again)
         return Extraction(
             commit=commit_of(info, receipt),

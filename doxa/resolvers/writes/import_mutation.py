@@ -36,7 +36,7 @@ class ImportMutation:
         space: str = "default",
         dry_run: bool = False,
     ) -> ImportedBatch | None:
-        request = Request(info.context.connection, space, dry_run=dry_run)
+        request = Request.checked(info.context.connection, space, dry_run=dry_run)
         return _imported(info, *import_batch(request, ImportBatch(name, fingerprint, rows, last)))
 
     @field("The same for observations. The commit lists those that are new, and the claims extracted from them.")
@@ -51,7 +51,7 @@ class ImportMutation:
         extract: Extract = False,
         dry_run: bool = False,
     ) -> ImportedBatch | None:
-        request = Request(info.context.connection, space, dry_run=dry_run)
+        request = Request.checked(info.context.connection, space, dry_run=dry_run)
         return _imported(info, *import_observations(request, ImportBatch(name, fingerprint, rows, last), extract))
 
 

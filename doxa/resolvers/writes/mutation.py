@@ -60,7 +60,7 @@ class Mutation(
         agent: Agent = None,
     ) -> Commit | None:
         receipt = record.record(
-            Request(info.context.connection, space, reason, idempotency_key, dry_run, agent),
+            Request.checked(info.context.connection, space, reason, idempotency_key, dry_run, agent),
             each_checked("claims", claims, ClaimInput.checked),
             each_checked("observations", observations, ObservationInput.checked),
             extract,
@@ -79,7 +79,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, repairs.end(request, claim, at, source))
 
     @field("It was never true: withdraw every statement behind the claim.")
@@ -93,7 +93,9 @@ class Mutation(
         dry_run: bool = False,
     ) -> Commit | None:
         return run(
-            info, Request(info.context.connection, space, reason, idempotency_key, dry_run), repairs.retract(claim)
+            info,
+            Request.checked(info.context.connection, space, reason, idempotency_key, dry_run),
+            repairs.retract(claim),
         )
 
     @field("It has CHANGED to something else, or it was MISTAKEN in a detail. `claims` has the claim that results.")
@@ -110,7 +112,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, amend.amend(request, claim, kind, to.details(), at, source))
 
     @field("Retract it and record another claim in its place. To keep its evidence and quarantine, use `amend`.")
@@ -124,7 +126,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, repairs.correct(request, claim, replacement.checked()))
 
     @field("Take back one statement, observation, edge or comment, or all that a source said.")
@@ -137,7 +139,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         kind, given = chosen(target)
         if other := {"edge": edges.withdraw_edge, "comment": edges.withdraw_comment}.get(kind):
             return run(info, request, other(given))
@@ -153,7 +155,7 @@ class Mutation(
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         if target.import_id:
             return run(info, request, revert.revert_import(target.import_id.value))
         return run(info, request, revert.revert_commit(target.revision.value if target.revision else 0))

@@ -28,7 +28,7 @@ class OntologyMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return commit_of(info, ontology_edit.put_ontology(request, name, turtle))
 
     @field(
@@ -45,7 +45,7 @@ class OntologyMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, declare_predicate.declare_predicate(name, functional, description))
 
     @field("Remove the ontology document of this name, and derive claims again.")
@@ -58,7 +58,7 @@ class OntologyMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, ontology_edit.remove_ontology(name))
 
     @field("Put the text that this ontology document had at that revision.")
@@ -72,7 +72,7 @@ class OntologyMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, ontology_edit.restore_ontology(name, revision))
 
     @field("Put what `discoveries` gives in the review queue, but for what has been there before.")
@@ -84,7 +84,7 @@ class OntologyMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> DiscoveryCommit | None:
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         snapshot = open_snapshot(request.connection, request.space)
         found = discoveries(snapshot)
         listed = discoveries_of(info.context, snapshot, *found)

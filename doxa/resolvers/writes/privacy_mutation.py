@@ -41,7 +41,7 @@ class PrivacyMutation:
         dry_run: bool = False,
     ) -> Commit | None:
         info.context.engine.recall_log.flush()
-        request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
+        request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         kind, given = chosen(target)
         receipt, report = erase.erase(request, erase.Target(kind), given, keep_observations)
         commit = commit_of(info, receipt)
@@ -53,5 +53,7 @@ class PrivacyMutation:
         self, info: Info, space: str = "default", after: After = None, reason: str | None = None, dry_run: bool = False
     ) -> Rescreened | None:
         info.context.engine.recall_log.flush()
-        receipt, tally = rescreen.rescreen(Request(info.context.connection, space, reason, dry_run=dry_run), after)
+        receipt, tally = rescreen.rescreen(
+            Request.checked(info.context.connection, space, reason, dry_run=dry_run), after
+        )
         return Rescreened(commit=commit_of(info, receipt), **vars(tally))

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import strawberry
 
+from doxa.ingest.commit.job import Job
 from doxa.ingest.commit.request import Request
-from doxa.ingest.commit.transaction import Job, Receipt, run_write
+from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.resolvers.context import Info
 from doxa.resolvers.types.commit import Commit, commits_of
 

@@ -1,14 +1,15 @@
-// The fields of the claim node `claim`, in the order that Loader.keep_claim reads them.
-[claim.id, elementId(claim), claim.version, [claim.line1, claim.line2, claim.line3], claim.digest, claim.belief,
-  head([(claim)-[j:JOINED]->() WHERE j.untilRevision = 2147483647 | elementId(j)]),
-  [(claim)-[r:CONFLICTS_WITH]-(rival) WHERE r.untilRevision = 2147483647 | [rival.id, elementId(r), rival.merit]],
-  head(COLLECT {
+// What a write needs of the claim node `claim`. A claim that was joined to another has no current version.
+{id: claim.id, handle: elementId(claim), number: claim.version, summary: claim.digest, belief: claim.belief,
+  timelines: [timeline IN [claim.line1, claim.line2, claim.line3] WHERE timeline IS NOT NULL],
+  join: head([(claim)-[j:JOINED]->() WHERE j.untilRevision = 2147483647 | elementId(j)]),
+  conflicts: [(claim)-[r:CONFLICTS_WITH]-(rival) WHERE r.untilRevision = 2147483647 |
+    {rival: rival.id, handle: elementId(r), merit: rival.merit}],
+  current: head(COLLECT {
     MATCH (subject)-[c:CLAIM {space: $space, id: claim.id, revision: claim.revision}]->(object)
     USING INDEX SEEK c:CLAIM(space, id, revision)
     WHERE c.untilRevision = 2147483647
-    RETURN [elementId(c),
+    RETURN {handle: elementId(c), entities: [e IN [subject, object] WHERE e:Entity | e {.id, .name, handle: elementId(e)}],
+      version:
       // include queries/version
-    ] + [e IN [subject, object] | CASE WHEN e:Entity THEN
-      // include entity
-    END]
-  })]
+    }
+  })}

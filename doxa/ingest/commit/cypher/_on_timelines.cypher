@@ -1,7 +1,7 @@
 // For each timeline and instant, the first live claims whose extent reaches that instant or beyond.
 // `filings` is the most timelines that a claim of that property is filed under.
 UNWIND range(0, size($timelines) - 1) AS index
-WITH index, $timelines[index][0] AS key, $timelines[index][1] AS first, $timelines[index][2] AS filings
+WITH index, $timelines[index].key AS key, $timelines[index].first AS first, $timelines[index].filings AS filings
 CALL (key, first, filings) {
   CALL (key, first, filings) {
     MATCH (claim:Claim) USING INDEX SEEK claim:Claim(line1, extentEnd)
@@ -17,6 +17,6 @@ CALL (key, first, filings) {
   }
   RETURN claim ORDER BY claim.extentStart LIMIT $limit
 }
-RETURN [index, claim.extentStart,
+RETURN {timeline: index, start: claim.extentStart, claim:
 // include claim
-]
+} AS found

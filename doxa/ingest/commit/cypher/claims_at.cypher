@@ -9,3 +9,4 @@ CALL (here, hop, revision) {
 }
 RETURN along,
 // include queries/version
+AS version

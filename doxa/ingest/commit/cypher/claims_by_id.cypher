@@ -4,3 +4,4 @@ MATCH (claim:Claim {space: $space, id: id})
 USING INDEX SEEK claim:Claim(space, id)
 RETURN
 // include claim
+AS claim

@@ -5,4 +5,4 @@ MATCH (source:Source {space: $space, id: id})<-[:STATED_BY]-()-[:EVIDENCE_FOR|SU
 USING INDEX SEEK source:Source(space, id)
 WHERE claim.digest IS NOT NULL
 WITH claim, min(id) AS source
-RETURN claim.id, source, claim.belief IS NOT NULL AS weighed ORDER BY weighed DESC LIMIT $most
+RETURN claim.id AS id, source, claim.belief IS NOT NULL AS weighed ORDER BY weighed DESC LIMIT $most

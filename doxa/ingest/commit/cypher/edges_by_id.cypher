@@ -10,4 +10,4 @@ CALL (id) {
 }
 RETURN
 // include edge
-AS fields, properties(e), elementId(startNode(e)), elementId(endNode(e))
+AS edge, properties(e) AS properties, elementId(startNode(e)) AS byHandle, elementId(endNode(e)) AS claimHandle

@@ -19,4 +19,4 @@ AS fields, COLLECT {
   MATCH (claim)-[e:SUPPORTS|REBUTS {untilRevision: 2147483647}]-()
   RETURN
   // include edge
-}
+} AS edges

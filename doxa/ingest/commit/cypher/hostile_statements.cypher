@@ -3,4 +3,4 @@ UNWIND $ids AS id
 MATCH (s:Statement {space: $space, id: id})<-[:FLAGS]-(flag)
 USING INDEX SEEK s:Statement(space, id)
 WHERE flag.hostile AND NOT EXISTS { (flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }
-RETURN collect(id)
+RETURN id

@@ -7,7 +7,7 @@ ON CREATE SET space.revision = 0, space.incarnation = randomUUID()
 WITH space
 RETURN elementId(space) AS handle, space.hidden AS hidden, space.features AS features, space.revision AS revision,
   space.incarnation AS incarnation,
-  [coalesce(space.passages, 0), coalesce(space.terms, 0)] AS sizes,
+  coalesce(space.passages, 0) AS passageCount, coalesce(space.terms, 0) AS termCount,
   head(COLLECT {
     MATCH (c:Commit)
     USING INDEX SEEK c:Commit(space, revision)
@@ -15,8 +15,8 @@ RETURN elementId(space) AS handle, space.hidden AS hidden, space.features AS fea
     WITH c ORDER BY c.space DESC, c.revision DESC LIMIT 1
     RETURN c {.revision, recordedAt: toString(c.recordedAt), .ontology, .naming, .hash}
   }) AS head,
-  [
-    COLLECT {
+  {
+    entities: COLLECT {
       CALL () {
         UNWIND $names AS key
         MATCH (n:Name {space: $space, key: key})-[:NAMES]->(origin)
@@ -32,47 +32,47 @@ RETURN elementId(space) AS handle, space.hidden AS hidden, space.features AS fea
       LET revision = 2147483646
       LET e =
       // include queries/root
-      RETURN [key, '', origin.id,
-        // include entity
-      ]
+      RETURN [key, '', origin.id, [e.id, elementId(e), e.name]]
     },
-    COLLECT {
+    sources: COLLECT {
       UNWIND $sources AS key
       MATCH (n:Source {space: $space, key: key})
       USING INDEX SEEK n:Source(space, key)
       WITH key, n AS source, 2147483646 AS revision
-      RETURN [key, source.id, elementId(source), CASE WHEN 'trust' IN space.features THEN
+      RETURN {key: key, id: source.id, handle: elementId(source), trust: CASE WHEN 'trust' IN space.features THEN
         // include queries/trust
-      END]
+      END}
     },
-    COLLECT {
+    contexts: COLLECT {
       UNWIND $contexts AS key
       MATCH (n:Context {space: $space, key: key})
       USING INDEX SEEK n:Context(space, key)
-      RETURN [key, n.name]
+      RETURN n {.key, .name}
     },
-    COLLECT {
+    predicates: COLLECT {
       UNWIND $predicates AS key
       MATCH (n:Predicate {space: $space, key: key})
       USING INDEX SEEK n:Predicate(space, key)
-      RETURN [key, n.name]
+      RETURN n {.key, .name}
     }
-  ] AS terms,
+  } AS names,
   COLLECT {
     UNWIND $keys AS hash
     MATCH (k:Key {hash: hash})
     USING INDEX SEEK k:Key(hash)
     WHERE k.freedIn IS NULL
     LET s = coalesce(head([(k)-[:KEY_OF]->(target) | target]), k)
-    RETURN [hash, k.content, s.id,
-      head(COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }),
-      CASE WHEN s:Observation
-        THEN head([(s)-[:STATED_BY]->(source) | [elementId(s), toString(s.observedAt), source.id, elementId(source), source.name,
-          EXISTS { (s)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }, EXISTS {
-            MATCH (s)<-[:FLAGS]-(flag)
-            WHERE flag.hostile AND NOT EXISTS { (flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }
-          }]])
-      END]
+    RETURN {hash: hash, content: k.content, target: s.id,
+      claim: head(COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }),
+      observation: CASE WHEN s:Observation THEN head([(s)-[:STATED_BY]->(source) | {
+        handle: elementId(s), observedAt: toString(s.observedAt),
+        source: source.id, sourceHandle: elementId(source), sourceName: source.name,
+        withdrawn: EXISTS { (s)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() },
+        hostile: EXISTS {
+          MATCH (s)<-[:FLAGS]-(flag)
+          WHERE flag.hostile AND NOT EXISTS { (flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }
+        }
+      }]) END}
   } AS keys,
   COLLECT {
     MATCH (r:Reply {hash: $reply})

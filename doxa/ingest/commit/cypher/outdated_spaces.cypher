@@ -7,4 +7,4 @@ USING INDEX SEEK c:Commit(space, revision)
 MATCH (o:Ontology {id: c.ontology})
 USING INDEX SEEK o:Ontology(id)
 FILTER coalesce(o.builtin, o.id) <> $builtin
-RETURN s.name
+RETURN s.name AS name

@@ -2,4 +2,4 @@
 MATCH (n:Predicate)
 USING INDEX SEEK n:Predicate(space, key)
 WHERE n.space = $space AND n.key > ''
-RETURN n.key, n.name
+RETURN n.key AS key, n.name AS name

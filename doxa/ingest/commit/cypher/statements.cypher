@@ -4,18 +4,17 @@ UNWIND $wanted AS wanted
 // include by_{by}
 WITH DISTINCT s WHERE EXISTS { (s)-[:EVIDENCE_FOR]->() }
 WITH s LIMIT $most
-RETURN elementId(s),
-  [s.id, s.predicate, s.value, s.context, toString(s.validFrom), toString(s.validUntil), toString(s.observedAt),
-    s.ending, s.epistemicType, s.confidence, s.span, s.key, s.amends, s.negated, s.extractor, s.copiedFrom],
+RETURN
+  // include statement
+  AS statement,
   head([(s)-[r:SUBJECT]->(e) WHERE r.untilRevision = 2147483647 |
-    // include entity
-  + [elementId(r), r.origin]]) AS subject,
+    e {.id, .name, handle: elementId(e), edge: elementId(r), origin: r.origin}]) AS subject,
   head([(s)-[r:OBJECT]->(e) WHERE r.untilRevision = 2147483647 |
-    // include entity
-  + [elementId(r), r.origin]]) AS object,
-  head([(s)-[:STATED_BY]->(n) | [n.id, elementId(n)]]) AS source,
-  head([(s)-[:FOUND_IN]->(n) | [n.id, elementId(n)]]) AS observation,
+    e {.id, .name, handle: elementId(e), edge: elementId(r), origin: r.origin}]) AS object,
+  head([(s)-[:STATED_BY]->(n) | n {.id, handle: elementId(n)}]) AS source,
+  head([(s)-[:FOUND_IN]->(n) | n {.id, handle: elementId(n)}]) AS observation,
   head(COLLECT {
     MATCH (s)-[e:EVIDENCE_FOR]->(c)
-    RETURN [c.id, CASE WHEN e.untilRevision = 2147483647 THEN elementId(e) END, e.hold] ORDER BY e.revision DESC
+    RETURN {claim: c.id, edge: CASE WHEN e.untilRevision = 2147483647 THEN elementId(e) END, hold: e.hold}
+    ORDER BY e.revision DESC
   }) AS holder

@@ -3,6 +3,7 @@ UNWIND $ids AS id
 MATCH (source:Source {space: $space, id: id})
 USING INDEX SEEK source:Source(space, id)
 WITH source, $revision AS revision
-RETURN source.id, elementId(source),
-  head([(source)<-[:RATES]-(t) WHERE t.untilRevision = 2147483647 | [elementId(t), t.revision]]),
+LET rating = head([(source)<-[:RATES]-(t) WHERE t.untilRevision = 2147483647 | t])
+RETURN source.id AS id, elementId(source) AS handle, elementId(rating) AS ratingHandle, rating.revision AS ratedIn,
 // include queries/trust
+AS trust

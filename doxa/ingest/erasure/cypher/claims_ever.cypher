@@ -3,4 +3,5 @@ UNWIND keys($erased) AS id
 MATCH (s:Statement {space: $space, id: id})-[:EVIDENCE_FOR]->(claim)
 USING INDEX SEEK s:Statement(space, id)
 WITH DISTINCT claim
-RETURN claim.id, elementId(claim), EXISTS { (claim)<-[:EVIDENCE_FOR]-(other) WHERE $erased[other.id] IS NULL }
+RETURN claim.id AS id, elementId(claim) AS handle,
+  EXISTS { (claim)<-[:EVIDENCE_FOR]-(other) WHERE $erased[other.id] IS NULL } AS survives

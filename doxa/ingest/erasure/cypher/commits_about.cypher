@@ -4,4 +4,4 @@ USING INDEX SEEK c:Commit(space, revision)
 WHERE c.space = $space AND c.revision > 0
   AND any(ids IN [c.claims, c.observations, c.admitted, c.withdrawn, c.entities, c.rated]
     WHERE any(id IN coalesce(ids, []) WHERE $ids[id] IS NOT NULL))
-RETURN collect(c.revision)
+RETURN c.revision AS revision

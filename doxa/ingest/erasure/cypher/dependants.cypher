@@ -17,4 +17,4 @@ CALL (n) {
   }
   RETURN other
 }
-RETURN DISTINCT elementId(other), other.id
+RETURN DISTINCT elementId(other) AS handle, other.id AS id

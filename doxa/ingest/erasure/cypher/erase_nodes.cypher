@@ -3,4 +3,4 @@ UNWIND $handles AS handle
 MATCH (n) WHERE elementId(n) = handle AND n.space = $space
 WITH n, n.seal AS seal
 DETACH DELETE n
-RETURN collect(seal)
+RETURN collect(seal) AS seals

@@ -3,4 +3,4 @@ UNWIND $handles AS handle
 MATCH (n)<-[:INDEXES]-(p) WHERE elementId(n) = handle AND n.space = $space
 WITH p, CASE p.words WHEN '' THEN 0 ELSE size(split(p.words, ' ')) END AS terms
 DETACH DELETE p
-RETURN count(*), sum(terms)
+RETURN count(*) AS passages, sum(terms) AS terms

@@ -7,4 +7,4 @@ RETURN entities, COLLECT {
   UNWIND revisions AS revision
   MATCH (c:Commit {space: $space, revision: revision}) USING INDEX SEEK c:Commit(space, revision)
   RETURN DISTINCT c.import
-}
+} AS imports

@@ -9,4 +9,4 @@ FILTER all(other IN left WHERE other.ending IS NOT NULL AND EXISTS {
   WHERE c.operation IN ['END', 'RESOLVE_CONFLICT', 'ACCEPT', 'AMEND', 'UPGRADE']
 })
 UNWIND left AS ending
-RETURN DISTINCT ending.id
+RETURN DISTINCT ending.id AS id

@@ -2,24 +2,25 @@
 // revisions that decided them, imports, the reports of runs, and the summaries and assemblies that those made.
 RETURN COLLECT {
   MATCH (c)-[:HAS_NOTE]->(n:Note {space: $space}) USING INDEX SEEK n:Note(space)
-  RETURN [elementId(n), n.reason, n.warnings, c.revision, n.agent]
-}, COLLECT {
+  RETURN n {.reason, .warnings, .agent, handle: elementId(n), revision: c.revision}
+} AS notes, COLLECT {
   MATCH (n:Reply {space: $space}) USING INDEX SEEK n:Reply(space) WHERE n.answer IS NOT NULL
-  RETURN [elementId(n), n.answer]
-}, COLLECT {
+  RETURN n {.answer, handle: elementId(n)}
+} AS replies, COLLECT {
   MATCH (n:Recall) USING INDEX SEEK n:Recall(space, id) WHERE n.space = $space AND n.id > ''
-  RETURN [elementId(n), n.query]
-}, COLLECT {
+  RETURN n {.query, handle: elementId(n)}
+} AS recalls, COLLECT {
   MATCH (n:Proposal {space: $space}) USING INDEX SEEK n:Proposal(space)
-  RETURN [elementId(n), n.id, n.arguments, n.summary, n.claims, [n.revision] + [(n)-[w:WITHDRAWN_IN]->() | w.revision]]
-}, COLLECT {
+  RETURN n {.id, .arguments, .summary, .claims, .revision, handle: elementId(n),
+    decidedIn: [(n)-[w:WITHDRAWN_IN]->() | w.revision]}
+} AS proposals, COLLECT {
   MATCH (n:Import {space: $space}) USING INDEX SEEK n:Import(space)
-  RETURN [elementId(n), n.id, n.name]
-}, COLLECT {
+  RETURN n {.id, .name, handle: elementId(n)}
+} AS imports, COLLECT {
   MATCH (n:Run) USING INDEX SEEK n:Run(space, id) WHERE n.space = $space AND n.id > '' AND n.items IS NOT NULL
-  RETURN [elementId(n), n.items]
-}, COLLECT {
+  RETURN n {.items, handle: elementId(n)}
+} AS runs, COLLECT {
   UNWIND ['sum_', 'asm_'] AS prefix
   MATCH (n:Remark) USING INDEX SEEK n:Remark(space, id) WHERE n.space = $space AND n.id STARTS WITH prefix
-  RETURN [elementId(n), n.id, [n.text, n.name, n.quoted, n.entities, n.claims]]
-}
+  RETURN n {.id, handle: elementId(n), contents: [n.text, n.name, n.quoted, n.entities, n.claims]}
+} AS summaries

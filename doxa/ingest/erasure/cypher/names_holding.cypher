@@ -2,4 +2,4 @@
 MATCH (n:Name)
 USING INDEX SEEK n:Name(space, key)
 WHERE n.space = $space AND n.key > '' AND any(name IN $names WHERE n.key CONTAINS name)
-RETURN DISTINCT n.name
+RETURN DISTINCT n.name AS name

@@ -2,11 +2,11 @@
 UNWIND $ids AS id
 MATCH (claim:Claim {space: $space, id: id})
 USING INDEX SEEK claim:Claim(space, id)
-RETURN id, elementId(claim), COLLECT {
+RETURN id, elementId(claim) AS handle, COLLECT {
     MATCH ()-[c:CLAIM]->(object) USING INDEX SEEK c:CLAIM(space, id, revision)
     WHERE c.space = $space AND c.id = id AND c.revision > 0
-    RETURN [elementId(c), c.revision, c.untilRevision, c.status = 'DEPRECATED',
-      c.subject, c.object, c.predicateKey, c.contextKey, object.value]
-  },
-  COLLECT { MATCH (claim)<-[e:EVIDENCE_FOR]-() RETURN DISTINCT [e.revision, e.untilRevision] },
-  [(claim)-[e:CONFLICTS_WITH]-() | [elementId(e), e.revision, e.untilRevision]]
+    RETURN c {.revision, .untilRevision, .subject, .object, .predicateKey, .contextKey, value: object.value,
+      handle: elementId(c), retracted: c.status = 'DEPRECATED'}
+  } AS versions,
+  COLLECT { MATCH (claim)<-[e:EVIDENCE_FOR]-() RETURN DISTINCT e {.revision, .untilRevision} } AS evidence,
+  [(claim)-[e:CONFLICTS_WITH]-() | e {.revision, .untilRevision, handle: elementId(e)}] AS conflicts

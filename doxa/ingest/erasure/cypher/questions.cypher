@@ -1,4 +1,4 @@
 // The handles of the questions with these hashes.
 UNWIND $hashes AS hash
 MATCH (n:Question {space: $space, hash: hash})
-RETURN elementId(n)
+RETURN elementId(n) AS handle

@@ -2,4 +2,4 @@
 MATCH (o:Observation)
 USING INDEX SEEK o:Observation(space, session, position)
 WHERE o.space = $space AND o.session = $session AND o.position > ''
-RETURN o.id LIMIT $most
+RETURN o.id AS id LIMIT $most

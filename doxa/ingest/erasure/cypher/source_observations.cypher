@@ -2,4 +2,4 @@
 MATCH (source:Source {space: $space, id: $id})<-[:STATED_BY]-(o)
 USING INDEX SEEK source:Source(space, id)
 WHERE 'Observation' IN labels(o)
-RETURN o.id LIMIT $most
+RETURN o.id AS id LIMIT $most

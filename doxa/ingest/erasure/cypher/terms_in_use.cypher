@@ -4,8 +4,10 @@ WHERE s.space = $space AND s.id IS NOT NULL
 WITH collect(DISTINCT s.predicate) AS predicates, collect(DISTINCT s.context) AS contexts
 RETURN predicates, contexts, COLLECT {
   UNWIND $predicates AS key
-  MATCH (n:Predicate {space: $space, key: key}) USING INDEX SEEK n:Predicate(space, key) RETURN [key, elementId(n)]
-}, COLLECT {
+  MATCH (n:Predicate {space: $space, key: key}) USING INDEX SEEK n:Predicate(space, key)
+  RETURN n {.key, handle: elementId(n)}
+} AS predicateNodes, COLLECT {
   UNWIND $contexts AS key
-  MATCH (n:Context {space: $space, key: key}) USING INDEX SEEK n:Context(space, key) RETURN [key, elementId(n)]
-}
+  MATCH (n:Context {space: $space, key: key}) USING INDEX SEEK n:Context(space, key)
+  RETURN n {.key, handle: elementId(n)}
+} AS contextNodes

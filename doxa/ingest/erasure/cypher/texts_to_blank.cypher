@@ -5,4 +5,5 @@ CALL (id) {
   UNION ALL
   MATCH (n:Remark {space: $space, id: id}) USING INDEX SEEK n:Remark(space, id) RETURN n
 }
-RETURN id, elementId(n), n {.text, .metadata, .paths, .outcome, keys: [(n)<-[:KEY_OF]-(key) | elementId(key)]}
+RETURN id, elementId(n) AS handle,
+  n {.text, .metadata, .paths, .outcome, keys: [(n)<-[:KEY_OF]-(key) | elementId(key)]} AS fields

@@ -11,11 +11,12 @@ CALL () {
   RETURN n ORDER BY n.space, n.id LIMIT $limit
 }
 WITH n ORDER BY n.id LIMIT $limit
-RETURN n.id, elementId(n), n {.text, .speaker, .session, .tags, .metadata, .paths, .outcome, .predicate, .value, .context,
+RETURN n.id AS id, elementId(n) AS handle,
+  n {.text, .speaker, .session, .tags, .metadata, .paths, .outcome, .predicate, .value, .context,
     source: head([(n)-[:STATED_BY]->(source) | source.name]),
     subject: head([(n)-[:SUBJECT {untilRevision: 2147483647}]->(e) | e.name]),
     object: head([(n)-[:OBJECT {untilRevision: 2147483647}]->(e) | e.name]),
-    found: [(n)<-[:FOUND_IN]-(s) | [s.predicate, coalesce(s.value, [(s)-[:OBJECT]->(e) | e.name][0])]],
-    keys: [(n)<-[:KEY_OF]-(key) | elementId(key)]},
-  [(n)<-[:FLAGS]-(flag) | [flag.id, elementId(flag), flag.flags,
-    head([(flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->(c) | c.operation])]]
+    found: [(n)<-[:FOUND_IN]-(s) | s {.predicate, target: coalesce(s.value, [(s)-[:OBJECT]->(e) | e.name][0])}],
+    keys: [(n)<-[:KEY_OF]-(key) | elementId(key)]} AS fields,
+  [(n)<-[:FLAGS]-(flag) | flag {.id, .flags, handle: elementId(flag),
+    liftedBy: head([(flag)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->(c) | c.operation])}] AS flags

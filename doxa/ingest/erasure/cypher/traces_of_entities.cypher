@@ -2,4 +2,5 @@
 UNWIND $ids AS id
 MATCH (e:Entity {space: $space, id: id})
 USING INDEX SEEK e:Entity(space, id)
-RETURN id, COLLECT { MATCH (e)-[c:CLAIM]-() RETURN DISTINCT c.id }, [e.name] + [(e)<-[:NAMES]-(n) | n.name]
+RETURN id, COLLECT { MATCH (e)-[c:CLAIM]-() RETURN DISTINCT c.id } AS claims,
+  [e.name] + [(e)<-[:NAMES]-(n) | n.name] AS names

@@ -5,9 +5,9 @@ RETURN COLLECT {
   MATCH (e:Entity {space: $space, id: id}) USING INDEX SEEK e:Entity(space, id)
   WHERE NOT EXISTS { (e)<-[:SUBJECT|OBJECT]-() }
   RETURN id
-}, COLLECT {
+} AS entities, COLLECT {
   UNWIND $sources AS id
   MATCH (s:Source {space: $space, id: id}) USING INDEX SEEK s:Source(space, id)
   WHERE NOT EXISTS { (s)<-[:STATED_BY]-() }
-  RETURN [id, elementId(s), EXISTS { (s)<-[:RATES]-() }]
-}
+  RETURN {id: id, handle: elementId(s), rated: EXISTS { (s)<-[:RATES]-() }}
+} AS sources

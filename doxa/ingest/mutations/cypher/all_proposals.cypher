@@ -2,4 +2,4 @@
 MATCH (o:Proposal {space: $space})
 USING INDEX SEEK o:Proposal(space)
 WHERE o.operation = $operation
-RETURN collect(o.arguments)
+RETURN o.arguments AS arguments

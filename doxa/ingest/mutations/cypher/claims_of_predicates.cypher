@@ -3,4 +3,4 @@ UNWIND $keys AS key
 MATCH ()-[c:CLAIM]->()
 USING INDEX SEEK c:CLAIM(space, predicateKey, position)
 WHERE c.space = $space AND c.predicateKey = key AND c.position > '' AND c.untilRevision = 2147483647
-RETURN c.id, c.status <> 'DEPRECATED' LIMIT $most
+RETURN c.id AS id, c.status <> 'DEPRECATED' AS live LIMIT $most

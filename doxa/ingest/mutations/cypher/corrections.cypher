@@ -7,4 +7,5 @@ UNWIND c.changed AS id
 MATCH (old:Claim {space: $space, id: id})<-[e:CORRECTS]-(new)
 USING INDEX SEEK old:Claim(space, id)
 WHERE (e.revision = revision AND e.untilRevision = 2147483647) OR e.untilRevision = revision
-RETURN elementId(e), e.revision = revision, [new.id, elementId(new)], [old.id, elementId(old)]
+RETURN elementId(e) AS handle, e.revision = revision AS stands,
+  new.id AS new, elementId(new) AS newHandle, old.id AS old, elementId(old) AS oldHandle

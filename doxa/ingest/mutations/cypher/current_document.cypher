@@ -2,4 +2,4 @@
 MATCH (d:OntologyDocument {space: $space})
 USING INDEX SEEK d:OntologyDocument(space)
 WHERE d.name = $name AND d.untilRevision = 2147483647
-RETURN elementId(d)
+RETURN elementId(d) AS handle

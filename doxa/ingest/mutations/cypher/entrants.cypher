@@ -6,11 +6,12 @@ WHERE c.space = $space AND c.position > '' AND c.untilRevision = 2147483647
 WITH c, object LIMIT $most
 MATCH (claim:Claim {space: $space, id: c.id})
 USING INDEX SEEK claim:Claim(space, id)
-RETURN c.id, CASE WHEN object.value IS :: INTEGER | FLOAT AND c.negated IS NULL THEN toFloat(object.value) END,
-  [(claim)-[r:CONFLICTS_WITH]-(rival) WHERE r.untilRevision = 2147483647 | rival.id],
+RETURN c.id AS id,
+  CASE WHEN object.value IS :: INTEGER | FLOAT AND c.negated IS NULL THEN toFloat(object.value) END AS number,
+  [(claim)-[r:CONFLICTS_WITH]-(rival) WHERE r.untilRevision = 2147483647 | rival.id] AS rivals,
   COLLECT {
     MATCH (claim)<-[:EVIDENCE_FOR {untilRevision: 2147483647}]-(s)-[:STATED_BY]->(source)
     WHERE s.ending IS NULL OR c.shape IS NOT NULL
     WITH source.id AS id, s.epistemicType AS type, max(coalesce(s.confidence, 1)) AS confidence
-    RETURN [id, type, confidence]
-  }
+    RETURN {source: id, type: type, confidence: confidence}
+  } AS evidence

@@ -4,6 +4,6 @@ USING INDEX SEEK source:Source(space, key)
 WITH COLLECT {
   MATCH (source)<-[:STATED_BY]-(o)
   WHERE 'Observation' IN labels(o) AND NOT EXISTS { (o)-[:WITHDRAWN_IN {untilRevision: 2147483647}]->() }
-  RETURN [o.id, elementId(o)]
+  RETURN o {.id, handle: elementId(o)}
 } AS observations
-RETURN count(*) > 0, coalesce(head(collect(observations)), [])
+RETURN count(*) > 0 AS known, coalesce(head(collect(observations)), []) AS observations

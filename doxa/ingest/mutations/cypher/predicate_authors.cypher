@@ -6,4 +6,4 @@ MATCH (:Claim {space: $space, id: c.id})<-[e:EVIDENCE_FOR {untilRevision: 214748
 UNWIND [s.revision, c.revision] AS revision
 MATCH (made:Commit {space: $space, revision: revision})
 USING INDEX SEEK made:Commit(space, revision)
-RETURN DISTINCT made.author LIMIT 2
+RETURN DISTINCT made.author AS author LIMIT 2

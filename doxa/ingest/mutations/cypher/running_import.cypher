@@ -2,4 +2,4 @@
 MATCH (i:Import {space: $space})
 USING INDEX SEEK i:Import(space)
 WHERE i.finishedIn = 2147483647 AND i.name = $name AND i.fingerprint = $fingerprint
-RETURN i.id, toString(i.observedAt), elementId(i)
+RETURN i.id AS id, toString(i.observedAt) AS observedAt, elementId(i) AS handle

@@ -6,4 +6,5 @@ UNWIND c.moved AS id
 MATCH (was)<-[old:SUBJECT|OBJECT]-(s:Statement {space: $space, id: id})-[new:SUBJECT|OBJECT]->(became)
 USING INDEX SEEK s:Statement(space, id)
 WHERE old.untilRevision = $revision AND new.revision = $revision AND type(old) = type(new)
-RETURN id, type(old) = 'OBJECT', coalesce(old.origin, was.id), coalesce(new.origin, became.id)
+RETURN id, type(old) = 'OBJECT' AS isObject,
+  coalesce(old.origin, was.id) AS before, coalesce(new.origin, became.id) AS after

@@ -13,6 +13,7 @@ LET keys = COLLECT {
   MATCH (n)-[:AMENDS]->*(original)
   UNWIND [(other)-[:KEY_OF]->(original) | other] + [original] AS k
   FILTER k:Key
-  RETURN [elementId(k), k.freedIn, k.restoredIn]
+  RETURN k {.freedIn, .restoredIn, handle: elementId(k)}
 }
-RETURN id, elementId(n), n.revision, elementId(withdrawal), withdrawal.revision, keys
+RETURN id, elementId(n) AS handle, n.revision AS revision, elementId(withdrawal) AS withdrawal,
+  withdrawal.revision AS withdrawnIn, keys

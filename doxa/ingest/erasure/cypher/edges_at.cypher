@@ -9,6 +9,7 @@ RETURN id, COLLECT {
     UNION ALL
     MATCH ()-[e:REBUTS {space: $space, id: id}]->() USING INDEX SEEK e:REBUTS(space, id) RETURN e
   }
-  RETURN [elementId(e), e.seal, any(end IN [startNode(e), endNode(e)] WHERE $handles[elementId(end)] IS NOT NULL)]
+  RETURN e {.seal, handle: elementId(e),
+    touches: any(end IN [startNode(e), endNode(e)] WHERE $handles[elementId(end)] IS NOT NULL)}
   ORDER BY e.revision DESC
-}
+} AS copies

@@ -2,4 +2,4 @@
 UNWIND $ids AS id
 MATCH (o:Observation {space: $space, id: id})
 USING INDEX SEEK o:Observation(space, id)
-RETURN id, elementId(o)
+RETURN id, elementId(o) AS handle
