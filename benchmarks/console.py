@@ -6,7 +6,7 @@ from statistics import median
 from urllib.parse import quote
 
 from benchmarks.harness import Results, data_folder, running_doxa
-from tests.browser import chromium
+from tests.support.browser import chromium
 
 PERSON, HUB, ROUNDS = "Albert Einstein", "Fellow of the Royal Society", 15
 CLAIM = """query($s: String!, $name: String!) { space(name: $s) {

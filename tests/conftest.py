@@ -20,8 +20,8 @@ from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import ManagedNeo4j
 from doxa.store.migration import prepare
 from doxa.store.settings import Address, cache_folder
-from tests.memory import Memory, said
-from tests.processes import Served
+from tests.support.memory import Memory, said
+from tests.support.processes import Served
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -1,0 +1,138 @@
+"""A backup comes back whole, or not at all."""
+
+import gzip
+import io
+import json
+import threading
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from doxa.core.errors import DoxaError
+from doxa.operations.backup import back_up
+from doxa.operations.backup_file import read_records, write_records
+from doxa.operations.restore import restore
+from tests.db.core.planner.test_state_machine import SELECT, everything
+from tests.support import walker
+from tests.support.memory import Memory, refused, said
+from tests.support.paths import FIXTURES
+
+UNSTEADY = ("Space.recall",)
+"""Its ranking counts from the present."""
+
+
+def saved(memory):
+    memory.engine.recall_log.flush()
+    with memory.database.connect() as connection:
+        back_up(connection, file := io.BytesIO(), [memory.space])
+    return file.getvalue()
+
+
+def restored(memory, data, **options):
+    with memory.database.connect() as connection:
+        return restore(connection, io.BytesIO(data), [memory.space], **options)
+
+
+def answers(memory, world, revisions):
+    """Every field at the latest revision, and all about the claims at each."""
+    queries = walker.reads(world, memory.space, UNSTEADY, calls=1, revision=revisions[-1])
+    return [memory.send(query, {}) for _, query in queries] + [everything(memory, SELECT, each) for each in revisions]
+
+
+def test_answers_are_identical_at_every_revision_and_writing_goes_on(memory):
+    world = walker.populate(memory, "word")
+    memory.mutate("erase", target={"entity": "figs word"})
+    memory.record(
+        said("Zoë", "hasNote", value="\u2028\n😀", start="0001", end="9999"), said("Zoë", "hasSalary", value=0.1)
+    )
+    revisions, head = range(1, memory.revision + 1), memory.read("commits", "revision hash", first=1)[0]
+    data, before, hits = saved(memory), answers(memory, world, revisions), memory.hits("Ada word", trace=False)
+    with pytest.raises(DoxaError, match="already"):
+        restored(memory, data)
+    memory.mutate("dropSpace", "name")
+    restored(memory, data)
+    assert answers(memory, world, revisions) == before and memory.hits("Ada word", trace=False) == hits
+    memory.add("Ada word", "livesIn", "Paris", 2025)
+    assert ("Rome word", 2023, 2025) in memory.timeline(subject="Ada word") and not memory.verify(head=head)
+
+
+def test_a_backup_taken_during_writes_is_of_one_revision(memory, database):
+    def write():
+        for number in range(30):
+            Memory(database, memory.space).add("Ada", "livesIn", f"Town {number % 4}", 2001 + number)
+
+    memory.add("Ada", "livesIn", "Oslo", 2000)
+    (writer := threading.Thread(target=write)).start()
+    copies = [saved(memory) for _ in range(3)]
+    writer.join()
+    for data in copies:
+        memory.mutate("dropSpace", "name")
+        restored(memory, data)
+        assert len(memory.claims()) == memory.revision and not memory.verify()
+
+
+@pytest.fixture(scope="module")
+def dropped(database):
+    memory = Memory(database)
+    memory.record(observations=[{"text": "I am in Oslo", "claims": [said("Ada", "livesIn", "Oslo", 2020)]}])
+    memory.data = saved(memory)
+    memory.mutate("dropSpace", "name")
+    return memory
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(data=st.data(), packed=st.booleans(), cut=st.booleans())
+def test_a_cut_or_damaged_file_restores_nothing(dropped, data, packed, cut):
+    whole = dropped.data if packed else gzip.decompress(dropped.data)
+    at = data.draw(st.integers(10, len(whole) - 2))  # gzip's own header has bytes that mean nothing
+    with pytest.raises(DoxaError):
+        restored(dropped, whole[:at] if cut else whole[:at] + bytes([whole[at] ^ 0x21]) + whole[at + 1 :])
+    assert not dropped.tamper("MATCH (s:Space {name: $space}) RETURN s")
+
+
+def rewritten(data, change):
+    header, *records = read_records(io.BytesIO(data))
+    write_records(file := io.BytesIO(), header, json.loads(change(json.dumps(records))))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "saying"),
+    [
+        ("I am in Oslo", "I am in Bern", "does not verify"),
+        ('"labels": ["Source"]', '"labels": ["ApiKey"]', "does not write"),
+        ('"edge": "FOUND_IN", "from": "', '"edge": "FOUND_IN", "from": "x', "does not write"),
+        ('"validFrom": "2020', '"validFrom": "never', "does not write"),
+    ],
+)
+def test_one_that_was_edited_and_packed_again_restores_nothing(dropped, old, new, saying):
+    with pytest.raises(DoxaError, match=saying):
+        restored(dropped, rewritten(dropped.data, lambda text: text.replace(old, new)))
+    assert not dropped.stored()
+
+
+def test_one_from_a_newer_doxa_is_refused(dropped):
+    for header in ({"version": 2}, {"storeFormat": 99}):
+        write_records(file := io.BytesIO(), header, [])
+        with pytest.raises(DoxaError, match="Upgrade Doxa"):
+            restored(dropped, file.getvalue())
+
+
+def test_the_first_format_still_opens(database):
+    """Never write these files again. A new format gets fixtures of its own."""
+    memory, expected = (
+        Memory(database, "backup-1"),
+        json.loads((FIXTURES / "backup-1.json").read_text(encoding="utf-8")),
+    )
+    restored(memory, (FIXTURES / "backup-1.doxa").read_bytes())
+    try:
+        for revision, answer in enumerate(expected["answers"], 1):
+            assert memory.run(expected["query"], revision=revision) == answer
+        assert not memory.verify(head=expected["head"])
+        with refused("CONFLICT", "other input"):
+            memory.record(said("Bo", "likes", "jam"), idempotencyKey="sample")
+        memory.add("Ada sample", "livesIn", "Paris", 2025)
+        assert ("Rome sample", 2023, 2025) in memory.timeline(subject="Ada sample") and not memory.verify()
+    finally:
+        memory.mutate("dropSpace", "name")

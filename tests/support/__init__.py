@@ -1,0 +1,1 @@
+"""What the tests share: drivers, models to compare with, samples and scripted servers."""

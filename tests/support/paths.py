@@ -1,0 +1,6 @@
+"""Where the tests find the files that they read."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests" / "fixtures"

@@ -1,0 +1,341 @@
+"""RDF instance data as rows, and Doxa's own export read back."""
+
+import json
+from decimal import Decimal
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+from rdflib import RDFS, BNode, Graph, Literal, URIRef
+
+from doxa.cli.main import doxa
+from doxa.core import limits
+from doxa.core.errors import DoxaError
+from doxa.export.rdf import RdfWriter
+from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.vocabulary import Vocabulary
+from doxa.ontology.checking import findings
+from doxa.ontology.documents import Document
+from doxa.ontology.files import read_ontology_file
+from doxa.ontology.syntax import read_rdf
+from tests.support.memory import Memory, said
+
+EX = "http://example.org/"
+HEAD = (
+    f"@prefix : <{EX}> . @prefix foaf: <http://xmlns.com/foaf/0.1/> . @prefix dc: <http://purl.org/dc/terms/> ."
+    "@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . @prefix owl: <http://www.w3.org/2002/07/owl#> ."
+    "@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix xsd: <http://www.w3.org/2001/XMLSchema#> ."
+    "@prefix time: <http://www.w3.org/2006/time#> . @prefix prov: <http://www.w3.org/ns/prov#> .\n"
+)
+PEOPLE = HEAD + ':zoe a foaf:Person ; foaf:name "Zoë" ;\n :livesIn <http://example.org/S%C3%A3o%20Paulo> ;\n :age 36 .'
+SAID = [("Zoë", "type", "Person"), ("Zoë", "livesIn", "São Paulo"), ("Zoë", "age", 36)]
+
+
+def read(folder, content, name="data", **options):
+    """The rows, or the place and reason of each refusal; and the warnings."""
+    (path := folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    file = open_file(path)
+    rows = read_rows(file, Reading(**options))
+    return [f"{place}: {row.message}" if isinstance(row, DoxaError) else row for place, row in rows], file.notices
+
+
+def triples(folder, content, **options):
+    rows, _ = read(folder, content, **options)
+    return [(row["subject"], row["predicate"], row.get("object", row.get("value"))) for row in rows]
+
+
+@pytest.fixture
+def run(served, monkeypatch):
+    monkeypatch.setenv("DOXA_URL", served.url)
+
+    def run(*arguments, input=None):
+        done = CliRunner().invoke(doxa, list(map(str, arguments)), input=input)
+        assert done.exit_code == 0, done.output
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("syntax", ["turtle", "nt", "xml", "pretty-xml", "json-ld"])
+def test_the_content_tells_the_syntax(tmp_path, syntax, encoding):
+    text = Graph().parse(data=PEOPLE).serialize(format=syntax).replace("\n", "\r\n")
+    assert set(triples(tmp_path, text.encode(encoding), name="data.json")) == set(SAID)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'<{EX}a> <{EX}p> "x <y> _:z" <{EX}g> .\n<{EX}a> <{EX}p> "x <y> _:z" _:g.\n',
+        f'# note\nPREFIX : <{EX}>\nGRAPH :g {{ :a :p "x <y> _:z" }}',
+        f'{{ <{EX}a> <{EX}p> "x <y> _:z" . }}',
+        f'{{"@context": {{"@vocab": "{EX}"}}, "@id": "{EX}g", "@graph": [{{"@id": "{EX}a", "p": "x <y> _:z"}}]}}',
+    ],
+)
+def test_named_graphs_are_merged(tmp_path, text):
+    assert triples(tmp_path, text) == [("a", "p", "x <y> _:z")]
+
+
+def test_rows_are_not_taken_for_rdf(tmp_path):
+    row = {"@id": "1", "subject": "a", "predicate": "p", "value": '"@context": 1'}
+    assert triples(tmp_path, json.dumps([row]), ignored=["@id"]) == [("a", "p", '"@context": 1')]
+    assert "not a column" in read(tmp_path, json.dumps(row))[0][0]
+    assert triples(tmp_path, "<Draft list>\nsubject,predicate,object\n<a>,<b>,<c>\n") == [("<a>", "<b>", "<c>")]
+
+
+def test_the_iri_is_the_key_and_further_names_come_after_the_shown_one(tmp_path):
+    text = ':a rdfs:label "Köln"@de, "Cologne"@en-GB ; foaf:name "Colonia" ; :near :A . :A rdfs:label "Cologne" .'
+    rows, _ = read(tmp_path, HEAD + text + ' :alone rdfs:label "Alone" .')
+    assert [(row["subject"], row["subject_key"].removeprefix(EX), row["predicate"]) for row in rows] == [
+        ("Cologne", "a", "near"), ("Alone", "alone", "label"), ("Köln", "a", "label"), ("Colonia", "a", "name")
+    ]  # fmt: skip
+    assert (rows[0]["object"], rows[0]["object_key"]) == ("Cologne", EX + "A")
+
+
+def test_long_iris_keep_apart(tmp_path):
+    ((row,), _) = read(tmp_path, HEAD + f":{'a' * 600}1 :p :{'a' * 600}2 .")
+    assert row["subject_key"] != row["object_key"] and len(row["subject_key"]) == limits.NAME_CHARS
+
+
+def test_blank_nodes_and_fragments_belong_to_their_file(tmp_path):
+    def keys(text, name):
+        return {row[end] for row in read(tmp_path, HEAD + text, name)[0] for end in ("subject_key", "object_key")}
+
+    text = "_:a :p [ :p _:b ] ."
+    assert len(keys(text, "one")) == 3 and keys(text, "one") == keys(f"# again\r\n{text}", "one")
+    assert not keys(text, "one") & (keys(text, "two") | keys("_:a :q _:b .", "one"))
+    assert keys("<#me> :p <two#me> .", "one") == {"one#me", "two#me"}
+
+
+@pytest.mark.filterwarnings("ignore:Parsing weird boolean")
+@pytest.mark.parametrize(
+    ("written", "value", "warned"),
+    [
+        ('"+007"^^xsd:int', 7, False), ("-1.50", -1.5, False), ("1e3", 1000.0, False), ("0.0000001", 1e-7, False),
+        ('"0"^^xsd:boolean', False, False), ('"12345"', "12345", False), ('""', "", False), ('"thé"@fr', "thé", False),
+        ('"2020-01-02Z"^^xsd:date', "2020-01-02Z", False), ('"2020"^^xsd:gYear', "2020", False),
+        ('"yes"^^xsd:boolean', "yes", True), ('"1_0"^^xsd:integer', "1_0", True), ('"INF"^^xsd:double', "INF", True),
+        (str(2**63), str(2**63), True), ("0.12345678901234567890", "0.12345678901234567890", True),
+    ],
+)  # fmt: skip
+def test_literals(tmp_path, written, value, warned):
+    (row,), notices = read(tmp_path, HEAD + f":a :p {written} .")
+    assert (row["value"], type(row["value"]), "literal" in notices) == (value, type(value), warned)
+
+
+def test_an_undeclared_term_has_its_local_name_unless_that_is_another_s(tmp_path):
+    iris = {"knows": EX + "knows", "part of": "https://example.org/P361", "livesIn": "urn:doxa:location:livesIn"}
+    spellings = {spelling.lower(): name for name, iri in iris.items() for spelling in (name, iri)}
+    vocabulary = Vocabulary(spellings, {"person": "Person", EX + "person": "Person"}, iris)
+    text = ":a :knows 1 ; foaf:knows 1 ; :P361 1 ; :livesIn 1 ; dc:type 1 ; dc:title 1 ; foaf:title 1 ; foaf:age 1 ."
+    found = triples(tmp_path, HEAD + text + ":a a :Person, foaf:Person, foaf:Agent, owl:Thing .", vocabulary=vocabulary)
+    assert [predicate for _, predicate, _ in found[:8]] == [
+        "knows", "foaf:knows", "part of", "livesIn", "dc:type", "dc:title", "foaf:title", "age"
+    ]  # fmt: skip
+    assert [kind for _, _, kind in found[8:]] == ["Person", "foaf:Person", "Agent"]
+
+
+def test_axioms_are_skipped_with_one_notice(tmp_path):
+    text = """: a owl:Ontology ; dc:creator [ foaf:name "Editor" ] . :p a owl:ObjectProperty ; rdfs:label "p" .
+      :C rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :p ; owl:hasValue :b ] ; dc:created 2020 .
+      :D owl:unionOf ( :C :E ) . [] a owl:AllDifferent ; owl:members ( :a :b ) .
+      :a a owl:NamedIndividual, :C, [ owl:complementOf :E ] ; :p ( :b ( :c ) ) ; owl:sameAs :d ."""
+    assert triples(tmp_path, HEAD + text) == [
+        ("a", "type", "C"),
+        ("a", "p", "b"),
+        ("a", "p", "c"),
+        ("a", "sameAs", "d"),
+    ]
+    _, notices = read(tmp_path, HEAD + text)
+    assert notices.keys() == {"axioms", "list", "sameAs"} and "doxa ontology apply" in notices["axioms"]
+
+
+def test_reified_statements_and_denials(tmp_path):
+    text = """:a :p :b . [] rdf:subject :a ; rdf:predicate :p ; rdf:object :b ; prov:wasDerivedFrom :report ; :odds 2 ;
+        time:hasTime [ time:hasEnd [ time:inXSDDate "2020-03-04"^^xsd:date ] ] .
+      [] a owl:NegativePropertyAssertion ; owl:sourceIndividual :a ; owl:assertionProperty :q ; owl:targetValue 5 .
+      [] rdf:subject :a ; rdf:predicate :p .
+      [] rdf:subject :a ; rdf:predicate :p ; rdf:object :c ; time:hasTime :summer ."""
+    (dated, denied, partial, vague), notices = read(tmp_path, HEAD + text)
+    assert (dated["valid_until"], dated["source"]) == ("2020-03-04", EX + "report") and "odds" in notices["reified"]
+    assert (denied["predicate"], denied["value"], denied["negated"]) == ("q", 5, True)
+    assert partial.startswith("line 5: A reified statement needs") and vague.startswith("line 6: The time")
+    assert "source" not in read(tmp_path, HEAD + text, ignored=["source"])[0][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (HEAD + ":a :p :b .\n:a :p x:b .", "Turtle: line 3"),
+        (HEAD + ':a :p :b .\n:a :p """cut', "Turtle: line 3"),
+        (HEAD + ":a :p :b .\n:a :p ?x .", "Turtle: line 3"),
+        (HEAD + ':a :p :b .\n"a" :p :b .', "line 3: a subject must not be a literal"),
+        (f"<{EX}a> <{EX}p> 1 .\n<{EX}a> <{EX}p> <{EX}b> <{EX}g> .\n<{EX}a> <{EX}p> .", "Turtle: line 3"),
+        (HEAD + "```", "line 2: no statement can start with .```"),
+        ('{"@context": {},\n"@id": }', "JSON-LD: line 2"),
+        ('{"@context": "https://schema.org", "name": "a"}', 'opens nothing.*"@vocab"'),
+        ('{"@id": "urn:a", "name": "a"}', "no @context gives an IRI for .name"),
+        ('{"@id": "urn:a", "urn:p": 1, "urn:p": 2}', "urn:p. twice"),
+        ('<!DOCTYPE r [<!ENTITY e SYSTEM "other.xml">]><r/>', "opens nothing"),
+        ("<!DOCTYPE html><html><body/></html>", "RDF's namespace"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(tmp_path, text, reason):
+    with pytest.raises(DoxaError, match=reason):
+        read(tmp_path, text)
+
+
+def test_a_bad_triple_costs_no_other_and_names_its_place(tmp_path):
+    long = "x" * (limits.VALUE_CHARS + 1)
+    xml = (
+        f'<r:Description xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="{EX}">\n<p>1</p>\n<p>{long}</p>\n'
+    )
+    for text, place in (
+        (HEAD + f':a :p "1" .\n\n:a :p "{long}" .\n\n', "line 4:"),
+        (xml + "</r:Description>", "line 3:"),
+        (json.dumps({"@id": "urn:a", "urn:p": ["1", long]}), "triple 2:"),
+    ):
+        (good, bad), _ = read(tmp_path, text)
+        assert good["value"] == "1" and bad.startswith(place)
+
+
+def test_keys_that_json_ld_drops_are_reported(tmp_path):
+    rows, notices = read(tmp_path, text := '{"@context": {"p": "urn:p"}, "p": 1, "since": 2020}')
+    assert "since" in findings([Document("d", text)], Document("d", text))[0].message
+    assert len(rows) == 1 and "since" in notices["keys"]
+
+
+@pytest.mark.parametrize("limit", ["IMPORT_RDF_BYTES", "IMPORT_RDF_TRIPLES"])
+def test_too_much_is_refused(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 3)
+    with pytest.raises(DoxaError, match="over the limit of 3"):
+        read(tmp_path, PEOPLE)
+
+
+def test_an_empty_ontology_file_is_refused(tmp_path):
+    (tmp_path / "a.ttl").write_text("\ufeff\n", encoding="utf-8")
+    with pytest.raises(DoxaError, match="It is empty"):
+        read_ontology_file(tmp_path / "a.ttl")
+
+
+def test_two_json_ld_documents_share_no_blank_node():
+    one, other = (read_rdf("d", '{"@id": "_:b0", "urn:p": 1}').axioms[0][0] for _ in range(2))
+    assert isinstance(one, BNode) and one != other
+
+
+@pytest.mark.parametrize(("declared", "saved"), [("utf-16", "utf-8"), ("UTF-8", "utf-32"), ("koi8-r", "koi8-r")])
+def test_imports_and_ontologies_agree_on_the_encoding(tmp_path, declared, saved):
+    text = Graph().add((URIRef(EX + "a"), URIRef(EX + "p"), Literal("мир"))).serialize(format="xml")
+    assert triples(tmp_path, text.replace("utf-8", declared).encode(saved)) == [("a", "p", "мир")]
+    assert "мир" in read_ontology_file(tmp_path / "data")
+
+
+TEXTS = st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]), max_size=8)
+VALUES = TEXTS | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.floats(allow_nan=False, allow_infinity=False)
+NODES = st.sampled_from([URIRef(EX + each) for each in ("a", "A", "x/a", "b%20c")])
+
+
+@given(
+    st.sets(st.tuples(NODES, st.sampled_from("pq"), NODES | VALUES), min_size=1),
+    st.sampled_from(["nt", "xml", "json-ld"]),
+)
+def test_any_graph_gives_one_row_for_each_triple(tmp_path, facts, syntax):
+    graph = Graph()
+    for subject, name, object in facts:
+        graph.add((subject, URIRef(EX + name), object if isinstance(object, URIRef) else Literal(object)))
+        graph.add((subject, RDFS.label, Literal("Same")))
+    rows, _ = read(tmp_path, text := graph.serialize(format=syntax))
+    found = [
+        (URIRef(row["subject_key"]), row["predicate"], URIRef(row["object_key"]) if "object" in row else row["value"])
+        for row in rows
+    ]
+    assert sorted(map(repr, found)) == sorted(map(repr, facts)) and {row["subject"] for row in rows} == {"Same"}
+    assert read(tmp_path, text)[0] == rows
+
+
+@given(VALUES | st.text(st.sampled_from("\"'\\\r\n\t a")), st.booleans())
+def test_any_exported_value_comes_back(tmp_path, value, at_instant):
+    claim = dict.fromkeys(("object", "context", "validFrom", "validUntil"), None) | {
+        "id": "c1", "subject": {"id": "e1", "name": "Ada"}, "predicate": "a/b:c d", "value": value, "negated": False,
+        "status": "ACTIVE", "strength": Decimal(1), "recordedAt": "2020-01-01T00:00:00Z", "evidence": [],
+    }  # fmt: skip
+    assert triples(tmp_path, RdfWriter("s", {}, at_instant).turtle([claim])) == [("Ada", "a/b:c d", value)]
+
+
+def test_a_second_import_from_standard_input_adds_nothing(run, memory):
+    text = PEOPLE + ' :zoe foaf:knows [ foaf:name "Bo" ] .'
+    reports = [json.loads(run("import", "-", "--space", memory.space, "--json", input=text))["files"] for _ in range(2)]
+    assert [(each["added"], each["known"]) for (each,) in reports] == [(4, 0), (0, 4)]
+    claims = map(json.loads, run("export", "--space", memory.space).splitlines())
+    found = {(each["subject"], each["predicate"], each["object"] or each["value"]) for each in claims}
+    assert found == {*SAID, ("Zoë", "knows", "Bo")}
+
+
+def test_the_ontology_names_what_it_declares(run, memory, tmp_path):
+    text = HEAD + ':P1 a owl:ObjectProperty ; rdfs:label "owns" . :Q5 a owl:Class ; rdfs:label "human" .'
+    (path := tmp_path / "a.ttl").write_text(text + "<urn:doxa:space> <urn:doxa:strict> true . :a a :Q5 ; :P1 :b .")
+    run("ontology", "apply", path, "--space", memory.space)
+    (report,) = json.loads(run("import", path, "--space", memory.space, "--json"))["files"]
+    assert [(row["predicate"], row.get("value")) for row in report["sample"]] == [("type", "human"), ("owns", None)]
+    assert report["added"] == 2 and len(report["warnings"]) == 1
+
+
+@pytest.mark.parametrize("when", [["--anytime"], []])
+def test_an_export_imports_back(run, memory, database, when):
+    quoted = said("Ada", "livesIn", "Oslo", 2020, quote="in Oslo")
+    memory.record(observations=[{"text": "I am in Oslo", "source": "diary", "claims": [quoted]}])
+    memory.record(
+        *(said("Ada", "livesIn", "Rome", 2023, source=source) for source in ("post", "tax office")),
+        said("Ada", "hasBalance", value=1234567.891, start=2021, context="savings", source="bank"),
+        said("Ada", "odd one", value="3.10", start=2024, subjectType="Person", source="post"),
+        said("Ada", "likes", "Tea", 2024, negated=True, source="post"),
+        said("Bo", "childOf", "Ada", 2010, source="post"),
+        *(said("Bo", "bornIn", town, 2010, source=town) for town in ("Oslo", "Rome")),
+    )
+    copy = Memory(database).space
+    run("import", "-", "--space", copy, input=run("export", "--format", "turtle", "--space", memory.space, *when))
+
+    def claims(space):
+        fields = "subject predicate object value context validFrom validUntil negated status".split()
+        return sorted(
+            repr(
+                [
+                    *map(each.get, fields),
+                    sorted((e["source"], e["quote"], e["epistemicType"]) for e in each["evidence"]),
+                ]
+            )
+            for each in map(json.loads, run("export", "--space", space, *when).splitlines())
+        )
+
+    assert claims(copy) == claims(memory.space) and len(claims(copy)) == 8 + len(when)
+
+
+def test_a_cell_stays_text_where_its_predicate_takes_strings(run, memory, tmp_path):
+    (path := tmp_path / "a.ttl").write_text(HEAD + ":code rdfs:range xsd:string . :postCode rdfs:subPropertyOf :code .")
+    run("ontology", "apply", path, "--space", memory.space)
+    table = f'value,subject,predicate\n3.10,a,code\n12345,a,Post Code\n"1,250",a,{EX}code\nTRUE,a,code\n12,a,size\n'
+    book = Workbook()
+    for row in (["subject", "value"], ["b", 3.1], ["b", 12345]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0.00"
+    book.save(tmp_path / "b.xlsx")
+    options = ("--space", memory.space, "--json", "--default", "predicate=code")
+    typed, sheet = json.loads(run("import", "-", tmp_path / "b.xlsx", *options, input=table))["files"]
+    assert [row["value"] for row in typed["sample"]] == ["3.10", "12345", "1,250", "TRUE", 12]
+    assert [row["value"] for row in sheet["sample"]] == ["3.10", "12345"] and not sheet["warnings"]
+    assert len(typed["warnings"]) == 1 and "size" in typed["warnings"][0]
+
+
+def test_two_resources_with_one_label_are_two_entities(served, memory, tmp_path):
+    (tmp_path / "a.ttl").write_text("""@prefix : <http://example.org/> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        :a rdfs:label "Alex"@en, "Sasha"@ru ; :livesIn :Oslo . :b rdfs:label "Alex" ; :livesIn :Rome .""")
+    assert served.doxa("import", tmp_path / "a.ttl", "--space", memory.space).returncode == 0
+    homes = [memory.claims(subject=name, predicate="livesIn") for name in ("Sasha", "http://example.org/b")]
+    assert [(each["object"]["name"], each["status"]) for (each,) in homes] == [
+        ("Oslo", "PROVISIONAL"),
+        ("Rome", "PROVISIONAL"),
+    ]
