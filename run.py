@@ -3,7 +3,7 @@
 
 python3 run.py serve --demo    any doxa command
 python3 run.py test            the tests; further arguments go to pytest
-python3 run.py test --fast     only those that need no Neo4j, browser or torch
+python3 run.py test --fast     only tests/unit, which needs no Neo4j, browser or torch
 python3 run.py check           ruff, mypy and import-linter
 """
 
@@ -61,8 +61,8 @@ def main(arguments: list[str]) -> None:
     os.chdir(ROOT)
     if arguments[0] == "test":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # else each of their many processes compiles every library
-        given = arguments[1:]
-        become([PYTHON, "-m", "pytest", *given, *(SPREAD if given in ([], ["--fast"]) else [])])
+        given = ["tests/unit" if each == "--fast" else each for each in arguments[1:]]
+        become([PYTHON, "-m", "pytest", *given, *(SPREAD if given in ([], ["tests/unit"]) else [])])
     sys.exit(max(subprocess.call([str(BIN / tool), *flags]) for tool, *flags in CHECKS))
 
 

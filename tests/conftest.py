@@ -1,11 +1,11 @@
-"""All tests share one real Neo4j, started here, and each works in a space of its own."""
+"""The tests in db/ and e2e/ share one real Neo4j, started here, and each works in a space of its own."""
 
 import faulthandler
 import os
 import re
 import tempfile
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import doxa
-from doxa.models.runner import Runner
 from doxa.queries.files import cypher
 from doxa.store.database import Connection, Database
 from doxa.store.jars import ensure_jars, pinned_jars
@@ -21,7 +20,6 @@ from doxa.store.managed import ManagedNeo4j
 from doxa.store.migration import prepare
 from doxa.store.settings import Address, cache_folder
 from tests.support.memory import Memory, said
-from tests.support.processes import Served
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -42,10 +40,6 @@ os.environ["JAVA_TOOL_OPTIONS"] = (
     "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m "
     "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 )
-
-
-HEAVY_FIXTURES = {"database", "jars", "runner"}
-"""A test that starts Neo4j, a browser or a model asks for one of these, itself or through another fixture."""
 
 
 @cache
@@ -86,26 +80,15 @@ def create_tokens(database):
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node):
     """With several workers, the process that runs them starts Neo4j for all."""
-    if not node.config.getoption("fast"):
+    if node.config.args != ["tests/unit"]:
         address = started(node.config)
         node.workerinput["neo4j"] = [address.uri, address.user, address.password, address.database]
 
 
-def pytest_addoption(parser):
-    parser.addoption("--fast", action="store_true", help="run only the tests that need no Neo4j, browser or torch")
-
-
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     """The slowest files go first, so that the workers finish together."""
-    if config.getoption("fast"):
-        items[:] = [item for item in items if HEAVY_FIXTURES.isdisjoint(item.fixturenames)]
     slow = ("managed", "service", "belief_machine", "state_machine", "recall", "operator")
     items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)
-
-
-@pytest.fixture(scope="session")
-def jars():
-    return ensure_jars(cache_folder(), pinned_jars())
 
 
 @pytest.fixture(scope="session")
@@ -135,25 +118,6 @@ def statements(monkeypatch):
 
     monkeypatch.setattr(Connection, "run", noted)
     return sent
-
-
-@pytest.fixture(scope="session")
-def runner():
-    """One process for all tests, since importing torch takes longer than they do."""
-    with closing(Runner()) as runner:
-        yield runner
-
-
-@pytest.fixture(scope="session")
-def outside(database):
-    """The settings that point a Doxa process at the shared Neo4j."""
-    return {"DOXA_NEO4J_URI": database.address.uri, "DOXA_NEO4J_PASSWORD": database.address.password}
-
-
-@pytest.fixture(scope="session")
-def served(tmp_path_factory, outside):
-    with Served(tmp_path_factory.mktemp("home"), outside, "--demo") as server:
-        yield server
 
 
 @pytest.fixture

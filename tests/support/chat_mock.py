@@ -66,3 +66,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+KEY = "k3y-of-the-tests"
+TEXT = "Good news. I live in Oslo."
+HOME = proposal("I live in Oslo.", "I", "livesIn", "Oslo")
+
+
+def tell(memory, *texts, **more):
+    turns = [{"text": text, "speaker": "Ada", "source": "chat", "observedAt": "2025-06-15"} | more for text in texts]
+    return [each["id"] for each in memory.record(observations=turns, select="observations { id }")["observations"]]

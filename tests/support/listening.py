@@ -1,12 +1,18 @@
 """Subscribers, over either transport."""
 
 import json
+import socket
 from contextlib import contextmanager
 
 import httpx
 from websockets.sync.client import connect
 
-from tests.support.memory import literal
+from doxa.server import serve
+from doxa.server.app import create_app
+from doxa.server.endpoint import Endpoint
+from doxa.server.gate import Gate
+from doxa.store.database import Database
+from tests.support.memory import literal, without_models
 
 PROTOCOL = "graphql-transport-ws"
 OPTIONS = {}
@@ -82,3 +88,14 @@ def ending(answers):
     *told, last = answers
     (error,) = last["errors"]
     return [each["data"]["commits"]["revision"] for each in told], error["extensions"]
+
+
+@contextmanager
+def serving(database, home):
+    """In this process, so that its limits can be lowered. It hears of `memory`'s writes as of another server's."""
+    endpoint = Endpoint()
+    with Database(database.address) as own, socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        endpoint.engine, endpoint.url = without_models(own), f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with serve._answering(Gate(create_app(endpoint, home), endpoint, "owner", True), listener, endpoint):
+            yield endpoint

@@ -1,10 +1,5 @@
 """Runs: the validator, the gate, leases and rollback. The steps have tests of their own."""
 
-import json
-import os
-import subprocess
-import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,7 +10,6 @@ from doxa.core.limits import check_page
 from doxa.core.proposals import Extract, Move, Proposal, Quote, Rate, Rebut, Step, Summarize, Tune
 from tests.support.consolidating import KILN, TRAIN, consolidate, fates, observe, summaries
 from tests.support.memory import Word, refused, said
-from tests.support.processes import eventually
 
 
 def proposing(monkeypatch, *proposals):
@@ -176,38 +170,6 @@ def test_a_closed_session_and_an_idle_space_each_call_for_one_run(memory, monkey
     assert round("0") == ["IDLE"] and round("0") == [] and len(summaries(memory)) == 2
 
 
-HANGING = """
-import sys, time
-from doxa.cli.main import doxa
-from doxa.consolidation import execution, runs
-runs.LEASE_SECONDS = 1
-decide = execution.decide
-def hang(*given):
-    decide(*given)
-    given[0].delta.flush()
-    print("writing", flush=True)
-    time.sleep(600)
-execution.decide = hang
-doxa(["worker", "--space", sys.argv[1], "--home", sys.argv[2]])
-"""
-
-
-def test_after_kill_9_another_worker_resumes_and_applies_nothing_twice(memory, outside, tmp_path):
-    observe(memory, *KILN)
-    run = consolidate(memory, "COMPACT", wait=False)
-    command = [sys.executable, "-c", HANGING, memory.space, str(tmp_path)]
-    with subprocess.Popen(command, env=os.environ | outside, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert (run["state"], process.stdout.readline()) == ("QUEUED", "writing\n")
-            threading.Event().wait(1.5)
-            assert work_once(memory.engine, memory.space) is None  # its heartbeat keeps the lease
-        finally:
-            process.kill()
-    done = eventually(lambda: work_once(memory.engine, memory.space))
-    assert (done.id, done.attempts, done.revision, len(summaries(memory))) == (run["id"], 2, 2, 1)
-    assert not memory.verify()
-
-
 def test_a_worker_that_has_lost_its_lease_commits_nothing(memory, monkeypatch):
     (id,) = observe(memory, "One.")
 
@@ -266,21 +228,6 @@ def test_an_erasure_reaches_summaries_assemblies_proposals_and_reports(memory, t
     memory.mutate("erase", target={target: ids[0] if target == "observation" else "Zqxella"})
     rows = memory.tamper("MATCH (n:Remark|Run {space: $space}) RETURN properties(n)")
     assert ("Zqxella fires" if target == "observation" else "Zqxella") not in str(rows) and not memory.verify()
-
-
-def test_the_commands(served, memory):
-    def doxa(*arguments):
-        done = served.doxa(*arguments, "--space", memory.space)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    first, *_ = observe(memory, *KILN)
-    assert "COMPACT: read 3; 1 applied." in doxa("consolidate", "--step", "compact")
-    (run,) = json.loads(doxa("runs", "--json"))["runs"]
-    doxa("runs", "rollback", run["id"])
-    assert "is rolled back" in doxa("runs", "show", run["id"])
-    doxa("memory", "archive", first)
-    assert "archived" in doxa("memory", "moves") and first in doxa("recall", "kiln", "--include-cold")
 
 
 def test_what_is_erased_or_restored_during_a_run_stays_so(memory, monkeypatch):

@@ -3,11 +3,8 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from doxa.consolidation import graph
-from doxa.language.key_sentences import gist, rarities
 from tests.support.chat_mock import MockChat, complaining, proposal, proposing, saying
 from tests.support.consolidating import KILN, TRAIN, consolidate, fates, observe, summaries
 from tests.support.memory import ANYTIME, Word, refused, said
@@ -56,12 +53,6 @@ def test_a_lone_observation_joins_a_later_one(memory):
         observe(memory, text)
         consolidate(memory, "COMPACT")
     assert [len(each["citations"]) for each in summaries(memory)] == [2]
-
-
-@given(st.lists(st.sampled_from([*KILN, "Why?", "\n", "杭州很美。", "3.5", "..."]) | st.text(max_size=9)).map(" ".join))
-def test_a_gist_is_a_few_parts_of_its_text_in_order(text):
-    ends = [end for span in gist(text, rarities([text])) for end in span]
-    assert ends == sorted(ends) and len(ends) <= 6 and all(0 <= each <= len(text) for each in ends)
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 
-from hypothesis import given
-from hypothesis import strategies as st
-
-from doxa.core import forgetting_curve
-from doxa.core.forgetting_curve import Tier
-from doxa.core.time import DAY
 from tests.support.agents import Agent
 from tests.support.consolidating import consolidate, observe
 from tests.support.memory import refused, said
@@ -24,28 +18,6 @@ def tiers(memory, *ids):
 def stated(memory, text, *claim):
     commit = memory.record(observations=[{"text": text, "claims": [said(*claim)]}])
     return commit["claims"][0]["id"], commit["observations"][0]["id"]
-
-
-@given(st.integers(-50, 50), st.floats(0, 1), st.integers(0, 10_000 * DAY))
-def test_the_curve_falls_with_time_rises_with_use_and_says_when_a_memory_sinks(used, centrality, age):
-    life = forgetting_curve.half_life(used, centrality)
-    kept = forgetting_curve.retention(age, life)
-    assert (
-        forgetting_curve.retention(age + DAY, life)
-        <= kept
-        <= forgetting_curve.retention(age, forgetting_curve.half_life(used + 1, centrality))
-    )
-    assert (
-        -1
-        <= forgetting_curve.salience(used, age + DAY, centrality)
-        <= forgetting_curve.salience(used, age, centrality)
-        <= 1
-    )
-    if (tier := forgetting_curve.tier_at(kept)) is not Tier.COLD:
-        assert (
-            forgetting_curve.tier_at(forgetting_curve.retention(forgetting_curve.next_move(0, life, tier), life))
-            is not tier
-        )
 
 
 def test_what_is_unused_sinks_and_still_answers_exact_and_historical_queries(memory):

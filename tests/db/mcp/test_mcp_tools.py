@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from doxa.mcp import tools
 from doxa.mcp.briefing import briefing
-from doxa.mcp.safe_text import WITHHELD, Vetted, rendered
+from doxa.mcp.safe_text import WITHHELD
 from tests.support.agents import HOSTILE, Agent, states
 from tests.support.memory import Memory, refused, said
 
@@ -262,13 +262,6 @@ def test_no_argument_makes_an_internal_error(database, data):
     arguments |= data.draw(st.dictionaries(st.sampled_from(list(schema["properties"])), JSON, max_size=2))
     text, _ = asyncio.run(tools.call(lambda: Agent(Memory(database, "mcp-fuzz")).memory, name, arguments))
     assert json.loads(text.encode()).get("error") != "INTERNAL"
-
-
-@given(st.text(st.characters(), min_size=1))
-def test_stored_text_stays_one_json_string(text):
-    line = rendered({"text": Vetted(text)})
-    assert json.loads(line.encode()) == json.loads(json.dumps({"text": text}))
-    assert "<" not in line and len(line.splitlines()) == 1
 
 
 def test_today_as_an_end_or_a_system_time_is_now(memory):

@@ -1,89 +1,5 @@
-import json
-import re
-
-import pytest
-from click.testing import CliRunner
-
-from doxa.cli.main import doxa
-from doxa.core.errors import DoxaError
 from doxa.ingest.mutations.ontology_folder import load_folder
-from doxa.ontology.checking import check
-from doxa.ontology.compiler import compile_ontology
-from doxa.ontology.documents import Document, builtin_documents
-from doxa.ontology.encoding import decode_ontology, encode_ontology
-from tests.support import model
 from tests.support.memory import PREFIXES, Word, refused, said, triple
-
-
-def compiled(*turtles):
-    return compile_ontology([Document(str(n), PREFIXES + each) for n, each in enumerate(turtles)])
-
-
-def test_each_domain_has_a_built_in_file_and_no_two_share_a_name():
-    names = "canon education financial general health location preference relationship routine software work"
-    assert [each.name for each in builtin_documents()] == names.split()
-    assert check([], builtin_documents()) == ([], [])
-    assert not [name for name in compile_ontology([]).properties if ":" in name]
-
-
-def test_behaviours_survive_being_stored():
-    ontology = compiled(model.turtle(model.AXIOMS))
-    again = decode_ontology(encode_ontology(ontology))
-    assert (again.properties, again.spellings) == (ontology.properties, ontology.spellings)
-
-
-def test_behaviours_pass_to_inverses_and_annotations_not_to_sub_properties():
-    ontology = compiled("""
-        :owns a owl:ObjectProperty . :ownedBy owl:inverseOf :owns ; a owl:FunctionalProperty ; doxa:timeless true .
-        :leases rdfs:subPropertyOf :holds . :holds rdfs:subPropertyOf :owns .""")
-    assert ontology["owns"].inverse_functional and not ontology["owns"].functional and ontology["owns"].timeless
-    assert not ontology["leases"].timeless
-    assert {role.property for role in ontology["leases"].supers} == {"holds", "owns"}
-
-
-def test_all_disjoint_properties_means_each_pair():
-    ontology = compiled("[] a owl:AllDisjointProperties ; owl:members (:a :b :c) .")
-    assert {role.property for role in ontology["b"].disjoint} == {"a", "c"}
-
-
-def test_the_first_namespace_keeps_the_bare_name_and_own_outranks_built_in():
-    ontology = compiled(
-        "@prefix z: <http://z/> . @prefix a: <http://a/> . z:knows rdfs:range :x . a:knows rdfs:range :x .",
-        ":knows a owl:ObjectProperty . :livesIn a owl:ObjectProperty .",
-    )
-    spellings = ("knows", "z:knows", "a:knows", "<http://example.org/test#knows>", "lives_in", "location:livesIn")
-    names = [ontology.predicate(each).name for each in spellings]
-    assert names == ["knows", "knows", "a:knows", ":knows", "livesIn", "location:livesIn"]
-    assert not ontology["livesIn"].functional and ontology["location:livesIn"].functional
-
-
-@pytest.mark.parametrize(
-    ("turtle", "saying"),
-    [
-        (":a a owl:ObjectProperty .\n:b a oops:Thing .", "line 7"),
-        (':a rdfs:label "open', "not valid Turtle"),
-        (":a :b " + "[ :c " * 5000, "not valid Turtle"),
-        (r"<http://e/\U00110000> a owl:FunctionalProperty .", "not valid Turtle"),
-        (r":p owl:inverseOf <http://e/\ud800> .", "surrogate"),
-        (":a doxa:dependsOn :b . :b doxa:dependsOn :a .", "cycle"),
-        (":a doxa:dependsOn :b . :b owl:inverseOf :a .", "cycle"),
-        (':a doxa:dependsOn "b" .', "needs a property"),
-        (':a doxa:expiresAfter "two weeks" .', "a: 'two weeks'"),
-        (':a doxa:expiresAfter "P0D" .', "no time"),
-        (':a doxa:timeless "maybe" .', "true or false"),
-        (" ".join(f":p{n} rdfs:subPropertyOf :p{n + 1} ." for n in range(500)), "over the limit"),
-    ],
-    ids=lambda each: each[:30],
-)
-def test_a_bad_document_is_refused_with_its_cause(turtle, saying):
-    with pytest.raises(DoxaError, match=saying):
-        compiled(turtle)
-
-
-@pytest.mark.parametrize("ending", ["\r\n", "\r"])
-def test_a_byte_order_mark_and_other_line_ends_change_nothing(ending):
-    text = "\ufeff" + (PREFIXES + "# comment\n:a a owl:FunctionalProperty .").replace("\n", ending)
-    assert compile_ontology([Document("d", text)])["a"].functional
 
 
 def test_an_edit_takes_effect_at_once_and_earlier_revisions_keep_their_ontology(memory):
@@ -157,32 +73,6 @@ def test_a_property_is_renamed_without_stranding_its_statements(memory):
     for name in ("drives", "hasCar"):
         assert memory.timeline(predicate=name) == [("Fiat", 2010, 2015), ("Saab", 2015, None)]
     assert memory.claims(predicate="hasCar")[0]["id"] == old
-
-
-def test_an_editor_s_loop_at_the_command_line(served, memory, tmp_path, monkeypatch):
-    monkeypatch.setenv("DOXA_URL", served.url)
-
-    def run(*arguments, status=0):
-        done = CliRunner().invoke(doxa, ["ontology", *map(str, arguments), "--space", memory.space])
-        assert done.exit_code == status, done.output
-        return done.output
-
-    (file := tmp_path / "cars.ttl").write_text(PREFIXES + ":drives a owl:FunctionalProperty, owl:TransitiveProperty .")
-    assert run("check", file, status=1).startswith("contradiction: drives is functional and is transitive")
-    memory.record(said("Ada", "drives", "Fiat", 2010), said("Ada", "drives", "Saab", 2015))
-    file.write_text(first := PREFIXES + ":drives a owl:FunctionalProperty .")
-    assert "Ended sooner: 1" in run("preview", file) and memory.revision == 1
-    assert "At revision 2: 1 claim changed" in run("apply", file) and run("check") == "No faults.\n"
-    assert run("show", "cars") == first and re.search(r"drives +functional", run("show")) and "cars" in run("list")
-    file.write_text(PREFIXES + ":drives rdfs:range :Car .")
-    assert "- :drives a owl:FunctionalProperty\n+ :drives rdfs:range :Car\n" in (difference := run("diff", file))
-    assert "Extended: 1" in run("apply", file) and run("diff", "--since", 2) == difference
-    assert "Car" in run("show", "--classes") and "rdfs:range :Car ." in run("export")
-    run("remove", "cars")
-    versions = json.loads(run("history", "cars", "--json"))["ontologyHistory"]
-    assert [list(each.values()) for each in versions] == [[3, 4], [2, 3]]
-    assert "no ontology" in run("remove", "cars", status=1) + run("restore", "cars", 4, status=1)
-    assert "Ended sooner: 1" in run("restore", "cars", 2) and run("show", "cars") == first
 
 
 def test_a_folder_never_overwrites_an_edit_made_through_the_api(database, memory, tmp_path, caplog):

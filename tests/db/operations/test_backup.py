@@ -10,28 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
-from doxa.operations.backup import back_up
-from doxa.operations.backup_file import read_records, write_records
-from doxa.operations.restore import restore
-from tests.db.core.planner.test_state_machine import SELECT, everything
+from doxa.operations.backup_file import write_records
 from tests.support import walker
+from tests.support.backups import restored, rewritten, saved
+from tests.support.comparison import SELECT, everything
 from tests.support.memory import Memory, refused, said
 from tests.support.paths import FIXTURES
 
 UNSTEADY = ("Space.recall",)
 """Its ranking counts from the present."""
-
-
-def saved(memory):
-    memory.engine.recall_log.flush()
-    with memory.database.connect() as connection:
-        back_up(connection, file := io.BytesIO(), [memory.space])
-    return file.getvalue()
-
-
-def restored(memory, data, **options):
-    with memory.database.connect() as connection:
-        return restore(connection, io.BytesIO(data), [memory.space], **options)
 
 
 def answers(memory, world, revisions):
@@ -89,12 +76,6 @@ def test_a_cut_or_damaged_file_restores_nothing(dropped, data, packed, cut):
     with pytest.raises(DoxaError):
         restored(dropped, whole[:at] if cut else whole[:at] + bytes([whole[at] ^ 0x21]) + whole[at + 1 :])
     assert not dropped.tamper("MATCH (s:Space {name: $space}) RETURN s")
-
-
-def rewritten(data, change):
-    header, *records = read_records(io.BytesIO(data))
-    write_records(file := io.BytesIO(), header, json.loads(change(json.dumps(records))))
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,11 @@
 fixtures/store-4.doxa is a backup that Doxa 0.1.0 made of a fictional space. Its head is at 2, behind its three commits.
 """
 
-import pytest
-
 from doxa.core.time import DAY
-from doxa.ontology.compiler import compile_ontology
 from doxa.operations.retention import Retention, expire
 from doxa.operations.upgrade import upgrade_spaces
 from doxa.queries.snapshot import clock
-from tests.db.operations.test_backup import restored
+from tests.support.backups import restored
 from tests.support.memory import Memory, refused, said
 from tests.support.paths import FIXTURES
 
@@ -35,13 +32,6 @@ def test_an_older_space_gets_the_new_builtins_and_nothing_becomes_current_unaske
     }  # fmt: skip
     assert not memory.queue() and not memory.verify()
     memory.mutate("dropSpace", "name")
-
-
-@pytest.mark.parametrize(
-    "predicate", ["prefers", "usesDatabase", "deployedOn", "hasDoctor", "followsDiet", "assignedTo"]
-)
-def test_a_second_value_does_not_end_the_first(predicate):
-    assert not compile_ontology([])[predicate].functional
 
 
 def test_the_step_in_the_changelog_gives_one_value_at_a_time_again(memory):

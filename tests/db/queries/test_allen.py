@@ -1,11 +1,3 @@
-from itertools import combinations, product
-
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from doxa.core.time import BEGINNING, FOREVER, Duration, Period
-from doxa.core.timeline.allen import Allen, Reference
 from tests.support.memory import Word, brief, refused, said
 
 AGAINST_2010_TO_2020 = {
@@ -23,30 +15,6 @@ AGAINST_2010_TO_2020 = {
     "MET_BY": (2020, 2025),
     "AFTER": (2022, None),
 }
-PERIODS = [Period(*ends) for ends in combinations([BEGINNING, *range(8), FOREVER], 2)]
-
-
-@pytest.mark.parametrize("tolerance", [0, 1, 3])
-def test_each_relation_is_the_converse_of_the_reverse(tolerance):
-    for a, b in product(PERIODS, repeat=2):
-        forward, backward = (Reference(y, Duration(0, tolerance)).relation(x) for x, y in ((a, b), (b, a)))
-        assert forward is backward.converse
-
-
-@given(st.sampled_from(PERIODS), st.sets(st.sampled_from(Allen)), st.integers(0, 3))
-def test_boxes_hold_exactly_the_related_periods(period, relations, tolerance):
-    reference = Reference(period, Duration(0, tolerance))
-    boxes = reference.boxes(relations)
-    for other in PERIODS:
-        assert any(box.holds(other) for box in boxes) == (reference.relation(other) in relations)
-
-
-@pytest.mark.parametrize(
-    ("a", "relation"),
-    [((9, 13), "EQUALS"), ((9, 10), "STARTS"), ((12, 13), "FINISHES"), ((0, 9), "MEETS"), ((0, 11), "FINISHED_BY")],
-)
-def test_with_a_tolerance_shared_ends_win_over_meeting(a, relation):
-    assert Reference(Period(10, 12), Duration(0, 1)).relation(Period(*a)).name == relation
 
 
 def test_all_13_as_a_filter_and_as_pairs(memory):

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from doxa.core.hash_chain import commit_hash, commitment
+from doxa.core.hash_chain import commit_hash
 from doxa.store.seals import as_stored
 from tests.support import walker
 from tests.support.memory import Memory, refused, said
@@ -102,14 +102,3 @@ def test_it_raises_no_alarm_while_others_write(logged, database):
     (writer := threading.Thread(target=write)).start()
     while writer.is_alive():
         assert not logged.verify()
-
-
-def test_the_hashes_stay_as_they_are():
-    assert (
-        commitment("salt", "Note", {"reason": "Zoë", "warnings": None, "seal": "x"}, ["a"])
-        == "sSneJTDlsrYIpzLaNF5WOzJvDecCuCX3e5GPqw6A2AU"
-    )
-    assert (
-        commit_hash({"revision": 1, "previous": None, "claims": ["a"], "hash": "x"})
-        == "8e18d461f06eaf37554edd32052276380dfae4210346ab7f5fce5c17714f76a0"
-    )

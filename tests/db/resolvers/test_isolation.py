@@ -8,7 +8,6 @@ import pytest
 
 from doxa.core.access import Caller, Scope
 from doxa.operations.contents import PARTS
-from doxa.store.cypher import CypherFiles
 from tests.support import walker
 from tests.support.memory import Memory, said
 
@@ -84,25 +83,6 @@ def test_a_statement_that_names_no_space_does_not_run_for_a_caller(database):
         pytest.raises(TypeError, match="must be given `space`"),
     ):
         connection.run("RETURN 1")
-
-
-def test_every_statement_is_bound_to_its_space():
-    """But for those that are about what belongs to none, or that only Doxa's own background work runs."""
-    unbound = set()
-    for package in ("queries", "ingest", "recall", "store", "operations", "consolidation"):
-        files = CypherFiles(f"doxa.{package}")
-        for name in (file.name.removesuffix(".cypher") for file in files.folder.iterdir() if file.name[0] != "_"):
-            text = files.folder.joinpath(f"{name}.cypher").read_text()
-            if "{" not in "".join(re.findall(r"// include .*", text)) and not re.search(
-                r"\$p\.space\b", files.load(name)
-            ):
-                unbound.add(name)
-    assert unbound == {
-        *"ontology store_builtin builtins keys lock_keys put_key audit add_audit spaces moved_on copies".split(),
-        *"adopt_model models backlog store_vectors trace vector_index gds_version project wanting".split(),
-        *"mark_model embed_again sample_passage try_keywords try_vectors".split(),
-        *"await_indexes components index_states read_format write_format".split(),
-    }
 
 
 def test_the_list_of_what_a_space_holds_is_complete(victim):

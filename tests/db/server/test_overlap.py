@@ -12,8 +12,6 @@ from hypothesis import settings
 
 import doxa
 from doxa.core import limits
-from doxa.server.app import create_app
-from doxa.server.endpoint import Endpoint
 from doxa.store.cypher import CypherFiles
 from doxa.store.database import Database
 from tests.support import overlap, walker
@@ -96,7 +94,3 @@ def locking_statements(but):
         if "include store/lock" in text and ":Doxa" not in text and path.stem not in but:
             found.add(CypherFiles(f"doxa.{path.parts[-3]}").load(path.stem))
     return found
-
-
-def test_every_route_has_an_operation_that_stands_for_it(tmp_path):
-    assert {route.path or "/" for route in create_app(Endpoint(), tmp_path).routes} == overlap.ROUTES.keys()

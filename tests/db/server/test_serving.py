@@ -1,6 +1,5 @@
 """A server stays answerable while one space is busy, and starts and stops calmly."""
 
-import logging
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 
@@ -11,11 +10,9 @@ from doxa.core import limits
 from doxa.core.errors import Code, DoxaError
 from doxa.core.limits import Share
 from doxa.server import demo, warm_up
-from doxa.store.database import Database, TimedOut
-from doxa.store.patience import patiently
-from tests.db.server.test_subscriptions import serving
+from doxa.store.database import Database
 from tests.support import walker
-from tests.support.listening import Socket, commits
+from tests.support.listening import Socket, commits, serving
 from tests.support.memory import Memory, without_models
 
 
@@ -61,19 +58,6 @@ def test_a_socket_answers_pings_during_a_slow_operation_and_keeps_its_order(memo
         assert [each["payload"]["data"] for each in told] == [{"record": {"revision": 2}}, {"space": {"revision": 2}}]
         memory.observe("Again", "me")
         assert socket.take()["payload"] == {"data": {"commits": {"revision": 3}}}
-
-
-def test_a_start_waits_for_a_slow_neo4j_and_says_for_what(caplog):
-    answers = [TimedOut(), TimedOut(), "done"]
-
-    def step():
-        if isinstance(answer := answers.pop(0), Exception):
-            raise answer
-        return answer
-
-    with caplog.at_level(logging.WARNING):
-        assert patiently("read the keys", step) == "done"
-    assert [each.startswith("Still waiting for Neo4j to read the keys") for each in caplog.messages] == [True] * 2
 
 
 def test_threads_that_outlive_a_stop_get_unavailable(database):

@@ -1,8 +1,6 @@
 """Subscriptions. test_service.py has those that end with their key."""
 
-import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import product
 
 import pytest
@@ -13,25 +11,10 @@ from doxa.core.planner.status import Status
 from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.log import new_commits as news
 from doxa.queries.log.subscription_filters import SubscriptionFilter, topics_of
-from doxa.server import feed, serve
-from doxa.server.app import create_app
-from doxa.server.endpoint import Endpoint
-from doxa.server.gate import Gate
-from doxa.store.database import Database
-from tests.support.listening import TRANSPORTS, Socket, commits, ending, over_events, over_websocket, revisions
-from tests.support.memory import Memory, Word, refused, said, without_models
+from doxa.server import feed
+from tests.support.listening import TRANSPORTS, Socket, commits, ending, over_events, over_websocket, revisions, serving
+from tests.support.memory import Memory, Word, refused, said
 from tests.support.processes import eventually
-
-
-@contextmanager
-def serving(database, home):
-    """In this process, so that its limits can be lowered. It hears of `memory`'s writes as of another server's."""
-    endpoint = Endpoint()
-    with Database(database.address) as own, socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-        endpoint.engine, endpoint.url = without_models(own), f"http://127.0.0.1:{listener.getsockname()[1]}"
-        with serve._answering(Gate(create_app(endpoint, home), endpoint, "owner", True), listener, endpoint):
-            yield endpoint
 
 
 @pytest.fixture(scope="module")
@@ -44,18 +27,6 @@ def server(database, tmp_path_factory):
 def ada(memory):
     memory.record(said("Ada", "livesIn", "Oslo", 2020), said("Ada", "goesToGym", "Pump", 2021))
     return memory
-
-
-@pytest.mark.parametrize("listen", TRANSPORTS)
-def test_a_commit_from_another_process_is_one_message_with_its_cascade(served, ada, listen):
-    with listen(served.url, commits(ada.space, "revision agent changed { object { name } validUntil }")) as answers:
-        ada.record(said("Ada", "livesIn", "Rome", 2023), agent="mover")
-        ada.record(said("Ada", "livesIn", "Bern", 2024), dryRun=True)
-        Memory(None, ada.space, served.send).observe("Hello", "me")
-        moved, hello = next(answers)["data"]["commits"], next(answers)["data"]["commits"]
-    ended = {each["object"]["name"]: each["validUntil"] for each in moved["changed"]}
-    assert ended == {"Oslo": "2023-01-01T00:00:00Z", "Pump": "2023-01-01T00:00:00Z", "Rome": None}
-    assert (moved["revision"], moved["agent"], hello) == (2, "mover", {"revision": 3, "agent": "local", "changed": []})
 
 
 @pytest.mark.parametrize("listen", TRANSPORTS)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import datetime
 from types import SimpleNamespace
 
-import httpx
 import pytest
 
 from doxa.store.database import Database
@@ -39,19 +38,6 @@ def bolt(memory):
         with Database(replace(address, uri=f"bolt://127.0.0.1:{proxy.port}")) as database:
             proxy.memory = Memory(database, memory.space)
             yield proxy
-
-
-def test_a_reply_lost_on_its_way_to_the_client(served, memory):
-    with LosingProxy(served.port) as proxy, httpx.Client(trust_env=False, timeout=120) as http:
-        url = f"http://127.0.0.1:{proxy.port}/graphql"
-        client = Memory(None, memory.space, lambda q, v: http.post(url, json={"query": q, "variables": v}).json())
-        proxy.lose_reply_to(b"POST /graphql")
-        with pytest.raises(httpx.TransportError):
-            client.record(*PAYMENTS, idempotencyKey="rent")
-        stored = memory.read("commits", "revision recordedAt hash")[0]
-        assert stored["revision"] == 2
-        assert client.record(*PAYMENTS, idempotencyKey="rent", select="revision recordedAt hash") == stored
-    assert (memory.revision, paid(memory)) == (2, [0, 1, 2])
 
 
 @pytest.mark.parametrize("keyed", ["write", "claims"])

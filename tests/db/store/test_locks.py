@@ -1,25 +1,14 @@
 """Taking a lock changes nothing, and a space that has gone wrong or gone away says so. See also test_overlap.py."""
 
-import re
 import time
-from pathlib import Path
 
 import pytest
 
-import doxa
 from doxa.ingest.commit import transaction
 from doxa.operations.store_checks import store_checks
 from doxa.operations.upgrade import upgrade_spaces
 from doxa.store.database import Database, Interrupted
 from tests.support.memory import Memory, refused, said
-
-STATEMENTS = {path: re.sub("//.*", "", path.read_text()) for path in Path(doxa.__file__).parent.rglob("*.cypher")}
-
-
-def test_no_statement_locks_by_writing_back_what_it_has_read():
-    itself = re.compile(r"\b(\w+\.\w+) = (?:\1|coalesce\(\1, \d+\))\s*(?:,|$)", re.MULTILINE)
-    assert [path.name for path, text in STATEMENTS.items() if itself.search(text)] == []
-    assert [path.name for path, text in STATEMENTS.items() if "_lock" in text] == ["_lock.cypher"]
 
 
 def heads_check(memory):

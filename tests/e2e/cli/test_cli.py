@@ -1,8 +1,6 @@
 """`doxa query`, `doxa cypher`, and how commands find a server."""
 
 import json
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -18,20 +16,6 @@ from doxa.home.connection import ServerConnection
 from doxa.schema.write_inputs import EraseTarget
 from doxa.store.ownership import Ownership
 from tests.support.processes import doxa, eventually, free_port
-
-
-@pytest.mark.parametrize(("arguments", "needed"), [("--help", "main"), ("query --help", "common main output query")])
-def test_a_start_imports_no_command_that_is_not_run(arguments, needed):
-    script = """import atexit, sys
-atexit.register(lambda: print(*sorted(name[9:] for name in sys.modules if name.startswith("doxa.cli."))))
-from doxa.cli.main import main
-main()"""
-    done = subprocess.run([sys.executable, "-c", script, *arguments.split()], capture_output=True, check=True)
-    assert done.stdout.decode().splitlines()[-1] == needed
-
-
-def test_every_command_that_help_lists_is_there():
-    assert [each.name for each in commands.commands.values()] == list(commands.commands)
 
 
 def test_query_prints_the_response_and_fails_with_the_code(served):

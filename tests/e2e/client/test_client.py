@@ -4,20 +4,17 @@ import asyncio
 import json
 import subprocess
 import sys
-import threading
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from datetime import UTC, date, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
 import pytest
 
-from doxa import AsyncDoxa, ClaimInput, Commit, Doxa, DoxaError, ObservationInput, Step
+from doxa import AsyncDoxa, ClaimInput, Doxa, ObservationInput, Step
 from doxa.client import asynchronous, retries, watching
-from doxa.client.shapes import read, selection
 from doxa.store.ownership import Owner, Ownership
+from tests.support.client_errors import raising
 from tests.support.memory import PREFIXES
 from tests.support.processes import eventually, free_port
 from tests.support.proxy import LosingProxy
@@ -35,13 +32,6 @@ def impatient(monkeypatch):
 def client(served, memory):
     with Doxa(served.url, space=memory.space, agent="Zoë") as client:
         yield client
-
-
-@contextmanager
-def raising(code, saying=None):
-    with pytest.raises(DoxaError, match=saying) as caught:
-        yield caught
-    assert caught.value.code == code
 
 
 def home(town, since=None, **more):
@@ -97,13 +87,6 @@ def test_amending_and_what_an_erasure_shows(client):
     erasure = client.erase(entity="Ada", dry_run=True).erasure
     assert [each.text for each in erasure.erased_sentences] == ["Ada is here."]
     assert [each.field for each in erasure.residue.nodes] == ["speaker"]
-
-
-def test_a_key_that_is_no_admins_can_read_an_erasure(memory):
-    memory.mutate("erase", target={"claim": memory.add("Ada", "livesIn", "Oslo")})
-    query = f'{{ space(name: "{memory.space}") {{ commits(first: 1) {selection(Commit)} }} }}'
-    (commit,) = retries.data_of(memory.acting_as("reader", "READ").send(query, {}))["space"]["commits"]
-    assert (read(Commit, commit).erasure.claims, read(Commit, commit).erasure.copies) == (1, None)
 
 
 def test_conversations(client, tmp_path):
@@ -243,76 +226,6 @@ def test_waiting_for_a_commit_can_be_cancelled(served, client):
         assert await rest == "ended"
 
     asyncio.run(main())
-
-
-@contextmanager
-def scripted(*answers):
-    """Answers each request with the next status, headers and body. Gives its URL, and what it was sent."""
-    heard, left = [], list(answers)
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            heard.append((self.headers, json.loads(self.rfile.read(int(self.headers["Content-Length"])))["variables"]))
-            status, headers, body = left.pop(0)
-            self.send_response_only(status)
-            for name, value in ({"Content-Type": "application/json"} | headers).items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body.encode())
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}", heard
-        finally:
-            server.shutdown()
-
-
-def failing(code, **more):
-    return json.dumps({"errors": [{"message": "No.", "extensions": {"code": code, **more}}]})
-
-
-def test_what_has_done_nothing_is_waited_out():
-    busy = [(429, {"Retry-After": "0"}, failing("LIMIT_EXCEEDED"))] * 8 + [(503, {}, failing("UNAVAILABLE"))] * 5
-    with scripted(*busy, (200, {}, '{"data": {"a": 1}}'), (429, {"Retry-After": "9"}, busy[0][2])) as (url, heard):
-        client = Doxa(url, api_key="secret", timeout=5)
-        assert client.graphql("mutation { a }") == {"a": 1} and heard[0][0]["Authorization"] == "Bearer secret"
-        with raising("LIMIT_EXCEEDED"):
-            client.graphql("{ a }")
-
-
-def test_failures_have_codes():
-    with scripted((401, {}, failing("UNAUTHENTICATED")), *[(502, {}, '{"errors": ["x"]}')] * 4) as (url, heard):
-        with raising("UNAUTHENTICATED"):
-            Doxa(url).recall("a")
-        with raising("UNAVAILABLE", "is not Doxa") as caught:
-            Doxa(url).record(observations="a")
-    assert [variables["idempotencyKey"] for _, variables in heard[1:]] == [caught.value.details["idempotencyKey"]] * 4
-    for call in (Doxa(url).watch, lambda: Doxa(url).recall("a")):
-        with raising("UNAVAILABLE", "Check that it runs"):
-            call()
-
-
-def test_a_watch_resumes_after_what_passes_and_ends_at_what_does_not():
-    def events(after, *sent):
-        told = "".join(f"{id and f'id: {id}'}\nevent: next\ndata: {data}\n\n: ping\n\n".lstrip() for id, data in sent)
-        return 200, {"Content-Type": "text/event-stream"}, f": subscribed {after}\n\n{told}"
-
-    status, headers, cut = events(9, (10, failing("INTERNAL")))
-    script = [
-        events(3, ("", failing("LIMIT_EXCEEDED", afterRevision=7))),
-        (502, {}, "Bad gateway"),
-        events(7, (8, failing("LIMIT_EXCEEDED")), ("", failing("UNAVAILABLE", afterRevision=9))),
-        (status, headers, cut[:50]),
-        events(9, ("", failing("UNAUTHENTICATED", afterRevision=9))),
-    ]
-    with scripted(*script) as (url, heard), Doxa(url).watch() as commits:
-        with raising("LIMIT_EXCEEDED", "Revision 8"):
-            next(commits)
-        with raising("UNAUTHENTICATED"):
-            next(commits)
-        assert list(commits) == []
-    assert [variables.get("afterRevision") for _, variables in heard] == [None, 7, 7, 9, 9]
 
 
 NOTEBOOK = """

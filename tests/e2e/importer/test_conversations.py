@@ -11,7 +11,7 @@ from doxa.core.errors import DoxaError
 from doxa.home.connection import ServerConnection
 from doxa.importer import batches
 from doxa.importer.conversations import import_conversation
-from tests.unit.importer.readers.test_conversations_readers import SAMPLES, TURNS, Repository, chat, column
+from tests.support.conversations import SAMPLES, TURNS, Repository, chat, column
 
 
 @pytest.fixture

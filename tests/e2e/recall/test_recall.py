@@ -15,9 +15,9 @@ from doxa.models.runner import (
 from doxa.operations.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
 from doxa.recall.engine import Engine
-from tests.db.operations.test_backup import restored, rewritten, saved
+from tests.support.backups import restored, rewritten, saved
 from tests.support.consolidating import consolidate, observe, summaries
-from tests.support.memory import ANYTIME, Memory, Word, refused, said, without_models
+from tests.support.memory import ANYTIME, Memory, Word, refused, said
 from tests.support.processes import eventually
 
 CLAIMS, OBSERVATIONS = [Word("CLAIM")], [Word("OBSERVATION")]
@@ -124,16 +124,6 @@ def test_an_unrelated_question_or_an_empty_space_gives_no_hits_and_says_so(memor
 def test_a_question_is_never_lucene_syntax(memory, query):
     memory.record(observations=[heard(f"About {query[:50]} here")])
     assert memory.hits(query, floor=False)
-
-
-def test_keywords_and_the_graph_work_with_no_model_and_say_so(database):
-    memory = Memory(database, engine=without_models(database))
-    memory.record(
-        said("Ada", "worksAt", "Acme"),
-        observations=[heard("李明住在杭州市"), heard("東京タワーに行きました"), heard("She was running")],
-    )
-    assert [memory.hits(query)[0][:2] for query in ("杭州", "タワー", "runs", "Ada")] == ["李明", "東京", "Sh", "Ac"]
-    assert "DOXA_EMBEDDING_MODEL" in memory.recall("Ada", "degradedReason")["degradedReason"]
 
 
 def test_the_current_one_of_200_addresses_is_first_and_time_opens_the_rest(memory, either_way):

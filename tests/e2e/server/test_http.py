@@ -1,15 +1,12 @@
 """The HTTP surface: its guards, its limits and its errors."""
 
-import json
 import re
 
 import pytest
 from graphql import build_client_schema, get_introspection_query
 
 from doxa.core import limits
-from doxa.queries import snapshot
-from doxa.server import logs
-from tests.support.memory import Refused, said
+from tests.support.memory import said
 
 QUERY = {"query": '{ space(name: "demo") { revision } }'}
 
@@ -104,15 +101,6 @@ def test_a_client_that_asks_for_graphql_statuses_gets_them(served):
         "/graphql", json={"query": "{"}, headers={"Accept": "application/graphql-response+json"}
     )
     assert response.status_code == 400 and response.headers["content-type"].startswith("application/graphql-response")
-
-
-def test_an_unexpected_error_tells_the_caller_nothing(memory, monkeypatch, caplog):
-    monkeypatch.setattr(snapshot, "read_head", lambda *_: {}["a secret"])
-    with pytest.raises(Refused) as caught:
-        memory.claims()
-    assert caught.value.code == "INTERNAL" and "secret" not in str(caught.value)
-    logged = json.loads(logs.JsonLines().format(caplog.records[-1]))
-    assert logged["exception"] == "KeyError" and "snapshot.py" in str(logged["trace"]) and "secret" not in str(logged)
 
 
 def test_graphiql_loads_only_from_the_server_itself(served):

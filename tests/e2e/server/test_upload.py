@@ -1,6 +1,5 @@
 """`POST /import`."""
 
-import asyncio
 import http.client
 import io
 import json
@@ -8,26 +7,19 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-import httpx
 import openpyxl
 import pytest
 from click.testing import CliRunner
 
 from doxa.cli.importing import import_files
 from doxa.core import limits
-from doxa.core.access import OWNER, Caller, Scope
 from doxa.core.errors import Code, DoxaError
 from doxa.importer import batches
-from doxa.server.app import create_app
-from doxa.server.endpoint import Endpoint
-from doxa.server.ticket import Ticket
 from tests.support.memory import Memory
 from tests.support.paths import FIXTURES
+from tests.support.uploads import BYTES, HEADER, TEA, Inside, imported, refused
 
 SAMPLES = FIXTURES / "conversations"
-BYTES = {"Content-Type": "application/octet-stream"}
-HEADER = b"subject,predicate,object\n"
-TEA = HEADER + b"Ada,likes,tea\n"
 RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:ex="http://example.org/">'
 
 
@@ -48,48 +40,12 @@ def workbook():
     return stream.getvalue()
 
 
-def imported(answer):
-    assert answer.status_code == 200, answer.text
-    return answer.json()["data"]["imported"]
-
-
-def refused(answer):
-    (error,) = answer.json()["errors"]
-    assert f"{tempfile.gettempdir()}/doxa-" not in error["message"]
-    return f"{answer.status_code} {error['extensions']['code']} {error['message']}"
-
-
 @pytest.fixture
 def post(served, memory):
     def post(body, query, headers=BYTES):
         return served.http.post(f"/import?space={memory.space}&{query}", content=body, headers=headers)
 
     return post
-
-
-class Inside:
-    """The routes in this process, for a caller of the test's choosing: one key would lock the shared store."""
-
-    def __init__(self, memory, home):
-        self.space, self.endpoint = memory.space, Endpoint()
-        self.endpoint.engine = memory.engine
-        self.app = create_app(self.endpoint, home)
-
-    async def post(self, body, query="", caller=OWNER, check=lambda: None, gone=lambda: False):
-        async def confirm(*_):
-            check()
-
-        async def admitted(scope, receive, send):
-            async def hear():
-                return {"type": "http.disconnect"} if gone() else await receive()
-
-            await self.app(scope | {"state": {"caller": caller, "ticket": Ticket(None, caller, confirm)}}, hear, send)
-
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(admitted), base_url="http://127.0.0.1") as client:
-            return await client.post(f"/import?space={self.space}&name=a.csv&{query}", content=body, headers=BYTES)
-
-    def __call__(self, *arguments, **more):
-        return asyncio.run(self.post(*arguments, **more))
 
 
 @pytest.fixture
@@ -220,36 +176,6 @@ def test_a_file_over_the_limit_is_refused_by_its_length_or_as_it_comes(served, i
 
     monkeypatch.setattr(limits, "UPLOAD_BYTES", 100)
     assert refused(inside(endless())).startswith("413 LIMIT_EXCEEDED")
-
-
-def test_it_runs_as_the_caller_and_reads_nothing_from_one_who_may_not_write(inside, memory):
-    read = []
-
-    async def body():
-        read.append(True)
-        yield TEA
-
-    for caller in (Caller("reader", Scope.READ), Caller("other", Scope.ADMIN, frozenset(["other"]))):
-        assert refused(inside(body(), caller=caller)).startswith("403 FORBIDDEN") and not read
-    writer = Caller("writer", Scope.WRITE, frozenset([memory.space]), agent="console")
-    assert refused(inside(TEA, "untrusted", writer)).startswith("403 FORBIDDEN")
-    assert imported(inside(body(), caller=writer))["added"] == 1
-    assert memory.read("commits", "author agent") == [{"author": "writer", "agent": "console"}]
-
-
-def test_uploads_count_as_activity_are_limited_in_number_and_may_not_stall(inside, monkeypatch):
-    monkeypatch.setattr(limits, "CONCURRENT_UPLOADS", 1)
-    monkeypatch.setattr(limits, "UPLOAD_STALL_SECONDS", 0.5)
-    meanwhile = []
-
-    async def stalling():
-        yield HEADER
-        meanwhile.extend([inside.endpoint.idle_seconds(), await inside.post(TEA)])
-        await asyncio.Event().wait()
-
-    assert refused(inside(stalling())).startswith("400 BAD_INPUT No more of the file came")
-    assert meanwhile[0] == 0 and refused(meanwhile[1]).startswith("503 UNAVAILABLE")
-    assert imported(inside(TEA))["added"] == 1 and inside.endpoint.idle_seconds() > 0
 
 
 @pytest.mark.parametrize("ended", ["key", "server", "client"])

@@ -1,7 +1,6 @@
 """The life of the Neo4j that Doxa runs, and the stores that it refuses."""
 
 import os
-import re
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +10,7 @@ import pytest
 from doxa.core.errors import DoxaError
 from doxa.store.database import Database
 from doxa.store.managed import ManagedNeo4j
-from doxa.store.migration import check_version, migrations, prepare
+from doxa.store.migration import migrations, prepare
 from tests.support.memory import Memory, Refused, said
 from tests.support.processes import Served, eventually
 
@@ -106,12 +105,6 @@ def test_foreign_and_newer_stores_are_refused_and_migrations_can_be_repeated(tmp
         left_over = orphan.processes()
         ManagedNeo4j(tmp_path, jars)._stop_leftovers()
         assert len(left_over) == 2 and all(map(ended, left_over))
-
-
-@pytest.mark.parametrize("version", ["4.4.30", "5.26.0", "2025.12.1"])
-def test_an_old_neo4j_is_refused(version):
-    with pytest.raises(DoxaError, match=f"{re.escape(version)}, and Doxa needs 2026.01"):
-        check_version({"Neo4j Kernel": [version]})
 
 
 def test_settings_that_would_hide_neo4j_from_doxa_are_refused(tmp_path, jars):

@@ -1,14 +1,11 @@
 """`doxa connect` and its hooks, in temporary folders. The configurations and transcripts are fiction."""
 
 import json
-import os
 import re
 import shutil
 import stat
-import subprocess
 import sys
 import tomllib
-from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -22,13 +19,9 @@ from doxa.connect.entries import Launch
 from doxa.connect.kinds import KINDS
 from doxa.connect.project import Project
 from doxa.connect.proof import prove
-from doxa.connect.saving import save_session
 from doxa.connect.shells import for_powershell
 from doxa.core.errors import DoxaError
-from doxa.home.connection import ServerConnection
-from tests.support.agents import Agent
-from tests.support.memory import Memory, said
-from tests.support.processes import doxa, eventually, free_port
+from tests.support.processes import doxa, free_port
 
 CLAUDE, CODEX, CURSOR = KINDS.values()
 LAUNCH = Launch('C:\\Zoë "x"\\python', ["-m", "doxa", "mcp", "--space", "a'b $(c)"], {})
@@ -221,77 +214,6 @@ def test_a_failed_proof_says_why_and_puts_the_files_back(tmp_path):
     with pytest.raises(DoxaError, match=r"did not answer as an MCP server\. broken"), project.saved():
         prove(Launch("sh", ["-c", "echo broken >&2"], {}), tmp_path)
     assert list(tmp_path.iterdir()) == []
-
-
-def transcript(path, *turns):
-    """Each turn is a user's words, or a whole line."""
-    lines = (
-        {"type": "user", "message": {"role": "user", "content": each}} if isinstance(each, str) else each
-        for each in turns
-    )
-    common = {"sessionId": path.stem, "parentUuid": None, "timestamp": "2025-01-01T10:00:00Z"}
-    path.write_text("".join(json.dumps(common | each) + "\n" for each in lines))
-    return path
-
-
-def test_it_proves_the_link_and_its_hooks_brief_and_save(served, database, tmp_path):
-    (folder := tmp_path / "it's a $shop").mkdir()
-    done = served.doxa("connect", "claude-code", "--hooks", "--json", cwd=folder)
-    assert done.returncode == 0, done.stderr
-    memory = Memory(database, (report := json.loads(done.stdout))["space"])
-    assert report["erased"] and memory.revision == 2 and "doxatrial" not in memory.stored()
-    assert all(database.address.password not in each.read_text() for each in folder.rglob("*.json"))
-
-    def run(event, **sent):
-        (group,) = json.loads((folder / CLAUDE.hooks).read_text())["hooks"][event]
-        command, bare = group["hooks"][0]["command"], {"PATH": os.defpath, "HOME": str(tmp_path)}
-        return subprocess.run(
-            command, shell=True, env=bare, input=json.dumps(sent).encode(), capture_output=True, check=True
-        )
-
-    memory.add("shop", "usesDatabase", "Postgres")
-    briefing = json.loads(run("SessionStart").stdout)["hookSpecificOutput"]["additionalContext"]
-    assert "shop usesDatabase Postgres" in briefing
-    attached = {"type": "attachment", "attachment": {"type": "hook_additional_context", "content": [briefing]}}
-    path = transcript(
-        tmp_path / "monday.jsonl", attached, f"<system-reminder>\n{briefing}\n</system-reminder>", "I live in Oslo."
-    )
-    assert run("SessionEnd", transcript_path=str(path)).stdout == b""
-    eventually(lambda: memory.read("sessions", "closed") == [{"closed": True}])
-    assert memory.read("observations", "nodes { text agent }")["nodes"] == [
-        {"text": "I live in Oslo.", "agent": "claude-code"}
-    ]
-
-
-def test_saving_a_session_brings_back_nothing_that_was_forgotten_in_it(served, memory, tmp_path):
-    agent = Agent(memory)
-    home, job = agent.add(said("user", "livesIn", "Oslo"), said("user", "worksAt", "Zqxcorp"))
-    agent.forget(id=home), agent.forget(id=job, erase=True)
-    answer = {
-        "type": "user",
-        "message": {"role": "user", "content": [{"type": "tool_result", "content": agent.told[-1]}]},
-    }
-    with ServerConnection(served.url) as connection:
-        erasing = transcript(tmp_path / "a.jsonl", "I work at Zqxcorp.", answer)
-        save = partial(save_session, connection, memory.space, tmp_path)
-        assert "left out" in save(erasing) and "Zqx" not in memory.stored()
-        turns = "I live in Oslo.", "I work at Acme.", "I like zqxtea."
-        save(transcript(tmp_path / "b.jsonl", *turns))
-        memory.mutate("erase", target={"entity": "zqxtea"})
-        save(transcript(tmp_path / "b.jsonl", *turns, "I like jazz."))
-        save(transcript(tmp_path / "a.jsonl", "I work at Zqxcorp.", answer, "I like chess."))
-    assert {each[0] for each in memory.timeline()} == {"Acme", "jazz", "chess"} and "zqx" not in memory.stored().lower()
-
-
-def test_a_saved_session_does_not_dispute_what_the_agent_recorded_in_it(served, memory, tmp_path):
-    path = transcript(tmp_path / "a.jsonl", "I live in Oslo.")
-    with ServerConnection(served.url) as connection:
-        save_session(connection, memory.space, tmp_path, path)
-    memory.add("user", "livesIn", "Rome")
-    assert [each[0] for each in memory.timeline(None)] == ["Rome"]
-    assert {each["source"] for claim in memory.claims(select="evidence { source }") for each in claim["evidence"]} == {
-        "local"
-    }
 
 
 def test_hooks_never_fail_the_agent(tmp_path, monkeypatch):

@@ -20,15 +20,9 @@ from doxa.ontology.hierarchy import closure
 from doxa.ontology.syntax import read_rdf
 from doxa.ontology.vocabulary import TERMS
 from tests.support.memory import PREFIXES
+from tests.support.rdf import FAMILY
 
 TEST = Namespace("http://example.org/test#")
-FAMILY = """
-:parent a owl:IrreflexiveProperty ; rdfs:domain :Person ; rdfs:label "Zoë's" . :child owl:inverseOf :parent .
-:grandparent owl:propertyChainAxiom ( :parent [ owl:inverseOf :child ] ) .
-:age rdfs:range xsd:integer ; rdfs:domain :Person ; doxa:expiresAfter "P9D" .
-:Person rdfs:subClassOf :Agent, [ owl:onProperty :age ; owl:maxCardinality 1 ] ; owl:disjointWith :Place .
-doxa:space doxa:strict true .
-"""
 XML = """<?xml version="1.0" encoding="{}"?>
 <!DOCTYPE rdf:RDF [ <!ENTITY e {} > ]>
 <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:owl="http://www.w3.org/2002/07/owl#">

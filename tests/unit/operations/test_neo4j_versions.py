@@ -24,6 +24,6 @@ def test_the_doctor_says_what_is_known_of_a_version(version, state, said):
 
 
 def test_the_managed_version_is_a_tested_one_and_the_docs_list_them_all():
-    page = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/configuration.md").read_text(encoding="utf-8")
     assert all(f"| {version} |" in page for version in TESTED_VERSIONS)
     assert next(jar.version for jar in pinned_jars() if jar.artifact == "neo4j") in TESTED_VERSIONS

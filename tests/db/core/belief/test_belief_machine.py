@@ -20,8 +20,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from tests.db.core.planner.test_state_machine import ZERO, Sized, claim_input, everything, record, time
 from tests.support import belief_model, model
+from tests.support.comparison import ZERO, Sized, claim_input, everything, record, time
 from tests.support.memory import Memory, Refused, Word, refused, triple
 from tests.support.model import Said
 

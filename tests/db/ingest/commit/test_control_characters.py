@@ -2,7 +2,6 @@
 
 from doxa.ingest.commit import entities
 from tests.support.memory import refused, said
-from tests.unit.importer.readers.test_conversations_readers import Reader
 
 BAD = "Ad\x1ba"
 
@@ -27,16 +26,6 @@ def test_every_kind_of_new_name_is_refused(memory):
     assert memory.revision == 1
 
 
-def test_an_import_loses_only_the_rows_with_such_names(served, memory):
-    rows = f"subject,predicate,object,value\n{BAD},likes,tea,\nBo,li\x07kes,tea,\nCy,said,,{BAD}\nDi,likes,te\x7fa,\n"
-    answer = served.http.post(
-        f"/import?space={memory.space}&name=a.csv", content=rows, headers={"Content-Type": "application/octet-stream"}
-    )
-    report = answer.json()["data"]["imported"]
-    assert [each["line"] for each in report["refused"] if "control character" in each["message"]] == [2, 3, 5]
-    assert [claim["value"] for claim in memory.claims()] == [BAD]
-
-
 def test_an_observation_is_kept_though_a_name_in_its_text_has_one(memory):
     texts = ["I live in North\x1bwick.", "I work at Acme\x07 Mill.", f"{BAD} lives in Oslo.", 'I like "gr\x08een tea".']
     found = memory.record(observations=[{"text": text, "speaker": "Bo"} for text in texts], extract=True)
@@ -52,8 +41,3 @@ def test_a_name_that_an_older_version_stored_can_be_used_and_mended(memory, monk
     memory.add(BAD, "likes", "jazz")
     memory.mutate("renameEntity", entity=BAD, name="Ada")
     assert [claim["subject"]["name"] for claim in memory.claims()] == ["Ada", "Ada"]
-
-
-def test_a_turn_is_kept_under_a_mended_name(tmp_path):
-    (row,) = Reader(tmp_path)([{"role": "user", "name": BAD, "content": "ok"}])
-    assert row["speaker"] == "Ad\ufffda"

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.core.text import fold, hash_of
-from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.snapshot import open_snapshot
 from doxa.recall.log import new_entry
-from tests.db.core.planner.test_state_machine import SELECT, compare, everything, record
 from tests.support import model, walker
+from tests.support.comparison import SELECT, compare, everything, record
+from tests.support.erasure import gone
 from tests.support.memory import Memory, refused, said
 
 RECEIPT = """revision hash changedCount reason erasure { claims statements observations entities sources edges remarks
@@ -20,18 +20,6 @@ RECEIPT = """revision hash changedCount reason erasure { claims statements obser
 
 def erase(memory, dryRun=False, reason=None, **target):
     return memory.mutate("erase", RECEIPT, target=target, dryRun=dryRun, reason=reason)
-
-
-def gone(memory, *words):
-    memory.engine.recall_log.flush()
-    stored = memory.stored().lower()
-    indexed = memory.tamper(
-        "CALL db.index.fulltext.queryNodes('passage_words', $q) YIELD node FILTER node.space = $space RETURN node",
-        q=" ".join(f"words:{word[:6].lower()}*" for word in words),
-    )
-    assert not [word for word in words if word.lower() in stored] and not indexed and not memory.verify()
-    passages = memory.tamper("MATCH (p:Passage {space: $space}) RETURN count(p)")
-    return passages == memory.tamper("MATCH (s:Space {name: $space}) RETURN s.passages")
 
 
 def test_a_timeline_heals_and_the_claim_is_in_no_revision(memory):
@@ -191,19 +179,6 @@ def test_what_is_left_is_what_the_other_sources_said(database, data, predicates)
         told = [each["source"] for claim in claims for each in claim["evidence"]]
         assert sorted(told) == sorted(each.source for each in sayings[: revision - 1] if each.source != source)
         memory.read("conflicts", "conflicts { id }", {"revision": revision})
-
-
-@pytest.mark.parametrize(
-    ("phrase", "text", "left"),
-    [
-        ("Ada Example", "ada  example's and Ada", "[erased]'s and Ada"),
-        ("C", "C++ and C", "C++ and [erased]"),
-        ("李明", "李明住在杭州", "[erased]住在杭州"),
-        ("ada", "file_ada.txt, Adam", "file_[erased].txt, Adam"),
-    ],
-)
-def test_a_phrase_is_found_as_whole_words(phrase, text, left):
-    assert PhraseSearch([phrase]).removed(text) == left
 
 
 def test_a_claim_whose_other_evidence_was_split_off_goes_too(memory):

@@ -1,11 +1,8 @@
 """Aliases, keys, renaming, merging, splitting and near matches."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from doxa.core import limits
-from doxa.language.similar_names import near_pairs
 from tests.support.memory import Word, refused, said, triple
 
 ENTITY = "id name aliases keys merged { name }"
@@ -238,36 +235,6 @@ def test_an_entity_has_a_limit_of_names(memory, monkeypatch):
             over()
 
 
-@pytest.mark.parametrize(
-    ("one", "other", "likeness"),
-    [
-        ("Acme", "ACME, Inc.", "SPELLING"),
-        ("Zoë Ødegård", "Odegard, Zoe", "SPELLING"),
-        ("Node.js", "NodeJS", "SPELLING"),
-        ("Jon Smith", "John Smith", "TYPO"),
-        ("Postgres", "Postgers", "TYPO"),
-        ("J. Smith", "John Smith", "SHORTENED"),
-        ("IBM", "International Business Machines", "SHORTENED"),
-        ("Ada", "Ada Example", "PART"),
-        ("Alex", "alex", "NAMESAKE"),
-        ("Gate 14", "Gate 15", None),
-        ("Python 3.11", "Python 31.1", None),
-        ("C", "C++", None),
-        ("Henry VII", "Henry VIII", None),
-        ("Vitamin A", "Vitamin B", None),
-        ("京都", "大阪", None),
-        ("?", "!", None),
-    ],
-)
-def test_what_counts_as_near(one, other, likeness):
-    assert [pair.likeness.name for pair in near_pairs([one, other])] == [likeness] * bool(likeness)
-
-
-@given(st.lists(st.from_regex(r"[ab]{1,7}( [ab1]{1,5}){0,2}", fullmatch=True), min_size=1, max_size=12))
-def test_the_pairs_of_one_name_are_those_found_for_all(names):
-    assert near_pairs(names, {0}) == [pair for pair in near_pairs(names) if pair.a == 0]
-
-
 def test_near_matches_are_suggested_until_they_are_merged(memory):
     def near(**arguments):
         found = memory.read("nearMatches", "nodes { a { name } b { name } }", **arguments)["nodes"]
@@ -279,27 +246,6 @@ def test_near_matches_are_suggested_until_they_are_merged(memory):
     assert near(name="The Acme Company") == [(None, "Acme"), (None, "Acme Inc")]
     change(memory, "mergeEntities", entity="Acme Inc", into="Acme")
     assert near() == [("Jon Smith", "John Smith")]
-
-
-def test_the_commands(served, memory):
-    def run(*arguments):
-        done = served.doxa("entity", *arguments, "--space", memory.space)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    memory.add("Jon Smith", "livesIn", "Oslo", 2020)
-    rome = memory.add("John Smith", "livesIn", "Rome", 2022)
-    assert "TYPO" in run("near")
-    assert "1 claim would change" in run("merge", "Jon Smith", "John Smith", "--dry-run") and memory.revision == 2
-    run("merge", "Jon Smith", "John Smith", "--reason", "A typo")
-    run("alias", "Jon Smith", "emp-1", "--key")
-    run("rename", "emp-1", "Johnny", "--no-keep-alias")
-    assert [line.split(" [")[0] for line in run("show", "emp-1").splitlines()] == [
-        "Johnny", "  alias: Jon Smith", "  key: emp-1", "  merged: Jon Smith",
-    ]  # fmt: skip
-    run("unmerge", "Jon Smith")
-    run("split", "Johnny", rome, "--key", "emp-2")
-    assert memory.timeline(subject="emp-2") == [("Rome", 2022, None)]
 
 
 def test_an_alias_that_comes_with_a_key_goes_with_its_commit_and_never_comes_from_quarantine(memory):

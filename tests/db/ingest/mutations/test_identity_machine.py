@@ -6,7 +6,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import initialize, invariant, precondition, rule, run_state_machine_as_test
 
-from tests.db.core.planner.test_state_machine import (
+from tests.support import model
+from tests.support.comparison import (
     SELECT,
     Sized,
     compare,
@@ -15,7 +16,6 @@ from tests.db.core.planner.test_state_machine import (
     everything,
     record,
 )
-from tests.support import model
 from tests.support.memory import Memory, said
 
 NAMES = "ABCD"

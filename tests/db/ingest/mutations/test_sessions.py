@@ -1,9 +1,5 @@
 """Imports of observations, extraction as they are written, sessions, and what concerns a path."""
 
-from hypothesis import given
-from hypothesis import strategies as st
-
-from doxa.core.paths import checked_paths, filed_under, sought_under
 from tests.support.memory import Word, refused, said
 
 BATCH = "added known refused { index code } commit { importId observations { id text undated } claims { id } }"
@@ -102,13 +98,3 @@ def test_recall_finds_what_concerns_a_path_whatever_the_words(memory):
     assert memory.hits("login.py", kinds=kinds)[0] == "Hash with argon2"
     with refused("LIMIT_EXCEEDED", "Paths"):
         memory.hits("x", where={"paths": ["a"] * 501})
-
-
-PATHS = st.lists(st.sampled_from(["a", "b", "ab", "."]), min_size=1, max_size=4).map("/".join)
-
-
-@given(PATHS, PATHS)
-def test_paths_meet_in_the_index_just_when_one_holds_the_other(stored, asked):
-    one, other = ([part for part in each.split("/") if part != "."] for each in (stored, asked))
-    words = set(filed_under("s", checked_paths([stored], 1))) & set(sought_under("s", checked_paths([asked], 1)))
-    assert bool(words) == (one[: len(other)] == other[: len(one)])

@@ -1,12 +1,8 @@
 """From a transcript, a document or a repository to rows, with no server. All samples are fiction."""
 
 import json
-import os
-import subprocess
 import zipfile
-from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -20,9 +16,8 @@ from doxa.importer.readers.conversations.formats import format_of, open_transcri
 from doxa.importer.readers.conversations.observations import Attribution, observation_rows
 from doxa.importer.readers.conversations.threads import Threads
 from doxa.importer.readers.input_file import Reading
-from tests.support.paths import FIXTURES
+from tests.support.conversations import SAMPLES, TURNS, Reader, Repository, chat, column
 
-SAMPLES = FIXTURES / "conversations"
 FORMATS = {
     "messages.jsonl": "messages",
     "sessions.json": "messages",
@@ -31,45 +26,11 @@ FORMATS = {
     "codex.jsonl": "codex",
     "chat.txt": "chat",
 }
-TURNS = [
-    ("user", "I live in Northwick.", "2024-03-15T09:00:00Z"),
-    ("assistant", "Noted, Zoë.\n\nNote: the café is closed.", "2024-03-15T09:01:00Z"),
-    ("user", "ok", "2024-03-15T09:02:00Z"),
-]
-
-
-class Reader:
-    """Gives the rows whose keys it has not given before."""
-
-    def __init__(self, folder):
-        self.folder, self.sessions = folder, defaultdict(list)
-
-    def __call__(self, content, name="chat.json", **attribution):
-        path = content if isinstance(content, Path) else self.folder / name
-        if path is not content:
-            text = content if isinstance(content, str | bytes) else json.dumps(content)
-            path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        self.file = open_transcript(path, format_of(path))
-        threads = Threads(lambda: list(filter(None, self.sessions)), lambda session: self.sessions.get(session, ()))
-        rows = [row for _, row in observation_rows(self.file, Attribution(**attribution), threads, {})]
-        assert len({row["key"] for row in rows}) == len(rows)
-        known = {key for keys in self.sessions.values() for key in keys}
-        for row in (new := [row for row in rows if row["key"] not in known]):
-            self.sessions[row.get("session")].append(row["key"])
-        return new
 
 
 @pytest.fixture
 def read(tmp_path):
     return Reader(tmp_path)
-
-
-def column(rows, *names):
-    return [tuple(map(row.get, names)) if names[1:] else row.get(names[0]) for row in rows]
-
-
-def chat(*texts):
-    return [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(texts)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -340,25 +301,6 @@ def test_a_field_of_the_wrong_type_never_crashes_a_reader(tmp_path_factory, name
         assert all(
             row["text"].strip() for _, row in observation_rows(file, Attribution(), Threads(list, lambda _: ()), {})
         )
-
-
-class Repository:
-    def __init__(self, path):
-        self.path = path
-        path.mkdir()
-        self.git("init", "-b", "main")
-
-    def git(self, *arguments):
-        who = ["-c", "user.name=Ada Example", "-c", "user.email=ada@example.org"]
-        env = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", "GIT_AUTHOR_DATE": "2024-03-15T09:00:00Z"}
-        return subprocess.run(["git", *who, *arguments], cwd=self.path, env=env, check=True, capture_output=True).stdout
-
-    def commit(self, message, *names):
-        for name in names:
-            (self.path / name).parent.mkdir(exist_ok=True)
-            (self.path / name).write_text(f"{name!r} {message}")
-        self.git("add", "-A")
-        self.git("commit", "--allow-empty", "--allow-empty-message", "-m", message)
 
 
 @pytest.fixture

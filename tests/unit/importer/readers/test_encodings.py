@@ -8,8 +8,8 @@ from doxa.core.charsets import decoded
 from doxa.core.errors import DoxaError
 from doxa.importer.readers.formats import open_file
 from doxa.ontology.files import read_ontology_file
-from tests.unit.importer.readers.test_conversations_readers import SAMPLES, Reader
-from tests.unit.importer.readers.test_readers import read
+from tests.support.conversations import SAMPLES, Reader
+from tests.support.tables import read
 
 CZECH = [("Jiří Dvořák", "Plzeň"), ("Věra Černá", "Přerov"), ("Zdeněk Růžička", "České Budějovice")]
 HOMES = {

@@ -25,10 +25,9 @@ from doxa.ontology.exporting import whole_turtle
 from doxa.ontology.files import read_ontology_file
 from tests.support import nasty
 from tests.support.memory import PREFIXES
-from tests.unit.importer.readers.test_rdf_import import HEAD, PEOPLE
-from tests.unit.importer.readers.test_readers import CLEAN, JSON_LINES, MEMORY
-from tests.unit.importer.readers.test_xlsx import HEADER, saved, workbook
-from tests.unit.ontology.test_ontology_files import FAMILY
+from tests.support.rdf import FAMILY, HEAD, PEOPLE
+from tests.support.tables import CLEAN, JSON_LINES, MEMORY
+from tests.support.workbooks import HEADER, saved, workbook
 
 pytestmark = pytest.mark.usefixtures("watchdog")
 

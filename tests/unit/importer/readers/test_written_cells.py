@@ -9,8 +9,8 @@ from doxa.importer.files import Importer
 from doxa.importer.options import Options
 from doxa.importer.readers.formats import open_file, read_rows
 from doxa.importer.readers.input_file import Reading
-from tests.unit.importer.readers.test_readers import cells, read
-from tests.unit.importer.readers.test_xlsx import HEADER, saved, workbook
+from tests.support.tables import cells, read
+from tests.support.workbooks import HEADER, saved, workbook
 
 DATED = {
     "a.csv": lambda dates: "subject,predicate,value,valid_from\n" + "".join(f"a,b,c,{each}\n" for each in dates),

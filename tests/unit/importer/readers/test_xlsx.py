@@ -3,33 +3,17 @@
 import io
 import re
 from datetime import date, datetime
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import pytest
-from openpyxl import Workbook
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError
-from tests.unit.importer.readers.test_readers import read
+from tests.support.tables import read
+from tests.support.workbooks import HEADER, saved, workbook
 
-HEADER = ["Subject", "Predicate", "Value", "Valid From"]
 SHEET = "xl/worksheets/sheet1.xml"
-
-
-def workbook(*rows):
-    book = Workbook()
-    for row in rows:
-        book.active.append(row)
-    return book
-
-
-def saved(book, part=None, change=None):
-    book.save(whole := io.BytesIO())
-    with ZipFile(whole) as before, ZipFile(changed := io.BytesIO(), "w", ZIP_DEFLATED) as after:
-        for name in before.namelist():
-            after.writestr(name, change(before.read(name)) if name == part else before.read(name))
-    return changed.getvalue()
 
 
 @pytest.mark.parametrize(

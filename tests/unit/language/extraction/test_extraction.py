@@ -329,10 +329,3 @@ def test_any_text_at_any_time_gives_exact_quotes(text, now, cut):
     for own in (text, text[:cut], text[cut:]):
         for each in extracted(own, now=now):
             assert own[slice(*each.span)] == each.quote
-
-
-@pytest.mark.parametrize("end", [1969, 1970])
-def test_leaving_a_country_ends_living_in_its_city(memory, end):
-    memory.add("user", "livesIn", "Kyoto", 1960)
-    memory.record(observations=[{"text": f"I lived in Japan until {end}.", "observedAt": "2000"}], extract=True)
-    assert memory.timeline() == [("Kyoto", 1960, end)]

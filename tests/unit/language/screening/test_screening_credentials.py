@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from doxa.language.screening.credentials import secrets_in
 from doxa.language.screening.escapes import unescaped
-from tests.unit.language.screening.test_screening_rules import HEX, KEY, PASSWORD, TOKENS, made
+from tests.support.credentials import HEX, KEY, PASSWORD, TOKENS, made
 
 HASH, UUID = made(32, HEX), "3f2b8c1e-9a4d-4e7b-b6c5-0d1e2f3a4b5c"
 ONE_LINE_TOKENS = [token for token in TOKENS.values() if "\n" not in token]

@@ -1,0 +1,36 @@
+"""pyproject.toml declares every library that is imported."""
+
+import ast
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from tests.support.paths import ROOT
+
+
+def imported_by(file):
+    """The top-level modules, also of imports inside functions."""
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (each.name.partition(".")[0] for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    for_users, libraries_of = project["dependencies"], packages_distributions()
+    for_developers = for_users + project["optional-dependencies"]["dev"]
+    allowed = {"doxa": for_users, "examples": for_users}
+    allowed |= dict.fromkeys(("tests", "benchmarks", "scripts"), for_developers)
+    undeclared = set()
+    for folder, requirements in allowed.items():
+        declared = {canonicalize_name(Requirement(each).name) for each in requirements}
+        modules = {module for file in (ROOT / folder).rglob("*.py") for module in imported_by(file)}
+        for module in modules - sys.stdlib_module_names - allowed.keys():
+            if not declared.intersection(map(canonicalize_name, libraries_of.get(module, ()))):
+                undeclared.add((folder, module))
+    assert undeclared == {("benchmarks", "graphiti_core")}  # which is installed in an environment of its own
