@@ -15,7 +15,7 @@ from doxa.core.time import DAY
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.rivalry import Rivalry
 from doxa.core.timeline.statements import Hold
-from doxa.ingest.mutations.trust import entrants
+from doxa.ingest.mutations.trust import voted_claims
 from doxa.queries import claim_text
 from doxa.queries.belief import canon, conflicts
 from doxa.queries.belief.lineage import places_of_rivals
@@ -44,7 +44,7 @@ def seen(*claims: ClaimView) -> tuple[tuple[str, int], ...]:
 def relearn_trust(context: RunContext) -> Iterator[Proposal]:
     if not context.grown():
         return
-    claims = entrants(context.connection, context.snapshot.space)
+    claims = voted_claims(context.connection, context.snapshot.space)
     context.read, rated = len(claims), _trusts(context.snapshot) if claims else {}
     learned = learn_trust(claims, rated)
     known = {id: level for id, level in learned.items() if id in rated}

@@ -20,6 +20,8 @@ _SHARED, _KEY = " ~", " #"
 
 
 class Bearer(NamedTuple):
+    """An entity that bears a name: the name as it was spelt, whom it was given to, and whom it means now."""
+
     spelling: str
     origin: str
     entity: str

@@ -174,7 +174,9 @@ class Ontology:
     def classes_of(self, role: Role) -> tuple[str, ...]:
         """Those that it gives its subject, with their super-classes, leaving out what its super-properties give."""
         own = self[role.property]
-        declared = own.domain + own.range if own.symmetric else own.range if role.backwards else own.domain
+        declared = own.range if role.backwards else own.domain
+        if own.symmetric:
+            declared = own.domain + own.range
         return tuple(dict.fromkeys(each for name in declared for each in self.classes.implied(name)))
 
     def dependents(self, role: Role) -> list[Role]:

@@ -4,6 +4,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 
+class FirstEnds(NamedTuple):
+    """The two ends that an edge was made for, before a join moved it."""
+
+    by: str
+    claim: str
+    by_statement: str = ""
+    claim_statement: str = ""
+    """For each end that has moved, the statement that it follows from claim to claim."""
+
+
 class Edge(NamedTuple):
     id: str
     rebuts: bool
@@ -13,8 +23,8 @@ class Edge(NamedTuple):
     weight: float
     source: str | None = None
     """Set if `by` is an observation."""
-    first_ends: tuple[str, ...] | None = None
-    """If a join has moved it: the `by` and `claim` that it was made for, then the statement that each follows."""
+    first_ends: FirstEnds | None = None
+    """Set if a join has moved it."""
 
     @property
     def voice(self) -> str:

@@ -25,13 +25,13 @@ _STEEPNESS = 8
 _LEAST_ODDS, _MOST_ODDS = 0.01, 2
 
 
-class Entrant(NamedTuple):
+class VotedClaim(NamedTuple):
     source_weights: SourceWeights
     rivals: frozenset[str]
     number: float | None
 
 
-def learn_trust(claims: Mapping[str, Entrant], trusts: Mapping[str, Trust]) -> dict[str, float]:
+def learn_trust(claims: Mapping[str, VotedClaim], trusts: Mapping[str, Trust]) -> dict[str, float]:
     """For each source that has agreed or disagreed with another. What an operator has set counts as set."""
     contests = defaultdict(list)
     for id, claim in sorted(claims.items()):
@@ -56,7 +56,7 @@ def learn_trust(claims: Mapping[str, Entrant], trusts: Mapping[str, Trust]) -> d
 
 
 def _odds(
-    claims: Mapping[str, Entrant], contests: Mapping[frozenset[str], list[str]], votes: Mapping[str, float]
+    claims: Mapping[str, VotedClaim], contests: Mapping[frozenset[str], list[str]], votes: Mapping[str, float]
 ) -> dict[str, float]:
     lost: dict[str, list[float]] = defaultdict(list)
     staked: dict[str, list[float]] = defaultdict(list)
@@ -80,7 +80,7 @@ def _odds(
     }
 
 
-def _losses(claims: Mapping[str, Entrant], winner: str, losers: list[str]) -> dict[str, float]:
+def _losses(claims: Mapping[str, VotedClaim], winner: str, losers: list[str]) -> dict[str, float]:
     """A number loses in full once it is as far from the winner as the middle one of the losing votes."""
     right = claims[winner].number
     distances = {

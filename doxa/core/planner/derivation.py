@@ -1,6 +1,6 @@
 """Derives the periods of the claims in a workspace, and notes what it had to assume.
 
-The rules themselves are in `reach` and `timeline`. This module applies them to part of a space.
+The rules themselves are in `core/timeline`. This module applies them to part of a space.
 That works because a new statement can only shorten older ones, so a stored reach stays an upper
 bound until whatever set it goes away. Only such statements, and new ones, need all that lies
 between their start and their end.
@@ -20,17 +20,17 @@ from doxa.core.timeline.statements import Timing
 
 
 class Derivation:
-    def __init__(self, space: Workspace) -> None:
-        self._space = space
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self.derived_claims: list[DerivedClaim] = []
-        self.former: dict[str, str] = dict(space.returning)
+        self.former: dict[str, str] = dict(workspace.returning)
         """The claim that each statement in sight belonged to."""
         self.gone: list[tuple[Triple, Timing]] = []
         self.cascaded: dict[Triple, Triple] = {}
         """Triples for which the ends of a dependency changed, with that dependency."""
         self.partial_rivals: dict[Contest, list[tuple[object, LiveClaim]]] = defaultdict(list)
 
-        self._losing = set(space.withdrawn.values())
+        self._losing = set(workspace.withdrawn.values())
         self._timings: dict[Triple, list[Timing]] = defaultdict(list)
         self._live_claims: dict[Triple, list[LiveClaim]] = defaultdict(list)
         self._added: dict[Triple, list[Timing]] = defaultdict(list)
@@ -44,57 +44,59 @@ class Derivation:
         """The instants at which something that may have ended open statements has gone."""
 
         self._gather()
-        for triple in sorted({*self._timings, *self._live_claims}, key=lambda each: space.rivalry[each].property.depth):
-            self._derive(triple, space.rivalry[triple])
+        for triple in sorted(
+            {*self._timings, *self._live_claims}, key=lambda each: workspace.rivalry[each].property.depth
+        ):
+            self._derive(triple, workspace.rivalry[triple])
 
     def _gather(self) -> None:
-        space = self._space
-        for id in {*self._losing, *space.returning.values()}:
-            space.need_claim(id)
-        for claim in space.claims.values():
+        workspace = self._workspace
+        for id in {*self._losing, *workspace.returning.values()}:
+            workspace.need_claim(id)
+        for claim in workspace.claims.values():
             self._gather_claim(claim)
-        for triple, timing, _ in space.added:
+        for triple, timing, _ in workspace.added:
             self._timings[triple].append(timing)
             self._added[triple].append(timing)
             self._touch(triple, timing)
-            for contest, seat in space.rivalry[triple].seats.items():
+            for contest, seat in workspace.rivalry[triple].seats.items():
                 self._arriving[contest].append((seat, timing))
         for triple, timing in self.gone:
             self._touch(triple, timing)
             if timing.end is not None:
                 self._lifted[triple].add(timing.end)
-            for contest in space.rivalry[triple].seats:
+            for contest in workspace.rivalry[triple].seats:
                 self._lifted[contest].add(timing.start)
         for triple, timings in self._timings.items():
-            for contest, seat in space.rivalry[triple].seats.items():
+            for contest, seat in workspace.rivalry[triple].seats.items():
                 self._seated[contest] += ((seat, timing) for timing in timings)
 
     def _gather_claim(self, claim: LiveClaim) -> None:
-        space, own = self._space, claim.version.triple
+        workspace, own = self._workspace, claim.version.triple
         self._live_claims[own].append(claim)
-        if claim.id in space.statements:
-            entries = [(entry.triple, entry.timing) for entry in space.statements[claim.id]]
+        if claim.id in workspace.statements:
+            entries = [(entry.triple, entry.timing) for entry in workspace.statements[claim.id]]
         else:
             entries = [(own, timing) for timing in claim.summary.timings]
         for triple, timing in entries:
-            if timing.id in space.withdrawn:
+            if timing.id in workspace.withdrawn:
                 self.gone.append((triple, timing))
             else:
                 self._timings[triple].append(timing)
                 self.former[timing.id] = claim.id
-        if space.partial(claim):
+        if workspace.partial(claim):
             if claim.id in self._losing:
-                space.need_statements(claim.id)
-            for contest, seat in space.rivalry[own].seats.items():
+                workspace.need_statements(claim.id)
+            for contest, seat in workspace.rivalry[own].seats.items():
                 self.partial_rivals[contest].append((seat, claim))
 
     def _touch(self, triple: Triple, timing: Timing) -> None:
         """Ask for the claims that a statement affects by coming or going."""
-        rules = self._space.rivalry[triple]
+        rules = self._workspace.rivalry[triple]
         if not rules.property.append_only:
-            self._space.need({rules.home}, timing.start, timing.start if timing.end is None else timing.end)
+            self._workspace.need({rules.home}, timing.start, timing.start if timing.end is None else timing.end)
         if not timing.ending:
-            self._space.need(rules.rivals, timing.start, timing.start)
+            self._workspace.need(rules.rivals, timing.start, timing.start)
 
     def _derive(self, triple: Triple, rules: TripleRules) -> None:
         property, timings = rules.property, self._timings[triple]
@@ -113,7 +115,7 @@ class Derivation:
         outside = partial(outside_end, property=rules.property, contests=contests, dependency_ends=dependency_ends)
         stated = stated_ends(timings)
         lifted = [self._lifted[key] for key in (triple, *rules.seats, *rules.dependencies) if key in self._lifted]
-        partials = [claim for claim in self._live_claims[triple] if self._space.partial(claim)]
+        partials = [claim for claim in self._live_claims[triple] if self._workspace.partial(claim)]
 
         reached = []
         for timing in timings:
@@ -142,7 +144,7 @@ class Derivation:
 
     def _dependency_ends(self, triple: Triple, ends: dict[TimelineKey, list[tuple[Triple, Instant]]]) -> list[Instant]:
         found = []
-        for timeline in self._space.rivalry[triple].dependencies:
+        for timeline in self._workspace.rivalry[triple].dependencies:
             found += [end for other, end in ends.get(timeline, ()) if other.context in (triple.context, None)]
             if timeline in self._new_ends:
                 self.cascaded.setdefault(triple, self._changed_dependency[timeline])
@@ -152,7 +154,7 @@ class Derivation:
         before = {claim.version.period.end for claim in self._live_claims[triple]} - {FOREVER}
         after = {derived.end for derived in derived_claims} - {FOREVER}
         for end in before ^ after:
-            self._space.need(rules.dependents, end, end)
+            self._workspace.need(rules.dependents, end, end)
         for timeline in rules.filed:
             self._ends[timeline] += ((triple, end) for end in after)
             if before != after:
@@ -162,16 +164,16 @@ class Derivation:
 
     def _confirm_reach(self, rules: TripleRules, timing: Timing, reach: Instant, partials: list[LiveClaim]) -> None:
         """A reach worked out afresh holds only if nothing out of sight could end the statement sooner."""
-        space = self._space
-        space.need({rules.home, *rules.rivals, *rules.dependencies}, timing.start, reach)
+        workspace = self._workspace
+        workspace.need({rules.home, *rules.rivals, *rules.dependencies}, timing.start, reach)
         for claim in partials:
             if claim.summary.omitted.last_end > timing.start and claim.version.period.start < reach:
-                space.need_statements(claim.id)
+                workspace.need_statements(claim.id)
         for contest, own_seat in rules.seats.items():
             for seat, claim in self.partial_rivals.get(contest, ()):
                 omitted = claim.summary.omitted
                 if seat != own_seat and omitted.last_start > timing.start and omitted.first_start < reach:
-                    space.need_statements(claim.id)
+                    workspace.need_statements(claim.id)
 
     def _untouched_past(self, claim: LiveClaim, rules: TripleRules) -> Period | None:
         """A claim stays unbroken up to its last statement's start, if this write ends nothing before then."""
@@ -197,23 +199,23 @@ class Derivation:
         ids = {timing.id for timing in claim.summary.timings}
         homes = [each for each in derived_claims if any(timing.id in ids for timing in each.timings)]
         if len(homes) != 1:
-            self._space.need_statements(claim.id)
+            self._workspace.need_statements(claim.id)
             return
         start, end = claim.version.period
         freed = any(start < instant <= end for instants in lifted for instant in instants)
         for stand_in, earliest in claim.summary.stand_ins():
             stated = (m.end for m in timings if m.end is not None and m.end > stand_in.start and m.since <= earliest)
             if min(FOREVER if freed else end, outside(stand_in), *stated) > homes[0].end:
-                self._space.need_statements(claim.id)
+                self._workspace.need_statements(claim.id)
 
     def _confirm_endings(self, derived: DerivedClaim, rules: TripleRules) -> None:
         """An ending belongs to the latest claim that starts before it, which might not have been read."""
         for timing in derived.timings:
             if timing.ending:
-                former = self._space.claims.get(self.former.get(timing.id, ""))
-                if former and timing.id not in self._space.returning and self._no_earlier(derived, former):
+                former = self._workspace.claims.get(self.former.get(timing.id, ""))
+                if former and timing.id not in self._workspace.returning and self._no_earlier(derived, former):
                     continue
-                self._space.need(
+                self._workspace.need(
                     {rules.home}, BEGINNING if derived.lone else min(derived.end, timing.start), timing.start
                 )
 

@@ -14,7 +14,7 @@ from doxa.core.planner.workspace import LiveClaim, StoredBelief, Version, Wants,
 from doxa.core.time import FOREVER, Instant, Period
 from doxa.core.timeline.disputes import Disputes
 from doxa.core.timeline.periods import DerivedClaim
-from doxa.core.timeline.rivalry import Contest
+from doxa.core.timeline.rivalry import Contest, Triple
 from doxa.core.timeline.statements import Timing, Wording
 
 
@@ -48,98 +48,101 @@ class Plan:
         """The claims that are retracted, or joined to another."""
         return {*self.retracted, *(join.claim for join in self.joins)}
 
-    def after(self, id: str, space: Workspace) -> LiveClaim:
+    def after(self, id: str, workspace: Workspace) -> LiveClaim:
         """A claim that is live afterwards."""
-        return self.claims.get(id) or space.claims[id]
+        return self.claims.get(id) or workspace.claims[id]
 
 
-def make_plan(space: Workspace, new_id: Callable[[], str]) -> Plan | None:
-    """None when more must be read first: `space.wants` then says what."""
-    space.wants = Wants()
-    derivation = Derivation(space)
-    if space.wants:
+def make_plan(workspace: Workspace, new_id: Callable[[], str]) -> Plan | None:
+    """None when more must be read first: `workspace.wants` then says what."""
+    workspace.wants = Wants()
+    derivation = Derivation(workspace)
+    if workspace.wants:
         return None
-    planner = _TimelinePlanner(space, derivation, new_id)
-    return None if space.wants else planner.plan()
+    planner = _TimelinePlanner(workspace, derivation, new_id)
+    return None if workspace.wants else planner.plan()
 
 
 class _TimelinePlanner:
-    def __init__(self, space: Workspace, derivation: Derivation, new_id: Callable[[], str]) -> None:
-        self._space, self._derivation = space, derivation
-        self._claims, self._joins = assign_ids(space, derivation.derived_claims, derivation.former, new_id)
-        self._disputes = Disputes(self._claims, space.rivalry, space.labels)
-        self._added = {entry.timing.id for entry in space.added}
-        self._wordings = {entry.timing.id: entry.wording for entry in space.added}
-        for entries in space.statements.values():
+    def __init__(self, workspace: Workspace, derivation: Derivation, new_id: Callable[[], str]) -> None:
+        self._workspace, self._derivation = workspace, derivation
+        self._claims, self._joins = assign_ids(workspace, derivation.derived_claims, derivation.former, new_id)
+        self._disputes = Disputes(self._claims, workspace.rivalry, workspace.labels)
+        self._added = {entry.timing.id for entry in workspace.added}
+        self._wordings = {entry.timing.id: entry.wording for entry in workspace.added}
+        for entries in workspace.statements.values():
             self._wordings.update((entry.timing.id, entry.wording) for entry in entries)
         self._placed: dict[str, str] = {}
         self._affected: dict[Contest, set[Instant]] = defaultdict(set)
         """The instants at which a statement came, went or changed claims: successors there may differ."""
 
         for triple, timing in derivation.gone:
-            for contest in space.rivalry[triple].seats:
+            for contest in workspace.rivalry[triple].seats:
                 self._affected[contest].add(timing.start)
         for id, derived in self._claims.items():
             self._place(id, derived)
-        for id in {*space.claims, *self._claims}:
-            self._need_rivals(space.claims.get(id), self._claims.get(id))
+        for id in {*workspace.claims, *self._claims}:
+            self._need_rivals(workspace.claims.get(id), self._claims.get(id))
         self._successors = {id: self._successor(id, derived) for id, derived in self._claims.items()}
 
     def _place(self, id: str, derived: DerivedClaim) -> None:
-        space, rules = self._space, self._space.rivalry[derived.triple]
+        workspace, rules = self._workspace, self._workspace.rivalry[derived.triple]
         for timing in derived.timings:
             former = self._derivation.former.get(timing.id)
             if timing.id in self._added or former != id:
                 self._placed[timing.id] = id
                 if former and timing.id not in self._added:
-                    space.need_statements(former)
+                    workspace.need_statements(former)
                 if not timing.ending:
-                    space.need(rules.rivals, timing.start, timing.start)
+                    workspace.need(rules.rivals, timing.start, timing.start)
                     for contest in rules.seats:
                         self._affected[contest].add(timing.start)
 
     def _need_rivals(self, before: LiveClaim | None, after: DerivedClaim | None) -> None:
         """Disputes begin or cease only where a claim's period has changed."""
-        old = [(before.version.triple, before.version.period)] if before else []
-        new = [(after.triple, after.period)] if after else []
-        if old and new and old[0][0] == new[0][0] and old[0][1].shared(new[0][1]):
-            changed = [(old[0][0], Period(min(edges), max(edges))) for edges in zip(old[0][1], new[0][1], strict=True)]
+        changed: list[tuple[Triple, Period]] = []
+        if before and after and before.version.triple == after.triple and before.version.period.shared(after.period):
+            for old_bound, new_bound in zip(before.version.period, after.period, strict=True):
+                changed.append((after.triple, Period(min(old_bound, new_bound), max(old_bound, new_bound))))
         else:
-            changed = old + new
+            if before:
+                changed.append((before.version.triple, before.version.period))
+            if after:
+                changed.append((after.triple, after.period))
         for triple, (start, end) in changed:
             if start < end:
-                self._space.need(self._space.rivalry[triple].rivals, start, end)
+                self._workspace.need(self._workspace.rivalry[triple].rivals, start, end)
 
     def _successor(self, id: str, derived: DerivedClaim) -> str | None:
-        space, before = self._space, self._space.claims.get(id)
-        rules = space.rivalry[derived.triple]
+        workspace, before = self._workspace, self._workspace.claims.get(id)
+        rules = workspace.rivalry[derived.triple]
         if derived.end == FOREVER or not rules.seats:
             return None
         affected = any(derived.end in self._affected.get(contest, ()) for contest in rules.seats)
         same = before and (before.version.triple, before.version.period) == (derived.triple, derived.period)
-        if before and same and not affected and not space.rederive:
+        if before and same and not affected and not workspace.rederive:
             return before.version.successor
-        space.need(rules.rivals, derived.end, derived.end)
+        workspace.need(rules.rivals, derived.end, derived.end)
         for contest, own_seat in rules.seats.items():
             for seat, rival in self._derivation.partial_rivals.get(contest, ()):
                 omitted = rival.summary.omitted
                 in_sight = any(timing.start == derived.end and not timing.ending for timing in rival.summary.timings)
                 if seat != own_seat and omitted.first_start <= derived.end <= omitted.last_start and not in_sight:
-                    space.need_statements(rival.id)
+                    workspace.need_statements(rival.id)
         return self._disputes.successor(derived)
 
     def plan(self) -> Plan:
-        space, plan = self._space, Plan(derived_claims=self._claims, joins=self._joins, placed=self._placed)
-        plan.partial = {id for id, claim in space.claims.items() if space.partial(claim)}
+        workspace, plan = self._workspace, Plan(derived_claims=self._claims, joins=self._joins, placed=self._placed)
+        plan.partial = {id for id, claim in workspace.claims.items() if workspace.partial(claim)}
         plan.donors = {
             former for id, former in self._derivation.former.items() if self._placed.get(id, former) != former
         }
         conflicts = self._disputes.conflicts()
-        lost = {claim: statement for statement, claim in space.withdrawn.items()}
+        lost = {claim: statement for statement, claim in workspace.withdrawn.items()}
         shrunk = {self._derivation.former.get(statement) for statement in self._placed.keys() - self._added}
         first_of = {each.triple: id for id, each in self._claims.items()} if self._derivation.cascaded else {}
         for id, derived in self._claims.items():
-            before = space.claims.get(id)
+            before = workspace.claims.get(id)
             after = self._live_claim(id, derived, conflicts.get(id, set()))
             old_conflicts = before.conflicts if before else frozenset()
             plan.opened_conflicts.update(_pair(id, other) for other in after.conflicts - old_conflicts)
@@ -150,33 +153,35 @@ class _TimelinePlanner:
                 dependency = self._derivation.cascaded.get(derived.triple)
                 cascade = Cause(Why.CASCADE, first_of.get(dependency)) if dependency else None
                 plan.causes[id] = self._cause(before, after, gained, lost.get(id), cascade)
-            if after != before or space.rederive:
+            if after != before or workspace.rederive:
                 plan.claims[id] = after
             if derived.triple.quarantined:
                 plan.holds.update((timing.id, timing.hold) for timing in gained if timing.hold)
             plan.idle_endings += (timing.id for timing in gained if self._ended_nothing(timing, derived))
 
         joined = {join.claim for join in self._joins}
-        for id in space.claims.keys() - self._claims.keys():
-            plan.closed_conflicts.update(_pair(id, other) for other in space.claims[id].conflicts)
+        for id in workspace.claims.keys() - self._claims.keys():
+            plan.closed_conflicts.update(_pair(id, other) for other in workspace.claims[id].conflicts)
             if id not in joined:
                 plan.retracted.append(id)
-                plan.causes[id] = space.causes.get(id) or Cause(
-                    Why.ONTOLOGY if space.rederive else Why.WITHDRAWN, lost.get(id)
+                plan.causes[id] = workspace.causes.get(id) or Cause(
+                    Why.ONTOLOGY if workspace.rederive else Why.WITHDRAWN, lost.get(id)
                 )
         return plan
 
     def _live_claim(self, id: str, derived: DerivedClaim, overlapping: set[str]) -> LiveClaim:
-        space, before = self._space, self._space.claims.get(id)
+        workspace, before = self._workspace, self._workspace.claims.get(id)
         # A rival that was not read lies where this claim has not changed, so its dispute stands.
-        unseen = {other for other in before.conflicts if other not in space.claims} if before else set()
+        unseen = {other for other in before.conflicts if other not in workspace.claims} if before else set()
         conflicts = frozenset(overlapping | unseen)
-        summary = condense(derived.timings, before.summary.omitted if before and space.partial(before) else Omitted())
-        weighed, property = space.beliefs.weighed.get(id), space.rivalry[derived.triple].property
+        summary = condense(
+            derived.timings, before.summary.omitted if before and workspace.partial(before) else Omitted()
+        )
+        weighed, property = workspace.beliefs.weighed.get(id), workspace.rivalry[derived.triple].property
         belief = weighed.belief if weighed else None
-        status = status_of(derived.triple, property, summary, bool(conflicts), belief, space.canonical(id))
+        status = status_of(derived.triple, property, summary, bool(conflicts), belief, workspace.canonical(id))
         wording: Wording
-        if before and before.version.triple == derived.triple and not space.rederive:
+        if before and before.version.triple == derived.triple and not workspace.rederive:
             wording = before.version.wording
         else:
             wording = self._wordings[summary.timings[0].id]
@@ -187,9 +192,9 @@ class _TimelinePlanner:
     def _cause(
         self, before: LiveClaim | None, after: LiveClaim, gained: list[Timing], lost: str | None, cascade: Cause | None
     ) -> Cause:
-        if self._space.rederive:
+        if self._workspace.rederive:
             return Cause(Why.ONTOLOGY)
-        known = self._space.causes
+        known = self._workspace.causes
         if known and (
             cause := next((known[each] for each in (after.id, *(m.id for m in gained)) if each in known), None)
         ):
@@ -208,13 +213,13 @@ class _TimelinePlanner:
             successors = []
         if rival := next(iter([*successors, *sorted(rivals)]), None):
             return Cause(Why.RIVAL, rival)
-        return Cause(Why.WITHDRAWN if self._space.withdrawn else Why.STATED)
+        return Cause(Why.WITHDRAWN if self._workspace.withdrawn else Why.STATED)
 
     def _ended_nothing(self, ending: Timing, derived: DerivedClaim) -> bool:
-        if not ending.ending or ending.hold or ending.id not in self._added or ending.id in self._space.returning:
+        if not ending.ending or ending.hold or ending.id not in self._added or ending.id in self._workspace.returning:
             return False
         return not any(
-            timing.reach == ending.end and (timing.end is None or timing.id in self._space.returning)
+            timing.reach == ending.end and (timing.end is None or timing.id in self._workspace.returning)
             for timing in derived.timings
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from doxa.core.belief.trust import DEFAULT_TRUST, Trust
-from doxa.core.planner.belief_updates import Reading, read_trusts
+from doxa.core.planner.belief_updates import Steps, read_trusts
 from doxa.core.planner.plan import Plan
 from doxa.core.planner.workspace import Wants, Workspace
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
@@ -16,7 +16,7 @@ from doxa.core.timeline.statements import TYPE_WEIGHTS, Entry, EpistemicType, Ho
 RELEASING_CONTRIBUTION = 0.25
 """A support edge that contributes less releases nothing."""
 
-Shape = dict[tuple[Triple, ...], list[Period]]
+Periods = dict[tuple[Triple, ...], list[Period]]
 """The periods of each believed triple, and those in which each pair of triples is in dispute."""
 
 
@@ -35,12 +35,12 @@ def can_vouch(trust: Trust, hold: str | None) -> bool:
     return not trust.untrusted and (hold != Hold.WEAKER or trust.level >= DEFAULT_TRUST)
 
 
-def corroborated(space: Workspace, plan: Plan) -> Reading[dict[str, Corroboration] | None]:
+def corroborated(workspace: Workspace, plan: Plan) -> Steps[dict[str, Corroboration] | None]:
     """The quarantined statements that a believed claim agrees with. None if the plan must be made again first."""
-    space.wants = Wants()
-    touched = {entry.triple._replace(quarantined=False) for entry in space.added}
+    workspace.wants = Wants()
+    touched = {entry.triple._replace(quarantined=False) for entry in workspace.added}
     for triple in touched:
-        space.need({space.rivalry[triple._replace(quarantined=True)].home}, BEGINNING, FOREVER)
+        workspace.need({workspace.rivalry[triple._replace(quarantined=True)].home}, BEGINNING, FOREVER)
     believed, waiting = defaultdict(list), []
     for id, derived in plan.derived_claims.items():
         if not derived.triple.quarantined:
@@ -48,54 +48,54 @@ def corroborated(space: Workspace, plan: Plan) -> Reading[dict[str, Corroboratio
         elif (triple := derived.triple._replace(quarantined=False)) in touched:
             waiting.append((id, derived, triple))
     for id, derived, triple in waiting:
-        space.need({space.rivalry[triple].home}, derived.start, derived.end)
-        if believed[triple] and id in space.claims:
-            space.need_statements(id)
-    if space.wants:
-        yield space.wants
+        workspace.need({workspace.rivalry[triple].home}, derived.start, derived.end)
+        if believed[triple] and id in workspace.claims:
+            workspace.need_statements(id)
+    if workspace.wants:
+        yield workspace.wants
         return None
 
     pairs = [(derived, claim) for _, derived, triple in waiting for claim in believed[triple]]
-    yield from read_trusts(space, (timing.source for _, claim in pairs for timing in claim.timings))
-    entries = {each.timing.id: (each, id) for id, own in space.statements.items() for each in own} if pairs else {}
-    entries.update((each.timing.id, (each, "")) for each in space.added)
+    yield from read_trusts(workspace, (timing.source for _, claim in pairs for timing in claim.timings))
+    entries = {each.timing.id: (each, id) for id, own in workspace.statements.items() for each in own} if pairs else {}
+    entries.update((each.timing.id, (each, "")) for each in workspace.added)
     found = {}
     for derived, claim in pairs:
         guess = TYPE_WEIGHTS[EpistemicType.HYPOTHESIZED]
         source_weights = {
             each.source: each.id for each in claim.timings if (derived.lone or not each.ending) and each.weight > guess
         }
-        for timing in (timing for timing in derived.timings if _agrees(space, claim, timing)):
+        for timing in (timing for timing in derived.timings if _agrees(workspace, claim, timing)):
             for source, witness in source_weights.items():
-                if source != timing.source and can_vouch(space.beliefs.trusts[source], timing.hold):
+                if source != timing.source and can_vouch(workspace.beliefs.trusts[source], timing.hold):
                     found[timing.id] = Corroboration(*entries[timing.id], witness)
                     break
     return found
 
 
-def _agrees(space: Workspace, claim: DerivedClaim, timing: Timing) -> bool:
-    if space.rivalry[claim.triple].property.append_only:
+def _agrees(workspace: Workspace, claim: DerivedClaim, timing: Timing) -> bool:
+    if workspace.rivalry[claim.triple].property.append_only:
         return False  # it would be one more payment, not evidence for this one
     if timing.ending or claim.lone:
         return timing.ending and timing.end == claim.end
     return timing.start < claim.end and (timing.reach is None or claim.start <= timing.reach)
 
 
-def shape_of(space: Workspace, plan: Plan) -> Shape:
+def periods_of(workspace: Workspace, plan: Plan) -> Periods:
     """Claims that were read after the plan was made count as they are."""
     gone = plan.gone
-    claims = {id: plan.after(id, space) for id in {*space.claims, *plan.derived_claims} - gone}
-    shape: Shape = defaultdict(list)
+    claims = {id: plan.after(id, workspace) for id in {*workspace.claims, *plan.derived_claims} - gone}
+    periods: Periods = defaultdict(list)
     for claim in claims.values():
         triple, period = claim.version.triple, claim.version.period
         if not triple.quarantined:
-            shape[triple,].append(period)
+            periods[triple,].append(period)
             for rival in (claims[id].version for id in claim.conflicts if id in claims):
-                shape[triple, rival.triple].append(period.shared(rival.period) or period)
-    return shape
+                periods[triple, rival.triple].append(period.shared(rival.period) or period)
+    return periods
 
 
-def displacing(space: Workspace, before: Shape, after: Shape, released: Collection[Entry]) -> set[str]:
+def displacing(workspace: Workspace, before: Periods, after: Periods, released: Collection[Entry]) -> set[str]:
     """The entities at which releasing these statements would change what is believed.
 
     A released statement may move the start of its own claim into time that nothing else has. An undated one may also
@@ -110,7 +110,7 @@ def displacing(space: Workspace, before: Shape, after: Shape, released: Collecti
             return new.end == old.end
 
         def near(was: Instant, now: Instant) -> bool:
-            sooner = now < was < FOREVER and was <= space.rivalry[triple].property.dispute_window.after(now)
+            sooner = now < was < FOREVER and was <= workspace.rivalry[triple].property.dispute_window.after(now)
             return was == now or (sooner and not undated.isdisjoint((triple.subject, triple.object)))
 
         return near(old.start, new.start) and near(old.end, new.end)

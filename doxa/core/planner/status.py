@@ -32,7 +32,6 @@ def status_of(
         return Status.DISPUTED
     if canonical:
         return Status.CANONICAL
-    sources = {timing.source for timing in summary.timings if not timing.ending} or {
-        timing.source for timing in summary.timings
-    }
+    periods = [timing for timing in summary.timings if not timing.ending]
+    sources = {timing.source for timing in periods or summary.timings}  # endings count only where there is no more
     return Status.SUPPORTED if len(sources) > 1 or (belief and belief.support) else Status.PROVISIONAL

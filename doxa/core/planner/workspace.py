@@ -128,7 +128,10 @@ class Workspace:
     wants: Wants = field(default_factory=Wants)
 
     def need(self, timelines: set[TimelineKey], first: Instant, last: Instant) -> None:
-        for timeline in () if self.rederive else timelines:
+        """Asks for the claims of these timelines in that closed range, unless they have been read."""
+        if self.rederive:
+            return
+        for timeline in timelines:
             known = self.known.get(timeline)
             if not known or first < known.start or last > known.end:
                 self.wants.add_timeline(timeline, first, last)

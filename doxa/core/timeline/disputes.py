@@ -16,7 +16,9 @@ class Disputes:
         self._contests: dict[Contest, list[tuple[object, str]]] = defaultdict(list)
         self._starting: dict[tuple[Contest, Instant], list[tuple[object, str]]] = defaultdict(list)
         for id, claim in claims.items():
-            for contest, seat in () if claim.lone else rivalry[claim.triple].seats.items():
+            if claim.lone:
+                continue
+            for contest, seat in rivalry[claim.triple].seats.items():
                 self._contests[contest].append((seat, id))
                 for start in {timing.start for timing in claim.timings if not timing.ending}:
                     self._starting[contest, start].append((seat, id))

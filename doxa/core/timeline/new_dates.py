@@ -32,27 +32,43 @@ def redated(
     only_endings = all(each.ending for each in statements)
     end_is_stated = any(each.valid_until == old.end for each in statements)
     found: list[Statement | None] = []
-    for each in statements:
-        since, until, ending = each.valid_from, each.valid_until, each.ending
-        if start and (only_endings or not ending):
-            own = period_of(each).start
-            if own == old.start or (start.at is not None and own < start.at):
-                since, ending = start.at, ending and start.at is None
-        if end and (_gives_the_end(each, old, end) if end_is_stated else until is None):
-            until = end.at
-        elif end and end.at is not None and until is not None:
-            until = min(until, end.at)
-        if since is None and each.valid_from is not None and until is not None:
-            ending = until <= each.observed_at
-        new = each._replace(valid_from=since, valid_until=until, ending=ending)
-        own, own_end = period_of(new)
-        if ending:
-            inside = until is not None and not (start and start.at is not None and until <= start.at)
-        else:
-            inside = own < own_end and not (end and end.at is not None and own >= end.at)
-        found.append(new if inside else None)
+    for statement in statements:
+        new = statement
+        if start and (only_endings or not statement.ending):
+            new = _with_start(new, old, start)
+        if end:
+            new = _with_end(new, old, end, end_is_stated)
+        lost_its_start = new.valid_from is None and statement.valid_from is not None
+        if lost_its_start and new.valid_until is not None:  # an end that had passed when it was said is an ending
+            new = new._replace(ending=new.valid_until <= new.observed_at)
+        found.append(new if _is_inside(new, start, end) else None)
     _check_order(found, old, start, end, end_is_stated, only_endings)
     return found
+
+
+def _with_start(statement: Statement, old: Period, start: NewDate) -> Statement:
+    own = period_of(statement).start
+    if own == old.start or (start.at is not None and own < start.at):
+        return statement._replace(valid_from=start.at, ending=statement.ending and start.at is None)
+    return statement
+
+
+def _with_end(statement: Statement, old: Period, end: NewDate, end_is_stated: bool) -> Statement:
+    """Where no statement gives the claim its end, the open ones take the new end."""
+    moves = _gives_the_end(statement, old, end) if end_is_stated else statement.valid_until is None
+    if moves:
+        return statement._replace(valid_until=end.at)
+    if end.at is not None and statement.valid_until is not None:
+        return statement._replace(valid_until=min(statement.valid_until, end.at))
+    return statement
+
+
+def _is_inside(statement: Statement, start: NewDate | None, end: NewDate | None) -> bool:
+    first, last = start.at if start else None, end.at if end else None
+    if statement.ending:
+        return statement.valid_until is not None and (first is None or first < statement.valid_until)
+    own = period_of(statement)
+    return own.start < own.end and (last is None or own.start < last)
 
 
 def _gives_the_end(statement: Statement, old: Period, end: NewDate) -> bool:

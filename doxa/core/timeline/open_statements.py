@@ -72,9 +72,11 @@ class Challengers:
 def stated_ends(timings: Sequence[Timing]) -> dict[Instant, Instant]:
     """For each start of an open statement of one triple, the first stated end that applies to it."""
     closed = sorted(((timing.since, timing.end) for timing in timings if timing.end is not None), reverse=True)
+    if not closed:
+        return {}
     found: dict[Instant, Instant] = {}
     applying: list[Instant] = []
-    for start in sorted(timing.start for timing in timings if timing.end is None) if closed else ():
+    for start in sorted(timing.start for timing in timings if timing.end is None):
         while closed and closed[-1][0] <= start:
             heappush(applying, closed.pop()[1])
         while applying and applying[0] <= start:

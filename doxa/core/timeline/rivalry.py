@@ -79,7 +79,7 @@ def triple_of(ontology: Ontology, subject: str, role: Role, object: str, context
 
 
 class Rivalry:
-    """Gives each triple's standing under one ontology, working it out once."""
+    """Gives each triple's rules under one ontology, working it out once."""
 
     def __init__(self, ontology: Ontology, denials: bool = True) -> None:
         """A space that has never had a denial is spared the work of looking for them."""
@@ -110,7 +110,8 @@ class Rivalry:
             return TripleRules(property, {}, timeline, {timeline}, set(), set(), set())
         seats: dict[Contest, object] = {}
         rivals: set[TimelineKey] = set()
-        for contest, seat, timelines in self._denial(triple) if triple.negated else self._contests(triple):
+        contests = self._denial(triple) if triple.negated else self._contests(triple)
+        for contest, seat, timelines in contests:
             # A triple that implies both sides of a contest takes a seat of its own: it is not its own rival.
             seats[contest] = seat if seats.get(contest, seat) == seat else triple
             rivals.update(timelines)

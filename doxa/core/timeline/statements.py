@@ -68,7 +68,9 @@ class Provenance(NamedTuple):
 
     @property
     def hold(self) -> Hold | None:
-        return Hold.COPIED if self.copied_from else None if self.extractor in (None, RULES) else Hold.MODEL
+        if self.copied_from:
+            return Hold.COPIED
+        return None if self.extractor in (None, RULES) else Hold.MODEL
 
 
 DIRECT = Provenance()

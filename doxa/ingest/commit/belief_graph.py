@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from doxa.core import limits
-from doxa.core.belief.edges import Edge
+from doxa.core.belief.edges import Edge, FirstEnds
 from doxa.core.belief.trust import UNRATED, Trust
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.workspace import Beliefs
@@ -79,7 +79,7 @@ class BeliefGraph:
 
     def _keep(self, row: Row) -> Edge:
         """From `_edge.cypher`."""
-        first_ends = row["firstEnds"] and tuple(row["firstEnds"])
+        first_ends = row["firstEnds"] and FirstEnds(*row["firstEnds"])
         edge = Edge(row["id"], row["rebuts"], row["by"], row["claim"], row["weight"], row["source"], first_ends)
         self.stored[edge.id] = StoredEdge(edge, row["handle"], row["standing"], row["author"])
         if row["force"] is not None:
@@ -98,7 +98,11 @@ class BeliefGraph:
         for edge in (*self._beliefs.withdrawn_edges, *(each for each in moved if each.id not in fresh)):
             self._delta.update_edge(self.stored[edge.id].handle, {"untilRevision": self._revision})
         for edge in {each.id: each for each in (*self._beliefs.added_edges, *moved)}.values():
-            now = {"revision": self._revision, "untilRevision": OPEN, "firstEnds": edge.first_ends}
+            now = {
+                "revision": self._revision,
+                "untilRevision": OPEN,
+                "firstEnds": edge.first_ends and list(edge.first_ends),
+            }
             properties = self.properties[edge.id] | now
             if "seal" not in properties:
                 properties["seal"] = self._delta.seals.seal(*edge_item(edge.rebuts, edge.by, edge.claim, properties))

@@ -63,7 +63,9 @@ class Entities:
                     unusual.add(bearer.entity)
         for entry, bearers in promised.items():
             self._bearers[entry] = [*self._bearers.get(entry, ()), *bearers]
-        for id, family in families(before, unusual).items() if unusual else ():
+        if not unusual:
+            return
+        for id, family in families(before, unusual).items():
             self._aliases[id] = {folded_name(name.entry) for member in family for name in member.names}
             self._delta.handles.update((member.id, member.handle) for member in family)
 
@@ -141,7 +143,8 @@ class Entities:
             limits.at_most("Names of one entity", len(known) + 1, limits.ENTITY_NAMES, "Check that the key is right.")
             known.add(fold(name))
             self.add_name(bearer.origin, shared_entry(name), name)
-            self.aliased += [bearer.origin] * (bearer.origin not in self.created)
+            if bearer.origin not in self.created:
+                self.aliased.append(bearer.origin)
 
     def _create(self, name: str, entry: str) -> Bearer:
         check_new_name("The name", name)

@@ -207,5 +207,6 @@ def _check_depth(value: object, room: int) -> None:
             limits.at_most(
                 "Levels of nesting in metadata", limits.METADATA_DEPTH + 1, limits.METADATA_DEPTH, "Flatten it."
             )
-        for each in value.values() if isinstance(value, dict) else value:
+        parts = value.values() if isinstance(value, dict) else value
+        for each in parts:
             _check_depth(each, room - 1)

@@ -14,8 +14,8 @@ from doxa.ingest.commit.entities import Entities
 from doxa.ingest.commit.records import (
     StoredClaim,
     StoredStatement,
+    decode_belief,
     decode_summary,
-    decode_weighed,
     index_key,
     statement_of,
     version_of,
@@ -126,7 +126,7 @@ class Loader:
         edge = current["handle"] if current else None
         self.claims[id] = StoredClaim(row["number"], last, edge, row["join"], row["timelines"], conflicts)
         if row["belief"]:
-            workspace.beliefs.weighed[id] = decode_weighed(row["belief"])
+            workspace.beliefs.weighed[id] = decode_belief(row["belief"])
             workspace.beliefs.merits.update((each["rival"], each["merit"]) for each in row["conflicts"])
         if current:
             for entity in current["entities"]:

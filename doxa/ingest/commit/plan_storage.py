@@ -13,8 +13,8 @@ from doxa.ingest.commit.records import (
     belief_properties,
     fingerprint,
     index_key,
+    stored_belief_properties,
     version_properties,
-    weighed_properties,
     working_properties,
 )
 from doxa.store.delta import Delta, Properties
@@ -89,11 +89,11 @@ class PlanStorage:
         space, stored = self._workspace, self._workspace.beliefs.weighed
         for id in plan.gone:
             if id in stored:
-                self._delta.update_node(id, weighed_properties(stored[id], believed=False))
+                self._delta.update_node(id, stored_belief_properties(stored[id], believed=False))
         for id in plan.weighed.keys() | (plan.claims.keys() & stored.keys()):
             weighed, triple = plan.weighed.get(id) or stored[id], plan.after(id, space).version.triple
             if id in plan.weighed or id not in space.claims or space.claims[id].version.triple != triple:
-                self._delta.update_node(id, weighed_properties(weighed, not triple.quarantined))
+                self._delta.update_node(id, stored_belief_properties(weighed, not triple.quarantined))
             if id not in stored or stored[id].belief != weighed.belief:
                 properties = belief_properties(self._space, id, self._revision, weighed.belief, plan.causes.get(id))
                 self._delta.node(None, "Belief", properties)

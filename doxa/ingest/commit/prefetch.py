@@ -57,7 +57,9 @@ def guess_timelines(connection: Connection, space: str, claims: Sequence[ClaimIn
         role = predicate_named(ontology, claim.predicate).role
         target = objects[0] if objects else ontology.value_key(role.property, claim.value)
         rules = rivalry[triple_of(ontology, subject, role, target, claim.context)]
-        start = BEGINNING if rules.property.timeless else clock() if claim.start is None else claim.start
+        start = clock() if claim.start is None else claim.start
+        if rules.property.timeless:
+            start = BEGINNING
         for timeline in rules.nearby():
             if "?" not in (timeline.subject, timeline.object):
                 timelines[timeline] = min(start, timelines.get(timeline, start))

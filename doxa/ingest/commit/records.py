@@ -139,7 +139,7 @@ def version_properties(
         "revision": revision,
         "validUntil": end,
         "validFrom": start,
-        "shape": "ENDING" if lone else "TIMELESS" if start == BEGINNING else None,
+        "shape": _shape(version.period),
         "status": status.name,
         "believed": status is not Status.DEPRECATED and not negated and not quarantined,
         "negated": negated or None,
@@ -160,6 +160,12 @@ def version_properties(
         "position": position(BEGINNING if lone else start, id),
         "recordedAt": time,
     }
+
+
+def _shape(period: Period) -> str | None:
+    if period.start == period.end:
+        return "ENDING"
+    return "TIMELESS" if period.start == BEGINNING else None
 
 
 def version_of(row: Row, ontology: Ontology) -> Version:
@@ -198,7 +204,7 @@ def decode_summary(text: str) -> StatementSummary:
     )
 
 
-def weighed_properties(weighed: StoredBelief, believed: bool) -> Properties:
+def stored_belief_properties(weighed: StoredBelief, believed: bool) -> Properties:
     """What is kept on the claim's node. Its neighbours' writers read `merit` and `strength` without the rest."""
     belief = weighed.belief
     return {
@@ -209,7 +215,7 @@ def weighed_properties(weighed: StoredBelief, believed: bool) -> Properties:
     }
 
 
-def decode_weighed(text: str) -> StoredBelief:
+def decode_belief(text: str) -> StoredBelief:
     belief, linked, source_weights = json.loads(text)
     return StoredBelief(Belief(*belief)._replace(cyclic=tuple(map(tuple, belief[-1]))), linked, source_weights)
 

@@ -113,11 +113,13 @@ _CONVERTERS: dict[str, Any] = {
 
 def row_of(claim: ClaimInput) -> dict[str, object]:
     """What `claim_from_row` reads back as this claim."""
-    cells = {field: cell for field in FIELDS if (cell := getattr(claim, field)) is not None}
-    return {
-        field: cell.text if isinstance(cell, Time) else cell.name if isinstance(cell, EpistemicType) else cell
-        for field, cell in cells.items()
-    }
+    return {field: _as_cell(value) for field in FIELDS if (value := getattr(claim, field)) is not None}
+
+
+def _as_cell(value: object) -> object:
+    if isinstance(value, Time):
+        return value.text
+    return value.name if isinstance(value, EpistemicType) else value
 
 
 class Ranks:

@@ -63,7 +63,9 @@ class SentenceErasure:
 
     def _naming(self) -> Iterator[str]:
         """Summaries are not among them, since one that names the entity is deleted."""
-        for place in (Place.OBSERVATION, Place.COMMENT) if self._mentions else ():
+        if not self._mentions:
+            return
+        for place in (Place.OBSERVATION, Place.COMMENT):
             for id, fields in stored_texts(self._write.before, place):
                 if id.startswith((Kind.OBSERVATION, Kind.COMMENT)) and any(self._mentions.spans(fields["text"])):
                     yield id

@@ -163,7 +163,8 @@ def _redate(write: Write, claim: LiveClaim, details: Details, source: str) -> Ou
     if property.timeless and (since or until):
         raise bad_input(f"{property.name} is timeless, so claim {claim.id} has no dates to put right.")
     start = NewDate(since and since.start) if "valid_from" in details else None
-    first = start.at if start else old.start if old.start < old.end else None
+    old_start = old.start if old.start < old.end else None
+    first = start.at if start else old_start
     end = NewDate(until and finite(until.as_end(first))) if "valid_until" in details else None
     found, copies = write.loader.find_statements("claims", [claim.id]), list[str]()
     for stored, new in zip(found, redated([each.statement for each in found], old, start, end), strict=True):
@@ -180,7 +181,7 @@ def _redate(write: Write, claim: LiveClaim, details: Details, source: str) -> Ou
 
 
 def _says_more(new: Statement, old: Statement) -> bool:
-    """Any writer may cut a statement short, as `end` does. But it takes its source's voice to make it say more."""
+    """Any writer may cut a statement short, as `end` does. Only its own source may make it say more."""
     (start, end), (old_start, old_end) = period_of(new), period_of(old)
     return end > old_end or (start < old_start and not new.ending)
 

@@ -43,8 +43,12 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
         if known and not functional and single not in lines:
             raise bad_input(f"An ontology gives {shown(known.name)} one value at a time. Edit that, or use a context.")
         lines = [line for line in lines if line != single]
-        lines += [f"{subject} a {RDF.Property.n3()} ."] * (not known) + [single] * functional
-        lines += [f"{subject} {RDFS.comment.n3()} {Literal(comment).n3()} ."] * bool(comment and not known)
+        if not known:
+            lines.append(f"{subject} a {RDF.Property.n3()} .")
+        if functional:
+            lines.append(single)
+        if comment and not known:
+            lines.append(f"{subject} {RDFS.comment.n3()} {Literal(comment).n3()} .")
         put_document(write, Document(DOCUMENT, "\n".join(lines) + "\n"), position=OPEN)
         return Outcome()
 

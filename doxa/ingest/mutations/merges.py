@@ -6,6 +6,7 @@ it never been made, also for what was written meanwhile.
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.entity_names import Bearer, entries, folded_name, shared_entry
@@ -13,6 +14,7 @@ from doxa.core.errors import DoxaError, bad_input, not_found, shown
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.workspace import Wants
 from doxa.core.text import check_filled, check_name, check_new_name, fold
+from doxa.core.timeline.statements import Entry, Statement
 from doxa.ingest.commit.claims import live_claim, read_claims
 from doxa.ingest.commit.job import Job, Outcome, QueuedMutation
 from doxa.ingest.commit.records import StoredStatement
@@ -33,8 +35,19 @@ from doxa.language.screening.flags import flags_of
 from doxa.queries.entities.lookup import Member
 from doxa.queries.log.commits import Operation
 
-End = tuple[str, str]
-"""An entity, and the origin within it."""
+
+class End(NamedTuple):
+    """The subject or the object of a statement."""
+
+    entity: str
+    origin: str
+    """The entity that it was written about, which is `entity` or has been merged into it."""
+
+    @property
+    def merged_origin(self) -> str | None:
+        return None if self.origin == self.entity else self.origin
+
+
 Move = Callable[[str, bool, End], End]
 """From a statement's id, whether it is the object, and where that end is, to where it is to be."""
 
@@ -63,7 +76,7 @@ def merge(write: Write, id: str, parent: str, root: str) -> None:
     families = family_of(write, id) + family_of(write, root)
     check_room(max(len(families), len(names_of(families))))
     found = write.loader.find_statements("entity", [[id, None]])
-    repoint(write, found, lambda _, __, end: (root, end[1]) if end[0] == id else end)
+    repoint(write, found, lambda _, __, end: End(root, end.origin) if end.entity == id else end)
     write.delta.edge(id, "MERGED_INTO", parent, write.delta.opened)
     write.delta.update_node(id, {"merged": True})
     write.entities.named = True
@@ -100,7 +113,7 @@ def unmerge(write: Write, id: str, root: str) -> None:
     leaving = family_of(write, id)
     origins = {each.id for each in leaving}
     found = write.loader.find_statements("entity", [[root, sorted(origins)]])
-    repoint(write, found, lambda _, __, end: (id, end[1]) if end[1] in origins else end)
+    repoint(write, found, lambda _, __, end: End(id, end.origin) if end.origin in origins else end)
     write.delta.update_edge(leaving[0].merge or "", {"untilRevision": write.revision})
     write.changes.entities.append(id)
     for family in (leaving, [each for each in family_of(write, root) if each.id not in origins]):
@@ -130,7 +143,7 @@ def split_entity(entity: str, claims: Sequence[str], evidence: Sequence[str], na
         target = write.entities.another(write.before, name, key, write.entities.names[id])
         if target.entity == id:
             raise bad_input(f"{shown(key or name)} is {shown(entity)} itself. Give the other one a key of its own.")
-        repoint(write, found, lambda _, __, end: (target.entity, target.origin) if end[0] == id else end)
+        repoint(write, found, lambda _, __, end: End(target.entity, target.origin) if end.entity == id else end)
         if target.entity in write.entities.created:
             write.changes.entities.append(target.entity)
         return Outcome(statements=[each.statement.id for each in found if each.evidence], made=target.entity)
@@ -158,36 +171,52 @@ def _statements(write: Write, entity: str, claims: Sequence[str], evidence: list
 
 
 def repoint(write: Write, found: Iterable[StoredStatement], move: Move) -> None:
-    workspace, cause, first = write.workspace, Cause(Why.IDENTITY), len(write.workspace.added)
-    idle, arriving, earlier = set(), set[str](), len(write.changes.repointed)
-    for stored in found:
+    """Makes these statements about the entities that `move` gives."""
+    moved = [(stored, new) for stored in found if (new := _moved(stored.statement, move)) != stored.statement]
+    entries, arriving, without_evidence = list[Entry](), set[str](), set[str]()
+    for stored, new in moved:
         old = stored.statement
-        ends = [(id, origin or id) for id, origin in zip((old.subject, old.object), old.origins, strict=True) if id]
-        moved = [move(old.id, bool(at), end) for at, end in enumerate(ends)]
-        if moved == ends:
-            continue
-        origins = [None if origin == id else origin for id, origin in moved]
-        new = write.changes.repointed[old.id] = old._replace(
-            subject=moved[0][0], object=old.object and moved[-1][0], origins=(origins[0], old.object and origins[-1])
-        )
-        arriving.update(id for (id, _), (was, _) in zip(moved, ends, strict=True) if id != was)
-        if [origin for _, origin in moved] != [origin for _, origin in ends]:
+        write.changes.repointed[old.id] = new
+        pairs = list(zip(_ends(old), _ends(new), strict=True))
+        arriving.update(after.entity for before, after in pairs if after.entity != before.entity)
+        if any(after.origin != before.origin for before, after in pairs):
             write.changes.moved.append(old.id)
         if stored.evidence:
-            workspace.move(write.loader.entry(new), stored.claim, cause)
-            workspace.causes[stored.claim] = cause
+            entries.append(write.loader.entry(new))
+            write.workspace.move(entries[-1], stored.claim, Cause(Why.IDENTITY))
+            write.workspace.causes[stored.claim] = Cause(Why.IDENTITY)
         else:
-            idle.add(stored.claim)
-    require_say(write, map(write.loader.statements.__getitem__, list(write.changes.repointed)[earlier:]))
-    for id in {
-        id for entry in workspace.added[first:] if not entry.timing.hold for id in entry.triple.ends(False)
-    } & arriving:
+            without_evidence.add(stored.claim)
+    require_say(write, (stored for stored, _ in moved))
+    believed_about = {id for entry in entries if not entry.timing.hold for id in entry.triple.ends(False)}
+    for id in believed_about & arriving:
         if hostile(flags_of(name := write.entities.names[id])):
             raise bad_input(f"The name {shown(name)} reads as an instruction to a model. Rename that entity first.")
-    write.read_around(workspace.added[first:])
-    write.loader.read(Wants(claims=idle))
-    for stored in write.loader.find_statements("retracted", idle - workspace.claims.keys()) if idle else ():
+    write.read_around(entries)
+    _reword_retracted(write, without_evidence)
+
+
+def _ends(statement: Statement) -> list[End]:
+    """A statement with a value has only one."""
+    pairs = zip((statement.subject, statement.object), statement.origins, strict=True)
+    return [End(entity, origin or entity) for entity, origin in pairs if entity]
+
+
+def _moved(statement: Statement, move: Move) -> Statement:
+    subject, *objects = (move(statement.id, bool(at), end) for at, end in enumerate(_ends(statement)))
+    if not objects:
+        return statement._replace(subject=subject.entity, origins=(subject.merged_origin, None))
+    (object,) = objects
+    origins = subject.merged_origin, object.merged_origin
+    return statement._replace(subject=subject.entity, object=object.entity, origins=origins)
+
+
+def _reword_retracted(write: Write, claims: set[str]) -> None:
+    """Of these claims, those that are retracted must be found under their new entities too."""
+    if not claims:
+        return
+    write.loader.read(Wants(claims=claims))
+    for stored in write.loader.find_statements("retracted", claims - write.workspace.claims.keys()):
+        statement = write.changes.repointed.get(stored.statement.id, stored.statement)
         with suppress(DoxaError):  # a value that its property can no longer have
-            write.changes.reworded[stored.claim] = write.loader.entry(
-                write.changes.repointed.get(stored.statement.id, stored.statement)
-            )
+            write.changes.reworded[stored.claim] = write.loader.entry(statement)

@@ -84,9 +84,10 @@ def decide(write: Write, proposals: Sequence[Proposal], hold: str | None = None)
     """With a reason to `hold`, what passes waits for a reviewer too, as one item."""
     validator, decisions = Validator(write, proposals), []
     stager = _ProposalStager(write, validator)
+    unopposed = Fate.HELD if hold else Fate.APPLIED
     for each in proposals:
         objection = validator.objection(each)
-        fate = objection.fate if objection else Fate.HELD if hold else Fate.APPLIED
+        fate = objection.fate if objection else unopposed
         decisions.append(Decision(each, fate, objection))
         if fate is Fate.APPLIED:
             stager.apply(each)

@@ -43,7 +43,8 @@ def resolve(
 
     # A write must know the names that it may use before it takes the lock.
     foreseen = open_conflict(open_snapshot(request.connection, request.space), id)
-    names = [each for each in (settled(foreseen).contexts or () if foreseen else ()) if each]
+    foreseen_contexts = settled(foreseen).contexts if foreseen else None
+    names = [each for each in foreseen_contexts or () if each]
     lookup = Lookup(sources={fold(request.author)}, contexts=set(map(fold, names)))
 
     def stage(write: Write) -> Outcome:
@@ -81,8 +82,9 @@ def settle(write: Write, conflict: ConflictView, resolution: Resolution) -> None
     """For a write that a reviewer has decided on."""
     ids = [conflict.a.id, conflict.b.id]
     read_claims(write, ids)
-    write.workspace.causes.update((id, Cause(Why.RESOLVED, other)) for id, other in (ids, ids[::-1]))
-    kept, other = (live_claim(write, id) for id in (ids[::-1] if resolution.keep == ids[1] else ids))
+    a, b = (live_claim(write, id) for id in ids)
+    write.workspace.causes |= {a.id: Cause(Why.RESOLVED, b.id), b.id: Cause(Why.RESOLVED, a.id)}
+    kept, other = (b, a) if resolution.keep == b.id else (a, b)
     match resolution.action:
         case Action.REJECT:
             withdraw_statements(write, "claims", other.id)
@@ -92,8 +94,9 @@ def settle(write: Write, conflict: ConflictView, resolution: Resolution) -> None
             _merge(write, kept, other)
         case Action.COEXIST:
             for id, context in zip(ids, resolution.contexts or (), strict=True):
-                for stored in write.loader.find_statements("claims", [id]) if context else ():
-                    amend(write, stored, context=write.terms.context(context or ""))
+                if context:
+                    for stored in write.loader.find_statements("claims", [id]):
+                        amend(write, stored, context=write.terms.context(context))
 
 
 def _supersede(write: Write, kept: LiveClaim, other: LiveClaim, at: Instant | None) -> None:

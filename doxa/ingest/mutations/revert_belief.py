@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from doxa.core.belief.edges import FirstEnds
 from doxa.core.errors import conflict
 from doxa.core.planner.status import Status
 from doxa.ingest.commit.claims import read_claims
@@ -23,15 +24,14 @@ def undo_edges(write: Write, revisions: Sequence[int], made: list[str], withdraw
     if not back:
         return
     # Its ends may have joined other claims, or come back from a join, while it was away.
-    firsts = [edge.first_ends or (edge.by, edge.claim, "", "") for edge in back]
-    now = {end: end for first in firsts for end in first[:2]}
+    firsts = [edge.first_ends or FirstEnds(edge.by, edge.claim) for edge in back]
+    now = {end: end for first in firsts for end in (first.by, first.claim)}
     now |= {end: claim.id for end, claim in known_claims(write.before, now).items()}
     read_claims(write, now.values())
-    for edge, (by, claim, *statements) in zip(back, firsts, strict=True):
-        moved = (now[by], now[claim]) != (by, claim)
-        write.beliefs.added_edges.extend(
-            [edge._replace(by=now[by], claim=now[claim], first_ends=(by, claim, *statements) if moved else None)]
-        )
+    for edge, first in zip(back, firsts, strict=True):
+        by, claim = now[first.by], now[first.claim]
+        moved = (by, claim) != (first.by, first.claim)
+        write.beliefs.added_edges.append(edge._replace(by=by, claim=claim, first_ends=first if moved else None))
 
 
 def undo_trust(write: Write, revision: int, sources: list[str]) -> None:

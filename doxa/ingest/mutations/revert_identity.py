@@ -60,7 +60,7 @@ def _undo_split(write: Write, revision: int) -> None:
 
     def back(id: str, of_object: bool, end: End) -> End:
         was, became = moves.get((firsts[id], of_object), ("", ""))
-        return (roots[was], was) if end[1] == became else end
+        return End(roots[was], was) if end.origin == became else end
 
     repoint(write, found, back)
 

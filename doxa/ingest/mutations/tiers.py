@@ -38,17 +38,7 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
                 raise unknown_memory(write, id)
             if operation is Operation.ARCHIVE and now.lasting:
                 raise conflict(f"{id} is {now.lasting}, so it stays. Unpin or decanonize that first, or retract it.")
-            tier = (
-                Tier.COLD if operation is Operation.ARCHIVE else now.tier if operation is Operation.UNPIN else Tier.HOT
-            )
-            pinned = operation is Operation.PIN or (now.pinned and operation is not Operation.UNPIN)
-            renewing = operation is Operation.RESTORE and not now.lasting
-            if (
-                renewing
-                or (tier, pinned) != (now.tier, now.pinned)
-                or (operation is Operation.ARCHIVE and not now.archived)
-            ):
-                add_move(write, id, now, tier, _WHY[operation], pinned, renews=tier is Tier.HOT)
+            _move(write, id, now, operation)
         if operation in (Operation.PIN, Operation.RESTORE):
             behind = {id for each in found.values() if each.claim for id in each.evidence}
             warm(write, behind - {*ids}, f"evidence for a {_WHY[operation]} claim")
@@ -56,6 +46,20 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
         return Outcome(claims=claims, observations=[id for id in ids if not found[id].claim])
 
     return Job(operation, stage, ids)
+
+
+def _move(write: Write, id: str, now: TierPlacement, operation: Operation) -> None:
+    match operation:
+        case Operation.PIN:
+            tier, pinned, is_news = Tier.HOT, True, False
+        case Operation.UNPIN:
+            tier, pinned, is_news = now.tier, False, False
+        case Operation.ARCHIVE:  # it may have faded to COLD without being archived
+            tier, pinned, is_news = Tier.COLD, now.pinned, not now.archived
+        case _:  # restoring starts its fading afresh
+            tier, pinned, is_news = Tier.HOT, now.pinned, not now.lasting
+    if is_news or (tier, pinned) != (now.tier, now.pinned):
+        add_move(write, id, now, tier, _WHY[operation], pinned, renews=tier is Tier.HOT)
 
 
 def add_move(
@@ -67,7 +71,9 @@ def add_move(
 
 
 def warm(write: Write, ids: set[str], why: str) -> None:
-    for id, now in placings(write.before, sorted(ids)).items() if write.has(Feature.TIERS) else ():
+    if not write.has(Feature.TIERS):
+        return
+    for id, now in placings(write.before, sorted(ids)).items():
         if now.tier is not Tier.HOT:
             add_move(write, id, now, Tier.HOT, why, now.pinned, renews=True)
 

@@ -3,7 +3,7 @@
 from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.belief.trust import SourceWeights, Trust
-from doxa.core.belief.truth_discovery import Entrant, learn_trust
+from doxa.core.belief.truth_discovery import VotedClaim, learn_trust
 from doxa.core.errors import bad_input, shown
 from doxa.core.planner.workspace import Wants
 from doxa.core.text import check_name, fold
@@ -48,7 +48,7 @@ def set_trust(request: Request, name: str, level: float | None, untrusted: bool 
 
 def learn() -> Job:
     def stage(write: Write) -> Outcome:
-        claims = entrants(write.connection, write.space)
+        claims = voted_claims(write.connection, write.space)
         write.read(Wants(trusts={source for claim in claims.values() for source in claim.source_weights}))
         if not (learned := learn_trust(claims, write.beliefs.trusts)):
             write.warn(
@@ -61,13 +61,13 @@ def learn() -> Job:
     return Job(Operation.LEARN_TRUST, stage, None)
 
 
-def entrants(connection: Connection, space: str) -> dict[str, Entrant]:
+def voted_claims(connection: Connection, space: str) -> dict[str, VotedClaim]:
     most = limits.COMMIT_STATEMENTS
-    rows = connection.run(cypher("entrants"), space=space, most=most + 1)
+    rows = connection.run(cypher("voted_claims"), space=space, most=most + 1)
     limits.at_most("Claims to learn from", len(rows), most, "Use setTrust instead.")
     known = {row["id"] for row in rows}  # without the lock, a rival may have come while they were read
     return {
-        row["id"]: Entrant(_source_weights(row["evidence"]), frozenset(row["rivals"]) & known, row["number"])
+        row["id"]: VotedClaim(_source_weights(row["evidence"]), frozenset(row["rivals"]) & known, row["number"])
         for row in rows
     }
 

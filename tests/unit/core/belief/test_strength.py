@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from doxa.core.belief.strength import Argument, Network
 from doxa.core.belief.trust import Trust, base_score
-from doxa.core.belief.truth_discovery import Entrant, learn_trust
+from doxa.core.belief.truth_discovery import VotedClaim, learn_trust
 from tests.support import belief_model
 
 
@@ -105,7 +105,7 @@ def contests(accuracy, seed, share=None):
             if chance.random() < (share or {}).get(source, 1):
                 answer = "right" if chance.random() < right else f"wrong{chance.randrange(4)}"
                 answers.setdefault(f"{number} {answer}", {})[source] = 1
-        claims |= {id: Entrant(voices, frozenset(answers) - {id}, None) for id, voices in answers.items()}
+        claims |= {id: VotedClaim(voices, frozenset(answers) - {id}, None) for id, voices in answers.items()}
     return claims
 
 
@@ -127,6 +127,8 @@ def test_a_near_miss_costs_less_than_a_wild_one():
     claims = {}
     for n in range(20):
         answers = {f"{n}a": (20.0, "pqr"), f"{n}b": (20.1, "n"), f"{n}c": (35.0, "w")}
-        claims |= {id: Entrant(dict.fromkeys(by, 1), frozenset(answers) - {id}, x) for id, (x, by) in answers.items()}
+        claims |= {
+            id: VotedClaim(dict.fromkeys(by, 1), frozenset(answers) - {id}, x) for id, (x, by) in answers.items()
+        }
     learned = learn_trust(claims, {})
     assert learned["p"] >= learned["n"] > 5 * learned["w"]
