@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from doxa.core.errors import bad_input, limit_exceeded
+from doxa.core.errors import DoxaError, bad_input, limit_exceeded
 
 
 class Share(NamedTuple):
@@ -123,7 +123,11 @@ CYPHER_SECONDS = 300
 
 def at_most(what: str, count: int, limit: int, advice: str) -> None:
     if count > limit:
-        raise limit_exceeded(f"{what}: {count:,} is over the limit of {limit:,}. {advice}")
+        raise over(what, count, limit, advice)
+
+
+def over(what: str, count: int, limit: int, advice: str) -> DoxaError:
+    return limit_exceeded(f"{what}: {count:,} is over the limit of {limit:,}. {advice}")
 
 
 def check_page(first: int, skip: int = 0, name: str = "first") -> None:
