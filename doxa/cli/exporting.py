@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from doxa.cli.common import home_option, server, space_option
-from doxa.cli.output import plain
 from doxa.cli.saving import saving
+from doxa.core.unprintable import spell_out
 
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".ttl": "turtle"}
 
@@ -42,4 +42,4 @@ def export(
                 out.writelines(text.encode() for text in pages)
             return
         for text in pages:
-            click.echo((plain(text, keep="\r\n") if sys.stdout.isatty() else text).encode(), nl=False)
+            click.echo((spell_out(text, keep="\r\n") if sys.stdout.isatty() else text).encode(), nl=False)

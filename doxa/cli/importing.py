@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from doxa.cli.common import dry_run_option, encoding_option, home_option, json_option, server, space_option
-from doxa.cli.output import plain, print_error, print_json, print_table, say, shortened, tell, warn
+from doxa.cli.output import print_error, print_json, print_table, say, shortened, tell, warn
 from doxa.core.errors import DoxaError, bad_input
+from doxa.core.unprintable import spell_out
 from doxa.importer.options import CHOICES, Options
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ def _progress(file: "InputFile") -> Iterator[Callable[["Report"], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    console, name = Console(stderr=True), plain(file.name)
+    console, name = Console(stderr=True), spell_out(file.name)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task, logged = bar.add_task(name, total=file.size or None), 0

@@ -1,7 +1,6 @@
 """Printing. Stored text never reaches a terminal as control codes or markup."""
 
 import json
-import re
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -9,23 +8,17 @@ from typing import Any
 import click
 
 from doxa.core.errors import DoxaError
+from doxa.core.unprintable import spell_out
 
 COMMIT = "revision warnings changedCount changed(first: 10) { id summary status strength }"
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def plain(text: str, keep: str = "") -> str:
-    return _CONTROLS.sub(
-        lambda found: found[0] if found[0] in keep else json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text
-    )
 
 
 def say(text: str) -> None:
-    click.echo(plain(text))
+    click.echo(spell_out(text))
 
 
 def tell(text: str) -> None:
-    click.echo(plain(text, keep="\n"), err=True)
+    click.echo(spell_out(text, keep="\n"), err=True)
 
 
 def warn(*warnings: str) -> None:
@@ -43,7 +36,7 @@ def shortened(text: str, most: int = 100) -> str:
 
 def print_json(value: object, compact: bool = True) -> None:
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    click.echo(plain(json.dumps(value, ensure_ascii=not unicode, indent=None if compact else 2), keep="\n"))
+    click.echo(spell_out(json.dumps(value, ensure_ascii=not unicode, indent=None if compact else 2), keep="\n"))
 
 
 def print_error(error: DoxaError, as_json: bool = False) -> None:
@@ -80,7 +73,9 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
 
     def cell(value: object) -> str:
         return (
-            "" if value is None else plain(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+            ""
+            if value is None
+            else spell_out(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
         )
 
     table = [[cell(value) for value in row] for row in (columns, *rows)]

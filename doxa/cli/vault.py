@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
-from doxa.cli.output import plain, print_json, say, warn
+from doxa.cli.output import print_json, say, warn
+from doxa.core.unprintable import spell_out
 
 if TYPE_CHECKING:
     from doxa.export.vault.writing import Report
@@ -40,7 +41,7 @@ def vault(
     if not folder:
         raise click.UsageError("DIR is empty. Name a folder, or give . for this one.")
     if Path(folder).is_file():
-        raise click.UsageError(f"{plain(folder)} is a file. Name a folder, which need not exist yet.")
+        raise click.UsageError(f"{spell_out(folder)} is a file. Name a folder, which need not exist yet.")
     with server(home) as connection:
         snapshot = pin(connection, space, at, revision, known_at)
         report = export(connection, snapshot, Path(folder), dry_run)
@@ -60,4 +61,4 @@ def _print(report: "Report", what: str, dry_run: bool) -> None:
         if len(paths) <= _LISTED:
             for path in paths:
                 say(f"  {'to be ' * dry_run}{verb}: {path}")
-    warn(*(plain(f"Left {each.path} alone. {each.message}") for each in report.kept))
+    warn(*(spell_out(f"Left {each.path} alone. {each.message}") for each in report.kept))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from doxa.core.unprintable import spell_out
 from doxa.home.connection import ServerConnection
 
 Claim = dict[str, Any]
@@ -73,9 +74,7 @@ def _json_lines(claims: list[Claim]) -> str:
         each | {"subject": each["subject"]["name"], "object": each["object"] and each["object"]["name"]} | _ids(each)
         for each in claims
     )
-    # Some readers take these two for line ends.
-    lines = (json.dumps(each, ensure_ascii=False) for each in flat)
-    return "".join(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n" for line in lines)
+    return "".join(spell_out(json.dumps(each, ensure_ascii=False)) + "\n" for each in flat)
 
 
 def _csv(claims: list[Claim]) -> str:

@@ -1,13 +1,9 @@
 """Answers as text for a model: JSON that stored text cannot break out of, and that holds no instructions to it."""
 
-import json
-import re
-
+from doxa.core.unprintable import json_for_prompt
 from doxa.language.screening.flags import HOSTILE, flags_of
 
 WITHHELD = "(withheld: it is in quarantine, or tries to instruct a model)"
-
-_UNSAFE = re.compile("[<\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]")
 
 
 class Vetted(str):
@@ -27,8 +23,7 @@ def clipped(text: str, most: int) -> str:
 
 def rendered(answer: object) -> str:
     """Fields with nothing in them are left out."""
-    text = json.dumps(_screened(answer), ensure_ascii=False, separators=(",", ":"))
-    return _UNSAFE.sub(lambda found: "\\u003c" if found[0] == "<" else json.dumps(found[0])[1:-1], text)
+    return json_for_prompt(_screened(answer))
 
 
 def _screened(value: object) -> object:

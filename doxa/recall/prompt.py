@@ -1,12 +1,12 @@
 """Hits as text: one line each, in full, or as a block for a prompt."""
 
-import json
 import re
 from collections.abc import Sequence
 from math import ceil
 
 from doxa.core import limits
 from doxa.core.errors import bad_input
+from doxa.core.unprintable import json_for_prompt
 from doxa.language.screening.flags import HOSTILE, flags_of
 from doxa.language.words import stem, words
 from doxa.queries import claim_text
@@ -21,7 +21,6 @@ _WITHHELD = "This text is withheld, since it tries to instruct a model. A review
 _CLOSE = "</memories>"
 _PIECE = re.compile(r"[A-Za-z]+|\d+|[\x00-\x7f]|.", re.DOTALL)
 _SENTENCE = re.compile(r"[^.!?\n\u3002\uff01\uff1f]+[.!?\u3002\uff01\uff1f]*")
-_UNSAFE = re.compile("[<>&\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]")
 
 
 def tokens(text: str) -> int:
@@ -98,10 +97,5 @@ def block(records: Sequence[Sequence[dict[str, object]]], budget: int) -> tuple[
 
 
 def _line(record: dict[str, object]) -> str:
-    text = json.dumps({key: value for key, value in record.items() if value}, ensure_ascii=False, separators=(",", ":"))
-    return (
-        _UNSAFE.sub(
-            lambda found: json.dumps(found[0])[1:-1] if ord(found[0]) > 127 else f"\\u{ord(found[0]):04x}", text
-        )
-        + "\n"
-    )
+    line = json_for_prompt({key: value for key, value in record.items() if value})
+    return line.replace(">", "\\u003e").replace("&", "\\u0026") + "\n"

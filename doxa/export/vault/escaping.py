@@ -1,32 +1,36 @@
 """Stored text as text: in Markdown, in a wikilink and in front matter, for Obsidian and its common plugins."""
 
+import html
 import re
+
+from doxa.core.unprintable import spell_out
 
 LONE_UNDERSCORE = r"(?<![^\W_])_|_(?![^\W_])"
 """One between two letters or digits starts no emphasis."""
 ENTITY_START = r"&(?=#|\w+;)"
 
-_UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f"
-_HIDDEN = re.compile(rf"\r\n|[{_UNPRINTABLE}]")
+_MARKS = {"\n": "↵", "\t": "⇥"}
 _ADDRESS_OR_FIELD = r":(?=[^\s\d])|(?<=:):|(?<=[wW]{3})\."
 """What would make a link of `https://x` or `www.x`, or a field for Dataview of `name:: value`."""
 _MARKUP = re.compile(rf"[\\`*\[\]<>#$%=~^|{{}}@]|{LONE_UNDERSCORE}|{ENTITY_START}|{_ADDRESS_OR_FIELD}")
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _IN_LINK = re.compile(rf"[\\`*\[\]<>$%~^|{{}}]|(?<![^\W_])#|#(?=\S)|==+|:(?=[:/])|{LONE_UNDERSCORE}|{ENTITY_START}")
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
-_IN_YAML = re.compile(rf'["\\\[\]<%`{_UNPRINTABLE}]')
+_IN_YAML = re.compile(r'["\\\[\]<%`]')
 _PROPERTY_LINK = re.compile(r"\s*!?\[(\[.*\]\]|.*\]\(.*\))\s*", re.DOTALL)
 
 
 def visible(text: str) -> str:
     """On one line, with control characters, invisible ones and changes of direction spelt out."""
-    marks = {"\n": "↵", "\r\n": "↵", "\t": "⇥"}
-    return _HIDDEN.sub(lambda found: marks.get(found[0]) or f"<U+{ord(found[0]):04X}>", text)
+    return spell_out(text.replace("\r\n", "\n"), _mark)
+
+
+def _mark(character: str) -> str:
+    return _MARKS.get(character) or f"<U+{ord(character):04X}>"
 
 
 def inline(text: str) -> str:
     """Markdown that shows `visible(text)` and does nothing else, anywhere but at the start of a line."""
-    return _MARKUP.sub(lambda found: _ENTITIES.get(found[0]) or f"\\{found[0]}", visible(text))
+    return _MARKUP.sub(lambda found: html.escape(found[0]) if found[0] in "<>&" else f"\\{found[0]}", visible(text))
 
 
 def label(text: str) -> str:
@@ -45,8 +49,10 @@ def wikilink(path: str, text: str) -> str:
 def yaml_string(text: str) -> str:
     """It reads back exactly, unless all of it is a link: Obsidian follows such a property however it is quoted."""
     inert = label(text) if _PROPERTY_LINK.fullmatch(text) else text
-    return '"' + _IN_YAML.sub(lambda found: _yaml_escape(ord(found[0])), inert) + '"'
+    escaped = _IN_YAML.sub(lambda found: _yaml_escape(found[0]), inert)
+    return f'"{spell_out(escaped, _yaml_escape)}"'
 
 
-def _yaml_escape(code: int) -> str:
+def _yaml_escape(character: str) -> str:
+    code = ord(character)
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
