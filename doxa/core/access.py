@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from doxa.core.belief.trust import Trust
-from doxa.core.errors import forbidden, shown
+from doxa.core.errors import Advice, forbidden, shown
 from doxa.core.text import fold
 
 LOCAL = "local"
@@ -44,13 +44,13 @@ class Caller:
     def require_space(self, space: str) -> None:
         """The answer is the same whether or not the space exists."""
         if not self.sees(space):
-            raise forbidden(f"The key {shown(self.name)} is not for the space {shown(space)}. `spaces` lists its own.")
+            raise forbidden(f"The key {shown(self.name)} is not for the space {shown(space)}.", Advice.LIST_OWN_SPACES)
 
     def require(self, scope: Scope, what: str) -> None:
         if self.scope < scope:
             raise forbidden(
-                f"{what} needs the scope {scope.name}, and the key {shown(self.name)} has {self.scope.name}. "
-                "Use another key."
+                f"{what} needs the scope {scope.name}, and the key {shown(self.name)} has {self.scope.name}.",
+                Advice.USE_ANOTHER_KEY,
             )
 
     @property
@@ -60,7 +60,7 @@ class Caller:
     def require_everything(self, what: str) -> None:
         if not self.runs_everything:
             raise forbidden(
-                f"{what} needs an ADMIN key for all spaces, and {shown(self.name)} is not. Use another key."
+                f"{what} needs an ADMIN key for all spaces, and {shown(self.name)} is not.", Advice.USE_ANOTHER_KEY
             )
 
     def owns(self, source: str) -> bool:

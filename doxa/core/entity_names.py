@@ -7,7 +7,7 @@ the entity that it was given to, its *origin*, and means whichever entity that o
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from doxa.core.errors import conflict, shown
+from doxa.core.errors import Advice, conflict, shown
 from doxa.core.text import fold
 
 USER = "user"
@@ -58,8 +58,5 @@ def meant(name: str, found: Mapping[str, Sequence[Bearer]]) -> Bearer | None:
         if len({each.entity for each in bearers}) == 1:
             return min(bearers, key=lambda each: (each.spelling != name, each.origin != each.entity, each.origin))
     if shared:
-        raise conflict(
-            f"Several entities are called {shown(name)}. Give the key or the id of the one that you mean: "
-            "`entitiesNamed` lists them."
-        )
+        raise conflict(f"Several entities are called {shown(name)}.", Advice.GIVE_ENTITY_KEY)
     return None

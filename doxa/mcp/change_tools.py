@@ -8,7 +8,8 @@ from doxa.core.errors import DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
 from doxa.core.time import parse_time
 from doxa.mcp.arguments import Arguments, End, Time, Value, unless_today
-from doxa.mcp.memory import Fields, Memory, given, reworded
+from doxa.mcp.memory import Fields, Memory, given
+from doxa.mcp.messages import tool_warning
 from doxa.mcp.safe_text import Vetted, clipped
 from doxa.mcp.views import ANY_CLAIM, LINE_CHARS, instant, state, wording
 from doxa.mcp.write_tools import COMMIT, LISTED, commit_view, record_claims
@@ -160,6 +161,6 @@ def _erasure_view(commit: Fields, dry_run: bool) -> Fields:
         "moreMentions": residue["totalCount"] - len(residue["nodes"]) or None,
         "copiesInOtherSpaces": [each if each["space"] else "one that this key cannot see" for each in copies[:LISTED]],
         "moreCopies": len(copies[LISTED:]) or None,
-        "warnings": list(map(reworded, commit["warnings"])),
+        "warnings": list(map(tool_warning, commit["warnings"])),
         "note": None if dry_run else Vetted("Backups keep it, and so do the disk's files until `doxa compact`."),
     }

@@ -1,44 +1,19 @@
 """One agent's way into one space."""
 
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 from doxa.core.access import LOCAL
-from doxa.core.errors import DoxaError
 from doxa.importer.channel import error_of, lacks_space
+from doxa.mcp.messages import tool_error
 
 Fields = dict[str, Any]
 Send = Callable[[str, Fields], Awaitable[Fields]]
 """Takes a GraphQL document and its variables, and gives the whole response."""
 
 DEFAULT_SPACE = "default"
-
-_REWORDED = [
-    (re.compile(pattern), words)
-    for pattern, words in (
-        (r"observations\[0\][.:] ?", ""),
-        (r"(says already\. Give what holds instead)", r"\1, or the kind still_holds"),
-        (r"or amend what holds now", "or correct what holds now"),
-        (r"declare it with \w+", "record again with its name in oneAtATime"),
-        (r"It waits in reviewQueue( as \w+)?", "It is not recalled until the user accepts it with `doxa review`"),
-        (r"^There is no space .*", "Nothing is recorded yet, so there is nothing to change."),
-        (r"`entitiesNamed` lists them\.", ""),
-        (r"`spaces` lists its own\.", "Ask the user to connect with another key or space."),
-        (r"use amend to give it other dates, or retract it", "correct it as never_true with other dates"),
-        (r"\bretract it\b", "forget it"),
-        (r"Use another key\.", "Ask the user to do it, or to connect with another key."),
-    )
-]
-
-
-def reworded(message: str) -> str:
-    """The API's advice, in the names that the tools use."""
-    for pattern, words in _REWORDED:
-        message = pattern.sub(words, message)
-    return message.strip()
 
 
 def given(**fields: object) -> Fields:
@@ -101,7 +76,6 @@ class Memory:
 
 def _result(answer: Fields) -> Fields:
     if answer.get("errors"):
-        error = error_of(answer["errors"][0])
-        raise DoxaError(error.code, reworded(error.message))
+        raise tool_error(error_of(answer["errors"][0]))
     result: Fields = next(iter(answer["data"].values()))
     return result

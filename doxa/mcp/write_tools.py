@@ -8,7 +8,8 @@ from doxa.core.errors import Code, DoxaError, bad_input, conflict, shown
 from doxa.core.text import fold_predicate
 from doxa.mcp.arguments import Arguments, Conditions, End, Many, Time, Value, unless_today
 from doxa.mcp.briefing import known_properties
-from doxa.mcp.memory import Fields, Memory, given, reworded
+from doxa.mcp.memory import Fields, Memory, given
+from doxa.mcp.messages import tool_warning
 from doxa.mcp.safe_text import Vetted
 from doxa.mcp.views import ANY_CLAIM, claim_views, instant
 
@@ -84,7 +85,7 @@ def commit_view(*commits: Fields, amended: str | None = None) -> Fields:
         "moreChanged": unseen or None,
         "note": _KNOCK_ON if knocked_on else None,
         "observation": next((each["id"] for each in last["observations"]), None),
-        "warnings": [reworded(each) for commit in commits for each in commit["warnings"]][:LISTED],
+        "warnings": [tool_warning(each) for commit in commits for each in commit["warnings"]][:LISTED],
         "recordedAt": Vetted(last["recordedAt"]),
     }
 
@@ -146,7 +147,7 @@ async def record_attempt(memory: Memory, asked: Attempt) -> Fields:
     fields = asked.model_dump(by_alias=True, exclude_none=True) | {"outcome": asked.outcome.upper()}
     fields["paths"] = memory.relative(asked.paths)
     commit = await memory.write("recordAttempt", "warnings observations { id }", attempt=("AttemptInput!", fields))
-    return {"id": commit["observations"][0]["id"], "warnings": list(map(reworded, commit["warnings"]))}
+    return {"id": commit["observations"][0]["id"], "warnings": list(map(tool_warning, commit["warnings"]))}
 
 
 async def keep(memory: Memory, asked: Keep) -> Fields:

@@ -50,7 +50,7 @@ def spaces(
 def known_space(connection: Connection, name: str) -> SpaceSummary:
     connection.caller.require_space(name := check_space(name))
     if not (found := spaces(connection, among=[name])):
-        raise not_found(f"There is no space {shown(name)}. `spaces` lists them.")
+        raise not_found(f"There is no space {shown(name)}. `spaces` lists them.", missing="space")
     return found[0]
 
 

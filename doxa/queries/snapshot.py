@@ -124,7 +124,7 @@ def open_snapshot(
     space, started = check_space(space), time.monotonic()
     latest = read_head(connection, space)
     if not latest:
-        raise not_found(f"There is no space {shown(space)}. Check the name, or record something to create it.")
+        raise not_found(f"There is no space {shown(space)}. Check the name, or record something to create it.", "space")
     connection.opened.setdefault(space, Opened(latest.incarnation, latest.revision, started))
     head: Head | None = latest
     now = max(clock(), latest.recorded_at)

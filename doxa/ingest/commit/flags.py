@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from doxa.core.errors import WAITS_FOR_REVIEW
 from doxa.core.ids import Kind
 from doxa.core.timeline.statements import Hold
 from doxa.ingest.commit.records import StoredStatement
@@ -23,9 +24,7 @@ def add_flag(write: Write, about: str, flags: Collection[Flag]) -> None:
     if not about.startswith(Kind.OBSERVATION):
         write.warn(f"A statement was flagged for {' and '.join(names)}.")
     elif hostile(flags):
-        write.warn(
-            f"The observation {about} is in quarantine for {' and '.join(names)}. It waits in reviewQueue as {id}."
-        )
+        write.warn(f"The observation {about} is in quarantine for {' and '.join(names)}. {WAITS_FOR_REVIEW} as {id}.")
     else:
         write.warn(f"The observation {about} was flagged for {' and '.join(names)}.")
 

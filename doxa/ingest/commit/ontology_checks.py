@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from doxa.core.classes import disjoint_in_words
 from doxa.core.conformance import constrained, faults
-from doxa.core.errors import bad_input, shown
+from doxa.core.errors import DECLARE_PREDICATE, bad_input, shown
 from doxa.core.properties import Ontology, Role
 from doxa.core.text import fold, nearest
 from doxa.core.time import ALWAYS, FOREVER, Period
@@ -88,7 +88,7 @@ class OntologyChecks:
         if not self._ontology.predicate(spelling):
             self._write.warn(
                 f"The ontology does not know the predicate {shown(spelling)}, so it can have many values "
-                f"at once. To change that, declare it with putOntology.{_hint(self._ontology, spelling, False)}"
+                f"at once. {DECLARE_PREDICATE}{_hint(self._ontology, spelling, False)}"
             )
 
     def _object(self, fault: str, advice: str) -> None:

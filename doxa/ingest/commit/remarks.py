@@ -2,6 +2,7 @@
 
 import json
 
+from doxa.core.errors import WAITS_FOR_REVIEW
 from doxa.core.ids import Kind
 from doxa.ingest.commit.request import NeedsReview, Outcome
 from doxa.ingest.commit.write import Write
@@ -32,5 +33,5 @@ def propose(write: Write, needed: NeedsReview) -> Outcome:
         id = same[0][0]
     else:
         id = add_remark(write, Kind.PROPOSAL, {**asked, "summary": change.summary, "why": needed.why, "claims": claims})
-    write.warn(f"Nothing has changed yet, since {needed.why}. It waits in reviewQueue as {id}.")
+    write.warn(f"Nothing has changed yet, since {needed.why}. {WAITS_FOR_REVIEW} as {id}.")
     return Outcome(claims=claims, made=id)

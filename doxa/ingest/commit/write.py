@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from doxa.core.access import Scope
 from doxa.core.belief.trust import UNRATED, Trust
-from doxa.core.errors import bad_input, conflict, not_found, shown
+from doxa.core.errors import WAITS_FOR_REVIEW, bad_input, conflict, not_found, shown
 from doxa.core.ids import Ids, Kind
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.plan import Plan
@@ -92,7 +92,7 @@ class Write:
         self._previous: str | None = head["hash"] if head else None
         """The hash of the last commit."""
         if not self.head and operation not in _CREATING:
-            raise not_found(f"There is no space {shown(self.space)}. Check the name.")
+            raise not_found(f"There is no space {shown(self.space)}. Check the name.", missing="space")
         self.revision = self.head.revision + 1 if self.head else 1
         self.time = max(clock(), self.head.recorded_at + ticks + 1) if self.head else clock()
         self.ids = Ids(self.revision, secrets.randbits(40))
@@ -308,7 +308,7 @@ class Write:
         if plan.holds:
             self.features.add(Feature.QUARANTINE)
         for hold in sorted({hold for id, hold in plan.holds.items() if id in planner.holds or self.ids.made(id)}):
-            self.warn(f"A statement went to quarantine, since {HOLDS[Hold(hold)]}. It waits in reviewQueue.")
+            self.warn(f"A statement went to quarantine, since {HOLDS[Hold(hold)]}. {WAITS_FOR_REVIEW}.")
         return plan
 
     def _refuse_unreviewed(self, planner: Planner) -> None:

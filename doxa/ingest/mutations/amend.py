@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum
 from typing import Any
 
-from doxa.core.errors import Code, DoxaError, bad_input, conflict, not_found, shown
+from doxa.core.errors import Advice, Code, DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.planner.workspace import LiveClaim
 from doxa.core.text import check_filled
 from doxa.core.time import Instant, Time, finite, parse_time, rfc3339
@@ -68,7 +68,7 @@ def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time
         same = triple == claim.version.triple._replace(quarantined=False)
         if instant is not None:
             if same:
-                raise bad_input(f"That is what claim {id} says already. Give what holds instead.")
+                raise bad_input(f"That is what claim {id} says already.", Advice.GIVE_WHAT_HOLDS)
             return _change(write, claim, draft, triple, instant)
         return _redate(write, claim, details, source) if same else _put_right(write, claim, draft, details)
 
@@ -120,7 +120,7 @@ def _instant_of_change(write: Write, claim: LiveClaim, at: Time | None) -> Insta
     if at and at.start <= start < write.time < instant:
         instant = write.time
     if instant > end:
-        raise conflict(f"Claim {claim.id} ended at {rfc3339(end)}. Give an earlier `at`, or amend what holds now.")
+        raise conflict(f"Claim {claim.id} ended at {rfc3339(end)}.", Advice.AMEND_SUCCESSOR)
     return instant
 
 

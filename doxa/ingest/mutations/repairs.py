@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from doxa.core.errors import bad_input, conflict, not_found, shown
+from doxa.core.errors import Advice, bad_input, conflict, not_found, shown
 from doxa.core.planner.quarantine import much_weaker
 from doxa.core.planner.status import Status
 from doxa.core.planner.workspace import LiveClaim, Wants
@@ -63,12 +63,11 @@ def end_instant(write: Write, claim: LiveClaim, at: Time | None) -> Instant:
     property, (start, until) = write.ontology[claim.version.triple.property], claim.version.period
     if property.timeless or property.append_only:
         kind = "timeless" if property.timeless else "append-only"
-        raise bad_input(f"{property.name} is {kind}, so nothing ends claim {claim.id}. If it is wrong, retract it.")
+        raise bad_input(f"{property.name} is {kind}, so nothing ends claim {claim.id}.", Advice.RETRACT_IF_WRONG)
     at = at or Time.exactly(write.time)
     if start < until and at.over <= start:
         raise bad_input(
-            f"The end {shown(at.text)} is not after {rfc3339(start)}, when claim {claim.id} starts. "
-            "Give a later time, or use amend to give it other dates, or retract it."
+            f"The end {shown(at.text)} is not after {rfc3339(start)}, when claim {claim.id} starts.", Advice.END_LATER
         )
     if (instant := finite(at.as_end(start if start < until else None))) is None:
         raise bad_input(f"The end {shown(at.text)} is the end of time. Give an earlier one.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from doxa.core import limits
-from doxa.core.errors import bad_input, conflict
+from doxa.core.errors import Advice, bad_input, conflict
 from doxa.core.forgetting_curve import Tier
 from doxa.core.ids import Kind
 from doxa.core.text import check_filled
@@ -37,7 +37,7 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
                     find_claim(write, id)  # it names the claim that this one has joined
                 raise unknown_memory(write, id)
             if operation is Operation.ARCHIVE and now.lasting:
-                raise conflict(f"{id} is {now.lasting}, so it stays. Unpin or decanonize that first, or retract it.")
+                raise conflict(f"{id} is {now.lasting}, so it stays.", Advice.UNPIN_FIRST)
             tier = (
                 Tier.COLD if operation is Operation.ARCHIVE else now.tier if operation is Operation.UNPIN else Tier.HOT
             )
