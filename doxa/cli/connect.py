@@ -7,7 +7,7 @@ import click
 
 from doxa.cli.common import home_option, json_option
 from doxa.cli.output import print_json, say, tell
-from doxa.connect.kinds import KINDS
+from doxa.connect.coding_agents import KINDS
 from doxa.core.errors import bad_input
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def connect(
 
 def _connect(project: "Project", home: Path, space: str, hooks: bool | None) -> dict[str, Any]:
     from doxa.connect import settings
-    from doxa.connect.proof import prove
+    from doxa.connect.self_test import prove
     from doxa.home.server_discovery import reach
     from doxa.store.jars import ensure_jars, pinned_jars
     from doxa.store.settings import cache_folder, outside_neo4j, setting

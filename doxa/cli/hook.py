@@ -13,7 +13,7 @@ import click
 
 from doxa.cli.common import home_option, space_option
 from doxa.cli.output import tell
-from doxa.connect.kinds import KINDS
+from doxa.connect.coding_agents import KINDS
 from doxa.core.errors import DoxaError, bad_input
 
 START_SECONDS = 20
@@ -59,7 +59,7 @@ def end(agent: str, space: str, home: Path | None) -> None:
 @home_option
 def save(transcript: Path, agent: str, space: str, home: Path | None) -> None:
     """Import the new turns of TRANSCRIPT, and close its session."""
-    from doxa.connect.saving import save_session
+    from doxa.connect.session_import import save_session
     from doxa.home.connection import ServerConnection
     from doxa.home.server_discovery import reach
 

@@ -10,7 +10,7 @@ from doxa.cli.output import print_json, say, warn
 from doxa.core.unprintable import spell_out
 
 if TYPE_CHECKING:
-    from doxa.export.vault.writing import Report
+    from doxa.export.vault.sync import Report
 
 _LISTED = 10
 
@@ -35,8 +35,8 @@ def vault(
     home: Path | None,
 ) -> None:
     """Write a space to DIR as Markdown notes for Obsidian. Your own files, and notes that you edit, are left alone."""
-    from doxa.export.vault.reading import pin
-    from doxa.export.vault.writing import export
+    from doxa.export.vault.contents_query import pin
+    from doxa.export.vault.sync import export
 
     if not folder:
         raise click.UsageError("DIR is empty. Name a folder, or give . for this one.")

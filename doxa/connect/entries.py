@@ -8,8 +8,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from doxa.connect import json_text, shells
-from doxa.connect.kinds import Kind
+from doxa.connect import json_edits, shells
+from doxa.connect.coding_agents import Kind
 from doxa.core.errors import bad_input, conflict
 
 NAME = "doxa"
@@ -53,9 +53,9 @@ def with_server(kind: Kind, text: str, launch: Launch) -> str:
     if _is_toml(kind):
         return _with_toml(text, wanted)
     if not old:
-        return json_text.put(_or_empty(text), (_JSON_SERVERS, NAME), {"type": "stdio"} | wanted)
+        return json_edits.put(_or_empty(text), (_JSON_SERVERS, NAME), {"type": "stdio"} | wanted)
     for name, value in wanted.items():
-        text = json_text.put(text, (_JSON_SERVERS, NAME, name), value)
+        text = json_edits.put(text, (_JSON_SERVERS, NAME, name), value)
     return text
 
 
@@ -64,7 +64,7 @@ def without_server(kind: Kind, text: str) -> str:
         return text
     if _is_toml(kind):
         return _with_toml(text, None)
-    return _pruned(json_text.remove(text, (_JSON_SERVERS, NAME)), [(_JSON_SERVERS,)])
+    return _pruned(json_edits.remove(text, (_JSON_SERVERS, NAME)), [(_JSON_SERVERS,)])
 
 
 def has_hooks(kind: Kind, text: str) -> bool:
@@ -75,17 +75,17 @@ def with_hooks(kind: Kind, text: str, commands: Mapping[str, str], powershell: b
     """`commands` has one for "start" and one for "end". `powershell` says that they are written for that shell."""
     text = _or_empty(text)
     if not kind.grouped and "version" not in _root(text):
-        text = json_text.put(text, ("version",), 1)
+        text = json_edits.put(text, ("version",), 1)
     for event, (moment, timeout) in zip(kind.events, _TIMEOUTS.items(), strict=True):
         if place := next(_own_hooks(kind, text, event), None):
-            text = json_text.put(text, (*place, "command"), commands[moment])
+            text = json_edits.put(text, (*place, "command"), commands[moment])
         else:
             hook = {"command": commands[moment], "timeout": timeout}
             added = {"hooks": [{"type": "command"} | hook]} if kind.grouped else hook
-            text = json_text.put(text, ("hooks", event, len(_hooks(text, event))), added)
+            text = json_edits.put(text, ("hooks", event, len(_hooks(text, event))), added)
         if kind.chooses_shell:
             shell = (*next(_own_hooks(kind, text, event)), "shell")
-            text = json_text.put(text, shell, "powershell") if powershell else json_text.remove(text, shell)
+            text = json_edits.put(text, shell, "powershell") if powershell else json_edits.remove(text, shell)
     return text
 
 
@@ -95,12 +95,12 @@ def without_hooks(kind: Kind, text: str) -> str:
     for event in kind.events:
         while place := next(_own_hooks(kind, text, event), None):
             alone = kind.grouped and len(_hooks(text, event)[int(place[2])]["hooks"]) == 1
-            text = json_text.remove(text, place[:3] if alone else place)
+            text = json_edits.remove(text, place[:3] if alone else place)
     text = _pruned(text, [*(("hooks", event) for event in kind.events), ("hooks",)])
     return "" if "".join(text.split()) == '{"version":1}' else text
 
 
-def _own_hooks(kind: Kind, text: str, event: str) -> Iterator[json_text.Place]:
+def _own_hooks(kind: Kind, text: str, event: str) -> Iterator[json_edits.Place]:
     def own(hook: object) -> bool:
         return isinstance(hook, dict) and bool(_OWN_HOOK.search(str(hook.get("command"))))
 
@@ -123,7 +123,7 @@ def _pruned(text: str, places: Sequence[tuple[str, ...]]) -> str:
         value = _root(text)
         for step in place:
             value = value.get(step, {})
-        shorter = json_text.remove(text, place)
+        shorter = json_edits.remove(text, place)
         text = shorter if not value and shorter.count("/") == text.count("/") else text
     return "" if text.strip() == "{}" else text
 
@@ -133,7 +133,7 @@ def _servers(kind: Kind, text: str) -> dict[str, Any]:
 
 
 def _root(text: str) -> dict[str, Any]:
-    if not isinstance(root := json_text.read(_or_empty(text)), dict):
+    if not isinstance(root := json_edits.read(_or_empty(text)), dict):
         raise bad_input("It is not a JSON object. Correct it.")
     return root
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import doxa
 from doxa.connect import entries
+from doxa.connect.coding_agents import KINDS, Kind
 from doxa.connect.entries import Launch
 from doxa.connect.files import ConfigFile
-from doxa.connect.kinds import KINDS, Kind
 from doxa.core.errors import DoxaError, bad_input
 from doxa.core.text import check_space, hash_of
 from doxa.home.detached_process import DOXA

@@ -84,7 +84,7 @@ async def known_properties(memory: Memory) -> list[Fields]:
 def _built_in() -> list[Fields]:
     """For a space that does not exist yet. It imports rdflib, which the handshake must not wait for."""
     from doxa.ontology.compiler import compile_ontology
-    from doxa.ontology.describing import behaviours
+    from doxa.ontology.descriptions import behaviours
 
     return [{"name": name, "behaviours": own} for name, own in sorted(behaviours(compile_ontology([])).items())]
 

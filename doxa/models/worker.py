@@ -38,7 +38,7 @@ class Models:
 
     def _model(self, kind: str, name: str) -> Any:
         if (kind, name) not in self._loaded:
-            from doxa.models.loading import load_model
+            from doxa.models.loader import load_model
 
             self._loaded[kind, name] = load_model(kind, name)
         return self._loaded[kind, name]

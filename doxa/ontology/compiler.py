@@ -15,9 +15,9 @@ from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.documents import Document, builtin_documents, parse
 from doxa.ontology.hierarchy import NO_PROPERTIES, close_hierarchy
-from doxa.ontology.naming import name_terms
 from doxa.ontology.phrasings import check_count, read_phrasing, word_lists
 from doxa.ontology.taxonomy import compile_classes, datatype_of, is_class
+from doxa.ontology.term_names import name_terms
 from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, PHRASINGS, RULES, SETTINGS, SPACE, short
 
 TRAITS: dict[Node, str] = {

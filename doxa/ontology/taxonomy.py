@@ -9,7 +9,7 @@ from doxa.core import limits
 from doxa.core.classes import DATATYPES, Class, Classes
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.hierarchy import closure
-from doxa.ontology.naming import name_terms
+from doxa.ontology.term_names import name_terms
 
 _BUILT_INTO_RDF = tuple(map(str, (OWL, RDF, RDFS, XSD)))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from doxa.core.access import Scope
 from doxa.core.errors import bad_input, conflict, shown, unavailable
 from doxa.ingest.commit.builtin_ontology import builtin_id
-from doxa.ontology.encoding import decode_ontology
+from doxa.ontology.stored_form import decode_ontology
 from doxa.operations.claim_check import ClaimCheck
 from doxa.operations.files import cypher as own_cypher
 from doxa.operations.findings import Fault, Findings, Problem

@@ -10,7 +10,7 @@ from doxa.core.errors import DoxaError, bad_input, not_found, shown, unavailable
 from doxa.core.properties import Ontology
 from doxa.core.text import check_space
 from doxa.core.time import Instant, rfc3339
-from doxa.ontology.encoding import decode_ontology
+from doxa.ontology.stored_form import decode_ontology
 from doxa.queries.files import cypher
 from doxa.store.caches import CacheKind
 from doxa.store.codec import OPEN, read_time, stored_time

@@ -18,7 +18,7 @@ from doxa.core.timeline.statements import EpistemicType, Hold
 from doxa.ingest.mutations.amend import AmendKind
 from doxa.language.screening.flags import Flag
 from doxa.language.similar_names import Likeness
-from doxa.ontology.checking import Severity
+from doxa.ontology.checks import Severity
 from doxa.operations.audit import AuditAction
 from doxa.operations.findings import Fault
 from doxa.queries.belief.review import ReviewKind

@@ -9,7 +9,7 @@ import strawberry
 
 from doxa.core.conformance import takes_text
 from doxa.core.properties import Ontology
-from doxa.ontology import checking
+from doxa.ontology import checks
 from doxa.queries.ontology.documents import StoredDocument
 from doxa.schema.enums import Severity
 
@@ -123,7 +123,7 @@ class OntologyCheck:
     unused: list[UnusedAxioms]
 
     @classmethod
-    def of(cls, findings: list[checking.Finding], unused: list[checking.Unused]) -> Self:
+    def of(cls, findings: list[checks.Finding], unused: list[checks.Unused]) -> Self:
         return cls(
             usable=all(each.severity is not Severity.ERROR for each in findings),
             findings=[OntologyFinding(**each._asdict()) for each in findings],

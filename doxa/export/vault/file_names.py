@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain, count
 
 from doxa.export.vault import limits
-from doxa.export.vault.escaping import ENTITY_START, LONE_UNDERSCORE
+from doxa.export.vault.markdown_text import ENTITY_START, LONE_UNDERSCORE
 
 ENTITIES, CONTINUED = "Entities", "Continued"
 FOLDERS = ("", ENTITIES, CONTINUED)

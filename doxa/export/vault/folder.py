@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from doxa.core.errors import conflict
-from doxa.export.vault.naming import FOLDERS, folded
+from doxa.export.vault.file_names import FOLDERS, folded
 from doxa.export.vault.seal import Seal, composed, decoded, seal_of, space_mark
 
 _DRAFT = re.compile(r"\.doxa-draft-[0-9a-f]{16}\.tmp")

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from doxa.core.text import fold_predicate
 from doxa.export.vault.contents import Claim, Contents, Evidence, Period, ReviewItem, Version
-from doxa.export.vault.escaping import inline
+from doxa.export.vault.markdown_text import inline
 from doxa.language.words import spoken
 
 

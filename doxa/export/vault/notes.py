@@ -8,10 +8,10 @@ from enum import IntEnum
 
 from doxa.export.vault import limits
 from doxa.export.vault.contents import Claim, Contents, Entity, Snapshot
-from doxa.export.vault.escaping import inline, wikilink
-from doxa.export.vault.naming import CONTINUED, ENTITIES, Paths, folded, stem
+from doxa.export.vault.file_names import CONTINUED, ENTITIES, Paths, folded, stem
+from doxa.export.vault.list_entries import Wording, time
+from doxa.export.vault.markdown_text import inline, wikilink
 from doxa.export.vault.pages import Entry, Note, Page, pages
-from doxa.export.vault.wording import Wording, time
 
 _INDEX, _QUEUE = "Index", "Review queue"
 _KINDS = {"CHANGE": "Changes", "QUARANTINE": "In quarantine", "REBUTTAL": "Rebutted", "CONFLICT": "Conflicts"}

@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from doxa.export.vault import limits
-from doxa.export.vault.escaping import inline, wikilink, yaml_string
-from doxa.export.vault.naming import CONTINUED, Paths
+from doxa.export.vault.file_names import CONTINUED, Paths
+from doxa.export.vault.markdown_text import inline, wikilink, yaml_string
 from doxa.export.vault.seal import sealed
 
 

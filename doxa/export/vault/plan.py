@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from doxa.export.vault.contents import Contents
+from doxa.export.vault.file_names import Paths
 from doxa.export.vault.folder import Survey
-from doxa.export.vault.naming import Paths
 from doxa.export.vault.notes import vault_pages
 from doxa.export.vault.pages import Page
 from doxa.export.vault.seal import seal_of

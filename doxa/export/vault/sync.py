@@ -8,8 +8,8 @@ from typing import NamedTuple
 from doxa.core.errors import bad_input, conflict
 from doxa.export.vault import folder
 from doxa.export.vault.contents import Contents, Snapshot
+from doxa.export.vault.contents_query import read
 from doxa.export.vault.plan import Kept, Plan, Why, plan
-from doxa.export.vault.reading import read
 from doxa.home.connection import ServerConnection
 
 

@@ -10,7 +10,7 @@ from doxa.core.text import check_name, fold
 from doxa.importer.readers.csv_reader import read_csv
 from doxa.importer.readers.input_file import ZIP, InputFile, Place, Reading, Row, Rows, identified, refusing_unreadable
 from doxa.importer.readers.json_reader import read_json, read_json_lines
-from doxa.importer.readers.rdf_signs import is_rdf
+from doxa.importer.readers.rdf_detection import is_rdf
 from doxa.importer.readers.text_file import TextFile, as_text
 from doxa.ingest.commit.rows import DATE_FIELDS, Ranks, claim_from_row
 from doxa.language.written_dates import STILL_TRUE, DateOrder, end_after, iso_date

@@ -8,7 +8,7 @@ from doxa.core.text import hash_of
 from doxa.ingest.files import cypher
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import builtin_documents
-from doxa.ontology.encoding import encode_ontology
+from doxa.ontology.stored_form import encode_ontology
 from doxa.queries.snapshot import BUILTIN_PREFIX, read_head, stored_ontology
 from doxa.store.database import SHARED, Connection
 

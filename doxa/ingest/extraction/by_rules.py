@@ -9,11 +9,11 @@ from doxa.core.text import fold
 from doxa.core.time import Instant, Time
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.extraction.lexicon import english
+from doxa.language.extraction.aspect import Sense
+from doxa.language.extraction.findings import findings_in
+from doxa.language.extraction.own_words import by_machine
 from doxa.language.extraction.periods import Stated, statements
 from doxa.language.extraction.phrasebook import Phrasebook
-from doxa.language.extraction.reading import findings_in
-from doxa.language.extraction.sense import Sense
-from doxa.language.extraction.voice import by_machine
 
 _UNDER_WAY_CONFIDENCE = 0.6
 

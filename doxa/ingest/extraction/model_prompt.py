@@ -8,7 +8,7 @@ from rdflib import OWL, RDF, RDFS
 
 from doxa.core.properties import Ontology
 from doxa.core.time import to_datetime
-from doxa.language.extraction.voice import by_machine
+from doxa.language.extraction.own_words import by_machine
 from doxa.language.words import passages, spoken, terms
 from doxa.models.chat import Message, object_schema
 from doxa.ontology.documents import Document, builtin_documents, parse

@@ -14,7 +14,7 @@ from doxa.core.text import fold
 from doxa.core.time import Time, parse_time
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.extraction.model_prompt import PROPOSALS, Meaning, Piece
-from doxa.language.extraction.voice import MACHINES
+from doxa.language.extraction.own_words import MACHINES
 from doxa.language.phrase_search import PhraseSearch
 from doxa.language.written_values import typed
 

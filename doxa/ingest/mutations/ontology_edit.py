@@ -23,10 +23,10 @@ from doxa.ingest.commit.transaction import Job, Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.kept_ends import keep_ends
-from doxa.ontology.checking import findings
+from doxa.ontology.checks import findings
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse, with_document
-from doxa.ontology.encoding import encode_ontology
+from doxa.ontology.stored_form import encode_ontology
 from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.log.commits import Operation

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from doxa.language.extraction.clauses import Closing
 from doxa.language.extraction.dates import Timing
-from doxa.language.extraction.matching import Match
+from doxa.language.extraction.matcher import Match
 from doxa.language.extraction.phrasebook import Rule
 from doxa.language.extraction.verbs import Tense
 

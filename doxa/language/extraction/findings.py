@@ -8,16 +8,16 @@ from doxa.core.properties import Property
 from doxa.core.text import Value
 from doxa.core.time import Instant
 from doxa.language.extraction import clauses
+from doxa.language.extraction.aspect import Sense, sense_of
 from doxa.language.extraction.clauses import Closing, Opening
 from doxa.language.extraction.dates import Timing
 from doxa.language.extraction.lexicon import Lexicon
-from doxa.language.extraction.matching import Effort, Exhausted, Match, Matcher
+from doxa.language.extraction.matcher import Effort, Exhausted, Match, Matcher
+from doxa.language.extraction.own_words import hidden, own_sentences
 from doxa.language.extraction.phrasebook import Phrasebook, Rule
-from doxa.language.extraction.sense import Sense, sense_of
 from doxa.language.extraction.slots import INSTITUTIONS, LINKS, Sentence
 from doxa.language.extraction.templates import Slot, Words
 from doxa.language.extraction.tokens import tokens_in, words_in
-from doxa.language.extraction.voice import hidden, own_sentences
 from doxa.language.time_mentions import tells_time
 
 FINDINGS = 1_000

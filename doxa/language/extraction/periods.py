@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from doxa.core.time import DAY, Instant, Period
+from doxa.language.extraction.aspect import Sense
 from doxa.language.extraction.dates import When
-from doxa.language.extraction.reading import Finding
-from doxa.language.extraction.sense import Sense
+from doxa.language.extraction.findings import Finding
 
 _RECENT = 366 * DAY
 

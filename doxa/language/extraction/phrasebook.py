@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from doxa.core.properties import Phrasing, Property
-from doxa.language.extraction.matching import Effort
+from doxa.language.extraction.matcher import Effort
 from doxa.language.extraction.templates import Slot, Template, Words, parse_template
 from doxa.language.extraction.tokens import Phrases, words_in
 from doxa.language.extraction.verbs import form_of

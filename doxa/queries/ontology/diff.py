@@ -2,7 +2,7 @@
 
 from doxa.core.errors import bad_input
 from doxa.ontology.compiler import compile_ontology
-from doxa.ontology.describing import Difference, axiom_difference, behaviour_difference
+from doxa.ontology.descriptions import Difference, axiom_difference, behaviour_difference
 from doxa.ontology.documents import Document, with_document
 from doxa.queries.ontology.documents import ontology_documents
 from doxa.queries.snapshot import Snapshot, open_snapshot

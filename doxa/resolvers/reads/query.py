@@ -4,7 +4,7 @@ import strawberry
 
 from doxa.core.errors import bad_input, shown
 from doxa.core.time import Time
-from doxa.ontology.checking import check
+from doxa.ontology.checks import check
 from doxa.ontology.documents import with_document
 from doxa.queries.ontology.documents import present_documents
 from doxa.queries.operator import raw_cypher

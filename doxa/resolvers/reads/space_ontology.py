@@ -6,9 +6,9 @@ import strawberry
 
 from doxa.core import limits
 from doxa.core.text import check_name
-from doxa.ontology import describing
+from doxa.ontology import descriptions
+from doxa.ontology.combined_document import whole_turtle
 from doxa.ontology.documents import Document
-from doxa.ontology.exporting import whole_turtle
 from doxa.queries.inference import classes, violations
 from doxa.queries.ontology.diff import ontology_diff
 from doxa.queries.ontology.discoveries import discoveries
@@ -87,7 +87,7 @@ class SpaceOntology:
 
     @field("The properties that the ontology knows, built-in ones too, by name.")
     def properties(self) -> list[OntologyProperty]:
-        found = describing.behaviours(self.snapshot.ontology)
+        found = descriptions.behaviours(self.snapshot.ontology)
         self.context.spend(len(found))
         return [OntologyProperty(name=name, behaviours=found[name]) for name in sorted(found, key=str.casefold)]
 

@@ -5,8 +5,8 @@ import os
 import subprocess
 from functools import partial
 
-from doxa.connect.kinds import KINDS
-from doxa.connect.saving import save_session
+from doxa.connect.coding_agents import KINDS
+from doxa.connect.session_import import save_session
 from doxa.home.connection import ServerConnection
 from tests.support.agents import Agent
 from tests.support.memory import Memory, said

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from doxa.cli.main import doxa
-from doxa.export.vault import folder, limits, reading
+from doxa.export.vault import contents_query, folder, limits
 from tests.support import processes
 from tests.support.memory import Memory, said
 from tests.support.nasty import TEXTS
@@ -122,7 +122,7 @@ def test_the_queue_lists_disputes_and_quarantine_which_gets_no_notes(vault, memo
     memory.add("Ada", "livesIn", "Bern", 2023, source="census")
     memory.add("Ada", "likes", "Moonberries", epistemicType="HYPOTHESIZED")
     hostile = memory.add("Ada", "hasNote", value=OVERRIDE)
-    monkeypatch.setattr(reading, "_PAGE", 2)
+    monkeypatch.setattr(contents_query, "_PAGE", 2)
     assert vault.run()["reviewItems"] == 3
     queue = vault.files()["Review queue.md"]
     assert re.findall(r"^- `(\w+)`", queue, re.MULTILINE) == [each["id"] for each in memory.queue()]
@@ -160,8 +160,8 @@ def test_only_what_has_changed_is_written(vault, memory, tmp_path):
 
 def test_a_write_during_the_read_is_not_seen(vault, memory, monkeypatch):
     vault.run()
-    monkeypatch.setattr(reading, "_PAGE", 1)
-    before_call(monkeypatch, reading, "_page", lambda: memory.add("Ada", "livesIn", "Bern", 2023, source="s"), 2)
+    monkeypatch.setattr(contents_query, "_PAGE", 1)
+    before_call(monkeypatch, contents_query, "_page", lambda: memory.add("Ada", "livesIn", "Bern", 2023, source="s"), 2)
     report = vault.run()
     assert (report["revision"], report["unchanged"], report["created"], memory.revision) == (2, 5, [], 3)
 
@@ -316,7 +316,7 @@ def test_hubs_and_the_index_are_split_and_evidence_is_cut(vault, memory, monkeyp
 
 
 def test_a_page_that_the_server_refuses_is_asked_for_in_parts(vault, monkeypatch):
-    monkeypatch.setattr(reading, "_PAGE", 20_000)
+    monkeypatch.setattr(contents_query, "_PAGE", 20_000)
     assert vault.run()["claims"] == 2
 
 

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 from doxa.cli.hook import hook
 from doxa.cli.main import doxa as commands
-from doxa.connect import entries, json_text
+from doxa.connect import entries, json_edits
+from doxa.connect.coding_agents import KINDS
 from doxa.connect.entries import Launch
-from doxa.connect.kinds import KINDS
 from doxa.connect.project import Project
-from doxa.connect.proof import prove
+from doxa.connect.self_test import prove
 from doxa.connect.shells import for_powershell
 from doxa.core.errors import DoxaError
 from tests.support.processes import doxa, free_port
@@ -144,9 +144,9 @@ def test_an_edit_of_json_changes_one_value_and_no_comment(old, name, value, data
         for token, after in zip(tokens, [*tokens[1:], ""], strict=True)
     ]
     text = "".join(map("".join, zip(tokens, gaps, strict=True)))
-    put, removed = json_text.put(text, (name,), value), json_text.remove(text, (name,))
-    assert list(json_text.read(put).items()) == list((old | {name: value}).items())
-    assert json_text.read(removed) == {key: each for key, each in old.items() if key != name}
+    put, removed = json_edits.put(text, (name,), value), json_edits.remove(text, (name,))
+    assert list(json_edits.read(put).items()) == list((old | {name: value}).items())
+    assert json_edits.read(removed) == {key: each for key, each in old.items() if key != name}
     for comment in ("// a, }", '/* " */'):
         assert put.count(comment) == removed.count(comment) == text.count(comment)
 

@@ -10,8 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from doxa.export.vault.escaping import inline, visible, wikilink, yaml_string
-from doxa.export.vault.naming import Paths, stem
+from doxa.export.vault.file_names import Paths, stem
+from doxa.export.vault.markdown_text import inline, visible, wikilink, yaml_string
 from tests.support.nasty import TEXTS
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

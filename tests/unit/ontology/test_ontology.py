@@ -3,10 +3,10 @@
 import pytest
 
 from doxa.core.errors import DoxaError
-from doxa.ontology.checking import check
+from doxa.ontology.checks import check
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, builtin_documents
-from doxa.ontology.encoding import decode_ontology, encode_ontology
+from doxa.ontology.stored_form import decode_ontology, encode_ontology
 from tests.support import model
 from tests.support.memory import PREFIXES
 

@@ -9,14 +9,14 @@ from owlrl import DeductiveClosure, OWLRL_Semantics
 from rdflib import OWL, RDF, RDFS, Graph, Namespace
 
 from doxa.core.errors import DoxaError
-from doxa.ontology import describing
-from doxa.ontology.checking import check
+from doxa.ontology import descriptions
+from doxa.ontology.checks import check
+from doxa.ontology.combined_document import whole_turtle
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse, vocabulary_document
-from doxa.ontology.encoding import decode_ontology, encode_ontology
-from doxa.ontology.exporting import whole_turtle
 from doxa.ontology.files import read_ontology_file
 from doxa.ontology.hierarchy import closure
+from doxa.ontology.stored_form import decode_ontology, encode_ontology
 from doxa.ontology.syntax import read_rdf
 from doxa.ontology.vocabulary import TERMS
 from tests.support.memory import PREFIXES
@@ -41,9 +41,9 @@ def checked(turtle, *others):
 @pytest.mark.parametrize("syntax", ["xml", "json-ld", "nt", "turtle"])
 def test_every_syntax_gives_the_same_ontology(syntax):
     other = Document("d", Graph().parse(data=PREFIXES + FAMILY).serialize(format=syntax))
-    assert describing.axiom_difference([document(FAMILY)], [other]) == ([], [])
+    assert descriptions.axiom_difference([document(FAMILY)], [other]) == ([], [])
     ontology = decode_ontology(encode_ontology(compile_ontology([other])))
-    said = describing.behaviours(ontology)
+    said = descriptions.behaviours(ontology)
     assert said["age"] == ["functional", "expires after P9D", "domain Person", "range integer"]
     assert said["parent"] == ["irreflexive", "inverse of child", "domain Person"]
     assert said["grandparent"] == ["follows from parent / parent"]
@@ -153,7 +153,7 @@ def test_the_vocabulary_declares_every_term_and_an_export_loads_as_the_same_onto
     assert set(TERMS) < declared
     documents = [document(FAMILY), document(":p doxa:dependsOn <urn:doxa:location:livesIn> .", "other")]
     exported = [Document("all", whole_turtle(documents, builtin=True))]
-    assert describing.behaviour_difference(*map(compile_ontology, (documents, exported))) == ([], [])
+    assert descriptions.behaviour_difference(*map(compile_ontology, (documents, exported))) == ([], [])
     assert check(exported, exported) == ([], [])
 
 

@@ -21,7 +21,7 @@ from doxa.importer.readers.conversations.json_items import json_items
 from doxa.importer.readers.conversations.messages import holds_messages, read_messages
 from doxa.importer.readers.conversations.turns import HELD_CHARS, Conversation, Conversations, Format, Transcript
 from doxa.importer.readers.input_file import ZIP, Reading, identified, refusing_unreadable
-from doxa.importer.readers.rdf_signs import is_rdf
+from doxa.importer.readers.rdf_detection import is_rdf
 from doxa.importer.readers.table import HEADER_WITHIN_LINES, is_header
 from doxa.importer.readers.text_file import as_text
 from doxa.language.written_dates import DateOrder

@@ -17,12 +17,12 @@ from doxa.core.time import FIRST, LAST, iso_duration, parse_duration, parse_time
 from doxa.importer.readers.formats import open_file, read_rows
 from doxa.importer.readers.input_file import Reading
 from doxa.language.written_dates import iso_date
-from doxa.ontology.checking import check
+from doxa.ontology.checks import check
+from doxa.ontology.combined_document import whole_turtle
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document, parse
-from doxa.ontology.encoding import decode_ontology, encode_ontology
-from doxa.ontology.exporting import whole_turtle
 from doxa.ontology.files import read_ontology_file
+from doxa.ontology.stored_form import decode_ontology, encode_ontology
 from tests.support import nasty
 from tests.support.memory import PREFIXES
 from tests.support.rdf import FAMILY, HEAD, PEOPLE

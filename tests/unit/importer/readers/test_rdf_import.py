@@ -14,7 +14,7 @@ from doxa.export.rdf import RdfWriter
 from doxa.importer.readers.formats import open_file, read_rows
 from doxa.importer.readers.input_file import Reading
 from doxa.importer.readers.vocabulary import Vocabulary
-from doxa.ontology.checking import findings
+from doxa.ontology.checks import findings
 from doxa.ontology.documents import Document
 from doxa.ontology.files import read_ontology_file
 from doxa.ontology.syntax import read_rdf

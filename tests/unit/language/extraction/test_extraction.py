@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from doxa.core.time import FIRST, LAST, parse_time
 from doxa.ingest.extraction.by_rules import extracted_claims
-from doxa.language.extraction.reading import FINDINGS
+from doxa.language.extraction.findings import FINDINGS
 from doxa.ontology.compiler import compile_ontology
 from tests.support.memory import short
 

@@ -5,11 +5,11 @@ import pytest
 from doxa.core.errors import DoxaError
 from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.language.extraction.templates import PHRASINGS
-from doxa.ontology.checking import check
+from doxa.ontology.checks import check
+from doxa.ontology.combined_document import whole_turtle
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document
-from doxa.ontology.encoding import decode_ontology, encode_ontology
-from doxa.ontology.exporting import whole_turtle
+from doxa.ontology.stored_form import decode_ontology, encode_ontology
 from tests.support.memory import PREFIXES
 
 CARS = """
