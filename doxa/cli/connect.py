@@ -7,7 +7,7 @@ import click
 
 from doxa.cli.common import home_option, json_option
 from doxa.cli.output import print_json, say, tell
-from doxa.connect.coding_agents import KINDS
+from doxa.connect.coding_agents import CODING_AGENTS
 from doxa.core.errors import bad_input
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("agent", type=click.Choice(list(KINDS)))
+@click.argument("agent", type=click.Choice(list(CODING_AGENTS)))
 @click.option(
     "--project",
     "folder",
@@ -43,7 +43,7 @@ def connect(
 
     if remove and (space is not None or hooks is not None):
         raise bad_input("--remove takes out everything, so it goes with neither --space nor --hooks. Leave those out.")
-    project = Project(folder, KINDS[agent])
+    project = Project(folder, CODING_AGENTS[agent])
     if not (home or setting("DOXA_HOME")) and (earlier := project.earlier("--home")) and Path(earlier).is_dir():
         home = Path(earlier)
     home, space = home_folder(home), project.space() if space is None else check_space(space)
@@ -66,7 +66,7 @@ def connect(
         if done["hooks"]
         else "With --hooks, it is briefed and its sessions saved."
     )
-    say(project.kind.advice)
+    say(project.agent.advice)
 
 
 def _connect(project: "Project", home: Path, space: str, hooks: bool | None) -> dict[str, Any]:
@@ -77,11 +77,11 @@ def _connect(project: "Project", home: Path, space: str, hooks: bool | None) -> 
     from doxa.store.settings import cache_folder, outside_neo4j, setting
 
     hooked = project.connect(home, space, hooks)
-    file = settings.settings_file(home, space, project.kind.name)
+    file = settings.settings_file(home, space, project.agent.name)
     before = settings.kept(file)
     settings.adopt(file)
     if (old := project.earlier("--space")) and old != space:
-        settings.adopt(settings.settings_file(home, old, project.kind.name))
+        settings.adopt(settings.settings_file(home, old, project.agent.name))
     wanted = settings.current()
     if (secret := settings.secrets_in(wanted)) and file.is_relative_to(project.folder):
         raise bad_input(f"{secret[0]} would be kept in {home}, inside the project. Give a --home outside it.")
@@ -102,5 +102,5 @@ def _disconnect(project: "Project", home: Path, space: str) -> dict[str, Any]:
 
     project.disconnect()
     with project.saved() as changed:
-        settings_file(home, space, project.kind.name).unlink(missing_ok=True)
+        settings_file(home, space, project.agent.name).unlink(missing_ok=True)
     return {"changed": list(map(str, changed))}

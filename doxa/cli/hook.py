@@ -13,14 +13,14 @@ import click
 
 from doxa.cli.common import home_option, space_option
 from doxa.cli.output import tell
-from doxa.connect.coding_agents import KINDS
+from doxa.connect.coding_agents import CODING_AGENTS
 from doxa.core.errors import DoxaError, bad_input
 
 START_SECONDS = 20
 _INPUT_SECONDS = 2
 _LOG_BYTES = 1_000_000
 
-_agent_option = click.option("--agent", required=True, type=click.Choice(list(KINDS)), help="Whose hook it is.")
+_agent_option = click.option("--agent", required=True, type=click.Choice(list(CODING_AGENTS)), help="Whose hook it is.")
 
 
 @click.group()
@@ -38,7 +38,7 @@ def start(agent: str, space: str, home: Path | None) -> None:
 
     text = _within(START_SECONDS, partial(_briefing, agent, space, home))
     text = text or notice("There is no briefing, since Doxa was not ready. Its recall, with no query, gives one.")
-    kind = KINDS[agent]
+    kind = CODING_AGENTS[agent]
     grouped = {"hookSpecificOutput": {"hookEventName": kind.events[0], "additionalContext": text}}
     click.echo(json.dumps(grouped if kind.grouped else {"additional_context": text}))
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Kind(NamedTuple):
+class CodingAgent(NamedTuple):
     name: str
     servers: str
     hooks: str
@@ -16,18 +16,18 @@ class Kind(NamedTuple):
     """A hook must ask it for PowerShell, or on Windows it may take Git Bash. The others take PowerShell there."""
 
 
-KINDS = {
+CODING_AGENTS = {
     each.name: each
     for each in (
-        Kind(
+        CodingAgent(
             "claude-code", ".mcp.json", ".claude/settings.local.json", ("SessionStart", "SessionEnd"), True,
             "Start Claude Code in this folder, and approve the server doxa when it asks.", chooses_shell=True,
         ),
-        Kind(
+        CodingAgent(
             "codex", ".codex/config.toml", ".codex/hooks.json", ("SessionStart", "SessionEnd"), True,
             "Start Codex in this folder, and trust the project. It runs new hooks once you trust them in /hooks.",
         ),
-        Kind(
+        CodingAgent(
             "cursor", ".cursor/mcp.json", ".cursor/hooks.json", ("sessionStart", "sessionEnd"), False,
             "Open this folder in Cursor, and enable the server doxa in its MCP settings.",
         ),

@@ -9,7 +9,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from doxa.connect import json_edits, shells
-from doxa.connect.coding_agents import Kind
+from doxa.connect.coding_agents import CodingAgent
 from doxa.core.errors import bad_input, conflict
 
 NAME = "doxa"
@@ -34,8 +34,8 @@ class Launch(NamedTuple):
         return (shells.for_powershell if powershell else shells.for_sh)([self.command, *self.args], self.env)
 
 
-def server_in(kind: Kind, text: str) -> Launch | None:
-    if (entry := _servers(kind, text).get(NAME)) is None:
+def server_in(agent: CodingAgent, text: str) -> Launch | None:
+    if (entry := _servers(agent, text).get(NAME)) is None:
         return None
     command, args = (entry.get("command"), entry.get("args")) if isinstance(entry, dict) else (None, None)
     words: list[Any] = [command, *args] if isinstance(args, list) else []
@@ -44,13 +44,13 @@ def server_in(kind: Kind, text: str) -> Launch | None:
     return Launch(words[0], words[1:], {name: str(each) for name, each in _object(entry, "env").items()})
 
 
-def with_server(kind: Kind, text: str, launch: Launch) -> str:
+def with_server(agent: CodingAgent, text: str, launch: Launch) -> str:
     """What the user has added to the entry stays."""
-    old = server_in(kind, text)
+    old = server_in(agent, text)
     env = (old.env if old else {}) | launch.env
     wanted: dict[str, Any] = {"command": launch.command, "args": launch.args}
     wanted |= {"env": env} if env != (old.env if old else {}) else {}
-    if _is_toml(kind):
+    if _is_toml(agent):
         return _with_toml(text, wanted)
     if not old:
         return json_edits.put(_or_empty(text), (_JSON_SERVERS, NAME), {"type": "stdio"} | wanted)
@@ -59,55 +59,55 @@ def with_server(kind: Kind, text: str, launch: Launch) -> str:
     return text
 
 
-def without_server(kind: Kind, text: str) -> str:
-    if not server_in(kind, text):
+def without_server(agent: CodingAgent, text: str) -> str:
+    if not server_in(agent, text):
         return text
-    if _is_toml(kind):
+    if _is_toml(agent):
         return _with_toml(text, None)
     return _pruned(json_edits.remove(text, (_JSON_SERVERS, NAME)), [(_JSON_SERVERS,)])
 
 
-def has_hooks(kind: Kind, text: str) -> bool:
-    return any(next(_own_hooks(kind, text, event), None) for event in kind.events)
+def has_hooks(agent: CodingAgent, text: str) -> bool:
+    return any(next(_own_hooks(agent, text, event), None) for event in agent.events)
 
 
-def with_hooks(kind: Kind, text: str, commands: Mapping[str, str], powershell: bool = False) -> str:
+def with_hooks(agent: CodingAgent, text: str, commands: Mapping[str, str], powershell: bool = False) -> str:
     """`commands` has one for "start" and one for "end". `powershell` says that they are written for that shell."""
     text = _or_empty(text)
-    if not kind.grouped and "version" not in _root(text):
+    if not agent.grouped and "version" not in _root(text):
         text = json_edits.put(text, ("version",), 1)
-    for event, (moment, timeout) in zip(kind.events, _TIMEOUTS.items(), strict=True):
-        if place := next(_own_hooks(kind, text, event), None):
+    for event, (moment, timeout) in zip(agent.events, _TIMEOUTS.items(), strict=True):
+        if place := next(_own_hooks(agent, text, event), None):
             text = json_edits.put(text, (*place, "command"), commands[moment])
         else:
             hook = {"command": commands[moment], "timeout": timeout}
-            added = {"hooks": [{"type": "command"} | hook]} if kind.grouped else hook
+            added = {"hooks": [{"type": "command"} | hook]} if agent.grouped else hook
             text = json_edits.put(text, ("hooks", event, len(_hooks(text, event))), added)
-        if kind.chooses_shell:
-            shell = (*next(_own_hooks(kind, text, event)), "shell")
+        if agent.chooses_shell:
+            shell = (*next(_own_hooks(agent, text, event)), "shell")
             text = json_edits.put(text, shell, "powershell") if powershell else json_edits.remove(text, shell)
     return text
 
 
-def without_hooks(kind: Kind, text: str) -> str:
-    if not has_hooks(kind, text):
+def without_hooks(agent: CodingAgent, text: str) -> str:
+    if not has_hooks(agent, text):
         return text
-    for event in kind.events:
-        while place := next(_own_hooks(kind, text, event), None):
-            alone = kind.grouped and len(_hooks(text, event)[int(place[2])]["hooks"]) == 1
+    for event in agent.events:
+        while place := next(_own_hooks(agent, text, event), None):
+            alone = agent.grouped and len(_hooks(text, event)[int(place[2])]["hooks"]) == 1
             text = json_edits.remove(text, place[:3] if alone else place)
-    text = _pruned(text, [*(("hooks", event) for event in kind.events), ("hooks",)])
+    text = _pruned(text, [*(("hooks", event) for event in agent.events), ("hooks",)])
     return "" if "".join(text.split()) == '{"version":1}' else text
 
 
-def _own_hooks(kind: Kind, text: str, event: str) -> Iterator[json_edits.Place]:
+def _own_hooks(agent: CodingAgent, text: str, event: str) -> Iterator[json_edits.Place]:
     def own(hook: object) -> bool:
         return isinstance(hook, dict) and bool(_OWN_HOOK.search(str(hook.get("command"))))
 
     for index, each in enumerate(_hooks(text, event)):
-        if not kind.grouped and own(each):
+        if not agent.grouped and own(each):
             yield "hooks", event, index
-        elif kind.grouped and isinstance(each, dict) and isinstance(group := each.get("hooks"), list):
+        elif agent.grouped and isinstance(each, dict) and isinstance(group := each.get("hooks"), list):
             yield from (("hooks", event, index, "hooks", at) for at, hook in enumerate(group) if own(hook))
 
 
@@ -128,8 +128,8 @@ def _pruned(text: str, places: Sequence[tuple[str, ...]]) -> str:
     return "" if text.strip() == "{}" else text
 
 
-def _servers(kind: Kind, text: str) -> dict[str, Any]:
-    return _object(_toml(text).unwrap(), _TOML_SERVERS) if _is_toml(kind) else _object(_root(text), _JSON_SERVERS)
+def _servers(agent: CodingAgent, text: str) -> dict[str, Any]:
+    return _object(_toml(text).unwrap(), _TOML_SERVERS) if _is_toml(agent) else _object(_root(text), _JSON_SERVERS)
 
 
 def _root(text: str) -> dict[str, Any]:
@@ -148,8 +148,8 @@ def _object(parent: Mapping[str, Any], name: str) -> dict[str, Any]:
     return found
 
 
-def _is_toml(kind: Kind) -> bool:
-    return kind.servers.endswith(".toml")
+def _is_toml(agent: CodingAgent) -> bool:
+    return agent.servers.endswith(".toml")
 
 
 def _toml(text: str) -> tomlkit.TOMLDocument:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import doxa
 from doxa.connect import entries
-from doxa.connect.coding_agents import KINDS, Kind
+from doxa.connect.coding_agents import CODING_AGENTS, CodingAgent
 from doxa.connect.entries import Launch
 from doxa.connect.files import ConfigFile
 from doxa.core.errors import DoxaError, bad_input
@@ -20,21 +20,21 @@ from doxa.home.detached_process import DOXA
 class Project:
     """It reads both files at once, so that one that it cannot parse stops it before it has changed anything."""
 
-    def __init__(self, folder: Path, kind: Kind, windows: bool = sys.platform == "win32") -> None:
-        self.folder, self.kind, self._windows = folder.resolve(), kind, windows
+    def __init__(self, folder: Path, agent: CodingAgent, windows: bool = sys.platform == "win32") -> None:
+        self.folder, self.agent, self._windows = folder.resolve(), agent, windows
         if self.folder == Path.home().resolve():
             raise bad_input(f"{folder} is your home folder, where agents keep their settings for all projects. "
                             "Run this in a project, or give --project.")  # fmt: skip
-        self.servers, self._hooks = ConfigFile(self.folder / kind.servers), list[ConfigFile]()
+        self.servers, self._hooks = ConfigFile(self.folder / agent.servers), list[ConfigFile]()
         with _about(self.servers):
-            self.launch = entries.server_in(kind, self.servers.text)
+            self.launch = entries.server_in(agent, self.servers.text)
 
     def earlier(self, option: str) -> str | None:
         """As this agent's entry has it, or else another agent's."""
         launches = [self.launch]
-        for kind in KINDS.values():
+        for agent in CODING_AGENTS.values():
             with suppress(DoxaError):
-                launches.append(entries.server_in(kind, ConfigFile(self.folder / kind.servers).text))
+                launches.append(entries.server_in(agent, ConfigFile(self.folder / agent.servers).text))
         return next((value for each in launches if each and self._owns(each) and (value := each.option(option))), None)
 
     def _owns(self, launch: Launch) -> bool:
@@ -49,7 +49,7 @@ class Project:
     def connect(self, home: Path, space: str, hooks: bool | None) -> bool:
         """Gives whether it has hooks. With None it keeps any that it has. Nothing is written until `save`."""
         with _about(self.servers):
-            self.servers.text = entries.with_server(self.kind, self.servers.text, self._launch(home, space, "mcp"))
+            self.servers.text = entries.with_server(self.agent, self.servers.text, self._launch(home, space, "mcp"))
         if hooks is None:
             hooks = self._has_hooks()
             if not hooks:
@@ -58,16 +58,16 @@ class Project:
             if hooks:
                 launches = {moment: self._launch(home, space, "hook", moment) for moment in ("start", "end")}
                 commands = {moment: each.in_shell(powershell=self._windows) for moment, each in launches.items()}
-                file.text = entries.with_hooks(self.kind, file.text, commands, powershell=self._windows)
+                file.text = entries.with_hooks(self.agent, file.text, commands, powershell=self._windows)
             else:
-                file.text = entries.without_hooks(self.kind, file.text)
+                file.text = entries.without_hooks(self.agent, file.text)
         return hooks
 
     def disconnect(self) -> None:
         with _about(self.servers):
-            self.servers.text = entries.without_server(self.kind, self.servers.text)
+            self.servers.text = entries.without_server(self.agent, self.servers.text)
         with _about(file := self._hook_file()):
-            file.text = entries.without_hooks(self.kind, file.text)
+            file.text = entries.without_hooks(self.agent, file.text)
 
     @contextmanager
     def saved(self) -> Iterator[list[Path]]:
@@ -82,17 +82,17 @@ class Project:
             raise
 
     def written(self) -> Launch:
-        launch = entries.server_in(self.kind, ConfigFile(self.servers.path).text)
+        launch = entries.server_in(self.agent, ConfigFile(self.servers.path).text)
         assert launch
         return launch
 
     def _hook_file(self) -> ConfigFile:
-        self._hooks = self._hooks or [ConfigFile(self.folder / self.kind.hooks)]
+        self._hooks = self._hooks or [ConfigFile(self.folder / self.agent.hooks)]
         return self._hooks[0]
 
     def _has_hooks(self) -> bool:
         try:
-            return entries.has_hooks(self.kind, self._hook_file().text)
+            return entries.has_hooks(self.agent, self._hook_file().text)
         except DoxaError:
             return False  # hooks were not asked for, so that file is no concern
 
@@ -101,7 +101,7 @@ class Project:
         by_path = any(
             Path(each).resolve() == root for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each
         )
-        args = [*DOXA[1:], *command, "--agent", self.kind.name, "--space", space, "--home", str(home)]
+        args = [*DOXA[1:], *command, "--agent", self.agent.name, "--space", space, "--home", str(home)]
         args += ["--project", str(self.folder)] * (command == ("mcp",))
         return Launch(DOXA[0], args, {"PYTHONPATH": str(root)} if by_path else {})
 

@@ -84,7 +84,7 @@ class Writer:
                 answer = self._chat.ask(messages, "summary", _SCHEMA)
                 yield from _by_model(answer, extractor_name(self._chat), members, quotes, previous)
             except ChatFailure as failure:
-                self._context.notes.append(f"The model failed ({failure.trouble}), so the rest are extractive.")
+                self._context.notes.append(f"The model failed ({failure.code}), so the rest are extractive.")
                 self._chat = None
         yield proposal(Step.COMPACT, extractive(quotes, said), quotes, previous)
 

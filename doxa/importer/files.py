@@ -14,7 +14,7 @@ from doxa.importer.readers.conversations.formats import check_date_order, format
 from doxa.importer.readers.conversations.observations import Attribution
 from doxa.importer.readers.conversations.turns import Format, Transcript
 from doxa.importer.readers.formats import check_file, open_file, read_rows
-from doxa.importer.readers.input_file import InputFile, Reading
+from doxa.importer.readers.input_file import InputFile, ReadOptions
 from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.importer.report import Report
 from doxa.ingest.commit.rows import FIELDS, field_named, letters
@@ -33,25 +33,27 @@ class Importer:
 
     def __init__(self, options: Options, most_listed: int | None = None) -> None:
         self._options, self._most_listed = options, most_listed
-        self._handling, self._reading = _handling(options), _reading(options)
+        self._handling, self._read_options = _handling(options), _read_options(options)
 
     @property
     def source(self) -> str | None:
         """The one that the options give to rows that name none."""
-        return self._reading.defaults.get("source")
+        return self._read_options.defaults.get("source")
 
     def open(self, path: Path, name: str | None = None) -> InputFile:
         """Reads a file of claims through, so that one that cannot be read is found before any is imported.
 
         A `name` stands for the path's own in everything: the default source, the keys and what its suffix hints at.
         """
-        encoding, reading = self._options.encoding, self._reading
-        if (format := self._options.format or format_of(path, encoding, reading, name) or "claims") != "claims":
-            transcript = replace(open_transcript(path, Format(format), encoding, name), date_order=reading.date_order)
+        encoding, read_options = self._options.encoding, self._read_options
+        if (format := self._options.format or format_of(path, encoding, read_options, name) or "claims") != "claims":
+            transcript = replace(
+                open_transcript(path, Format(format), encoding, name), date_order=read_options.date_order
+            )
             check_date_order(transcript)
             return transcript
         file = open_file(path, encoding, name)
-        check_file(file, reading)
+        check_file(file, read_options)
         return file
 
     def check_fit(self, files: Sequence[InputFile]) -> None:
@@ -82,7 +84,7 @@ class Importer:
             channel,
             space,
             file,
-            read_rows(file, replace(self._reading, vocabulary=vocabulary)),
+            read_rows(file, replace(self._read_options, vocabulary=vocabulary)),
             progress,
             dry_run=self._options.dry_run,
             untrusted=(self.source or file.name) if self._options.untrusted else None,
@@ -100,7 +102,7 @@ def _handling(options: Options) -> Handling:
     return Handling(attribution, options.extract, options.close, options.dry_run, options.untrusted)
 
 
-def _reading(options: Options) -> Reading:
+def _read_options(options: Options) -> ReadOptions:
     named = _by_field("--column", options.column)
     if len(set(map(letters, named.values()))) < len(named):
         raise bad_input("--column gives one column to two fields. Keep one.")
@@ -108,7 +110,7 @@ def _reading(options: Options) -> Reading:
     filled = _by_field("--default", [*options.default, *source])
     if unfit := filled.keys() & {"value", "key"}:
         raise bad_input(f"--default cannot fill {min(unfit)}. Give it a column.")
-    return Reading(
+    return ReadOptions(
         ignored=options.ignore_column,
         columns=named,
         defaults=filled,

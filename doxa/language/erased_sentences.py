@@ -40,7 +40,7 @@ def _is_telling(name: str) -> bool:
     return any(map(str.isalpha, name)) and (len(name) > 1 or not name.isascii())
 
 
-class Blanking:
+class ErasedSentences:
     def __init__(self, text: str, places: Iterable[Span]) -> None:
         """Of each sentence that one of the places reaches into."""
         self._old, self.spans = text, list[Span]()

@@ -32,13 +32,13 @@ _OTHER_ERRORS = re.compile(
 )
 
 
-class Fixed(float):
+class FixedDecimal(float):
     """A sheet's number that is shown with a set count of decimals, as 3.10 is."""
 
     written: str
 
     @classmethod
-    def of(cls, number: float, decimals: int) -> "Fixed":
+    def of(cls, number: float, decimals: int) -> "FixedDecimal":
         fixed = cls(number)
         fixed.written = f"{number:.{decimals}f}"
         return fixed
@@ -46,7 +46,7 @@ class Fixed(float):
 
 def as_written(cell: str | float) -> str:
     """Only JSON's quotes are taken off."""
-    if isinstance(cell, Fixed) and float(cell.written) == cell:
+    if isinstance(cell, FixedDecimal) and float(cell.written) == cell:
         return cell.written
     if not isinstance(cell, str):
         return str(cell).upper() if isinstance(cell, bool) else str(cell)

@@ -17,7 +17,7 @@ from typing import Any
 import httpx
 
 from doxa.core.errors import bad_input, shown
-from doxa.models.chat_reply import ChatFailure, Trouble, answer_in, complaint_in
+from doxa.models.chat_reply import ChatFailure, FailureCode, answer_in, complaint_in
 
 ATTEMPTS = 4
 RESPONSE_BYTES = 2 * 1024 * 1024
@@ -88,7 +88,7 @@ def object_schema(**properties: object) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-class _Concession(Enum):
+class _Fallback(Enum):
     """What to do without when a server turns a request down, with the words by which it says so. In order."""
 
     TEMPERATURE = "temperature"
@@ -103,7 +103,7 @@ class Chat:
 
     def __init__(self, settings: ChatSettings) -> None:
         self.settings = settings
-        self._concessions = frozenset[_Concession]()
+        self._fallbacks = frozenset[_Fallback]()
 
     def ask(self, messages: list[Message], name: str, schema: dict[str, Any]) -> dict[str, Any]:
         """Gives a JSON object, or raises ChatFailure.
@@ -117,43 +117,43 @@ class Chat:
             message = (
                 f"The model did not answer within {self.settings.seconds} s. Try again, or raise DOXA_LLM_TIMEOUT."
             )
-            raise ChatFailure(Trouble.TIMED_OUT, message) from None
+            raise ChatFailure(FailureCode.TIMED_OUT, message) from None
 
     async def _ask(self, messages: list[Message], name: str, schema: dict[str, Any]) -> dict[str, Any]:
-        deadline, attempt, concessions = time.monotonic() + self.settings.seconds, 0, self._concessions
+        deadline, attempt, fallbacks = time.monotonic() + self.settings.seconds, 0, self._fallbacks
         while True:
             wait = None
             try:
-                response, body = await self._post(self._request(messages, name, schema, concessions))
+                response, body = await self._post(self._request(messages, name, schema, fallbacks))
                 if response.status_code == 200:
-                    self._concessions = concessions
+                    self._fallbacks = fallbacks
                     return answer_in(body, self.settings.key)
-                if more := _asked_for(response.status_code, body, concessions):
-                    concessions |= {more}
+                if more := _asked_for(response.status_code, body, fallbacks):
+                    fallbacks |= {more}
                     continue
                 wait = _retry_after(response.headers.get("retry-after", ""))
                 raise complaint_in(response.status_code, body, self.settings.key)
             except ChatFailure as failure:
                 pause = FIRST_PAUSE_SECONDS * 2**attempt * random.uniform(1, 1.5) if wait is None else wait
                 attempt += 1
-                if not failure.trouble.passing or attempt == ATTEMPTS or time.monotonic() + pause >= deadline:
+                if not failure.code.passing or attempt == ATTEMPTS or time.monotonic() + pause >= deadline:
                     raise
             await asyncio.sleep(pause)
 
     def _request(
-        self, messages: list[Message], name: str, schema: dict[str, Any], without: frozenset[_Concession]
+        self, messages: list[Message], name: str, schema: dict[str, Any], without: frozenset[_Fallback]
     ) -> dict[str, object]:
         request: dict[str, object] = {"model": self.settings.model, "messages": messages}
-        if _Concession.TEMPERATURE not in without:
+        if _Fallback.TEMPERATURE not in without:
             request["temperature"] = 0
-        if _Concession.MAX_TOKENS not in without:
+        if _Fallback.MAX_TOKENS not in without:
             request["max_tokens"] = self.settings.max_tokens
-        elif _Concession.MAX_COMPLETION_TOKENS not in without:
+        elif _Fallback.MAX_COMPLETION_TOKENS not in without:
             request["max_completion_tokens"] = self.settings.max_tokens
-        if _Concession.SCHEMA not in without:
+        if _Fallback.SCHEMA not in without:
             described = {"name": name, "strict": True, "schema": schema}
             request["response_format"] = {"type": "json_schema", "json_schema": described}
-        elif _Concession.JSON_MODE not in without:
+        elif _Fallback.JSON_MODE not in without:
             request["response_format"] = {"type": "json_object"}
         return request
 
@@ -171,12 +171,12 @@ class Chat:
                     body += chunk
                     if len(body) > RESPONSE_BYTES:
                         message = f"The answer is over the limit of {RESPONSE_BYTES:,} bytes. Check DOXA_LLM_URL."
-                        raise ChatFailure(Trouble.MALFORMED, message)
+                        raise ChatFailure(FailureCode.MALFORMED, message)
         except (httpx.HTTPError, OSError, ImportError, ValueError) as error:  # the last two: a proxy it cannot use
             message = (
                 f"The model's endpoint did not answer ({type(error).__name__}). Check that it runs, and DOXA_LLM_URL."
             )
-            raise ChatFailure(Trouble.UNREACHABLE, message) from None
+            raise ChatFailure(FailureCode.UNREACHABLE, message) from None
         return response, bytes(body)
 
 
@@ -185,9 +185,9 @@ def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _asked_for(status: int, body: bytes, made: frozenset[_Concession]) -> _Concession | None:
+def _asked_for(status: int, body: bytes, made: frozenset[_Fallback]) -> _Fallback | None:
     said = body[:10_000].decode(errors="replace").lower() if status in (400, 422, 500, 501) else ""
-    return next((each for each in _Concession if each not in made and re.search(each.value, said)), None)
+    return next((each for each in _Fallback if each not in made and re.search(each.value, said)), None)
 
 
 def _retry_after(header: str) -> float | None:

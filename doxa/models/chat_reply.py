@@ -12,7 +12,7 @@ _STARTS_TRIED = 20
 _THINKING = re.compile(r"</(?:think|thinking|reasoning)>")
 
 
-class Trouble(StrEnum):
+class FailureCode(StrEnum):
     TIMED_OUT = "TIMED_OUT"
     RATE_LIMITED = "RATE_LIMITED"
     UNREACHABLE = "UNREACHABLE"
@@ -27,20 +27,20 @@ class Trouble(StrEnum):
     @property
     def passing(self) -> bool:
         """Whether the same request may well work in a moment."""
-        return self in (Trouble.RATE_LIMITED, Trouble.UNREACHABLE, Trouble.SERVER_ERROR)
+        return self in (FailureCode.RATE_LIMITED, FailureCode.UNREACHABLE, FailureCode.SERVER_ERROR)
 
     @property
     def of_endpoint(self) -> bool:
         """Whether another text would probably fare no better."""
-        return self.passing or self in (Trouble.TIMED_OUT, Trouble.MISCONFIGURED)
+        return self.passing or self in (FailureCode.TIMED_OUT, FailureCode.MISCONFIGURED)
 
 
 class ChatFailure(Exception):
     """Its message is fit for a caller: it holds neither the key nor the address."""
 
-    def __init__(self, trouble: Trouble, message: str) -> None:
+    def __init__(self, code: FailureCode, message: str) -> None:
         super().__init__(message)
-        self.trouble, self.message = trouble, message
+        self.code, self.message = code, message
 
 
 _FILTERED = "The provider's content filter stopped it. Use another model, or the rules."
@@ -49,12 +49,15 @@ _FILTERED = "The provider's content filter stopped it. Use another model, or the
 def answer_in(body: bytes, key: str) -> dict[str, Any]:
     match _json(body):
         case {"choices": [{"finish_reason": "content_filter"}, *_]}:
-            raise ChatFailure(Trouble.FILTERED, _FILTERED)
+            raise ChatFailure(FailureCode.FILTERED, _FILTERED)
         case {"choices": [{"message": {"refusal": str(words)}}, *_]} if words:
-            raise ChatFailure(Trouble.REFUSED, f"The model refused{_quoted(words, key)}. Use another, or the rules.")
+            raise ChatFailure(
+                FailureCode.REFUSED, f"The model refused{_quoted(words, key)}. Use another, or the rules."
+            )
         case {"choices": [{"finish_reason": "length"}, *_]}:
             raise ChatFailure(
-                Trouble.TRUNCATED, "The answer was cut short. Raise DOXA_LLM_MAX_TOKENS, or the model's context length."
+                FailureCode.TRUNCATED,
+                "The answer was cut short. Raise DOXA_LLM_MAX_TOKENS, or the model's context length.",
             )
         case {"error": error} if error:  # a gateway may have sent its status before the model failed
             raise complaint_in(502, body, key)
@@ -62,28 +65,28 @@ def answer_in(body: bytes, key: str) -> dict[str, Any]:
             if (answer := _object_in(text := _text_of(content))) is not None:
                 return answer
             raise ChatFailure(
-                Trouble.MALFORMED,
+                FailureCode.MALFORMED,
                 f"The model's answer is not a JSON object{_quoted(text, key)}. Use one with structured output.",
             )
-    raise ChatFailure(Trouble.MALFORMED, "The answer is not a chat completion. Check DOXA_LLM_URL.")
+    raise ChatFailure(FailureCode.MALFORMED, "The answer is not a chat completion. Check DOXA_LLM_URL.")
 
 
 def complaint_in(status: int, body: bytes, key: str) -> ChatFailure:
     start = f"The model's endpoint answered {status}"
     if status in (401, 403):  # its words may give a part of the key
-        return ChatFailure(Trouble.MISCONFIGURED, f"{start}. Check DOXA_LLM_API_KEY.")
+        return ChatFailure(FailureCode.MISCONFIGURED, f"{start}. Check DOXA_LLM_API_KEY.")
     match _json(body):
         case {"error": {"message": str(words)} | str(words)} | {"message": str(words)} | {"detail": str(words)}:
             start += _quoted(words, key)
     if status == 429:
-        return ChatFailure(Trouble.RATE_LIMITED, f"{start}. Try again later, or lower DOXA_LLM_PARALLEL.")
+        return ChatFailure(FailureCode.RATE_LIMITED, f"{start}. Try again later, or lower DOXA_LLM_PARALLEL.")
     if status == 408 or status >= 500:
-        return ChatFailure(Trouble.SERVER_ERROR, f"{start}. Try again later.")
+        return ChatFailure(FailureCode.SERVER_ERROR, f"{start}. Try again later.")
     if re.search(rb"content_(filter|policy)", body):
-        return ChatFailure(Trouble.FILTERED, _FILTERED)
+        return ChatFailure(FailureCode.FILTERED, _FILTERED)
     if status in (400, 413, 422):
-        return ChatFailure(Trouble.REJECTED, f"{start}. Check DOXA_LLM_MODEL, and the model's context length.")
-    return ChatFailure(Trouble.MISCONFIGURED, f"{start}. Check DOXA_LLM_URL and DOXA_LLM_MODEL.")
+        return ChatFailure(FailureCode.REJECTED, f"{start}. Check DOXA_LLM_MODEL, and the model's context length.")
+    return ChatFailure(FailureCode.MISCONFIGURED, f"{start}. Check DOXA_LLM_URL and DOXA_LLM_MODEL.")
 
 
 def _json(body: bytes) -> object:

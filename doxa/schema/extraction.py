@@ -4,7 +4,7 @@ import strawberry
 
 from doxa.ingest.extraction.extract import Extractor
 from doxa.ingest.extraction.model_proposals import Drop
-from doxa.models.chat_reply import Trouble
+from doxa.models.chat_reply import FailureCode
 
 __all__ = ["DroppedProposals", "Extractor", "FailedObservation"]
 
@@ -15,7 +15,9 @@ strawberry.enum(Drop, name="DropReason")
 @strawberry.type(description="It is still stored, and can be extracted again.")
 class FailedObservation:
     observation: strawberry.ID
-    code: str = strawberry.field(description=f"NOT_FOUND, FORBIDDEN or CONFLICT; or of a model, {', '.join(Trouble)}.")
+    code: str = strawberry.field(
+        description=f"NOT_FOUND, FORBIDDEN or CONFLICT; or of a model, {', '.join(FailureCode)}."
+    )
     message: str
 
 

@@ -4,7 +4,7 @@ import json
 
 from doxa.core.errors import DoxaError
 from doxa.importer.readers.formats import open_file, read_rows
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from doxa.ingest.commit.rows import claim_from_row
 
 CLEAN = 'subject,predicate,object,value,valid_from\nZoë,livesIn,"Oslo, Norway",,2020\nZoë,paid,,12.5,2021-03-04\n'
@@ -29,7 +29,7 @@ def cells(folder, column, *texts, delimiter="\t", **options):
     lines = [[*start.split(), column], *(["x"] * len(start.split()) + [text] for text in texts)]
     path.write_text("".join(delimiter.join(line) + "\n" for line in lines), encoding="utf-8")
     file = open_file(path)
-    rows = [row for _, row in read_rows(file, Reading(**options))]
+    rows = [row for _, row in read_rows(file, ReadOptions(**options))]
     return [row.message if isinstance(row, DoxaError) else row.get(column) for row in rows], [*file.notices.values()]
 
 
@@ -37,7 +37,7 @@ def read(folder, content, name="claims.csv", encoding=None, **options):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     rows = []
-    for (line, _), row in read_rows(open_file(path, encoding), Reading(**options)):
+    for (line, _), row in read_rows(open_file(path, encoding), ReadOptions(**options)):
         if isinstance(row, DoxaError):
             rows.append((line, row.message))
         else:

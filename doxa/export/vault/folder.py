@@ -22,7 +22,7 @@ _NOTE_BYTES = 32 * 1024 * 1024
 _READING = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
-class Found(NamedTuple):
+class SealedFile(NamedTuple):
     file: Path
     seal: Seal
 
@@ -31,8 +31,8 @@ class Found(NamedTuple):
 class Survey:
     """By path within the vault."""
 
-    intact: dict[str, Found] = field(default_factory=dict)
-    edited: dict[str, Found] = field(default_factory=dict)
+    intact: dict[str, SealedFile] = field(default_factory=dict)
+    edited: dict[str, SealedFile] = field(default_factory=dict)
     others: set[str] = field(default_factory=set)
     drafts: list[Path] = field(default_factory=list)
     """Left by a run that was killed."""
@@ -70,7 +70,7 @@ def survey(root: Path, space: str) -> Survey:
         if _DRAFT.fullmatch(file.name) and stat.S_ISREG(file.lstat().st_mode):
             found.drafts.append(file)
         elif seal and seal.space == mark and path not in found.intact and path not in found.edited:
-            (found.intact if seal.intact else found.edited)[path] = Found(file, seal)
+            (found.intact if seal.intact else found.edited)[path] = SealedFile(file, seal)
         else:
             found.others.add(path)
             if seal and seal.intact:
@@ -95,7 +95,7 @@ def create(file: Path, text: str) -> bool:
     return True
 
 
-def replace(path: str, old: Found, text: str) -> bool:
+def replace(path: str, old: SealedFile, text: str) -> bool:
     """False, with nothing done, if the note has changed since the survey."""
     with _draft(old.file, text, like=old.file) as draft:
         if _seal_at(path, old.file) != old.seal:
@@ -104,7 +104,7 @@ def replace(path: str, old: Found, text: str) -> bool:
     return True
 
 
-def remove(path: str, old: Found) -> bool:
+def remove(path: str, old: SealedFile) -> bool:
     """False, with nothing done, if the note has changed since the survey."""
     if _seal_at(path, old.file) != old.seal:
         return not os.path.lexists(old.file)

@@ -12,7 +12,7 @@ from doxa.export.vault.markdown_text import inline
 from doxa.language.words import spoken
 
 
-class Wording:
+class EntryFormatter:
     def __init__(self, contents: Contents, links: Mapping[str, str]) -> None:
         """`links` has a wikilink for each entity."""
         self._claims, self._entities, self._links = contents.claims, contents.entities, links

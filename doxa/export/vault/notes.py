@@ -9,7 +9,7 @@ from enum import IntEnum
 from doxa.export.vault import limits
 from doxa.export.vault.contents import Claim, Contents, Entity, Snapshot
 from doxa.export.vault.file_names import CONTINUED, ENTITIES, Paths, folded, stem
-from doxa.export.vault.list_entries import Wording, time
+from doxa.export.vault.list_entries import EntryFormatter, time
 from doxa.export.vault.markdown_text import inline, wikilink
 from doxa.export.vault.pages import Entry, Note, Page, pages
 
@@ -36,14 +36,14 @@ def _notes(contents: Contents, paths: Paths) -> Iterator[Note]:
     entities = sorted(contents.entities.values())
     places = {each.id: _place(each, paths) for each in entities}
     links = {each.id: wikilink(places[each.id], each.name) for each in entities}
-    wording = Wording(contents, links)
+    formatter = EntryFormatter(contents, links)
     about: dict[str, list[Claim]] = defaultdict(list)
     for claim in contents.claims.values():
         for end in {claim.subject, claim.object or claim.subject}:
             about[end].append(claim)
     for entity in entities:
-        yield _entity_note(entity, places[entity.id], about[entity.id], contents.snapshot, wording)
-    queue = _queue_note(contents, paths.take("review-queue", "", _QUEUE, "Doxa"), wording)
+        yield _entity_note(entity, places[entity.id], about[entity.id], contents.snapshot, formatter)
+    queue = _queue_note(contents, paths.take("review-queue", "", _QUEUE, "Doxa"), formatter)
     yield queue
     yield from _index_notes(contents, paths, links, queue)
 
@@ -53,7 +53,7 @@ def _place(entity: Entity, paths: Paths) -> str:
     return paths.take(entity.id, ENTITIES, stem(entity.name), *keys, entity.id)
 
 
-def _entity_note(entity: Entity, path: str, claims: list[Claim], snapshot: Snapshot, wording: Wording) -> Note:
+def _entity_note(entity: Entity, path: str, claims: list[Claim], snapshot: Snapshot, formatter: EntryFormatter) -> Note:
     current, incoming = "Current claims", "Current claims that point here"
     if snapshot.named:
         current, incoming = f"Claims at {time(snapshot.at)}", f"Claims that point here at {time(snapshot.at)}"
@@ -66,7 +66,7 @@ def _entity_note(entity: Entity, path: str, claims: list[Claim], snapshot: Snaps
         return section, of_another, claim.predicate.casefold(), start or end or _EARLIEST, claim.id
 
     ordered = sorted((order(claim), claim) for claim in claims)
-    entries = [Entry(headings[key[0]], wording.claim(claim, entity.id)) for key, claim in ordered]
+    entries = [Entry(headings[key[0]], formatter.claim(claim, entity.id)) for key, claim in ordered]
     if ordered[0][0][0] > _Section.INCOMING:
         entries.insert(0, Entry(current, "None."))
     renamed = [] if path == f"{ENTITIES}/{entity.name}.md" else [entity.name]
@@ -87,7 +87,7 @@ def _section(claim: Claim, incoming: bool, at: datetime) -> _Section:
     return _Section.INCOMING if incoming else _Section.CURRENT
 
 
-def _queue_note(contents: Contents, path: str, wording: Wording) -> Note:
+def _queue_note(contents: Contents, path: str, formatter: EntryFormatter) -> Note:
     count, listed = contents.queue_count, len(contents.queue)
     paragraphs = ["Nothing waits for review."]
     if count:
@@ -95,7 +95,7 @@ def _queue_note(contents: Contents, path: str, wording: Wording) -> Note:
             f"Waiting for a decision: {count:,}." + f" The first {listed:,} are listed." * (listed < count),
             "Decide with `doxa review accept ID` or `doxa review reject ID`, and this vault's `--space`.",
         ]
-    entries = [Entry(_KINDS[item.kind], wording.item(item)) for item in contents.queue]
+    entries = [Entry(_KINDS[item.kind], formatter.item(item)) for item in contents.queue]
     return Note("review-queue", path, _QUEUE, {}, paragraphs, entries)
 
 

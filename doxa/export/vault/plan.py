@@ -12,7 +12,7 @@ from doxa.export.vault.pages import Page
 from doxa.export.vault.seal import seal_of
 
 
-class Why(StrEnum):
+class KeptReason(StrEnum):
     EDITED = "EDITED"
     OUTDATED = "OUTDATED"
     LEFT_OVER = "LEFT_OVER"
@@ -21,20 +21,22 @@ class Why(StrEnum):
 
 
 _MESSAGES = {
-    Why.EDITED: "You edited it, so it will not be updated.",
-    Why.OUTDATED: "You edited it, and it is out of date: it may hold what has been erased. Delete it to get a new one.",
-    Why.LEFT_OVER: (
+    KeptReason.EDITED: "You edited it, so it will not be updated.",
+    KeptReason.OUTDATED: (
+        "You edited it, and it is out of date: it may hold what has been erased. Delete it to get a new one."
+    ),
+    KeptReason.LEFT_OVER: (
         "You edited, copied or renamed it, and no note belongs here now: it may hold what has been erased. "
         "Delete it, or take out its `doxa-seal` line to keep it without this warning."
     ),
 }
 
 
-class Kept(NamedTuple):
+class KeptFile(NamedTuple):
     """A file that the run would have written or removed, were it not the user's."""
 
     path: str
-    why: Why
+    why: KeptReason
     message: str
 
 
@@ -43,7 +45,7 @@ class Plan(NamedTuple):
     update: list[Page]
     remove: list[str]
     unchanged: int
-    kept: list[Kept]
+    kept: list[KeptFile]
 
 
 def plan(contents: Contents, found: Survey) -> Plan:
@@ -61,14 +63,20 @@ def plan(contents: Contents, found: Survey) -> Plan:
         elif page.path not in found.edited:
             create.append(page)
     kept = [
-        Kept(path, Why.NAME_TAKEN, f"It is not Doxa's, so the note of that name is {instead}.")
+        KeptFile(path, KeptReason.NAME_TAKEN, f"It is not Doxa's, so the note of that name is {instead}.")
         for path, instead in paths.avoided.items()
     ]
     kept += _edited(found, hashes)
     return Plan(create, update, sorted(found.intact.keys() - hashes.keys()), unchanged, sorted(kept))
 
 
-def _edited(found: Survey, hashes: dict[str, str | None]) -> Iterator[Kept]:
+def _edited(found: Survey, hashes: dict[str, str | None]) -> Iterator[KeptFile]:
     for path, (_, seal) in found.edited.items():
-        why = Why.LEFT_OVER if path not in hashes else Why.EDITED if hashes[path] == seal.hash else Why.OUTDATED
-        yield Kept(path, why, _MESSAGES[why])
+        why = (
+            KeptReason.LEFT_OVER
+            if path not in hashes
+            else KeptReason.EDITED
+            if hashes[path] == seal.hash
+            else KeptReason.OUTDATED
+        )
+        yield KeptFile(path, why, _MESSAGES[why])

@@ -9,7 +9,7 @@ from doxa.core.errors import bad_input, conflict
 from doxa.export.vault import folder
 from doxa.export.vault.contents import Contents, Snapshot
 from doxa.export.vault.contents_query import read
-from doxa.export.vault.plan import Kept, Plan, Why, plan
+from doxa.export.vault.plan import KeptFile, KeptReason, Plan, plan
 from doxa.home.connection import ServerConnection
 
 
@@ -21,7 +21,7 @@ class Report(NamedTuple):
     updated: list[str]
     removed: list[str]
     unchanged: int
-    kept: list[Kept]
+    kept: list[KeptFile]
 
 
 def export(connection: ServerConnection, snapshot: Snapshot, root: Path, dry_run: bool) -> Report:
@@ -54,7 +54,7 @@ def write(contents: Contents, root: Path, dry_run: bool = False) -> Report:
                 "Move it, or choose another folder for the vault."
             )
     busy = set[str]() if dry_run else _apply(planned, found, root, folders)
-    late = [Kept(path, Why.BUSY, "It changed during this run. Run the command again.") for path in busy]
+    late = [KeptFile(path, KeptReason.BUSY, "It changed during this run. Run the command again.") for path in busy]
     return Report(
         entities=len(contents.entities),
         claims=len(contents.claims),

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input
-from doxa.importer.readers.input_file import Place, Reading, Rows
+from doxa.importer.readers.input_file import Place, ReadOptions, Rows
 from doxa.importer.readers.table import HEADER_WITHIN_LINES, Table, is_header, no_header
 from doxa.importer.readers.text_file import TextFile
 
@@ -21,12 +21,12 @@ _Record = tuple[int, list[str] | DoxaError, bool]
 """The line that it starts on, its cells, and whether its last line was ended."""
 
 
-def read_csv(file: TextFile, reading: Reading) -> Rows:
+def read_csv(file: TextFile, options: ReadOptions) -> Rows:
     """Each row with the line that it starts on."""
     lines = enumerate(file.lines(), 1)
-    header_line, delimiter, header = _find_header(lines, reading)
+    header_line, delimiter, header = _find_header(lines, options)
     table = Table(
-        file, reading, header_line, header, delimiter, not (reading.decimal or _has_decimal_commas(file, delimiter))
+        file, options, header_line, header, delimiter, not (options.decimal or _has_decimal_commas(file, delimiter))
     )
     for number, cells, complete in _records(lines, delimiter):
         if isinstance(cells, DoxaError):
@@ -35,15 +35,15 @@ def read_csv(file: TextFile, reading: Reading) -> Rows:
             yield Place(number), _damage(cells, table.columns, delimiter, complete) or row
 
 
-def _find_header(lines: _Lines, reading: Reading) -> tuple[int, str, list[str]]:
+def _find_header(lines: _Lines, options: ReadOptions) -> tuple[int, str, list[str]]:
     first = ""
     for number, line in islice(lines, HEADER_WITHIN_LINES):
         first = first or line.strip()
         for delimiter in ",;\t|":
             cells = next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
-            if is_header(cells, reading):
+            if is_header(cells, options):
                 return number, delimiter, cells
-    raise no_header(first, reading)
+    raise no_header(first, options)
 
 
 def _has_decimal_commas(file: TextFile, delimiter: str) -> bool:

@@ -8,7 +8,16 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, limit_exceeded, shown
 from doxa.core.text import check_name, fold
 from doxa.importer.readers.csv_reader import read_csv
-from doxa.importer.readers.input_file import ZIP, InputFile, Place, Reading, Row, Rows, identified, refusing_unreadable
+from doxa.importer.readers.input_file import (
+    ZIP,
+    InputFile,
+    Place,
+    ReadOptions,
+    Row,
+    Rows,
+    identified,
+    refusing_unreadable,
+)
 from doxa.importer.readers.json_reader import read_json, read_json_lines
 from doxa.importer.readers.rdf_detection import is_rdf
 from doxa.importer.readers.text_file import TextFile, as_text
@@ -26,30 +35,30 @@ def open_file(path: Path, encoding: str | None = None, name: str | None = None) 
         return file if start.startswith(ZIP) else as_text(file, start, encoding)
 
 
-def check_file(file: InputFile, reading: Reading) -> None:
+def check_file(file: InputFile, options: ReadOptions) -> None:
     """Reads it through, and raises for a fault of the whole file, so that this is known before any row is imported."""
     check_name("The file's name", file.name)
     dates = DateOrder()
     # The ontology may yet change what is noticed, so the notices of this pass are dropped.
-    for place, row in _read(replace(file, notices={}), replace(reading, dates_only=True)):
+    for place, row in _read(replace(file, notices={}), replace(options, dates_only=True)):
         for field in DATE_FIELDS:
             if not isinstance(row, DoxaError) and isinstance(cell := row.get(field), str):
                 dates.note(place, cell)
-    dates.check(reading.date_order)
+    dates.check(options.date_order)
 
 
-def read_rows(file: InputFile, reading: Reading) -> Rows:
+def read_rows(file: InputFile, options: ReadOptions) -> Rows:
     """Each row with its place and its rank among equal rows; or its place and why it is refused."""
     name, ranks = check_name("The file's name", file.name), Ranks()
-    for place, row in _read(file, reading):
+    for place, row in _read(file, options):
         try:
             if not isinstance(row, DoxaError):
                 _notice_placeholders(file, place, row)
-                row = {**reading.defaults, **row}
-                _settle_dates(row, reading)
+                row = {**options.defaults, **row}
+                _settle_dates(row, options)
                 claim = claim_from_row(row)
-                if reading.untrusted:
-                    _check_source(claim.source or name, reading.defaults.get("source", name))
+                if options.untrusted:
+                    _check_source(claim.source or name, options.defaults.get("source", name))
                 if not claim.key:
                     row["rank"] = ranks.next(claim.content(claim.source or name))
         except DoxaError as error:
@@ -61,38 +70,38 @@ def read_rows(file: InputFile, reading: Reading) -> Rows:
         yield Place(line), limit_exceeded(f"The line is over the limit of {most:,} characters. Shorten it.")
 
 
-def _read(file: InputFile, reading: Reading) -> Rows:
+def _read(file: InputFile, options: ReadOptions) -> Rows:
     """The content tells the format, since names mislead and a pipe has none."""
     if not isinstance(file, TextFile):
         from doxa.importer.readers.xlsx_reader import read_xlsx  # the server imports none of openpyxl
 
-        return read_xlsx(file, reading)
+        return read_xlsx(file, options)
     start = next(filter(None, (chunk.lstrip("\ufeff").lstrip() for chunk in file.chunks())), "")
     if not start:
         raise bad_input("It is empty. Check that it was saved in full.")
     suffix = PurePath(file.name).suffix.lower()
-    if is_rdf(start, suffix, reading):
+    if is_rdf(start, suffix, options):
         from doxa.importer.readers.rdf_reader import read_triples  # rdflib is slow to import
 
-        return read_triples(file, reading)
+        return read_triples(file, options)
     wrapper = re.match(r'\{\s*"([^"]*)"\s*:\s*\[\s*\{', start)
-    if wrapper and reading.field_of(wrapper[1]) == "":
+    if wrapper and options.field_of(wrapper[1]) == "":
         raise bad_input(f"Its rows seem to be inside {shown(wrapper[1])}. Save that array as a file of its own.")
     if re.match(r"\[\s*([{\]]|$)|\{[ \t]*(\n|$)", start) or (suffix == ".json" and start[0] != "{"):
-        return read_json(file, reading)
-    return (read_json_lines if suffix in _JSON_SUFFIXES or re.match(r'\{\s*"', start) else read_csv)(file, reading)
+        return read_json(file, options)
+    return (read_json_lines if suffix in _JSON_SUFFIXES or re.match(r'\{\s*"', start) else read_csv)(file, options)
 
 
-def _settle_dates(row: Row, reading: Reading) -> None:
+def _settle_dates(row: Row, options: ReadOptions) -> None:
     if str(row.get("valid_until")).strip().lower() in STILL_TRUE:
         del row["valid_until"]
     for field in DATE_FIELDS:
         if isinstance(cell := row.get(field), str | float):
             try:
-                row[field] = iso_date(str(cell), reading.date_order)
+                row[field] = iso_date(str(cell), options.date_order)
             except DoxaError as error:
                 raise error.within(field) from None
-    if reading.until_inclusive and "valid_until" in row:
+    if options.until_inclusive and "valid_until" in row:
         claim = claim_from_row(row)  # so that an error shows the end as it was written
         row["valid_until"] = claim.valid_until and end_after(claim.valid_until)
 

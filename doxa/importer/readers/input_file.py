@@ -50,7 +50,7 @@ class InputFile:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ReadOptions:
     """The options that settle what a file cannot."""
 
     ignored: Collection[str] = ()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, limit_exceeded, shown
-from doxa.importer.readers.input_file import Place, Reading, Row, Rows
+from doxa.importer.readers.input_file import Place, ReadOptions, Row, Rows
 from doxa.importer.readers.json_stream import DECODING_ERRORS, InvalidJson, JsonStream, ValueTooLong
 from doxa.importer.readers.memory_reader import is_memory, memory_rows
 from doxa.importer.readers.text_file import TextFile
@@ -32,19 +32,19 @@ def _object(pairs: list[tuple[str, object]]) -> Row:
 _DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
-def read_json_lines(file: TextFile, reading: Reading) -> Rows:
-    return _rows(file, _lines(file), reading)
+def read_json_lines(file: TextFile, options: ReadOptions) -> Rows:
+    return _rows(file, _lines(file), options)
 
 
-def read_json(file: TextFile, reading: Reading) -> Rows:
+def read_json(file: TextFile, options: ReadOptions) -> Rows:
     """Arrays of objects, or objects one after another, however they are laid out."""
     # Twice the limit is held, so that an item which is only somewhat too long does not cost the items after it.
     stream = JsonStream(file.chunks(), _DECODER, _GAP, 2 * limits.IMPORT_LINE_CHARS)
-    return _rows(file, _items(stream), reading)
+    return _rows(file, _items(stream), options)
 
 
-def _rows(file: TextFile, items: _Items, reading: Reading) -> Rows:
-    unseen = {letters(own): own for own in reading.columns.values()}
+def _rows(file: TextFile, items: _Items, options: ReadOptions) -> Rows:
+    unseen = {letters(own): own for own in options.columns.values()}
     for place, item in items:
         if isinstance(item, DoxaError):
             yield place, item
@@ -52,15 +52,15 @@ def _rows(file: TextFile, items: _Items, reading: Reading) -> Rows:
             yield place, bad_input("A field is given twice. Keep one.")
         elif not isinstance(item, dict):
             yield place, bad_input(f"{shown(item)} is not an object. Write one claim as one JSON object.")
-        elif is_memory(item, reading):
-            for number, row in memory_rows(item, reading):
+        elif is_memory(item, options):
+            for number, row in memory_rows(item, options):
                 yield Place(place.line, place.item or number), row
         else:
             if unseen:
                 for column in item:
                     unseen.pop(letters(column), None)
             try:
-                row = reading.named(item)
+                row = options.named(item)
             except DoxaError as error:
                 yield place, error
                 continue

@@ -4,23 +4,23 @@ from collections.abc import Iterator
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, shown
-from doxa.importer.readers.input_file import Reading, Row
+from doxa.importer.readers.input_file import ReadOptions, Row
 
 _FIELDS = {"entity": ("name", "entityType", "observations"), "relation": ("from", "relationType", "to")}
 
 
-def is_memory(record: Row, reading: Reading) -> bool:
+def is_memory(record: Row, options: ReadOptions) -> bool:
     return (
         (record.get("type") in ("entity", "relation") or "entityType" in record or "relationType" in record)
-        and not reading.columns
-        and "subject" not in map(reading.field_of, record)
+        and not options.columns
+        and "subject" not in map(options.field_of, record)
     )
 
 
-def memory_rows(record: Row, reading: Reading) -> Iterator[tuple[int, Row | DoxaError]]:
+def memory_rows(record: Row, options: ReadOptions) -> Iterator[tuple[int, Row | DoxaError]]:
     """Each with the number of its observation, or 0."""
     try:
-        _check(record, reading)
+        _check(record, options)
     except DoxaError as error:
         yield 0, error
         return
@@ -43,11 +43,11 @@ def memory_rows(record: Row, reading: Reading) -> Iterator[tuple[int, Row | Doxa
             yield number, bad_input(f"The observation {shown(text)} is not text. Put it in quotes.")
 
 
-def _check(record: Row, reading: Reading) -> None:
+def _check(record: Row, options: ReadOptions) -> None:
     if (kind := str(record.get("type"))) not in _FIELDS:
         raise bad_input(f"type is {shown(record.get('type'))}. In a memory server's file it is entity or relation.")
     for field in record:
-        if field not in ("type", *_FIELDS[kind]) and reading.field_of(field) is not None:
+        if field not in ("type", *_FIELDS[kind]) and options.field_of(field) is not None:
             raise bad_input(
                 f"{shown(field)} is not a field of a memory server's {kind}, which has {', '.join(_FIELDS[kind])}. "
                 "Rename it, or skip it with --ignore-column."

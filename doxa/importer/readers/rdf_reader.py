@@ -8,7 +8,7 @@ from rdflib import OWL, RDFS, BNode, Literal, Node, URIRef
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.text import fold_predicate
-from doxa.importer.readers.input_file import Place, Reading, Row, Rows
+from doxa.importer.readers.input_file import Place, ReadOptions, Row, Rows
 from doxa.importer.readers.rdf_graph import EMPTY_TYPES, TYPE, Triples, holds_member, ontology_part
 from doxa.importer.readers.rdf_names import EXPORTED, Entities, gives_name, local_name, spell_terms
 from doxa.importer.readers.rdf_statements import Statements
@@ -23,12 +23,12 @@ _last: ContextVar[dict[object, Parsed]] = ContextVar("last")
 """In a server each import has a context of its own, which ends with it."""
 
 
-def read_triples(file: TextFile, reading: Reading) -> Rows:
+def read_triples(file: TextFile, options: ReadOptions) -> Rows:
     """In the order of the file, but for the rows that give further names, which come last."""
     limits.at_most("Bytes of RDF", file.size, limits.IMPORT_RDF_BYTES, "Split it into several files.")
-    if reading.columns:
+    if options.columns:
         raise bad_input("It is RDF, which has no columns. Leave out --column.")
-    yield from _Reader(file, reading, _parse(file)).rows()
+    yield from _Reader(file, options, _parse(file)).rows()
 
 
 def _parse(file: TextFile) -> Parsed:
@@ -40,9 +40,9 @@ def _parse(file: TextFile) -> Parsed:
 
 
 class _Reader:
-    def __init__(self, file: TextFile, reading: Reading, parsed: Parsed) -> None:
-        self._file, self._reading, self._triples = file, reading, Triples(parsed)
-        self._entities = Entities(self._triples, reading.defaults.get("source", file.name))
+    def __init__(self, file: TextFile, options: ReadOptions, parsed: Parsed) -> None:
+        self._file, self._options, self._triples = file, options, Triples(parsed)
+        self._entities = Entities(self._triples, options.defaults.get("source", file.name))
         self._statements = Statements(self._triples, self._entities)
         axioms, described = ontology_part(self._triples), self._statements.parts | self._statements.nodes.keys()
         self._data = [each for each in self._triples if self._is_data(each, axioms, described)]
@@ -86,7 +86,7 @@ class _Reader:
         )
 
     def _spell(self, parsed: Parsed) -> None:
-        vocabulary, nodes = self._reading.vocabulary, self._statements.nodes
+        vocabulary, nodes = self._options.vocabulary, self._statements.nodes
         triples = [
             *(each for each in self._data if each[0] not in nodes),
             *filter(None, map(self._statements.triple, nodes)),
@@ -127,7 +127,7 @@ class _Reader:
             yield place, error
             return
         for row in rows:
-            kept = {name: cell for name, cell in row.items() if self._reading.field_of(name)}
+            kept = {name: cell for name, cell in row.items() if self._options.field_of(name)}
             yield place, self._row(place, triple) | kept
 
     def _naming(self, names: list[Axiom]) -> Rows:
@@ -135,7 +135,7 @@ class _Reader:
         shown_first = sorted(names, key=lambda each: self._entities.label(each[0]) is not each)
         for triple in shown_first:
             subject, predicate, name = triple
-            declared = predicate != _LABEL and fold_predicate(str(predicate)) in self._reading.vocabulary.predicates
+            declared = predicate != _LABEL and fold_predicate(str(predicate)) in self._options.vocabulary.predicates
             if self._entities.label(subject) is not triple or subject not in self._named or declared:
                 place = self._triples.place(triple)
                 yield place, self._row(place, triple) | {"subject": str(name)}

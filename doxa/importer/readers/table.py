@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 
 from doxa.core.errors import DoxaError, bad_input, shown
-from doxa.importer.readers.input_file import InputFile, Reading, Row
+from doxa.importer.readers.input_file import InputFile, ReadOptions, Row
 from doxa.ingest.commit.rows import DATE_FIELDS, FIELDS, letters, unknown_column
 from doxa.language.written_digits import ascii_digits
-from doxa.language.written_values import Fixed, as_written, could_be_thousands, is_error_value, looks_numeric, typed
+from doxa.language.written_values import (
+    FixedDecimal,
+    as_written,
+    could_be_thousands,
+    is_error_value,
+    looks_numeric,
+    typed,
+)
 
 HEADER_WITHIN_LINES = 20
 
@@ -14,14 +21,14 @@ Cell = str | int | float | bool | DoxaError
 """An error stands for a cell that cannot be read, which matters only in a column that is used."""
 
 
-def is_header(names: Sequence[str], reading: Reading) -> bool:
-    needed = {"subject", "predicate"} - reading.defaults.keys()
-    found = {reading.field_of(name.strip()) for name in names}
+def is_header(names: Sequence[str], options: ReadOptions) -> bool:
+    needed = {"subject", "predicate"} - options.defaults.keys()
+    found = {options.field_of(name.strip()) for name in names}
     return needed <= found and bool(needed or found & {"object", "value"})
 
 
-def no_header(first: str, reading: Reading) -> DoxaError:
-    needed = [reading.columns.get(each, each) for each in ("subject", "predicate") if each not in reading.defaults]
+def no_header(first: str, options: ReadOptions) -> DoxaError:
+    needed = [options.columns.get(each, each) for each in ("subject", "predicate") if each not in options.defaults]
     return bad_input(
         f"It has no header with the columns {' and '.join(needed or ['object or value'])} in its first "
         f"{HEADER_WITHIN_LINES} lines. It starts with {shown(first)}. The columns are {', '.join(FIELDS)}. "
@@ -33,7 +40,7 @@ class Table:
     def __init__(
         self,
         file: InputFile,
-        reading: Reading,
+        options: ReadOptions,
         line: int,
         header: Sequence[str],
         delimiter: str = "",
@@ -41,9 +48,9 @@ class Table:
     ) -> None:
         """A sheet has no delimiter. `point_is_plain` says that 1.250 can be taken for a fraction."""
         self._point_is_plain = point_is_plain
-        self._file, self._reading, self._delimiter = file, reading, delimiter
+        self._file, self._options, self._delimiter = file, options, delimiter
         self._header = [name.strip() for name in header]
-        self.columns = _columns(self._header, reading)
+        self.columns = _columns(self._header, options)
         if line > 1:
             file.notices["header"] = f"The header is on line {line}; what is above it was skipped."
 
@@ -56,7 +63,7 @@ class Table:
         textual = self._takes_text(cells)
         for at, cell in enumerate(cells):
             column = self.columns[at] if at < len(self.columns) else ""
-            if cell == "" or column is None or (column and self._reading.dates_only and column not in DATE_FIELDS):
+            if cell == "" or column is None or (column and self._options.dates_only and column not in DATE_FIELDS):
                 continue
             if isinstance(cell, DoxaError):
                 return cell
@@ -72,19 +79,19 @@ class Table:
         return row
 
     def _takes_text(self, cells: Sequence[Cell]) -> bool:
-        if not self._reading.vocabulary.textual:
+        if not self._options.vocabulary.textual:
             return False
         own = next((cell for column, cell in zip(self.columns, cells, strict=False) if column == "predicate"), "")
-        return self._reading.vocabulary.takes_text(str(own) or self._reading.defaults.get("predicate", ""))
+        return self._options.vocabulary.takes_text(str(own) or self._options.defaults.get("predicate", ""))
 
     def _field(self, line: int, column: str, cell: Cell) -> object:
-        if isinstance(cell, Fixed):
+        if isinstance(cell, FixedDecimal):
             cell = int(cell) if cell.is_integer() else float(cell)
         if column not in ("value", "confidence"):
             return str(cell).upper() if isinstance(cell, bool) else str(cell)
         if not isinstance(cell, str):
             return cell
-        value = typed(cell, self._reading.decimal, self._point_is_plain or column == "confidence")
+        value = typed(cell, self._options.decimal, self._point_is_plain or column == "confidence")
         if column == "value":
             self._remark(line, cell, value)
         return value
@@ -98,7 +105,7 @@ class Table:
                     "write them like -1234.5, with no unit; --decimal lets them have marks between thousands."
                 )
             return
-        if self._reading.decimal:
+        if self._options.decimal:
             return
         read = f"On line {line}, {cell} was read as the number {value}."
         spelt = ascii_digits(cell)
@@ -115,21 +122,21 @@ def _or_quote(column: str, cell: str) -> str:
     return f', or write """{cell}""" if it is text' if column == "value" else ""
 
 
-def _columns(header: Sequence[str], reading: Reading) -> list[str | None]:
+def _columns(header: Sequence[str], options: ReadOptions) -> list[str | None]:
     """The field of each column: None if it is ignored, and empty if it has no name."""
-    for field, own in reading.columns.items():
+    for field, own in options.columns.items():
         if letters(own) not in map(letters, header):
             raise bad_input(
                 f"The header has no column {shown(own)} for --column {field}. It has {shown(', '.join(header))}."
             )
     columns: list[str | None] = []
     for name in header:
-        column = reading.field_of(name)
+        column = options.field_of(name)
         if name and column == "":
             raise unknown_column(name)
         if column and column in columns:
             raise bad_input(f"The header has the column {column} twice. Remove, rename or ignore one.")
         columns.append(column)
-    if not {"object", "value"} & {*columns, *reading.defaults}:
+    if not {"object", "value"} & {*columns, *options.defaults}:
         raise bad_input("The header has neither an object nor a value column. Add one, or name it with --column.")
     return columns

@@ -19,7 +19,7 @@ from openpyxl.xml.constants import SHARED_STRINGS
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, limit_exceeded, shown
 from doxa.importer.readers.table import Cell
-from doxa.language.written_values import Fixed
+from doxa.language.written_values import FixedDecimal
 
 _AS_CSV = "Save the sheet as CSV, which has no such limit."
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
@@ -152,7 +152,7 @@ def _shown_in(cell: Any) -> Cell:
         case int() if re.fullmatch("00+", cell.number_format):  # a postcode, shown with its leading zeros
             return f"{value:0{len(cell.number_format)}}"
         case int() | float() if abs(value) < 1e15 and re.fullmatch(r"0\.0+", cell.number_format):
-            return Fixed.of(float(f"{value:.15g}"), len(cell.number_format) - 2)
+            return FixedDecimal.of(float(f"{value:.15g}"), len(cell.number_format) - 2)
         case int():
             return value
         case float():

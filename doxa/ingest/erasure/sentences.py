@@ -13,7 +13,7 @@ from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.purge import Purge
 from doxa.ingest.erasure.text_changes import Rewrite, rewrite
 from doxa.ingest.extraction.lexicon import english
-from doxa.language.erased_sentences import Blanking, Mentions, sentences_of
+from doxa.language.erased_sentences import ErasedSentences, Mentions, sentences_of
 from doxa.language.phrase_search import ERASED, PhraseSearch
 from doxa.language.sentences import Span
 from doxa.queries.texts.residue import Place, stored_texts
@@ -89,8 +89,8 @@ class SentenceErasure:
             return []
         return [(start, end) for start, end in sentences_of(text) if all(each.within(text[start:end]) for each in ends)]
 
-    def _blanked(self, id: str, text: str, places: Collection[Span] = ()) -> Blanking:
-        blanking = Blanking(text, [*places, *self._mentions.spans(text)])
+    def _blanked(self, id: str, text: str, places: Collection[Span] = ()) -> ErasedSentences:
+        blanking = ErasedSentences(text, [*places, *self._mentions.spans(text)])
         self.sentences += (Sentence(id, each) for each in blanking.sentences)
         return blanking
 

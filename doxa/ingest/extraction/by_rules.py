@@ -9,10 +9,10 @@ from doxa.core.text import fold
 from doxa.core.time import Instant, Time
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.extraction.lexicon import english
-from doxa.language.extraction.aspect import Sense
+from doxa.language.extraction.aspect import Aspect
 from doxa.language.extraction.findings import findings_in
 from doxa.language.extraction.own_words import by_machine
-from doxa.language.extraction.periods import Stated, statements
+from doxa.language.extraction.periods import DatedFinding, statements
 from doxa.language.extraction.phrasebook import Phrasebook
 
 _UNDER_WAY_CONFIDENCE = 0.6
@@ -36,7 +36,7 @@ def _phrasebook(ontology: Ontology) -> Phrasebook:
     return Phrasebook(ontology.properties.values(), ontology.word_lists)
 
 
-def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
+def _claim(stated: DatedFinding, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
     found = stated.finding
     claim = ClaimInput(
         found.subject or speaker,
@@ -46,12 +46,12 @@ def _claim(stated: Stated, text: str, speaker: str, ontology: Ontology) -> Claim
         valid_from=_time(stated.start),
         valid_until=_time(stated.end),
         context=found.context,
-        confidence=_UNDER_WAY_CONFIDENCE if found.sense is Sense.UNDER_WAY else None,
+        confidence=_UNDER_WAY_CONFIDENCE if found.aspect is Aspect.UNDER_WAY else None,
         quote=text[slice(*found.span)],
         negated=stated.denied,
     )
     claim.span = found.span
-    claim.begins = found.sense in (Sense.BEGAN, Sense.UNDER_WAY)
+    claim.begins = found.aspect in (Aspect.BEGAN, Aspect.UNDER_WAY)
     holds = stated.end is None and not stated.denied
     claim.replaces = holds and found.property.functional and not ontology[found.property.name].functional
     return claim

@@ -141,7 +141,7 @@ class _Extraction:
             id, session = piece.observation.id, piece.observation.session
             tally.read.add(id)
             if isinstance(answer, ChatFailure):
-                tally.failed.setdefault(id, Failure(answer.trouble, answer.message))
+                tally.failed.setdefault(id, Failure(answer.code, answer.message))
                 continue
             proposals = Proposals(piece, snapshot.ontology, meanings, people.get(session or "", set()))
             claims = proposals.claims_in(answer)

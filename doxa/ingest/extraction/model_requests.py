@@ -8,7 +8,7 @@ from typing import Any
 from doxa.core.capacity import Capacity
 from doxa.ingest.extraction.model_prompt import Question
 from doxa.models.chat import Chat
-from doxa.models.chat_reply import ChatFailure, Trouble
+from doxa.models.chat_reply import ChatFailure, FailureCode
 
 EXTRACTIONS = 4
 """At once. Each takes up one of the server's threads for writes."""
@@ -44,14 +44,16 @@ def _ask(chat: Chat, question: Question) -> Answer:
         return failure
     if isinstance(claims := answer.get("claims"), list):
         return claims
-    return ChatFailure(Trouble.MALFORMED, "The model's answer has no list of claims. Use one with structured output.")
+    return ChatFailure(
+        FailureCode.MALFORMED, "The model's answer has no list of claims. Use one with structured output."
+    )
 
 
 def _keeps_failing(sent: dict[Future[Answer], str]) -> bool:
     """Counted in observations, so that one which always fails never keeps the others from being read."""
     failed = set()
     for each in filter(Future.done, reversed(sent)):
-        if not (isinstance(answer := each.result(), ChatFailure) and answer.trouble.of_endpoint):
+        if not (isinstance(answer := each.result(), ChatFailure) and answer.code.of_endpoint):
             break
         failed.add(sent[each])
     return len(failed) >= FAILURES_IN_A_ROW

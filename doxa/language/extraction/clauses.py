@@ -82,7 +82,7 @@ PENDING = Phrases("i start|we start|starting|starts|start date|first day is|effe
 """Beside these, a job or a home that was taken or given up has yet to change."""
 
 
-class Opening(NamedTuple):
+class ClauseStart(NamedTuple):
     """Where a clause has its subject, or would have."""
 
     timing: Timing
@@ -92,7 +92,7 @@ class Opening(NamedTuple):
     """It goes on from an earlier clause, whose subject it may share."""
 
 
-class Closing(NamedTuple):
+class ClauseEnd(NamedTuple):
     end: int
     """After the last word that bears on the claim."""
     timing: Timing
@@ -134,8 +134,8 @@ def undone(words: tuple[str, ...], at: int, now: Instant | None) -> bool:
     )
 
 
-def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int, Opening]:
-    found: dict[int, Opening] = {}
+def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int, ClauseStart]:
+    found: dict[int, ClauseStart] = {}
     reached = -1
     for start in range(end):
         pause = words[start] in _PAUSES or words[start - 1 : start + 1] in _ANNOUNCES
@@ -144,7 +144,7 @@ def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int,
             continue
         timing, dated = Timing(), None
         while at < end:
-            found.setdefault(at, Opening(timing, at if dated is None else dated, start > 0))
+            found.setdefault(at, ClauseStart(timing, at if dated is None else dated, start > 0))
             if time := read_time(words, at, now, timing):
                 dated = at if dated is None else dated
                 at, timing = time
@@ -173,7 +173,7 @@ def ends_clause(words: tuple[str, ...], at: int) -> bool:
     return at >= len(words) or _is_mark(words[at]) or bool(_JOINS.end(words, at))
 
 
-def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing) -> Closing | None:
+def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing) -> ClauseEnd | None:
     """None if the rest of the clause changes what was said, or takes it back."""
     start, end, anymore, adjunct = at, at, False, False
     while at < len(words):
@@ -201,7 +201,7 @@ def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing
     if any(_UNSAYS.end(words, n) > n + 1 for n in range(start, at)):
         return None
     passing = _PASSING.within(words, start, at + 2) or _LONG_AGO.within(words, 0, at + 3)
-    return Closing(end, timing, anymore, passing, "lately" in words[start:at])
+    return ClauseEnd(end, timing, anymore, passing, "lately" in words[start:at])
 
 
 def _unsaid(words: tuple[str, ...], at: int) -> bool:

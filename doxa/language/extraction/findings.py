@@ -8,12 +8,12 @@ from doxa.core.properties import Property
 from doxa.core.text import Value
 from doxa.core.time import Instant
 from doxa.language.extraction import clauses
-from doxa.language.extraction.aspect import Sense, sense_of
-from doxa.language.extraction.clauses import Closing, Opening
+from doxa.language.extraction.aspect import Aspect, aspect_of
+from doxa.language.extraction.clauses import ClauseEnd, ClauseStart
 from doxa.language.extraction.dates import Timing
 from doxa.language.extraction.lexicon import Lexicon
-from doxa.language.extraction.matcher import Effort, Exhausted, Match, Matcher
-from doxa.language.extraction.own_words import hidden, own_sentences
+from doxa.language.extraction.matcher import BudgetSpent, Match, Matcher, StepBudget
+from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.extraction.phrasebook import Phrasebook, Rule
 from doxa.language.extraction.slots import INSTITUTIONS, LINKS, Sentence
 from doxa.language.extraction.templates import Slot, Words
@@ -33,27 +33,27 @@ class Finding(NamedTuple):
     target: Value
     is_value: bool
     context: str | None
-    sense: Sense
+    aspect: Aspect
     timing: Timing
     span: tuple[int, int]
 
 
 def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexicon) -> list[Finding]:
     """In the order in which they are said. `now` is when, if that is known."""
-    own, effort = hidden(text), Effort(_STEPS + _STEPS_PER_CHAR * len(text))
+    own, budget = without_quotations(text), StepBudget(_STEPS + _STEPS_PER_CHAR * len(text))
     spans = own_sentences(own)
     found: dict[object, Finding] = {}
-    with suppress(Exhausted):
+    with suppress(BudgetSpent):
         for number, span in enumerate(spans):
             tokens = tokens_in(own, *span)
-            if not (rules := book.rules_for((each.word for each in tokens), effort)):
+            if not (rules := book.rules_for((each.word for each in tokens), budget)):
                 continue
             sentence = Sentence(text, tokens, now, lexicon, book.lists)
-            for each in _Reader(sentence, effort).findings(rules):
-                if each.sense is Sense.UNDER_WAY and _looks_ahead(own, spans[max(number - 1, 0) : number + 2], span):
+            for each in _Reader(sentence, budget).findings(rules):
+                if each.aspect is Aspect.UNDER_WAY and _looks_ahead(own, spans[max(number - 1, 0) : number + 2], span):
                     continue
                 if (
-                    each.sense in (Sense.BEGAN, Sense.ENDED)
+                    each.aspect in (Aspect.BEGAN, Aspect.ENDED)
                     and each.property.functional
                     and _pending(own, spans, number)
                 ):
@@ -75,13 +75,13 @@ def _looks_ahead(text: str, spans: list[tuple[int, int]], own: tuple[int, int]) 
 
 
 class _Reader:
-    def __init__(self, sentence: Sentence, effort: Effort) -> None:
-        self._sentence, self._words, self._effort = sentence, sentence.words, effort
+    def __init__(self, sentence: Sentence, budget: StepBudget) -> None:
+        self._sentence, self._words, self._budget = sentence, sentence.words, budget
         self._asserted = clauses.asserted(sentence.words)
         self._hedged = clauses.hedged(sentence.words)
         openings = clauses.openings(sentence.words, self._asserted, sentence.now)
         self._opened = {at: each for at, each in openings.items() if at not in self._hedged}
-        self._matcher = Matcher(sentence, self._opened, effort)
+        self._matcher = Matcher(sentence, self._opened, budget)
 
     def findings(self, rules: list[Rule]) -> Iterator[Finding]:
         """Of the phrasings of one property that start at one word, the one that reaches furthest counts."""
@@ -95,29 +95,29 @@ class _Reader:
             yield from found
 
     def _read(self, rule: Rule, start: int) -> tuple[int, list[Finding]] | None:
-        timing, quoted, _ = self._opened.get(start) or Opening(Timing(), start, False)
+        timing, quoted, _ = self._opened.get(start) or ClauseStart(Timing(), start, False)
         for match in self._matcher.matches(rule.template, start):
             if rule.phrasing.says == "nothing":
                 return len(self._words) + 1, []
-            self._effort.spend(len(self._words) // 4)
+            self._budget.spend(len(self._words) // 4)
             if rule.template.open_start and start in self._hedged:
                 return None
             if rule.template.open_end:
-                others, closing = list[Value](), Closing(match.end, Timing(), False, False)
+                others, closing = list[Value](), ClauseEnd(match.end, Timing(), False, False)
             elif listed := self._listed(rule, match, timing):
                 others, closing = listed
             else:
                 continue
             if others and rule.property.functional and not rule.phrasing.backwards:
                 return None
-            sense = sense_of(rule, match, closing)
-            if sense is Sense.BEGAN and clauses.undone(self._words, closing.end, self._sentence.now):
+            aspect = aspect_of(rule, match, closing)
+            if aspect is Aspect.BEGAN and clauses.undone(self._words, closing.end, self._sentence.now):
                 return None
-            if sense:
-                return match.end, list(self._found(rule, match, others, sense, quoted, closing))
+            if aspect:
+                return match.end, list(self._found(rule, match, others, aspect, quoted, closing))
         return None
 
-    def _listed(self, rule: Rule, match: Match, timing: Timing) -> tuple[list[Value], Closing] | None:
+    def _listed(self, rule: Rule, match: Match, timing: Timing) -> tuple[list[Value], ClauseEnd] | None:
         """The further items of a list such as "cats, dogs and horses", and what follows the last."""
         if self._splits_a_name(match):
             return None
@@ -132,8 +132,8 @@ class _Reader:
             start += final
             if start > at and words[start : start + 1] in _ARTICLES and words[start : start + 1] in articles:
                 start += 1
-            fillings = (each for kind in last.kinds for each in self._sentence.fillings(kind, start))
-            if start == at or not (item := next(fillings, None)):
+            fillers = (each for kind in last.kinds for each in self._sentence.fillers(kind, start))
+            if start == at or not (item := next(fillers, None)):
                 break
             if narrowed and not words[start].endswith("ing"):
                 return None if final else closing and ([], closing)  # "a fusion of rock and jazz" is one thing
@@ -151,17 +151,17 @@ class _Reader:
         if words[at : at + 1] != ("and",) or not self._sentence.tokens[at - 1].text[0].isupper():
             return False
         before = at - len(words_in(str(match.filled[-1][1]))) - 1
-        rest = self._sentence.fillings("name", at + 1)
+        rest = self._sentence.fillers("name", at + 1)
         return bool(rest) and (words[before] == "the" or words[rest[0].end - 1] in INSTITUTIONS)
 
     def _found(
-        self, rule: Rule, match: Match, others: list[Value], sense: Sense, start: int, closing: Closing
+        self, rule: Rule, match: Match, others: list[Value], aspect: Aspect, start: int, closing: ClauseEnd
     ) -> Iterator[Finding]:
         filled, tokens = dict(match.filled), self._sentence.tokens
         subject, context = filled["subject"], filled.get("context")
-        targets = [(each, sense) for each in (filled.get("object", filled.get("value")), *others)]
-        if sense in (Sense.HOLDS, Sense.BEGAN, Sense.UNDER_WAY):
-            targets.insert(0, (filled.get("former"), Sense.ENDED))
+        targets = [(each, aspect) for each in (filled.get("object", filled.get("value")), *others)]
+        if aspect in (Aspect.HOLDS, Aspect.BEGAN, Aspect.UNDER_WAY):
+            targets.insert(0, (filled.get("former"), Aspect.ENDED))
         for target, own in targets:
             if target is not None:
                 yield Finding(

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doxa.core.text import Value
-from doxa.language.extraction.clauses import Opening
+from doxa.language.extraction.clauses import ClauseStart
 from doxa.language.extraction.slots import Sentence
 from doxa.language.extraction.subjects import owners, subjects
 from doxa.language.extraction.templates import Slot, Template, Words
 from doxa.language.extraction.verbs import Tense, Verb, form_of, verbs_at
 
 
-class Exhausted(Exception):
+class BudgetSpent(Exception):
     pass
 
 
-class Effort:
+class StepBudget:
     """Bounds the work on a text, whatever its phrasings are."""
 
     def __init__(self, steps: int) -> None:
@@ -24,7 +24,7 @@ class Effort:
     def spend(self, steps: int = 1) -> None:
         self.left -= steps
         if self.left < 0:
-            raise Exhausted
+            raise BudgetSpent
 
 
 class Match(NamedTuple):
@@ -39,8 +39,8 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, sentence: Sentence, opened: dict[int, Opening], effort: Effort) -> None:
-        self._sentence, self._words, self._opened, self._effort = sentence, sentence.words, opened, effort
+    def __init__(self, sentence: Sentence, opened: dict[int, ClauseStart], budget: StepBudget) -> None:
+        self._sentence, self._words, self._opened, self._budget = sentence, sentence.words, opened, budget
         self._subjects: dict[int, list[Match]] = {}
         self._verbs: dict[tuple[int, str], list[Verb]] = {}
 
@@ -48,7 +48,7 @@ class Matcher:
         return self._rest(template.parts, Match(at))
 
     def _rest(self, parts: tuple[Words | Slot, ...], match: Match) -> Iterator[Match]:
-        self._effort.spend()
+        self._budget.spend()
         if not parts:
             yield match
             return
@@ -60,7 +60,7 @@ class Matcher:
             yield from self._rest(parts[1:], match)
 
     def _literal(self, part: Words, match: Match) -> Iterator[Match]:
-        self._effort.spend(len(part.choices) // 8)
+        self._budget.spend(len(part.choices) // 8)
         words, at = self._words, match.end
         if not part.verb:
             for choice in part.choices:
@@ -87,7 +87,7 @@ class Matcher:
                     yield match._replace(end=owner.end, filled=(*match.filled, ("subject", owner.name)))
                 return
             if at not in self._subjects:
-                self._effort.spend(at // 4)
+                self._budget.spend(at // 4)
                 self._subjects[at] = [
                     Match(each.end, (("subject", each.name),), implied=each.implied, named=bool(each.name))
                     for each in subjects(self._sentence, at, self._opened)
@@ -96,8 +96,8 @@ class Matcher:
                 yield each._replace(filled=match.filled + each.filled) if match.filled else each
             return
         for kind in slot.kinds:
-            self._effort.spend()
-            for end, value in self._sentence.fillings(kind, at):
+            self._budget.spend()
+            for end, value in self._sentence.fillers(kind, at):
                 if not slot.possessive or self._words[end : end + 1] == ("'s",):
                     filled = (*match.filled, (slot.role, value)) if slot.role else match.filled
                     yield match._replace(end=end + slot.possessive, filled=filled)

@@ -66,7 +66,7 @@ def by_machine(speaker: str | None, metadata: object) -> bool:
     return role in MACHINES or (role != "user" and fold(speaker or "") in MACHINES)
 
 
-def hidden(text: str) -> str:
+def without_quotations(text: str) -> str:
     """With code and quotations blanked out."""
     return _FOREIGN.sub(_blank, text)
 
@@ -79,7 +79,10 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def own_sentences(text: str) -> list[tuple[int, int]]:
-    """Of a text that `hidden` gave. What follows the setting of a scene, or a request to write, belongs to that."""
+    """Of a text that `without_quotations` gave.
+
+    What follows the setting of a scene, or a request to write, belongs to that and is left out.
+    """
     own: list[tuple[int, int]] = []
     labelled, previous = False, 0
     for start, end in sentences(text, _wraps):

@@ -4,38 +4,38 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from doxa.core.time import DAY, Instant, Period
-from doxa.language.extraction.aspect import Sense
+from doxa.language.extraction.aspect import Aspect
 from doxa.language.extraction.dates import When
 from doxa.language.extraction.findings import Finding
 
 _RECENT = 366 * DAY
 
 
-class Stated(NamedTuple):
+class DatedFinding(NamedTuple):
     finding: Finding
     start: Instant | None = None
     end: Instant | None = None
     denied: bool = False
 
 
-def statements(findings: Sequence[Finding], now: Instant | None) -> Iterator[Stated]:
+def statements(findings: Sequence[Finding], now: Instant | None) -> Iterator[DatedFinding]:
     """Of the values that one message gives a property with one at a time, only the latest is said to hold now."""
     latest: dict[object, Finding] = {}
     for each in sorted(findings, key=lambda each: period.start if (period := _began(each)) else 2**63):
-        if each.sense not in (Sense.ENDED, Sense.FORMERLY):
-            latest[_line(each)] = each
-    over = {(_line(each), each.target): each.span for each in findings if each.sense is Sense.ENDED}
-    held = {(_line(each), each.target) for each in latest.values() if each.sense is Sense.HOLDS}
+        if each.aspect not in (Aspect.ENDED, Aspect.FORMERLY):
+            latest[_timeline(each)] = each
+    over = {(_timeline(each), each.target): each.span for each in findings if each.aspect is Aspect.ENDED}
+    held = {(_timeline(each), each.target) for each in latest.values() if each.aspect is Aspect.HOLDS}
     for each in findings:
-        if each.sense in (Sense.ENDED, Sense.FORMERLY):
-            if each.sense is Sense.ENDED or each.timing.until or (_line(each), each.target) not in held:
-                yield from _ended(each, now, (_line(each), each.target) in held)
+        if each.aspect in (Aspect.ENDED, Aspect.FORMERLY):
+            if each.aspect is Aspect.ENDED or each.timing.until or (_timeline(each), each.target) not in held:
+                yield from _ended(each, now, (_timeline(each), each.target) in held)
         else:
-            current = latest[_line(each)].target == each.target or not each.property.functional or each.backwards
-            yield from _begun(each, now, current and over.get((_line(each), each.target), (-1,))[0] < each.span[0])
+            current = latest[_timeline(each)].target == each.target or not each.property.functional or each.backwards
+            yield from _begun(each, now, current and over.get((_timeline(each), each.target), (-1,))[0] < each.span[0])
 
 
-def _line(finding: Finding) -> object:
+def _timeline(finding: Finding) -> object:
     return finding.property.name, finding.backwards, finding.subject, finding.context
 
 
@@ -45,12 +45,12 @@ def _period(*times: When | None) -> Period | None:
 
 def _began(finding: Finding) -> Period | None:
     timing = finding.timing
-    if finding.sense is Sense.HOLDS:
+    if finding.aspect is Aspect.HOLDS:
         return _period(timing.since, timing.lasting)
     return _period(timing.at, timing.since, timing.start)
 
 
-def _begun(finding: Finding, now: Instant | None, current: bool) -> Iterator[Stated]:
+def _begun(finding: Finding, now: Instant | None, current: bool) -> Iterator[DatedFinding]:
     """A start such as "last month" may lie before a rival that was last heard of in that month, and so lose to it.
 
     A second statement says that it holds now or, for an old event, by the end of that period.
@@ -58,31 +58,31 @@ def _begun(finding: Finding, now: Instant | None, current: bool) -> Iterator[Sta
     property, period = finding.property, _began(finding)
     if not period or property.timeless:
         if current or property.timeless:
-            yield Stated(finding)
+            yield DatedFinding(finding)
     elif now is None or period.start <= now:
-        yield Stated(finding, period.start)
-        if current and (property.functional or (property.expires_after and finding.sense is Sense.HOLDS)):
-            if finding.sense is Sense.HOLDS or (now is not None and now - period.end < _RECENT):
-                yield Stated(finding)
+        yield DatedFinding(finding, period.start)
+        if current and (property.functional or (property.expires_after and finding.aspect is Aspect.HOLDS)):
+            if finding.aspect is Aspect.HOLDS or (now is not None and now - period.end < _RECENT):
+                yield DatedFinding(finding)
             elif period.end - period.start > DAY:
-                yield Stated(finding, period.end)
+                yield DatedFinding(finding, period.end)
 
 
-def _ended(finding: Finding, now: Instant | None, resumed: bool) -> Iterator[Stated]:
+def _ended(finding: Finding, now: Instant | None, resumed: bool) -> Iterator[DatedFinding]:
     """An ending closes only what started before it. A denial closes what was heard since, or at an unknown time."""
     timing = finding.timing
     start = _period(timing.start)
-    end = _period(timing.until) if finding.sense is Sense.FORMERLY else _period(timing.at, timing.since)
+    end = _period(timing.until) if finding.aspect is Aspect.FORMERLY else _period(timing.at, timing.since)
     if end and now is not None and end.start > now:
         return
     if start and end:
         if start.start < end.end:
-            yield Stated(finding, start.start, end.start if start.start < end.start else end.end)
+            yield DatedFinding(finding, start.start, end.start if start.start < end.start else end.end)
     elif end:
-        yield Stated(finding, end=end.start)
-        if finding.sense is Sense.ENDED and not resumed and (now is None or now - end.end < _RECENT):
-            yield Stated(finding, denied=True)
+        yield DatedFinding(finding, end=end.start)
+        if finding.aspect is Aspect.ENDED and not resumed and (now is None or now - end.end < _RECENT):
+            yield DatedFinding(finding, denied=True)
     elif not resumed:
         if now is not None:
-            yield Stated(finding, end=now)
-        yield Stated(finding, denied=True)
+            yield DatedFinding(finding, end=now)
+        yield DatedFinding(finding, denied=True)

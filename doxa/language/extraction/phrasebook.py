@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from doxa.core.properties import Phrasing, Property
-from doxa.language.extraction.matcher import Effort
+from doxa.language.extraction.matcher import StepBudget
 from doxa.language.extraction.templates import Slot, Template, Words, parse_template
 from doxa.language.extraction.tokens import Phrases, words_in
 from doxa.language.extraction.verbs import form_of
@@ -42,12 +42,12 @@ class Phrasebook:
                 as_read = replace(property, functional=True) if template.replaces else property
                 self._rules.append(Rule(as_read, phrasing, template, tuple(needs)))
 
-    def rules_for(self, words: Iterable[str], effort: Effort) -> list[Rule]:
+    def rules_for(self, words: Iterable[str], budget: StepBudget) -> list[Rule]:
         roots = {form_of(word)[0] for word in words}
         if "'s" in roots:
             roots |= {"be", "have"}
         filed = {number for root in (*roots, _ANY) for number in self._by_root.get(root, ())}
-        effort.spend(len(filed) // 4)
+        budget.spend(len(filed) // 4)
         rules = (self._rules[number] for number in sorted(filed))
         return [each for each in rules if not any(all(map(roots.isdisjoint, need)) for need in each.needs)]
 

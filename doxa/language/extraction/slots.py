@@ -46,7 +46,7 @@ _LIKE_A_TOWN = re.compile(
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+(?:-\w+)?|v\d+")
 
 
-class Filling(NamedTuple):
+class SlotFiller(NamedTuple):
     end: int
     value: Value
 
@@ -61,9 +61,9 @@ class Sentence:
         self._careless = tokens[0].text.islower() or any(each.text == "i" for each in tokens)
         self._uncapitalised = all(each.text == each.text.lower() or each.word == "i" for each in tokens[1:])
         self._first = next((at for at, word in enumerate(self.words) if word[0].isalpha()), 0)
-        self._known: dict[tuple[str, int], list[Filling]] = {}
+        self._known: dict[tuple[str, int], list[SlotFiller]] = {}
 
-    def fillings(self, kind: str, at: int) -> list[Filling]:
+    def fillers(self, kind: str, at: int) -> list[SlotFiller]:
         """The longest first."""
         if (kind, at) not in self._known:
             found = list(_READERS[kind](self, at)) if kind in _READERS and at < len(self.words) else []
@@ -75,8 +75,8 @@ class Sentence:
     def tag(self, at: int) -> str:
         return self.lexicon.tag(self.tokens[at]) if at < len(self.tokens) else ""
 
-    def _written(self, start: int, end: int) -> Filling:
-        return Filling(end, self._text[self.tokens[start].start : self.tokens[end - 1].end])
+    def _written(self, start: int, end: int) -> SlotFiller:
+        return SlotFiller(end, self._text[self.tokens[start].start : self.tokens[end - 1].end])
 
     def _listed(self, kind: str, at: int) -> int:
         return self._lists[kind].end(self.words, at) if kind in self._lists else 0
@@ -104,7 +104,7 @@ class Sentence:
         joins = word in _PARTICLES or self.tokens[at].text == "&"
         return joins and self._is_name(at + 1) and self.words[at + 1] not in MONTHS
 
-    def _name(self, at: int) -> Iterator[Filling]:
+    def _name(self, at: int) -> Iterator[SlotFiller]:
         if end := self._name_end(at):
             if self.words[end : end + 1] == ("'s",):
                 if further := self._name_end(end + 1):
@@ -113,7 +113,7 @@ class Sentence:
                     yield self._written(at, end + 1)
             yield self._written(at, end)
 
-    def _institution(self, at: int) -> Iterator[Filling]:
+    def _institution(self, at: int) -> Iterator[SlotFiller]:
         if (end := self._name_end(at)) and not INSTITUTIONS.isdisjoint(self.words[at:end]):
             yield self._written(at, end)
 
@@ -125,7 +125,7 @@ class Sentence:
                 return end
         return named if named and _LIKE_A_TOWN.fullmatch(" ".join(self.words[at:named])) else 0
 
-    def _place(self, at: int) -> Iterator[Filling]:
+    def _place(self, at: int) -> Iterator[SlotFiller]:
         """One that is known, or any name together with one that is: "Gion, Kyoto"."""
         end = self._known_place_end(at) or (self._known_place_end(at + 1) if _QUARTERS.end(self.words, at) else 0)
         ends, known = [end] if end else [], bool(end)
@@ -181,14 +181,14 @@ class Sentence:
         vague = (last == at and self.words[at] in _VAGUE) or _NARROWS.end(self.words, end)
         return not vague and self.tag(last) not in ("JJ", "VBN", "VBD")
 
-    def _thing(self, at: int) -> Iterator[Filling]:
+    def _thing(self, at: int) -> Iterator[SlotFiller]:
         end = self._noun_end(at)
         if self.words[end : end + 1] == ("of",) and end > at:
             end = further if (further := self._noun_end(end + 1)) > end + 1 else at
         if self._ends_well(at, end) and end - at <= _THING_WORDS and not self._is_activity(at):
             yield self._written(at, end)
 
-    def _topic(self, at: int, activity: bool = False) -> Iterator[Filling]:
+    def _topic(self, at: int, activity: bool = False) -> Iterator[SlotFiller]:
         """With all that narrows it: "films about war", "driving at night"."""
         if self._is_activity(at) != activity:
             return
@@ -202,36 +202,36 @@ class Sentence:
         if self._ends_well(at, end) and end - at <= _TOPIC_WORDS:
             yield self._written(at, end)
 
-    def _any_text(self, at: int) -> Iterator[Filling]:
+    def _any_text(self, at: int) -> Iterator[SlotFiller]:
         end = next(n for n in range(at, len(self.words) + 1) if n == len(self.words) or self.words[n] in ",;.!?(")
         if at < end <= at + _TEXT_WORDS and HIDDEN not in self.words[at:end] and not ends_clause(self.words, at):
             yield self._written(at, end)
 
-    def _number(self, at: int) -> Iterator[Filling]:
+    def _number(self, at: int) -> Iterator[SlotFiller]:
         word = self.words[at]
         if word in COUNTS:
-            yield Filling(at + 1, COUNTS.index(word))
+            yield SlotFiller(at + 1, COUNTS.index(word))
         elif _NUMBER.fullmatch(word):
-            yield Filling(at + 1, (float if "." in word else int)(word.replace(",", "")))
+            yield SlotFiller(at + 1, (float if "." in word else int)(word.replace(",", "")))
 
-    def _date(self, at: int) -> Iterator[Filling]:
+    def _date(self, at: int) -> Iterator[SlotFiller]:
         if found := read_date(self.words, at):
-            yield Filling(*found)
+            yield SlotFiller(*found)
 
-    def _how_long(self, at: int) -> Iterator[Filling]:
+    def _how_long(self, at: int) -> Iterator[SlotFiller]:
         """ "Since 2019" or "for three years" comes next. It is left there, to be read as the claim's date."""
         end, timing = read_time(self.words, at, self.now, Timing()) or (at, Timing())
         if (timing.since or timing.lasting) and _LONG.search(" ".join(self.words[at:end])):
-            yield Filling(at, self._written(at, end).value)
+            yield SlotFiller(at, self._written(at, end).value)
 
-    def _shaped(self, at: int, shape: re.Pattern[str]) -> Iterator[Filling]:
+    def _shaped(self, at: int, shape: re.Pattern[str]) -> Iterator[SlotFiller]:
         for end in (at + 2, at + 1):
             if end <= len(self.words) and shape.fullmatch(" ".join(self.words[at:end])):
                 yield self._written(at, end)
                 return
 
 
-_READERS: dict[str, Callable[[Sentence, int], Iterator[Filling]]] = {
+_READERS: dict[str, Callable[[Sentence, int], Iterator[SlotFiller]]] = {
     "name": Sentence._name,
     "place": Sentence._place,
     "institution": Sentence._institution,

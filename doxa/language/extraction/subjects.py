@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from doxa.language.extraction.clauses import Opening
+from doxa.language.extraction.clauses import ClauseStart
 from doxa.language.extraction.slots import Sentence
 from doxa.language.extraction.tokens import Phrases
 from doxa.language.extraction.verbs import ADVERBS, form_of
@@ -30,16 +30,16 @@ def owners(sentence: Sentence, at: int) -> Iterator[Subject]:
         if not at or form_of(words[at - 1])[0] not in _GIVING:  # "I gave my dog Benadryl" names no dog
             yield Subject(at + 1, None)
     elif not at or not _describes(sentence, at - 1):
-        for end, name in sentence.fillings("name", at):
+        for end, name in sentence.fillers("name", at):
             if words[end : end + 1] == ("'s",):
                 yield Subject(end + 1, str(name))
 
 
 def _describes(sentence: Sentence, at: int) -> bool:
-    return sentence.words[at] in ("the", "a", "an") or bool(sentence.fillings("name", at))
+    return sentence.words[at] in ("the", "a", "an") or bool(sentence.fillers("name", at))
 
 
-def subjects(sentence: Sentence, at: int, opened: dict[int, Opening]) -> Iterator[Subject]:
+def subjects(sentence: Sentence, at: int, opened: dict[int, ClauseStart]) -> Iterator[Subject]:
     if spoken := list(_spoken(sentence, at)):
         yield from spoken
     elif at in opened:
@@ -56,10 +56,10 @@ def _spoken(sentence: Sentence, at: int) -> Iterator[Subject]:
             if not sentence.tag(start - 1).startswith(("NN", "JJ")) or sentence.tokens[start - 1].text[0].isupper():
                 return
             comma = words[start] == ","
-            for end, name in sentence.fillings("name", start + comma):
+            for end, name in sentence.fillers("name", start + comma):
                 yield Subject(end + (comma and words[end : end + 1] == (",",)), str(name))
-    for end, name in sentence.fillings("name", at):
-        if not (at > 1 and words[at - 1] in ("and", ",") and sentence.fillings("name", at - 2) and end > at + 1):
+    for end, name in sentence.fillers("name", at):
+        if not (at > 1 and words[at - 1] in ("and", ",") and sentence.fillers("name", at - 2) and end > at + 1):
             yield Subject(end, str(name))
 
 
@@ -79,7 +79,7 @@ def _dropped(sentence: Sentence, at: int) -> Iterator[Subject]:
             yield Subject(at, None)
 
 
-def _shared(sentence: Sentence, at: int, opened: dict[int, Opening]) -> Iterator[Subject]:
+def _shared(sentence: Sentence, at: int, opened: dict[int, ClauseStart]) -> Iterator[Subject]:
     """As in "I live in Oslo and work at Acme", but not "I want to move and work at Acme"."""
     words = sentence.words
     if words[at] == "like" or not {"and", "but", "then", ","} & {*words[max(at - 2, 0) : at]}:

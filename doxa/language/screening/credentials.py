@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from doxa.language.screening.escapes import Reading, has_break, unescaped
+from doxa.language.screening.escapes import DecodedText, has_break, unescaped
 from doxa.language.screening.secret_assignments import assigned_secrets
 from doxa.language.screening.secret_places import placed_secrets
 from doxa.language.screening.secret_sentences import stated_secrets
@@ -104,9 +104,9 @@ def _spans_through_escapes(text: str) -> list[Span]:
     found = joined(spans)
     # A colour code usually parts two words, but a search that highlights its match puts one inside a word.
     without_colours = unescaped(text, colour_code="")
-    others = [Reading(text)] if without_colours.text == decoded.text else [Reading(text), without_colours]
-    for reading in others:
-        for start, end, kind in _spans_as_written(reading):
+    others = [DecodedText(text)] if without_colours.text == decoded.text else [DecodedText(text), without_colours]
+    for decoding in others:
+        for start, end, kind in _spans_as_written(decoding):
             is_quoted = kind == "password" and text[start - 1 : start] == text[end : end + 1] in ('"', "'")
             runs_on = has_break(text[start:end]) and not is_quoted and _overlaps(found, start, end)
             if not runs_on:
@@ -114,8 +114,8 @@ def _spans_through_escapes(text: str) -> list[Span]:
     return spans
 
 
-def _spans_as_written(reading: Reading) -> list[Span]:
-    return [(*reading.as_written(start, end), kind) for start, end, kind in _spans(reading.text)]
+def _spans_as_written(decoding: DecodedText) -> list[Span]:
+    return [(*decoding.as_written(start, end), kind) for start, end, kind in _spans(decoding.text)]
 
 
 def _overlaps(secrets: Sequence[Secret], start: int, end: int) -> bool:

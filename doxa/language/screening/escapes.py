@@ -43,7 +43,7 @@ class _Layer:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class DecodedText:
     text: str
     layers: tuple[_Layer, ...] = ()
 
@@ -54,13 +54,13 @@ class Reading:
         return start, end
 
 
-def unescaped(text: str, colour_code: str = " ") -> Reading:
+def unescaped(text: str, colour_code: str = " ") -> DecodedText:
     """Decodes backslash escapes, percent-encoding and HTML entities, and puts `colour_code` for each terminal code."""
     layers: list[_Layer] = []
     while len(layers) < _MOST_LAYERS and _ESCAPE.search(text):
         text, layer = _decode_layer(text, colour_code)
         layers.append(layer)
-    return Reading(text, tuple(layers))
+    return DecodedText(text, tuple(layers))
 
 
 def has_break(text: str) -> bool:

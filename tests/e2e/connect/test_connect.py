@@ -5,14 +5,14 @@ import os
 import subprocess
 from functools import partial
 
-from doxa.connect.coding_agents import KINDS
+from doxa.connect.coding_agents import CODING_AGENTS
 from doxa.connect.session_import import save_session
 from doxa.home.connection import ServerConnection
 from tests.support.agents import Agent
 from tests.support.memory import Memory, said
 from tests.support.processes import eventually
 
-CLAUDE, CODEX, CURSOR = KINDS.values()
+CLAUDE, CODEX, CURSOR = CODING_AGENTS.values()
 
 
 def transcript(path, *turns):

@@ -10,7 +10,7 @@ from doxa.core.errors import DoxaError, unavailable
 from doxa.home.connection import ServerConnection
 from doxa.importer import batches
 from doxa.importer.readers.formats import open_file, read_rows
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from tests.support.memory import Word, said
 
 HEADER = "subject,predicate,object,value,valid_from,valid_until\n"
@@ -25,7 +25,7 @@ def run(served, memory, tmp_path, monkeypatch):
         path.write_text(header + rows)
         with ServerConnection(served.url) as connection:
             file = open_file(path)
-            return batches.import_rows(connection, memory.space, file, read_rows(file, Reading()), progress)
+            return batches.import_rows(connection, memory.space, file, read_rows(file, ReadOptions()), progress)
 
     return run
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from doxa.cli.hook import hook
 from doxa.cli.main import doxa as commands
 from doxa.connect import entries, json_edits
-from doxa.connect.coding_agents import KINDS
+from doxa.connect.coding_agents import CODING_AGENTS
 from doxa.connect.entries import Launch
 from doxa.connect.project import Project
 from doxa.connect.self_test import prove
@@ -23,7 +23,7 @@ from doxa.connect.shells import for_powershell
 from doxa.core.errors import DoxaError
 from tests.support.processes import doxa, free_port
 
-CLAUDE, CODEX, CURSOR = KINDS.values()
+CLAUDE, CODEX, CURSOR = CODING_AGENTS.values()
 LAUNCH = Launch('C:\\Zoë "x"\\python', ["-m", "doxa", "mcp", "--space", "a'b $(c)"], {})
 COMMANDS = {moment: f"python -m doxa hook {moment} --space a" for moment in ("start", "end")}
 
@@ -94,7 +94,7 @@ def test_only_its_own_hooks_are_added_and_removed(kind, text):
     assert entries.without_hooks(kind, moved) == text
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=list(KINDS))
+@pytest.mark.parametrize("kind", CODING_AGENTS.values(), ids=list(CODING_AGENTS))
 def test_on_windows_hooks_are_written_for_powershell(tmp_path, kind, monkeypatch):
     def hooks(windows):
         (project := Project(tmp_path, kind, windows)).connect(tmp_path / "my home", "it's $5", True)
@@ -196,12 +196,12 @@ def test_a_project_has_one_space_of_its_own_and_keeps_it(tmp_path, monkeypatch):
     assert Project(copy, CODEX).space().startswith("copy-")
     space, moved = Project(one, CLAUDE).space(), one.rename(one.with_name("moved"))
     assert space.startswith("shop-") and space != Project(other, CLAUDE).space()
-    for kind in KINDS.values():
+    for kind in CODING_AGENTS.values():
         edit(moved, kind)
         assert Project(moved, kind).launch.option("--space") == space
     edit(moved, CLAUDE, space="chosen")
     assert (moved / CLAUDE.hooks).read_text().count("--space chosen") == 2
-    for kind in KINDS.values():
+    for kind in CODING_AGENTS.values():
         undo(moved, kind)
     assert list(moved.iterdir()) == []
     monkeypatch.setenv("HOME", str(other))

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.language.erased_sentences import Blanking, Mentions
+from doxa.language.erased_sentences import ErasedSentences, Mentions
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ from doxa.language.erased_sentences import Blanking, Mentions
 )
 def test_only_the_sentences_that_name_it_go(text, left):
     mentions = Mentions(["Will", "王芳", "42"], ["Will Berg"], {"will"}.__contains__)
-    assert Blanking(text, mentions.spans(text)).text == left
+    assert ErasedSentences(text, mentions.spans(text)).text == left
 
 
 @given(st.lists(st.tuples(st.sampled_from(["Bo is here.", "Is it 😀?", "Yes!", "[erased]"]), st.booleans())))
@@ -35,6 +35,8 @@ def test_what_stays_is_where_its_span_says(sentences):
     for sentence, _ in sentences:
         spans.append((len(text), len(text) + len(sentence.strip())))
         text += sentence + " "
-    blanking = Blanking(text, [(end - 1, end) for (_, end), (_, goes) in zip(spans, sentences, strict=True) if goes])
+    blanking = ErasedSentences(
+        text, [(end - 1, end) for (_, end), (_, goes) in zip(spans, sentences, strict=True) if goes]
+    )
     found = [blanking.text[slice(*blanking.moved(span))] for span in spans]
     assert found == ["[erased]" if goes else sentence.strip() for sentence, goes in sentences]

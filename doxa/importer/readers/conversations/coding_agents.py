@@ -12,9 +12,9 @@ from doxa.importer.readers.conversations.messages import is_unique
 from doxa.importer.readers.conversations.turns import (
     ASSISTANT,
     Conversations,
-    Gathering,
     Transcript,
     Turn,
+    TurnsBySession,
     name_at,
     object_at,
     texts_of,
@@ -51,7 +51,7 @@ def is_codex(item: object) -> bool:
 
 def read_claude_code(file: Transcript, items: Items) -> Conversations:
     """In the order written, with turns that were later rewound: a line's parent does not tell those from forks."""
-    found, edited, seen = Gathering(), list[str](), set[tuple[str, str]]()
+    found, edited, seen = TurnsBySession(), list[str](), set[tuple[str, str]]()
     project = None
     for place, item in items:
         line, message = object_at(item), object_at(item, "message")
@@ -82,7 +82,7 @@ def read_claude_code(file: Transcript, items: Items) -> Conversations:
 
 
 def read_codex(file: Transcript, items: Items) -> Conversations:
-    found, edited = Gathering(), list[str]()
+    found, edited = TurnsBySession(), list[str]()
     session = folder = started = None
     for place, item in items:
         if not (line := object_at(item)):

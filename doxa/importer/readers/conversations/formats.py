@@ -20,7 +20,7 @@ from doxa.importer.readers.conversations.history import head_of, is_repository, 
 from doxa.importer.readers.conversations.json_items import json_items
 from doxa.importer.readers.conversations.messages import holds_messages, read_messages
 from doxa.importer.readers.conversations.turns import HELD_CHARS, Conversation, Conversations, Format, Transcript
-from doxa.importer.readers.input_file import ZIP, Reading, identified, refusing_unreadable
+from doxa.importer.readers.input_file import ZIP, ReadOptions, identified, refusing_unreadable
 from doxa.importer.readers.rdf_detection import is_rdf
 from doxa.importer.readers.table import HEADER_WITHIN_LINES, is_header
 from doxa.importer.readers.text_file import as_text
@@ -40,10 +40,10 @@ _JSON_READERS = {
 
 
 def format_of(
-    path: Path, encoding: str | None = None, reading: Reading | None = None, name: str | None = None
+    path: Path, encoding: str | None = None, options: ReadOptions | None = None, name: str | None = None
 ) -> Format | None:
     """None for a file of claims, and for one whose fault the readers of claims will name."""
-    reading = reading or Reading()
+    options = options or ReadOptions()
     try:
         if path.is_dir():
             if is_repository(path) or parts_of(path):
@@ -61,8 +61,8 @@ def format_of(
         start = head.decode(encoding, "replace").lstrip("\ufeff")
         suffix = PurePath(name or path.name).suffix.lower()
         if _JSON.match(start) or (suffix in (".json", ".jsonl", ".ndjson") and re.search(r"\n[{[]", start)):
-            return _json_format(path, encoding, start, suffix, reading)
-        return _text_format(start, suffix, reading)
+            return _json_format(path, encoding, start, suffix, options)
+        return _text_format(start, suffix, options)
     except (OSError, UnicodeError):
         return None
 
@@ -124,12 +124,12 @@ def _is_zip(path: Path) -> bool:
         return stream.read(4) == ZIP
 
 
-def _json_format(path: Path, encoding: str, start: str, suffix: str, reading: Reading) -> Format | None:
-    if is_rdf(start.lstrip(), suffix, reading):
+def _json_format(path: Path, encoding: str, start: str, suffix: str, options: ReadOptions) -> Format | None:
+    if is_rdf(start.lstrip(), suffix, options):
         return None
     with path.open(encoding=encoding, errors="replace") as stream, suppress(DoxaError):
         for _, item in islice(json_items(Transcript(path, "", "", 0), stream), _FIRST_ITEMS):
-            if isinstance(item, dict) and is_header(list(item), reading):
+            if isinstance(item, dict) and is_header(list(item), options):
                 return None
             for format, test in (
                 (Format.CODEX, is_codex),
@@ -145,19 +145,19 @@ def _json_format(path: Path, encoding: str, start: str, suffix: str, reading: Re
     return Format.MESSAGES if re.search(r'"role"\s*:\s*"(user|assistant|system)"', start) else None
 
 
-def _text_format(start: str, suffix: str, reading: Reading) -> Format | None:
+def _text_format(start: str, suffix: str, options: ReadOptions) -> Format | None:
     if not start.strip() or suffix in _DATA or start.startswith("%PDF") or len(_CONTROL.findall(start[:4096])) > 2:
         return None
     lines = io.StringIO(start, None).read().split("\n")
     filled = [line[:10_000] for line in islice(filter(str.strip, lines), HEADER_WITHIN_LINES)]
-    if suffix not in _MARKDOWN and is_rdf(start.lstrip(), suffix, reading):
+    if suffix not in _MARKDOWN and is_rdf(start.lstrip(), suffix, options):
         return None
     for line in filled[:1] if suffix in _MARKDOWN else filled:
-        if is_header([cell.strip(' "') for cell in re.split("[,;\t|]", line)], reading):
+        if is_header([cell.strip(' "') for cell in re.split("[,;\t|]", line)], options):
             return None
     if is_chat(lines[:5000]):
         return Format.CHAT
-    if suffix not in _MARKDOWN and (reading.columns or reading.defaults.keys() - {"source"} or _is_table(filled)):
+    if suffix not in _MARKDOWN and (options.columns or options.defaults.keys() - {"source"} or _is_table(filled)):
         return None
     return Format.DOCUMENT
 

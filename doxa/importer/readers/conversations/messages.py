@@ -8,9 +8,9 @@ from doxa.importer.readers.conversations.json_items import Items, skip_unknown
 from doxa.importer.readers.conversations.turns import (
     Conversation,
     Conversations,
-    Gathering,
     Transcript,
     Turn,
+    TurnsBySession,
     name_at,
     object_at,
     role_of,
@@ -39,7 +39,7 @@ def holds_messages(item: object, room: int = DEPTH) -> bool:
 
 
 def read_messages(file: Transcript, items: Items) -> Conversations:
-    loose = Gathering()
+    loose = TurnsBySession()
     try:
         for place, item in items:
             if isinstance(item, dict) and _is_message(fields := _fields(item)):
@@ -67,7 +67,7 @@ def _within(
             alone = isinstance(each, dict) and _is_message(_fields(each))
             yield from _within(file, place, [each] if alone else each, session, at, room - 1)
     elif isinstance(item, list) and room:
-        listed = Gathering()
+        listed = TurnsBySession()
         for each in item:
             if isinstance(each, dict) and _is_message(fields := _fields(each)):
                 _gather(file, place, fields, listed, session)
@@ -79,7 +79,7 @@ def _within(
             yield Conversation(found.name, found.turns, at, found.unique)
 
 
-def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: Gathering, session: str | None) -> None:
+def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: TurnsBySession, session: str | None) -> None:
     label = _label(fields) or ""
     texts = next(filter(None, (_texts(fields.get(name)) for name in _CONTENT)), None)
     if label.lower() in _NOT_SPEAKERS:

@@ -98,7 +98,7 @@ class Transcript(InputFile):
         return None
 
 
-class Gathering:
+class TurnsBySession:
     """Turns by their session, for files in which sessions may take turns too."""
 
     def __init__(self) -> None:

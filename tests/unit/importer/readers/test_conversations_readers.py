@@ -15,7 +15,7 @@ from doxa.importer.readers.conversations import json_items
 from doxa.importer.readers.conversations.formats import format_of, open_transcript
 from doxa.importer.readers.conversations.observations import Attribution, observation_rows
 from doxa.importer.readers.conversations.threads import Threads
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from tests.support.conversations import SAMPLES, TURNS, Reader, Repository, chat, column
 
 FORMATS = {
@@ -277,7 +277,7 @@ def test_files_of_claims_are_left_to_their_readers_even_when_faulty(tmp_path, na
 
 
 def test_messages_whose_fields_are_mapped_are_claims():
-    reading = Reading(columns={"subject": "role", "value": "content"}, defaults={"predicate": "said"})
+    reading = ReadOptions(columns={"subject": "role", "value": "content"}, defaults={"predicate": "said"})
     assert format_of(SAMPLES / "messages.jsonl", None, reading) is None
 
 

@@ -15,7 +15,7 @@ from rdflib import Graph
 from doxa.core.errors import DoxaError
 from doxa.core.time import FIRST, LAST, iso_duration, parse_duration, parse_time, rfc3339
 from doxa.importer.readers.formats import open_file, read_rows
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from doxa.language.written_dates import iso_date
 from doxa.ontology.checks import check
 from doxa.ontology.combined_document import whole_turtle
@@ -36,8 +36,8 @@ PIECES = [
     *(bytes([each]) for each in b"\"',;\t\r\n[]{}<>&#@^\\.:-"),
     *(b"\xff\xfe", b"\xef\xbb\xbf", b"\\ud83d", b"\\u0000", b"&#0;", b"[" * 3000, b"(" * 3000, b"<a>" * 3000),
 ]
-READINGS = st.builds(
-    Reading,
+READ_OPTIONS = st.builds(
+    ReadOptions,
     date_order=st.sampled_from([None, "dmy"]),
     decimal=st.sampled_from([None, "comma"]),
     until_inclusive=st.booleans(),
@@ -76,11 +76,11 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("fuzz")
 
 
-def read(folder, suffix, content, reading):
+def read(folder, suffix, content, options):
     """The rows that are not refused, each of which must be fit to send."""
     (path := folder / f"claims.{suffix}").write_bytes(content)
     try:
-        rows = [row for _, row in read_rows(open_file(path), reading) if not isinstance(row, DoxaError)]
+        rows = [row for _, row in read_rows(open_file(path), options) if not isinstance(row, DoxaError)]
     except DoxaError:
         return []
     assert json.loads(json.dumps(rows, allow_nan=False, ensure_ascii=False).encode()) == rows
@@ -128,30 +128,30 @@ def test_durations(text, instant):
 
 
 @pytest.mark.parametrize("suffix", FILES)
-@given(data=st.data(), reading=READINGS)
-def test_damaged_files(folder, suffix, data, reading):
+@given(data=st.data(), options=READ_OPTIONS)
+def test_damaged_files(folder, suffix, data, options):
     whole = FILES[suffix].encode()
-    assert read(folder, suffix, whole, Reading())
-    read(folder, suffix, data.draw(nasty.damaged(whole, PIECES)), reading)
+    assert read(folder, suffix, whole, ReadOptions())
+    read(folder, suffix, data.draw(nasty.damaged(whole, PIECES)), options)
 
 
-@given(ROWS, READINGS)
-def test_odd_cells(folder, row, reading):
-    assert len(read(folder, "jsonl", json.dumps(row).encode(), reading)) <= 1
+@given(ROWS, READ_OPTIONS)
+def test_odd_cells(folder, row, options):
+    assert len(read(folder, "jsonl", json.dumps(row).encode(), options)) <= 1
     lines = (",".join('"' + str(cell).replace('"', '""') + '"' for cell in cells) for cells in (row, row.values()))
-    assert len(read(folder, "csv", "\n".join(lines).encode(errors="surrogatepass"), reading)) <= 1
+    assert len(read(folder, "csv", "\n".join(lines).encode(errors="surrogatepass"), options)) <= 1
 
 
-@given(st.data(), READINGS)
-def test_damaged_workbooks(folder, data, reading):
+@given(st.data(), READ_OPTIONS)
+def test_damaged_workbooks(folder, data, options):
     with ZipFile(io.BytesIO(BOOK)) as before, ZipFile(changed := io.BytesIO(), "w") as after:
         part = data.draw(st.sampled_from([name for name in before.namelist() if not re.search("theme|Props", name)]))
         for name in before.namelist():
             content = before.read(name)
             after.writestr(name, data.draw(damaged_part(content)) if name == part else content)
-    assert read(folder, "xlsx", BOOK, Reading())
-    read(folder, "xlsx", changed.getvalue(), reading)
-    read(folder, "xlsx", data.draw(nasty.damaged(BOOK, PIECES)), reading)
+    assert read(folder, "xlsx", BOOK, ReadOptions())
+    read(folder, "xlsx", changed.getvalue(), options)
+    read(folder, "xlsx", data.draw(nasty.damaged(BOOK, PIECES)), options)
 
 
 def damaged_part(content):
@@ -180,10 +180,10 @@ LITERALS = r"""true 0 -1 1e999 "" "x"@en "\u0000" "\uD83D" "NaN"^^xsd:double "x"
         time:hasBeginning time:hasTime time:inXSDDate prov:wasAttributedTo dc:valid""",
         f":a :b _:x rdf:Statement rdf:nil owl:Class owl:NegativePropertyAssertion {LITERALS}",
     ),
-    READINGS,
+    READ_OPTIONS,
 )
-def test_odd_rdf_data(folder, turtle, reading):
-    read(folder, "ttl", (HEAD + turtle).encode(), reading)
+def test_odd_rdf_data(folder, turtle, options):
+    read(folder, "ttl", (HEAD + turtle).encode(), options)
 
 
 def check_ontology(text):

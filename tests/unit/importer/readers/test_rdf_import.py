@@ -12,7 +12,7 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError
 from doxa.export.rdf import RdfWriter
 from doxa.importer.readers.formats import open_file, read_rows
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.ontology.checks import findings
 from doxa.ontology.documents import Document
@@ -25,7 +25,7 @@ def read(folder, content, name="data", **options):
     """The rows, or the place and reason of each refusal; and the warnings."""
     (path := folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     file = open_file(path)
-    rows = read_rows(file, Reading(**options))
+    rows = read_rows(file, ReadOptions(**options))
     return [f"{place}: {row.message}" if isinstance(row, DoxaError) else row for place, row in rows], file.notices
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
 from doxa.importer.readers.formats import open_file, read_rows
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from tests.support.tables import CLEAN, EXPECTED, JSON_LINES, MEMORY, cells, read
 
 SAVED = {
@@ -287,7 +287,7 @@ def test_a_mapped_column_must_be_there(tmp_path):
 )
 def test_a_bad_item_of_an_array_is_refused_by_line_and_number(tmp_path, rest, place, saying):
     (path := tmp_path / "claims.json").write_text(f"[\n{JSON_LINES.splitlines()[0]}{rest}", encoding="utf-8")
-    (_, good), (found, error) = read_rows(open_file(path), Reading())
+    (_, good), (found, error) = read_rows(open_file(path), ReadOptions())
     assert good["object"] == "Oslo, Norway" and str(found) == place and saying in error.message
 
 
@@ -295,7 +295,7 @@ def test_an_array_on_one_line_is_read_a_part_at_a_time(tmp_path):
     rows = [{"subject": "a", "predicate": "b", "value": f"{n} {'x' * 9000}"} for n in range(600)]
     (path := tmp_path / "claims.json").write_text(json.dumps(rows))
     file = open_file(path)
-    found = read_rows(file, Reading())
+    found = read_rows(file, ReadOptions())
     first = next(found)
     assert file.position < file.size / 2
     assert [row["value"] for _, row in (first, *found)] == [row["value"] for row in rows]

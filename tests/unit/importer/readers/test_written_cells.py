@@ -8,7 +8,7 @@ from doxa.core.errors import DoxaError
 from doxa.importer.files import Importer
 from doxa.importer.options import Options
 from doxa.importer.readers.formats import open_file, read_rows
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from tests.support.tables import cells, read
 from tests.support.workbooks import HEADER, saved, workbook
 
@@ -66,7 +66,7 @@ def test_an_error_pasted_as_text_is_refused_and_other_text_with_a_hash_is_kept(t
 
 def test_an_error_in_json_keeps_its_type_and_is_reported(tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"subject": "a", "predicate": "b", "value": "#REF!"}')
-    ((_, row),) = read_rows(file := open_file(path), Reading())
+    ((_, row),) = read_rows(file := open_file(path), ReadOptions())
     assert row["value"] == "#REF!" and "'#REF!' was read as the value" in file.notices["placeholder value"]
 
 
