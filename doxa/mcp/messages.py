@@ -35,7 +35,7 @@ def tool_error(error: DoxaError) -> DoxaError:
 
 def tool_warning(warning: str) -> str:
     """A warning is stored with its commit as plain text, so it is known by the phrase that it was written with."""
-    problem, waits, _item = warning.rpartition(WAITS_FOR_REVIEW)
-    if waits:
-        return f"{problem}It is not recalled until the user accepts it with `doxa review`."
+    problem, _, last_sentence = warning.rpartition(". ")
+    if problem and last_sentence.startswith(WAITS_FOR_REVIEW):
+        return f"{problem}. It is not recalled until the user accepts it with `doxa review`."
     return warning.replace(DECLARE_PREDICATE, "To change that, record again with its name in oneAtATime.")

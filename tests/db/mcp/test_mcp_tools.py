@@ -269,3 +269,16 @@ def test_today_as_an_end_or_a_system_time_is_now(memory):
     agent.add(said("user", "likes", "tea"))
     assert agent.timeline(subject="user", until=today, knownAt=today)["claims"][0]["state"] == "holds"
     assert agent.record(claims=[said("user", "likes", "tea", end=today)])["claims"][0]["state"] == "changed"
+
+
+def test_the_apis_advice_comes_in_the_names_of_the_tools(agent):
+    with refused("NOT_FOUND", "^Nothing is recorded yet"):
+        agent.keep(ids=["clm_000002a8v01yrf0005"], action="pin")
+    (oslo,) = agent.add(said("user", "livesIn", "Oslo", 2020))
+    with refused("BAD_INPUT", "says already. Give what holds instead, or the kind still_holds.$"):
+        agent.correct(id=oslo, kind="changed", object="Oslo")
+    with refused("BAD_INPUT", "starts. Give a later time, or correct it as never_true with other dates.$"):
+        agent.correct(id=oslo, kind="changed", at="2010")
+    with refused("BAD_INPUT", r"^claims\[0\]: "):
+        agent.record(text="I moved.", claims=[said("user", "livesIn")])
+    assert agent.record(text=HOSTILE)["warnings"][0].endswith("until the user accepts it with `doxa review`.")

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from doxa.core import limits
 from doxa.core.errors import DoxaError
 from doxa.core.time import parse_time
+from doxa.importer.readers import json_stream
 from doxa.importer.readers.conversations import json_items
 from doxa.importer.readers.conversations.formats import format_of, open_transcript
 from doxa.importer.readers.conversations.observations import Attribution, observation_rows
@@ -181,6 +182,7 @@ def test_equal_conversations_in_one_file_are_all_kept_once(read):
 def test_what_one_observation_cannot_hold_is_split_and_a_key_tells_no_credential(read, monkeypatch):
     monkeypatch.setattr(limits, "TEXT_CHARS", 60)
     monkeypatch.setattr(json_items, "_CHUNK", 7)
+    monkeypatch.setattr(json_stream, "_LOOKAHEAD", 7)
     text = "bees and honey " * 20 + "x" * 130
     rows = read(json.dumps(chat(text, "a\0b\ud83d"), indent=1))
     assert "".join(column(rows[:-1], "text")) == text and max(map(len, column(rows, "text"))) == 60
@@ -210,6 +212,7 @@ def test_what_is_too_large_or_cut_short_is_refused(read, tmp_path, monkeypatch):
     with pytest.raises(DoxaError, match="ends in the middle"):
         read(json.dumps({"messages": chat("a", "b")}, indent=1)[:-20])
     monkeypatch.setattr(json_items, "_CHUNK", 10)
+    monkeypatch.setattr(json_stream, "_LOOKAHEAD", 10)
     monkeypatch.setattr(json_items, "HELD_CHARS", 100)
     with pytest.raises(DoxaError, match="over the limit of 100"):
         read(chat("a" * 200))
