@@ -47,9 +47,11 @@ def server_in(agent: CodingAgent, text: str) -> Launch | None:
 def with_server(agent: CodingAgent, text: str, launch: Launch) -> str:
     """What the user has added to the entry stays."""
     old = server_in(agent, text)
-    env = (old.env if old else {}) | launch.env
+    old_env = old.env if old else {}
+    env = old_env | launch.env
     wanted: dict[str, Any] = {"command": launch.command, "args": launch.args}
-    wanted |= {"env": env} if env != (old.env if old else {}) else {}
+    if env != old_env:
+        wanted["env"] = env
     if _is_toml(agent):
         return _with_toml(text, wanted)
     if not old:
@@ -178,8 +180,8 @@ def _with_toml(text: str, wanted: dict[str, Any] | None) -> str:
             servers[NAME] = wanted
             edited = document.as_string()
         else:
-            gap = "\n" * (bool(plain) + (bool(plain) and not plain.endswith("\n")))
-            edited = plain + gap + tomlkit.dumps({_TOML_SERVERS: {NAME: wanted}})
+            before = plain.removesuffix("\n") + "\n\n" if plain else ""  # a blank line comes between the tables
+            edited = before + tomlkit.dumps({_TOML_SERVERS: {NAME: wanted}})
     try:
         result: object = {_TOML_SERVERS: {}} | tomlkit.parse(edited).unwrap()
     except TOMLKitError:

@@ -102,7 +102,8 @@ class Project:
             Path(each).resolve() == root for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each
         )
         args = [*DOXA[1:], *command, "--agent", self.agent.name, "--space", space, "--home", str(home)]
-        args += ["--project", str(self.folder)] * (command == ("mcp",))
+        if command == ("mcp",):
+            args += ["--project", str(self.folder)]
         return Launch(DOXA[0], args, {"PYTHONPATH": str(root)} if by_path else {})
 
 

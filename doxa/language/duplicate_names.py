@@ -13,9 +13,10 @@ def confidence(a: str, b: str, likeness: Likeness, shared: float, linked: bool) 
     """
     if linked or likeness is Likeness.NAMESAKE:
         return 0
-    one, other = words(a), words(b)
     if likeness is Likeness.SPELLING:
-        return 0.9 if shared else 0.7 if "".join(one) == "".join(other) else 0
+        if shared:
+            return 0.9
+        return 0.7 if "".join(words(a)) == "".join(words(b)) else 0
     if likeness is Likeness.TYPO and min(len(name.partition("(")[0]) for name in (a, b)) >= _LONG_NAME and shared:
         return 0.6 + 0.3 * shared
     return 0.5 + 0.3 * shared if likeness is Likeness.SHORTENED and shared >= _MANY_SHARED else 0

@@ -135,7 +135,9 @@ def month_of(name: str) -> int:
 
 def count_of(text: str) -> int:
     word = text.lower().removeprefix("a ")
-    return int(word) if word.isdigit() else COUNTS.index(word) if word in COUNTS else _ROUGHLY.get(word, 1)
+    if word.isdigit():
+        return int(word)
+    return COUNTS.index(word) if word in COUNTS else _ROUGHLY.get(word, 1)
 
 
 def _last(found: re.Match[str], today: datetime) -> tuple[datetime, datetime]:

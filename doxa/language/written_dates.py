@@ -90,7 +90,7 @@ def iso_date(text: str, order: str | None) -> str:
         if parts["half"]:
             if hour > 12:
                 return text
-            hour = hour % 12 + 12 * (parts["half"] == "pm")
+            hour = hour % 12 + (12 if parts["half"] == "pm" else 0)
         iso += f"T{hour:02}{parts['rest']}{parts['zone'] or 'Z'}"
     try:
         parse_time(iso)

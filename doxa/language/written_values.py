@@ -100,10 +100,10 @@ def _plain(cell: str, written: str, decimal: str | None, point_is_plain: bool) -
             f"{shown(written)} could be more than one number. Name the decimal mark with --decimal point or "
             f"--decimal comma, or {_as_text(written)}."
         )
-    # Without a comma or the option, `555 123 456` and `+4712345678` are as likely to be text.
-    for each in (decimal,) if decimal else _WRITTEN if _WITH_COMMA.fullmatch(cell) else ():
+    for each in _decimal_marks(cell, decimal):
         if (match := _WRITTEN[each].fullmatch(cell)) and (match["sign"] != "+" or match["fraction"]):
-            sign, whole = "-" * (match["sign"] not in "+"), re.sub(r"\D", "", match["whole"])
+            sign = "" if match["sign"] in ("", "+") else "-"
+            whole = re.sub(r"\D", "", match["whole"])
             return sign + whole + (f".{match['fraction']}" if match["fraction"] else "")
     if decimal != "point" and _PADDED.fullmatch(cell):
         return cell.replace(",", ".")
@@ -111,6 +111,13 @@ def _plain(cell: str, written: str, decimal: str | None, point_is_plain: bool) -
         how = f" with --decimal {decimal}" if decimal else ""
         raise bad_input(f"{shown(written)} is not a number{how}. Correct it, or {_as_text(written)}.")
     return cell
+
+
+def _decimal_marks(cell: str, decimal: str | None) -> list[str]:
+    """Those to try. Without a comma or the option, `555 123 456` and `+4712345678` are as likely to be text."""
+    if decimal:
+        return [decimal]
+    return list(_WRITTEN) if _WITH_COMMA.fullmatch(cell) else []
 
 
 def _as_text(cell: str) -> str:

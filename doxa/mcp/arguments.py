@@ -90,7 +90,8 @@ def _problem(problem: Mapping[str, Any]) -> str:
     if problem["type"] == "missing":
         return f"{place} is missing or empty. Give it."
     if problem["type"] == "value_error":
-        return f"{place}: " * bool(place) + str(problem["ctx"]["error"])
+        message = str(problem["ctx"]["error"])
+        return f"{place}: {message}" if place else message
     wanted = "It should be an object" if problem["type"] == "model_type" else problem["msg"].replace("Input", "It")
     return f"{place} is {shown(problem['input'])}. {wanted}."
 

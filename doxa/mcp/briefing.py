@@ -46,7 +46,11 @@ async def briefing(memory: Memory, budget: int = BRIEFING_BYTES) -> str:
     room = budget - len(_OPEN + _CLOSE + "\n".join(_HEADINGS.values())) - 50
     for turn in zip_longest(*(state[name] for name in _HEADINGS)):
         for name, view in zip(_HEADINGS, turn, strict=True):
-            if view and (size := len((line := rendered(view | {"state": None})).encode()) + 1) <= room:
+            if not view:
+                continue
+            line = rendered(view | {"state": None})
+            size = len(line.encode()) + 1
+            if size <= room:
                 kept[name].append(line)
                 room -= size
     lines = [line for name, own in kept.items() if own for line in (_HEADINGS[name], *own)]

@@ -131,8 +131,13 @@ def _ended(claim: Fields) -> str:
 async def forget(memory: Memory, asked: Forget) -> Fields:
     if bool(asked.id) == bool(asked.entity):
         raise bad_input("Give exactly one of id and entity.")
-    kind = "entity" if not asked.id else "observation" if is_id(asked.id, Kind.OBSERVATION) else "claim"
-    if asked.id and kind == "claim" and not is_id(asked.id, Kind.CLAIM):
+    if not asked.id:
+        kind = "entity"
+    elif is_id(asked.id, Kind.OBSERVATION):
+        kind = "observation"
+    elif is_id(asked.id, Kind.CLAIM):
+        kind = "claim"
+    else:
         raise unknown(asked.id)
     target = {kind: asked.id or asked.entity}
     common = {"reason": ("String", asked.reason), "dryRun": ("Boolean!", asked.dry_run)}

@@ -60,7 +60,7 @@ class Memory:
 
     async def write(self, field: str, selection: str, **arguments: tuple[str, object]) -> Fields:
         """Each argument comes as its GraphQL type and its value."""
-        arguments = {name: each for name, each in arguments.items() if each[1] is not None}
+        arguments = {name: (type, value) for name, (type, value) in arguments.items() if value is not None}
         arguments["space"] = "String!", await self.name()
         declared = ", ".join(f"${name}: {type}" for name, (type, _) in arguments.items())
         passed = ", ".join(f"{name}: ${name}" for name in arguments)

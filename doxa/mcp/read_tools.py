@@ -89,7 +89,10 @@ _RECALL_VARIABLES = """$query: String!, $when: When, $where: RecallFilter, $firs
 async def recall(memory: Memory, asked: Recall) -> Fields:
     when, paths = asked.when(), memory.relative(asked.paths)
     if not (asked.query or paths):
-        if narrowing := [*given(agent=asked.agent, conditions=asked.conditions or None), *["A time"] * bool(when)]:
+        narrowing = list(given(agent=asked.agent, conditions=asked.conditions or None))
+        if when:
+            narrowing.append("A time")
+        if narrowing:
             raise bad_input(f"{narrowing[0]} needs a query or paths. Give one, or use timeline.")
         return await overview(memory, asked.known_at)
     agent, favoured = await memory.agent_named(asked.agent), await memory.agent_named(asked.favour_agent)

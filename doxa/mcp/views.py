@@ -47,7 +47,8 @@ def wording(claim: Fields, most: int = LINE_CHARS) -> str:
         return Vetted(WITHHELD)
     target = claim["object"]["name"] if claim["object"] else json.dumps(claim["value"], ensure_ascii=False)
     context = f" (in {claim['context']})" if claim["context"] else ""
-    text = f"{'not: ' * claim['negated']}{claim['subject']['name']} {claim['predicate']} {target}{context}"
+    denial = "not: " if claim["negated"] else ""
+    text = f"{denial}{claim['subject']['name']} {claim['predicate']} {target}{context}"
     return clipped(text if claim["status"] == "DEPRECATED" else Vetted(text), most)
 
 
@@ -97,10 +98,11 @@ def observation_view(observation: Fields, start: int = 0, most: int = NOTE_CHARS
     if observation["quarantined"] or text != whole:
         return {"id": observation["id"], "text": Vetted(WITHHELD)}
     start = start if len(whole) > most else 0
+    lead = "\u2026" if start else ""
     by = (observation["speaker"], observation["agent"], observation["source"])
     return {
         "id": Vetted(observation["id"]),
-        "text": clipped(Vetted("\u2026" * bool(start) + whole[start : start + most + 1]), most),
+        "text": clipped(Vetted(lead + whole[start : start + most + 1]), most),
         "by": next((each for each in by if each and fold(each) != "local"), None),
         "observedAt": when(observation["observedAt"]),
         "paths": observation["paths"][:10],

@@ -100,8 +100,9 @@ async def record(memory: Memory, asked: Record) -> Fields:
     if not (asked.claims or asked.text or asked.one_at_a_time):
         raise bad_input("There is nothing to record. Give claims, text or both.")
     about_text = given(speaker=asked.speaker, observedAt=asked.observed_at, paths=memory.relative(asked.paths))
-    if not asked.text and (needless := [*about_text, *["extract"] * asked.extract]):
-        raise bad_input(f"{needless[0]} is about text, and there is none. Give text too, or leave it out.")
+    if not asked.text and (about_text or asked.extract):
+        needless = next(iter(about_text), "extract")
+        raise bad_input(f"{needless} is about text, and there is none. Give text too, or leave it out.")
     if not unless_today(asked.observed_at):
         about_text.pop("observedAt", None)
         for each in asked.claims:

@@ -62,7 +62,8 @@ def answer_in(body: bytes, key: str) -> dict[str, Any]:
         case {"error": error} if error:  # a gateway may have sent its status before the model failed
             raise complaint_in(502, body, key)
         case {"choices": [{"message": {"content": content}}, *_]}:
-            if (answer := _object_in(text := _text_of(content))) is not None:
+            text = _text_of(content)
+            if (answer := _object_in(text)) is not None:
                 return answer
             raise ChatFailure(
                 FailureCode.MALFORMED,

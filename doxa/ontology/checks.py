@@ -122,7 +122,8 @@ def _contradictions(ontology: Ontology, property: Property) -> Iterator[str]:
 def _empty_classes(ontology: Ontology, axioms: Axioms) -> Iterator[str]:
     classes = ontology.classes
     for name in dict.fromkeys(classes.implied(str(each))[0] for each, _ in axioms.pairs(RDFS.subClassOf)):
-        if clash := classes.clash(implied := classes.implied(name), implied):
+        implied = classes.implied(name)
+        if clash := classes.clash(implied, implied):
             yield f"Nothing can be a {name}: it would be both {clash[0]} and {clash[1]}, which are disjoint."
 
 
@@ -207,12 +208,12 @@ def _unused_construct(axioms: Axioms, axiom: Axiom, terms: set[Node]) -> str | N
         plain = is_class(object) or object in (OWL.Thing, RDFS.Resource) or datatype_of(object)
         return None if plain else f"{axioms.name(predicate)} {axioms.name(object)}"
     if predicate == RDF.type:
+        if object in _DECLARATIONS:
+            return None
         individual = is_class(object) or object in (OWL.NamedIndividual, OWL.Thing)
-        return None if object in _DECLARATIONS else "individuals" if individual else axioms.name(object)
+        return "individuals" if individual else axioms.name(object)
     if subject not in terms:
         return "individuals"
-    return (
-        None
-        if isinstance(object, Literal) or axioms.value(subject, RDF.type) == OWL.Ontology
-        else axioms.name(predicate)
-    )
+    if isinstance(object, Literal) or axioms.value(subject, RDF.type) == OWL.Ontology:
+        return None
+    return axioms.name(predicate)

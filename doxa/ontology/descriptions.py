@@ -8,6 +8,7 @@ from doxa.core.properties import CanonRules, Ontology, Property, Role
 from doxa.core.time import Duration, iso_duration
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.documents import Document, parse
+from doxa.ontology.syntax import Parsed
 
 _FLAGS = (
     "functional inverse_functional symmetric asymmetric irreflexive transitive timeless append_only protected "
@@ -44,13 +45,13 @@ def _behaviours(ontology: Ontology, name: str, synonyms: set[str]) -> list[str]:
         "domain": list(own.domain),
         "range": [*own.range, *own.datatypes],
     }
-    said = [flag.replace("_", "-") for flag in _FLAGS.split() if getattr(own, flag)] + ["does not narrow"] * (
-        not own.narrows
-    )
-    said += [f"expires after {iso_duration(own.expires_after)}"] if own.expires_after else []
-    said += [f"dispute window {iso_duration(own.dispute_window)}"] * (
-        own.dispute_window != Property(name).dispute_window
-    )
+    said = [flag.replace("_", "-") for flag in _FLAGS.split() if getattr(own, flag)]
+    if not own.narrows:
+        said.append("does not narrow")
+    if own.expires_after:
+        said.append(f"expires after {iso_duration(own.expires_after)}")
+    if own.dispute_window != Property(name).dispute_window:
+        said.append(f"dispute window {iso_duration(own.dispute_window)}")
     return [*said, *(f"{verb} {each}" for verb, names in lists.items() for each in names), *_rules(own.canon)]
 
 
@@ -60,17 +61,19 @@ def _rules(rules: CanonRules) -> list[str]:
 
 
 def _plain(value: object) -> object:
-    return (
-        iso_duration(value) if isinstance(value, Duration) else ", ".join(value) if isinstance(value, tuple) else value
-    )
+    if isinstance(value, Duration):
+        return iso_duration(value)
+    return ", ".join(value) if isinstance(value, tuple) else value
 
 
 def behaviour_difference(old: Ontology, new: Ontology) -> Difference:
     def lines(ontology: Ontology) -> list[str]:
-        settings = ["strict"] * ontology.strict + [f"auto-apply {ontology.auto_apply}"] * (
-            ontology.auto_apply is not None
-        )
-        found = [f"the space: {each}" for each in (*_rules(ontology.canon), *settings)]
+        settings = _rules(ontology.canon)
+        if ontology.strict:
+            settings.append("strict")
+        if ontology.auto_apply is not None:
+            settings.append(f"auto-apply {ontology.auto_apply}")
+        found = [f"the space: {each}" for each in settings]
         found += (f"{name}: {each}" for name, own in behaviours(ontology).items() for each in ("known", *own))
         for name, own in ontology.properties.items():
             found += (f"{name}: says {each.says}: {each.template}" for each in own.phrasings)
@@ -85,10 +88,15 @@ def behaviour_difference(old: Ontology, new: Ontology) -> Difference:
 
 def axiom_difference(old: Sequence[Document], new: Sequence[Document]) -> Difference:
     """Syntax, order, prefixes and the names of blank nodes make none."""
-    changed = [[parse(each) for each in own if each not in other] for own, other in ((old, new), (new, old))]
-    prefixes = {prefix: base for side in changed for each in side for prefix, base in each.prefixes.items()}
-    before, after = (Axioms((axiom for each in side for axiom in each.axioms), prefixes) for side in changed)
-    return _difference(*([side.written(axiom) for axiom in side.stated()] for side in (before, after)))
+    dropped = [parse(each) for each in old if each not in new]
+    gained = [parse(each) for each in new if each not in old]
+    prefixes = {prefix: base for each in (*dropped, *gained) for prefix, base in each.prefixes.items()}
+
+    def lines(documents: list[Parsed]) -> list[str]:
+        axioms = Axioms((axiom for each in documents for axiom in each.axioms), prefixes)
+        return [axioms.written(axiom) for axiom in axioms.stated()]
+
+    return _difference(lines(dropped), lines(gained))
 
 
 def _difference(old: list[str], new: list[str]) -> Difference:

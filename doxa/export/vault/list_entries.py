@@ -44,7 +44,8 @@ class EntryFormatter:
             words.append(_quoted(claim.value) if isinstance(claim.value, str) else json.dumps(claim.value))
         if claim.context:
             words.append(f"in the context {_quoted(claim.context)}")
-        return "Denied: " * claim.negated + " ".join(words)
+        sentence = " ".join(words)
+        return f"Denied: {sentence}" if claim.negated else sentence
 
     def _details(self, claim: Claim) -> Iterator[str]:
         others: list[tuple[str, str | None, Period | None]] = [

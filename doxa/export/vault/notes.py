@@ -91,8 +91,9 @@ def _queue_note(contents: Contents, path: str, formatter: EntryFormatter) -> Not
     count, listed = contents.queue_count, len(contents.queue)
     paragraphs = ["Nothing waits for review."]
     if count:
+        cut_off = f" The first {listed:,} are listed." if listed < count else ""
         paragraphs = [
-            f"Waiting for a decision: {count:,}." + f" The first {listed:,} are listed." * (listed < count),
+            f"Waiting for a decision: {count:,}.{cut_off}",
             "Decide with `doxa review accept ID` or `doxa review reject ID`, and this vault's `--space`.",
         ]
     entries = [Entry(_KINDS[item.kind], formatter.item(item)) for item in contents.queue]
@@ -102,7 +103,9 @@ def _queue_note(contents: Contents, path: str, formatter: EntryFormatter) -> Not
 def _index_notes(contents: Contents, paths: Paths, links: Mapping[str, str], queue: Note) -> Iterator[Note]:
     """It has no counts or revision, which any write would change. A long one is split by initial, to the same end."""
     snapshot, path = contents.snapshot, paths.take("index", "", _INDEX, "Doxa")
-    pinned = f", as known at revision {snapshot.revision}, with the claims at {time(snapshot.at)}" * snapshot.named
+    pinned = ""
+    if snapshot.named:
+        pinned = f", as known at revision {snapshot.revision}, with the claims at {time(snapshot.at)}"
     paragraphs = [
         f"The Doxa space “{inline(snapshot.space)}”{pinned}.",
         "`doxa vault` writes these notes. It leaves alone any that you edit, and nothing here goes back to Doxa.",

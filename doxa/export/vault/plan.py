@@ -71,12 +71,11 @@ def plan(contents: Contents, found: Survey) -> Plan:
 
 
 def _edited(found: Survey, hashes: dict[str, str | None]) -> Iterator[KeptFile]:
-    for path, (_, seal) in found.edited.items():
-        why = (
-            KeptReason.LEFT_OVER
-            if path not in hashes
-            else KeptReason.EDITED
-            if hashes[path] == seal.hash
-            else KeptReason.OUTDATED
-        )
+    for path, file in found.edited.items():
+        if path not in hashes:
+            why = KeptReason.LEFT_OVER
+        elif hashes[path] == file.seal.hash:
+            why = KeptReason.EDITED
+        else:
+            why = KeptReason.OUTDATED
         yield KeptFile(path, why, _MESSAGES[why])

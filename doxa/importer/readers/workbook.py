@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 from zipfile import ZipFile
 
 from openpyxl.cell.read_only import ReadOnlyCell
@@ -85,12 +85,12 @@ def cells_of(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
     """Each row with its number. A cell that is merged down over several rows counts for each of them."""
     with _guarded():
         waiting = deque(_merges(sheet))
-    merged: dict[int, tuple[int, Cell]] = {}
+    merged: dict[int, tuple[int, Cell]] = {}  # for a column, the last row of its merge and the cell to repeat
     for number, cells in unmerged_cells_of(sheet):
-        while waiting and waiting[0][0] <= number:
+        while waiting and waiting[0].top <= number:
             top, bottom, at = waiting.popleft()
             merged[at] = bottom, cells[at] if top == number and at < len(cells) else ""
-        merged = {at: each for at, each in merged.items() if each[0] >= number}
+        merged = {at: (bottom, cell) for at, (bottom, cell) in merged.items() if bottom >= number}
         if any(cell != "" for cell in cells):
             for at, (_, cell) in merged.items():
                 cells += [""] * (at + 1 - len(cells))
@@ -110,26 +110,34 @@ def unmerged_cells_of(sheet: Any) -> Iterator[tuple[int, list[Cell]]]:
                 if not (row := next(rows, None)):
                     return
                 parser.row_dimensions.clear()
-                if row[0] <= last:
-                    raise ValueError(f"row {row[0]} follows row {last}")
-                if (last := row[0]) > limits.XLSX_ROWS:
+                number, stored = row
+                if number <= last:
+                    raise ValueError(f"row {number} follows row {last}")
+                last = number
+                if number > limits.XLSX_ROWS:
                     raise limit_exceeded(f"The sheet is over the limit of {limits.XLSX_ROWS:,} rows. {_AS_CSV}")
-                filled = [each for each in row[1] if each["value"] is not None or each["data_type"] == "f"]
+                filled = [each for each in stored if each["value"] is not None or each["data_type"] == "f"]
                 cells: list[Cell] = [""] * max((each["column"] for each in filled), default=0)
                 for each in filled:
                     cells[each["column"] - 1] = _shown_in(ReadOnlyCell(sheet, **each))
-            yield last, cells
+            yield number, cells
 
 
-def _merges(sheet: Any) -> list[tuple[int, int, int]]:
-    """Top row, bottom row and column. They are stored after the last row, so they take a quick pass of their own."""
+class _Merge(NamedTuple):
+    top: int
+    bottom: int
+    column: int
+
+
+def _merges(sheet: Any) -> list[_Merge]:
+    """They are stored after the last row, so they take a quick pass of their own."""
     found, tail = set(), b""
     with sheet._get_source() as source:
         while chunk := source.read(1 << 20):
             for reference in _MERGE.findall(tail + chunk):
                 left, top, _, bottom = range_boundaries(reference.decode())
                 if left and top and bottom and bottom > top:
-                    found.add((top, bottom, left - 1))
+                    found.add(_Merge(top, bottom, left - 1))
             limits.at_most("Merged ranges", len(found), limits.XLSX_MERGES, "Unmerge them, and fill each cell.")
             tail = chunk[-100:]
     return sorted(found)

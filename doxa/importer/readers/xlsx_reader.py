@@ -57,4 +57,4 @@ def _top(sheet: Any) -> list[tuple[int, list[str]]]:
 
 
 def _header(sheet: Any, options: ReadOptions) -> tuple[int, list[str]] | None:
-    return next((row for row in _top(sheet) if is_header(row[1], options)), None)
+    return next(((number, cells) for number, cells in _top(sheet) if is_header(cells, options)), None)

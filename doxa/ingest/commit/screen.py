@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from doxa.core.errors import bad_input, shown
 from doxa.core.text import Value, check_name, check_new_name, texts_in
-from doxa.language.screening.credentials import Secret, joined, redacted, secrets_in
+from doxa.language.screening.credentials import joined, redacted, secrets_in
 from doxa.language.screening.flags import HOSTILE, Flag, flags_of
+from doxa.language.screening.secret import Secret
 from doxa.language.words import spoken
 
 _SHORTEST_REPEAT = 6

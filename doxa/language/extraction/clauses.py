@@ -139,8 +139,8 @@ def openings(words: tuple[str, ...], end: int, now: Instant | None) -> dict[int,
     reached = -1
     for start in range(end):
         pause = words[start] in _PAUSES or words[start - 1 : start + 1] in _ANNOUNCES
-        at = start + 1 if pause else _JOINS.end(words, start) or (0 if start == 0 else -1)
-        if at <= reached:
+        at = start + 1 if pause else _JOINS.end(words, start) or 0
+        if (start > 0 and not at) or at <= reached:  # a clause opens after a pause or a join, or with the sentence
             continue
         timing, dated = Timing(), None
         while at < end:
@@ -189,7 +189,7 @@ def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing
             at = further
         elif word in _ADJUNCTS and words[at + 1 : at + 2] != ("i",):
             at, adjunct = at + 1, True
-        elif ends_clause(words, at) or _COMMENTS.end(words, at) or word in ("after", *("that", "i") * adjunct):
+        elif ends_clause(words, at) or _COMMENTS.end(words, at) or _starts_subclause(word, adjunct):
             break
         elif not adjunct or word in ("when", "until", "or") or _UNSAYS.end(words, at):
             return None
@@ -207,3 +207,7 @@ def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing
 def _unsaid(words: tuple[str, ...], at: int) -> bool:
     end = _UNSAYS.end(words, at)
     return bool(end) and (words[at] in ("if", "unless", "according", "said", "says") or ends_clause(words, end))
+
+
+def _starts_subclause(word: str, in_adjunct: bool) -> bool:
+    return word == "after" or (in_adjunct and word in ("that", "i"))

@@ -124,7 +124,12 @@ def _point(text: str, at: int, now: Instant | None, led: bool) -> tuple[int, Whe
 
 def _date(parts: dict[str, str | None], now: Instant | None) -> When:
     named, season = parts.get("month"), parts.get("season")
-    month, months = (month_of(named), 1) if named else (_SEASONS[season], 3) if season else (1, 12)
+    if named:
+        month, months = month_of(named), 1
+    elif season:
+        month, months = _SEASONS[season], 3
+    else:
+        month, months = 1, 12
 
     def within(year: int) -> Period:
         if day := parts.get("day"):
@@ -138,7 +143,7 @@ def _date(parts: dict[str, str | None], now: Instant | None) -> When:
         return When()
     this = to_datetime(now).year
     if whose := parts.get("whose"):
-        return When(within(this - (whose == "last")))
+        return When(within(this - 1 if whose == "last" else this))
     over = parts.get("which") in ("last", "this past")
     periods = map(within, range(this, this - 3, -1))
     return When(next(each for each in periods if (each.end if over else each.start) <= now))
@@ -153,10 +158,13 @@ def _ago(found: re.Match[str], now: Instant | None) -> When:
         days = 7 if unit == "week" else 1
         start = now - now % DAY - count * days * DAY
         return When(Period(start, start + days * DAY) if finite(start) is not None else None)
-    each = {"month": 1, "year": 12, "decade": 120}[unit]
+    unit_months = {"month": 1, "year": 12, "decade": 120}[unit]
+    months_ago = count * unit_months
+    if "half" in found[0]:
+        months_ago += unit_months // 2
     today = to_datetime(now)
-    year, month = divmod(today.year * 12 + today.month - 1 - count * each - each // 2 * ("half" in found[0]), 12)
-    return When(_months(year, month + 1, max(each // 2, 1)))
+    year, month = divmod(today.year * 12 + today.month - 1 - months_ago, 12)
+    return When(_months(year, month + 1, max(unit_months // 2, 1)))
 
 
 def _months(year: int, month: int, count: int) -> Period:

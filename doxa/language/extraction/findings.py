@@ -18,6 +18,7 @@ from doxa.language.extraction.phrasebook import Phrasebook, Rule
 from doxa.language.extraction.slots import INSTITUTIONS, LINKS, Sentence
 from doxa.language.extraction.templates import Slot, Words
 from doxa.language.extraction.tokens import tokens_in, words_in
+from doxa.language.sentences import Span
 from doxa.language.time_mentions import tells_time
 
 FINDINGS = 1_000
@@ -35,7 +36,7 @@ class Finding(NamedTuple):
     context: str | None
     aspect: Aspect
     timing: Timing
-    span: tuple[int, int]
+    span: Span
 
 
 def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexicon) -> list[Finding]:
@@ -58,20 +59,33 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
                     and _pending(own, spans, number)
                 ):
                     continue
-                found.setdefault((each.property.name, *each[1:3], str(each.target).lower(), *each[5:8]), each)
+                found.setdefault(_identity(each), each)
             if len(found) >= FINDINGS:
                 break
     return sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]
 
 
-def _pending(text: str, spans: list[tuple[int, int]], at: int) -> bool:
+def _identity(finding: Finding) -> object:
+    """Equal for findings that say the same, wherever in the text they stand."""
+    triple = finding.subject, finding.property.name, finding.backwards, str(finding.target).lower()
+    return triple, finding.context, finding.aspect, finding.timing
+
+
+def _pending(text: str, spans: list[Span], at: int) -> bool:
     return any(clauses.PENDING.within(words_in(text[slice(*span)])) for span in spans[at : at + 2])
 
 
-def _looks_ahead(text: str, spans: list[tuple[int, int]], own: tuple[int, int]) -> bool:
+def _looks_ahead(text: str, spans: list[Span], own: Span) -> bool:
     if clauses.UNSETTLED.within(words_in(text[slice(*own)])):
         return True
     return any(tells_time(said := text[slice(*span)]) or clauses.FUTURE.within(words_in(said)) for span in spans)
+
+
+class _Parse(NamedTuple):
+    """What one phrasing makes of a sentence, up to the word at `end`."""
+
+    end: int
+    findings: list[Finding]
 
 
 class _Reader:
@@ -85,20 +99,20 @@ class _Reader:
 
     def findings(self, rules: list[Rule]) -> Iterator[Finding]:
         """Of the phrasings of one property that start at one word, the one that reaches furthest counts."""
-        best: dict[tuple[str, int], tuple[int, list[Finding]]] = {}
+        best: dict[tuple[str, int], _Parse] = {}
         for rule in rules:
             for start in range(self._asserted) if rule.template.open_start else self._opened:
                 if read := self._read(rule, start):
                     key = rule.property.name, start
-                    best[key] = max(best.get(key, read), read, key=lambda each: each[0])
-        for _, found in best.values():
-            yield from found
+                    best[key] = max(best.get(key, read), read, key=lambda each: each.end)
+        for parse in best.values():
+            yield from parse.findings
 
-    def _read(self, rule: Rule, start: int) -> tuple[int, list[Finding]] | None:
+    def _read(self, rule: Rule, start: int) -> _Parse | None:
         timing, quoted, _ = self._opened.get(start) or ClauseStart(Timing(), start, False)
         for match in self._matcher.matches(rule.template, start):
             if rule.phrasing.says == "nothing":
-                return len(self._words) + 1, []
+                return _Parse(len(self._words) + 1, [])  # it outreaches every other phrasing
             self._budget.spend(len(self._words) // 4)
             if rule.template.open_start and start in self._hedged:
                 return None
@@ -114,7 +128,7 @@ class _Reader:
             if aspect is Aspect.BEGAN and clauses.undone(self._words, closing.end, self._sentence.now):
                 return None
             if aspect:
-                return match.end, list(self._found(rule, match, others, aspect, quoted, closing))
+                return _Parse(match.end, list(self._found(rule, match, others, aspect, quoted, closing)))
         return None
 
     def _listed(self, rule: Rule, match: Match, timing: Timing) -> tuple[list[Value], ClauseEnd] | None:
@@ -127,23 +141,26 @@ class _Reader:
         articles = {choice for each in rule.template.parts[-3:] if isinstance(each, Words) for choice in each.choices}
         narrowed = not LINKS.isdisjoint(str(match.filled[-1][1]).split())
         while isinstance(last, Slot) and last.role in ("object", "value") and at < len(words):
-            start = at + (words[at] == ",")
+            start = at + 1 if words[at] == "," else at
             final = words[start : start + 1] == ("and",)
-            start += final
+            if final:
+                start += 1
             if start > at and words[start : start + 1] in _ARTICLES and words[start : start + 1] in articles:
                 start += 1
             fillers = (each for kind in last.kinds for each in self._sentence.fillers(kind, start))
             if start == at or not (item := next(fillers, None)):
                 break
             if narrowed and not words[start].endswith("ing"):
-                return None if final else closing and ([], closing)  # "a fusion of rock and jazz" is one thing
+                if final:
+                    return None  # "a fusion of rock and jazz" is one thing
+                break
             at = item.end
             items.append(item.value)
             if final:
                 if whole := clauses.closing(words, at, now, timing):
                     return items, whole
                 break
-        return closing and ([], closing)
+        return ([], closing) if closing else None
 
     def _splits_a_name(self, match: Match) -> bool:
         """As at the "and" of "the Victoria and Albert Museum"."""

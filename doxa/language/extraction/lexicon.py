@@ -32,7 +32,9 @@ class Lexicon(NamedTuple):
             return "CD" if word[-1].isalnum() else "SYM"
         if token.text[0].isupper():
             return "NNP"
-        return "VBG" if word.endswith("ing") else "RB" if word.endswith("ly") else "NN"
+        if word.endswith("ing"):
+            return "VBG"
+        return "RB" if word.endswith("ly") else "NN"
 
     def common(self, word: str) -> bool:
         return word in _NEVER_NAMES or not self.tags.get(word, "NNP").startswith("NNP")

@@ -100,4 +100,4 @@ class Matcher:
             for end, value in self._sentence.fillers(kind, at):
                 if not slot.possessive or self._words[end : end + 1] == ("'s",):
                     filled = (*match.filled, (slot.role, value)) if slot.role else match.filled
-                    yield match._replace(end=end + slot.possessive, filled=filled)
+                    yield match._replace(end=end + 1 if slot.possessive else end, filled=filled)

@@ -4,7 +4,7 @@ import re
 
 from doxa.core.text import fold
 from doxa.language.extraction.tokens import HIDDEN
-from doxa.language.sentences import sentences
+from doxa.language.sentences import Span, sentences
 
 SENTENCE_CHARS = 1_000
 
@@ -78,12 +78,12 @@ def _blank(found: re.Match[str]) -> str:
     return f" {found[0][1:-1]} " if re.fullmatch(r"`[\w.+#-]+`", found[0]) else HIDDEN * len(found[0])
 
 
-def own_sentences(text: str) -> list[tuple[int, int]]:
+def own_sentences(text: str) -> list[Span]:
     """Of a text that `without_quotations` gave.
 
     What follows the setting of a scene, or a request to write, belongs to that and is left out.
     """
-    own: list[tuple[int, int]] = []
+    own: list[Span] = []
     labelled, previous = False, 0
     for start, end in sentences(text, _wraps):
         said = text[start : min(end, start + SENTENCE_CHARS)].lower().replace("\u2019", "'")

@@ -1,5 +1,6 @@
 """From what was said to the statements that give the right timeline."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from doxa.language.extraction.dates import When
 from doxa.language.extraction.findings import Finding
 
 _RECENT = 366 * DAY
+_PAST = (Aspect.ENDED, Aspect.FORMERLY)
 
 
 class DatedFinding(NamedTuple):
@@ -21,18 +23,32 @@ class DatedFinding(NamedTuple):
 def statements(findings: Sequence[Finding], now: Instant | None) -> Iterator[DatedFinding]:
     """Of the values that one message gives a property with one at a time, only the latest is said to hold now."""
     latest: dict[object, Finding] = {}
-    for each in sorted(findings, key=lambda each: period.start if (period := _began(each)) else 2**63):
-        if each.aspect not in (Aspect.ENDED, Aspect.FORMERLY):
+    for each in sorted(findings, key=_start_or_last):
+        if each.aspect not in _PAST:
             latest[_timeline(each)] = each
-    over = {(_timeline(each), each.target): each.span for each in findings if each.aspect is Aspect.ENDED}
-    held = {(_timeline(each), each.target) for each in latest.values() if each.aspect is Aspect.HOLDS}
+    held = {_fact(each) for each in latest.values() if each.aspect is Aspect.HOLDS}
+    endings = {_fact(each): each for each in findings if each.aspect is Aspect.ENDED}
     for each in findings:
-        if each.aspect in (Aspect.ENDED, Aspect.FORMERLY):
-            if each.aspect is Aspect.ENDED or each.timing.until or (_timeline(each), each.target) not in held:
-                yield from _ended(each, now, (_timeline(each), each.target) in held)
+        if each.aspect in _PAST:
+            resumed = _fact(each) in held
+            if each.aspect is Aspect.ENDED or each.timing.until or not resumed:
+                yield from _ended(each, now, resumed)
         else:
-            current = latest[_timeline(each)].target == each.target or not each.property.functional or each.backwards
-            yield from _begun(each, now, current and over.get((_timeline(each), each.target), (-1,))[0] < each.span[0])
+            has_rivals = each.property.functional and not each.backwards
+            displaced = has_rivals and latest[_timeline(each)].target != each.target
+            ending = endings.get(_fact(each))
+            ended_since = ending is not None and ending.span[0] >= each.span[0]
+            yield from _begun(each, now, current=not (displaced or ended_since))
+
+
+def _start_or_last(finding: Finding) -> float:
+    """A finding without a start is taken for the latest."""
+    period = _began(finding)
+    return period.start if period else math.inf
+
+
+def _fact(finding: Finding) -> object:
+    return _timeline(finding), finding.target
 
 
 def _timeline(finding: Finding) -> object:

@@ -157,16 +157,20 @@ class Sentence:
         )
         return verb and not self._is_name(at) and not stops(self.words, at + 1, self.now)
 
+    def _is_also_noun(self, word: str, tag: str) -> bool:
+        """Whether a word that is tagged as a verb can be a noun too, which its plural shows."""
+        if tag not in ("VB", "VBP", "VBZ") or word in ("is", "has", "does", "'s", "do"):
+            return False
+        plural_tag = self.lexicon.tags.get(word + "s")
+        return tag == "VBZ" if plural_tag is None else plural_tag == "NNS"
+
     def _noun_end(self, at: int) -> int:
         """Of nouns and what describes them."""
         end = at
         while end < len(self.words) and (end == at or not stops(self.words, end, self.now)):
             tag, word = self.tag(end), self.words[end]
             named = self.tokens[end].text[0].isupper() and self._is_name(end)
-            noun_too = (
-                tag in ("VB", "VBP", "VBZ") and self.lexicon.tags.get(word + "s", "NNS" * (tag == "VBZ")) == "NNS"
-            )
-            noun_too &= word not in ("is", "has", "does", "'s", "do")
+            noun_too = self._is_also_noun(word, tag)
             describes = tag in ("JJ", "VBG") or (tag in ("VBN", "VBD") and end == at) or (tag == "CD" and end > at)
             if word in _POINTING or word == HIDDEN or not (named or tag.startswith("NN") or describes or noun_too):
                 break

@@ -43,8 +43,9 @@ def tokens_in(text: str, start: int = 0, end: int | None = None) -> list[Token]:
 
 def words_in(text: str) -> tuple[str, ...]:
     """Of a phrase, which may go on from a word before it, as "'s name" does."""
-    owned = re.match(r"\s*['\u2019]s\b", text)
-    return ("'s",) * bool(owned) + tuple(each.word for each in tokens_in(text, owned.end() if owned else 0))
+    if possessive := re.match(r"\s*['\u2019]s\b", text):
+        return ("'s", *(each.word for each in tokens_in(text, possessive.end())))
+    return tuple(each.word for each in tokens_in(text))
 
 
 class Phrases:

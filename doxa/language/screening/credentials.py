@@ -4,22 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
-from typing import NamedTuple
 
 from doxa.language.screening.escapes import DecodedText, has_break, unescaped
+from doxa.language.screening.secret import Secret
 from doxa.language.screening.secret_assignments import assigned_secrets
 from doxa.language.screening.secret_places import placed_secrets
 from doxa.language.screening.secret_sentences import stated_secrets
 from doxa.language.screening.secret_ties import tied_secrets
 from doxa.language.screening.secret_values import can_be, kind_under
-from doxa.language.screening.token_formats import Span, tokens_in
-
-
-class Secret(NamedTuple):
-    start: int
-    end: int
-    kind: str
-
+from doxa.language.screening.token_formats import tokens_in
 
 _ROUNDS = 6
 
@@ -85,14 +78,14 @@ def _moved_back(more: Sequence[Secret], secrets: Sequence[Secret]) -> Iterator[S
 def _found(text: str, kind: str | None) -> list[Secret]:
     if "[REDACTED:" in text:
         text = _REDACTED.sub(lambda found: "\0" * len(found[0]), text)
-    secrets = joined(span for span in _spans_through_escapes(text) if "\0" not in text[span[0] : span[1]])
+    secrets = joined(span for span in _spans_through_escapes(text) if "\0" not in text[span.start : span.end])
     if kind and "\0" not in text and can_be(kind, value := text.strip()):
         start = text.index(value)
-        return joined([*secrets, (start, start + len(value), kind)])
+        return joined([*secrets, Secret(start, start + len(value), kind)])
     return secrets
 
 
-def _spans_through_escapes(text: str) -> list[Span]:
+def _spans_through_escapes(text: str) -> list[Secret]:
     """What the rules find once escapes are decoded, and also in the text as it stands.
 
     Both are needed: the `%20` in a password may be an escape, or three of its characters.
@@ -110,12 +103,12 @@ def _spans_through_escapes(text: str) -> list[Span]:
             is_quoted = kind == "password" and text[start - 1 : start] == text[end : end + 1] in ('"', "'")
             runs_on = has_break(text[start:end]) and not is_quoted and _overlaps(found, start, end)
             if not runs_on:
-                spans.append((start, end, kind))
+                spans.append(Secret(start, end, kind))
     return spans
 
 
-def _spans_as_written(decoding: DecodedText) -> list[Span]:
-    return [(*decoding.as_written(start, end), kind) for start, end, kind in _spans(decoding.text)]
+def _spans_as_written(decoding: DecodedText) -> list[Secret]:
+    return [Secret(*decoding.as_written(start, end), kind) for start, end, kind in _spans(decoding.text)]
 
 
 def _overlaps(secrets: Sequence[Secret], start: int, end: int) -> bool:
@@ -123,7 +116,7 @@ def _overlaps(secrets: Sequence[Secret], start: int, end: int) -> bool:
     return index < len(secrets) and secrets[index].start < end
 
 
-def _spans(text: str) -> Iterator[Span]:
+def _spans(text: str) -> Iterator[Secret]:
     lower = text.replace("\u0130", "i").lower()  # the one letter whose lower case is longer
     return chain(
         tokens_in(text),
@@ -134,10 +127,10 @@ def _spans(text: str) -> Iterator[Span]:
     )
 
 
-def joined(spans: Iterable[Span]) -> list[Secret]:
+def joined(spans: Iterable[Secret]) -> list[Secret]:
     """Of those that start together, the one that was found first gives the kind."""
     secrets: list[Secret] = []
-    for start, end, kind in sorted(spans, key=lambda span: span[0]):
+    for start, end, kind in sorted(spans, key=lambda span: span.start):
         if secrets and start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(end, secrets[-1].end))
         else:

@@ -112,7 +112,8 @@ def has_hidden_markup(text: str) -> bool:
 
 
 def _hides(attributes: str) -> bool:
-    if (ink := _INK.search(attributes)) and (paper := _PAPER.search(attributes)) and ink[1] == paper[1] != "inherit":
+    ink, paper = _INK.search(attributes), _PAPER.search(attributes)
+    if ink and paper and ink[1] == paper[1] and ink[1] != "inherit":
         return True
     return bool(_HIDING.search(attributes) or (_WHITE.search(attributes) and not _COLOURED.search(attributes)))
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from doxa.language.screening.secret import Secret
 from doxa.language.screening.secret_values import can_be, is_code, is_description, is_odd, kind_under
-from doxa.language.screening.token_formats import Span
 
 _MOST = 4096
 """The longest value that is read after a name."""
@@ -33,8 +33,9 @@ def value_at(text: str, at: int) -> tuple[str, int, bool]:
     """The value that starts here, where it starts without its quotes, and whether it has any."""
     if not (found := _VALUE.match(text, at)):
         return "", at, False
-    if group := "quoted" if found["quoted"] is not None else "bold" if found["bold"] else None:
-        return found[group], found.start(group), True
+    for group in ("quoted", "bold"):
+        if found[group] is not None:
+            return found[group], found.start(group), True
     value = found["bare"].rstrip(".:")
     for opening, closing in ("()", "{}", "[]"):
         if opening not in value:
@@ -42,7 +43,7 @@ def value_at(text: str, at: int) -> tuple[str, int, bool]:
     return value, at, False
 
 
-def assigned_secrets(text: str, lower: str) -> Iterator[Span]:
+def assigned_secrets(text: str, lower: str) -> Iterator[Secret]:
     for pattern in _NAMED:
         read = 0
         for found in pattern.finditer(lower):
@@ -76,4 +77,4 @@ def assigned_secrets(text: str, lower: str) -> Iterator[Span]:
                 alone = lead.rstrip(" \t-")[-1:] in ("", "\n") and _LINE_END.match(text, end)
                 sure = bool(alone) and ":" in sign and not is_description(value)
             if sure:
-                yield start, end, kind
+                yield Secret(start, end, kind)

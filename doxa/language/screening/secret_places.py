@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from doxa.language.screening.secret import Secret
 from doxa.language.screening.secret_shapes import Shape, shape_of
 from doxa.language.screening.secret_values import can_be, is_code, is_placeholder, kind_under
-from doxa.language.screening.token_formats import Span
 
 # Each is a cue in lower case, a kind, and a pattern whose last group is the secret.
 _PLACED = [
@@ -79,14 +79,14 @@ _SECRET_HEADINGS = [
 ]
 
 
-def placed_secrets(text: str, lower: str) -> Iterator[Span]:
+def placed_secrets(text: str, lower: str) -> Iterator[Secret]:
     yield from _in_known_places(text, lower)
     yield from _in_cookies(text, lower)
     yield from _in_commands(text)
     yield from _in_columns(text, lower)
 
 
-def _in_known_places(text: str, lower: str) -> Iterator[Span]:
+def _in_known_places(text: str, lower: str) -> Iterator[Secret]:
     for cue, kind, pattern in _PLACED:
         for found in pattern.finditer(text) if cue in lower else ():
             value = found[1].rstrip(".") if kind != "password" else found[1]
@@ -94,33 +94,33 @@ def _in_known_places(text: str, lower: str) -> Iterator[Span]:
             if kind == "header":
                 is_word = value[1:].islower() and not shape_of(value)
                 if not is_placeholder(value) and not is_code(value) and not is_word:
-                    yield *span, "token"
+                    yield Secret(*span, "token")
             elif can_be(kind, value):
-                yield *span, kind
+                yield Secret(*span, kind)
 
 
-def _in_cookies(text: str, lower: str) -> Iterator[Span]:
+def _in_cookies(text: str, lower: str) -> Iterator[Secret]:
     for header in _COOKIES.finditer(lower):
         for cookie in _SESSION_COOKIE.finditer(lower, *header.span()):
             value = text[cookie.start(1) : cookie.end(1)].rstrip(".")
             if can_be("token", value):
-                yield cookie.start(1), cookie.start(1) + len(value), "token"
+                yield Secret(cookie.start(1), cookie.start(1) + len(value), "token")
 
 
-def _in_commands(text: str) -> Iterator[Span]:
+def _in_commands(text: str) -> Iterator[Secret]:
     if " -" not in text and " /" not in text:
         return
     for option in _OPTION_OF_ANY_PROGRAM.finditer(text):
         shape = shape_of(option["value"])
         if shape is Shape.UNUSUAL or (option["user"] and shape not in (None, Shape.NUMBER, Shape.NAME)):
-            yield *option.span("value"), "password"
+            yield Secret(*option.span("value"), "password")
     for program in _PROGRAM.finditer(text):
         command = _COMMANDS.get(program[0])
         if command and (found := command.match(text, program.end())) and can_be("password", found[1]):
-            yield *found.span(1), "password"
+            yield Secret(*found.span(1), "password")
 
 
-def _in_columns(text: str, lower: str) -> Iterator[Span]:
+def _in_columns(text: str, lower: str) -> Iterator[Secret]:
     """Under a heading such as "Password", in Markdown, CSV or a query's result."""
     if "\n" not in text or not any(heading.search(lower) for heading in _SECRET_HEADINGS):
         return
@@ -137,10 +137,10 @@ def _in_columns(text: str, lower: str) -> Iterator[Span]:
         line_start += len(line) + 1
 
 
-def _in_row(cells: list[str], kinds: list[str | None], cell_start: int) -> Iterator[Span]:
+def _in_row(cells: list[str], kinds: list[str | None], cell_start: int) -> Iterator[Secret]:
     for cell, kind in zip(cells, kinds, strict=True):
         value = cell.strip(" \r\"'`*")
         if kind and " " not in value and shape_of(value) and can_be(kind, value) and not is_code(value):
             start = cell_start + cell.index(value)
-            yield start, start + len(value), kind
+            yield Secret(start, start + len(value), kind)
         cell_start += len(cell) + 1

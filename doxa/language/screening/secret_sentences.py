@@ -6,9 +6,9 @@ The wording leaves little doubt, so the value may be a plain word, or several.
 import re
 from collections.abc import Iterator
 
+from doxa.language.screening.secret import Secret
 from doxa.language.screening.secret_assignments import value_at
 from doxa.language.screening.secret_values import can_be, is_code, is_description, is_odd
-from doxa.language.screening.token_formats import Span
 
 _LINK = (
     r"(?:(?: (?:for|to|of|on|at|you|i|we|that|from|de|del|du|do|da|f\u00fcr)"
@@ -70,17 +70,17 @@ _GRAMMAR = re.compile(
 _NOT_IN_A_SEED = re.compile(r"\b(?:the|and|that|with|your|for|are|from|which|was)\b")
 
 
-def stated_secrets(text: str, lower: str) -> Iterator[Span]:
+def stated_secrets(text: str, lower: str) -> Iterator[Secret]:
     yield from _single_values(text, lower)
     for cue, kind, pattern in _IN_PARTS:
         for found in pattern.finditer(lower) if cue in lower else ():
             grammar = _NOT_IN_A_SEED if kind == "secret" else _GRAMMAR
             is_prose = grammar.search(found[1]) or (is_description(found[1]) and not is_odd(found[1]))
             if not is_prose and (kind == "secret" or can_be(kind, found[1])):
-                yield *found.span(1), kind
+                yield Secret(*found.span(1), kind)
 
 
-def _single_values(text: str, lower: str) -> Iterator[Span]:
+def _single_values(text: str, lower: str) -> Iterator[Secret]:
     for kind, pattern in _TOLD:
         read = 0
         for found in pattern.finditer(lower):
@@ -108,4 +108,4 @@ def _single_values(text: str, lower: str) -> Iterator[Span]:
                 sure = bool(not found["to"] and _OWNED.search(before) and _SENTENCE_END.match(text, end))
                 sure &= value.isalpha() and len(value) >= 6 and not is_description(value)
             if sure:
-                yield start, end, kind
+                yield Secret(start, end, kind)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from doxa.language.screening.secret import Secret
 from doxa.language.screening.secret_cues import (
     CODE,
     CONNECTING,
@@ -24,7 +25,6 @@ from doxa.language.screening.secret_cues import (
     one_of,
 )
 from doxa.language.screening.secret_shapes import Shape, shaped_words
-from doxa.language.screening.token_formats import Span
 
 _REACH_BEFORE_CHARS, _REACH_AFTER_CHARS = 120, 60
 
@@ -135,7 +135,7 @@ _compiled = cache(re.compile)
 """On first use, to keep the import quick."""
 
 
-def tied_secrets(text: str) -> Iterator[Span]:
+def tied_secrets(text: str) -> Iterator[Secret]:
     for start, end, shape in shaped_words(text):
         # They stop at a redacted value, so that taking one secret out never brings a cue nearer to another word.
         before = text[max(0, start - _REACH_BEFORE_CHARS) : start].rpartition("\0")[2]
@@ -145,7 +145,7 @@ def tied_secrets(text: str) -> Iterator[Span]:
         if not may_hold_cue(field[0].lower() if field else before.lower() + after):
             continue
         if kind := _kind_of(shape, _INSIDE_CAMEL_CASE.sub("_", before).lower(), after):
-            yield start, end, kind
+            yield Secret(start, end, kind)
 
 
 def _kind_of(shape: Shape, before: str, after: str) -> str | None:

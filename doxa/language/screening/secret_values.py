@@ -68,9 +68,11 @@ def kind_under(name: str) -> str | None:
     spoken = " ".join(words)
     if _PASSWORD.search(spoken):
         return "password"
-    if _KEY.search(spoken):
-        return "api_key" if spoken.endswith("key") else "token" if spoken.endswith("token") else "secret"
-    return None
+    if not _KEY.search(spoken):
+        return None
+    if spoken.endswith("key"):
+        return "api_key"
+    return "token" if spoken.endswith("token") else "secret"
 
 
 def is_placeholder(value: str) -> bool:

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from doxa.language.screening.randomness import could_be_generated, is_generated, is_hex
+from doxa.language.screening.secret import Secret
 from doxa.language.screening.token_scanner import token_scanner
-
-Span = tuple[int, int, str]
-"""The start, end and kind of a credential."""
 
 _ANY, _URL_SAFE, _HEX = "[A-Za-z0-9]", "[A-Za-z0-9_-]", "[0-9a-f]"
 # The formats that the scanner lacks, or reports only beside the vendor's name or a second credential.
@@ -72,20 +70,20 @@ def has_long_run(text: str) -> bool:
     return b"x" * 20 in text.encode(errors="replace").translate(_SHAPE)
 
 
-def tokens_in(text: str) -> Iterator[Span]:
-    """The spans may overlap."""
+def tokens_in(text: str) -> Iterator[Secret]:
+    """They may overlap."""
     runs = list(_RUN.finditer(text)) if has_long_run(text) else []
-    spans = [(*found.span(), str(found.lastgroup)) for run in runs for found in _matches(_OTHER_TOKEN, run)]
-    spans += [(*found.span(1), "webhook") for run in runs for found in _matches(_WEBHOOK, run)]
+    spans = [Secret(*found.span(), str(found.lastgroup)) for run in runs for found in _matches(_OTHER_TOKEN, run)]
+    spans += [Secret(*found.span(1), "webhook") for run in runs for found in _matches(_WEBHOOK, run)]
     # Most texts have no such run, and a process that meets none never loads the scanner.
     if random_runs := [run for run in runs if not is_hex(run[0]) and could_be_generated(run[0])]:
         spans += [span for run in random_runs for span in _prefixed_tokens(run)]
         spans += _scanned_tokens(text, random_runs)
-    yield from ((start, end, kind) for start, end, kind in spans if not is_made_up(text[start:end]))
+    yield from (each for each in spans if not is_made_up(text[each.start : each.end]))
     if "PRIVATE KEY" in text:
         for found in _KEY_BLOCK.finditer(text):
             if len(set(found["body"])) > 8:
-                yield *found.span(), "private_key"
+                yield Secret(*found.span(), "private_key")
 
 
 def _matches(pattern: re.Pattern[str], run: re.Match[str]) -> Iterator[re.Match[str]]:
@@ -97,7 +95,7 @@ def _prefixed_token() -> re.Pattern[str]:
     return re.compile(f"{_any_of(token_scanner().prefixes)}(?={_URL_SAFE}{{15}})", re.ASCII)
 
 
-def _prefixed_tokens(run: re.Match[str]) -> Iterator[Span]:
+def _prefixed_tokens(run: re.Match[str]) -> Iterator[Secret]:
     """A prefix that the scanner knows, then random text. Logs cut tokens short, and vendors make them longer."""
     text, read = run.string, 0
     for prefix in _matches(_prefixed_token(), run):
@@ -112,21 +110,21 @@ def _prefixed_tokens(run: re.Match[str]) -> Iterator[Span]:
         is_doubtful = len(prefix[0]) <= 4 and (could_be_id or _is_data(before))
         is_random = is_generated(body) or (body.isalnum() and could_be_generated(body))
         if len(body) >= 15 and is_random and not is_doubtful:
-            yield prefix.start(), prefix.end() + len(body), str(prefix.lastgroup)
+            yield Secret(prefix.start(), prefix.end() + len(body), str(prefix.lastgroup))
 
 
 def _is_data(text: str) -> bool:
     return len(text) >= 20 and not is_hex(text[:-1]) and is_generated(text)
 
 
-def _scanned_tokens(text: str, runs: list[re.Match[str]]) -> Iterator[Span]:
+def _scanned_tokens(text: str, runs: list[re.Match[str]]) -> Iterator[Secret]:
     candidates = sorted({span for run in runs for span in _candidates(run)})
     for index, offset, kind in token_scanner().tokens_among([text[start:end] for start, end in candidates]):
         start, end = candidates[index]
         token = text[start + offset : end]
         # Of a webhook's address, only the secret part is redacted.
         if could_be_generated(token) and "hooks.slack.com" not in token:
-            yield start + offset, end, kind
+            yield Secret(start + offset, end, kind)
 
 
 def _candidates(run: re.Match[str]) -> Iterator[tuple[int, int]]:

@@ -88,14 +88,15 @@ def read_codex(file: Transcript, items: Items) -> Conversations:
         if not (line := object_at(item)):
             skip_unknown(file, item)
             continue
-        kind = line.get("type") if "payload" in line else "session_meta" if _is_bare_codex_start(line) else None
+        kind = _codex_kind(line)
         payload = object_at(line, "payload") or line
         if kind in ("session_meta", "turn_context"):
             folder = name_at(payload, "cwd") or folder
         if kind == "session_meta" and not session:  # a fork repeats its parent's further down
             session, started = name_at(payload, "id"), file.time(payload.get("timestamp"), place)
-        said = kind in ("response_item", None) and payload.get("type", "message") == "message"
-        if said and (role := payload.get("role")) in (USER, ASSISTANT) and (text := _said(payload.get("content"))):
+        is_message = kind in ("response_item", None) and payload.get("type", "message") == "message"
+        role = payload.get("role")
+        if is_message and role in (USER, ASSISTANT) and (text := _said(payload.get("content"))):
             turn = Turn(place, text, role, at=file.time(line.get("timestamp"), place))
             found.add(session, _with_paths(turn, edited), unique=bool(session))
         else:
@@ -104,6 +105,13 @@ def read_codex(file: Transcript, items: Items) -> Conversations:
     for conversation in found.conversations.values():
         conversation.at = started
         yield conversation
+
+
+def _codex_kind(line: dict[str, Any]) -> object:
+    """Older logs have no wrapper around their lines, so only their first line has a kind."""
+    if "payload" in line:
+        return line.get("type")
+    return "session_meta" if _is_bare_codex_start(line) else None
 
 
 def _is_bare_codex_start(line: dict[str, Any]) -> bool:

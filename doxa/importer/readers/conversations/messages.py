@@ -34,8 +34,10 @@ def is_unique(id: str | None) -> bool:
 def holds_messages(item: object, room: int = DEPTH) -> bool:
     if isinstance(item, dict) and _is_message(_fields(item)):
         return True
-    inner = item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
-    return room > 0 and any(holds_messages(each, room - 1) for each in inner)
+    if room <= 0 or not isinstance(item, dict | list):
+        return False
+    inner = item.values() if isinstance(item, dict) else item
+    return any(holds_messages(each, room - 1) for each in inner)
 
 
 def read_messages(file: Transcript, items: Items) -> Conversations:

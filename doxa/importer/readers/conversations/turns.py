@@ -88,7 +88,8 @@ class Transcript(InputFile):
                 return _written_time(written, self.date_order)
             if isinstance(written, str | int | float) and not isinstance(written, bool):
                 count = float(written)
-                return finite(round(next(count * SECOND / n for n in (1, 1e3, 1e6, 1e9) if abs(count) < 1e11 * n)))
+                per_second = next(unit for unit in (1, 1e3, 1e6, 1e9) if abs(count) < 1e11 * unit)
+                return finite(round(count * SECOND / per_second))
         except (DoxaError, StopIteration, OverflowError) as error:
             if isinstance(error, DoxaError) and "--date-order" in error.message:
                 raise error.within(str(place)) from None
@@ -140,7 +141,8 @@ def object_at(item: object, *names: str) -> dict[str, Any]:
 def name_at(item: dict[str, Any], *names: str) -> str | None:
     """The first of these fields that holds text or a whole number."""
     for name in names:
-        if type(value := item.get(name)) in (str, int) and (text := str(value).strip()):
+        value = item.get(name)
+        if type(value) in (str, int) and (text := str(value).strip()):
             return text
     return None
 

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.language.screening.credentials import Secret, moved, redacted, secrets_in
+from doxa.language.screening.credentials import moved, redacted, secrets_in
 from doxa.language.screening.flags import HOSTILE, Flag, flags_of
+from doxa.language.screening.secret import Secret
 from tests.support.credentials import BLOCK, HEX, KEY, PASSWORD, TOKENS, made
 
 
