@@ -66,15 +66,17 @@ class JsonStream:
             if len(self._text) - self._at <= _LOOKAHEAD:
                 self._read(_LOOKAHEAD)
             gap = self._gap.match(self._text, self._at)
-            if not gap:
+            if gap:
+                self._move_to(gap.end())
+            if not gap or len(self._text) - self._at > _LOOKAHEAD:
                 return self._text[self._at : self._at + 1]
-            self._move_to(gap.end())
 
     def take(self, mark: str) -> bool:
         """Moves past this character, if it comes next."""
         if self.peek() != mark:
             return False
-        self._move_to(self._at + 1)
+        self._at += 1
+        self.offset += 1
         return True
 
     def looks_at(self, pattern: re.Pattern[str]) -> bool:
