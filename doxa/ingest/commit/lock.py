@@ -130,4 +130,4 @@ def _check_writable(space: str, operation: Operation, row: Row) -> None:
             "Run `doxa verify`, and restore the space from a backup."
         )
     if not row["head"] and operation not in _CREATING:
-        raise not_found(f"There is no space {shown(space)}. Check the name.")
+        raise not_found(f"There is no space {shown(space)}. Check the name.", missing="space")

@@ -1,6 +1,6 @@
 """Has the pure planner work out what a write's staged changes come to, and tells the caller what it held back."""
 
-from doxa.core.errors import conflict
+from doxa.core.errors import WAITS_FOR_REVIEW, conflict
 from doxa.core.ids import Kind
 from doxa.core.planner.plan import Plan
 from doxa.core.planner.stages import Planner
@@ -62,7 +62,7 @@ def _warn_of_review(write: Write, planner: Planner, plan: Plan) -> None:
             write.warn(f"This changes the canonical claim {id}.")
     new_holds = {hold for id, hold in plan.holds.items() if id in planner.holds or write.ids.made(id)}
     for hold in sorted(new_holds):
-        write.warn(f"A statement went to quarantine, since {HOLDS[Hold(hold)]}. It waits in reviewQueue.")
+        write.warn(f"A statement went to quarantine, since {HOLDS[Hold(hold)]}. {WAITS_FOR_REVIEW}.")
 
 
 def _warn_of_endings(write: Write, plan: Plan, outcome: Outcome) -> None:

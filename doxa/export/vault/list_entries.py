@@ -8,11 +8,11 @@ from itertools import groupby
 
 from doxa.core.text import fold_predicate
 from doxa.export.vault.contents import Claim, Contents, Evidence, Period, ReviewItem, Version
-from doxa.export.vault.escaping import inline
+from doxa.export.vault.markdown_text import inline
 from doxa.language.words import spoken
 
 
-class Wording:
+class EntryFormatter:
     def __init__(self, contents: Contents, links: Mapping[str, str]) -> None:
         """`links` has a wikilink for each entity."""
         self._claims, self._entities, self._links = contents.claims, contents.entities, links
@@ -44,7 +44,8 @@ class Wording:
             words.append(_quoted(claim.value) if isinstance(claim.value, str) else json.dumps(claim.value))
         if claim.context:
             words.append(f"in the context {_quoted(claim.context)}")
-        return "Denied: " * claim.negated + " ".join(words)
+        sentence = " ".join(words)
+        return f"Denied: {sentence}" if claim.negated else sentence
 
     def _details(self, claim: Claim) -> Iterator[str]:
         others: list[tuple[str, str | None, Period | None]] = [
