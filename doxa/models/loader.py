@@ -1,10 +1,11 @@
-"""Loads a sentence-transformers model, and first completes a download of it that was interrupted.
+"""Loads a model, and first completes a download of it that was interrupted.
 
 The libraries notice missing weights, but take a missing tokenizer or settings file for one that the model does not
 have. They then load something that gives wrong results. So those files are checked against the hub's list of the
 model's files, which huggingface_hub keeps in its cache.
 """
 
+from doxa.models.span_reader import SpanReader
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,11 @@ _HUB_SECONDS = 5
 
 
 def load_model(kind: str, name: str) -> Any:
-    """`kind` is the name of the library's class. No server is asked about a model that is known to be complete."""
-    model_class = getattr(sentence_transformers, kind)
+    """`kind` is the name of its class. No server is asked about a model that is known to be complete."""
+    model_class = SpanReader if kind == "SpanReader" else getattr(sentence_transformers, kind)
     if not Path(name).exists():
-        _fetch_missing_files(name if "/" in name else f"{model_class.default_huggingface_organization}/{name}")
+        organization = getattr(model_class, "default_huggingface_organization", None)
+        _fetch_missing_files(name if "/" in name or not organization else f"{organization}/{name}")
     try:
         return _checked(model_class(name, local_files_only=True))
     except Exception:  # noqa: BLE001 - what a missing file raises depends on the file

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+DEFAULT_READER_MODEL = "deepset/tinyroberta-squad2"
 WORKER = "doxa.models.worker"
 _QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -31,10 +32,18 @@ class ModelError(Exception):
     pass
 
 
+class ReadSpan(NamedTuple):
+    start: int
+    end: int
+    margin: float
+    """In logits, by how much the reader prefers this span to no answer."""
+
+
 class ModelNames(NamedTuple):
     embedding: str | None = None
     reranking: str | None = None
     nli: str | None = None
+    reader: str | None = None
 
     @classmethod
     def from_environment(cls) -> "ModelNames":
@@ -42,6 +51,7 @@ class ModelNames(NamedTuple):
             os.environ.get("DOXA_EMBEDDING_MODEL", "").strip() or DEFAULT_EMBEDDING_MODEL,
             os.environ.get("DOXA_RERANKING_MODEL", "").strip() or DEFAULT_RERANKING_MODEL,
             os.environ.get("DOXA_NLI_MODEL", "").strip() or DEFAULT_NLI_MODEL,
+            os.environ.get("DOXA_READER_MODEL", "").strip() or DEFAULT_READER_MODEL,
         )
         return cls(*(None if name.lower() == "none" else name for name in names))
 
@@ -71,6 +81,14 @@ class Runner:
         """How likely it is that the second text of each pair contradicts the first."""
         chances: list[float] = self._ask("contradictions", model, pairs)
         return chances
+
+    def load_reader(self, model: str) -> bool:
+        """Whether it is ready. If not, it has begun to load."""
+        return bool(self._ask("load_reader", model))
+
+    def read(self, model: str, question: str, texts: list[str]) -> list[ReadSpan | None]:
+        """The span of each text that best answers the question."""
+        return [each and ReadSpan(*each) for each in self._ask("read", model, question, texts)]
 
     def close(self) -> None:
         self._closed = True

@@ -3,6 +3,7 @@
 Importing torch holds the interpreter for many seconds and takes half a gigabyte, so the server leaves that to this.
 """
 
+from concurrent.futures import Future, ThreadPoolExecutor
 import json
 import os
 import sys
@@ -35,6 +36,7 @@ class Models:
     def __init__(self) -> None:
         self._loaded: dict[tuple[str, str], Any] = {}
         self._threads = 0
+        self._readers: dict[str, Future[Any]] = {}
 
     def _model(self, kind: str, name: str) -> Any:
         if (kind, name) not in self._loaded:
@@ -110,6 +112,24 @@ class Models:
         judged = model.predict(whole, batch_size=_BATCH, apply_softmax=True, show_progress_bar=False) if whole else []
         chances = {pair: float(each[labels["contradiction"]]) for pair, each in zip(whole, judged, strict=True)}
         return [chances.get((one, other), 0.0) for one, other in pairs]
+
+    def load_reader(self, name: str) -> bool:
+        """Whether it has loaded. That goes on beside other requests, since a first download takes minutes."""
+        from doxa.models.loader import load_model
+
+        if name not in self._readers:
+            self._readers[name] = ThreadPoolExecutor(1).submit(load_model, "SpanReader", name)
+        if not self._readers[name].done():
+            return False
+        if self._readers[name].exception():
+            self._readers.pop(name).result()  # raises, and the next call tries again
+        return True
+
+    def read(self, name: str, question: str, texts: list[str]) -> list[tuple[int, int, float] | None]:
+        if name not in self._readers or not self._readers[name].done():
+            raise LookupError("it is not loaded")  # as after this process has been started again
+        self._share_out(texts)
+        return [self._readers[name].result().read(question, text) for text in texts]
 
 
 def _end_with(server: int) -> None:

@@ -1,0 +1,131 @@
+"""What the form of an English question says about its answer."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from doxa.language.extraction.tokens import Phrases, words_in
+
+
+class AnswerType(Enum):
+    QUANTITY = auto()
+    DURATION = auto()
+    FREQUENCY = auto()
+    TIME = auto()
+    PERSON = auto()
+    PLACE = auto()
+    MANNER = auto()
+    THING = auto()
+
+
+class Aspect(Enum):
+    STATE = auto()
+    """How something stands, as in "Where do I live?". A later word replaces an earlier one."""
+    RUNNING_TOTAL = auto()
+    """As in "How many have I read?". A later total replaces an earlier one, but a later event adds to it."""
+    EVENT = auto()
+    """As in "What did I buy?". What is said later is about another event, and replaces nothing."""
+    LIST = auto()
+    """As in "What do I like?". Several answers can hold at once."""
+
+
+class Which(Enum):
+    """Of the values that something has had."""
+
+    LATEST = auto()
+    PREVIOUS = auto()
+    FIRST = auto()
+
+
+class QuestionForm(NamedTuple):
+    answer_type: AnswerType
+    aspect: Aspect
+    which: Which
+    about_speaker: bool
+    about_plans: bool
+    lasts: bool
+    """Its verb is one of state, such as "live", so what was said before a time that it names still held then."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.answer_type in (AnswerType.QUANTITY, AnswerType.DURATION)
+
+
+_TYPES = (
+    (AnswerType.FREQUENCY, r"how (often|frequently|regularly)"),
+    (AnswerType.DURATION, r"how (long|old)"),
+    (AnswerType.QUANTITY, r"how (many|much|far|big|large|tall|heavy|fast|high)"),
+    (AnswerType.TIME, r"when|(what|which) (time|day|date|month|year)"),
+    (AnswerType.PERSON, r"who|whom"),
+    (AnswerType.PLACE, r"where"),
+    (AnswerType.MANNER, r"how"),
+    (AnswerType.THING, r"what|which|whose"),
+)
+_ASKS = re.compile(r"\b(?:" + "|".join(f"(?P<{kind.name}>{words})" for kind, words in _TYPES) + r")\b")
+_YES_OR_NO = re.compile(r"\W*(am|is|are|was|were|do|does|did|have|has|had|will|would|should)\b(?! you\b)")
+_FOR_ADVICE = re.compile(r"\b(should|could|can|would) (i|we)\b|\b(you|your)\b.*\b(recommend|suggest|think|advi[cs]e)")
+_MEASURES = Phrases("amount|number|cost|price|total|percentage|count|size|speed|weight|salary|budget|rent|balance|age")
+_ARITHMETIC = re.compile(
+    r"\b(total|altogether|in all|combined|sum|average|mean|percent(age)?|difference|compared|each|per person|across|"
+    r"left|remaining|save|saved|increase|decrease|different|more|less|fewer|\w+er than|how \w+ \w+er (am|is|was|did))\b"
+)
+"""In a question for a number, these ask for one that is worked out from several."""
+_PAST = Phrases("did|was|were|had")
+_PERFECT = re.compile(r"\b(have|has) (i|we|my \w+|the \w+|[a-z]+) (?!have\b)")
+_LATEST = Phrases("most recent|most recently|recent|recently|latest|last time|end up|now|currently|current|these days")
+_CHANGES = Phrases("move|moved|switch|switched|change|changed|relocate|relocated|settle on|decide on|rename")
+_PREVIOUS = re.compile(
+    r"\b(previous(ly)?|former(ly)?|before|earlier|prior|(?<!how )old|(?<!is )(?<!are )used to|did\b.*\buse to)\b"
+)
+_FIRST = re.compile(r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|when i (first|just))\b")
+_MANY_AT_ONCE = Phrases(
+    "like|love|enjoy|hate|dislike|know|own|have|play|speak|collect|eat|do|need|want|allergic|interested|good at|"
+    "else|other|some|kinds|types|sorts|things|are"
+)
+_ONE_AT_ONCE = Phrases("favorite|main|most|best|current|currently|now|for a living|for work")
+_PLANS = Phrases("plan|plans|planning|going to|will|want|hope|goal|aim|intend|thinking|considering|next|upcoming")
+_STATES = Phrases("live|living|work|working|have|own|drive|weigh|use|using|study|studying|was my|was our|were my|pay")
+_SPEAKER = Phrases("i|me|my|we|our|us")
+
+
+def form_of(question: str) -> QuestionForm | None:
+    """None if no span of one sentence could answer it: it asks yes or no, why, for advice, or for arithmetic."""
+    words = words_in(question)
+    text = " ".join(words)
+    if _YES_OR_NO.match(text) or _FOR_ADVICE.search(text) or not (asks := _ASKS.search(text)):
+        return None
+    answer_type = next(kind for kind, _ in _TYPES if asks[kind.name])
+    rest = words_in(text[asks.end() :])
+    if answer_type is AnswerType.THING and _MEASURES.within(rest, 0, 4):
+        answer_type = AnswerType.QUANTITY
+    numeric = answer_type in (AnswerType.QUANTITY, AnswerType.DURATION)
+    if numeric and _ARITHMETIC.search(text):
+        return None
+    which = _which(text)
+    aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
+    return QuestionForm(answer_type, aspect, which, _SPEAKER.within(words), _PLANS.within(words), _STATES.within(rest))
+
+
+def _which(text: str) -> Which:
+    if _FIRST.search(text):
+        return Which.FIRST
+    return Which.PREVIOUS if _PREVIOUS.search(text) else Which.LATEST
+
+
+def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
+    """`rest` is what follows the question word."""
+    numeric = answer_type in (AnswerType.QUANTITY, AnswerType.DURATION)
+    helpers = (at for at, word in enumerate(rest) if word in "am is 's are was were do does did have has had".split())
+    at = next(helpers, 0)
+    if _PAST.end(rest, at):
+        is_latest = _LATEST.within(rest) or (not numeric and _CHANGES.within(rest, at))
+        return Aspect.STATE if is_latest else Aspect.EVENT
+    if _PERFECT.match(" ".join(rest[at:]) + " "):
+        if numeric:
+            return Aspect.RUNNING_TOTAL
+        return Aspect.STATE if "been" in rest and any(word.endswith("ing") for word in rest) else Aspect.LIST
+    if answer_type not in (AnswerType.THING, AnswerType.PERSON) or _ONE_AT_ONCE.within(rest):
+        return Aspect.STATE
+    is_plural = at > 0 and rest[at - 1].endswith("s") and not rest[at - 1].endswith(("ss", "us"))
+    verbs = rest if rest[at : at + 1] == ("are",) else (*rest[:at], *rest[at + 1 :])
+    return Aspect.LIST if is_plural or _MANY_AT_ONCE.within(verbs) else Aspect.STATE

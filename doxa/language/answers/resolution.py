@@ -1,0 +1,164 @@
+"""From the spans that a model has read, which one answers the question and which are outdated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import exp
+from typing import NamedTuple
+
+from doxa.core.time import DAY, Instant, Period
+from doxa.language.answers.clauses import Standing, standing_of
+from doxa.language.answers.questions import Aspect, QuestionForm, Which
+from doxa.language.answers.values import is_answer, numbers_in, same_answer
+from doxa.language.answers.windows import Window
+from doxa.language.sentences import Span
+from doxa.language.time_mentions import time_in
+
+SURE = 0.5
+"""A finding that is less likely than this to be an answer is left out."""
+_RIVAL_RELEVANCE = 0.4
+"""A sentence that is about less than this share of what the best one is about is taken to be about something else."""
+_TOLD_WITHIN = 7 * DAY
+
+
+class Finding(NamedTuple):
+    """A span of an observation that answers the question, as of when it was said."""
+
+    window: Window
+    span: Span
+    standing: Standing
+    likelihood: float
+
+    @property
+    def id(self) -> str:
+        return self.window.source.id
+
+    @property
+    def text(self) -> str:
+        return self.window.source.text[slice(*self.span)]
+
+    @property
+    def sentence(self) -> str:
+        return self.window.source.text[slice(*self.window.sentence)]
+
+    @property
+    def said_at(self) -> Instant:
+        return self.window.source.observed_at
+
+    @property
+    def order(self) -> tuple[Instant, str]:
+        return self.said_at, self.id
+
+
+@dataclass(frozen=True, slots=True)
+class Resolution:
+    answer: Finding | None = None
+    current: Finding | None = None
+    """What holds now. It is the answer, unless the question is about the past."""
+    outdated: list[Finding] = field(default_factory=list)
+    """Those that `current` has replaced, the latest first."""
+    confidence: float = 0
+
+
+def finding_in(window: Window, span: Span, margin: float, form: QuestionForm, asked: frozenset[str]) -> Finding | None:
+    """`span` is within the window's text. `margin` is by how much, in logits, the model prefers it to no answer."""
+    start, end = window.start + span[0], window.start + span[1]
+    sentence_start, sentence_end = window.sentence
+    text = window.source.text
+    if start < sentence_start or not is_answer(form.answer_type, text[start:end], asked):
+        return None
+    inside = start - sentence_start, end - sentence_start
+    standing = standing_of(text[sentence_start:sentence_end], inside, form, asked)
+    likelihood = 1 / (1 + exp(2.5 - 0.35 * margin - 4 * window.relevance))
+    return Finding(window, (start, end), standing, likelihood) if standing and likelihood >= SURE else None
+
+
+def resolve(findings: Sequence[Finding], form: QuestionForm, period: Period | None) -> Resolution:
+    """`period` is the time that the question names, if it names one."""
+    best = max((each.window.relevance for each in findings), default=0)
+    relevant = [each for each in findings if each.window.relevance >= _RIVAL_RELEVANCE * best]
+    if period:
+        return _at_that_time(relevant, form, period)
+    if form.aspect in (Aspect.EVENT, Aspect.LIST):
+        return _undisputed(relevant)
+    history = _history([each for each in relevant if each.standing is not Standing.FORMER])
+    if form.which is not Which.LATEST:
+        return _earlier(history, [each for each in relevant if each.standing is Standing.FORMER], form.which)
+    if not history or _ended_since(history[-1], relevant):
+        return Resolution()
+    if form.aspect is Aspect.RUNNING_TOTAL and not _is_running_total(history):
+        return Resolution()
+    return _with_history(history[-1], history)
+
+
+def _history(findings: Sequence[Finding]) -> list[Finding]:
+    """The likeliest of each observation, in the order in which they were said."""
+    likeliest = {each.id: each for each in sorted(findings, key=lambda each: each.likelihood)}
+    return sorted(likeliest.values(), key=lambda each: each.order)
+
+
+def _with_history(answer: Finding, history: Sequence[Finding]) -> Resolution:
+    current = history[-1]
+    outdated = [each for each in reversed(history) if not same_answer(each.text, current.text)]
+    return Resolution(answer, current, outdated, _confidence(answer, history))
+
+
+def _confidence(answer: Finding, among: Sequence[Finding]) -> float:
+    """The reader may have missed a later word, so it is never sure."""
+    return round(0.92 * max(each.likelihood for each in among if same_answer(each.text, answer.text)), 3)
+
+
+def _undisputed(findings: Sequence[Finding]) -> Resolution:
+    """Where a later answer would not replace an earlier one, only one that stands well clear of the others is given."""
+    if not (facts := [each for each in findings if each.standing is not Standing.FORMER]):
+        return Resolution()
+    best = max(facts, key=lambda each: (each.window.relevance, each.likelihood))
+    rivals = (each for each in facts if not same_answer(each.text, best.text))
+    if any(each.window.relevance > 0.7 * best.window.relevance for each in rivals):
+        return Resolution()
+    return Resolution(best, confidence=_confidence(best, facts))
+
+
+def _ended_since(latest: Finding, findings: Sequence[Finding]) -> bool:
+    ended = (each for each in findings if each.standing is Standing.FORMER and each.order > latest.order)
+    return any(same_answer(each.text, latest.text) for each in ended)
+
+
+def _is_running_total(history: Sequence[Finding]) -> bool:
+    """Events that add up are no totals, and a total does not fall."""
+    if len(history) > 1 and history[-1].standing is Standing.EVENT:
+        return False
+    *earlier, latest = (numbers_in(each.text) for each in history)
+    return all(numbers <= latest or _other_units(history) for numbers in earlier)
+
+
+def _other_units(history: Sequence[Finding]) -> bool:
+    """ "2 months" is more than "3 weeks"."""
+    units = {each.text.split()[-1].removesuffix("s") for each in history if " " in each.text}
+    return len(units) > 1
+
+
+def _earlier(history: Sequence[Finding], former: Sequence[Finding], which: Which) -> Resolution:
+    """With only one value known, nothing shows that it is the earlier one, unless it was said to be."""
+    changed = [each for each in history if not same_answer(each.text, history[-1].text)]
+    if changed:
+        return _with_history(changed[0 if which is Which.FIRST else -1], history)
+    if former:
+        answer = max(former, key=lambda each: each.likelihood)
+        return Resolution(answer, confidence=_confidence(answer, former))
+    return Resolution()
+
+
+def _at_that_time(findings: Sequence[Finding], form: QuestionForm, period: Period) -> Resolution:
+    """A sentence is about the time that it names. One that names none is about the time at which it was said."""
+    dated, undated = list[Finding](), list[Finding]()
+    for each in findings:
+        if not (own := time_in(each.sentence, each.said_at).period):
+            undated.append(each)
+        elif own.shared(period):
+            dated.append(each._replace(standing=Standing.FACT))
+    if dated:
+        return _undisputed(dated)
+    if not form.lasts:
+        return _undisputed([each for each in undated if period.start <= each.said_at < period.end + _TOLD_WITHIN])
+    by_then = _history([each for each in undated if each.said_at < period.end and each.standing is Standing.FACT])
+    return Resolution(by_then[-1], confidence=_confidence(by_then[-1], by_then)) if by_then else Resolution()

@@ -1,0 +1,59 @@
+"""Whether a span is the kind of answer that was asked for, and whether two spans give the same answer."""
+
+import re
+
+from doxa.language.answers.questions import AnswerType
+from doxa.language.time_mentions import COUNTS, MONTHS, WEEKDAYS
+from doxa.language.words import STOP_WORDS, stem, words
+
+_TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+_NUMBER_WORDS = {
+    **{word: number for number, word in enumerate([*COUNTS, *_TEENS])},
+    **{word: 10 * number for number, word in enumerate(_TENS, 2)},
+    **{word: number for number, word in enumerate(_ORDINALS, 1)},
+    **{"once": 1, "twice": 2, "dozen": 12, "hundred": 100, "thousand": 1000, "million": 1_000_000},
+}
+_NUMBER = re.compile(rf"\d+(?:,\d{{3}})*(?:\.\d+)?|\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
+_UNITS = "second|minute|min|hour|day|night|week|fortnight|month|semester|year|decade"
+_DAYS = "|".join(WEEKDAYS)
+_PATTERNS = {
+    AnswerType.QUANTITY: _NUMBER.pattern,
+    AnswerType.DURATION: rf"\b(?:{_UNITS})s?\b|\d|\bsince\b",
+    AnswerType.FREQUENCY: rf"\b(?:every|each|once|twice|times|(?:dai|(?:bi-?)?week|month|year|night)ly|(?:{_DAYS})s)\b",
+    AnswerType.TIME: rf"\d|\b(?:{_DAYS}|{'|'.join(MONTHS)}|{_UNITS}|weekend|noon|morning|afternoon|evening|yesterday|"
+    r"today|tomorrow|spring|summer|autumn|fall|winter|christmas|easter|valentine)s?\b",
+}
+_MUST_HOLD = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
+_VAGUE = frozenset("one it that something someone somewhere thing things place lot few several bit new".split())
+
+
+def may_hold(answer_type: AnswerType, text: str) -> bool:
+    """A sentence with no number does not say how many, so no model need read it."""
+    return answer_type not in _MUST_HOLD or _MUST_HOLD[answer_type].search(text) is not None
+
+
+def is_answer(answer_type: AnswerType, span: str, question_terms: frozenset[str]) -> bool:
+    """A span that only repeats words of the question tells nothing."""
+    if answer_type in _MUST_HOLD:
+        return may_hold(answer_type, span) and not set(map(stem, words(span))) <= question_terms
+    own = {stem(word) for word in words(span) if word not in STOP_WORDS and word not in _VAGUE}
+    return not own <= question_terms
+
+
+def numbers_in(text: str) -> list[float]:
+    found = (each.lower().replace(",", "") for each in _NUMBER.findall(text))
+    return [float(_NUMBER_WORDS.get(each, each)) for each in found]
+
+
+def same_answer(one: str, other: str) -> bool:
+    """ "Five" and "fifth" agree, as do "Dunmore" and "Dunmore Labs". "3 weeks" and "3 months" do not."""
+    if numbers_in(one) != numbers_in(other):
+        return False
+    own, others = (_terms(_NUMBER.sub(" ", each)) for each in (one, other))
+    return own <= others or others <= own
+
+
+def _terms(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in STOP_WORDS} - {"around", "rough", "almost", "near"}
