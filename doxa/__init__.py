@@ -8,9 +8,9 @@ __version__ = "0.1.0"
 _MODULES = {
     "client.synchronous": "Doxa",
     "client.asynchronous": "AsyncDoxa",
-    "client.watching": "AsyncWatch Watch",
+    "client.watch": "AsyncWatch Watch",
     "client.inputs": "ClaimInput ObservationInput Step",
-    "client.values": "Answer Attempt Attempts Belief Claim ClaimEvent Commit Entity ErasedSentence Erasure Evidence "
+    "client.results": "Answer Attempt Attempts Belief Claim ClaimEvent Commit Entity ErasedSentence Erasure Evidence "
     "Explanation ForeignClaim Hit ImportReport Influence Observation Path Paths Position Prompt Recall Residue "
     "Residues Session Span",
     "core.errors": "Code DoxaError",

@@ -13,22 +13,22 @@ from doxa.core.errors import DoxaError
 
 _SECTIONS = {
     "Running": {
-        "serve": ("serve.serve", "Serve GraphQL, MCP and the console."),
-        "stop": ("stop.stop", "Stop the Doxa that serves this home."),
-        "doctor": ("doctor.doctor", "Check Java, Neo4j, indexes, models and disk."),
+        "serve": ("service.serve.serve", "Serve GraphQL, MCP and the console."),
+        "stop": ("service.stop.stop", "Stop the Doxa that serves this home."),
+        "doctor": ("service.doctor.doctor", "Check Java, Neo4j, indexes, models and disk."),
     },
     "Reading": {
-        "recall": ("recall.recall", "Find what is relevant to a question and still true."),
-        "explain": ("explain.explain", "Show why a claim is believed as it is."),
-        "query": ("query.query", "Run a GraphQL query or mutation."),
-        "cypher": ("cypher.cypher", "Run read-only Cypher."),
-        "watch": ("watch.watch", "Print commits as they happen."),
+        "recall": ("reads.recall.recall", "Find what is relevant to a question and still true."),
+        "explain": ("reads.explain.explain", "Show why a claim is believed as it is."),
+        "query": ("reads.query.query", "Run a GraphQL query or mutation."),
+        "cypher": ("reads.cypher.cypher", "Run read-only Cypher."),
+        "watch": ("reads.watch.watch", "Print commits as they happen."),
     },
     "In and out": {
-        "import": ("importing.import_files", "Import claims, conversations, documents or a git history."),
-        "extract": ("extract.extract", "Extract claims from stored observations."),
-        "export": ("exporting.export", "Write the believed claims as JSON Lines, CSV or Turtle."),
-        "vault": ("vault.vault", "Write a space as Markdown notes for Obsidian."),
+        "import": ("transfer.import_files.import_files", "Import claims, conversations, documents or a git history."),
+        "extract": ("transfer.extract.extract", "Extract claims from stored observations."),
+        "export": ("transfer.export.export", "Write the believed claims as JSON Lines, CSV or Turtle."),
+        "vault": ("transfer.vault.vault", "Write a space as Markdown notes for Obsidian."),
     },
     "Changing your mind": {
         "end": ("repairs.end", "Say that a claim is no longer true."),
@@ -37,32 +37,32 @@ _SECTIONS = {
         "revert": ("repairs.revert", "Undo a commit or an import."),
     },
     "Curating": {
-        "review": ("review.review", "List what waits for review, and accept or reject it."),
-        "trust": ("trust.trust", "Show or change the trust in sources."),
-        "entity": ("entity.entity", "Show, name, merge and split entities."),
-        "ontology": ("ontology.ontology", "Read, check and change a space's ontology."),
-        "memory": ("tiers.memory", "Pin, unpin, archive and restore claims and observations."),
+        "review": ("curation.review.review", "List what waits for review, and accept or reject it."),
+        "trust": ("curation.trust.trust", "Show or change the trust in sources."),
+        "entity": ("curation.entity.entity", "Show, name, merge and split entities."),
+        "ontology": ("curation.ontology.ontology", "Read, check and change a space's ontology."),
+        "memory": ("curation.memory.memory", "Pin, unpin, archive and restore claims and observations."),
     },
     "For agents": {
-        "connect": ("connect.connect", "Give a coding agent a memory in one project."),
-        "mcp": ("mcp.mcp", "Serve MCP over standard input and output."),
-        "hook": ("hook.hook", "What a coding agent's hooks run."),
-        "session": ("sessions.session", "List and close sessions."),
+        "connect": ("agents.connect.connect", "Give a coding agent a memory in one project."),
+        "mcp": ("agents.mcp.mcp", "Serve MCP over standard input and output."),
+        "hook": ("agents.hook.hook", "What a coding agent's hooks run."),
+        "session": ("agents.session.session", "List and close sessions."),
     },
     "Consolidation": {
-        "consolidate": ("consolidate.consolidate", "Summarise what is new, and keep belief up to date."),
-        "runs": ("consolidate.runs", "List, show and roll back runs."),
-        "worker": ("serve.worker", "Consolidate in a process of its own."),
+        "consolidate": ("consolidation.consolidate.consolidate", "Summarise what is new, and keep belief up to date."),
+        "runs": ("consolidation.consolidate.runs", "List, show and roll back runs."),
+        "worker": ("service.serve.worker", "Consolidate in a process of its own."),
     },
     "For admins": {
-        "key": ("keys.key", "Manage API keys."),
-        "space": ("spaces.space", "List, create and drop spaces."),
-        "verify": ("verify.verify", "Check the log, and that the claims follow from it."),
-        "erase": ("erase.erase", "Delete something from every revision."),
-        "compact": ("compact.compact", "Rewrite the store, so that it keeps nothing erased."),
-        "rescreen": ("rescreen.rescreen", "Screen stored text again, by this release's rules."),
-        "backup": ("backup.backup", "Write spaces, with their history, to a file."),
-        "restore": ("backup.restore", "Load the spaces of a backup."),
+        "key": ("admin.key.key", "Manage API keys."),
+        "space": ("admin.space.space", "List, create and drop spaces."),
+        "verify": ("admin.verify.verify", "Check the log, and that the claims follow from it."),
+        "erase": ("admin.erase.erase", "Delete something from every revision."),
+        "compact": ("admin.compact.compact", "Rewrite the store, so that it keeps nothing erased."),
+        "rescreen": ("admin.rescreen.rescreen", "Screen stored text again, by this release's rules."),
+        "backup": ("admin.backup.backup", "Write spaces, with their history, to a file."),
+        "restore": ("admin.backup.restore", "Load the spaces of a backup."),
     },
 }
 """For each command, where in this package it is, and its line in --help."""
@@ -72,7 +72,7 @@ class _Imported(UserDict[str, Any]):
     """Holds where each command is, and gives the command."""
 
     def __getitem__(self, name: str) -> Any:
-        module, _, function = self.data[name].partition(".")
+        module, _, function = self.data[name].rpartition(".")
         return getattr(import_module(f"doxa.cli.{module}"), function)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from doxa.client.inputs import ObservationInput, Period, Time
-from doxa.client.shapes import given
-from doxa.client.values import Attempt, Claim, Evidence, Hit, Observation, Recall
+from doxa.client.results import Attempt, Claim, Evidence, Hit, Observation, Recall
+from doxa.client.serialization import given
 from doxa.core.errors import bad_input, shown
 
 _NOT_SPEAKERS = ("system", "developer", "tool", "function")

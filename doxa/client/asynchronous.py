@@ -13,9 +13,8 @@ from doxa.client import documents
 from doxa.client.arguments import id_of, listed, one_of, turns, when
 from doxa.client.inputs import ClaimInput, Names, ObservationInput, Period, Step, Time
 from doxa.client.location import Location
-from doxa.client.retries import NoSpace, Requester
-from doxa.client.shapes import camel, given, read
-from doxa.client.values import (
+from doxa.client.requester import NoSpace, Requester
+from doxa.client.results import (
     Answer,
     Attempt,
     AttemptOutcome,
@@ -35,8 +34,9 @@ from doxa.client.values import (
     Session,
     Status,
 )
-from doxa.client.watching import AsyncWatch, Follower
-from doxa.client.wires import Blocking, Waiting
+from doxa.client.serialization import camel, given, read
+from doxa.client.transport import Blocking, Waiting
+from doxa.client.watch import AsyncWatch, Follower
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, not_found, shown
 from doxa.store.settings import setting

@@ -1,9 +1,9 @@
 """The GraphQL that the Python client sends."""
 
-from doxa.client import values
-from doxa.client.shapes import selection
+from doxa.client import results
+from doxa.client.serialization import selection
 
-_COMMIT = selection(values.Commit)
+_COMMIT = selection(results.Commit)
 
 
 def _declared(arguments: str) -> str:
@@ -55,24 +55,24 @@ RECALL = _read(
     "recall",
     "query: String!, when: When, kinds: [MemoryKind!], first: Int, where: RecallFilter, profile: RecallProfile, "
     "favourAgent: String, rerank: Boolean, trace: Boolean, askedAt: Time, includeCold: Boolean",
-    selection(values.Recall),
+    selection(results.Recall),
     "maxTokens: Int",
 )
 CLAIMS = _read(
     "claims",
     "where: ClaimFilter, when: When, order: Order, first: Int, after: String",
-    _page(values.Claim, "truncated"),
+    _page(results.Claim, "truncated"),
 )
-OBSERVATIONS = _read("observations", "session: String, first: Int, after: String", _page(values.Observation))
+OBSERVATIONS = _read("observations", "session: String, first: Int, after: String", _page(results.Observation))
 POSITION = _read(
-    "position", "subject: String!, predicate: String!, context: String, at: Time", selection(values.Position)
+    "position", "subject: String!, predicate: String!, context: String, at: Time", selection(results.Position)
 )
-EXPLAIN = _read("explain", "claim: ID!", selection(values.Explanation))
+EXPLAIN = _read("explain", "claim: ID!", selection(results.Explanation))
 TRAVERSE = _read(
-    "traverse", "from: String!, steps: [Step!]!, when: When, simultaneous: Boolean, first: Int", selection(values.Paths)
+    "traverse", "from: String!, steps: [Step!]!, when: When, simultaneous: Boolean, first: Int", selection(results.Paths)
 )
-ATTEMPTS = _read("attempts", "task: String!, conditions: JSON, agent: String, first: Int", selection(values.Attempts))
-SESSIONS = _read("sessions", "first: Int, skip: Int", selection(values.Session))
+ATTEMPTS = _read("attempts", "task: String!, conditions: JSON, agent: String, first: Int", selection(results.Attempts))
+SESSIONS = _read("sessions", "first: Int, skip: Int", selection(results.Session))
 
 READY = "{ __typename }"
 COMMITS = subscription(_COMMIT)

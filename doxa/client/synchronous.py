@@ -8,8 +8,8 @@ from types import GenericAlias
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, get_args
 
 from doxa.client.asynchronous import TIMEOUT_SECONDS, AsyncDoxa
-from doxa.client.watching import AsyncWatch, Watch
-from doxa.client.wires import Blocking, finish
+from doxa.client.transport import Blocking, finish
+from doxa.client.watch import AsyncWatch, Watch
 
 P = ParamSpec("P")
 T = TypeVar("T")

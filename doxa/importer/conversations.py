@@ -10,7 +10,7 @@ from doxa.core.errors import Code, DoxaError, bad_input
 from doxa.core.text import check_filled, check_name, check_space
 from doxa.importer.batches import Sender
 from doxa.importer.channel import Channel
-from doxa.importer.extractor import extract_observations
+from doxa.importer.extraction import extract_observations
 from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
 from doxa.importer.readers.conversations.observations import Attribution, observation_rows
 from doxa.importer.readers.conversations.threads import Threads

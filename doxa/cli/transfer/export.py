@@ -8,7 +8,7 @@ import click
 
 from doxa.cli.common import home_option, server, space_option
 from doxa.cli.output import plain
-from doxa.cli.saving import saving
+from doxa.cli.output_file import saving
 
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".ttl": "turtle"}
 

@@ -13,7 +13,7 @@ from doxa.cli.common import dry_run_option, home_option, json_option, server, sp
 from doxa.cli.output import counted, print_json, say, tell, warn
 
 if TYPE_CHECKING:
-    from doxa.importer.extractor import Extracted
+    from doxa.importer.extraction import Extracted
 
 _LISTED = 10
 _QUIET_SECONDS = 10
@@ -42,7 +42,7 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
 
     Running it again adds only what is new. The exit status is 1 if some could not be read.
     """
-    from doxa.importer.extractor import extract_observations
+    from doxa.importer.extraction import extract_observations
 
     if observations and options["session"] is not None:
         raise click.UsageError("Give the ids of observations or --session, not both.")

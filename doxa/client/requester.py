@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from doxa.client.location import Address, Location
-from doxa.client.shapes import request_body
-from doxa.client.wires import Blocking, Stream, Waiting
+from doxa.client.serialization import request_body
+from doxa.client.transport import Blocking, Stream, Waiting
 from doxa.core.errors import Code, DoxaError, unavailable
 from doxa.importer.channel import error_of, lacks_space
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from doxa.client.location import Address, log
-from doxa.client.retries import PAUSES, Requester, data_of, reply_of
-from doxa.client.shapes import read, request_body
-from doxa.client.values import Commit
-from doxa.client.wires import Stream, finish
+from doxa.client.requester import PAUSES, Requester, data_of, reply_of
+from doxa.client.results import Commit
+from doxa.client.serialization import read, request_body
+from doxa.client.transport import Stream, finish
 from doxa.core.errors import Code, DoxaError, unavailable
 
 SILENCE_SECONDS = 60

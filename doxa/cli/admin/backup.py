@@ -7,7 +7,7 @@ import click
 
 from doxa.cli.common import home_option, json_option, server
 from doxa.cli.output import print_json, say, warn
-from doxa.cli.saving import saving
+from doxa.cli.output_file import saving
 from doxa.core.errors import bad_input
 
 _spaces_option = click.option("--space", "spaces", multiple=True, metavar="NAME", help="Only this. May be repeated.")

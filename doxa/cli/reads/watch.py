@@ -55,10 +55,10 @@ def watch(
     from doxa.client import documents
     from doxa.client.asynchronous import TIMEOUT_SECONDS
     from doxa.client.location import Location
-    from doxa.client.retries import Requester
-    from doxa.client.shapes import given
-    from doxa.client.watching import Follower
-    from doxa.client.wires import Blocking, finish
+    from doxa.client.requester import Requester
+    from doxa.client.serialization import given
+    from doxa.client.transport import Blocking, finish
+    from doxa.client.watch import Follower
 
     _tell_the_log()
     requester = Requester(Location(None, None, home), Blocking(), "", TIMEOUT_SECONDS)

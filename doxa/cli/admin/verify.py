@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from doxa.cli.admin.space import all_spaces
 from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.output import print_json, say
-from doxa.cli.spaces import all_spaces
 from doxa.core.errors import Code, DoxaError, bad_input
 
 _VERIFY = """query($space: String!, $head: SavedHead, $claims: Boolean!, $at: Int) {

@@ -1,0 +1,1 @@
+"""The commands under "For admins" in `doxa --help`."""

@@ -1,0 +1,1 @@
+"""The commands under "In and out" in `doxa --help`."""
