@@ -5,9 +5,8 @@
 
 __version__ = "0.1.0"
 
-_MODULES = {
-    "client.synchronous": "Doxa",
-    "client.asynchronous": "AsyncDoxa",
+_EXPORTS = {
+    "home.clients": "AsyncDoxa Doxa",
     "client.watch": "AsyncWatch Watch",
     "client.inputs": "ClaimInput ObservationInput Step",
     "client.results": "Answer Attempt Attempts Belief Claim ClaimEvent Commit Entity ErasedSentence Erasure Evidence "
@@ -15,17 +14,17 @@ _MODULES = {
     "Residues Session Span",
     "core.errors": "Code DoxaError",
 }
-_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
-__all__ = sorted(_HOMES)
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = sorted(_MODULE_OF)
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'doxa' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(f"doxa.{_HOMES[name]}"), name)
+    return getattr(import_module(f"doxa.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return [*_HOMES, "__version__"]
+    return [*_MODULE_OF, "__version__"]

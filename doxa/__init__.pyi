@@ -1,4 +1,3 @@
-from doxa.client.asynchronous import AsyncDoxa as AsyncDoxa
 from doxa.client.inputs import ClaimInput as ClaimInput
 from doxa.client.inputs import ObservationInput as ObservationInput
 from doxa.client.inputs import Step as Step
@@ -28,10 +27,11 @@ from doxa.client.results import Residue as Residue
 from doxa.client.results import Residues as Residues
 from doxa.client.results import Session as Session
 from doxa.client.results import Span as Span
-from doxa.client.synchronous import Doxa as Doxa
 from doxa.client.watch import AsyncWatch as AsyncWatch
 from doxa.client.watch import Watch as Watch
 from doxa.core.errors import Code as Code
 from doxa.core.errors import DoxaError as DoxaError
+from doxa.home.clients import AsyncDoxa as AsyncDoxa
+from doxa.home.clients import Doxa as Doxa
 
 __version__: str

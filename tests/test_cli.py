@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
+from doxa.cli.cypher import Shell
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from doxa.cli.cypher import Shell
 from doxa.cli.main import doxa as commands
 from doxa.core.errors import DoxaError
 from doxa.home.connection import ServerConnection

@@ -13,10 +13,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
 
 import pytest
+from doxa.client.shapes import read, selection
 
 from doxa import AsyncDoxa, ClaimInput, Commit, Doxa, DoxaError, ObservationInput, Step
 from doxa.client import asynchronous, retries, watching
-from doxa.client.shapes import read, selection
 from doxa.store.ownership import Owner, Ownership
 from tests.memory import PREFIXES
 from tests.processes import eventually, free_port

@@ -12,15 +12,15 @@ from typing import get_args
 
 import graphql
 import pytest
+from doxa.cli.watch import READABLE
+from doxa.client.shapes import camel, request_body
 from hypothesis import given
 from hypothesis import strategies as st
 
 import doxa
 from doxa import AsyncDoxa, ClaimInput, Doxa, DoxaError
-from doxa.cli.watch import READABLE
 from doxa.client import documents, inputs, values
 from doxa.client.arguments import turns
-from doxa.client.shapes import camel, request_body
 from doxa.core.time import parse_time, to_datetime
 
 ROOT = Path(__file__).parents[1]

@@ -9,11 +9,11 @@ import httpx2
 import psutil
 import pytest
 from click.testing import CliRunner
+from doxa.cli.stop import stop
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import Implementation
 
-from doxa.cli.stop import stop
 from doxa.core import limits
 from doxa.core.errors import DoxaError
 from doxa.home.detached_process import running

@@ -8,6 +8,7 @@ from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
+from doxa.importer.extractor import extract_observations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -15,7 +16,6 @@ from doxa.core import limits
 from doxa.core.access import Caller, Scope
 from doxa.core.errors import DoxaError
 from doxa.home.connection import ServerConnection
-from doxa.importer.extractor import extract_observations
 from doxa.ingest.extraction import extract as extract_module
 from doxa.ingest.extraction import model_prompt, model_requests, selection
 from doxa.ingest.extraction.model_proposals import Proposals

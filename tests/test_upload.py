@@ -12,8 +12,8 @@ import httpx
 import openpyxl
 import pytest
 from click.testing import CliRunner
-
 from doxa.cli.importing import import_files
+
 from doxa.core import limits
 from doxa.core.access import OWNER, Caller, Scope
 from doxa.core.errors import Code, DoxaError

@@ -1,4 +1,4 @@
-"""`AsyncDoxa`, which holds every operation of the Python client. `Doxa` runs the same code."""
+"""`AsyncClient`, which holds every operation of the Python client. `Client` runs the same code."""
 
 import copy
 import os
@@ -10,10 +10,12 @@ from typing import Any, Literal, Self, TypeVar
 from weakref import WeakSet
 
 from doxa.client import documents
-from doxa.client.arguments import id_of, listed, one_of, turns, when
+from doxa.client.arguments import id_of, list_of, observations_of, one_of, valid_time
+from doxa.client.async_transport import AsyncTransport
 from doxa.client.inputs import ClaimInput, Names, ObservationInput, Period, Step, Time
-from doxa.client.location import Location
-from doxa.client.requester import NoSpace, Requester
+from doxa.client.location import Address, Location, checked_key, checked_url, from_environment
+from doxa.client.replies import NoSpace
+from doxa.client.requester import TIMEOUT_SECONDS, Requester
 from doxa.client.results import (
     Answer,
     Attempt,
@@ -34,44 +36,45 @@ from doxa.client.results import (
     Session,
     Status,
 )
-from doxa.client.serialization import camel, given, read
-from doxa.client.transport import Blocking, Waiting
-from doxa.client.watch import AsyncWatch, Follower
-from doxa.core import limits
+from doxa.client.serialization import camel_case, from_json, graphql_fields
+from doxa.client.transport import Transport
+from doxa.client.upload import ConversationFile, upload_conversation
+from doxa.client.watch import AsyncWatch, Subscription
 from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, not_found, shown
-from doxa.store.settings import setting
 
 T = TypeVar("T")
 
-PAGE = 1_000
-TIMEOUT_SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
+PAGE_SIZE = 1_000
 
 
-class AsyncDoxa:
-    """One space of a Doxa, for asyncio. With no `url` it uses DOXA_URL, else the home's server, else starts one.
+class AsyncClient:
+    """One space of a Doxa, for asyncio. Nothing connects before the first call.
 
-    Nothing connects before the first call. `api_key`, `agent` and `home` default to DOXA_API_KEY, DOXA_AGENT and
-    DOXA_HOME. `timeout` is the seconds to wait for an answer, or out a rate limit.
+    `url`, `api_key` and `agent` default to DOXA_URL, DOXA_API_KEY and DOXA_AGENT. A `Location` stands for both the URL
+    and the key. `timeout` is the seconds to wait for an answer, or out a rate limit.
     """
 
-    _wire: type[Blocking | Waiting] = Waiting
+    _transport_class: type[Transport] = AsyncTransport
 
     def __init__(
         self,
-        url: str | None = None,
+        url: str | Location | None = None,
         *,
         space: str = "default",
         agent: str | None = None,
         api_key: str | None = None,
-        home: str | os.PathLike[str] | None = None,
         timeout: float = TIMEOUT_SECONDS,
     ) -> None:
         if not (isinstance(timeout, int | float) and 0 < timeout <= 86_400):
             raise bad_input(f"timeout is {shown(timeout)}. Give more than 0 and at most 86,400 seconds.")
-        agent = setting("DOXA_AGENT") if agent is None else agent
-        self._requester = Requester(Location(url, api_key, home), self._wire(), agent, timeout)
-        self._space, self._borrowed = space, False
-        self._followers: WeakSet[Follower] = WeakSet()
+        if url is None and not (url := from_environment("DOXA_URL")):
+            raise bad_input("No server is named. Give its URL, or set DOXA_URL.")
+        location = url if isinstance(url, Location) else Location(Address(checked_url(url), checked_key(api_key)))
+        agent = from_environment("DOXA_AGENT") if agent is None else agent
+        self._requester = Requester(location, self._transport_class(), agent, timeout)
+        self._space = space
+        self._owns_connections = True
+        self._subscriptions: WeakSet[Subscription] = WeakSet()
 
     @property
     def space(self) -> str:
@@ -80,8 +83,11 @@ class AsyncDoxa:
     def using(self, *, space: str | None = None, agent: str | None = None) -> Self:
         """A client for another space or agent, on this one's connections. It needs no closing."""
         other = copy.copy(self)
-        other._space, other._borrowed = self._space if space is None else space, True
-        other._requester = self._requester if agent is None else replace(self._requester, agent=agent)
+        other._owns_connections = False
+        if space is not None:
+            other._space = space
+        if agent is not None:
+            other._requester = replace(self._requester, agent=agent)
         return other
 
     async def __aenter__(self) -> Self:
@@ -92,11 +98,11 @@ class AsyncDoxa:
 
     async def close(self) -> None:
         """Ends its watches and connections. A server that it started stops, unless others are using it."""
-        if not self._borrowed:
-            for follower in list(self._followers):
-                await follower.close()
-            await self._requester.wire.close()
-            await self._requester.wire.call(self._requester.location.release)
+        if self._owns_connections:
+            for subscription in list(self._subscriptions):
+                await subscription.close()
+            await self._requester.transport.close()
+            await self._requester.transport.call(self._requester.location.release)
 
     async def record(
         self,
@@ -115,14 +121,21 @@ class AsyncDoxa:
         `session` is for the observations that name none. `extract` has rules find claims in them: by default, if
         there are messages.
         """
-        stated = listed("claims", claims, ClaimInput)
-        texts, spoken = listed("observations", observations, str, ObservationInput), turns(messages)
-        seen = [ObservationInput(each) if isinstance(each, str) else each for each in (*texts, *spoken)]
-        seen = [replace(each, session=session) if each.session is None else each for each in seen]
-        keyed = all(each.key for each in stated) and all(each.key and not each.claims for each in seen)
-        extract = bool(spoken) if extract is None else extract
+        claim_inputs = list_of("claims", claims, ClaimInput)
+        texts = list_of("observations", observations, str, ObservationInput)
+        turns = observations_of(messages)
+        inputs = [ObservationInput(each) if isinstance(each, str) else each for each in (*texts, *turns)]
+        inputs = [replace(each, session=session) if each.session is None else each for each in inputs]
+        all_have_keys = all(each.key for each in claim_inputs) and all(each.key and not each.claims for each in inputs)
         return await self._write(
-            documents.RECORD, reason, idempotency_key, dry_run, keyed, claims=stated, observations=seen, extract=extract
+            documents.RECORD,
+            reason,
+            idempotency_key,
+            dry_run,
+            idempotent=all_have_keys,
+            claims=claim_inputs,
+            observations=inputs,
+            extract=bool(turns) if extract is None else extract,
         )
 
     async def import_conversation(
@@ -139,27 +152,8 @@ class AsyncDoxa:
 
         `user` is the user's own name. `encoding` overrides the one that the file's bytes show.
         """
-        await self._requester.ask(documents.READY, {}, repeatable=True)
-        address = await self._requester.address()
-
-        def run() -> ImportReport:
-            from doxa.home.connection import ServerConnection
-            from doxa.importer.conversations import import_conversation
-
-            with ServerConnection(*address, self._requester.agent) as connection:
-                done = import_conversation(
-                    connection, self._space, Path(path), session=session, user=user, extract=extract, close=close,
-                    encoding=encoding,
-                )  # fmt: skip
-            if done.error:
-                raise done.error
-            return ImportReport(
-                done.added, done.known, tuple(f"{each.place}: {each.message}" for each in done.refused),
-                tuple(done.sessions), len(done.claims), tuple(done.warnings), done.import_id, done.revision,
-                done.encoding,
-            )  # fmt: skip
-
-        return await self._requester.wire.call(run)
+        await self._requester.ask(documents.READY, {}, repeatable=True)  # so that no file is sent to a server in vain
+        return await self._import(ConversationFile(Path(path), session, user, extract, close, encoding))
 
     async def end(
         self,
@@ -207,9 +201,10 @@ class AsyncDoxa:
         dry_run: bool = False,
     ) -> Commit:
         """It has CHANGED to this object or value, `at` that time or now; or it was MISTAKEN in the details given."""
-        to = dict.fromkeys(map(camel, listed("remove", remove, str)))
-        to |= given(subject=subject, predicate=predicate, object=object, value=value, context=context)
-        to |= given(valid_from=valid_from, valid_until=valid_until)
+        # A field that is null is removed, and one that is left out stays as it is.
+        to = dict.fromkeys(map(camel_case, list_of("remove", remove, str)))
+        to |= graphql_fields(subject=subject, predicate=predicate, object=object, value=value, context=context)
+        to |= graphql_fields(valid_from=valid_from, valid_until=valid_until)
         return await self._write(
             documents.AMEND,
             reason,
@@ -283,32 +278,38 @@ class AsyncDoxa:
         dry_run: bool = False,
     ) -> Commit:
         """Says whether a hit helped."""
-        said = given(about=id_of(about), helpful=helpful, recall=id_of(recall))
-        return await self._write(documents.FEEDBACK, reason, idempotency_key, dry_run, **said)
+        arguments = graphql_fields(about=id_of(about), helpful=helpful, recall=id_of(recall))
+        return await self._write(documents.FEEDBACK, reason, idempotency_key, dry_run, **arguments)
 
     async def pin(
         self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
     ) -> Commit:
         """Keeps them from fading."""
-        return await self._write(documents.PIN, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+        return await self._write(documents.PIN, reason, None, dry_run, idempotent=True, ids=list(map(id_of, memories)))
 
     async def unpin(
         self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
     ) -> Commit:
         """Lets them fade again."""
-        return await self._write(documents.UNPIN, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+        return await self._write(
+            documents.UNPIN, reason, None, dry_run, idempotent=True, ids=list(map(id_of, memories))
+        )
 
     async def archive(
         self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
     ) -> Commit:
         """Takes them out of recalls about now."""
-        return await self._write(documents.ARCHIVE, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+        return await self._write(
+            documents.ARCHIVE, reason, None, dry_run, idempotent=True, ids=list(map(id_of, memories))
+        )
 
     async def restore(
         self, *memories: Hit | Claim | Observation | str, reason: str | None = None, dry_run: bool = False
     ) -> Commit:
         """Brings them back into recall."""
-        return await self._write(documents.RESTORE, reason, None, dry_run, True, ids=list(map(id_of, memories)))
+        return await self._write(
+            documents.RESTORE, reason, None, dry_run, idempotent=True, ids=list(map(id_of, memories))
+        )
 
     async def record_attempt(
         self,
@@ -328,17 +329,21 @@ class AsyncDoxa:
         dry_run: bool = False,
     ) -> Commit:
         """What was tried for a task, and how it went. It is stored as the commit's one observation."""
-        attempt = given(
+        attempt = graphql_fields(
             task=task, strategy=strategy, outcome=outcome, conditions=conditions, lesson=lesson, key=key,
             source=source, session=session, observed_at=observed_at, paths=paths,
         )  # fmt: skip
-        return await self._write(documents.RECORD_ATTEMPT, reason, idempotency_key, dry_run, bool(key), attempt=attempt)
+        return await self._write(
+            documents.RECORD_ATTEMPT, reason, idempotency_key, dry_run, idempotent=bool(key), attempt=attempt
+        )
 
     async def close_session(
         self, session: str, *, reason: str | None = None, idempotency_key: str | None = None, dry_run: bool = False
     ) -> Commit:
         """Marks a conversation as over. A later turn opens it again."""
-        return await self._write(documents.CLOSE_SESSION, reason, idempotency_key, dry_run, True, session=session)
+        return await self._write(
+            documents.CLOSE_SESSION, reason, idempotency_key, dry_run, idempotent=True, session=session
+        )
 
     async def copy_claims(
         self,
@@ -350,7 +355,7 @@ class AsyncDoxa:
         dry_run: bool = False,
     ) -> Commit:
         """Copies claims from another space into this one, where they arrive in quarantine."""
-        ids = [id_of(each) for each in listed("claims", claims, Claim, str)]
+        ids = [id_of(each) for each in list_of("claims", claims, Claim, str)]
         return await self._write(documents.COPY_CLAIMS, reason, idempotency_key, dry_run, from_=from_, claims=ids)
 
     async def declare_predicate(
@@ -364,8 +369,10 @@ class AsyncDoxa:
         dry_run: bool = False,
     ) -> Commit:
         """A `functional` one has one value at a time, so a new value ends the old one."""
-        said = given(name=name, functional=functional, description=description)
-        return await self._write(documents.DECLARE_PREDICATE, reason, idempotency_key, dry_run, True, **said)
+        arguments = graphql_fields(name=name, functional=functional, description=description)
+        return await self._write(
+            documents.DECLARE_PREDICATE, reason, idempotency_key, dry_run, idempotent=True, **arguments
+        )
 
     async def put_ontology(
         self,
@@ -378,7 +385,7 @@ class AsyncDoxa:
     ) -> Commit:
         """Adds or replaces the ontology document of this name, and derives claims again."""
         return await self._write(
-            documents.PUT_ONTOLOGY, reason, idempotency_key, dry_run, True, name=name, turtle=turtle
+            documents.PUT_ONTOLOGY, reason, idempotency_key, dry_run, idempotent=True, name=name, turtle=turtle
         )
 
     async def recall(
@@ -413,19 +420,19 @@ class AsyncDoxa:
         revision: int | None = None,
     ) -> Recall:
         """What is relevant to a question and still true: as hits, as a prompt of `max_tokens`, and as an answer."""
-        where = given(
+        where = graphql_fields(
             status=status, speaker=speaker, session=session, source=source, agent=agent, tags=tags, paths=paths,
             conditions=conditions, near=near, hops=hops, subject_type=subject_type, object_type=object_type,
         )  # fmt: skip
         found = await self._read(
             documents.RECALL, known_at, revision, query=query, first=first, max_tokens=max_tokens, kinds=kinds,
             where=where, favour_agent=favour_agent, profile=profile, rerank=rerank, trace=trace, asked_at=asked_at,
-            include_cold=include_cold, when=when(at, during, anytime),
+            include_cold=include_cold, when=valid_time(at, during, anytime),
         )  # fmt: skip
         if found is None:
             notice = f"Nothing has been recorded in the space {shown(self._space)}."
             return Recall(None, (), Prompt("", 0, 0), Answer(notice, None, 0.0, (), (), ()), notice, None, False)
-        return read(Recall, found)
+        return from_json(Recall, found)
 
     async def claims(
         self,
@@ -447,12 +454,12 @@ class AsyncDoxa:
         revision: int | None = None,
     ) -> AsyncIterator[Claim]:
         """All that match, by default those that hold now. It reads them in pages, all from one revision."""
-        where = given(
+        where = graphql_fields(
             subject=subject, predicate=predicate, object=object, context=context, status=status, infer=infer,
             negated=negated, subject_type=subject_type, object_type=object_type,
         )  # fmt: skip
-        asked = given(where=where, when=when(at, during, anytime), order=order)
-        async for claim in self._pages(Claim, documents.CLAIMS, known_at, revision, asked):
+        arguments = graphql_fields(where=where, when=valid_time(at, during, anytime), order=order)
+        async for claim in self._pages(Claim, documents.CLAIMS, known_at, revision, arguments):
             yield claim
 
     async def timeline(
@@ -479,9 +486,9 @@ class AsyncDoxa:
         revision: int | None = None,
     ) -> Position:
         """What is held at one instant, by default now, and whether it is contested."""
-        asked = given(subject=subject, predicate=predicate, context=context, at=at)
-        found = await self._read(documents.POSITION, known_at, revision, **asked)
-        return read(Position, found) if found else Position("NEVER_RECORDED", False, (), (), (), (), (), False)
+        arguments = graphql_fields(subject=subject, predicate=predicate, context=context, at=at)
+        found = await self._read(documents.POSITION, known_at, revision, **arguments)
+        return from_json(Position, found) if found else Position("NEVER_RECORDED", False, (), (), (), (), (), False)
 
     async def explain(
         self, claim: Claim | str, *, known_at: Time | None = None, revision: int | None = None
@@ -489,7 +496,7 @@ class AsyncDoxa:
         """Why a claim is believed as it is, and how that came about."""
         if not (found := await self._read(documents.EXPLAIN, known_at, revision, claim=id_of(claim))):
             raise not_found(f"The space {shown(self._space)} has no claim {shown(id_of(claim))}. Check the id.")
-        return read(Explanation, found)
+        return from_json(Explanation, found)
 
     async def traverse(
         self,
@@ -505,10 +512,12 @@ class AsyncDoxa:
         revision: int | None = None,
     ) -> Paths:
         """The paths from an entity that follow these steps. A string is one hop along that predicate."""
-        legs = [Step([each]) if isinstance(each, str) else each for each in listed("steps", steps, Step, str)]
-        asked = given(from_=from_, steps=legs, simultaneous=simultaneous, first=first, when=when(at, during, anytime))
-        found = await self._read(documents.TRAVERSE, known_at, revision, **asked)
-        return read(Paths, found) if found else Paths((), False)
+        legs = [Step([each]) if isinstance(each, str) else each for each in list_of("steps", steps, Step, str)]
+        arguments = graphql_fields(
+            from_=from_, steps=legs, simultaneous=simultaneous, first=first, when=valid_time(at, during, anytime)
+        )
+        found = await self._read(documents.TRAVERSE, known_at, revision, **arguments)
+        return from_json(Paths, found) if found else Paths((), False)
 
     async def attempts(
         self,
@@ -521,26 +530,28 @@ class AsyncDoxa:
         revision: int | None = None,
     ) -> Attempts:
         """What worked and what failed for similar tasks, leaving out attempts under other conditions."""
-        asked = given(task=task, conditions=conditions, agent=agent, first=first)
-        found = await self._read(documents.ATTEMPTS, known_at, revision, **asked)
-        return read(Attempts, found) if found else Attempts((), ())
+        arguments = graphql_fields(task=task, conditions=conditions, agent=agent, first=first)
+        found = await self._read(documents.ATTEMPTS, known_at, revision, **arguments)
+        return from_json(Attempts, found) if found else Attempts((), ())
 
     async def observations(
         self, *, session: str | None = None, known_at: Time | None = None, revision: int | None = None
     ) -> AsyncIterator[Observation]:
         """In the order in which they happened."""
-        async for each in self._pages(Observation, documents.OBSERVATIONS, known_at, revision, given(session=session)):
+        async for each in self._pages(
+            Observation, documents.OBSERVATIONS, known_at, revision, graphql_fields(session=session)
+        ):
             yield each
 
     async def sessions(self, *, known_at: Time | None = None, revision: int | None = None) -> AsyncIterator[Session]:
         """The latest first."""
         skip = 0
-        while space := await self._snapshot(documents.SESSIONS, known_at, revision, first=PAGE, skip=skip):
+        while space := await self._snapshot(documents.SESSIONS, known_at, revision, first=PAGE_SIZE, skip=skip):
             for each in space["found"]:
-                yield read(Session, each)
-            if len(space["found"]) < PAGE:
+                yield from_json(Session, each)
+            if len(space["found"]) < PAGE_SIZE:
                 return
-            known_at, revision, skip = None, space["revision"], skip + PAGE
+            known_at, revision, skip = None, space["revision"], skip + PAGE_SIZE
 
     async def watch(
         self,
@@ -556,35 +567,46 @@ class AsyncDoxa:
         after_revision: int | None = None,
     ) -> AsyncWatch:
         """Every commit from its return on, or after that revision. With a filter, those that change such a claim."""
-        where = given(
+        where = graphql_fields(
             subject=subject, predicate=predicate, object=object, context=context, status=status,
             negated=negated or None, subject_type=subject_type, object_type=object_type,
         )  # fmt: skip
-        follower = Follower(
-            self._requester, documents.COMMITS, given(space=self._space, where=where or None), after_revision
+        subscription = Subscription(
+            self._requester, documents.COMMITS, graphql_fields(space=self._space, where=where or None), after_revision
         )
-        await follower.start()
-        self._followers.add(follower)
-        return AsyncWatch(follower)
+        await subscription.start()
+        self._subscriptions.add(subscription)
+        return AsyncWatch(subscription)
 
     async def graphql(self, query: str, variables: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The `data` of any query or mutation. If it declares `$space`, that defaults to this client's."""
         return await self._requester.ask(query, {"space": self._space, **(variables or {})}, "mutation" not in query)
 
+    async def _import(self, file: ConversationFile) -> ImportReport:
+        return await upload_conversation(self._requester, self._space, file)
+
     async def _write(
-        self, query: str, reason: str | None, key: str | None, dry_run: bool, harmless: bool = False, /, **more: object
+        self,
+        query: str,
+        reason: str | None,
+        key: str | None,
+        dry_run: bool,
+        /,
+        *,
+        idempotent: bool = False,
+        **more: object,
     ) -> Commit:
-        """The server keeps a reply for each idempotency key, so a write that is `harmless` to repeat gets none."""
-        if key is None and not (harmless or dry_run):
+        """The server keeps a reply for each idempotency key, so a write that is `idempotent` as it is gets none."""
+        if key is None and not (idempotent or dry_run):
             key = uuid.uuid4().hex
-        variables = given(space=self._space, reason=reason, idempotency_key=key, dry_run=dry_run, **more)
+        variables = graphql_fields(space=self._space, reason=reason, idempotency_key=key, dry_run=dry_run, **more)
         try:
             (commit,) = (await self._requester.ask(query, variables, repeatable=True)).values()
         except DoxaError as error:
             if key and error.code is Code.UNAVAILABLE:
                 error.details["idempotencyKey"] = key
             raise
-        return read(Commit, commit)
+        return from_json(Commit, commit)
 
     async def _read(self, query: str, known_at: Time | None, revision: int | None, /, **more: object) -> Any:
         space = await self._snapshot(query, known_at, revision, **more)
@@ -592,7 +614,7 @@ class AsyncDoxa:
 
     async def _snapshot(self, query: str, known_at: Time | None, revision: int | None, /, **more: object) -> Any:
         """None for a space that is yet to be made, unless a revision of it is named."""
-        variables = given(space=self._space, known_at=known_at, revision=revision, **more)
+        variables = graphql_fields(space=self._space, known_at=known_at, revision=revision, **more)
         try:
             return (await self._requester.ask(query, variables, repeatable=True))["space"]
         except NoSpace:
@@ -601,12 +623,12 @@ class AsyncDoxa:
             return None
 
     async def _pages(
-        self, kind: type[T], query: str, known_at: Time | None, revision: int | None, asked: dict[str, Any]
+        self, kind: type[T], query: str, known_at: Time | None, revision: int | None, arguments: dict[str, Any]
     ) -> AsyncIterator[T]:
         after, truncated = None, False
-        while page := await self._read(query, known_at, revision, first=PAGE, after=after, **asked):
+        while page := await self._read(query, known_at, revision, first=PAGE_SIZE, after=after, **arguments):
             for node in page["nodes"]:
-                yield read(kind, node)
+                yield from_json(kind, node)
             after, truncated = page["pageInfo"]["endCursor"], truncated or page.get("truncated")
             if not page["pageInfo"]["hasNextPage"]:
                 break

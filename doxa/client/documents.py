@@ -6,7 +6,7 @@ from doxa.client.serialization import selection
 _COMMIT = selection(results.Commit)
 
 
-def _declared(arguments: str) -> str:
+def _declarations(arguments: str) -> str:
     return ", ".join(f"${each}" for each in arguments.split(", "))
 
 
@@ -15,16 +15,18 @@ def _call(field: str, arguments: str) -> str:
     return f"{field}({', '.join(f'{name}: ${name}' for name in names)})"
 
 
-def _read(field: str, arguments: str, fields: str, inner: str = "") -> str:
-    """`inner` declares the variables that `fields` use."""
-    variables = _declared(f"space: String!, knownAt: Time, revision: Int, {arguments}{inner and ', '}{inner}")
+def _read(field: str, arguments: str, fields: str, field_variables: str = "") -> str:
+    """`field_variables` declares the variables that `fields` use."""
+    variables = _declarations(f"space: String!, knownAt: Time, revision: Int, {arguments}")
+    if field_variables:
+        variables += f", {_declarations(field_variables)}"
     space = "space(name: $space, knownAt: $knownAt, revision: $revision)"
     return f"query({variables}) {{ {space} {{ revision found: {_call(field, arguments)}{fields} }} }}"
 
 
 def _write(field: str, arguments: str) -> str:
     arguments = f"space: String!, {arguments}, reason: String, idempotencyKey: String, dryRun: Boolean"
-    return f"mutation({_declared(arguments)}) {{ {_call(field, arguments)}{_COMMIT} }}"
+    return f"mutation({_declarations(arguments)}) {{ {_call(field, arguments)}{_COMMIT} }}"
 
 
 def _page(kind: type, more: str = "") -> str:
@@ -33,7 +35,7 @@ def _page(kind: type, more: str = "") -> str:
 
 def subscription(fields: str) -> str:
     arguments = "space: String!, where: ClaimFilter, afterRevision: Int"
-    return f"subscription({_declared(arguments)}) {{ {_call('commits', arguments)}{fields} }}"
+    return f"subscription({_declarations(arguments)}) {{ {_call('commits', arguments)}{fields} }}"
 
 
 RECORD = _write("record", "claims: [ClaimInput!], observations: [ObservationInput!], extract: Boolean")
@@ -69,7 +71,9 @@ POSITION = _read(
 )
 EXPLAIN = _read("explain", "claim: ID!", selection(results.Explanation))
 TRAVERSE = _read(
-    "traverse", "from: String!, steps: [Step!]!, when: When, simultaneous: Boolean, first: Int", selection(results.Paths)
+    "traverse",
+    "from: String!, steps: [Step!]!, when: When, simultaneous: Boolean, first: Int",
+    selection(results.Paths),
 )
 ATTEMPTS = _read("attempts", "task: String!, conditions: JSON, agent: String, first: Int", selection(results.Attempts))
 SESSIONS = _read("sessions", "first: Int, skip: Int", selection(results.Session))

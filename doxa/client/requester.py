@@ -1,35 +1,31 @@
-"""One request of the Python client, sent again for as long as that is safe and may help."""
+"""Sends a request to a Doxa, and sends it again for as long as that is safe and may help."""
 
 import json
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from doxa.client.location import Address, Location
+from doxa.client.replies import Reply, data_of, is_reply
 from doxa.client.serialization import request_body
-from doxa.client.transport import Blocking, Stream, Waiting
+from doxa.client.transport import Stream, Transport
+from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, unavailable
-from doxa.importer.channel import error_of, lacks_space
 
 if TYPE_CHECKING:
     import httpx
 
-PAUSES = (0.05, 0.5, 2.0)
-"""Before each new try of a request that failed."""
+TIMEOUT_SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
 CONNECT_SECONDS = 10
-
-_JSON = "application/json"
-Reply = dict[str, Any]
-
-
-class NoSpace(DoxaError):
-    """The space that was to be read has never been written to."""
+RETRY_PAUSES = (0.05, 0.5, 2.0)
+"""The seconds before each new try of a request that failed."""
+JSON = "application/json"
 
 
-class _Unsent(DoxaError):
-    """It has done nothing."""
+class _NotSent(DoxaError):
+    """The request has done nothing."""
 
 
 class _TimedOut(DoxaError):
@@ -37,110 +33,127 @@ class _TimedOut(DoxaError):
 
 
 @dataclass(frozen=True, slots=True)
+class Request:
+    path: str
+    body: bytes | IO[bytes] | None
+    """With a body it is a POST, and without one a GET."""
+    timeout: float | None
+    """The seconds for which the server may stay silent. None for no limit."""
+    content_type: str = JSON
+    content_length: int | None = None
+    """Of a file, if the server should know it beforehand."""
+    accept: str = JSON
+    stream: bool = False
+    """Whether the response's body is left for the caller to read."""
+    wait_for_start: bool = False
+    """Whether to wait out every 503 from Doxa, and not only one that says when to try again."""
+
+
+@dataclass(frozen=True, slots=True)
 class Requester:
     location: Location
-    wire: Blocking | Waiting
+    transport: Transport
     agent: str
     timeout: float
 
-    async def ask(self, query: str, variables: Mapping[str, object], repeatable: bool) -> Reply:
-        """The response's data. What is not `repeatable` is sent again only if it cannot have arrived."""
-        body, pauses = request_body(query, variables), iter(PAUSES)
+    async def ask(self, query: str, variables: Mapping[str, object], repeatable: bool) -> dict[str, Any]:
+        """The data of a GraphQL operation."""
+        request = Request("/graphql", request_body(query, variables), self.timeout, wait_for_start=True)
+        return await self.fetch(request, repeatable)
+
+    async def fetch(self, request: Request, repeatable: bool) -> dict[str, Any]:
+        """The reply's data. A request that is not `repeatable` is sent again only if it cannot have arrived."""
+        pauses = iter(RETRY_PAUSES)
         while True:
             address = await self.address()
             try:
-                response = (await self.open(address, body, self.timeout)).response
-                return data_of(reply_of(response, response.content))
+                response = (await self.send(address, request)).response
+                return data_of(self.reply_of(response, response.content))
             except DoxaError as error:
                 if error.code is not Code.UNAVAILABLE:
                     raise
-                safe = isinstance(error, _Unsent) or (repeatable and not isinstance(error, _TimedOut))
+                safe = isinstance(error, _NotSent) or (repeatable and not isinstance(error, _TimedOut))
                 if not safe or (pause := next(pauses, None)) is None:
                     raise
-            await self.wire.sleep(pause)
+            await self.transport.sleep(pause)
 
     async def address(self, start: bool = True) -> Address:
-        return self.location.known or await self.wire.call(lambda: self.location.find(start))
+        return self.location.address or await self.transport.call(lambda: self.location.find(start))
 
-    async def open(self, address: Address, body: bytes, seconds: float, events: bool = False) -> Stream:
+    async def send(self, address: Address, request: Request) -> Stream:
         """Waits out the key's rate limit, and a server that is starting or busy: such a request has done nothing."""
         import httpx
 
-        headers = {"Content-Type": _JSON, "Accept": "text/event-stream" if events else _JSON}
+        deadline = time.monotonic() + self.timeout
+        while True:
+            try:
+                stream = await self.transport.send(address, self._httpx_request(address, request), request.stream)
+            except (httpx.RequestError, httpx.InvalidURL, UnicodeError) as error:
+                raise self.no_answer(address, error) from None
+            if stream.response.status_code == 401:
+                self.location.forget(address)
+                if await self.address(start=False) != address:
+                    await self.transport.close_stream(stream)
+                    raise _NotSent(Code.UNAVAILABLE, f"Another Doxa now answers at {address.url}. Try again.")
+            pause = _pause_after(stream.response, request.wait_for_start)
+            if pause is None or time.monotonic() + pause > deadline:
+                return stream
+            await self.transport.close_stream(stream)
+            await self.transport.sleep(pause)
+
+    def reply_of(self, response: "httpx.Response", body: bytes) -> Reply:
+        """The `body` is the whole of the response's, or one of its events."""
+        try:
+            reply: Reply = json.loads(body)
+        except ValueError:
+            reply = {}
+        if not is_reply(reply):
+            url, status = response.url.copy_with(query=None), response.status_code
+            raise unavailable(f"What answers at {url} is not Doxa (HTTP {status}). Check {self.location.url_name}.")
+        return reply
+
+    def no_answer(self, address: Address, error: Exception) -> DoxaError:
+        import httpx
+
+        self.location.forget(address)
+        fault = f"Doxa at {address.url} did not answer ({str(error) or type(error).__name__})."
+        advice = f"Check that it runs, and {self.location.url_name}."
+        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError | UnicodeError):
+            return _NotSent(Code.UNAVAILABLE, f"{fault} {advice}")
+        kind = _TimedOut if isinstance(error, httpx.TimeoutException) else DoxaError
+        return kind(Code.UNAVAILABLE, f"{fault} If it was a write, it may have been stored. {advice}")
+
+    def _httpx_request(self, address: Address, request: Request) -> "httpx.Request":
+        import httpx
+
+        headers = {"Content-Type": request.content_type, "Accept": request.accept}
+        if request.content_length:
+            headers["Content-Length"] = str(request.content_length)
         if address.key:
             headers["Authorization"] = f"Bearer {address.key}"
         if self.agent:
             headers["Doxa-Agent"] = quote(self.agent, safe="", errors="surrogatepass")
-        timeout = {"timeout": httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS)).as_dict()}
-        deadline = time.monotonic() + self.timeout
-        while True:
-            try:
-                url = f"{address.url}/graphql"
-                request = httpx.Request("POST", url, headers=headers, content=body, extensions=timeout)
-                stream = await self.wire.send(address, request, events)
-            except (httpx.RequestError, httpx.InvalidURL) as error:
-                raise self.lost(address, error) from None
-            if stream.response.status_code == 401:
-                self.location.doubt(address)
-                if await self.address(start=False) != address:
-                    await self.wire.hang_up(stream)
-                    raise _Unsent(Code.UNAVAILABLE, f"Another Doxa now answers at {address.url}. Try again.")
-            pause = _pause(stream.response)
-            if pause is None or time.monotonic() + pause > deadline:
-                return stream
-            await self.wire.hang_up(stream)
-            await self.wire.sleep(pause)
-
-    def lost(self, address: Address, error: Exception) -> DoxaError:
-        import httpx
-
-        self.location.doubt(address)
-        said = f"Doxa at {address.url} did not answer ({str(error) or type(error).__name__})."
-        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
-            return _Unsent(Code.UNAVAILABLE, f"{said} Check that it runs, and its URL.")
-        kind = _TimedOut if isinstance(error, httpx.TimeoutException) else DoxaError
-        return kind(Code.UNAVAILABLE, f"{said} If it was a write, it may have been stored. Check that Doxa runs.")
+        content: Any = request.body
+        if not isinstance(request.body, bytes | None):
+            if request.body.seekable():
+                request.body.seek(0)  # an earlier try may have read it
+            content = self.transport.file_chunks(request.body)
+        timeout = httpx.Timeout(request.timeout, connect=min(request.timeout or CONNECT_SECONDS, CONNECT_SECONDS))
+        return httpx.Request(
+            "GET" if request.body is None else "POST",
+            address.url + request.path,
+            headers=headers,
+            content=content,
+            extensions={"timeout": timeout.as_dict()},
+        )
 
 
-def _pause(response: "httpx.Response") -> float | None:
-    refused = response.status_code == 503 and response.headers.get("Content-Type", "").startswith(_JSON)
-    if not (refused or response.status_code == 429):
+def _pause_after(response: "httpx.Response", wait_for_start: bool) -> float | None:
+    """The seconds to wait before the request is sent again. None if this response is final."""
+    retry_after = response.headers.get("Retry-After", "")
+    from_doxa = response.headers.get("Content-Type", "").startswith(JSON)
+    if not (response.status_code == 429 or (response.status_code == 503 and from_doxa)):
         return None
-    wait = response.headers.get("Retry-After", "")
-    return max(float(wait), PAUSES[0]) if wait.isdecimal() else PAUSES[1]
-
-
-def reply_of(response: "httpx.Response", body: bytes) -> Reply:
-    try:
-        reply = json.loads(body)
-    except ValueError:
-        reply = None
-    if not isinstance(reply, dict) or not _graphql(reply):
-        raise unavailable(f"What answers at {response.url} is not Doxa (HTTP {response.status_code}). Check the URL.")
-    return reply
-
-
-def _graphql(reply: Reply) -> bool:
-    match reply:
-        case {"errors": [{"message": str()}, *_]}:
-            return True
-        case _:
-            return isinstance(reply.get("data"), dict) and not reply.get("errors")
-
-
-def _for_admins(error: Reply) -> bool:
-    """Every commit is asked for an erasure's copies. For other keys they are null, and that is no failure."""
-    match error:
-        case {"path": [*_, "erasure", "copies"], "extensions": {"code": "FORBIDDEN"}}:
-            return True
-        case _:
-            return False
-
-
-def data_of(reply: Reply) -> Reply:
-    """Raises the first error, with its other extensions as `details`."""
-    errors = [each for each in reply.get("errors") or () if not _for_admins(each)]
-    if not errors:
-        data: Reply = reply["data"]
-        return data
-    raise error_of(errors[0], NoSpace if lacks_space(errors[0]) else DoxaError)
+    if retry_after.isdecimal():
+        return max(float(retry_after), RETRY_PAUSES[0])
+    return RETRY_PAUSES[1] if wait_for_start else None

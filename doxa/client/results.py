@@ -10,7 +10,7 @@ EpistemicType = Literal["OBSERVED", "REPORTED", "INFERRED", "HYPOTHESIZED", "SUM
 AttemptOutcome = Literal["WORKED", "PARTLY_WORKED", "FAILED"]
 MemoryKind = Literal["CLAIM", "OBSERVATION"]
 
-_MOST = "(first: 10000)"
+_FIRST_10_000 = "(first: 10000)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +123,7 @@ class Commit:
     warnings: tuple[str, ...]
     claims: tuple[Claim, ...]
     observations: tuple[Observation, ...]
-    changed: Annotated[tuple[Claim, ...], _MOST]
+    changed: Annotated[tuple[Claim, ...], _FIRST_10_000]
     changed_count: int
     erasure: Erasure | None
 
@@ -254,14 +254,14 @@ class ClaimEvent:
 class Explanation:
     claim: Claim
     belief: Belief
-    evidence: Annotated[tuple[Evidence, ...], _MOST]
-    supporters: Annotated[tuple[Influence, ...], _MOST]
-    rebutters: Annotated[tuple[Influence, ...], _MOST]
-    supersedes: Annotated[tuple[Claim, ...], _MOST]
+    evidence: Annotated[tuple[Evidence, ...], _FIRST_10_000]
+    supporters: Annotated[tuple[Influence, ...], _FIRST_10_000]
+    rebutters: Annotated[tuple[Influence, ...], _FIRST_10_000]
+    supersedes: Annotated[tuple[Claim, ...], _FIRST_10_000]
     superseded_by: Claim | None
     corrects: Claim | None
     corrected_by: Claim | None
-    changes: Annotated[tuple[ClaimEvent, ...], _MOST]
+    changes: Annotated[tuple[ClaimEvent, ...], _FIRST_10_000]
 
 
 @dataclass(frozen=True, slots=True)

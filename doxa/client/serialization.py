@@ -16,20 +16,20 @@ T = TypeVar("T")
 
 
 @cache
-def camel(name: str) -> str:
+def camel_case(name: str) -> str:
     return re.sub("_(.?)", lambda found: found[1].upper(), name)
 
 
-def given(**values: object) -> dict[str, Any]:
+def graphql_fields(**values: object) -> dict[str, Any]:
     """Under GraphQL's names, and without those left out, so that the server's defaults apply."""
-    return {camel(name): value for name, value in values.items() if value is not None}
+    return {camel_case(name): value for name, value in values.items() if value is not None}
 
 
 def request_body(query: str, variables: Mapping[str, object]) -> bytes:
     try:
         text = json.dumps(
             {"query": query, "variables": variables},
-            default=_plain, allow_nan=False, ensure_ascii=False, separators=(",", ":"),
+            default=_as_json, allow_nan=False, ensure_ascii=False, separators=(",", ":"),
         )  # fmt: skip
     except (TypeError, ValueError, OverflowError, RecursionError) as error:
         raise bad_input(f"The input cannot be sent as JSON ({error}). Correct it.") from None
@@ -38,7 +38,7 @@ def request_body(query: str, variables: Mapping[str, object]) -> bytes:
     return body
 
 
-def _plain(value: Any) -> object:
+def _as_json(value: Any) -> object:
     if isinstance(value, datetime) and value.utcoffset() is not None:
         return value.astimezone(UTC).isoformat()  # an old zone's offset has seconds, which RFC 3339 cannot write
     if isinstance(value, date):
@@ -50,32 +50,37 @@ def _plain(value: Any) -> object:
     if isinstance(value, Set):
         return sorted(value, key=str)
     if is_dataclass(value):
-        return given(**{each.name: getattr(value, each.name) for each in fields(value)})
+        return graphql_fields(**{each.name: getattr(value, each.name) for each in fields(value)})
     raise TypeError(f"{shown(value)} is a {type(value).__name__}")
 
 
 def selection(kind: Any) -> str:
-    """The fields of a dataclass, as GraphQL. `Annotated` gives a field's arguments."""
-    if not is_dataclass(kind):
-        parts = "".join(map(selection, get_args(kind)[:1]))
-        return get_args(kind)[1] + parts if get_origin(kind) is Annotated else parts
-    return " { " + " ".join(camel(each.name) + selection(each.type) for each in fields(kind)) + " }"
+    """The GraphQL selection of a type: a dataclass's fields, and nothing for a scalar."""
+    if is_dataclass(kind):
+        return " { " + " ".join(camel_case(each.name) + selection(each.type) for each in fields(kind)) + " }"
+    if get_origin(kind) is Annotated:
+        inner, field_arguments = get_args(kind)
+        return str(field_arguments) + selection(inner)
+    if type_arguments := get_args(kind):  # a tuple of something, or something optional
+        return selection(type_arguments[0])
+    return ""
 
 
-def read(kind: type[T], value: object) -> T:
-    return cast(T, _reader(cast(Any, kind))(value))
+def from_json(kind: type[T], value: object) -> T:
+    return cast(T, _converter(cast(Any, kind))(value))
 
 
 @cache
-def _reader(kind: Any) -> Callable[[Any], object]:
+def _converter(kind: Any) -> Callable[[Any], object]:
+    """The function that makes a value of this type from its JSON."""
     if kind is datetime:
         return datetime.fromisoformat
     if isinstance(kind, type) and is_dataclass(kind):
-        parts = [(camel(each.name), _reader(cast(Any, each.type))) for each in fields(kind)]
-        return lambda value: kind(*(part(value[name]) for name, part in parts))
+        converters = [(camel_case(each.name), _converter(cast(Any, each.type))) for each in fields(kind)]
+        return lambda value: kind(*(convert(value[name]) for name, convert in converters))
     if not get_args(kind):
         return lambda value: value
-    inner = _reader(get_args(kind)[0])
+    inner = _converter(get_args(kind)[0])
     if get_origin(kind) is tuple:
         return lambda value: tuple(map(inner, value))
     return lambda value: None if value is None else inner(value)

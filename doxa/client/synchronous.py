@@ -1,92 +1,91 @@
-"""`Doxa`: the operations of `AsyncDoxa`, run to their end on a wire that blocks."""
+"""`Client`: the operations of `AsyncClient`, run to their end on a transport that blocks."""
 
 import copy
 import inspect
-import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from types import GenericAlias
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, get_args
 
-from doxa.client.asynchronous import TIMEOUT_SECONDS, AsyncDoxa
-from doxa.client.transport import Blocking, finish
+from doxa.client.asynchronous import AsyncClient
+from doxa.client.location import Location
+from doxa.client.requester import TIMEOUT_SECONDS
+from doxa.client.transport import BlockingTransport, run_blocking
 from doxa.client.watch import AsyncWatch, Watch
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class _Blocked(AsyncDoxa):
-    _wire = Blocking
+class _BlockingClient(AsyncClient):
+    _transport_class = BlockingTransport
 
 
-def _like(operation: Callable[..., object], method: Callable[..., object], returns: object = None) -> None:
+def _copy_signature(operation: Callable[..., object], method: Callable[..., object], returns: object = None) -> None:
     """So that `help`, notebooks and tool builders see the operation's own signature."""
     signature = inspect.signature(operation)
-    method.__name__, method.__qualname__ = operation.__name__, f"Doxa.{operation.__name__}"
+    method.__name__, method.__qualname__ = operation.__name__, f"Client.{operation.__name__}"
     method.__doc__ = operation.__doc__
     method.__annotations__ = operation.__annotations__ | ({"return": returns} if returns else {})
     vars(method)["__signature__"] = signature.replace(return_annotation=method.__annotations__["return"])
 
 
-def _called(
-    operation: Callable[Concatenate[AsyncDoxa, P], Coroutine[Any, Any, T]],
-) -> Callable[Concatenate["Doxa", P], T]:
-    def method(self: "Doxa", /, *arguments: P.args, **options: P.kwargs) -> T:
-        return finish(operation(self._inner, *arguments, **options))
+def _blocking(
+    operation: Callable[Concatenate[AsyncClient, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate["Client", P], T]:
+    def method(self: "Client", /, *arguments: P.args, **options: P.kwargs) -> T:
+        return run_blocking(operation(self._inner, *arguments, **options))
 
-    _like(operation, method)
+    _copy_signature(operation, method)
     return method
 
 
-def _iterated(
-    operation: Callable[Concatenate[AsyncDoxa, P], AsyncIterator[T]],
-) -> Callable[Concatenate["Doxa", P], Iterator[T]]:
-    def method(self: "Doxa", /, *arguments: P.args, **options: P.kwargs) -> Iterator[T]:
-        return _drained(operation(self._inner, *arguments, **options))
+def _blocking_iterator(
+    operation: Callable[Concatenate[AsyncClient, P], AsyncIterator[T]],
+) -> Callable[Concatenate["Client", P], Iterator[T]]:
+    def method(self: "Client", /, *arguments: P.args, **options: P.kwargs) -> Iterator[T]:
+        return _iterate(operation(self._inner, *arguments, **options))
 
-    _like(operation, method, GenericAlias(Iterator, get_args(operation.__annotations__["return"])))
+    _copy_signature(operation, method, GenericAlias(Iterator, get_args(operation.__annotations__["return"])))
     return method
 
 
-def _drained(items: AsyncIterator[T]) -> Iterator[T]:
-    async def following() -> T:
+def _iterate(items: AsyncIterator[T]) -> Iterator[T]:
+    async def next_item() -> T:
         return await anext(items)
 
     try:
         while True:
-            yield finish(following())
+            yield run_blocking(next_item())
     except StopAsyncIteration:
         return
 
 
-def _watched(
-    operation: Callable[Concatenate[AsyncDoxa, P], Coroutine[Any, Any, AsyncWatch]],
-) -> Callable[Concatenate["Doxa", P], Watch]:
-    def method(self: "Doxa", /, *arguments: P.args, **options: P.kwargs) -> Watch:
-        return Watch(finish(operation(self._inner, *arguments, **options))._follower)
+def _blocking_watch(
+    operation: Callable[Concatenate[AsyncClient, P], Coroutine[Any, Any, AsyncWatch]],
+) -> Callable[Concatenate["Client", P], Watch]:
+    def method(self: "Client", /, *arguments: P.args, **options: P.kwargs) -> Watch:
+        return Watch(run_blocking(operation(self._inner, *arguments, **options))._subscription)
 
-    _like(operation, method, Watch)
+    _copy_signature(operation, method, Watch)
     return method
 
 
-class Doxa:
-    """One space of a Doxa. With no `url` it uses DOXA_URL, else the home's server, else starts one.
+class Client:
+    """One space of a Doxa. Nothing connects before the first call, and threads may share it.
 
-    Nothing connects before the first call, and threads may share it. `api_key`, `agent` and `home` default to
-    DOXA_API_KEY, DOXA_AGENT and DOXA_HOME. `timeout` is the seconds to wait for an answer, or out a rate limit.
+    It takes the same arguments as `AsyncClient`.
     """
 
     def __init__(
         self,
-        url: str | None = None,
+        url: str | Location | None = None,
         *,
         space: str = "default",
         agent: str | None = None,
         api_key: str | None = None,
-        home: str | os.PathLike[str] | None = None,
         timeout: float = TIMEOUT_SECONDS,
     ) -> None:
-        self._inner = _Blocked(url, space=space, agent=agent, api_key=api_key, home=home, timeout=timeout)
+        self._inner: AsyncClient = _BlockingClient(url, space=space, agent=agent, api_key=api_key, timeout=timeout)
 
     @property
     def space(self) -> str:
@@ -104,33 +103,33 @@ class Doxa:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    close = _called(AsyncDoxa.close)
-    record = _called(AsyncDoxa.record)
-    import_conversation = _called(AsyncDoxa.import_conversation)
-    end = _called(AsyncDoxa.end)
-    retract = _called(AsyncDoxa.retract)
-    amend = _called(AsyncDoxa.amend)
-    correct = _called(AsyncDoxa.correct)
-    withdraw = _called(AsyncDoxa.withdraw)
-    erase = _called(AsyncDoxa.erase)
-    feedback = _called(AsyncDoxa.feedback)
-    pin = _called(AsyncDoxa.pin)
-    unpin = _called(AsyncDoxa.unpin)
-    archive = _called(AsyncDoxa.archive)
-    restore = _called(AsyncDoxa.restore)
-    record_attempt = _called(AsyncDoxa.record_attempt)
-    close_session = _called(AsyncDoxa.close_session)
-    copy_claims = _called(AsyncDoxa.copy_claims)
-    declare_predicate = _called(AsyncDoxa.declare_predicate)
-    put_ontology = _called(AsyncDoxa.put_ontology)
-    recall = _called(AsyncDoxa.recall)
-    claims = _iterated(AsyncDoxa.claims)
-    timeline = _called(AsyncDoxa.timeline)
-    position = _called(AsyncDoxa.position)
-    explain = _called(AsyncDoxa.explain)
-    traverse = _called(AsyncDoxa.traverse)
-    attempts = _called(AsyncDoxa.attempts)
-    observations = _iterated(AsyncDoxa.observations)
-    sessions = _iterated(AsyncDoxa.sessions)
-    watch = _watched(AsyncDoxa.watch)
-    graphql = _called(AsyncDoxa.graphql)
+    close = _blocking(AsyncClient.close)
+    record = _blocking(AsyncClient.record)
+    import_conversation = _blocking(AsyncClient.import_conversation)
+    end = _blocking(AsyncClient.end)
+    retract = _blocking(AsyncClient.retract)
+    amend = _blocking(AsyncClient.amend)
+    correct = _blocking(AsyncClient.correct)
+    withdraw = _blocking(AsyncClient.withdraw)
+    erase = _blocking(AsyncClient.erase)
+    feedback = _blocking(AsyncClient.feedback)
+    pin = _blocking(AsyncClient.pin)
+    unpin = _blocking(AsyncClient.unpin)
+    archive = _blocking(AsyncClient.archive)
+    restore = _blocking(AsyncClient.restore)
+    record_attempt = _blocking(AsyncClient.record_attempt)
+    close_session = _blocking(AsyncClient.close_session)
+    copy_claims = _blocking(AsyncClient.copy_claims)
+    declare_predicate = _blocking(AsyncClient.declare_predicate)
+    put_ontology = _blocking(AsyncClient.put_ontology)
+    recall = _blocking(AsyncClient.recall)
+    claims = _blocking_iterator(AsyncClient.claims)
+    timeline = _blocking(AsyncClient.timeline)
+    position = _blocking(AsyncClient.position)
+    explain = _blocking(AsyncClient.explain)
+    traverse = _blocking(AsyncClient.traverse)
+    attempts = _blocking(AsyncClient.attempts)
+    observations = _blocking_iterator(AsyncClient.observations)
+    sessions = _blocking_iterator(AsyncClient.sessions)
+    watch = _blocking_watch(AsyncClient.watch)
+    graphql = _blocking(AsyncClient.graphql)

@@ -1,14 +1,14 @@
-"""HTTP for the Python client, with an event loop and without. Nothing else differs between `Doxa` and `AsyncDoxa`."""
+"""HTTP for the client. Its transport is all that sets the blocking client apart from the asynchronous one."""
 
-import asyncio
 import os
 import socket
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from doxa.client.location import Address
 
@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 REQUESTS_AT_ONCE = 32
+FILE_CHUNK_BYTES = 1 << 20
 
 
 class Stream(NamedTuple):
+    """A response, and the means to read its body piece by piece."""
+
     response: "httpx.Response"
     read: Callable[[], Awaitable[bytes]]
-    """Gives nothing at the end."""
+    """Gives no bytes at the end."""
 
     def interrupt(self) -> None:
         """Ends a read that another thread or task waits for."""
@@ -31,19 +34,52 @@ class Stream(NamedTuple):
             self.response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
 
 
-def _options(address: Address) -> dict[str, Any]:
-    """Loopback never goes through a proxy, and without TLS it is spared the loading of certificates."""
+class Transport(ABC):
+    """Everything that the client waits for."""
+
+    @abstractmethod
+    async def send(self, address: Address, request: "httpx.Request", stream: bool) -> Stream:
+        """With `stream`, it returns before the body has been read."""
+
+    @abstractmethod
+    def file_chunks(self, file: IO[bytes]) -> Iterator[bytes] | AsyncIterator[bytes]:
+        """A file as the body of a request."""
+
+    @abstractmethod
+    async def close_stream(self, stream: Stream) -> None: ...
+
+    @abstractmethod
+    async def sleep(self, seconds: float) -> None: ...
+
+    @abstractmethod
+    async def call(self, work: Callable[[], T]) -> T:
+        """Runs a function that may block."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+def httpx_options(address: Address, direct: bool = False) -> dict[str, Any]:
+    """Loopback never goes through a proxy. A `direct` connection never does, and trusts the system's certificates."""
+    import ssl
+
     import httpx
 
+    use_proxies = not (direct or address.is_local)
+    verify: bool | ssl.SSLContext = True
+    if address.url.startswith("http:") and not use_proxies:
+        verify = False  # there is no TLS, and loading the certificates is slow
+    elif direct:
+        verify = ssl.create_default_context()
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=REQUESTS_AT_ONCE, keepalive_expiry=30)
-    plain = address.local and address.url.startswith("http:")
-    return {"limits": limits, "verify": not plain, "trust_env": not address.local}
+    return {"limits": limits, "verify": verify, "trust_env": use_proxies}
 
 
-class Blocking:
-    """Its coroutines never suspend, so `finish` can run whatever awaits only them, also inside a running loop."""
+class BlockingTransport(Transport):
+    """Its coroutines never suspend, so `run_blocking` can run whatever awaits only them, also inside a running loop."""
 
-    def __init__(self) -> None:
+    def __init__(self, direct: bool = False) -> None:
+        self._direct = direct
         self._clients: dict[int, httpx.Client] = {}
         """By process, since one that was forked must not share its parent's sockets."""
         self._lock = threading.Lock()
@@ -53,7 +89,7 @@ class Blocking:
 
         with self._lock:
             if not (client := self._clients.get(os.getpid())):
-                client = self._clients[os.getpid()] = httpx.Client(**_options(address))
+                client = self._clients[os.getpid()] = httpx.Client(**httpx_options(address, self._direct))
         response = client.send(request, stream=stream)
         chunks = response.iter_bytes()
 
@@ -62,7 +98,11 @@ class Blocking:
 
         return Stream(response, read)
 
-    async def hang_up(self, stream: Stream) -> None:
+    def file_chunks(self, file: IO[bytes]) -> Iterator[bytes]:
+        while chunk := file.read(FILE_CHUNK_BYTES):
+            yield chunk
+
+    async def close_stream(self, stream: Stream) -> None:
         stream.response.close()
 
     async def sleep(self, seconds: float) -> None:
@@ -76,40 +116,8 @@ class Blocking:
             client.close()
 
 
-class Waiting:
-    def __init__(self) -> None:
-        self._clients: dict[asyncio.AbstractEventLoop, tuple[httpx.AsyncClient, asyncio.Semaphore]] = {}
-        """By loop, since a connection works only in the one that made it."""
-
-    async def send(self, address: Address, request: "httpx.Request", stream: bool) -> Stream:
-        import httpx
-
-        if (loop := asyncio.get_running_loop()) not in self._clients:
-            for each in list(self._clients):
-                if each.is_closed():
-                    self._clients.pop(each, None)
-            self._clients[loop] = httpx.AsyncClient(**_options(address)), asyncio.Semaphore(REQUESTS_AT_ONCE)
-        client, turn = self._clients[loop]
-        async with turn:
-            response = await client.send(request, stream=stream)
-        chunks: AsyncIterator[bytes] = response.aiter_bytes()
-        return Stream(response, lambda: anext(chunks, b""))
-
-    async def hang_up(self, stream: Stream) -> None:
-        await stream.response.aclose()
-
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
-
-    async def call(self, work: Callable[[], T]) -> T:
-        return await asyncio.to_thread(work)
-
-    async def close(self) -> None:
-        if own := self._clients.pop(asyncio.get_running_loop(), None):
-            await own[0].aclose()
-
-
-def finish(work: Coroutine[Any, Any, T]) -> T:
+def run_blocking(work: Coroutine[Any, Any, T]) -> T:
+    """Runs a coroutine that awaits only a `BlockingTransport` to its end, with no event loop."""
     hooks = sys.get_asyncgen_hooks()
     sys.set_asyncgen_hooks(None, None)  # else a running loop adopts the generators, and ends them when it ends
     try:

@@ -1,1 +1,1 @@
-"""Finds the server of a home, starts one if there is none, and sends it requests."""
+"""Finds the server of a home or starts one, for the commands and for `Doxa` and `AsyncDoxa`."""

@@ -1,126 +1,94 @@
-"""Sends GraphQL to a server."""
+"""A command's connection to a server: plain blocking calls on top of the client's requester."""
 
-import http.client
-import json
-import select
-import time
+import threading
 from collections.abc import Iterator
-from typing import IO, Any, Self
-from urllib.parse import quote, urlsplit
+from contextlib import closing
+from typing import IO, TYPE_CHECKING, Any, Self
 
-from doxa.core import limits
-from doxa.core.errors import DoxaError, bad_input, shown, unavailable
-from doxa.importer.channel import Channel, errors_of
+from doxa.client.location import Address, Location, checked_key, checked_url
+from doxa.client.replies import Reply, data_of, result_of
+from doxa.client.requester import TIMEOUT_SECONDS, Request, Requester
+from doxa.client.serialization import request_body
+from doxa.client.transport import BlockingTransport, run_blocking
+from doxa.core.errors import DoxaError
+from doxa.importer.channel import Channel
 
-_FAILURES = (OSError, http.client.HTTPException)
-_RETRIES = 5
-"""A request that was over its key's rate limit did nothing, so it is sent again when the server says."""
-_SECONDS = limits.WRITE_SECONDS + 2 * limits.READ_SECONDS
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    import httpx
+
+_RATE_LIMIT_SECONDS = 300
+"""For so long a request that is over its key's rate limit is sent again. No other request is ever repeated."""
+_BACKUP_TYPE = "application/gzip"
 
 
 class ServerConnection(Channel):
     def __init__(self, url: str, key: str = "", agent: str = "") -> None:
-        if not (key.isascii() and key.isprintable()):
-            raise bad_input("DOXA_API_KEY holds characters that no key has. Copy it again.")
-        self._headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
-        if agent:
-            self._headers["Doxa-Agent"] = quote(agent, safe="", errors="surrogatepass")
-        self._last: tuple[str, str, bytes | None] | None = None
-        self.url = url.rstrip("/").removesuffix("/graphql")
-        try:
-            parts = urlsplit(self.url)
-            kind = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}[parts.scheme]
-            self._http, self._path = kind(parts.netloc, timeout=_SECONDS), parts.path
-        except (KeyError, ValueError, http.client.InvalidURL):
-            raise bad_input(f"{shown(url)} is not a server's address. Write it like http://127.0.0.1:7411.") from None
+        self._address = Address(checked_url(url), checked_key(key, "DOXA_API_KEY"))
+        location = Location(self._address, url_name="DOXA_URL")
+        self._requester = Requester(location, BlockingTransport(direct=True), agent, _RATE_LIMIT_SECONDS)
+        self._timeout: float | None = TIMEOUT_SECONDS
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._http.close()
+        run_blocking(self._requester.transport.close())
 
-    def wait_longer(self) -> None:
-        """For work on a whole space, which has no time limit."""
-        self._http.close()
-        self._http.timeout = None
+    def remove_time_limit(self) -> None:
+        """For work on a whole space, which may take any time."""
+        self._timeout = None
 
-    def send(self, query: str, variables: dict[str, Any]) -> None:
-        body = json.dumps({"query": query, "variables": variables}, separators=(",", ":")).encode()
-        limits.at_most("Bytes in the request", len(body), limits.BODY_BYTES, "Send it in parts.")
-        self._request("POST", "/graphql", body)
+    def execute(self, query: str, variables: dict[str, Any]) -> Reply:
+        return self._reply(self._graphql_request(query, variables))
 
-    def answer(self) -> dict[str, Any]:
-        return self._response("data", "errors")
+    def submit(self, query: str, variables: dict[str, Any]) -> "Future[Reply]":
+        """On a daemon thread, since an executor's would make Ctrl-C wait for the server."""
+        from concurrent.futures import Future
+
+        request, reply = self._graphql_request(query, variables), Future[Reply]()
+
+        def run() -> None:
+            try:
+                reply.set_result(self._reply(request))
+            except Exception as error:  # noqa: BLE001 - it is raised where the reply is read
+                reply.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        return reply
 
     def get(self, path: str) -> Any:
-        self._request("GET", path)
-        return self.result()
+        return result_of(self._reply(Request(path, None, self._timeout)))
 
-    def download(self, path: str) -> Iterator[bytes]:
-        self._request("GET", path)
-        try:
-            if (response := self._http.getresponse()).status != 200:
-                raise errors_of(self._read(response, "errors"))[0]
-            while chunk := response.read(1 << 20):
-                yield chunk
-        except _FAILURES as error:
-            raise self._lost(error) from None
+    def download_backup(self, path: str) -> Iterator[bytes]:
+        import httpx
 
-    def upload(self, path: str, file: IO[bytes], size: int) -> Any:
-        headers = self._headers | {"Content-Type": "application/gzip", "Content-Length": str(size)}
-        try:
-            self._http.request("POST", self._path + path, file, headers)
-        except (BrokenPipeError, ConnectionResetError):
-            pass  # it was refused before it had all been sent, and the answer says why
-        except _FAILURES as error:
-            raise self._lost(error) from None
-        self._last = None
-        return self.result()
+        with closing(self._send(Request(path, None, self._timeout, accept=_BACKUP_TYPE, stream=True))) as response:
+            try:
+                if response.status_code != 200:
+                    data_of(self._requester.reply_of(response, response.read()))  # which raises the refusal
+                yield from response.iter_bytes()
+            except httpx.RequestError as error:
+                raise self._requester.no_answer(self._address, error) from None
 
-    def starting(self) -> bool:
+    def upload_backup(self, path: str, file: IO[bytes], size: int) -> Any:
+        request = Request(path, file, self._timeout, content_type=_BACKUP_TYPE, content_length=size)
+        return result_of(self._reply(request))
+
+    def is_starting(self) -> bool:
+        """True also while nothing answers, or something else than a Doxa does."""
         try:
-            self._request("GET", "/healthz")
-            return bool(self._response("status")["status"] == "starting")
-        except DoxaError:
+            return bool(self._send(Request("/healthz", None, self._timeout)).json()["status"] == "starting")
+        except (DoxaError, ValueError, LookupError, TypeError):
             return True
 
-    def _request(self, method: str, path: str, body: bytes | None = None) -> None:
-        if self._http.sock and select.select([self._http.sock], [], [], 0)[0]:
-            self._http.close()  # the server has dropped it while it lay idle
-        self._last = method, path, body
-        try:
-            self._http.request(method, self._path + path, body, self._headers)
-        except (*_FAILURES, UnicodeError) as error:
-            raise self._lost(error) from None
+    def _graphql_request(self, query: str, variables: dict[str, Any]) -> Request:
+        return Request("/graphql", request_body(query, variables), self._timeout)
 
-    def _response(self, *keys: str) -> dict[str, Any]:
-        try:
-            response = self._http.getresponse()
-            for _ in range(_RETRIES):
-                wait = response.getheader("Retry-After", "")
-                if response.status != 429 or not wait.isdecimal() or not self._last:
-                    break
-                response.read()
-                time.sleep(min(int(wait), 60))
-                self._request(*self._last)
-                response = self._http.getresponse()
-            return self._read(response, *keys)
-        except _FAILURES as error:
-            raise self._lost(error) from None
-        except KeyboardInterrupt:
-            self._http.close()  # else the next question would get this one's answer
-            raise
+    def _reply(self, request: Request) -> Reply:
+        response = self._send(request)
+        return self._requester.reply_of(response, response.content)
 
-    def _read(self, response: http.client.HTTPResponse, *keys: str) -> dict[str, Any]:
-        try:
-            answer = json.loads(response.read())
-        except ValueError:
-            answer = None
-        if not isinstance(answer, dict) or not answer.keys() & keys:
-            raise unavailable(f"What answers at {self.url} is not Doxa (HTTP {response.status}). Check DOXA_URL.")
-        return answer
-
-    def _lost(self, error: Exception) -> DoxaError:
-        self._http.close()
-        return unavailable(f"Doxa at {self.url} did not answer ({error}). Check that it runs, and DOXA_URL.")
+    def _send(self, request: Request) -> "httpx.Response":
+        return run_blocking(self._requester.send(self._address, request)).response

@@ -36,7 +36,8 @@ def reach(
     if url := setting("DOXA_URL"):
         yield url, key
         return
-    ownership, started = Ownership(home), list[int]()
+    ownership = Ownership(home)
+    started: list[int] = []  # the id of the server, once this call has started one
     try:
         with ownership.lease():
             owner = _await_server(ownership, home, started, tell, idle_seconds() if linger else 0, patience)
@@ -64,24 +65,24 @@ def _await_server(
     ownership: Ownership, home: Path, started: list[int], tell: Callable[[str], None], linger: float, patience: float
 ) -> Owner:
     log = ownership.folder / "server.log"
-    deadline, heard = time.monotonic() + patience, False
+    deadline, was_announced = time.monotonic() + patience, False
     while True:
         if linger:
             ownership.linger(linger)
         if owner := ownership.owner():
-            heard = True
+            was_announced = True
             with ServerConnection(owner.url) as connection:
-                if not connection.starting():
+                if not connection.is_starting():
                     return owner
         elif not (ownership.owned() or ownership.awaited() or (started and running(started[0]))):
             # Where one has just failed, also one that another command started, the next would fail too.
-            if (started or heard) and (failure := _failure(log)):
+            if (started or was_announced) and (failure := _logged_error(log)):
                 raise failure
             if started:
                 raise unavailable(f"Doxa did not start. See {log}.")
             started += _start(ownership, home, log, tell, bool(linger))
         if time.monotonic() >= deadline:
-            raise _not_yet(ownership, home, log, patience)
+            raise _timeout_error(ownership, home, log, patience)
         time.sleep(0.1)
 
 
@@ -103,24 +104,25 @@ def _start(ownership: Ownership, home: Path, log: Path, tell: Callable[[str], No
         )
         log.unlink(missing_ok=True)
         command = [*DOXA, "serve", "--home", str(home), "--port", "0", "--on-demand"]
-        # A project's folder may be deleted long before a server that lingers stops.
-        elsewhere = (home, os.environ | {"DOXA_CACHE": str(cache_folder())}) if linger else ()
-        pid = detach(command, log, *elsewhere)
+        if linger:  # a project's folder may be deleted long before such a server stops
+            pid = detach(command, log, folder=home, env=os.environ | {"DOXA_CACHE": str(cache_folder())})
+        else:
+            pid = detach(command, log)
         deadline = time.monotonic() + _LAUNCH_SECONDS
         while running(pid) and not ownership.owner() and time.monotonic() < deadline:
             time.sleep(0.05)
     return [pid]
 
 
-def _failure(log: Path) -> DoxaError | None:
-    said = log.read_text(errors="replace") if log.exists() else ""
+def _logged_error(log: Path) -> DoxaError | None:
+    text = log.read_text(errors="replace") if log.exists() else ""
     for code in Code:
-        if f"error [{code}]: " in said:
-            return DoxaError(code, said.rpartition(f"error [{code}]: ")[2].strip())
+        if f"error [{code}]: " in text:
+            return DoxaError(code, text.rpartition(f"error [{code}]: ")[2].strip())
     return None
 
 
-def _not_yet(ownership: Ownership, home: Path, log: Path, patience: float) -> DoxaError:
+def _timeout_error(ownership: Ownership, home: Path, log: Path, patience: float) -> DoxaError:
     from doxa.store.jars import missing_jars, pinned_jars
 
     if patience >= PATIENCE_SECONDS:

@@ -19,5 +19,4 @@ def ask(
         reach(home, tell, linger=True, patience=patience) as (url, key),
         ServerConnection(url, key, agent or "") as connection,
     ):
-        connection.send(query, variables)
-        return connection.answer()
+        return connection.execute(query, variables)

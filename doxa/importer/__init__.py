@@ -1,1 +1,1 @@
-"""Takes a file into a space through GraphQL, alike for a command, the Python client and an upload."""
+"""Takes a file into a space through GraphQL, alike for a command and for an upload."""

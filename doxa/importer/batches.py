@@ -1,9 +1,11 @@
 """Sends a file's rows to a server in batches, reading the next while the last is being written."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from concurrent.futures import Future
+from typing import Any, NamedTuple
 
-from doxa.core.errors import Code, DoxaError, shown
+from doxa.client.replies import Reply, result_of
+from doxa.core.errors import DoxaError, shown
 from doxa.importer.channel import Channel
 from doxa.importer.readers.input_file import InputFile, Place, Row, Rows
 from doxa.importer.readers.text_file import TextFile
@@ -32,18 +34,16 @@ query($space: String!) {
 
 
 def vocabulary_of(channel: Channel, space: str) -> Vocabulary:
-    try:
-        found = channel.ask(_VOCABULARY, space=space)
-    except DoxaError as error:
-        if error.code is not Code.NOT_FOUND:
-            raise
+    if not (found := channel.ask_if_found(_VOCABULARY, space=space)):
         return Vocabulary()  # the import creates the space
-    predicates, classes = (
-        {spelling: each["name"] for each in found[kind] for spelling in each["spellings"]}
-        for kind in ("predicates", "classes")
-    )
-    iris = {each["name"]: each["iri"] for each in found["predicates"]}
-    return Vocabulary(predicates, classes, iris, {each["name"] for each in found["predicates"] if each["takesText"]})
+    predicates = found["predicates"]
+    iris = {each["name"]: each["iri"] for each in predicates}
+    taking_text = {each["name"] for each in predicates if each["takesText"]}
+    return Vocabulary(_names_by_spelling(predicates), _names_by_spelling(found["classes"]), iris, taking_text)
+
+
+def _names_by_spelling(terms: list[dict[str, Any]]) -> dict[str, str]:
+    return {spelling: term["name"] for term in terms for spelling in term["spellings"]}
 
 
 def import_rows(
@@ -54,15 +54,22 @@ def import_rows(
     progress: Callable[[Report], None] = lambda _: None,
     *,
     dry_run: bool = False,
-    untrusted: str | None = None,
+    untrusted_source: str | None = None,
     most_listed: int | None = None,
 ) -> Report:
-    sender = Sender(channel, file, progress, most_listed, space=space, dry=dry_run)
+    sender = BatchSender(channel, file, progress, most_listed, space=space, dry=dry_run)
     sender.report.encoding = file.encoding if isinstance(file, TextFile) else None
-    return sender.send(_MUTATION, rows, FIELDS, untrusted)
+    return sender.send(_MUTATION, rows, FIELDS, untrusted_source)
 
 
-class Sender:
+class _PendingBatch(NamedTuple):
+    places: list[Place]
+    reply: Future[Reply]
+
+
+class BatchSender:
+    """Has at most one batch under way, and adds the reply to each to its `report`."""
+
     def __init__(
         self,
         channel: Channel,
@@ -74,46 +81,48 @@ class Sender:
         self.report = Report(str(file.path) if file.path.name == file.name else file.name, most_listed)
         self._channel, self._file, self._progress = channel, file, progress
         self._variables = variables | {"name": file.name, "fingerprint": file.fingerprint}
-        self._sent: list[Place] | None = None
+        self._pending: _PendingBatch | None = None
         self._failure: DoxaError | None = None
 
-    def send(self, mutation: str, rows: Rows, sampled: Sequence[str], untrusted: str | None) -> Report:
-        """The source `untrusted` is marked as such before any row is sent."""
+    def send(self, mutation: str, rows: Rows, sample_fields: Sequence[str], untrusted_source: str | None) -> Report:
+        """The source `untrusted_source` is marked as such before any row is sent."""
         report = self.report
         try:
-            if untrusted:
-                self._distrust(untrusted)
-            for batch, last in _batches(_until_fault(rows, report), report, sampled):
-                self.idle().send(mutation, self._variables | {"rows": [row for _, row in batch], "last": last})
-                self._sent = [place for place, _ in batch]
-            self.idle()
+            if untrusted_source:
+                self._distrust(untrusted_source)
+            for batch, last in _batches(_until_fault(rows, report), report, sample_fields):
+                variables = self._variables | {"rows": [row for _, row in batch], "last": last}
+                reply = self.idle_channel().submit(mutation, variables)
+                self._pending = _PendingBatch([place for place, _ in batch], reply)
+            self.idle_channel()
         except DoxaError as error:
             report.error = error
         report.order_refusals()
         report.warnings = dict.fromkeys([*self._file.notices.values(), *report.warnings])
         return report
 
-    def idle(self) -> Channel:
+    def idle_channel(self) -> Channel:
         """The channel, once the last batch has been answered. After a batch has failed, no other may follow."""
-        places, self._sent = self._sent, None
-        if places is not None:
+        pending, self._pending = self._pending, None
+        if pending is not None:
             try:
-                self._receive(places)
+                self._receive(pending)
             except DoxaError as error:
                 self._failure = error
         if self._failure:
             raise self._failure
         return self._channel
 
-    def _receive(self, places: list[Place]) -> None:
-        answer, report = self._channel.result(), self.report
+    def _receive(self, batch: _PendingBatch) -> None:
+        answer, report = result_of(batch.reply.result()), self.report
         report.added += answer["added"]
         report.known += answer["known"]
         for each in answer["refused"]:
-            report.refuse(Refusal(places[each["index"]], each["code"], each["message"]))
+            report.refuse(Refusal(batch.places[each["index"]], each["code"], each["message"]))
         commit = answer["commit"]
         report.warnings.update(dict.fromkeys(commit["warnings"]))
-        report.import_id = None if self._variables["dry"] else commit["importId"] or report.import_id
+        if commit["importId"] and not self._variables["dry"]:
+            report.import_id = commit["importId"]
         report.revision = commit["revision"]
         report.observations += (each["id"] for each in commit.get("observations", ()))
         report.claims.update(each["id"] for each in commit.get("claims", ()))
@@ -137,20 +146,31 @@ def _until_fault(rows: Rows, report: Report) -> Rows:
         report.error = error
 
 
-def _batches(rows: Rows, report: Report, sampled: Sequence[str]) -> Iterator[tuple[list[tuple[Place, Row]], bool]]:
+def _batches(
+    rows: Rows, report: Report, sample_fields: Sequence[str]
+) -> Iterator[tuple[list[tuple[Place, Row]], bool]]:
     batch: list[tuple[Place, Row]] = []
     size = 0
     for place, row in rows:
         if isinstance(row, DoxaError):
             report.refuse(Refusal(place, row.code.value, row.message))
             continue
-        cells = (each for cell in row.values() for each in (cell if isinstance(cell, list) else [cell]))
-        chars = sum(len(cell) for cell in cells if isinstance(cell, str))
+        chars = _characters_in(row)
         if len(batch) == BATCH_ROWS or (batch and size + chars > _BATCH_CHARS):
             yield batch, False
             batch, size = [], 0
         batch.append((place, row))
         if len(report.sample) < _SAMPLE_ROWS:
-            report.sample.append({name: row[name] for name in sampled if row.get(name) is not None})
+            report.sample.append({name: row[name] for name in sample_fields if row.get(name) is not None})
         size += chars
     yield batch, not report.error
+
+
+def _characters_in(row: Row) -> int:
+    count = 0
+    for cell in row.values():
+        if isinstance(cell, str):
+            count += len(cell)
+        elif isinstance(cell, list):
+            count += sum(len(item) for item in cell if isinstance(item, str))
+    return count

@@ -1,45 +1,33 @@
-"""How an import reaches GraphQL: over HTTP from a client, or inside the server that was sent the file."""
+"""How an import reaches GraphQL: over HTTP from a command, or inside the server that was sent the file."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from doxa.client.replies import Reply, result_of
 from doxa.core.errors import Code, DoxaError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 
 class Channel(ABC):
-    """Asking and hearing the answer are separate steps, so that a caller can work while the server does."""
-
     @abstractmethod
-    def send(self, query: str, variables: dict[str, Any]) -> None: ...
+    def submit(self, query: str, variables: dict[str, Any]) -> "Future[Reply]":
+        """Returns at once, so that the caller can work while the server does."""
 
-    @abstractmethod
-    def answer(self) -> dict[str, Any]:
-        """The whole response, with any errors in it."""
-
-    def result(self) -> Any:
-        """The value of the query's one field. Raises the first error."""
-        answer = self.answer()
-        if answer.get("errors"):
-            raise errors_of(answer)[0]
-        return next(iter(answer["data"].values()))
+    def execute(self, query: str, variables: dict[str, Any]) -> Reply:
+        """The whole reply, with any errors in it."""
+        return self.submit(query, variables).result()
 
     def ask(self, query: str, /, **variables: Any) -> Any:
-        self.send(query, variables)
-        return self.result()
+        """The value of the query's one field. Raises the first error."""
+        return result_of(self.execute(query, variables))
 
-
-def errors_of(answer: dict[str, Any]) -> list[DoxaError]:
-    return list(map(error_of, answer.get("errors", ())))
-
-
-def error_of(formatted: dict[str, Any], kind: type[DoxaError] = DoxaError) -> DoxaError:
-    """From one of a response's `errors`, with its other extensions as `details`."""
-    details = dict(formatted.get("extensions") or {})
-    error = kind(Code.__members__.get(details.pop("code", ""), Code.INTERNAL), formatted["message"])
-    error.details = details
-    return error
-
-
-def lacks_space(formatted: dict[str, Any]) -> bool:
-    """Whether this error says that the space to be read has never been written to."""
-    return formatted.get("path") == ["space"] and error_of(formatted).code is Code.NOT_FOUND
+    def ask_if_found(self, query: str, /, **variables: Any) -> Any:
+        """Like `ask`, but gives None in place of the error NOT_FOUND."""
+        try:
+            return self.ask(query, **variables)
+        except DoxaError as error:
+            if error.code is not Code.NOT_FOUND:
+                raise
+            return None

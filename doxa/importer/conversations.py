@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input
 from doxa.core.text import check_filled, check_name, check_space
-from doxa.importer.batches import Sender
+from doxa.importer.batches import BatchSender
 from doxa.importer.channel import Channel
 from doxa.importer.extraction import extract_observations
 from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
@@ -42,7 +42,7 @@ _CLOSE = "mutation($space: String!, $session: String!) { closeSession(space: $sp
 
 
 @dataclass(frozen=True, slots=True)
-class Handling:
+class TranscriptOptions:
     attribution: Attribution = field(default_factory=Attribution)
     extract: Literal["rules", "model", "none"] | None = None
     """By default, rules for a conversation and none for a document or a history."""
@@ -71,49 +71,60 @@ def import_conversation(
     """
     attribution = Attribution(user and check_name("user", user), None, session and check_filled("session", session))
     try:
-        empty = path.is_file() and not path.stat().st_size
-        format = format_of(path, encoding) or (Format.MESSAGES if empty or not path.is_file() else None)
-        if not format:
-            raise bad_input("It is not a conversation, a document or a git history. `doxa import` takes claims too.")
-        file = open_transcript(path, format, encoding)
-        check_date_order(file)
+        file = open_conversation(path, encoding)
     except DoxaError as error:
         raise error.within(str(path)) from None
-    handling = Handling(attribution, None if extract else "none", close, skip=skip)
-    return import_transcript(channel, check_space(space), file, handling)
+    options = TranscriptOptions(attribution, None if extract else "none", close, skip=skip)
+    return import_transcript(channel, check_space(space), file, options)
+
+
+def open_conversation(path: Path, encoding: str | None, name: str | None = None) -> Transcript:
+    """Refuses a file of claims. An empty file counts as a conversation in which nothing has been said."""
+    has_content = path.is_file() and path.stat().st_size > 0
+    format = format_of(path, encoding, name=name)
+    if not format and has_content:
+        raise bad_input("It is not a conversation, a document or a git history. `doxa import` takes claims too.")
+    file = open_transcript(path, format or Format.MESSAGES, encoding, name)
+    check_date_order(file)
+    return file
 
 
 def import_transcript(
     channel: Channel,
     space: str,
     file: Transcript,
-    handling: Handling,
+    options: TranscriptOptions,
     progress: Callable[[Report], None] = lambda _: None,
     most_listed: int | None = None,
 ) -> Report:
-    extract = handling.extract or ("rules" if file.format.spoken else "none")
-    sender = Sender(channel, file, progress, most_listed, space=space, dry=handling.dry_run, extract=extract != "none")
-    report, attribution = sender.report, handling.attribution
+    extract = options.extract or ("rules" if file.format.spoken else "none")
+    sender = BatchSender(
+        channel, file, progress, most_listed, space=space, dry=options.dry_run, extract=extract != "none"
+    )
+    report, attribution = sender.report, options.attribution
     report.format, report.skipped = file.format.value, file.skipped
     report.encoding = None if file.format is Format.GIT else file.encoding
-    if handling.untrusted:
+    if options.untrusted:
         attribution = replace(attribution, source=attribution.source or file.name)
-    threads = Threads(lambda: _sessions(sender.idle(), space), lambda session: _keys(sender.idle(), space, session))
-    rows = _after(handling.skip, observation_rows(file, attribution, threads, report.sessions), report)
-    sender.send(_MUTATION, rows, SHOWN_FIELDS, attribution.source if handling.untrusted else None)
-    if not (report.error or handling.dry_run):
+    threads = Threads(
+        lambda: _session_names(sender.idle_channel(), space),
+        lambda session: _observation_keys(sender.idle_channel(), space, session),
+    )
+    rows = _skip_first(options.skip, observation_rows(file, attribution, threads, report.sessions), report)
+    sender.send(_MUTATION, rows, SHOWN_FIELDS, attribution.source if options.untrusted else None)
+    if options.close and not (report.error or options.dry_run):
         try:
-            for session in report.sessions if handling.close else ():
-                if closed := _unless_unknown(channel, _CLOSE, space=space, session=session):
+            for session in report.sessions:
+                if closed := channel.ask_if_found(_CLOSE, space=space, session=session):
                     report.revision = closed["revision"]
         except DoxaError as error:
             report.error = error
-    if extract == "model" and report.observations and not (report.error or handling.dry_run):
+    if extract == "model" and report.observations and not (report.error or options.dry_run):
         _extract_by_model(channel, space, report)
     return report
 
 
-def _after(skip: int, rows: Rows, report: Report) -> Rows:
+def _skip_first(skip: int, rows: Rows, report: Report) -> Rows:
     for number, row in enumerate(rows):
         if number < skip:
             report.known += 1
@@ -133,34 +144,26 @@ def _extract_by_model(channel: Channel, space: str, report: Report) -> None:
     report.warnings.update(dict.fromkeys(found.warnings))
     report.revision = found.revision or report.revision
     if found.failed:
-        _, code, message = found.failed[0]
+        first = found.failed[0]
         untried = ", and the rest were not tried" if found.gave_up else ""
         report.error = DoxaError(
-            Code(code), f"The model failed on {len(found.failed):,} of the observations{untried}. {message} {again}"
+            Code(first.code),
+            f"The model failed on {len(found.failed):,} of the observations{untried}. {first.message} {again}",
         )
 
 
-def _unless_unknown(channel: Channel, query: str, **variables: Any) -> Any:
-    try:
-        return channel.ask(query, **variables)
-    except DoxaError as error:
-        if error.code is not Code.NOT_FOUND:
-            raise
-        return None
-
-
-def _sessions(channel: Channel, space: str) -> Iterator[str]:
+def _session_names(channel: Channel, space: str) -> Iterator[str]:
     skip = 0
-    while found := _unless_unknown(channel, _SESSIONS, space=space, first=limits.PAGE_SIZE, skip=skip):
+    while found := channel.ask_if_found(_SESSIONS, space=space, first=limits.PAGE_SIZE, skip=skip):
         yield from (each["name"] for each in found["sessions"])
         if len(found["sessions"]) < limits.PAGE_SIZE:
             return
         skip += limits.PAGE_SIZE
 
 
-def _keys(channel: Channel, space: str, session: str) -> Iterator[str]:
+def _observation_keys(channel: Channel, space: str, session: str) -> Iterator[str]:
     after = None
-    while found := _unless_unknown(channel, _KEYS, space=space, session=session, first=limits.PAGE_SIZE, after=after):
+    while found := channel.ask_if_found(_KEYS, space=space, session=session, first=limits.PAGE_SIZE, after=after):
         page = found["observations"]
         yield from (each["key"] for each in page["nodes"] if each["key"])
         if not page["pageInfo"]["hasNextPage"]:

@@ -9,7 +9,7 @@ from doxa.importer.channel import Channel
 
 _IDS_PER_CALL = 1_000
 _SLOW_FAILURES = ("TIMED_OUT", "RATE_LIMITED", "UNREACHABLE", "SERVER_ERROR")
-_PAGES_IN_VAIN = 3
+_MOST_FRUITLESS_PAGES = 3
 """A page has time for few time-outs, too few for the server to give up."""
 _EXTRACT = """mutation($space: String!, $ids: [ID!], $session: String, $by: Extractor!, $again: Boolean!,
     $after: String, $dryRun: Boolean!) {
@@ -20,14 +20,14 @@ _EXTRACT = """mutation($space: String!, $ids: [ID!], $session: String, $by: Extr
   } }"""
 
 
-class Failed(NamedTuple):
+class Failure(NamedTuple):
     observation: str
     code: str
     message: str
 
 
 @dataclass(slots=True)
-class Extracted:
+class ExtractionTotals:
     """The sums of the fields of `Extraction`."""
 
     read: int = 0
@@ -38,13 +38,13 @@ class Extracted:
     claims: list[dict[str, Any]] = field(default_factory=list)
     """Those that hold what was added, each with its id, summary and status."""
     dropped: Counter[str] = field(default_factory=Counter)
-    failed: list[Failed] = field(default_factory=list)
+    failed: list[Failure] = field(default_factory=list)
     gave_up: bool = False
     """The model's endpoint kept failing, so the remaining observations were not tried."""
     warnings: list[str] = field(default_factory=list)
     revision: int | None = None
 
-    def take(self, page: dict[str, Any]) -> None:
+    def add_page(self, page: dict[str, Any]) -> None:
         self.read += page["read"]
         self.read_before += page["readBefore"]
         self.skipped += page["skipped"]
@@ -53,7 +53,7 @@ class Extracted:
         self.claims += page["commit"]["claims"]
         self.dropped.update({each["reason"]: each["count"] for each in page["dropped"]})
         last = self.failed[-1].observation if self.failed else None  # a long one may fail on several pages
-        self.failed += (Failed(**each) for each in page["failed"] if each["observation"] != last)
+        self.failed += (Failure(**each) for each in page["failed"] if each["observation"] != last)
         self.gave_up = page["gaveUp"]
         self.warnings += (each for each in page["commit"]["warnings"] if each not in self.warnings)
         self.revision = page["commit"]["revision"]
@@ -68,22 +68,22 @@ def extract_observations(
     session: str | None = None,
     again: bool = False,
     dry_run: bool = False,
-    progress: Callable[[Extracted], None] = lambda _: None,
-) -> Extracted:
+    progress: Callable[[ExtractionTotals], None] = lambda _: None,
+) -> ExtractionTotals:
     """With None for `ids`, all of the session or space. A fault of the model is in `failed`, and is not raised."""
-    total = Extracted()
-    given = {"space": space, "session": session, "by": "MODEL" if by_model else "RULES", "again": again}
+    total = ExtractionTotals()
+    variables = {"space": space, "session": session, "by": "MODEL" if by_model else "RULES", "again": again}
     parts = [None] if ids is None else [list(ids[n : n + _IDS_PER_CALL]) for n in range(0, len(ids), _IDS_PER_CALL)]
     for part in parts:
-        after, in_vain = None, 0
+        after, fruitless_pages = None, 0
         while not total.gave_up:
-            page = channel.ask(_EXTRACT, ids=part, after=after, dryRun=dry_run, **given)
-            total.take(page)
+            page = channel.ask(_EXTRACT, ids=part, after=after, dryRun=dry_run, **variables)
+            total.add_page(page)
             progress(total)
             if not (after := page["next"]):
                 break
-            in_vain = in_vain + 1 if _only_waited(page) else 0
-            total.gave_up |= in_vain == _PAGES_IN_VAIN
+            fruitless_pages = fruitless_pages + 1 if _only_waited(page) else 0
+            total.gave_up |= fruitless_pages == _MOST_FRUITLESS_PAGES
     return total
 
 

@@ -8,7 +8,7 @@ from doxa.core.errors import bad_input, shown
 from doxa.core.text import check_filled, check_name
 from doxa.importer.batches import import_rows
 from doxa.importer.channel import Channel
-from doxa.importer.conversations import Handling, import_transcript
+from doxa.importer.conversations import TranscriptOptions, import_transcript
 from doxa.importer.options import Options
 from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
 from doxa.importer.readers.conversations.observations import Attribution
@@ -20,11 +20,11 @@ from doxa.importer.report import Report
 from doxa.ingest.commit.rows import FIELDS, field_named, letters
 from doxa.ingest.commit.screen import check_own_id
 
-_FOR_TABLES = ("column", "default", "ignore_column", "until_inclusive", "decimal", "sheet")
-_UNFIT = {
+_TABLE_OPTIONS = ("column", "default", "ignore_column", "until_inclusive", "decimal", "sheet")
+_INAPPLICABLE_OPTIONS = {
     "claims": ("extract", "user", "session", "close"),
-    "document": (*_FOR_TABLES, "date_order"),
-    "git": (*_FOR_TABLES, "date_order", "user", "encoding"),
+    "document": (*_TABLE_OPTIONS, "date_order"),
+    "git": (*_TABLE_OPTIONS, "date_order", "user", "encoding"),
 }
 
 
@@ -33,7 +33,7 @@ class Importer:
 
     def __init__(self, options: Options, most_listed: int | None = None) -> None:
         self._options, self._most_listed = options, most_listed
-        self._handling, self._reading = _handling(options), _reading(options)
+        self._transcript_options, self._reading = _transcript_options(options), _reading(options)
 
     @property
     def source(self) -> str | None:
@@ -46,7 +46,8 @@ class Importer:
         A `name` stands for the path's own in everything: the default source, the keys and what its suffix hints at.
         """
         encoding, reading = self._options.encoding, self._reading
-        if (format := self._options.format or format_of(path, encoding, reading, name) or "claims") != "claims":
+        format = self._options.format or format_of(path, encoding, reading, name) or "claims"
+        if format != "claims":
             transcript = replace(open_transcript(path, Format(format), encoding, name), date_order=reading.date_order)
             check_date_order(transcript)
             return transcript
@@ -54,12 +55,14 @@ class Importer:
         check_file(file, reading)
         return file
 
-    def check_fit(self, files: Sequence[InputFile]) -> None:
+    def check_options_apply(self, files: Sequence[InputFile]) -> None:
         """An option must serve at least one of the files."""
         options = self._options
         formats = [file.format.value if isinstance(file, Transcript) else "claims" for file in files]
         for name in (each.name for each in fields(options)):
-            if getattr(options, name) and all(name in _UNFIT.get(format, _FOR_TABLES) for format in formats):
+            if getattr(options, name) and all(
+                name in _INAPPLICABLE_OPTIONS.get(format, _TABLE_OPTIONS) for format in formats
+            ):
                 raise bad_input(
                     f"{files[0].name}: --{name.replace('_', '-')} does not apply to the format {formats[0]}. "
                     "Leave it out, or give --format if the file holds something else."
@@ -77,7 +80,7 @@ class Importer:
     ) -> Report:
         """What stops the import is the report's `error`, and is not raised."""
         if isinstance(file, Transcript):
-            return import_transcript(channel, space, file, self._handling, progress, self._most_listed)
+            return import_transcript(channel, space, file, self._transcript_options, progress, self._most_listed)
         return import_rows(
             channel,
             space,
@@ -85,33 +88,33 @@ class Importer:
             read_rows(file, replace(self._reading, vocabulary=vocabulary)),
             progress,
             dry_run=self._options.dry_run,
-            untrusted=(self.source or file.name) if self._options.untrusted else None,
+            untrusted_source=(self.source or file.name) if self._options.untrusted else None,
             most_listed=self._most_listed,
         )
 
 
-def _handling(options: Options) -> Handling:
+def _transcript_options(options: Options) -> TranscriptOptions:
     user, source, session = options.user, options.source, options.session
     attribution = Attribution(
         None if user is None else check_name("--user", user),
         None if source is None else check_name("--source", source),
         None if session is None else check_own_id("--session", check_filled("--session", session)),
     )
-    return Handling(attribution, options.extract, options.close, options.dry_run, options.untrusted)
+    return TranscriptOptions(attribution, options.extract, options.close, options.dry_run, options.untrusted)
 
 
 def _reading(options: Options) -> Reading:
-    named = _by_field("--column", options.column)
-    if len(set(map(letters, named.values()))) < len(named):
+    columns = _by_field("--column", options.column)
+    if len(set(map(letters, columns.values()))) < len(columns):
         raise bad_input("--column gives one column to two fields. Keep one.")
     source = [] if options.source is None else [f"source={check_name('--source', options.source)}"]
-    filled = _by_field("--default", [*options.default, *source])
-    if unfit := filled.keys() & {"value", "key"}:
-        raise bad_input(f"--default cannot fill {min(unfit)}. Give it a column.")
+    defaults = _by_field("--default", [*options.default, *source])
+    if forbidden := defaults.keys() & {"value", "key"}:
+        raise bad_input(f"--default cannot fill {min(forbidden)}. Give it a column.")
     return Reading(
         ignored=options.ignore_column,
-        columns=named,
-        defaults=filled,
+        columns=columns,
+        defaults=defaults,
         sheet=options.sheet,
         date_order=options.date_order,
         decimal=options.decimal,

@@ -71,8 +71,8 @@ class Report:
             "added": self.added,
             "known": self.known,
             "refused": [
-                {"line": line or None, "item": item or None, "code": code, "message": message}
-                for (line, item), code, message in self.refused
+                {"line": place.line or None, "item": place.item or None, "code": code, "message": message}
+                for place, code, message in self.refused
             ],
             "sample": self.sample,
             "warnings": list(self.warnings),

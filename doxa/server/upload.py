@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +20,28 @@ from doxa.core.access import Caller, Scope
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.importer.batches import vocabulary_of
 from doxa.importer.channel import Channel
+from doxa.importer.conversations import open_conversation
 from doxa.importer.files import Importer
+from doxa.importer.options import Options
 from doxa.importer.report import Report
 from doxa.resolvers import api
 from doxa.server.endpoint import Endpoint
-from doxa.server.upload_parameters import name_in, options_in, space_in
+from doxa.server.upload_parameters import name_in, observations_only_in, options_in, space_in
 from doxa.server.wire import JSON, json_response, read_json, refusal
 
 _MEDIA = "application/octet-stream"
+_RETRY_SECONDS = 1
 _SENDERS_FAULTS = (Code.BAD_INPUT, Code.LIMIT_EXCEEDED, Code.FORBIDDEN)
+
+
+@dataclass(frozen=True, slots=True)
+class _Job:
+    """What a request's query string asks for."""
+
+    space: str
+    name: str
+    options: Options
+    observations_only: bool
 
 
 class Uploads:
@@ -41,24 +55,41 @@ class Uploads:
         caller.require(Scope.WRITE, "An import")
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != _MEDIA:  # no form can send it
             return refusal(bad_input(f"The Content-Type is not {_MEDIA}. Send the file's bytes with that type."), 415)
-        importer, name = Importer(options_in(query), limits.UPLOAD_LISTED_REFUSALS), name_in(query)
+        options = options_in(query)
+        importer = Importer(options, limits.UPLOAD_LISTED_REFUSALS)
+        job = _Job(space, name_in(query), options, observations_only_in(query))
         _check_size(int(request.headers.get("content-length", 0)))
-        with self._place(caller, space), self._endpoint.busy():
-            return await run_in_threadpool(_answer, _Upload(self._endpoint, request), importer, space, name)
+        quotas = _quotas(caller, space)
+        for owner, most in quotas.items():
+            if self._running[owner] >= most:
+                return _too_many(owner, most)
+        with self._counted(Counter(quotas.keys())), self._endpoint.busy():
+            return await run_in_threadpool(_answer, _Upload(self._endpoint, request), importer, job)
 
     @contextmanager
-    def _place(self, caller: Caller, space: str) -> Iterator[None]:
-        shares = {"This server": limits.CONCURRENT_UPLOADS, f"The space {shown(space)}": limits.SPACE_UPLOADS}
-        if caller.key:
-            shares[f"The key {shown(caller.name)}"] = limits.KEY_UPLOADS
-        for whose, most in shares.items():
-            if self._running[whose] >= most:
-                raise unavailable(f"{whose} has {most} imports under way, the limit. Try again when one is done.")
-        self._running += Counter(shares.keys())
+    def _counted(self, owners: Counter[str]) -> Iterator[None]:
+        self._running += owners
         try:
             yield
         finally:
-            self._running -= Counter(shares.keys())
+            self._running -= owners
+
+
+def _quotas(caller: Caller, space: str) -> dict[str, int]:
+    """The most uploads at once, for each owner of a quota as a message names it."""
+    quotas = {"This server": limits.CONCURRENT_UPLOADS, f"The space {shown(space)}": limits.SPACE_UPLOADS}
+    if caller.key:
+        quotas[f"The key {shown(caller.name)}"] = limits.KEY_UPLOADS
+    return quotas
+
+
+def _too_many(owner: str, most: int) -> Response:
+    """`Retry-After` tells a client that this 503 passes by itself."""
+    response = refusal(
+        unavailable(f"{owner} has {most} imports under way, the limit. Try again when one is done."), 503
+    )
+    response.headers["Retry-After"] = str(_RETRY_SECONDS)
+    return response
 
 
 class _Upload(Channel):
@@ -66,22 +97,18 @@ class _Upload(Channel):
 
     def __init__(self, endpoint: Endpoint, request: Request) -> None:
         self._endpoint, self._request, self._loop = endpoint, request, asyncio.get_running_loop()
-        self._asked: Future[api.Response] = Future()
 
     def chunks(self) -> Iterator[bytes]:
         stream = self._request.stream()
-        while chunk := asyncio.run_coroutine_threadsafe(self._next(stream), self._loop).result():
+        while chunk := asyncio.run_coroutine_threadsafe(self._next_chunk(stream), self._loop).result():
             yield chunk
 
-    def send(self, query: str, variables: dict[str, Any]) -> None:
+    def submit(self, query: str, variables: dict[str, Any]) -> Future[api.Response]:
         # Through JSON, as from a client: readers give subclasses of str and float, and keys go by a value's repr.
-        asked = api.GraphQLRequest(query, read_json(json.dumps(variables)))
-        self._asked = asyncio.run_coroutine_threadsafe(self._run(asked), self._loop)
+        operation = api.GraphQLRequest(query, read_json(json.dumps(variables)))
+        return asyncio.run_coroutine_threadsafe(self._run(operation), self._loop)
 
-    def answer(self) -> dict[str, Any]:
-        return self._asked.result()
-
-    async def _next(self, stream: AsyncIterator[bytes]) -> bytes:
+    async def _next_chunk(self, stream: AsyncIterator[bytes]) -> bytes:
         self._check_serving()
         try:
             async with asyncio.timeout(limits.UPLOAD_STALL_SECONDS):
@@ -89,29 +116,29 @@ class _Upload(Channel):
         except TimeoutError:
             raise bad_input(f"No more of the file came for {limits.UPLOAD_STALL_SECONDS} s. Send it again.") from None
 
-    async def _run(self, asked: api.GraphQLRequest) -> api.Response:
+    async def _run(self, operation: api.GraphQLRequest) -> api.Response:
         """Like a command's import, it ends with its client, its key or its server."""
         self._check_serving()
         if await self._request.is_disconnected():
             raise ClientDisconnect
         await self._request.state.ticket.confirm()
-        return await self._endpoint.run(self._request.state.caller, asked)
+        return await self._endpoint.run(self._request.state.caller, operation)
 
     def _check_serving(self) -> None:
         if self._endpoint.is_stopping:
             raise unavailable("Doxa is stopping. Import the file again when it is back, to go on from here.")
 
 
-def _answer(upload: _Upload, importer: Importer, space: str, name: str) -> Response:
+def _answer(upload: _Upload, importer: Importer, job: _Job) -> Response:
     try:
         with tempfile.TemporaryDirectory(prefix="doxa-") as folder:
             _save(upload, path := Path(folder, "upload"))
-            report = _import(upload, importer, space, path, name)
+            report = _import(upload, importer, job, path)
     except OSError as error:
         raise unavailable(
             f"The server cannot keep the file in its temporary folder: {error.strerror}. Set TMPDIR."
         ) from None
-    imported = report.as_json() | {"file": name, "refusedCount": report.refused_count}
+    imported = report.as_json() | {"file": job.name, "refusedCount": report.refused_count}
     return json_response({"data": {"imported": imported}}, 200, JSON)
 
 
@@ -122,15 +149,20 @@ def _save(upload: _Upload, path: Path) -> None:
             copy.write(chunk)
 
 
-def _import(channel: Channel, importer: Importer, space: str, path: Path, name: str) -> Report:
+def _import(channel: Channel, importer: Importer, job: _Job, path: Path) -> Report:
+    file_name = job.name.rpartition("/")[2]
     try:
-        file = importer.open(path, name.rpartition("/")[2])
+        file = (
+            open_conversation(path, job.options.encoding, file_name)
+            if job.observations_only
+            else importer.open(path, file_name)
+        )
     except DoxaError as error:
-        raise error.within(name) from None
-    importer.check_fit([file])
-    report = importer.send(channel, space, file, vocabulary_of(channel, space))
+        raise error.within(job.name) from None
+    importer.check_options_apply([file])
+    report = importer.send(channel, job.space, file, vocabulary_of(channel, job.space))
     if report.error and report.error.code in _SENDERS_FAULTS and not report.rows:
-        raise report.error.within(name)  # a conversation shows only now that it cannot be read
+        raise report.error.within(job.name)  # a conversation shows only now that it cannot be read
     return report
 
 

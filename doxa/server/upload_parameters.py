@@ -1,4 +1,4 @@
-"""The query string of `POST /import`: the options of `doxa import`, in camelCase."""
+"""The query string of `POST /import`: the options of `doxa import`, in camelCase, and three of its own."""
 
 from dataclasses import fields
 from typing import Any
@@ -12,22 +12,32 @@ from doxa.core.text import check_filled, check_space, nearest
 from doxa.importer.options import CHOICES, Options
 
 _OPTIONS = {to_camel_case(each.name): each for each in fields(Options)}
-_KNOWN = ("name", "space", *_OPTIONS)
+_KNOWN = ("name", "space", "observationsOnly", *_OPTIONS)
 _FLAGS = {"": True, "true": True, "false": False}
 
 
 def space_in(query: QueryParams) -> str:
-    return check_space(_only(query, "space")) if "space" in query else "default"
+    return check_space(_single_value(query, "space")) if "space" in query else "default"
 
 
 def name_in(query: QueryParams) -> str:
     """As with a path on the command line, the file's own name is what follows the last slash."""
     if "name" not in query:
         raise bad_input("The file has no name, which is the default source. Write it like /import?name=people.csv.")
-    name = check_filled("name", _only(query, "name"), limits.PATH_CHARS)
+    name = check_filled("name", _single_value(query, "name"), limits.PATH_CHARS)
     if name.rpartition("/")[2].strip() in ("", ".", ".."):
         raise bad_input(f"name {shown(name)} is a folder's. Give the name of the file, such as people.csv.")
     return name
+
+
+def observations_only_in(query: QueryParams) -> bool:
+    """Whether a file of claims is refused, as the Python client's `import_conversation` asks."""
+    if "observationsOnly" not in query or not _flag(query, "observationsOnly"):
+        return False
+    for name in ("format", "dateOrder"):
+        if name in query:
+            raise bad_input(f"observationsOnly goes by the file's content alone. Leave it out, or leave out {name}.")
+    return True
 
 
 def options_in(query: QueryParams) -> Options:
@@ -44,17 +54,22 @@ def _value(query: QueryParams, name: str) -> Any:
     option = _OPTIONS[name]
     if option.default == ():
         return tuple(query.getlist(name))
-    text = _only(query, name)
     if option.default is False:
-        if text not in _FLAGS:
-            raise bad_input(f"{name} is {shown(text)}. Give true or false.")
-        return _FLAGS[text]
+        return _flag(query, name)
+    text = _single_value(query, name)
     if (choices := CHOICES.get(option.name)) and text not in choices:
         raise bad_input(f"{name} is {shown(text)}. Give one of {', '.join(each for each in choices if each != 'git')}.")
     return check_filled(name, text)
 
 
-def _only(query: QueryParams, name: str) -> str:
+def _flag(query: QueryParams, name: str) -> bool:
+    text = _single_value(query, name)
+    if text not in _FLAGS:
+        raise bad_input(f"{name} is {shown(text)}. Give true or false.")
+    return _FLAGS[text]
+
+
+def _single_value(query: QueryParams, name: str) -> str:
     first, *more = query.getlist(name)
     if more:
         raise bad_input(f"{name} is given twice, as {shown(first)} and {shown(more[0])}. Keep one.")

@@ -32,8 +32,8 @@ def backup(file: Path, spaces: tuple[str, ...], as_json: bool, home: Path | None
     if file.exists() and not file.is_file():
         raise bad_input(f"{file} is not an ordinary file. Give one, and copy it on from there.")
     with saving(file, private=True) as out, server(home) as connection:
-        connection.wait_longer()
-        out.writelines(connection.download("/backup" + _query(spaces)))
+        connection.remove_time_limit()
+        out.writelines(connection.download_backup("/backup" + _query(spaces)))
         saved = {each["space"]: each["properties"]["revision"] for each in read_records(out) if "space" in each}
     if as_json:
         listed = [{"name": name, "revision": revision} for name, revision in saved.items()]
@@ -54,9 +54,9 @@ def restore(file: Path, spaces: tuple[str, ...], unverified: bool, as_json: bool
     """Load the spaces of a backup, none of which may exist yet. It restores all of them or none."""
     try:
         with file.open("rb") as source, server(home) as connection:
-            connection.wait_longer()
+            connection.remove_time_limit()
             path = "/restore" + _query(spaces) + "&unverified=1" * unverified
-            done = connection.upload(path, source, file.stat().st_size)
+            done = connection.upload_backup(path, source, file.stat().st_size)
     except OSError as error:
         raise bad_input(f"Cannot read {file}: {error.strerror}. Check the path.") from None
     if as_json:

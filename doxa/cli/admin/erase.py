@@ -31,7 +31,7 @@ _ERASE = f"""mutation($space: String!, $target: EraseTarget!, $keep: Boolean!, $
 def erase(kind: str, target: str, yes: bool, dry_run: bool, as_json: bool, home: Path | None, **options: Any) -> None:
     """Delete TARGET from every revision, with all that was derived from it. This cannot be undone."""
     with server(home) as connection:
-        connection.wait_longer()
+        connection.remove_time_limit()
         if not (yes or dry_run):
             preview = connection.ask(_ERASE, target={kind: target}, dry=True, look=False, **options)["erasure"]
             tell("\n".join([f"This erases {_counted(preview)}.", *_examples(preview)]))

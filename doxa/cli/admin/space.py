@@ -71,7 +71,7 @@ def drop(name: str, yes: bool, as_json: bool, home: Path | None) -> None:
         if not yes:
             commits = connection.ask(_DROP, name=name, dry=True)["revision"]
             click.confirm(f"Delete this space and its {commits:,} commits for good?", abort=True, err=True)
-        connection.wait_longer()
+        connection.remove_time_limit()
         dropped = connection.ask(_DROP, name=name, dry=False)
     if as_json:
         print_json(dropped)

@@ -31,7 +31,7 @@ def verify(
     """Check that no commit was altered, dropped or reordered, and that the claims follow from the statements."""
     saved, results = _saved_heads(heads) if heads else {}, []
     with server(home) as connection:
-        connection.wait_longer()
+        connection.remove_time_limit()
         present = [each["name"] for each in all_spaces(connection) if not each["unfinished"]]
         for name in spaces or sorted({*present, *saved}):
             try:

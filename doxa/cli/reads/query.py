@@ -8,8 +8,8 @@ import click
 
 from doxa.cli.common import home_option, json_option, server, text_argument
 from doxa.cli.output import print_error, print_json
+from doxa.client.replies import error_of
 from doxa.core.errors import bad_input, shown
-from doxa.importer.channel import errors_of
 
 
 @click.command()
@@ -27,9 +27,8 @@ def query(text: str, variables: str | None, as_json: bool, home: Path | None) ->
         raise bad_input(f'--variables {shown(variables)} is not a JSON object. Write it like {{"name": "Ada"}}.')
     text = text_argument(text)
     with server(home) as connection:
-        connection.send(text, values)
-        answer = connection.answer()
+        answer = connection.execute(text, values)
         print_json(answer, compact=as_json)
-    for error in errors_of(answer):
-        print_error(error)
+    for error in answer.get("errors", ()):
+        print_error(error_of(error))
     sys.exit(1 if answer.get("errors") else 0)

@@ -16,6 +16,7 @@ from doxa.core.errors import DoxaError, shown
 
 LISTED = 20
 """The most claims of each effect, and the most observations, in an entry for people to read."""
+_STANDARD_OUTPUT = 1
 _HEAD = "revision recordedAt operation author agent reason warnings changedCount"
 _ERASURE = "erasure { claims statements observations entities sources }"
 _EFFECT = "kind count examples { id after { summary status } before { summary status } }"
@@ -53,30 +54,28 @@ def watch(
 ) -> None:
     """Print commits as they happen, each with all that it changed."""
     from doxa.client import documents
-    from doxa.client.asynchronous import TIMEOUT_SECONDS
-    from doxa.client.location import Location
-    from doxa.client.requester import Requester
-    from doxa.client.serialization import given
-    from doxa.client.transport import Blocking, finish
-    from doxa.client.watch import Follower
+    from doxa.client.requester import TIMEOUT_SECONDS, Requester
+    from doxa.client.serialization import graphql_fields
+    from doxa.client.transport import BlockingTransport, run_blocking
+    from doxa.client.watch import Subscription
+    from doxa.home.location import locate
 
-    _tell_the_log()
-    requester = Requester(Location(None, None, home), Blocking(), "", TIMEOUT_SECONDS)
+    _print_log_messages()
+    requester = Requester(locate(None, None, home), BlockingTransport(), "", TIMEOUT_SECONDS)
     query = documents.COMMITS if as_json else documents.subscription(READABLE)
-    follower = Follower(
-        requester, query, given(space=space, where=given(status=status or None, **names) or None), after
-    )
+    where = graphql_fields(status=status or None, **names)
+    subscription = Subscription(requester, query, graphql_fields(space=space, where=where or None), after)
     printed = 0
     try:
-        finish(follower.start())
-        yet = "" if follower.live else ", which does not exist yet,"
-        tell(f"Watching the space {shown(space)}{yet} after revision {follower.revision}.")
-        _when_unread(lambda: finish(follower.close()))
+        run_blocking(subscription.start())
+        yet = "" if subscription.live else ", which does not exist yet,"
+        tell(f"Watching the space {shown(space)}{yet} after revision {subscription.revision}.")
+        _when_output_closes(lambda: run_blocking(subscription.close()))
         while printed != count:
             try:
-                commit = finish(follower.next())
+                commit = run_blocking(subscription.next())
             except DoxaError as error:
-                if follower.closed:
+                if subscription.closed:
                     raise
                 print_error(error, as_json)
             else:
@@ -85,35 +84,36 @@ def watch(
                 _print(commit, as_json)
             printed += 1
     except KeyboardInterrupt:
-        if follower.revision is not None:
-            tell(f"Stopped. To carry on, add --after-revision {follower.revision}.")
+        if subscription.revision is not None:
+            tell(f"Stopped. To carry on, add --after-revision {subscription.revision}.")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # else Python complains as it exits
     finally:
-        finish(follower.close())
+        run_blocking(subscription.close())
 
 
-def _tell_the_log() -> None:
+def _print_log_messages() -> None:
     import logging
 
-    from doxa.client.location import log
+    from doxa.client.watch import log
 
-    class Telling(logging.Handler):
+    class StandardErrorHandler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             tell(record.getMessage())
 
-    log.handlers, log.propagate = [Telling()], False
+    log.handlers, log.propagate = [StandardErrorHandler()], False
 
 
-def _when_unread(stop: Callable[[], None]) -> None:
+def _when_output_closes(stop: Callable[[], None]) -> None:
     """So that `doxa watch | head -1` ends with `head`, and not only at the next commit."""
     if not hasattr(select, "poll") or sys.stdout is not sys.__stdout__:
         return
     poll = select.poll()
-    poll.register(1, 0)
+    poll.register(_STANDARD_OUTPUT, 0)  # errors and hang-ups are reported without being asked for
 
     def wait() -> None:
-        if poll.poll()[0][1] & (select.POLLERR | select.POLLHUP):
+        ((_, events),) = poll.poll()
+        if events & (select.POLLERR | select.POLLHUP):
             stop()
 
     threading.Thread(target=wait, daemon=True).start()
@@ -129,26 +129,28 @@ def _print(commit: dict[str, Any], as_json: bool) -> None:
     label = "observed" if commit["operation"] in ("RECORD", "RECORD_ATTEMPT", "IMPORT") else "concerns"
     for each in commit["observations"][:LISTED]:
         if commit["operation"] == "CLOSE_SESSION":
-            _row("closed", each["session"])
+            _print_row("closed", each["session"])
         else:
-            _row(label, f"{each['speaker'] or each['source']}: {shortened(each['text'])} [{each['id']}]")
-    _more(label, len(commit["observations"]))
+            _print_row(label, f"{each['speaker'] or each['source']}: {shortened(each['text'])} [{each['id']}]")
+    _print_remainder(label, len(commit["observations"]))
     for effect in commit["effects"]:
         kind = "changed" if effect["kind"] == "OTHER" else effect["kind"].lower()
         for change in effect["examples"]:
             claim = change["after"] or change["before"]
-            _row(kind, f"{claim['summary']} [{change['id']}] {claim['status']}" if claim else f"[{change['id']}]")
-        _more(kind, effect["count"])
+            _print_row(kind, f"{claim['summary']} [{change['id']}] {claim['status']}" if claim else f"[{change['id']}]")
+        _print_remainder(kind, effect["count"])
     if erasure := commit["erasure"]:
-        _row("erased", ", ".join(f"{name} {number:,}" for name, number in erasure.items() if number) or "from the logs")
+        _print_row(
+            "erased", ", ".join(f"{name} {number:,}" for name, number in erasure.items() if number) or "from the logs"
+        )
     for warning in commit["warnings"]:
-        _row("warning", warning)
+        _print_row("warning", warning)
 
 
-def _row(label: str, text: str) -> None:
+def _print_row(label: str, text: str) -> None:
     say(f"  {label:<9}  {text}")
 
 
-def _more(label: str, count: int) -> None:
+def _print_remainder(label: str, count: int) -> None:
     if count > LISTED:
-        _row(label, f"and {count - LISTED:,} more")
+        _print_row(label, f"and {count - LISTED:,} more")

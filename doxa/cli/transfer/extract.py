@@ -13,7 +13,7 @@ from doxa.cli.common import dry_run_option, home_option, json_option, server, sp
 from doxa.cli.output import counted, print_json, say, tell, warn
 
 if TYPE_CHECKING:
-    from doxa.importer.extraction import Extracted
+    from doxa.importer.extraction import ExtractionTotals
 
 _LISTED = 10
 _QUIET_SECONDS = 10
@@ -48,7 +48,7 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
         raise click.UsageError("Give the ids of observations or --session, not both.")
     told = time.monotonic()
 
-    def progress(so_far: "Extracted") -> None:
+    def progress(so_far: "ExtractionTotals") -> None:
         nonlocal told
         if time.monotonic() > told + _QUIET_SECONDS:
             told = time.monotonic()
@@ -66,13 +66,13 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
     sys.exit(bool(total.failed))
 
 
-def _plain(total: "Extracted") -> dict[str, object]:
+def _plain(total: "ExtractionTotals") -> dict[str, object]:
     fields = {name: getattr(total, name) for name in total.__dataclass_fields__}
     fields["readBefore"], fields["gaveUp"] = fields.pop("read_before"), fields.pop("gave_up")
     return fields | {"failed": [each._asdict() for each in total.failed]}
 
 
-def _print(total: "Extracted", dry_run: bool) -> None:
+def _print(total: "ExtractionTotals", dry_run: bool) -> None:
     read, added = counted(total.read, "observation"), counted(total.added, "statement")
     say(f"Dry run: read {read}, and would add {added}." if dry_run else f"Read {read}, and added {added}.")
     for claim in total.claims[:_LISTED]:
@@ -90,7 +90,7 @@ def _print(total: "Extracted", dry_run: bool) -> None:
     warn(*total.warnings[:_LISTED])
 
 
-def _print_failures(total: "Extracted") -> None:
+def _print_failures(total: "ExtractionTotals") -> None:
     alike = defaultdict(list)
     for observation, code, message in total.failed:
         alike[code, message].append(observation)

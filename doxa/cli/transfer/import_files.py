@@ -75,7 +75,7 @@ def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | N
     importer, dry_run = Importer(options), options.dry_run
     with ExitStack() as stack:
         opened = [_open(stack, importer, name, options.untrusted) for name in files]
-        importer.check_fit(opened)
+        importer.check_options_apply(opened)
         connection = stack.enter_context(server(home))
         vocabulary = vocabulary_of(connection, space)
         for file in opened:

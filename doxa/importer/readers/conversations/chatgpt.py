@@ -9,20 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from doxa.core import limits
+from doxa.core.chat_messages import ASSISTANT, texts_of
 from doxa.core.entity_names import USER
 from doxa.core.errors import DoxaError, bad_input, limit_exceeded
 from doxa.importer.readers.conversations.json_items import Items, json_items, skip_unknown
 from doxa.importer.readers.conversations.messages import is_unique, read_messages
-from doxa.importer.readers.conversations.turns import (
-    ASSISTANT,
-    Conversation,
-    Conversations,
-    Transcript,
-    Turn,
-    name_at,
-    object_at,
-    texts_of,
-)
+from doxa.importer.readers.conversations.turns import Conversation, Conversations, Transcript, Turn, name_at, object_at
 from doxa.importer.readers.input_file import Place
 
 ZIP_BYTES = 16 * 1024 * 1024 * 1024

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from doxa.core.chat_messages import ASSISTANT, role_of
 from doxa.core.entity_names import USER
 from doxa.importer.readers.conversations.documents import RULE, document_parts, fenced
-from doxa.importer.readers.conversations.turns import ASSISTANT, Conversation, Transcript, Turn, role_of
+from doxa.importer.readers.conversations.turns import Conversation, Transcript, Turn
 from doxa.importer.readers.input_file import Place
 
 _PREAMBLE_LINES = 10

@@ -6,19 +6,11 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
 
+from doxa.core.chat_messages import ASSISTANT, texts_of
 from doxa.core.entity_names import USER
 from doxa.importer.readers.conversations.json_items import Items, skip_unknown
 from doxa.importer.readers.conversations.messages import is_unique
-from doxa.importer.readers.conversations.turns import (
-    ASSISTANT,
-    Conversations,
-    Gathering,
-    Transcript,
-    Turn,
-    name_at,
-    object_at,
-    texts_of,
-)
+from doxa.importer.readers.conversations.turns import Conversations, Gathering, Transcript, Turn, name_at, object_at
 
 _CLAUDE_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
 _CLAUDE_NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")

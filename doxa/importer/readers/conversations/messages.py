@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from doxa.core.chat_messages import NOT_SPEAKERS, role_of, texts_of
 from doxa.core.time import Instant
 from doxa.importer.readers.conversations.json_items import Items, skip_unknown
 from doxa.importer.readers.conversations.turns import (
@@ -13,8 +14,6 @@ from doxa.importer.readers.conversations.turns import (
     Turn,
     name_at,
     object_at,
-    role_of,
-    texts_of,
 )
 from doxa.importer.readers.input_file import Place
 
@@ -23,7 +22,6 @@ _SPEAKER = ("role", "speaker", "sender", "from", "author")
 _CONTENT = ("content", "text", "parts", "message", "value")
 _TIME = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time")
 _SESSION = ("sessionid", "session", "conversationid", "threadid", "chatid")
-_NOT_SPEAKERS = ("system", "developer", "tool", "function")
 _UNIQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24}", re.IGNORECASE)
 
 
@@ -82,7 +80,7 @@ def _within(
 def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: Gathering, session: str | None) -> None:
     label = _label(fields) or ""
     texts = next(filter(None, (_texts(fields.get(name)) for name in _CONTENT)), None)
-    if label.lower() in _NOT_SPEAKERS:
+    if label.lower() in NOT_SPEAKERS:
         file.skipped["system or tool"] += 1
     elif not texts:
         file.skipped["without text"] += 1
@@ -110,14 +108,14 @@ def _label(fields: dict[str, Any]) -> str | None:
     return (
         name_at(fields, *_SPEAKER)
         or name_at(object_at(fields, "author"), "role", "name")
-        or (kind if role_of(kind) or kind in _NOT_SPEAKERS else None)
+        or (kind if role_of(kind) or kind in NOT_SPEAKERS else None)
     )
 
 
 def _is_message(fields: dict[str, Any]) -> bool:
     if not (label := _label(fields)) or "predicate" in fields:
         return False
-    if role_of(label) or label.lower() in _NOT_SPEAKERS:
+    if role_of(label) or label.lower() in NOT_SPEAKERS:
         return "toolcalls" in fields or any(name in fields for name in _CONTENT)
     return any(_texts(fields.get(name)) for name in _CONTENT if name != "value")
 

@@ -7,7 +7,6 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from doxa.core import limits
-from doxa.core.entity_names import USER
 from doxa.core.errors import DoxaError, shown
 from doxa.core.time import SECOND, Instant, finite, parse_time
 from doxa.importer.readers.input_file import InputFile, Place
@@ -16,12 +15,6 @@ from doxa.language.written_dates import DateOrder, iso_date
 HELD_CHARS = 256 * 1024 * 1024
 """Of one line or item of JSON, of a text file, and of the turns that are gathered from one file's lines."""
 HELD_TURNS = 2_000_000
-ASSISTANT = "assistant"
-_ROLES = {
-    **dict.fromkeys(("user", "human", "me", "you", "customer"), USER),
-    **dict.fromkeys("assistant ai bot chatbot model gpt chatgpt claude codex gemini copilot agent".split(), ASSISTANT),
-}
-_TEXT_BLOCKS = ("text", "input_text", "output_text", "audio_transcription")
 
 
 class Format(StrEnum):
@@ -112,22 +105,6 @@ class Gathering:
         self._chars, self._turns = self._chars + len(turn.text), self._turns + 1
         limits.at_most("Characters in the turns of one file", self._chars, HELD_CHARS, "Split the file.")
         limits.at_most("Turns in one file", self._turns, HELD_TURNS, "Split the file.")
-
-
-def role_of(label: str) -> str | None:
-    return _ROLES.get(label.strip().lower())
-
-
-def texts_of(content: object) -> list[str]:
-    """Of a string or a list of blocks. Images, reasoning and the calls and results of tools have none."""
-    found = []
-    for block in content if isinstance(content, list) else [content]:
-        if isinstance(block, dict) and block.get("type", block.get("content_type", "text")) in _TEXT_BLOCKS:
-            text = None if block.get("thought") else block.get("text")
-            block = text.get("value") if isinstance(text, dict) else text
-        if isinstance(block, str) and block.strip():
-            found.append(block)
-    return found
 
 
 def object_at(item: object, *names: str) -> dict[str, Any]:
