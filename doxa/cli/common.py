@@ -1,6 +1,7 @@
 """What the commands share."""
 
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,18 @@ encoding_option = click.option(
 )
 reason_option = click.option("--reason", metavar="TEXT", help="Why, for the log.")
 space_option = click.option("--space", default="default", show_default=True, metavar="NAME", help="The space to use.")
+
+Command = Callable[..., None]
+
+
+def space_options(command: Command) -> Command:
+    """--space, --json and --home, for a command that works in one space."""
+    return space_option(json_option(home_option(command)))
+
+
+def write_options(command: Command) -> Command:
+    """--reason and --dry-run as well, for a command that makes a commit."""
+    return reason_option(dry_run_option(space_options(command)))
 
 
 def server(home: Path | None) -> AbstractContextManager["ServerConnection"]:

@@ -52,7 +52,7 @@ _SECTIONS = {
     "Consolidation": {
         "consolidate": ("consolidation.consolidate.consolidate", "Summarise what is new, and keep belief up to date."),
         "runs": ("consolidation.consolidate.runs", "List, show and roll back runs."),
-        "worker": ("service.serve.worker", "Consolidate in a process of its own."),
+        "worker": ("consolidation.worker.worker", "Consolidate in a process of its own."),
     },
     "For admins": {
         "key": ("admin.key.key", "Manage API keys."),
@@ -68,7 +68,7 @@ _SECTIONS = {
 """For each command, where in this package it is, and its line in --help."""
 
 
-class _Imported(UserDict[str, Any]):
+class _LazyCommands(UserDict[str, Any]):
     """Holds where each command is, and gives the command."""
 
     def __getitem__(self, name: str) -> Any:
@@ -76,7 +76,7 @@ class _Imported(UserDict[str, Any]):
         return getattr(import_module(f"doxa.cli.{module}"), function)
 
 
-class _Commands(click.Group):
+class _SectionedGroup(click.Group):
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
         for title, commands in _SECTIONS.items():
@@ -95,8 +95,8 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands,
-    commands=_Imported({name: place for each in _SECTIONS.values() for name, (place, _) in each.items()}),
+    cls=_SectionedGroup,
+    commands=_LazyCommands({name: place for each in _SECTIONS.values() for name, (place, _) in each.items()}),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="doxa")
@@ -105,6 +105,8 @@ def doxa() -> None:
 
 
 def main() -> None:
+    # httpx imports a command line of its own, with rich and pygments, unless that import fails. This makes it fail.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     doxa(prog_name="doxa")

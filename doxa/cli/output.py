@@ -15,16 +15,21 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 
 
 def plain(text: str, keep: str = "") -> str:
-    return _CONTROLS.sub(
-        lambda found: found[0] if found[0] in keep else json.dumps(found[0])[1:-1].replace("\x7f", "\\u007f"), text
-    )
+    """With its control characters, except those in `keep`, written as JSON's escapes."""
+    return _CONTROLS.sub(lambda found: found[0] if found[0] in keep else _escaped(found[0]), text)
+
+
+def _escaped(character: str) -> str:
+    return "\\u007f" if character == "\x7f" else json.dumps(character)[1:-1]
 
 
 def say(text: str) -> None:
+    """Prints one line of a command's result, to standard output."""
     click.echo(plain(text))
 
 
 def tell(text: str) -> None:
+    """Prints a message for the user, to standard error."""
     click.echo(plain(text, keep="\n"), err=True)
 
 
@@ -34,7 +39,7 @@ def warn(*warnings: str) -> None:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def shortened(text: str, most: int = 100) -> str:
@@ -79,9 +84,9 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
     from rich.cells import cell_len
 
     def cell(value: object) -> str:
-        return (
-            "" if value is None else plain(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-        )
+        if value is None:
+            return ""
+        return plain(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
 
     table = [[cell(value) for value in row] for row in (columns, *rows)]
     widths = [min(max(map(cell_len, column)), 60) for column in zip(*table, strict=True)]

@@ -11,7 +11,7 @@ from doxa.core.errors import bad_input
 
 
 @contextmanager
-def saving(file: Path, private: bool = False) -> Iterator[IO[bytes]]:
+def output_file(file: Path, private: bool = False) -> Iterator[IO[bytes]]:
     """A failure leaves an earlier file as it was. A link, a pipe or a device stays what it is."""
     target = Path(os.path.realpath(file))
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")

@@ -7,14 +7,14 @@ import click
 
 from doxa.cli.common import home_option, json_option, server
 from doxa.cli.output import print_json, say, warn
-from doxa.cli.output_file import saving
+from doxa.cli.output_file import output_file
 from doxa.core.errors import bad_input
 
 _spaces_option = click.option("--space", "spaces", multiple=True, metavar="NAME", help="Only this. May be repeated.")
 _file_argument = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 
 
-def _query(spaces: tuple[str, ...]) -> str:
+def _query_string(spaces: tuple[str, ...]) -> str:
     from doxa.core.text import check_space
 
     return "?" + urlencode([("space", check_space(name)) for name in spaces])
@@ -31,9 +31,9 @@ def backup(file: Path, spaces: tuple[str, ...], as_json: bool, home: Path | None
 
     if file.exists() and not file.is_file():
         raise bad_input(f"{file} is not an ordinary file. Give one, and copy it on from there.")
-    with saving(file, private=True) as out, server(home) as connection:
+    with output_file(file, private=True) as out, server(home) as connection:
         connection.remove_time_limit()
-        out.writelines(connection.download_backup("/backup" + _query(spaces)))
+        out.writelines(connection.download_backup("/backup" + _query_string(spaces)))
         saved = {each["space"]: each["properties"]["revision"] for each in read_records(out) if "space" in each}
     if as_json:
         listed = [{"name": name, "revision": revision} for name, revision in saved.items()]
@@ -51,11 +51,14 @@ def backup(file: Path, spaces: tuple[str, ...], as_json: bool, home: Path | None
 @json_option
 @home_option
 def restore(file: Path, spaces: tuple[str, ...], unverified: bool, as_json: bool, home: Path | None) -> None:
-    """Load the spaces of a backup, none of which may exist yet. It restores all of them or none."""
+    """Load the spaces of a backup, none of which may exist yet. It restores all of them or none.
+
+    This reads a file that `doxa backup` wrote; `doxa memory restore` brings archived memories back into recall.
+    """
     try:
         with file.open("rb") as source, server(home) as connection:
             connection.remove_time_limit()
-            path = "/restore" + _query(spaces) + "&unverified=1" * unverified
+            path = "/restore" + _query_string(spaces) + ("&unverified=1" if unverified else "")
             done = connection.upload_backup(path, source, file.stat().st_size)
     except OSError as error:
         raise bad_input(f"Cannot read {file}: {error.strerror}. Check the path.") from None

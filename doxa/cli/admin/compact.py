@@ -15,11 +15,14 @@ from doxa.cli.output import print_json, say, tell
 @json_option
 @home_option
 def compact(as_json: bool, home: Path | None) -> None:
-    """Write the store afresh, so that its files keep nothing that was erased. Stop `doxa serve` first."""
+    """Write the store afresh, so that its files keep nothing that was erased. Stop `doxa serve` first.
+
+    This rewrites Neo4j's files and changes no memory; `doxa consolidate --step compact` summarises observations.
+    """
     from doxa.operations.store_compaction import compact
     from doxa.store.settings import home_folder
 
-    with _vacated(home := home_folder(home)):
+    with _without_on_demand_server(home := home_folder(home)):
         before, after = compact(home, tell)
     if as_json:
         print_json({"bytesBefore": before, "bytesAfter": after})
@@ -28,7 +31,7 @@ def compact(as_json: bool, home: Path | None) -> None:
 
 
 @contextmanager
-def _vacated(home: Path) -> Iterator[None]:
+def _without_on_demand_server(home: Path) -> Iterator[None]:
     """A server that was started on demand makes way, and agents start no other meanwhile."""
     from doxa.store.ownership import Ownership
     from doxa.store.settings import outside_neo4j

@@ -5,16 +5,20 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.common import (
+    server,
+    write_options,
+)
 from doxa.cli.output import print_json, say, tell
 
 _COUNTS = "claims statements observations sentences entities sources edges remarks logEntries".split()
+_LABELS = {"logEntries": "log entries"}
 _ERASE = f"""mutation($space: String!, $target: EraseTarget!, $keep: Boolean!, $reason: String, $dry: Boolean!,
-  $look: Boolean!) {{
+  $residue: Boolean!) {{
   erase(space: $space, target: $target, keepObservations: $keep, reason: $reason, dryRun: $dry) {{
     revision recordedAt hash changedCount warnings
     erasure {{ {" ".join(_COUNTS)} examples erasedSentences {{ id text }}
-      residue @include(if: $look) {{ totalCount nodes {{ place id field excerpt }} }} }}
+      residue @include(if: $residue) {{ totalCount nodes {{ place id field excerpt }} }} }}
   }} }}"""
 
 
@@ -23,25 +27,21 @@ _ERASE = f"""mutation($space: String!, $target: EraseTarget!, $keep: Boolean!, $
 @click.argument("target")
 @click.option("--keep-observations", "keep", is_flag=True, help="Leave observations and comments as they are.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
-@reason_option
-@dry_run_option
-@space_option
-@json_option
-@home_option
+@write_options
 def erase(kind: str, target: str, yes: bool, dry_run: bool, as_json: bool, home: Path | None, **options: Any) -> None:
     """Delete TARGET from every revision, with all that was derived from it. This cannot be undone."""
     with server(home) as connection:
         connection.remove_time_limit()
         if not (yes or dry_run):
-            preview = connection.ask(_ERASE, target={kind: target}, dry=True, look=False, **options)["erasure"]
-            tell("\n".join([f"This erases {_counted(preview)}.", *_examples(preview)]))
+            preview = connection.ask(_ERASE, target={kind: target}, dry=True, residue=False, **options)["erasure"]
+            tell("\n".join([f"This erases {_counts(preview)}.", *_examples(preview)]))
             click.confirm("Erase for good?", abort=True, err=True)
-        commit = connection.ask(_ERASE, target={kind: target}, dry=dry_run, look=True, **options)
+        commit = connection.ask(_ERASE, target={kind: target}, dry=dry_run, residue=True, **options)
     if as_json:
         print_json(commit)
         return
     erasure = commit["erasure"]
-    say(f"{'Dry run: this would erase' if dry_run else 'Erased'} {_counted(erasure)}.")
+    say(f"{'Dry run: this would erase' if dry_run else 'Erased'} {_counts(erasure)}.")
     for line in _examples(erasure):
         say(line)
     say(f"Other claims that {'would change' if dry_run else 'changed'}: {commit['changedCount']:,}.")
@@ -61,8 +61,6 @@ def _examples(erasure: dict[str, Any]) -> list[str]:
     return lines + [f"  {each['id']}: {' '.join(each['text'].split())}" for each in sentences]
 
 
-def _counted(erasure: dict[str, Any]) -> str:
-    return (
-        ", ".join(f"{name.replace('logE', 'log e')}: {erasure[name]:,}" for name in _COUNTS if erasure[name])
-        or "nothing"
-    )
+def _counts(erasure: dict[str, Any]) -> str:
+    counts = [f"{_LABELS.get(name, name)}: {erasure[name]:,}" for name in _COUNTS if erasure[name]]
+    return ", ".join(counts) or "nothing"

@@ -18,7 +18,8 @@ _CREATE = f"""mutation(
 _ROTATE = f"""mutation($name: String!, $grace: String, $expires: Time) {{
   rotateKey(key: $name, grace: $grace, expiresAt: $expires) {{ secret key {{ {_KEY} }} }} }}"""
 _REVOKE = f"mutation($name: String!) {{ revokeKey(key: $name) {{ {_KEY} }} }}"
-_LOG = "query($first: Int!) { auditLog(first: $first) { at action author subject detail } }"
+_LOG_COLUMNS = ("at", "action", "author", "subject", "detail")
+_LOG = f"query($first: Int!) {{ auditLog(first: $first) {{ {' '.join(_LOG_COLUMNS)} }} }}"
 _expires_option = click.option("--expires", metavar="TIME", help="When it stops working, such as 2027-06-30.")
 
 
@@ -89,12 +90,17 @@ def list_keys(as_json: bool, home: Path | None) -> None:
     if as_json:
         print_json({"keys": found})
         return
-    rows = [
-        [each["name"], each["id"], each["scope"], ", ".join(each["spaces"] or ["(all)"]), each["expiresAt"],
-         "works" if each["usable"] else "revoked" if each["revokedAt"] else "expired"]
-        for each in found
-    ]  # fmt: skip
-    print_table(("name", "id", "scope", "spaces", "expires", "state"), rows)
+    print_table(("name", "id", "scope", "spaces", "expires", "state"), [_row(each) for each in found])
+
+
+def _row(key: dict[str, Any]) -> list[object]:
+    if key["usable"]:
+        state = "works"
+    elif key["revokedAt"]:
+        state = "revoked"
+    else:
+        state = "expired"
+    return [key["name"], key["id"], key["scope"], ", ".join(key["spaces"] or ["(all)"]), key["expiresAt"], state]
 
 
 @key.command()
@@ -108,4 +114,4 @@ def log(first: int, as_json: bool, home: Path | None) -> None:
     if as_json:
         print_json({"auditLog": found})
     else:
-        print_table(("at", "action", "author", "subject", "detail"), [list(each.values()) for each in found])
+        print_table(_LOG_COLUMNS, [[each[name] for name in _LOG_COLUMNS] for each in found])

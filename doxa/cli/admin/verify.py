@@ -29,7 +29,8 @@ def verify(
     spaces: tuple[str, ...], heads: str | None, log_only: bool, revision: int | None, as_json: bool, home: Path | None
 ) -> None:
     """Check that no commit was altered, dropped or reordered, and that the claims follow from the statements."""
-    saved, results = _saved_heads(heads) if heads else {}, []
+    saved = _saved_heads(heads) if heads else {}
+    results = []
     with server(home) as connection:
         connection.remove_time_limit()
         present = [each["name"] for each in all_spaces(connection) if not each["unfinished"]]
@@ -72,7 +73,7 @@ def _saved_heads(name: str) -> dict[str, dict[str, Any]]:
 def _print(found: dict[str, Any], against_head: bool) -> None:
     if found["ok"]:
         claims = "" if found["claims"] is None else f", {found['claims']:,} claims"
-        head = " It continues the saved head." * against_head
+        head = " It continues the saved head." if against_head else ""
         say(f"{found['space']}: intact. {found['revision']:,} commits, {found['items']:,} items{claims}.{head}")
         say(f"  head {found['hash']}")
         return

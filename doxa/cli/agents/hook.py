@@ -36,7 +36,7 @@ def start(agent: str, space: str, home: Path | None) -> None:
     """Print a briefing, in the form that the agent takes."""
     from doxa.mcp.briefing import notice
 
-    text = _within(START_SECONDS, partial(_briefing, agent, space, home))
+    text = _run_within(START_SECONDS, partial(_briefing, agent, space, home))
     text = text or notice("There is no briefing, since Doxa was not ready. Its recall, with no query, gives one.")
     kind = KINDS[agent]
     grouped = {"hookSpecificOutput": {"hookEventName": kind.events[0], "additionalContext": text}}
@@ -49,7 +49,7 @@ def start(agent: str, space: str, home: Path | None) -> None:
 @home_option
 def end(agent: str, space: str, home: Path | None) -> None:
     """Start `doxa hook save` for the transcript that standard input names, and return at once."""
-    _within(_INPUT_SECONDS, partial(_hand_over, agent, space, home))
+    _run_within(_INPUT_SECONDS, partial(_start_background_save, agent, space, home))
 
 
 @hook.command()
@@ -64,7 +64,7 @@ def save(transcript: Path, agent: str, space: str, home: Path | None) -> None:
     from doxa.home.server_discovery import reach
 
     tell(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {agent}, {transcript}")
-    home = _settled(agent, space, home)
+    home = _adopt_settings(agent, space, home)
     with (
         reach(home, tell, linger=True) as (url, key),
         ServerConnection(url, key, agent) as connection,
@@ -72,7 +72,7 @@ def save(transcript: Path, agent: str, space: str, home: Path | None) -> None:
         tell(save_session(connection, space, home, transcript))
 
 
-def _within(seconds: float, work: Callable[[], Any]) -> Any:
+def _run_within(seconds: float, work: Callable[[], Any]) -> Any:
     """None if it fails or takes longer."""
     results = []
 
@@ -87,7 +87,8 @@ def _within(seconds: float, work: Callable[[], Any]) -> Any:
     return results[0] if results else None
 
 
-def _settled(agent: str, space: str, home: Path | None) -> Path:
+def _adopt_settings(agent: str, space: str, home: Path | None) -> Path:
+    """Takes on the settings that `doxa connect` kept for this agent, and gives the home's folder."""
     from doxa.connect.settings import adopt, settings_file
     from doxa.store.settings import home_folder
 
@@ -102,7 +103,7 @@ def _briefing(agent: str, space: str, home: Path | None) -> str:
     from doxa.mcp.briefing import briefing
     from doxa.mcp.memory import Fields, Memory
 
-    folder = _settled(agent, space, home)
+    folder = _adopt_settings(agent, space, home)
 
     async def send(query: str, variables: Fields) -> Fields:
         return ask(folder, lambda _: None, START_SECONDS, agent, query, variables)
@@ -110,14 +111,13 @@ def _briefing(agent: str, space: str, home: Path | None) -> str:
     return asyncio.run(briefing(Memory(send, space, agent)))
 
 
-def _hand_over(agent: str, space: str, home: Path | None) -> None:
+def _start_background_save(agent: str, space: str, home: Path | None) -> None:
     from doxa.home.detached_process import DOXA, detach
     from doxa.store.settings import home_folder, private_folder
 
     try:
-        with open(
-            sys.stdin.fileno(), "rb", buffering=0, closefd=False
-        ) as unbuffered:  # a buffer's lock would hang exit
+        # A buffer's lock would hang the exit, if this thread were still reading then.
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as unbuffered:
             named = json.loads(unbuffered.readall())["transcript_path"]
     except (ValueError, LookupError, TypeError):
         raise bad_input("Standard input is not a JSON object with a transcript_path.") from None

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from doxa.cli.common import home_option, json_option, server, space_option
+from doxa.cli.common import home_option, json_option, server, space_option, space_options
 from doxa.cli.output import print_json, print_table, say, tell
 from doxa.core import limits
 
@@ -50,9 +50,7 @@ def list_sessions(space: str, first: int, skip: int, as_json: bool, home: Path |
 
 @session.command()
 @click.argument("name")
-@space_option
-@json_option
-@home_option
+@space_options
 def close(name: str, space: str, as_json: bool, home: Path | None) -> None:
     """Mark a session as over. A later turn opens it again."""
     with server(home) as connection:

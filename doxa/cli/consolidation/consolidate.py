@@ -6,18 +6,24 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.common import (
+    dry_run_option,
+    server,
+    space_options,
+    write_options,
+)
 from doxa.cli.output import COMMIT, print_commit, print_json, print_table, say
 from doxa.core.errors import not_found, shown
 
 _RUN = """id state trigger queuedAt finishedAt attempts watermark revision more gate { recalls before after }
   steps { step read applied queued held dropped notes }"""
-_WHOLE = f"{_RUN} report(examples: $examples) items {{ step fate why summary about }}"
+_RUN_WITH_REPORT = f"{_RUN} report(examples: $examples) items {{ step fate why summary about }}"
 _CONSOLIDATE = f"""mutation($space: String!, $steps: [ConsolidationStep!], $at: Time, $wait: Boolean!,
   $dry_run: Boolean!, $examples: Int!) {{
-  consolidate(space: $space, steps: $steps, at: $at, wait: $wait, dryRun: $dry_run) {{ {_WHOLE} }} }}"""
+  consolidate(space: $space, steps: $steps, at: $at, wait: $wait, dryRun: $dry_run) {{ {_RUN_WITH_REPORT} }} }}"""
 _LIST = f"query($space: String!, $first: Int!) {{ space(name: $space) {{ runs(first: $first) {{ {_RUN} }} }} }}"
-_ONE = f"query($space: String!, $id: ID!, $examples: Int!) {{ space(name: $space) {{ run(id: $id) {{ {_WHOLE} }} }} }}"
+_ONE = f"""query($space: String!, $id: ID!, $examples: Int!) {{
+  space(name: $space) {{ run(id: $id) {{ {_RUN_WITH_REPORT} }} }} }}"""
 _ROLL_BACK = f"""mutation($space: String!, $id: ID!, $reason: String, $dry_run: Boolean!) {{
   rollBackRun(space: $space, run: $id, reason: $reason, dryRun: $dry_run) {{ {COMMIT} }} }}"""
 
@@ -32,11 +38,12 @@ _examples_option = click.option(
 @click.option("--wait/--no-wait", default=True, help="With --no-wait it is only queued, for a worker.")
 @_examples_option
 @dry_run_option
-@space_option
-@json_option
-@home_option
+@space_options
 def consolidate(names: tuple[str, ...], as_json: bool, home: Path | None, **options: Any) -> None:
-    """Summarise what is new, keep belief up to date, and propose what is doubtful for review."""
+    """Summarise what is new, keep belief up to date, and propose what is doubtful for review.
+
+    The step `compact` summarises related observations; `doxa compact` is another thing, and rewrites Neo4j's files.
+    """
     from doxa.core.proposals import Step
 
     asked = [name for each in names for name in each.upper().replace(",", " ").split()]
@@ -44,10 +51,11 @@ def consolidate(names: tuple[str, ...], as_json: bool, home: Path | None, **opti
         raise click.UsageError(
             f"There is no step {shown(unknown[0])}. Give {', '.join(Step.__members__).lower()} or all."
         )
-    steps, done = list(Step.__members__) if "ALL" in asked else asked or None, list[dict[str, Any]]()
+    steps = list(Step.__members__) if "ALL" in asked else asked
+    done: list[dict[str, Any]] = []
     with server(home) as connection:
         while not done or (done[-1]["more"] and not options["dry_run"]):
-            done.append(connection.ask(_CONSOLIDATE, steps=steps, **options))
+            done.append(connection.ask(_CONSOLIDATE, steps=steps or None, **options))
             if not as_json:
                 _print(done[-1], options["space"])
     if as_json:
@@ -59,8 +67,12 @@ def _print(run: dict[str, Any], space: str) -> None:
     if run["state"] == "DRY_RUN":
         say(f"A dry run at revision {run['watermark']}. Nothing was changed.")
     else:
-        commit = f", as revision {run['revision']}" if run["revision"] else ", with no commit" * bool(run["finishedAt"])
-        say(f"Run {run['id']} is {run['state'].lower().replace('_', ' ')}{commit}.")
+        outcome = f"Run {run['id']} is {run['state'].lower().replace('_', ' ')}"
+        if run["revision"]:
+            outcome += f", as revision {run['revision']}"
+        elif run["finishedAt"]:
+            outcome += ", with no commit"
+        say(f"{outcome}.")
     for line in run["report"].splitlines():
         say(line)
     if run["state"] in ("DONE", "HELD") and any(each["queued"] or each["held"] for each in run["steps"]):
@@ -69,9 +81,7 @@ def _print(run: dict[str, Any], space: str) -> None:
 
 @click.group(invoke_without_command=True)
 @click.option("--first", type=click.IntRange(1, 1000), default=20, show_default=True, help="How many.")
-@space_option
-@json_option
-@home_option
+@space_options
 @click.pass_context
 def runs(context: click.Context, first: int, space: str, as_json: bool, home: Path | None) -> None:
     """List the runs of consolidation, newest first; show one, or roll it back."""
@@ -94,9 +104,7 @@ def runs(context: click.Context, first: int, space: str, as_json: bool, home: Pa
 @runs.command()
 @click.argument("id")
 @_examples_option
-@space_option
-@json_option
-@home_option
+@space_options
 def show(as_json: bool, home: Path | None, **options: Any) -> None:
     """Print a run's report."""
     with server(home) as connection:
@@ -110,11 +118,7 @@ def show(as_json: bool, home: Path | None, **options: Any) -> None:
 
 @runs.command()
 @click.argument("id")
-@reason_option
-@dry_run_option
-@space_option
-@json_option
-@home_option
+@write_options
 def rollback(as_json: bool, home: Path | None, **options: Any) -> None:
     """Undo a run, as a new commit."""
     with server(home) as connection:

@@ -1,12 +1,11 @@
 """`doxa entity`: what entities are called, and which are one."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
+from doxa.cli.common import mutation, server, space_options, write_options
 from doxa.cli.output import COMMIT, print_commit, print_json, print_table, say, warn
 from doxa.core.errors import not_found, shown
 
@@ -14,13 +13,11 @@ _SHOW = """query($space: String!, $name: String!) { space(name: $space) {
   entitiesNamed(name: $name) { id name aliases keys merged { id name } } } }"""
 _NEAR = """query($space: String!, $name: String, $first: Int!) { space(name: $space) {
   nearMatches(name: $name, first: $first) { totalCount truncated nodes { a { id name } b { id name } likeness } } } }"""
-_TYPES = {
+_ARGUMENT_TYPES = {
     "space": "String!", "dryRun": "Boolean!", "entity": "String!", "into": "String!", "keepAlias": "Boolean!",
     "claims": "[ID!]", "evidence": "[ID!]", "name": "String!", "alias": "String!", "key": "String!",
     "reason": "String!",
 }  # fmt: skip
-
-Command = Callable[..., None]
 
 
 @click.group()
@@ -28,17 +25,9 @@ def entity() -> None:
     """Show, name, merge and split entities. ENTITY is a name, alias, key or id."""
 
 
-def _reading(command: Command) -> Command:
-    return space_option(json_option(home_option(command)))
-
-
-def _writing(command: Command) -> Command:
-    return reason_option(dry_run_option(_reading(command)))
-
-
 def _mutate(field: str, home: Path | None, as_json: bool, dry_run: bool, **arguments: Any) -> None:
     given = {name: value for name, value in arguments.items() if value is not None} | {"dryRun": dry_run}
-    query = mutation(field, f"madeId {COMMIT}", **{name: _TYPES[name] for name in given})
+    query = mutation(field, f"madeId {COMMIT}", **{name: _ARGUMENT_TYPES[name] for name in given})
     with server(home) as connection:
         commit = connection.ask(query, **given)
     print_commit(commit, dry_run, as_json)
@@ -48,7 +37,7 @@ def _mutate(field: str, home: Path | None, as_json: bool, dry_run: bool, **argum
 
 @entity.command()
 @click.argument("name", metavar="ENTITY")
-@_reading
+@space_options
 def show(name: str, space: str, as_json: bool, home: Path | None) -> None:
     """List every entity of this name, with its aliases and keys."""
     with server(home) as connection:
@@ -69,7 +58,7 @@ def show(name: str, space: str, as_json: bool, home: Path | None) -> None:
 @entity.command()
 @click.argument("name", required=False)
 @click.option("--first", default=50, show_default=True, metavar="N", help="The most pairs to list.")
-@_reading
+@space_options
 def near(as_json: bool, home: Path | None, **arguments: Any) -> None:
     """Suggest entities that may be one, in the whole space or near NAME. None is merged."""
     with server(home) as connection:
@@ -93,7 +82,7 @@ def near(as_json: bool, home: Path | None, **arguments: Any) -> None:
 @click.option(
     "--keep-alias/--no-keep-alias", default=True, help="Whether the old name stays as an alias. Default: it does."
 )
-@_writing
+@write_options
 def rename(keep_alias: bool, **arguments: Any) -> None:
     """Show ENTITY as NAME from now on."""
     _mutate("renameEntity", keepAlias=keep_alias, **arguments)
@@ -104,7 +93,7 @@ def rename(keep_alias: bool, **arguments: Any) -> None:
 @click.argument("text")
 @click.option("--key", is_flag=True, help="TEXT is your own id for it, not a name.")
 @click.option("--remove", is_flag=True, help="Take it away.")
-@_writing
+@write_options
 def alias(text: str, key: bool, remove: bool, **arguments: Any) -> None:
     """Give ENTITY another name, or a key."""
     arguments["key" if key else "alias"] = text
@@ -114,7 +103,7 @@ def alias(text: str, key: bool, remove: bool, **arguments: Any) -> None:
 @entity.command()
 @click.argument("entity")
 @click.argument("into")
-@_writing
+@write_options
 def merge(**arguments: Any) -> None:
     """ENTITY and INTO are one thing, which keeps the id and name of INTO."""
     _mutate("mergeEntities", **arguments)
@@ -122,7 +111,7 @@ def merge(**arguments: Any) -> None:
 
 @entity.command()
 @click.argument("entity")
-@_writing
+@write_options
 def unmerge(**arguments: Any) -> None:
     """Undo the merge of ENTITY into another."""
     _mutate("unmergeEntity", **arguments)
@@ -133,7 +122,7 @@ def unmerge(**arguments: Any) -> None:
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.option("--name", metavar="NAME", help="The name of the other entity. Default: the same.")
 @click.option("--key", metavar="KEY", help="Your own id for the other entity.")
-@_writing
+@write_options
 def split(ids: tuple[str, ...], **arguments: Any) -> None:
     """The claims or evidence with these ids are not about ENTITY, but about another."""
     evidence = [id for id in ids if id.startswith("stm_")]

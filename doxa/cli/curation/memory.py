@@ -5,7 +5,12 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
+from doxa.cli.common import (
+    mutation,
+    server,
+    space_options,
+    write_options,
+)
 from doxa.cli.output import COMMIT, print_commit, print_json, print_table
 from doxa.core import limits
 
@@ -16,7 +21,10 @@ _HELP = {
     "pin": "Keep these claims or observations from fading, with a claim's evidence.",
     "unpin": "Let them fade again.",
     "archive": "Take them out of recalls about now. Every other read still gives them.",
-    "restore": "Bring them back into recall, with a claim's evidence.",
+    "restore": """Bring them back into recall, with a claim's evidence.
+
+    This is the `restore` mutation, for what has faded or been archived; `doxa restore` loads spaces from a backup.
+    """,
 }
 
 
@@ -25,31 +33,25 @@ def memory() -> None:
     """Pin, unpin, archive and restore claims and observations."""
 
 
-def _add(name: str) -> None:
+def _add_move_command(name: str) -> None:
     query = mutation(name, COMMIT, space="String!", ids="[ID!]!", reason="String", dryRun="Boolean!")
 
     @memory.command(name, help=_HELP[name])
     @click.argument("ids", nargs=-1, required=True)
-    @reason_option
-    @dry_run_option
-    @space_option
-    @json_option
-    @home_option
+    @write_options
     def move(dry_run: bool, as_json: bool, home: Path | None, **options: Any) -> None:
         with server(home) as connection:
             print_commit(connection.ask(query, dryRun=dry_run, **options), dry_run, as_json)
 
 
 for _name in _HELP:
-    _add(_name)
+    _add_move_command(_name)
 
 
 @memory.command()
 @click.argument("id", required=False)
 @click.option("--first", type=click.IntRange(1, limits.PAGE_SIZE), default=50, show_default=True, help="How many.")
-@space_option
-@json_option
-@home_option
+@space_options
 def moves(as_json: bool, home: Path | None, **options: Any) -> None:
     """List the moves between tiers, newest first: of the memory with this ID, or of all."""
     with server(home) as connection:

@@ -10,12 +10,11 @@ import click
 from doxa.cli.common import (
     dry_run_option,
     encoding_option,
-    home_option,
     json_option,
     mutation,
     reason_option,
     server,
-    space_option,
+    space_options,
 )
 from doxa.cli.output import headline, print_json, print_table, say, tell, warn
 from doxa.core.errors import not_found, shown
@@ -46,7 +45,7 @@ def ontology() -> None:
 
 
 def _command(name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
-    return lambda function: ontology.command(name)(space_option(json_option(home_option(function))))
+    return lambda function: ontology.command(name)(space_options(function))
 
 
 def _read(home: Path | None, selection: str, declared: str = "", **variables: object) -> Fields:
@@ -78,8 +77,12 @@ def _print_rows(found: Fields, columns: dict[str, str], as_json: bool) -> None:
     if as_json:
         print_json(found)
     else:
-        rows = ([each[key] for key in columns] for each in next(iter(found.values())))
-        print_table(list(columns.values()), [[", ".join(c) if isinstance(c, list) else c for c in row] for row in rows])
+        (items,) = found.values()
+        print_table(list(columns.values()), [[_cell(item[key]) for key in columns] for item in items])
+
+
+def _cell(value: object) -> object:
+    return ", ".join(value) if isinstance(value, list) else value
 
 
 def _edit(field: str, declared: dict[str, str], home: Path | None, as_json: bool, **given: Any) -> None:
@@ -152,8 +155,10 @@ def check(
     if as_json:
         print_json(found)
     else:
-        for line in [f"{each['severity'].lower()}: {each['message']}" for each in found["findings"]] or ["No faults."]:
-            say(line)
+        for each in found["findings"]:
+            say(f"{each['severity'].lower()}: {each['message']}")
+        if not found["findings"]:
+            say("No faults.")
         for each in found["unused"]:
             say(f"Not acted on: {each['construct']} ({each['count']:,})")
             for example in each["examples"]:
@@ -196,7 +201,10 @@ def remove(**options: Any) -> None:
 @reason_option
 @dry_run_option
 def restore(**options: Any) -> None:
-    """Go back to the text that the document NAME had at REVISION."""
+    """Go back to the text that the document NAME had at REVISION.
+
+    This concerns one ontology document; `doxa restore` loads whole spaces from a backup.
+    """
     _edit("restoreOntology", {"revision": "Int!"}, **options)
 
 
@@ -219,9 +227,11 @@ def diff(
         print_json(found)
         return
     for part, lines in found.items():
-        say(f"{part.capitalize()}:" + " no difference" * (not any(lines.values())))
-        for line in (*(f"- {each}" for each in lines["removed"]), *(f"+ {each}" for each in lines["added"])):
-            say(line)
+        say(f"{part.capitalize()}:" if any(lines.values()) else f"{part.capitalize()}: no difference")
+        for line in lines["removed"]:
+            say(f"- {line}")
+        for line in lines["added"]:
+            say(f"+ {line}")
 
 
 @_command()
@@ -243,7 +253,10 @@ def discover(space: str, reason: str | None, dry_run: bool, home: Path | None, a
         for claim in each["counterExamples"][:2]:
             say(f"  # but: {claim['summary']}")
     warn(*commit["warnings"])
-    tell("The claims suggest nothing." if not found else "Nothing was stored." if dry_run else "See `doxa review`.")
+    if found:
+        tell("Nothing was stored." if dry_run else "See `doxa review`.")
+    else:
+        tell("The claims suggest nothing.")
 
 
 @_command()

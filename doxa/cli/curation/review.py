@@ -5,7 +5,11 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, mutation, reason_option, server, space_option
+from doxa.cli.common import (
+    mutation,
+    server,
+    write_options,
+)
 from doxa.cli.output import COMMIT, print_commit, print_json, say
 
 _QUEUE = """query($space: String!, $kinds: [ReviewKind!], $first: Int!, $skip: Int!) { space(name: $space) {
@@ -23,11 +27,7 @@ _KINDS = ("change", "quarantine", "rebuttal", "conflict")
 )
 @click.option("--first", default=20, show_default=True, metavar="N", help="The most items to list.")
 @click.option("--skip", default=0, metavar="N", help="Start after this many.")
-@reason_option
-@dry_run_option
-@space_option
-@json_option
-@home_option
+@write_options
 def review(decision: str | None, items: tuple[str, ...], home: Path | None, **options: Any) -> None:
     """List what waits for review, or accept or reject the ITEMS with these ids, each in a commit of its own."""
     if (decision in ("accept", "reject")) != bool(items):

@@ -1,14 +1,20 @@
 """`doxa trust`: list sources, rate one, or learn from their agreement."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, reason_option, server, space_option
+from doxa.cli.common import (
+    server,
+    write_options,
+)
 from doxa.cli.output import COMMIT, print_commit, print_json, print_table
 from doxa.core import limits
 from doxa.core.errors import bad_input, not_found, shown
+
+if TYPE_CHECKING:
+    from doxa.home.connection import ServerConnection
 
 _COLUMNS = ("name", "trust", "assignedTrust", "learnedTrust", "untrusted")
 _FIELDS = " ".join(_COLUMNS)
@@ -31,34 +37,37 @@ _LEARN = f"""mutation($space: String!, $reason: String, $dry_run: Boolean!) {{
 @click.option("--untrusted/--trusted", default=None, help="Whether what SOURCE says from now on is quarantined.")
 @click.option("--reset", is_flag=True, help="Forget what was set or learned about SOURCE.")
 @click.option("--learn", is_flag=True, help="Estimate the trust in every source from how they agree.")
-@reason_option
-@dry_run_option
-@space_option
-@json_option
-@home_option
+@write_options
 def trust(source: str | None, learn: bool, as_json: bool, home: Path | None, **options: Any) -> None:
     """Show the trust in SOURCE or in all sources, or change it."""
     rating = {name: options.pop(name) for name in ("level", "untrusted", "reset")}
-    rates = rating["reset"] or rating["level"] is not None or rating["untrusted"] is not None
-    if (rates and source is None) or (learn and source is not None):
+    changes_rating = rating["reset"] or rating["level"] is not None or rating["untrusted"] is not None
+    if (changes_rating and source is None) or (learn and source is not None):
         raise click.UsageError("--set, --untrusted, --trusted and --reset need a SOURCE, and --learn takes none.")
     if rating["level"] is not None and not 0 <= rating["level"] <= 1:
         raise bad_input(f"--set is {rating['level']}. Give a number from 0 to 1.")
     with server(home) as connection:
-        if rates or learn:
-            commit = (
-                connection.ask(_SET, source=source, **rating, **options) if rates else connection.ask(_LEARN, **options)
-            )
-            print_commit(commit, options["dry_run"], as_json)
-            return
-        space = options["space"]
-        found = [] if source is None else [connection.ask(_ONE, space=space, name=source)["source"]]
-        while source is None and (
-            page := connection.ask(_ALL, space=space, skip=len(found), first=limits.PAGE_SIZE)["sources"]
-        ):
-            found += page
-    if None in found:
-        raise not_found(f"There is no source {shown(source)} in space {shown(space)}. `doxa trust` lists them.")
+        if changes_rating:
+            print_commit(connection.ask(_SET, source=source, **rating, **options), options["dry_run"], as_json)
+        elif learn:
+            print_commit(connection.ask(_LEARN, **options), options["dry_run"], as_json)
+        else:
+            _print_sources(_sources(connection, options["space"], source), as_json)
+
+
+def _sources(connection: "ServerConnection", space: str, name: str | None) -> list[dict[str, Any]]:
+    """The one of this name, or else all."""
+    if name is not None:
+        if not (source := connection.ask(_ONE, space=space, name=name)["source"]):
+            raise not_found(f"There is no source {shown(name)} in space {shown(space)}. `doxa trust` lists them.")
+        return [source]
+    found: list[dict[str, Any]] = []
+    while page := connection.ask(_ALL, space=space, skip=len(found), first=limits.PAGE_SIZE)["sources"]:
+        found += page
+    return found
+
+
+def _print_sources(found: list[dict[str, Any]], as_json: bool) -> None:
     if as_json:
         print_json({"sources": found})
         return

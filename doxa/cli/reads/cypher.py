@@ -50,8 +50,10 @@ class Shell:
         known = {each["name"]: each for each in self.connection.ask(_INSPECTIONS)}
         if name not in known:
             raise not_found(f"There is no named query {shown(name)}. Choose from {', '.join(known)}.")
-        for missing in set(known[name]["parameters"]) - self.parameters.keys() - more.keys():
-            raise bad_input(f"The query {name} needs a value for {missing}. Add --param {missing}=VALUE.")
+        for needed in known[name]["parameters"]:
+            if needed not in self.parameters and needed not in more:
+                raise bad_input(f"The query {name} needs a value for {needed}. Add --param {needed}=VALUE.")
+        # This raises for an unknown space, where the statement would only find nothing.
         self.connection.ask("query($name: String!) { space(name: $name) { name } }", name=self.parameters["space"])
         self.run(known[name]["statement"], **more)
 
@@ -77,7 +79,8 @@ class Shell:
                 if line in (":quit", ":exit", ":q"):
                     return
                 if not lines and line.startswith(":"):
-                    self._command(*line[1:].partition(" ")[::2])
+                    name, _, entity = line[1:].partition(" ")
+                    self._command(name, entity)
                 elif line.endswith(";") or (lines and not line):
                     statement, lines = "\n".join([*lines, line]), []
                     self.run(statement)
@@ -126,7 +129,7 @@ def cypher(
     """
     from doxa.store.settings import home_folder, private_folder
 
-    if (text is not None) + (named is not None) + list_named > 1:
+    if sum([text is not None, named is not None, list_named]) > 1:
         raise bad_input("TEXT, --named and --list do different things. Give only one of them.")
     if text is None and named is None and not list_named and not sys.stdin.isatty():
         text = "-"

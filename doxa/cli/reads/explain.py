@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from doxa.cli.common import home_option, json_option, server, space_option
+from doxa.cli.common import server, space_options
 from doxa.cli.output import brief, print_json, say
 from doxa.core.errors import not_found, shown
 
@@ -44,9 +44,7 @@ Fields = dict[str, Any]
 @click.argument("claim")
 @click.option("--revision", type=int, metavar="N", help="As it stood at this revision.")
 @click.option("--first", default=50, show_default=True, metavar="N", help="The most items in each branch.")
-@space_option
-@json_option
-@home_option
+@space_options
 def explain(claim: str, revision: int | None, first: int, space: str, as_json: bool, home: Path | None) -> None:
     """Show why the claim with this id is believed as it is."""
     with server(home) as connection:
@@ -76,39 +74,49 @@ def _branches(found: Fields, first: int) -> list[Node]:
         "Changes": [_change(each) for each in found["changes"]],
         "Comments": [(f"{each['author']}: {each['text']} [{each['id']}]", []) for each in found["comments"]],
     }
-    cut: list[Node] = [("(--first shows more, if there are any)", [])]
-    single = {"Superseded by": "supersededBy", "Corrects": "corrects", "Corrected by": "correctedBy"}
-    return [
-        (f"Strength: {scores.format(**found['belief'])}", []),
-        *((f"{title}: {brief(found[key])}", []) for title, key in single.items() if found[key]),
-        *((title, nodes + cut * (len(nodes) == first)) for title, nodes in listed.items() if nodes),
-        ("Rules of canonization", [(_rule(each), []) for each in found["rules"]]),
-    ]
+    branches: list[Node] = [(f"Strength: {scores.format(**found['belief'])}", [])]
+    for title, key in (("Superseded by", "supersededBy"), ("Corrects", "corrects"), ("Corrected by", "correctedBy")):
+        if found[key]:
+            branches.append((f"{title}: {brief(found[key])}", []))
+    for title, nodes in listed.items():
+        if nodes:
+            if len(nodes) == first:
+                nodes.append(("(--first shows more, if there are any)", []))
+            branches.append((title, nodes))
+    branches.append(("Rules of canonization", [(_rule(each), []) for each in found["rules"]]))
+    return branches
 
 
 def _quoted(text: str) -> str:
-    return f'"{text[:_QUOTED_CHARS]}{"..." * (len(text) > _QUOTED_CHARS)}"'
+    return f'"{text[:_QUOTED_CHARS]}..."' if len(text) > _QUOTED_CHARS else f'"{text}"'
 
 
-def _evidence(each: Fields) -> str:
-    notes = [each["epistemicType"].lower(), f"revision {each['revision']}"]
-    notes += ["an ending"] * each["ending"]
-    notes += [f"in quarantine: {each['quarantineReason']}"] if each["quarantineReason"] else []
-    return (
-        f"{each['source']} ({', '.join(notes)}){': ' + _quoted(each['quote']) if each['quote'] else ''} [{each['id']}]"
-    )
+def _evidence(evidence: Fields) -> str:
+    notes = [evidence["epistemicType"].lower(), f"revision {evidence['revision']}"]
+    if evidence["ending"]:
+        notes.append("an ending")
+    if evidence["quarantineReason"]:
+        notes.append(f"in quarantine: {evidence['quarantineReason']}")
+    quote = f": {_quoted(evidence['quote'])}" if evidence["quote"] else ""
+    return f"{evidence['source']} ({', '.join(notes)}){quote} [{evidence['id']}]"
 
 
-def _source(each: Fields) -> str:
-    source, count = each["source"], each["evidenceCount"]
-    said = "once" if count == 1 else f"{count} times"
-    return f"{source['name']}: trust {source['trust']:.2f}{', untrusted' * source['untrusted']}, said it {said}"
+def _source(entry: Fields) -> str:
+    source, count = entry["source"], entry["evidenceCount"]
+    times = "once" if count == 1 else f"{count} times"
+    untrusted = ", untrusted" if source["untrusted"] else ""
+    return f"{source['name']}: trust {source['trust']:.2f}{untrusted}, said it {times}"
 
 
 def _edge(edge: Fields, sign: str) -> Node:
-    seen = edge["observation"]
-    by = f"{seen['source']}: {_quoted(seen['text'])} [{seen['id']}]" if seen else brief(edge["claim"])
-    made = f"weight {edge['weight']:g}{', on a cycle' * edge['circular']}, by {edge['author']}"
+    observation = edge["observation"]
+    by = (
+        f"{observation['source']}: {_quoted(observation['text'])} [{observation['id']}]"
+        if observation
+        else brief(edge["claim"])
+    )
+    cycle = ", on a cycle" if edge["circular"] else ""
+    made = f"weight {edge['weight']:g}{cycle}, by {edge['author']}"
     return f"{sign}{edge['contribution']:.2f} {by}", [(f"{made}{_because(edge)} [{edge['id']}]", [])]
 
 
@@ -125,11 +133,14 @@ def _because(fields: Fields) -> str:
 
 
 def _rule(check: Fields) -> str:
-    required, actual = (
-        ", ".join(each) if isinstance(each, list) else str(each).lower() if isinstance(each, bool) else each
-        for each in (check["required"], check["actual"])
-    )
+    required, actual = _rule_value(check["required"]), _rule_value(check["actual"])
     return f"{'met' if check['met'] else 'NOT MET'}: {check['rule']}, required {required}, actual {actual}"
+
+
+def _rule_value(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _lines(nodes: list[Node], indent: str = "") -> Iterator[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from doxa.cli.common import home_option, json_option, server, space_option, text_argument
+from doxa.cli.common import server, space_options, text_argument
 from doxa.cli.output import print_json, say, tell
 
 _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $rerank: Boolean!, $budget: Int!,
@@ -27,9 +27,7 @@ _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $
 @click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best hits too.")
 @click.option("--include-cold", "cold", is_flag=True, help="Also search what has faded or been archived.")
 @click.option("--prompt", "budget", type=int, metavar="TOKENS", help="Print a block for a prompt instead.")
-@space_option
-@json_option
-@home_option
+@space_options
 def recall(
     question: str,
     first: int,
@@ -61,6 +59,7 @@ def recall(
         say(f"{answer['text']} ({answer['verdict']}, confidence {answer['confidence']:.2f})")
         say("")
     for hit in found["hits"]:
-        say(f"{hit['score']:.2f}  {'(stale) ' * hit['stale']}{hit['summary']}  [{hit['id']}]")
+        stale = "(stale) " if hit["stale"] else ""
+        say(f"{hit['score']:.2f}  {stale}{hit['summary']}  [{hit['id']}]")
         for claim in hit["current"]:
             say(f"      now: {claim['summary']}")

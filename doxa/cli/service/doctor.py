@@ -26,8 +26,9 @@ def doctor(as_json: bool, home: Path | None) -> None:
         checks.append(Check("server", State.FAILED, error.message))
     if as_json:
         print_json({"checks": [each._asdict() for each in checks]})
-    for each in () if as_json else checks:
-        say(f"{each.state:<8} {each.name:<7} {each.found}")
-        if each.advice:
-            say(f"{'':<16} {each.advice}")
+    else:
+        for each in checks:
+            say(f"{each.state:<8} {each.name:<7} {each.found}")
+            if each.advice:
+                say(f"{'':<16} {each.advice}")
     sys.exit(any(each.state == State.FAILED for each in checks))

@@ -1,4 +1,4 @@
-"""`doxa serve` and `doxa worker`: the processes that stay."""
+"""`doxa serve`."""
 
 import sys
 from pathlib import Path
@@ -31,16 +31,3 @@ def serve(home: Path | None, log: str | None, log_requests: bool, **options: Any
 
     start_logging(log == "json" if log else not sys.stderr.isatty(), log_requests)
     serve(Options(home_folder(home), **options))
-
-
-@click.command()
-@click.option("--space", "spaces", multiple=True, metavar="NAME", help="Work on this space only. May be repeated.")
-@home_option
-def worker(spaces: tuple[str, ...], home: Path | None) -> None:
-    """Consolidate in a process of its own, until it is stopped."""
-    from doxa.server.logs import start_logging
-    from doxa.server.work import work
-    from doxa.store.settings import home_folder
-
-    start_logging(not sys.stderr.isatty(), False)
-    work(home_folder(home), list(spaces))

@@ -23,20 +23,23 @@ def stop(home: Path | None) -> None:
     if not (home / "run").is_dir() or not (ownership := Ownership(home)).owned():
         say(f"No Doxa is running for {home}.")
         return
-    deadline, asked = time.monotonic() + _PATIENCE_SECONDS, 0
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    terminated_pid = None
     with ownership.awaiting():
         while ownership.owned():
             if time.monotonic() > deadline:
                 raise unavailable(f"The Doxa for {home} has not stopped yet. It may be busy compacting; try again.")
             if owner := ownership.owner():
-                if asked not in (0, owner.pid):
+                if terminated_pid is None:
+                    _terminate(owner.pid, ownership.folder)
+                    terminated_pid = owner.pid
+                elif owner.pid != terminated_pid:
                     break  # another `doxa serve` was waiting for its turn
-                asked = asked or _ask(owner.pid, ownership.folder)
             time.sleep(0.1)
     say("Doxa has stopped.")
 
 
-def _ask(pid: int, folder: Path) -> int:
+def _terminate(pid: int, folder: Path) -> None:
     """A home may be shared with a container, where the same id is another process."""
     import psutil
 
@@ -44,7 +47,7 @@ def _ask(pid: int, folder: Path) -> int:
         process = psutil.Process(pid)
         if any(Path(each.path).parent == folder for each in process.open_files()):
             process.terminate()
-            return pid
+            return
     except psutil.Error:
         pass
     raise unavailable(f"That Doxa (process {pid}) belongs to another user or container. Stop it there.")

@@ -8,7 +8,7 @@ import click
 
 from doxa.cli.common import home_option, server, space_option
 from doxa.cli.output import plain
-from doxa.cli.output_file import saving
+from doxa.cli.output_file import output_file
 
 _FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".ttl": "turtle"}
 
@@ -31,14 +31,19 @@ def export(
 
     if (at is not None and anytime) or (as_json and format not in (None, "jsonl")):
         raise click.UsageError("Give only one of --at and --anytime, and of --json and --format.")
-    format = "jsonl" if as_json else format or _FORMATS.get(file.suffix.lower(), None if file.suffix else "jsonl")
-    if not format:
+    if as_json or not (format or file.suffix):
+        format = "jsonl"
+    if not (format := format or _FORMATS.get(file.suffix.lower())):
         raise click.UsageError(f"{file.suffix} names no format. Use .csv, .jsonl or .ttl, or give --format.")
-    when: dict[str, object] | None = {"anytime": True} if anytime else {"at": at} if at is not None else None
+    when: dict[str, object] | None = None
+    if anytime:
+        when = {"anytime": True}
+    elif at is not None:
+        when = {"at": at}
     with server(home) as connection:
         pages = export(connection, format, when, **snapshot)
         if str(file) != "-":
-            with saving(file) as out:
+            with output_file(file) as out:
                 out.writelines(text.encode() for text in pages)
             return
         for text in pages:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
+from doxa.cli.common import dry_run_option, server, space_options
 from doxa.cli.output import counted, print_json, say, tell, warn
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _LISTED = 10
 _QUIET_SECONDS = 10
-_WHY = {
+_DROP_REASONS = {
     "MALFORMED": "not in the form that was asked for",
     "TOO_MANY": "over the limit for one piece of text",
     "NOT_QUOTED": "the quote is not in the observation",
@@ -34,9 +34,7 @@ _WHY = {
 @click.option("--model", "by_model", is_flag=True, help="Use the server's language model. Its claims wait for review.")
 @click.option("--again", is_flag=True, help="Also send the model what it has read before.")
 @dry_run_option
-@space_option
-@json_option
-@home_option
+@space_options
 def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path | None, **options: Any) -> None:
     """Extract claims from the stored OBSERVATIONS with these ids, or else from all.
 
@@ -57,7 +55,7 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
     with server(home) as connection:
         total = extract_observations(connection, space, observations or None, progress=progress, **options)
     if as_json:
-        print_json(_plain(total))
+        print_json(_as_json(total))
     else:
         _print(total, options["dry_run"])
         if options["by_model"] and total.added and not options["dry_run"]:
@@ -66,7 +64,7 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
     sys.exit(bool(total.failed))
 
 
-def _plain(total: "ExtractionTotals") -> dict[str, object]:
+def _as_json(total: "ExtractionTotals") -> dict[str, object]:
     fields = {name: getattr(total, name) for name in total.__dataclass_fields__}
     fields["readBefore"], fields["gaveUp"] = fields.pop("read_before"), fields.pop("gave_up")
     return fields | {"failed": [each._asdict() for each in total.failed]}
@@ -83,7 +81,7 @@ def _print(total: "ExtractionTotals", dry_run: bool) -> None:
         (total.known, "Found before"),
         (total.read_before, "Not sent, since the model has read them (--again sends them)"),
         (total.skipped, "Not read, being withdrawn or in quarantine"),
-        *((count, f"Dropped ({_WHY.get(reason, reason)})") for reason, count in total.dropped.most_common()),
+        *((count, f"Dropped ({_DROP_REASONS.get(reason, reason)})") for reason, count in total.dropped.most_common()),
     ):
         if count:
             say(f"{what}: {count:,}")
@@ -91,11 +89,12 @@ def _print(total: "ExtractionTotals", dry_run: bool) -> None:
 
 
 def _print_failures(total: "ExtractionTotals") -> None:
-    alike = defaultdict(list)
+    ids_by_error = defaultdict(list)
     for observation, code, message in total.failed:
-        alike[code, message].append(observation)
-    for (code, message), ids in list(alike.items())[:_LISTED]:
-        tell(f"error [{code}]: {ids[0]}{f' and {len(ids) - 1:,} more' * (len(ids) > 1)}: {message}")
+        ids_by_error[code, message].append(observation)
+    for (code, message), ids in list(ids_by_error.items())[:_LISTED]:
+        others = f" and {len(ids) - 1:,} more" if len(ids) > 1 else ""
+        tell(f"error [{code}]: {ids[0]}{others}: {message}")
     if total.gave_up:
         tell("The model's endpoint kept failing, so the other observations were not tried.")
     if any(each.code not in ("NOT_FOUND", "FORBIDDEN") for each in total.failed):

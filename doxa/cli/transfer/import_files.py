@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from doxa.cli.common import dry_run_option, encoding_option, home_option, json_option, server, space_option
-from doxa.cli.output import plain, print_error, print_json, print_table, say, shortened, tell, warn
+from doxa.cli.output import counted, plain, print_error, print_json, print_table, say, shortened, tell, warn
 from doxa.core.errors import DoxaError, bad_input
 from doxa.importer.options import CHOICES, Options
 
@@ -71,7 +71,8 @@ def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | N
     from doxa.importer.files import Importer
 
     check_space(space)
-    options, reports = Options(**given), []
+    options = Options(**given)
+    reports = []
     importer, dry_run = Importer(options), options.dry_run
     with ExitStack() as stack:
         opened = [_open(stack, importer, name, options.untrusted) for name in files]
@@ -80,7 +81,8 @@ def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | N
         vocabulary = vocabulary_of(connection, space)
         for file in opened:
             with _progress(file) as progress:
-                reports.append(report := importer.send(connection, space, file, vocabulary, progress))
+                report = importer.send(connection, space, file, vocabulary, progress)
+            reports.append(report)
             if not as_json:
                 _print(report, space, dry_run)
             if report.error:
@@ -141,20 +143,22 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
     claims = report.format == "claims"
     if dry_run and report.sample:
         fields = [name for name in (FIELDS if claims else SHOWN_FIELDS) if any(name in row for row in report.sample)]
-        sample = report.sample if claims else [{name: _cut(row[name]) for name in row} for row in report.sample]
+        sample = report.sample if claims else [{name: _short_cell(row[name]) for name in row} for row in report.sample]
         say(f"{report.file} starts with:")
         print_table(fields, [[row.get(name) for name in fields] for row in sample])
     for refusal in report.refused:
         say(f"{report.file}, {refusal.place}: [{refusal.code}] {refusal.message}")
     warn(*report.warnings)
-    stored = f" This is import {report.import_id} of the space {space}, up to revision {report.revision}."
-    ending = " This was a dry run: nothing was stored." if dry_run else stored if report.import_id else ""
-    plural = "s" * (report.rows != 1)
-    rows = f"row{plural}" if claims else f"observation{plural} ({report.format})"
-    say(
-        f"{report.file}: {report.rows:,} {rows}: {report.added:,} {'to add' if dry_run else 'added'}, "
-        f"{report.known:,} already known, {len(report.refused):,} refused.{ending}"
+    rows = counted(report.rows, "row") if claims else f"{counted(report.rows, 'observation')} ({report.format})"
+    summary = (
+        f"{report.file}: {rows}: {report.added:,} {'to add' if dry_run else 'added'}, "
+        f"{report.known:,} already known, {len(report.refused):,} refused."
     )
+    if dry_run:
+        summary += " This was a dry run: nothing was stored."
+    elif report.import_id:
+        summary += f" This is import {report.import_id} of the space {space}, up to revision {report.revision}."
+    say(summary)
     if report.encoding:
         say(f"  Encoding: {report.encoding}")
     if report.sessions:
@@ -166,5 +170,5 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
         say(f"  Skipped: {', '.join(f'{count:,} {kind}' for kind, count in report.skipped.most_common())}")
 
 
-def _cut(cell: object) -> str:
+def _short_cell(cell: object) -> str:
     return shortened(", ".join(cell) if isinstance(cell, list) else str(cell))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from doxa.cli.common import dry_run_option, home_option, json_option, server, space_option
+from doxa.cli.common import dry_run_option, server, space_options
 from doxa.cli.output import plain, print_json, say, warn
 
 if TYPE_CHECKING:
@@ -20,9 +20,7 @@ _LISTED = 10
 @click.option("--revision", type=int, metavar="N", help="As known at this revision.")
 @click.option("--known-at", metavar="TIME", help="As known at this system time.")
 @dry_run_option
-@space_option
-@json_option
-@home_option
+@space_options
 def vault(
     folder: str,
     at: str | None,
@@ -54,10 +52,11 @@ def vault(
 
 def _print(report: "Report", what: str, dry_run: bool) -> None:
     changes = {"created": report.created, "updated": report.updated, "removed": report.removed}
-    counts = ", ".join(f"{len(paths):,} {'to be ' * dry_run}{verb}" for verb, paths in changes.items())
-    say(f"{'Dry run. ' * dry_run}The notes of {what}: {counts}, {report.unchanged:,} unchanged.")
+    heading, tense = ("Dry run. ", "to be ") if dry_run else ("", "")
+    counts = ", ".join(f"{len(paths):,} {tense}{verb}" for verb, paths in changes.items())
+    say(f"{heading}The notes of {what}: {counts}, {report.unchanged:,} unchanged.")
     for verb, paths in changes.items():
         if len(paths) <= _LISTED:
             for path in paths:
-                say(f"  {'to be ' * dry_run}{verb}: {path}")
+                say(f"  {tense}{verb}: {path}")
     warn(*(plain(f"Left {each.path} alone. {each.message}") for each in report.kept))

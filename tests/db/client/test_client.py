@@ -3,8 +3,8 @@
 import pytest
 
 from doxa import Commit
-from doxa.client import retries
-from doxa.client.shapes import read, selection
+from doxa.client.replies import data_of
+from doxa.client.serialization import from_json, selection
 
 pytestmark = pytest.mark.usefixtures("watchdog")
 
@@ -12,5 +12,5 @@ pytestmark = pytest.mark.usefixtures("watchdog")
 def test_a_key_that_is_no_admins_can_read_an_erasure(memory):
     memory.mutate("erase", target={"claim": memory.add("Ada", "livesIn", "Oslo")})
     query = f'{{ space(name: "{memory.space}") {{ commits(first: 1) {selection(Commit)} }} }}'
-    (commit,) = retries.data_of(memory.acting_as("reader", "READ").send(query, {}))["space"]["commits"]
-    assert (read(Commit, commit).erasure.claims, read(Commit, commit).erasure.copies) == (1, None)
+    (commit,) = data_of(memory.acting_as("reader", "READ").send(query, {}))["space"]["commits"]
+    assert (from_json(Commit, commit).erasure.claims, from_json(Commit, commit).erasure.copies) == (1, None)

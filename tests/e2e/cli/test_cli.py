@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
-from doxa.cli.cypher import Shell
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from doxa.cli.main import doxa as commands
+from doxa.cli.reads.cypher import Shell
 from doxa.core.errors import DoxaError
 from doxa.home.connection import ServerConnection
 from doxa.schema.write_inputs import EraseTarget

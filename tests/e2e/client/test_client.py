@@ -10,10 +10,9 @@ from datetime import UTC, date, datetime
 from itertools import islice
 
 import pytest
-from doxa.client.shapes import read, selection
 
 from doxa import AsyncDoxa, ClaimInput, Doxa, ObservationInput, Step
-from doxa.client import asynchronous, retries, watching
+from doxa.client import asynchronous, requester, watch
 from doxa.store.ownership import Owner, Ownership
 from tests.support.client_errors import raising
 from tests.support.memory import PREFIXES
@@ -25,8 +24,8 @@ pytestmark = pytest.mark.usefixtures("watchdog")
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    for module in (retries, watching):
-        monkeypatch.setattr(module, "PAUSES", (0.01, 0.01, 0.01))
+    for module in (requester, watch):
+        monkeypatch.setattr(module, "RETRY_PAUSES", (0.01, 0.01, 0.01))
 
 
 @pytest.fixture
@@ -135,7 +134,7 @@ def test_a_space_that_does_not_exist_reads_as_empty(client):
 
 
 def test_pages_come_from_one_revision(client, monkeypatch):
-    monkeypatch.setattr(asynchronous, "PAGE", 2)
+    monkeypatch.setattr(asynchronous, "PAGE_SIZE", 2)
 
     def write(numbers):
         seen = [ObservationInput(str(n), session=str(n)) for n in numbers]
@@ -197,7 +196,7 @@ def test_a_watch_misses_and_repeats_nothing(served, client):
         assert next(early).observations[0].text == "a\n\nb\u2028c"
         late = far.watch()
         assert (late.live, late.revision) == (True, 1)
-        late._follower._open[1].interrupt()
+        late._subscription._connection.stream.interrupt()
         client.record(ClaimInput("Ada", "knows", "Ben"))
         client.record(home("Rome", "2023"))
         assert [each.revision for each in islice(late, 2)] == [2, 3]
@@ -277,7 +276,7 @@ def test_it_follows_a_home_to_its_next_server(ownership, served, memory):
             ownership.announce(Owner(f"http://127.0.0.1:{proxy.port}", served.process.pid, on_demand=False))
             commits = client.watch()
         ownership.release()
-        commits._follower._open[1].interrupt()
+        commits._subscription._connection.stream.interrupt()
         heard = threads.submit(next, commits)
         eventually(lambda: not commits.live)
         memory.add("Ada", "livesIn", "Rome")

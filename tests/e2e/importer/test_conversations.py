@@ -4,9 +4,9 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from doxa.cli.importing import import_files
-from doxa.cli.sessions import session
 
+from doxa.cli.agents.session import session
+from doxa.cli.transfer.import_files import import_files
 from doxa.core.errors import DoxaError
 from doxa.home.connection import ServerConnection
 from doxa.importer import batches

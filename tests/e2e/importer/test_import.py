@@ -4,8 +4,8 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from doxa.cli.importing import import_files
 
+from doxa.cli.transfer.import_files import import_files
 from doxa.core.errors import DoxaError, unavailable
 from doxa.home.connection import ServerConnection
 from doxa.importer import batches

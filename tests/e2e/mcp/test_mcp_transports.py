@@ -8,11 +8,11 @@ import httpx2
 import psutil
 import pytest
 from click.testing import CliRunner
-from doxa.cli.stop import stop
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import Implementation
 
+from doxa.cli.service.stop import stop
 from doxa.core import limits
 from doxa.home.detached_process import running
 from doxa.mcp.tools import TOOLS

@@ -10,8 +10,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 from click.testing import CliRunner
-from doxa.cli.importing import import_files
 
+from doxa.cli.transfer.import_files import import_files
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError
 from doxa.importer import batches
@@ -111,6 +111,8 @@ def test_the_name_is_only_a_label_and_a_dry_run_stores_nothing(post, memory, tmp
         ("name=a&dryRun=no", "dryRun is 'no'"),
         ("name=a&dateOrder=ymd", "one of dmy, mdy"),
         ("name=a&format=git", "cannot be uploaded"),
+        ("name=a&observationsOnly", "is not a conversation"),
+        ("name=a&observationsOnly&format=chat", "leave out format"),
         ("name=a&column=colour", "'colour' is not a field"),
         ("name=a&encoding=%00", "NUL"),
         ("name=a&encoding=hex", "'hex' is unknown"),

@@ -8,7 +8,9 @@ import pytest
 from doxa.cli.main import doxa as commands
 
 
-@pytest.mark.parametrize(("arguments", "needed"), [("--help", "main"), ("query --help", "common main output query")])
+@pytest.mark.parametrize(
+    ("arguments", "needed"), [("--help", "main"), ("query --help", "common main output reads reads.query")]
+)
 def test_a_start_imports_no_command_that_is_not_run(arguments, needed):
     script = """import atexit, sys
 atexit.register(lambda: print(*sorted(name[9:] for name in sys.modules if name.startswith("doxa.cli."))))

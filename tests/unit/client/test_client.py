@@ -8,7 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from doxa import Doxa
-from doxa.client import retries, watching
+from doxa.client import requester, watch
+from doxa.home.connection import ServerConnection
 from tests.support.client_errors import raising
 
 pytestmark = pytest.mark.usefixtures("watchdog")
@@ -16,8 +17,8 @@ pytestmark = pytest.mark.usefixtures("watchdog")
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    for module in (retries, watching):
-        monkeypatch.setattr(module, "PAUSES", (0.01, 0.01, 0.01))
+    for module in (requester, watch):
+        monkeypatch.setattr(module, "RETRY_PAUSES", (0.01, 0.01, 0.01))
 
 
 @contextmanager
@@ -88,3 +89,17 @@ def test_a_watch_resumes_after_what_passes_and_ends_at_what_does_not():
             next(commits)
         assert list(commits) == []
     assert [variables.get("afterRevision") for _, variables in heard] == [None, 7, 7, 9, 9]
+
+
+def test_a_command_waits_out_a_rate_limit_and_repeats_nothing_else():
+    limited = (429, {"Retry-After": "0"}, failing("LIMIT_EXCEEDED"))
+    script = [limited, (200, {}, '{"data": {"a": 1}}'), (503, {}, failing("UNAVAILABLE")), (502, {}, "Bad gateway")]
+    with scripted(*script) as (url, heard), ServerConnection(url) as connection:
+        assert connection.submit("{ a }", {}).result() == {"data": {"a": 1}}
+        with raising("UNAVAILABLE", "No."):
+            connection.ask("{ a }")
+        with raising("UNAVAILABLE", r"is not Doxa \(HTTP 502\). Check DOXA_URL"):
+            connection.submit("{ a }", {}).result()
+    assert len(heard) == 4
+    with ServerConnection(url) as connection, raising("UNAVAILABLE", "Check that it runs, and DOXA_URL"):
+        connection.ask("{ a }")

@@ -11,15 +11,16 @@ from typing import get_args
 
 import graphql
 import pytest
-from doxa.cli.watch import READABLE
-from doxa.client.shapes import camel, request_body
 from hypothesis import given
 from hypothesis import strategies as st
 
 import doxa
 from doxa import AsyncDoxa, ClaimInput, Doxa, DoxaError
-from doxa.client import documents, inputs, values
-from doxa.client.arguments import turns
+from doxa.cli.reads.watch import READABLE
+from doxa.client import documents, inputs, results
+from doxa.client.arguments import observations_of
+from doxa.client.serialization import camel_case, request_body
+from doxa.client.synchronous import Client
 from doxa.core.time import parse_time, to_datetime
 from tests.support.paths import ROOT
 
@@ -34,21 +35,23 @@ def test_every_document_is_valid(name):
 
 def test_inputs_and_enums_are_those_of_the_schema():
     for kind in (inputs.ClaimInput, inputs.ObservationInput, inputs.Step):
-        assert {camel(each.name) for each in fields(kind)} == set(SCHEMA.type_map[kind.__name__].fields) - {"when"}
+        assert {camel_case(each.name) for each in fields(kind)} == set(SCHEMA.type_map[kind.__name__].fields) - {"when"}
     for name in ("Status", "Verdict", "EpistemicType", "AttemptOutcome", "MemoryKind"):
-        assert set(get_args(getattr(values, name))) == set(SCHEMA.type_map[name].values)
+        assert set(get_args(getattr(results, name))) == set(SCHEMA.type_map[name].values)
 
 
 def test_recall_takes_every_filter():
-    assert set(SCHEMA.type_map["RecallFilter"].fields) <= set(map(camel, inspect.signature(Doxa.recall).parameters))
+    assert set(SCHEMA.type_map["RecallFilter"].fields) <= set(
+        map(camel_case, inspect.signature(Doxa.recall).parameters)
+    )
 
 
 def test_what_can_be_null_is_typed_so():
-    results = [kind for kind in vars(values).values() if getattr(kind, "__module__", "") == values.__name__]
-    assert {kind.__name__ for kind in results} <= set(doxa.__all__)
-    for kind in set(results) - {values.ImportReport}:
+    kinds = [kind for kind in vars(results).values() if getattr(kind, "__module__", "") == results.__name__]
+    assert {kind.__name__ for kind in kinds} <= set(doxa.__all__)
+    for kind in set(kinds) - {results.ImportReport}:
         for each in fields(kind):
-            served = SCHEMA.type_map[kind.__name__].fields[camel(each.name)].type
+            served = SCHEMA.type_map[kind.__name__].fields[camel_case(each.name)].type
             if str(served).rstrip("!") != "JSON":
                 assert (type(None) in get_args(each.type)) != graphql.is_non_null_type(served), (kind, each.name)
 
@@ -74,13 +77,30 @@ def test_it_is_light_to_import():
     script = """import sys, doxa
 print(sorted(name for name in sys.modules if name.startswith("doxa")))
 import doxa.cli.main
-print("doxa.client.values" in sys.modules)
+print("doxa.client.results" in sys.modules)
 doxa.Doxa(), doxa.AsyncDoxa()
 print("httpx" in sys.modules)
 import doxa.home.server_discovery, doxa.importer.readers.conversations.turns
 print({"neo4j", "strawberry", "graphql", "rdflib", "torch", "numpy", "starlette"} & set(sys.modules))"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
     assert done.stdout.splitlines() == ["['doxa']", "False", "False", "set()"]
+
+
+def test_the_client_alone_loads_no_library_and_little_of_doxa():
+    script = """import sys
+before = set(sys.modules)
+from doxa.client.synchronous import Client
+Client("http://127.0.0.1:7411")
+loaded = (name for name in set(sys.modules) - before if name.partition(".")[0] not in sys.stdlib_module_names)
+print(*sorted(name for name in loaded if not name.startswith("doxa.client")))"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, cwd=ROOT)
+    assert done.stdout.split() == [
+        "doxa",
+        "doxa.core",
+        "doxa.core.chat_messages",
+        "doxa.core.errors",
+        "doxa.core.limits",
+    ]
 
 
 USE = """
@@ -112,8 +132,8 @@ def test_a_users_code_gets_real_types(tmp_path):
     (tmp_path / "use.py").write_text(USE)
     (tmp_path / "mypy.ini").write_text(
         "[mypy]\nstrict = True\nfollow_imports = skip\n"
-        "[mypy-doxa,doxa.core.errors,doxa.client.values,doxa.client.inputs,"
-        "doxa.client.synchronous,doxa.client.asynchronous,doxa.client.watching]\nfollow_imports = silent\n"
+        "[mypy-doxa,doxa.core.errors,doxa.client.results,doxa.client.inputs,doxa.home.clients,"
+        "doxa.client.synchronous,doxa.client.asynchronous,doxa.client.watch]\nfollow_imports = silent\n"
     )
     options = ["--config-file", tmp_path / "mypy.ini", "--cache-dir", tmp_path / "cache"]
     command = [sys.executable, "-m", "mypy", *options, tmp_path / "use.py", "examples/agent_loop.py"]
@@ -145,7 +165,7 @@ def test_false_and_zero_are_sent_and_a_date_stays_a_date():
 
 def test_only_what_was_said_in_words_is_a_turn():
     parts = [{"type": "text", "text": "One"}, {"type": "image_url"}, {"type": "text", "text": "Two"}]
-    found = turns([
+    found = observations_of([
         {"role": "system", "content": "Be brief."},
         {"role": "human", "name": "Ada", "content": parts},
         {"role": "assistant", "content": None, "tool_calls": []},
@@ -163,6 +183,7 @@ def test_only_what_was_said_in_words_is_a_turn():
         (lambda memory: Doxa("http://127.0.0.1:99999"), "not a server's address"),
         (lambda memory: Doxa("http://127.0.0.1", api_key="a\nb"), "no key has"),
         (lambda memory: Doxa("http://127.0.0.1", home="."), "one of them"),
+        (lambda memory: Client(), "No server is named"),
         (lambda memory: Doxa(timeout=0), "timeout is 0"),
         (lambda memory: memory.record("Ada lives in Oslo"), r"claims\[0\] is 'Ada lives in Oslo'"),
         (lambda memory: memory.record([{"subject": "Ada"}]), "Give a ClaimInput"),

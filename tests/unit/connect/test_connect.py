@@ -9,10 +9,10 @@ import tomllib
 
 import pytest
 from click.testing import CliRunner
-from doxa.cli.hook import hook
 from hypothesis import given
 from hypothesis import strategies as st
 
+from doxa.cli.agents.hook import hook
 from doxa.cli.main import doxa as commands
 from doxa.connect import entries, json_text
 from doxa.connect.entries import Launch

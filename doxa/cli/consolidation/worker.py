@@ -1,0 +1,21 @@
+"""`doxa worker`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from doxa.cli.common import home_option
+
+
+@click.command()
+@click.option("--space", "spaces", multiple=True, metavar="NAME", help="Work on this space only. May be repeated.")
+@home_option
+def worker(spaces: tuple[str, ...], home: Path | None) -> None:
+    """Consolidate in a process of its own, until it is stopped."""
+    from doxa.server.logs import start_logging
+    from doxa.server.work import work
+    from doxa.store.settings import home_folder
+
+    start_logging(not sys.stderr.isatty(), False)
+    work(home_folder(home), list(spaces))
