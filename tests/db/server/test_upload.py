@@ -44,4 +44,5 @@ def test_uploads_count_as_activity_are_limited_in_number_and_may_not_stall(insid
 
     assert refused(inside(stalling())).startswith("400 BAD_INPUT No more of the file came")
     assert meanwhile[0] == 0 and refused(meanwhile[1]).startswith("503 UNAVAILABLE")
+    assert meanwhile[1].headers["Retry-After"] == "1"
     assert imported(inside(TEA))["added"] == 1 and inside.endpoint.idle_seconds() > 0
