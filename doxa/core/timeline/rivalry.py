@@ -25,6 +25,14 @@ class Triple(NamedTuple):
     negated: bool = False
     quarantined: bool = False
 
+    def proposition(self) -> tuple[str, str, str, str | None]:
+        """What it asserts or denies."""
+        return self.subject, self.property, self.object, self.context
+
+    def assertion(self) -> tuple[str, str, str, str | None, bool]:
+        """What it says, in quarantine or out of it."""
+        return *self.proposition(), self.negated
+
     def ends(self, backwards: bool) -> tuple[str, str]:
         return (self.object, self.subject) if backwards else (self.subject, self.object)
 
@@ -71,7 +79,7 @@ def triple_of(ontology: Ontology, subject: str, role: Role, object: str, context
 
 
 class Rivalry:
-    """Gives each triple's standing under one ontology, working it out once."""
+    """Gives each triple's rules under one ontology, working it out once."""
 
     def __init__(self, ontology: Ontology, denials: bool = True) -> None:
         """A space that has never had a denial is spared the work of looking for them."""
@@ -102,7 +110,8 @@ class Rivalry:
             return TripleRules(property, {}, timeline, {timeline}, set(), set(), set())
         seats: dict[Contest, object] = {}
         rivals: set[TimelineKey] = set()
-        for contest, seat, timelines in self._denial(triple) if triple.negated else self._contests(triple):
+        contests = self._denial(triple) if triple.negated else self._contests(triple)
+        for contest, seat, timelines in contests:
             # A triple that implies both sides of a contest takes a seat of its own: it is not its own rival.
             seats[contest] = seat if seats.get(contest, seat) == seat else triple
             rivals.update(timelines)

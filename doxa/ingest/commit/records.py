@@ -15,8 +15,8 @@ from doxa.core.timeline.rivalry import TimelineKey
 from doxa.core.timeline.statements import EpistemicType, Hold, Provenance, Statement, Timing, Wording
 from doxa.queries.views import LISTED, ClaimView, position, predicate_key, view_of
 from doxa.store.codec import OPEN, read_time
-from doxa.store.database import Row
 from doxa.store.delta import Properties
+from doxa.store.rows import Row
 
 TIMELINE_PROPERTIES = ("line1", "line2", "line3")
 
@@ -50,9 +50,11 @@ class StoredClaim(NamedTuple):
 
 
 def index_key(space: str, timeline: TimelineKey) -> str:
-    return _near(
-        timeline.subject or timeline.object or "", hash_of(space, *(timeline if any(timeline[4:]) else timeline[:4]))
-    )
+    """Stores hold these, so they must never change. The two flags are hashed only where one is set."""
+    parts: list[object] = [timeline.subject, timeline.property, timeline.object, timeline.context]
+    if timeline.negated or timeline.quarantined:
+        parts += timeline.negated, timeline.quarantined
+    return _near(timeline.subject or timeline.object or "", hash_of(space, *parts))
 
 
 def _near(entity: str, hash: str) -> str:
@@ -97,16 +99,33 @@ def statement_properties(space: str, revision: int, statement: Statement) -> Pro
     }
 
 
-def statement_of(
-    fields: Row, subject: str, object: str | None, source: str, observation: str | None, hold: str | None
-) -> Statement:
-    id, predicate, value, context, start, end, observed, ending, kind, confidence, span, key, amends, *rest = fields
-    negated, *provenance = rest
+def statement_of(row: Row) -> Statement:
+    """From `statements.cypher`."""
+    own, subject, object = row["statement"], row["subject"], row["object"] or {}
+    hold = row["holder"]["hold"]
     return Statement(
-        id, subject, predicate, object, value, context, source, start and read_time(start), end and read_time(end),
-        read_time(observed), bool(ending), EpistemicType[kind], confidence, observation, span and tuple(span),
-        key, amends, bool(negated), Hold(hold) if hold else None, provenance=Provenance(*provenance),
-    )  # fmt: skip
+        id=own["id"],
+        subject=subject["id"],
+        predicate=own["predicate"],
+        object=object.get("id"),
+        value=own["value"],
+        context=own["context"],
+        source=row["source"]["id"],
+        valid_from=own["validFrom"] and read_time(own["validFrom"]),
+        valid_until=own["validUntil"] and read_time(own["validUntil"]),
+        observed_at=read_time(own["observedAt"]),
+        ending=bool(own["ending"]),
+        epistemic_type=EpistemicType[own["epistemicType"]],
+        confidence=own["confidence"],
+        observation=row["observation"] and row["observation"]["id"],
+        span=own["span"] and tuple(own["span"]),
+        key=own["key"],
+        amends=own["amends"],
+        negated=bool(own["negated"]),
+        hold=Hold(hold) if hold else None,
+        origins=(subject["origin"], object.get("origin")),
+        provenance=Provenance(own["extractor"], own["copiedFrom"]),
+    )
 
 
 def version_properties(
@@ -120,7 +139,7 @@ def version_properties(
         "revision": revision,
         "validUntil": end,
         "validFrom": start,
-        "shape": "ENDING" if lone else "TIMELESS" if start == BEGINNING else None,
+        "shape": _shape(version.period),
         "status": status.name,
         "believed": status is not Status.DEPRECATED and not negated and not quarantined,
         "negated": negated or None,
@@ -141,6 +160,12 @@ def version_properties(
         "position": position(BEGINNING if lone else start, id),
         "recordedAt": time,
     }
+
+
+def _shape(period: Period) -> str | None:
+    if period.start == period.end:
+        return "ENDING"
+    return "TIMELESS" if period.start == BEGINNING else None
 
 
 def version_of(row: Row, ontology: Ontology) -> Version:
@@ -179,7 +204,7 @@ def decode_summary(text: str) -> StatementSummary:
     )
 
 
-def weighed_properties(weighed: StoredBelief, believed: bool) -> Properties:
+def stored_belief_properties(weighed: StoredBelief, believed: bool) -> Properties:
     """What is kept on the claim's node. Its neighbours' writers read `merit` and `strength` without the rest."""
     belief = weighed.belief
     return {
@@ -190,7 +215,7 @@ def weighed_properties(weighed: StoredBelief, believed: bool) -> Properties:
     }
 
 
-def decode_weighed(text: str) -> StoredBelief:
+def decode_belief(text: str) -> StoredBelief:
     belief, linked, source_weights = json.loads(text)
     return StoredBelief(Belief(*belief)._replace(cyclic=tuple(map(tuple, belief[-1]))), linked, source_weights)
 

@@ -7,6 +7,7 @@ from tests.support.paths import ROOT
 
 
 def test_the_manual_states_every_limit():
-    manual = (ROOT / "docs/guides/console.md").read_text(encoding="utf-8").partition("## Limits")[2]
+    page = (ROOT / "docs/guides/console.md").read_text(encoding="utf-8")
+    manual = page.partition("## Limits of a vault")[2]
     figures = set(re.findall(r"\d(?:[\d,]*\d)?", manual))
     assert not [name for name, value in vars(limits).items() if name.isupper() and f"{value:,}" not in figures]
