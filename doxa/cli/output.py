@@ -14,10 +14,12 @@ COMMIT = "revision warnings changedCount changed(first: 10) { id summary status 
 
 
 def say(text: str) -> None:
+    """Prints one line of a command's result, to standard output."""
     click.echo(spell_out(text))
 
 
 def tell(text: str) -> None:
+    """Prints a message for the user, to standard error."""
     click.echo(spell_out(text, keep="\n"), err=True)
 
 
@@ -27,7 +29,7 @@ def warn(*warnings: str) -> None:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def shortened(text: str, most: int = 100) -> str:
@@ -72,11 +74,9 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
     from rich.cells import cell_len
 
     def cell(value: object) -> str:
-        return (
-            ""
-            if value is None
-            else spell_out(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
-        )
+        if value is None:
+            return ""
+        return spell_out(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
 
     table = [[cell(value) for value in row] for row in (columns, *rows)]
     widths = [min(max(map(cell_len, column)), 60) for column in zip(*table, strict=True)]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
+from doxa.client.replies import error_of, lacks_space
 from doxa.core.access import LOCAL
-from doxa.importer.channel import error_of, lacks_space
 from doxa.mcp.messages import tool_error
 
 Fields = dict[str, Any]

@@ -12,7 +12,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import Implementation
 
-from doxa.cli.stop import stop
+from doxa.cli.service.stop import stop
 from doxa.core import limits
 from doxa.home.detached_process import running
 from doxa.mcp.tools import TOOLS

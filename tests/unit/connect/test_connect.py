@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from doxa.cli.hook import hook
+from doxa.cli.agents.hook import hook
 from doxa.cli.main import doxa as commands
 from doxa.connect import entries, json_edits
 from doxa.connect.coding_agents import CODING_AGENTS

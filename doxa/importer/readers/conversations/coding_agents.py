@@ -6,18 +6,17 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Any
 
+from doxa.core.chat_messages import ASSISTANT, texts_of
 from doxa.core.entity_names import USER
 from doxa.importer.readers.conversations.json_items import Items, skip_unknown
 from doxa.importer.readers.conversations.messages import is_unique
 from doxa.importer.readers.conversations.turns import (
-    ASSISTANT,
     Conversations,
     Transcript,
     Turn,
     TurnsBySession,
     name_at,
     object_at,
-    texts_of,
 )
 
 _CLAUDE_BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
