@@ -68,7 +68,9 @@ def visibility(
 
 def hop(ontology: Ontology, roles: Iterable[Role] | None, visible: Parameters, turn: bool = False) -> Parameters:
     """For `_hop.cypher`: follow these roles from an entity, or all that have a name; if `turn`, against them."""
-    along, against = (set(), set()) if roles is not None else ({""}, set[str]())
+    along, against = set[str](), set[str]()
+    if roles is None:
+        along.add("")  # the keys are matched as prefixes, so this stands for every predicate
     for role in named_roles(ontology) if roles is None else roles:
         key = predicate_key(role.property)
         symmetric = roles is not None and ontology[role.property].symmetric

@@ -140,7 +140,8 @@ def open_snapshot(
         if known_at > latest.recorded_at:
             _await_writer(connection, space)
         rows = connection.run(cypher("head_at_time"), space=space, time=stored_time(known_at))
-        head, now = head_of(rows[0][0]) if rows else None, known_at
+        head = head_of(rows[0]["head"]) if rows else None
+        now = known_at
     return Snapshot(
         connection,
         space,
@@ -167,7 +168,7 @@ def _await_writer(connection: Connection, space: str) -> None:
 
 def read_head(connection: Connection, space: str, revision: int = OPEN) -> Head | None:
     rows = connection.run(cypher("head"), space=space, revision=revision)
-    return head_of(rows[0][0]) if rows else None
+    return head_of(rows[0]["head"]) if rows else None
 
 
 def head_of(commit: Row) -> Head:
@@ -192,7 +193,7 @@ def stored_ontology(connection: Connection, space: str, id: str) -> Ontology:
     if (ontology := cached_ontology(connection, space, id)) is None:
         if not (rows := connection.run(cypher("ontology"), space=SHARED, id=id)):
             raise dropped_meanwhile(space)
-        ontology = decode_ontology(rows[0][0])
+        ontology = decode_ontology(rows[0]["behaviours"])
         connection.database.caches.put(_ONTOLOGIES, _owner(space, id), ontology, id)
     return ontology
 

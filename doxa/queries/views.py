@@ -34,7 +34,7 @@ class ClaimView(NamedTuple):
     status: Status
     successor: str | None
     predicate: str
-    """With `backwards`, the reading."""
+    """The name by which this reading calls the property, such as `employs` for `worksAt` read backwards."""
     backwards: bool
     recorded_at: Instant
     revision: int
@@ -52,6 +52,10 @@ class ClaimView(NamedTuple):
     def ends(self) -> tuple[EntityView, EntityView | None]:
         """The subject and object of this reading."""
         return (self.tail, self.head) if self.backwards and self.tail else (self.head, self.tail)
+
+    def entities(self) -> tuple[EntityView, ...]:
+        """Its head, and its tail unless it has a value instead."""
+        return (self.head, self.tail) if self.tail else (self.head,)
 
     def start(self) -> Instant:
         return BEGINNING if self.period.start == self.period.end else self.period.start
@@ -77,7 +81,7 @@ class ClaimView(NamedTuple):
 
 
 def view_of(row: Row, revision: int) -> ClaimView:
-    """From the fields of `_version.cypher`. It reads as it was first written."""
+    """The only reader of the list that `_version.cypher` gives. The claim reads as it was first written."""
     (id, number, subject, property, object, context, start, end, shape, status, successor,
      written, backwards, recorded_at, since, until, negated, (name, target)) = row  # fmt: skip
     return ClaimView(

@@ -14,13 +14,13 @@ from doxa.core.properties import Role
 from doxa.core.time import Period
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.queries.belief.strength import beliefs, rival_ids
-from doxa.queries.claims.details import as_of, claims_by_id, per_claim
+from doxa.queries.claims.details import claim_parameters, claims_by_id, per_claim
 from doxa.queries.claims.search import Search
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal.reachable import Adjacency, Explorer, Leg, arrivals
-from doxa.queries.views import ClaimView
+from doxa.queries.views import ClaimView, EntityView
 
 PREFIX = "cfl_"
 _NESTING = 12
@@ -52,56 +52,81 @@ def conflict_ids(
     limits.check_page(first, skip)
     search = Search(snapshot, replace(where, statuses=frozenset({Status.DISPUTED})), ANYTIME)
     statement = cypher("open_conflicts", start=search.start)
-    count, ids = snapshot.run(statement, **search.parameters, first=first, skip=skip, undismissed=undismissed)[0]
-    return count, ids
+    (row,) = snapshot.run(statement, **search.parameters, first=first, skip=skip, undismissed=undismissed)
+    return row["total"], row["page"]
 
 
 def open_conflict(snapshot: Snapshot, id: str) -> ConflictView | None:
-    if not (pair := claims_in(id)) or pair[0] >= pair[1]:
+    pair = claims_in(id)
+    if not pair:
         return None
-    (one,) = claims_by_id(snapshot, [(pair[0], snapshot.revision)])
-    is_open = one and one.id == pair[0] and pair[1] in rival_ids(snapshot, [one])[0]
-    return judged(snapshot, [id])[0] if is_open else None
+    one, other = pair
+    if one >= other:
+        return None
+    (claim,) = claims_by_id(snapshot, [(one, snapshot.revision)])
+    if not claim or claim.id != one:  # it is unknown, or has joined another
+        return None
+    (rivals,) = rival_ids(snapshot, [claim])
+    return judged(snapshot, [id])[0] if other in rivals else None
 
 
 def judged(snapshot: Snapshot, ids: Sequence[str]) -> list[ConflictView]:
-    """These conflicts must be open."""
-    if not (pairs := list(filter(None, map(claims_in, ids)))):
+    """Each with its kind and a proposed resolution. These conflicts must be open."""
+    pairs = [pair for pair in map(claims_in, ids) if pair]
+    if not pairs:
         return []
     wanted = list({(id, snapshot.revision) for pair in pairs for id in pair})
     claims = {claim.id: claim for claim in claims_by_id(snapshot, wanted) if claim}
-    views = list(claims.values())
-    sides = {}
-    for claim, belief, ((sources, tags, dated, revision),) in zip(
-        views, beliefs(snapshot, views), per_claim(snapshot, "circumstances", as_of(views)), strict=True
-    ):
-        label = claim.tail.name if claim.tail else json.dumps(claim.value, ensure_ascii=False).strip('"')[:100]
-        sides[claim.id] = Side(
-            claim.id, claim.triple(snapshot.ontology), claim.value, claim.period, belief.merit, frozenset(sources),
-            frozenset(tag for own in tags for tag in own), dated, revision, label,
-        )  # fmt: skip
-    differing = {pair: _differing_ends(claims[pair[0]], claims[pair[1]]) for pair in pairs}
-    nesting = _nesting(snapshot, {end for ends in differing.values() for end in ends})
-    names = {each.id: each.name for claim in views for each in (claim.head, claim.tail) if each}
+    sides = _sides(snapshot, list(claims.values()))
+    differing = {(one, other): _differing_ends(claims[one], claims[other]) for one, other in pairs}
+    nesting = _nesting(snapshot, {end.id for ends in differing.values() if ends for end in ends})
     found = []
     for id, (one, other) in zip(ids, pairs, strict=True):
-        ends = differing[one, other]
-        within = [_lies_within(nesting, *way) for way in (ends, ends[::-1])] if ends else [False, False]
-        narrower = None if within[0] == within[1] else one if within[0] else other
+        side_a, side_b, narrower = sides[one], sides[other], None
+        if ends := differing[one, other]:
+            end_a, end_b = ends
+            side_a, side_b = side_a._replace(label=end_a.name), side_b._replace(label=end_b.name)
+            a_within_b = _lies_within(nesting, end_a.id, end_b.id)
+            b_within_a = _lies_within(nesting, end_b.id, end_a.id)
+            if a_within_b != b_within_a:
+                narrower = one if a_within_b else other
         a, b = claims[one], claims[other].read_like(claims[one], snapshot.ontology)
         during = a.period.shared(b.period) or a.period
-        labelled = [sides[each] for each in (one, other)]
-        if ends:
-            labelled = [side._replace(label=names[end]) for side, end in zip(labelled, ends, strict=True)]
-        found.append(ConflictView(id, a, b, during, judge(snapshot.ontology, labelled[0], labelled[1], narrower)))
+        found.append(ConflictView(id, a, b, during, judge(snapshot.ontology, side_a, side_b, narrower)))
     return found
 
 
-def _differing_ends(one: ClaimView, other: ClaimView) -> tuple[str, ...]:
-    """The two entities, where the claims share their other end."""
-    ends = [{each.id for each in (claim.head, claim.tail) if each} for claim in (one, other)]
-    own = ends[0] - ends[1], ends[1] - ends[0]
-    return (*own[0], *own[1]) if len(own[0]) == len(own[1]) == len(ends[0] & ends[1]) == 1 else ()
+def _sides(snapshot: Snapshot, claims: list[ClaimView]) -> dict[str, Side]:
+    """What `judge` needs to know of each claim."""
+    scores = beliefs(snapshot, claims)
+    circumstances = per_claim(snapshot, "circumstances", claim_parameters(claims))
+    sides = {}
+    for claim, belief, (row,) in zip(claims, scores, circumstances, strict=True):
+        label = claim.tail.name if claim.tail else json.dumps(claim.value, ensure_ascii=False).strip('"')[:100]
+        sources = frozenset(row["sources"])
+        tags = frozenset(tag for of_observation in row["tags"] for tag in of_observation)
+        triple = claim.triple(snapshot.ontology)
+        sides[claim.id] = Side(
+            claim.id,
+            triple,
+            claim.value,
+            claim.period,
+            belief.merit,
+            sources,
+            tags,
+            row["dated"],
+            row["revision"],
+            label,
+        )
+    return sides
+
+
+def _differing_ends(one: ClaimView, other: ClaimView) -> tuple[EntityView, EntityView] | None:
+    """If the claims share an entity at one end, the entity that each has at the other."""
+    of_one, of_other = set(one.entities()), set(other.entities())
+    if len(of_one) == len(of_other) == 2 and len(of_one & of_other) == 1:
+        return (of_one - of_other).pop(), (of_other - of_one).pop()
+    return None
 
 
 def _nesting(snapshot: Snapshot, entities: set[str]) -> Adjacency:

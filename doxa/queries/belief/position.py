@@ -32,17 +32,18 @@ class Position(NamedTuple):
 
 def position(snapshot: Snapshot, where: ClaimFilter, at: Instant) -> Position:
     when, most = times.at(at), limits.PAGE_SIZE
-    affirmed, denials = (Search(snapshot, replace(where, negated=each), when).find(most + 1) for each in (False, True))
+    affirmed = Search(snapshot, replace(where, negated=False), when).find(most + 1)
+    denials = Search(snapshot, replace(where, negated=True), when).find(most + 1)
     own = [*affirmed[:most], *denials[:most]]
     holding = {claim.id: claim for claim in own}
     rivals: dict[str, list[str]] = {}
-    judged = own
+    frontier = own
     for _ in range(2):  # its own claims' rivals, and theirs, may be about another subject or predicate
-        overlapping = dict(zip((claim.id for claim in judged), rival_ids(snapshot, judged), strict=True))
+        overlapping = dict(zip((claim.id for claim in frontier), rival_ids(snapshot, frontier), strict=True))
         unread = sorted({id for ids in overlapping.values() for id in ids} - holding.keys())
         limits.at_most("Rivals of one position", len(unread), limits.VISITED_CLAIMS, "Resolve some of its conflicts.")
-        judged = [claim for claim in known_claims(snapshot, unread).values() if when.holds(claim.period)]
-        holding.update((claim.id, claim) for claim in judged)
+        frontier = [claim for claim in known_claims(snapshot, unread).values() if when.holds(claim.period)]
+        holding.update((claim.id, claim) for claim in frontier)
         rivals.update((id, [each for each in ids if each in holding]) for id, ids in overlapping.items())
     scores = dict(zip(holding, beliefs(snapshot, list(holding.values())), strict=True))
     strengths = strengths_then({id: each.merit for id, each in scores.items()}, rivals)
@@ -57,15 +58,15 @@ def position(snapshot: Snapshot, where: ClaimFilter, at: Instant) -> Position:
     contested = any(rivals[claim.id] for claim in own)
     ended = [] if affirmed else _ended(snapshot, where, at)
     return Position(
-        verdict_of(contested or bool(rebutted), bool(affirmed), bool(denials), bool(ended)),
-        contested,
-        ranked(id for id in standing if not holding[id].negated),
-        ranked(beaten),
-        ranked(id for id in standing if holding[id].negated),
-        ended,
-        rebutted,
-        [(claim, strengths[claim.id]) for claim in ranked(strengths)],
-        max(len(affirmed), len(denials)) > most,
+        verdict=verdict_of(contested or bool(rebutted), bool(affirmed), bool(denials), bool(ended)),
+        contested=contested,
+        held=ranked(id for id in standing if not holding[id].negated),
+        dissent=ranked(beaten),
+        denied=ranked(id for id in standing if holding[id].negated),
+        ended=ended,
+        rebutted=rebutted,
+        standings=[(claim, strengths[claim.id]) for claim in ranked(strengths)],
+        truncated=max(len(affirmed), len(denials)) > most,
     )
 
 

@@ -54,23 +54,36 @@ class Item(NamedTuple):
 
 def proposals(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Proposal]:
     rows = snapshot.run(cypher("proposals"), ids=list(ids)) if ids else []
-    return {id: Proposal(id, Operation[operation], json.loads(given), *rest) for id, operation, given, *rest in rows}
+    return {
+        row["id"]: Proposal(
+            id=row["id"],
+            operation=Operation[row["operation"]],
+            arguments=json.loads(row["arguments"]),
+            summary=row["summary"],
+            why=row["why"],
+            author=row["author"],
+            claims=row["claims"],
+            handle=row["handle"],
+        )
+        for row in rows
+    }
 
 
 def review_queue(snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, skip: int) -> tuple[list[Item], int]:
     """A page, by kind and then by age, and the number of items."""
     limits.check_page(first, skip)
-    count, page = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip)[0]
-    ids = {kind: [id for own, id in page if own == kind.name] for kind in ReviewKind}
+    (row,) = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip)
+    count = row["total"]
+    ids = {kind: [item["id"] for item in row["page"] if item["kind"] == kind.name] for kind in ReviewKind}
     waiting = proposals(snapshot, ids[ReviewKind.CHANGE]).values()
     flags = [id for id in ids[ReviewKind.QUARANTINE] if id.startswith(Kind.FLAG)]
-    ids[ReviewKind.QUARANTINE] = [id for id in ids[ReviewKind.QUARANTINE] if not id.startswith(Kind.FLAG)]
-    wanted = [*ids[ReviewKind.QUARANTINE], *ids[ReviewKind.REBUTTAL], *(id for each in waiting for id in each.claims)]
-    claims = known_claims(snapshot, wanted)
+    quarantined = [id for id in ids[ReviewKind.QUARANTINE] if not id.startswith(Kind.FLAG)]
+    rebutted = ids[ReviewKind.REBUTTAL]
+    claims = known_claims(snapshot, [*quarantined, *rebutted, *(id for each in waiting for id in each.claims)])
     items = [_change(each, claims) for each in waiting]
-    items += _quarantined(snapshot, [claims[id] for id in ids[ReviewKind.QUARANTINE]])
+    items += _quarantined(snapshot, [claims[id] for id in quarantined])
     items += _flagged(snapshot, flags)
-    items += (_rebutted(claims[id]) for id in ids[ReviewKind.REBUTTAL])
+    items += (_rebutted(claims[id]) for id in rebutted)
     if ReviewKind.CONFLICT in kinds:
         more, page = conflict_ids(snapshot, ClaimFilter(), first - len(items), max(0, skip - count), undismissed=True)
         items += map(_conflict, judged(snapshot, page))
@@ -82,7 +95,7 @@ def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> Item:
     touched = [claims[id] for id in proposal.claims if id in claims]
     about = "; ".join(map(summary, touched[:3]))
     if proposal.operation is Operation.DISCOVER_ONTOLOGY:
-        reason = proposal.why + f" Counter-examples: {about}." * bool(about)
+        reason = f"{proposal.why} Counter-examples: {about}." if about else proposal.why
         decisions = "Add it to the ontology.", "Drop it for good."
         return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, reason, *decisions, touched)
     if proposal.operation is Operation.CONSOLIDATE:
@@ -95,8 +108,10 @@ def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> Item:
 
 
 def _quarantined(snapshot: Snapshot, claims: list[ClaimView]) -> list[Item]:
+    if not claims:
+        return []
     items = []
-    for claim, statements in zip(claims, evidence(snapshot, claims, _EVIDENCE_SHOWN, 0) if claims else [], strict=True):
+    for claim, statements in zip(claims, evidence(snapshot, claims, _EVIDENCE_SHOWN, 0), strict=True):
         reasons = dict.fromkeys(f"From {each.source}: {HOLDS[each.hold]}." for each in statements if each.hold)
         items.append(
             Item(
@@ -115,15 +130,21 @@ def _quarantined(snapshot: Snapshot, claims: list[ClaimView]) -> list[Item]:
 def _flagged(snapshot: Snapshot, ids: list[str]) -> list[Item]:
     """The summary is read by agents too, so it names the observation and does not quote it."""
     rows = snapshot.run(cypher("flagged"), ids=ids) if ids else []
-    decisions = "Release it, and what was found in it.", "Withdraw it."
+    observations = observations_by_id(snapshot, [row["about"] for row in rows])
     return [
         Item(
-            id, ReviewKind.QUARANTINE, f"The observation {said.id}, from {day(said.observed_at)}",
-            f"It tries to instruct a model: {' and '.join(said.flags)}.", *decisions, [], None, said,
+            id=row["id"],
+            kind=ReviewKind.QUARANTINE,
+            summary=f"The observation {observation.id}, from {day(observation.observed_at)}",
+            reason=f"It tries to instruct a model: {' and '.join(observation.flags)}.",
+            on_accept="Release it, and what was found in it.",
+            on_reject="Withdraw it.",
+            claims=[],
+            observation=observation,
         )
-        for (id, _, _), said in zip(rows, observations_by_id(snapshot, [row[2] for row in rows]), strict=True)
-        if said
-    ]  # fmt: skip
+        for row, observation in zip(rows, observations, strict=True)
+        if observation
+    ]
 
 
 def _rebutted(claim: ClaimView) -> Item:
@@ -140,13 +161,13 @@ def _rebutted(claim: ClaimView) -> Item:
 
 
 def _conflict(conflict: ConflictView) -> Item:
-    _, a, b, _, (kind, reason, proposal) = conflict
+    a, b, judgement = conflict.a, conflict.b, conflict.judgement
     return Item(
         conflict.id,
         ReviewKind.CONFLICT,
         f"{summary(a)}, against {summary(b)}",
-        f"{kind.name}: {reason}",
-        proposal_in_words(proposal, a, b),
+        f"{judgement.kind.name}: {judgement.reason}",
+        proposal_in_words(judgement.proposal, a, b),
         "Leave both disputed.",
         [a, b],
         conflict,
@@ -154,7 +175,9 @@ def _conflict(conflict: ConflictView) -> Item:
 
 
 def proposal_in_words(proposal: Resolution, a: ClaimView, b: ClaimView) -> str:
-    kept, other = (f"\u201c{wording(each)}\u201d" for each in ((b, a) if proposal.keep == b.id else (a, b)))
+    if proposal.keep == b.id:
+        a, b = b, a
+    kept, other = f"\u201c{wording(a)}\u201d", f"\u201c{wording(b)}\u201d"
     match proposal:
         case Resolution(Action.SUPERSEDE, at=int(at)):
             return f"End {other} at {day(at)}, where {kept} starts."

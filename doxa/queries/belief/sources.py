@@ -19,7 +19,7 @@ class SourceView(NamedTuple):
 
 
 def trust_of(row: Row) -> Trust:
-    """From `_trust.cypher`."""
+    """The only reader of the list that `_trust.cypher` gives."""
     return Trust(*row) if row else UNRATED
 
 
@@ -27,4 +27,4 @@ def sources(snapshot: Snapshot, first: int, skip: int = 0, name: str | None = No
     limits.check_page(first, skip)
     key = name_key("name", name)
     rows = snapshot.run(cypher("sources"), key=key or "", lastKey=key or _LAST_KEY, first=first, skip=skip)
-    return [SourceView(id, name, trust_of(trust)) for id, name, trust in rows]
+    return [SourceView(row["id"], row["name"], trust_of(row["trust"])) for row in rows]

@@ -11,15 +11,17 @@ from doxa.core.planner.status import Status
 from doxa.core.time import BEGINNING
 from doxa.core.timeline.statements import EpistemicType, weight_of
 from doxa.queries.belief.sources import SourceView, trust_of
-from doxa.queries.claims.details import Claims, as_of, claims_by_id, per_claim
+from doxa.queries.claims.details import Claims, claim_parameters, claims_by_id, per_claim
 from doxa.queries.files import cypher
-from doxa.queries.filters import BELIEVED
+from doxa.queries.filters import BELIEVED, Parameters
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.store.rows import Row
 
 
 class Voice(NamedTuple):
+    """What one source adds to a claim. It counts once, by its weightiest statement."""
+
     source: SourceView
     weight: float
     types: set[EpistemicType]
@@ -43,22 +45,24 @@ class Influence(NamedTuple):
 
 
 def voices(snapshot: Snapshot, claims: Claims) -> list[list[Voice]]:
-    """The weightiest first."""
-    found = dict(snapshot.run(cypher("voices"), claims=_with_endings(claims))) if claims else {}
-    return [
-        sorted(map(_voice, found.get(index, ())), key=lambda each: (-each.odds, each.source.name))
-        for index in range(len(claims))
-    ]
+    """The sources of each claim, the weightiest first."""
+    rows = snapshot.run(cypher("voices"), claims=_source_parameters(claims)) if claims else []
+    found: list[list[Voice]] = [[] for _ in claims]
+    for row in rows:
+        found[row["index"]] = sorted(map(_voice, row["sources"]), key=lambda each: (-each.odds, each.source.name))
+    return found
 
 
-def _with_endings(claims: Claims) -> list[tuple[str, int, bool]]:
-    return [(claim.id, claim.as_of, claim.start() == BEGINNING) for claim in claims]
+def _source_parameters(claims: Claims) -> list[Parameters]:
+    """A statement that gives only an end counts as a source only of a claim that has no start."""
+    return [{"id": claim.id, "revision": claim.as_of, "withEndings": claim.start() == BEGINNING} for claim in claims]
 
 
 def _voice(row: Row) -> Voice:
-    id, name, ways, statements, trust = row
-    weight = max(weight_of(EpistemicType[kind], confidence) for kind, confidence in ways)
-    return Voice(SourceView(id, name, trust_of(trust)), weight, {EpistemicType[kind] for kind, _ in ways}, statements)
+    ways = [(EpistemicType[way["type"]], way["confidence"]) for way in row["ways"]]
+    weight = max(weight_of(kind, confidence) for kind, confidence in ways)
+    source = SourceView(row["id"], row["name"], trust_of(row["trust"]))
+    return Voice(source, weight, {kind for kind, _ in ways}, row["statements"])
 
 
 def beliefs(snapshot: Snapshot, claims: Claims) -> list[Belief]:
@@ -66,56 +70,80 @@ def beliefs(snapshot: Snapshot, claims: Claims) -> list[Belief]:
     stored = {(each.id, each.as_of): each for claim in claims for each in claim.premises or (claim,)}
     live = [each for each in stored.values() if each.status is not Status.DEPRECATED]
     found = dict.fromkeys(stored, Belief.alone(0))
-    for index, weighed, sources in snapshot.run(cypher("beliefs"), claims=_with_endings(live))[0][0] if live else ():
-        found[live[index].id, live[index].as_of] = _stored(weighed) if weighed else _alone(sources)
+    if live:
+        (row,) = snapshot.run(cypher("beliefs"), claims=_source_parameters(live))
+        for item in row["beliefs"]:
+            claim = live[item["index"]]
+            belief = _stored_belief(item["stored"]) if item["stored"] else _belief_from_sources(item["sources"])
+            found[claim.id, claim.as_of] = belief
     return [
         min((found[each.id, each.as_of] for each in claim.premises or (claim,)), key=lambda each: each.strength)
         for claim in claims
     ]
 
 
-def _stored(row: Row) -> Belief:
-    *scores, cyclic = row
-    return Belief(*scores)._replace(cyclic=tuple(map(tuple, json.loads(cyclic))) if cyclic else ())
+def _stored_belief(row: Row) -> Belief:
+    """The row's keys are the names of the fields."""
+    cyclic = tuple(map(tuple, json.loads(row["cyclic"]))) if row["cyclic"] else ()
+    return Belief(**row | {"cyclic": cyclic})
 
 
-def _alone(rows: list[Row]) -> Belief:
-    own = {each.source.id: each for each in map(_voice, rows)}
-    weights, trusts = {id: own[id].weight for id in own}, {id: own[id].source.trust for id in own}
+def _belief_from_sources(rows: list[Row]) -> Belief:
+    """No belief is stored for a claim that has never had a rival or an edge."""
+    sources = list(map(_voice, rows))
+    weights = {each.source.id: each.weight for each in sources}
+    trusts = {each.source.id: each.source.trust for each in sources}
     return Belief.alone(base_score(weights, trusts))
 
 
 def rival_ids(snapshot: Snapshot, claims: Claims) -> list[list[str]]:
-    found = dict(snapshot.run(cypher("rivals"), claims=as_of(claims))) if claims else {}
+    rows = snapshot.run(cypher("rivals"), claims=claim_parameters(claims)) if claims else []
+    found = {row["index"]: row["rivals"] for row in rows}
     return [found.get(index, []) for index in range(len(claims))]
 
 
 def influences(snapshot: Snapshot, claims: Claims, rebuts: bool, first: int, skip: int) -> list[list[Influence]]:
     """The edges of one kind to each claim, those that add most first."""
     limits.check_page(first, skip)
-    edge_rows = per_claim(snapshot, "edges", as_of(claims), rebuts=rebuts)
-    wanted = list(
-        {(row[1], claim.as_of) for claim, rows in zip(claims, edge_rows, strict=True) for row in rows if not row[3]}
-    )
+    edge_rows = per_claim(snapshot, "edges", claim_parameters(claims), rebuts=rebuts)
+    from_claims: set[tuple[str, int]] = set()
+    for claim, rows in zip(claims, edge_rows, strict=True):
+        from_claims.update((row["by"], claim.as_of) for row in rows if not row["observation"])
+    wanted = list(from_claims)
     parents = {key: view for key, view in zip(wanted, claims_by_id(snapshot, wanted), strict=True) if view}
-    scored = beliefs(snapshot, [*claims, *parents.values()])
+    scores = beliefs(snapshot, [*claims, *parents.values()])
+    own_scores, parent_scores = scores[: len(claims)], scores[len(claims) :]
     forces = {
         key: belief.strength if view.status in BELIEVED else 0
-        for (key, view), belief in zip(parents.items(), scored[len(claims) :], strict=True)
+        for (key, view), belief in zip(parents.items(), parent_scores, strict=True)
     }
 
-    def listed(claim: ClaimView, belief: Belief, rows: list[Row]) -> list[Influence]:
-        cyclic = {parent: force for parent, side, force in belief.cyclic if side == rebuts}
-        edges = [Edge(id, rebuts, by, claim.id, weight, source) for id, by, weight, source, *_ in rows]
-        acting = [edge for edge, row in zip(edges, rows, strict=True) if not (edge.source and row[-1][0])]
+    def page_for(claim: ClaimView, belief: Belief, rows: list[Row]) -> list[Influence]:
+        forces_on_cycles = {parent: force for parent, side, force in belief.cyclic if side == rebuts}
+        edges = [Edge(row["id"], rebuts, row["by"], claim.id, row["weight"], row["source"]) for row in rows]
+        withdrawn = {row["id"] for row in rows if row["observation"] and row["observation"]["withdrawn"]}
+        acting = [edge for edge in edges if edge.id not in withdrawn]
         counting = set() if claim.status is Status.DEPRECATED else set(counted(acting))
         found = []
-        for edge, (*_, author, reason, since, observed) in zip(edges, rows, strict=True):
-            key = edge.by, claim.as_of
-            force = trust_of(observed[1]).credence if observed else cyclic.get(edge.by, forces.get(key, 0))
-            contribution = round(edge.weight * force, DIGITS) if edge in counting else 0
-            ends = parents.get(key), edge.by if observed else None
-            found.append(Influence(edge.id, *ends, edge.weight, contribution, edge.by in cyclic, author, reason, since))
+        for edge, row in zip(edges, rows, strict=True):
+            if row["observation"]:
+                force = trust_of(row["observation"]["trust"]).credence
+            elif edge.by in forces_on_cycles:
+                force = forces_on_cycles[edge.by]
+            else:
+                force = forces.get((edge.by, claim.as_of), 0)
+            influence = Influence(
+                id=edge.id,
+                claim=parents.get((edge.by, claim.as_of)),
+                observation=edge.by if row["observation"] else None,
+                weight=edge.weight,
+                contribution=round(edge.weight * force, DIGITS) if edge in counting else 0,
+                circular=edge.by in forces_on_cycles,
+                author=row["author"],
+                reason=row["reason"],
+                revision=row["since"],
+            )
+            found.append(influence)
         return sorted(found, key=lambda each: -each.contribution)[skip:][:first]
 
-    return [listed(*each) for each in zip(claims, scored, edge_rows, strict=False)]
+    return [page_for(*each) for each in zip(claims, own_scores, edge_rows, strict=True)]

@@ -1,6 +1,9 @@
-"""What hangs on claims. Each function serves any number of claims with a fixed number of statements."""
+"""The details of claims: versions, evidence, rivals and neighbours in time.
 
-from bisect import bisect_left
+Each function serves any number of claims with a fixed number of statements.
+"""
+
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,7 +16,7 @@ from doxa.core.timeline.statements import EpistemicType, Hold, Provenance
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.language.screening.flags import Flag
 from doxa.queries.files import cypher
-from doxa.queries.filters import hop, visibility
+from doxa.queries.filters import Parameters, hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, view_of
 from doxa.store.codec import read_time
@@ -48,9 +51,10 @@ class EvidenceView(NamedTuple):
 def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[ClaimView | None]:
     """Each id at its own revision. The id of a claim that was joined to another reads as that one."""
     found = _versions(snapshot, wanted)
-    if missing := [each for each in dict.fromkeys(wanted) if each not in found]:
-        rows = snapshot.run(cypher("joined"), claims=missing)
-        targets = {(id, revision): (target, revision) for id, revision, target in rows}
+    missing = [each for each in wanted if each not in found]
+    if missing:
+        rows = snapshot.run(cypher("joined"), claims=_distinct_parameters(missing))
+        targets = {(row["id"], row["revision"]): (row["target"], row["revision"]) for row in rows}
         joined = _versions(snapshot, list(targets.values()))
         found |= {each: joined[target] for each, target in targets.items() if target in joined}
     return [found.get(each) for each in wanted]
@@ -63,8 +67,18 @@ def known_claims(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, ClaimView]
 
 
 def _versions(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> dict[tuple[str, int], ClaimView]:
-    rows = snapshot.run(cypher("versions_by_id"), claims=list(dict.fromkeys(wanted))) if wanted else []
-    return {(row[0], revision): view_of(row, revision) for revision, row in rows}
+    if not wanted:
+        return {}
+    found = {}
+    for row in snapshot.run(cypher("versions_by_id"), claims=_distinct_parameters(wanted)):
+        revision = row["revision"]
+        view = view_of(row["version"], revision)
+        found[view.id, revision] = view
+    return found
+
+
+def _distinct_parameters(wanted: Iterable[tuple[str, int]]) -> list[Parameters]:
+    return [{"id": id, "revision": revision} for id, revision in dict.fromkeys(wanted)]
 
 
 def _related(snapshot: Snapshot, claims: Claims, ids: Sequence[str | None]) -> list[ClaimView | None]:
@@ -74,23 +88,27 @@ def _related(snapshot: Snapshot, claims: Claims, ids: Sequence[str | None]) -> l
     return [other and other.read_like(claim, snapshot.ontology) for claim, other in zip(claims, others, strict=True)]
 
 
-def per_claim(snapshot: Snapshot, name: str, wanted: Sequence[object], **parameters: object) -> list[list[Row]]:
-    """Runs a statement that answers with an index into `$claims` and one item a row."""
+def per_claim(snapshot: Snapshot, name: str, wanted: Sequence[Parameters], **parameters: object) -> list[list[Row]]:
+    """Runs a statement whose rows each have an `index` into `$claims` and an `item`. Gives each claim's items."""
     most = limits.RESULT_OBJECTS
     rows = snapshot.run(cypher(name), claims=wanted, most=most + 1, **parameters)
     limits.at_most("Objects in one answer", len(rows), most, "Lower `first`, or select less.")
     items: list[list[Row]] = [[] for _ in wanted]
-    for index, item in rows:
-        items[index].append(item)
+    for row in rows:
+        items[row["index"]].append(row["item"])
     return items
 
 
-def as_of(claims: Claims) -> list[tuple[str, int]]:
-    return [(claim.id, claim.as_of) for claim in claims]
+def claim_parameters(claims: Claims) -> list[Parameters]:
+    """The `$claims` of `_each_claim.cypher`."""
+    return [{"id": claim.id, "revision": claim.as_of} for claim in claims]
 
 
-def _with_retraction(claims: Claims) -> list[tuple[str, int, bool]]:
-    return [(claim.id, claim.as_of, claim.status is Status.DEPRECATED) for claim in claims]
+def _evidence_parameters(claims: Claims) -> list[Parameters]:
+    """The `$claims` of `_each_evidenced_claim.cypher`."""
+    return [
+        {"id": claim.id, "revision": claim.as_of, "retracted": claim.status is Status.DEPRECATED} for claim in claims
+    ]
 
 
 def successors(snapshot: Snapshot, claims: Claims) -> list[ClaimView | None]:
@@ -99,30 +117,35 @@ def successors(snapshot: Snapshot, claims: Claims) -> list[ClaimView | None]:
 
 def corrections(snapshot: Snapshot, claims: Claims, replaced: bool) -> list[ClaimView | None]:
     """The claim that each corrects if `replaced`, else the one that corrects it."""
-    found = per_claim(snapshot, "corrections", as_of(claims), replaced=replaced)
+    found = per_claim(snapshot, "corrections", claim_parameters(claims), replaced=replaced)
     return _related(snapshot, claims, [ids[0] if ids else None for ids in found])
 
 
 def histories(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[ClaimView]]:
+    """A page of each claim's versions. An inferred claim is not stored, so it is its own only version."""
     limits.check_page(first, skip)
-    found = per_claim(snapshot, "history", as_of(claims), first=first, skip=skip)
-    return [
-        [claim][skip:][:first]
-        if claim.premises
-        else [view_of(row, snapshot.revision).read_like(claim, snapshot.ontology) for row in rows]
-        for claim, rows in zip(claims, found, strict=True)
-    ]
+    stored = per_claim(snapshot, "history", claim_parameters(claims), first=first, skip=skip)
+    found = []
+    for claim, versions in zip(claims, stored, strict=True):
+        if claim.premises:
+            found.append([claim][skip:][:first])
+        else:
+            found.append([view_of(each, snapshot.revision).read_like(claim, snapshot.ontology) for each in versions])
+    return found
 
 
 def version_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
-    superseded = [(claim.id, snapshot.revision) for claim in claims if claim.as_of < snapshot.revision]
-    latest = dict(snapshot.run(cypher("version_counts"), claims=superseded)) if superseded else {}
+    superseded = [
+        {"id": claim.id, "revision": snapshot.revision} for claim in claims if claim.as_of < snapshot.revision
+    ]
+    rows = snapshot.run(cypher("version_counts"), claims=superseded) if superseded else []
+    latest = {row["id"]: row["number"] for row in rows}
     return [latest.get(claim.id, claim.number) for claim in claims]
 
 
 def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[EvidenceView]]:
     limits.check_page(first, skip)
-    found = per_claim(snapshot, "evidence", _with_retraction(claims), first=first, skip=skip)
+    found = per_claim(snapshot, "evidence", _evidence_parameters(claims), first=first, skip=skip)
     return [
         [_evidence(row, claim.status is Status.DEPRECATED) for row in rows]
         for claim, rows in zip(claims, found, strict=True)
@@ -130,17 +153,32 @@ def evidence(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[
 
 
 def _evidence(row: Row, withdrawn: bool) -> EvidenceView:
-    id, source, kind, confidence, predicate, start, end, observed, ending, key, revision, *rest = row
-    text, quote, span, hold, amends, flags, agent, *provenance = rest
     return EvidenceView(
-        id, source, EpistemicType[kind], confidence, predicate, start and read_time(start), end and read_time(end),
-        read_time(observed), bool(ending), key, revision, text, quote, span, hold and Hold(hold), amends, withdrawn,
-        sorted({Flag(name) for names in flags for name in names}), agent, Provenance(*provenance),
-    )  # fmt: skip
+        id=row["id"],
+        source=row["source"],
+        epistemic_type=EpistemicType[row["epistemicType"]],
+        confidence=row["confidence"],
+        predicate=row["predicate"],
+        valid_from=read_time(row["validFrom"]) if row["validFrom"] else None,
+        valid_until=read_time(row["validUntil"]) if row["validUntil"] else None,
+        observed_at=read_time(row["observedAt"]),
+        ending=bool(row["ending"]),
+        key=row["key"],
+        revision=row["revision"],
+        observation=row["observation"],
+        quote=row["quote"],
+        span=row["span"],
+        hold=Hold(row["hold"]) if row["hold"] else None,
+        amends=row["amends"],
+        withdrawn=withdrawn,
+        flags=sorted({Flag(name) for names in row["flags"] for name in names}),
+        agent=row["agent"],
+        provenance=Provenance(row["extractor"], row["copiedFrom"]),
+    )
 
 
 def evidence_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
-    return [sum(counts) for counts in per_claim(snapshot, "count_evidence", _with_retraction(claims))]
+    return [sum(counts) for counts in per_claim(snapshot, "count_evidence", _evidence_parameters(claims))]
 
 
 def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list[list[tuple[ClaimView, Period]]]:
@@ -149,19 +187,34 @@ def conflicts(snapshot: Snapshot, claims: Claims, first: int, skip: int) -> list
     if len(claims) * first > limits.RESULT_OBJECTS:  # counting them refuses much sooner than reading them
         expected = sum(min(first, max(0, count - skip)) for count in conflict_counts(snapshot, claims))
         limits.at_most("Objects in one answer", expected, limits.RESULT_OBJECTS, "Lower `first`, or select less.")
-    found = per_claim(snapshot, "conflicts", as_of(claims), first=first, skip=skip)
-    return [
-        [
-            (rival.read_like(claim, snapshot.ontology), shared)
-            for rival in (view_of(row, claim.as_of) for row in rows)
-            if (shared := claim.period.shared(rival.period))
-        ]
-        for claim, rows in zip(claims, found, strict=True)
-    ]
+    stored = per_claim(snapshot, "conflicts", claim_parameters(claims), first=first, skip=skip)
+    found = []
+    for claim, versions in zip(claims, stored, strict=True):
+        overlaps = []
+        for version in versions:
+            rival = view_of(version, claim.as_of)
+            if shared := claim.period.shared(rival.period):
+                overlaps.append((rival.read_like(claim, snapshot.ontology), shared))
+        found.append(overlaps)
+    return found
 
 
 def conflict_counts(snapshot: Snapshot, claims: Claims) -> list[int]:
-    return [sum(counts) for counts in per_claim(snapshot, "count_conflicts", as_of(claims))]
+    return [sum(counts) for counts in per_claim(snapshot, "count_conflicts", claim_parameters(claims))]
+
+
+class _TimelineKey(NamedTuple):
+    entity: str
+    role: Role
+    context: str | None
+    revision: int
+    negated: bool
+
+
+class _TimelineEntry(NamedTuple):
+    start: Instant
+    end: Instant
+    claim: str
 
 
 def neighbours(snapshot: Snapshot, claims: Claims, later: bool, of_object: bool) -> list[ClaimView | None]:
@@ -169,29 +222,43 @@ def neighbours(snapshot: Snapshot, claims: Claims, later: bool, of_object: bool)
 
     They are ordered by start, then end. One that starts at the same instant is neither before nor after.
     """
-    ontology = snapshot.ontology
-    keys = []
-    for claim in claims:
-        shared = None if claim.premises else claim.ends()[of_object]
-        role = Role(claim.property, claim.backwards != of_object)
-        keys.append(shared and (shared.id, role, claim.context and fold(claim.context), claim.as_of, claim.negated))
-    lines = list(dict.fromkeys(filter(None, keys)))
-    wanted = [
-        {
-            "entity": id,
-            "revision": revision,
-            "hop": hop(ontology, [role], visibility(ANYTIME, negated=negated)),
-            "context": context,
-        }
-        for id, role, context, revision, negated in lines
-    ]
-    timelines = {
-        line: sorted((read_time(start) if start else BEGINNING, read_time(end), id) for start, end, id in rows)
-        for line, rows in zip(lines, per_claim(snapshot, "timelines", wanted), strict=True)
-    }
+    keys = [_timeline_key(claim, of_object) for claim in claims]
+    timelines = _read_timelines(snapshot, list(dict.fromkeys(key for key in keys if key)))
     ids: list[str | None] = []
     for claim, key in zip(claims, keys, strict=True):
         timeline = timelines[key] if key else []
-        at = bisect_left(timeline, (claim.start() + 1,)) if later else bisect_left(timeline, (claim.start(),)) - 1
-        ids.append(timeline[at][2] if 0 <= at < len(timeline) else None)
+        if later:
+            at = bisect_right(timeline, claim.start(), key=lambda entry: entry.start)
+        else:
+            at = bisect_left(timeline, claim.start(), key=lambda entry: entry.start) - 1
+        ids.append(timeline[at].claim if 0 <= at < len(timeline) else None)
     return _related(snapshot, claims, ids)
+
+
+def _timeline_key(claim: ClaimView, of_object: bool) -> _TimelineKey | None:
+    """An inferred claim is on no timeline, and a claim with a value is on none of an object."""
+    subject, object = claim.ends()
+    entity = object if of_object else subject
+    if claim.premises or not entity:
+        return None
+    role = Role(claim.property, claim.backwards != of_object)
+    return _TimelineKey(entity.id, role, claim.context and fold(claim.context), claim.as_of, claim.negated)
+
+
+def _read_timelines(snapshot: Snapshot, keys: list[_TimelineKey]) -> dict[_TimelineKey, list[_TimelineEntry]]:
+    wanted = [
+        {
+            "entity": key.entity,
+            "revision": key.revision,
+            "hop": hop(snapshot.ontology, [key.role], visibility(ANYTIME, negated=key.negated)),
+            "context": key.context,
+        }
+        for key in keys
+    ]
+
+    def entry(row: Row) -> _TimelineEntry:
+        start = read_time(row["validFrom"]) if row["validFrom"] else BEGINNING
+        return _TimelineEntry(start, read_time(row["validUntil"]), row["id"])
+
+    found = per_claim(snapshot, "timelines", wanted)
+    return {key: sorted(map(entry, rows)) for key, rows in zip(keys, found, strict=True)}

@@ -65,6 +65,8 @@ def claim_page(
         return Page(snapshot, found[:first], len(found) > first, False, search.count)
     everything, truncated = infer(snapshot, where, when)
     found = sorted(everything, key=ClaimView.position, reverse=newest_first)
-    if position:
-        found = [each for each in found if (each.position() < position if newest_first else each.position() > position)]
+    if position and newest_first:
+        found = [each for each in found if each.position() < position]
+    elif position:
+        found = [each for each in found if each.position() > position]
     return Page(snapshot, found[:first], len(found) > first, truncated, everything.__len__)

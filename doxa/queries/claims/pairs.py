@@ -34,16 +34,21 @@ def find_pairs(snapshot: Snapshot, asked: Pairing, first: int) -> tuple[list[Pai
     limits.check_page(first)
     pages = [claim_page(snapshot, side, ANYTIME, limits.PAGE_SIZE, None, False) for side in (asked.a, asked.b)]
     ones, others = ([each for each in page.claims if each.period.start < each.period.end] for page in pages)
+
+    def group_of(claim: ClaimView) -> str:
+        subject, _ = claim.ends()
+        return subject.id if asked.same_subject else ""
+
     groups = defaultdict(list)
     for other in others:
-        groups[other.ends()[0].id if asked.same_subject else ""].append(other)
+        groups[group_of(other)].append(other)
     indexes = {key: _Index(claims) for key, claims in groups.items()}
     converses = {relation.converse for relation in asked.relations}
 
     pairs: list[Pair] = []
     work = 0
     for one in ones:
-        if index := indexes.get(one.ends()[0].id if asked.same_subject else ""):
+        if index := indexes.get(group_of(one)):
             reference = Reference(one.period, asked.tolerance)
             candidates = {at for box in reference.boxes(converses) for at in index.candidates(box)}
             for other in (index.claims[at] for at in sorted(candidates)):

@@ -1,6 +1,7 @@
 """Finding the stored claims that match a filter."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from doxa.core.text import Value
 from doxa.core.timeline.time_filters import When
@@ -9,8 +10,15 @@ from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, Parameters, hop, predicate_named, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import LISTED, ClaimView, predicate_key, view_of
+from doxa.store.rows import Row, rows_as
 
 LAST_POSITION = "~"
+
+
+class _Match(NamedTuple):
+    version: Row
+    here: str | None
+    """The id of the entity that the search started from, if it did."""
 
 
 class Search:
@@ -42,28 +50,30 @@ class Search:
             self.start = "space"
 
     def find(self, limit: int, after: str | None = None, newest_first: bool = False) -> list[ClaimView]:
-        order = ("newest" if newest_first else "oldest") + (
-            f"_of_{self.start}" if self.start in ("predicate", "status") else ""
-        )
-        statement = cypher("claims", start=self.start, order=order)
-        bound = {"before" if newest_first else "after": after} if after else {}
-        rows = self.snapshot.run_guarded(statement, **self.parameters | bound, limit=limit)
-        return [self._read(view_of(row, self.snapshot.revision), entity) for row, entity in rows]
+        order = "newest" if newest_first else "oldest"
+        if self.start in ("predicate", "status"):
+            order += f"_of_{self.start}"
+        parameters = dict(self.parameters)
+        if after:
+            parameters["before" if newest_first else "after"] = after
+        rows = self.snapshot.run_guarded(cypher("claims", start=self.start, order=order), **parameters, limit=limit)
+        return self._as_asked(rows)
 
     def find_among(self, members: Parameters, limit: int) -> list[ClaimView]:
         """`members` is for `_of_members.cypher`."""
         statement = cypher("claims_of_members", start=self.start)
         rows = self.snapshot.run(statement, **self.parameters, **self.reading(), **members, limit=limit)
-        return [self._read(view_of(row, self.snapshot.revision), entity) for row, entity in rows]
+        return self._as_asked(rows)
 
     def values(self, limit: int) -> list[Value]:
-        return list(self.snapshot.run(cypher("values", start=self.start), **self.parameters, limit=limit)[0][0])
+        (row,) = self.snapshot.run(cypher("values", start=self.start), **self.parameters, limit=limit)
+        return list(row["values"])
 
     def find_with(self, values: Sequence[Value], limit: int) -> list[ClaimView]:
         """Those with one of these values or with an object, in no order and as they were written."""
         statement = cypher("claims_with_values", start=self.start)
         rows = self.snapshot.run(statement, **self.parameters, values=list(values), limit=limit)
-        return [view_of(row, self.snapshot.revision) for (row,) in rows]
+        return [view_of(row["version"], self.snapshot.revision) for row in rows]
 
     def reading(self) -> Parameters:
         """For `_reading.cypher`."""
@@ -72,7 +82,13 @@ class Search:
         return {"fromObject": self.from_object, "backwards": asked.role.backwards if asked and one_way else None}
 
     def count(self) -> int:
-        return int(self.snapshot.run(cypher("count_claims", start=self.start), **self.parameters)[0][0])
+        (row,) = self.snapshot.run(cypher("count_claims", start=self.start), **self.parameters)
+        return int(row["total"])
+
+    def _as_asked(self, rows: list[Row]) -> list[ClaimView]:
+        """Each claim is read from the side, and by the name, that the filter asked for."""
+        revision = self.snapshot.revision
+        return [self._read(view_of(row.version, revision), row.here) for row in rows_as(_Match, rows)]
 
     def _read(self, view: ClaimView, entity: str | None) -> ClaimView:
         ontology, asked = self.snapshot.ontology, self.predicate

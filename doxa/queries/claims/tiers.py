@@ -33,34 +33,51 @@ class TierPlacement(NamedTuple):
 def placings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacement]:
     """It leaves out ids that are unknown, and claims that have joined another."""
     found = _read(snapshot, ids)
-    backed = {id for each, own in found.items() if each.startswith(Kind.OBSERVATION) for id in own.evidence}
-    found |= _read(snapshot, backed - found.keys())
+    observations = [placement for id, placement in found.items() if id.startswith(Kind.OBSERVATION)]
+    evidenced_claims = {id for placement in observations for id in placement.evidence}
+    found |= _read(snapshot, evidenced_claims - found.keys())
     claims = known_claims(snapshot, [id for id in found if id.startswith(Kind.CLAIM)])
-    lasting = {id: why for id, claim in claims.items() if (why := _lasts(snapshot, claim, found[id].pinned))}
+    reasons = {id: _why_claim_lasts(snapshot, claim, found[id].pinned) for id, claim in claims.items()}
     placed = {}
-    for id in (id for id in ids if id in found):
+    for id in ids:
+        if id not in found:
+            continue
         if id.startswith(Kind.OBSERVATION):
-            backs = (f"evidence for a {lasting[each]} claim" for each in found[id].evidence if each in lasting)
-            placed[id] = found[id]._replace(lasting="pinned" if found[id].pinned else next(backs, None))
+            placed[id] = found[id]._replace(lasting=_why_observation_lasts(found[id], reasons))
         elif id in claims and claims[id].id == id:
-            placed[id] = found[id]._replace(claim=claims[id], lasting=lasting.get(id))
+            placed[id] = found[id]._replace(claim=claims[id], lasting=reasons[id])
     return placed
 
 
 def _read(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacement]:
+    rows = snapshot.run(cypher("placings"), ids=list(ids)) if ids else []
     return {
-        id: TierPlacement(handle, Tier[tier or "HOT"], pinned, read_time(renewed), evidence, why == ARCHIVED)
-        for id, handle, tier, pinned, renewed, evidence, why in (
-            snapshot.run(cypher("placings"), ids=list(ids)) if ids else ()
+        row["id"]: TierPlacement(
+            handle=row["handle"],
+            tier=Tier[row["tier"] or "HOT"],
+            pinned=row["pinned"],
+            renewed=read_time(row["renewedAt"]),
+            evidence=row["evidence"],
+            archived=row["why"] == ARCHIVED,
         )
+        for row in rows
     }
 
 
-def _lasts(snapshot: Snapshot, claim: ClaimView, pinned: bool) -> str | None:
+def _why_claim_lasts(snapshot: Snapshot, claim: ClaimView, pinned: bool) -> str | None:
     if pinned:
         return "pinned"
     if claim.status is Status.CANONICAL:
         return "canonical"
-    return (
-        "protected" if snapshot.ontology[claim.property].protected and claim.status is not Status.DEPRECATED else None
-    )
+    if snapshot.ontology[claim.property].protected and claim.status is not Status.DEPRECATED:
+        return "protected"
+    return None
+
+
+def _why_observation_lasts(placement: TierPlacement, reasons_of_claims: dict[str, str | None]) -> str | None:
+    if placement.pinned:
+        return "pinned"
+    for claim in placement.evidence:
+        if reason := reasons_of_claims.get(claim):
+            return f"evidence for a {reason} claim"
+    return None

@@ -32,31 +32,32 @@ class Timeline(NamedTuple):
     claims: list[ClaimView]
 
 
-def timelines(snapshot: Snapshot, asked: Around, each: int, first: int, skip: int) -> tuple[list[Timeline], bool]:
+def timelines(
+    snapshot: Snapshot, asked: Around, per_timeline: int, first: int, skip: int
+) -> tuple[list[Timeline], bool]:
     """A page of them, and whether there are more."""
     limits.check_page(first, skip)
-    limits.check_page(each, name="perTimeline")
-    limits.at_most("first times perTimeline", first * each, limits.VISITED_CLAIMS, "Ask for fewer of either.")
+    limits.check_page(per_timeline, name="perTimeline")
+    limits.at_most("first times perTimeline", first * per_timeline, limits.VISITED_CLAIMS, "Ask for fewer of either.")
     ontology = snapshot.ontology
     rows = snapshot.run(
         cypher("entity_timelines"),
         entity=entity_key(snapshot, "entity", asked.entity),
         hops=[_hop(snapshot, asked, negated) for negated in {False, asked.denials}],
-        outgoing=[
-            way is Direction.OUT for way in (Direction.OUT, Direction.IN) if asked.direction in (way, Direction.BOTH)
-        ],
+        outgoing=[True, False] if asked.direction is Direction.BOTH else [asked.direction is Direction.OUT],
         twoSided=list(ontology.two_sided),
         symmetric=[name for name in ontology.two_sided if ontology[name].symmetric],
-        each=each,
+        each=per_timeline,
         skip=skip,
         limit=first + 1,
     )
     found = []
-    for here, property, outgoing, forwards, total, versions in rows[:first]:
-        views = [view_of(each, snapshot.revision) for each in versions]
-        claims = [view.read(outgoing and view.head.id != here, ontology) for view in views]
-        name = ontology.name_of(Role(property, outgoing and not forwards)) or property
-        found.append(Timeline(name, Direction.OUT if outgoing else Direction.IN, total, claims))
+    for row in rows[:first]:
+        entity, property, outgoing = row["here"], row["property"], row["outgoing"]
+        views = [view_of(version, snapshot.revision) for version in row["versions"]]
+        claims = [view.read(outgoing and view.head.id != entity, ontology) for view in views]
+        name = ontology.name_of(Role(property, outgoing and not row["forwards"])) or property
+        found.append(Timeline(name, Direction.OUT if outgoing else Direction.IN, row["total"], claims))
     return found, len(rows) > first
 
 

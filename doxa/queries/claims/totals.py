@@ -15,6 +15,7 @@ from doxa.queries.filters import ClaimFilter, named_roles
 from doxa.queries.inference.class_filters import Members
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
+from doxa.store.rows import Row
 
 
 class Grouping(Enum):
@@ -54,12 +55,19 @@ def totals(
         symmetric=None if where.typed else [name for name in ontology.two_sided if ontology[name].symmetric],
         limit=first + 1,
     )
-    groups = [
-        Group(subject and EntityView(*subject), predicate, object and EntityView(*object), value, context, count,
-              _rounded(total))
-        for subject, predicate, object, value, context, count, total in rows[:first]
-    ]  # fmt: skip
-    return groups, len(rows) > first or members.truncated
+    return [_group(row) for row in rows[:first]], len(rows) > first or members.truncated
+
+
+def _group(row: Row) -> Group:
+    return Group(
+        subject=EntityView(**row["subject"]) if row["subject"] else None,
+        predicate=row["predicate"],
+        object=EntityView(**row["object"]) if row["object"] else None,
+        value=row["value"],
+        context=row["context"],
+        claims=row["claims"],
+        sum=_rounded(row["total"]),
+    )
 
 
 def _rounded(total: float | None) -> float | None:

@@ -2,3 +2,4 @@
 WITH $id AS id
 RETURN
 // include dismissed
+AS dismissed

@@ -1,3 +1,3 @@
 // Compiled property behaviours.
 MATCH (o:Ontology {id: $id})
-RETURN o.behaviours
+RETURN o.behaviours AS behaviours

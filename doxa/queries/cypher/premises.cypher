@@ -9,3 +9,4 @@ WITH DISTINCT c
 WITH c LIMIT $limit
 RETURN
 // include version
+AS version

@@ -39,48 +39,81 @@ class Identity(NamedTuple):
     merged: list[EntityView]
 
 
+class NameMatch(NamedTuple):
+    entry: str
+    """The entry of the index of names, or the id, that was looked up."""
+    spelling: str
+    origin: str
+    """The id of the entity that was given this name."""
+    entity: EntityView
+    """The one that it means now, which is another if `origin` has been merged."""
+    handle: str
+
+
 def bearer_rows(snapshot: Snapshot, wanted: Collection[str], most: int = NAMESAKES_READ + 1) -> list[Row]:
+    """The lists of `bearers.cypher` as they come. `name_matches` gives the same with names."""
     ids = {entry for entry in wanted if is_id(entry, Kind.ENTITY)}
-    found = snapshot.run_guarded(cypher("bearers"), entries=list({*wanted} - ids), ids=list(ids), most=most)
-    return list(found[0][0])
+    (row,) = snapshot.run_guarded(cypher("bearers"), entries=list({*wanted} - ids), ids=list(ids), most=most)
+    return list(row["bearers"])
+
+
+def name_matches(snapshot: Snapshot, wanted: Collection[str], most: int = NAMESAKES_READ + 1) -> list[NameMatch]:
+    """The entities that these ids and entries of the index of names stand for, up to `most` for each."""
+    return [
+        NameMatch(entry, spelling, origin, EntityView(id, name), handle)
+        for entry, spelling, origin, (id, handle, name) in bearer_rows(snapshot, wanted, most)
+    ]
 
 
 def entity(snapshot: Snapshot, name: str) -> EntityView | None:
     """By a name, alias, key or id."""
     name = check_name("name", name)
-    rows, found = bearer_rows(snapshot, entries(name)), defaultdict(list)
-    for entry, spelling, origin, (id, _, _) in rows:
-        found[entry].append(Bearer(spelling, origin, id))
-    bearer = meant(name, found)
-    return next((EntityView(id, shown) for *_, (id, _, shown) in rows if bearer and id == bearer.entity), None)
+    matches = name_matches(snapshot, entries(name))
+    bearers = defaultdict(list)
+    for match in matches:
+        bearers[match.entry].append(Bearer(match.spelling, match.origin, match.entity.id))
+    bearer = meant(name, bearers)
+    if not bearer:
+        return None
+    return next((match.entity for match in matches if match.entity.id == bearer.entity), None)
 
 
 def entity_with_key(snapshot: Snapshot, key: str) -> EntityView | None:
-    return next(iter(_bearing(snapshot, [key_entry(check_name("key", key))], 1)), None)
+    return next(iter(_entities_with(snapshot, [key_entry(check_name("key", key))], 1)), None)
 
 
 def entities_named(snapshot: Snapshot, name: str) -> list[EntityView]:
     """All that it could mean, the oldest first."""
-    return _bearing(snapshot, entries(check_name("name", name)), limits.PAGE_SIZE)
+    return _entities_with(snapshot, entries(check_name("name", name)), limits.PAGE_SIZE)
 
 
-def _bearing(snapshot: Snapshot, wanted: Collection[str], most: int) -> list[EntityView]:
-    return sorted({EntityView(id, name) for *_, (id, _, name) in bearer_rows(snapshot, wanted, most)})
+def _entities_with(snapshot: Snapshot, wanted: Collection[str], most: int) -> list[EntityView]:
+    return sorted({match.entity for match in name_matches(snapshot, wanted, most)})
 
 
 def entity_key(snapshot: Snapshot, field: str, name: str | None) -> str | None:
-    """For `_entity_id.cypher`."""
+    """What `_entity_id.cypher` finds the entity by: its folded name, or its id if the space has had keys or merges."""
     if name is None:
         return None
     name = check_name(field, name)
-    return found.id if snapshot.naming and (found := entity(snapshot, name)) else fold(name)
+    found = entity(snapshot, name) if snapshot.naming else None
+    return found.id if found else fold(name)
 
 
 def families(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, list[Member]]:
     """Each entity that the snapshot knows, then those that have been merged into it."""
     found: dict[str, list[Member]] = defaultdict(list)
-    for top, id, handle, name, former, parent, merge, names in snapshot.run(cypher("families"), ids=list(set(ids))):
-        found[top].append(Member(id, handle, name, former, parent, merge, [StoredName(*each) for each in names]))
+    for row in snapshot.run(cypher("families"), ids=list(set(ids))):
+        member = Member(
+            id=row["member"],
+            handle=row["handle"],
+            name=row["name"],
+            former_names=row["formerNames"],
+            parent=row["parent"],
+            merge=row["mergeHandle"],
+            names=[StoredName(**each) for each in row["names"]],
+        )
+        found[row["family"]].append(member)
     return dict(found)
 
 

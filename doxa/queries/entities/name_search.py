@@ -16,7 +16,7 @@ def search_entities(snapshot: Snapshot, text: str, first: int) -> list[EntityVie
     """The very name first, then those that start with it, that have a word which does, and that hold it anywhere."""
     limits.check_page(first)
     wanted = fold(check_name("text", text))
-    bare = _bare(wanted) or wanted
+    bare = _without_accents(wanted) or wanted
     rows = snapshot.run(
         cypher("names_holding"),
         starts=[wanted, shared_entry(wanted)],
@@ -27,12 +27,12 @@ def search_entities(snapshot: Snapshot, text: str, first: int) -> list[EntityVie
     )
 
     def rank(entry: str) -> tuple[bool, bool, bool, int, str]:
-        name = _bare(folded_name(entry))
+        name = _without_accents(folded_name(entry))
         return folded_name(entry) != wanted, not name.startswith(bare), f" {bare}" not in f" {name}", len(name), name
 
-    ranked = sorted((rank(entry), EntityView(id, name)) for entry, id, name in rows)
+    ranked = sorted((rank(row["entry"]), EntityView(row["id"], row["name"])) for row in rows)
     return list(dict.fromkeys(entity for _, entity in ranked))[:first]
 
 
-def _bare(name: str) -> str:
+def _without_accents(name: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFD", name) if unicodedata.category(letter) != "Mn")

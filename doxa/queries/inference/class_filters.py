@@ -25,22 +25,27 @@ class Members:
     ) -> None:
         """`claims` are all that it will be asked about, or else more than `_TYPED_APART` of them."""
         self._periods: list[dict[str, list[Period]] | None] = [None, None]
+        """For the subject and for the object. None where the filter names no class."""
         self.truncated = False
-        for end, (field, name) in enumerate((("subjectType", where.subject_type), ("objectType", where.object_type))):
-            if name is not None:
-                named = (where.subject, where.object)[end] is not None
-                few = claims is not None and (named or len(claims) <= _TYPED_APART)
-                entities = sorted({own for claim in claims or () if (own := claim.ends()[end])}) if few else None
-                found, cut = memberships_of_class(snapshot, check_name(field, name), when, entities)
-                self._periods[end] = periods = defaultdict[str, list[Period]](list)
-                for each in found:
-                    periods[each.fact.here.id].append(each.fact.period)
-                self.truncated |= cut
+        ends = [("subjectType", where.subject_type, where.subject), ("objectType", where.object_type, where.object)]
+        for end, (field, class_name, entity_name) in enumerate(ends):
+            if class_name is None:
+                continue
+            entities = None
+            if claims is not None and (entity_name is not None or len(claims) <= _TYPED_APART):
+                entities = sorted(filter(None, {claim.ends()[end] for claim in claims}))
+            found, truncated = memberships_of_class(snapshot, check_name(field, class_name), when, entities)
+            periods = defaultdict(list)
+            for each in found:
+                periods[each.fact.here.id].append(each.fact.period)
+            self._periods[end] = periods
+            self.truncated |= truncated
 
     @classmethod
     def of(cls, search: Search, where: ClaimFilter, when: When, inferred: Iterable[ClaimView] = ()) -> "Members":
-        """Enough to judge what the search finds, and these."""
-        return cls(search.snapshot, where, when, [*search.find(_TYPED_APART + 1), *inferred] if where.typed else [])
+        """Reads enough members to filter what the search finds, and these inferred claims."""
+        claims = [*search.find(_TYPED_APART + 1), *inferred] if where.typed else []
+        return cls(search.snapshot, where, when, claims)
 
     def parameters(self) -> Parameters:
         """For `_of_members.cypher`."""
@@ -52,9 +57,10 @@ class Members:
 
     def admit(self, claim: ClaimView) -> bool:
         """As `_of_members.cypher` does for a stored claim."""
-        return all(
-            entity
-            and any(each.start < claim.period.end and claim.start() < each.end for each in own.get(entity.id, ()))
-            for entity, own in zip(claim.ends(), self._periods, strict=True)
-            if own is not None
-        )
+        for entity, periods_by_entity in zip(claim.ends(), self._periods, strict=True):
+            if periods_by_entity is None:
+                continue
+            periods = periods_by_entity.get(entity.id, []) if entity else []
+            if not any(each.start < claim.period.end and claim.start() < each.end for each in periods):
+                return False
+        return True

@@ -58,7 +58,7 @@ class _Inference:
         starts = dict.fromkeys(targets, entities[:1]) if anchor else self._reasoner.everywhere(targets)
         asked = [(target, here) for target, own in starts.items() for here in own]
         for (target, here), facts in zip(asked, self._reasoner.facts(asked), strict=True):
-            for fact in self._news(target, here, facts):
+            for fact in self._not_stored(target, here, facts):
                 symmetric = self._ontology[target.property].symmetric
                 mirror_image = not anchor and symmetric and fact.there and fact.here.id > fact.there.id
                 if not mirror_image and (len(entities) < 2 or fact.there == entities[1]):
@@ -82,7 +82,7 @@ class _Inference:
             or {each.property for each in roles_behind(ontology, [role])} != {role.property}
         }
 
-    def _news(self, target: Role, here: EntityView, facts: list[Fact]) -> list[Fact]:
+    def _not_stored(self, target: Role, here: EntityView, facts: list[Fact]) -> list[Fact]:
         """What no stored claim already says. Events of an append-only property are each their own."""
 
         def stored(fact: Fact) -> bool:
@@ -91,12 +91,12 @@ class _Inference:
         def event(fact: Fact) -> bool:
             return len(fact.premises) == 1 and self._ontology[fact.premises[0].property].append_only
 
-        direct, widest = dict.fromkeys(self._reasoner.stored(target, here)), Widest()
+        direct, covered = dict.fromkeys(self._reasoner.stored(target, here)), Widest()
         ordered = sorted(
             {**direct, **dict.fromkeys(facts)},
             key=lambda fact: (not stored(fact), fact.period.start, -fact.period.end, len(fact.premises)),
         )
-        kept = (fact for fact in ordered if widest.admit(fact.key(), fact.period) or event(fact))
+        kept = (fact for fact in ordered if covered.admit(fact.key(), fact.period) or event(fact))
         return [fact for fact in kept if not stored(fact) and self._in_context(fact)]
 
     def _types(self, anchor: EntityView | None, role: Role) -> Iterator[ClaimView]:
@@ -104,10 +104,10 @@ class _Inference:
             own = fact.premises[0].property == role.property
             return own and self._ontology.classes.implied(stated_class(fact))[0] == name
 
-        found, widest = memberships(self._reasoner, anchor and [anchor]), Widest()
+        found, covered = memberships(self._reasoner, anchor and [anchor]), Widest()
         found.sort(key=lambda each: (not stored(*each), each.fact.period.start, -each.fact.period.end))
         for name, fact in found:
-            new = widest.admit((fact.here, fold_predicate(name), fact.context), fact.period)
+            new = covered.admit((fact.here, fold_predicate(name), fact.context), fact.period)
             if new and not stored(name, fact) and self._in_context(fact):
                 view = self._view(fact._replace(there=None), role, role.property)
                 yield view._replace(id="inf_" + hash_of(view.id, name)[:18], value=name)

@@ -65,7 +65,7 @@ class _Term(NamedTuple):
 _Goal = tuple[_Term, EntityView]
 
 
-class _Wait(NamedTuple):
+class _PartialRule(NamedTuple):
     """A rule for `goal` that has got as far as `fact`, and still needs `rest` after the term that it waits for."""
 
     goal: _Goal
@@ -90,10 +90,11 @@ class Reasoner:
         self._read: set[tuple[Role, str]] = set()
         self._read_everywhere: set[str] = set()
         self._facts: dict[_Goal, list[Fact]] = {}
-        self._waits: dict[_Goal, list[_Wait]] = defaultdict(list)
+        self._waiting_rules: dict[_Goal, list[_PartialRule]] = defaultdict(list)
         self._fresh: list[_Goal] = []
-        self._queue: deque[tuple[_Wait, Fact]] = deque()
-        self._widest, self._work, self._found = Widest(), 0, 0
+        self._queue: deque[tuple[_PartialRule, Fact]] = deque()
+        self._covered = Widest()
+        self._work = self._found = 0
         self._room = limits.VISITED_CLAIMS + 1
         self.truncated = False
 
@@ -102,7 +103,8 @@ class Reasoner:
         names = {role.property for role in roles_behind(self._ontology, roles)} - self._read_everywhere
         whole = Search(self.snapshot, ClaimFilter(), self._when)
         at_once = len(names) > _SEARCHED_APART and whole.count() < self._room
-        for predicate in [None] if at_once else sorted(names):
+        predicates = [None] if at_once else sorted(names)
+        for predicate in predicates:
             found = Search(self.snapshot, ClaimFilter(predicate=predicate), self._when).find(self._room)
             self._index(each for each in found if each.property in names)
             self._room -= len(found)
@@ -110,7 +112,8 @@ class Reasoner:
         self._read_everywhere |= names
         starts: dict[Role, list[EntityView]] = defaultdict(list)
         for (role, _), hops in self._hops.items():
-            starts[role] += (each.here for each in list(hops.values())[:1])
+            if hops:
+                starts[role].append(next(iter(hops.values())).here)  # they all start at one entity
         return {
             role: sorted({each for behind in roles_behind(self._ontology, [role]) for each in starts[behind]})
             for role in roles
@@ -165,13 +168,13 @@ class Reasoner:
         for fact in self.stored(term.role, here):
             self._conclude(goal, fact)
         for first, *rest in self._rules(term):
-            self._wait((first, here), _Wait(goal, None, tuple(rest)))
+            self._wait((first, here), _PartialRule(goal, None, tuple(rest)))
 
-    def _wait(self, goal: _Goal, wait: _Wait) -> None:
-        self._waits[self._demand(goal)].append(wait)
+    def _wait(self, goal: _Goal, wait: _PartialRule) -> None:
+        self._waiting_rules[self._demand(goal)].append(wait)
         self._queue.extend((wait, fact) for fact in self._facts[goal])
 
-    def _advance(self, wait: _Wait, onward: Fact) -> None:
+    def _advance(self, wait: _PartialRule, onward: Fact) -> None:
         self._work += 1
         if not (fact := wait.fact.joined(onward) if wait.fact else onward):
             return
@@ -179,13 +182,13 @@ class Reasoner:
             self.truncated = True
         elif not wait.rest:
             self._found += self._conclude(wait.goal, fact)
-        elif fact.there and self._widest.admit((wait.goal, wait.rest, fact.key()), fact.period):
-            self._wait((wait.rest[0], fact.there), _Wait(wait.goal, fact, wait.rest[1:]))
+        elif fact.there and self._covered.admit((wait.goal, wait.rest, fact.key()), fact.period):
+            self._wait((wait.rest[0], fact.there), _PartialRule(wait.goal, fact, wait.rest[1:]))
 
     def _conclude(self, goal: _Goal, fact: Fact) -> bool:
-        if new := self._widest.admit((goal, fact.key()), fact.period):
+        if new := self._covered.admit((goal, fact.key()), fact.period):
             self._facts[goal].append(fact)
-            self._queue.extend((wait, fact) for wait in self._waits.get(goal, ()))
+            self._queue.extend((wait, fact) for wait in self._waiting_rules.get(goal, ()))
         return new
 
     def _load(self, goals: list[_Goal], ahead: bool) -> None:
@@ -200,17 +203,21 @@ class Reasoner:
         for deep, (roles, entities) in wanted.items():
             follow = hop(self._ontology, roles, visibility(self._when, BELIEVED))
             if deep:
-                self._explorer.explore(entities, [leg := Leg(follow, limits.CHAIN_LENGTH, {})])
+                leg = Leg(follow, limits.CHAIN_LENGTH, {})
+                self._explorer.explore(entities, [leg])
                 entities.update(leg.edges)
             rows = self.snapshot.run(cypher("premises"), entities=sorted(entities), hop=follow, limit=self._room)
             self._room -= len(rows)
             self._read.update((role, entity) for role in roles for entity in entities)
-            self._index(view_of(row, self.snapshot.revision) for (row,) in rows)
+            self._index(view_of(row["version"], self.snapshot.revision) for row in rows)
         self.truncated |= self._explorer.truncated or not self._room
 
     def _index(self, claims: Iterable[ClaimView]) -> None:
         for claim in claims:
-            ends = [(False, claim.head, claim.tail), *([(True, claim.tail, claim.head)] if claim.tail else ())]
-            for backwards, here, there in ends if claim.period.start < claim.period.end else ():
-                fact = Fact(here, there, claim.context, claim.period, (claim,))
-                self._hops[Role(claim.property, backwards), here.id][claim.id] = fact
+            if claim.period.start >= claim.period.end:  # nothing follows from a lone ending
+                continue
+            forwards = Fact(claim.head, claim.tail, claim.context, claim.period, (claim,))
+            self._hops[Role(claim.property), claim.head.id][claim.id] = forwards
+            if claim.tail:
+                backwards = Fact(claim.tail, claim.head, claim.context, claim.period, (claim,))
+                self._hops[Role(claim.property, True), claim.tail.id][claim.id] = backwards

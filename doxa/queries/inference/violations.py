@@ -36,13 +36,14 @@ def violations(snapshot: Snapshot) -> tuple[list[Violation], bool]:
             found += (Violation(message, [claim]) for message in said)
     cut = not room
     for check in (_cycles, _disjoint):
-        found += check(reasoner := Reasoner(snapshot, ANYTIME))
+        reasoner = Reasoner(snapshot, ANYTIME)
+        found += check(reasoner)
         cut |= reasoner.truncated
     return sorted(found, key=lambda each: (each.message, each.claims[0].id)), cut
 
 
 def _cycles(reasoner: Reasoner) -> Iterator[Violation]:
-    """Where it follows that an irreflexive property relates an entity to itself. Once for each ring of claims."""
+    """Where it follows that an irreflexive property relates an entity to itself. Once for each cycle of claims."""
     ontology = reasoner.snapshot.ontology
     for role in [Role(name) for name, each in sorted(ontology.properties.items()) if each.irreflexive]:
         behind = roles_behind(ontology, [role])
@@ -55,31 +56,33 @@ def _cycles(reasoner: Reasoner) -> Iterator[Violation]:
             for fact in reasoner.stored(each, here)
             if fact.there
         }
-        suspects = _on_rings(edges)
-        rings: dict[frozenset[ClaimView], Fact] = {}
+        suspects = _on_cycles(edges)
+        cycles: dict[frozenset[ClaimView], Fact] = {}
         for facts in reasoner.facts((role, each) for each in sorted(suspects, key=lambda each: each.name)):
             for fact in facts:
                 if fact.there == fact.here and len(fact.premises) > 1:
-                    rings.setdefault(frozenset(fact.premises), fact)
-        for fact in rings.values():
+                    cycles.setdefault(frozenset(fact.premises), fact)
+        for fact in cycles.values():
             message = (
                 f"{role.property} is irreflexive, yet it follows that it relates {shown(fact.here.name)} to itself."
             )
             yield Violation(message, list(dict.fromkeys(fact.premises)))
 
 
-def _on_rings(edges: set[tuple[EntityView, EntityView]]) -> set[EntityView]:
-    """Only these can lead back to themselves. Closing a large hierarchy that has no ring would use up the bounds."""
-    rings = networkx.strongly_connected_components(networkx.DiGraph(list(edges)))
-    return {each for ring in rings for each in ring if len(ring) > 1 or (each, each) in edges}
+def _on_cycles(edges: set[tuple[EntityView, EntityView]]) -> set[EntityView]:
+    """Only these can lead back to themselves. Closing a large hierarchy that has no cycle would use up the bounds."""
+    cycles = networkx.strongly_connected_components(networkx.DiGraph(list(edges)))
+    return {each for cycle in cycles for each in cycle if len(cycle) > 1 or (each, each) in edges}
 
 
 def _disjoint(reasoner: Reasoner) -> Iterator[Violation]:
     """Once for each entity and pair of classes."""
     classes = reasoner.snapshot.ontology.classes.by_name
     exclusive = [name for name, each in classes.items() if each.disjoint]
+    if not exclusive:
+        return
     held: dict[EntityView, dict[str, list[Membership]]] = defaultdict(lambda: defaultdict(list))
-    for each in memberships(reasoner, None, exclusive) if exclusive else ():
+    for each in memberships(reasoner, None, exclusive):
         held[each.fact.here][each.name].append(each)
     for entity, own in held.items():
         for one, other in [(a, b) for a in own for b in classes[a].disjoint if a <= b and b in own]:

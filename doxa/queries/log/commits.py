@@ -116,29 +116,43 @@ def commit_log(snapshot: Snapshot, first: int, before: int | None, entity: str |
     last = snapshot.revision if before is None else min(snapshot.revision, before - 1)
     if key := entity_key(snapshot, "entity", entity):
         rows = snapshot.run(cypher("entity_revisions"), entity=key, last=last, first=first)
-        return commits_at(snapshot, [revision for (revision,) in rows])
-    return [_commit(row) for (row,) in snapshot.run(cypher("commits"), last=last, first=first)]
+        return commits_at(snapshot, [row["changed"] for row in rows])
+    return [_commit(row["commit"]) for row in snapshot.run(cypher("commits"), last=last, first=first)]
 
 
 def commits_at(snapshot: Snapshot, revisions: Sequence[int]) -> list[CommitView]:
     rows = snapshot.run(cypher("commits_at"), revisions=list(set(revisions))) if revisions else []
-    found = {row[0]: _commit(row) for (row,) in rows}
+    commits = [_commit(row["commit"]) for row in rows]
+    found = {commit.revision: commit for commit in commits}
     return [found[revision] for revision in revisions]
 
 
 def _commit(row: Row) -> CommitView:
-    revision, time, operation, author, reason, warnings, claims, observations, count, import_id, reverts, *rest = row
-    made, hash, erased, agent = rest
     return CommitView(
-        revision, read_time(time), Operation[operation], author, reason, warnings or [], claims or [],
-        observations or [], count, import_id, reverts or [], revision, made, hash, erased and json.loads(erased), agent,
-    )  # fmt: skip
+        revision=row["revision"],
+        recorded_at=read_time(row["recordedAt"]),
+        operation=Operation[row["operation"]],
+        author=row["author"],
+        reason=row["reason"],
+        warnings=row["warnings"] or [],
+        claims=row["claims"] or [],
+        observations=row["observations"] or [],
+        changed_count=row["changedCount"],
+        import_id=row["import"],
+        reverts=row["reverts"] or [],
+        as_of=row["revision"],
+        made=row["made"],
+        hash=row["hash"],
+        erased=json.loads(row["erasedCounts"]) if row["erasedCounts"] else None,
+        agent=row["agent"],
+    )
 
 
 def changed_ids(snapshot: Snapshot, commits: Sequence[CommitView], first: int, skip: int) -> list[list[str]]:
     limits.check_page(first, skip)
     revisions = [commit.as_of for commit in commits if commit.changed_count]
-    found = dict(snapshot.run(cypher("changed"), revisions=revisions, first=first, skip=skip)) if revisions else {}
+    rows = snapshot.run(cypher("changed"), revisions=revisions, first=first, skip=skip) if revisions else []
+    found = {row["revision"]: row["ids"] for row in rows}
     return [found[commit.as_of] if commit.changed_count else [] for commit in commits]
 
 
@@ -151,12 +165,15 @@ def changes_since(
         raise bad_input(f"since is {since}. Give a revision from 0 to {snapshot.revision}.")
     key = entity_key(snapshot, "entity", entity)
     statement = cypher("entity_touched" if key else "touched")
-    ids, count = snapshot.run(statement, entity=key, since=since, first=first, skip=skip)[0]
-    found = claims_by_id(snapshot, [(id, revision) for id in ids for revision in (since, snapshot.revision)])
-    pairs = zip(ids, found[::2], found[1::2], strict=True)
-    return [
-        Change(id, _kind(id, before, after), before, after) for id, before, after in pairs if before or after
-    ], count
+    (row,) = snapshot.run(statement, entity=key, since=since, first=first, skip=skip)
+    wanted = [(id, revision) for id in row["page"] for revision in (since, snapshot.revision)]
+    versions = dict(zip(wanted, claims_by_id(snapshot, wanted), strict=True))
+    changes = []
+    for id in row["page"]:
+        before, after = versions[id, since], versions[id, snapshot.revision]
+        if before or after:
+            changes.append(Change(id, _kind(id, before, after), before, after))
+    return changes, row["total"]
 
 
 def _kind(id: str, before: ClaimView | None, after: ClaimView | None) -> ChangeKind:
@@ -173,4 +190,7 @@ def imports(snapshot: Snapshot, first: int, skip: int = 0, id: str | None = None
     """Newest first."""
     limits.check_page(first, skip)
     rows = snapshot.run(cypher("imports"), first=first, skip=skip, id=id and check_filled("import", id))
-    return [ImportView(id, name, read_time(time), done, revisions) for id, name, time, done, revisions in rows]
+    return [
+        ImportView(row["id"], row["name"], read_time(row["observedAt"]), row["finished"], row["revisions"])
+        for row in rows
+    ]

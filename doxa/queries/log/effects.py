@@ -33,14 +33,17 @@ class Effect(NamedTuple):
 def effects(snapshot: Snapshot, commit: CommitView, examples: int) -> list[Effect]:
     """A claim counts under each kind that fits it."""
     limits.check_page(examples)
+    if not commit.changed_count:
+        return []
     counts, shown = dict.fromkeys(EffectKind, 0), {kind: list[Change]() for kind in EffectKind}
     after = replace(snapshot, revision=commit.as_of, guess=None)
-    for skip in count(0, limits.PAGE_SIZE) if commit.changed_count else ():
+    for skip in count(0, limits.PAGE_SIZE):
         changes, total = changes_since(after, commit.as_of - 1, limits.PAGE_SIZE, skip)
         for change in changes:
             for kind in list(_kinds(change)) or [EffectKind.OTHER]:
                 counts[kind] += 1
-                shown[kind] += [change] * (len(shown[kind]) < examples)
+                if len(shown[kind]) < examples:
+                    shown[kind].append(change)
         if skip + limits.PAGE_SIZE >= total:
             break
     return [Effect(kind, number, shown[kind]) for kind, number in counts.items() if number]
@@ -54,14 +57,15 @@ def _kinds(change: Change) -> Iterator[EffectKind]:
         yield EffectKind.RETRACTED
     elif not before or change.kind is ChangeKind.ADDED:
         yield EffectKind.ADDED
-        yield from [EffectKind.DISPUTED] * (after.status is Status.DISPUTED)
+        if after.status is Status.DISPUTED:
+            yield EffectKind.DISPUTED
     else:
-        was, now = (each.status is Status.DISPUTED for each in (before, after))
+        was_disputed, is_disputed = before.status is Status.DISPUTED, after.status is Status.DISPUTED
         happened = {
             EffectKind.ENDED: after.period.end < before.period.end,
             EffectKind.EXTENDED: after.period.end > before.period.end or after.start() < before.start(),
-            EffectKind.DISPUTED: now and not was,
-            EffectKind.SETTLED: was and not now,
+            EffectKind.DISPUTED: is_disputed and not was_disputed,
+            EffectKind.SETTLED: was_disputed and not is_disputed,
             EffectKind.RENAMED: after.property != before.property,
         }
         yield from (kind for kind, fits in happened.items() if fits)

@@ -1,6 +1,6 @@
 """The commits that follow a revision, with enough of what they changed to tell whom they concern."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from doxa.core.errors import DoxaError, not_found, shown
@@ -16,7 +16,7 @@ _SLICE = 2000
 
 
 class Place(NamedTuple):
-    """In a space's log. The hash tells the space from a later one of the same name."""
+    """A position in a space's log. The hash tells the space from a later one of the same name."""
 
     revision: int
     hash: str | None = None
@@ -34,7 +34,7 @@ class Touched(NamedTuple):
 
 
 class Event(NamedTuple):
-    """It holds no text, so an erasure need not reach one that waits for a subscriber."""
+    """A commit, as it is sent to subscribers. It holds no text, so an erasure need not reach one that waits."""
 
     head: Head
     hash: str
@@ -60,36 +60,40 @@ def dropped(space: str) -> DoxaError:
 
 
 def news_after(connection: Connection, space: str, place: Place) -> list[News]:
-    """Up to a PAGE, in order and with no gap."""
+    """Up to a PAGE of commits, in order and with no gap."""
     rows = _read(connection, space, place.revision, place.revision + PAGE, 0)
-    if not rows or (
-        place.revision and (rows[0][0]["revision"] != place.revision or place.hash not in (None, rows[0][1]))
-    ):
+    if not rows:
         raise dropped(space)
+    if place.revision:  # the commit at that place comes first, and shows that this is still the same space
+        known = rows.pop(0)
+        if known["head"]["revision"] != place.revision or place.hash not in (None, known["hash"]):
+            raise dropped(space)
     found: list[News] = []
-    for fields, hash, erasure, count, touched in rows[bool(place.revision) :]:
-        head = head_of(fields)
-        if head.revision != place.revision + len(found) + 1:
+    for expected, row in enumerate(rows, start=place.revision + 1):
+        head = head_of(row["head"])
+        if head.revision != expected:
             break
-        for skip in range(_SLICE, count, _SLICE):
+        claims = list(row["claims"])
+        for skip in range(_SLICE, row["changedCount"], _SLICE):
             connection.restart_time_limit()
-            touched += (
-                each for row in _read(connection, space, head.revision - 1, head.revision, skip) for each in row[4]
-            )
+            for more in _read(connection, space, head.revision - 1, head.revision, skip):
+                claims += more["claims"]
         ontology = stored_ontology(connection, space, head.ontology)
-        found.append(News(Event(head, hash, erasure), ontology, list(_touched(touched))))
+        found.append(News(Event(head, row["hash"], row["erasure"]), ontology, list(map(_changed_claim, claims))))
     return found
 
 
 def _read(connection: Connection, space: str, after: int, last: int, skip: int) -> list[Row]:
     rows = connection.run(cypher("news"), space=space, after=after, last=last, skip=skip, most=_SLICE)
-    return sorted(rows, key=lambda row: row[0]["revision"])
+    return sorted(rows, key=lambda row: row["head"]["revision"])
 
 
-def _touched(rows: list[Row]) -> Iterator[Touched]:
-    for ends, (property, context, status, negated) in rows:
-        yield Touched(ends, property, context, Status[status], bool(negated))
+def _changed_claim(row: Row) -> Touched:
+    return Touched(row["ends"], row["predicate"], row["contextKey"], Status[row["status"]], bool(row["negated"]))
 
 
 def moved_on(connection: Connection, heads: Mapping[str, int]) -> list[str]:
-    return list(connection.run(cypher("moved_on"), space=SHARED, heads=list(map(list, heads.items())))[0][0])
+    """Those of these spaces that are no longer at the revision given."""
+    wanted = [{"space": space, "revision": revision} for space, revision in heads.items()]
+    (row,) = connection.run(cypher("moved_on"), space=SHARED, heads=wanted)
+    return list(row["spaces"])

@@ -25,13 +25,14 @@ _ANY: Topic = ("any", "")
 
 class SubscriptionFilter:
     def __init__(self, where: ClaimFilter | None) -> None:
-        """With no filter, it is in every commit."""
+        """With no filter, it wants every commit."""
         self._where, self.topics = where, [_ANY]
         self._ends: list[frozenset[str] | None] = [None, None]
         if where:
-            for field in ("predicate", "subject_type", "object_type"):
-                if (name := getattr(where, field)) is not None:
-                    check_name(field.replace("_t", "T"), name)
+            names = {"predicate": where.predicate, "subjectType": where.subject_type, "objectType": where.object_type}
+            for field, name in names.items():
+                if name is not None:
+                    check_name(field, name)
             ends = {"subject": where.subject, "object": where.object}.items()
             self._ends = [None if name is None else frozenset(entries(check_name(end, name))) for end, name in ends]
             self._context = name_key("context", where.context)
@@ -66,28 +67,31 @@ class SubscriptionFilter:
             if predicate_key(role.property) != predicate_key(claim.property):
                 return False
             readings = readings if own.symmetric else [role.backwards]
-        return self._context in (None, claim.context) and any(
-            all(not names or not names.isdisjoint(claim.ends[end != backwards]) for end, names in enumerate(self._ends))
-            for backwards in readings
-        )
+        if self._context not in (None, claim.context):
+            return False
+        return any(self._has_ends(claim.ends[::-1] if backwards else claim.ends) for backwards in readings)
+
+    def _has_ends(self, ends: list[list[str]]) -> bool:
+        """Whether this subject and object go by the names that the filter gives, where it gives any."""
+        return all(not wanted or not wanted.isdisjoint(names) for wanted, names in zip(self._ends, ends, strict=True))
 
     def confirms(self, snapshot: Snapshot) -> bool:
         """For a commit that it may want. Inference and classes take a query; one that is cut short counts as yes."""
         if not (where := self._where) or not (where.infer or where.typed):
             return True
         found = snapshot.run(cypher("changed"), revisions=[snapshot.revision], first=limits.VISITED_CLAIMS, skip=0)
-        changed = {id for _, ids in found for id in ids or ()}
+        changed = {id for row in found for id in row["ids"] or ()}
         for revision in (snapshot.revision, snapshot.revision - 1):
             claims, truncated = infer(snapshot.rewound(revision, snapshot.now), where, ANYTIME)
-            if truncated or len(changed) == limits.VISITED_CLAIMS or not changed.isdisjoint(_resting_on(claims)):
+            if truncated or len(changed) == limits.VISITED_CLAIMS or not changed.isdisjoint(_ids_with_premises(claims)):
                 return True
         return False
 
 
-def _resting_on(claims: Iterable[ClaimView]) -> Iterator[str]:
+def _ids_with_premises(claims: Iterable[ClaimView]) -> Iterator[str]:
     for claim in claims:
         yield claim.id
-        yield from _resting_on(claim.premises)
+        yield from _ids_with_premises(claim.premises)
 
 
 def topics_of(news: News) -> set[Topic]:

@@ -53,28 +53,30 @@ def discoveries(snapshot: Snapshot) -> tuple[list[Discovery], bool]:
             if each.period.start < each.period.end
         ]
 
-    samples, lines, room = dict[str, list[Sample]](), dict[Role, list[Sample]](), limits.VISITED_CLAIMS
+    samples, timelines, room = dict[str, list[Sample]](), dict[Role, list[Sample]](), limits.VISITED_CLAIMS
     for done, name in enumerate(sorted(iris, key=counts.__getitem__)):  # a small one leaves its share to the rest
         found = Search(snapshot, ClaimFilter(predicate=name), ANYTIME).find(room // (len(iris) - done))
         samples[name], room = sampled(found), room - len(found)
-        for role in (Role(name), Role(name, True)) if len(found) < counts[name] else ():
-            lines[role] = sampled(_whole_lines(snapshot, role, found))
+        if len(found) < counts[name]:
+            for role in (Role(name), Role(name, True)):
+                timelines[role] = sampled(_whole_timelines(snapshot, role, found))
 
     def turtle(pattern: Pattern) -> str:
         said = f"owl:inverseOf <{iris[pattern.other]}>" if pattern.other else f"a owl:{_CLASSES[pattern.behaviour]}"
         return f"<{iris[pattern.property]}> {said} ."
 
-    news = (each for each in patterns(samples, lines) if _is_news(each, ontology))
-    listed = [Discovery(each, turtle(each), [claims[id] for id in each.counter_examples]) for each in news]
-    return listed, more or bool(lines)
+    undeclared = (each for each in patterns(samples, timelines) if _is_undeclared(each, ontology))
+    listed = [Discovery(each, turtle(each), [claims[id] for id in each.counter_examples]) for each in undeclared]
+    return listed, more or bool(timelines)
 
 
-def _whole_lines(snapshot: Snapshot, role: Role, some: list[ClaimView]) -> list[ClaimView]:
+def _whole_timelines(snapshot: Snapshot, role: Role, some: list[ClaimView]) -> list[ClaimView]:
     """As many claims as those, taken subject by subject, or if the role is backwards, object by object."""
-    ends = dict.fromkeys(end.id for each in some if (end := each.tail if role.backwards else each.head))
+    entities = [each.tail if role.backwards else each.head for each in some]
+    ends = dict.fromkeys(entity.id for entity in entities if entity)
     follow = hop(snapshot.ontology, [role], visibility(ANYTIME))
     rows = snapshot.run(cypher("premises"), entities=list(ends), hop=follow, limit=len(some))
-    return [view_of(row, snapshot.revision) for (row,) in rows]
+    return [view_of(row["version"], snapshot.revision) for row in rows]
 
 
 def brought_up_to_date(turtle: str, ontology: Ontology) -> str:
@@ -93,7 +95,7 @@ def _iri(ontology: Ontology, name: str) -> str | None:
     return iri if len(iri) <= limits.IRI_CHARS and not NOT_IN_IRI.search(iri) else None
 
 
-def _is_news(pattern: Pattern, ontology: Ontology) -> bool:
+def _is_undeclared(pattern: Pattern, ontology: Ontology) -> bool:
     own = ontology[pattern.property]
     if pattern.other:
         return not any(each.inverse or each.symmetric for each in (own, ontology[pattern.other]))

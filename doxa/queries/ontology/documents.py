@@ -21,14 +21,23 @@ class StoredDocument(NamedTuple):
 def ontology_documents(snapshot: Snapshot) -> list[StoredDocument]:
     """The space's own documents, in order of precedence."""
     rows = snapshot.run(cypher("documents"))
-    return [StoredDocument(Document(name, turtle), position, since) for name, turtle, position, since in rows]
+    return [StoredDocument(Document(row["name"], row["turtle"]), row["position"], row["revision"]) for row in rows]
 
 
 def document_versions(snapshot: Snapshot, name: str, first: int, skip: int = 0) -> list[StoredDocument]:
     """Newest first."""
     limits.check_page(first, skip)
     rows = snapshot.run(cypher("document_versions"), name=check_name("name", name), first=first, skip=skip)
-    return [StoredDocument(Document(name, turtle), *rest) for name, turtle, *rest in rows]
+    return [
+        StoredDocument(
+            Document(row["name"], row["turtle"]),
+            row["position"],
+            row["revision"],
+            row["untilRevision"],
+            row["fromFolder"],
+        )
+        for row in rows
+    ]
 
 
 def present_documents(connection: Connection, space: str) -> list[Document]:

@@ -13,14 +13,15 @@ def copies_of_erased(snapshot: Snapshot, revision: int) -> list[tuple[str, str] 
     caller = snapshot.connection.caller
     caller.require(Scope.ADMIN, "Listing the copies of what was erased")
     erased = snapshot.run(cypher("erased_claims"), erasure=revision)
-    seen = new = {(snapshot.space, id) for (ids,) in erased for id in ids}
+    seen = new = {(snapshot.space, id) for row in erased for id in row["ids"]}
     found: set[tuple[str, str]] = set()
     while new:
         origins = [Provenance.copy_of(*each).copied_from for each in new]
         rows = snapshot.connection.run(cypher("copies"), space=SHARED, origins=origins, most=limits.RESULT_OBJECTS + 1)
         limits.at_most("Copies", len(found) + len(rows), limits.RESULT_OBJECTS, "Find them with Cypher: `copiedFrom`.")
-        found.update((space, holders[0]) for space, holders in rows)
-        new = {(space, id) for space, holders in rows for id in holders} - seen
+        found.update((row["space"], row["claims"][0]) for row in rows)
+        new = {(row["space"], id) for row in rows for id in row["claims"]} - seen
         seen = seen | new
-    visible = sorted(each for each in found if caller.sees(each[0]))
-    return [*visible, *[None] * (len(found) - len(visible))]
+    visible = sorted((space, id) for space, id in found if caller.sees(space))
+    hidden = [None for space, _ in found if not caller.sees(space)]
+    return [*visible, *hidden]

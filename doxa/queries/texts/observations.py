@@ -46,13 +46,14 @@ def observations_by_id(snapshot: Snapshot, ids: Sequence[str | None]) -> list[Ob
     """Also those that have been withdrawn."""
     wanted = list(dict.fromkeys(filter(None, ids)))
     rows = snapshot.run(cypher("observations_by_id"), ids=wanted) if wanted else []
-    found = {row[0]: _view(row) for (row,) in rows}
-    return [found.get(id) for id in ids]
+    views = [_view(row["observation"]) for row in rows]
+    found = {view.id: view for view in views}
+    return [found.get(id) if id else None for id in ids]
 
 
 def observation_by_key(snapshot: Snapshot, key: str) -> ObservationView | None:
     rows = snapshot.run(cypher("observation_by_key"), key=check_filled("key", key))
-    return _view(rows[0][0]) if rows else None
+    return _view(rows[0]["observation"]) if rows else None
 
 
 def observation_page(snapshot: Snapshot, session: str | None, first: int, after: str | None) -> ObservationPage:
@@ -62,14 +63,26 @@ def observation_page(snapshot: Snapshot, session: str | None, first: int, after:
     statement = cypher("observations", within="space" if session is None else "session")
     session = None if session is None else check_filled("session", session)
     rows = snapshot.run(statement, session=session, after=position or "", limit=first + 1)
-    return ObservationPage(snapshot, [_view(row) for (row,) in rows[:first]], len(rows) > first)
+    return ObservationPage(snapshot, [_view(row["observation"]) for row in rows[:first]], len(rows) > first)
 
 
 def _view(row: Row) -> ObservationView:
-    id, key, text, source, speaker, session, observed_at, tags, metadata, revision, withdrawn, flags, *rest = row
-    agent, paths, undated, outcome = rest
     return ObservationView(
-        id, key, text, source, speaker, session, read_time(observed_at), tags or [],
-        metadata and json.loads(metadata), revision, withdrawn, sorted(map(Flag, flags)), not HOSTILE.isdisjoint(flags),
-        agent, paths or [], bool(undated), outcome and AttemptOutcome[outcome],
-    )  # fmt: skip
+        id=row["id"],
+        key=row["key"],
+        text=row["text"],
+        source=row["source"],
+        speaker=row["speaker"],
+        session=row["session"],
+        observed_at=read_time(row["observedAt"]),
+        tags=row["tags"] or [],
+        metadata=row["metadata"] and json.loads(row["metadata"]),
+        revision=row["revision"],
+        withdrawn=row["withdrawn"],
+        flags=sorted(map(Flag, row["flags"])),
+        quarantined=not HOSTILE.isdisjoint(row["flags"]),
+        agent=row["agent"],
+        paths=row["paths"] or [],
+        undated=bool(row["undated"]),
+        outcome=AttemptOutcome[row["outcome"]] if row["outcome"] else None,
+    )

@@ -66,12 +66,12 @@ class TuningView(NamedTuple):
 def _page(snapshot: Snapshot, kind: Kind, first: int, skip: int, past: bool, what: str | None = None) -> list[Row]:
     limits.check_page(first, skip)
     rows = snapshot.run(cypher("remarks"), prefix=f"{kind}_", first=first, skip=skip, past=past, what=what)
-    return [row for (row,) in rows]
+    return [row["remark"] for row in rows]
 
 
-def _on(snapshot: Snapshot, kind: Kind, ids: Collection[str], first: int, skip: int, past: bool) -> list[Row]:
+def _page_about(snapshot: Snapshot, kind: Kind, ids: Collection[str], first: int, skip: int, past: bool) -> list[Row]:
     given = {"ids": list(ids), "prefix": f"{kind}_", "first": first, "skip": skip, "past": past}
-    return [row for (row,) in snapshot.run(cypher("remarks_on"), **given)] if ids else []
+    return [row["remark"] for row in snapshot.run(cypher("remarks_on"), **given)] if ids else []
 
 
 def _summary(row: Row) -> SummaryView:
@@ -87,11 +87,11 @@ def summaries(snapshot: Snapshot, first: int, skip: int, about: str | None = Non
     limits.check_page(first, skip)
     if about is None:
         return list(map(_summary, _page(snapshot, Kind.SUMMARY, first, skip, False)))
-    return list(map(_summary, _on(snapshot, Kind.SUMMARY, [check_filled("about", about)], first, skip, True)))
+    return list(map(_summary, _page_about(snapshot, Kind.SUMMARY, [check_filled("about", about)], first, skip, True)))
 
 
 def summaries_citing(snapshot: Snapshot, ids: Collection[str], past: bool = False) -> list[SummaryView]:
-    return list(map(_summary, _on(snapshot, Kind.SUMMARY, ids, OPEN, 0, past)))
+    return list(map(_summary, _page_about(snapshot, Kind.SUMMARY, ids, OPEN, 0, past)))
 
 
 def quotes_in(snapshot: Snapshot, found: Sequence[SummaryView]) -> list[list[Quote]]:
@@ -103,7 +103,7 @@ def quotes_in(snapshot: Snapshot, found: Sequence[SummaryView]) -> list[list[Quo
 
 def assemblies(snapshot: Snapshot, first: int, skip: int = 0) -> list[AssemblyView]:
     rows = _page(snapshot, Kind.ASSEMBLY, first, skip, False)
-    return [AssemblyView(*(row[name] for name in AssemblyView._fields)) for row in rows]
+    return [AssemblyView(row["id"], row["name"], row["entities"], row["claims"], row["handle"]) for row in rows]
 
 
 def moves(snapshot: Snapshot, about: str | None, first: int, skip: int) -> list[MoveView]:
@@ -111,7 +111,7 @@ def moves(snapshot: Snapshot, about: str | None, first: int, skip: int) -> list[
     rows = (
         _page(snapshot, Kind.MOVE, first, skip, True)
         if about is None
-        else _on(snapshot, Kind.MOVE, [check_filled("about", about)], first, skip, True)
+        else _page_about(snapshot, Kind.MOVE, [check_filled("about", about)], first, skip, True)
     )
     return [
         MoveView(

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from doxa.core import limits
 from doxa.core.access import Scope
@@ -11,9 +11,8 @@ from doxa.core.text import texts_in
 from doxa.language.phrase_search import PhraseSearch
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
-from doxa.store.rows import Row
 
-_AROUND = 40
+_EXCERPT_MARGIN = 40
 
 
 class Place(Enum):
@@ -36,12 +35,22 @@ class Residue(NamedTuple):
     """None for an observation that has none of the words, but in which something erased was found."""
 
 
-def stored_texts(snapshot: Snapshot, place: Place) -> Iterator[Row]:
-    after, limit = "", 20 if place is Place.ONTOLOGY else 200 if place is Place.OBSERVATION else 5000
+_PAGE_SIZES = {Place.ONTOLOGY: 20, Place.OBSERVATION: 200}
+"""Of the places whose texts can be long."""
+_PAGE_SIZE = 5000
+
+
+class StoredTexts(NamedTuple):
+    id: str
+    by_field: dict[str, Any]
+
+
+def stored_texts(snapshot: Snapshot, place: Place) -> Iterator[StoredTexts]:
+    after, limit = "", _PAGE_SIZES.get(place, _PAGE_SIZE)
     while rows := snapshot.run(cypher("texts", texts=place.value), after=after, limit=limit):
         snapshot.connection.restart_time_limit()  # the whole may take longer than a read
-        yield from (row[1:] for row in rows)
-        after = rows[-1][0]
+        yield from (StoredTexts(row["id"], row["texts"]) for row in rows)
+        after = rows[-1]["key"]
 
 
 def residue(
@@ -51,16 +60,24 @@ def residue(
     snapshot.connection.caller.require(Scope.ADMIN, "Searching for residue")
     limits.check_page(first)
     search, found, count, unreported = PhraseSearch(phrases), list[Residue](), 0, set(shared)
-    for place in Place if phrases else ():
-        for id, fields in stored_texts(snapshot, place):
-            if fields.get("metadata"):
-                fields["metadata"] = json.loads(fields["metadata"])
-            texts = ((name, text) for name, value in fields.items() for text in texts_in(value))
-            if hit := next(((name, text, span) for name, text in texts for span in search.spans(text)), None):
-                name, text, (start, end) = hit
-                excerpt = " ".join(text[max(0, start - _AROUND) : end + _AROUND].split())
-                found += [Residue(place, id, name, excerpt)] * (count < first)
+    places = list(Place) if phrases else []
+    for place in places:
+        for stored in stored_texts(snapshot, place):
+            if match := _first_match(search, place, stored):
+                if count < first:
+                    found.append(match)
                 count += 1
-                unreported.discard(id)
+                unreported.discard(stored.id)
     found += (Residue(Place.OBSERVATION, id, "text", None) for id in sorted(unreported))
     return found[:first], count + len(unreported)
+
+
+def _first_match(search: PhraseSearch, place: Place, stored: StoredTexts) -> Residue | None:
+    for field, value in stored.by_field.items():
+        if field == "metadata" and value:
+            value = json.loads(value)
+        for text in texts_in(value):
+            for start, end in search.spans(text):
+                excerpt = text[max(0, start - _EXCERPT_MARGIN) : end + _EXCERPT_MARGIN]
+                return Residue(place, stored.id, field, " ".join(excerpt.split()))
+    return None

@@ -25,4 +25,14 @@ def sessions(snapshot: Snapshot, first: int, skip: int = 0, name: str | None = N
     limits.check_page(first, skip)
     statement = cypher("sessions", which="any" if name is None else "one")
     rows = snapshot.run(statement, session=name is not None and check_filled("session", name), first=first, skip=skip)
-    return [SessionView(own, count, read_time(start), read_time(end), *rest) for own, count, start, end, *rest in rows]
+    return [
+        SessionView(
+            name=row["name"],
+            observation_count=row["count"],
+            started_at=read_time(row["startedAt"]),
+            last_observed_at=read_time(row["lastObservedAt"]),
+            closed=row["closed"],
+            newest=row["newest"],
+        )
+        for row in rows
+    ]

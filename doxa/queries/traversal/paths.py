@@ -54,8 +54,8 @@ def _explore(explorer: Explorer, name: str, steps: Sequence[Step], legs: list[Le
     start, frontier, explored = "", set[str](), 0
     for at, (step, leg) in enumerate(zip(steps, legs, strict=True)):
         if at == explored:
-            singles = (n for n in range(at, len(steps)) if (steps[n].min_hops, steps[n].max_hops) != (1, 1))
-            explored = next(singles, len(steps) - 1) + 1
+            ranged_steps = (n for n in range(at, len(steps)) if (steps[n].min_hops, steps[n].max_hops) != (1, 1))
+            explored = next(ranged_steps, len(steps) - 1) + 1
             later_hops = sum(each.max_hops for each in steps[explored:])
             if at == 0:
                 start = explorer.enter(name, legs[:explored], later_hops)
@@ -77,7 +77,8 @@ def _distances(steps: Sequence[Step], legs: list[Leg], layers: list[list[set[str
         after = distances[0][0] if distances else None
         own: list[dict[str, int]] = []
         for hops, level in reversed(list(enumerate(levels))):
-            onward, found = own[0] if own else {}, {}
+            onward = own[0] if own else {}
+            found = {}
             for entity in level:
                 options = [onward[edge.there] + 1 for edge in leg.edges.get(entity, ()) if edge.there in onward]
                 if hops >= step.min_hops and (after is None or entity in after):
@@ -118,8 +119,10 @@ def _walks(
             return
         if len(walk.visited) > step.min_hops:
             consider(_Walk(walk.step + 1, walk.entity, (walk.entity,), walk.hops, walk.period))
-        for edge in edges if len(walk.visited) <= step.max_hops else ():
-            loop_allowed = step.min_hops == step.max_hops == 1
+        if len(walk.visited) > step.max_hops:
+            continue
+        loop_allowed = step.min_hops == step.max_hops == 1
+        for edge in edges:
             if (loop_allowed or edge.there not in walk.visited) and (period := walk.period.shared(edge.period)):
                 hops = (*walk.hops, (walk.step, edge))
                 consider(_Walk(walk.step, edge.there, (*walk.visited, edge.there), hops, period))

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from doxa.core import limits
@@ -11,6 +12,7 @@ from doxa.queries.entities.lookup import entity_key
 from doxa.queries.files import cypher
 from doxa.queries.filters import Parameters
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import EntityView
 from doxa.store.codec import read_time
 from doxa.store.database import TimedOut
 from doxa.store.rows import Row
@@ -33,6 +35,34 @@ class Leg(NamedTuple):
     hop: Parameters
     hops: int
     edges: Adjacency
+
+
+class _PlannedHop(NamedTuple):
+    leg: int
+    depth: int
+    """How many hops of its leg come before it."""
+
+
+class _FoundEdge(NamedTuple):
+    """The only reader of the list that `explore.cypher` gives for an edge. It has times only on request."""
+
+    claim: str
+    here: str
+    there: str
+    name: str
+    """Of the entity `there`."""
+    along: bool
+    valid_from: str = ""
+    valid_until: str = ""
+    shape: str | None = None
+
+    def period(self) -> Period:
+        end = read_time(self.valid_until)
+        if self.shape == "TIMELESS":
+            return Period(BEGINNING, end)
+        if self.shape == "ENDING":  # a lone ending is known to hold at its last instant only
+            return Period(read_time(self.valid_from) - 1, end)
+        return Period(read_time(self.valid_from), end)
 
 
 class Explorer:
@@ -61,64 +91,79 @@ class Explorer:
         self._explore(None, sorted(frontier), legs, later_hops)
 
     def _explore(self, name: str | None, frontier: list[str], legs: Sequence[Leg], later_hops: int) -> str | None:
-        plan = [(at, depth) for at, leg in enumerate(legs) for depth in range(leg.hops)]
+        """Starts at the entity `name` if one is given, and then gives its id. Else it starts at the frontier."""
+        plan = [_PlannedHop(at, depth) for at, leg in enumerate(legs) for depth in range(leg.hops)]
         start = None
         while name or (plan and frontier and not self.out_of_time()):
-            entered, rounds = self._fetch(name, frontier, legs, plan)
+            entity, hops = self._fetch(name, frontier, legs, plan)
             if name:
-                if not entered:
+                if not entity:
                     return None
-                start, name = entered[0], None
-                self.names[start], frontier = entered[1], [start]
-            for rows in rounds:
-                edges = legs[plan.pop(0)[0]].edges
+                self.names[entity.id] = entity.name
+                start, frontier, name = entity.id, [entity.id], None
+            for rows in hops:
+                edges = legs[plan.pop(0).leg].edges
                 frontier, complete = self._absorb(frontier, rows, edges, len(plan) + later_hops)
-                if plan and plan[0][1]:
+                if plan and plan[0].depth > 0:  # the same leg goes on, and it expands no entity twice
                     frontier = [each for each in frontier if each not in edges]
                 if not complete:
                     break
         return start
 
-    def _fetch(self, name: str | None, frontier: list[str], legs: Sequence[Leg], plan: list[tuple[int, int]]) -> Row:
+    def _fetch(
+        self, name: str | None, frontier: list[str], legs: Sequence[Leg], plan: list[_PlannedHop]
+    ) -> tuple[EntityView | None, list[list[Row]]]:
+        """The entity that has that name, and the edges of each hop."""
         try:
-            return self._snapshot.run_guarded(
+            (row,) = self._snapshot.run_guarded(
                 cypher("explore"),
                 entity=name,
                 frontier=frontier,
                 legs=[leg.hop for leg in legs],
-                plan=plan,
+                plan=[each._asdict() for each in plan],
                 periods=self._with_periods,
                 claims=limits.VISITED_CLAIMS - self._claims + 1,
                 entities=limits.VISITED_ENTITIES,
-            )[0]
+            )
         except TimedOut:
             self._deadline = 0
-            return self._fetch(name, [], [], []) if name and plan else (None, [])
+            if name and plan:  # there is no time to explore, but the entity must still be found
+                return self._fetch(name, [], [], [])
+            return None, []
+        entity = EntityView(**row["entity"]) if row["entity"] else None
+        return entity, row["hops"]
 
     def _absorb(self, frontier: list[str], rows: list[Row], edges: Adjacency, hops_left: int) -> tuple[list[str], bool]:
-        """A hop that overflows keeps only its share of what is left, so that later hops still find something."""
+        """Adds one hop's edges. Gives the entities that it arrives at, and whether all its edges fitted the bounds."""
         expanding = {each for each in frontier if each not in edges}
-        rows = sorted(row for row in rows if row[1] in expanding)
+        found = [each for each in starmap(_FoundEdge, sorted(rows)) if each.here in expanding]
         claim_room, entity_room = limits.VISITED_CLAIMS - self._claims, limits.VISITED_ENTITIES - len(self.names)
-        complete = len(rows) <= claim_room and len({row[2] for row in rows} - self.names.keys()) <= entity_room
-        if not complete:
+        new_entities = {each.there for each in found} - self.names.keys()
+        complete = len(found) <= claim_room and len(new_entities) <= entity_room
+        if not complete:  # it keeps only its share of what is left, so that later hops still find something
             self.truncated = True
-            claim_room, entity_room = claim_room // (hops_left + 1), entity_room // (hops_left + 1)
+            found = self._fitting(found, claim_room // (hops_left + 1), entity_room // (hops_left + 1))
+        self._claims += len(found)
         edges.update((each, []) for each in expanding)
-        for claim, here, there, name, along, *period in rows:
-            if claim_room > 0 and (there in self.names or entity_room > 0):
-                entity_room -= there not in self.names
-                claim_room -= 1
-                self._claims += 1
-                self.names[there] = name
-                edges[here].append(Edge(claim, there, along, _period(*period) if period else ALWAYS))
+        for each in found:
+            self.names[each.there] = each.name
+            period = each.period() if self._with_periods else ALWAYS
+            edges[each.here].append(Edge(each.claim, each.there, each.along, period))
         return sorted(set(arrivals(edges, frontier))), complete
+
+    def _fitting(self, found: list[_FoundEdge], claim_room: int, entity_room: int) -> list[_FoundEdge]:
+        """The first edges, up to `claim_room`, that lead to no more than `entity_room` new entities."""
+        kept, new_entities = list[_FoundEdge](), set[str]()
+        for each in found:
+            if len(kept) >= claim_room:
+                break
+            if each.there not in self.names and each.there not in new_entities:
+                if len(new_entities) >= entity_room:
+                    continue
+                new_entities.add(each.there)
+            kept.append(each)
+        return kept
 
 
 def arrivals(edges: Adjacency, frontier: Iterable[str]) -> Iterator[str]:
     return (edge.there for here in frontier for edge in edges.get(here, ()))
-
-
-def _period(start: str, end: str, shape: str | None) -> Period:
-    """A lone ending is known to hold at its last instant only."""
-    return Period(BEGINNING if shape == "TIMELESS" else read_time(start) - (shape == "ENDING"), read_time(end))

@@ -5,10 +5,11 @@ WITH $revision AS revision,
 AS visible
 UNWIND $places AS place
 CALL (place, visible, revision) {
-  WITH place[0] AS here, visible {.*, along: place[1], against: place[2]} AS hop, revision
+  WITH place.entity AS here, visible {.*, along: place.along, against: place.against} AS hop, revision
   // include queries/hop
   RETURN c LIMIT 20
 }
 WITH DISTINCT c
 RETURN
 // include queries/version
+AS version

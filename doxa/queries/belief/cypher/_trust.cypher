@@ -1,2 +1,2 @@
-// How `source` was rated at `revision`, in the order of trust.Trust's fields. Null if it was not.
+// How `source` was rated at `revision`, or null if it was not. Only `trust_of` in belief/sources.py reads this list.
 head([(source)<-[:RATES]-(t) WHERE t.revision <= revision < t.untilRevision | [t.assigned, t.learned, t.untrusted]])

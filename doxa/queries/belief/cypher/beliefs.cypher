@@ -3,9 +3,9 @@
 WITH index, claim, revision, wanted AS id
 LET belief =
 // include belief
-LET voices = CASE WHEN belief IS NULL THEN
+LET sources = CASE WHEN belief IS NULL THEN
 // include voices
 END
-RETURN collect([index, CASE WHEN belief IS NOT NULL THEN
-  [belief.base, belief.merit, belief.strength, belief.support, belief.rebuttal, belief.rivalry, belief.cyclic]
-END, voices])
+RETURN collect({
+  index: index, stored: belief {.base, .merit, .strength, .support, .rebuttal, .rivalry, .cyclic}, sources: sources
+}) AS beliefs

@@ -1,7 +1,7 @@
 // A page of the commits that gave each claim a new version or a new belief, oldest first: each one's revision and
 // cause, whether the status changed, and a new claim's first statement. If $statusOnly, just those where it did.
 UNWIND range(0, size($claims) - 1) AS index
-WITH index, $claims[index][0] AS id
+WITH index, $claims[index].id AS id
 LET versions = COLLECT {
   MATCH ()-[c:CLAIM]->()
   USING INDEX SEEK c:CLAIM(space, id, revision)
@@ -24,10 +24,10 @@ CALL (id, versions) {
   FILTER changed OR NOT $statusOnly
   RETURN revision, cause, changed ORDER BY revision SKIP $skip LIMIT $first
 }
-RETURN index, [revision, cause, changed, CASE WHEN cause = 'STATED' THEN head(COLLECT {
+RETURN index, {revision: revision, cause: cause, statusChanged: changed, firstStatement: CASE WHEN cause = 'STATED' THEN head(COLLECT {
   MATCH (claim:Claim {space: $space, id: id})<-[e:EVIDENCE_FOR]-(s)
   USING INDEX SEEK claim:Claim(space, id)
   WHERE e.revision = revision AND revision = versions[0].revision
   RETURN s.id ORDER BY s.id LIMIT 1
-}) END]
+}) END} AS item
 LIMIT $most

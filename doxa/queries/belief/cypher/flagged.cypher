@@ -4,4 +4,4 @@ MATCH (o:Remark {space: $space, id: id})
 USING INDEX SEEK o:Remark(space, id)
 WHERE o.hostile AND o.revision <= $revision AND NOT
 // include withdrawn
-RETURN id, elementId(o), o.about
+RETURN id, elementId(o) AS handle, o.about AS about

@@ -10,4 +10,4 @@ FILTER NOT $undismissed OR NOT
 // include dismissed
 WITH id ORDER BY id
 WITH collect(id) AS ids
-RETURN size(ids), ids[$skip..][..$first]
+RETURN size(ids) AS total, ids[$skip..][..$first] AS page

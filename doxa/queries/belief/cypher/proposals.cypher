@@ -4,4 +4,5 @@ MATCH (o:Remark {space: $space, id: id})
 USING INDEX SEEK o:Remark(space, id)
 WHERE 'Proposal' IN labels(o) AND o.revision <= $revision AND NOT
 // include withdrawn
-RETURN o.id, o.operation, o.arguments, o.summary, o.why, o.author, o.claims, elementId(o)
+RETURN id, o.operation AS operation, o.arguments AS arguments, o.summary AS summary, o.why AS why,
+  o.author AS author, o.claims AS claims, elementId(o) AS handle

@@ -37,5 +37,5 @@ CALL () {
   RETURN 'REBUTTAL' AS kind, id
 }
 WITH kind, id ORDER BY kind, id
-WITH collect([kind, id]) AS items
-RETURN size(items), items[$skip..][..$first]
+WITH collect({kind: kind, id: id}) AS items
+RETURN size(items) AS total, items[$skip..][..$first] AS page

@@ -7,4 +7,4 @@ CALL (id) {
   UNION ALL
   MATCH (source:Source {space: $space, id: id}) USING INDEX SEEK source:Source(space, id) RETURN source
 }
-RETURN id, source.name
+RETURN id, source.name AS name

@@ -3,5 +3,6 @@ MATCH (source:Source)
 USING INDEX SEEK source:Source(space, key)
 WHERE source.space = $space AND source.key >= $key AND source.key <= $lastKey AND source.revision <= $revision
 WITH source, $revision AS revision ORDER BY source.space, source.key SKIP $skip LIMIT $first
-RETURN source.id, source.name,
+RETURN source.id AS id, source.name AS name,
 // include trust
+AS trust

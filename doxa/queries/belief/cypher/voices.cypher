@@ -2,3 +2,4 @@
 // include each_claim
 RETURN index,
 // include voices
+AS sources

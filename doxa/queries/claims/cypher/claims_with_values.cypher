@@ -4,3 +4,4 @@ FILTER c.object IS NOT NULL OR endNode(c).value IN $values
 WITH c LIMIT $limit
 RETURN
 // include version
+AS version

@@ -8,4 +8,5 @@ CALL (claim, revision) {
 // include version_at
 RETURN index,
 // include version
+AS item
 LIMIT $most

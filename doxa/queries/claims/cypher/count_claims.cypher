@@ -1,3 +1,3 @@
 // How many claims match a filter.
 // include start_{start}
-RETURN count(c)
+RETURN count(c) AS total

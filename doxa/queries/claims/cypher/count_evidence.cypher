@@ -1,3 +1,3 @@
 // How many statements each claim has.
 // include each_evidenced_claim
-RETURN index, COUNT { ()-[e:EVIDENCE_FOR]->(claim) WHERE e.revision <= revision < e.untilRevision }
+RETURN index, COUNT { ()-[e:EVIDENCE_FOR]->(claim) WHERE e.revision <= revision < e.untilRevision } AS item

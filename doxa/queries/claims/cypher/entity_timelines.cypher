@@ -15,4 +15,4 @@ WITH here, c.predicate AS property, outgoing, forwards, count(*) AS total, colle
 WITH * ORDER BY outgoing DESC, property, forwards DESC SKIP $skip LIMIT $limit
 RETURN here, property, outgoing, forwards, total, [c IN page |
 // include version
-]
+] AS versions

@@ -6,12 +6,18 @@ CALL (claim, revision) {
   RETURN s, e.hold AS hold ORDER BY coalesce(s.amends, s.id), s.id SKIP $skip LIMIT $first
 }
 LET o = head([(s)-[:FOUND_IN]->(found) | found]), flagged = s, said = s
-RETURN index, [s.id, head([(s)-[:STATED_BY]->(source) | source.name]), s.epistemicType, s.confidence, s.predicate,
-  toString(s.validFrom), toString(s.validUntil), toString(s.observedAt), s.ending, s.key, s.revision, o.id,
-  CASE WHEN s.span IS NOT NULL THEN substring(o.text, s.span[0], s.span[1] - s.span[0]) END, s.span,
-  hold, s.amends,
+RETURN index, s {
+  .id, .epistemicType, .confidence, .predicate, .ending, .key, .revision, .span, .amends, .extractor, .copiedFrom,
+  source: head([(s)-[:STATED_BY]->(source) | source.name]),
+  validFrom: toString(s.validFrom),
+  validUntil: toString(s.validUntil),
+  observedAt: toString(s.observedAt),
+  observation: o.id,
+  quote: CASE WHEN s.span IS NOT NULL THEN substring(o.text, s.span[0], s.span[1] - s.span[0]) END,
+  hold: hold,
+  flags:
   // include flags
-  ,
+  , agent:
   // include agent
-  , s.extractor, s.copiedFrom]
+} AS item
 LIMIT $most

@@ -8,4 +8,5 @@ CALL (wanted) {
 }
 RETURN index,
 // include version
+AS item
 LIMIT $most

@@ -15,14 +15,15 @@ LET pins = [t IN COLLECT {
 } |
 // include last_move
 ]
-RETURN id, elementId(t), move.tier, any(pin IN pins + [move] WHERE coalesce(pin.pinned, false)),
+RETURN id, elementId(t) AS handle, move.tier AS tier,
+  any(pin IN pins + [move] WHERE coalesce(pin.pinned, false)) AS pinned,
   head(COLLECT {
     MATCH (c:Commit {space: $space, revision: renewed}) USING INDEX SEEK c:Commit(space, revision)
     RETURN toString(c.recordedAt)
-  }),
+  }) AS renewedAt,
   COLLECT {
     MATCH (t)<-[e:EVIDENCE_FOR]-()-[:FOUND_IN]->(other) WHERE e.revision <= $revision < e.untilRevision RETURN other.id
     UNION
     MATCH (t)<-[:FOUND_IN]-()-[e:EVIDENCE_FOR]->(other) WHERE e.revision <= $revision < e.untilRevision RETURN other.id
-  },
-  move.why
+  } AS evidence,
+  move.why AS why

@@ -15,9 +15,10 @@ WITH
   CASE WHEN amount IS :: INTEGER | FLOAT THEN toFloat(amount) END AS number
 WITH subject, predicate, object, value, context, count(*) AS claims,
   CASE WHEN count(number) > 0 THEN sum(number) END AS total
-LET ends = [named IN [subject, object] | CASE WHEN named IS NOT NULL THEN [named.id,
+LET ends = [named IN [subject, object] | CASE WHEN named IS NOT NULL THEN {id: named.id, name:
 // include name
-] END]
-RETURN ends[0] AS s, predicate, ends[1] AS o, value, context, claims, total
-ORDER BY claims DESC, s[1], predicate, o[1], value, context, s[0], o[0]
+} END]
+WITH ends[0] AS subject, predicate, ends[1] AS object, value, context, claims, total
+RETURN subject, predicate, object, value, context, claims, total
+ORDER BY claims DESC, subject.name, predicate, object.name, value, context, subject.id, object.id
 LIMIT $limit

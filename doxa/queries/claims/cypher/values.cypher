@@ -3,4 +3,4 @@
 FILTER c.object IS NULL
 WITH DISTINCT endNode(c).value AS value
 WITH value LIMIT $limit
-RETURN collect(value)
+RETURN collect(value) AS values

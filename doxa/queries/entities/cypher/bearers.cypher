@@ -24,4 +24,4 @@ RETURN COLLECT {
   RETURN [entry, spelling, origin.id, [named.id, elementId(named),
     // include name
   ]]
-}
+} AS bearers

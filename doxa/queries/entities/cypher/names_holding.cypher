@@ -20,5 +20,6 @@ MATCH (n)-[:NAMES]->(origin)
 WITH n, origin, $revision AS revision
 LET named =
 // include root
-RETURN n.key, named.id,
+RETURN n.key AS entry, named.id AS id,
 // include name
+AS name

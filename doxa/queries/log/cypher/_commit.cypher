@@ -1,4 +1,10 @@
-// Gives the fields of the commit `c`, in the order that commits._commit reads them.
+// Returns the commit `c`, with its note.
 LET note = head([(c)-[:HAS_NOTE]->(n) | n])
-RETURN [c.revision, toString(c.recordedAt), c.operation, c.author, note.reason, note.warnings, c.claims,
-  c.observations, size(coalesce(c.changed, [])), c.import, c.reverts, c.made, c.hash, c.erasedCounts, note.agent]
+RETURN c {
+  .revision, .operation, .author, .claims, .observations, .import, .reverts, .made, .hash, .erasedCounts,
+  recordedAt: toString(c.recordedAt),
+  changedCount: size(coalesce(c.changed, [])),
+  reason: note.reason,
+  warnings: note.warnings,
+  agent: note.agent
+} AS commit

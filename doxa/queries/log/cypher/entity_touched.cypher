@@ -3,4 +3,4 @@
 FILTER $since < c.revision OR $since < c.untilRevision <= $revision
 WITH DISTINCT c.id AS id ORDER BY id
 WITH collect(id) AS ids
-RETURN ids[$skip..][..$first], size(ids)
+RETURN ids[$skip..][..$first] AS page, size(ids) AS total

@@ -1,6 +1,6 @@
 // Of these spaces, each with a revision, those that are no longer at it.
 RETURN COLLECT {
   UNWIND $heads AS head
-  FILTER NOT EXISTS { MATCH (s:Space {name: head[0]}) WHERE s.revision = head[1] AND s.hidden IS NULL }
-  RETURN head[0]
-}
+  FILTER NOT EXISTS { MATCH (s:Space {name: head.space}) WHERE s.revision = head.revision AND s.hidden IS NULL }
+  RETURN head.space
+} AS spaces

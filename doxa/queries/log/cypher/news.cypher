@@ -5,15 +5,15 @@ USING INDEX SEEK commit:Commit(space, revision)
 WHERE commit.space = $space AND $after <= commit.revision <= $last
 FILTER NOT EXISTS { MATCH (s:Space {name: $space}) WHERE s.hidden IS NOT NULL }
 LET changed = CASE WHEN commit.revision > $after THEN coalesce(commit.changed, []) ELSE [] END
-RETURN commit {.revision, recordedAt: toString(commit.recordedAt), .ontology, .naming}, commit.hash,
-  commit.erased IS NOT NULL, size(changed), COLLECT {
+RETURN commit {.revision, recordedAt: toString(commit.recordedAt), .ontology, .naming} AS head, commit.hash AS hash,
+  commit.erased IS NOT NULL AS erasure, size(changed) AS changedCount, COLLECT {
     UNWIND changed[$skip..$skip + $most] AS id
     UNWIND [commit.revision - 1, commit.revision] AS revision
     // include version_at
-    WITH DISTINCT startNode(c) AS head, endNode(c) AS tail, [c.predicate, c.contextKey, c.status, c.negated] AS rest
-    RETURN [[top IN [head, tail] | COLLECT {
+    WITH DISTINCT startNode(c) AS subject, endNode(c) AS object, c {.predicate, .contextKey, .status, .negated} AS claim
+    RETURN claim {.*, ends: [top IN [subject, object] | COLLECT {
       MATCH (top:Entity)<-[m:MERGED_INTO WHERE m.revision <= commit.revision < m.untilRevision]-*(member)
       UNWIND [member.id] + [(member)<-[:NAMES]-(n) WHERE n.revision <= commit.revision < n.untilRevision | n.key] AS key
       RETURN key
-    }], rest]
-  }
+    }]}
+  } AS claims

@@ -7,4 +7,4 @@ WITH DISTINCT id
 FILTER EXISTS { MATCH (claim:Claim {space: $space, id: id}) USING INDEX SEEK claim:Claim(space, id) }
 WITH id ORDER BY id
 WITH collect(id) AS ids
-RETURN ids[$skip..][..$first], size(ids)
+RETURN ids[$skip..][..$first] AS page, size(ids) AS total

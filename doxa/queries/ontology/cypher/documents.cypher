@@ -2,5 +2,5 @@
 MATCH (d:OntologyDocument {space: $space})
 USING INDEX SEEK d:OntologyDocument(space)
 WHERE d.revision <= $revision < d.untilRevision
-RETURN d.name, d.turtle, d.position, d.revision
+RETURN d.name AS name, d.turtle AS turtle, d.position AS position, d.revision AS revision
 ORDER BY d.position

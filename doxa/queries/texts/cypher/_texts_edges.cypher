@@ -6,4 +6,4 @@ CALL () {
 }
 FILTER e.reason IS NOT NULL
 WITH DISTINCT e.id AS key, e.reason AS reason
-RETURN key, key AS id, {reason: reason} ORDER BY key
+RETURN key, key AS id, {reason: reason} AS texts ORDER BY key

@@ -1,4 +1,4 @@
 // Of observations.
 MATCH (n:Observation) USING INDEX SEEK n:Observation(space, id)
 WHERE n.space = $space AND n.id > $after
-RETURN n.id, n.id AS id, n {.text, .speaker, .session, .key, .tags, .metadata, .paths} ORDER BY n.space, n.id
+RETURN n.id AS key, n.id AS id, n {.text, .speaker, .session, .key, .tags, .metadata, .paths} AS texts ORDER BY n.space, n.id

@@ -2,5 +2,6 @@
 UNWIND $origins AS origin
 MATCH (s:Statement {copiedFrom: origin})
 USING INDEX SEEK s:Statement(copiedFrom)
-RETURN s.space, COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC }
+RETURN s.space AS space,
+  COLLECT { MATCH (s)-[e:EVIDENCE_FOR]->(c) RETURN c.id ORDER BY e.revision DESC } AS claims
 LIMIT $most

@@ -6,3 +6,4 @@ WHERE o.revision <= $revision AND NOT
 WITH o ORDER BY o.revision DESC LIMIT 1
 RETURN
 // include observation
+AS observation

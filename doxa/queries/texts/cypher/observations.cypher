@@ -3,3 +3,4 @@
 LIMIT $limit
 RETURN
 // include observation
+AS observation

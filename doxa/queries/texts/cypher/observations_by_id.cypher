@@ -5,3 +5,4 @@ USING INDEX SEEK o:Observation(space, id)
 WHERE o.revision <= $revision
 RETURN
 // include observation
+AS observation

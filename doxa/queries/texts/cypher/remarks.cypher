@@ -8,3 +8,4 @@ WHERE o.space = $space AND o.id >= $prefix AND o.id < $prefix + '~' AND o.revisi
 WITH o ORDER BY o.space DESC, o.id DESC SKIP $skip LIMIT $first
 RETURN
 // include remark
+AS remark

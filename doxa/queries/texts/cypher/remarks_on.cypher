@@ -9,3 +9,4 @@ WITH DISTINCT o ORDER BY o.id DESC
 WITH o SKIP $skip LIMIT $first
 RETURN
 // include remark
+AS remark

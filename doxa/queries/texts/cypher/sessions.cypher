@@ -14,4 +14,5 @@ WITH o.session AS name, count(standing) AS count, min(standing.observedAt) AS fi
   max(reduce(latest = 0, each IN closed | CASE WHEN each > latest THEN each ELSE latest END)) > max(standing.revision)
   AS closed, max(standing.id) AS newest
 FILTER count > 0
-RETURN name, count, toString(first), toString(last), closed, newest ORDER BY last DESC, name SKIP $skip LIMIT $first
+RETURN name, count, toString(first) AS startedAt, toString(last) AS lastObservedAt, closed, newest
+ORDER BY last DESC, name SKIP $skip LIMIT $first

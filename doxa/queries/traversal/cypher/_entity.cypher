@@ -6,7 +6,7 @@ WITH head(COLLECT {
   MATCH (named:Entity {space: $space, id: id})
   USING INDEX SEEK named:Entity(space, id)
   WHERE named.revision <= $revision
-  RETURN [named.id,
+  RETURN {id: named.id, name:
     // include name
-  ]
+  }
 }) AS entity
