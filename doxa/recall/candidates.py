@@ -1,4 +1,4 @@
-"""The legs that find candidates. Every one of them ends in the same filter, `_wanted.cypher`."""
+"""The searches that find candidates for a recall. Each ends in the same filter, `_wanted.cypher`."""
 
 from collections.abc import Collection
 from contextlib import ExitStack
@@ -8,13 +8,12 @@ from typing import NamedTuple
 from doxa.core import attempts
 from doxa.core.entity_names import entries
 from doxa.core.errors import Code, DoxaError
-from doxa.core.ids import Kind
 from doxa.core.paths import sought_under
 from doxa.core.text import check_name, fold
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.core.timeline.time_filters import When
 from doxa.models.runner import Vector
-from doxa.queries.entities.lookup import bearer_rows
+from doxa.queries.entities.lookup import name_matches
 from doxa.queries.filters import BELIEVED, ClaimFilter, name_key, visibility
 from doxa.queries.inference.class_filters import Members
 from doxa.queries.snapshot import Snapshot
@@ -28,11 +27,11 @@ from doxa.recall.survey import COUNTED, lucene
 from doxa.store.rows import Row
 
 LEG = 60
-"""How many passages each of the keyword and meaning legs gives, at least."""
+"""How many passages the search by keywords and the search by meaning each give, at least."""
 EXACT = 1500
 """A space with no more passages than this is searched without the vector index, which only approximates."""
 _REACHES = (1.25, 5, 25)
-"""How many the vector index is asked for in turn, as multiples of what the leg takes."""
+"""How many the vector index is asked for in turn, as multiples of what the search takes."""
 _MOST_PASSAGES = 5000
 _CLAUSES = 500
 """In one Lucene query."""
@@ -49,6 +48,8 @@ class Passage:
 
 
 class Turn(NamedTuple):
+    """What ranking needs to know of an observation."""
+
     speaker: str | None
     session: str | None
     position: str
@@ -81,7 +82,14 @@ class Candidate:
         return bool(self.outdated)
 
 
+def best_first(candidates: list[Candidate]) -> list[Candidate]:
+    """Of equals, claims come before observations and the newer first."""
+    return sorted(candidates, key=lambda each: (each.score, each.claim is not None, each.id), reverse=True)
+
+
 class Pool:
+    """The candidates of one recall. Each `by_...` method runs a search, and adds what it finds to `found`."""
+
     def __init__(
         self, snapshot: Snapshot, question: Question, model: Model | None, vector: Vector | None, complete: bool
     ) -> None:
@@ -91,13 +99,11 @@ class Pool:
         self.found: dict[str, Candidate] = {}
         self.truncated = False
         self.least_cosine = 0.0
-        """Of the meaning leg, if that was cut short: about where the space's unrelated passages end."""
+        """That of the last passage found by meaning, if more were left. It stands for an unrelated passage's."""
         ask, where = question.ask, question.ask.where
         self.claims = MemoryKind.CLAIM in ask.kinds
         self.observations = MemoryKind.OBSERVATION in ask.kinds and question.survey.has_observations
-        self._scopes = [scope_of(snapshot.space, each) for each in [True] * self.claims + [False] * self.observations]
-        if where.outcomes:
-            self._scopes = [tasks_of(snapshot.space)]
+        self._scopes = self._index_scopes()
         self._size = max(LEG, 2 * ask.first)
         self._tried: set[str] = set()
         statuses = BELIEVED if where.statuses is None else where.statuses
@@ -107,8 +113,10 @@ class Pool:
         typed = ClaimFilter(subject_type=where.subject_type, object_type=where.object_type)
         members = Members(snapshot, typed, question.when)
         self.truncated |= members.truncated
-        named = bearer_rows(snapshot, [entry for path in where.paths for entry in entries(path)]) if where.paths else []
-        self._files: list[str] = [entity[0] for *_, entity in named]
+        named = (
+            name_matches(snapshot, [entry for path in where.paths for entry in entries(path)]) if where.paths else []
+        )
+        self._files = [match.entity.id for match in named]
         """The entities that the paths name."""
         conditions = attempts.condition_words(where.conditions)
         self._given = {
@@ -143,6 +151,18 @@ class Pool:
         }
         self._empty = around == {} or not self._scopes or not question.survey.passages
 
+    def _index_scopes(self) -> list[str]:
+        """The parts of the search indexes to look in."""
+        space = self.snapshot.space
+        if self.question.ask.where.outcomes:
+            return [tasks_of(space)]
+        scopes = []
+        if self.claims:
+            scopes.append(scope_of(space, claims=True))
+        if self.observations:
+            scopes.append(scope_of(space, claims=False))
+        return scopes
+
     def _neighbourhood(self) -> dict[str, str]:
         """The entities whose claims lie within that many hops."""
         where, explorer = self.question.ask.where, Explorer(self.snapshot)
@@ -155,7 +175,7 @@ class Pool:
         return explorer.names
 
     def by_text(self, meaning: bool, keywords: bool) -> None:
-        """In a large space, Neo4j works on the two legs at once."""
+        """In a large space, Neo4j works on the two searches at once."""
         queries = self._keyword_queries() if keywords else []
         with ExitStack() as stack:
             if queries and meaning and self._model and self.question.survey.passages > EXACT and not self._empty:
@@ -168,7 +188,7 @@ class Pool:
 
     def by_keywords(self) -> None:
         for query in self._keyword_queries():
-            if self._leg(cypher("by_keywords"), query=query) and len(self.found) >= self.question.ask.first:
+            if self._search_passages(cypher("by_keywords"), query=query) and len(self.found) >= self.question.ask.first:
                 return
 
     def _keyword_queries(self) -> list[str]:
@@ -181,22 +201,29 @@ class Pool:
         return [lucene(self._scopes, rare + common)] if rare or common else []
 
     def by_meaning(self) -> None:
-        """It widens until enough pass the filters, in the end by comparing every vector."""
+        """It asks the vector index for more and more until enough pass the filters, and in the end compares all."""
         if not self._model:
             return
-        size, rows, enough = str(self._model.size), list[Row](), max(self._size // 4, self.question.ask.first)
-        index = cypher("by_meaning", nearest="space" if len(self._scopes) > 1 else "scope", size=size)
-        for reach in () if self.question.survey.passages <= EXACT else _REACHES:
-            rows = self._leg(index, reach=int(reach * self._size))
-            if len({fields[0] for fields, _ in rows}) >= enough:
-                break
-        else:
-            rows = self._leg(cypher("by_meaning", nearest="exact"))
-        if len(rows) >= (self._size // 2 if self.question.survey.passages <= EXACT else enough):
-            self.least_cosine = self._model.nearness(min(passages[0][1] for _, passages in rows))
+        enough = max(self._size // 4, self.question.ask.first)
+        small = self.question.survey.passages <= EXACT
+        rows = [] if small else self._from_vector_index(self._model, enough)
+        if not rows:
+            rows = self._search_passages(cypher("by_meaning", nearest="exact"))
+        if len(rows) >= (self._size // 2 if small else enough):
+            cosines = [passage["cosine"] for row in rows for passage in row["passages"]]
+            self.least_cosine = self._model.nearness(min(cosines))
+
+    def _from_vector_index(self, model: Model, enough: int) -> list[Row]:
+        """Empty unless that many different memories pass the filters."""
+        statement = cypher("by_meaning", nearest="space" if len(self._scopes) > 1 else "scope", size=str(model.size))
+        for reach in _REACHES:
+            rows = self._search_passages(statement, reach=int(reach * self._size))
+            if _distinct_memories(rows) >= enough:
+                return rows
+        return []
 
     def by_time(self, period: Period) -> None:
-        """The same two legs again, among the observations of one period."""
+        """Searches by keywords and by meaning again, among the observations of one period."""
         given, least = self._given, self.least_cosine
         self._given = given | {"claims": False, "observed": [[position(edge, "") for edge in period]]}
         self.by_keywords()
@@ -214,39 +241,56 @@ class Pool:
         """Gives those that are new."""
         given = {"entities": list(entities), "hop": self._either_way, "limit": each, "known": list(self.found)}
         rows = self._run(cypher("by_entities"), **given) if entities else []
-        return [self.found[fields[0]] for fields, _ in rows]
+        return [self.found[row["memory"]["id"]] for row in rows]
 
     def by_ids(self, ids: Collection[str]) -> None:
         if wanted := sorted(set(ids) - self.found.keys() - self._tried):
             self._tried.update(wanted)
             self._run(cypher("by_ids"), ids=wanted)
 
-    def _leg(self, statement: str, **more: object) -> list[Row]:
+    def _search_passages(self, statement: str, **more: object) -> list[Row]:
         """It reads on if the passages of a few long observations have taken most of the places."""
         limit = self._size
-        while len(rows := self._run(statement, limit=limit, **more)) == limit < _MOST_PASSAGES:
-            if len({fields[0] for fields, _ in rows}) >= self._size // 2:
-                break
+        while True:
+            rows = self._run(statement, limit=limit, **more)
+            if len(rows) != limit or limit >= _MOST_PASSAGES or _distinct_memories(rows) >= self._size // 2:
+                return rows
             limit *= 4
-        return rows
 
     def _run(self, statement: str, **more: object) -> list[Row]:
-        """The rows come as one list, which the driver reads several times faster."""
-        rows: list[Row] = [] if self._empty else self.snapshot.run(statement, **self._given | more)[0][0]
-        for fields, passages in rows:
-            if not (candidate := self.found.get(id := fields[0])):
-                if id.startswith(Kind.CLAIM):
-                    candidate = Candidate(id, view_of(fields, self.snapshot.revision), None)
-                else:
-                    candidate = Candidate(id, None, Turn(fields[1], fields[2], fields[3], fields[4] or [], fields[5]))
-                self.found[id] = candidate
-            for words, cosine, start, end, tells_time, asks in passages:
-                if (start, words) not in candidate.passages:
-                    cosine = self._model.nearness(cosine) if self._model and cosine is not None else 0
-                    candidate.passages[start, words] = Passage(
-                        words.split(), cosine, start, end, bool(tells_time), bool(asks)
-                    )
+        """The candidates come as one list in one row, which the driver reads several times faster than many rows."""
+        if self._empty:
+            return []
+        (result,) = self.snapshot.run(statement, **self._given | more)
+        rows: list[Row] = result["candidates"]
+        for row in rows:
+            memory = row["memory"]
+            if memory["id"] not in self.found:
+                self.found[memory["id"]] = self._candidate(memory)
+            known = self.found[memory["id"]].passages
+            for passage in row["passages"]:
+                key = passage["start"], passage["words"]
+                if key not in known:
+                    known[key] = self._passage(passage)
         return rows
+
+    def _candidate(self, memory: Row) -> Candidate:
+        if "version" in memory:
+            return Candidate(memory["id"], view_of(memory["version"], self.snapshot.revision), None)
+        turn = Turn(
+            memory["speakerKey"], memory["session"], memory["position"], memory["tags"] or [], memory["hasClaims"]
+        )
+        return Candidate(memory["id"], None, turn)
+
+    def _passage(self, row: Row) -> Passage:
+        cosine = self._model.nearness(row["cosine"]) if self._model and row["cosine"] is not None else 0
+        return Passage(
+            row["words"].split(), cosine, row["start"], row["end"], bool(row["tellsTime"]), bool(row["asks"])
+        )
+
+
+def _distinct_memories(rows: list[Row]) -> int:
+    return len({row["memory"]["id"] for row in rows})
 
 
 def _observed(when: When | None) -> list[tuple[Instant, Instant]]:
@@ -255,4 +299,9 @@ def _observed(when: When | None) -> list[tuple[Instant, Instant]]:
         return [(BEGINNING, FOREVER)]
     if when.within.end == when.within.start + 1:
         return [(BEGINNING, when.within.end)]
-    return [(max(box[0], box[2] - 1, BEGINNING), max(min(box[1] + 1, box[3]), BEGINNING)) for box in when.boxes]
+    ranges = []
+    for box in when.boxes:  # an observation is a period of one instant, so its end bounds its start too
+        start = max(box.min_start, box.min_end - 1, BEGINNING)
+        end = max(min(box.max_start + 1, box.max_end), BEGINNING)
+        ranges.append((start, end))
+    return ranges

@@ -25,13 +25,16 @@ _SAME_RELATION, _LIKE_RELATION = 0.47, 0.4
 _REWORDED = 2
 """More of the question's terms than this are not one predicate in other words."""
 _POSSESSED = 0.35
-_OWNED = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
+"""How near to a predicate the word after "'s" must be, or a question that names both ends of a claim."""
+_POSSESSIVE = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
 _CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
 _THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|place|person)\b")
-_HELPS = "(?:is|are|was|were|do|does|did|has|have|had|can)"
-_WHO_DOES = re.compile(rf"(who|what|which \w+)( else)? (?!{_HELPS}\b|.* {_HELPS} {SOMEONE})(\w+) .*{SOMEONE}")
+_AUXILIARY = "(?:is|are|was|were|do|does|did|has|have|had|can)"
+_WHO_DOES = re.compile(
+    rf"(who|what|which \w+)( else)? (?!{_AUXILIARY}\b|.* {_AUXILIARY} {SOMEONE})(?P<verb>\w+) .*{SOMEONE}"
+)
 """Not "What hobbies does Ada have?", whose second word is no verb."""
-_BESIDE = re.compile(r"\b(before|after) \w")
+_BEFORE_OR_AFTER = re.compile(r"\b(before|after) \w")
 _DENYING = re.compile(r"\b(not|never)\b|n['\u2019]t\b")
 _MOST_WORDS, _MOST_PREDICATES = 30, 100
 _VAGUE = frozenset(
@@ -65,46 +68,60 @@ class Chains:
         said = [word for word in words(self._asking) if word not in STOP_WORDS and stem(word) not in _VAGUE]
         self._words = {word: stem(word) for word in said[:_MOST_WORDS]}
         self._wanted = frozenset(self._words.values())
-        self._meant: dict[str, set[str]] = {}
+        self._terms_by_phrase: dict[str, set[str]] = {}
         """The question's terms that each wording of a predicate stands for."""
 
     def best(self) -> list[ClaimView]:
         """Empty unless it bears on what is asked: not any claim about the entity named will do."""
-        hits = [(each, each.claim) for each in self._recalled.hits if each.claim and self._in_time(each.claim)]
+        hits = [each for each in self._recalled.hits if each.claim and self._in_time(each.claim)]
         if not self._question.entities:
-            found = ((claim, self._covered(each)) for each, claim in hits[:1])
-            return [claim for claim, covered in found if self._mostly(covered) and not self._strangers(covered)]
+            return self._from_best_hit(hits[0]) if hits else []
         chain = self._search()
-        beside = self._question.mention.past and _BESIDE.search(self._asking)
-        if (beside or chain is None or len(chain.claims) < 2) and (between := self._between()):
-            return self._beside(between) if beside else [between]
-        if beside or _DENYING.search(self._asking):
+        before_or_after = self._question.mention.past and _BEFORE_OR_AFTER.search(self._asking)
+        if before_or_after:
+            between = self._claim_between_entities()
+            return self._neighbour_in_time(between) if between else []
+        several_hops = chain is not None and len(chain.claims) > 1
+        if not several_hops and (between := self._claim_between_entities()):
+            return [between]
+        if _DENYING.search(self._asking):
             return []
-        if chain and self._mostly(chain.covered) and self._owns_up(chain):
+        if chain and self._covers_most(chain.covered) and self._fits_possessive(chain):
             return list(chain.claims)
-        steps = (step for each, _ in hits for start in self._starts() for step in self._step(start, each))
+        return self._in_other_words(hits)
+
+    def _from_best_hit(self, hit: Candidate) -> list[ClaimView]:
+        """For a question that names no entity."""
+        covered = self._covered(hit)
+        answers_it = self._covers_most(covered) and not self._unexplained_names(covered)
+        return [hit.claim] if hit.claim and answers_it else []
+
+    def _in_other_words(self, hits: list[Candidate]) -> list[ClaimView]:
+        """The best hit at an entity named, if its predicate is near enough in meaning to the question."""
+        steps = (step for hit in hits for start in self._starts() for step in self._step(start, hit))
         chain = next(steps, None)
         if not chain or len(self._wanted - chain.covered) > _REWORDED:
             return []
-        if self._strangers(chain.covered) or not self._owns_up(chain):
+        if self._unexplained_names(chain.covered) or not self._fits_possessive(chain):
             return []
         near = max(self._likeness.between([self._asking], wordings(chain.claims[0], self._ontology)).values())
         anything = not self._wanted and len(self._question.entities) == 1
-        return list(chain.claims) if anything or near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION) else []
+        near_enough = near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION)
+        return list(chain.claims) if anything or near_enough else []
 
-    def _between(self) -> ClaimView | None:
+    def _claim_between_entities(self) -> ClaimView | None:
         """A claim or denial that joins two entities named, as in "Does Ada like tea?"."""
         named = self._question.entities.keys()
         hits = zip(self._recalled.hits, self._recalled.current(), strict=True)
         known = (claim for hit, current in hits for claim in (hit.claim, *current) if claim)
-        for claim in (claim for claim in known if self._in_time(claim) and len(_ends(claim) & named) == 2):
+        for claim in (claim for claim in known if self._in_time(claim) and len(_entity_ids(claim) & named) == 2):
             phrases = wordings(claim, self._ontology)
             near = max(self._likeness.between([self._asking], phrases).values())
             if not self._wanted or self._wanted.intersection(terms(" ".join(phrases))) or near >= _POSSESSED:
                 return claim
         return None
 
-    def _beside(self, claim: ClaimView) -> list[ClaimView]:
+    def _neighbour_in_time(self, claim: ClaimView) -> list[ClaimView]:
         """For "before Acme" and "after Acme", the claim's neighbour in time."""
         text, entities = fold(self._question.ask.text), self._question.entities
         for of_object, end in zip((True, False), claim.ends(), strict=True):
@@ -112,16 +129,16 @@ class Chains:
                 return list(filter(None, neighbours(self._pool.snapshot, [claim], found[1] == "after", of_object)))
         return []
 
-    def _mostly(self, covered: frozenset[str]) -> bool:
+    def _covers_most(self, covered: frozenset[str]) -> bool:
         return 2 * len(covered) > len(self._wanted)
 
-    def _strangers(self, covered: frozenset[str]) -> frozenset[str]:
+    def _unexplained_names(self, covered: frozenset[str]) -> frozenset[str]:
         """The names in the question that are left over."""
         return (self._wanted - covered).intersection(terms(" ".join(_CAPITALISED.findall(self._question.ask.text))))
 
-    def _owns_up(self, chain: _Chain) -> bool:
+    def _fits_possessive(self, chain: _Chain) -> bool:
         """Where Ada lives does not say where Ada's cousin does: the word after "'s" must be about the first claim."""
-        owned = _OWNED.search(self._asking)
+        owned = _POSSESSIVE.search(self._asking)
         if not owned or owned["word"] not in self._words or len(self._wanted) == 1:
             return True
         if (owned["of"] or owned["owns"]) and len(chain.claims) < 2:
@@ -133,24 +150,27 @@ class Chains:
 
     def _starts(self) -> list[_Chain]:
         named = self._question.entities
-        return [_Chain((), (id,), frozenset(), 0, 0) for id in [id for id in named if named[id] == USER] or named]
+        user = [id for id, name in named.items() if name == USER]
+        return [_Chain(claims=(), entities=(id,), covered=frozenset(), forwards=0, score=0) for id in user or named]
 
     def _search(self) -> _Chain | None:
         """The chain that accounts for most of the question; of those, the shortest."""
         pool, frontier = self._pool, self._starts()
         best: _Chain | None = None
-        for _ in range(_HOPS if self._wanted and pool.claims else 0):
+        if not (self._wanted and pool.claims):
+            return None
+        for _ in range(_HOPS):
             here = {chain.entities[-1] for chain in frontier}
             pool.by_entities(here, _AT_ENTITY)
-            near = [each for each in pool.found.values() if each.claim and here & _ends(each.claim)]
+            near = [each for each in pool.found.values() if each.claim and here & _entity_ids(each.claim)]
             self._read_predicates(near)
             steps = (step for chain in frontier for each in near for step in self._step(chain, each))
             longer = sorted(steps, key=_Chain.merit, reverse=True)
             asked = next(filter(self._asked_for, longer), None)
             if asked and len(asked.covered) > len(best.covered if best else ()):
                 best = asked
-            frontier = [each for each in longer if each.entities[-1] and each.leaps <= 1]
-            if not (frontier := frontier[:_BEAM]) or (best and best.covered == self._wanted):
+            frontier = [each for each in longer if each.entities[-1] and each.leaps <= 1][:_BEAM]
+            if not frontier or (best and best.covered == self._wanted):
                 break
         return best
 
@@ -159,16 +179,21 @@ class Chains:
         return chain.leaps <= len(self._wanted - chain.covered) + bool(_THING.search(self._asking))
 
     def _wrong_way(self, claim: ClaimView, backwards: bool) -> bool:
-        """In "Who reports to Ada?" she is the object."""
-        if not (verb := _WHO_DOES.match(self._asking)) or self._ontology[claim.property].symmetric:
+        """In "Who reports to Ada?" she is the object, so a claim that she reports to somebody is no answer."""
+        asked = _WHO_DOES.match(self._asking)
+        if not asked or self._ontology[claim.property].symmetric:
             return False
-        readings = zip(wordings(claim, self._ontology), (False, True), strict=False)
-        return any(stem(verb[3]) in terms(phrase) and (inverse == backwards) != phrase.endswith(" by")
-                   for phrase, inverse in readings)  # fmt: skip
+        for phrase, is_inverse in zip(wordings(claim, self._ontology), (False, True), strict=False):
+            named_is_subject = is_inverse == backwards
+            if phrase.endswith(" by"):  # the passive turns it round
+                named_is_subject = not named_is_subject
+            if named_is_subject and stem(asked["verb"]) in terms(phrase):
+                return True
+        return False
 
     def _step(self, chain: _Chain, candidate: Candidate) -> Iterator[_Chain]:
         claim, here = candidate.claim, chain.entities[-1]
-        if not claim or here not in _ends(claim) or not self._recalled.spreading.passes(claim):
+        if not claim or here not in _entity_ids(claim) or not self._recalled.spreading.passes(claim):
             return
         backwards = claim.head.id != here
         there = claim.head if backwards else claim.tail
@@ -189,17 +214,18 @@ class Chains:
         phrases = {phrase for each in candidates if each.claim for phrase in wordings(each.claim, self._ontology)}
         parts = {
             phrase: [word for word in words(phrase) if word not in STOP_WORDS]
-            for phrase in sorted(phrases - self._meant.keys())[:_MOST_PREDICATES]
+            for phrase in sorted(phrases - self._terms_by_phrase.keys())[:_MOST_PREDICATES]
         }
         near = self._likeness.between(self._words, {word for own in parts.values() for word in own})
         for phrase, own in parts.items():
             alike = (term for word, term in self._words.items() if any(near[word, part] >= _SAME_WORD for part in own))
-            self._meant[phrase] = set(alike)
+            self._terms_by_phrase[phrase] = set(alike)
 
     def _covered(self, candidate: Candidate) -> frozenset[str]:
         said = {term for passage in candidate.passages.values() for term in passage.terms}
-        for phrase in wordings(candidate.claim, self._ontology) if candidate.claim else ():
-            said.update(terms(phrase), self._meant.get(phrase, ()))
+        if candidate.claim:
+            for phrase in wordings(candidate.claim, self._ontology):
+                said.update(terms(phrase), self._terms_by_phrase.get(phrase, ()))
         return self._wanted & said
 
     def _in_time(self, claim: ClaimView) -> bool:
@@ -209,5 +235,5 @@ class Chains:
         return claim.status in BELIEVED and (not period or claim.period.shared(period) is not None)
 
 
-def _ends(claim: ClaimView) -> set[str]:
-    return {end.id for end in claim.ends() if end}
+def _entity_ids(claim: ClaimView) -> set[str]:
+    return {entity.id for entity in claim.entities()}

@@ -17,9 +17,11 @@ def summaries_of(recalled: Recalled) -> list[SummaryView]:
     return sorted(found, key=lambda each: min(ranks.get(id, len(ranks)) for id in (*each.observations, *each.claims)))
 
 
-def gist_of(said: ObservationView, summaries: Sequence[SummaryView], asked: Set[str]) -> str | None:
-    """None unless it has every term of the question that the whole text has."""
-    own = next((each for each in summaries if said.id in each.observations), None)
-    text = " ".join(said.text[start:end] for id, start, end in (own.spans if own else ()) if id == said.id)
-    lost = set(terms(said.text)).difference(terms(text)).intersection(asked) if text else None
-    return text if text and not (lost or said.quarantined) else None
+def gist_of(observation: ObservationView, summaries: Sequence[SummaryView], asked: Set[str]) -> str | None:
+    """What the first summary to cite it quotes of it. None if that lacks a term of the question which the whole has."""
+    summary = next((each for each in summaries if observation.id in each.observations), None)
+    if not summary or observation.quarantined:
+        return None
+    text = " ".join(observation.text[start:end] for id, start, end in summary.spans if id == observation.id)
+    lost = set(terms(observation.text)).difference(terms(text)).intersection(asked)
+    return text if text and not lost else None

@@ -36,10 +36,13 @@ class HitTexts:
     def in_full(self) -> list[str]:
         if self._in_full is None:
             claims = iter(_claims_in_full(self._snapshot, [each.claim for each in self._hits if each.claim]))
-            self._in_full = [
-                next(claims) if hit.claim else prompt.observation_in_full(view) if view else ""
-                for hit, view in zip(self._hits, self.observations(), strict=True)
-            ]
+            texts = []
+            for hit, view in zip(self._hits, self.observations(), strict=True):
+                if hit.claim:
+                    texts.append(next(claims))
+                else:
+                    texts.append(prompt.observation_in_full(view) if view else "")
+            self._in_full = texts
         return self._in_full
 
     def summary(self, index: int) -> str:
@@ -59,7 +62,7 @@ class HitTexts:
         return prompt.block(list(filter(None, map(self._forms, range(len(self._hits))))), max_tokens)
 
     def _forms(self, index: int) -> list[dict[str, object]]:
-        """Shortest first. There are none of what must not reach a model."""
+        """The ways to write a hit in a prompt, shortest first. A hit that must not reach a model has none."""
         hit, view = self._hits[index], self.observations()[index]
         if (view and view.quarantined) or (hit.claim and prompt.unfit(hit.claim, claim_text.summary(hit.claim))):
             return []

@@ -15,7 +15,7 @@ SOMEONE = "someone"
 _NAME_WORDS, _LOOKUPS = 12, 500
 _PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
 _IN_WORD = re.compile(f"[^\\W{UNSPACED}]")
-_AROUND = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
+_OUTER_PUNCTUATION = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
 _POSSESSIVE = re.compile(r"['\u2019]s$")
 
 Named = dict[str, str]
@@ -29,10 +29,15 @@ def possible_names(text: str) -> list[str]:
     for size in range(1, _NAME_WORDS + 1):
         for first, last in zip(parts, parts[size - 1 :], strict=False):
             run = text[first.start() : last.end()]
-            for name in (run, _AROUND.sub("", run), run.rstrip("?,"), _POSSESSIVE.sub("", run)):
-                if name and (name.lower() not in STOP_WORDS or (name[0].isupper() and name != "I" and first.start())):
+            for name in (run, _OUTER_PUNCTUATION.sub("", run), run.rstrip("?,"), _POSSESSIVE.sub("", run)):
+                if name and _may_be_name(name, opens_text=first.start() == 0):
                     found[fold(name)] = None
     return [name for name in found if len(name) <= limits.NAME_CHARS][:_LOOKUPS]
+
+
+def _may_be_name(word: str, opens_text: bool) -> bool:
+    """A stop word may be one only if it has a capital that grammar does not explain, as "Will" can."""
+    return word.lower() not in STOP_WORDS or (word[0].isupper() and word != "I" and not opens_text)
 
 
 def longest(found: Iterable[tuple[str, str]]) -> Named:
@@ -48,8 +53,10 @@ def named_in_part(text: str, entities: Iterable[EntityView]) -> Named:
     """Capitalised words name an entity if they are part of its name and of no other: "Ada" for Ada Example."""
     runs: list[list[str]] = [[]]
     for part in text.split():
-        word = _AROUND.sub("", part)
-        if naming := (word[:1].isupper() and word.lower() not in STOP_WORDS) or (runs[-1] and word.isdigit()):
+        word = _OUTER_PUNCTUATION.sub("", part)
+        capitalised = word[:1].isupper() and word.lower() not in STOP_WORDS
+        naming = capitalised or (runs[-1] and word.isdigit())
+        if naming:
             runs[-1].append(word)
         if runs[-1] and not (naming and part.endswith(word)):
             runs.append([])
@@ -57,7 +64,8 @@ def named_in_part(text: str, entities: Iterable[EntityView]) -> Named:
     named: Named = {}
     for run in map(" ".join, runs[:MOST_NAMED]):
         own = set(terms(run))
-        if len(fitting := [id for id, name in names.items() if own and own <= name]) == 1:
+        fitting = [id for id, name in names.items() if own and own <= name]
+        if len(fitting) == 1:
             named[fitting[0]] = fold(run)
     return named
 
@@ -73,7 +81,7 @@ def anonymous(text: str, names: Iterable[str]) -> str:
 
 
 def _without(name: str, text: str) -> str:
-    """Whole words only. A pattern made for the name would take longer to compile than a leg of recall takes to run."""
+    """Whole words only. A pattern made for the name would take longer to compile than a search takes to run."""
     parts, done, at = list[str](), 0, text.find(name)
     while name and at >= 0:
         end = at + len(name)

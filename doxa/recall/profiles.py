@@ -1,4 +1,7 @@
-"""The signals of a hit's score, and their weights. Each signal runs from 0 to 1, and salience from -1."""
+"""The signals of a hit's score, and their weights in each profile. `signal_values.py` works out their values.
+
+Each signal runs from 0 to 1, and salience from -1.
+"""
 
 from collections.abc import Iterable
 from enum import Enum

@@ -30,7 +30,9 @@ def tokens(text: str) -> int:
     def cost(piece: str) -> float:
         if not piece.isascii():
             return len(piece.encode(errors="replace")) * 0.75
-        return ceil(len(piece) / 4) if piece.isalpha() else ceil(len(piece) / 2) if piece != " " else 0
+        if piece == " ":
+            return 0
+        return ceil(len(piece) / (4 if piece.isalpha() else 2))
 
     return ceil(sum(map(cost, _PIECE.findall(text))))
 
@@ -49,17 +51,17 @@ def observation_lead(observation: ObservationView) -> str:
 
 
 def observation_summary(observation: ObservationView, span: tuple[int, int], rarity: dict[str, float]) -> str:
-    """Of a long text, it starts at the sentence that best matches the question."""
-    text = observation.text[span[0] : span[1]]
-    lead = observation_lead(observation)
-    start = 0
-    if len(lead) + len(text) > SUMMARY_CHARS:
-        scored = [
-            (sum(rarity.get(each, 0) for each in set(map(stem, words(found[0])))), -found.start())
-            for found in _SENTENCE.finditer(text)
-        ]
-        start = -max(scored, default=(0, 0))[1]
-    return _one_line(lead + "\u2026" * bool(start or span[0]) + text[start:])
+    """Of a long text, it starts at the first of the sentences that best match the question."""
+
+    def match(sentence: re.Match[str]) -> float:
+        return sum(rarity.get(term, 0) for term in set(map(stem, words(sentence[0]))))
+
+    start, end = span
+    lead, text = observation_lead(observation), observation.text[start:end]
+    if len(lead) + len(text) > SUMMARY_CHARS and (best := max(_SENTENCE.finditer(text), key=match, default=None)):
+        start, text = start + best.start(), text[best.start() :]
+    ellipsis = "\u2026" if start else ""
+    return _one_line(lead + ellipsis + text)
 
 
 def claim_in_full(claim: ClaimView, evidence: Sequence[EvidenceView]) -> str:
@@ -69,7 +71,7 @@ def claim_in_full(claim: ClaimView, evidence: Sequence[EvidenceView]) -> str:
 
 
 def unfit(claim: ClaimView, text: str) -> bool:
-    """A claim that is believed has passed screening, or a reviewer."""
+    """Whether its text must be kept from a model. A claim that is believed has passed screening, or a reviewer."""
     return claim.status not in BELIEVED and not HOSTILE.isdisjoint(flags_of(text))
 
 
@@ -87,12 +89,16 @@ def block(records: Sequence[Sequence[dict[str, object]]], budget: int) -> tuple[
         raise bad_input(f"maxTokens is {budget}. Give 0 or more.")
     room, lines = budget - tokens(_OPEN + _CLOSE), list[str]()
     for forms in records:
-        if (cost := tokens(line := _line(forms[0]))) > room:
+        line = _line(forms[0])
+        cost = tokens(line)
+        if cost > room:
             break
         room -= cost
         lines.append(line)
     for at, forms in enumerate(records[: len(lines)]):
-        if (extra := tokens(longer := _line(forms[-1])) - tokens(lines[at])) <= room:
+        longer = _line(forms[-1])
+        extra = tokens(longer) - tokens(lines[at])
+        if extra <= room:
             lines[at], room = longer, room - extra
     return (_OPEN + "".join(lines) + _CLOSE if lines else ""), len(lines)
 

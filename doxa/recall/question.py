@@ -118,7 +118,7 @@ class Question(NamedTuple):
 
     @property
     def names_entities(self) -> bool:
-        """By more than "I"."""
+        """Whether it names an entity by more than "I"."""
         return any(name != USER or USER in self.words for name in self.entities.values())
 
     @property
@@ -132,7 +132,10 @@ class Question(NamedTuple):
         return not _has_topic(_topic(self.ask.text))
 
     def as_said(self) -> str:
-        """Speakers say "I" of themselves, so that is nearer to their words. A claim would name them."""
+        """The question with "I" for the speakers that it names, which is nearer to their own words.
+
+        A speaker who is also an entity keeps the name, since a claim would use it.
+        """
         names = sorted(self.speakers - set(self.entities.values()) - _ROLES.keys(), key=len, reverse=True)
         if not names or self.words <= {word for name in names for word in words(name)}:
             return self.ask.text
@@ -140,8 +143,10 @@ class Question(NamedTuple):
         return re.sub(pattern, lambda found: "my" if found[1] else "I", self.ask.text, flags=re.IGNORECASE)
 
     def naming(self, speaker: str | None) -> float:
-        """People talk about each other, so a name says less about who spoke than "I" or "you" does."""
-        return 0 if speaker not in self.speakers else 1 if speaker in _ROLES else BY_NAME
+        """How surely it asks for this speaker's turns. People talk about each other, so a name says less than "I"."""
+        if speaker not in self.speakers:
+            return 0
+        return 1 if speaker in _ROLES else BY_NAME
 
     def asking(self) -> str:
         """What it asks, apart from about whom and when."""
@@ -158,7 +163,9 @@ def understand(snapshot: Snapshot, ask: Ask) -> Question:
     names, pronouns = possible_names(text), set(words(_FRAMING.sub(" ", text)))
     roles = [role for role, own in _ROLES.items() if pronouns & own]
     speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles[:1]
-    known = survey(snapshot, _keywords(ask.text), names + [USER] * (USER in roles), speakers)
+    if USER in roles:
+        names.append(USER)
+    known = survey(snapshot, _keywords(ask.text), names, speakers)
     mention = time_in(text, snapshot.now if ask.asked_at is None else ask.asked_at)
     when, about = _time(ask, mention, snapshot.now)
     undated = set(terms(without_times(ask.text))) if mention.period else known.counts
@@ -190,5 +197,8 @@ def _time(ask: Ask, mention: Mention, now: Instant) -> tuple[When, Instant | Non
     else:
         when = times.ANYTIME if mention.past else times.at(now)
     if asked and not asked.start <= now < asked.end:
-        return when, asked.end - 1 if asked.end <= now else asked.start
-    return when, None if mention.past and when is times.ANYTIME else now
+        nearest_to_now = asked.end - 1 if asked.end <= now else asked.start
+        return when, nearest_to_now
+    if mention.past and when is times.ANYTIME:
+        return when, None
+    return when, now

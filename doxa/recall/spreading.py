@@ -3,22 +3,47 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
+from typing import NamedTuple
 
+from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.files import cypher
 from doxa.recall.matching import Matching
+from doxa.store.rows import rows_as
 
-_SEED_CLAIMS, _SEED_TURNS, _SEED_EVIDENCE, _BEAM, _EVIDENCE = 2, 30, 10, 3, 5
-_AT_ENTITY = (24, 8)
-"""How many claims it takes from an entity that is named, and from one that it reaches."""
+_SEED_CLAIMS, _SEED_TURNS, _SEED_EVIDENCE = 2, 30, 10
+"""From how many of the best candidates it spreads along claims, along turns and along evidence."""
+_BEAM = 3
+"""How many of the entities that it reaches are expanded."""
+_EVIDENCE = 5
+"""How many links of evidence it follows from one candidate."""
+_AT_NAMED_ENTITY, _AT_REACHED_ENTITY = 24, 8
+"""How many claims it takes from an entity."""
 _HOP = 0.5
-_TO_ANSWER, _TO_LATER, _TO_EARLIER = 1, (0.2, 0.45), (0.3, 0.25)
-"""What a turn passes to the next if it asks something, else to the two after it, and to the two before it."""
+"""The share of its activation that a claim or a link of evidence passes on."""
+_FROM_TURN = {-2: 0.45, -1: 0.2, 1: 0.3, 2: 0.25}
+"""The share that a turn gets from another, by how many places later that one is."""
+_FROM_QUESTION = 1
+"""The share that it gets instead from the turn just before it, if that one asks something."""
+_TURNS_APART = 2
+
+
+class EvidenceLink(NamedTuple):
+    claim: str
+    observation: str
+
+
+def evidence_links(snapshot: Snapshot, ids: list[str], limit: int) -> list[EvidenceLink]:
+    """Up to `limit` for each of these claims and observations."""
+    return rows_as(EvidenceLink, snapshot.run(cypher("evidence_links"), ids=ids, limit=limit)) if ids else []
 
 
 def combine(paths: Iterable[float]) -> float:
-    """Each further path counts a quarter of the last, so no number of weak paths adds more than a third."""
+    """If several paths reach a candidate, the best counts in full, the second a quarter, the third a sixteenth.
+
+    So no number of weaker paths adds more than a third to the best.
+    """
     return min(1, sum(path / 4**rank for rank, path in enumerate(sorted(paths, reverse=True))))
 
 
@@ -26,6 +51,7 @@ class Spreading:
     def __init__(self, pool: Pool, matching: Matching) -> None:
         self._pool, self._matching = pool, matching
         self.paths: dict[str, list[float]] = defaultdict(list)
+        """For each candidate, the activation that each path brings to it."""
         self.around: dict[str, dict[int, str]] = defaultdict(dict)
         """The turns near each turn, by how many places later they are."""
 
@@ -48,69 +74,82 @@ class Spreading:
         return nlargest(count, (each for each in candidates if text(each)), key=lambda each: (text(each), each.id))
 
     def _along_claims(self) -> None:
+        """Starts at the entities named, or if there are none, at those of the best claims."""
         pool, text = self._pool, self._matching.text
-        reached: dict[str, dict[str, float]] = {id: {"": 1} for id in pool.question.entities}
+        named = list(pool.question.entities)
+        reached: dict[str, dict[str, float]] = {id: {"": 1} for id in named}
         """For each entity, its activation by way of each claim."""
+        expanded = set(named)
 
-        def leave(claim: ClaimView, activation: float) -> None:
-            for end in filter(None, (claim.head, claim.tail)) if self.passes(claim) else ():
-                if end.id not in done:
-                    reached.setdefault(end.id, {})[claim.id] = activation
+        def arriving(entity: str, claim: ClaimView) -> list[float]:
+            """What reaches an entity by other ways than this claim."""
+            return [activation for way, activation in reached.get(entity, {}).items() if way != claim.id]
 
-        done: set[str] = set(reached)
-        frontier = list(reached)
-        if not frontier:
-            for each in self._best(_SEED_CLAIMS, (each for each in pool.found.values() if each.claim)):
-                if each.claim:
-                    leave(each.claim, _HOP * text(each))
+        def pass_on(claim: ClaimView, activation: float) -> None:
+            if self.passes(claim):
+                for entity in claim.entities():
+                    if entity.id not in expanded:
+                        reached.setdefault(entity.id, {})[claim.id] = activation
+
+        def expand(frontier: list[str], claims_each: int) -> None:
+            expanded.update(frontier)
+            self._matching.score(pool.by_entities(frontier, claims_each))
+            for candidate, claim in self._found_claims():
+                for entity in claim.entities():
+                    if entity.id in frontier:
+                        pass_on(claim, _HOP * combine(arriving(entity.id, claim)) * (1 + text(candidate)) / 2)
+
+        if named:
+            expand(named, _AT_NAMED_ENTITY)
+            frontier = nlargest(_BEAM, reached.keys() - expanded, key=lambda id: (combine(reached[id].values()), id))
+        else:
+            claims = dict(self._found_claims())
+            for seed in self._best(_SEED_CLAIMS, claims):
+                pass_on(claims[seed], _HOP * text(seed))
             frontier = list(reached)
-        for breadth in _AT_ENTITY[not pool.question.entities :]:
-            frontier = frontier or nlargest(
-                _BEAM, reached.keys() - done, key=lambda id: (combine(reached[id].values()), id)
-            )
-            done.update(frontier)
-            self._matching.score(pool.by_entities(frontier, breadth))
-            for each in pool.found.values():
-                for end in (each.claim.head, each.claim.tail) if each.claim else ():
-                    if each.claim and end and end.id in frontier:
-                        activation = combine(own for claim, own in reached[end.id].items() if claim != each.id)
-                        leave(each.claim, _HOP * activation * (1 + text(each)) / 2)
-            frontier = []
-        for each in pool.found.values():
-            for id in {end.id for end in (each.claim.head, each.claim.tail) if end} if each.claim else ():
-                self.paths[each.id] += (own for claim, own in reached.get(id, {}).items() if claim != each.id)
+        expand(frontier, _AT_REACHED_ENTITY)
+        for _, claim in self._found_claims():
+            for id in {entity.id for entity in claim.entities()}:
+                self.paths[claim.id] += arriving(id, claim)
+
+    def _found_claims(self) -> list[tuple[Candidate, ClaimView]]:
+        return [(each, each.claim) for each in self._pool.found.values() if each.claim]
 
     def _along_turns(self) -> None:
         pool = self._pool
         seeds = self._best(_SEED_TURNS, (each for each in pool.found.values() if each.turn and each.turn.session))
-        turns = [(each.id, each.turn.session, each.turn.position) for each in seeds if each.turn]
-        for id, earlier, later in pool.snapshot.run(cypher("turns"), turns=turns, reach=2) if turns else ():
-            row = [*reversed(earlier), id, *later]
-            for at, one in enumerate(row):
-                self.around[one].update(
-                    (other - at, row[other]) for other in range(len(row)) if 0 < abs(other - at) <= 2
-                )
+        turns = [
+            {"id": each.id, "session": each.turn.session, "position": each.turn.position} for each in seeds if each.turn
+        ]
+        rows = pool.snapshot.run(cypher("turns"), turns=turns, reach=_TURNS_APART) if turns else []
+        for row in rows:
+            in_order = [*reversed(row["earlier"]), row["id"], *row["later"]]
+            for at, one in enumerate(in_order):
+                offsets = enumerate(in_order, start=-at)
+                self.around[one].update((offset, id) for offset, id in offsets if 0 < abs(offset) <= _TURNS_APART)
         pool.by_ids(self.around)
         self._matching.score(pool.found.values())
         for id, near in self.around.items():
             for offset, other in near.items():
                 if giver := pool.found.get(other):
-                    share = (_TO_LATER if offset < 0 else _TO_EARLIER)[abs(offset) - 1]
-                    asks = offset == -1 and giver.best and giver.best.asks
-                    self.paths[id].append(self._matching.text(giver) * (_TO_ANSWER if asks else share))
+                    answers_it = offset == -1 and giver.best and giver.best.asks
+                    share = _FROM_QUESTION if answers_it else _FROM_TURN[offset]
+                    self.paths[id].append(self._matching.text(giver) * share)
 
     def _along_evidence(self) -> None:
         pool = self._pool
-        linked = (
-            each
-            for each in pool.found.values()
-            if (self.passes(each.claim) if each.claim else each.turn and each.turn.has_claims)
-        )
+        linked = filter(self._has_evidence_links, pool.found.values())
         seeds = {each.id: self._matching.text(each) for each in self._best(_SEED_EVIDENCE, linked)}
-        pairs = pool.snapshot.run(cypher("evidence_links"), ids=list(seeds), limit=_EVIDENCE) if seeds else []
-        pool.by_ids([id for pair in pairs for id in pair])
+        links = evidence_links(pool.snapshot, list(seeds), _EVIDENCE)
+        pool.by_ids([id for link in links for id in (link.claim, link.observation)])
         self._matching.score(pool.found.values())
-        for pair in pairs:
-            for one, other in (pair, pair[::-1]):
-                if one in seeds:
-                    self.paths[other].append(_HOP * seeds[one])
+        for link in links:
+            if link.claim in seeds:
+                self.paths[link.observation].append(_HOP * seeds[link.claim])
+            if link.observation in seeds:
+                self.paths[link.claim].append(_HOP * seeds[link.observation])
+
+    def _has_evidence_links(self, candidate: Candidate) -> bool:
+        if candidate.claim:
+            return self.passes(candidate.claim)
+        return bool(candidate.turn and candidate.turn.has_claims)

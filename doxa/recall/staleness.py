@@ -1,33 +1,47 @@
 """Which candidates no longer hold, and what holds in their place."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from doxa.core.planner.status import Status
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.rivalry import Rivalry
 from doxa.queries.belief.lineage import places_of_rivals
 from doxa.queries.claims import details
-from doxa.queries.filters import BELIEVED, visibility
+from doxa.queries.filters import BELIEVED, Parameters, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key, view_of
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.files import cypher
 from doxa.store.codec import read_time
+from doxa.store.rows import rows_as
+
+
+class _Statement(NamedTuple):
+    observation: str
+    claim: str
+    stands: bool
+    stated_end: str | None
 
 
 def mark_stale(snapshot: Snapshot, candidates: Sequence[Candidate]) -> None:
-    """An observation that itself said when something ended is not stale for that."""
+    """Sets each one's `outdated`. An observation that itself said when something would end is not stale for that."""
     now = snapshot.now
     for each in candidates:
-        over = each.claim and (each.claim.period.end <= now or each.claim.status is Status.DEPRECATED)
-        each.outdated = [each.claim] if each.claim and over else []
+        each.outdated = []
+        if each.claim and (each.claim.period.end <= now or each.claim.status is Status.DEPRECATED):
+            each.outdated.append(each.claim)
     observations = {each.id: each for each in candidates if each.turn and each.turn.has_claims}
-    said = snapshot.run(cypher("said"), ids=list(observations)) if observations else []
-    claims = details.claims_by_id(snapshot, [(claim, snapshot.revision) for _, claim, _, _ in said])
-    for (id, _, stands, stated_end), claim in zip(said, claims, strict=True):
-        foretold = stated_end and claim and read_time(stated_end) <= claim.period.end
-        if claim and (not stands or (claim.period.end <= now and not foretold)):
-            observations[id].outdated.append(claim)
+    if not observations:
+        return
+    statements = rows_as(_Statement, snapshot.run(cypher("said"), ids=list(observations)))
+    claims = details.claims_by_id(snapshot, [(each.claim, snapshot.revision) for each in statements])
+    for statement, claim in zip(statements, claims, strict=True):
+        if not claim:
+            continue
+        foretold = statement.stated_end and read_time(statement.stated_end) <= claim.period.end
+        if not statement.stands or (claim.period.end <= now and not foretold):
+            observations[statement.observation].outdated.append(claim)
 
 
 def current_of(pool: Pool, candidates: Sequence[Candidate]) -> list[list[ClaimView]]:
@@ -49,17 +63,27 @@ def _in_place_of(pool: Pool, claims: list[ClaimView]) -> dict[str, list[ClaimVie
     corrections = details.corrections(snapshot, retracted, replaced=False) if retracted else []
     corrected = {claim.id: other for claim, other in zip(retracted, corrections, strict=True) if other}
     places = {repr(place): place for claim in claims for place in places_of_rivals(rivalry, claim)}
-    rows = snapshot.run(cypher("holding_at"), places=list(places.values()), hop=visibility(now)) if places else []
-    holding = [view_of(row, snapshot.revision) for (row,) in rows]
-    own = {(claim.head.id, predicate_key(claim.property)) for claim in claims}
-    denying = {"places": [(id, [key], []) for id, key in own], "hop": visibility(now, negated=True)}
-    rows = snapshot.run(cypher("holding_at"), **denying) if "denials" in pool.question.survey.features else []
-    denials = [view_of(row, snapshot.revision) for (row,) in rows]
+    holding = _holding_now(snapshot, list(places.values()), negated=False)
+    denials = []
+    if "denials" in pool.question.survey.features:
+        own = {(claim.head.id, predicate_key(claim.property)) for claim in claims}
+        own_places = [{"entity": id, "along": [key], "against": []} for id, key in own]
+        denials = _holding_now(snapshot, own_places, negated=True)
     found, ontology = {}, snapshot.ontology
     for claim in claims:
-        contests = rivalry[claim.triple(ontology)].seats.keys()
+        triple = claim.triple(ontology)
+        contests = rivalry[triple].seats.keys()
         found[claim.id] = [each for each in holding if contests & rivalry[each.triple(ontology)].seats.keys()]
-        found[claim.id] += (each for each in denials if each.triple(ontology)[:4] == claim.triple(ontology)[:4])
-        if (other := corrected.get(claim.id)) and other.status in BELIEVED and now.holds(other.period):
-            found[claim.id].append(other)
+        denied = triple._replace(negated=True, quarantined=False)
+        found[claim.id] += (each for each in denials if each.triple(ontology) == denied)
+        correction = corrected.get(claim.id)
+        if correction and correction.status in BELIEVED and now.holds(correction.period):
+            found[claim.id].append(correction)
     return found
+
+
+def _holding_now(snapshot: Snapshot, places: list[Parameters], negated: bool) -> list[ClaimView]:
+    if not places:
+        return []
+    rows = snapshot.run(cypher("holding_at"), places=places, hop=visibility(times.at(snapshot.now), negated=negated))
+    return [view_of(row["version"], snapshot.revision) for row in rows]

@@ -31,13 +31,18 @@ class Survey(NamedTuple):
 
     def rarity(self) -> dict[str, float]:
         """Inverse document frequency. A common term is taken to be in a quarter of the passages."""
-        size = self.passages
-        counts = ((term, max(n, size // 4) if n == COUNTED else min(n, size)) for term, n in self.counts.items())
-        return {term: log(1 + (size - count + 0.5) / (count + 0.5)) for term, count in counts}
+        size, found = self.passages, {}
+        for term, counted in self.counts.items():
+            count = max(counted, size // 4) if counted == COUNTED else min(counted, size)
+            found[term] = log(1 + (size - count + 0.5) / (count + 0.5))
+        return found
 
 
 def lucene(scopes: list[str], some: list[str], optional: list[str] | None = None) -> str:
-    """Terms hold only letters, digits, + and #, and none of those is special between quotes."""
+    """A query for the passages in these scopes that have any of `some`. The `optional` terms only add to the score.
+
+    Terms hold only letters, digits, + and #, and none of those is special between quotes.
+    """
 
     def either(terms: list[str]) -> str:
         return "words:(" + " ".join(f'"{term}"' for term in terms) + ")"
@@ -49,20 +54,28 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
     caches, scopes = snapshot.connection.database.caches, [scope_of(snapshot.space, each) for each in (True, False)]
     earlier, common = caches.get(_COMMON, snapshot.space, snapshot.incarnation) or (0, frozenset[str]())
     unknown = [term for term in terms if not common or hash_of(term) not in common]
-    size, length, features, observed, unembedded, named, speakers, counted = snapshot.run_guarded(
+    shared_names = [shared_entry(name) for name in names] if snapshot.naming else []
+    (row,) = snapshot.run_guarded(
         cypher("survey"),
-        names=names + [shared_entry(name) for name in names if snapshot.naming],
+        names=names + shared_names,
         speakers=speakers,
         queries=[lucene(scopes, [term]) for term in unknown],
         most=COUNTED,
-    )[0]
+    )
+    size = row["passages"]
     if size < earlier:  # another server has erased from it
         caches.forget(snapshot.space)
         return survey(snapshot, terms, names, speakers)
-    counts = dict.fromkeys(terms, COUNTED) | dict(zip(unknown, counted, strict=True))
+    counts = dict.fromkeys(terms, COUNTED) | dict(zip(unknown, row["counts"], strict=True))
     if more := {hash_of(term) for term in unknown if counts[term] == COUNTED}:
         caches.put(_COMMON, snapshot.space, (size, common | more), snapshot.incarnation)
-    named = [(folded_name(entry), id) for entry, id in named]
     return Survey(
-        size, max(1, length / max(1, size)), observed, unembedded, features, counts, named, frozenset(speakers)
+        passages=size,
+        mean_length=max(1, row["terms"] / max(1, size)),
+        has_observations=row["hasObservations"],
+        has_unembedded=row["hasUnembedded"],
+        features=row["features"],
+        counts=counts,
+        named=[(folded_name(entity["entry"]), entity["id"]) for entity in row["entities"]],
+        speakers=frozenset(row["speakers"]),
     )

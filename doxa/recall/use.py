@@ -34,10 +34,14 @@ def use_of(
     snapshot: Snapshot, memories: Sequence[tuple[str, ClaimView | None]], central: Mapping[str, float], asked: str = ""
 ) -> dict[str, Use]:
     """`asked` is the hash of a question whose own recalls do not count. A claim is as central as its lesser end."""
-    found = {
-        id: Use(centrality=min(central.get(end.id, 0) for end in (claim.head, claim.tail) if end) if claim else 0)
-        for id, claim in memories
-    }
-    for id, questions, feedback, last in snapshot.run(cypher("usage"), ids=list(found), hash=asked) if found else ():
-        found[id] = found[id]._replace(uses=forgetting_curve.uses(questions, feedback), last=last and read_time(last))
+    if not memories:
+        return {}
+    found = {}
+    for id, claim in memories:
+        centrality = min(central.get(entity.id, 0) for entity in claim.entities()) if claim else 0
+        found[id] = Use(centrality=centrality)
+    for row in snapshot.run(cypher("usage"), ids=list(found), hash=asked):
+        uses = forgetting_curve.uses(row["questions"], row["feedback"])
+        last = read_time(row["lastRecalledAt"]) if row["lastRecalledAt"] else None
+        found[row["id"]] = found[row["id"]]._replace(uses=uses, last=last)
     return found

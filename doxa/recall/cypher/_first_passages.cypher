@@ -1,4 +1,4 @@
-// The fields of the first few passages of `t`.
+// The first few passages of `t`.
 COLLECT {
   MATCH (t)<-[:INDEXES]-(p)
   WITH p, vector LIMIT 4

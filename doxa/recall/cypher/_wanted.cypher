@@ -1,4 +1,5 @@
-// Keeps the claim or observation `t` if it passes every filter, and sets `fields` to what is known of it.
+// Keeps the claim or observation `t` if it passes every filter, and sets `memory` to its id with either
+// the claim's `version` or the fields of the observation.
 FILTER $cold OR coalesce((
 // include queries/last_move
 ).tier, '') <> 'COLD'
@@ -20,9 +21,9 @@ CALL (t, hop, revision) {
     FILTER
     // include origin
   })
-  RETURN
+  RETURN {id: c.id, version:
   // include queries/version
-  AS fields
+  } AS memory
   UNION ALL
   FILTER t:Observation AND $observations AND t.space = $space AND t.revision <= revision
   WITH t AS o, t AS said, false AS named, hop, revision
@@ -59,5 +60,5 @@ CALL (t, hop, revision) {
       MATCH (o)-[:STATED_BY]->()<-[:RATES]-(rating)
       WHERE rating.revision <= revision < rating.untilRevision AND (rating.untrusted OR rating.assigned = 0)
     } OR (fitting > 0 AND 'QUARANTINED' IN hop.statuses))
-  RETURN [o.id, o.speakerKey, o.session, o.position, o.tags, EXISTS { (o)<-[:FOUND_IN]-() }] AS fields
+  RETURN o {.id, .speakerKey, .session, .position, .tags, hasClaims: EXISTS { (o)<-[:FOUND_IN]-() }} AS memory
 }

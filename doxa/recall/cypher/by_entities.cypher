@@ -7,10 +7,10 @@ CALL (here, hop, revision) {
   MATCH (t:Claim {space: $space, id: claim})
   USING INDEX SEEK t:Claim(space, id)
   // include wanted
-  RETURN t, fields LIMIT $limit
+  RETURN t, memory LIMIT $limit
 }
-FILTER NOT fields[0] IN $known
-WITH fields,
+FILTER NOT memory.id IN $known
+WITH memory,
 // include first_passages
 AS passages
-RETURN collect([fields, passages])
+RETURN collect({memory: memory, passages: passages}) AS candidates

@@ -7,7 +7,7 @@ CALL (wanted) {
   MATCH (t:Observation {space: $space, id: wanted}) USING INDEX SEEK t:Observation(space, id) RETURN t
 }
 // include wanted
-WITH fields,
+WITH memory,
 // include first_passages
 AS passages
-RETURN collect([fields, passages])
+RETURN collect({memory: memory, passages: passages}) AS candidates

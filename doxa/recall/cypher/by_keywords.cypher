@@ -3,7 +3,7 @@
 CALL db.index.fulltext.queryNodes('passage_words', $query) YIELD node AS p
 MATCH (p)-[:INDEXES]->(t)
 // include wanted
-WITH p, fields, vector LIMIT $limit
-RETURN collect([fields, [
+WITH p, memory, vector LIMIT $limit
+RETURN collect({memory: memory, passages: [
 // include passage
-]])
+]}) AS candidates

@@ -3,7 +3,7 @@
 // include nearest_{nearest}
 MATCH (p)-[:INDEXES]->(t)
 // include wanted
-WITH p, fields, vector LIMIT $limit
-RETURN collect([fields, [
+WITH p, memory, vector LIMIT $limit
+RETURN collect({memory: memory, passages: [
 // include passage
-]])
+]}) AS candidates

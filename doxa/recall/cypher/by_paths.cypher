@@ -6,8 +6,8 @@ MATCH (node)-[:INDEXES]->(touching {space: $space})
 WITH DISTINCT touching, hop, revision, vector ORDER BY touching.position DESC
 UNWIND [touching] + [(touching)<-[:FOUND_IN]-()-[:EVIDENCE_FOR]->(claim) | claim] AS t
 // include wanted
-WITH t, fields, vector LIMIT $limit
-WITH fields,
+WITH t, memory, vector LIMIT $limit
+WITH memory,
 // include first_passages
 AS passages
-RETURN collect([fields, passages])
+RETURN collect({memory: memory, passages: passages}) AS candidates

@@ -11,4 +11,4 @@ CALL (id) {
   WHERE e.revision <= $revision < e.untilRevision
   RETURN c, o LIMIT $limit
 }
-RETURN DISTINCT c.id, o.id
+RETURN DISTINCT c.id AS claim, o.id AS observation

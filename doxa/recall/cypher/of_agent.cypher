@@ -12,4 +12,4 @@ RETURN COLLECT {
   // include queries/agent
   )
   RETURN DISTINCT id
-}
+} AS ids

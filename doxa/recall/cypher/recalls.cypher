@@ -5,3 +5,4 @@ WHERE r.space = $space AND r.id > '' AND r.revision <= $revision
 WITH r ORDER BY r.space DESC, r.id DESC SKIP $skip LIMIT $first
 RETURN
 // include recall
+AS recall

@@ -5,3 +5,4 @@ WHERE r.space = $space AND r.id > $after
 WITH r ORDER BY r.space, r.id LIMIT $first
 RETURN
 // include recall
+AS recall

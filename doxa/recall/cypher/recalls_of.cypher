@@ -9,3 +9,4 @@ WITH DISTINCT r ORDER BY r.id DESC
 WITH r SKIP $skip LIMIT $first
 RETURN
 // include recall
+AS recall

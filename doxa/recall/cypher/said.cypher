@@ -11,7 +11,8 @@ CALL (o) {
 }
 LET last = head(COLLECT {
   MATCH (s)-[e:EVIDENCE_FOR]->(c) WHERE e.revision <= $revision
-  RETURN [c.id, $revision < e.untilRevision] ORDER BY e.revision DESC
+  RETURN {claim: c.id, stands: $revision < e.untilRevision} ORDER BY e.revision DESC
 })
 FILTER last IS NOT NULL
-RETURN id, last[0], last[1], CASE WHEN s.amends IS NULL THEN toString(s.validUntil) END
+RETURN id AS observation, last.claim AS claim, last.stands AS stands,
+  CASE WHEN s.amends IS NULL THEN toString(s.validUntil) END AS statedEnd

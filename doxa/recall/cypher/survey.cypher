@@ -2,9 +2,11 @@
 // have one of these names, and how many passages hold each term.
 // include queries/if_latest
 MATCH (space:Space {name: $space})
-RETURN coalesce(space.passages, 0), coalesce(space.terms, 0), coalesce(space.features, []),
-  EXISTS { MATCH (o:Observation) USING INDEX SEEK o:Observation(space, id) WHERE o.space = $space AND o.id > '' },
-  EXISTS { MATCH (p:Passage {model: '', space: $space}) USING INDEX SEEK p:Passage(model, space) },
+RETURN coalesce(space.passages, 0) AS passages, coalesce(space.terms, 0) AS terms,
+  coalesce(space.features, []) AS features,
+  EXISTS { MATCH (o:Observation) USING INDEX SEEK o:Observation(space, id) WHERE o.space = $space AND o.id > '' }
+    AS hasObservations,
+  EXISTS { MATCH (p:Passage {model: '', space: $space}) USING INDEX SEEK p:Passage(model, space) } AS hasUnembedded,
   COLLECT {
     UNWIND $names AS key
     CALL (key) {
@@ -15,9 +17,11 @@ RETURN coalesce(space.passages, 0), coalesce(space.terms, 0), coalesce(space.fea
     }
     LET entity =
     // include queries/root
-    RETURN [key, entity.id]
-  },
+    RETURN {entry: key, id: entity.id}
+  } AS entities,
   [key IN $speakers WHERE EXISTS {
     MATCH (o:Observation {space: $space, speakerKey: key}) USING INDEX SEEK o:Observation(space, speakerKey)
-  }],
-  [query IN $queries | COUNT { CALL db.index.fulltext.queryNodes('passage_words', query, {limit: $most}) YIELD score RETURN score }]
+  }] AS speakers,
+  [query IN $queries | COUNT {
+    CALL db.index.fulltext.queryNodes('passage_words', query, {limit: $most}) YIELD score RETURN score
+  }] AS counts

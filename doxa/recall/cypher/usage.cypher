@@ -5,4 +5,5 @@ LET u = head(COLLECT { MATCH (found:Usage {space: $space, of: id}) RETURN found 
 LET feedback =
 // include queries/feedback
 FILTER u IS NOT NULL OR feedback <> []
-RETURN id, coalesce(u.questions, 0) - CASE WHEN id IN asked THEN 1 ELSE 0 END, feedback, toString(u.lastRecalledAt)
+RETURN id, coalesce(u.questions, 0) - CASE WHEN id IN asked THEN 1 ELSE 0 END AS questions, feedback,
+  toString(u.lastRecalledAt) AS lastRecalledAt
