@@ -77,9 +77,16 @@ class ClaimFilter:
 
     def checked(self) -> filters.ClaimFilter:
         return filters.ClaimFilter(
-            self.subject, self.predicate, self.object, self.context, statuses_of(self.status), self.infer, self.negated,
-            self.subject_type, self.object_type,
-        )  # fmt: skip
+            subject=self.subject,
+            predicate=self.predicate,
+            object=self.object,
+            context=self.context,
+            statuses=statuses_of(self.status),
+            infer=self.infer,
+            negated=self.negated,
+            subject_type=self.subject_type,
+            object_type=self.object_type,
+        )
 
 
 @strawberry.input

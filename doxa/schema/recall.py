@@ -35,10 +35,19 @@ class RecallFilter:
     def checked(self) -> question.RecallFilter:
         statuses = None if self.status is None else frozenset(self.status)
         return question.RecallFilter(
-            statuses, self.speaker, self.session, self.source, tuple(self.tags or ()), self.near, self.hops,
-            self.subject_type, self.object_type, self.agent, checked_paths(self.paths or (), limits.RECALL_PATHS),
-            checked_conditions(self.conditions),
-        )  # fmt: skip
+            statuses=statuses,
+            speaker=self.speaker,
+            session=self.session,
+            source=self.source,
+            tags=tuple(self.tags or ()),
+            near=self.near,
+            hops=self.hops,
+            subject_type=self.subject_type,
+            object_type=self.object_type,
+            agent=self.agent,
+            paths=checked_paths(self.paths or (), limits.RECALL_PATHS),
+            conditions=checked_conditions(self.conditions),
+        )
 
 
 @strawberry.input

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import strawberry
 
 from doxa.consolidation.graph import Graph
 from doxa.core import limits
-from doxa.queries.entities.lookup import bearer_rows
+from doxa.queries.entities.lookup import name_matches
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts import remarks
 from doxa.queries.views import EntityView
@@ -66,6 +67,13 @@ class SimilarPairs:
     truncated: bool
 
 
+class _Community(NamedTuple):
+    id: str | None
+    name: str
+    entities: list[EntityView]
+    claims: list[str]
+
+
 @strawberry.type
 class SpaceAnalytics:
     snapshot: strawberry.Private[Snapshot]
@@ -74,10 +82,11 @@ class SpaceAnalytics:
     @field("The communities that a run has stored.")
     def assemblies(self, first: int = 20, skip: int = 0) -> list[Assembly]:
         found = remarks.assemblies(self.snapshot, first, skip)
-        rows = bearer_rows(self.snapshot, {id for each in found for id in each.entities}) if found else []
-        views = {id: EntityView(entity[0], entity[2]) for id, _, _, entity in rows}
+        matches = name_matches(self.snapshot, {id for each in found for id in each.entities}) if found else []
+        views = {match.entry: match.entity for match in matches}
         listed = [
-            (each.id, each.name, [views[id] for id in each.entities if id in views], each.claims) for each in found
+            _Community(each.id, each.name, [views[id] for id in each.entities if id in views], each.claims)
+            for each in found
         ]
         return self._assemblies(listed)
 
@@ -85,7 +94,9 @@ class SpaceAnalytics:
     def communities(self, when: When | None = None, first: int = 20) -> Communities:
         with self._graph(when, first).projected() as graph:
             found = graph.communities(first, _MEMBERS)
-        return Communities(nodes=self._assemblies([(None, *each) for each in found]), truncated=graph.truncated)
+        return Communities(
+            nodes=self._assemblies([_Community(None, *each) for each in found]), truncated=graph.truncated
+        )
 
     @field("The most central entities. It needs Graph Data Science.")
     def centrality(self, when: When | None = None, first: int = 20) -> CentralEntities:
@@ -112,18 +123,16 @@ class SpaceAnalytics:
         limits.check_page(first)
         return Graph(self.snapshot, when_of(when, self.snapshot.now))
 
-    def _assemblies(self, found: Sequence[tuple[str | None, str, list[EntityView], list[str]]]) -> list[Assembly]:
-        batch, roster = (
-            Batch(self.context, self.snapshot, [each[3] for each in found]),
-            Roster(self.context, self.snapshot),
-        )
+    def _assemblies(self, found: Sequence[_Community]) -> list[Assembly]:
+        batch = Batch(self.context, self.snapshot, [each.claims for each in found])
+        roster = Roster(self.context, self.snapshot)
         return [
             Assembly(
-                id=strawberry.ID(id) if id else None,
-                name=name,
-                entities=roster.many(entities),
+                id=strawberry.ID(each.id) if each.id else None,
+                name=each.name,
+                entities=roster.many(each.entities),
                 batch=batch,
                 index=index,
             )
-            for index, (id, name, entities, _) in enumerate(found)
+            for index, each in enumerate(found)
         ]

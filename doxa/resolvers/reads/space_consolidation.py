@@ -33,7 +33,8 @@ class SpaceConsolidation:
 
     @field("The log of moves between tiers, newest first: all of it, or that of one claim or observation.")
     def moves(self, about: strawberry.ID | None = None, first: int = 100, skip: int = 0) -> list[Move]:
-        self.context.spend(len(found := remarks.moves(self.snapshot, about, first, skip)))
+        found = remarks.moves(self.snapshot, about, first, skip)
+        self.context.spend(len(found))
         return list(map(Move.of, found))
 
     @field("The versions of the space's own weights for recall, newest first.")

@@ -12,7 +12,7 @@ from doxa.ontology.exporting import whole_turtle
 from doxa.queries.inference import classes, violations
 from doxa.queries.ontology.diff import ontology_diff
 from doxa.queries.ontology.discoveries import discoveries
-from doxa.queries.ontology.documents import document_versions, ontology_documents
+from doxa.queries.ontology.documents import StoredDocument, document_versions, ontology_documents
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.context import Context
@@ -56,6 +56,11 @@ def drafted(draft: OntologyDraft) -> Document:
     return Document(check_name("name", draft.name), draft.turtle)
 
 
+def _documents_of(context: Context, found: list[StoredDocument]) -> list[OntologyDocument]:
+    context.spend(len(found), sum(len(each.document.turtle) for each in found))
+    return [OntologyDocument.of(each) for each in found]
+
+
 @strawberry.type
 class SpaceOntology:
     snapshot: strawberry.Private[Snapshot]
@@ -63,15 +68,11 @@ class SpaceOntology:
 
     @field("The space's own ontology documents, in order of precedence.")
     def ontologies(self) -> list[OntologyDocument]:
-        found = ontology_documents(self.snapshot)
-        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
-        return [OntologyDocument.of(each) for each in found]
+        return _documents_of(self.context, ontology_documents(self.snapshot))
 
     @field("The texts that one document has had, newest first.")
     def ontology_history(self, name: str, first: int = 20, skip: int = 0) -> list[OntologyDocument]:
-        found = document_versions(self.snapshot, name, first, skip)
-        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
-        return [OntologyDocument.of(each) for each in found]
+        return _documents_of(self.context, document_versions(self.snapshot, name, first, skip))
 
     @field("From the revision `since` to this snapshot; or from this snapshot to what a draft would make of it.")
     def ontology_diff(self, since: int | None = None, draft: OntologyDraft | None = None) -> OntologyDiff:

@@ -59,10 +59,17 @@ class SpaceRecall:
     ) -> Recall:
         snapshot, engine = self.snapshot, self.context.engine
         ask = Ask(
-            query, when.checked() if when else None, frozenset(MemoryKind if kinds is None else kinds), first,
-            (where or RecallFilter()).checked(), rerank, floor, asked_at.start if asked_at else None,
-            None if favour_agent is None else check_name("favourAgent", favour_agent), include_cold,
-        )  # fmt: skip
+            text=query,
+            when=when.checked() if when else None,
+            kinds=frozenset(MemoryKind if kinds is None else kinds),
+            first=first,
+            where=(where or RecallFilter()).checked(),
+            rerank=rerank,
+            floor=floor,
+            asked_at=asked_at.start if asked_at else None,
+            favoured=None if favour_agent is None else check_name("favourAgent", favour_agent),
+            cold=include_cold,
+        )
         recalled = engine.recall(
             snapshot, ask, profile, checked_weights((each.signal, each.weight) for each in weights or ())
         )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import strawberry
 
+from doxa.core.time import Period
 from doxa.queries import claim_text
 from doxa.queries.belief import canon, strength
 from doxa.queries.claims import details
@@ -151,15 +152,12 @@ class Conflict:
 
 
 def _conflicts(batch: Claims, first: int, skip: int) -> list[list[Conflict]]:
-    return across(
-        details.conflicts(batch.snapshot, batch.items, first, skip),
-        lambda found: [
-            Conflict(claim=rival, during=Interval.of(shared))
-            for rival, (_, shared) in zip(
-                claims_of(batch.context, batch.snapshot, [view for view, _ in found]), found, strict=True
-            )
-        ],
-    )
+    def convert(overlaps: list[tuple[ClaimView, Period]]) -> list[Conflict]:
+        rivals = claims_of(batch.context, batch.snapshot, [view for view, _ in overlaps])
+        periods = [Interval.of(shared) for _, shared in overlaps]
+        return [Conflict(claim=rival, during=period) for rival, period in zip(rivals, periods, strict=True)]
+
+    return across(details.conflicts(batch.snapshot, batch.items, first, skip), convert)
 
 
 def claims_of(context: Context, snapshot: Snapshot, views: Sequence[ClaimView]) -> list[Claim]:

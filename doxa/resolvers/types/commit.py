@@ -57,9 +57,10 @@ class Commit:
         "From correct: the replacement. From a conflict: both sides. Else the claim that was named."
     )
     def claims(self) -> list[Claim]:
-        return self.batch.load("claims", lambda batch: _claims(batch, [each.claims for each in batch.items]))[
-            self.index
-        ]
+        def load(batch: Commits) -> list[list[Claim]]:
+            return _claims(batch, [each.claims for each in batch.items])
+
+        return self.batch.load("claims", load)[self.index]
 
     @strawberry.field
     def observations(self) -> list[Observation]:

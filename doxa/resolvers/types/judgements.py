@@ -88,18 +88,20 @@ class OpenConflicts:
 
 def conflicts_of(context: Context, snapshot: Snapshot, found: Sequence[ConflictView]) -> list[OpenConflict]:
     sides = across([(each.a, each.b) for each in found], partial(claims_of, context, snapshot))
-    return [
-        OpenConflict(
-            id=strawberry.ID(id),
-            a=own[0],
-            b=own[1],
-            during=Interval.of(during),
-            kind=kind,
-            reason=reason,
-            proposal=Resolution.of(proposal, review.proposal_in_words(proposal, a, b)),
+    conflicts = []
+    for view, (a, b) in zip(found, sides, strict=True):
+        proposal = view.judgement.proposal
+        conflict = OpenConflict(
+            id=strawberry.ID(view.id),
+            a=a,
+            b=b,
+            during=Interval.of(view.during),
+            kind=view.judgement.kind,
+            reason=view.judgement.reason,
+            proposal=Resolution.of(proposal, review.proposal_in_words(proposal, view.a, view.b)),
         )
-        for (id, a, b, during, (kind, reason, proposal)), own in zip(found, sides, strict=True)
-    ]
+        conflicts.append(conflict)
+    return conflicts
 
 
 @strawberry.type(description="A canonical claim that no longer meets the rules.")

@@ -22,7 +22,8 @@ from doxa.schema.scalars import JSON
 
 
 def page_info(snapshot: Snapshot, positions: Sequence[str], more: bool, continued: bool) -> PageInfo:
-    start, end = (write_cursor(snapshot, positions[at]) if positions else None for at in (0, -1))
+    start = write_cursor(snapshot, positions[0]) if positions else None
+    end = write_cursor(snapshot, positions[-1]) if positions else None
     return PageInfo(has_next_page=more, has_previous_page=continued, start_cursor=start, end_cursor=end)
 
 

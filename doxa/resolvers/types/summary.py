@@ -37,7 +37,8 @@ class Summary:
 
     @field("Without those of observations that have since been withdrawn or quarantined.")
     def citations(self) -> list[Citation]:
-        self.batch.context.spend(len(quotes := _quotes(self.batch)[self.index]))
+        quotes = _quotes(self.batch)[self.index]
+        self.batch.context.spend(len(quotes))
         return [
             Citation(
                 observation=strawberry.ID(each.observation), quote=each.text, span=Span(start=each.start, end=each.end)
