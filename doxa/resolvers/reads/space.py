@@ -25,7 +25,7 @@ from doxa.resolvers.reads.space_entities import SpaceEntities
 from doxa.resolvers.reads.space_ontology import SpaceOntology
 from doxa.resolvers.reads.space_recall import SpaceRecall
 from doxa.resolvers.types import judgements, results
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.commit import Commit, commits_of
 from doxa.resolvers.types.entity import Roster
 from doxa.resolvers.types.erasure import Residues, residues_of

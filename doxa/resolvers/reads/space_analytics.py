@@ -14,7 +14,7 @@ from doxa.queries.texts import remarks
 from doxa.queries.views import EntityView
 from doxa.resolvers.batch import Batch
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim
+from doxa.resolvers.types.claims_and_commits import Claim
 from doxa.resolvers.types.entity import Entity, Roster
 from doxa.resolvers.types.summary import claims_named
 from doxa.schema.fields import field

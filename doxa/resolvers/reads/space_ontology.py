@@ -16,7 +16,7 @@ from doxa.queries.ontology.documents import StoredDocument, document_versions, o
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.discovery import Discoveries, discoveries_of
 from doxa.resolvers.types.entity import Entity, Roster
 from doxa.schema.fields import field

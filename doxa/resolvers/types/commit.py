@@ -12,7 +12,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.erasure import Erasure, erasure_of
 from doxa.resolvers.types.evidence import observations_of
 from doxa.resolvers.types.results import Change, changes_of

@@ -11,7 +11,7 @@ from doxa.queries.belief import lineage, strength
 from doxa.queries.log.commits import commits_at
 from doxa.queries.texts.observations import observations_by_id
 from doxa.resolvers.batch import across, across_optional
-from doxa.resolvers.types.claim import Claim, Claims, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, Claims, claims_of
 from doxa.resolvers.types.commit import Commit, commits_of
 from doxa.resolvers.types.evidence import Evidence, observations_of
 from doxa.schema.belief import Belief, Comment, RuleCheck, Voice

@@ -12,7 +12,7 @@ from doxa.recall.engine import Recalled
 from doxa.recall.hit_texts import HitTexts
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.evidence import observations_of
 from doxa.resolvers.types.judgements import Position, position_of
 from doxa.resolvers.types.summary import Summary, summaries_of

@@ -13,7 +13,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal import steps
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.entity import Entity, Roster
 from doxa.schema.enums import Allen, ChangeKind, Direction
 from doxa.schema.fields import field

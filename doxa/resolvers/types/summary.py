@@ -11,7 +11,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.remarks import SummaryView, quotes_in
 from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.schema.fields import field
 from doxa.schema.plain import Span
 
