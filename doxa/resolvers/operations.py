@@ -10,7 +10,7 @@ from doxa.ingest.commit.request import Request
 from doxa.operations import keys, spaces, verification
 from doxa.operations.audit import audit_log
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.shared import Retry, run
 from doxa.schema.enums import Scope
 from doxa.schema.fields import field

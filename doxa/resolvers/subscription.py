@@ -10,7 +10,7 @@ from doxa.queries.log.new_commits import Place, dropped
 from doxa.queries.log.subscription_filters import SubscriptionFilter
 from doxa.queries.snapshot import open_snapshot
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit, commits_of
+from doxa.resolvers.types.claims_and_commits import Commit, commits_of
 from doxa.schema.fields import field
 from doxa.schema.read_inputs import ClaimFilter
 

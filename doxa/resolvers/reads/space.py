@@ -25,12 +25,10 @@ from doxa.resolvers.reads.space_entities import SpaceEntities
 from doxa.resolvers.reads.space_ontology import SpaceOntology
 from doxa.resolvers.reads.space_recall import SpaceRecall
 from doxa.resolvers.types import judgements, results
-from doxa.resolvers.types.claims_and_commits import Claim, claims_of
-from doxa.resolvers.types.commit import Commit, commits_of
+from doxa.resolvers.types.claims_and_commits import Claim, Commit, Explanation, changes_of, claims_of, commits_of
 from doxa.resolvers.types.entity import Roster
 from doxa.resolvers.types.erasure import Residues, residues_of
 from doxa.resolvers.types.evidence import observations_of
-from doxa.resolvers.types.lineage import Explanation
 from doxa.schema.belief import Source
 from doxa.schema.enums import Allen, Direction, Grouping, Order, ReviewKind, Status
 from doxa.schema.fields import field
@@ -169,9 +167,8 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
 
     @field("What changed after the revision `since`, up to this snapshot.")
     def changes(self, since: int, first: int = 100, skip: int = 0, entity: Concerning = None) -> results.Changes:
-        return results.changes_of(
-            self.context, self.snapshot, *commits.changes_since(self.snapshot, since, first, skip, entity)
-        )
+        found, count = commits.changes_since(self.snapshot, since, first, skip, entity)
+        return results.Changes(changes=changes_of(self.context, self.snapshot, found), total_count=count)
 
     @field("Newest first.")
     def imports(self, first: int = 100, skip: int = 0) -> list[Import]:

@@ -1,32 +1,42 @@
-"""The Claim type and the loaders of its relations."""
+"""The types Claim, Explanation and Commit, in that order, with the loaders of their relations.
+
+They share a module because each leads to the next: a claim has an explanation, whose events have commits, which
+have claims.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 import strawberry
 
+from doxa.core import limits
 from doxa.core.time import Period
 from doxa.queries import claim_text
-from doxa.queries.belief import canon, strength
+from doxa.queries.belief import canon, lineage, strength
 from doxa.queries.claims import details
+from doxa.queries.claims.details import claims_by_id
+from doxa.queries.log import commits
+from doxa.queries.log.commits import CommitView, changed_ids, commits_at
+from doxa.queries.log.effects import effects
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.observations import observations_by_id
 from doxa.queries.views import ClaimView
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.entity import Entity, Roster
-from doxa.resolvers.types.evidence import Evidence, evidence_of
-from doxa.schema.belief import RuleCheck
-from doxa.schema.enums import Side, Status
+from doxa.resolvers.types.erasure import Erasure, erasure_of
+from doxa.resolvers.types.evidence import Evidence, evidence_of, observations_of
+from doxa.schema.belief import Belief, Comment, RuleCheck, Voice
+from doxa.schema.enums import ChangeKind, EffectKind, Operation, Side, Status, Why
 from doxa.schema.fields import field
-from doxa.schema.plain import Interval, moment
+from doxa.schema.plain import Interval, Observation, RefusedRow, moment
 from doxa.schema.scalars import JSON, Moment
 
-if TYPE_CHECKING:
-    from doxa.resolvers.types.lineage import Explanation
-
 T = TypeVar("T")
+R = TypeVar("R")
 Claims = Batch[ClaimView]
+Commits = Batch[CommitView]
 Sharing = Annotated[Side, strawberry.argument(description="The end that the two claims have in common.")]
 
 
@@ -54,33 +64,31 @@ class Claim:
 
     @field("From 0 to 1: how strongly it is believed, given its sources, supporters, rebutters and rivals.")
     def strength(self) -> float:
-        return self.each(strength.beliefs).strength
+        return self.load(strength.beliefs).strength
 
     @field("From 0 to 1: the weaker of the cases for and against it, so high only when both are strong.")
     def tension(self) -> float:
-        return self.each(strength.beliefs).tension
+        return self.load(strength.beliefs).tension
 
     @field("Each rule of canonization, with its required and actual value.")
     def rules(self) -> list[RuleCheck]:
-        return [RuleCheck.of(check) for check in self.each(canon.rule_checks)]
+        return [RuleCheck.of(check) for check in self.load(canon.rule_checks)]
 
     @field("Why it is believed as it is, and how that came about.")
-    def explain(self) -> Annotated["Explanation", strawberry.lazy("doxa.resolvers.types.lineage")]:
-        from doxa.resolvers.types.lineage import Explanation  # which leads back to claims
-
+    def explain(self) -> "Explanation":
         return Explanation(claim=self)
 
     @field("The rival that starts just when it ends, which may lie in the future.")
     def superseded_by(self) -> "Claim | None":
-        return self._other("successor", details.successors)
+        return self._load_claim("successor", details.successors)
 
     @field("The claim that `correct` put in its place.")
     def corrected_by(self) -> "Claim | None":
-        return self._other("correctedBy", partial(details.corrections, replaced=False))
+        return self._load_claim("correctedBy", partial(details.corrections, replaced=False))
 
     @field("The claim that `correct` retracted in its favour.")
     def corrects(self) -> "Claim | None":
-        return self._other("corrects", partial(details.corrections, replaced=True))
+        return self._load_claim("corrects", partial(details.corrections, replaced=True))
 
     @field("The last claim to start before it, of the same predicate and context; of several, the longest.")
     def previous(self, sharing: Sharing = Side.SUBJECT) -> "Claim | None":
@@ -96,7 +104,7 @@ class Claim:
 
     @strawberry.field
     def conflict_count(self) -> int:
-        return self.each(details.conflict_counts)
+        return self.load(details.conflict_counts)
 
     @field("Oldest first.")
     def evidence(self, first: int = 100, skip: int = 0) -> list[Evidence]:
@@ -108,27 +116,30 @@ class Claim:
 
     @strawberry.field
     def evidence_count(self) -> int:
-        return self.each(details.evidence_counts)
+        return self.load(details.evidence_counts)
 
     @field("The claims that an inferred claim follows from; else empty.")
     def premises(self) -> list["Claim"]:
-        return self.others("premises", lambda _, claims: [claim.premises for claim in claims])
+        return self.load_claims("premises", lambda _, claims: [claim.premises for claim in claims])
 
     @field("Its versions up to the snapshot, oldest first, each as it stood last.")
     def history(self, first: int = 100, skip: int = 0) -> list["Claim"]:
-        return self.others(("history", first, skip), partial(details.histories, first=first, skip=skip))
+        return self.load_claims(("history", first, skip), partial(details.histories, first=first, skip=skip))
 
     @strawberry.field
     def version_count(self) -> int:
-        return self.each(details.version_counts)
+        return self.load(details.version_counts)
 
     def _neighbour(self, later: bool, sharing: Side) -> "Claim | None":
-        return self._other((later, sharing), partial(details.neighbours, later=later, of_object=sharing is Side.OBJECT))
+        return self._load_claim(
+            (later, sharing), partial(details.neighbours, later=later, of_object=sharing is Side.OBJECT)
+        )
 
-    def each(self, read: Callable[[Snapshot, details.Claims], Sequence[T]]) -> T:
+    def load(self, read: Callable[[Snapshot, details.Claims], Sequence[T]]) -> T:
+        """Runs `read` once for all the claims of this level of the answer, and gives this claim's result."""
         return self.batch.load(read, lambda batch: read(batch.snapshot, batch.items))[self.index]
 
-    def _other(
+    def _load_claim(
         self, key: Hashable, read: Callable[[Snapshot, details.Claims], Sequence[ClaimView | None]]
     ) -> "Claim | None":
         def load(batch: Claims) -> list[Claim | None]:
@@ -136,7 +147,7 @@ class Claim:
 
         return self.batch.load(key, load)[self.index]
 
-    def others(
+    def load_claims(
         self, key: Hashable, read: Callable[[Snapshot, details.Claims], Sequence[details.Claims]]
     ) -> list["Claim"]:
         def load(batch: Claims) -> list[list[Claim]]:
@@ -185,3 +196,264 @@ def _claim(view: ClaimView, batch: Claims, index: int, roster: Roster) -> Claim:
         batch=batch,
         index=index,
     )
+
+
+@strawberry.type(description="A support or rebuttal edge. Exactly one of claim and observation is set.")
+class Influence:
+    id: strawberry.ID = strawberry.field(description="For `withdraw(target: {edge: ...})`.")
+    claim: Claim | None
+    observation: Observation | None
+    weight: float
+    contribution: float = strawberry.field(
+        description="Its weight times the strength of what it comes from. 0 if that is not believed or counts already."
+    )
+    circular: bool = strawberry.field(description="It lies on a cycle, so it acts without the support in that cycle.")
+    author: str
+    reason: str | None
+    revision: int
+
+
+@strawberry.type(description="One commit's change to a claim.")
+class ClaimEvent:
+    claim: Claim = strawberry.field(description="As it stood just after.")
+    status: Status
+    status_changed: bool
+    cause: Why
+    by: Claim | None = strawberry.field(description="The claim behind it, such as the rival or the dependency.")
+    source: str | None = strawberry.field(description="The source behind it.")
+    reason: str = strawberry.field(description="The cause in words, and what any new status rests on.")
+    commit: "Commit"
+
+
+@strawberry.type(description="Why a claim is believed as it is. Its rivals are in `claim { conflicts }`.")
+class Explanation:
+    claim: Claim
+
+    @strawberry.field
+    def belief(self) -> Belief:
+        return Belief.of(self.claim.load(strength.beliefs))
+
+    @field("Oldest first.")
+    def evidence(self, first: int = 100, skip: int = 0) -> list[Evidence]:
+        return Claim.evidence(self.claim, first, skip)
+
+    @field("The weightiest first.")
+    def sources(self, first: int = 100, skip: int = 0) -> list[Voice]:
+        return source_weights_of(self.claim, first, skip)
+
+    @field("Those that add most first.")
+    def supporters(self, first: int = 100, skip: int = 0) -> list[Influence]:
+        return self._load_list(
+            (False, first, skip), partial(strength.influences, rebuts=False, first=first, skip=skip), _influences
+        )
+
+    @field("Those that take most first.")
+    def rebutters(self, first: int = 100, skip: int = 0) -> list[Influence]:
+        return self._load_list(
+            (True, first, skip), partial(strength.influences, rebuts=True, first=first, skip=skip), _influences
+        )
+
+    @field("The rivals that end just when it starts.")
+    def supersedes(self, first: int = 100, skip: int = 0) -> list[Claim]:
+        return self.claim.load_claims(
+            ("supersedes", first, skip), partial(lineage.predecessors, first=first, skip=skip)
+        )
+
+    @field("The rival that starts just when it ends.")
+    def superseded_by(self) -> Claim | None:
+        return Claim.superseded_by(self.claim)
+
+    @strawberry.field
+    def corrects(self) -> Claim | None:
+        return Claim.corrects(self.claim)
+
+    @strawberry.field
+    def corrected_by(self) -> Claim | None:
+        return Claim.corrected_by(self.claim)
+
+    @field("Each new version, and each change of strength since it first had a rival or an edge. Oldest first.")
+    def changes(self, first: int = 100, skip: int = 0) -> list[ClaimEvent]:
+        read = partial(lineage.events, status_only=False, first=first, skip=skip)
+        return self._load_list(("changes", first, skip), read, _events)
+
+    @field("Each status that it has had, oldest first.")
+    def status_history(self, first: int = 100, skip: int = 0) -> list[ClaimEvent]:
+        read = partial(lineage.events, status_only=True, first=first, skip=skip)
+        return self._load_list(("statuses", first, skip), read, _events)
+
+    @strawberry.field
+    def rules(self) -> list[RuleCheck]:
+        return Claim.rules(self.claim)
+
+    @field("Oldest first.")
+    def comments(self, first: int = 100, skip: int = 0) -> list[Comment]:
+        return self._load_list(("comments", first, skip), partial(lineage.comments, first=first, skip=skip), _comments)
+
+    def _load_list(
+        self, key: Hashable, read: Callable[..., Sequence[Sequence[T]]], convert: Callable[[Claims, list[T]], list[R]]
+    ) -> list[R]:
+        def load(batch: Claims) -> list[list[R]]:
+            return across(read(batch.snapshot, batch.items), partial(convert, batch))
+
+        return self.claim.batch.load(key, load)[self.claim.index]
+
+
+def source_weights_of(claim: Claim, first: int, skip: int) -> list[Voice]:
+    limits.check_page(first, skip)
+    page = claim.load(strength.voices)[skip:][:first]
+    claim.batch.context.spend(len(page))
+    return [Voice.of(each) for each in page]
+
+
+def _influences(batch: Claims, found: list[strength.Influence]) -> list[Influence]:
+    context, snapshot = batch.context, batch.snapshot
+    context.spend(len(found), sum(len(each.reason or "") for each in found))
+    claims = across_optional([each.claim for each in found], partial(claims_of, context, snapshot))
+    texts = observations_by_id(snapshot, [each.observation for each in found])
+    observations = across_optional(texts, partial(observations_of, context))
+    return [
+        Influence(**{**each._asdict(), "claim": claim, "observation": observation})
+        for each, claim, observation in zip(found, claims, observations, strict=True)
+    ]
+
+
+def _events(batch: Claims, found: list[lineage.Event]) -> list[ClaimEvent]:
+    context, snapshot = batch.context, batch.snapshot
+    claims = claims_of(context, snapshot, [each.claim for each in found])
+    culprits = across_optional([each.by for each in found], partial(claims_of, context, snapshot))
+    made_by = commits_of(context, snapshot, commits_at(snapshot, [each.claim.as_of for each in found]))
+    return [
+        ClaimEvent(
+            claim=claim, status=claim.status, status_changed=each.status_changed, cause=each.cause.why, by=by,
+            source=each.source, reason=each.reason, commit=commit,
+        )
+        for each, claim, by, commit in zip(found, claims, culprits, made_by, strict=True)
+    ]  # fmt: skip
+
+
+def _comments(batch: Claims, found: list[lineage.CommentView]) -> list[Comment]:
+    batch.context.spend(len(found), sum(len(each.text) for each in found))
+    return [Comment.of(each) for each in found]
+
+
+@strawberry.type
+class Change:
+    id: strawberry.ID
+    kind: ChangeKind
+    before: Claim | None = strawberry.field(description="Null if it did not exist yet.")
+    after: Claim | None = strawberry.field(description="For JOINED, the claim that it is now part of.")
+
+
+def changes_of(context: Context, snapshot: Snapshot, found: Sequence[commits.Change]) -> list[Change]:
+    convert = partial(claims_of, context, snapshot)
+    befores = across_optional([each.before for each in found], convert)
+    afters = across_optional([each.after for each in found], convert)
+    return [
+        Change(id=strawberry.ID(each.id), kind=each.kind, before=before, after=after)
+        for each, before, after in zip(found, befores, afters, strict=True)
+    ]
+
+
+@strawberry.type
+class Effect:
+    kind: EffectKind
+    count: int
+    examples: list[Change]
+
+
+@strawberry.type(description="One atomic write. Its claims read as they stood just after it.")
+class Commit:
+    revision: int = strawberry.field(description="A dry run, or a write that changes nothing, gives the current one.")
+    altered: bool = strawberry.field(description="False for a write that changes nothing, and so makes no commit.")
+    recorded_at: Moment
+    operation: Operation
+    author: str = strawberry.field(description="The name of the API key, or `local`.")
+    agent: str = strawberry.field(description="What the writer called itself, else its author.")
+    reason: str | None
+    changed_count: int
+    warnings: list[str]
+    import_id: strawberry.ID | None
+    reverts: list[int] = strawberry.field(description="The revisions that it undoes.")
+    made_id: strawberry.ID | None = strawberry.field(
+        description="The edge, comment or review item that it made, or the entity that it named, merged into or parted."
+    )
+    hash: str | None = strawberry.field(description="Of the log up to and including it. Null for a dry run.")
+    erasure: Erasure | None = strawberry.field(description="The receipt, if it erased anything.")
+    batch: strawberry.Private[Commits]
+    index: strawberry.Private[int]
+
+    @field(
+        "From record: one for each ClaimInput, in order, the observations' claims last; then any that were extracted. "
+        "From correct: the replacement. From a conflict: both sides. Else the claim that was named."
+    )
+    def claims(self) -> list[Claim]:
+        def load(batch: Commits) -> list[list[Claim]]:
+            return _claims_of_commits(batch, [each.claims for each in batch.items])
+
+        return self.batch.load("claims", load)[self.index]
+
+    @strawberry.field
+    def observations(self) -> list[Observation]:
+        return self.batch.load("observations", _observations_of_commits)[self.index]
+
+    @field("Every claim that it created or altered, also as a side effect, or only in evidence or strength.")
+    def changed(self, first: int = 1000, skip: int = 0) -> list[Claim]:
+        def load(batch: Commits) -> list[list[Claim]]:
+            return _claims_of_commits(batch, changed_ids(batch.snapshot, batch.items, first, skip))
+
+        return self.batch.load(("changed", first, skip), load)[self.index]
+
+    @field("How many claims it ended, merged, made disputed and so on, with examples. With dryRun, a preview.")
+    def effects(self, examples: int = 3) -> list[Effect]:
+        context, snapshot = self.batch.context, self.batch.snapshot
+        return [
+            Effect(kind=kind, count=count, examples=changes_of(context, snapshot, shown))
+            for kind, count, shown in effects(snapshot, self.batch.items[self.index], examples)
+        ]
+
+
+@strawberry.type
+class ImportedBatch:
+    commit: Commit
+    added: int = strawberry.field(description="The rows that became statements or observations.")
+    known: int = strawberry.field(description="The rows that the space already had.")
+    refused: list[RefusedRow]
+
+
+def _claims_of_commits(batch: Commits, ids: Sequence[Sequence[str]]) -> list[list[Claim]]:
+    wanted = [[(id, commit.as_of) for id in own] for commit, own in zip(batch.items, ids, strict=True)]
+    batch.context.check(sum(map(len, wanted)))
+    found = across(wanted, partial(claims_by_id, batch.snapshot))
+    return across([list(filter(None, views)) for views in found], partial(claims_of, batch.context, batch.snapshot))
+
+
+def _observations_of_commits(batch: Commits) -> list[list[Observation]]:
+    wanted = [each.observations for each in batch.items]
+    batch.context.check(sum(map(len, wanted)))
+    found = across(wanted, partial(observations_by_id, batch.snapshot))
+    return across([list(filter(None, views)) for views in found], partial(observations_of, batch.context))
+
+
+def commits_of(context: Context, snapshot: Snapshot, views: Sequence[CommitView]) -> list[Commit]:
+    batch = Batch(context, snapshot, views)
+    return [
+        Commit(
+            revision=view.revision,
+            altered=view.altered,
+            recorded_at=Moment(view.recorded_at),
+            operation=view.operation,
+            author=view.author,
+            agent=view.agent or view.author,
+            reason=view.reason,
+            changed_count=view.changed_count,
+            warnings=view.warnings,
+            import_id=strawberry.ID(view.import_id) if view.import_id else None,
+            reverts=view.reverts,
+            made_id=strawberry.ID(view.made) if view.made else None,
+            hash=view.hash,
+            erasure=erasure_of(snapshot, view, None) if view.erased else None,
+            batch=batch,
+            index=index,
+        )
+        for index, view in enumerate(views)
+    ]

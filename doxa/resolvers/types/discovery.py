@@ -9,8 +9,7 @@ from doxa.queries.ontology import discoveries
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claims_and_commits import Claim, claims_of
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Claim, Commit, claims_of
 from doxa.schema.enums import Behaviour
 
 

@@ -12,9 +12,8 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.resolvers.batch import across, across_optional
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claims_and_commits import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of, source_weights_of
 from doxa.resolvers.types.evidence import observations_of
-from doxa.resolvers.types.lineage import source_weights_of
 from doxa.schema.belief import Resolution, RuleCheck, Voice
 from doxa.schema.enums import ConflictKind, ReviewKind, Verdict
 from doxa.schema.fields import field

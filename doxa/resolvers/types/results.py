@@ -8,14 +8,13 @@ import strawberry
 
 from doxa.queries.claims import pairs, timelines, totals
 from doxa.queries.claims.pages import Page, write_cursor
-from doxa.queries.log import commits
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal import steps
-from doxa.resolvers.batch import Batch, across, across_optional
+from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claims_and_commits import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Change, Claim, claims_of
 from doxa.resolvers.types.entity import Entity, Roster
-from doxa.schema.enums import Allen, ChangeKind, Direction
+from doxa.schema.enums import Allen, Direction
 from doxa.schema.fields import field
 from doxa.schema.plain import PageInfo
 from doxa.schema.scalars import JSON
@@ -133,28 +132,9 @@ def timelines_of(context: Context, snapshot: Snapshot, found: Sequence[timelines
 
 
 @strawberry.type
-class Change:
-    id: strawberry.ID
-    kind: ChangeKind
-    before: Claim | None = strawberry.field(description="Null if it did not exist yet.")
-    after: Claim | None = strawberry.field(description="For JOINED, the claim that it is now part of.")
-
-
-@strawberry.type
 class Changes:
     changes: list[Change]
     total_count: int
-
-
-def changes_of(context: Context, snapshot: Snapshot, found: Sequence[commits.Change], count: int) -> Changes:
-    convert = partial(claims_of, context, snapshot)
-    befores = across_optional([each.before for each in found], convert)
-    afters = across_optional([each.after for each in found], convert)
-    changes = [
-        Change(id=strawberry.ID(each.id), kind=each.kind, before=before, after=after)
-        for each, before, after in zip(found, befores, afters, strict=True)
-    ]
-    return Changes(changes=changes, total_count=count)
 
 
 @strawberry.type(description="A field that was not grouped by is null.")

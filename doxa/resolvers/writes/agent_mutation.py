@@ -8,7 +8,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.mutations import close_session, copy_claims, record
 from doxa.queries.log.commits import Operation
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.shared import Agent, Retry, commit_of, run
 from doxa.schema.fields import field
 from doxa.schema.write_inputs import AttemptInput

@@ -9,7 +9,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.mutations import canon, edges, feedback, resolve_conflict, review
 from doxa.ingest.mutations.trust import learn, set_trust
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.shared import Retry, run
 from doxa.schema.enums import Action
 from doxa.schema.fields import field

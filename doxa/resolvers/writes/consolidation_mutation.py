@@ -11,7 +11,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.mutations.tiers import place
 from doxa.queries.log.commits import Operation
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.shared import Retry, run
 from doxa.schema.consolidation import Run
 from doxa.schema.fields import field

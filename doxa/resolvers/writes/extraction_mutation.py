@@ -8,7 +8,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.extraction import extract
 from doxa.ingest.extraction.selection import Target
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.shared import commit_of
 from doxa.schema.extraction import DroppedProposals, Extractor, FailedObservation
 from doxa.schema.fields import field

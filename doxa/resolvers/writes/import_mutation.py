@@ -9,7 +9,7 @@ from doxa.ingest.commit.transaction import Receipt
 from doxa.ingest.mutations.import_claims import ImportBatch, Tally, import_batch
 from doxa.ingest.mutations.import_observations import import_observations
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import ImportedBatch
+from doxa.resolvers.types.claims_and_commits import ImportedBatch
 from doxa.resolvers.writes.shared import Extract, commit_of
 from doxa.schema.fields import field
 from doxa.schema.plain import RefusedRow

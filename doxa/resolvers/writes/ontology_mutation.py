@@ -9,7 +9,7 @@ from doxa.ingest.mutations import declare_predicate, discover_ontology, ontology
 from doxa.queries.ontology.discoveries import discoveries
 from doxa.queries.snapshot import open_snapshot
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.types.discovery import DiscoveryCommit, discoveries_of
 from doxa.resolvers.writes.shared import Retry, commit_of, run
 from doxa.schema.fields import field

@@ -7,7 +7,7 @@ import strawberry
 from doxa.ingest.commit.request import Request
 from doxa.ingest.erasure import erase, rescreen
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.types.erasure import erasure_of
 from doxa.resolvers.writes.shared import Retry, commit_of
 from doxa.schema.fields import field

@@ -8,7 +8,7 @@ from doxa.ingest.commit.job import Job
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit, commits_of
+from doxa.resolvers.types.claims_and_commits import Commit, commits_of
 
 Retry = Annotated[
     str | None,
