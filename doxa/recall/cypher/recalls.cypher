@@ -5,4 +5,3 @@ WHERE r.space = $space AND r.id > '' AND r.revision <= $revision
 WITH r ORDER BY r.space DESC, r.id DESC SKIP $skip LIMIT $first
 RETURN
 // include recall
-AS recall

@@ -5,4 +5,3 @@ WHERE r.space = $space AND r.id > $after
 WITH r ORDER BY r.space, r.id LIMIT $first
 RETURN
 // include recall
-AS recall

@@ -9,4 +9,3 @@ WITH DISTINCT r ORDER BY r.id DESC
 WITH r SKIP $skip LIMIT $first
 RETURN
 // include recall
-AS recall
