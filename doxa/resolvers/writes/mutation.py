@@ -8,7 +8,7 @@ from doxa.core.time import Time
 from doxa.ingest.commit.request import Request
 from doxa.ingest.mutations import amend, edges, record, repairs, revert
 from doxa.resolvers.context import Info
-from doxa.resolvers.operations import OperationsMutation
+from doxa.resolvers.writes.operations_mutation import OperationsMutation
 from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.agent_mutation import AgentMutation
 from doxa.resolvers.writes.belief_mutation import BeliefMutation
