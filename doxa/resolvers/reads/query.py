@@ -9,7 +9,7 @@ from doxa.ontology.documents import with_document
 from doxa.queries.ontology.documents import present_documents
 from doxa.queries.operator import raw_cypher
 from doxa.resolvers.context import Info
-from doxa.resolvers.writes.operations_mutation import OperationsQuery
+from doxa.resolvers.reads.operations_query import OperationsQuery
 from doxa.resolvers.reads.space import Space
 from doxa.resolvers.reads.space_ontology import drafted
 from doxa.schema.fields import field

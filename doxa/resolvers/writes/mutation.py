@@ -8,7 +8,6 @@ from doxa.core.time import Time
 from doxa.ingest.commit.request import Request
 from doxa.ingest.mutations import amend, edges, record, repairs, revert
 from doxa.resolvers.context import Info
-from doxa.resolvers.writes.operations_mutation import OperationsMutation
 from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.agent_mutation import AgentMutation
 from doxa.resolvers.writes.belief_mutation import BeliefMutation
@@ -17,6 +16,7 @@ from doxa.resolvers.writes.entity_mutation import EntityMutation
 from doxa.resolvers.writes.extraction_mutation import ExtractionMutation
 from doxa.resolvers.writes.import_mutation import ImportMutation
 from doxa.resolvers.writes.ontology_mutation import OntologyMutation
+from doxa.resolvers.writes.operations_mutation import OperationsMutation
 from doxa.resolvers.writes.privacy_mutation import PrivacyMutation
 from doxa.resolvers.writes.shared import Agent, Extract, Retry, commit_of, run
 from doxa.schema.enums import AmendKind
