@@ -19,7 +19,7 @@ _UNCONFIRMED, _PARTLY = 0.8, 0.9
 """What is left of a score if the question leaves out a condition, and if the attempt only partly worked."""
 
 
-class Tried(NamedTuple):
+class SimilarAttempt(NamedTuple):
     observation: ObservationView
     """The latest of those that tried the same strategy for the same task, under the same conditions."""
     attempt: Attempt
@@ -28,18 +28,18 @@ class Tried(NamedTuple):
     unconfirmed: list[str]
 
 
-class Experience(NamedTuple):
-    worked: list[Tried]
-    failed: list[Tried]
+class SimilarAttempts(NamedTuple):
+    worked: list[SimilarAttempt]
+    failed: list[SimilarAttempt]
     degraded: list[str]
 
 
-def similar_attempts(engine: Engine, snapshot: Snapshot, ask: Ask) -> Experience:
+def similar_attempts(engine: Engine, snapshot: Snapshot, ask: Ask) -> SimilarAttempts:
     """Each side is searched by itself, so that many failures never hide the one success."""
     question, degraded = understand(snapshot, ask), list[str]()
     model, vector = engine.meaning(snapshot, question, degraded)
 
-    def with_outcomes(*outcomes: AttemptOutcome) -> list[Tried]:
+    def with_outcomes(*outcomes: AttemptOutcome) -> list[SimilarAttempt]:
         side = question._replace(ask=replace(ask, where=replace(ask.where, outcomes=outcomes)))
         pool = Pool(snapshot, side, model, vector, complete=bool(vector) and not degraded)
         pool.by_meaning()
@@ -48,7 +48,7 @@ def similar_attempts(engine: Engine, snapshot: Snapshot, ask: Ask) -> Experience
         return _ranked(snapshot, ask, similar)
 
     worked = with_outcomes(AttemptOutcome.WORKED, AttemptOutcome.PARTLY_WORKED)
-    return Experience(worked, with_outcomes(AttemptOutcome.FAILED), degraded)
+    return SimilarAttempts(worked, with_outcomes(AttemptOutcome.FAILED), degraded)
 
 
 def _similarity(pool: Pool, candidate: Candidate) -> float:
@@ -61,8 +61,8 @@ def _similarity(pool: Pool, candidate: Candidate) -> float:
     return blended if blended >= _SIMILAR else 0
 
 
-def _ranked(snapshot: Snapshot, ask: Ask, similar: dict[str, float]) -> list[Tried]:
-    distinct: dict[object, Tried] = {}
+def _ranked(snapshot: Snapshot, ask: Ask, similar: dict[str, float]) -> list[SimilarAttempt]:
+    distinct: dict[object, SimilarAttempt] = {}
     for observation in sorted(filter(None, observations_by_id(snapshot, list(similar))), key=_order):
         attempt = Attempt.of(observation.metadata)
         unconfirmed = attempt.unconfirmed(ask.where.conditions)
@@ -75,7 +75,7 @@ def _ranked(snapshot: Snapshot, ask: Ask, similar: dict[str, float]) -> list[Tri
             observation.outcome,
         )
         times = distinct[same].times + 1 if same in distinct else 1
-        distinct[same] = Tried(observation, attempt, round(score, 6), times, unconfirmed)
+        distinct[same] = SimilarAttempt(observation, attempt, round(score, 6), times, unconfirmed)
     return sorted(distinct.values(), key=lambda each: (each.score, _order(each.observation)), reverse=True)[: ask.first]
 
 

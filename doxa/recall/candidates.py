@@ -15,7 +15,7 @@ from doxa.core.timeline.time_filters import When
 from doxa.models.runner import Vector
 from doxa.queries.entities.lookup import name_matches
 from doxa.queries.filters import BELIEVED, ClaimFilter, name_key, visibility
-from doxa.queries.inference.class_filters import Members
+from doxa.queries.inference.class_filters import ClassMembers
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal.reachable import Explorer, Leg
 from doxa.queries.views import ClaimView, position, scope_of, tasks_of, view_of
@@ -111,7 +111,7 @@ class Pool:
         self._either_way = {**self.visible, "along": [""], "against": [""]}
         around = self._neighbourhood() if where.near else None
         typed = ClaimFilter(subject_type=where.subject_type, object_type=where.object_type)
-        members = Members(snapshot, typed, question.when)
+        members = ClassMembers(snapshot, typed, question.when)
         self.truncated |= members.truncated
         named = (
             name_matches(snapshot, [entry for path in where.paths for entry in entries(path)]) if where.paths else []

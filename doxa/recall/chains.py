@@ -13,7 +13,7 @@ from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate
 from doxa.recall.engine import Recalled
-from doxa.recall.likeness import wordings
+from doxa.recall.likeness import predicate_phrases
 from doxa.recall.names import SOMEONE
 
 _HOPS, _BEAM = 5, 6
@@ -104,7 +104,7 @@ class Chains:
             return []
         if self._unexplained_names(chain.covered) or not self._fits_possessive(chain):
             return []
-        near = max(self._likeness.between([self._asking], wordings(chain.claims[0], self._ontology)).values())
+        near = max(self._likeness.between([self._asking], predicate_phrases(chain.claims[0], self._ontology)).values())
         anything = not self._wanted and len(self._question.entities) == 1
         near_enough = near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION)
         return list(chain.claims) if anything or near_enough else []
@@ -115,7 +115,7 @@ class Chains:
         hits = zip(self._recalled.hits, self._recalled.current(), strict=True)
         known = (claim for hit, current in hits for claim in (hit.claim, *current) if claim)
         for claim in (claim for claim in known if self._in_time(claim) and len(_entity_ids(claim) & named) == 2):
-            phrases = wordings(claim, self._ontology)
+            phrases = predicate_phrases(claim, self._ontology)
             near = max(self._likeness.between([self._asking], phrases).values())
             if not self._wanted or self._wanted.intersection(terms(" ".join(phrases))) or near >= _POSSESSED:
                 return claim
@@ -145,7 +145,7 @@ class Chains:
             return False
         if stem(owned["word"]) in chain.covered:
             return True
-        near = self._likeness.between([owned["word"]], wordings(chain.claims[0], self._ontology))
+        near = self._likeness.between([owned["word"]], predicate_phrases(chain.claims[0], self._ontology))
         return max(near.values()) >= _POSSESSED
 
     def _starts(self) -> list[_Chain]:
@@ -183,7 +183,7 @@ class Chains:
         asked = _WHO_DOES.match(self._asking)
         if not asked or self._ontology[claim.property].symmetric:
             return False
-        for phrase, is_inverse in zip(wordings(claim, self._ontology), (False, True), strict=False):
+        for phrase, is_inverse in zip(predicate_phrases(claim, self._ontology), (False, True), strict=False):
             named_is_subject = is_inverse == backwards
             if phrase.endswith(" by"):  # the passive turns it round
                 named_is_subject = not named_is_subject
@@ -211,7 +211,9 @@ class Chains:
             )
 
     def _read_predicates(self, candidates: list[Candidate]) -> None:
-        phrases = {phrase for each in candidates if each.claim for phrase in wordings(each.claim, self._ontology)}
+        phrases = {
+            phrase for each in candidates if each.claim for phrase in predicate_phrases(each.claim, self._ontology)
+        }
         parts = {
             phrase: [word for word in words(phrase) if word not in STOP_WORDS]
             for phrase in sorted(phrases - self._terms_by_phrase.keys())[:_MOST_PREDICATES]
@@ -224,7 +226,7 @@ class Chains:
     def _covered(self, candidate: Candidate) -> frozenset[str]:
         said = {term for passage in candidate.passages.values() for term in passage.terms}
         if candidate.claim:
-            for phrase in wordings(candidate.claim, self._ontology):
+            for phrase in predicate_phrases(candidate.claim, self._ontology):
                 said.update(terms(phrase), self._terms_by_phrase.get(phrase, ()))
         return self._wanted & said
 

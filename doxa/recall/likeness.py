@@ -17,7 +17,7 @@ _VECTORS = CacheKind["array[float]"](8192)
 """By the model's id and the phrase's digest. The same few phrases come up in most questions."""
 
 
-def wordings(claim: ClaimView, ontology: Ontology) -> list[str]:
+def predicate_phrases(claim: ClaimView, ontology: Ontology) -> list[str]:
     """Its predicate in words, and the inverse if there is one."""
     return [spoken(name) for name in (claim.property, ontology[claim.property].inverse) if name]
 

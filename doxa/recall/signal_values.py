@@ -14,9 +14,9 @@ from doxa.language.words import terms
 from doxa.queries.belief.strength import beliefs
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.queries.views import ClaimView
-from doxa.recall.candidates import Candidate, Pool, Turn, best_first
+from doxa.recall.candidates import Candidate, Pool, best_first
 from doxa.recall.files import cypher
-from doxa.recall.likeness import Likeness, wordings
+from doxa.recall.likeness import Likeness, predicate_phrases
 from doxa.recall.matching import Matching
 from doxa.recall.profiles import Signal, Weights
 from doxa.recall.question import BY_NAME
@@ -55,6 +55,7 @@ class Scorer:
         self._matching.score(candidates)
         sessions = self._best_of_sessions()
         contexts = [self._context(each) for each in candidates]
+        asked_tags = self._tags_in_question(candidates)
         widest = max([self._matching.top, *contexts])
         latest = min(max(map(_time_of, self._pool.found.values()), default=0), self._pool.snapshot.now)
         for each, context in zip(candidates, contexts, strict=True):
@@ -73,7 +74,7 @@ class Scorer:
                 length = len(each.best.terms) if each.best else 0
                 each.signals |= _OBSERVED | {
                     Signal.NAMED: question.naming(turn.speaker),
-                    Signal.TAGS: self._has_tag_in_question(turn),
+                    Signal.TAGS: not asked_tags.isdisjoint(turn.tags),
                     Signal.SUBSTANCE: min(1, log1p(length) / log1p(_FULL_TERMS)),
                 }
         self._set_relation(candidates)
@@ -132,10 +133,11 @@ class Scorer:
                     found[term] = max(found.get(term, 0), _CONTEXT[offset] * score)
         return sum(sorted(found.values()))
 
-    def _has_tag_in_question(self, turn: Turn) -> bool:
-        """Whether the question has all the terms of one of its tags."""
-        tags = (set(terms(tag)) for tag in turn.tags)
-        return any(tag and tag <= self._question.rarity.keys() for tag in tags)
+    def _tags_in_question(self, candidates: list[Candidate]) -> set[str]:
+        """Those of the candidates' tags whose terms are all in the question."""
+        tags = {tag for each in candidates if each.turn for tag in each.turn.tags}
+        tag_terms = {tag: set(terms(tag)) for tag in tags}
+        return {tag for tag, own in tag_terms.items() if own and own <= self._question.rarity.keys()}
 
     def _time_of_claim(self, claim: ClaimView) -> float:
         question, now = self._question, self._pool.snapshot.now
@@ -165,7 +167,7 @@ class Scorer:
             return
         ontology, asking = self._pool.snapshot.ontology, self._question.asking()
         reach = {each: 1 if each.signals[Signal.NAMED] else each.signals[Signal.GRAPH] for each in candidates}
-        phrases = {each: wordings(each.claim, ontology) for each in candidates if each.claim and reach[each]}
+        phrases = {each: predicate_phrases(each.claim, ontology) for each in candidates if each.claim and reach[each]}
         near = self._likeness.between([asking], {phrase for own in phrases.values() for phrase in own})
         for each, own in phrases.items():
             nearest = max(near[asking, phrase] for phrase in own)

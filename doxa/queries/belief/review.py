@@ -40,7 +40,7 @@ class Proposal(NamedTuple):
     handle: str
 
 
-class Item(NamedTuple):
+class ReviewItemView(NamedTuple):
     id: str
     kind: ReviewKind
     summary: str
@@ -69,7 +69,9 @@ def proposals(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Proposal]:
     }
 
 
-def review_queue(snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, skip: int) -> tuple[list[Item], int]:
+def review_queue(
+    snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, skip: int
+) -> tuple[list[ReviewItemView], int]:
     """A page, by kind and then by age, and the number of items."""
     limits.check_page(first, skip)
     (row,) = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip)
@@ -91,30 +93,30 @@ def review_queue(snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, 
     return items, count
 
 
-def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> Item:
+def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> ReviewItemView:
     touched = [claims[id] for id in proposal.claims if id in claims]
     about = "; ".join(map(summary, touched[:3]))
     if proposal.operation is Operation.DISCOVER_ONTOLOGY:
         reason = f"{proposal.why} Counter-examples: {about}." if about else proposal.why
         decisions = "Add it to the ontology.", "Drop it for good."
-        return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, reason, *decisions, touched)
+        return ReviewItemView(proposal.id, ReviewKind.CHANGE, proposal.summary, reason, *decisions, touched)
     if proposal.operation is Operation.CONSOLIDATE:
         decisions = "Check it again, and make the change.", "Drop it for good."
-        return Item(proposal.id, ReviewKind.CHANGE, proposal.summary, proposal.why, *decisions, touched)
+        return ReviewItemView(proposal.id, ReviewKind.CHANGE, proposal.summary, proposal.why, *decisions, touched)
     reason = f"Asked by {proposal.author}, and held since {proposal.why}."
-    return Item(
+    return ReviewItemView(
         proposal.id, ReviewKind.CHANGE, f"{proposal.summary}: {about}", reason, "Make the change.", "Drop it.", touched
     )
 
 
-def _quarantined(snapshot: Snapshot, claims: list[ClaimView]) -> list[Item]:
+def _quarantined(snapshot: Snapshot, claims: list[ClaimView]) -> list[ReviewItemView]:
     if not claims:
         return []
     items = []
     for claim, statements in zip(claims, evidence(snapshot, claims, _EVIDENCE_SHOWN, 0), strict=True):
         reasons = dict.fromkeys(f"From {each.source}: {HOLDS[each.hold]}." for each in statements if each.hold)
         items.append(
-            Item(
+            ReviewItemView(
                 claim.id,
                 ReviewKind.QUARANTINE,
                 summary(claim),
@@ -127,12 +129,12 @@ def _quarantined(snapshot: Snapshot, claims: list[ClaimView]) -> list[Item]:
     return items
 
 
-def _flagged(snapshot: Snapshot, ids: list[str]) -> list[Item]:
+def _flagged(snapshot: Snapshot, ids: list[str]) -> list[ReviewItemView]:
     """The summary is read by agents too, so it names the observation and does not quote it."""
     rows = snapshot.run(cypher("flagged"), ids=ids) if ids else []
     observations = observations_by_id(snapshot, [row["about"] for row in rows])
     return [
-        Item(
+        ReviewItemView(
             id=row["id"],
             kind=ReviewKind.QUARANTINE,
             summary=f"The observation {observation.id}, from {day(observation.observed_at)}",
@@ -147,9 +149,9 @@ def _flagged(snapshot: Snapshot, ids: list[str]) -> list[Item]:
     ]
 
 
-def _rebutted(claim: ClaimView) -> Item:
+def _rebutted(claim: ClaimView) -> ReviewItemView:
     id = REBUTTAL_PREFIX + claim.id.removeprefix(f"{Kind.CLAIM}_")
-    return Item(
+    return ReviewItemView(
         id,
         ReviewKind.REBUTTAL,
         summary(claim),
@@ -160,9 +162,9 @@ def _rebutted(claim: ClaimView) -> Item:
     )
 
 
-def _conflict(conflict: ConflictView) -> Item:
+def _conflict(conflict: ConflictView) -> ReviewItemView:
     a, b, judgement = conflict.a, conflict.b, conflict.judgement
-    return Item(
+    return ReviewItemView(
         conflict.id,
         ReviewKind.CONFLICT,
         f"{summary(a)}, against {summary(b)}",

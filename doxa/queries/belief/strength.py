@@ -59,10 +59,12 @@ def _source_parameters(claims: Claims) -> list[Parameters]:
 
 
 def _voice(row: Row) -> Voice:
-    ways = [(EpistemicType[way["type"]], way["confidence"]) for way in row["ways"]]
-    weight = max(weight_of(kind, confidence) for kind, confidence in ways)
     source = SourceView(row["id"], row["name"], trust_of(row["trust"]))
-    return Voice(source, weight, {kind for kind, _ in ways}, row["statements"])
+    return Voice(source, _weight(row), {EpistemicType[way["type"]] for way in row["ways"]}, row["statements"])
+
+
+def _weight(source: Row) -> float:
+    return max(weight_of(EpistemicType[way["type"]], way["confidence"]) for way in source["ways"])
 
 
 def beliefs(snapshot: Snapshot, claims: Claims) -> list[Belief]:
@@ -90,9 +92,8 @@ def _stored_belief(row: Row) -> Belief:
 
 def _belief_from_sources(rows: list[Row]) -> Belief:
     """No belief is stored for a claim that has never had a rival or an edge."""
-    sources = list(map(_voice, rows))
-    weights = {each.source.id: each.weight for each in sources}
-    trusts = {each.source.id: each.source.trust for each in sources}
+    weights = {row["id"]: _weight(row) for row in rows}
+    trusts = {row["id"]: trust_of(row["trust"]) for row in rows}
     return Belief.alone(base_score(weights, trusts))
 
 

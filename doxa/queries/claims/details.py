@@ -20,7 +20,7 @@ from doxa.queries.filters import Parameters, hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, view_of
 from doxa.store.codec import read_time
-from doxa.store.rows import Row
+from doxa.store.rows import Row, rows_as
 
 Claims = Sequence[ClaimView]
 
@@ -48,6 +48,16 @@ class EvidenceView(NamedTuple):
     provenance: Provenance
 
 
+class _VersionRow(NamedTuple):
+    revision: int
+    version: Row
+
+
+class _ItemRow(NamedTuple):
+    claim_index: int
+    item: Row
+
+
 def claims_by_id(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> list[ClaimView | None]:
     """Each id at its own revision. The id of a claim that was joined to another reads as that one."""
     found = _versions(snapshot, wanted)
@@ -70,10 +80,9 @@ def _versions(snapshot: Snapshot, wanted: Sequence[tuple[str, int]]) -> dict[tup
     if not wanted:
         return {}
     found = {}
-    for row in snapshot.run(cypher("versions_by_id"), claims=_distinct_parameters(wanted)):
-        revision = row["revision"]
-        view = view_of(row["version"], revision)
-        found[view.id, revision] = view
+    for row in rows_as(_VersionRow, snapshot.run(cypher("versions_by_id"), claims=_distinct_parameters(wanted))):
+        view = view_of(row.version, row.revision)
+        found[view.id, row.revision] = view
     return found
 
 
@@ -89,13 +98,13 @@ def _related(snapshot: Snapshot, claims: Claims, ids: Sequence[str | None]) -> l
 
 
 def per_claim(snapshot: Snapshot, name: str, wanted: Sequence[Parameters], **parameters: object) -> list[list[Row]]:
-    """Runs a statement whose rows each have an `index` into `$claims` and an `item`. Gives each claim's items."""
+    """Runs a statement whose rows each have a `claimIndex` into `$claims` and an `item`. Gives each claim's items."""
     most = limits.RESULT_OBJECTS
     rows = snapshot.run(cypher(name), claims=wanted, most=most + 1, **parameters)
     limits.at_most("Objects in one answer", len(rows), most, "Lower `first`, or select less.")
     items: list[list[Row]] = [[] for _ in wanted]
-    for row in rows:
-        items[row["index"]].append(row["item"])
+    for row in rows_as(_ItemRow, rows):
+        items[row.claim_index].append(row.item)
     return items
 
 

@@ -15,7 +15,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 
 
-class Pairing(NamedTuple):
+class PairFilter(NamedTuple):
     a: ClaimFilter
     b: ClaimFilter
     relations: Collection[Allen]
@@ -29,7 +29,7 @@ class Pair(NamedTuple):
     relation: Allen
 
 
-def find_pairs(snapshot: Snapshot, asked: Pairing, first: int) -> tuple[list[Pair], bool]:
+def find_pairs(snapshot: Snapshot, asked: PairFilter, first: int) -> tuple[list[Pair], bool]:
     """In the order of a, then of b; and whether a bound cut the list short."""
     limits.check_page(first)
     pages = [claim_page(snapshot, side, ANYTIME, limits.PAGE_SIZE, None, False) for side in (asked.a, asked.b)]

@@ -16,7 +16,7 @@ from doxa.queries.views import ClaimView, view_of
 
 
 @dataclass(frozen=True, slots=True)
-class Around:
+class TimelineFilter:
     entity: str
     predicate: str | None
     direction: Direction
@@ -33,7 +33,7 @@ class Timeline(NamedTuple):
 
 
 def timelines(
-    snapshot: Snapshot, asked: Around, per_timeline: int, first: int, skip: int
+    snapshot: Snapshot, asked: TimelineFilter, per_timeline: int, first: int, skip: int
 ) -> tuple[list[Timeline], bool]:
     """A page of them, and whether there are more."""
     limits.check_page(first, skip)
@@ -61,7 +61,7 @@ def timelines(
     return found, len(rows) > first
 
 
-def _hop(snapshot: Snapshot, asked: Around, negated: bool) -> Parameters:
+def _hop(snapshot: Snapshot, asked: TimelineFilter, negated: bool) -> Parameters:
     visible = visibility(asked.when, asked.statuses, negated=negated)
     if asked.predicate is None:
         return visible | {"along": [""], "against": [""]}

@@ -12,7 +12,7 @@ from doxa.core.timeline.time_filters import When
 from doxa.queries.claims.search import Search
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, named_roles
-from doxa.queries.inference.class_filters import Members
+from doxa.queries.inference.class_filters import ClassMembers
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
 from doxa.store.rows import Row
@@ -43,7 +43,7 @@ def totals(
     if where.infer:
         raise bad_input("totals counts stored claims only. Leave out infer, or use claims { totalCount }.")
     search, ontology = Search(snapshot, where, when), snapshot.ontology
-    members = Members.of(search, where, when)
+    members = ClassMembers.of(search, where, when)
     rows = snapshot.run(
         cypher("totals", start=search.start),
         **search.parameters,

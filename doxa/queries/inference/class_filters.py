@@ -13,17 +13,17 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.store.codec import stored_time
 
-_TYPED_APART = 200
+_FEW_CLAIMS = 200
 """For more claims than this, it is quicker to find all of a class."""
 
 
-class Members:
+class ClassMembers:
     """The entities that may be a claim's subject and its object, each with the periods in which it is of the class."""
 
     def __init__(
         self, snapshot: Snapshot, where: ClaimFilter, when: When, claims: Sequence[ClaimView] | None = None
     ) -> None:
-        """`claims` are all that it will be asked about, or else more than `_TYPED_APART` of them."""
+        """`claims` are all that it will be asked about, or else more than `_FEW_CLAIMS` of them."""
         self._periods: list[dict[str, list[Period]] | None] = [None, None]
         """For the subject and for the object. None where the filter names no class."""
         self.truncated = False
@@ -32,7 +32,7 @@ class Members:
             if class_name is None:
                 continue
             entities = None
-            if claims is not None and (entity_name is not None or len(claims) <= _TYPED_APART):
+            if claims is not None and (entity_name is not None or len(claims) <= _FEW_CLAIMS):
                 entities = sorted(filter(None, {claim.ends()[end] for claim in claims}))
             found, truncated = memberships_of_class(snapshot, check_name(field, class_name), when, entities)
             periods = defaultdict(list)
@@ -42,9 +42,9 @@ class Members:
             self.truncated |= truncated
 
     @classmethod
-    def of(cls, search: Search, where: ClaimFilter, when: When, inferred: Iterable[ClaimView] = ()) -> "Members":
+    def of(cls, search: Search, where: ClaimFilter, when: When, inferred: Iterable[ClaimView] = ()) -> "ClassMembers":
         """Reads enough members to filter what the search finds, and these inferred claims."""
-        claims = [*search.find(_TYPED_APART + 1), *inferred] if where.typed else []
+        claims = [*search.find(_FEW_CLAIMS + 1), *inferred] if where.typed else []
         return cls(search.snapshot, where, when, claims)
 
     def parameters(self) -> Parameters:

@@ -10,9 +10,9 @@ from doxa.core.timeline.time_filters import When
 from doxa.queries.claims.search import Search
 from doxa.queries.entities.lookup import entity as find_entity
 from doxa.queries.filters import ClaimFilter, name_key, predicate_named
-from doxa.queries.inference.class_filters import Members
+from doxa.queries.inference.class_filters import ClassMembers
 from doxa.queries.inference.classes import memberships, stated_class, type_role
-from doxa.queries.inference.property_rules import Fact, Reasoner, Widest, roles_behind
+from doxa.queries.inference.property_rules import CoveredPeriods, Fact, Reasoner, roles_behind
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, EntityView
 
@@ -28,7 +28,7 @@ def infer(snapshot: Snapshot, where: ClaimFilter, when: When) -> tuple[list[Clai
     search, reasoner, most = Search(snapshot, where, when), Reasoner(snapshot, when), limits.VISITED_CLAIMS
     inferred = _Inference(reasoner, where).claims() if where.infer and not where.negated else ()
     fitting = [view for view in inferred if view.status in where.statuses and when.holds(view.period)]
-    members = Members.of(search, where, when, fitting)
+    members = ClassMembers.of(search, where, when, fitting)
     found = search.find_among(members.parameters(), most + 1) if where.typed else search.find(most + 1)
     found += filter(members.admit, fitting)
     return found[:most], len(found) > most or reasoner.truncated or members.truncated
@@ -91,7 +91,7 @@ class _Inference:
         def event(fact: Fact) -> bool:
             return len(fact.premises) == 1 and self._ontology[fact.premises[0].property].append_only
 
-        direct, covered = dict.fromkeys(self._reasoner.stored(target, here)), Widest()
+        direct, covered = dict.fromkeys(self._reasoner.stored(target, here)), CoveredPeriods()
         ordered = sorted(
             {**direct, **dict.fromkeys(facts)},
             key=lambda fact: (not stored(fact), fact.period.start, -fact.period.end, len(fact.premises)),
@@ -104,7 +104,7 @@ class _Inference:
             own = fact.premises[0].property == role.property
             return own and self._ontology.classes.implied(stated_class(fact))[0] == name
 
-        found, covered = memberships(self._reasoner, anchor and [anchor]), Widest()
+        found, covered = memberships(self._reasoner, anchor and [anchor]), CoveredPeriods()
         found.sort(key=lambda each: (not stored(*each), each.fact.period.start, -each.fact.period.end))
         for name, fact in found:
             new = covered.admit((fact.here, fold_predicate(name), fact.context), fact.period)

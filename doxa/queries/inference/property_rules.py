@@ -19,7 +19,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal.reachable import Explorer, Leg
 from doxa.queries.views import ClaimView, EntityView, view_of
 
-_SEARCHED_APART = 20
+_MANY_PROPERTIES = 20
 """For more properties than this, one pass over a small space is quicker than a search for each."""
 
 
@@ -42,7 +42,7 @@ class Fact(NamedTuple):
         return Fact(self.here, onward.there, self.context or onward.context, period, self.premises + onward.premises)
 
 
-class Widest:
+class CoveredPeriods:
     """Admits a fact unless an earlier one of the same key covers its period."""
 
     def __init__(self) -> None:
@@ -93,7 +93,7 @@ class Reasoner:
         self._waiting_rules: dict[_Goal, list[_PartialRule]] = defaultdict(list)
         self._fresh: list[_Goal] = []
         self._queue: deque[tuple[_PartialRule, Fact]] = deque()
-        self._covered = Widest()
+        self._covered = CoveredPeriods()
         self._work = self._found = 0
         self._room = limits.VISITED_CLAIMS + 1
         self.truncated = False
@@ -102,7 +102,7 @@ class Reasoner:
         """Reads all the premises of these roles, and gives the entities at which each may hold."""
         names = {role.property for role in roles_behind(self._ontology, roles)} - self._read_everywhere
         whole = Search(self.snapshot, ClaimFilter(), self._when)
-        at_once = len(names) > _SEARCHED_APART and whole.count() < self._room
+        at_once = len(names) > _MANY_PROPERTIES and whole.count() < self._room
         predicates = [None] if at_once else sorted(names)
         for predicate in predicates:
             found = Search(self.snapshot, ClaimFilter(predicate=predicate), self._when).find(self._room)

@@ -22,7 +22,7 @@ class Place(NamedTuple):
     hash: str | None = None
 
 
-class Touched(NamedTuple):
+class ChangedClaim(NamedTuple):
     """A claim, just before or just after a commit that changed it."""
 
     ends: list[list[str]]
@@ -48,7 +48,7 @@ class Event(NamedTuple):
 class News(NamedTuple):
     event: Event
     ontology: Ontology
-    touched: list[Touched]
+    claims: list[ChangedClaim]
 
     @property
     def place(self) -> Place:
@@ -88,8 +88,8 @@ def _read(connection: Connection, space: str, after: int, last: int, skip: int) 
     return sorted(rows, key=lambda row: row["head"]["revision"])
 
 
-def _changed_claim(row: Row) -> Touched:
-    return Touched(row["ends"], row["predicate"], row["contextKey"], Status[row["status"]], bool(row["negated"]))
+def _changed_claim(row: Row) -> ChangedClaim:
+    return ChangedClaim(row["ends"], row["predicate"], row["contextKey"], Status[row["status"]], bool(row["negated"]))
 
 
 def moved_on(connection: Connection, heads: Mapping[str, int]) -> list[str]:

@@ -14,7 +14,7 @@ from doxa.core.timeline.time_filters import ANYTIME
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, name_key, predicate_named
 from doxa.queries.inference.inferred_claims import infer
-from doxa.queries.log.new_commits import News, Touched
+from doxa.queries.log.new_commits import ChangedClaim, News
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key
 
@@ -54,10 +54,10 @@ class SubscriptionFilter:
         if not (where := self._where) or news.event.erasure:
             return True
         if where.infer:
-            return bool(news.touched) and not topics_of(news).isdisjoint(self.topics)
-        return any(self._passes(where, each, news.ontology) for each in news.touched)
+            return bool(news.claims) and not topics_of(news).isdisjoint(self.topics)
+        return any(self._passes(where, each, news.ontology) for each in news.claims)
 
-    def _passes(self, where: ClaimFilter, claim: Touched, ontology: Ontology) -> bool:
+    def _passes(self, where: ClaimFilter, claim: ChangedClaim, ontology: Ontology) -> bool:
         if claim.status not in where.statuses or claim.negated != where.negated:
             return False
         own = ontology[claim.property]
@@ -96,10 +96,10 @@ def _ids_with_premises(claims: Iterable[ClaimView]) -> Iterator[str]:
 
 def topics_of(news: News) -> set[Topic]:
     topics = {_ANY}
-    for claim in news.touched:
+    for claim in news.claims:
         topics.update(("end", name) for names in claim.ends for name in names)
         topics.update((("context", claim.context or ""), ("status", claim.status.name)))
-    for property in {claim.property for claim in news.touched}:
+    for property in {claim.property for claim in news.claims}:
         topics |= _of_property(news.ontology, property)
     return topics
 

@@ -26,7 +26,7 @@ from doxa.resolvers.reads.space_ontology import SpaceOntology
 from doxa.resolvers.reads.space_recall import SpaceRecall
 from doxa.resolvers.types import judgements, results
 from doxa.resolvers.types.claims_and_commits import Claim, Commit, Explanation, changes_of, claims_of, commits_of
-from doxa.resolvers.types.entity import Roster
+from doxa.resolvers.types.entity import EntityLoader
 from doxa.resolvers.types.erasure import Residues, residues_of
 from doxa.resolvers.types.evidence import observations_of
 from doxa.schema.belief import Source
@@ -98,7 +98,7 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
         first: int = 100,
         same_subject: bool = False,
     ) -> results.Pairs:
-        asked = pairs.Pairing(a.checked(), b.checked(), relations, tolerance_of(tolerance), same_subject)
+        asked = pairs.PairFilter(a.checked(), b.checked(), relations, tolerance_of(tolerance), same_subject)
         return results.pairs_of(self.context, self.snapshot, *pairs.find_pairs(self.snapshot, asked, first))
 
     @field("The claims at either end of which an entity stands, by predicate: its own, then those that point at it.")
@@ -114,7 +114,7 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
         first: int = 100,
         skip: int = 0,
     ) -> results.Timelines:
-        asked = timelines.Around(entity, predicate, direction, self._when(when), statuses_of(status), denials)
+        asked = timelines.TimelineFilter(entity, predicate, direction, self._when(when), statuses_of(status), denials)
         found = timelines.timelines(self.snapshot, asked, per_timeline, first, skip)
         return results.timelines_of(self.context, self.snapshot, *found)
 
@@ -128,8 +128,8 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
     ) -> results.Totals:
         groups, truncated = totals.totals(self.snapshot, _filter(where), self._when(when), by or [], first)
         self.context.spend(len(groups))
-        roster = Roster(self.context, self.snapshot)
-        return results.Totals(groups=[results.Group.of(roster, each) for each in groups], truncated=truncated)
+        entity_loader = EntityLoader(self.context, self.snapshot)
+        return results.Totals(groups=[results.Group.of(entity_loader, each) for each in groups], truncated=truncated)
 
     @field("By id, or by your own key. One that was withdrawn is found by id only.")
     def observation(self, id: strawberry.ID | None = None, key: str | None = None) -> Observation | None:

@@ -15,7 +15,7 @@ from doxa.queries.views import EntityView
 from doxa.resolvers.batch import Batch
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.claims_and_commits import Claim
-from doxa.resolvers.types.entity import Entity, Roster
+from doxa.resolvers.types.entity import Entity, EntityLoader
 from doxa.resolvers.types.summary import claims_named
 from doxa.schema.fields import field
 from doxa.schema.read_inputs import When, when_of
@@ -103,7 +103,7 @@ class SpaceAnalytics:
         with self._graph(when, first).projected() as graph:
             scores = dict(islice(graph.centrality().items(), first))
         views = graph.views(scores)
-        entities = Roster(self.context, self.snapshot).many(views[id] for id in scores)
+        entities = EntityLoader(self.context, self.snapshot).many(views[id] for id in scores)
         nodes = [CentralEntity(entity=each, score=scores[each.id]) for each in entities]
         return CentralEntities(nodes=nodes, truncated=graph.truncated)
 
@@ -111,10 +111,13 @@ class SpaceAnalytics:
     def similar_entities(self, when: When | None = None, first: int = 20) -> SimilarPairs:
         with self._graph(when, first).projected() as graph:
             pairs = dict(islice(graph.similarity(None, _ALIKE).items(), first))
-        views, roster = graph.views({id for pair in pairs for id in pair}), Roster(self.context, self.snapshot)
+        views, entity_loader = (
+            graph.views({id for pair in pairs for id in pair}),
+            EntityLoader(self.context, self.snapshot),
+        )
         self.context.spend(3 * len(pairs))
         nodes = [
-            SimilarPair(a=roster.one(views[a]), b=roster.one(views[b]), similarity=share)
+            SimilarPair(a=entity_loader.one(views[a]), b=entity_loader.one(views[b]), similarity=share)
             for (a, b), share in pairs.items()
         ]
         return SimilarPairs(nodes=nodes, truncated=graph.truncated)
@@ -125,12 +128,12 @@ class SpaceAnalytics:
 
     def _assemblies(self, found: Sequence[_Community]) -> list[Assembly]:
         batch = Batch(self.context, self.snapshot, [each.claims for each in found])
-        roster = Roster(self.context, self.snapshot)
+        entity_loader = EntityLoader(self.context, self.snapshot)
         return [
             Assembly(
                 id=strawberry.ID(each.id) if each.id else None,
                 name=each.name,
-                entities=roster.many(each.entities),
+                entities=entity_loader.many(each.entities),
                 batch=batch,
                 index=index,
             )

@@ -9,7 +9,7 @@ from doxa.queries.entities.name_search import search_entities
 from doxa.queries.entities.near_matches import near_matches
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.entity import Entity, Roster
+from doxa.resolvers.types.entity import Entity, EntityLoader
 from doxa.schema.enums import Likeness
 from doxa.schema.fields import field
 
@@ -41,21 +41,24 @@ class SpaceEntities:
             found = lookup.entity_with_key(self.snapshot, key)
         else:
             raise bad_input("entity needs a name or a key. Give exactly one of them.")
-        return Roster(self.context, self.snapshot).one(found) if found else None
+        return EntityLoader(self.context, self.snapshot).one(found) if found else None
 
     @field("All that have this name, alias, key or id, oldest first.")
     def entities_named(self, name: str, first: int = 100, skip: int = 0) -> list[Entity]:
         limits.check_page(first, skip)
-        return Roster(self.context, self.snapshot).many(lookup.entities_named(self.snapshot, name)[skip:][:first])
+        return EntityLoader(self.context, self.snapshot).many(lookup.entities_named(self.snapshot, name)[skip:][:first])
 
     @field("Those with a name or alias that holds this text, whatever its case and accents. The closest first.")
     def search_entities(self, text: str, first: int = 10) -> list[Entity]:
-        return Roster(self.context, self.snapshot).many(search_entities(self.snapshot, text, first))
+        return EntityLoader(self.context, self.snapshot).many(search_entities(self.snapshot, text, first))
 
     @field("Pairs whose names suggest that they are one, the likeliest first; or those near one name. None is merged.")
     def near_matches(self, name: str | None = None, first: int = 100, skip: int = 0) -> NearMatches:
         found, count, truncated = near_matches(self.snapshot, name, first, skip)
         self.context.spend(len(found))
-        roster = Roster(self.context, self.snapshot)
-        nodes = [NearMatch(a=roster.one(a) if a else None, b=roster.one(b), likeness=how) for a, b, how in found]
+        entity_loader = EntityLoader(self.context, self.snapshot)
+        nodes = [
+            NearMatch(a=entity_loader.one(a) if a else None, b=entity_loader.one(b), likeness=how)
+            for a, b, how in found
+        ]
         return NearMatches(nodes=nodes, total_count=count, truncated=truncated)

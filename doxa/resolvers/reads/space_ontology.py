@@ -18,7 +18,7 @@ from doxa.resolvers.batch import across
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.discovery import Discoveries, discoveries_of
-from doxa.resolvers.types.entity import Entity, Roster
+from doxa.resolvers.types.entity import Entity, EntityLoader
 from doxa.schema.fields import field
 from doxa.schema.ontology import (
     Difference,
@@ -112,7 +112,7 @@ class SpaceOntology:
     def entities(self, type: str, when: When | None = None, first: int = 100, skip: int = 0) -> Entities:
         limits.check_page(first, skip)
         found, truncated = classes.members(self.snapshot, type, when_of(when, self.snapshot.now))
-        page = Roster(self.context, self.snapshot).many(found[skip:][:first])
+        page = EntityLoader(self.context, self.snapshot).many(found[skip:][:first])
         return Entities(nodes=page, total_count=len(found), truncated=truncated)
 
     @field("The claims that go against a datatype, an irreflexive property or disjoint classes, at any valid time.")

@@ -3,7 +3,7 @@
 import strawberry
 
 from doxa.core.attempts import AttemptOutcome
-from doxa.recall.attempts import Experience, Tried
+from doxa.recall.attempts import SimilarAttempt, SimilarAttempts
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.evidence import observations_of
 from doxa.schema.plain import Observation
@@ -31,13 +31,13 @@ class Attempts:
     degraded_reason: str | None
 
 
-def attempts_of(context: Context, found: Experience) -> Attempts:
-    def one(tried: Tried) -> Attempt:
-        said, (observation,) = tried.observation, observations_of(context, [tried.observation])
-        assert said.outcome
+def attempts_of(context: Context, found: SimilarAttempts) -> Attempts:
+    def one(similar: SimilarAttempt) -> Attempt:
+        view, (observation,) = similar.observation, observations_of(context, [similar.observation])
+        assert view.outcome
         return Attempt(
-            **tried.attempt._asdict(), id=observation.id, outcome=said.outcome, unconfirmed=tried.unconfirmed,
-            times=tried.times, score=tried.score, observation=observation,
+            **similar.attempt._asdict(), id=observation.id, outcome=view.outcome, unconfirmed=similar.unconfirmed,
+            times=similar.times, score=similar.score, observation=observation,
         )  # fmt: skip
 
     worked, failed = ([one(each) for each in side] for side in (found.worked, found.failed))

@@ -24,7 +24,7 @@ from doxa.queries.texts.observations import observations_by_id
 from doxa.queries.views import ClaimView
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.entity import Entity, Roster
+from doxa.resolvers.types.entity import Entity, EntityLoader
 from doxa.resolvers.types.erasure import Erasure, erasure_of
 from doxa.resolvers.types.evidence import Evidence, evidence_of, observations_of
 from doxa.schema.belief import Belief, Comment, RuleCheck, Voice
@@ -172,19 +172,19 @@ def _conflicts(batch: Claims, first: int, skip: int) -> list[list[Conflict]]:
 
 
 def claims_of(context: Context, snapshot: Snapshot, views: Sequence[ClaimView]) -> list[Claim]:
-    batch, roster = Batch(context, snapshot, views), Roster(context, snapshot)
-    return [_claim(view, batch, index, roster) for index, view in enumerate(views)]
+    batch, entity_loader = Batch(context, snapshot, views), EntityLoader(context, snapshot)
+    return [_claim(view, batch, index, entity_loader) for index, view in enumerate(views)]
 
 
-def _claim(view: ClaimView, batch: Claims, index: int, roster: Roster) -> Claim:
+def _claim(view: ClaimView, batch: Claims, index: int, entity_loader: EntityLoader) -> Claim:
     subject, object = view.ends()
     reading = ("b" if view.backwards else "f") + ("" if view.predicate == view.property else f".{view.predicate}")
     return Claim(
         id=strawberry.ID(view.id),
         view_id=strawberry.ID(f"{view.id}.{view.number}.{reading}"),
-        subject=roster.one(subject),
+        subject=entity_loader.one(subject),
         predicate=view.predicate,
-        object=roster.one(object) if object else None,
+        object=entity_loader.one(object) if object else None,
         value=None if view.value is None else JSON(view.value),
         context=view.context,
         valid_from=moment(view.start()),

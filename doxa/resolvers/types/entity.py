@@ -11,7 +11,7 @@ from doxa.resolvers.context import Context
 from doxa.schema.fields import field
 
 
-class Roster:
+class EntityLoader:
     """Makes the entities of one level of an answer, and loads the names of all when the first is asked."""
 
     def __init__(self, context: Context, snapshot: Snapshot) -> None:
@@ -21,7 +21,7 @@ class Roster:
 
     def one(self, view: EntityView) -> "Entity":
         self._waiting.append(view.id)
-        return Entity(id=strawberry.ID(view.id), name=view.name, roster=self)
+        return Entity(id=strawberry.ID(view.id), name=view.name, entity_loader=self)
 
     def many(self, views: Iterable[EntityView]) -> list["Entity"]:
         found = [self.one(view) for view in views]
@@ -41,16 +41,16 @@ class Roster:
 class Entity:
     id: strawberry.ID = strawberry.field(description="Works wherever its name does, also after a merge.")
     name: str = strawberry.field(description="As it was first spelt, or renamed.")
-    roster: strawberry.Private[Roster]
+    entity_loader: strawberry.Private[EntityLoader]
 
     @field("Its other names. Each works wherever its name does.")
     def aliases(self) -> list[str]:
-        return self.roster.identity(self.id).aliases
+        return self.entity_loader.identity(self.id).aliases
 
     @field("Your own ids for it.")
     def keys(self) -> list[str]:
-        return self.roster.identity(self.id).keys
+        return self.entity_loader.identity(self.id).keys
 
     @field("Those that have been merged into it, each under its own id and name.")
     def merged(self) -> list["Entity"]:
-        return self.roster.many(self.roster.identity(self.id).merged)
+        return self.entity_loader.many(self.entity_loader.identity(self.id).merged)

@@ -146,7 +146,7 @@ class ReviewQueue:
     total_count: int
 
 
-def queue_of(context: Context, snapshot: Snapshot, found: Sequence[review.Item], count: int) -> ReviewQueue:
+def queue_of(context: Context, snapshot: Snapshot, found: Sequence[review.ReviewItemView], count: int) -> ReviewQueue:
     claims = across([each.claims for each in found], partial(claims_of, context, snapshot))
     conflicts = across_optional([each.conflict for each in found], partial(conflicts_of, context, snapshot))
     texts = across_optional([each.observation for each in found], partial(observations_of, context))

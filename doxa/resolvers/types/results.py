@@ -13,7 +13,7 @@ from doxa.queries.traversal import steps
 from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.claims_and_commits import Change, Claim, claims_of
-from doxa.resolvers.types.entity import Entity, Roster
+from doxa.resolvers.types.entity import Entity, EntityLoader
 from doxa.schema.enums import Allen, Direction
 from doxa.schema.fields import field
 from doxa.schema.plain import PageInfo
@@ -79,8 +79,8 @@ class Paths:
 
 
 def paths_of(context: Context, snapshot: Snapshot, found: Sequence[steps.Path], truncated: bool) -> Paths:
-    batch, roster = Batch(context, snapshot, found), Roster(context, snapshot)
-    entities = [[roster.one(each) for each in path.entities] for path in found]
+    batch, entity_loader = Batch(context, snapshot, found), EntityLoader(context, snapshot)
+    entities = [[entity_loader.one(each) for each in path.entities] for path in found]
     paths = [Path(end=each[-1], entities=each, batch=batch, index=index) for index, each in enumerate(entities)]
     return Paths(paths=paths, truncated=truncated)
 
@@ -148,8 +148,8 @@ class Group:
     sum: float | None = strawberry.field(description="Of the values that are numbers. Null if there are none.")
 
     @classmethod
-    def of(cls, roster: Roster, group: totals.Group) -> Self:
-        subject, object = (roster.one(each) if each else None for each in (group.subject, group.object))
+    def of(cls, entity_loader: EntityLoader, group: totals.Group) -> Self:
+        subject, object = (entity_loader.one(each) if each else None for each in (group.subject, group.object))
         value = None if group.value is None else JSON(group.value)
         return cls(
             subject=subject, predicate=group.predicate, object=object, value=value, context=group.context,

@@ -9,4 +9,4 @@ CALL (claim, revision) {
 MATCH (s)-[:STATED_BY]->(source)
 WITH index, collect(CASE WHEN s.ending IS NULL THEN source.name END) AS sources,
   collect([(s)-[:FOUND_IN]->(o) | o.tags][0]) AS tags, count(s.validFrom) > 0 AS dated, max(s.revision) AS last
-RETURN index, {sources: sources, tags: tags, dated: dated, revision: last} AS item
+RETURN index AS claimIndex, {sources: sources, tags: tags, dated: dated, revision: last} AS item

@@ -6,5 +6,5 @@ CALL (claim, revision) {
     AND NOT EXISTS { (o)-[w:WITHDRAWN_IN]->() WHERE w.revision <= revision < w.untilRevision }
   RETURN o ORDER BY o.id SKIP $skip LIMIT $first
 }
-RETURN index, o {.id, .text, .author, .revision, recordedAt: toString(o.recordedAt)} AS item
+RETURN index AS claimIndex, o {.id, .text, .author, .revision, recordedAt: toString(o.recordedAt)} AS item
 LIMIT $most

@@ -2,7 +2,7 @@
 // include each_claim
 MATCH (claim)<-[e:SUPPORTS|REBUTS]-(by)
 WHERE e.revision <= revision < e.untilRevision AND (type(e) = 'REBUTS') = $rebuts
-RETURN index, e {
+RETURN index AS claimIndex, e {
   .id, .weight, .source, .author, .reason, .since,
   by: by.id,
   observation: CASE WHEN e.source IS NOT NULL THEN {

@@ -24,10 +24,15 @@ CALL (id, versions) {
   FILTER changed OR NOT $statusOnly
   RETURN revision, cause, changed ORDER BY revision SKIP $skip LIMIT $first
 }
-RETURN index, {revision: revision, cause: cause, statusChanged: changed, firstStatement: CASE WHEN cause = 'STATED' THEN head(COLLECT {
-  MATCH (claim:Claim {space: $space, id: id})<-[e:EVIDENCE_FOR]-(s)
-  USING INDEX SEEK claim:Claim(space, id)
-  WHERE e.revision = revision AND revision = versions[0].revision
-  RETURN s.id ORDER BY s.id LIMIT 1
-}) END} AS item
+RETURN index AS claimIndex, {
+  revision: revision,
+  cause: cause,
+  statusChanged: changed,
+  firstStatement: CASE WHEN cause = 'STATED' THEN head(COLLECT {
+    MATCH (claim:Claim {space: $space, id: id})<-[e:EVIDENCE_FOR]-(s)
+    USING INDEX SEEK claim:Claim(space, id)
+    WHERE e.revision = revision AND revision = versions[0].revision
+    RETURN s.id ORDER BY s.id LIMIT 1
+  }) END
+} AS item
 LIMIT $most

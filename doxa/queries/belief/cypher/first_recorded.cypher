@@ -7,6 +7,6 @@ CALL (index) {
   RETURN c ORDER BY c.space, c.id, c.revision LIMIT 1
 }
 WITH index, c, c.id AS id
-RETURN index, {recordedAt: toString(c.recordedAt), feedback:
+RETURN index AS claimIndex, {recordedAt: toString(c.recordedAt), feedback:
 // include feedback
 } AS item

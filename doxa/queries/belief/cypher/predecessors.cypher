@@ -6,7 +6,7 @@ WITH index, id, revision, place.entity AS here, place {.along, .against} AS hop
 // include seek
 FILTER c.supersededBy = id AND c.revision <= revision < c.untilRevision AND c.space = $space
 WITH DISTINCT index, c
-RETURN index,
+RETURN index AS claimIndex,
 // include version
 AS item
 ORDER BY c.position LIMIT $most

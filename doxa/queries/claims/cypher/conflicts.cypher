@@ -6,7 +6,7 @@ CALL (claim, revision) {
   RETURN rival.id AS id ORDER BY id SKIP $skip LIMIT $first
 }
 // include version_at
-RETURN index,
+RETURN index AS claimIndex,
 // include version
 AS item
 LIMIT $most

@@ -2,4 +2,4 @@
 // include each_claim
 MATCH (claim)-[e:CORRECTS]-(other)
 WHERE e.revision <= revision < e.untilRevision AND (startNode(e) = claim) = $replaced
-RETURN index, other.id AS item ORDER BY e.revision DESC
+RETURN index AS claimIndex, other.id AS item ORDER BY e.revision DESC

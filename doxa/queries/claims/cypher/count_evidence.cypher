@@ -1,3 +1,4 @@
 // How many statements each claim has.
 // include each_evidenced_claim
-RETURN index, COUNT { ()-[e:EVIDENCE_FOR]->(claim) WHERE e.revision <= revision < e.untilRevision } AS item
+RETURN index AS claimIndex,
+  COUNT { ()-[e:EVIDENCE_FOR]->(claim) WHERE e.revision <= revision < e.untilRevision } AS item

@@ -6,7 +6,7 @@ CALL (claim, revision) {
   RETURN s, e.hold AS hold ORDER BY coalesce(s.amends, s.id), s.id SKIP $skip LIMIT $first
 }
 LET o = head([(s)-[:FOUND_IN]->(found) | found]), flagged = s, said = s
-RETURN index, s {
+RETURN index AS claimIndex, s {
   .id, .epistemicType, .confidence, .predicate, .ending, .key, .revision, .span, .amends, .extractor, .copiedFrom,
   source: head([(s)-[:STATED_BY]->(source) | source.name]),
   validFrom: toString(s.validFrom),

@@ -6,7 +6,7 @@ CALL (wanted) {
   WHERE c.space = $space AND c.id = wanted AND c.revision <= $revision
   RETURN c ORDER BY c.space, c.id, c.revision SKIP $skip LIMIT $first
 }
-RETURN index,
+RETURN index AS claimIndex,
 // include version
 AS item
 LIMIT $most

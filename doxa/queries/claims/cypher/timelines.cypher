@@ -6,7 +6,7 @@ WITH index, wanted, wanted.entity AS here, wanted.revision AS revision,
 AS hop
 // include hop
 FILTER coalesce(c.contextKey, '') = coalesce(wanted.context, '')
-RETURN index, c {
+RETURN index AS claimIndex, c {
   .id, validFrom: CASE WHEN c.shape IS NULL THEN toString(c.validFrom) END, validUntil: toString(c.validUntil)
 } AS item
 LIMIT $most
