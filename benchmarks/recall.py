@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from benchmarks.harness import Doxa, Results, running_doxa
-from doxa.recall.profiles import PROFILES, Profile
+from doxa.recall.signal_weights import PROFILES, Profile
 
 RECALL = """query($s: String!, $q: String!, $first: Int!, $w: [SignalWeight!], $rerank: Boolean! = false,
   $floor: Boolean! = true, $trace: Boolean! = false, $at: Time) { space(name: $s) {

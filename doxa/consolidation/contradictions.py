@@ -17,7 +17,7 @@ from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
-from doxa.recall.likeness import Likeness
+from doxa.recall.phrase_similarity import Likeness
 
 PAIRS = 2_000
 _OTHERS, _AT_ONCE, _LIKELY, _ONE_TOPIC = 30, 32, 0.9, 0.2

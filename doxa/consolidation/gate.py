@@ -12,8 +12,8 @@ from doxa.core.time import Instant
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.remarks import WEIGHTS
 from doxa.recall.engine import Engine, Recalled
-from doxa.recall.profiles import Signal, Weights
 from doxa.recall.question import Ask
+from doxa.recall.signal_weights import Signal, Weights
 from doxa.store.codec import read_time
 
 REPLAYED, LEARNED_FROM, FEWEST = 50, 200, 20

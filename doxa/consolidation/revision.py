@@ -15,7 +15,7 @@ from doxa.queries import claim_text
 from doxa.queries.claims.details import known_claims
 from doxa.queries.texts.remarks import quotes_in, summaries_citing
 from doxa.recall import log
-from doxa.recall.likeness import Likeness
+from doxa.recall.phrase_similarity import Likeness
 from doxa.recall.use import use_of
 
 QUESTIONS = 3

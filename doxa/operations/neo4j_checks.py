@@ -7,7 +7,7 @@ from neo4j.exceptions import Neo4jError
 from doxa.operations.files import cypher
 from doxa.operations.machine_checks import Check, State
 from doxa.recall.embedding import Model, stored_models
-from doxa.recall.survey import lucene
+from doxa.recall.space_statistics import lucene
 from doxa.store.database import Connection
 from doxa.store.migration import neo4j_version, release_month
 from doxa.store.rows import Row

@@ -16,7 +16,7 @@ from doxa.ingest.files import cypher as ingest_cypher
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
-from doxa.queries.disturbance import DROP_NOTICE_SECONDS
+from doxa.queries.concurrent_deletion import DROP_NOTICE_SECONDS
 from doxa.queries.log.commits import Operation
 from doxa.store.codec import OPEN, read_time
 from doxa.store.database import SHARED, Connection

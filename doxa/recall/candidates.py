@@ -1,4 +1,4 @@
-"""The searches that find candidates for a recall. Each ends in the same filter, `_wanted.cypher`."""
+"""The searches that find candidates for a recall. Each ends in the same filter, `_filters.cypher`."""
 
 from collections.abc import Collection
 from contextlib import ExitStack
@@ -21,9 +21,9 @@ from doxa.queries.traversal.reachable import Explorer, Leg
 from doxa.queries.views import ClaimView, position, scope_of, tasks_of, view_of
 from doxa.recall.embedding import Model
 from doxa.recall.files import cypher
-from doxa.recall.profiles import Signal
 from doxa.recall.question import MemoryKind, Question
-from doxa.recall.survey import COUNTED, lucene
+from doxa.recall.signal_weights import Signal
+from doxa.recall.space_statistics import COUNTED, lucene
 from doxa.store.rows import Row
 
 LEG = 60

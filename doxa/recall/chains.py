@@ -13,8 +13,8 @@ from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate
 from doxa.recall.engine import Recalled
-from doxa.recall.likeness import predicate_phrases
 from doxa.recall.names import SOMEONE
+from doxa.recall.phrase_similarity import predicate_phrases
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200

@@ -14,12 +14,12 @@ from doxa.queries.texts.remarks import WEIGHTS, tuned
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
-from doxa.recall.likeness import Likeness
+from doxa.recall.graph_activation import Spreading
 from doxa.recall.log import RecallLog
-from doxa.recall.profiles import PROFILES, Profile, Signal, Weights
+from doxa.recall.phrase_similarity import Likeness
 from doxa.recall.question import READ_CHARS, Ask, Question, understand
 from doxa.recall.ranking import rank
-from doxa.recall.spreading import Spreading
+from doxa.recall.signal_weights import PROFILES, Profile, Signal, Weights
 from doxa.recall.staleness import current_of
 from doxa.store.database import Database
 

@@ -9,7 +9,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.texts.remarks import SummaryView
 from doxa.queries.views import ClaimView
-from doxa.recall import gists, prompt
+from doxa.recall import hit_summaries, prompt
 from doxa.recall.engine import Recalled
 
 _EVIDENCE_IN_FULL = 20
@@ -30,7 +30,7 @@ class HitTexts:
 
     def summaries(self) -> Sequence[SummaryView]:
         if self._summaries is None:
-            self._summaries = gists.summaries_of(self.recalled)
+            self._summaries = hit_summaries.summaries_of(self.recalled)
         return self._summaries
 
     def in_full(self) -> list[str]:
@@ -55,7 +55,9 @@ class HitTexts:
 
     def gist(self, index: int) -> str | None:
         view = self.observations()[index]
-        return gists.gist_of(view, self.summaries(), self.recalled.pool.question.rarity.keys()) if view else None
+        return (
+            hit_summaries.gist_of(view, self.summaries(), self.recalled.pool.question.rarity.keys()) if view else None
+        )
 
     def block(self, max_tokens: int) -> tuple[str, int]:
         """The text for a prompt, and how many hits it holds."""

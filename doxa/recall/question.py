@@ -19,7 +19,7 @@ from doxa.language.time_mentions import Mention, time_in, without_relative_times
 from doxa.language.words import STOP_WORDS, terms, words
 from doxa.queries.snapshot import Snapshot
 from doxa.recall.names import Named, anonymous, longest, possible_names
-from doxa.recall.survey import Survey, survey
+from doxa.recall.space_statistics import Survey, survey
 
 READ_CHARS = 2000
 """Of a longer question, the rest counts only as keywords."""

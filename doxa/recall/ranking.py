@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.language.time_mentions import without_times
 from doxa.recall.candidates import Candidate, Pool, best_first
-from doxa.recall.likeness import Likeness
-from doxa.recall.matching import Matching
+from doxa.recall.graph_activation import Spreading, evidence_links
 from doxa.recall.names import named_in_part
-from doxa.recall.profiles import Signal, Weights
+from doxa.recall.phrase_similarity import Likeness
 from doxa.recall.question import READ_CHARS
 from doxa.recall.signal_values import TOLD_WITHIN, Scorer
-from doxa.recall.spreading import Spreading, evidence_links
+from doxa.recall.signal_weights import Signal, Weights
 from doxa.recall.staleness import current_of, mark_stale
+from doxa.recall.text_match import Matching
 
 SHORTLIST = 30
 """How many of the best are reranked."""

@@ -16,11 +16,11 @@ from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool, best_first
 from doxa.recall.files import cypher
-from doxa.recall.likeness import Likeness, predicate_phrases
-from doxa.recall.matching import Matching
-from doxa.recall.profiles import Signal, Weights
+from doxa.recall.graph_activation import Spreading, combine
+from doxa.recall.phrase_similarity import Likeness, predicate_phrases
 from doxa.recall.question import BY_NAME
-from doxa.recall.spreading import Spreading, combine
+from doxa.recall.signal_weights import Signal, Weights
+from doxa.recall.text_match import Matching
 from doxa.recall.use import use_of
 
 TOLD_WITHIN, _FORETOLD_WITHIN = 7 * DAY, 2 * DAY

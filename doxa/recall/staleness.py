@@ -34,7 +34,7 @@ def mark_stale(snapshot: Snapshot, candidates: Sequence[Candidate]) -> None:
     observations = {each.id: each for each in candidates if each.turn and each.turn.has_claims}
     if not observations:
         return
-    statements = rows_as(_Statement, snapshot.run(cypher("said"), ids=list(observations)))
+    statements = rows_as(_Statement, snapshot.run(cypher("observation_statements"), ids=list(observations)))
     claims = details.claims_by_id(snapshot, [(each.claim, snapshot.revision) for each in statements])
     for statement, claim in zip(statements, claims, strict=True):
         if not claim:

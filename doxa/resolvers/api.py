@@ -13,7 +13,7 @@ from strawberry.schema.config import StrawberryConfig
 from doxa.core import limits
 from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, internal, limit_exceeded, shown
-from doxa.queries.disturbance import Disturbance, disturbance
+from doxa.queries.concurrent_deletion import Disturbance, disturbance
 from doxa.queries.log.new_commits import Event
 from doxa.queries.snapshot import dropped_meanwhile
 from doxa.recall.engine import Engine
@@ -23,7 +23,7 @@ from doxa.resolvers.demands import Demand, demand_in
 from doxa.resolvers.reads.query import Query
 from doxa.resolvers.subscription import Subscription, Wish, Wished
 from doxa.resolvers.writes.mutation import Mutation
-from doxa.schema import building
+from doxa.schema import input_objects
 from doxa.schema.scalars import SCALARS
 from doxa.store.database import Connection
 
@@ -39,7 +39,7 @@ SCHEMA = strawberry.Schema(Query, Mutation, Subscription, config=StrawberryConfi
 _EXECUTABLE = SCHEMA._schema
 for _type in _EXECUTABLE.type_map.values():
     if isinstance(_type, graphql.GraphQLInputObjectType):
-        building.prepare(_type)
+        input_objects.prepare(_type)
 
 Response = dict[str, Any]
 

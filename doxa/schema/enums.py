@@ -27,8 +27,8 @@ from doxa.queries.log.commits import ChangeKind, Operation
 from doxa.queries.log.effects import EffectKind
 from doxa.queries.texts.residue import Place
 from doxa.queries.traversal.steps import Direction
-from doxa.recall.profiles import Profile, Signal
 from doxa.recall.question import MemoryKind
+from doxa.recall.signal_weights import Profile, Signal
 
 __all__ = [
     "Action",

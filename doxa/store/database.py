@@ -133,7 +133,7 @@ class Connection:
         self._transaction: neo4j.Transaction | None = None
         self._ahead: tuple[str, dict[str, object], neo4j.Result] | None = None
         self.opened: dict[str, Opened] = {}
-        """By space. `queries/disturbance.py` checks that they have not been taken away meanwhile."""
+        """By space. `queries/concurrent_deletion.py` checks that they have not been taken away meanwhile."""
         self._restart_clock()
 
     def __enter__(self) -> Self:

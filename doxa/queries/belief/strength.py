@@ -46,7 +46,7 @@ class Influence(NamedTuple):
 
 def voices(snapshot: Snapshot, claims: Claims) -> list[list[Voice]]:
     """The sources of each claim, the weightiest first."""
-    rows = snapshot.run(cypher("voices"), claims=_source_parameters(claims)) if claims else []
+    rows = snapshot.run(cypher("source_weights"), claims=_source_parameters(claims)) if claims else []
     found: list[list[Voice]] = [[] for _ in claims]
     for row in rows:
         found[row["index"]] = sorted(map(_voice, row["sources"]), key=lambda each: (-each.odds, each.source.name))

@@ -50,7 +50,7 @@ def placings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacemen
 
 
 def _read(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacement]:
-    rows = snapshot.run(cypher("placings"), ids=list(ids)) if ids else []
+    rows = snapshot.run(cypher("tier_placements"), ids=list(ids)) if ids else []
     return {
         row["id"]: TierPlacement(
             handle=row["handle"],

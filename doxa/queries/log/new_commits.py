@@ -84,7 +84,7 @@ def news_after(connection: Connection, space: str, place: Place) -> list[News]:
 
 
 def _read(connection: Connection, space: str, after: int, last: int, skip: int) -> list[Row]:
-    rows = connection.run(cypher("news"), space=space, after=after, last=last, skip=skip, most=_SLICE)
+    rows = connection.run(cypher("commits_after"), space=space, after=after, last=last, skip=skip, most=_SLICE)
     return sorted(rows, key=lambda row: row["head"]["revision"])
 
 

@@ -6,7 +6,7 @@ CALL (here, hop, revision) {
   WITH c.id AS claim, hop, revision
   MATCH (t:Claim {space: $space, id: claim})
   USING INDEX SEEK t:Claim(space, id)
-  // include wanted
+  // include filters
   RETURN t, memory LIMIT $limit
 }
 FILTER NOT memory.id IN $known

@@ -6,7 +6,7 @@ CALL (wanted) {
   UNION ALL
   MATCH (t:Observation {space: $space, id: wanted}) USING INDEX SEEK t:Observation(space, id) RETURN t
 }
-// include wanted
+// include filters
 WITH memory,
 // include first_passages
 AS passages

@@ -2,7 +2,7 @@
 // include start
 CALL db.index.fulltext.queryNodes('passage_words', $query) YIELD node AS p
 MATCH (p)-[:INDEXES]->(t)
-// include wanted
+// include filters
 WITH p, memory, vector LIMIT $limit
 RETURN collect({memory: memory, passages: [
 // include passage

@@ -2,7 +2,7 @@
 // include start
 // include nearest_{nearest}
 MATCH (p)-[:INDEXES]->(t)
-// include wanted
+// include filters
 WITH p, memory, vector LIMIT $limit
 RETURN collect({memory: memory, passages: [
 // include passage

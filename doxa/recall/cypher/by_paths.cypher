@@ -5,7 +5,7 @@ CALL db.index.fulltext.queryNodes('passage_paths', query) YIELD node
 MATCH (node)-[:INDEXES]->(touching {space: $space})
 WITH DISTINCT touching, hop, revision, vector ORDER BY touching.position DESC
 UNWIND [touching] + [(touching)<-[:FOUND_IN]-()-[:EVIDENCE_FOR]->(claim) | claim] AS t
-// include wanted
+// include filters
 WITH t, memory, vector LIMIT $limit
 WITH memory,
 // include first_passages

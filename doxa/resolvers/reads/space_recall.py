@@ -12,8 +12,8 @@ from doxa.queries.snapshot import Snapshot
 from doxa.recall import log
 from doxa.recall.attempts import similar_attempts
 from doxa.recall.hit_texts import expand
-from doxa.recall.profiles import checked_weights
 from doxa.recall.question import Ask
+from doxa.recall.signal_weights import checked_weights
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.attempts import Attempts, attempts_of
 from doxa.resolvers.types.recall import Recall, recall_of

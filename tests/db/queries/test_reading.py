@@ -3,7 +3,7 @@
 import pytest
 
 from doxa.core import limits
-from doxa.queries import disturbance
+from doxa.queries import concurrent_deletion
 from doxa.store.database import Connection, Database
 from tests.support.memory import ANYTIME, Memory, Word, brief, refused, said, target
 
@@ -260,7 +260,9 @@ fragment claim on Claim {
 
 def test_the_number_of_statements_does_not_depend_on_the_size_of_the_answer(database, monkeypatch):
     statements, counts, run = [], [], Connection.run
-    monkeypatch.setattr(disturbance, "DROP_NOTICE_SECONDS", 0)  # else only a slow request would check for a drop
+    monkeypatch.setattr(
+        concurrent_deletion, "DROP_NOTICE_SECONDS", 0
+    )  # else only a slow request would check for a drop
     monkeypatch.setattr(
         Connection, "run", lambda connection, text, **given: statements.append(text) or run(connection, text, **given)
     )

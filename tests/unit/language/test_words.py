@@ -13,8 +13,8 @@ from doxa.language.time_mentions import time_in
 from doxa.language.words import PASSAGE_CHARS, UNSPACED, passages, terms
 from doxa.queries.views import EntityView
 from doxa.recall import prompt
+from doxa.recall.graph_activation import combine
 from doxa.recall.names import anonymous, named_in_part
-from doxa.recall.spreading import combine
 
 NOW = parse_time("2024-03-13T10:00").start
 

@@ -4,7 +4,7 @@ WITH index, claim, revision, wanted AS id
 LET belief =
 // include belief
 LET sources = CASE WHEN belief IS NULL THEN
-// include voices
+// include source_weights
 END
 RETURN collect({
   index: index, stored: belief {.base, .merit, .strength, .support, .rebuttal, .rivalry, .cyclic}, sources: sources

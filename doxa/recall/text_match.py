@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doxa.language.words import terms
 from doxa.recall.candidates import Candidate, Passage, Pool
-from doxa.recall.profiles import Signal, Weights
+from doxa.recall.signal_weights import Signal, Weights
 
 _NEAR, _TERMS_ADD = 0.33, 0.25
 """A question is about something in the space if a passage is this near in meaning, less this much for all its terms."""

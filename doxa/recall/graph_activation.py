@@ -9,7 +9,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.files import cypher
-from doxa.recall.matching import Matching
+from doxa.recall.text_match import Matching
 from doxa.store.rows import rows_as
 
 _SEED_CLAIMS, _SEED_TURNS, _SEED_EVIDENCE = 2, 30, 10

@@ -56,7 +56,7 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
     unknown = [term for term in terms if not common or hash_of(term) not in common]
     shared_names = [shared_entry(name) for name in names] if snapshot.naming else []
     (row,) = snapshot.run_guarded(
-        cypher("survey"),
+        cypher("space_statistics"),
         names=names + shared_names,
         speakers=speakers,
         queries=[lucene(scopes, [term]) for term in unknown],

@@ -1,5 +1,5 @@
 // The sources of each claim.
 // include each_claim
 RETURN index,
-// include voices
+// include source_weights
 AS sources
