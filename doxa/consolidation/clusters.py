@@ -11,9 +11,9 @@ from doxa.consolidation.run_context import NotYet, RunContext
 from doxa.language.key_sentences import rarities
 from doxa.language.words import terms
 from doxa.queries.texts.observations import ObservationView
-from doxa.recall.candidates import Pool
+from doxa.recall.candidates import CandidatePool
 from doxa.recall.embedding import Model
-from doxa.recall.question import Ask, MemoryKind, understand
+from doxa.recall.question import MemoryKind, RecallRequest, read_question
 
 _CLOSE, _CLOSE_BY_TERMS = 0.4, 0.2
 """The mean nearness of two groups that are one."""
@@ -44,8 +44,8 @@ class Field:
         self._context, self._model, self._vectors = context, model, dict[str, Any]()
         self.rarity = rarities(each.text for each in new)
         self._close = model.unrelated + _CLOSE * (1 - model.unrelated) if model else _CLOSE_BY_TERMS
-        self._question = understand(
-            context.snapshot, Ask("memory", kinds=frozenset({MemoryKind.OBSERVATION}), cold=True)
+        self._question = read_question(
+            context.snapshot, RecallRequest("memory", kinds=frozenset({MemoryKind.OBSERVATION}), cold=True)
         )
 
     def add(self, said: Sequence[ObservationView]) -> None:
@@ -94,9 +94,11 @@ class Field:
         """The nearest observations that are not new, from the same indexes as recall."""
         snapshot, question = self._context.snapshot, self._question
         if self._model:
-            pool = Pool(snapshot, question, self._model, self._mean([each.id for each in group]).tolist(), True)
+            pool = CandidatePool(
+                snapshot, question, self._model, self._mean([each.id for each in group]).tolist(), True
+            )
             pool.by_meaning()
         else:
-            ask = replace(question.ask, text=" ".join(each.text[:_READ_CHARS] for each in group))
-            (pool := Pool(snapshot, understand(snapshot, ask), None, None, False)).by_keywords()
+            request = replace(question.request, text=" ".join(each.text[:_READ_CHARS] for each in group))
+            (pool := CandidatePool(snapshot, read_question(snapshot, request), None, None, False)).by_keywords()
         return [id for id in pool.found if id not in new][:_NEIGHBOURS]

@@ -17,7 +17,7 @@ from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
-from doxa.recall.phrase_similarity import Likeness
+from doxa.recall.phrase_similarity import PhraseSimilarity
 
 PAIRS = 2_000
 _OTHERS, _AT_ONCE, _LIKELY, _ONE_TOPIC = 30, 32, 0.9, 0.2
@@ -58,11 +58,11 @@ def _on_one_topic(context: RunContext, pairs: list[tuple[ClaimView, ClaimView]])
     """Such models also take any two unrelated things about one person for a contradiction."""
     if not pairs:
         return []
-    likeness, kept = Likeness(context.snapshot, context.engine.runner, model := ready_model(context)), []
+    similarity, kept = PhraseSimilarity(context.snapshot, context.engine.runner, model := ready_model(context)), []
     for pair in pairs:
         context.connection.pace()
         one, other = map(_said, pair)
-        if likeness.between([one], [other])[one, other] >= _ONE_TOPIC if model else {*terms(one)} & {*terms(other)}:
+        if similarity.between([one], [other])[one, other] >= _ONE_TOPIC if model else {*terms(one)} & {*terms(other)}:
             kept.append(pair)
     return kept
 

@@ -11,7 +11,7 @@ from doxa.core import forgetting_curve
 from doxa.core.forgetting_curve import Tier
 from doxa.core.proposals import Move, Proposal, Step
 from doxa.core.time import DAY
-from doxa.queries.claims.tiers import placings
+from doxa.queries.claims.tiers import tier_placements
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall import log
 from doxa.recall.use import use_of
@@ -28,8 +28,10 @@ def forget(context: RunContext) -> Iterator[Proposal]:
     context.watermark["recall"] = recalls[-1].id if recalls else context.watermark.get("recall", "")
     context.more |= WINDOW in (len(due), len(recalls))
     recalled = {id for each in recalls for id in each.hits}
-    found = placings(snapshot, {*news.observations, *news.claims, *news.stirred, *due, *recalled})
-    found |= placings(snapshot, {id for each in found.values() if each.lasting for id in each.evidence} - found.keys())
+    found = tier_placements(snapshot, {*news.observations, *news.claims, *news.stirred, *due, *recalled})
+    found |= tier_placements(
+        snapshot, {id for each in found.values() if each.lasting for id in each.evidence} - found.keys()
+    )
     used = use_of(snapshot, [(id, each.claim) for id, each in found.items()], tuned(snapshot, CENTRALITY))
     context.read = len(found)
     context.dues += ((id, None) for id in due if id not in found)

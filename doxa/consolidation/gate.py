@@ -12,7 +12,7 @@ from doxa.core.time import Instant
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.remarks import WEIGHTS
 from doxa.recall.engine import Engine, Recalled
-from doxa.recall.question import Ask
+from doxa.recall.question import RecallRequest
 from doxa.recall.signal_weights import Signal, Weights
 from doxa.store.codec import read_time
 
@@ -37,7 +37,7 @@ class Judged(NamedTuple):
         return gained / (len(self.helpful) + len(self.unhelpful))
 
     def replay(self, engine: Engine, snapshot: Snapshot, first: int = _HITS) -> Recalled:
-        return engine.recall(snapshot, Ask(self.query, first=first, asked_at=self.at))
+        return engine.recall(snapshot, RecallRequest(self.query, first=first, asked_at=self.at))
 
 
 def judged(snapshot: Snapshot, first: int) -> list[Judged]:

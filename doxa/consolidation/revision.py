@@ -15,7 +15,7 @@ from doxa.queries import claim_text
 from doxa.queries.claims.details import known_claims
 from doxa.queries.texts.remarks import quotes_in, summaries_citing
 from doxa.recall import log
-from doxa.recall.phrase_similarity import Likeness
+from doxa.recall.phrase_similarity import PhraseSimilarity
 from doxa.recall.use import use_of
 
 QUESTIONS = 3
@@ -34,11 +34,11 @@ def revise(context: RunContext) -> Iterator[Proposal]:
     used = use_of(snapshot, [(id, None) for id in told], {})
     ids = [id for id, _ in told.most_common() if used[id].uses >= QUESTIONS][:_MEMORIES]
     claims, said = known_claims(snapshot, ids), fit_to_quote(context, ids)
-    likeness = Likeness(context.snapshot, context.engine.runner, model := ready_model(context))
+    similarity = PhraseSimilarity(context.snapshot, context.engine.runner, model := ready_model(context))
     for id in (id for id in ids if id in said or id in claims):
         text = claim_text.sentence(claims[id]) if id in claims else said[id].text[:_READ_CHARS]
         asked = {fold(each.query): each for each in log.recalls(snapshot, id, _OF_ONE, 0) if id in each.hits[:_TOP]}
-        near = likeness.between([text], {each.query[:_READ_CHARS] for each in asked.values()})
+        near = similarity.between([text], {each.query[:_READ_CHARS] for each in asked.values()})
         if not model:
             near = {pair: len({*terms(pair[0])} & {*terms(pair[1])}) / len(terms(pair[1]) or [""]) for pair in near}
         far = [each for each in asked.values() if near[text, each.query[:_READ_CHARS]] < _FAR]

@@ -21,7 +21,7 @@ from doxa.queries.belief import canon, conflicts
 from doxa.queries.belief.lineage import places_of_rivals
 from doxa.queries.belief.review import proposal_in_words
 from doxa.queries.belief.sources import sources
-from doxa.queries.belief.strength import rival_ids, voices
+from doxa.queries.belief.strength import rival_ids, source_weights
 from doxa.queries.claims import details
 from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter, visibility
@@ -65,12 +65,14 @@ def release(context: RunContext) -> Iterator[Proposal]:
     found = Search(snapshot, waiting, times.ANYTIME).find(_WAITING, context.watermark.get("after"))
     context.watermark["after"], context.read = found[-1].position() if len(found) == _WAITING else None, len(found)
     held = details.evidence(snapshot, found, _EVIDENCE, 0) if found else []
-    for claim, statements, own in zip(found, held, voices(snapshot, found) if found else [], strict=True):
+    for claim, statements, own in zip(found, held, source_weights(snapshot, found) if found else [], strict=True):
         holds, speakers = {each.hold for each in statements}, {each.source.id: each.source.trust for each in own}
         if not all(can_vouch(Trust(), hold) for hold in holds) or claim.period.start == claim.period.end:
             continue
         same, rivals = _beside(snapshot, claim)
-        others = (each.source for own in (voices(snapshot, same) if same else ()) for each in own if each.weight)
+        others = (
+            each.source for own in (source_weights(snapshot, same) if same else ()) for each in own if each.weight
+        )
         vouched = any(each.id not in speakers and all(can_vouch(each.trust, hold) for hold in holds) for each in others)
         redeemed = holds <= {Hold.UNTRUSTED, Hold.WEAKER} and all(
             can_vouch(each, Hold.WEAKER) for each in speakers.values()
@@ -122,7 +124,7 @@ def synthesize(context: RunContext) -> Iterator[Proposal]:
         for id in ids
     }
     ids = [conflicts.conflict_id(*pair) for pair in sorted(pairs)[:_WAITING]]
-    for id, a, b, _, (_, _, proposed) in conflicts.judged(snapshot, ids):
+    for id, a, b, _, (_, _, proposed) in conflicts.conflicts_by_id(snapshot, ids):
         earlier, later = sorted((a, b), key=lambda each: each.period.start)
         if (
             proposed.action is Action.REJECT

@@ -13,20 +13,20 @@ DROP_NOTICE_SECONDS = 0.1
 """A drop hides its space for this long before it deletes anything. So a quicker read is whole, and needs no check."""
 
 
-class Disturbance(NamedTuple):
+class ConcurrentDeletion(NamedTuple):
     space: str
     dropped: bool
     """If not, something was erased from it."""
 
 
-def disturbance(connection: Connection, failed: bool) -> Disturbance | None:
+def concurrent_deletion(connection: Connection, failed: bool) -> ConcurrentDeletion | None:
     """An erasure counts only if the request has `failed` unexpectedly, since a read may see either side of one."""
     for space, opened in connection.opened.items():
         if failed or time.monotonic() > opened.at + DROP_NOTICE_SECONDS:
             connection.restart_time_limit()
             rows = connection.run(cypher("space_state"), space=space)
             if not rows or rows[0]["incarnation"] != opened.incarnation:
-                return Disturbance(space, dropped=True)
+                return ConcurrentDeletion(space, dropped=True)
             if failed and rows[0]["erasedIn"] > opened.revision:
-                return Disturbance(space, dropped=False)
+                return ConcurrentDeletion(space, dropped=False)
     return None

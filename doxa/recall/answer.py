@@ -70,7 +70,7 @@ def answer(recalled: Recalled) -> Answer:
 
 def _ambiguous_entities(question: Question, claim: ClaimView) -> Iterator[tuple[EntityView, int]]:
     """Each of the claim's entities whose name in the question could mean several, with their number."""
-    if question.ask.where.near:
+    if question.request.where.near:
         return
     names = Counter(question.entities.values())
     for entity in claim.ends():

@@ -7,9 +7,9 @@ from doxa.core.attempts import Attempt, AttemptOutcome, condition_words
 from doxa.core.text import fold
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
-from doxa.recall.candidates import Candidate, Pool
+from doxa.recall.candidates import Candidate, CandidatePool
 from doxa.recall.engine import Engine
-from doxa.recall.question import Ask, understand
+from doxa.recall.question import RecallRequest, read_question
 
 _SIMILAR, _SIMILAR_BY_TERMS = 0.4, 0.5
 """The least similarity with vectors, and without."""
@@ -34,24 +34,24 @@ class SimilarAttempts(NamedTuple):
     degraded: list[str]
 
 
-def similar_attempts(engine: Engine, snapshot: Snapshot, ask: Ask) -> SimilarAttempts:
+def similar_attempts(engine: Engine, snapshot: Snapshot, request: RecallRequest) -> SimilarAttempts:
     """Each side is searched by itself, so that many failures never hide the one success."""
-    question, degraded = understand(snapshot, ask), list[str]()
+    question, degraded = read_question(snapshot, request), list[str]()
     model, vector = engine.meaning(snapshot, question, degraded)
 
     def with_outcomes(*outcomes: AttemptOutcome) -> list[SimilarAttempt]:
-        side = question._replace(ask=replace(ask, where=replace(ask.where, outcomes=outcomes)))
-        pool = Pool(snapshot, side, model, vector, complete=bool(vector) and not degraded)
+        side = question._replace(request=replace(request, where=replace(request.where, outcomes=outcomes)))
+        pool = CandidatePool(snapshot, side, model, vector, complete=bool(vector) and not degraded)
         pool.by_meaning()
         pool.by_keywords()
         similar = {id: score for id, each in pool.found.items() if (score := _similarity(pool, each))}
-        return _ranked(snapshot, ask, similar)
+        return _ranked(snapshot, request, similar)
 
     worked = with_outcomes(AttemptOutcome.WORKED, AttemptOutcome.PARTLY_WORKED)
     return SimilarAttempts(worked, with_outcomes(AttemptOutcome.FAILED), degraded)
 
 
-def _similarity(pool: Pool, candidate: Candidate) -> float:
+def _similarity(pool: CandidatePool, candidate: Candidate) -> float:
     """0 if it is too little."""
     (task,), asked = candidate.passages.values(), pool.question.rarity.keys()
     shared = 2 * len(asked & task.terms) / (len(asked) + len(set(task.terms)) or 1)
@@ -61,11 +61,11 @@ def _similarity(pool: Pool, candidate: Candidate) -> float:
     return blended if blended >= _SIMILAR else 0
 
 
-def _ranked(snapshot: Snapshot, ask: Ask, similar: dict[str, float]) -> list[SimilarAttempt]:
+def _ranked(snapshot: Snapshot, request: RecallRequest, similar: dict[str, float]) -> list[SimilarAttempt]:
     distinct: dict[object, SimilarAttempt] = {}
     for observation in sorted(filter(None, observations_by_id(snapshot, list(similar))), key=_order):
         attempt = Attempt.of(observation.metadata)
-        unconfirmed = attempt.unconfirmed(ask.where.conditions)
+        unconfirmed = attempt.unconfirmed(request.where.conditions)
         score = similar[observation.id] * (_UNCONFIRMED if unconfirmed else 1)
         score *= _PARTLY if observation.outcome is AttemptOutcome.PARTLY_WORKED else 1
         same = (
@@ -76,7 +76,9 @@ def _ranked(snapshot: Snapshot, ask: Ask, similar: dict[str, float]) -> list[Sim
         )
         times = distinct[same].times + 1 if same in distinct else 1
         distinct[same] = SimilarAttempt(observation, attempt, round(score, 6), times, unconfirmed)
-    return sorted(distinct.values(), key=lambda each: (each.score, _order(each.observation)), reverse=True)[: ask.first]
+    return sorted(distinct.values(), key=lambda each: (each.score, _order(each.observation)), reverse=True)[
+        : request.first
+    ]
 
 
 def _order(observation: ObservationView) -> tuple[int, str]:

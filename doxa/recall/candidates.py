@@ -26,7 +26,7 @@ from doxa.recall.signal_weights import Signal
 from doxa.recall.space_statistics import COUNTED, lucene
 from doxa.store.rows import Row
 
-LEG = 60
+PASSAGES_PER_SEARCH = 60
 """How many passages the search by keywords and the search by meaning each give, at least."""
 EXACT = 1500
 """A space with no more passages than this is searched without the vector index, which only approximates."""
@@ -87,7 +87,7 @@ def best_first(candidates: list[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: (each.score, each.claim is not None, each.id), reverse=True)
 
 
-class Pool:
+class CandidatePool:
     """The candidates of one recall. Each `by_...` method runs a search, and adds what it finds to `found`."""
 
     def __init__(
@@ -100,11 +100,11 @@ class Pool:
         self.truncated = False
         self.least_cosine = 0.0
         """That of the last passage found by meaning, if more were left. It stands for an unrelated passage's."""
-        ask, where = question.ask, question.ask.where
-        self.claims = MemoryKind.CLAIM in ask.kinds
-        self.observations = MemoryKind.OBSERVATION in ask.kinds and question.survey.has_observations
+        request, where = question.request, question.request.where
+        self.claims = MemoryKind.CLAIM in request.kinds
+        self.observations = MemoryKind.OBSERVATION in request.kinds and question.statistics.has_observations
         self._scopes = self._index_scopes()
-        self._size = max(LEG, 2 * ask.first)
+        self._size = max(PASSAGES_PER_SEARCH, 2 * request.first)
         self._tried: set[str] = set()
         statuses = BELIEVED if where.statuses is None else where.statuses
         self.visible = visibility(question.when, statuses)
@@ -142,19 +142,19 @@ class Pool:
             "session": where.session,
             "source": name_key("source", where.source),
             "tags": list(where.tags),
-            "observed": [[position(edge, "") for edge in each] for each in _observed(ask.when)],
-            "distrust": "trust" in question.survey.features,
-            "cold": "tiers" not in question.survey.features or question.reaches_cold,
+            "observed": [[position(edge, "") for edge in each] for each in _observed(request.when)],
+            "distrust": "trust" in question.statistics.features,
+            "cold": "tiers" not in question.statistics.features or question.reaches_cold,
             "vector": vector,
             "model": self._model.id if self._model else None,
             "property": f"vector{len(vector or ())}",
         }
-        self._empty = around == {} or not self._scopes or not question.survey.passages
+        self._empty = around == {} or not self._scopes or not question.statistics.passages
 
     def _index_scopes(self) -> list[str]:
         """The parts of the search indexes to look in."""
         space = self.snapshot.space
-        if self.question.ask.where.outcomes:
+        if self.question.request.where.outcomes:
             return [tasks_of(space)]
         scopes = []
         if self.claims:
@@ -165,7 +165,7 @@ class Pool:
 
     def _neighbourhood(self) -> dict[str, str]:
         """The entities whose claims lie within that many hops."""
-        where, explorer = self.question.ask.where, Explorer(self.snapshot)
+        where, explorer = self.question.request.where, Explorer(self.snapshot)
         try:
             explorer.enter(where.near or "", [Leg(self._either_way, where.hops - 1, {})])
         except DoxaError as error:
@@ -178,7 +178,7 @@ class Pool:
         """In a large space, Neo4j works on the two searches at once."""
         queries = self._keyword_queries() if keywords else []
         with ExitStack() as stack:
-            if queries and meaning and self._model and self.question.survey.passages > EXACT and not self._empty:
+            if queries and meaning and self._model and self.question.statistics.passages > EXACT and not self._empty:
                 first = {"limit": self._size, "query": queries[0]}
                 stack.enter_context(self.snapshot.ahead(cypher("by_keywords"), **self._given | first))
             if meaning:
@@ -188,12 +188,15 @@ class Pool:
 
     def by_keywords(self) -> None:
         for query in self._keyword_queries():
-            if self._search_passages(cypher("by_keywords"), query=query) and len(self.found) >= self.question.ask.first:
+            if (
+                self._search_passages(cypher("by_keywords"), query=query)
+                and len(self.found) >= self.question.request.first
+            ):
                 return
 
     def _keyword_queries(self) -> list[str]:
         """To try in turn. Passages with none but common terms are many and slow to rank, so they come last."""
-        counts, rarity = self.question.survey.counts, self.question.rarity
+        counts, rarity = self.question.statistics.counts, self.question.rarity
         rare = [term for term, count in counts.items() if 0 < count < COUNTED]
         common = [term for term, count in counts.items() if count == COUNTED]
         if rare and common and 2 * sum(map(rarity.__getitem__, common)) <= max(map(rarity.__getitem__, rare)):
@@ -204,8 +207,8 @@ class Pool:
         """It asks the vector index for more and more until enough pass the filters, and in the end compares all."""
         if not self._model:
             return
-        enough = max(self._size // 4, self.question.ask.first)
-        small = self.question.survey.passages <= EXACT
+        enough = max(self._size // 4, self.question.request.first)
+        small = self.question.statistics.passages <= EXACT
         rows = [] if small else self._from_vector_index(self._model, enough)
         if not rows:
             rows = self._search_passages(cypher("by_meaning", nearest="exact"))
@@ -227,12 +230,12 @@ class Pool:
         given, least = self._given, self.least_cosine
         self._given = given | {"claims": False, "observed": [[position(edge, "") for edge in period]]}
         self.by_keywords()
-        if self.question.survey.passages <= EXACT:
+        if self.question.statistics.passages <= EXACT:
             self.by_meaning()
         self._given, self.least_cosine = given, least
 
     def by_paths(self) -> None:
-        words = sought_under(self.snapshot.space, self.question.ask.where.paths)
+        words = sought_under(self.snapshot.space, self.question.request.where.paths)
         queries = [" ".join(words[at : at + _CLAUSES]) for at in range(0, len(words), _CLAUSES)]
         self._run(cypher("by_paths"), queries=queries, limit=self._size)
         self.by_entities(self._files, self._size)

@@ -62,7 +62,7 @@ class _Chain(NamedTuple):
 
 class Chains:
     def __init__(self, recalled: Recalled) -> None:
-        self._recalled, self._pool, self._likeness = recalled, recalled.pool, recalled.likeness
+        self._recalled, self._pool, self._similarity = recalled, recalled.pool, recalled.similarity
         self._question, self._ontology = self._pool.question, self._pool.snapshot.ontology
         self._asking = self._question.asking()
         said = [word for word in words(self._asking) if word not in STOP_WORDS and stem(word) not in _VAGUE]
@@ -104,7 +104,9 @@ class Chains:
             return []
         if self._unexplained_names(chain.covered) or not self._fits_possessive(chain):
             return []
-        near = max(self._likeness.between([self._asking], predicate_phrases(chain.claims[0], self._ontology)).values())
+        near = max(
+            self._similarity.between([self._asking], predicate_phrases(chain.claims[0], self._ontology)).values()
+        )
         anything = not self._wanted and len(self._question.entities) == 1
         near_enough = near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION)
         return list(chain.claims) if anything or near_enough else []
@@ -116,14 +118,14 @@ class Chains:
         known = (claim for hit, current in hits for claim in (hit.claim, *current) if claim)
         for claim in (claim for claim in known if self._in_time(claim) and len(_entity_ids(claim) & named) == 2):
             phrases = predicate_phrases(claim, self._ontology)
-            near = max(self._likeness.between([self._asking], phrases).values())
+            near = max(self._similarity.between([self._asking], phrases).values())
             if not self._wanted or self._wanted.intersection(terms(" ".join(phrases))) or near >= _POSSESSED:
                 return claim
         return None
 
     def _neighbour_in_time(self, claim: ClaimView) -> list[ClaimView]:
         """For "before Acme" and "after Acme", the claim's neighbour in time."""
-        text, entities = fold(self._question.ask.text), self._question.entities
+        text, entities = fold(self._question.request.text), self._question.entities
         for of_object, end in zip((True, False), claim.ends(), strict=True):
             if end and (found := re.search(rf"\b(before|after) (the )?{re.escape(entities[end.id])}", text)):
                 return list(filter(None, neighbours(self._pool.snapshot, [claim], found[1] == "after", of_object)))
@@ -134,7 +136,7 @@ class Chains:
 
     def _unexplained_names(self, covered: frozenset[str]) -> frozenset[str]:
         """The names in the question that are left over."""
-        return (self._wanted - covered).intersection(terms(" ".join(_CAPITALISED.findall(self._question.ask.text))))
+        return (self._wanted - covered).intersection(terms(" ".join(_CAPITALISED.findall(self._question.request.text))))
 
     def _fits_possessive(self, chain: _Chain) -> bool:
         """Where Ada lives does not say where Ada's cousin does: the word after "'s" must be about the first claim."""
@@ -145,7 +147,7 @@ class Chains:
             return False
         if stem(owned["word"]) in chain.covered:
             return True
-        near = self._likeness.between([owned["word"]], predicate_phrases(chain.claims[0], self._ontology))
+        near = self._similarity.between([owned["word"]], predicate_phrases(chain.claims[0], self._ontology))
         return max(near.values()) >= _POSSESSED
 
     def _starts(self) -> list[_Chain]:
@@ -193,7 +195,7 @@ class Chains:
 
     def _step(self, chain: _Chain, candidate: Candidate) -> Iterator[_Chain]:
         claim, here = candidate.claim, chain.entities[-1]
-        if not claim or here not in _entity_ids(claim) or not self._recalled.spreading.passes(claim):
+        if not claim or here not in _entity_ids(claim) or not self._recalled.graph.passes(claim):
             return
         backwards = claim.head.id != here
         there = claim.head if backwards else claim.tail
@@ -218,7 +220,7 @@ class Chains:
             phrase: [word for word in words(phrase) if word not in STOP_WORDS]
             for phrase in sorted(phrases - self._terms_by_phrase.keys())[:_MOST_PREDICATES]
         }
-        near = self._likeness.between(self._words, {word for own in parts.values() for word in own})
+        near = self._similarity.between(self._words, {word for own in parts.values() for word in own})
         for phrase, own in parts.items():
             alike = (term for word, term in self._words.items() if any(near[word, part] >= _SAME_WORD for part in own))
             self._terms_by_phrase[phrase] = set(alike)

@@ -12,12 +12,12 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.queries.texts.remarks import WEIGHTS, tuned
 from doxa.queries.views import ClaimView
-from doxa.recall.candidates import Candidate, Pool
+from doxa.recall.candidates import Candidate, CandidatePool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
-from doxa.recall.graph_activation import Spreading
+from doxa.recall.graph_activation import GraphActivation
 from doxa.recall.log import RecallLog
-from doxa.recall.phrase_similarity import Likeness
-from doxa.recall.question import READ_CHARS, Ask, Question, understand
+from doxa.recall.phrase_similarity import PhraseSimilarity
+from doxa.recall.question import READ_CHARS, Question, RecallRequest, read_question
 from doxa.recall.ranking import rank
 from doxa.recall.signal_weights import PROFILES, Profile, Signal, Weights
 from doxa.recall.staleness import current_of
@@ -28,9 +28,9 @@ _LEAD_CHARS = 200
 
 @dataclass(slots=True)
 class Recalled:
-    pool: Pool
-    spreading: Spreading
-    likeness: Likeness
+    pool: CandidatePool
+    graph: GraphActivation
+    similarity: PhraseSimilarity
     hits: list[Candidate]
     weights: Weights
     degraded: list[str]
@@ -41,9 +41,9 @@ class Recalled:
 
     @property
     def notice(self) -> str | None:
-        if self.hits or not self.pool.question.ask.first:
+        if self.hits or not self.pool.question.request.first:
             return None
-        if not self.pool.question.survey.passages or not self.pool.snapshot.revision:
+        if not self.pool.question.statistics.passages or not self.pool.snapshot.revision:
             return "The space is empty."
         return "Nothing that passes the filters is related to the question."
 
@@ -74,23 +74,31 @@ class Engine:
         self.recall_log.stop()
 
     def recall(
-        self, snapshot: Snapshot, ask: Ask, profile: Profile = Profile.BALANCED, changes: Weights | None = None
+        self,
+        snapshot: Snapshot,
+        request: RecallRequest,
+        profile: Profile = Profile.BALANCED,
+        changes: Weights | None = None,
     ) -> Recalled:
         """A space's own weights stand in for those of BALANCED."""
-        question, degraded = understand(snapshot, ask), list[str]()
-        own = tuned(snapshot, WEIGHTS) if profile is Profile.BALANCED and "tunings" in question.survey.features else {}
+        question, degraded = read_question(snapshot, request), list[str]()
+        own = (
+            tuned(snapshot, WEIGHTS)
+            if profile is Profile.BALANCED and "tunings" in question.statistics.features
+            else {}
+        )
         weights = PROFILES[profile] | {Signal[name]: weight for name, weight in own.items()} | (changes or {})
         model, vector = self.meaning(snapshot, question, degraded) if weights[Signal.MEANING] else (None, None)
-        pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
-        likeness = Likeness(snapshot, self.runner, model)
-        hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
-        return Recalled(pool, spreading, likeness, hits, weights, degraded)
+        pool = CandidatePool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
+        similarity = PhraseSimilarity(snapshot, self.runner, model)
+        hits, graph = rank(pool, weights, similarity, partial(self._rerank, pool, degraded) if request.rerank else None)
+        return Recalled(pool, graph, similarity, hits, weights, degraded)
 
     def meaning(
         self, snapshot: Snapshot, question: Question, degraded: list[str]
     ) -> tuple[Model | None, Vector | None]:
         """The model and the question's vector, if they are to be had. What is missing is added to `degraded`."""
-        if not question.survey.passages:
+        if not question.statistics.passages:
             return None, None
         embedder, text = self.embedder, question.as_said()
         embedder.wait_for_model(self.patience)
@@ -98,7 +106,7 @@ class Engine:
             degraded.append(f"It went by keywords and the graph alone: {embedder.trouble}.")
             return None, None
         try:
-            behind = question.survey.has_unembedded or model.earlier
+            behind = question.statistics.has_unembedded or model.earlier
             if behind and not embedder.catch_up(snapshot.connection, model, snapshot.space, self.patience / 3):
                 degraded.append(
                     f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
@@ -110,7 +118,7 @@ class Engine:
             return None, None
 
     def _rerank(
-        self, pool: Pool, degraded: list[str], candidates: Sequence[Candidate], spreading: Spreading
+        self, pool: CandidatePool, degraded: list[str], candidates: Sequence[Candidate], graph: GraphActivation
     ) -> list[float] | None:
         """A turn is read with its speaker and the end of the turn that it answers."""
         if not self._reranking:
@@ -120,7 +128,7 @@ class Engine:
         if not self._reranking or not candidates or failing:
             return None
         earlier = {
-            each.id: id for each in candidates if (id := spreading.around.get(each.id, {}).get(-1)) in pool.found
+            each.id: id for each in candidates if (id := graph.nearby_turns.get(each.id, {}).get(-1)) in pool.found
         }
         wanted = [*(each.id for each in candidates if each.turn), *earlier.values()]
         said = {each.id: each for each in observations_by_id(pool.snapshot, wanted) if each}
@@ -137,7 +145,7 @@ class Engine:
 
         try:
             return self.rerank_runner.rerank(
-                self._reranking, pool.question.ask.text[:READ_CHARS], list(map(text, candidates))
+                self._reranking, pool.question.request.text[:READ_CHARS], list(map(text, candidates))
             )
         except ModelError as error:
             degraded.append(f"It was not reranked: {self._reranking} failed ({error}).")

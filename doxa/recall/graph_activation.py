@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
-from doxa.recall.candidates import Candidate, Pool
+from doxa.recall.candidates import Candidate, CandidatePool
 from doxa.recall.files import cypher
-from doxa.recall.text_match import Matching
+from doxa.recall.text_match import TextMatch
 from doxa.store.rows import rows_as
 
 _SEED_CLAIMS, _SEED_TURNS, _SEED_EVIDENCE = 2, 30, 10
@@ -39,7 +39,7 @@ def evidence_links(snapshot: Snapshot, ids: list[str], limit: int) -> list[Evide
     return rows_as(EvidenceLink, snapshot.run(cypher("evidence_links"), ids=ids, limit=limit)) if ids else []
 
 
-def combine(paths: Iterable[float]) -> float:
+def combined_activation(paths: Iterable[float]) -> float:
     """If several paths reach a candidate, the best counts in full, the second a quarter, the third a sixteenth.
 
     So no number of weaker paths adds more than a third to the best.
@@ -47,12 +47,12 @@ def combine(paths: Iterable[float]) -> float:
     return min(1, sum(path / 4**rank for rank, path in enumerate(sorted(paths, reverse=True))))
 
 
-class Spreading:
-    def __init__(self, pool: Pool, matching: Matching) -> None:
-        self._pool, self._matching = pool, matching
+class GraphActivation:
+    def __init__(self, pool: CandidatePool, text_match: TextMatch) -> None:
+        self._pool, self._text_match = pool, text_match
         self.paths: dict[str, list[float]] = defaultdict(list)
         """For each candidate, the activation that each path brings to it."""
-        self.around: dict[str, dict[int, str]] = defaultdict(dict)
+        self.nearby_turns: dict[str, dict[int, str]] = defaultdict(dict)
         """The turns near each turn, by how many places later they are."""
 
     def run(self) -> None:
@@ -70,12 +70,12 @@ class Spreading:
         return claim.successor is None or about is None or claim.period.end > about
 
     def _best(self, count: int, candidates: Iterable[Candidate]) -> list[Candidate]:
-        text = self._matching.text
+        text = self._text_match.text
         return nlargest(count, (each for each in candidates if text(each)), key=lambda each: (text(each), each.id))
 
     def _along_claims(self) -> None:
         """Starts at the entities named, or if there are none, at those of the best claims."""
-        pool, text = self._pool, self._matching.text
+        pool, text = self._pool, self._text_match.text
         named = list(pool.question.entities)
         reached: dict[str, dict[str, float]] = {id: {"": 1} for id in named}
         """For each entity, its activation by way of each claim."""
@@ -93,15 +93,19 @@ class Spreading:
 
         def expand(frontier: list[str], claims_each: int) -> None:
             expanded.update(frontier)
-            self._matching.score(pool.by_entities(frontier, claims_each))
+            self._text_match.score(pool.by_entities(frontier, claims_each))
             for candidate, claim in self._found_claims():
                 for entity in claim.entities():
                     if entity.id in frontier:
-                        pass_on(claim, _HOP * combine(arriving(entity.id, claim)) * (1 + text(candidate)) / 2)
+                        pass_on(
+                            claim, _HOP * combined_activation(arriving(entity.id, claim)) * (1 + text(candidate)) / 2
+                        )
 
         if named:
             expand(named, _AT_NAMED_ENTITY)
-            frontier = nlargest(_BEAM, reached.keys() - expanded, key=lambda id: (combine(reached[id].values()), id))
+            frontier = nlargest(
+                _BEAM, reached.keys() - expanded, key=lambda id: (combined_activation(reached[id].values()), id)
+            )
         else:
             claims = dict(self._found_claims())
             for seed in self._best(_SEED_CLAIMS, claims):
@@ -126,23 +130,23 @@ class Spreading:
             in_order = [*reversed(row["earlier"]), row["id"], *row["later"]]
             for at, one in enumerate(in_order):
                 offsets = enumerate(in_order, start=-at)
-                self.around[one].update((offset, id) for offset, id in offsets if 0 < abs(offset) <= _TURNS_APART)
-        pool.by_ids(self.around)
-        self._matching.score(pool.found.values())
-        for id, near in self.around.items():
+                self.nearby_turns[one].update((offset, id) for offset, id in offsets if 0 < abs(offset) <= _TURNS_APART)
+        pool.by_ids(self.nearby_turns)
+        self._text_match.score(pool.found.values())
+        for id, near in self.nearby_turns.items():
             for offset, other in near.items():
                 if giver := pool.found.get(other):
                     answers_it = offset == -1 and giver.best and giver.best.asks
                     share = _FROM_QUESTION if answers_it else _FROM_TURN[offset]
-                    self.paths[id].append(self._matching.text(giver) * share)
+                    self.paths[id].append(self._text_match.text(giver) * share)
 
     def _along_evidence(self) -> None:
         pool = self._pool
         linked = filter(self._has_evidence_links, pool.found.values())
-        seeds = {each.id: self._matching.text(each) for each in self._best(_SEED_EVIDENCE, linked)}
+        seeds = {each.id: self._text_match.text(each) for each in self._best(_SEED_EVIDENCE, linked)}
         links = evidence_links(pool.snapshot, list(seeds), _EVIDENCE)
         pool.by_ids([id for link in links for id in (link.claim, link.observation)])
-        self._matching.score(pool.found.values())
+        self._text_match.score(pool.found.values())
         for link in links:
             if link.claim in seeds:
                 self.paths[link.observation].append(_HOP * seeds[link.claim])

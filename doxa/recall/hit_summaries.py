@@ -10,7 +10,7 @@ from doxa.recall.engine import Recalled
 
 def summaries_of(recalled: Recalled) -> list[SummaryView]:
     """In the order of the best hit that each cites."""
-    if "summaries" not in recalled.pool.question.survey.features:
+    if "summaries" not in recalled.pool.question.statistics.features:
         return []
     ranks = {each.id: rank for rank, each in enumerate(recalled.hits)}
     found = summaries_citing(recalled.pool.snapshot, ranks)

@@ -13,7 +13,7 @@ from doxa.core.ids import Kind, timed_id
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.ingest.commit.screen import without_credentials
-from doxa.queries.claims.tiers import placings
+from doxa.queries.claims.tiers import tier_placements
 from doxa.queries.snapshot import Snapshot, clock
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall.files import cypher
@@ -137,7 +137,7 @@ def _logged(rows: list[Row]) -> list[Logged]:
 
 def usage(snapshot: Snapshot, id: str) -> Usage:
     count, together, feedback = snapshot.run(cypher("usage_of"), id=check_filled("id", id))[0]
-    placed, helpful = placings(snapshot, [id]).get(id), sum(feedback)
+    placed, helpful = tier_placements(snapshot, [id]).get(id), sum(feedback)
     use = use_of(snapshot, [(id, placed.claim if placed else None)], tuned(snapshot, CENTRALITY))[id]
     kept = 1 if not placed or placed.lasting else use.retention(placed.renewed, snapshot.now)
     return Usage(

@@ -22,7 +22,7 @@ def predicate_phrases(claim: ClaimView, ontology: Ontology) -> list[str]:
     return [spoken(name) for name in (claim.property, ontology[claim.property].inverse) if name]
 
 
-class Likeness:
+class PhraseSimilarity:
     """With no model, or one that fails, nothing is like anything."""
 
     def __init__(self, snapshot: Snapshot, runner: Runner, model: Model | None) -> None:

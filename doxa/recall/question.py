@@ -19,7 +19,7 @@ from doxa.language.time_mentions import Mention, time_in, without_relative_times
 from doxa.language.words import STOP_WORDS, terms, words
 from doxa.queries.snapshot import Snapshot
 from doxa.recall.names import Named, anonymous, longest, possible_names
-from doxa.recall.space_statistics import Survey, survey
+from doxa.recall.space_statistics import SpaceStatistics, space_statistics
 
 READ_CHARS = 2000
 """Of a longer question, the rest counts only as keywords."""
@@ -77,7 +77,7 @@ class RecallFilter:
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class RecallRequest:
     text: str
     when: When | None = None
     kinds: frozenset[MemoryKind] = frozenset(MemoryKind)
@@ -98,9 +98,9 @@ class Ask:
 
 
 class Question(NamedTuple):
-    ask: Ask
+    request: RecallRequest
     words: frozenset[str]
-    survey: Survey
+    statistics: SpaceStatistics
     rarity: dict[str, float]
     """The inverse document frequency, in this space, of each of its terms."""
     entities: Named
@@ -114,7 +114,7 @@ class Question(NamedTuple):
     @property
     def speakers(self) -> frozenset[str]:
         """Those that it names, folded."""
-        return self.survey.speakers
+        return self.statistics.speakers
 
     @property
     def names_entities(self) -> bool:
@@ -124,12 +124,14 @@ class Question(NamedTuple):
     @property
     def reaches_cold(self) -> bool:
         """A question about another time than now is exact or historical."""
-        return self.ask.cold or self.ask.when is not None or self.mention.period is not None or self.mention.past
+        return (
+            self.request.cold or self.request.when is not None or self.mention.period is not None or self.mention.past
+        )
 
     @property
     def bare(self) -> bool:
         """It has no topic, as in "What do you know about me?"."""
-        return not _has_topic(_topic(self.ask.text))
+        return not _has_topic(_topic(self.request.text))
 
     def as_said(self) -> str:
         """The question with "I" for the speakers that it names, which is nearer to their own words.
@@ -138,9 +140,9 @@ class Question(NamedTuple):
         """
         names = sorted(self.speakers - set(self.entities.values()) - _ROLES.keys(), key=len, reverse=True)
         if not names or self.words <= {word for name in names for word in words(name)}:
-            return self.ask.text
+            return self.request.text
         pattern = rf"\b(?:{'|'.join(map(re.escape, names))})\b(['\u2019]s)?"
-        return re.sub(pattern, lambda found: "my" if found[1] else "I", self.ask.text, flags=re.IGNORECASE)
+        return re.sub(pattern, lambda found: "my" if found[1] else "I", self.request.text, flags=re.IGNORECASE)
 
     def naming(self, speaker: str | None) -> float:
         """How surely it asks for this speaker's turns. People talk about each other, so a name says less than "I"."""
@@ -150,27 +152,27 @@ class Question(NamedTuple):
 
     def asking(self) -> str:
         """What it asks, apart from about whom and when."""
-        text = anonymous(_POLITE.sub("", self.ask.text[:READ_CHARS]), self.entities.values())
+        text = anonymous(_POLITE.sub("", self.request.text[:READ_CHARS]), self.entities.values())
         return " ".join(without_times(text).split())[:_ASKING_CHARS]
 
     @property
     def hash(self) -> str:
-        return hash_of(fold(without_credentials(self.ask.text)[:READ_CHARS]))
+        return hash_of(fold(without_credentials(self.request.text)[:READ_CHARS]))
 
 
-def understand(snapshot: Snapshot, ask: Ask) -> Question:
-    text, said = ask.text[:READ_CHARS], frozenset(words(ask.text))
+def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
+    text, said = request.text[:READ_CHARS], frozenset(words(request.text))
     names, pronouns = possible_names(text), set(words(_FRAMING.sub(" ", text)))
     roles = [role for role, own in _ROLES.items() if pronouns & own]
     speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles[:1]
     if USER in roles:
         names.append(USER)
-    known = survey(snapshot, _keywords(ask.text), names, speakers)
-    mention = time_in(text, snapshot.now if ask.asked_at is None else ask.asked_at)
-    when, about = _time(ask, mention, snapshot.now)
-    undated = set(terms(without_times(ask.text))) if mention.period else known.counts
+    known = space_statistics(snapshot, _keywords(request.text), names, speakers)
+    mention = time_in(text, snapshot.now if request.asked_at is None else request.asked_at)
+    when, about = _time(request, mention, snapshot.now)
+    undated = set(terms(without_times(request.text))) if mention.period else known.counts
     rarity = {term: own for term, own in known.rarity().items() if known.counts[term] or term in undated}
-    return Question(ask, said, known, rarity, longest(known.named), mention, when, about, about == snapshot.now)
+    return Question(request, said, known, rarity, longest(known.named), mention, when, about, about == snapshot.now)
 
 
 def _keywords(text: str) -> list[str]:
@@ -186,11 +188,11 @@ def _has_topic(text: str) -> bool:
     return not STOP_WORDS.issuperset(words(text))
 
 
-def _time(ask: Ask, mention: Mention, now: Instant) -> tuple[When, Instant | None]:
+def _time(request: RecallRequest, mention: Mention, now: Instant) -> tuple[When, Instant | None]:
     """The caller's `when` is a filter. A time in the question only lets the claims of that time in, beside today's."""
-    asked = ask.when.within if ask.when and ask.when is not times.ANYTIME else mention.period
-    if ask.when:
-        when = ask.when
+    asked = request.when.within if request.when and request.when is not times.ANYTIME else mention.period
+    if request.when:
+        when = request.when
     elif mention.period:
         when = times.during(mention.period)
         when = when._replace(boxes=when.boxes + times.at(now).boxes)

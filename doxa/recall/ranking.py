@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.language.time_mentions import without_times
-from doxa.recall.candidates import Candidate, Pool, best_first
-from doxa.recall.graph_activation import Spreading, evidence_links
+from doxa.recall.candidates import Candidate, CandidatePool, best_first
+from doxa.recall.graph_activation import GraphActivation, evidence_links
 from doxa.recall.names import named_in_part
-from doxa.recall.phrase_similarity import Likeness
+from doxa.recall.phrase_similarity import PhraseSimilarity
 from doxa.recall.question import READ_CHARS
 from doxa.recall.signal_values import TOLD_WITHIN, Scorer
 from doxa.recall.signal_weights import Signal, Weights
 from doxa.recall.staleness import current_of, mark_stale
-from doxa.recall.text_match import Matching
+from doxa.recall.text_match import TextMatch
 
 SHORTLIST = 30
 """How many of the best are reranked."""
@@ -28,66 +28,66 @@ _STALE = 0.8
 _STEP = 1e-6
 """The least difference between two scores, which are rounded."""
 
-Reranker = Callable[[Sequence[Candidate], Spreading], list[float] | None]
+Reranker = Callable[[Sequence[Candidate], GraphActivation], list[float] | None]
 
 
 def rank(
-    pool: Pool, weights: Weights, likeness: Likeness, rerank: Reranker | None
-) -> tuple[list[Candidate], Spreading]:
+    pool: CandidatePool, weights: Weights, similarity: PhraseSimilarity, rerank: Reranker | None
+) -> tuple[list[Candidate], GraphActivation]:
     _find_candidates(pool, weights)
     _add_entities_named_in_part(pool)
-    question, ask = pool.question, pool.question.ask
-    matching = Matching(pool, weights)
-    matching.score(pool.found.values())
-    spreading = Spreading(pool, matching)
-    floor = ask.floor and not ask.where.paths
-    unrelated = floor and not matching.related(pool)
+    question, request = pool.question, pool.question.request
+    text_match = TextMatch(pool, weights)
+    text_match.score(pool.found.values())
+    graph = GraphActivation(pool, text_match)
+    floor = request.floor and not request.where.paths
+    unrelated = floor and not text_match.related(pool)
     if unrelated and not question.entities:
-        return [], spreading
+        return [], graph
     if weights[Signal.GRAPH]:
-        spreading.run()
+        graph.run()
 
-    scorer = Scorer(pool, matching, spreading, likeness, weights)
-    found = [each for each in pool.found.values() if not floor or _passes_floor(each, matching, spreading)]
+    scorer = Scorer(pool, text_match, graph, similarity, weights)
+    found = [each for each in pool.found.values() if not floor or _passes_floor(each, text_match, graph)]
     scorer.score_relevance(found)
     if unrelated and all(each.signals.get(Signal.RELATION, 0) < _SOME_RELATION for each in found):
-        return [], spreading
+        return [], graph
     scorer.score_repetition(found)
 
-    shortlist = best_first(found)[: max(SHORTLIST if rerank else _WEIGHED, 2 * ask.first)]
+    shortlist = best_first(found)[: max(SHORTLIST if rerank else _WEIGHED, 2 * request.first)]
     scorer.score_belief(shortlist)
-    if rerank and (logits := rerank(shortlist[:SHORTLIST], spreading)):
+    if rerank and (logits := rerank(shortlist[:SHORTLIST], graph)):
         scorer.score_rerank(shortlist, logits)
     mark_stale(pool.snapshot, shortlist)
     if question.about_now:
         shortlist = _demote_stale(pool, scorer, shortlist)
-    return best_first(shortlist)[: ask.first], spreading
+    return best_first(shortlist)[: request.first], graph
 
 
-def _find_candidates(pool: Pool, weights: Weights) -> None:
-    ask, period = pool.question.ask, pool.question.mention.period
+def _find_candidates(pool: CandidatePool, weights: Weights) -> None:
+    request, period = pool.question.request, pool.question.mention.period
     pool.by_text(meaning=bool(weights[Signal.MEANING]), keywords=bool(weights[Signal.KEYWORDS]))
-    if period and weights[Signal.TIME] and pool.observations and not ask.when:
+    if period and weights[Signal.TIME] and pool.observations and not request.when:
         pool.by_time(Period(period.start, min(period.end + TOLD_WITHIN, FOREVER)))
-    if ask.where.paths:
+    if request.where.paths:
         pool.by_paths()
 
 
-def _add_entities_named_in_part(pool: Pool) -> None:
+def _add_entities_named_in_part(pool: CandidatePool) -> None:
     """If the question names no entity in full, it may name one of the candidates' entities in part."""
     question = pool.question
     if not question.names_entities:
         entities = (entity for each in pool.found.values() if each.claim for entity in each.claim.entities())
-        named = named_in_part(without_times(question.ask.text[:READ_CHARS]), entities)
+        named = named_in_part(without_times(question.request.text[:READ_CHARS]), entities)
         pool.question = question._replace(entities=named | question.entities)
 
 
-def _passes_floor(candidate: Candidate, matching: Matching, spreading: Spreading) -> bool:
+def _passes_floor(candidate: Candidate, text_match: TextMatch, graph: GraphActivation) -> bool:
     near = candidate.best is not None and candidate.best.cosine >= _FAINT
-    return near or bool(matching.matched(candidate)) or any(spreading.paths.get(candidate.id, ()))
+    return near or bool(text_match.matched(candidate)) or any(graph.paths.get(candidate.id, ()))
 
 
-def _demote_stale(pool: Pool, scorer: Scorer, shortlist: list[Candidate]) -> list[Candidate]:
+def _demote_stale(pool: CandidatePool, scorer: Scorer, shortlist: list[Candidate]) -> list[Candidate]:
     """What holds in place of a stale hit joins the list, if it passes the filters, and ranks above that hit."""
     stale = [each for each in shortlist if each.stale]
     if not stale:
@@ -122,7 +122,7 @@ def _demote_stale(pool: Pool, scorer: Scorer, shortlist: list[Candidate]) -> lis
 
 
 def _find_replacements(
-    pool: Pool, stale: list[Candidate]
+    pool: CandidatePool, stale: list[Candidate]
 ) -> tuple[dict[Candidate, list[Candidate]], dict[str, list[str]]]:
     """For each stale hit: its successor, the claims that hold in its place, and some evidence for those.
 

@@ -14,13 +14,13 @@ from doxa.language.words import terms
 from doxa.queries.belief.strength import beliefs
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.queries.views import ClaimView
-from doxa.recall.candidates import Candidate, Pool, best_first
+from doxa.recall.candidates import Candidate, CandidatePool, best_first
 from doxa.recall.files import cypher
-from doxa.recall.graph_activation import Spreading, combine
-from doxa.recall.phrase_similarity import Likeness, predicate_phrases
+from doxa.recall.graph_activation import GraphActivation, combined_activation
+from doxa.recall.phrase_similarity import PhraseSimilarity, predicate_phrases
 from doxa.recall.question import BY_NAME
 from doxa.recall.signal_weights import Signal, Weights
-from doxa.recall.text_match import Matching
+from doxa.recall.text_match import TextMatch
 from doxa.recall.use import use_of
 
 TOLD_WITHIN, _FORETOLD_WITHIN = 7 * DAY, 2 * DAY
@@ -45,24 +45,29 @@ class Scorer:
     """Each `score_...` method sets some signals of the candidates, and brings their scores up to date."""
 
     def __init__(
-        self, pool: Pool, matching: Matching, spreading: Spreading, likeness: Likeness, weights: Weights
+        self,
+        pool: CandidatePool,
+        text_match: TextMatch,
+        graph: GraphActivation,
+        similarity: PhraseSimilarity,
+        weights: Weights,
     ) -> None:
-        self._pool, self._matching, self._spreading, self._weights = pool, matching, spreading, weights
-        self._question, self._likeness = pool.question, likeness
+        self._pool, self._text_match, self._graph, self._weights = pool, text_match, graph, weights
+        self._question, self._similarity = pool.question, similarity
 
     def score_relevance(self, candidates: list[Candidate]) -> None:
-        question, text = self._question, self._matching.text
-        self._matching.score(candidates)
+        question, text = self._question, self._text_match.text
+        self._text_match.score(candidates)
         sessions = self._best_of_sessions()
         contexts = [self._context(each) for each in candidates]
         asked_tags = self._tags_in_question(candidates)
-        widest = max([self._matching.top, *contexts])
+        widest = max([self._text_match.top, *contexts])
         latest = min(max(map(_time_of, self._pool.found.values()), default=0), self._pool.snapshot.now)
         for each, context in zip(candidates, contexts, strict=True):
             claim, turn = each.claim, each.turn
             each.signals |= {
                 Signal.CONTEXT: context / widest,
-                Signal.GRAPH: combine(self._spreading.paths.get(each.id, ())),
+                Signal.GRAPH: combined_activation(self._graph.paths.get(each.id, ())),
                 Signal.SESSION: sessions[turn.session] if turn and turn.session else text(each),
                 Signal.TIME: self._time_of_claim(claim) if claim else self._time_of_turn(each),
                 Signal.RECENCY: 0.5 ** (abs(latest - _time_of(each)) / _RECENCY_HALF_LIFE),
@@ -98,7 +103,7 @@ class Scorer:
             status = _STATUS.get(claim.status, 0)
             each.signals |= {Signal.STATUS: status, Signal.STRENGTH: belief.strength, Signal.TENSION: belief.tension}
         if candidates and self._weights[Signal.SALIENCE]:
-            central = tuned(snapshot, CENTRALITY) if "tunings" in self._question.survey.features else {}
+            central = tuned(snapshot, CENTRALITY) if "tunings" in self._question.statistics.features else {}
             used = use_of(snapshot, [(each.id, each.claim) for each in candidates], central, self._question.hash)
             for each in candidates:
                 each.signals[Signal.SALIENCE] = used[each.id].salience(snapshot.now)
@@ -121,15 +126,15 @@ class Scorer:
         best: dict[str, float] = defaultdict(float)
         for each in self._pool.found.values():
             if each.turn and each.turn.session:
-                best[each.turn.session] = max(best[each.turn.session], self._matching.text(each))
+                best[each.turn.session] = max(best[each.turn.session], self._text_match.text(each))
         return best
 
     def _context(self, each: Candidate) -> float:
         """The sum over the question's terms, each at its best in the candidate or in the turns around it."""
-        found = dict(self._matching.matched(each))
-        for offset, id in self._spreading.around.get(each.id, {}).items():
+        found = dict(self._text_match.matched(each))
+        for offset, id in self._graph.nearby_turns.get(each.id, {}).items():
             if offset in _CONTEXT and (other := self._pool.found.get(id)):
-                for term, score in self._matching.matched(other).items():
+                for term, score in self._text_match.matched(other).items():
                     found[term] = max(found.get(term, 0), _CONTEXT[offset] * score)
         return sum(sorted(found.values()))
 
@@ -143,7 +148,7 @@ class Scorer:
         question, now = self._question, self._pool.snapshot.now
         if question.mention.period:
             return times.during(question.mention.period).holds(claim.period)
-        if question.about_now and question.ask.when:
+        if question.about_now and question.request.when:
             suits = times.at(now).holds(claim.period)
         elif question.mention.past and question.about is None:
             suits = claim.period.end <= now
@@ -168,13 +173,13 @@ class Scorer:
         ontology, asking = self._pool.snapshot.ontology, self._question.asking()
         reach = {each: 1 if each.signals[Signal.NAMED] else each.signals[Signal.GRAPH] for each in candidates}
         phrases = {each: predicate_phrases(each.claim, ontology) for each in candidates if each.claim and reach[each]}
-        near = self._likeness.between([asking], {phrase for own in phrases.values() for phrase in own})
+        near = self._similarity.between([asking], {phrase for own in phrases.values() for phrase in own})
         for each, own in phrases.items():
             nearest = max(near[asking, phrase] for phrase in own)
             each.signals[Signal.RELATION] = reach[each] * max(0, (nearest - _ANY_RELATION) / (1 - _ANY_RELATION))
 
     def _set_agent(self, candidates: list[Candidate]) -> None:
-        agent = self._question.ask.favoured
+        agent = self._question.request.favoured
         if agent and candidates:
             (row,) = self._pool.snapshot.run(cypher("of_agent"), ids=[each.id for each in candidates], agent=agent)
             for id in row["ids"]:

@@ -16,7 +16,7 @@ _COMMON = CacheKind[tuple[int, frozenset[str]]](1000)
 """By incarnation: a space's size, and the hashes of the terms that were common by then. They stay so while it grows."""
 
 
-class Survey(NamedTuple):
+class SpaceStatistics(NamedTuple):
     passages: int
     mean_length: float
     has_observations: bool
@@ -50,7 +50,7 @@ def lucene(scopes: list[str], some: list[str], optional: list[str] | None = None
     return f"+scope:({' '.join(scopes)})^0 +{either(some)}" + (f" {either(optional)}" if optional else "")
 
 
-def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: list[str]) -> Survey:
+def space_statistics(snapshot: Snapshot, terms: list[str], names: list[str], speakers: list[str]) -> SpaceStatistics:
     caches, scopes = snapshot.connection.database.caches, [scope_of(snapshot.space, each) for each in (True, False)]
     earlier, common = caches.get(_COMMON, snapshot.space, snapshot.incarnation) or (0, frozenset[str]())
     unknown = [term for term in terms if not common or hash_of(term) not in common]
@@ -65,11 +65,11 @@ def survey(snapshot: Snapshot, terms: list[str], names: list[str], speakers: lis
     size = row["passages"]
     if size < earlier:  # another server has erased from it
         caches.forget(snapshot.space)
-        return survey(snapshot, terms, names, speakers)
+        return space_statistics(snapshot, terms, names, speakers)
     counts = dict.fromkeys(terms, COUNTED) | dict(zip(unknown, row["counts"], strict=True))
     if more := {hash_of(term) for term in unknown if counts[term] == COUNTED}:
         caches.put(_COMMON, snapshot.space, (size, common | more), snapshot.incarnation)
-    return Survey(
+    return SpaceStatistics(
         passages=size,
         mean_length=max(1, row["terms"] / max(1, size)),
         has_observations=row["hasObservations"],

@@ -11,7 +11,7 @@ from doxa.queries.claims import details
 from doxa.queries.filters import BELIEVED, Parameters, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key, view_of
-from doxa.recall.candidates import Candidate, Pool
+from doxa.recall.candidates import Candidate, CandidatePool
 from doxa.recall.files import cypher
 from doxa.store.codec import read_time
 from doxa.store.rows import rows_as
@@ -44,7 +44,7 @@ def mark_stale(snapshot: Snapshot, candidates: Sequence[Candidate]) -> None:
             observations[statement.observation].outdated.append(claim)
 
 
-def current_of(pool: Pool, candidates: Sequence[Candidate]) -> list[list[ClaimView]]:
+def current_of(pool: CandidatePool, candidates: Sequence[Candidate]) -> list[list[ClaimView]]:
     """What holds now in place of each that is marked stale. It is read once."""
     unread = [each for each in candidates if each.current is None]
     holding = _in_place_of(pool, list({claim.id: claim for each in unread for claim in each.outdated}.values()))
@@ -53,7 +53,7 @@ def current_of(pool: Pool, candidates: Sequence[Candidate]) -> list[list[ClaimVi
     return [each.current or [] for each in candidates]
 
 
-def _in_place_of(pool: Pool, claims: list[ClaimView]) -> dict[str, list[ClaimView]]:
+def _in_place_of(pool: CandidatePool, claims: list[ClaimView]) -> dict[str, list[ClaimView]]:
     """Its rivals and denials that hold now, a later claim of the same triple, and what corrected it."""
     if not claims:
         return {}
@@ -65,7 +65,7 @@ def _in_place_of(pool: Pool, claims: list[ClaimView]) -> dict[str, list[ClaimVie
     places = {repr(place): place for claim in claims for place in places_of_rivals(rivalry, claim)}
     holding = _holding_now(snapshot, list(places.values()), negated=False)
     denials = []
-    if "denials" in pool.question.survey.features:
+    if "denials" in pool.question.statistics.features:
         own = {(claim.head.id, predicate_key(claim.property)) for claim in claims}
         own_places = [{"entity": id, "along": [key], "against": []} for id, key in own]
         denials = _holding_now(snapshot, own_places, negated=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from doxa.language.words import terms
-from doxa.recall.candidates import Candidate, Passage, Pool
+from doxa.recall.candidates import Candidate, CandidatePool, Passage
 from doxa.recall.signal_weights import Signal, Weights
 
 _NEAR, _TERMS_ADD = 0.33, 0.25
@@ -25,13 +25,13 @@ class _ScoredPassage(NamedTuple):
     meaning: float
 
 
-class Matching:
+class TextMatch:
     """BM25 is worked out here, from the space's own counts, so that no other space bears on a score.
 
     Scores are scaled by the best that the searches by keywords and by meaning found.
     """
 
-    def __init__(self, pool: Pool, weights: Weights) -> None:
+    def __init__(self, pool: CandidatePool, weights: Weights) -> None:
         self._question = question = pool.question
         self._uses_keywords, self._uses_meaning = weights[Signal.KEYWORDS] != 0, weights[Signal.MEANING] != 0
         names = {term for name in question.speakers for term in terms(name)}
@@ -49,7 +49,7 @@ class Matching:
         """What each of the question's terms adds. In a turn, a speaker's name is mostly a greeting."""
         if (matched := self._matched.get(passage)) is None:
             rarity = self._rarity_in_turns if candidate.turn else self._question.rarity
-            damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(passage.terms) / self._question.survey.mean_length)
+            damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(passage.terms) / self._question.statistics.mean_length)
             counts = ((term, passage.terms.count(term)) for term in rarity.keys() & passage.terms)
             matched = {
                 term: rarity[term] * count * (_SATURATION + 1) / (count + damping) for term, count in sorted(counts)
@@ -79,12 +79,12 @@ class Matching:
     def matched(self, candidate: Candidate) -> TermScores:
         return self.terms_of(candidate, candidate.best) if candidate.best and self._uses_keywords else {}
 
-    def related(self, pool: Pool) -> bool:
+    def related(self, pool: CandidatePool) -> bool:
         """Whether the space has anything about the question. While vectors are missing, one keyword is enough."""
         question, rarity = self._question, self._question.rarity
         if question.entities and (question.names_entities or question.bare):
             return True
-        if any(name in question.ask.text.casefold() for name in question.speakers):
+        if any(name in question.request.text.casefold() for name in question.speakers):
             return True
         most = max((sum(rarity[term] for term in self.matched(each)) for each in pool.found.values()), default=0)
         covered = most / (sum(rarity.values()) or 1)

@@ -13,7 +13,7 @@ from strawberry.schema.config import StrawberryConfig
 from doxa.core import limits
 from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, conflict, internal, limit_exceeded, shown
-from doxa.queries.concurrent_deletion import Disturbance, disturbance
+from doxa.queries.concurrent_deletion import ConcurrentDeletion, concurrent_deletion
 from doxa.queries.log.new_commits import Event
 from doxa.queries.snapshot import dropped_meanwhile
 from doxa.recall.engine import Engine
@@ -135,14 +135,14 @@ def _run(document: DocumentNode, request: GraphQLRequest, context: Context) -> g
     return graphql.ExecutionResult(None, [GraphQLError(refusal.message, original_error=refusal)])
 
 
-def _disturbance(connection: Connection, result: graphql.ExecutionResult) -> Disturbance | None:
+def _disturbance(connection: Connection, result: graphql.ExecutionResult) -> ConcurrentDeletion | None:
     try:
-        return disturbance(connection, failed=any(map(_unexpected, result.errors or ())))
+        return concurrent_deletion(connection, failed=any(map(_unexpected, result.errors or ())))
     except DoxaError:
         return None  # with Neo4j away, nothing is being deleted either
 
 
-def _blamed_on(disturbed: Disturbance, result: graphql.ExecutionResult) -> graphql.ExecutionResult:
+def _blamed_on(disturbed: ConcurrentDeletion, result: graphql.ExecutionResult) -> graphql.ExecutionResult:
     """Gives the true cause in place of the errors that it led to. What was read of a dropped space may be partial."""
     erased = f"An erasure in the space {shown(disturbed.space)} took away what this request was reading. Read again."
     cause = dropped_meanwhile(disturbed.space) if disturbed.dropped else conflict(erased)

@@ -6,7 +6,7 @@ import strawberry
 
 from doxa.core.errors import bad_input, shown
 from doxa.queries.log.commits import commit_log
-from doxa.queries.log.new_commits import Place, dropped
+from doxa.queries.log.new_commits import LogPosition, dropped
 from doxa.queries.log.subscription_filters import SubscriptionFilter
 from doxa.queries.snapshot import open_snapshot
 from doxa.resolvers.context import Info
@@ -24,7 +24,7 @@ After = Annotated[int | None, strawberry.argument(description="First give the co
 class Wish(NamedTuple):
     space: str
     interest: SubscriptionFilter
-    after: Place
+    after: LogPosition
 
 
 class Wished(Exception):
@@ -49,4 +49,4 @@ class Subscription:
         after = next(each for each in (info.context.resume_after, after_revision, latest.revision) if each is not None)
         if not 0 <= after <= latest.revision:
             raise bad_input(f"afterRevision is {after}. For space {shown(space)}, give 0 to {latest.revision}.")
-        raise Wished(Wish(latest.space, interest, Place(after)))
+        raise Wished(Wish(latest.space, interest, LogPosition(after)))

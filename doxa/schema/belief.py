@@ -43,7 +43,7 @@ class Voice:
     odds: float = strawberry.field(description="The odds of all sources add up to those of the base score.")
 
     @classmethod
-    def of(cls, voice: stored.Voice) -> Self:
+    def of(cls, voice: stored.SourceWeight) -> Self:
         types = [each for each in EpistemicType if each in voice.types]
         return cls(
             source=Source.of(voice.source),

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, internal, limit_exceeded
-from doxa.queries.log.new_commits import PAGE, Event, News, Place, moved_on, news_after
+from doxa.queries.log.new_commits import PAGE, Event, LogPosition, NewCommit, commits_after, moved_on
 from doxa.queries.log.subscription_filters import SubscriptionFilter, Topic, topics_of
 from doxa.store.database import Database
 
@@ -55,7 +55,7 @@ class Listener:
 
 @dataclass(slots=True)
 class _Followed:
-    place: Place
+    position: LogPosition
     listeners: set[Listener] = field(default_factory=set)
     by_topic: defaultdict[Topic, set[Listener]] = field(default_factory=lambda: defaultdict(set))
     reading: asyncio.Task[None] | None = None
@@ -66,14 +66,14 @@ class _Followed:
 
     @property
     def known(self) -> int:
-        return max(self.place.revision, self.unhurried)
+        return max(self.position.revision, self.unhurried)
 
-    def hand_out(self, news: News) -> None:
-        self.place = news.place
-        near = {each for topic in topics_of(news) & self.by_topic.keys() for each in self.by_topic[topic]}
-        for listener in self.listeners if news.event.erasure else near:
-            if listener.interest.may_want(news):
-                listener.offer(news.event)
+    def hand_out(self, commit: NewCommit) -> None:
+        self.position = commit.position
+        near = {each for topic in topics_of(commit) & self.by_topic.keys() for each in self.by_topic[topic]}
+        for listener in self.listeners if commit.event.erasure else near:
+            if listener.interest.may_want(commit):
+                listener.offer(commit.event)
 
 
 class Feed:
@@ -84,32 +84,32 @@ class Feed:
         self._polling: asyncio.Task[None] | None = None
         database.on_commit = self._committed
 
-    async def events(self, listener: Listener, place: Place) -> AsyncGenerator[Event, None]:
+    async def events(self, listener: Listener, position: LogPosition) -> AsyncGenerator[Event, None]:
         """It catches up at its own pace, and only from then on can it fall behind."""
         space, more = listener.space, True
-        while more or (space in self._spaces and place.revision < self._spaces[space].place.revision):
-            page = await self._read(news_after, space, place)
+        while more or (space in self._spaces and position.revision < self._spaces[space].position.revision):
+            page = await self._read(commits_after, space, position)
             more = len(page) == PAGE
-            for news in page:
+            for commit in page:
                 listener.check()
-                place = news.place
-                if listener.interest.may_want(news):
-                    yield news.event
-        followed = self._join(listener, place)
+                position = commit.position
+                if listener.interest.may_want(commit):
+                    yield commit.event
+        followed = self._join(listener, position)
         try:
             while True:
                 listener.check()
                 if not listener.waiting:
                     listener.stirred.clear()
                     await listener.stirred.wait()
-                elif (event := listener.waiting.popleft()).head.revision > place.revision:
+                elif (event := listener.waiting.popleft()).head.revision > position.revision:
                     yield event
         finally:
             self._leave(listener, followed)
 
-    def _join(self, listener: Listener, place: Place) -> _Followed:
+    def _join(self, listener: Listener, position: LogPosition) -> _Followed:
         if not (followed := self._spaces.get(listener.space)):
-            followed = self._spaces[listener.space] = _Followed(place)
+            followed = self._spaces[listener.space] = _Followed(position)
             self._stir(listener.space)
         followed.listeners.add(listener)
         for topic in listener.interest.topics:
@@ -151,10 +151,10 @@ class Feed:
         try:
             while followed.behind and followed.listeners:
                 followed.behind = False
-                page = await self._read(news_after, space, followed.place)
+                page = await self._read(commits_after, space, followed.position)
                 followed.behind |= len(page) == PAGE
-                for news in page:
-                    followed.hand_out(news)
+                for commit in page:
+                    followed.hand_out(commit)
         except DoxaError as error:
             if error.code is not Code.UNAVAILABLE:  # else the next poll tries again
                 if self._spaces.get(space) is followed:

@@ -34,7 +34,7 @@ from doxa.language.screening.flags import flags_of
 from doxa.queries.belief.conflicts import open_conflict
 from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
-from doxa.queries.claims.tiers import placings
+from doxa.queries.claims.tiers import tier_placements
 from doxa.queries.entities.lookup import bearer_rows
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.texts import remarks
@@ -51,7 +51,9 @@ class Validator:
         quoted = list({quote.observation for each in proposals for quote in each.quotes})
         self.observations = {each.id: each for each in observations_by_id(before, quoted) if each}
         self.claims = known_claims(before, {id for each in proposals for id, _ in each.claims})
-        self.placings = placings(before, [each.change.memory for each in proposals if isinstance(each.change, Move)])
+        self.placings = tier_placements(
+            before, [each.change.memory for each in proposals if isinstance(each.change, Move)]
+        )
         marks = [each.mark for each in proposals if each.mark]
         self._seen = {row["mark"] for row in before.run(cypher("marks"), marks=marks)} if marks else set()
         emptied = [id for each in proposals if isinstance(each.change, Summarize) for id in each.change.gone]

@@ -12,7 +12,7 @@ from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.lock import Feature
 from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.write import Write
-from doxa.queries.claims.tiers import ARCHIVED, TierPlacement, placings
+from doxa.queries.claims.tiers import ARCHIVED, TierPlacement, tier_placements
 from doxa.queries.log.commits import Operation
 
 _WHY = {
@@ -30,7 +30,7 @@ def place(operation: Operation, ids: Sequence[str]) -> Job:
         raise bad_input("ids is empty. Give those of claims or observations.")
 
     def stage(write: Write) -> Outcome:
-        found = placings(write.before, ids)
+        found = tier_placements(write.before, ids)
         for id in ids:
             if not (now := found.get(id)):
                 if id.startswith(Kind.CLAIM):
@@ -73,11 +73,11 @@ def add_move(
 def warm(write: Write, ids: set[str], why: str) -> None:
     if not write.has(Feature.TIERS):
         return
-    for id, now in placings(write.before, sorted(ids)).items():
+    for id, now in tier_placements(write.before, sorted(ids)).items():
         if now.tier is not Tier.HOT:
             add_move(write, id, now, Tier.HOT, why, now.pinned, renews=True)
 
 
 def warm_with_evidence(write: Write, claim: str, why: str) -> None:
-    if write.has(Feature.TIERS) and (found := placings(write.before, [claim]).get(claim)):
+    if write.has(Feature.TIERS) and (found := tier_placements(write.before, [claim]).get(claim)):
         warm(write, {claim, *found.evidence}, why)

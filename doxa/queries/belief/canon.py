@@ -6,7 +6,7 @@ from doxa.core import limits
 from doxa.core.belief.canon import Candidate, Check, check_rules
 from doxa.core.planner.status import Status
 from doxa.core.timeline.time_filters import ANYTIME
-from doxa.queries.belief.strength import beliefs, voices
+from doxa.queries.belief.strength import beliefs, source_weights
 from doxa.queries.claims.details import Claims, claim_parameters, conflict_counts, per_claim
 from doxa.queries.claims.search import Search
 from doxa.queries.filters import BELIEVED, ClaimFilter
@@ -19,7 +19,7 @@ def rule_checks(snapshot: Snapshot, claims: Claims) -> list[list[Check]]:
     """Each claim against the rules that the snapshot's ontology has for it, at the snapshot's time."""
     facts = zip(
         claims,
-        voices(snapshot, claims),
+        source_weights(snapshot, claims),
         beliefs(snapshot, claims),
         conflict_counts(snapshot, claims),
         per_claim(snapshot, "first_recorded", claim_parameters(claims)),

@@ -67,10 +67,10 @@ def open_conflict(snapshot: Snapshot, id: str) -> ConflictView | None:
     if not claim or claim.id != one:  # it is unknown, or has joined another
         return None
     (rivals,) = rival_ids(snapshot, [claim])
-    return judged(snapshot, [id])[0] if other in rivals else None
+    return conflicts_by_id(snapshot, [id])[0] if other in rivals else None
 
 
-def judged(snapshot: Snapshot, ids: Sequence[str]) -> list[ConflictView]:
+def conflicts_by_id(snapshot: Snapshot, ids: Sequence[str]) -> list[ConflictView]:
     """Each with its kind and a proposed resolution. These conflicts must be open."""
     pairs = [pair for pair in map(claims_in, ids) if pair]
     if not pairs:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from doxa.core import limits
 from doxa.core.belief.conflicts import Action, Resolution
 from doxa.core.ids import Kind
-from doxa.queries.belief.conflicts import ConflictView, conflict_ids, judged
+from doxa.queries.belief.conflicts import ConflictView, conflict_ids, conflicts_by_id
 from doxa.queries.claim_text import HOLDS, day, summary, wording
 from doxa.queries.claims.details import evidence, known_claims
 from doxa.queries.files import cypher
@@ -88,7 +88,7 @@ def review_queue(
     items += (_rebutted(claims[id]) for id in rebutted)
     if ReviewKind.CONFLICT in kinds:
         more, page = conflict_ids(snapshot, ClaimFilter(), first - len(items), max(0, skip - count), undismissed=True)
-        items += map(_conflict, judged(snapshot, page))
+        items += map(_conflict, conflicts_by_id(snapshot, page))
         count += more
     return items, count
 

@@ -19,7 +19,7 @@ from doxa.queries.views import ClaimView
 from doxa.store.rows import Row
 
 
-class Voice(NamedTuple):
+class SourceWeight(NamedTuple):
     """What one source adds to a claim. It counts once, by its weightiest statement."""
 
     source: SourceView
@@ -44,12 +44,14 @@ class Influence(NamedTuple):
     revision: int
 
 
-def voices(snapshot: Snapshot, claims: Claims) -> list[list[Voice]]:
+def source_weights(snapshot: Snapshot, claims: Claims) -> list[list[SourceWeight]]:
     """The sources of each claim, the weightiest first."""
     rows = snapshot.run(cypher("source_weights"), claims=_source_parameters(claims)) if claims else []
-    found: list[list[Voice]] = [[] for _ in claims]
+    found: list[list[SourceWeight]] = [[] for _ in claims]
     for row in rows:
-        found[row["index"]] = sorted(map(_voice, row["sources"]), key=lambda each: (-each.odds, each.source.name))
+        found[row["index"]] = sorted(
+            map(_source_weight, row["sources"]), key=lambda each: (-each.odds, each.source.name)
+        )
     return found
 
 
@@ -58,9 +60,9 @@ def _source_parameters(claims: Claims) -> list[Parameters]:
     return [{"id": claim.id, "revision": claim.as_of, "withEndings": claim.start() == BEGINNING} for claim in claims]
 
 
-def _voice(row: Row) -> Voice:
+def _source_weight(row: Row) -> SourceWeight:
     source = SourceView(row["id"], row["name"], trust_of(row["trust"]))
-    return Voice(source, _weight(row), {EpistemicType[way["type"]] for way in row["ways"]}, row["statements"])
+    return SourceWeight(source, _weight(row), {EpistemicType[way["type"]] for way in row["ways"]}, row["statements"])
 
 
 def _weight(source: Row) -> float:

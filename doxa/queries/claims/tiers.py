@@ -30,7 +30,7 @@ class TierPlacement(NamedTuple):
     """Why it never fades."""
 
 
-def placings(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacement]:
+def tier_placements(snapshot: Snapshot, ids: Collection[str]) -> dict[str, TierPlacement]:
     """It leaves out ids that are unknown, and claims that have joined another."""
     found = _read(snapshot, ids)
     observations = [placement for id, placement in found.items() if id.startswith(Kind.OBSERVATION)]

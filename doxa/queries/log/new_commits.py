@@ -15,7 +15,7 @@ PAGE = 20
 _SLICE = 2000
 
 
-class Place(NamedTuple):
+class LogPosition(NamedTuple):
     """A position in a space's log. The hash tells the space from a later one of the same name."""
 
     revision: int
@@ -45,31 +45,31 @@ class Event(NamedTuple):
         return Snapshot(connection, space, head.revision, head.recorded_at, ontology, head.naming, named=True)
 
 
-class News(NamedTuple):
+class NewCommit(NamedTuple):
     event: Event
     ontology: Ontology
     claims: list[ChangedClaim]
 
     @property
-    def place(self) -> Place:
-        return Place(self.event.head.revision, self.event.hash)
+    def position(self) -> LogPosition:
+        return LogPosition(self.event.head.revision, self.event.hash)
 
 
 def dropped(space: str) -> DoxaError:
     return not_found(f"The space {shown(space)} has been dropped. If it is made again, subscribe afresh.")
 
 
-def news_after(connection: Connection, space: str, place: Place) -> list[News]:
+def commits_after(connection: Connection, space: str, position: LogPosition) -> list[NewCommit]:
     """Up to a PAGE of commits, in order and with no gap."""
-    rows = _read(connection, space, place.revision, place.revision + PAGE, 0)
+    rows = _read(connection, space, position.revision, position.revision + PAGE, 0)
     if not rows:
         raise dropped(space)
-    if place.revision:  # the commit at that place comes first, and shows that this is still the same space
+    if position.revision:  # the commit at that position comes first, and shows that this is still the same space
         known = rows.pop(0)
-        if known["head"]["revision"] != place.revision or place.hash not in (None, known["hash"]):
+        if known["head"]["revision"] != position.revision or position.hash not in (None, known["hash"]):
             raise dropped(space)
-    found: list[News] = []
-    for expected, row in enumerate(rows, start=place.revision + 1):
+    found: list[NewCommit] = []
+    for expected, row in enumerate(rows, start=position.revision + 1):
         head = head_of(row["head"])
         if head.revision != expected:
             break
@@ -79,7 +79,7 @@ def news_after(connection: Connection, space: str, place: Place) -> list[News]:
             for more in _read(connection, space, head.revision - 1, head.revision, skip):
                 claims += more["claims"]
         ontology = stored_ontology(connection, space, head.ontology)
-        found.append(News(Event(head, row["hash"], row["erasure"]), ontology, list(map(_changed_claim, claims))))
+        found.append(NewCommit(Event(head, row["hash"], row["erasure"]), ontology, list(map(_changed_claim, claims))))
     return found
 
 

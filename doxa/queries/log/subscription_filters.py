@@ -14,7 +14,7 @@ from doxa.core.timeline.time_filters import ANYTIME
 from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, name_key, predicate_named
 from doxa.queries.inference.inferred_claims import infer
-from doxa.queries.log.new_commits import ChangedClaim, News
+from doxa.queries.log.new_commits import ChangedClaim, NewCommit
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key
 
@@ -49,13 +49,13 @@ class SubscriptionFilter:
             return [("predicate", fold_predicate(where.predicate))]
         return [("status", status.name) for status in where.statuses]
 
-    def may_want(self, news: News) -> bool:
+    def may_want(self, commit: NewCommit) -> bool:
         """What an erasure took can no longer be held to a filter, so everybody hears of it."""
-        if not (where := self._where) or news.event.erasure:
+        if not (where := self._where) or commit.event.erasure:
             return True
         if where.infer:
-            return bool(news.claims) and not topics_of(news).isdisjoint(self.topics)
-        return any(self._passes(where, each, news.ontology) for each in news.claims)
+            return bool(commit.claims) and not topics_of(commit).isdisjoint(self.topics)
+        return any(self._passes(where, each, commit.ontology) for each in commit.claims)
 
     def _passes(self, where: ClaimFilter, claim: ChangedClaim, ontology: Ontology) -> bool:
         if claim.status not in where.statuses or claim.negated != where.negated:
@@ -94,13 +94,13 @@ def _ids_with_premises(claims: Iterable[ClaimView]) -> Iterator[str]:
         yield from _ids_with_premises(claim.premises)
 
 
-def topics_of(news: News) -> set[Topic]:
+def topics_of(commit: NewCommit) -> set[Topic]:
     topics = {_ANY}
-    for claim in news.claims:
+    for claim in commit.claims:
         topics.update(("end", name) for names in claim.ends for name in names)
         topics.update((("context", claim.context or ""), ("status", claim.status.name)))
-    for property in {claim.property for claim in news.claims}:
-        topics |= _of_property(news.ontology, property)
+    for property in {claim.property for claim in commit.claims}:
+        topics |= _of_property(commit.ontology, property)
     return topics
 
 

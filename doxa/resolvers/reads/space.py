@@ -192,7 +192,7 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
         self, subject: str | None = None, predicate: str | None = None, first: int = 100, skip: int = 0
     ) -> judgements.OpenConflicts:
         count, ids = conflicts.conflict_ids(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
-        found = judgements.conflicts_of(self.context, self.snapshot, conflicts.judged(self.snapshot, ids))
+        found = judgements.conflicts_of(self.context, self.snapshot, conflicts.conflicts_by_id(self.snapshot, ids))
         return judgements.OpenConflicts(conflicts=found, total_count=count)
 
     @field("The canonical claims that no longer meet the rules.")

@@ -12,7 +12,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.recall import log
 from doxa.recall.attempts import similar_attempts
 from doxa.recall.hit_texts import expand
-from doxa.recall.question import Ask
+from doxa.recall.question import RecallRequest
 from doxa.recall.signal_weights import checked_weights
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.attempts import Attempts, attempts_of
@@ -58,7 +58,7 @@ class SpaceRecall:
         include_cold: Cold = False,
     ) -> Recall:
         snapshot, engine = self.snapshot, self.context.engine
-        ask = Ask(
+        request = RecallRequest(
             text=query,
             when=when.checked() if when else None,
             kinds=frozenset(MemoryKind if kinds is None else kinds),
@@ -71,7 +71,7 @@ class SpaceRecall:
             cold=include_cold,
         )
         recalled = engine.recall(
-            snapshot, ask, profile, checked_weights((each.signal, each.weight) for each in weights or ())
+            snapshot, request, profile, checked_weights((each.signal, each.weight) for each in weights or ())
         )
         if not trace or snapshot.named:
             return recall_of(self.context, snapshot, recalled, None)
@@ -82,10 +82,10 @@ class SpaceRecall:
     @field("What worked and what failed for tasks like this one: up to `first` of each.")
     def attempts(self, task: str, conditions: Conditions = None, agent: str | None = None, first: int = 10) -> Attempts:
         where = RecallFilter(agent=agent, conditions=conditions).checked()
-        ask = Ask(
+        request = RecallRequest(
             check_filled("task", task, limits.QUESTION_CHARS), None, frozenset({MemoryKind.OBSERVATION}), first, where
         )
-        return attempts_of(self.context, similar_attempts(self.context.engine, self.snapshot, ask))
+        return attempts_of(self.context, similar_attempts(self.context.engine, self.snapshot, request))
 
     @field("A hit in full: an observation's text, or a claim with its quoted evidence. Null for an unknown id.")
     def expand(self, id: strawberry.ID) -> str | None:

@@ -300,7 +300,7 @@ class Explanation:
 
 def source_weights_of(claim: Claim, first: int, skip: int) -> list[Voice]:
     limits.check_page(first, skip)
-    page = claim.load(strength.voices)[skip:][:first]
+    page = claim.load(strength.source_weights)[skip:][:first]
     claim.batch.context.spend(len(page))
     return [Voice.of(each) for each in page]
 

@@ -40,7 +40,7 @@ def test_neither_failures_nor_other_conditions_crowd_out_a_success(memory):
         attempt(memory, TASK, "Retry", "FAILED")
         attempt(memory, TASK, "Retry", conditions={"os": "bsd"})
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("doxa.recall.candidates.LEG", 5)
+        patch.setattr("doxa.recall.candidates.PASSAGES_PER_SEARCH", 5)
         found = tried(memory, select="strategy times", conditions={"os": "linux"}, first=1)
     assert found == [[{"strategy": "Freeze the clock", "times": 1}], [{"strategy": "Retry", "times": 5}]]
 

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from doxa.core import limits
 from doxa.core.planner.status import Status
 from doxa.queries.filters import BELIEVED, ClaimFilter
-from doxa.queries.log import new_commits as news
+from doxa.queries.log import new_commits
 from doxa.queries.log.subscription_filters import SubscriptionFilter, topics_of
 from doxa.server import feed
 from tests.support.listening import TRANSPORTS, Socket, commits, ending, over_events, over_websocket, revisions, serving
@@ -31,7 +31,7 @@ def ada(memory):
 
 @pytest.mark.parametrize("listen", TRANSPORTS)
 def test_it_resumes_with_no_gap_or_repeat_while_others_write(server, ada, listen, monkeypatch):
-    monkeypatch.setattr(news, "PAGE", 3)
+    monkeypatch.setattr(new_commits, "PAGE", 3)
     monkeypatch.setattr(feed, "PAGE", 3)
     writers = [ada, Memory(server.engine.database, ada.space)]
     with ThreadPoolExecutor(2) as pool:
@@ -54,7 +54,7 @@ def test_last_event_id_resumes_and_a_query_is_one_event(server, ada):
 
 def test_a_filter_hears_of_just_the_commits_that_change_what_it_finds(ada, database, monkeypatch):
     """Against `claims` itself, before and after each commit."""
-    monkeypatch.setattr(news, "_SLICE", 2)
+    monkeypatch.setattr(new_commits, "_SLICE", 2)
     rome = ada.add("Ada", "livesIn", "Rome", 2023)
     ada.record(said("Bo", "childOf", "Ada"), said("Cy", "marriedTo", "Bo", 2020), said("Cy", "Made Up", value=1))
     ada.record(said("Bo", "prefers", "Rust", 2020, context="Work"), said("Cy", "livesIn", "Rome", negated=True))
@@ -62,7 +62,7 @@ def test_a_filter_hears_of_just_the_commits_that_change_what_it_finds(ada, datab
     ada.add("Ada", "livesIn", "Bern", 2020, source="rumour")
     ada.observe("Hello", "me")
     with database.connect() as connection:
-        log = news.news_after(connection, ada.space, news.Place(0))
+        log = new_commits.commits_after(connection, ada.space, new_commits.LogPosition(0))
     changed = [{each["id"] for each in commit["changed"]} for commit in reversed(ada.read("commits", "changed { id }"))]
     filters = [{}, {"context": "WORK"}, {"negated": True}, {"status": [Word("DISPUTED")]}, {"object": "rome"}]
     filters += [{"subject": "ADA", "object": "Bo"}, {"predicate": "made_up"}, {"subject": "Oslo"}]

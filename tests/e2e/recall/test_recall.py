@@ -254,7 +254,7 @@ def test_a_long_observation_is_found_by_any_part(memory):
 
 
 def test_one_long_document_does_not_crowd_out_the_rest(memory, monkeypatch):
-    monkeypatch.setattr(candidates, "LEG", 6)
+    monkeypatch.setattr(candidates, "PASSAGES_PER_SEARCH", 6)
     memory.record(
         observations=[heard("Kafka, Kafka. " * 600), *(heard(f"Note {n}: we also run Kafka") for n in range(4))]
     )
