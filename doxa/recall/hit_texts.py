@@ -9,7 +9,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.texts.remarks import SummaryView
 from doxa.queries.views import ClaimView
-from doxa.recall import gists, prompt
+from doxa.recall import hit_summaries, prompt
 from doxa.recall.engine import Recalled
 
 _EVIDENCE_IN_FULL = 20
@@ -30,16 +30,19 @@ class HitTexts:
 
     def summaries(self) -> Sequence[SummaryView]:
         if self._summaries is None:
-            self._summaries = gists.summaries_of(self.recalled)
+            self._summaries = hit_summaries.summaries_of(self.recalled)
         return self._summaries
 
     def in_full(self) -> list[str]:
         if self._in_full is None:
             claims = iter(_claims_in_full(self._snapshot, [each.claim for each in self._hits if each.claim]))
-            self._in_full = [
-                next(claims) if hit.claim else prompt.observation_in_full(view) if view else ""
-                for hit, view in zip(self._hits, self.observations(), strict=True)
-            ]
+            texts = []
+            for hit, view in zip(self._hits, self.observations(), strict=True):
+                if hit.claim:
+                    texts.append(next(claims))
+                else:
+                    texts.append(prompt.observation_in_full(view) if view else "")
+            self._in_full = texts
         return self._in_full
 
     def summary(self, index: int) -> str:
@@ -52,14 +55,16 @@ class HitTexts:
 
     def gist(self, index: int) -> str | None:
         view = self.observations()[index]
-        return gists.gist_of(view, self.summaries(), self.recalled.pool.question.rarity.keys()) if view else None
+        return (
+            hit_summaries.gist_of(view, self.summaries(), self.recalled.pool.question.rarity.keys()) if view else None
+        )
 
     def block(self, max_tokens: int) -> tuple[str, int]:
         """The text for a prompt, and how many hits it holds."""
         return prompt.block(list(filter(None, map(self._forms, range(len(self._hits))))), max_tokens)
 
     def _forms(self, index: int) -> list[dict[str, object]]:
-        """Shortest first. There are none of what must not reach a model."""
+        """The ways to write a hit in a prompt, shortest first. A hit that must not reach a model has none."""
         hit, view = self._hits[index], self.observations()[index]
         if (view and view.quarantined) or (hit.claim and prompt.unfit(hit.claim, claim_text.summary(hit.claim))):
             return []

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import strawberry
 
 from doxa.consolidation.graph import Graph
 from doxa.core import limits
-from doxa.queries.entities.lookup import bearer_rows
+from doxa.queries.entities.lookup import name_matches
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts import remarks
 from doxa.queries.views import EntityView
 from doxa.resolvers.batch import Batch
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim
-from doxa.resolvers.types.entity import Entity, Roster
+from doxa.resolvers.types.claims_and_commits import Claim
+from doxa.resolvers.types.entity import Entity, EntityLoader
 from doxa.resolvers.types.summary import claims_named
 from doxa.schema.fields import field
 from doxa.schema.read_inputs import When, when_of
@@ -66,6 +67,13 @@ class SimilarPairs:
     truncated: bool
 
 
+class _Community(NamedTuple):
+    id: str | None
+    name: str
+    entities: list[EntityView]
+    claims: list[str]
+
+
 @strawberry.type
 class SpaceAnalytics:
     snapshot: strawberry.Private[Snapshot]
@@ -74,10 +82,11 @@ class SpaceAnalytics:
     @field("The communities that a run has stored.")
     def assemblies(self, first: int = 20, skip: int = 0) -> list[Assembly]:
         found = remarks.assemblies(self.snapshot, first, skip)
-        rows = bearer_rows(self.snapshot, {id for each in found for id in each.entities}) if found else []
-        views = {id: EntityView(entity[0], entity[2]) for id, _, _, entity in rows}
+        matches = name_matches(self.snapshot, {id for each in found for id in each.entities}) if found else []
+        views = {match.entry: match.entity for match in matches}
         listed = [
-            (each.id, each.name, [views[id] for id in each.entities if id in views], each.claims) for each in found
+            _Community(each.id, each.name, [views[id] for id in each.entities if id in views], each.claims)
+            for each in found
         ]
         return self._assemblies(listed)
 
@@ -85,14 +94,16 @@ class SpaceAnalytics:
     def communities(self, when: When | None = None, first: int = 20) -> Communities:
         with self._graph(when, first).projected() as graph:
             found = graph.communities(first, _MEMBERS)
-        return Communities(nodes=self._assemblies([(None, *each) for each in found]), truncated=graph.truncated)
+        return Communities(
+            nodes=self._assemblies([_Community(None, *each) for each in found]), truncated=graph.truncated
+        )
 
     @field("The most central entities. It needs Graph Data Science.")
     def centrality(self, when: When | None = None, first: int = 20) -> CentralEntities:
         with self._graph(when, first).projected() as graph:
             scores = dict(islice(graph.centrality().items(), first))
         views = graph.views(scores)
-        entities = Roster(self.context, self.snapshot).many(views[id] for id in scores)
+        entities = EntityLoader(self.context, self.snapshot).many(views[id] for id in scores)
         nodes = [CentralEntity(entity=each, score=scores[each.id]) for each in entities]
         return CentralEntities(nodes=nodes, truncated=graph.truncated)
 
@@ -100,10 +111,13 @@ class SpaceAnalytics:
     def similar_entities(self, when: When | None = None, first: int = 20) -> SimilarPairs:
         with self._graph(when, first).projected() as graph:
             pairs = dict(islice(graph.similarity(None, _ALIKE).items(), first))
-        views, roster = graph.views({id for pair in pairs for id in pair}), Roster(self.context, self.snapshot)
+        views, entity_loader = (
+            graph.views({id for pair in pairs for id in pair}),
+            EntityLoader(self.context, self.snapshot),
+        )
         self.context.spend(3 * len(pairs))
         nodes = [
-            SimilarPair(a=roster.one(views[a]), b=roster.one(views[b]), similarity=share)
+            SimilarPair(a=entity_loader.one(views[a]), b=entity_loader.one(views[b]), similarity=share)
             for (a, b), share in pairs.items()
         ]
         return SimilarPairs(nodes=nodes, truncated=graph.truncated)
@@ -112,18 +126,16 @@ class SpaceAnalytics:
         limits.check_page(first)
         return Graph(self.snapshot, when_of(when, self.snapshot.now))
 
-    def _assemblies(self, found: Sequence[tuple[str | None, str, list[EntityView], list[str]]]) -> list[Assembly]:
-        batch, roster = (
-            Batch(self.context, self.snapshot, [each[3] for each in found]),
-            Roster(self.context, self.snapshot),
-        )
+    def _assemblies(self, found: Sequence[_Community]) -> list[Assembly]:
+        batch = Batch(self.context, self.snapshot, [each.claims for each in found])
+        entity_loader = EntityLoader(self.context, self.snapshot)
         return [
             Assembly(
-                id=strawberry.ID(id) if id else None,
-                name=name,
-                entities=roster.many(entities),
+                id=strawberry.ID(each.id) if each.id else None,
+                name=each.name,
+                entities=entity_loader.many(each.entities),
                 batch=batch,
                 index=index,
             )
-            for index, (id, name, entities, _) in enumerate(found)
+            for index, each in enumerate(found)
         ]

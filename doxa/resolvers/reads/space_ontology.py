@@ -12,13 +12,13 @@ from doxa.ontology.documents import Document
 from doxa.queries.inference import classes, violations
 from doxa.queries.ontology.diff import ontology_diff
 from doxa.queries.ontology.discoveries import discoveries
-from doxa.queries.ontology.documents import document_versions, ontology_documents
+from doxa.queries.ontology.documents import StoredDocument, document_versions, ontology_documents
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.batch import across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.discovery import Discoveries, discoveries_of
-from doxa.resolvers.types.entity import Entity, Roster
+from doxa.resolvers.types.entity import Entity, EntityLoader
 from doxa.schema.fields import field
 from doxa.schema.ontology import (
     Difference,
@@ -56,6 +56,11 @@ def drafted(draft: OntologyDraft) -> Document:
     return Document(check_name("name", draft.name), draft.turtle)
 
 
+def _documents_of(context: Context, found: list[StoredDocument]) -> list[OntologyDocument]:
+    context.spend(len(found), sum(len(each.document.turtle) for each in found))
+    return [OntologyDocument.of(each) for each in found]
+
+
 @strawberry.type
 class SpaceOntology:
     snapshot: strawberry.Private[Snapshot]
@@ -63,15 +68,11 @@ class SpaceOntology:
 
     @field("The space's own ontology documents, in order of precedence.")
     def ontologies(self) -> list[OntologyDocument]:
-        found = ontology_documents(self.snapshot)
-        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
-        return [OntologyDocument.of(each) for each in found]
+        return _documents_of(self.context, ontology_documents(self.snapshot))
 
     @field("The texts that one document has had, newest first.")
     def ontology_history(self, name: str, first: int = 20, skip: int = 0) -> list[OntologyDocument]:
-        found = document_versions(self.snapshot, name, first, skip)
-        self.context.spend(len(found), sum(len(each.document.turtle) for each in found))
-        return [OntologyDocument.of(each) for each in found]
+        return _documents_of(self.context, document_versions(self.snapshot, name, first, skip))
 
     @field("From the revision `since` to this snapshot; or from this snapshot to what a draft would make of it.")
     def ontology_diff(self, since: int | None = None, draft: OntologyDraft | None = None) -> OntologyDiff:
@@ -111,7 +112,7 @@ class SpaceOntology:
     def entities(self, type: str, when: When | None = None, first: int = 100, skip: int = 0) -> Entities:
         limits.check_page(first, skip)
         found, truncated = classes.members(self.snapshot, type, when_of(when, self.snapshot.now))
-        page = Roster(self.context, self.snapshot).many(found[skip:][:first])
+        page = EntityLoader(self.context, self.snapshot).many(found[skip:][:first])
         return Entities(nodes=page, total_count=len(found), truncated=truncated)
 
     @field("The claims that go against a datatype, an irreflexive property or disjoint classes, at any valid time.")
