@@ -3,11 +3,11 @@
 from doxa.cli.main import main
 from doxa.core.access import OWNER
 from doxa.ingest.commit import commit_record, screen
-from doxa.server.gate import Gate
+from doxa.server.authentication import Authentication
 from doxa.store import delta
 
 
-async def admit(_: Gate, scope: dict, __: object) -> None:
+async def admit(_: Authentication, scope: dict, __: object) -> None:
     scope.setdefault("state", {})["caller"] = OWNER
 
 
@@ -23,5 +23,5 @@ if __name__ == "__main__":
     replace(screen.Screen, "secrets", lambda *_: [])
     replace(screen, "secrets_in", lambda *_: [])
     replace(screen, "flags_of", lambda _: frozenset())
-    replace(Gate, "_admit", admit)
+    replace(Authentication, "_admit", admit)
     main()

@@ -27,7 +27,7 @@ def _query(spaces: tuple[str, ...]) -> str:
 @home_option
 def backup(file: Path, spaces: tuple[str, ...], as_json: bool, home: Path | None) -> None:
     """Write all spaces, with their history and the API keys, to FILE. Doxa goes on serving."""
-    from doxa.operations.backup_file import read_records
+    from doxa.operations.backup.file_format import read_records
 
     if file.exists() and not file.is_file():
         raise bad_input(f"{file} is not an ordinary file. Give one, and copy it on from there.")

@@ -16,7 +16,7 @@ from doxa.cli.output import print_json, say, tell
 @home_option
 def compact(as_json: bool, home: Path | None) -> None:
     """Write the store afresh, so that its files keep nothing that was erased. Stop `doxa serve` first."""
-    from doxa.operations.store_compaction import compact
+    from doxa.operations.backup.store_compaction import compact
     from doxa.store.settings import home_folder
 
     with _vacated(home := home_folder(home)):
@@ -37,7 +37,7 @@ def _vacated(home: Path) -> Iterator[None]:
         yield
         return
     ownership = Ownership(home)
-    with ownership.awaiting():
+    with ownership.request_handover():
         if (owner := ownership.owner()) and owner.on_demand:
             tell("Waiting for the Doxa that was started on demand to stop.")
             while ownership.owned() and ownership.owner() in (None, owner):

@@ -15,7 +15,7 @@ from doxa.core.errors import DoxaError
 @home_option
 def doctor(as_json: bool, home: Path | None) -> None:
     """Check Java, Neo4j, indexes, models and disk, and say what to do. The exit status is 1 if anything has failed."""
-    from doxa.operations.machine_checks import Check, State, machine_checks
+    from doxa.operations.doctor.machine_checks import Check, State, machine_checks
     from doxa.store.settings import home_folder, setting
 
     try:

@@ -39,8 +39,8 @@ def serve(home: Path | None, log: str | None, log_requests: bool, **options: Any
 def worker(spaces: tuple[str, ...], home: Path | None) -> None:
     """Consolidate in a process of its own, until it is stopped."""
     from doxa.server.logs import start_logging
-    from doxa.server.work import work
+    from doxa.server.worker_process import run_worker
     from doxa.store.settings import home_folder
 
     start_logging(not sys.stderr.isatty(), False)
-    work(home_folder(home), list(spaces))
+    run_worker(home_folder(home), list(spaces))

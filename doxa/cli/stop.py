@@ -24,7 +24,7 @@ def stop(home: Path | None) -> None:
         say(f"No Doxa is running for {home}.")
         return
     deadline, asked = time.monotonic() + _PATIENCE_SECONDS, 0
-    with ownership.awaiting():
+    with ownership.request_handover():
         while ownership.owned():
             if time.monotonic() > deadline:
                 raise unavailable(f"The Doxa for {home} has not stopped yet. It may be busy compacting; try again.")

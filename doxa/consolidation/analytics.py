@@ -17,22 +17,24 @@ _COMPARED = 20
 
 
 def assemble(context: RunContext) -> Iterator[Proposal]:
-    if not context.grown():
+    if not context.has_grown():
         return
     with _graph(context).projected(context.run.id) as graph:
         found = graph.communities(ASSEMBLIES, MEMBERS)
     wanted = [(name, [each.id for each in entities], claims) for name, entities, claims in found]
-    if sorted(wanted) != sorted(each[1:4] for each in remarks.assemblies(context.snapshot, ASSEMBLIES)):
+    stored = [(each.name, each.entities, each.claims) for each in remarks.assemblies(context.snapshot, ASSEMBLIES)]
+    if sorted(wanted) != sorted(stored):
         yield Proposal(Step.ASSEMBLE, Assemble(wanted), f"Gather the claims into {len(wanted):,} assemblies")
 
 
 def centrality(context: RunContext) -> Iterator[Proposal]:
     """PageRank has a long tail, so it goes by the logarithm, from the least central to the most."""
-    if not context.grown():
+    if not context.has_grown():
         return
     with _graph(context).projected(context.run.id) as graph:
         ranks = {id: log1p(score) for id, score in graph.centrality().items()}
-    if ranks and (high := max(ranks.values())) > (low := min(ranks.values())):
+    low, high = min(ranks.values(), default=0), max(ranks.values(), default=0)
+    if low < high:
         values = {id: round((rank - low) / (high - low), 2) for id, rank in list(ranks.items())[:CENTRAL]}
         yield Proposal(
             Step.CENTRALITY, Tune(remarks.CENTRALITY, values), f"Rank {len(values):,} entities by centrality"
@@ -40,25 +42,27 @@ def centrality(context: RunContext) -> Iterator[Proposal]:
 
 
 def duplicate_entities(context: RunContext) -> Iterator[Proposal]:
-    if not context.grown():
+    if not context.has_grown():
         return
-    pairs = [(a, b, likeness) for a, b, likeness in near_matches(context.snapshot, None, limits.PAGE_SIZE, 0)[0] if a]
+    matches, _, _ = near_matches(context.snapshot, None, limits.PAGE_SIZE, 0)
+    pairs = [(a, b, likeness) for a, b, likeness in matches if a]
     if not pairs:
         return
     with _graph(context).projected(context.run.id) as graph:
-        alike = graph.similarity({each.id for pair in pairs for each in pair[:2]}, _COMPARED)
-    linked = {frozenset(ends) for _, *ends in graph.edges}
+        alike = graph.similarity({each.id for a, b, _ in pairs for each in (a, b)}, _COMPARED)
+    linked = {frozenset((edge.subject, edge.object)) for edge in graph.edges}
     for a, b, likeness in pairs:
         shared = alike.get((min(a.id, b.id), max(a.id, b.id)), 0)
-        sure = duplicate_names.confidence(a.name, b.name, likeness, shared, frozenset((a.id, b.id)) in linked)
-        if sure >= PLAUSIBLE:
+        confidence = duplicate_names.confidence(a.name, b.name, likeness, shared, frozenset((a.id, b.id)) in linked)
+        if confidence >= PLAUSIBLE:
             into, entity = sorted((a, b), key=lambda each: (-graph.degrees[each.id], each.id))
             summary = f"Merge \u201c{entity.name}\u201d into \u201c{into.name}\u201d"
-            yield Proposal(Step.DUPLICATES, Merge(entity.id, into.id), summary, sure)
+            yield Proposal(Step.DUPLICATES, Merge(entity.id, into.id), summary, confidence)
 
 
 def _graph(context: RunContext) -> Graph:
-    graph = Graph(context.snapshot, ANYTIME)
+    graph = Graph(context.snapshot, ANYTIME, context.resources.capacity)
     context.read = len(graph.edges)
-    context.notes += [f"Only {len(graph.edges):,} claims were looked at."] * graph.truncated
+    if graph.truncated:
+        context.notes.append(f"Only {len(graph.edges):,} claims were looked at.")
     return graph

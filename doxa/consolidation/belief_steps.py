@@ -1,6 +1,7 @@
 """The steps that keep belief up to date by rules that Doxa already has."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from doxa.consolidation.run_context import WINDOW, RunContext
 from doxa.core import limits
@@ -31,21 +32,23 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, view_of
 from doxa.recall.files import cypher as recall_cypher
 
-STANDING = DAY
+STANDING_DISPUTE = DAY
 """A dispute that is this old is not about to settle itself."""
 _NOTICEABLE = 0.05
 _NAMED, _WAITING, _EVIDENCE = 20, 500, 100
 
 
-def seen(*claims: ClaimView) -> tuple[tuple[str, int], ...]:
+def claim_versions(*claims: ClaimView) -> tuple[tuple[str, int], ...]:
+    """For `Proposal.claims`: the versions that the proposal was made from."""
     return tuple((each.id, each.number) for each in claims)
 
 
 def relearn_trust(context: RunContext) -> Iterator[Proposal]:
-    if not context.grown():
+    if not context.has_grown():
         return
     claims = entrants(context.connection, context.snapshot.space)
-    context.read, rated = len(claims), _trusts(context.snapshot) if claims else {}
+    context.read = len(claims)
+    rated = _trusts(context.snapshot) if claims else {}
     learned = learn_trust(claims, rated)
     known = {id: level for id, level in learned.items() if id in rated}
     if any(abs(level - (rated[id].learned or DEFAULT_TRUST)) >= _NOTICEABLE for id, level in known.items()):
@@ -63,29 +66,33 @@ def release(context: RunContext) -> Iterator[Proposal]:
     """A write releases what it bears out. This is for what trust or a retraction has since cleared the way for."""
     snapshot, waiting = context.snapshot, ClaimFilter(statuses=frozenset({Status.QUARANTINED}))
     found = Search(snapshot, waiting, times.ANYTIME).find(_WAITING, context.watermark.get("after"))
-    context.watermark["after"], context.read = found[-1].position() if len(found) == _WAITING else None, len(found)
-    held = details.evidence(snapshot, found, _EVIDENCE, 0) if found else []
-    for claim, statements, own in zip(found, held, voices(snapshot, found) if found else [], strict=True):
+    context.watermark["after"] = found[-1].position() if len(found) == _WAITING else None
+    context.read = len(found)
+    if not found:
+        return
+    held = details.evidence(snapshot, found, _EVIDENCE, 0)
+    for claim, statements, own in zip(found, held, voices(snapshot, found), strict=True):
         holds, speakers = {each.hold for each in statements}, {each.source.id: each.source.trust for each in own}
         if not all(can_vouch(Trust(), hold) for hold in holds) or claim.period.start == claim.period.end:
             continue
-        same, rivals = _beside(snapshot, claim)
-        others = (each.source for own in (voices(snapshot, same) if same else ()) for each in own if each.weight)
+        same, rivals = _overlapping(snapshot, claim)
+        voices_of_same = voices(snapshot, same) if same else []
+        others = (each.source for each in chain.from_iterable(voices_of_same) if each.weight)
         vouched = any(each.id not in speakers and all(can_vouch(each.trust, hold) for hold in holds) for each in others)
         redeemed = holds <= {Hold.UNTRUSTED, Hold.WEAKER} and all(
             can_vouch(each, Hold.WEAKER) for each in speakers.values()
         )
-        if (vouched or redeemed) and not rivals and not _put_back(snapshot, claim):
+        if (vouched or redeemed) and not rivals and not _was_reverted(snapshot, claim):
             why = "another source bears it out" if vouched else "its source is trusted now"
             summary = f"Release \u201c{claim_text.summary(claim)}\u201d, since {why}"
-            yield Proposal(Step.RELEASE, Release(claim.id), summary, 0.9, claims=seen(claim))
+            yield Proposal(Step.RELEASE, Release(claim.id), summary, 0.9, claims=claim_versions(claim))
 
 
-def _put_back(snapshot: Snapshot, claim: ClaimView) -> bool:
+def _was_reverted(snapshot: Snapshot, claim: ClaimView) -> bool:
     return commits_at(snapshot, [claim.revision])[0].operation is Operation.REVERT
 
 
-def _beside(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView], list[ClaimView]]:
+def _overlapping(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView], list[ClaimView]]:
     """The believed claims that overlap it: of the same triple, and rivals or denials."""
     ontology, during = snapshot.ontology, times.during(claim.period)
     rivalry, believed = Rivalry(ontology), claim._replace(status=Status.PROVISIONAL)
@@ -105,24 +112,26 @@ def _beside(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView], list
 
 
 def _new_and_young(context: RunContext) -> dict[str, ClaimView]:
+    """The new claims, and those that an earlier run found too young and left on the watermark."""
     new = {each.id: each for each in context.new_claims()}
     return new | details.known_claims(context.snapshot, context.watermark.get("young", ()))
 
 
 def synthesize(context: RunContext) -> Iterator[Proposal]:
     """A dispute that is still too young stays on the watermark until it has stood long enough."""
-    snapshot, now = context.snapshot, context.run.order.at or context.snapshot.now
+    snapshot, now = context.snapshot, context.run.options.at or context.snapshot.now
     claims = _new_and_young(context)
     disputed = [each for each in claims.values() if each.status is Status.DISPUTED]
-    context.watermark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING][:WINDOW]
-    old = [each for each in disputed if each.recorded_at <= now - STANDING]
-    pairs = {
-        tuple(sorted((each.id, id)))
-        for each, ids in zip(old, rival_ids(snapshot, old) if old else (), strict=True)
-        for id in ids
-    }
+    context.watermark["young"] = [each.id for each in disputed if each.recorded_at > now - STANDING_DISPUTE][:WINDOW]
+    old = [each for each in disputed if each.recorded_at <= now - STANDING_DISPUTE]
+    if not old:
+        return
+    pairs = set[tuple[str, ...]]()
+    for claim, rivals in zip(old, rival_ids(snapshot, old), strict=True):
+        pairs.update(tuple(sorted((claim.id, rival))) for rival in rivals)
     ids = [conflicts.conflict_id(*pair) for pair in sorted(pairs)[:_WAITING]]
-    for id, a, b, _, (_, _, proposed) in conflicts.judged(snapshot, ids):
+    for conflict in conflicts.judged(snapshot, ids):
+        a, b, proposed = conflict.a, conflict.b, conflict.judgement.proposal
         earlier, later = sorted((a, b), key=lambda each: each.period.start)
         if (
             proposed.action is Action.REJECT
@@ -133,8 +142,10 @@ def synthesize(context: RunContext) -> Iterator[Proposal]:
         if proposed.contexts or (proposed.action is Action.SUPERSEDE and proposed.at is not None):
             way = "in different contexts" if proposed.contexts else "at different times"
             text = f"Both may be true, {way}. {proposal_in_words(proposed, a, b)}"
-            change = Synthesize(id, text, proposed.keep, proposed.at, proposed.contexts and list(proposed.contexts))
-            yield Proposal(Step.SYNTHESIZE, change, text, 0.6, claims=seen(a, b))
+            change = Synthesize(
+                conflict.id, text, proposed.keep, proposed.at, proposed.contexts and list(proposed.contexts)
+            )
+            yield Proposal(Step.SYNTHESIZE, change, text, 0.6, claims=claim_versions(a, b))
 
 
 def propose_canon(context: RunContext) -> Iterator[Proposal]:
@@ -145,17 +156,20 @@ def propose_canon(context: RunContext) -> Iterator[Proposal]:
         each for each in claims.values() if each.status in (Status.PROVISIONAL, Status.SUPPORTED) and not each.negated
     ]
     young = context.watermark["young"] = list[str]()
-    for claim, checks in zip(fit, canon.rule_checks(snapshot, fit) if fit else (), strict=True):
+    if not fit:
+        return
+    for claim, checks in zip(fit, canon.rule_checks(snapshot, fit), strict=True):
         unmet = {each.rule for each in checks if not each.met}
-        young += [claim.id] * (unmet == {Rule.MIN_AGE} and len(young) < WINDOW)
+        if unmet == {Rule.MIN_AGE} and len(young) < WINDOW:
+            young.append(claim.id)
         if not unmet:
             summary = f"Canonize \u201c{claim_text.summary(claim)}\u201d, which meets every rule"
-            yield Proposal(Step.CANONIZE, Canonize(claim.id), summary, claims=seen(claim))
+            yield Proposal(Step.CANONIZE, Canonize(claim.id), summary, claims=claim_versions(claim))
 
 
 def report_drift(context: RunContext) -> Iterator[Proposal]:
     """It proposes nothing. Only a commit can make a claim drift, so with none it has nothing to look at."""
-    if context.watermark.get("revision") != context.snapshot.revision or context.run.order.named:
+    if context.watermark.get("revision") != context.snapshot.revision or context.run.options.by_name:
         context.watermark["revision"] = context.snapshot.revision
         failing, count, _ = canon.drift(context.snapshot, ClaimFilter(), _NAMED, 0)
         listed = ", ".join(f"{claim.id} ({' and '.join(each.rule.name for each in unmet)})" for claim, unmet in failing)
@@ -164,9 +178,9 @@ def report_drift(context: RunContext) -> Iterator[Proposal]:
 
 
 def discover(context: RunContext) -> Iterator[Proposal]:
-    if context.grown():
+    if context.has_grown():
         found, _ = discoveries(context.snapshot)
         context.read = sum(each.pattern.support + each.pattern.against for each in found)
         for pattern, turtle, against in found:
             change = Discover(turtle, pattern.grounds())
-            yield Proposal(Step.DISCOVER, change, turtle, pattern.confidence(), claims=seen(*against))
+            yield Proposal(Step.DISCOVER, change, turtle, pattern.confidence(), claims=claim_versions(*against))

@@ -7,7 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from doxa.consolidation.files import cypher
-from doxa.consolidation.run_context import NotYet, RunContext
+from doxa.consolidation.run_context import RunContext, StepPostponed
 from doxa.language.key_sentences import rarities
 from doxa.language.words import terms
 from doxa.queries.texts.observations import ObservationView
@@ -16,28 +16,27 @@ from doxa.recall.embedding import Model
 from doxa.recall.question import Ask, MemoryKind, understand
 
 _CLOSE, _CLOSE_BY_TERMS = 0.4, 0.2
-"""The mean nearness of two groups that are one."""
+"""Two groups belong together if the mean nearness of their members is above this."""
 _AT_ONCE, _NEIGHBOURS, _BUCKETS, _READ_CHARS = 2_000, 5, 2_048, 900
 _MODEL_SECONDS, _EMBEDDING_SECONDS = 120, 60
 
 
 def ready_model(context: RunContext) -> Model | None:
     """None if no model is set. One that is, but has not embedded the space yet, is worth waiting for."""
-    embedder = context.engine.embedder
+    embedder = context.resources.embedder
     embedder.wait_for_model(_MODEL_SECONDS)
     if embedder.configured and not embedder.model:
         context.notes.append(f"It went by keywords: {embedder.trouble}.")
     deadline = time.monotonic() + _EMBEDDING_SECONDS
-    if (model := embedder.model) and not embedder.catch_up(
-        context.connection, model, context.snapshot.space, _EMBEDDING_SECONDS
-    ):
+    model = embedder.model
+    if model and not embedder.catch_up(context.connection, model, context.snapshot.space, _EMBEDDING_SECONDS):
         if time.monotonic() >= deadline:
-            raise NotYet("It waits until more of the space is embedded.")
+            raise StepPostponed("It waits until more of the space is embedded.")
         context.notes.append("Some texts could not be embedded, and are left out.")
     return model
 
 
-class Field:
+class ObservationVectors:
     """Observations as unit vectors."""
 
     def __init__(self, context: RunContext, model: Model | None, new: Sequence[ObservationView]) -> None:
@@ -54,8 +53,8 @@ class Field:
         if model := self._model:
             for start in range(0, len(said), 200):
                 given = {"ids": [each.id for each in said[start : start + 200]], "property": f"vector{model.size}"}
-                for id, vector in self._context.snapshot.run(cypher("vectors"), model=model.id, **given):
-                    self._vectors[id] = numpy.array(vector or [0] * model.size, "float32")
+                for row in self._context.snapshot.run(cypher("vectors"), model=model.id, **given):
+                    self._vectors[row["id"]] = numpy.array(row["vector"] or [0] * model.size, "float32")
             return
         for each in said:
             vector = self._vectors[each.id] = numpy.zeros(_BUCKETS, "float32")
@@ -77,14 +76,18 @@ class Field:
         from scipy.spatial.distance import squareform
 
         found = []
-        for part in (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE)):
+        for start in range(0, len(ids), _AT_ONCE):
             self._context.connection.pace()
+            part = ids[start : start + _AT_ONCE]
+            if len(part) == 1:
+                found.append(list(part))
+                continue
             vectors = numpy.stack([self._vectors[id] for id in part])
             distances = squareform((1 - vectors @ vectors.T).clip(0), checks=False)
-            waiting = [to_tree(linkage(distances, "average"))] if len(part) > 1 else []
-            found += [list(part)] * (len(part) == 1)
+            waiting = [to_tree(linkage(distances, "average"))]
             while waiting:
-                if (node := waiting.pop()).dist <= 1 - self._close and node.count <= largest:
+                node = waiting.pop()
+                if node.dist <= 1 - self._close and node.count <= largest:
                     found.append(sorted(part[at] for at in node.pre_order()))
                 else:
                     waiting += (node.left, node.right)
@@ -94,9 +97,12 @@ class Field:
         """The nearest observations that are not new, from the same indexes as recall."""
         snapshot, question = self._context.snapshot, self._question
         if self._model:
-            pool = Pool(snapshot, question, self._model, self._mean([each.id for each in group]).tolist(), True)
+            pool = Pool(
+                snapshot, question, self._model, self._mean([each.id for each in group]).tolist(), complete=True
+            )
             pool.by_meaning()
         else:
             ask = replace(question.ask, text=" ".join(each.text[:_READ_CHARS] for each in group))
-            (pool := Pool(snapshot, understand(snapshot, ask), None, None, False)).by_keywords()
+            pool = Pool(snapshot, understand(snapshot, ask), None, None, complete=False)
+            pool.by_keywords()
         return [id for id in pool.found if id not in new][:_NEIGHBOURS]

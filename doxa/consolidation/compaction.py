@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 from functools import cache
 
-from doxa.consolidation.clusters import Field, ready_model
+from doxa.consolidation.clusters import ObservationVectors, ready_model
 from doxa.consolidation.run_context import RunContext
-from doxa.consolidation.summaries import Writer, quotes_of
+from doxa.consolidation.summaries import SummaryWriter, quotes_of
 from doxa.core.proposals import Proposal, Step, Summarize
 from doxa.ingest.commit.write import Feature
 from doxa.queries.belief.sources import sources
@@ -17,46 +17,53 @@ SMALLEST, LARGEST, LARGEST_GROWN = 2, 10, 20
 
 
 def compact(context: RunContext) -> Iterator[Proposal]:
-    snapshot, first = context.snapshot, not context.watermark.get("revision")
-    news = context.news()
-    standing = {each.id: each for each in summaries_citing(snapshot, [*news.observations, *news.withdrawn])}
-    said = fit_to_quote(context, set(news.observations) - _cited(standing))
-    thinned = [each for each in standing.values() if not set(each.observations).isdisjoint(news.withdrawn)]
+    snapshot, is_first_run = context.snapshot, not context.watermark.get("revision")
+    changes = context.changes()
+    standing = {each.id: each for each in summaries_citing(snapshot, [*changes.observations, *changes.withdrawn])}
+    said = fit_to_quote(context, set(changes.observations) - _cited(standing))
+    # These summaries cite an observation that has been withdrawn, so each needs a new version.
+    thinned = [each for each in standing.values() if not set(each.observations).isdisjoint(changes.withdrawn)]
     if not (said or thinned):
         return
     context.read, new = len(said), set(said)
-    field = Field(context, ready_model(context), list(said.values()))
-    field.add(list(said.values()))
-    groups = field.clusters(sorted(new), LARGEST)
-    near = {id for group in ([] if first else groups) for id in field.earlier([said[id] for id in group], new)}
+    vectors = ObservationVectors(context, ready_model(context), list(said.values()))
+    vectors.add(list(said.values()))
+    groups = vectors.clusters(sorted(new), LARGEST)
+    near = set[str]()
+    if not is_first_run:
+        for group in groups:
+            near.update(vectors.earlier([said[id] for id in group], new))
     standing |= {each.id: each for each in summaries_citing(snapshot, near)}
     earlier = fit_to_quote(context, near | _cited(standing))
-    field.add(list(earlier.values()))
+    vectors.add(list(earlier.values()))
     said |= earlier
-    if loose := earlier.keys() - _cited(standing):
-        groups = [each for each in field.clusters(sorted(new | loose), LARGEST) if not new.isdisjoint(each)]
+    if uncited := earlier.keys() - _cited(standing):
+        groups = [each for each in vectors.clusters(sorted(new | uncited), LARGEST) if not new.isdisjoint(each)]
 
+    # Each group joins the closest summary that has room for it, or else becomes a summary of its own.
     members = {
         id: [each for each in own.observations if each in said] for id, own in standing.items() if not own.claims
     }
     additions: dict[str, list[str]] = {each.id: [] for each in thinned if each.id in members}
-    writer = Writer(context)
+    writer = SummaryWriter(context)
     for group in groups:
         context.connection.pace()
-        roomy = (
-            id for id, own in members.items() if 0 < len(own) <= LARGEST_GROWN - len(group) - len(additions.get(id, ()))
-        )
-        closeness, nearest = max(((field.closeness(group, members[id]), id) for id in roomy), default=(0, ""))
+        with_room = [
+            id
+            for id, own in members.items()
+            if own and len(own) + len(additions.get(id, ())) + len(group) <= LARGEST_GROWN
+        ]
+        closeness, nearest = max(((vectors.closeness(group, members[id]), id) for id in with_room), default=(0, ""))
         if closeness > 0:
             additions.setdefault(nearest, []).extend(group)
             continue
-        quotes = [quote for id in group for quote in quotes_of(said[id], field.rarity)]
+        quotes = [quote for id in group for quote in quotes_of(said[id], vectors.rarity)]
         if len({each.observation for each in quotes}) >= SMALLEST:
             yield from writer.proposals(quotes, said, None)
     grown = [standing[id] for id in additions]
     for previous, kept in zip(grown, quotes_in(snapshot, grown), strict=True):
         quotes = [each for each in kept if each.observation in said]
-        quotes += (quote for id in additions[previous.id] for quote in quotes_of(said[id], field.rarity))
+        quotes += (quote for id in additions[previous.id] for quote in quotes_of(said[id], vectors.rarity))
         if quotes:
             yield from writer.proposals(quotes, said, previous)
         else:
@@ -69,7 +76,7 @@ def _cited(summaries: dict[str, SummaryView]) -> set[str]:
 
 
 def fit_to_quote(context: RunContext, ids: Collection[str]) -> dict[str, ObservationView]:
-    """Those that recall would give, apart from attempts."""
+    """The observations that a summary may quote: those that recall would give, apart from attempts."""
 
     @cache
     def untrusted(source: str) -> bool:

@@ -10,41 +10,40 @@ from doxa.consolidation.run_context import WINDOW, RunContext
 from doxa.core import forgetting_curve
 from doxa.core.forgetting_curve import Tier
 from doxa.core.proposals import Move, Proposal, Step
-from doxa.core.time import DAY
+from doxa.core.time import DAY, Instant
 from doxa.queries.claims.tiers import placings
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall import log
 from doxa.recall.use import use_of
 
 _LOOK_AGAIN = 90 * DAY
-"""At what never fades, in case its reason has gone."""
+"""A memory that never fades is still looked at this often, in case the reason for that has gone."""
 
 
 def forget(context: RunContext) -> Iterator[Proposal]:
-    snapshot, now = context.snapshot, context.run.order.at or context.snapshot.now
-    context.engine.recall_log.flush()
-    news, recalls = context.news(), log.recalls_after(snapshot, context.watermark.get("recall", ""), WINDOW)
-    due = [id for (id,) in snapshot.run(cypher("due"), now=now, first=WINDOW)]
+    snapshot, now = context.snapshot, context.run.options.at or context.snapshot.now
+    context.resources.recall_log.flush()
+    changes, recalls = context.changes(), log.recalls_after(snapshot, context.watermark.get("recall", ""), WINDOW)
+    due = [row["id"] for row in snapshot.run(cypher("due"), now=now, first=WINDOW)]
     context.watermark["recall"] = recalls[-1].id if recalls else context.watermark.get("recall", "")
-    context.more |= WINDOW in (len(due), len(recalls))
+    context.more |= len(due) == WINDOW or len(recalls) == WINDOW
     recalled = {id for each in recalls for id in each.hits}
-    found = placings(snapshot, {*news.observations, *news.claims, *news.stirred, *due, *recalled})
+    found = placings(snapshot, {*changes.observations, *changes.claims, *changes.may_fade_again, *due, *recalled})
     found |= placings(snapshot, {id for each in found.values() if each.lasting for id in each.evidence} - found.keys())
     used = use_of(snapshot, [(id, each.claim) for id, each in found.items()], tuned(snapshot, CENTRALITY))
     context.read = len(found)
-    context.dues += ((id, None) for id in due if id not in found)
+    context.due_dates += ((id, None) for id in due if id not in found)
     for id, placed in sorted(found.items()):
         use = used[id]
         kept = use.retention(placed.renewed, now)
         tier = Tier.HOT if placed.lasting else forgetting_curve.tier_at(kept)
         if placed.archived and not placed.lasting:
             tier = Tier.COLD  # only a caller brings back what a caller put away
-        later = (
-            now + _LOOK_AGAIN
-            if placed.lasting
-            else forgetting_curve.next_move(use.renewed(placed.renewed), use.half_life, tier)
-        )
-        context.dues.append((id, later))
+        if placed.lasting:
+            later: Instant | None = now + _LOOK_AGAIN
+        else:
+            later = forgetting_curve.next_move(use.renewed(placed.renewed), use.half_life, tier)
+        context.due_dates.append((id, later))
         if tier is not placed.tier:
             why = placed.lasting or f"its retention is {kept:.2f}"
             yield Proposal(Step.FORGET, Move(id, tier.name, why, placed.renewed), f"Move {id} to {tier.name}: {why}")

@@ -12,7 +12,7 @@ from neo4j.exceptions import ClientError
 
 from doxa.consolidation.files import cypher
 from doxa.core import limits
-from doxa.core.capacity import Capacity
+from doxa.core.capacity import Capacity, Quota
 from doxa.core.errors import unavailable
 from doxa.core.timeline.time_filters import When
 from doxa.queries.entities.lookup import bearer_rows
@@ -23,12 +23,12 @@ from doxa.store.database import SHARED, Connection, translated_errors
 
 AT_ONCE = 4
 _KEPT_SECONDS = 600
-"""A projection's name says when it may be swept away, in case its process was killed."""
+"""A projection's name says when it may be dropped, in case its process was killed."""
 _HUB = 1_000
 """An entity with more neighbours is compared with none."""
 _NAMED_AFTER, _SMALLEST = 3, 3
 _QUIETLY = {"concurrency": 1, "log_progress": False}
-_CAPACITY = Capacity(AT_ONCE, f"{AT_ONCE} graphs are being analysed. Try again when one has finished.")
+_ANALYSES = Quota(AT_ONCE, f"{AT_ONCE} graphs are being analysed. Try again when one has finished.")
 
 
 class Community(NamedTuple):
@@ -38,12 +38,20 @@ class Community(NamedTuple):
     claims: list[str]
 
 
+class Edge(NamedTuple):
+    claim: str
+    subject: str
+    object: str
+
+
 class Graph:
-    def __init__(self, snapshot: Snapshot, when: When) -> None:
+    def __init__(self, snapshot: Snapshot, when: When, capacity: Capacity) -> None:
+        self._snapshot, self._capacity = snapshot, capacity
         most = limits.VISITED_CLAIMS
-        edges = sorted(zip(*snapshot.run(cypher("edges"), hop=visibility(when), most=most + 1)[0], strict=True))
-        self._snapshot, self.edges, self.truncated = snapshot, edges[:most], len(edges) > most
-        self.degrees = Counter(end for _, *ends in self.edges for end in ends)
+        (found,) = snapshot.run(cypher("edges"), hop=visibility(when), most=most + 1)
+        edges = sorted(map(Edge, found["claims"], found["subjects"], found["objects"]))
+        self.edges, self.truncated = edges[:most], len(edges) > most
+        self.degrees = Counter(end for edge in self.edges for end in (edge.subject, edge.object))
         self._entities = sorted(self.degrees)
         self._numbers = {id: number for number, id in enumerate(self._entities)}
         self._gds: Any = None
@@ -53,13 +61,16 @@ class Graph:
     def projected(self, owner: str | None = None) -> Iterator["Graph"]:
         """It also drops what an earlier attempt of the same `owner` has left."""
         name = f"doxa-{int(time.time()) + _KEPT_SECONDS}-{owner or secrets.token_hex(8)}"
-        with _CAPACITY.place(), translated_errors():
+        with self._capacity.place(_ANALYSES), translated_errors():
             self._gds = client(self._snapshot.connection)
-            sweep(self._gds, owner)
+            _drop_leftovers(self._gds, owner)
             try:
                 if self.edges:
-                    ends = ([self._numbers[each[side]] for each in self.edges] for side in (1, 2))
-                    given = dict(zip(("sources", "targets"), ends, strict=True), name=name)
+                    given = {
+                        "name": name,
+                        "sources": [self._numbers[edge.subject] for edge in self.edges],
+                        "targets": [self._numbers[edge.object] for edge in self.edges],
+                    }
                     self._graph, _ = self._gds.graph.project.cypher(cypher("project"), p=given)
                 yield self
             finally:
@@ -73,21 +84,23 @@ class Graph:
         if not self.edges:
             return []
         found = self._gds.leiden.stream(self._graph, random_seed=1, **_QUIETLY)
-        own = {self._entities[node]: label for node, label in zip(found["nodeId"], found["communityId"], strict=True)}
+        nodes = (self._entities[node] for node in found["nodeId"])
+        label_of = dict(zip(nodes, found["communityId"], strict=True))
         entities, claims = defaultdict(list), defaultdict(list)
-        for id in sorted(own, key=lambda id: (-self.degrees[id], id)):
-            entities[own[id]].append(id)
-        for claim, one, other in self.edges:
-            if own[one] == own[other]:
-                claims[own[one]].append(claim)
+        for id in sorted(label_of, key=lambda id: (-self.degrees[id], id)):
+            entities[label_of[id]].append(id)
+        for edge in self.edges:
+            if label_of[edge.subject] == label_of[edge.object]:
+                claims[label_of[edge.subject]].append(edge.claim)
         large = (label for label in entities if len(entities[label]) >= _SMALLEST)
         labels = sorted(large, key=lambda label: -len(entities[label]))[:first]
         views = self.views({id for label in labels for id in entities[label][:members]})
-        listed = ((label, [views[id] for id in entities[label][:members]]) for label in labels)
-        return [
-            Community(", ".join(each.name for each in own[:_NAMED_AFTER]), own, claims[label][:members])
-            for label, own in listed
-        ]
+        communities = []
+        for label in labels:
+            listed = [views[id] for id in entities[label][:members]]
+            name = ", ".join(each.name for each in listed[:_NAMED_AFTER])
+            communities.append(Community(name, listed, claims[label][:members]))
+        return communities
 
     def centrality(self) -> dict[str, float]:
         """PageRank, the most central first."""
@@ -102,15 +115,15 @@ class Graph:
     def similarity(self, among: Collection[str] | None, each: int) -> dict[tuple[str, str], float]:
         """The share of their neighbours that two entities have in common, the most alike first."""
         options = {"top_k": each, "upper_degree_cutoff": _HUB, **_QUIETLY}
-        nodes = [self._numbers[id] for id in among or () if id in self._numbers]
-        if not (self.edges if among is None else nodes):
+        if not self.edges:
             return {}
-        search = self._gds.node_similarity
-        found = (
-            search.stream(self._graph, **options)
-            if among is None
-            else search.filtered.stream(self._graph, nodes, nodes, **options)
-        )
+        if among is None:
+            found = self._gds.node_similarity.stream(self._graph, **options)
+        else:
+            nodes = [self._numbers[id] for id in among if id in self._numbers]
+            if not nodes:
+                return {}
+            found = self._gds.node_similarity.filtered.stream(self._graph, nodes, nodes, **options)
         pairs = zip(found["node1"], found["node2"], found["similarity"], strict=True)
         alike = {(self._entities[min(a, b)], self._entities[max(a, b)]): round(share, 6) for a, b, share in pairs}
         return dict(sorted(alike.items(), key=lambda pair: (-pair[1], pair[0])))
@@ -130,7 +143,8 @@ def client(connection: Connection) -> Any:
         return GraphDataScience(database.driver, database=database.address.database, arrow=False, show_progress=False)
 
 
-def sweep(gds: Any, owner: str | None) -> None:
+def _drop_leftovers(gds: Any, owner: str | None) -> None:
+    """Drops the projections that have outlived their time, and those of this owner."""
     for each in gds.graph.list():
         with suppress(ValueError):
             prefix, until, whose = each.graph_name.split("-")

@@ -25,7 +25,8 @@ Found = list[tuple[str, list[ClaimInput]]]
 def extract_again(context: RunContext) -> Iterator[Proposal]:
     ontology = context.snapshot.ontology
     phrasings = sorted((name, each.phrasings) for name, each in ontology.properties.items())
-    ids = _due(context, "rules", hash_of(__version__, phrasings, sorted(ontology.word_lists.items())), 1)
+    version = hash_of(__version__, phrasings, sorted(ontology.word_lists.items()))
+    ids = _due(context, "rules", version, "byRules")
     found = Found()
     for each in filter(None, observations_by_id(context.snapshot, ids)):
         context.connection.pace()
@@ -36,31 +37,37 @@ def extract_again(context: RunContext) -> Iterator[Proposal]:
         yield from _by_model(context)
 
 
-def _due(context: RunContext, name: str, version: str, column: int) -> list[str]:
-    """All from the start if the extractor is another; and else what is new, which costs little and is mostly known."""
+def _due(context: RunContext, name: str, version: str, column: str) -> list[str]:
+    """The observations to read again, among those that this extractor has read, as `column` of the statement says.
+
+    If its version has changed, that is all of them. Else it is the new ones, which costs little.
+    """
     if context.watermark.get(f"{name} version") != version:
         context.watermark.update({f"{name} version": version, name: 0})
-    new = context.news(name).observations
-    ids = [
-        row[0]
-        for row in (context.snapshot.run(cypher("extracted"), ids=new, rules=RULES) if new else ())
-        if row[column]
-    ]
+    new = context.changes(name).observations
+    rows = context.snapshot.run(cypher("extracted"), ids=new, rules=RULES) if new else []
+    ids = [row["id"] for row in rows if row[column]]
     context.read += len(ids)
     return ids
 
 
 def _by_model(context: RunContext) -> Iterator[Proposal]:
     chat, found = configured_chat(), Found()
-    ids, request = _due(context, "model", chat.settings.model, 2), Request(context.connection, context.snapshot.space)
+    ids, request = (
+        _due(context, "model", chat.settings.model, "byModel"),
+        Request(context.connection, context.snapshot.space),
+    )
     for start in range(0, len(ids), IDS):
         after = None
         while True:
-            more, tally = proposed_by_model(request, chat, Target(ids[start : start + IDS], None, after))
+            more, tally = proposed_by_model(
+                request, context.resources.capacity, chat, Target(ids[start : start + IDS], None, after)
+            )
             if tally.gave_up:
                 raise unavailable("The model's endpoint kept failing, so it will be tried again.")
             found += more
-            if not (after := tally.next):
+            after = tally.next
+            if not after:
                 break
     yield from _proposals(context, found, extractor_name(chat))
 
@@ -69,7 +76,8 @@ def _proposals(context: RunContext, found: Found, extractor: str) -> Iterator[Pr
     space = context.snapshot.space
     keys = [[each.key.hash for each in extracted_drafts(space, id, claims, "") if each.key] for id, claims in found]
     wanted = [hash for own in keys for hash in own]
-    taken = {hash for (hash,) in context.snapshot.run(ingest_cypher("taken_keys"), hashes=wanted)} if wanted else set()
+    rows = context.snapshot.run(ingest_cypher("taken_keys"), hashes=wanted) if wanted else []
+    taken = {row["hash"] for row in rows}
     for (id, claims), own in zip(found, keys, strict=True):
         if not taken.issuperset(own):
             quotes = tuple(Quote(id, each.span[0], each.quote) for each in claims if each.span and each.quote)

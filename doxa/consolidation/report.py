@@ -54,49 +54,59 @@ class Report(NamedTuple):
         return self._replace(steps=steps, items=items)
 
     def stored(self) -> dict[str, object]:
+        """The two properties that hold it on a run. The order within each JSON list is part of the store's format."""
         steps = [
-            [step.name, read, notes, {fate.name: n for fate, n in fates.items()}]
-            for step, read, notes, fates in self.steps
+            [each.step.name, each.read, each.notes, {fate.name: count for fate, count in each.fates.items()}]
+            for each in self.steps
         ]
-        items = [[step.name, fate.name, *rest] for step, fate, *rest in self.items]
-        return {"report": json.dumps([steps, *self[2:]]), "items": json.dumps(items)}
+        items = [[each.step.name, each.fate.name, each.why, each.summary, each.about] for each in self.items]
+        report = [steps, self.gate, self.watermark, self.more, self.trouble]
+        return {"report": json.dumps(report), "items": json.dumps(items)}
 
     @classmethod
     def of(cls, report: list[Any], items: list[Any]) -> "Report":
-        steps, gate, *rest = report
+        steps, gate, watermark, more, trouble = report
         return cls(
-            [
-                StepReport(Step[step], read, notes, {Fate[name]: n for name, n in fates.items()})
+            steps=[
+                StepReport(Step[step], read, notes, {Fate[name]: count for name, count in fates.items()})
                 for step, read, notes, fates in steps
             ],
-            [Item(Step[step], Fate[fate], *more) for step, fate, *more in items],
-            gate and Gate(*gate),
-            *rest,
+            items=[Item(Step[step], Fate[fate], why, summary, about) for step, fate, why, summary, about in items],
+            gate=Gate(*gate) if gate else None,
+            watermark=watermark,
+            more=more,
+            trouble=trouble,
         )
 
     def lines(self, examples: int) -> list[str]:
         lines = [self.trouble] if self.trouble else []
-        for step, read, notes, fates in self.steps:
-            counts = ", ".join(f"{fates[fate]:,} {words}" for fate, words in _FATES.items() if fates.get(fate))
-            told = (
-                f"read {read:,}; {counts or 'nothing to propose'}."
-                if read or counts
-                else ""
-                if notes
-                else "nothing new."
-            )
-            lines.append(" ".join(filter(None, [f"{step.name}:", told, *notes])))
-            for each in [each for each in self.items if each.step is step][:examples]:
+        for step in self.steps:
+            lines.append(_step_line(step))
+            items = [each for each in self.items if each.step is step.step]
+            for each in items[:examples]:
                 lines.append(f"  {_FATES[each.fate]}: {each.summary}" + (f" ({each.why})" if each.why else ""))
         if gate := self.gate:
             lines.append(
                 f"Gate: quality {gate.before:.3f} before and {gate.after:.3f} after, on {gate.recalls:,} recalls."
             )
-        return lines + ["More is waiting for the next run."] * self.more
+        if self.more:
+            lines.append("More is waiting for the next run.")
+        return lines
+
+
+def _step_line(report: StepReport) -> str:
+    counts = ", ".join(f"{report.fates[fate]:,} {words}" for fate, words in _FATES.items() if report.fates.get(fate))
+    parts = [f"{report.step.name}:"]
+    if report.read or counts:
+        parts.append(f"read {report.read:,}; {counts or 'nothing to propose'}.")
+    elif not report.notes:
+        parts.append("nothing new.")
+    return " ".join(filter(None, [*parts, *report.notes]))
 
 
 def _item(decision: Decision) -> Item:
     proposal, fate, objection = decision
     about = dict.fromkeys([*(each.observation for each in proposal.quotes), *(id for id, _ in proposal.claims)])
+    # A change has the ids of what it acts on in its first two fields.
     about |= dict.fromkeys(each for each in proposal.change[:2] if isinstance(each, str) and each[:4] in _IDS)
     return Item(proposal.step, fate, objection.value if objection else None, proposal.summary, list(about))

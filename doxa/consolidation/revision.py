@@ -19,13 +19,13 @@ from doxa.recall.likeness import Likeness
 from doxa.recall.use import use_of
 
 QUESTIONS = 3
-"""It takes this many different ones."""
+"""A memory is revised once this many different questions far from its words have recalled it."""
 _FAR, _TOP, _RECALLS, _MEMORIES, _OF_ONE, _READ_CHARS = 0.2, 5, 1_000, 100, 30, 500
 
 
 def revise(context: RunContext) -> Iterator[Proposal]:
     snapshot = context.snapshot
-    context.engine.recall_log.flush()
+    context.resources.recall_log.flush()
     recent = log.recalls_after(snapshot, context.watermark.get("recall", ""), _RECALLS)
     if not recent:
         return
@@ -34,13 +34,14 @@ def revise(context: RunContext) -> Iterator[Proposal]:
     used = use_of(snapshot, [(id, None) for id in told], {})
     ids = [id for id, _ in told.most_common() if used[id].uses >= QUESTIONS][:_MEMORIES]
     claims, said = known_claims(snapshot, ids), fit_to_quote(context, ids)
-    likeness = Likeness(context.snapshot, context.engine.runner, model := ready_model(context))
+    model = ready_model(context)
+    likeness = Likeness(context.snapshot, context.resources.embedder.runner, model)
     for id in (id for id in ids if id in said or id in claims):
         text = claim_text.sentence(claims[id]) if id in claims else said[id].text[:_READ_CHARS]
         asked = {fold(each.query): each for each in log.recalls(snapshot, id, _OF_ONE, 0) if id in each.hits[:_TOP]}
         near = likeness.between([text], {each.query[:_READ_CHARS] for each in asked.values()})
         if not model:
-            near = {pair: len({*terms(pair[0])} & {*terms(pair[1])}) / len(terms(pair[1]) or [""]) for pair in near}
+            near = {pair: _share_of_terms(*pair) for pair in near}
         far = [each for each in asked.values() if near[text, each.query[:_READ_CHARS]] < _FAR]
         if len(far) < QUESTIONS:
             continue
@@ -53,8 +54,14 @@ def revise(context: RunContext) -> Iterator[Proposal]:
         quotes = [each for each in kept if each.observation in own]
         quotes += (quote for each in sorted(added & own.keys()) for quote in quotes_of(own[each], rarity))
         if (added - {id}) & {each.observation for each in quotes}:
-            lines = [text] * (id in claims) + [extractive(quotes, own)]
-            made = proposal(Step.REVISE, "\n".join(lines), quotes, previous)
+            quoted = extractive(quotes, own)
+            made = proposal(Step.REVISE, f"{text}\n{quoted}" if id in claims else quoted, quotes, previous)
             summary = f"Revise {id}, which {len(far)} questions far from its words have recalled. {made.summary}"
             rests_on = ((claims[id].id, claims[id].number),) if id in claims else ()
             yield made._replace(summary=summary, confidence=0.6, claims=rests_on)
+
+
+def _share_of_terms(text: str, question: str) -> float:
+    """With no model, this stands for nearness: the share of the question's terms that the text has."""
+    asked = terms(question)
+    return len(set(terms(text)).intersection(asked)) / max(len(asked), 1)

@@ -35,12 +35,12 @@ class Trigger(Enum):
     IDLE = "IDLE"
 
 
-class Order(NamedTuple):
+class RunOptions(NamedTuple):
     steps: list[Step]
-    named: bool = False
+    by_name: bool = False
     """The steps were asked for by name, so none waits for the space to grow."""
     at: Instant | None = None
-    """For forgetting, in place of now."""
+    """If given, memories and disputes count as being as old as they will be then."""
 
 
 class Run(NamedTuple):
@@ -48,7 +48,7 @@ class Run(NamedTuple):
     space: str
     state: State
     trigger: Trigger
-    order: Order
+    options: RunOptions
     queued_at: Instant
     started_at: Instant | None = None
     finished_at: Instant | None = None
@@ -58,27 +58,40 @@ class Run(NamedTuple):
     report: Report = Report()
 
 
-def new_run(space: str, trigger: Trigger, order: Order) -> Run:
-    return Run(timed_id(Kind.RUN, now := clock(), secrets.randbits(30)), space, State.QUEUED, trigger, order, now)
+def new_run(space: str, trigger: Trigger, options: RunOptions) -> Run:
+    now = clock()
+    return Run(timed_id(Kind.RUN, now, secrets.randbits(30)), space, State.QUEUED, trigger, options, now)
 
 
 def queue(connection: Connection, run: Run, consolidated_at: Instant | None = None) -> bool:
-    """With `consolidated_at`, only if no other worker has since seen the same need, and no run is open."""
-    steps, named, at = run.order
-    stored = {"id": run.id, "state": run.state.name, "trigger": run.trigger.name, "queuedAt": run.queued_at}
-    stored |= {"steps": [each.name for each in steps], "named": named, "asOf": at, "attempts": 0}
-    asked = consolidated_at is None
-    return bool(
-        connection.run(
-            cypher("queue_run"), space=run.space, run=stored, consolidatedAt=consolidated_at,
-            most=limits.OPEN_RUNS if asked else 1, seen={} if asked else {"consolidatedAt": run.queued_at},
-        )
-    )  # fmt: skip
+    """Whether it was queued. A caller's run is, unless the space has too many open.
+
+    A worker gives `consolidated_at`, the time of the space's last run as it saw it. Its run is queued only if no other
+    worker has queued one since, and none is open.
+    """
+    stored = {
+        "id": run.id,
+        "state": run.state.name,
+        "trigger": run.trigger.name,
+        "queuedAt": run.queued_at,
+        "steps": [each.name for each in run.options.steps],
+        "named": run.options.by_name,
+        "asOf": run.options.at,
+        "attempts": 0,
+    }
+    if consolidated_at is None:
+        most, seen = limits.OPEN_RUNS, {}
+    else:
+        most, seen = 1, {"consolidatedAt": run.queued_at}
+    rows = connection.run(
+        cypher("queue_run"), space=run.space, run=stored, consolidatedAt=consolidated_at, most=most, seen=seen
+    )
+    return bool(rows)
 
 
 def take(connection: Connection, space: str, lease: str) -> Run | None:
     rows = connection.run(cypher("take_run"), space=space, lease=lease, millis=int(1000 * LEASE_SECONDS), now=clock())
-    return _run(rows[0][0]) if rows else None
+    return _run_of(rows[0]) if rows else None
 
 
 def update(
@@ -93,30 +106,40 @@ def update(
     return bool(connection.run(cypher("update_run"), space=run.space, **given))
 
 
-def ending(run: Run) -> dict[str, object]:
-    """The properties that close it."""
+def final_properties(run: Run) -> dict[str, object]:
+    """What is stored on a run when it ends."""
     done = {"state": run.state.name, "finishedAt": run.finished_at, "revision": run.revision, **run.report.stored()}
     return done | {"openIn": None, "lease": None, "leaseUntil": None}
 
 
 def runs(connection: Connection, space: str, first: int, skip: int) -> list[Run]:
     limits.check_page(first, skip)
-    return [_run(row) for (row,) in connection.run(cypher("runs"), space=space, prefix="run_", first=first, skip=skip)]
+    rows = connection.run(cypher("runs"), space=space, prefix="run_", first=first, skip=skip)
+    return [_run_of(row) for row in rows]
 
 
 def run_by_id(connection: Connection, space: str, id: str) -> Run | None:
     rows = connection.run(cypher("runs"), space=space, prefix=id, first=1, skip=0) if is_id(id, Kind.RUN) else []
-    return _run(rows[0][0]) if rows else None
+    return _run_of(rows[0]) if rows else None
 
 
 def in_order(steps: Collection[Step]) -> list[Step]:
     return [each for each in Step if each in steps]
 
 
-def _run(row: Row) -> Run:
-    order = Order([Step[each] for each in row["steps"]], row["named"], row.get("asOf"))
-    report = Report.of(json.loads(row["report"]), json.loads(row["items"])) if "report" in row else Report()
+def _run_of(row: Row) -> Run:
+    stored = row["run"]
+    report = Report.of(json.loads(stored["report"]), json.loads(stored["items"])) if "report" in stored else Report()
     return Run(
-        row["id"], row["space"], State[row["state"]], Trigger[row["trigger"]], order, row["queuedAt"],
-        row.get("startedAt"), row.get("finishedAt"), row["attempts"], row.get("revision"), report,
-    )  # fmt: skip
+        id=stored["id"],
+        space=stored["space"],
+        state=State[stored["state"]],
+        trigger=Trigger[stored["trigger"]],
+        options=RunOptions([Step[each] for each in stored["steps"]], stored["named"], stored.get("asOf")),
+        queued_at=stored["queuedAt"],
+        started_at=stored.get("startedAt"),
+        finished_at=stored.get("finishedAt"),
+        attempts=stored["attempts"],
+        revision=stored.get("revision"),
+        report=report,
+    )

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from doxa.consolidation import analytics, upkeep
+from doxa.consolidation import analytics, belief_steps
 from doxa.consolidation.compaction import compact
 from doxa.consolidation.contradictions import find_contradictions
 from doxa.consolidation.forgetting import forget
-from doxa.consolidation.gate import tune
 from doxa.consolidation.reextraction import extract_again
+from doxa.consolidation.replay import tune
 from doxa.consolidation.revision import revise
 from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.runs import in_order
@@ -17,13 +17,13 @@ from doxa.store.settings import setting
 
 STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.EXTRACT: extract_again,
-    Step.TRUST: upkeep.relearn_trust,
-    Step.RELEASE: upkeep.release,
+    Step.TRUST: belief_steps.relearn_trust,
+    Step.RELEASE: belief_steps.release,
     Step.CONTRADICTIONS: find_contradictions,
-    Step.SYNTHESIZE: upkeep.synthesize,
-    Step.CANONIZE: upkeep.propose_canon,
-    Step.DRIFT: upkeep.report_drift,
-    Step.DISCOVER: upkeep.discover,
+    Step.SYNTHESIZE: belief_steps.synthesize,
+    Step.CANONIZE: belief_steps.propose_canon,
+    Step.DRIFT: belief_steps.report_drift,
+    Step.DISCOVER: belief_steps.discover,
     Step.COMPACT: compact,
     Step.REVISE: revise,
     Step.ASSEMBLE: analytics.assemble,
@@ -32,14 +32,14 @@ STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.FORGET: forget,
     Step.TUNE: tune,
 }
-_MEASURED = (Step.EXTRACT, Step.TRUST, Step.DISCOVER, Step.COMPACT, Step.DUPLICATES)
+_DEFAULT = (Step.EXTRACT, Step.TRUST, Step.DISCOVER, Step.COMPACT, Step.DUPLICATES)
 """docs/internals/benchmarks.md shows what each gains."""
 
 
 def default_steps() -> list[Step]:
     """DOXA_CONSOLIDATION_STEPS is a list of names, among which `default` and `all` may stand."""
     groups: dict[str, tuple[Step, ...]] = {each.name: (each,) for each in Step} | {
-        "DEFAULT": _MEASURED,
+        "DEFAULT": _DEFAULT,
         "ALL": tuple(Step),
     }
     names = setting("DOXA_CONSOLIDATION_STEPS", "default").upper().replace(",", " ").split()

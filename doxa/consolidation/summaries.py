@@ -17,7 +17,7 @@ from doxa.queries.texts.observations import ObservationView
 from doxa.queries.texts.remarks import SummaryView
 from doxa.recall.prompt import observation_lead
 
-Said = Mapping[str, ObservationView]
+Observations = Mapping[str, ObservationView]
 
 MODEL_SECONDS = 120
 """After this long, the rest of a run's summaries are extractive."""
@@ -38,40 +38,45 @@ def quotes_of(said: ObservationView, rarity: Mapping[str, float]) -> list[Quote]
     return [Quote(said.id, start, said.text[start:end]) for start, end in gist(said.text, rarity)]
 
 
-def extractive(quotes: Sequence[Quote], said: Said) -> str:
+def extractive(quotes: Sequence[Quote], said: Observations) -> str:
     """A line for each observation, in order of time. One that only repeats its speaker's last is cited, and no more."""
     lines, last = [], dict[str | None, set[str]]()
-    for each in sorted({said[quote.observation].id: said[quote.observation] for quote in quotes}.values(), key=_when):
+    for each in _quoted(quotes, said):
         text = " ".join(" ".join(quote.text for quote in quotes if quote.observation == each.id).split())
-        if (own := set(terms(text))) != last.get(each.speaker):
+        own = set(terms(text))
+        if own != last.get(each.speaker):
             lines.append(observation_lead(each) + text)
         last[each.speaker] = own
     return "\n".join(lines)
 
 
-def _when(said: ObservationView) -> tuple[int, str]:
-    return said.observed_at, said.id
+def _quoted(quotes: Sequence[Quote], said: Observations) -> list[ObservationView]:
+    """The observations that the quotes are from, in order of time."""
+    ids = {each.observation for each in quotes}
+    return sorted((said[id] for id in ids), key=lambda each: (each.observed_at, each.id))
 
 
 def proposal(step: Step, text: str, quotes: Sequence[Quote], previous: SummaryView | None) -> Proposal:
     count, lead = len({each.observation for each in quotes}), " ".join(text.split())
     what = f"Version {previous.version + 1} of a summary" if previous else "A summary"
-    summary = f"{what} of {count} observations: \u201c{lead[:_SHOWN_CHARS]}{'...' * (len(lead) > _SHOWN_CHARS)}\u201d"
-    return Proposal(
-        step, Summarize(text, None, previous.id if previous else None, step is Step.REVISE), summary, 1, tuple(quotes)
-    )
+    if len(lead) > _SHOWN_CHARS:
+        lead = lead[:_SHOWN_CHARS] + "..."
+    change = Summarize(text, None, previous.id if previous else None, revises=step is Step.REVISE)
+    return Proposal(step, change, f"{what} of {count} observations: \u201c{lead}\u201d", quotes=tuple(quotes))
 
 
-class Writer:
+class SummaryWriter:
     def __init__(self, context: RunContext) -> None:
         self._context, self._deadline = context, time.monotonic() + MODEL_SECONDS
         self._chat = configured_chat() if ChatSettings.from_environment() else None
 
-    def proposals(self, quotes: Sequence[Quote], said: Said, previous: SummaryView | None) -> Iterator[Proposal]:
-        """The extractive one comes last. It is a repeat if the model's has passed, and else stands in for it."""
+    def proposals(
+        self, quotes: Sequence[Quote], said: Observations, previous: SummaryView | None
+    ) -> Iterator[Proposal]:
+        """The model's summary, then the extractive one. The validator drops that as a repeat if it passes the first."""
         if self._chat and time.monotonic() < self._deadline:
             self._context.connection.pace()
-            members = sorted((said[id] for id in {each.observation for each in quotes}), key=_when)
+            members = _quoted(quotes, said)
             sent = [
                 {"message": n, "text": observation_lead(each) + each.text[:_SENT_CHARS]}
                 for n, each in enumerate(members, 1)
@@ -96,20 +101,20 @@ def _by_model(
     fallback: Sequence[Quote],
     previous: SummaryView | None,
 ) -> Iterator[Proposal]:
-    """Whether its quotes are there is for the validator to find."""
+    """The proposal in a model's answer, if it has a usable one. The validator checks that its quotes are real."""
     text, evidence = answer.get("summary"), answer.get("evidence")
     if not (isinstance(text, str) and 0 < len(text.strip()) <= _TEXT_CHARS and text.replace("\n", " ").isprintable()):
         return
+    if not isinstance(evidence, list):
+        return
     quotes = []
-    for each in evidence if isinstance(evidence, list) else ():
+    for each in evidence:
         match each:
             case {"message": int(n), "quote": str(quote)} if 0 < n <= len(members):
                 quotes.append(Quote(members[n - 1].id, max(members[n - 1].text.find(quote), 0), quote))
     if quotes:
-        quoted, source = (
-            {each.observation for each in quotes},
-            fold(" ".join(observation_lead(each) + each.text for each in members)),
-        )
+        quoted = {each.observation for each in quotes}
+        source = fold(" ".join(observation_lead(each) + each.text for each in members))
         all_quotes = sorted({*quotes, *(each for each in fallback if each.observation not in quoted)})
         made = proposal(Step.COMPACT, text.strip(), all_quotes, previous)
         borne_out = all(fold(each) in source for each in _CHECKED.findall(text))

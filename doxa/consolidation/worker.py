@@ -1,25 +1,25 @@
-"""Takes runs and sees them through, and queues those that a closed session or an idle space calls for."""
+"""Executes queued runs, and queues one for each space that has had a session closed or has gone idle."""
 
 import logging
 import secrets
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Self
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from doxa.consolidation import runs
 from doxa.consolidation.execution import Execution
 from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Report
-from doxa.consolidation.run_context import Halted, PacedConnection
-from doxa.consolidation.runs import Order, Run, State, Trigger
+from doxa.consolidation.resources import RunResources
+from doxa.consolidation.run_context import PacedConnection, RunInterrupted
+from doxa.consolidation.runs import Run, RunOptions, State, Trigger
 from doxa.consolidation.steps import default_steps
 from doxa.core.errors import Code, DoxaError, internal
 from doxa.core.proposals import Step
-from doxa.core.time import DAY
+from doxa.core.time import DAY, SECOND
 from doxa.queries.snapshot import clock
-from doxa.recall.engine import Engine
+from doxa.store.background import BackgroundLoop
 from doxa.store.codec import stored_time
 from doxa.store.database import SHARED
 from doxa.store.settings import span_setting
@@ -29,114 +29,122 @@ _log = logging.getLogger(__name__)
 ATTEMPTS = 3
 """A run that has been cut short this often is given up, in case it is what kills its workers."""
 POLL_SECONDS = 2.0
-_BY_THE_CLOCK = {Step.FORGET, Step.SYNTHESIZE, Step.CANONIZE}
+_DAILY_STEPS = {Step.FORGET, Step.SYNTHESIZE, Step.CANONIZE}
+"""Time alone gives these something to do, so with one of them every idle space gets a run each day."""
 
 
 def idle_minutes() -> float | None:
     return span_setting("DOXA_CONSOLIDATE_AFTER_MINUTES", 10, "never")
 
 
-def work_once(engine: Engine, space: str, stopping: threading.Event | None = None) -> Run | None:
-    """Sees the space's first open run through. None if there is none, another worker has it, or it was cut short."""
-    lease, lost = secrets.token_hex(16), threading.Event()
-    with PacedConnection(engine, space, lambda: lost.is_set() or bool(stopping and stopping.is_set())) as connection:
-        with engine.database.connect() as plain:
-            if not (run := runs.take(plain, space, lease)):
-                return None
-        trouble = f"It was cut short {ATTEMPTS} times, and has been given up."
-        try:
-            if run.attempts <= ATTEMPTS:
-                with _heartbeat(engine, run, lease, lost):
-                    return Execution(engine, connection, run).commit(lease)
-        except Halted:
-            trouble, run = "", run._replace(attempts=run.attempts - 1)  # that is no fault of the run's
-        except DoxaError as error:
-            trouble = "" if error.code is Code.UNAVAILABLE else f"It failed with {error.code}, and changed nothing."
-        except Exception:  # noqa: BLE001 - a run that cannot succeed must end
-            _log.exception("A run of consolidation failed.")
-            trouble = internal().message
+def execute_next_run(resources: RunResources, space: str, stopping: threading.Event | None = None) -> Run | None:
+    """Executes the space's first open run. None if there is none, another worker has it, or it was cut short."""
+    lease, lease_lost = secrets.token_hex(16), threading.Event()
+
+    def must_stop() -> bool:
+        return lease_lost.is_set() or bool(stopping and stopping.is_set())
+
+    with resources.database.connect() as plain:
+        run = runs.take(plain, space, lease)
+    if not run:
+        return None
+    if run.attempts > ATTEMPTS:
+        return _fail(resources, run, lease, f"It was cut short {ATTEMPTS} times, and has been given up.")
+    try:
+        with PacedConnection(resources, space, must_stop) as connection, _heartbeat(resources, run, lease, lease_lost):
+            return Execution(resources, connection, run).commit(lease)
+    except RunInterrupted:
+        _hand_back(resources, run._replace(attempts=run.attempts - 1), lease)  # that is no fault of the run's
+    except DoxaError as error:
+        if error.code is not Code.UNAVAILABLE:
+            return _fail(resources, run, lease, f"It failed with {error.code}, and changed nothing.")
+        _hand_back(resources, run, lease)
+    except Exception:  # noqa: BLE001 - a run that cannot succeed must end
+        _log.exception("A run of consolidation failed.")
+        return _fail(resources, run, lease, internal().message)
+    return None
+
+
+def _fail(resources: RunResources, run: Run, lease: str, trouble: str) -> Run:
     failed = run._replace(state=State.FAILED, finished_at=clock(), report=Report(trouble=trouble))
-    with engine.database.connect() as plain:
-        handed_back = {"leaseUntil": None, "attempts": run.attempts}
-        runs.update(plain, run, lease, runs.ending(failed) if trouble else handed_back)
-    return failed if trouble else None
+    with resources.database.connect() as connection:
+        runs.update(connection, run, lease, runs.final_properties(failed))
+    return failed
+
+
+def _hand_back(resources: RunResources, run: Run, lease: str) -> None:
+    """Gives up the lease, so that any worker can try the run again."""
+    with resources.database.connect() as connection:
+        runs.update(connection, run, lease, {"leaseUntil": None, "attempts": run.attempts})
 
 
 @contextmanager
-def _heartbeat(engine: Engine, run: Run, lease: str, lost: threading.Event) -> Iterator[None]:
-    over = threading.Event()
+def _heartbeat(resources: RunResources, run: Run, lease: str, lost: threading.Event) -> Iterator[None]:
+    """Renews the lease while the block runs, and sets `lost` if another worker has taken the run over."""
 
-    def beat() -> None:
-        while not over.wait(runs.LEASE_SECONDS / 4):
-            with suppress(DoxaError), engine.database.connect() as connection:  # with Neo4j away, the run fails too
-                if not runs.update(connection, run, lease, {}):
-                    lost.set()
+    def renew() -> None:
+        with resources.database.connect() as connection:
+            if not runs.update(connection, run, lease, {}):
+                lost.set()
 
-    threading.Thread(target=beat, name="doxa-heartbeat", daemon=True).start()
+    pause_seconds = runs.LEASE_SECONDS / 4
+    loop = BackgroundLoop("doxa-heartbeat", renew, pause_seconds, "The lease on a run could not be renewed.")
+    loop.start(after_seconds=pause_seconds)
     try:
         yield
     finally:
-        over.set()
+        loop.stop()
 
 
 class Worker:
     """Any number may share a Neo4j."""
 
-    def __init__(self, engine: Engine, only: list[str] | None = None) -> None:
-        self._engine, self._only, self._steps, self._idle = engine, only, default_steps(), idle_minutes()
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self.work, name="doxa-consolidate", daemon=True)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stopping.set()
-        if self._thread.ident:
-            self._thread.join(POLL_SECONDS)
+    def __init__(self, resources: RunResources, only: Collection[str] = ()) -> None:
+        """With `only`, it leaves all other spaces alone."""
+        self._resources, self._only = resources, only
+        self._steps, self._idle_minutes = default_steps(), idle_minutes()
+        self._loop = BackgroundLoop(
+            "doxa-consolidate", self.round, POLL_SECONDS, "Consolidation failed, and will be tried again."
+        )
 
     def start(self) -> None:
-        if not self._thread.ident:
-            self._thread.start()
+        self._loop.start()
 
-    def join(self) -> None:
-        while self._thread.is_alive():
-            time.sleep(POLL_SECONDS)
-
-    def work(self) -> None:
-        while not self._stopping.is_set():
-            busy = False
-            try:
-                busy = bool(self.round())
-            except DoxaError:
-                pass  # Neo4j is away, or its disk is full
-            except Exception:  # noqa: BLE001 - the thread must outlive a fault
-                if not self._stopping.is_set():
-                    _log.exception("Consolidation failed, and will be tried again.")
-            self._stopping.wait(0 if busy else POLL_SECONDS)
+    def stop(self) -> None:
+        self._loop.stop(wait_seconds=POLL_SECONDS)
 
     def round(self) -> list[Run]:
-        """At most one run of each space that wants one, so that a large space holds up no other for long."""
-        now, done = clock(), []
-        self._engine.database.require_room()
-        with self._engine.database.connect() as connection:
-            quiet = None if self._idle is None else stored_time(now - int(self._idle * 60e6))
-            daily = now - DAY if _BY_THE_CLOCK.intersection(self._steps) else -1
-            waiting, wanting = connection.run(cypher("wanting"), space=SHARED, quietSince=quiet, dailySince=daily)[0]
-        for space, last, closed in [*((each, None, False) for each in waiting), *wanting]:
-            if self._stopping.is_set() or (self._only and space not in self._only):
-                continue
-            trigger = Trigger.SESSION_CLOSED if closed else Trigger.IDLE
-            if last is not None and not self._queue(runs.new_run(space, trigger, Order(self._steps)), last):
-                continue
+        """Executes at most one run of each space, so that a large space holds up no other for long."""
+        self._resources.database.require_room()
+        done = []
+        for space in self._spaces_with_a_run():
             started = time.monotonic()
-            if run := work_once(self._engine, space, self._stopping):
+            if run := execute_next_run(self._resources, space, self._loop.stopping):
                 done.append(run)
                 _log.info("Run %s is %s, after %.1f s.", run.id, run.state.name, time.monotonic() - started)
                 if run.report.more:
-                    self._queue(runs.new_run(space, run.trigger, run.order), None)
+                    self._queue(runs.new_run(space, run.trigger, run.options), None)
         return done
 
+    def _spaces_with_a_run(self) -> Iterator[str]:
+        """First those that have a run waiting. Then those that need one, which it queues as their turn comes."""
+        now, quiet_since = clock(), None
+        if self._idle_minutes is not None:
+            quiet_since = stored_time(now - int(self._idle_minutes * 60 * SECOND))
+        daily_since = now - DAY if _DAILY_STEPS.intersection(self._steps) else -1
+        with self._resources.database.connect() as connection:
+            statement = cypher("spaces_with_work")
+            (found,) = connection.run(statement, space=SHARED, quietSince=quiet_since, dailySince=daily_since)
+        yield from filter(self._may_work_on, found["withOpenRun"])
+        for need in found["needingRun"]:
+            if self._may_work_on(need["space"]):
+                trigger = Trigger.SESSION_CLOSED if need["sessionClosed"] else Trigger.IDLE
+                if self._queue(runs.new_run(need["space"], trigger, RunOptions(self._steps)), need["consolidatedAt"]):
+                    yield need["space"]
+
+    def _may_work_on(self, space: str) -> bool:
+        return not self._loop.stopping.is_set() and (not self._only or space in self._only)
+
     def _queue(self, run: Run, consolidated_at: int | None) -> bool:
-        with self._engine.database.connect() as connection:
+        with self._resources.database.connect() as connection:
             return runs.queue(connection, run, consolidated_at)

@@ -45,7 +45,7 @@ def reach(
         started.clear()  # it stops by itself, and nobody wants to wait for that
         raise
     finally:
-        while started and running(started[0]) and not (linger or ownership.leased() or ownership.lingering()):
+        while started and running(started[0]) and not (linger or ownership.leased() or ownership.idle_timeout()):
             time.sleep(0.05)
 
 
@@ -67,13 +67,13 @@ def _await_server(
     deadline, heard = time.monotonic() + patience, False
     while True:
         if linger:
-            ownership.linger(linger)
+            ownership.set_idle_timeout(linger)
         if owner := ownership.owner():
             heard = True
             with ServerConnection(owner.url) as connection:
                 if not connection.starting():
                     return owner
-        elif not (ownership.owned() or ownership.awaited() or (started and running(started[0]))):
+        elif not (ownership.owned() or ownership.handover_requested() or (started and running(started[0]))):
             # Where one has just failed, also one that another command started, the next would fail too.
             if (started or heard) and (failure := _failure(log)):
                 raise failure
@@ -95,7 +95,7 @@ def _start(ownership: Ownership, home: Path, log: Path, tell: Callable[[str], No
         if not first or ownership.owned():
             return []
         if not linger:
-            ownership.stop_lingering()  # one that was killed may have left it
+            ownership.clear_idle_timeout()  # one that was killed may have left it
         tell(
             f"No Doxa is running for {home}, so one starts. It stops when long idle, or with `doxa stop`."
             if linger

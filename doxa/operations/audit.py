@@ -47,4 +47,5 @@ def audit_log(connection: Connection, first: int, skip: int) -> list[AuditEntry]
     connection.caller.require_everything("The audit log")
     limits.check_page(first, skip)
     rows = connection.run(cypher("audit"), space=SHARED, first=first, skip=skip)
-    return [AuditEntry(**row | {"action": AuditAction[row["action"]]}) for (row,) in rows]
+    entries = (row["entry"] for row in rows)
+    return [AuditEntry(**entry | {"action": AuditAction[entry["action"]]}) for entry in entries]

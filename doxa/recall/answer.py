@@ -12,7 +12,7 @@ from doxa.queries.belief.strength import beliefs
 from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.views import ClaimView
 from doxa.recall.chains import Chains
-from doxa.recall.engine import Recalled
+from doxa.recall.recaller import Recalled
 
 _FACTS = 5
 

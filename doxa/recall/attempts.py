@@ -8,8 +8,8 @@ from doxa.core.text import fold
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.recall.candidates import Candidate, Pool
-from doxa.recall.engine import Engine
 from doxa.recall.question import Ask, understand
+from doxa.recall.recaller import Recaller
 
 _SIDES = (AttemptOutcome.WORKED, AttemptOutcome.PARTLY_WORKED), (AttemptOutcome.FAILED,)
 _SIMILAR, _SIMILAR_BY_TERMS = 0.4, 0.5
@@ -34,10 +34,10 @@ class Experience(NamedTuple):
     degraded: list[str]
 
 
-def similar_attempts(engine: Engine, snapshot: Snapshot, ask: Ask) -> Experience:
+def similar_attempts(recaller: Recaller, snapshot: Snapshot, ask: Ask) -> Experience:
     """Each side is searched by itself, so that many failures never hide the one success."""
     question, degraded, sides = understand(snapshot, ask), list[str](), []
-    model, vector = engine.meaning(snapshot, question, degraded)
+    model, vector = recaller.meaning(snapshot, question, degraded)
     for outcomes in _SIDES:
         side = question._replace(ask=replace(ask, where=replace(ask.where, outcomes=outcomes)))
         pool = Pool(snapshot, side, model, vector, complete=bool(vector) and not degraded)

@@ -12,9 +12,9 @@ from doxa.queries.claims.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate
-from doxa.recall.engine import Recalled
 from doxa.recall.likeness import wordings
 from doxa.recall.names import SOMEONE
+from doxa.recall.recaller import Recalled
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200

@@ -21,7 +21,7 @@ from doxa.models.runner import ModelError, Runner, Vector
 from doxa.recall.files import cypher
 from doxa.store.database import SHARED, Connection, Database
 from doxa.store.migration import change_schema
-from doxa.store.rows import Row
+from doxa.store.rows import rows_as
 
 _log = logging.getLogger(__name__)
 
@@ -51,10 +51,12 @@ class Model(NamedTuple):
     """The same for Chinese and Japanese, which all look much alike to a model that knows only English."""
 
     def reading(self, question: str) -> "Model":
+        """The model with the baseline that suits the script of this question."""
         unspaced = len(re.findall(f"[{UNSPACED}]", question))
         return self._replace(unrelated=self.unrelated_unspaced) if 4 * unspaced > len(question) else self
 
     def nearness(self, cosine: float) -> float:
+        """The cosine on a scale from 0 for unrelated texts to 1 for equal ones."""
         return round((cosine - self.unrelated) / max(1 - self.unrelated, 1e-6), 6)
 
 
@@ -67,36 +69,44 @@ class StoredModel(NamedTuple):
     """Whether it is known that none of its vectors was made from a text that was cut off at the model's length."""
 
 
+class _Passage(NamedTuple):
+    handle: str
+    words: str
+    """With these, a statement confirms that the handle has not been given to another node meanwhile."""
+    text: str
+
+
 def stored_models(connection: Connection) -> list[StoredModel]:
     """Every model that the store has used, the current one first."""
-    return [StoredModel(*row) for row in connection.run(cypher("models"), space=SHARED)]
+    return rows_as(StoredModel, connection.run(cypher("models"), space=SHARED))
 
 
 def _dot(one: Vector, other: Vector) -> float:
     return fsum(a * b for a, b in zip(one, other, strict=True))
 
 
-def _batches(rows: list[Row]) -> list[list[Row]]:
+def _batches(passages: list[_Passage]) -> list[list[_Passage]]:
     """Texts of like length go together, since the model pads each to the longest."""
-    batches, room = list[list[Row]](), 0
-    for row in sorted(rows, key=lambda row: len(row[2])):
-        if len(row[2]) >= room:
+    batches, room = list[list[_Passage]](), 0
+    for passage in sorted(passages, key=lambda each: len(each.text)):
+        if len(passage.text) >= room:
             batches.append([])
             room = _BATCH_CHARS
-        batches[-1].append(row)
-        room -= len(row[2])
+        batches[-1].append(passage)
+        room -= len(passage.text)
     return batches
 
 
 class Embedder:
     def __init__(self, database: Database, runner: Runner, name: str | None) -> None:
-        self._database, self._runner, self._name = database, runner, name
+        self._database, self.runner, self._name = database, runner, name
         self.model: Model | None = None
         self.trouble: str | None = "the embedding model is still loading" if name else "DOXA_EMBEDDING_MODEL is none"
         """Why there is no model."""
         self._failed: dict[str, float] = {}
+        """For each passage that the model has failed on, when to try it again."""
         self._working = threading.Lock()
-        self._stopping, self._tried = threading.Event(), threading.Event()
+        self._stopping, self._load_attempted = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="doxa-embed", daemon=True)
         self._starting = threading.Lock()
         self._requests: set[object] = set()
@@ -110,14 +120,14 @@ class Embedder:
     def wait_for_model(self, seconds: float) -> None:
         self.start()
         if self._name:
-            self._tried.wait(seconds)
+            self._load_attempted.wait(seconds)
 
     def stop(self) -> None:
         self._stopping.set()
 
     @contextmanager
-    def yielding(self) -> Iterator[None]:
-        """Background work keeps off the cores while a request wants them."""
+    def during_request(self) -> Iterator[None]:
+        """Marks a request as under way, so that background work leaves the cores to it."""
         self._requests.add(request := object())
         try:
             yield
@@ -130,16 +140,18 @@ class Embedder:
         return bool(self._name)
 
     @property
-    def in_demand(self) -> bool:
+    def has_recent_request(self) -> bool:
         """Whether a request has just been answered."""
         return time.monotonic() < self._last_request + _QUIET_SECONDS
 
     def backlog(self, connection: Connection) -> int:
-        """With no model, that is whatever has no vector at all."""
-        return int(connection.run(cypher("backlog"), models=["", *(self.model.earlier if self.model else ())])[0][0])
+        """How many passages wait to be embedded. With no model, those are the ones that have no vector at all."""
+        earlier = self.model.earlier if self.model else {}
+        (row,) = connection.run(cypher("backlog"), models=["", *earlier])
+        return int(row["passages"])
 
     def embed_question(self, model: Model, text: str) -> Vector:
-        return self._runner.embed(model.name, [text], question=True)[0]
+        return self.runner.embed(model.name, [text], question=True)[0]
 
     def catch_up(self, connection: Connection, model: Model, space: str, seconds: float) -> bool:
         """Whether the space has all its vectors afterwards. A large backlog gets that many seconds."""
@@ -149,14 +161,12 @@ class Embedder:
                 return False
             read_again = self._working.locked() or self._failed  # some may be done meanwhile, or not to be tried
             with self._working:
-                fresh = (
-                    self._waiting(connection, model, space, CATCH_UP, list(self._failed))
-                    if read_again
-                    else waiting[:CATCH_UP]
-                )
-                done = self._embed(connection, model, fresh)
+                batch = waiting[:CATCH_UP]
+                if read_again:
+                    batch = self._waiting(connection, model, space, CATCH_UP, list(self._failed))
+                done = self._embed(connection, model, batch)
             if len(waiting) <= CATCH_UP:  # what others write from now on is not in this snapshot
-                return not any(row[0] in self._failed for row in waiting)
+                return not any(each.handle in self._failed for each in waiting)
             if not done:
                 return False
         return True
@@ -167,7 +177,8 @@ class Embedder:
             try:
                 if not self.model:
                     self.load()
-                pause *= not self._step()
+                if self._step():
+                    pause = 0
             except ModelError as error:
                 self._give_up(f"the embedding model {self._name} did not load ({error})")
                 pause = RETRY_SECONDS
@@ -176,7 +187,7 @@ class Embedder:
             except Exception:  # noqa: BLE001 - the thread must outlive a fault
                 if not self._stopping.is_set():
                     _log.exception("Embedding failed, and will be tried again.")
-                self._tried.set()
+                self._load_attempted.set()
                 pause = RETRY_SECONDS
             self._stopping.wait(pause)
 
@@ -184,12 +195,12 @@ class Embedder:
         if trouble != self.trouble and not self._stopping.is_set():
             _log.warning("Recall goes by keywords and the graph alone: %s.", trouble)
         self.model, self.trouble = None, trouble
-        self._tried.set()
+        self._load_attempted.set()
 
     def load(self) -> None:
         """A model is known by its name and by what it makes of one text, so changed weights count as another."""
         name = self._name or ""
-        (probe,) = self._runner.embed(name, [_PROBE])
+        (probe,) = self.runner.embed(name, [_PROBE])
         unrelated = fmean(self._cosines(name, _QUESTIONS, _NO_ANSWERS))
         unspaced = max(self._cosines(name, _UNSPACED_QUESTIONS, _UNSPACED_NO_ANSWERS))
         with self._database.connect() as connection:
@@ -203,11 +214,11 @@ class Embedder:
             _log.info("%s gives other vectors than %s did, so everything is embedded again.", name, known[0].name)
         earlier = {each.id: each.size for each in known if each.id != id}
         self.model, self.trouble = Model(id, name, len(probe), earlier, unrelated, unspaced), None
-        self._tried.set()
+        self._load_attempted.set()
 
     def _cosines(self, name: str, questions: list[str], texts: list[str]) -> list[float]:
-        vectors = self._runner.embed(name, texts)
-        return [_dot(one, other) for one in self._runner.embed(name, questions, True) for other in vectors]
+        vectors = self.runner.embed(name, texts)
+        return [_dot(one, other) for one in self.runner.embed(name, questions, True) for other in vectors]
 
     def _create_index(self, size: int) -> None:
         try:
@@ -239,16 +250,16 @@ class Embedder:
     def _requeue_cut_passages(self, connection: Connection, model: Model) -> None:
         """An older store or backup has vectors for just the start of long passages. Only those are made again."""
         statement = cypher("unembedded", spaces="all")
-        passages = connection.stream(statement, space=SHARED, models=[model.id], limit=sys.maxsize, skip=[])
-        while batch := list(islice(passages, _STEP_PASSAGES)):
-            too_long = self._runner.too_long(model.name, [text for _, _, text in batch])
-            rows = [[handle, words] for handle, words, _ in compress(batch, too_long)]
+        stream = connection.stream(statement, space=SHARED, models=[model.id], limit=sys.maxsize, skip=[])
+        while batch := rows_as(_Passage, list(islice(stream, _STEP_PASSAGES))):
+            too_long = self.runner.too_long(model.name, [each.text for each in batch])
+            rows = [{"handle": each.handle, "words": each.words} for each in compress(batch, too_long)]
             connection.restart_time_limit()  # this may take longer than a request is given
             connection.run(cypher("embed_again"), space=SHARED, rows=rows)
         connection.run(cypher("mark_model"), space=SHARED, ids=[model.id], wholeTexts=True)
 
     def _await_quiet(self) -> bool:
-        """False if it is time to stop."""
+        """Waits for a pause between requests, but not for long. Gives False if it is time to stop."""
         deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
         while self._requests or time.monotonic() < self._last_request + _QUIET_SECONDS:
             if time.monotonic() > deadline or self._stopping.wait(_QUIET_SECONDS / 3):
@@ -257,24 +268,28 @@ class Embedder:
 
     def _waiting(
         self, connection: Connection, model: Model, space: str | None, limit: int, skip: list[str]
-    ) -> list[Row]:
+    ) -> list[_Passage]:
         statement = cypher("unembedded", spaces="all" if space is None else "one")
-        return connection.run(statement, models=["", *model.earlier], space=space, limit=limit, skip=skip)
+        rows = connection.run(statement, models=["", *model.earlier], space=space, limit=limit, skip=skip)
+        return rows_as(_Passage, rows)
 
-    def _embed(self, connection: Connection, model: Model, rows: list[Row]) -> int:
+    def _embed(self, connection: Connection, model: Model, passages: list[_Passage]) -> int:
         """Gives how many got a vector. A text that the model fails on holds up no other."""
         try:
-            vectors = self._runner.embed(model.name, [row[2] for row in rows]) if rows else []
+            vectors = self.runner.embed(model.name, [each.text for each in passages]) if passages else []
             if not all(map(any, vectors)):
                 raise ModelError("a vector of zeros")
         except ModelError:
-            if len(rows) > 1:
-                self._runner.embed(model.name, [_PROBE])  # raises if it is the model that is at fault
-                return sum(self._embed(connection, model, [row]) for row in rows)
-            self._failed[rows[0][0]] = time.monotonic() + RETRY_SECONDS
+            if len(passages) > 1:
+                self.runner.embed(model.name, [_PROBE])  # raises if it is the model that is at fault
+                return sum(self._embed(connection, model, [each]) for each in passages)
+            self._failed[passages[0].handle] = time.monotonic() + RETRY_SECONDS
             return 0
         stale = [f"vector{size}" for size in set(model.earlier.values()) - {model.size}]
-        stored = [[handle, words, vector] for (handle, words, _), vector in zip(rows, vectors, strict=True)]
+        stored = [
+            {"handle": each.handle, "words": each.words, "vector": vector}
+            for each, vector in zip(passages, vectors, strict=True)
+        ]
         if stored:
             vector = f"vector{model.size}"
             connection.run(

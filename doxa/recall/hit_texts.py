@@ -10,7 +10,7 @@ from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.texts.remarks import SummaryView
 from doxa.queries.views import ClaimView
 from doxa.recall import gists, prompt
-from doxa.recall.engine import Recalled
+from doxa.recall.recaller import Recalled
 
 _EVIDENCE_IN_FULL = 20
 

@@ -1,4 +1,4 @@
-"""Who was told what, and how use has strengthened it. It is written off the request's path, and makes no commit."""
+"""The recall log: who asked what, and which memories they got. It is written in the background, and makes no commit."""
 
 import logging
 import secrets
@@ -18,18 +18,21 @@ from doxa.queries.snapshot import Snapshot, clock
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall.files import cypher
 from doxa.recall.use import use_of
+from doxa.store.background import BackgroundLoop
 from doxa.store.codec import read_time, stored_time
 from doxa.store.database import Database
-from doxa.store.rows import Row
+from doxa.store.rows import Row, rows_as
 
 _log = logging.getLogger(__name__)
 
-_LINKED = 4
-_FLUSH_SECONDS, _BATCH, _WAITING = 0.5, 200, 10_000
+_LINKED_HITS = 4
+"""The first hits of a recall are noted as having been recalled together."""
+_FLUSH_SECONDS, _BATCH, _MOST_WAITING = 0.5, 200, 10_000
 _LOGGED_CHARS = 2000
+_FAILURE = "Part of the recall log could not be stored."
 
 
-class Logged(NamedTuple):
+class RecallEntry(NamedTuple):
     id: str
     query: str
     author: str
@@ -58,9 +61,9 @@ class Statistics(NamedTuple):
     unhelpful: int
 
 
-def new_entry(snapshot: Snapshot, query: str, author: str, hits: list[str]) -> Logged:
+def new_entry(snapshot: Snapshot, query: str, author: str, hits: list[str]) -> RecallEntry:
     now = clock()
-    return Logged(
+    return RecallEntry(
         timed_id(Kind.RECALL, now, secrets.randbits(30)),
         without_credentials(query)[:_LOGGED_CHARS],
         author,
@@ -77,11 +80,13 @@ class RecallLog:
         self._database = database
         self._waiting: list[dict[str, Any]] = []
         self._flushing = threading.Lock()
-        self._stopping = threading.Event()
-        threading.Thread(target=self._run, name="doxa-trace", daemon=True).start()
+        self._loop = BackgroundLoop("doxa-trace", self._flush_quietly, _FLUSH_SECONDS, _FAILURE)
 
-    def add(self, snapshot: Snapshot, hash: str, entry: Logged) -> None:
-        if len(self._waiting) < _WAITING:
+    def start(self) -> None:
+        self._loop.start(after_seconds=_FLUSH_SECONDS)
+
+    def add(self, snapshot: Snapshot, hash: str, entry: RecallEntry) -> None:
+        if len(self._waiting) < _MOST_WAITING:
             place = {"space": snapshot.space, "incarnation": snapshot.incarnation, "hash": hash}
             self._waiting.append(entry._asdict() | place | {"at": stored_time(entry.at), "instant": entry.at})
 
@@ -92,59 +97,67 @@ class RecallLog:
                 for entry in batch:
                     by_space[entry["space"]].append(entry)
                 with self._database.connect() as connection:  # all servers lock the spaces' logs in the same order
-                    connection.run(cypher("trace"), spaces=sorted(by_space), recalls=dict(by_space), linked=_LINKED)
+                    connection.run(
+                        cypher("trace"), spaces=sorted(by_space), recalls=dict(by_space), linked=_LINKED_HITS
+                    )
                 del self._waiting[: len(batch)]
 
     def stop(self) -> None:
-        self._stopping.set()
-        self._try()
+        self._loop.stop()
+        self._flush_quietly()
 
-    def _run(self) -> None:
-        while not self._stopping.wait(_FLUSH_SECONDS):
-            self._try()
-
-    def _try(self) -> None:
+    def _flush_quietly(self) -> None:
+        """Raises nothing. A batch that fails for an unexpected reason is dropped, so that it holds up no other."""
         try:
             self._database.require_room()
             self.flush()
         except DoxaError:
             pass  # Neo4j is away or its disk is full, and the entries wait
         except Exception:  # noqa: BLE001 - the thread must outlive a fault
-            _log.exception("Part of the recall log could not be stored.")
+            _log.exception(_FAILURE)
             with self._flushing:
                 del self._waiting[:_BATCH]
 
 
-def recalls(snapshot: Snapshot, about: str | None, first: int, skip: int) -> list[Logged]:
+def recalls(snapshot: Snapshot, about: str | None, first: int, skip: int) -> list[RecallEntry]:
     limits.check_page(first, skip)
     if about is not None:
         rows = snapshot.run(cypher("recalls_of"), id=check_filled("about", about), first=first, skip=skip)
     else:
         rows = snapshot.run(cypher("recalls"), first=first, skip=skip)
-    return _logged(rows)
+    return _entries(rows)
 
 
-def recalls_after(snapshot: Snapshot, after: str, first: int) -> list[Logged]:
+def recalls_after(snapshot: Snapshot, after: str, first: int) -> list[RecallEntry]:
     """Oldest first."""
-    return _logged(snapshot.run(cypher("recalls_after"), after=after, first=first))
+    return _entries(snapshot.run(cypher("recalls_after"), after=after, first=first))
 
 
-def _logged(rows: list[Row]) -> list[Logged]:
+def _entries(rows: list[Row]) -> list[RecallEntry]:
     return [
-        Logged(id, query, author, read_time(at), revision, hits) for ((id, query, author, at, revision, hits),) in rows
+        RecallEntry(row["id"], row["query"], row["author"], read_time(row["at"]), row["revision"], row["hits"])
+        for row in rows
     ]
 
 
 def usage(snapshot: Snapshot, id: str) -> Usage:
-    count, together, feedback = snapshot.run(cypher("usage_of"), id=check_filled("id", id))[0]
-    placed, helpful = placings(snapshot, [id]).get(id), sum(feedback)
+    (row,) = snapshot.run(cypher("usage_of"), id=check_filled("id", id))
+    placed = placings(snapshot, [id]).get(id)
     use = use_of(snapshot, [(id, placed.claim if placed else None)], tuned(snapshot, CENTRALITY))[id]
-    kept = 1 if not placed or placed.lasting else use.retention(placed.renewed, snapshot.now)
+    helpful = sum(row["feedback"])
     return Usage(
-        count, use.salience(snapshot.now), use.last, together, helpful, len(feedback) - helpful,
-        placed.tier if placed else Tier.HOT, bool(placed and placed.pinned), kept,
-    )  # fmt: skip
+        recall_count=row["recallCount"],
+        salience=use.salience(snapshot.now),
+        last_recalled_at=use.last,
+        recalled_with=row["recalledWith"],
+        helpful=helpful,
+        unhelpful=len(row["feedback"]) - helpful,
+        tier=placed.tier if placed else Tier.HOT,
+        pinned=bool(placed and placed.pinned),
+        retention=use.retention(placed.renewed, snapshot.now) if placed and not placed.lasting else 1,
+    )
 
 
 def statistics(snapshot: Snapshot) -> Statistics:
-    return Statistics(*snapshot.run(cypher("statistics"))[0])
+    (counts,) = rows_as(Statistics, snapshot.run(cypher("statistics")))
+    return counts

@@ -1,12 +1,11 @@
-"""Recall, with the models and background work that it needs."""
+"""One recall from end to end: it reads the question, finds candidates and ranks them."""
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
 
-from doxa.models.runner import ModelError, ModelNames, Runner, Vector
+from doxa.models.runner import ModelError, Runner, Vector
 from doxa.queries import claim_text
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
@@ -15,13 +14,11 @@ from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, Pool
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.likeness import Likeness
-from doxa.recall.log import RecallLog
 from doxa.recall.profiles import PROFILES, Profile, Signal, Weights
 from doxa.recall.question import READ_CHARS, Ask, Question, understand
 from doxa.recall.ranking import rank
 from doxa.recall.spreading import Spreading
 from doxa.recall.staleness import current_of
-from doxa.store.database import Database
 
 _LEAD_CHARS = 200
 
@@ -48,41 +45,32 @@ class Recalled:
         return "Nothing that passes the filters is related to the question."
 
 
-class Engine:
-    def __init__(self, database: Database, names: ModelNames, runner: Runner, patience_seconds: float = 0) -> None:
-        """A recall waits that long for the embedding model to load, and then goes on without it.
+class Recaller:
+    """It starts and stops nothing. The embedder and the runner belong to the `Service`."""
 
-        The reranker has a process of its own, so that loading or running it holds up no other recall.
-        """
-        self.rerank_runner, self._rerank_failure = Runner(), (0.0, "")
-        self.database, self._reranking, self.patience = database, names.reranking, patience_seconds
-        self.runner, self.nli_model = runner, names.nli
-        self.embedder = Embedder(database, runner, names.embedding)
-        self.recall_log = RecallLog(database)
+    def __init__(
+        self, embedder: Embedder, rerank_runner: Runner, rerank_model: str | None, model_wait_seconds: float
+    ) -> None:
+        self.embedder, self._rerank_runner, self._rerank_model = embedder, rerank_runner, rerank_model
+        self.model_wait_seconds = model_wait_seconds
+        """A recall waits this long for the embedding model to load, and then goes on without it."""
+        self._rerank_failure, self._rerank_again_at = "", 0.0
 
     @property
     def rerank_trouble(self) -> str:
         """Why the last attempt to rerank failed, if it did a short while ago."""
-        return self._rerank_failure[1] if time.monotonic() < self._rerank_failure[0] else ""
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.embedder.stop()
-        self.rerank_runner.close()
-        self.recall_log.stop()
+        return self._rerank_failure if time.monotonic() < self._rerank_again_at else ""
 
     def recall(
         self, snapshot: Snapshot, ask: Ask, profile: Profile = Profile.BALANCED, changes: Weights | None = None
     ) -> Recalled:
-        """A space's own weights stand in for those of BALANCED."""
+        """If consolidation has tuned the space's weights, those take the place of the BALANCED profile's."""
         question, degraded = understand(snapshot, ask), list[str]()
         own = tuned(snapshot, WEIGHTS) if profile is Profile.BALANCED and "tunings" in question.survey.features else {}
         weights = PROFILES[profile] | {Signal[name]: weight for name, weight in own.items()} | (changes or {})
         model, vector = self.meaning(snapshot, question, degraded) if weights[Signal.MEANING] else (None, None)
         pool = Pool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
-        likeness = Likeness(snapshot, self.runner, model)
+        likeness = Likeness(snapshot, self.embedder.runner, model)
         hits, spreading = rank(pool, weights, likeness, partial(self._rerank, pool, degraded) if ask.rerank else None)
         return Recalled(pool, spreading, likeness, hits, weights, degraded)
 
@@ -93,13 +81,15 @@ class Engine:
         if not question.survey.passages:
             return None, None
         embedder, text = self.embedder, question.as_said()
-        embedder.wait_for_model(self.patience)
+        embedder.wait_for_model(self.model_wait_seconds)
         if not (model := embedder.model):
             degraded.append(f"It went by keywords and the graph alone: {embedder.trouble}.")
             return None, None
         try:
             behind = question.survey.has_unembedded or model.earlier
-            if behind and not embedder.catch_up(snapshot.connection, model, snapshot.space, self.patience / 3):
+            if behind and not embedder.catch_up(
+                snapshot.connection, model, snapshot.space, self.model_wait_seconds / 3
+            ):
                 degraded.append(
                     f"Some of this space waits to be embedded with {model.name}, and is found by keyword only. "
                     "A running `doxa serve` embeds it."
@@ -112,23 +102,25 @@ class Engine:
     def _rerank(
         self, pool: Pool, degraded: list[str], candidates: Sequence[Candidate], spreading: Spreading
     ) -> list[float] | None:
-        """A turn is read with its speaker and the end of the turn that it answers."""
-        if not self._reranking:
+        """The model sees a turn of a conversation with its speaker, after the end of the turn that it answers."""
+        if not self._rerank_model:
             degraded.append("It was not reranked: DOXA_RERANKING_MODEL is none.")
         if failing := self.rerank_trouble:
             degraded.append(failing)
-        if not self._reranking or not candidates or failing:
+        if not self._rerank_model or not candidates or failing:
             return None
-        earlier = {
-            each.id: id for each in candidates if (id := spreading.around.get(each.id, {}).get(-1)) in pool.found
-        }
-        wanted = [*(each.id for each in candidates if each.turn), *earlier.values()]
+        previous_turns = {}
+        for each in candidates:
+            previous = spreading.around.get(each.id, {}).get(-1)
+            if previous in pool.found:
+                previous_turns[each.id] = previous
+        wanted = [*(each.id for each in candidates if each.turn), *previous_turns.values()]
         said = {each.id: each for each in observations_by_id(pool.snapshot, wanted) if each}
 
         def text(each: Candidate) -> str:
             if each.claim:
                 return claim_text.sentence(each.claim)
-            own, before = said.get(each.id), said.get(earlier.get(each.id) or "")
+            own, before = said.get(each.id), said.get(previous_turns.get(each.id) or "")
             if not own:
                 return ""  # it has just been erased
             start, end = (each.best.start, each.best.end) if each.best else (0, READ_CHARS)
@@ -136,10 +128,10 @@ class Engine:
             return f"{lead}{own.speaker or own.source}: {own.text[start:end]}"
 
         try:
-            return self.rerank_runner.rerank(
-                self._reranking, pool.question.ask.text[:READ_CHARS], list(map(text, candidates))
+            return self._rerank_runner.rerank(
+                self._rerank_model, pool.question.ask.text[:READ_CHARS], list(map(text, candidates))
             )
         except ModelError as error:
-            degraded.append(f"It was not reranked: {self._reranking} failed ({error}).")
-            self._rerank_failure = time.monotonic() + RETRY_SECONDS, degraded[-1]
+            degraded.append(f"It was not reranked: {self._rerank_model} failed ({error}).")
+            self._rerank_failure, self._rerank_again_at = degraded[-1], time.monotonic() + RETRY_SECONDS
             return None

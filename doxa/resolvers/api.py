@@ -16,15 +16,15 @@ from doxa.core.errors import Code, DoxaError, bad_input, conflict, internal, lim
 from doxa.queries.disturbance import Disturbance, disturbance
 from doxa.queries.log.new_commits import Event
 from doxa.queries.snapshot import dropped_meanwhile
-from doxa.recall.engine import Engine
 from doxa.resolvers.bounds import check_bounds, check_length, check_variables
+from doxa.resolvers.classification import Classification, classify_operation
 from doxa.resolvers.context import Context
-from doxa.resolvers.demands import Demand, demand_in
 from doxa.resolvers.reads.query import Query
-from doxa.resolvers.subscription import Subscription, Wish, Wished
+from doxa.resolvers.subscription import Subscription, SubscriptionRequest, SubscriptionRequested
 from doxa.resolvers.writes.mutation import Mutation
 from doxa.schema import building
 from doxa.schema.scalars import SCALARS
+from doxa.service import Service
 from doxa.store.database import Connection
 
 _log = logging.getLogger(__name__)
@@ -56,15 +56,17 @@ def sdl() -> str:
     return SCHEMA.as_str() + "\n"
 
 
-def demand_of(request: GraphQLRequest) -> Demand:
-    """One that is not valid counts as a small query."""
+def classify(request: GraphQLRequest) -> Classification:
+    """A request that is not valid counts as a small read."""
     document, _ = _prepared(request.query)
     operation = document and graphql.get_operation_ast(document, request.operation_name)
-    return demand_in(_EXECUTABLE, document, operation, request.variables or {}) if document and operation else Demand()
+    if not document or not operation:
+        return Classification()
+    return classify_operation(_EXECUTABLE, document, operation, request.variables or {})
 
 
 def first_field(request: GraphQLRequest) -> str:
-    """One of the schema's own names, or else "invalid"."""
+    """A label for the request in metrics: the name of its first field, and never a word of the caller's."""
     document, _ = _prepared(request.query)
     operation = document and graphql.get_operation_ast(document, request.operation_name)
     if not operation:
@@ -76,49 +78,55 @@ def first_field(request: GraphQLRequest) -> str:
     return first.name.value if isinstance(first, FieldNode) else "fragment"
 
 
-def execute(engine: Engine, request: GraphQLRequest, caller: Caller = OWNER) -> Response:
+def execute(service: Service, request: GraphQLRequest, caller: Caller = OWNER) -> Response:
     """Never raises. The response has no `data` if the request could not start."""
     document, errors = _prepared(request.query)
     if not document:
         return {"errors": errors}
-    with engine.database.connect(caller) as connection:
+    with service.database.connect(caller) as connection:
         for attempt in range(_READ_ATTEMPTS):
             connection.opened.clear()
-            context = Context(engine, connection, guessing=not attempt)
+            context = Context(service, connection, guessing=attempt == 0)
             result = _run(document, request, context)
             if context.guessed_right():  # only queries guess
                 disturbed = _disturbance(connection, result)
-                if not disturbed or demand_of(request).kind is OperationType.MUTATION:
+                if not disturbed or classify(request).operation_type is OperationType.MUTATION:
                     break
     if disturbed:
         result = _blamed_on(disturbed, result)
     for step in context.afterwards:
         step()
-    if _wish_in(result):
+    if _subscription_in(result):
         return failure(bad_input("A subscription needs a WebSocket, or `Accept: text/event-stream`. Use one of them."))
     return _response(result, context)
 
 
-def subscribe(engine: Engine, request: GraphQLRequest, caller: Caller) -> Wish | Response:
+def subscribe(service: Service, request: GraphQLRequest, caller: Caller) -> SubscriptionRequest | Response:
     """What a subscription asks for, or else why it cannot start."""
     document, errors = _prepared(request.query)
     if not document:
         return {"errors": errors}
-    with engine.database.connect(caller) as connection:
-        result = _run(document, request, Context(engine, connection, False, resume_after=request.resume_after))
-    if wish := _wish_in(result):
-        return wish
-    idle = [bad_input("The subscription selects nothing. Select `commits`.").formatted()]
-    return {"errors": [_formatted(each) for each in result.errors or ()] or idle}
+    with service.database.connect(caller) as connection:
+        result = _run(
+            document, request, Context(service, connection, guessing=False, resume_after=request.resume_after)
+        )
+    if subscription := _subscription_in(result):
+        return subscription
+    if result.errors:
+        return {"errors": [_formatted(each) for each in result.errors]}
+    return failure(bad_input("The subscription selects nothing. Select `commits`."))
 
 
-def message(engine: Engine, request: GraphQLRequest, caller: Caller, wish: Wish, event: Event) -> Response | None:
+def subscription_message(
+    service: Service, request: GraphQLRequest, caller: Caller, subscription: SubscriptionRequest, event: Event
+) -> Response | None:
     """What a subscription says of one commit. None if that turns out not to concern it."""
     document, _ = _prepared(request.query)
     assert document  # it has been run before
-    with engine.database.connect(caller) as connection:
-        context = Context(engine, connection, False, snapshot := event.snapshot(connection, wish.space))
-        if event.erasure or wish.interest.confirms(snapshot):
+    with service.database.connect(caller) as connection:
+        snapshot = event.snapshot(connection, subscription.space)
+        context = Context(service, connection, guessing=False, event=snapshot)
+        if event.erasure or subscription.interest.confirms(snapshot):
             return _response(_run(document, request, context), context)
     return None
 
@@ -156,21 +164,22 @@ def _blamed_on(disturbed: Disturbance, result: graphql.ExecutionResult) -> graph
 
 
 def _unexpected(error: GraphQLError) -> bool:
-    return bool(error.path) and not isinstance(error.original_error, DoxaError | GraphQLError | Wished | None)
+    return bool(error.path) and not isinstance(
+        error.original_error, DoxaError | GraphQLError | SubscriptionRequested | None
+    )
 
 
-def _wish_in(result: graphql.ExecutionResult) -> Wish | None:
+def _subscription_in(result: graphql.ExecutionResult) -> SubscriptionRequest | None:
     causes = (error.original_error for error in result.errors or ())
-    return next((cause.wish for cause in causes if isinstance(cause, Wished)), None)
+    return next((cause.subscription for cause in causes if isinstance(cause, SubscriptionRequested)), None)
 
 
 def _response(result: graphql.ExecutionResult, context: Context) -> Response:
     if not result.errors:
         return {"data": result.data}
+    errors = [_formatted(each, context.stored) for each in result.errors]
     started = any(error.path for error in result.errors)
-    return ({"data": result.data} if started else {}) | {
-        "errors": [_formatted(each, context.stored) for each in result.errors]
-    }
+    return {"data": result.data, "errors": errors} if started else {"errors": errors}
 
 
 def failure(error: DoxaError) -> Response:
@@ -178,7 +187,8 @@ def failure(error: DoxaError) -> Response:
 
 
 def _prepared(query: str) -> tuple[DocumentNode | None, list[Response]]:
-    return (_prepare_cached if len(query) <= _CACHED_QUERY_CHARS else _prepare_last)(query)
+    """The parsed and validated query, or else its errors. Of long queries, only the last one is cached."""
+    return _prepare_cached(query) if len(query) <= _CACHED_QUERY_CHARS else _prepare_last(query)
 
 
 def _prepare(query: str) -> tuple[DocumentNode | None, list[Response]]:
@@ -188,15 +198,13 @@ def _prepare(query: str) -> tuple[DocumentNode | None, list[Response]]:
         check_bounds(document)
         errors = graphql.validate(_EXECUTABLE, document, max_errors=_ERRORS)
     except RecursionError:
-        return None, failure(limit_exceeded(f"The query is nested too deeply. The limit is {limits.QUERY_DEPTH}."))[
-            "errors"
-        ]
+        return None, [limit_exceeded(f"The query is nested too deeply. The limit is {limits.QUERY_DEPTH}.").formatted()]
     except DoxaError as error:
-        return None, failure(error)["errors"]
+        return None, [error.formatted()]
     except GraphQLError as error:
         if not error.message.endswith("Parsing aborted."):  # the parser's word for too long or too deep
             return None, [_formatted(error)]
-        return None, failure(limit_exceeded(f"{error.message} Nest less, and send data in variables."))["errors"]
+        return None, [limit_exceeded(f"{error.message} Nest less, and send data in variables.").formatted()]
     return (None, [_formatted(each) for each in errors]) if errors else (document, [])
 
 
@@ -204,7 +212,7 @@ _prepare_cached, _prepare_last = lru_cache(maxsize=512)(_prepare), lru_cache(max
 
 
 def _formatted(error: GraphQLError, stored: Mapping[str | int, int] | None = None) -> Response:
-    """Only what was written for callers reaches them."""
+    """The error as a caller sees it. The text of an unexpected one goes only to the log."""
     cause = error.original_error
     if isinstance(cause, DoxaError):
         code, message = cause.code, cause.message

@@ -45,7 +45,8 @@ def _listed_objects(type: graphql.GraphQLNamedType | None, value: object) -> int
         return len(value)
     if not isinstance(type, graphql.GraphQLInputObjectType):
         return 0
-    count, objects = (len(value), value) if isinstance(value, list) else (0, [value])
+    objects = value if isinstance(value, list) else [value]
+    count = len(value) if isinstance(value, list) else 0
     nested = [
         name for name, field in type.fields.items() if not graphql.is_leaf_type(graphql.get_nullable_type(field.type))
     ]

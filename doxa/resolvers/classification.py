@@ -1,4 +1,4 @@
-"""What a request will ask of the server, as far as its text and variables tell."""
+"""Classifies a request before it runs: its kind of work and its spaces decide which threads it may use."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -15,7 +15,7 @@ _SEARCHES = frozenset(
 _JOBS = frozenset(("consolidate", "extract"))
 
 
-class Work(IntEnum):
+class WorkKind(IntEnum):
     """A request counts as the highest kind that any of its fields is."""
 
     READ = 1
@@ -26,18 +26,19 @@ class Work(IntEnum):
     """Long work that holds the space's lock for only a part of its time."""
 
 
-class Demand(NamedTuple):
-    kind: OperationType = OperationType.QUERY
-    work: Work = Work.READ
+class Classification(NamedTuple):
+    operation_type: OperationType | None = None
+    """None for a request that is not valid."""
+    work: WorkKind = WorkKind.READ
     spaces: frozenset[str] = frozenset()
 
 
-def demand_in(
+def classify_operation(
     schema: graphql.GraphQLSchema,
     document: DocumentNode,
     operation: OperationDefinitionNode,
     variables: Mapping[str, Any],
-) -> Demand:
+) -> Classification:
     """For a document that is valid."""
     fragments = {each.name.value: each for each in document.definitions if isinstance(each, FragmentDefinitionNode)}
     defaults = {
@@ -61,18 +62,23 @@ def demand_in(
         value = node and graphql.value_from_ast_untyped(node, values)
         return None if value is graphql.Undefined else value
 
-    root, writes = schema.get_root_type(operation.operation), operation.operation is OperationType.MUTATION
-    spaces, names, waits = set[str](), set[str](), False
+    root = schema.get_root_type(operation.operation)
+    spaces, names, may_wait_for_writer = set[str](), set[str](), False
     for field in fields(operation.selection_set):
-        names.add(name := field.name.value)
+        name = field.name.value
+        names.add(name)
         if name == "space":
             names.update(inner.name.value for inner in fields(field.selection_set))
-            waits |= argument(field, "knownAt") is not None
-        if name == "space" or (root and name in root.fields and "space" in root.fields[name].args):
-            space = argument(field, "name" if name == "space" else "space")
-            spaces.add(unicodedata.normalize("NFC", space) if isinstance(space, str) else "default")
-    if writes:
-        work = Work.JOB if names & _JOBS else Work.WRITE
+            may_wait_for_writer |= argument(field, "knownAt") is not None
+            spaces.add(_space_name(argument(field, "name")))
+        elif root and name in root.fields and "space" in root.fields[name].args:
+            spaces.add(_space_name(argument(field, "space")))
+    if operation.operation is OperationType.MUTATION:
+        work = WorkKind.JOB if names & _JOBS else WorkKind.WRITE
     else:
-        work = Work.SEARCH if waits or names & _SEARCHES else Work.READ
-    return Demand(operation.operation, work, frozenset(spaces))
+        work = WorkKind.SEARCH if may_wait_for_writer or names & _SEARCHES else WorkKind.READ
+    return Classification(operation.operation, work, frozenset(spaces))
+
+
+def _space_name(argument: object) -> str:
+    return unicodedata.normalize("NFC", argument) if isinstance(argument, str) else "default"

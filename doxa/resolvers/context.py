@@ -9,7 +9,7 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError
 from doxa.core.time import Instant
 from doxa.queries.snapshot import Outdated, Snapshot, guess_snapshot, open_snapshot
-from doxa.recall.engine import Engine
+from doxa.service import Service
 from doxa.store.database import Connection
 
 _ADVICE = "Lower `first`, or select less."
@@ -17,11 +17,12 @@ _ADVICE = "Lower `first`, or select less."
 
 @dataclass(slots=True)
 class Context:
-    engine: Engine
+    service: Service
     connection: Connection
     guessing: bool
+    """Whether to read from the head that this process last saw, and have the first statement confirm it."""
     event: Snapshot | None = None
-    """For a subscription, at the commit that it is to tell of."""
+    """For a message of a subscription, the space as of the commit that the message is about."""
     resume_after: int | None = None
     objects: int = 0
     characters: int = 0

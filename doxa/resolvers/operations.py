@@ -7,8 +7,10 @@ import strawberry
 from doxa.core import limits
 from doxa.core.time import Time
 from doxa.ingest.commit.request import Request
-from doxa.operations import keys, spaces, verification
 from doxa.operations.audit import audit_log
+from doxa.operations.keys import management
+from doxa.operations.spaces import lifecycle
+from doxa.operations.verification import verify
 from doxa.resolvers.context import Info
 from doxa.resolvers.types.commit import Commit
 from doxa.resolvers.writes.shared import Retry, run
@@ -30,15 +32,15 @@ class OperationsQuery:
     @field("Those that your key is for, by name.")
     def spaces(self, info: Info, first: int = 100, skip: int = 0) -> list[SpaceSummary]:
         limits.check_page(first, skip)
-        return list(map(SpaceSummary.of, spaces.spaces(info.context.connection, first, skip)))
+        return list(map(SpaceSummary.of, lifecycle.spaces(info.context.connection, first, skip)))
 
     @field("The key that you are using, if any.")
     def own_key(self, info: Info) -> ApiKey | None:
-        return ApiKey.of(key) if (key := keys.own_key(info.context.connection)) else None
+        return ApiKey.of(key) if (key := management.own_key(info.context.connection)) else None
 
     @field("Oldest first, with those that no longer work.")
     def keys(self, info: Info) -> list[ApiKey] | None:
-        return list(map(ApiKey.of, keys.all_keys(info.context.connection)))
+        return list(map(ApiKey.of, management.all_keys(info.context.connection)))
 
     @field("Changes of keys, and drops, backups and restores of spaces. Newest first.")
     def audit_log(self, info: Info, first: int = 100, skip: int = 0) -> list[AuditEntry] | None:
@@ -53,8 +55,8 @@ class OperationsQuery:
         claims: Claims = True,
         claims_at: ClaimsAt = None,
     ) -> Verification | None:
-        saved = verification.SavedHead(head.revision, head.hash) if head else None
-        return Verification.of(verification.verify(info.context.connection, space, saved, claims, claims_at))
+        saved = verify.SavedHead(head.revision, head.hash) if head else None
+        return Verification.of(verify.verify(info.context.connection, space, saved, claims, claims_at))
 
 
 @strawberry.type
@@ -64,13 +66,13 @@ class OperationsMutation:
         self, info: Info, space: str, reason: str | None = None, idempotency_key: Retry = None, dry_run: bool = False
     ) -> Commit | None:
         return run(
-            info, Request(info.context.connection, space, reason, idempotency_key, dry_run), spaces.create_space()
+            info, Request(info.context.connection, space, reason, idempotency_key, dry_run), lifecycle.create_space()
         )
 
     @field("Delete a space with all its history, for good. Gives it as it was.")
     def drop_space(self, info: Info, space: str, dry_run: bool = False) -> SpaceSummary | None:
-        info.context.engine.recall_log.flush()
-        return SpaceSummary.of(spaces.drop_space(info.context.connection, space, dry_run))
+        info.context.service.recall_log.flush()
+        return SpaceSummary.of(lifecycle.drop_space(info.context.connection, space, dry_run))
 
     @field("From the first key on, every request needs one.")
     def create_key(
@@ -85,16 +87,18 @@ class OperationsMutation:
         expires_at: Time | None = None,
     ) -> IssuedKey | None:
         end = expires_at.start if expires_at else None
-        grant = keys.Grant(scope, spaces, sources or (), max_trust, requests_per_minute, end)
-        key, secret = keys.create_key(info.context.connection, name, grant)
+        grant = management.Grant(scope, spaces, sources or (), max_trust, requests_per_minute, end)
+        key, secret = management.create_key(info.context.connection, info.context.service.keyring, name, grant)
         return IssuedKey(key=ApiKey.of(key), secret=secret)
 
     @field("Give a key a new secret, and perhaps a new end.")
     def rotate_key(self, info: Info, key: Key, grace: Grace = None, expires_at: Time | None = None) -> IssuedKey | None:
         end = expires_at.start if expires_at else None
-        rotated, secret = keys.rotate_key(info.context.connection, key, tolerance_of(grace), end)
+        rotated, secret = management.rotate_key(
+            info.context.connection, info.context.service.keyring, key, tolerance_of(grace), end
+        )
         return IssuedKey(key=ApiKey.of(rotated), secret=secret)
 
     @field("For good. What it wrote stays.")
     def revoke_key(self, info: Info, key: Key) -> ApiKey | None:
-        return ApiKey.of(keys.revoke_key(info.context.connection, key))
+        return ApiKey.of(management.revoke_key(info.context.connection, info.context.service.keyring, key))

@@ -21,17 +21,17 @@ Where = Annotated[
 After = Annotated[int | None, strawberry.argument(description="First give the commits since this one.")]
 
 
-class Wish(NamedTuple):
+class SubscriptionRequest(NamedTuple):
     space: str
     interest: SubscriptionFilter
     after: Place
 
 
-class Wished(Exception):
-    """Ends the first run."""
+class SubscriptionRequested(Exception):
+    """Ends the first run of the operation, and carries out of it what the subscriber asks for."""
 
-    def __init__(self, wish: Wish) -> None:
-        self.wish = wish
+    def __init__(self, subscription: SubscriptionRequest) -> None:
+        self.subscription = subscription
 
 
 @strawberry.type
@@ -42,11 +42,11 @@ class Subscription:
             if not (found := commit_log(snapshot, 1, None)):
                 raise dropped(space)
             return commits_of(info.context, snapshot, found)[0]
-        interest, latest = (
-            SubscriptionFilter(where.checked() if where else None),
-            open_snapshot(info.context.connection, space),
-        )
-        after = next(each for each in (info.context.resume_after, after_revision, latest.revision) if each is not None)
+        interest = SubscriptionFilter(where.checked() if where else None)
+        latest = open_snapshot(info.context.connection, space)
+        after = info.context.resume_after
+        if after is None:
+            after = latest.revision if after_revision is None else after_revision
         if not 0 <= after <= latest.revision:
             raise bad_input(f"afterRevision is {after}. For space {shown(space)}, give 0 to {latest.revision}.")
-        raise Wished(Wish(latest.space, interest, Place(after)))
+        raise SubscriptionRequested(SubscriptionRequest(latest.space, interest, Place(after)))

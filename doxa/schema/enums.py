@@ -20,7 +20,7 @@ from doxa.language.screening.flags import Flag
 from doxa.language.similar_names import Likeness
 from doxa.ontology.checking import Severity
 from doxa.operations.audit import AuditAction
-from doxa.operations.findings import Fault
+from doxa.operations.verification.findings import Fault
 from doxa.queries.belief.review import ReviewKind
 from doxa.queries.claims.totals import Grouping
 from doxa.queries.log.commits import ChangeKind, Operation

@@ -4,7 +4,10 @@ from typing import Self
 
 import strawberry
 
-from doxa.operations import audit, findings, keyring, spaces, verification
+from doxa.operations import audit
+from doxa.operations.keys import keyring
+from doxa.operations.spaces import lifecycle
+from doxa.operations.verification import findings, verify
 from doxa.queries.snapshot import clock
 from doxa.schema.enums import AuditAction, Fault, Scope
 from doxa.schema.plain import moment
@@ -63,7 +66,7 @@ class SpaceSummary:
     unfinished: str | None = strawberry.field(description="Set while it is being dropped or restored.")
 
     @classmethod
-    def of(cls, space: spaces.SpaceSummary) -> Self:
+    def of(cls, space: lifecycle.SpaceSummary) -> Self:
         return cls(
             name=space.name,
             revision=space.revision,
@@ -103,7 +106,7 @@ class Verification:
     problems: list[Problem] = strawberry.field(description="The earliest 100, those of claims last.")
 
     @classmethod
-    def of(cls, found: verification.Verification) -> Self:
+    def of(cls, found: verify.Verification) -> Self:
         fields = found._asdict()
         fields.update(ok=not found.problems, problems=list(map(Problem.of, found.problems)))
         return cls(**fields)

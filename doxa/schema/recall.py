@@ -65,7 +65,7 @@ class LoggedRecall:
     hits: list[strawberry.ID]
 
     @classmethod
-    def of(cls, entry: log.Logged) -> Self:
+    def of(cls, entry: log.RecallEntry) -> Self:
         return cls(**entry._asdict())
 
 

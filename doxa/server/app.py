@@ -12,22 +12,22 @@ from starlette.types import ExceptionHandler
 
 from doxa import __version__
 from doxa.core.errors import DoxaError, bad_input, internal, not_found, shown
-from doxa.operations.machine_checks import machine_checks
-from doxa.operations.store_checks import store_checks
-from doxa.recall.engine import Engine
+from doxa.operations.doctor.machine_checks import machine_checks
+from doxa.operations.doctor.store_checks import store_checks
 from doxa.server import pages
+from doxa.server.backup_routes import send_backup, take_backup
 from doxa.server.endpoint import Endpoint
+from doxa.server.graphql_json import STATUS, refusal
 from doxa.server.mcp_route import McpOverHttp
 from doxa.server.metrics import MEDIA, exposition
-from doxa.server.transfer import send_backup, take_backup
 from doxa.server.upload import Uploads
-from doxa.server.wire import STATUS, refusal
+from doxa.service import Service
 
 
-def _health(engine: Engine) -> dict[str, object]:
-    embedder = engine.embedder
+def _health(service: Service) -> dict[str, object]:
+    embedder = service.embedder
     try:
-        with engine.database.connect() as connection:
+        with service.database.connect() as connection:
             backlog = embedder.backlog(connection)
     except DoxaError:
         return {"status": "unavailable"}
@@ -36,7 +36,7 @@ def _health(engine: Engine) -> dict[str, object]:
 
 
 def create_app(endpoint: Endpoint, home: Path) -> Starlette:
-    """To be served behind a Gate, which says who is asking."""
+    """To be served behind `Authentication`, which says who is asking."""
 
     async def graphql(request: Request) -> Response:
         browsing = "text/html" in request.headers.get("accept", "")
@@ -45,27 +45,24 @@ def create_app(endpoint: Endpoint, home: Path) -> Starlette:
         return await endpoint(request)
 
     async def health(request: Request) -> Response:
-        report = await run_in_threadpool(_health, endpoint.engine) if endpoint.engine else {"status": "starting"}
+        report = await run_in_threadpool(_health, endpoint.service) if endpoint.service else {"status": "starting"}
         shown_report = report | {"version": __version__} if request.state.caller else {"status": report["status"]}
         return JSONResponse(shown_report, 200 if report["status"] == "ok" else 503)
 
-    def ready() -> Engine:
-        assert endpoint.engine  # the gate lets nobody through until then
-        return endpoint.engine
-
     def metrics(_: Request) -> Response:
-        return Response(exposition(_health(ready()), shutil.disk_usage(home).free), media_type=MEDIA)
+        return Response(exposition(_health(endpoint.ready()), shutil.disk_usage(home).free), media_type=MEDIA)
 
     def doctor(request: Request) -> Response:
         request.state.caller.require_everything("The doctor")
-        found = [*machine_checks(home), *store_checks(ready())]
+        service = endpoint.ready()
+        found = [*machine_checks(home), *store_checks(service.database, service.recaller)]
         return JSONResponse({"data": {"checks": [each._asdict() for each in found]}})
 
     async def backup(request: Request) -> Response:
-        return await send_backup(endpoint, ready(), request)
+        return await send_backup(endpoint, endpoint.ready(), request)
 
     async def restore(request: Request) -> Response:
-        return await take_backup(endpoint, ready(), request)
+        return await take_backup(endpoint, endpoint.ready(), request)
 
     async def refused(_: Request, error: Exception) -> Response:
         assert isinstance(error, DoxaError)

@@ -15,10 +15,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, forbidden, not_found, shown, unavailable
-from doxa.operations.keyring import ApiKey, Keyring, keyring, unauthenticated
+from doxa.operations.keys.keyring import ApiKey, Keyring, unauthenticated
+from doxa.server.credentials import Credentials
 from doxa.server.endpoint import Endpoint
-from doxa.server.ticket import Ticket
-from doxa.server.wire import refusal
+from doxa.server.graphql_json import refusal
 
 
 def is_loopback(host: str) -> bool:
@@ -30,7 +30,7 @@ def is_loopback(host: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _local_port(url: str) -> int | None:
-    """None if it is not on this machine, and 0 if it names no port."""
+    """The port of a URL on this machine, or 0 if it names none. None for a URL of anywhere else."""
     try:
         parts = urlsplit(url)
         return (parts.port or 0) if "@" not in parts.netloc and is_loopback(parts.hostname or "") else None
@@ -39,20 +39,28 @@ def _local_port(url: str) -> int | None:
 
 
 def _is_public(scope: Scope, headers: Headers) -> bool:
-    """What holds no data: whether Doxa is up, and the files of a page that then asks with a key."""
+    """The routes that need no key, since they hold no data: /healthz, and the files of the console and GraphiQL."""
     path, browsing = scope["path"], "text/html" in headers.get("accept", "")
     public = path in ("/", "/healthz") or path.startswith("/static/") or (path == "/graphql" and browsing)
     return public and scope["method"] in ("GET", "HEAD")
 
 
-class _TooMany(DoxaError):
+def _bearer_secret(authorization: str | None) -> str | None:
+    """None if there is no such header. One of another scheme gives an empty secret, which is then refused."""
+    scheme, _, secret = (authorization or "").strip().partition(" ")
+    if not scheme:
+        return None
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
+class _RateLimited(DoxaError):
     def __init__(self, key: ApiKey, wait: float) -> None:
         self.seconds = math.ceil(wait)
         limit = f"The key {shown(key.name)} is over its limit of {key.requests_per_minute:,} requests a minute."
         super().__init__(Code.LIMIT_EXCEEDED, f"{limit} Try again in {self.seconds} s.")
 
 
-class Gate:
+class Authentication:
     """It leaves the `caller` in a request's `state`: None for a public route that was asked without a valid key.
 
     A WebSocket gets `admit` there instead, since a browser can send its key only in the first message.
@@ -64,11 +72,11 @@ class Gate:
         """For each key, the requests that it had left, and when."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = await self._pass(scope, Headers(scope=scope), scope.setdefault("state", {}))
+        answer = await self._refusal_for(scope, Headers(scope=scope), scope.setdefault("state", {}))
         await (answer or self._app)(scope, receive, send)
 
-    async def _pass(self, scope: Scope, headers: Headers, state: dict[str, object]) -> Response | None:
-        if self._keyless(await self._keys(None)) and (refused := _refuse_strangers(scope, headers)):
+    async def _refusal_for(self, scope: Scope, headers: Headers, state: dict[str, object]) -> Response | None:
+        if self._needs_no_key(await self._keys(None)) and (refused := _refuse_other_sites(scope, headers)):
             return refused
         state.update(caller=None, admit=self._admit)
         if scope["type"] == "websocket":
@@ -76,9 +84,9 @@ class Gate:
                 return None
             return refusal(not_found(f"There is no WebSocket at {shown(scope['path'])}. Use /graphql."), 404)
         try:
-            ticket = await self._admit(headers.get("authorization"), headers.get("doxa-agent"))
-            state.update(ticket=ticket, caller=ticket.caller)
-        except _TooMany as error:
+            credentials = await self._admit(headers.get("authorization"), headers.get("doxa-agent"))
+            state.update(credentials=credentials, caller=credentials.caller)
+        except _RateLimited as error:
             response = refusal(error, 429)
             response.headers["Retry-After"] = str(error.seconds)
             return response
@@ -89,33 +97,35 @@ class Gate:
                 return response
         return None
 
-    async def _admit(self, authorization: str | None, agent: str | None) -> Ticket:
-        scheme, _, given = (authorization or "").strip().partition(" ")
-        secret = given.strip() if scheme.lower() == "bearer" else "" if scheme else None
-        caller = await self._identify(secret, True)
-        return Ticket(secret, replace(caller, agent=unquote(agent)) if agent else caller, self._identify)
+    async def _admit(self, authorization: str | None, agent: str | None) -> Credentials:
+        secret = _bearer_secret(authorization)
+        caller = await self._identify(secret, counted=True)
+        if agent:
+            caller = replace(caller, agent=unquote(agent))
+        return Credentials(secret, caller, self._identify)
 
     async def _identify(self, secret: str | None, counted: bool) -> Caller:
         owner = secret is not None and hmac.compare_digest(secret.encode(errors="replace"), self._owner_secret)
-        if not (keys := await self._keys(None if owner else secret or None)):
+        keys = await self._keys(secret if secret and not owner else None)
+        if not keys:
             raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
-        if owner or (secret is None and self._keyless(keys)):
+        if owner or (secret is None and self._needs_no_key(keys)):
             return OWNER
         if not secret:
             raise unauthenticated("This needs an API key. Send `Authorization: Bearer KEY`, or set DOXA_API_KEY.")
         key, caller = keys.authenticate(secret)
-        if counted and (wait := self._wait(key)):
-            raise _TooMany(key, wait)
+        if counted and (wait := self._seconds_to_wait(key)):
+            raise _RateLimited(key, wait)
         return caller
 
-    def _keyless(self, keys: Keyring | None) -> bool:
+    def _needs_no_key(self, keys: Keyring | None) -> bool:
         return self._loopback and not (keys and keys.required)
 
     async def _keys(self, secret: str | None) -> Keyring | None:
-        """While Neo4j is away the last copy serves, since there is then nothing to read or write."""
-        if not self._endpoint.engine:
+        """None while Doxa is starting. While Neo4j is away an old copy will do, as nothing can be read or written."""
+        if not self._endpoint.service:
             return None
-        keys = keyring(self._endpoint.engine.database)
+        keys = self._endpoint.service.keyring
         if keys.stale(secret):
             try:
                 await run_in_threadpool(keys.refresh)
@@ -123,19 +133,22 @@ class Gate:
                 return keys
         return keys
 
-    def _wait(self, key: ApiKey) -> float:
+    def _seconds_to_wait(self, key: ApiKey) -> float:
         """The seconds until the key may ask again, or 0. It can save up a minute's worth of requests."""
         now, rate = time.monotonic(), key.requests_per_minute
         left, then = self._allowances.get(key.id, (rate, now))
         left = min(rate, left + (now - then) * rate / 60)
-        self._allowances[key.id] = left - (left >= 1), now
-        return max(0, (1 - left) * 60 / rate)
+        if left < 1:
+            self._allowances[key.id] = left, now
+            return (1 - left) * 60 / rate
+        self._allowances[key.id] = left - 1, now
+        return 0
 
 
-def _refuse_strangers(scope: Scope, headers: Headers) -> Response | None:
+def _refuse_other_sites(scope: Scope, headers: Headers) -> Response | None:
     """A page can point its own domain at 127.0.0.1 (DNS rebinding), but cannot hide that domain in Host or Origin.
 
-    A page from another port of this machine is another program's, so it is a stranger too.
+    A page from another port of this machine is another program's, so it is refused too.
     """
     host, origin = headers.get("host", ""), headers.get("origin")
     if (port := _local_port(f"//{host}")) is None:

@@ -10,11 +10,11 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from doxa.core import limits
 from doxa.core.errors import bad_input, unavailable
-from doxa.operations.backup import back_up
-from doxa.operations.restore import restore
-from doxa.recall.engine import Engine
-from doxa.resolvers.demands import Work
+from doxa.operations.backup.dump import back_up
+from doxa.operations.backup.restore import restore
+from doxa.resolvers.classification import WorkKind
 from doxa.server.endpoint import Endpoint
+from doxa.service import Service
 
 _MEDIA = "application/gzip"
 _ALL_SPACES = ["(all)"]
@@ -32,16 +32,16 @@ def _no_room(error: OSError) -> Exception:
     return unavailable(f"The server cannot keep the backup in its temporary folder: {error.strerror}. Set TMPDIR.")
 
 
-async def send_backup(endpoint: Endpoint, engine: Engine, request: Request) -> Response:
+async def send_backup(endpoint: Endpoint, service: Service, request: Request) -> Response:
     spaces = request.query_params.getlist("space") or _ALL_SPACES
     with endpoint.busy():
-        return await endpoint.in_turn(Work.JOB, request.state.caller, spaces, lambda: _backup(engine, request))
+        return await endpoint.in_lane(WorkKind.JOB, request.state.caller, spaces, lambda: _backup(service, request))
 
 
-def _backup(engine: Engine, request: Request) -> Response:
-    engine.recall_log.flush()
+def _backup(service: Service, request: Request) -> Response:
+    service.recall_log.flush()
     try:
-        with ExitStack() as stack, engine.database.connect(request.state.caller) as connection:
+        with ExitStack() as stack, service.database.connect(request.state.caller) as connection:
             file = stack.enter_context(tempfile.TemporaryFile())
             back_up(connection, file, request.query_params.getlist("space"))
             stack.pop_all()
@@ -51,7 +51,7 @@ def _backup(engine: Engine, request: Request) -> Response:
     return StreamingResponse(_chunks(file), headers=headers, media_type=_MEDIA)
 
 
-async def take_backup(endpoint: Endpoint, engine: Engine, request: Request) -> Response:
+async def take_backup(endpoint: Endpoint, service: Service, request: Request) -> Response:
     request.state.caller.require_everything("A restore")
     if request.headers.get("content-type") != _MEDIA:  # which no form can send
         raise bad_input(f"The Content-Type is not {_MEDIA}. Send the backup with that type.")
@@ -62,12 +62,15 @@ async def take_backup(endpoint: Endpoint, engine: Engine, request: Request) -> R
 
     check(int(request.headers.get("content-length", 0)))
     try:
-        with tempfile.TemporaryFile() as file, engine.database.connect(request.state.caller) as connection:
+        with tempfile.TemporaryFile() as file, service.database.connect(request.state.caller) as connection:
             async for chunk in request.stream():
                 file.write(chunk)
                 check(file.tell())
-            done = await endpoint.in_turn(
-                Work.JOB, connection.caller, _ALL_SPACES, lambda: restore(connection, file, only, verified)
+            done = await endpoint.in_lane(
+                WorkKind.JOB,
+                connection.caller,
+                _ALL_SPACES,
+                lambda: restore(connection, file, only, verified, service.keyring),
             )
     except OSError as error:
         raise _no_room(error) from None

@@ -1,4 +1,4 @@
-"""What the gate gives a connection that stays open, so that its key can be checked again."""
+"""Who a request is from, kept so that a connection which stays open can have its key checked again."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -7,21 +7,22 @@ from doxa.core.access import Caller
 
 
 @dataclass(frozen=True, slots=True)
-class Ticket:
-    """Those of one secret are equal."""
+class Credentials:
+    """Two that have the same secret are equal."""
 
     secret: str | None = field(repr=False)
     caller: Caller = field(compare=False)
     check: Callable[[str | None, bool], Awaitable[object]] = field(compare=False)
+    """It is given the secret, and whether to count a request against the key's rate limit."""
 
     async def confirm(self) -> None:
-        """Raises if its key no longer works."""
+        """Raises if the key no longer works."""
         await self.check(self.secret, False)
 
-    async def spend(self) -> None:
-        """The same, and it counts as a request."""
+    async def count_request(self) -> None:
+        """Raises if the key no longer works, or if one more request is over its rate limit."""
         await self.check(self.secret, True)
 
 
-Admit = Callable[[str | None, str | None], Awaitable[Ticket]]
-"""From what stands for the headers Authorization and Doxa-Agent."""
+Admit = Callable[[str | None, str | None], Awaitable[Credentials]]
+"""Authenticates a caller by the values of the headers Authorization and Doxa-Agent."""

@@ -16,18 +16,18 @@ from starlette.websockets import WebSocket
 from doxa.core import limits
 from doxa.core.access import Caller
 from doxa.core.errors import DoxaError, bad_input, unavailable
-from doxa.recall.engine import Engine
 from doxa.resolvers import api
-from doxa.resolvers.demands import Demand, Work
-from doxa.resolvers.subscription import Wish
-from doxa.server import wire
+from doxa.resolvers.classification import Classification, WorkKind
+from doxa.resolvers.subscription import SubscriptionRequest
+from doxa.server import graphql_json
+from doxa.server.credentials import Credentials
 from doxa.server.event_stream import EVENTS, event_stream
+from doxa.server.graphql_json import JSON, STATUS, refusal
 from doxa.server.lanes import Lane
-from doxa.server.metrics import Answered
-from doxa.server.subscriptions import Ended, Message, Subscriptions, Told
-from doxa.server.ticket import Ticket
+from doxa.server.metrics import ResponseSummary
+from doxa.server.subscriptions import Ended, Message, NextResult, Subscriptions
 from doxa.server.websocket import Sockets
-from doxa.server.wire import JSON, STATUS, refusal
+from doxa.service import Service
 
 T = TypeVar("T")
 _GRAPHQL_JSON = "application/graphql-response+json"
@@ -36,30 +36,33 @@ _INLINE_BYTES = 4096
 
 class Endpoint:
     def __init__(self) -> None:
-        self.engine: Engine | None = None
+        self.service: Service | None = None
         """None until Neo4j is ready."""
         self.is_stopping = False
         self._lanes = {
-            Work.READ: Lane("reads", limits.READS),
-            Work.SEARCH: Lane("searches", limits.SEARCHES),
-            Work.WRITE: Lane("writes", limits.WRITES),
-            Work.JOB: Lane("jobs", limits.JOBS),
+            WorkKind.READ: Lane("reads", limits.READS),
+            WorkKind.SEARCH: Lane("searches", limits.SEARCHES),
+            WorkKind.WRITE: Lane("writes", limits.WRITES),
+            WorkKind.JOB: Lane("jobs", limits.JOBS),
         }
-        self._parsing = Lane("large requests", limits.PARSES)
-        self._telling = Lane("subscriptions", limits.MESSAGES)
+        self._parsing_lane = Lane("large requests", limits.PARSES)
+        self._subscription_lane = Lane("subscriptions", limits.MESSAGES)
         self._in_progress, self._last_used = 0, time.monotonic()
-        self._sockets = Sockets(self.messages)
-        self._live: tuple[Subscriptions, asyncio.AbstractEventLoop] | None = None
+        self._sockets = Sockets(self.messages, self._operation_type)
+        self._subscriptions: Subscriptions | None = None
+        """Made for the first subscriber, on the event loop."""
 
     def idle_seconds(self) -> float:
         """Since the last operation or subscription ended."""
-        return 0 if self._in_progress or (self._live and self._live[0]) else time.monotonic() - self._last_used
+        if self._in_progress or (self._subscriptions and self._subscriptions.any_open):
+            return 0
+        return time.monotonic() - self._last_used
 
     def stopping(self) -> None:
         """Ends the subscriptions and imports, which would else hold up the stop. Any thread may call it."""
         self.is_stopping = True
-        if self._live and not self._live[1].is_closed():
-            self._live[1].call_soon_threadsafe(self._live[0].stop)
+        if self._subscriptions:
+            self._subscriptions.stop()
 
     async def __call__(self, request: Request) -> Response:
         media = _GRAPHQL_JSON if _GRAPHQL_JSON in request.headers.get("accept", "") else JSON
@@ -76,17 +79,17 @@ class Endpoint:
         """A query or a mutation. Never raises."""
         try:
             with self.busy():
-                demand = await self._sized(caller, len(asked.query), lambda: api.demand_of(asked))
-                return await self._execute(demand, caller, asked, lambda answer: answer)
+                classification = await self._parse(caller, len(asked.query), lambda: api.classify(asked))
+                return await self._execute(classification, caller, asked, lambda answer: answer)
         except DoxaError as error:
             return api.failure(error)
 
-    async def in_turn(self, work: Work, caller: Caller, spaces: Collection[str], do: Callable[[], T]) -> T:
-        """On a thread, within the share of the caller's key and of those spaces."""
+    async def in_lane(self, work: WorkKind, caller: Caller, spaces: Collection[str], do: Callable[[], T]) -> T:
+        """Runs `do` on a thread, within the share of the caller's key and of those spaces."""
         return await self._result(self._lanes[work].submit(caller, spaces, do))
 
     async def _result(self, future: Future[T]) -> T:
-        """A stop cancels the requests that outlast its grace."""
+        """Waits for a thread's result. When Doxa stops, requests that are still running after the grace period fail."""
         try:
             return await asyncio.wrap_future(future)
         except asyncio.CancelledError:
@@ -97,22 +100,25 @@ class Endpoint:
                 "Send it again when Doxa is back, with the same idempotency key."
             ) from None
 
-    async def messages(self, ticket: Ticket, asked: api.GraphQLRequest) -> AsyncGenerator[Message, None]:
+    async def messages(self, credentials: Credentials, asked: api.GraphQLRequest) -> AsyncGenerator[Message, None]:
         """Any operation, for a transport that streams."""
-        demand = await self._sized(ticket.caller, len(asked.query), lambda: api.demand_of(asked))
-        if demand.kind is not OperationType.SUBSCRIPTION:
-            answer = await self.run(ticket.caller, asked)
-            yield Told(None, answer) if "data" in answer else Ended(answer["errors"])
+        classification = await self._parse(credentials.caller, len(asked.query), lambda: api.classify(asked))
+        if classification.operation_type is not OperationType.SUBSCRIPTION:
+            answer = await self.run(credentials.caller, asked)
+            yield NextResult(None, answer) if "data" in answer else Ended(answer["errors"])
             return
-        engine, loop = self._ready(), asyncio.get_running_loop()
-        subscribe = partial(api.subscribe, engine, asked, ticket.caller)
-        wish = await asyncio.wrap_future(self._telling.submit(ticket.caller, demand.spaces, subscribe))
-        if not isinstance(wish, Wish):
-            yield Ended(wish["errors"])
+        service = self.ready()
+        subscribe = partial(api.subscribe, service, asked, credentials.caller)
+        subscription = await asyncio.wrap_future(
+            self._subscription_lane.submit(credentials.caller, classification.spaces, subscribe)
+        )
+        if not isinstance(subscription, SubscriptionRequest):
+            yield Ended(subscription["errors"])
             return
-        self._live = self._live or (Subscriptions(engine, self._telling), loop)
+        if not self._subscriptions:
+            self._subscriptions = Subscriptions(service, self._subscription_lane)
         try:
-            async with aclosing(self._live[0].follow(ticket, asked, wish)) as messages:
+            async with aclosing(self._subscriptions.follow(credentials, asked, subscription)) as messages:
                 async for message in messages:
                     yield message
         finally:
@@ -130,53 +136,73 @@ class Endpoint:
             self._in_progress -= 1
             self._last_used = time.monotonic()
 
-    def _ready(self) -> Engine:
-        if not self.engine:
+    def ready(self) -> Service:
+        if not self.service:
             raise unavailable("Doxa is still starting. Try again when /healthz answers 200.")
-        return self.engine
+        return self.service
 
-    async def _sized(self, caller: Caller, size: int, parse: Callable[[], T]) -> T:
-        return parse() if size < _INLINE_BYTES else await self._result(self._parsing.submit(caller, (), parse))
+    async def _parse(self, caller: Caller, size: int, parse: Callable[[], T]) -> T:
+        """A small request is parsed at once. A large one goes to a thread, so that it does not stall the event loop."""
+        if size < _INLINE_BYTES:
+            return parse()
+        return await self._result(self._parsing_lane.submit(caller, (), parse))
+
+    async def _operation_type(self, caller: Caller, asked: api.GraphQLRequest) -> OperationType | None:
+        """Always on a thread, since a socket may ask this of a thousand requests in a row."""
+        classification = await self._result(self._parsing_lane.submit(caller, (), partial(api.classify, asked)))
+        return classification.operation_type
 
     async def _execute(
-        self, demand: Demand, caller: Caller, asked: api.GraphQLRequest, convert: Callable[[api.Response], T]
+        self,
+        classification: Classification,
+        caller: Caller,
+        asked: api.GraphQLRequest,
+        convert: Callable[[api.Response], T],
     ) -> T:
-        engine = self._ready()
+        service = self.ready()
 
         def run() -> T:
-            with engine.embedder.yielding():
-                answer = api.execute(engine, asked, caller)
+            with service.embedder.during_request():
+                answer = api.execute(service, asked, caller)
             return convert(answer)
 
-        return await self.in_turn(demand.work, caller, demand.spaces, run)
+        return await self.in_lane(classification.work, caller, classification.spaces, run)
 
     async def _answer(self, request: Request, media: str) -> Response:
         posted = request.method == "POST"
         if posted and request.headers.get("content-type", "").partition(";")[0].strip().lower() != JSON:
             # A browser sends the other types to any site without asking it first.
             return refusal(bad_input(f"The Content-Type is not {JSON}. Send JSON with that type."), 415, media)
-        body = await wire.read_body(request) if posted else request.url.query.encode()
+        body = await graphql_json.read_body(request) if posted else request.url.query.encode()
 
-        def classify() -> tuple[api.GraphQLRequest, Demand]:
-            asked = wire.graphql_request(wire.read_json(body)) if posted else wire.from_query_string(request)
-            return asked, api.demand_of(asked)
+        def parse() -> tuple[api.GraphQLRequest, Classification]:
+            asked = (
+                graphql_json.graphql_request(graphql_json.read_json(body))
+                if posted
+                else graphql_json.from_query_string(request)
+            )
+            return asked, api.classify(asked)
 
-        asked, demand = await self._sized(request.state.caller, len(body), classify)
-        if demand.kind is OperationType.MUTATION and not posted:
+        asked, classification = await self._parse(request.state.caller, len(body), parse)
+        if classification.operation_type is OperationType.MUTATION and not posted:
             response = refusal(bad_input("A mutation cannot be sent by GET. Use POST."), 405, media)
             response.headers["Allow"] = "POST"
             return response
         accepted = request.headers.get("accept", "")
-        if EVENTS in accepted and (demand.kind is OperationType.SUBSCRIPTION or "json" not in accepted):
+        if EVENTS in accepted and (
+            classification.operation_type is OperationType.SUBSCRIPTION or "json" not in accepted
+        ):
             asked = asked._replace(resume_after=_last_event(request))
-            return await event_stream(self.messages(request.state.ticket, asked))
+            return await event_stream(self.messages(request.state.credentials, asked))
 
         def respond(answer: api.Response) -> Response:
             codes = {error["extensions"]["code"] for error in answer.get("errors", ())}
-            request.state.answered = Answered(api.first_field(asked), sorted(codes))
-            return wire.json_response(answer, 400 if media == _GRAPHQL_JSON and "data" not in answer else 200, media)
+            request.state.response_summary = ResponseSummary(api.first_field(asked), sorted(codes))
+            return graphql_json.json_response(
+                answer, 400 if media == _GRAPHQL_JSON and "data" not in answer else 200, media
+            )
 
-        return await self._execute(demand, request.state.caller, asked, respond)
+        return await self._execute(classification, request.state.caller, asked, respond)
 
 
 def _last_event(request: Request) -> int | None:

@@ -7,8 +7,8 @@ from sse_starlette import EventSourceResponse
 from starlette.responses import Response
 
 from doxa.core import limits
-from doxa.server.subscriptions import Ended, Message, Started, Told
-from doxa.server.wire import encoded
+from doxa.server.graphql_json import encoded
+from doxa.server.subscriptions import Ended, Message, NextResult, Started
 
 EVENTS = "text/event-stream"
 
@@ -31,7 +31,8 @@ def _event(message: Message) -> bytes:
     match message:
         case Started(after):
             return b": subscribed %d\n\n" % after
-        case Told(revision, response):
-            return (b"id: %d\n" % revision if revision else b"") + b"event: next\ndata: %s\n\n" % encoded(response)
+        case NextResult(revision, response):
+            id_line = b"id: %d\n" % revision if revision else b""
+            return id_line + b"event: next\ndata: %s\n\n" % encoded(response)
         case Ended(errors):
             return b"event: next\ndata: %s\n\n" % encoded({"errors": errors})

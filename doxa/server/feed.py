@@ -23,8 +23,8 @@ _log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 _POLL_SECONDS, _POLL_SPACES = 0.1, 200
-"""For each that many spaces, it waits that long between two polls."""
-_UNHURRIED_SECONDS = 1.0
+"""The pause between two polls. With more spaces than this, it grows in proportion."""
+_DEFERRAL_SECONDS = 1.0
 
 
 @dataclass(slots=True, eq=False)
@@ -32,13 +32,13 @@ class Listener:
     space: str
     interest: SubscriptionFilter
     waiting: deque[Event] = field(default_factory=deque)
-    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    wakeup: asyncio.Event = field(default_factory=asyncio.Event)
     error: DoxaError | None = None
 
     def end(self, error: DoxaError) -> None:
         self.error = self.error or error
         self.waiting.clear()
-        self.stirred.set()
+        self.wakeup.set()
 
     def check(self) -> None:
         if self.error:
@@ -50,28 +50,29 @@ class Listener:
             self.end(limit_exceeded(f"{lag} Read faster or select less, and subscribe again with afterRevision."))
         elif not self.error:
             self.waiting.append(event)
-            self.stirred.set()
+            self.wakeup.set()
 
 
 @dataclass(slots=True)
-class _Followed:
+class _FollowedSpace:
     place: Place
     listeners: set[Listener] = field(default_factory=set)
     by_topic: defaultdict[Topic, set[Listener]] = field(default_factory=lambda: defaultdict(set))
     reading: asyncio.Task[None] | None = None
     behind: bool = False
-    unhurried: int = 0
+    deferred: int = 0
     """The commits up to this revision can wait for the timer."""
     timer: asyncio.TimerHandle | None = None
 
     @property
     def known(self) -> int:
-        return max(self.place.revision, self.unhurried)
+        return max(self.place.revision, self.deferred)
 
     def hand_out(self, news: News) -> None:
         self.place = news.place
         near = {each for topic in topics_of(news) & self.by_topic.keys() for each in self.by_topic[topic]}
-        for listener in self.listeners if news.event.erasure else near:
+        candidates = self.listeners if news.event.erasure else near
+        for listener in candidates:
             if listener.interest.may_want(news):
                 listener.offer(news.event)
 
@@ -80,12 +81,12 @@ class Feed:
     def __init__(self, database: Database) -> None:
         self._database, self._loop = database, asyncio.get_running_loop()
         self._threads = ThreadPoolExecutor(4, "doxa-feed")
-        self._spaces: dict[str, _Followed] = {}
+        self._spaces: dict[str, _FollowedSpace] = {}
         self._polling: asyncio.Task[None] | None = None
         database.on_commit = self._committed
 
     async def events(self, listener: Listener, place: Place) -> AsyncGenerator[Event, None]:
-        """It catches up at its own pace, and only from then on can it fall behind."""
+        """The commits after `place`. The listener reads old ones at its own pace, with no limit on its lag."""
         space, more = listener.space, True
         while more or (space in self._spaces and place.revision < self._spaces[space].place.revision):
             page = await self._read(news_after, space, place)
@@ -100,17 +101,17 @@ class Feed:
             while True:
                 listener.check()
                 if not listener.waiting:
-                    listener.stirred.clear()
-                    await listener.stirred.wait()
+                    listener.wakeup.clear()
+                    await listener.wakeup.wait()
                 elif (event := listener.waiting.popleft()).head.revision > place.revision:
                     yield event
         finally:
             self._leave(listener, followed)
 
-    def _join(self, listener: Listener, place: Place) -> _Followed:
+    def _join(self, listener: Listener, place: Place) -> _FollowedSpace:
         if not (followed := self._spaces.get(listener.space)):
-            followed = self._spaces[listener.space] = _Followed(place)
-            self._stir(listener.space)
+            followed = self._spaces[listener.space] = _FollowedSpace(place)
+            self._read_soon(listener.space)
         followed.listeners.add(listener)
         for topic in listener.interest.topics:
             followed.by_topic[topic].add(listener)
@@ -118,7 +119,7 @@ class Feed:
             self._polling = asyncio.create_task(self._poll())
         return followed
 
-    def _leave(self, listener: Listener, followed: _Followed) -> None:
+    def _leave(self, listener: Listener, followed: _FollowedSpace) -> None:
         followed.listeners.remove(listener)
         for topic in listener.interest.topics:
             followed.by_topic[topic].remove(listener)
@@ -129,25 +130,25 @@ class Feed:
 
     def _committed(self, space: str, revision: int, topics: Callable[[], set[Topic] | None]) -> None:
         if space in self._spaces and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._notice, space, revision, topics())
+            self._loop.call_soon_threadsafe(self._note_commit, space, revision, topics())
 
-    def _notice(self, space: str, revision: int, topics: set[Topic] | None) -> None:
+    def _note_commit(self, space: str, revision: int, topics: set[Topic] | None) -> None:
         if not (followed := self._spaces.get(space)):
             return
         if topics is None or revision != followed.known + 1 or not followed.by_topic.keys().isdisjoint(topics):
-            self._stir(space)
+            self._read_soon(space)
         else:
-            followed.unhurried = revision
-            followed.timer = followed.timer or self._loop.call_later(_UNHURRIED_SECONDS, self._stir, space)
+            followed.deferred = revision
+            followed.timer = followed.timer or self._loop.call_later(_DEFERRAL_SECONDS, self._read_soon, space)
 
-    def _stir(self, space: str) -> None:
+    def _read_soon(self, space: str) -> None:
         if followed := self._spaces.get(space):
             if followed.timer:
                 followed.timer.cancel()
             followed.behind, followed.timer = True, None
             followed.reading = followed.reading or asyncio.create_task(self._catch_up(space, followed))
 
-    async def _catch_up(self, space: str, followed: _Followed) -> None:
+    async def _catch_up(self, space: str, followed: _FollowedSpace) -> None:
         try:
             while followed.behind and followed.listeners:
                 followed.behind = False
@@ -171,18 +172,18 @@ class Feed:
             try:
                 for space in await self._read(moved_on, heads):
                     if (followed := self._spaces.get(space)) and followed.known == heads[space]:
-                        self._stir(space)
+                        self._read_soon(space)
             except DoxaError:
                 await asyncio.sleep(1)
         self._polling = None
 
     async def _read(self, read: Callable[..., T], *arguments: object) -> T:
-        def linked() -> T:
+        def with_connection() -> T:
             with self._database.connect() as connection:
                 return read(connection, *arguments)
 
         try:
-            return await self._loop.run_in_executor(self._threads, linked)
+            return await self._loop.run_in_executor(self._threads, with_connection)
         except DoxaError:
             raise
         except Exception as error:  # else its subscribers would wait for ever

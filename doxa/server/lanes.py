@@ -17,7 +17,7 @@ from doxa.core.limits import Share
 T = TypeVar("T")
 
 
-class _Party(NamedTuple):
+class _Tenant(NamedTuple):
     """A space or a key, with the most requests that it may have running, and waiting."""
 
     kind: str
@@ -39,56 +39,61 @@ class Lane:
         self._name, self._share = name, share
         self._threads = ThreadPoolExecutor(share.threads, f"doxa-{name}")
         self._lock, self._arrivals = threading.Lock(), itertools.count()
-        self._queues: dict[frozenset[_Party], deque[_Task]] = {}
-        self._running, self._waiting = Counter[_Party](), Counter[_Party]()
+        self._queues: dict[frozenset[_Tenant], deque[_Task]] = {}
+        self._running, self._waiting = Counter[_Tenant](), Counter[_Tenant]()
         self._free = share.threads
 
     def submit(self, caller: Caller, spaces: Collection[str], work: Callable[[], T]) -> Future[T]:
         """Raises UNAVAILABLE at once if one of those spaces, or the caller's key, has a full queue."""
-        parties, future = self._parties(caller, spaces), Future[T]()
+        tenants, future = self._tenants(caller, spaces), Future[T]()
         with self._lock:
-            for party in parties:
-                if self._waiting[party] >= party.most_waiting:
+            for tenant in tenants:
+                if self._waiting[tenant] >= tenant.most_waiting:
                     raise unavailable(
-                        f"The {party.kind} {shown(party.name)} has {party.most_waiting:,} {self._name} waiting, which "
-                        "is the limit. Nothing was done. Try again shortly, with fewer at once."
+                        f"The {tenant.kind} {shown(tenant.name)} has {tenant.most_waiting:,} {self._name} waiting, "
+                        "which is the limit. Nothing was done. Try again shortly, with fewer at once."
                     )
-            self._waiting.update(parties)
-            self._queues.setdefault(parties, deque()).append(_Task(next(self._arrivals), work, future))
+            self._waiting.update(tenants)
+            self._queues.setdefault(tenants, deque()).append(_Task(next(self._arrivals), work, future))
             self._dispatch()
         return future
 
-    def _parties(self, caller: Caller, spaces: Collection[str]) -> frozenset[_Party]:
+    def _tenants(self, caller: Caller, spaces: Collection[str]) -> frozenset[_Tenant]:
         """A key must not be able to use up the share of a space that it cannot see."""
         share = self._share
-        own = [_Party("key", caller.name, share.key_threads, share.key_queue)] if caller.key else []
-        seen = [_Party("space", name, share.space_threads, share.space_queue) for name in spaces if caller.sees(name)]
+        own = [_Tenant("key", caller.name, share.key_threads, share.key_queue)] if caller.key else []
+        seen = [_Tenant("space", name, share.space_threads, share.space_queue) for name in spaces if caller.sees(name)]
         return frozenset(own + seen)
 
     def _dispatch(self) -> None:
-        while self._free and (ready := list(filter(self._has_room, self._queues))):
-            parties = min(ready, key=self._turn)
-            task = self._queues[parties].popleft()
-            if not self._queues[parties]:
-                del self._queues[parties]
-            self._waiting -= Counter(parties)
+        while self._free:
+            ready = list(filter(self._has_room, self._queues))
+            if not ready:
+                return
+            tenants = min(ready, key=self._priority)
+            task = self._queues[tenants].popleft()
+            if not self._queues[tenants]:
+                del self._queues[tenants]
+            self._waiting -= Counter(tenants)
             if task.future.set_running_or_notify_cancel():
                 self._free -= 1
-                self._running.update(parties)
-                self._threads.submit(self._run, parties, task)
+                self._running.update(tenants)
+                self._threads.submit(self._run, tenants, task)
 
-    def _has_room(self, parties: frozenset[_Party]) -> bool:
-        return all(self._running[party] < party.most_running for party in parties)
+    def _has_room(self, tenants: frozenset[_Tenant]) -> bool:
+        return all(self._running[tenant] < tenant.most_running for tenant in tenants)
 
-    def _turn(self, parties: frozenset[_Party]) -> tuple[int, int]:
-        return max((self._running[party] for party in parties), default=0), self._queues[parties][0].arrival
+    def _priority(self, tenants: frozenset[_Tenant]) -> tuple[int, int]:
+        """The lowest goes first."""
+        running = max((self._running[tenant] for tenant in tenants), default=0)
+        return running, self._queues[tenants][0].arrival
 
-    def _run(self, parties: frozenset[_Party], task: _Task) -> None:
+    def _run(self, tenants: frozenset[_Tenant], task: _Task) -> None:
         try:
             task.future.set_result(task.work())
         except BaseException as error:  # noqa: BLE001 - whoever waits for the future raises it
             task.future.set_exception(error)
         with self._lock:
             self._free += 1
-            self._running -= Counter(parties)
+            self._running -= Counter(tenants)
             self._dispatch()

@@ -1,4 +1,4 @@
-"""`/mcp`. It keeps no sessions, so each request passes the gate afresh, and any server can answer it."""
+"""`/mcp`. It keeps no sessions, so each request is authenticated afresh, and any server can answer it."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -33,7 +33,7 @@ class McpOverHttp:
 
         from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
-        # Host and Origin are the gate's to check.
+        # `Authentication` has checked Host and Origin.
         manager = StreamableHTTPSessionManager(
             server, json_response=True, stateless=True, max_request_body_size=limits.BODY_BYTES
         )

@@ -32,8 +32,8 @@ _DISK = Gauge("doxa_disk_free_bytes", "Of the disk that holds the home.", regist
 
 
 @dataclass(slots=True)
-class Answered:
-    """What the GraphQL endpoint leaves in a request's `state`."""
+class ResponseSummary:
+    """The first field and the error codes of a GraphQL response. The endpoint leaves it in the request's `state`."""
 
     field: str
     codes: list[str]
@@ -64,21 +64,23 @@ def observed(app: ASGIApp) -> ASGIApp:
             await app(scope, receive, noting)
         finally:
             _OPEN.dec()
-            route, seconds = scope["path"] if scope["path"] in _ROUTES else "other", time.perf_counter() - started
+            route = scope["path"] if scope["path"] in _ROUTES else "other"
+            seconds = time.perf_counter() - started
             caller = state.get("caller")
-            _note(route, statuses[-1], seconds, caller and caller.key, state.get("answered"))
+            _note(route, statuses[-1], seconds, caller and caller.key, state.get("response_summary"))
 
     return observing
 
 
-def _note(route: str, status: int, seconds: float, key: str | None, answered: Answered | None) -> None:
+def _note(route: str, status: int, seconds: float, key: str | None, summary: ResponseSummary | None) -> None:
     _REQUESTS.labels(route, status).inc()
-    if answered:
-        _TIMES.labels(answered.field).observe(seconds)
-        for code in answered.codes:
+    if summary:
+        _TIMES.labels(summary.field).observe(seconds)
+        for code in summary.codes:
             _ERRORS.labels(code).inc()
-    notable = status in (401, 403, 500) or (answered and not _NOTABLE.isdisjoint(answered.codes))
-    if _log.isEnabledFor(level := logging.WARNING if notable else logging.INFO):
+    notable = status in (401, 403, 500) or (summary and not _NOTABLE.isdisjoint(summary.codes))
+    level = logging.WARNING if notable else logging.INFO
+    if _log.isEnabledFor(level):
         fields = {"route": route, "status": status, "ms": round(1000 * seconds, 1), "key": key}
-        more = {"field": answered.field, "errors": answered.codes} if answered else {}
+        more = {"field": summary.field, "errors": summary.codes} if summary else {}
         _log.log(level, "request", extra={"fields": fields | more})

@@ -9,43 +9,39 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import uvicorn
 from starlette.types import ASGIApp
 
-from doxa.consolidation.worker import Worker
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input, conflict, shown, unavailable
 from doxa.ingest.mutations.ontology_folder import load_folder
-from doxa.models.runner import ModelNames, Runner
-from doxa.operations.keyring import keyring
-from doxa.operations.retention import Retention, expiring
-from doxa.operations.upgrade import upgrade_all
-from doxa.recall.engine import Engine
+from doxa.models.runner import ModelNames
+from doxa.operations.keys.keyring import Keyring
+from doxa.operations.spaces.retention import Retention
+from doxa.operations.spaces.upgrade import upgrade_all
 from doxa.server.app import create_app
+from doxa.server.authentication import Authentication, is_loopback
 from doxa.server.demo import load_demo
 from doxa.server.endpoint import Endpoint
-from doxa.server.gate import Gate, is_loopback
 from doxa.server.metrics import observed
 from doxa.server.warm_up import warm_up
-from doxa.store.database import Database
+from doxa.service import Service, ServiceSettings
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, ManagedNeo4j
-from doxa.store.migration import prepare
 from doxa.store.ownership import Owner, Ownership
-from doxa.store.patience import patiently
+from doxa.store.retries import retry_timeouts
 from doxa.store.settings import cache_folder, outside_neo4j, setting
 
 _log = logging.getLogger(__name__)
 
-_OUTSIDE_PATIENCE_SECONDS = 15
-_MANAGED_PATIENCE_SECONDS = 300
-_MODEL_PATIENCE_SECONDS = 45
-_AGENT_PATIENCE_SECONDS = 10
+_MANAGED_NEO4J_WAIT_SECONDS = 300
+_COMMAND_MODEL_WAIT_SECONDS, _AGENT_MODEL_WAIT_SECONDS = 45, 10
+"""A server that was started on demand loads the embedding model only for a recall, which then waits this long."""
 _GRACE_SECONDS = 20
 _SWITCH_SECONDS = 0.0005
 """A small request lets go of the interpreter at each call to Neo4j, and waits this long for each busy thread to get it
@@ -68,49 +64,67 @@ def serve(options: Options) -> None:
     for number in _STOP_SIGNALS:
         if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores SIGHUP
             signal.signal(number, _interrupt)
-    ownership, endpoint, retention = Ownership(options.home), Endpoint(), Retention.from_environment()
+    settings = ServiceSettings(
+        models=ModelNames.from_environment(),
+        retention=Retention.from_environment(),
+        model_wait_seconds=_COMMAND_MODEL_WAIT_SECONDS if options.on_demand else 0,
+    )
+    ownership, endpoint = Ownership(options.home), Endpoint()
     try:
-        with ExitStack() as stack, ExitStack() as store:
-            stack.callback(ownership.release)
+        # HTTP starts before Neo4j, so that /healthz can say "starting". It also stops before Neo4j and the service
+        # do, so that the last requests can finish. That is why those two have a stack of their own.
+        with ExitStack() as home, ExitStack() as store:
+            home.callback(ownership.release)
             owning = _take_home(ownership, options)
             if owning:
-                stack.callback(ownership.stop_lingering)
-            listener = stack.enter_context(_listen(options))
-            host, port = listener.getsockname()[:2]
-            host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-            url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-            owner = Owner(url, os.getpid(), options.on_demand, secrets.token_hex(32))
-            gate = Gate(create_app(endpoint, options.home), endpoint, owner.secret, is_loopback(options.host))
-            with _answering(observed(gate), listener, endpoint):
+                home.callback(ownership.clear_idle_timeout)
+            listener = home.enter_context(_listen(options))
+            owner = Owner(_url_of(listener), os.getpid(), options.on_demand, secrets.token_hex(32))
+            app = Authentication(create_app(endpoint, options.home), endpoint, owner.secret, is_loopback(options.host))
+            with _serving_http(observed(app), listener, endpoint):
                 if owning:
                     ownership.announce(owner)
-                database = _open_database(store, options.home)
-                _check_keys(database, options.host)
-                upgrade_all(database)
-                # A server that a command has started loads the model only for a recall, which then waits for it.
-                patience = _MODEL_PATIENCE_SECONDS if options.on_demand else 0
-                store.enter_context(database.plans.renewed())
-                runner = store.enter_context(closing(Runner()))
-                engine = store.enter_context(Engine(database, ModelNames.from_environment(), runner, patience))
-                worker = store.enter_context(Worker(engine))
-                background = [engine.embedder.start, *[worker.start] * _has_worker()]
-                for start in () if options.on_demand else background:
-                    start()
-                load_folder(database, options.ontologies or options.home / "ontologies")
-                if options.demo:
-                    patiently("store the sample data", lambda: load_demo(engine))
-                store.enter_context(expiring(database, retention))
-                _tune_collector()
-                sys.setswitchinterval(_SWITCH_SECONDS)
-                endpoint.engine = engine
-                _log.info("Doxa is ready. The console is at %s/ and GraphQL at %s/graphql", url, url)
+                service = store.enter_context(_running_service(options.home, settings))
+                consolidating = _has_worker()
+                _get_ready(service, options, consolidating)
+                endpoint.service = service
+                _log.info("Doxa is ready. The console is at %s/ and GraphQL at %s/graphql", owner.url, owner.url)
                 if options.on_demand:
-                    _wait_while_wanted(ownership, owner, endpoint, engine, background)
+                    _wait_while_wanted(ownership, owner, endpoint, service, consolidating)
                 else:
-                    warm_up(engine)
-                    _wait(ownership, owner, owning)
+                    warm_up(service)
+                    _wait_until_stopped(ownership, owner, owning)
     except KeyboardInterrupt:
         _log.info("Doxa has stopped.")
+
+
+@contextmanager
+def _running_service(home: Path, settings: ServiceSettings) -> Iterator[Service]:
+    """On the Neo4j that DOXA_NEO4J_URI names, or else on one that is started for it."""
+    if address := outside_neo4j():
+        with Service(address, settings) as service:
+            yield service
+        return
+    jars = ensure_jars(cache_folder(), pinned_jars())
+    _log.info("Starting Neo4j, with its data in %s", home)
+    settings = settings._replace(neo4j_wait_seconds=_MANAGED_NEO4J_WAIT_SECONDS)
+    with ManagedNeo4j(home, jars) as neo4j, Service(neo4j.address, settings) as service:
+        yield service
+
+
+def _get_ready(service: Service, options: Options, consolidating: bool) -> None:
+    """All that must be done before the first request."""
+    _check_keys(service.keyring, options.host)
+    upgrade_all(service.database)
+    service.start_plan_renewal()
+    if not options.on_demand:
+        service.start_workers(consolidating)
+    load_folder(service.database, options.ontologies or options.home / "ontologies")
+    if options.demo:
+        retry_timeouts("store the sample data", lambda: load_demo(service))
+    service.start_retention()
+    _tune_collector()
+    sys.setswitchinterval(_SWITCH_SECONDS)
 
 
 def _has_worker() -> bool:
@@ -126,9 +140,8 @@ def _needs_keys(host: str) -> DoxaError:
     )
 
 
-def _check_keys(database: Database, host: str) -> None:
-    keys = keyring(database)
-    patiently("read the API keys", keys.refresh)
+def _check_keys(keys: Keyring, host: str) -> None:
+    retry_timeouts("read the API keys", keys.refresh)
     if not is_loopback(host):
         if not keys.any_usable():
             raise _needs_keys(host)
@@ -151,7 +164,7 @@ def _interrupt(*_: object) -> None:
 
 
 def _take_home(ownership: Ownership, options: Options) -> bool:
-    """With an outside Neo4j any number of servers may run; commands use the first."""
+    """Whether this server now owns the home. With an outside Neo4j others may run too, but commands use the owner."""
     with ExitStack() as stack:
         waiting = False
         while not ownership.take(1):
@@ -165,7 +178,7 @@ def _take_home(ownership: Ownership, options: Options) -> bool:
                 )
             if not waiting and not options.on_demand:
                 waiting = True
-                stack.enter_context(ownership.awaiting())
+                stack.enter_context(ownership.request_handover())
                 _log.info("Waiting for the commands that are using %s to finish.", options.home)
     return True
 
@@ -182,8 +195,15 @@ def _listen(options: Options) -> socket.socket:
         ) from None
 
 
+def _url_of(listener: socket.socket) -> str:
+    """The address at which a program on this machine reaches it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 @contextmanager
-def _answering(app: ASGIApp, listener: socket.socket, endpoint: Endpoint) -> Iterator[None]:
+def _serving_http(app: ASGIApp, listener: socket.socket, endpoint: Endpoint) -> Iterator[None]:
     config = uvicorn.Config(
         app, log_config=None, log_level="warning", access_log=False, lifespan="off",
         ws="websockets-sansio", ws_max_size=limits.BODY_BYTES,
@@ -201,20 +221,10 @@ def _answering(app: ASGIApp, listener: socket.socket, endpoint: Endpoint) -> Ite
         thread.join()
 
 
-def _open_database(stack: ExitStack, home: Path) -> Database:
-    address, patience = outside_neo4j(), _OUTSIDE_PATIENCE_SECONDS
-    if not address:
-        jars = ensure_jars(cache_folder(), pinned_jars())
-        _log.info("Starting Neo4j, with its data in %s", home)
-        address, patience = stack.enter_context(ManagedNeo4j(home, jars)).address, _MANAGED_PATIENCE_SECONDS
-    database = stack.enter_context(Database(address))
-    patiently("check the format of the store", lambda: prepare(database, patience))
-    return database
-
-
-def _wait(ownership: Ownership, owner: Owner, owning: bool) -> None:
+def _wait_until_stopped(ownership: Ownership, owner: Owner, owning: bool) -> None:
+    """A server that does not own the home takes it over once its owner has gone."""
     if not owning:
-        with ownership.awaiting():
+        with ownership.request_handover():
             while not ownership.take(0):
                 time.sleep(0.5)
         ownership.announce(owner)
@@ -223,19 +233,20 @@ def _wait(ownership: Ownership, owner: Owner, owning: bool) -> None:
 
 
 def _wait_while_wanted(
-    ownership: Ownership, owner: Owner, endpoint: Endpoint, engine: Engine, background: list[Callable[[], None]]
+    ownership: Ownership, owner: Owner, endpoint: Endpoint, service: Service, consolidating: bool
 ) -> None:
+    """For a server that was started on demand. It does background work only once an agent has asked it to stay."""
     last_lease = time.monotonic()
     while True:
-        if lingering := ownership.lingering():
-            engine.patience = _AGENT_PATIENCE_SECONDS
-            for start in background:
-                start()
-        time.sleep(0.5 if lingering else 0.1)
+        stays = bool(ownership.idle_timeout())
+        if stays:
+            service.recaller.model_wait_seconds = _AGENT_MODEL_WAIT_SECONDS
+            service.start_workers(consolidating)
+        time.sleep(0.5 if stays else 0.1)
         idle = min(time.monotonic() - last_lease, endpoint.idle_seconds())
         if ownership.leased():
             last_lease = time.monotonic()
-        elif ownership.awaited() or idle >= ownership.lingering():
+        elif ownership.handover_requested() or idle >= ownership.idle_timeout():
             # A command takes its lease and then reads the notice; so take the notice away and then look again.
             ownership.withdraw_notice()
             if not ownership.leased():

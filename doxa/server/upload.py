@@ -3,10 +3,8 @@
 import asyncio
 import json
 import tempfile
-from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +14,7 @@ from starlette.responses import Response
 
 from doxa.core import limits
 from doxa.core.access import Caller, Scope
+from doxa.core.capacity import Quota
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.importer.batches import vocabulary_of
 from doxa.importer.channel import Channel
@@ -23,8 +22,8 @@ from doxa.importer.files import Importer
 from doxa.importer.report import Report
 from doxa.resolvers import api
 from doxa.server.endpoint import Endpoint
+from doxa.server.graphql_json import JSON, json_response, read_json, refusal
 from doxa.server.upload_parameters import name_in, options_in, space_in
-from doxa.server.wire import JSON, json_response, read_json, refusal
 
 _MEDIA = "application/octet-stream"
 _SENDERS_FAULTS = (Code.BAD_INPUT, Code.LIMIT_EXCEEDED, Code.FORBIDDEN)
@@ -32,7 +31,7 @@ _SENDERS_FAULTS = (Code.BAD_INPUT, Code.LIMIT_EXCEEDED, Code.FORBIDDEN)
 
 class Uploads:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint, self._running = endpoint, Counter[str]()
+        self._endpoint = endpoint
 
     async def take(self, request: Request) -> Response:
         """All that can be refused without the body is refused before it is read."""
@@ -43,22 +42,18 @@ class Uploads:
             return refusal(bad_input(f"The Content-Type is not {_MEDIA}. Send the file's bytes with that type."), 415)
         importer, name = Importer(options_in(query), limits.UPLOAD_LISTED_REFUSALS), name_in(query)
         _check_size(int(request.headers.get("content-length", 0)))
-        with self._place(caller, space), self._endpoint.busy():
+        with self._endpoint.ready().capacity.place(*_quotas(caller, space)), self._endpoint.busy():
             return await run_in_threadpool(_answer, _Upload(self._endpoint, request), importer, space, name)
 
-    @contextmanager
-    def _place(self, caller: Caller, space: str) -> Iterator[None]:
-        shares = {"This server": limits.CONCURRENT_UPLOADS, f"The space {shown(space)}": limits.SPACE_UPLOADS}
-        if caller.key:
-            shares[f"The key {shown(caller.name)}"] = limits.KEY_UPLOADS
-        for whose, most in shares.items():
-            if self._running[whose] >= most:
-                raise unavailable(f"{whose} has {most} imports under way, the limit. Try again when one is done.")
-        self._running += Counter(shares.keys())
-        try:
-            yield
-        finally:
-            self._running -= Counter(shares.keys())
+
+def _quotas(caller: Caller, space: str) -> list[Quota]:
+    shares = {"This server": limits.CONCURRENT_UPLOADS, f"The space {shown(space)}": limits.SPACE_UPLOADS}
+    if caller.key:
+        shares[f"The key {shown(caller.name)}"] = limits.KEY_UPLOADS
+    return [
+        Quota(most, f"{whose} has {most} imports under way, the limit. Try again when one is done.")
+        for whose, most in shares.items()
+    ]
 
 
 class _Upload(Channel):
@@ -94,7 +89,7 @@ class _Upload(Channel):
         self._check_serving()
         if await self._request.is_disconnected():
             raise ClientDisconnect
-        await self._request.state.ticket.confirm()
+        await self._request.state.credentials.confirm()
         return await self._endpoint.run(self._request.state.caller, asked)
 
     def _check_serving(self) -> None:

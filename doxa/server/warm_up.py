@@ -2,10 +2,11 @@
 
 import threading
 from contextlib import suppress
+from typing import Any
 
 from doxa.core.errors import DoxaError
-from doxa.recall.engine import Engine
 from doxa.resolvers.api import GraphQLRequest, execute
+from doxa.service import Service
 
 _MODEL_SECONDS = 300
 _SPACE = "{ spaces(first: 1) { name } }"
@@ -14,22 +15,28 @@ _RECALL = """query($s: String!, $q: String!) { space(name: $s) { recall(query: $
   answer { text } hits { summary claim { strength evidence { source } } observation { source } } } } }"""
 
 
-def warm_up(engine: Engine) -> None:
-    if engine.embedder.configured:
-        threading.Thread(target=_recall, args=(engine,), name="doxa-warm", daemon=True).start()
+def warm_up(service: Service) -> None:
+    if service.embedder.configured:
+        threading.Thread(target=_recall, args=(service,), name="doxa-warm", daemon=True).start()
 
 
-def _recall(engine: Engine) -> None:
+def _recall(service: Service) -> None:
     with suppress(DoxaError):  # Doxa has stopped meanwhile
-        _recall_twice(engine)
+        _recall_twice(service)
 
 
-def _recall_twice(engine: Engine) -> None:
-    for space in (execute(engine, GraphQLRequest(_SPACE)).get("data") or {}).get("spaces") or ():
-        found = (execute(engine, GraphQLRequest(_CLAIM, {"s": space["name"]})).get("data") or {}).get("space")
+def _field(service: Service, request: GraphQLRequest, name: str) -> Any:
+    """None if the request fails."""
+    data = execute(service, request).get("data")
+    return data[name] if data else None
+
+
+def _recall_twice(service: Service) -> None:
+    for space in _field(service, GraphQLRequest(_SPACE), "spaces") or []:
+        found = _field(service, GraphQLRequest(_CLAIM, {"s": space["name"]}), "space")
         claims = found["claims"]["nodes"] if found else []
         question = " ".join(f"{each['subject']['name']} {each['predicate']}" for each in claims) or "news"
         request = GraphQLRequest(_RECALL, {"s": space["name"], "q": question})
-        execute(engine, request)
-        engine.embedder.wait_for_model(_MODEL_SECONDS)
-        execute(engine, request)
+        execute(service, request)
+        service.embedder.wait_for_model(_MODEL_SECONDS)
+        execute(service, request)

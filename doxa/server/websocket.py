@@ -4,27 +4,28 @@ Strawberry's own handler runs operations on the event loop, and cannot end one w
 """
 
 import asyncio
-import re
 from collections import deque
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from graphql import OperationType
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from doxa.core import limits
+from doxa.core.access import Caller
 from doxa.core.errors import Code, DoxaError
 from doxa.resolvers.api import GraphQLRequest
-from doxa.server.subscriptions import Ended, Message, Started, Told
-from doxa.server.ticket import Admit, Ticket
-from doxa.server.wire import encoded, graphql_request, read_json
+from doxa.server.credentials import Admit, Credentials
+from doxa.server.graphql_json import encoded, graphql_request, read_json
+from doxa.server.subscriptions import Ended, Message, NextResult, Started
 
 PROTOCOL = "graphql-transport-ws"
 _FIRST_MESSAGE_CHARS = 65_536
 _TRY_LATER = 1013
-_SUBSCRIPTION = re.compile(r"(?:^|\})[ \t\r,\ufeff]*+subscription\b", re.MULTILINE)
 
-Operate = Callable[[Ticket, GraphQLRequest], AsyncGenerator[Message, None]]
+Operate = Callable[[Credentials, GraphQLRequest], AsyncGenerator[Message, None]]
+OperationTypeOf = Callable[[Caller, GraphQLRequest], Awaitable[OperationType | None]]
 
 
 class _Close(Exception):
@@ -32,31 +33,26 @@ class _Close(Exception):
         self.code, self.reason = code, reason.encode(errors="replace")[:123].decode(errors="ignore")
 
 
-class _Received(NamedTuple):
+@dataclass(slots=True)
+class _Received:
     content: object
     """A message's JSON, or the exception that is to end the connection when its turn comes."""
     size: int = 0
-
-    @property
-    def may_subscribe(self) -> bool:
-        """If so, a later ping waits for it, so that its pong shows the subscription to be live."""
-        match self.content:
-            case {"payload": {"query": str(query)}}:
-                return "subscription" in query and bool(_SUBSCRIPTION.search(query))
-        return False
+    may_subscribe: bool | None = None
+    """None until a ping makes it necessary to find out."""
 
 
 class Sockets:
-    def __init__(self, operate: Operate) -> None:
-        self._operate, self._count = operate, 0
+    def __init__(self, operate: Operate, operation_type: OperationTypeOf) -> None:
+        self._operate, self._operation_type, self._count = operate, operation_type, 0
 
     async def serve(self, socket: WebSocket) -> None:
-        spoken = PROTOCOL in socket.scope["subprotocols"]
-        await socket.accept(PROTOCOL if spoken else None)
-        connection = _Connection(socket, self._operate)
+        speaks_protocol = PROTOCOL in socket.scope["subprotocols"]
+        await socket.accept(PROTOCOL if speaks_protocol else None)
+        connection = _Connection(socket, self._operate, self._operation_type)
         self._count += 1
         try:
-            if not spoken:
+            if not speaks_protocol:
                 raise _Close(4406, f"Subprotocol not acceptable. Use {PROTOCOL}.")
             if self._count > limits.SOCKETS:
                 raise _Close(_TRY_LATER, f"LIMIT_EXCEEDED: {limits.SOCKETS:,} WebSockets are open. Try again later.")
@@ -72,9 +68,9 @@ class Sockets:
 
 
 class _Connection:
-    def __init__(self, socket: WebSocket, operate: Operate) -> None:
-        self._socket, self._operate = socket, operate
-        self._ticket: Ticket | None = None
+    def __init__(self, socket: WebSocket, operate: Operate, operation_type: OperationTypeOf) -> None:
+        self._socket, self._operate, self._operation_type = socket, operate, operation_type
+        self._credentials: Credentials | None = None
         self._operations: dict[str, asyncio.Task[None]] = {}
         self._backlog: deque[_Received] = deque()
         """What has been read and not yet dealt with. The first of them is being dealt with."""
@@ -83,14 +79,14 @@ class _Connection:
     async def run(self) -> None:
         try:
             async with asyncio.timeout(limits.SOCKET_INIT_SECONDS):
-                while not self._ticket:
-                    await self._take((await self._receive()).content)
+                while not self._credentials:
+                    await self._handle((await self._receive()).content)
         except TimeoutError:
             raise _Close(4408, "Connection initialisation timeout") from None
         reading = asyncio.create_task(self._read_ahead())
         try:
             while True:
-                await self._take_next()
+                await self._handle_next()
         finally:
             reading.cancel()
 
@@ -103,7 +99,7 @@ class _Connection:
         while True:
             received = await self._receive()
             match received.content:
-                case {"type": "ping"} if not any(each.may_subscribe for each in self._backlog):
+                case {"type": "ping"} if not await self._subscription_is_waiting():
                     with suppress(WebSocketDisconnect, RuntimeError):
                         await self._send(type="pong")
                     continue
@@ -114,19 +110,39 @@ class _Connection:
                     return
                 await self._backlog_changed.wait_for(self._has_room)
 
+    async def _subscription_is_waiting(self) -> bool:
+        """If one is, a ping waits its turn behind it, so that the pong shows the subscription to be live."""
+        for received in list(self._backlog):
+            if received.may_subscribe is None:
+                received.may_subscribe = await self._may_subscribe(received.content)
+            if received.may_subscribe:
+                return True
+        return False
+
+    async def _may_subscribe(self, content: object) -> bool:
+        """A query without the keyword is not worth parsing. One with it counts unless the parser says otherwise."""
+        match content:
+            case {"payload": {"query": str(query)} as payload} if self._credentials and "subscription" in query:
+                try:
+                    found = await self._operation_type(self._credentials.caller, graphql_request(payload))
+                except DoxaError:
+                    return True
+                return found not in (OperationType.QUERY, OperationType.MUTATION)
+        return False
+
     def _has_room(self) -> bool:
         backlog = self._backlog
         return len(backlog) <= limits.SOCKET_BACKLOG and sum(each.size for each in backlog) <= limits.BODY_BYTES
 
-    async def _take_next(self) -> None:
+    async def _handle_next(self) -> None:
         async with self._backlog_changed:
             await self._backlog_changed.wait_for(lambda: self._backlog)
-        await self._take(self._backlog[0].content)
+        await self._handle(self._backlog[0].content)
         async with self._backlog_changed:
             self._backlog.popleft()
             self._backlog_changed.notify_all()
 
-    async def _take(self, content: object) -> None:
+    async def _handle(self, content: object) -> None:
         match content:
             case Exception():
                 raise content
@@ -148,7 +164,7 @@ class _Connection:
         if (message := await self._socket.receive())["type"] == "websocket.disconnect":
             return _Received(WebSocketDisconnect())
         text = message.get("text")
-        if text is None or not (self._ticket or len(text) <= _FIRST_MESSAGE_CHARS):
+        if text is None or not (self._credentials or len(text) <= _FIRST_MESSAGE_CHARS):
             return _Received(None)
         try:
             return _Received(read_json(text), len(text))
@@ -157,29 +173,29 @@ class _Connection:
 
     async def _admit(self, payload: dict[str, object]) -> None:
         """The payload stands for headers, and may have them under `headers`."""
-        if self._ticket:
+        if self._credentials:
             raise _Close(4429, "Too many initialisation requests")
         nested = payload.get("headers")
         given = {**self._socket.headers, **payload, **(nested if isinstance(nested, dict) else {})}
         headers = {name.lower(): text for name, text in given.items() if isinstance(text, str)}
         admit: Admit = self._socket.state.admit
         try:
-            self._ticket = await admit(headers.get("authorization"), headers.get("doxa-agent"))
+            self._credentials = await admit(headers.get("authorization"), headers.get("doxa-agent"))
         except DoxaError as error:
             code = 4403 if error.code is Code.UNAUTHENTICATED else _TRY_LATER
             raise _Close(code, f"{error.code}: {error.message}") from None
-        self._socket.state.caller = self._ticket.caller
+        self._socket.state.caller = self._credentials.caller
         await self._send(type="connection_ack")
 
     async def _subscribe(self, id: str, payload: dict[str, object]) -> None:
         """It waits for the first message, so that operations run in order."""
-        if not self._ticket:
+        if not self._credentials:
             raise _Close(4401, "Unauthorized")
         if id in self._operations:
             raise _Close(4409, f"Subscriber for {id} already exists")
         try:
-            await self._ticket.spend()
-            messages = self._operate(self._ticket, graphql_request(payload))
+            await self._credentials.count_request()
+            messages = self._operate(self._credentials, graphql_request(payload))
             first = await anext(messages)
         except DoxaError as error:
             await self._send(type="error", id=id, payload=[error.formatted()])
@@ -191,8 +207,8 @@ class _Connection:
         message: Message | None = first
         with suppress(WebSocketDisconnect, RuntimeError):  # the socket has closed
             async with aclosing(rest):
-                while isinstance(message, Started | Told):
-                    if isinstance(message, Told):
+                while isinstance(message, Started | NextResult):
+                    if isinstance(message, NextResult):
                         await self._send(type="next", id=id, payload=message.response)
                     message = await anext(rest, None)
             del self._operations[id]

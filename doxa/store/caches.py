@@ -1,4 +1,4 @@
-"""The one owner of all that a process remembers about its spaces.
+"""All that a process remembers about its spaces.
 
 Dropping a space, or erasing from it, clears its entries here. Another server may do either unseen, so whoever reads an
 entry must check it against the store, or key it by something that a new space of the same name would not share.
@@ -42,8 +42,8 @@ class SpaceCaches:
     def forget(self, space: str) -> None:
         with self._lock:
             for table in self._tables.values():
-                for key in [key for key in table if key[0] == space]:
-                    del table[key]
+                for key in [key for owner, key in table if owner == space]:
+                    del table[space, key]
 
     def _table(self, kind: CacheKind[V]) -> LRUCache[tuple[str | None, Hashable], Any]:
         if kind not in self._tables:

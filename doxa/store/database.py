@@ -56,14 +56,23 @@ class Opened(NamedTuple):
     """By the monotonic clock."""
 
 
+class _Prefetch(NamedTuple):
+    """A read that Neo4j has begun in a second session."""
+
+    statement: str
+    parameters: dict[str, object]
+    result: neo4j.Result
+
+
 class Database:
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, caches: SpaceCaches | None = None) -> None:
+        """The `Service` gives it the process's caches. A tool that opens the store by itself starts with empty ones."""
         self.address = address
         self.on_commit: Callable[[str, int, Callable[[], Any]], None] = lambda *_: None
         """Is told of each commit that this process makes, on the writer's thread: its space, its revision, and how to
         guess its topics."""
         self.plans = Plans(self.attempt)
-        self.caches = SpaceCaches()
+        self.caches = caches or SpaceCaches()
         self.closed = False
         try:
             self.driver = neo4j.GraphDatabase.driver(
@@ -84,6 +93,9 @@ class Database:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         """Threads that still use it get UNAVAILABLE."""
         self.closed = True
         self.driver.close()
@@ -92,7 +104,7 @@ class Database:
         return shortage(self.address.folder)
 
     def require_room(self) -> None:
-        """For whatever would make the store grow."""
+        """Raises UNAVAILABLE if the disk is nearly full. Call it before anything that would make the store grow."""
         if message := self.shortage():
             raise unavailable(f"Nothing was written. {message}")
 
@@ -128,10 +140,11 @@ class Connection:
     """
 
     def __init__(self, database: Database, caller: Caller | None) -> None:
-        self.database, self.caller, self._gated = database, caller or OWNER, caller is not None
+        self.database, self.caller = database, caller or OWNER
+        self._checks_spaces = caller is not None
         self._session = database.session()
         self._transaction: neo4j.Transaction | None = None
-        self._ahead: tuple[str, dict[str, object], neo4j.Result] | None = None
+        self._prefetch: _Prefetch | None = None
         self.opened: dict[str, Opened] = {}
         """By space. `queries/disturbance.py` checks that they have not been taken away meanwhile."""
         self._restart_clock()
@@ -147,18 +160,19 @@ class Connection:
     def run(self, statement: str, /, **parameters: object) -> list[Row]:
         """In the open transaction if there is one; else on its own, and then it must be safe to repeat."""
         self.check_time()
-        if self._gated:
-            self._admit(parameters)
+        if self._checks_spaces:
+            self._check_space(parameters)
         given = {"p": _Unprinted(parameters)}
         if self._transaction:
             with translated_errors(self.database):
                 return list(self._transaction.run(statement, given))
-        query = self._alone(statement)
+        query = self._standalone_query(statement)
         # A pooled connection may have died with an earlier Neo4j.
         with suppress(Interrupted), translated_errors(self.database):
-            if (ahead := self._ahead) and ahead[:2] == (statement, parameters):
-                self._ahead = None
-                return list(ahead[2])
+            prefetch = self._prefetch
+            if prefetch and prefetch.statement == statement and prefetch.parameters == parameters:
+                self._prefetch = None
+                return list(prefetch.result)
             return list(self._session.run(query, given))
         with translated_errors(self.database):
             return list(self._session.run(query, given))
@@ -166,31 +180,31 @@ class Connection:
     @contextmanager
     def ahead(self, statement: str, /, **parameters: object) -> Iterator[None]:
         """Neo4j begins on this read while others run. A `run` of the same one inside the block gets its rows."""
-        if self._gated:
-            self._admit(parameters)
+        if self._checks_spaces:
+            self._check_space(parameters)
         session = self.database.session(after=None if self._transaction else self._session.last_bookmarks())
         try:
             with suppress(Interrupted), translated_errors(self.database):
                 if not self._transaction:  # whose changes no other session sees
-                    query = self._alone(statement)
-                    self._ahead = statement, parameters, session.run(query, {"p": _Unprinted(parameters)})
+                    query = self._standalone_query(statement)
+                    self._prefetch = _Prefetch(statement, parameters, session.run(query, {"p": _Unprinted(parameters)}))
             yield
         finally:
-            self._ahead = None
+            self._prefetch = None
             with suppress(DriverError, Neo4jError, OSError):
                 session.close()
 
     def stream(self, statement: str, /, **parameters: object) -> Iterator[Row]:
         """For reading all of a space: row by row, outside any transaction, and with no time limit."""
-        self._admit(parameters)
+        self._check_space(parameters)
         with translated_errors(self.database), self.database.session(fetch_size=_STREAMED_ROWS) as session:
             yield from session.run(statement, {"p": _Unprinted(parameters)})
 
-    def _alone(self, statement: str) -> neo4j.Query:
-        """As it is sent outside a transaction."""
+    def _standalone_query(self, statement: str) -> neo4j.Query:
+        """The statement as it is sent outside a transaction."""
         return neo4j.Query(self.database.plans.wording(statement), timeout=limits.READ_SECONDS)
 
-    def _admit(self, parameters: dict[str, object]) -> None:
+    def _check_space(self, parameters: dict[str, object]) -> None:
         if "space" not in parameters:
             raise TypeError("A statement must be given `space`: the one that it is about, or SHARED.")
         if parameters["space"] is not SHARED:
@@ -236,7 +250,8 @@ class Connection:
         """Gives the reads that follow their full time, as for a dry run's results. It never shortens a write's."""
         deadline = self._deadline
         self._restart_clock()
-        self._deadline = max(self._deadline, deadline) if self._transaction else self._deadline
+        if self._transaction:
+            self._deadline = max(self._deadline, deadline)
 
     def rollback(self) -> None:
         transaction, self._transaction = self._transaction, None

@@ -21,7 +21,7 @@ import psutil
 from neo4j.exceptions import DriverError, Neo4jError
 
 from doxa.core.errors import DoxaError, bad_input, unavailable
-from doxa.store import keeper
+from doxa.store import watchdog
 from doxa.store.database import Database
 from doxa.store.disk import shortage
 from doxa.store.settings import Address, memory_size, private_folder, write_private
@@ -46,10 +46,8 @@ def running_address(home: Path) -> Address | None:
     """Of the Neo4j that was last started in this home. Its port holds until Doxa is started again."""
     folder = home / FOLDER
     try:
-        settings, password = (
-            (folder / "conf" / "neo4j.conf").read_text(encoding="utf-8"),
-            (folder / "password").read_text(),
-        )
+        settings = (folder / "conf" / "neo4j.conf").read_text(encoding="utf-8")
+        password = (folder / "password").read_text()
     except OSError:
         return None
     listening = settings.partition("server.bolt.listen_address=")[2].split()[0]
@@ -123,10 +121,11 @@ class ManagedNeo4j:
 
     def _stop_leftovers(self) -> None:
         for stop in (psutil.Process.terminate, psutil.Process.kill):
-            for process in (running := self.processes()):
+            running = self.processes()
+            for process in running:
                 with suppress(psutil.Error):
                     stop(process)
-            deadline = time.monotonic() + keeper.STOP_SECONDS
+            deadline = time.monotonic() + watchdog.STOP_SECONDS
             while any(map(_alive, running)) and time.monotonic() < deadline:
                 time.sleep(0.05)
         self._record.unlink(missing_ok=True)
@@ -173,7 +172,7 @@ class ManagedNeo4j:
                 return
             # Its own session keeps a terminal's Ctrl-C from stopping Neo4j before the last requests finish.
             self._process = process = subprocess.Popen(
-                [sys.executable, "-I", keeper.__file__, *self._java, *server],
+                [sys.executable, "-I", watchdog.__file__, *self._java, *server],
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=subprocess.STDOUT,
@@ -182,7 +181,7 @@ class ManagedNeo4j:
             )
         deadline, recorded = time.monotonic() + _START_SECONDS, 0
         while process.poll() is None and time.monotonic() < deadline:
-            if recorded < 2:
+            if recorded < 2:  # the watchdog, and the Java that it starts
                 recorded = self._record_processes(process.pid)
             if _listening(self._port):
                 return
@@ -191,7 +190,7 @@ class ManagedNeo4j:
         raise unavailable(f"Neo4j did not start. Its log is {self._output}, and ends:\n" + "\n".join(said[-5:]))
 
     def _record_processes(self, pid: int) -> int:
-        with suppress(psutil.Error, DoxaError):  # on a full disk, the keeper alone sees to it that Neo4j stops
+        with suppress(psutil.Error, DoxaError):  # on a full disk, the watchdog alone sees to it that Neo4j stops
             family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
             write_private(self._record, json.dumps([[each.pid, each.create_time()] for each in family]))
             return len(family)
@@ -215,7 +214,10 @@ class ManagedNeo4j:
         It must not get to stop in order. It would write the failed commit again, after the part that did fit, and
         then refuse to start on that log. A log that merely breaks off is what any crash leaves.
         """
-        if not (self._process and self._process.poll() is None and (failure := _failure(self.address))):
+        if not self._process or self._process.poll() is not None:
+            return False
+        failure = _failure(self.address)
+        if not failure:
             return False
         with suppress(psutil.Error):
             for process in psutil.Process(self._process.pid).children():

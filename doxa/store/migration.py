@@ -8,6 +8,7 @@ import re
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.resources import files
+from itertools import chain
 
 from neo4j.exceptions import ClientError
 
@@ -17,6 +18,7 @@ from doxa.store.database import Connection, Database, Interrupted, translated_er
 
 OLDEST_NEO4J = (2026, 1)
 _FILES = CypherFiles(__package__)
+_CREATION = re.compile(r"CREATE [A-Z ]+ (?P<name>\w+) IF NOT EXISTS.*", re.DOTALL)
 
 
 def migrations() -> list[list[str]]:
@@ -25,9 +27,9 @@ def migrations() -> list[list[str]]:
     return [list(filter(str.strip, re.sub(r"//.*", "", text).split(";"))) for text in texts]
 
 
-def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequence[str]] = ()) -> None:
+def prepare(database: Database, wait_seconds: float, steps: Sequence[Sequence[str]] = ()) -> None:
     """Waits that long for a Neo4j that is still starting."""
-    deadline = time.monotonic() + patience_seconds
+    deadline = time.monotonic() + wait_seconds
     while True:
         try:
             with database.connect() as connection:
@@ -47,7 +49,8 @@ def prepare(database: Database, patience_seconds: float, steps: Sequence[Sequenc
 
 def _components(connection: Connection) -> dict[str, list[str]]:
     """This one statement must parse on any Neo4j, so it has no CYPHER 25 in front."""
-    return dict(connection.run(_FILES.load("components").removeprefix(PREFIX)))
+    rows = connection.run(_FILES.load("components").removeprefix(PREFIX))
+    return {row["name"]: row["versions"] for row in rows}
 
 
 def neo4j_version(connection: Connection) -> str:
@@ -55,15 +58,17 @@ def neo4j_version(connection: Connection) -> str:
 
 
 def index_states(connection: Connection) -> dict[str, str]:
-    return dict(connection.run(_FILES.load("index_states")))
+    return {row["name"]: row["state"] for row in connection.run(_FILES.load("index_states"))}
 
 
 def missing_indexes(present: Collection[str]) -> dict[str, str]:
     """By name, the statements that would make them."""
-    found = (
-        re.search(r"CREATE [A-Z ]+ (\w+) IF NOT EXISTS.*", each, re.DOTALL) for step in migrations() for each in step
-    )
-    return {each[1]: each[0] for each in found if each and each[1] not in present}
+    missing = {}
+    for statement in chain.from_iterable(migrations()):
+        creation = _CREATION.search(statement)
+        if creation and creation["name"] not in present:
+            missing[creation["name"]] = creation.group()
+    return missing
 
 
 def release_month(version: str) -> tuple[int, ...]:
@@ -82,18 +87,19 @@ def check_version(components: Mapping[str, Sequence[str]]) -> None:
 
 
 def _migrate(connection: Connection, steps: Sequence[Sequence[str]]) -> None:
-    occupied, version = connection.run(_FILES.load("read_format"))[0]
-    if occupied and version is None:
+    (store,) = connection.run(_FILES.load("read_format"))
+    if store["occupied"] and store["format"] is None:
         raise conflict(
             f"The database {connection.database.address.database} holds a graph that is not Doxa's, so nothing was "
             "changed. Point DOXA_NEO4J_URI and DOXA_NEO4J_DATABASE at an empty database."
         )
-    if (version or 0) > len(steps):
+    version = store["format"] or 0
+    if version > len(steps):
         raise conflict(
             f"This store has format {version}, from a newer Doxa; this one reads formats up to {len(steps)}. "
             "Nothing was changed. Upgrade Doxa."
         )
-    for number, statements in list(enumerate(steps, 1))[version or 0 :]:
+    for number, statements in enumerate(steps[version:], start=version + 1):
         change_schema(connection.database, (PREFIX + statement for statement in statements))
         connection.run(_FILES.load("write_format"), version=number)
 

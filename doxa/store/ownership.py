@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from doxa.core.text import hash_of
 from doxa.store.settings import outside_neo4j, private_folder, write_private
 
-_LINGERING = threading.Lock()
+_WRITING_IDLE_TIMEOUT = threading.Lock()
 
 
 class Owner(NamedTuple):
@@ -23,7 +23,7 @@ class Owner(NamedTuple):
     on_demand: bool
     """A command or an agent started it, and it stops when it is no longer wanted."""
     secret: str = ""
-    """Stands for an admin's key. Whoever can read it can read Neo4j's password beside it."""
+    """It works like an admin's key. Whoever can read it can also read Neo4j's password beside it."""
 
 
 class Ownership:
@@ -34,12 +34,12 @@ class Ownership:
         store = hash_of(outside.uri, outside.database)[:12] if outside else "managed"
         self.folder = private_folder(private_folder(private_folder(home) / "run") / store)
         self._notice = self.folder / "server.json"
-        self._linger = self.folder / "linger"
+        self._idle_timeout = self.folder / "linger"
         self._lock = FileLock(self.folder / "server.lock")
 
-    def take(self, patience_seconds: float) -> bool:
+    def take(self, wait_seconds: float) -> bool:
         try:
-            self._lock.acquire(timeout=patience_seconds)
+            self._lock.acquire(timeout=wait_seconds)
         except Timeout:
             return False
         self.withdraw_notice()
@@ -72,16 +72,16 @@ class Ownership:
     def leased(self) -> bool:
         return self._any_holds("command")
 
-    def awaiting(self) -> AbstractContextManager[None]:
+    def request_handover(self) -> AbstractContextManager[None]:
         """Asks for the home: a server that was started on demand stops once it has no lease, and none is started."""
         return self._holding("heir")
 
-    def awaited(self) -> bool:
+    def handover_requested(self) -> bool:
         return self._any_holds("heir")
 
     @contextmanager
     def starting(self) -> Iterator[bool]:
-        """True for one at a time of those who would start a server."""
+        """Of all the processes that want to start a server, this gives True to only one at a time."""
         with ExitStack() as stack:
             try:
                 stack.enter_context(FileLock(self.folder / "starting.lock", timeout=0))
@@ -90,21 +90,21 @@ class Ownership:
                 first = False
             yield first
 
-    def linger(self, seconds: float) -> None:
+    def set_idle_timeout(self, seconds: float) -> None:
         """Asks a server that was started on demand to stay until it has been idle for that long."""
-        with _LINGERING:
-            if self.lingering() != seconds:
-                write_private(self._linger, repr(seconds))
+        with _WRITING_IDLE_TIMEOUT:
+            if self.idle_timeout() != seconds:
+                write_private(self._idle_timeout, repr(seconds))
 
-    def lingering(self) -> float:
-        """Those seconds, or 0."""
+    def idle_timeout(self) -> float:
+        """In seconds. It is 0 if nobody has asked the server to stay."""
         try:
-            return float(self._linger.read_text())
+            return float(self._idle_timeout.read_text())
         except (OSError, ValueError):
             return 0
 
-    def stop_lingering(self) -> None:
-        self._linger.unlink(missing_ok=True)
+    def clear_idle_timeout(self) -> None:
+        self._idle_timeout.unlink(missing_ok=True)
 
     @contextmanager
     def _holding(self, kind: str) -> Iterator[None]:

@@ -8,11 +8,10 @@ This is not for statements in a transaction. Once that has changes, Neo4j uses a
 outside would never renew.
 """
 
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 
 from doxa.store.cypher import PREFIX
 
@@ -20,9 +19,9 @@ ROUND_SECONDS = 10
 TRUSTED_SECONDS = 120
 """A plan that has gone unchecked for longer may be for a much smaller store, so the request has Neo4j check it."""
 FOLLOWED_SECONDS = 3600
-"""After its last use."""
+"""How long after its last use a statement's plan is still renewed."""
 _REST = 2
-"""Times as long as a check took, so that planning takes a third of a core at most."""
+"""After a check it rests this many times as long, so that planning takes a third of a core at most."""
 
 
 @lru_cache(maxsize=1024)
@@ -36,11 +35,12 @@ class Plans:
         self._send, self._clock = send, clock
         self._used: dict[str, float] = {}
         self._checked: dict[str, float] = {}
-        self._renewing = False
+        self.renewing = False
+        """Set by whoever calls `renew` regularly. Until then, statements are sent as they are."""
 
     def wording(self, statement: str) -> str:
-        """What a request should send."""
-        if not self._renewing or not statement.startswith(PREFIX):
+        """The statement as a request should send it: with `replan=skip` if its plan has been checked lately."""
+        if not self.renewing or not statement.startswith(PREFIX):
             return statement
         self._used[statement] = now = self._clock()
         if statement in self._checked and now < self._checked[statement] + TRUSTED_SECONDS:
@@ -48,28 +48,14 @@ class Plans:
         self._checked[statement] = now
         return statement
 
-    @contextmanager
-    def renewed(self) -> Iterator[None]:
-        """For a process that lasts. Outside this, statements are sent as they are."""
-        self._renewing, stopping = True, threading.Event()
-
-        def run() -> None:
-            while not stopping.wait(ROUND_SECONDS):
-                self.renew(stopping.wait)
-
-        threading.Thread(target=run, name="doxa-plans", daemon=True).start()
-        try:
-            yield
-        finally:
-            self._renewing = False
-            stopping.set()
-
     def renew(self, rest: Callable[[float], bool]) -> None:
         """One round, the latest used first. It ends early if `rest` gives True."""
-        for statement, used in sorted(self._used.copy().items(), key=lambda each: -each[1]):
-            if (started := self._clock()) > used + FOLLOWED_SECONDS:
+        for statement, used in sorted(self._used.copy().items(), key=itemgetter(1), reverse=True):
+            started = self._clock()
+            if started > used + FOLLOWED_SECONDS:
                 return
-            if max(used, started - TRUSTED_SECONDS / 2) < self._checked.get(statement, used):
+            checked = self._checked.get(statement, used)
+            if used < checked and started < checked + TRUSTED_SECONDS / 2:
                 continue  # unused since its last check, which is good for a while yet
             if self._send(f"{PREFIX}EXPLAIN {statement.removeprefix(PREFIX)}"):
                 self._checked[statement] = self._clock()

@@ -1,4 +1,4 @@
-"""Waiting for a slow Neo4j at the start, when there is nobody who could ask for less."""
+"""Retries for the steps of a server's start, which must get done however slow Neo4j is."""
 
 import logging
 from collections.abc import Callable
@@ -14,8 +14,11 @@ _ATTEMPTS = 60
 """Each has a time limit of half a minute or more."""
 
 
-def patiently(purpose: str, step: Callable[[], T]) -> T:
-    """For a step that is safe to repeat. The purpose completes "waiting for Neo4j to"."""
+def retry_timeouts(purpose: str, step: Callable[[], T]) -> T:
+    """Runs a step again each time it times out, so it must be safe to repeat.
+
+    `purpose` completes the sentence "Still waiting for Neo4j to ...".
+    """
     for _ in range(_ATTEMPTS):
         try:
             return step()

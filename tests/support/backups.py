@@ -3,13 +3,13 @@
 import io
 import json
 
-from doxa.operations.backup import back_up
-from doxa.operations.backup_file import read_records, write_records
-from doxa.operations.restore import restore
+from doxa.operations.backup.dump import back_up
+from doxa.operations.backup.file_format import read_records, write_records
+from doxa.operations.backup.restore import restore
 
 
 def saved(memory):
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     with memory.database.connect() as connection:
         back_up(connection, file := io.BytesIO(), [memory.space])
     return file.getvalue()

@@ -2,7 +2,7 @@
 
 
 def gone(memory, *words):
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     stored = memory.stored().lower()
     indexed = memory.tamper(
         "CALL db.index.fulltext.queryNodes('passage_words', $q) YIELD node FILTER node.space = $space RETURN node",

@@ -9,8 +9,8 @@ from websockets.sync.client import connect
 
 from doxa.server import serve
 from doxa.server.app import create_app
+from doxa.server.authentication import Authentication
 from doxa.server.endpoint import Endpoint
-from doxa.server.gate import Gate
 from doxa.store.database import Database
 from tests.support.memory import literal, without_models
 
@@ -96,6 +96,8 @@ def serving(database, home):
     endpoint = Endpoint()
     with Database(database.address) as own, socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-        endpoint.engine, endpoint.url = without_models(own), f"http://127.0.0.1:{listener.getsockname()[1]}"
-        with serve._answering(Gate(create_app(endpoint, home), endpoint, "owner", True), listener, endpoint):
+        endpoint.service, endpoint.url = without_models(own), f"http://127.0.0.1:{listener.getsockname()[1]}"
+        with serve._serving_http(
+            Authentication(create_app(endpoint, home), endpoint, "owner", True), listener, endpoint
+        ):
             yield endpoint

@@ -8,9 +8,8 @@ from functools import cache
 import pytest
 
 from doxa.core.access import OWNER, Caller, Scope
-from doxa.models.runner import ModelNames, Runner
-from doxa.recall.engine import Engine
 from doxa.resolvers import api
+from doxa.service import Service, ServiceSettings
 
 CLAIM = """id viewId subject { name } predicate object { name } value context validFrom validUntil status
     supersededBy { id } evidenceCount versionCount conflicts { claim { id } during { from until } }"""
@@ -89,15 +88,16 @@ def triple(claim):
 
 @cache
 def without_models(database):
-    return Engine(database, ModelNames(), Runner())
+    """It lasts as long as the process, so nothing leaves it."""
+    return Service(database, ServiceSettings()).__enter__()
 
 
 class Memory:
-    def __init__(self, database, space=None, send=None, engine=None, caller=OWNER):
-        self.engine = engine or (database and without_models(database))
+    def __init__(self, database, space=None, send=None, service=None, caller=OWNER):
+        self.service = service or (database and without_models(database))
         self.database, self.space = database, space or uuid.uuid4().hex
         self.send = send or (
-            lambda query, variables: api.execute(self.engine, api.GraphQLRequest(query, variables), caller)
+            lambda query, variables: api.execute(self.service, api.GraphQLRequest(query, variables), caller)
         )
 
     def run(self, query, **variables):
@@ -171,7 +171,7 @@ class Memory:
     def acting_as(self, name, scope, **more):
         """The same space, through a key that is for no other."""
         caller = Caller(name, Scope[scope], frozenset({self.space}), **more)
-        return Memory(self.database, self.space, engine=self.engine, caller=caller)
+        return Memory(self.database, self.space, service=self.service, caller=caller)
 
     def tamper(self, statement, **parameters):
         """Writes behind Doxa's back."""

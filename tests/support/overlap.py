@@ -12,11 +12,11 @@ import graphql
 
 from doxa.consolidation.worker import Worker
 from doxa.core.errors import DoxaError
-from doxa.operations.backup import back_up
-from doxa.operations.restore import restore
-from doxa.operations.retention import Retention, expire
-from doxa.operations.store_checks import store_checks
-from doxa.operations.upgrade import upgrade_spaces
+from doxa.operations.backup.dump import back_up
+from doxa.operations.backup.restore import restore
+from doxa.operations.doctor.store_checks import store_checks
+from doxa.operations.spaces.retention import Retention, expire
+from doxa.operations.spaces.upgrade import upgrade_spaces
 from doxa.queries.snapshot import clock
 from doxa.resolvers import api
 from doxa.store.database import Connection
@@ -56,8 +56,8 @@ def operations(memory, world):
     return found | {
         "backUp": _answering(_back_up),
         "dropAndRestore": partial(_drop_and_restore, _back_up(memory)),
-        "doctor": _answering(lambda memory: list(store_checks(memory.engine))),
-        "worker": _answering(lambda memory: Worker(memory.engine, [memory.space]).round()),
+        "doctor": _answering(lambda memory: list(store_checks(memory.service.database, memory.service.recaller))),
+        "worker": _answering(lambda memory: Worker(memory.service.run_resources, [memory.space]).round()),
         "expire": _answering(lambda memory: expire(memory.database, Retention(0, 0), clock(), memory.space)),
         "upgrade": _answering(lambda memory: list(upgrade_spaces(memory.database, memory.space))),
         "traceRecall": _answering(_trace_recall),
@@ -108,7 +108,7 @@ def _drop_and_restore(file, memory):
 
 def _trace_recall(memory):
     _send(f'{{ space(name: "{memory.space}") {{ recall(query: "Where does Ada live?") {{ id }} }} }}', memory)
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
 
 
 class Crowd:

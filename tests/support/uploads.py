@@ -7,8 +7,8 @@ import httpx
 
 from doxa.core.access import OWNER
 from doxa.server.app import create_app
+from doxa.server.credentials import Credentials
 from doxa.server.endpoint import Endpoint
-from doxa.server.ticket import Ticket
 
 BYTES = {"Content-Type": "application/octet-stream"}
 HEADER = b"subject,predicate,object\n"
@@ -31,7 +31,7 @@ class Inside:
 
     def __init__(self, memory, home):
         self.space, self.endpoint = memory.space, Endpoint()
-        self.endpoint.engine = memory.engine
+        self.endpoint.service = memory.service
         self.app = create_app(self.endpoint, home)
 
     async def post(self, body, query="", caller=OWNER, check=lambda: None, gone=lambda: False):
@@ -42,7 +42,9 @@ class Inside:
             async def hear():
                 return {"type": "http.disconnect"} if gone() else await receive()
 
-            await self.app(scope | {"state": {"caller": caller, "ticket": Ticket(None, caller, confirm)}}, hear, send)
+            await self.app(
+                scope | {"state": {"caller": caller, "credentials": Credentials(None, caller, confirm)}}, hear, send
+            )
 
         async with httpx.AsyncClient(transport=httpx.ASGITransport(admitted), base_url="http://127.0.0.1") as client:
             return await client.post(f"/import?space={self.space}&name=a.csv&{query}", content=body, headers=BYTES)

@@ -1,2 +1,2 @@
 // The properties of the run `r`.
-r {.*, lease: null}
+r {.*, lease: null} AS run

@@ -4,7 +4,9 @@ MATCH (c:Commit)
 USING INDEX SEEK c:Commit(space, revision)
 WHERE c.space = $space AND $since < c.revision <= $revision
 WITH c ORDER BY c.space, c.revision LIMIT $first
-RETURN c.revision, [id IN coalesce(c.admitted, []) WHERE id STARTS WITH 'obs_'],
-  [id IN coalesce(c.withdrawn, []) WHERE id STARTS WITH 'obs_'], coalesce(c.changed, []),
+RETURN c.revision AS revision,
+  [id IN coalesce(c.admitted, []) WHERE id STARTS WITH 'obs_'] AS observations,
+  [id IN coalesce(c.withdrawn, []) WHERE id STARTS WITH 'obs_'] AS withdrawn,
+  coalesce(c.changed, []) AS claims,
   CASE WHEN c.operation IN ['UNPIN', 'RESTORE', 'DECANONIZE']
-    THEN coalesce(c.claims, []) + coalesce(c.observations, []) ELSE [] END
+    THEN coalesce(c.claims, []) + coalesce(c.observations, []) ELSE [] END AS mayFadeAgain

@@ -4,4 +4,4 @@ USING INDEX SEEK due:Due(space, dueAt)
 WHERE due.space = $space AND due.dueAt <= $now
 WITH due LIMIT $first
 MATCH (due)-[:ABOUT]->(memory)
-RETURN memory.id
+RETURN memory.id AS id

@@ -4,5 +4,5 @@ UNWIND $ids AS id
 MATCH (o:Observation {space: $space, id: id})
 USING INDEX SEEK o:Observation(space, id)
 WHERE coalesce(o.extracted, true)
-RETURN id, o.extracted IS NOT NULL OR EXISTS { (o)<-[:FOUND_IN]-(s) WHERE s.extractor = $rules },
-  EXISTS { (o)<-[:KEY_OF]-(k) WHERE k.hash = k.content }
+RETURN id, o.extracted IS NOT NULL OR EXISTS { (o)<-[:FOUND_IN]-(s) WHERE s.extractor = $rules } AS byRules,
+  EXISTS { (o)<-[:KEY_OF]-(k) WHERE k.hash = k.content } AS byModel

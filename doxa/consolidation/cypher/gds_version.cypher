@@ -1,2 +1,2 @@
 // It fails where Graph Data Science is not installed.
-RETURN gds.version()
+RETURN gds.version() AS version

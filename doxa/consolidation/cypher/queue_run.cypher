@@ -12,4 +12,4 @@ CALL () {
   SET r += $run
 }
 SET space += $seen, space.consolidatedTo = CASE WHEN $seen = {} THEN space.consolidatedTo ELSE space.revision END
-RETURN $run.id
+RETURN $run.id AS id

@@ -7,4 +7,4 @@ WITH o ORDER BY o.space DESC, o.id DESC LIMIT 10 * $first
 MATCH (r:Recall {space: $space, id: o.recall})
 WITH r, collect(CASE WHEN o.helpful THEN o.about END) AS helpful,
   collect(CASE WHEN NOT o.helpful THEN o.about END) AS unhelpful, max(o.revision) AS revision
-RETURN r.query, toString(r.at), helpful, unhelpful, revision ORDER BY r.id DESC LIMIT $first
+RETURN r.query AS query, toString(r.at) AS at, helpful, unhelpful, revision ORDER BY r.id DESC LIMIT $first

@@ -1,6 +1,6 @@
 // Notes when each of these memories is next to be looked at, if ever.
 UNWIND $rows AS row
-WITH row[0] AS id, row[1] AS at
+WITH row.id AS id, row.at AS at
 // include queries/memory
 CALL (t) {
   MATCH (t)<-[:ABOUT]-(due:Due)

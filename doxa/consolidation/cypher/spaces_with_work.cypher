@@ -3,7 +3,7 @@ RETURN COLLECT {
   MATCH (r:Run) USING INDEX SEEK r:Run(openIn)
   WHERE r.openIn > '' AND coalesce(r.leaseUntil, 0) <= timestamp()
   RETURN DISTINCT r.openIn
-}, COLLECT {
+} AS withOpenRun, COLLECT {
   MATCH (s:Space) USING INDEX SEEK s:Space(name)
   WHERE s.name >= '' AND s.hidden IS NULL
   LET seen = coalesce(s.consolidatedTo, 0), last = coalesce(s.consolidatedAt, 0)
@@ -11,5 +11,5 @@ RETURN COLLECT {
     MATCH (c:Commit {space: s.name, revision: s.revision}) USING INDEX SEEK c:Commit(space, revision)
     WHERE c.recordedAt < datetime($quietSince)
   })
-  RETURN [s.name, last, coalesce(s.closedIn > seen, false)]
-}
+  RETURN {space: s.name, consolidatedAt: last, sessionClosed: coalesce(s.closedIn > seen, false)}
+} AS needingRun

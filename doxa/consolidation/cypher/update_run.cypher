@@ -11,4 +11,4 @@ CALL () {
   MATCH (space:Space {name: $space})
   SET space += $progress
 }
-RETURN r.id
+RETURN r.id AS id

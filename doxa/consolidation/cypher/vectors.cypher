@@ -2,4 +2,4 @@
 UNWIND $ids AS id
 MATCH (o:Observation {space: $space, id: id})
 USING INDEX SEEK o:Observation(space, id)
-RETURN id, head([(o)<-[:INDEXES]-(p) WHERE p.start = 0 AND p.model = $model | p[$property]])
+RETURN id, head([(o)<-[:INDEXES]-(p) WHERE p.start = 0 AND p.model = $model | p[$property]]) AS vector

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.belief.trust import UNRATED, Trust
+from doxa.core.capacity import Capacity
 from doxa.core.errors import Code, DoxaError
 from doxa.core.text import fold, hash_of
 from doxa.core.timeline.statements import RULES
@@ -81,21 +82,25 @@ class _Found(NamedTuple):
     """The hash of the key which says that this model has read this piece."""
 
 
-def extract(request: Request, target: Target, by: Extractor, again: bool = False) -> tuple[Receipt, Tally]:
+def extract(
+    request: Request, capacity: Capacity, target: Target, by: Extractor, again: bool = False
+) -> tuple[Receipt, Tally]:
     request.connection.rollback()  # a dry run earlier in the request still holds its lock
     extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
     if by is Extractor.RULES:
         return extraction.commit(list(extraction.by_rules()), RULES)
     chat = configured_chat()
-    with model_requests.CAPACITY.place():
+    with capacity.place(model_requests.QUOTA):
         found = list(extraction.by_model(chat, again))
     return extraction.commit(found, extractor_name(chat))
 
 
-def proposed_by_model(request: Request, chat: Chat, target: Target) -> tuple[list[tuple[str, list[ClaimInput]]], Tally]:
+def proposed_by_model(
+    request: Request, capacity: Capacity, chat: Chat, target: Target
+) -> tuple[list[tuple[str, list[ClaimInput]]], Tally]:
     """For a run of consolidation, which stores nothing by itself."""
     extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
-    with model_requests.CAPACITY.place():
+    with capacity.place(model_requests.QUOTA):
         return [(each.observation.id, each.claims) for each in extraction.by_model(chat, False)], extraction.tally
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any
 
-from doxa.core.capacity import Capacity
+from doxa.core.capacity import Quota
 from doxa.ingest.extraction.model_prompt import Question
 from doxa.models.chat import Chat
 from doxa.models.chat_reply import ChatFailure, Trouble
@@ -13,9 +13,7 @@ from doxa.models.chat_reply import ChatFailure, Trouble
 EXTRACTIONS = 4
 """At once. Each takes up one of the server's threads for writes."""
 FAILURES_IN_A_ROW = 3
-CAPACITY = Capacity(
-    EXTRACTIONS, f"{EXTRACTIONS} extractions by the model are under way. Try again when one has finished."
-)
+QUOTA = Quota(EXTRACTIONS, f"{EXTRACTIONS} extractions by the model are under way. Try again when one has finished.")
 
 Answer = list[object] | ChatFailure
 

@@ -11,7 +11,7 @@ from doxa.ingest.mutations.ontology_edit import put_ontology
 from doxa.ontology.files import SUFFIXES, read_ontology_file
 from doxa.queries.log.commits import CommitView
 from doxa.store.database import Database
-from doxa.store.patience import patiently
+from doxa.store.retries import retry_timeouts
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def load_folder(database: Database, folder: Path) -> None:
         try:
             if (first := loaded.setdefault((space, path.stem), path)) != path:
                 raise bad_input(f"{first.name} has the same name. Rename one of them.")
-            commit = patiently(f"load {path.name}", partial(_load, database, space, path))
+            commit = retry_timeouts(f"load {path.name}", partial(_load, database, space, path))
         except DoxaError as error:
             _log.warning("%s was not loaded: %s", path, error.message)
             continue

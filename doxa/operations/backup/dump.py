@@ -10,11 +10,11 @@ from doxa import __version__
 from doxa.core.access import Scope
 from doxa.core.time import rfc3339
 from doxa.operations.audit import AuditAction, audit
-from doxa.operations.backup_file import Record, write_records
-from doxa.operations.contents import PARTS
+from doxa.operations.backup.file_format import Record, write_records
 from doxa.operations.files import cypher
-from doxa.operations.keyring import read_keys
-from doxa.operations.spaces import known_space, spaces
+from doxa.operations.keys.keyring import read_keys
+from doxa.operations.spaces.contents import PARTS
+from doxa.operations.spaces.lifecycle import known_space, lock_space, spaces
 from doxa.queries.snapshot import clock
 from doxa.recall.files import cypher as recall_cypher
 from doxa.store.codec import OPEN
@@ -29,9 +29,10 @@ _LOCK_SECONDS = 24 * 3600
 def back_up(connection: Connection, file: IO[bytes], only: Sequence[str] = ()) -> None:
     """Of these spaces, or of all that the caller sees. Keys come too if that is the whole store."""
     connection.caller.require(Scope.ADMIN, "A backup")
-    names = [known_space(connection, name).name for name in dict.fromkeys(only)] or [
-        each.name for each in spaces(connection)
-    ]
+    if only:
+        names = [known_space(connection, name).name for name in dict.fromkeys(only)]
+    else:
+        names = [each.name for each in spaces(connection)]
     whole = not only and connection.caller.runs_everything
     header = {"storeFormat": len(migrations()), "doxa": __version__, "createdAt": rfc3339(clock())}
     write_records(file, header, _records(connection, names, whole))
@@ -41,41 +42,42 @@ def back_up(connection: Connection, file: IO[bytes], only: Sequence[str] = ()) -
 
 def _records(connection: Connection, names: list[str], whole: bool) -> Iterator[Record]:
     for name in names:
-        try:
-            connection.begin(_LOCK_SECONDS)
-            for (properties,) in connection.run(cypher("lock_space"), space=name):
-                if "hidden" not in properties:
-                    yield {"space": name, "properties": properties}
-                    yield from _contents(connection, name)
-                    connection.run(cypher("lock_space"), space=name)  # it fails if the lock was lost meanwhile
-        finally:
-            connection.rollback()
+        with connection.transaction(_LOCK_SECONDS):
+            properties = lock_space(connection, name)
+            if properties and "hidden" not in properties:
+                yield {"space": name, "properties": properties}
+                yield from _contents(connection, name)
+                lock_space(connection, name)  # it fails if the lock was lost meanwhile
     connection.restart_time_limit()
-    yield from (
-        {"shared": "Ontology", "properties": row} for (row,) in connection.run(cypher("builtins"), space=SHARED)
-    )
+    for row in connection.run(cypher("builtins"), space=SHARED):
+        yield {"shared": "Ontology", "properties": row["ontology"]}
     for row in reversed(connection.run(recall_cypher("models"), space=SHARED)):
         fields = ("id", "name", "size", "probe", "wholeTexts")
-        yield {"shared": "Model", "properties": dict(zip(fields, row, strict=True))}
+        yield {"shared": "Model", "properties": {name: row[name] for name in fields}}
     if whole:
-        yield from (
-            {"shared": "ApiKey", "properties": _present(key.stored())} for key in read_keys(connection)[1] or ()
-        )
-        entries = connection.stream(cypher("audit"), space=SHARED, first=OPEN, skip=0)
-        yield from ({"shared": "Audit", "properties": entry} for (entry,) in entries)
+        for key in read_keys(connection):
+            yield {"shared": "ApiKey", "properties": _present(key.stored())}
+        for row in connection.stream(cypher("audit"), space=SHARED, first=OPEN, skip=0):
+            yield {"shared": "Audit", "properties": row["entry"]}
 
 
 def _contents(connection: Connection, space: str) -> Iterator[Record]:
     for part in PARTS:
-        for handle, labels, properties in connection.stream(part.statement("dump_nodes"), space=space):
-            record = {"node": _short(handle), "labels": sorted(labels), "properties": _present(properties)}
+        for node in connection.stream(part.statement("dump_nodes"), space=space):
+            properties = _present(node["properties"])
+            record = {"node": _short(node["handle"]), "labels": sorted(node["labels"]), "properties": properties}
             if part.label == "Passage":
                 names = list(filter(VECTOR.fullmatch, properties))
-                record["vectors"] = {name: _packed(record["properties"].pop(name)) for name in names}
+                record["vectors"] = {name: _packed(properties.pop(name)) for name in names}
             yield record
     for part in PARTS:
-        for type, start, end, properties in connection.stream(part.statement("dump_edges"), space=space):
-            yield {"edge": type, "from": _short(start), "to": _short(end), "properties": _present(properties)}
+        for edge in connection.stream(part.statement("dump_edges"), space=space):
+            yield {
+                "edge": edge["type"],
+                "from": _short(edge["start"]),
+                "to": _short(edge["end"]),
+                "properties": _present(edge["properties"]),
+            }
 
 
 def _present(properties: Row) -> Row:

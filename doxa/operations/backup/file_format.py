@@ -5,6 +5,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO, Any
 
 from doxa.core import limits
@@ -18,7 +19,7 @@ _encode = json.JSONEncoder(separators=(",", ":")).encode
 def write_records(file: IO[bytes], header: Record, records: Iterable[Record]) -> None:
     digest, count = hashlib.sha256(), 0
     with gzip.GzipFile("", "wb", 3, file) as packed:
-        for record in (each for part in ([{"format": FORMAT, "version": VERSION, **header}], records) for each in part):
+        for record in chain([{"format": FORMAT, "version": VERSION, **header}], records):
             line = _encode(record).encode() + b"\n"
             digest.update(line)
             packed.write(line)
@@ -31,11 +32,12 @@ def damaged(why: str) -> DoxaError:
 
 
 def read_records(file: IO[bytes]) -> Iterator[Record]:
-    """The header first. Only once it is read to the end is it known to be whole. It may have been unzipped."""
+    """The header comes first. Only at its end is the file known to be whole. It need not be gzipped."""
     file.seek(0)
     packed = file.read(2) == b"\x1f\x8b"
     file.seek(0)
-    lines, digest, count = gzip.GzipFile(fileobj=file, mode="rb") if packed else file, hashlib.sha256(), 0
+    lines = gzip.GzipFile(fileobj=file, mode="rb") if packed else file
+    digest, count = hashlib.sha256(), 0
     try:
         while line := lines.readline(limits.BACKUP_LINE_BYTES if count else 4096):
             record = json.loads(line) if count else _header(line)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from doxa.core.errors import bad_input, conflict, not_found
-from doxa.operations.backup import back_up
-from doxa.operations.restore import restore
+from doxa.operations.backup.dump import back_up
+from doxa.operations.backup.restore import restore
 from doxa.store.database import Connection, Database
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, REPLACED, ManagedNeo4j

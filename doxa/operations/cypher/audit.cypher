@@ -2,4 +2,4 @@
 MATCH (a:Audit)
 USING INDEX SEEK a:Audit(id)
 WHERE a.id > ''
-RETURN properties(a) ORDER BY a.id DESC SKIP $skip LIMIT $first
+RETURN properties(a) AS entry ORDER BY a.id DESC SKIP $skip LIMIT $first

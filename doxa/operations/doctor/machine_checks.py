@@ -64,9 +64,11 @@ def _disk(home: Path) -> Check:
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         return Check("disk", State.FAILED, f"{folder} is not a folder that can be written to.", "Give another --home.")
     free = shutil.disk_usage(folder).free
-    state = State.FAILED if free < RESERVE_BYTES else State.DEGRADED if free < _LOW_BYTES else State.OK
-    advice = None if state is State.OK else "Free some, or move the home. Writes fail on a full disk."
-    return Check("disk", state, f"{free / 1e9:,.1f} GB are free for {home}.", advice)
+    found = f"{free / 1e9:,.1f} GB are free for {home}."
+    if free >= _LOW_BYTES:
+        return Check("disk", State.OK, found)
+    state = State.FAILED if free < RESERVE_BYTES else State.DEGRADED
+    return Check("disk", state, found, "Free some, or move the home. Writes fail on a full disk.")
 
 
 def _language_model() -> Iterator[Check]:

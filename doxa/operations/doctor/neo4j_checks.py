@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from neo4j.exceptions import Neo4jError
 
+from doxa.operations.doctor.machine_checks import Check, State
 from doxa.operations.files import cypher
-from doxa.operations.machine_checks import Check, State
 from doxa.recall.embedding import Model, stored_models
 from doxa.recall.survey import lucene
 from doxa.store.database import Connection
@@ -43,30 +43,30 @@ def version_check(version: str) -> Check:
 def _keywords_check(connection: Connection) -> Check:
     any_model = ["", *(each.id for each in stored_models(connection))]
     samples = connection.run(cypher("sample_passage"), models=any_model, property="")
-    own_scope, word, _ = samples[0] if samples else (None, "word", None)
+    sample: Row = next(iter(samples), {"scope": None, "word": "word"})
 
     def search(scope: str) -> list[Row]:
-        return connection.run(cypher("try_keywords"), query=lucene([scope], [word]))
+        return connection.run(cypher("try_keywords"), query=lucene([scope], [sample["word"]]))
 
-    return _search_check("words", "Full-text search", search, own_scope)
+    return _search_check("words", "Full-text search", search, sample["scope"])
 
 
 def _vectors_check(connection: Connection, model: Model) -> Check:
     samples = connection.run(cypher("sample_passage"), models=[model.id], property=f"vector{model.size}")
-    own_scope, _, vector = samples[0] if samples else (None, None, [1.0] * model.size)
+    sample: Row = next(iter(samples), {"scope": None, "vector": [1.0] * model.size})
 
     def search(scope: str) -> list[Row]:
         statement = cypher("try_vectors", size=str(model.size))
-        return connection.run(statement, vector=vector, model=model.id, scopes=[scope], reach=10)
+        return connection.run(statement, vector=sample["vector"], model=model.id, scopes=[scope], reach=10)
 
-    return _search_check("vectors", "Filtered vector search", search, own_scope)
+    return _search_check("vectors", "Filtered vector search", search, sample["scope"])
 
 
 def _search_check(name: str, feature: str, search: Callable[[str], list[Row]], own_scope: str | None) -> Check:
     """The search must find passages in the sample's own scope, and none outside the scope that it is given."""
     advice = f"Restart Doxa, which makes a missing index again. If that does not help, {_USE_TESTED}."
     try:
-        if search(_NO_SCOPE) or (own_scope and [scope for (scope,) in search(own_scope)] != [own_scope]):
+        if search(_NO_SCOPE) or (own_scope and [row["scope"] for row in search(own_scope)] != [own_scope]):
             return Check(name, State.FAILED, f"{feature} gives a wrong result for a stored passage.", advice)
     except Neo4jError as error:
         return Check(name, State.FAILED, f"{feature} is refused by Neo4j ({error.code}).", advice)

@@ -5,28 +5,28 @@ from collections.abc import Iterator
 from doxa.core.errors import DoxaError, shown
 from doxa.core.time import DAY, SECOND, rfc3339
 from doxa.ingest.commit.builtin_ontology import outdated_spaces
-from doxa.operations.heads import wrong_heads
-from doxa.operations.keyring import read_keys
-from doxa.operations.machine_checks import Check, State
-from doxa.operations.neo4j_checks import neo4j_checks
-from doxa.operations.spaces import spaces
+from doxa.operations.doctor.machine_checks import Check, State
+from doxa.operations.doctor.neo4j_checks import neo4j_checks
+from doxa.operations.keys.keyring import read_keys
+from doxa.operations.spaces.heads import wrong_heads
+from doxa.operations.spaces.lifecycle import spaces
 from doxa.queries.snapshot import clock
-from doxa.recall.engine import Engine
-from doxa.store.database import Connection
+from doxa.recall.recaller import Recaller
+from doxa.store.database import Connection, Database
 from doxa.store.migration import index_states, missing_indexes, neo4j_version
 
 _WEEK, _MINUTE = 7 * DAY, 60 * SECOND
 
 
-def store_checks(engine: Engine) -> Iterator[Check]:
+def store_checks(database: Database, recaller: Recaller) -> Iterator[Check]:
     try:
-        with engine.database.connect() as connection:
+        with database.connect() as connection:
             yield Check(
                 "neo4j", State.OK, f"Version {neo4j_version(connection)} answers at {connection.database.address.uri}."
             )
             yield _indexes(connection)
-            yield _models(engine, connection)
-            yield from neo4j_checks(connection, engine.embedder.model)
+            yield _models(recaller, connection)
+            yield from neo4j_checks(connection, recaller.embedder.model)
             yield from _spaces(connection)
             yield _heads(connection)
             yield _keys(connection)
@@ -48,14 +48,14 @@ def _indexes(connection: Connection) -> Check:
     return Check("indexes", State.OK, f"All {len(states)} are online.")
 
 
-def _models(engine: Engine, connection: Connection) -> Check:
-    embedder = engine.embedder
-    embedder.wait_for_model(engine.patience)
+def _models(recaller: Recaller, connection: Connection) -> Check:
+    embedder = recaller.embedder
+    embedder.wait_for_model(recaller.model_wait_seconds)
     waiting = f"{embedder.backlog(connection):,} passages wait for a vector."
     if not embedder.model:
         advice = "Set DOXA_EMBEDDING_MODEL to a model that this machine has or can fetch. If it is loading, wait."
         return Check("models", State.DEGRADED, f"Recall goes by keywords alone: {embedder.trouble}. {waiting}", advice)
-    if trouble := engine.rerank_trouble:
+    if trouble := recaller.rerank_trouble:
         return Check("models", State.DEGRADED, trouble, "Check DOXA_RERANKING_MODEL.")
     return Check("models", State.OK, f"{embedder.model.name} is loaded. {waiting}")
 
@@ -88,7 +88,7 @@ def _heads(connection: Connection) -> Check:
 
 
 def _keys(connection: Connection) -> Check:
-    keys, now = read_keys(connection)[1] or [], clock()
+    keys, now = read_keys(connection), clock()
     if not keys:
         return Check("keys", State.OK, "There are none, so any program on this machine can use Doxa.")
     usable = [key for key in keys if key.usable(now)]

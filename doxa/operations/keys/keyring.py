@@ -3,7 +3,6 @@
 import hashlib
 import threading
 import time
-from functools import cache
 from typing import NamedTuple
 
 from doxa.core.access import LOCAL, Caller, Scope
@@ -17,6 +16,7 @@ from doxa.store.rows import Row
 
 FRESH_SECONDS = 1.0
 """How long another server's change of keys can go unnoticed."""
+_NO_VERSION = -1
 
 
 class ApiKey(NamedTuple):
@@ -34,7 +34,7 @@ class ApiKey(NamedTuple):
     revoked_at: Instant | None = None
     former_hash: str | None = None
     former_until: Instant | None = None
-    """With `former_hash`, of the secret that the last rotation replaced."""
+    """The secret that the last rotation replaced has the hash `former_hash`, and works until this time."""
 
     def usable(self, now: Instant) -> bool:
         return self.revoked_at is None and (self.expires_at is None or now < self.expires_at)
@@ -47,10 +47,10 @@ def secret_hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def read_keys(connection: Connection, known: int = -1) -> tuple[int, list[ApiKey] | None]:
-    """How often they have changed, and unless that is `known`, all of them, oldest first."""
-    version, rows = connection.run(cypher("keys"), space=SHARED, known=known)[0]
-    return version, None if rows is None else [key_of(row) for row in rows]
+def read_keys(connection: Connection) -> list[ApiKey]:
+    """All of them, oldest first."""
+    (found,) = connection.run(cypher("keys"), space=SHARED, known=_NO_VERSION)
+    return [key_of(each) for each in found["keys"]]
 
 
 def key_of(row: Row) -> ApiKey:
@@ -65,20 +65,20 @@ class Keyring:
     """A copy of the keys, so that a request costs no statement."""
 
     def __init__(self, database: Database) -> None:
-        self._database, self._version, self._read_at = database, -1, -FRESH_SECONDS
+        self._database, self._version, self._read_at = database, _NO_VERSION, -FRESH_SECONDS
         self._by_hash: dict[str, tuple[ApiKey, Caller]] = {}
         self._reading = threading.Lock()
 
     @property
     def required(self) -> bool:
-        """From the first key on, for good: revoking them all does not open the door."""
+        """Whether requests need a key. They do from the first key on, even if all keys have since been revoked."""
         return bool(self._by_hash)
 
     def any_usable(self) -> bool:
         return any(key.usable(clock()) for key, _ in self._by_hash.values())
 
     def stale(self, secret: str | None) -> bool:
-        """An unknown secret may be one that another server has just made."""
+        """Whether to read the keys again first. An unknown secret may be one that another server has just made."""
         unknown = secret is not None and secret_hash(secret) not in self._by_hash
         return unknown or time.monotonic() > self._read_at + FRESH_SECONDS
 
@@ -90,31 +90,40 @@ class Keyring:
                 return
             started = time.monotonic()
             with self._database.connect() as connection:
-                version, keys = read_keys(connection, self._version)
-            if keys is not None:
-                reserved = frozenset((LOCAL, *(fold(key.name) for key in keys)))
-                pairs = ((key, _caller(key, reserved)) for key in keys)
-                self._by_hash = {hash: pair for pair in pairs for hash in (pair[0].hash, pair[0].former_hash) if hash}
-            self._version, self._read_at = version, started
+                (found,) = connection.run(cypher("keys"), space=SHARED, known=self._version)
+            if found["keys"] is not None:  # else they have not changed
+                self._by_hash = _by_hash([key_of(each) for each in found["keys"]])
+            self._version, self._read_at = found["version"], started
 
     def authenticate(self, secret: str) -> tuple[ApiKey, Caller]:
         hash, now = secret_hash(secret), clock()
         if not (found := self._by_hash.get(hash)):
             raise unauthenticated("The API key is not known. Check it, or ask an admin for one.")
-        key = found[0]
-        replaced = None if hash == key.hash else key.former_until
-        for what, end in (("was revoked", key.revoked_at), ("expired", key.expires_at), ("was rotated", replaced)):
-            # What was ended at once stays ended if the clock steps back.
-            if end is not None and (end <= now or what == "was revoked"):
-                raise unauthenticated(f"The key {shown(key.name)} {what} at {rfc3339(end)}. Ask an admin for another.")
+        key, _ = found
+        if key.revoked_at is not None:  # whatever the time, so that it stays revoked if the clock steps back
+            raise _ended(key, "was revoked", key.revoked_at)
+        if key.expires_at is not None and key.expires_at <= now:
+            raise _ended(key, "expired", key.expires_at)
+        if hash != key.hash and key.former_until is not None and key.former_until <= now:
+            raise _ended(key, "was rotated", key.former_until)
         return found
+
+
+def _ended(key: ApiKey, how: str, at: Instant) -> DoxaError:
+    return unauthenticated(f"The key {shown(key.name)} {how} at {rfc3339(at)}. Ask an admin for another.")
+
+
+def _by_hash(keys: list[ApiKey]) -> dict[str, tuple[ApiKey, Caller]]:
+    """A key that has been rotated is also found by its former secret."""
+    reserved = frozenset((LOCAL, *(fold(key.name) for key in keys)))
+    found = {}
+    for key in keys:
+        found[key.hash] = key, _caller(key, reserved)
+        if key.former_hash:
+            found[key.former_hash] = found[key.hash]
+    return found
 
 
 def _caller(key: ApiKey, reserved: frozenset[str]) -> Caller:
     spaces = None if key.spaces is None else frozenset(key.spaces)
     return Caller(key.name, key.scope, spaces, frozenset(map(fold, key.sources or ())), key.max_trust, reserved, key.id)
-
-
-@cache
-def keyring(database: Database) -> Keyring:
-    return Keyring(database)

@@ -1,5 +1,6 @@
 """Making, rotating and revoking API keys. Each change is stored together with its entry in the audit log."""
 
+import math
 import secrets
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from doxa.core.text import check_name, check_new_name, check_space, fold
 from doxa.core.time import DAY, Duration, Instant, rfc3339
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.files import cypher
-from doxa.operations.keyring import ApiKey, keyring, read_keys, secret_hash
+from doxa.operations.keys.keyring import ApiKey, Keyring, read_keys, secret_hash
 from doxa.queries.snapshot import clock
 from doxa.store.database import SHARED, Connection
 
@@ -30,14 +31,14 @@ class Grant(NamedTuple):
 
 def all_keys(connection: Connection) -> list[ApiKey]:
     connection.caller.require_everything("Listing keys")
-    return read_keys(connection)[1] or []
+    return read_keys(connection)
 
 
 def own_key(connection: Connection) -> ApiKey | None:
-    return next((key for key in read_keys(connection)[1] or () if key.id == connection.caller.key), None)
+    return next((key for key in read_keys(connection) if key.id == connection.caller.key), None)
 
 
-def create_key(connection: Connection, name: str, grant: Grant) -> tuple[ApiKey, str]:
+def create_key(connection: Connection, keyring: Keyring, name: str, grant: Grant) -> tuple[ApiKey, str]:
     """Gives the secret, which is stored nowhere."""
     secret = _new_secret()
 
@@ -53,7 +54,7 @@ def create_key(connection: Connection, name: str, grant: Grant) -> tuple[ApiKey,
         }
         return key, f"{key.scope.name} in {spaces}" + "".join(f"; {a} {b}" for a, b in terms.items() if b is not None)
 
-    return _change(connection, AuditAction.CREATE_KEY, change), secret
+    return _change(connection, keyring, AuditAction.CREATE_KEY, change), secret
 
 
 def _check_name_free(key: ApiKey, keys: list[ApiKey], now: Instant) -> None:
@@ -72,42 +73,51 @@ def _new_key(name: str, grant: Grant, secret: str, now: Instant) -> ApiKey:
     if grant.max_trust is not None and not 0 <= grant.max_trust <= 1:
         raise bad_input(f"maxTrust is {shown(grant.max_trust)}. Give a number from 0 to 1.")
     return ApiKey(
-        timed_id(Kind.KEY, now, secrets.randbits(30)), name, grant.scope, rate, now, secret_hash(secret),
-        None if grant.spaces is None else sorted(set(map(check_space, grant.spaces))),
-        [check_name("source", each) for each in grant.sources] or None, grant.max_trust, _ahead(grant.expires_at, now),
-    )  # fmt: skip
+        id=timed_id(Kind.KEY, now, secrets.randbits(30)),
+        name=name,
+        scope=grant.scope,
+        requests_per_minute=rate,
+        created_at=now,
+        hash=secret_hash(secret),
+        spaces=None if grant.spaces is None else sorted(set(map(check_space, grant.spaces))),
+        sources=[check_name("source", each) for each in grant.sources] or None,
+        max_trust=grant.max_trust,
+        expires_at=_check_expiry(grant.expires_at, now),
+    )
 
 
-def _ahead(expires_at: Instant | None, now: Instant) -> Instant | None:
+def _check_expiry(expires_at: Instant | None, now: Instant) -> Instant | None:
     if expires_at is not None and expires_at <= now:
         raise bad_input(f"expiresAt {rfc3339(expires_at)} has passed. Give a later time.")
     return expires_at
 
 
-def rotate_key(connection: Connection, wanted: str, grace: Duration, expires_at: Instant | None) -> tuple[ApiKey, str]:
+def rotate_key(
+    connection: Connection, keyring: Keyring, wanted: str, grace: Duration, expires_at: Instant | None
+) -> tuple[ApiKey, str]:
     """The old secret works on for `grace`. An expired key can be renewed by giving it a new end."""
     secret = _new_secret()
 
     def change(keys: list[ApiKey], now: Instant) -> tuple[ApiKey, str]:
         key, until = _find(keys, wanted, now), grace.after(now)
-        limits.at_most("Days of grace", -((now - until) // DAY), limits.ROTATION_GRACE_DAYS, "Give less.")
+        limits.at_most("Days of grace", math.ceil((until - now) / DAY), limits.ROTATION_GRACE_DAYS, "Give less.")
         kept = key.hash if until > now and key.usable(now) else None
-        key = key._replace(expires_at=_ahead(expires_at, now) or key.expires_at)
+        key = key._replace(expires_at=_check_expiry(expires_at, now) or key.expires_at)
         if not key.usable(now):
             raise conflict(f"The key {shown(wanted)} is revoked or has expired. Make a new one, or give expiresAt.")
         _check_name_free(key, keys, now)
         detail = f"The old secret works until {rfc3339(until)}" if kept else "The old secret no longer works"
         return key._replace(hash=secret_hash(secret), former_hash=kept, former_until=until if kept else None), detail
 
-    return _change(connection, AuditAction.ROTATE_KEY, change), secret
+    return _change(connection, keyring, AuditAction.ROTATE_KEY, change), secret
 
 
-def revoke_key(connection: Connection, wanted: str) -> ApiKey:
+def revoke_key(connection: Connection, keyring: Keyring, wanted: str) -> ApiKey:
     def change(keys: list[ApiKey], now: Instant) -> tuple[ApiKey, str]:
         key = _find(keys, wanted, now)
         return key._replace(revoked_at=key.revoked_at or now), "It no longer works"
 
-    return _change(connection, AuditAction.REVOKE_KEY, change)
+    return _change(connection, keyring, AuditAction.REVOKE_KEY, change)
 
 
 def _find(keys: list[ApiKey], wanted: str, now: Instant) -> ApiKey:
@@ -122,17 +132,18 @@ def _new_secret() -> str:
 
 
 def _change(
-    connection: Connection, action: AuditAction, change: Callable[[list[ApiKey], Instant], tuple[ApiKey, str]]
+    connection: Connection,
+    keyring: Keyring,
+    action: AuditAction,
+    change: Callable[[list[ApiKey], Instant], tuple[ApiKey, str]],
 ) -> ApiKey:
+    """`change` is given all keys and the time, under a lock. It gives the key to store, and words for the audit log."""
     connection.caller.require_everything("Changing keys")
-    try:
-        connection.begin()
+    with connection.transaction() as transaction:
         connection.run(cypher("lock_keys"), space=SHARED)
         key, detail = change(all_keys(connection), clock())
         connection.run(cypher("put_key"), space=SHARED, key=key.stored())
         audit(connection, action, f"{key.name} ({key.id})", detail + ".")
-        connection.commit()
-    finally:
-        connection.rollback()
-    keyring(connection.database).refresh()
+        transaction.commit()
+    keyring.refresh()
     return key

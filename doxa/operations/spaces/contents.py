@@ -8,9 +8,10 @@ from doxa.operations.files import cypher
 class Part(NamedTuple):
     label: str
     names: dict[str, str]
+    """What fills the gaps of `_all_indexed.cypher` or `_all_attached.cypher`."""
 
     def statement(self, name: str) -> str:
-        """One that includes `all_{way}`."""
+        """The statement of that name, which must include `all_{way}`, for the nodes of this part."""
         return cypher(name, label=self.label, **self.names)
 
 

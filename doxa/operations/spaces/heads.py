@@ -20,7 +20,8 @@ class WrongHead(NamedTuple):
 
 def wrong_heads(connection: Connection, space: str | None = SHARED, repair: bool = False) -> Iterator[WrongHead]:
     """Of one space or of all, as they were found. With `repair`, each that is behind moves up to its last commit."""
-    for (name,) in list(connection.stream(cypher("suspect_heads"), space=space)):
+    suspects = [row["name"] for row in connection.stream(cypher("suspect_heads"), space=space)]
+    for name in suspects:
         connection.restart_time_limit()
         for row in connection.run(cypher("check_head"), space=name, repair=repair):
             if row["head"] != row["last"]:

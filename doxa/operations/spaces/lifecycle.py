@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -15,12 +16,13 @@ from doxa.ingest.commit.transaction import Job
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher as ingest_cypher
 from doxa.operations.audit import AuditAction, audit
-from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
+from doxa.operations.spaces.contents import PARTS
 from doxa.queries.disturbance import DROP_NOTICE_SECONDS
 from doxa.queries.log.commits import Operation
 from doxa.store.codec import OPEN, read_time
-from doxa.store.database import SHARED, Connection
+from doxa.store.database import SHARED, Connection, Transaction
+from doxa.store.rows import Row
 
 T = TypeVar("T")
 _DELETED_AT_ONCE = 5000
@@ -32,7 +34,7 @@ class SpaceSummary(NamedTuple):
     recorded_at: Instant | None
     hash: str | None
     unfinished: str | None
-    """What it is being, dropped or restored, while that is under way or if it was cut short."""
+    """Either "dropped" or "restored", while that is under way or if it was cut short."""
     incarnation: str
 
 
@@ -44,7 +46,17 @@ def spaces(
     rows = connection.run(
         cypher("spaces"), space=SHARED, names=None if names is None else list(names), first=first, skip=skip
     )
-    return [SpaceSummary(name, revision, time and read_time(time), *rest) for name, revision, time, *rest in rows]
+    return [
+        SpaceSummary(
+            name=row["name"],
+            revision=row["revision"],
+            recorded_at=read_time(row["recordedAt"]) if row["recordedAt"] else None,
+            hash=row["hash"],
+            unfinished=row["unfinished"],
+            incarnation=row["incarnation"],
+        )
+        for row in rows
+    ]
 
 
 def known_space(connection: Connection, name: str) -> SpaceSummary:
@@ -52,6 +64,12 @@ def known_space(connection: Connection, name: str) -> SpaceSummary:
     if not (found := spaces(connection, among=[name])):
         raise not_found(f"There is no space {shown(name)}. `spaces` lists them.")
     return found[0]
+
+
+def lock_space(connection: Connection, name: str) -> Row | None:
+    """Holds the space's lock until the open transaction ends. Gives its properties, or None if it does not exist."""
+    rows = connection.run(cypher("lock_space"), space=name)
+    return next((row["properties"] for row in rows), None)
 
 
 def create_space() -> Job:
@@ -70,9 +88,8 @@ def drop_space(connection: Connection, name: str, dry_run: bool) -> SpaceSummary
     found, token = known_space(connection, name), secrets.token_hex(16)
     if dry_run:
         return found
-    try:
-        connection.begin()
-        connection.run(cypher("lock_space"), space=found.name)
+    with connection.transaction() as transaction:
+        lock_space(connection, found.name)
         found = known_space(connection, name)  # with any writes that it has waited for
         if not found.unfinished:
             connection.run(ingest_cypher("lock_recall_log"), space=found.name)
@@ -80,35 +97,41 @@ def drop_space(connection: Connection, name: str, dry_run: bool) -> SpaceSummary
         audit(
             connection, AuditAction.DROP_SPACE, found.name, f"At revision {found.revision}, with the hash {found.hash}."
         )
-        connection.commit()
-    finally:
-        connection.rollback()
+        transaction.commit()
     connection.opened.pop(found.name, None)
     time.sleep(DROP_NOTICE_SECONDS)
     try:
-        delete_hidden(connection, found.name, token, found.unfinished == "restored")
+        delete_hidden(connection, found.name, token, half_loaded=found.unfinished == "restored")
     finally:
         connection.database.caches.forget(found.name)
     return found
 
 
-def begin_in_hidden(connection: Connection, space: str, token: str) -> None:
-    """Else a drop or restore that was overtaken could go on in a new space of that name."""
-    connection.begin()
-    if not connection.run(cypher("still_claimed"), space=space, token=token):
-        connection.rollback()
-        raise conflict(f"The space {shown(space)} has been dropped by another request meanwhile. See `spaces`.")
+@contextmanager
+def hidden_space_transaction(connection: Connection, space: str, token: str) -> Iterator[Transaction]:
+    """A transaction that has locked a hidden space, and has checked that the holder of `token` still has it.
+
+    Without that check, a drop or restore that was overtaken could go on in a new space of the same name.
+    """
+    with connection.transaction() as transaction:
+        if not connection.run(cypher("still_claimed"), space=space, token=token):
+            raise conflict(f"The space {shown(space)} has been dropped by another request meanwhile. See `spaces`.")
+        yield transaction
 
 
 def delete_hidden(connection: Connection, space: str, token: str, half_loaded: bool) -> None:
-    for statement in [*(part.statement("handles") for part in PARTS), *[cypher("strays")] * half_loaded]:
+    """A space that a restore has `half_loaded` may have nodes that hang on no other yet."""
+    statements = [part.statement("handles") for part in PARTS]
+    if half_loaded:
+        statements.append(cypher("strays"))
+    for statement in statements:
         for batch in batches(connection.stream(statement, space=space), _DELETED_AT_ONCE):
-            begin_in_hidden(connection, space, token)
-            connection.run(cypher("delete_nodes"), space=space, handles=[handle for (handle,) in batch])
-            connection.commit()
-    begin_in_hidden(connection, space, token)
-    connection.run(cypher("delete_space"), space=space)
-    connection.commit()
+            with hidden_space_transaction(connection, space, token) as transaction:
+                connection.run(cypher("delete_nodes"), space=space, handles=[row["handle"] for row in batch])
+                transaction.commit()
+    with hidden_space_transaction(connection, space, token) as transaction:
+        connection.run(cypher("delete_space"), space=space)
+        transaction.commit()
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

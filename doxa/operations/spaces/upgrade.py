@@ -13,9 +13,9 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.transaction import run_write
 from doxa.ingest.mutations.kept_ends import SOURCE
 from doxa.ingest.mutations.ontology_edit import upgrade_ontology
-from doxa.operations.heads import wrong_heads
+from doxa.operations.spaces.heads import wrong_heads
 from doxa.store.database import SHARED, Database
-from doxa.store.patience import patiently
+from doxa.store.retries import retry_timeouts
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 class Event(Enum):
     """Each with its line for the log, which never names a space."""
 
-    HEALED = "Spaces whose head had gone back, and is at its last commit again with nothing lost: %d."
+    HEAD_REPAIRED = "Spaces whose head had gone back, and is at its last commit again with nothing lost: %d."
     WARNED = "Spaces whose UPGRADE commit has warnings, such as ends that wait in `doxa review`: %d."
     FAILED = "Spaces that keep their earlier built-in ontology for now: %d. `doxa doctor` names one."
 
@@ -36,7 +36,7 @@ class Notice(NamedTuple):
 def upgrade_all(database: Database) -> None:
     """At a start."""
     notices = list[Notice]()
-    patiently("bring the spaces up to date", lambda: notices.extend(upgrade_spaces(database)))
+    retry_timeouts("bring the spaces up to date", lambda: notices.extend(upgrade_spaces(database)))
     for event, count in Counter(each.event for each in notices).items():
         _log.warning(event.value, count)
 
@@ -47,7 +47,7 @@ def upgrade_spaces(database: Database, space: str | None = SHARED) -> Iterator[N
         for wrong in wrong_heads(connection, space, repair=True):
             if wrong.behind:
                 yield Notice(
-                    Event.HEALED,
+                    Event.HEAD_REPAIRED,
                     f"The head of the space {shown(wrong.space)} had gone back to {wrong.head}. It is at its last "
                     f"commit again, {wrong.last_commit}, and nothing was lost.",
                 )

@@ -18,8 +18,8 @@ from doxa.core.timeline.statements import Entry, read_statement
 from doxa.ingest.commit.records import statement_of, version_of
 from doxa.ingest.files import cypher as ingest_cypher
 from doxa.operations.files import cypher
-from doxa.operations.findings import Fault, Findings
-from doxa.operations.log_check import DAMAGE
+from doxa.operations.verification.findings import Fault, Findings
+from doxa.operations.verification.log_check import DAMAGE
 from doxa.queries.views import predicate_key, view_of
 from doxa.store.database import Connection
 
@@ -31,8 +31,9 @@ class _Stored(NamedTuple):
     revision: int
     rivals: list[str]
     weighed: bool
-    """Its status may then turn on edges, which this does not weigh."""
+    """It has had a belief stored. Its status may then depend on edges, which this check does not weigh."""
     inherits: bool
+    """Another claim has joined it, and may have made it canonical."""
 
 
 class ClaimCheck:
@@ -43,7 +44,9 @@ class ClaimCheck:
         self._ontology, self._findings = ontology, findings
         self._stored: dict[str, _Stored] = {}
         self._holders: dict[str, str] = {}
+        """The claim of each statement."""
         self._sizes: dict[str, int] = defaultdict(int)
+        """The number of statements of each claim."""
 
     def run(self, canonized: Collection[str]) -> int:
         """Gives the number of claims."""
@@ -63,12 +66,11 @@ class ClaimCheck:
 
     def _entries(self) -> Iterator[Entry]:
         first = dict(map(tuple, self._connection.stream(ingest_cypher("predicates"), **self._given)))
-        for fields, subject, object, source, hold, claim in self._connection.stream(
-            cypher("live_statements"), **self._given
-        ):
+        for row in self._connection.stream(cypher("live_statements"), **self._given):
+            claim = row["claim"]
             limits.at_most("Statements to verify", len(self._holders), limits.VERIFIED_STATEMENTS, "Leave claims out.")
             try:
-                statement = statement_of(fields, subject, object, source, None, hold)
+                statement = statement_of(row["fields"], row["subject"], row["object"], row["source"], None, row["hold"])
                 name = first.get(fold_predicate(statement.predicate), statement.predicate)
                 predicate = self._ontology.predicate(statement.predicate) or Predicate(name, Role(name))
                 entry = read_statement(statement, predicate, self._ontology)
@@ -80,25 +82,28 @@ class ClaimCheck:
                 yield entry
 
     def _read_claims(self) -> None:
-        for row, rivals, weighed, inherits, placed, keys in self._connection.stream(
-            cypher("live_claims"), **self._given
-        ):
+        for row in self._connection.stream(cypher("live_claims"), **self._given):
             try:
-                view, version = view_of(row, 0), version_of(row, self._ontology)
-                filed = keys == [predicate_key(view.property), view.context and fold(view.context), view.position()]
+                view, version = view_of(row["version"], 0), version_of(row["version"], self._ontology)
+                filed = (
+                    row["predicateKey"] == predicate_key(view.property)
+                    and row["contextKey"] == (view.context and fold(view.context))
+                    and row["position"] == view.position()
+                )
             except DAMAGE:
-                self._wrong(row[0], 0, "cannot be read")
+                self._wrong(row["id"], 0, "cannot be read")
                 continue
-            if view.id in self._stored or not placed or not filed:
+            if view.id in self._stored or not row["endsAgree"] or not filed:
                 self._wrong(view.id, view.revision, "has two versions at once, or is filed where it does not belong")
-            self._stored[view.id] = _Stored(version, view.revision, rivals, weighed, inherits)
+            self._stored[view.id] = _Stored(version, view.revision, row["rivals"], row["weighed"], row["inherits"])
 
     def _independent(self, entries: list[Entry]) -> Iterator[list[Entry]]:
         """Batches of statements, none of which bears on a claim of another batch."""
         groups, rivalry = UnionFind(), Rivalry(self._ontology)
         homes = []
         for at, entry in enumerate(entries):
-            rivalry = rivalry if at % _PLANNED_AT_ONCE else Rivalry(self._ontology)
+            if at % _PLANNED_AT_ONCE == 0:
+                rivalry = Rivalry(self._ontology)  # it remembers each triple, which would add up
             standing = rivalry[entry.triple]
             homes.append(hash(standing.home))
             groups.union(*map(hash, (*standing.filed, *standing.rivals, *standing.dependencies)))
@@ -123,22 +128,26 @@ class ClaimCheck:
             version = stored.version
             statuses = {derived.status}
             if derived.status in (Status.PROVISIONAL, Status.SUPPORTED):
-                statuses |= {Status.SUPPORTED, Status.DISPUTED} if stored.weighed else set()
-                statuses |= {Status.CANONICAL} if id in canonized or stored.inherits else set()
-            successor = self._stored.get(version.successor or "")
+                if stored.weighed:
+                    statuses |= {Status.SUPPORTED, Status.DISPUTED}
+                if id in canonized or stored.inherits:
+                    statuses.add(Status.CANONICAL)
+            holders = {self._holders[timing.id] for timing in timings}
             checks = {
-                "statements": {self._holders[timing.id] for timing in timings} == {id}
-                and len(timings) == self._sizes[id],
+                "statements": holders == {id} and len(timings) == self._sizes[id],
                 "triple": version.triple == derived.triple,
                 "period": version.period == derived.period,
                 "rivals": sorted(stored.rivals) == sorted(ids[each] for each in conflicts),
-                # Of several that start at once, any is right.
                 "successor": bool(version.successor) == bool(derived.successor)
-                and (
-                    not version.successor
-                    or bool(successor and rivalry.between(version.triple, successor.version.triple))
-                ),
+                and self._successor_fits(version, rivalry),
                 "status": version.status in statuses,
             }
             if wrong := [name for name, met in checks.items() if not met]:
                 self._wrong(id, stored.revision, f"does not follow from the statements, in its {' and '.join(wrong)}")
+
+    def _successor_fits(self, version: Version, rivalry: Rivalry) -> bool:
+        """Any rival will do, since of several that start at once, any is right."""
+        if not version.successor:
+            return True
+        successor = self._stored.get(version.successor)
+        return bool(successor and rivalry.between(version.triple, successor.version.triple))

@@ -1,12 +1,13 @@
 """Checks a space's log against itself, and what the space holds against the log."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from doxa.core.hash_chain import COMMITMENT_CHARS, Seal, commit_hash, commitment
 from doxa.core.planner.causes import Why
-from doxa.operations.contents import PARTS
 from doxa.operations.files import cypher
-from doxa.operations.findings import Fault, Findings
+from doxa.operations.spaces.contents import PARTS
+from doxa.operations.verification.findings import Fault, Findings
 from doxa.store.database import Connection
 from doxa.store.rows import Row
 from doxa.store.seals import SEALED, as_stored, edge_item
@@ -17,10 +18,23 @@ DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError)
 """What reading a property raises, once someone has put anything at all in it."""
 
 
-def later_commits(connection: Connection, space: str, revision: int) -> tuple[int, bool]:
-    """The latest revision, and whether a commit after this one has changed or erased what was stored before."""
-    ((latest, rewrote),) = connection.stream(cypher("later_commits"), space=space, revision=revision)
-    return latest or revision, rewrote
+class LaterCommits(NamedTuple):
+    latest: int
+    """The space's latest revision."""
+    rewrote: bool
+    """Whether one of them has changed or erased what was stored before."""
+
+
+class _Standing(NamedTuple):
+    """What the log says of an item that has not been withdrawn."""
+
+    in_quarantine: bool
+    since: int
+
+
+def later_commits(connection: Connection, space: str, revision: int) -> LaterCommits:
+    (row,) = connection.stream(cypher("later_commits"), space=space, revision=revision)
+    return LaterCommits(row["latest"] or revision, row["rewrote"])
 
 
 class LogCheck:
@@ -33,22 +47,23 @@ class LogCheck:
         self.last_erasure = self.items = self._latest = 0
         self._seals: dict[int, str] = {}
         self._seen: dict[int, bytearray] = {}
+        """For each commit, a flag for each of its commitments, which is set once that item has been found."""
         self._lifted: set[str] = set()
-        self._standing: dict[str, tuple[bool, int]] = {}
-        """For what the log says stands: whether it is in quarantine, and since when."""
+        """The places of the commitments whose items were erased or sealed again."""
+        self._standing: dict[str, _Standing] = {}
         self._withdrawn: dict[str, int] = {}
 
     def check_chain(self) -> None:
         expected, broken = 1, list[tuple[int, object]]()
-        for (row,) in self._connection.stream(cypher("log"), space=self._space):
+        for found in self._connection.stream(cypher("log"), space=self._space):
+            row = found["commit"]
             revision = row["revision"]
             if not isinstance(revision, int) or revision < 1:
                 self._findings.add(Fault.INSERTED, 0, "A commit has no proper revision.")
             elif revision <= self._revision:
                 self._note_gap(expected, revision)
-                if not self._intact(row) or (
-                    revision == expected and row.get("previous") != self.hashes.get(revision - 1)
-                ):
+                misplaced = revision == expected and row.get("previous") != self.hashes.get(revision - 1)
+                if misplaced or not self._intact(row):
                     broken.append((revision, row.get("previous")))
                 self._keep(revision, row)
                 expected = revision + 1
@@ -85,33 +100,48 @@ class LogCheck:
         self._seen[revision] = bytearray(len(self._seals[revision]) // COMMITMENT_CHARS)
         self.ontologies[revision] = str(row.get("ontology"))
         self._lifted.update(listed("unsealed"))
-        self.last_erasure = revision if row.get("erased") else self.last_erasure
+        if row.get("erased"):
+            self.last_erasure = revision
         self.canonized.update(
             id for id, why in zip(listed("changed"), listed("causes"), strict=False) if why == Why.CANONIZED
         )
-        self._standing.update(dict.fromkeys(listed("admitted") + listed("released"), (False, revision)))
-        self._standing.update(dict.fromkeys(listed("held"), (True, revision)))
+        self._standing.update(dict.fromkeys(listed("admitted") + listed("released"), _Standing(False, revision)))
+        self._standing.update(dict.fromkeys(listed("held"), _Standing(True, revision)))
         for id in listed("withdrawn") + listed("erased"):
             if self._standing.pop(id, None):
                 self._withdrawn[id] = revision
 
     def check_items(self) -> None:
+        """Call `check_chain` first, which reads the commitments."""
+        self._check_nodes()
+        self._check_edges()
+        self._check_none_is_gone()
+
+    def _check_nodes(self) -> None:
         for part in (each for each in PARTS if each.label in SEALED):
-            rows = self._connection.stream(part.statement("sealed"), space=self._space, revision=self._revision)
-            for (_, properties, ties), standing, held in rows:
-                if self._check_item(part.label, properties.get("seal"), properties, ties):
-                    self._check_standing(part.label, properties.get("id"), standing, held)
-        edges: dict[str, tuple[str, bool]] = {}
-        for rebuts, by, claim, properties in self._connection.stream(cypher("links"), space=self._space):
-            kind, fields, ends = edge_item(rebuts, by, claim, properties)
+            for row in self._connection.stream(part.statement("sealed"), space=self._space, revision=self._revision):
+                properties = row["properties"]
+                if self._check_item(part.label, properties.get("seal"), properties, row["ties"]):
+                    self._check_standing(part.label, properties.get("id"), row["standing"], row["held"])
+
+    def _check_edges(self) -> None:
+        """Joining claims copies their edges. An edge stands if any of its copies does."""
+        kinds, standing = dict[str, str](), set[str]()
+        for row in self._connection.stream(cypher("belief_edges"), space=self._space):
+            properties = row["properties"]
+            kind, fields, ends = edge_item(row["rebuts"], row["by"], row["claim"], properties)
             if self._check_item(kind, properties.get("seal"), fields, ends):
-                span = [each for name in ("revision", "untilRevision") if isinstance(each := properties.get(name), int)]
-                standing = len(span) == 2 and span[0] <= self._revision < span[1]
-                edges[fields["id"]] = kind, standing or edges.get(fields["id"], ("", False))[1]
-        for id, (kind, standing) in edges.items():
-            self._check_standing(kind, id, standing, False)
+                kinds[fields["id"]] = kind
+                start, end = properties.get("revision"), properties.get("untilRevision")
+                if isinstance(start, int) and isinstance(end, int) and start <= self._revision < end:
+                    standing.add(fields["id"])
+        for id, kind in kinds.items():
+            self._check_standing(kind, id, id in standing, held=False)
+
+    def _check_none_is_gone(self) -> None:
         for revision, seen in self._seen.items():
-            if gone := sum(not found and f"{revision}.{at}" not in self._lifted for at, found in enumerate(seen)):
+            gone = sum(not found and f"{revision}.{at}" not in self._lifted for at, found in enumerate(seen))
+            if gone:
                 message = f"{gone:,} of the items that commit {revision} stored are gone, and no erasure says so."
                 self._findings.add(Fault.DROPPED, revision, message)
 
@@ -126,8 +156,10 @@ class LogCheck:
             at = seal.revision if seal else properties.get("revision")
             self._findings.add(Fault.INSERTED, at, f"{named} is not in the log.", id)
             return False
-        self.items += not seen[seal.at]
-        seen[seal.at], start = 1, seal.at * COMMITMENT_CHARS
+        if not seen[seal.at]:
+            self.items += 1
+            seen[seal.at] = 1
+        start = seal.at * COMMITMENT_CHARS
         try:
             found = commitment(seal.salt, kind, as_stored(properties), ties)
         except DAMAGE:
@@ -140,15 +172,18 @@ class LogCheck:
     def _later(self, revision: int) -> bool:
         """Whether a commit that was made during the check has this revision."""
         if revision > self._latest:
-            self._latest = later_commits(self._connection, self._space, self._revision)[0]
+            self._latest = later_commits(self._connection, self._space, self._revision).latest
         return revision <= self._latest
 
     def _check_standing(self, kind: str, id: str | None, standing: bool, held: bool) -> None:
-        if kind in _LISTED and id:
-            expected = self._standing.get(id)
-            if (standing, held) != (bool(expected), bool(expected and expected[0])):
-                was = "in quarantine" if expected and expected[0] else "standing" if expected else "withdrawn"
-                since = expected[1] if expected else self._withdrawn.get(id, 0)
-                self._findings.add(
-                    Fault.ALTERED, since, f"Commit {since} left the {kind} {id} {was}, and it is not.", id
-                )
+        if kind not in _LISTED or not id:
+            return
+        logged = self._standing.get(id)
+        if logged:
+            agrees = standing and held == logged.in_quarantine
+            was, since = "in quarantine" if logged.in_quarantine else "standing", logged.since
+        else:
+            agrees = not standing and not held
+            was, since = "withdrawn", self._withdrawn.get(id, 0)
+        if not agrees:
+            self._findings.add(Fault.ALTERED, since, f"Commit {since} left the {kind} {id} {was}, and it is not.", id)

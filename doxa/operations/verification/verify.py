@@ -7,12 +7,12 @@ from doxa.core.access import Scope
 from doxa.core.errors import bad_input, conflict, shown, unavailable
 from doxa.ingest.commit.builtin_ontology import builtin_id
 from doxa.ontology.encoding import decode_ontology
-from doxa.operations.claim_check import ClaimCheck
 from doxa.operations.files import cypher as own_cypher
-from doxa.operations.findings import Fault, Findings, Problem
-from doxa.operations.heads import wrong_heads
-from doxa.operations.log_check import DAMAGE, LogCheck, later_commits
-from doxa.operations.spaces import known_space
+from doxa.operations.spaces.heads import wrong_heads
+from doxa.operations.spaces.lifecycle import known_space
+from doxa.operations.verification.claim_check import ClaimCheck
+from doxa.operations.verification.findings import Fault, Findings, Problem
+from doxa.operations.verification.log_check import DAMAGE, LogCheck, later_commits
 from doxa.queries.files import cypher
 from doxa.store.database import SHARED, Connection, Opened
 
@@ -46,12 +46,21 @@ def verify(
             raise conflict(f"Space {shown(name)} is being {space.unfinished}. Wait, or if that was cut short, drop it.")
         connection.opened.setdefault(space.name, Opened(space.incarnation, space.revision, started))
         found = check_space_contents(connection, space.name, space.revision, head, claims, claims_at)
-        latest, upset = later_commits(connection, space.name, found.revision) if found.problems else (0, False)
-        # Under a concurrent write, a read of an entity's edges can miss or repeat some. So it then looks again.
-        if not upset and (attempt or latest <= found.revision):
+        if not found.problems or _problems_are_real(connection, found, first_attempt=attempt == 0):
             connection.restart_time_limit()
             return found
     raise unavailable(f"Merges, erasures or the like kept changing space {shown(name)}. Try again when it is quieter.")
+
+
+def _problems_are_real(connection: Connection, found: Verification, first_attempt: bool) -> bool:
+    """A write during the check can make it see problems that are not there.
+
+    One that rewrites stored items spoils any attempt. Under any other, a read of an entity's edges can miss or repeat
+    some, so that is worth one more look.
+    """
+    later = later_commits(connection, found.space, found.revision)
+    written_to = later.latest > found.revision
+    return not later.rewrote and not (first_attempt and written_to)
 
 
 def check_space_contents(
@@ -62,7 +71,7 @@ def check_space_contents(
     claims: bool,
     claims_at: int | None = None,
 ) -> Verification:
-    findings, revision = Findings(), later_commits(connection, space, revision)[0]
+    findings, revision = Findings(), later_commits(connection, space, revision).latest
     log = LogCheck(connection, space, revision, findings)
     for wrong in wrong_heads(connection, space):
         if wrong.behind:  # the chain shows the commits that are missing under a head that is ahead
@@ -77,11 +86,13 @@ def check_space_contents(
         else:
             message = f"The log up to commit {head.revision} is not the one whose head was saved."
             findings.add(Fault.HEAD_DIFFERS, head.revision, message)
-    for (builtin,) in connection.stream(own_cypher("builtins"), space=SHARED):
+    for row in connection.stream(own_cypher("builtins"), space=SHARED):
+        builtin = row["ontology"]
         used = [each for each, id in log.ontologies.items() if id == builtin["id"]]
         if used and builtin_id(builtin["behaviours"], builtin["documents"]) != builtin["id"]:
             findings.add(Fault.ALTERED, used[0], f"The built-in ontology of commit {used[0]} has been changed.")
-    at, checked = revision if claims_at is None else claims_at, None
+    at = revision if claims_at is None else claims_at
+    checked = None
     if claims_at is not None and not max(1, log.last_erasure) <= at <= revision:
         raise bad_input(f"claimsAt is {at}. Give {max(1, log.last_erasure)} to {revision}: none before an erasure.")
     if claims and at in log.ontologies:

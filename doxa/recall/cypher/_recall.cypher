@@ -1,2 +1,2 @@
-// The fields of the recall `r`, in the order of log.Logged.
-[r.id, r.query, r.author, toString(r.at), r.revision, r.hits]
+// The columns of the recall `r`.
+r.id AS id, r.query AS query, r.author AS author, toString(r.at) AS at, r.revision AS revision, r.hits AS hits

@@ -3,4 +3,4 @@ UNWIND $models AS model
 MATCH (p:Passage)
 USING INDEX SEEK p:Passage(model, space)
 WHERE p.model = model AND p.space > ''
-RETURN count(p)
+RETURN count(p) AS passages

@@ -2,4 +2,5 @@
 MATCH (m:Model)
 USING INDEX SEEK m:Model(id)
 WHERE m.id > ''
-RETURN m.id, m.name, m.size, m.probe, m.wholeTexts ORDER BY m.adopted DESC
+RETURN m.id AS id, m.name AS name, m.size AS size, m.probe AS probe, m.wholeTexts AS wholeTexts
+ORDER BY m.adopted DESC

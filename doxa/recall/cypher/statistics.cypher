@@ -18,4 +18,4 @@ CALL () {
 }
 RETURN COUNT {
   MATCH (r:Recall) USING INDEX SEEK r:Recall(space, id) WHERE r.space = $space AND r.id > '' AND r.revision <= $revision
-}, told, corrected, helpful, unhelpful
+} AS recalls, told AS claimsTold, corrected AS claimsCorrected, helpful, unhelpful

@@ -5,4 +5,5 @@ USING INDEX SEEK p:Passage(model, space)
 WHERE p.model = model AND NOT elementId(p) IN $skip AND EXISTS { (p)-[:INDEXES]->() } AND
 // include in_{spaces}
 WITH p LIMIT $limit
-RETURN elementId(p), p.words, coalesce(p.text, head([(p)-[:INDEXES]->(o) | substring(o.text, p.start, p.end - p.start)]))
+RETURN elementId(p) AS handle, p.words AS words,
+  coalesce(p.text, head([(p)-[:INDEXES]->(o) | substring(o.text, p.start, p.end - p.start)])) AS text

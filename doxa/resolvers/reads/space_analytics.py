@@ -110,7 +110,7 @@ class SpaceAnalytics:
 
     def _graph(self, when: When | None, first: int) -> Graph:
         limits.check_page(first)
-        return Graph(self.snapshot, when_of(when, self.snapshot.now))
+        return Graph(self.snapshot, when_of(when, self.snapshot.now), self.context.service.capacity)
 
     def _assemblies(self, found: Sequence[tuple[str | None, str, list[EntityView], list[str]]]) -> list[Assembly]:
         batch, roster = (

@@ -57,19 +57,19 @@ class SpaceRecall:
         favour_agent: Favoured = None,
         include_cold: Cold = False,
     ) -> Recall:
-        snapshot, engine = self.snapshot, self.context.engine
+        snapshot, service = self.snapshot, self.context.service
         ask = Ask(
             query, when.checked() if when else None, frozenset(MemoryKind if kinds is None else kinds), first,
             (where or RecallFilter()).checked(), rerank, floor, asked_at.start if asked_at else None,
             None if favour_agent is None else check_name("favourAgent", favour_agent), include_cold,
         )  # fmt: skip
-        recalled = engine.recall(
+        recalled = service.recaller.recall(
             snapshot, ask, profile, checked_weights((each.signal, each.weight) for each in weights or ())
         )
         if not trace or snapshot.named:
             return recall_of(self.context, snapshot, recalled, None)
         entry = log.new_entry(snapshot, query, snapshot.connection.caller.name, [each.id for each in recalled.hits])
-        self.context.afterwards.append(partial(engine.recall_log.add, snapshot, recalled.pool.question.hash, entry))
+        self.context.afterwards.append(partial(service.recall_log.add, snapshot, recalled.pool.question.hash, entry))
         return recall_of(self.context, snapshot, recalled, entry.id)
 
     @field("What worked and what failed for tasks like this one: up to `first` of each.")
@@ -78,7 +78,7 @@ class SpaceRecall:
         ask = Ask(
             check_filled("task", task, limits.QUESTION_CHARS), None, frozenset({MemoryKind.OBSERVATION}), first, where
         )
-        return attempts_of(self.context, similar_attempts(self.context.engine, self.snapshot, ask))
+        return attempts_of(self.context, similar_attempts(self.context.service.recaller, self.snapshot, ask))
 
     @field("A hit in full: an observation's text, or a claim with its quoted evidence. Null for an unknown id.")
     def expand(self, id: strawberry.ID) -> str | None:
@@ -88,17 +88,17 @@ class SpaceRecall:
 
     @field("The recall log, newest first: all of it, or the recalls that gave one claim or observation.")
     def recalls(self, about: strawberry.ID | None = None, first: int = 100, skip: int = 0) -> list[LoggedRecall]:
-        self.context.engine.recall_log.flush()
+        self.context.service.recall_log.flush()
         found = log.recalls(self.snapshot, about, first, skip)
         self.context.spend(sum(1 + len(each.hits) for each in found))
         return [LoggedRecall.of(each) for each in found]
 
     @strawberry.field
     def usage(self, id: strawberry.ID) -> Usage:
-        self.context.engine.recall_log.flush()
+        self.context.service.recall_log.flush()
         return Usage.of(log.usage(self.snapshot, id))
 
     @strawberry.field
     def recall_statistics(self) -> RecallStatistics:
-        self.context.engine.recall_log.flush()
+        self.context.service.recall_log.flush()
         return RecallStatistics.of(log.statistics(self.snapshot))

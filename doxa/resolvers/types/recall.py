@@ -8,8 +8,8 @@ from doxa.queries.snapshot import Snapshot
 from doxa.recall import prompt
 from doxa.recall.answer import answer
 from doxa.recall.candidates import Candidate
-from doxa.recall.engine import Recalled
 from doxa.recall.hit_texts import HitTexts
+from doxa.recall.recaller import Recalled
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.claim import Claim, claims_of

@@ -185,6 +185,6 @@ class BeliefMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        info.context.engine.recall_log.flush()
+        info.context.service.recall_log.flush()
         request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
         return run(info, request, feedback.feedback(about, helpful, recall))

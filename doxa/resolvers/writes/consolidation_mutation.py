@@ -4,7 +4,7 @@ from typing import Annotated
 
 import strawberry
 
-from doxa.consolidation import demand
+from doxa.consolidation import manual_runs
 from doxa.core.proposals import Step
 from doxa.core.time import Time
 from doxa.ingest.commit.request import Request
@@ -36,7 +36,9 @@ class ConsolidationMutation:
         dry_run: bool = False,
     ) -> Run | None:
         request = Request(info.context.connection, space, dry_run=dry_run)
-        return Run.of(demand.consolidate(info.context.engine, request, steps, at.start if at else None, wait))
+        return Run.of(
+            manual_runs.consolidate(info.context.service.run_resources, request, steps, at.start if at else None, wait)
+        )
 
     @field("Undo a run, as a new commit.")
     def roll_back_run(
@@ -49,7 +51,7 @@ class ConsolidationMutation:
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
-        return run(info, request, demand.roll_back(request, id))
+        return run(info, request, manual_runs.roll_back(request, id))
 
     @field("They never fade, nor does a pinned claim's evidence.")
     def pin(

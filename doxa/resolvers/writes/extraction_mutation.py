@@ -47,7 +47,9 @@ class ExtractionMutation:
         dry_run: bool = False,
     ) -> Extraction | None:
         request = Request(info.context.connection, space, reason, dry_run=dry_run)
-        receipt, tally = extract.extract(request, Target(observations, session, after), by, again)
+        receipt, tally = extract.extract(
+            request, info.context.service.capacity, Target(observations, session, after), by, again
+        )
         return Extraction(
             commit=commit_of(info, receipt),
             read=len(tally.read),

@@ -40,7 +40,7 @@ class PrivacyMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        info.context.engine.recall_log.flush()
+        info.context.service.recall_log.flush()
         request = Request(info.context.connection, space, reason, idempotency_key, dry_run)
         kind, given = chosen(target)
         receipt, report = erase.erase(request, erase.Target(kind), given, keep_observations)
@@ -52,6 +52,6 @@ class PrivacyMutation:
     def rescreen(
         self, info: Info, space: str = "default", after: After = None, reason: str | None = None, dry_run: bool = False
     ) -> Rescreened | None:
-        info.context.engine.recall_log.flush()
+        info.context.service.recall_log.flush()
         receipt, tally = rescreen.rescreen(Request(info.context.connection, space, reason, dry_run=dry_run), after)
         return Rescreened(commit=commit_of(info, receipt), **vars(tally))

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from doxa.consolidation import runs, steps, worker
-from doxa.consolidation.worker import Worker, work_once
+from doxa.consolidation.worker import Worker, execute_next_run
 from doxa.core.limits import check_page
 from doxa.core.proposals import Extract, Move, Proposal, Quote, Rate, Rebut, Step, Summarize, Tune
 from tests.support.consolidating import KILN, TRAIN, consolidate, fates, observe, summaries
@@ -114,7 +114,7 @@ def test_changes_that_would_reach_a_canonical_claim_by_a_cascade_are_held(memory
 def test_the_gate_holds_a_run_that_would_make_recall_worse(memory, monkeypatch):
     useful, useless = observe(memory, "The kiln fires at 1,200 degrees.", "The kiln is blue.")
     recall = memory.recall("kiln degrees", "id")["id"]
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     memory.mutate("feedback", about=useful, helpful=True, recall=recall)
     proposing(monkeypatch, Proposal(Step.COMPACT, Move(useless, "COLD", "idle"), "Move"))
     run = consolidate(memory, "COMPACT")
@@ -134,7 +134,7 @@ def test_weights_are_learned_from_feedback_and_versioned(memory):
         filler = " ".join(f"word{n}x{m}" for m in range(40))
         short, _ = observe(memory, f"topic{n} yes", f"topic{n} topic{n} {filler}")
         recall = memory.recall(f"topic{n}", "id")["id"]
-        memory.engine.recall_log.flush()
+        memory.service.recall_log.flush()
         memory.mutate("feedback", "revision", about=short, helpful=True, recall=recall)
     quiet = {"weights": [{"signal": Word("SALIENCE"), "weight": 0}], "trace": False}
     assert memory.hits("topic3", **quiet)[0] != "topic3 yes"
@@ -149,7 +149,7 @@ def test_weights_are_learned_from_feedback_and_versioned(memory):
 def test_worse_weights_do_not_pass_the_gate(memory, monkeypatch):
     useful, _ = observe(memory, "The kiln fires at 1,200 degrees.", "The kiln is blue.")
     recall = memory.recall("kiln degrees", "id")["id"]
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     memory.mutate("feedback", about=useful, helpful=True, recall=recall)
     proposing(monkeypatch, Proposal(Step.COMPACT, Tune("weights", {"KEYWORDS": -9}), "Tune"))
     assert consolidate(memory, "COMPACT")["state"] == "HELD" and not memory.read("recallWeights", "revision")
@@ -159,7 +159,7 @@ def test_a_closed_session_and_an_idle_space_each_call_for_one_run(memory, monkey
     def round(minutes):
         monkeypatch.setenv("DOXA_CONSOLIDATE_AFTER_MINUTES", minutes)
         with ThreadPoolExecutor() as pool:
-            done = pool.map(lambda _: Worker(memory.engine, [memory.space]).round(), range(2))
+            done = pool.map(lambda _: Worker(memory.service.run_resources, [memory.space]).round(), range(2))
         return [run.trigger.name for own in done for run in own]
 
     observe(memory, *KILN, session="monday")
@@ -176,7 +176,7 @@ def test_a_worker_that_has_lost_its_lease_commits_nothing(memory, monkeypatch):
     def slow(context):
         if context.run.attempts == 1:
             memory.tamper("MATCH (r:Run {space: $space}) SET r.leaseUntil = 0")
-            work_once(memory.engine, memory.space)
+            execute_next_run(memory.service.run_resources, memory.space)
         yield summary(Quote(id, 0, "One."[: context.run.attempts]), text=f"Attempt {context.run.attempts}")
         yield Proposal(Step.COMPACT, Move(id, "COLD" if context.run.attempts == 1 else "WARM", "idle"), "Move")
 
@@ -193,7 +193,7 @@ def test_a_run_that_keeps_killing_workers_or_fails_is_given_up(memory, monkeypat
     observe(memory, *KILN)
     consolidate(memory, wait=False)
     memory.tamper("MATCH (r:Run {space: $space}) SET r.attempts = $n", n=worker.ATTEMPTS)
-    assert work_once(memory.engine, memory.space).state is runs.State.FAILED
+    assert execute_next_run(memory.service.run_resources, memory.space).state is runs.State.FAILED
     monkeypatch.setitem(steps.STEPS, Step.COMPACT, lambda context: 1 / 0)
     assert consolidate(memory)["state"] == "FAILED" and memory.revision == 1
     monkeypatch.undo()
@@ -252,7 +252,7 @@ def test_what_is_erased_or_restored_during_a_run_stays_so(memory, monkeypatch):
 def test_a_failing_step_calls_for_no_further_run(memory, monkeypatch):
     monkeypatch.setattr("doxa.consolidation.run_context.WINDOW", 1)
     monkeypatch.setattr("doxa.consolidation.contradictions._pairs", lambda *_: check_page(-1))
-    monkeypatch.setattr(memory.engine, "nli_model", "any")
+    monkeypatch.setattr(memory.service.run_resources, "nli_model", "any")
     memory.add("Ada", "likes", "tea"), memory.add("Ada", "likes", "jam")
     run = consolidate(memory, "CONTRADICTIONS")
     assert run["steps"][0]["notes"] and not run["more"]

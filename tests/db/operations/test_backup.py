@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
-from doxa.operations.backup_file import write_records
+from doxa.operations.backup.file_format import write_records
 from tests.support import walker
 from tests.support.backups import restored, rewritten, saved
 from tests.support.comparison import SELECT, everything

@@ -4,8 +4,8 @@ fixtures/store-4.doxa is a backup that Doxa 0.1.0 made of a fictional space. Its
 """
 
 from doxa.core.time import DAY
-from doxa.operations.retention import Retention, expire
-from doxa.operations.upgrade import upgrade_spaces
+from doxa.operations.spaces.retention import Retention, expire
+from doxa.operations.spaces.upgrade import upgrade_spaces
 from doxa.queries.snapshot import clock
 from tests.support.backups import restored
 from tests.support.memory import Memory, refused, said
@@ -55,7 +55,7 @@ def test_recalls_and_kept_replies_are_deleted_after_their_retention(memory):
 
     memory.record(*DRIVES, idempotencyKey="k")
     memory.recall("zqxwhat does Ada drive?")
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     assert after(29) == after(999, Retention(None, None)) == [[[1, 1]]]
     assert after(31) == [[[1, 0]]] and after(91) == [[[0, 0]]]
     assert "zqxwhat" not in memory.stored() and not memory.verify()

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from doxa.operations.contents import PARTS
+from doxa.operations.spaces.contents import PARTS
 from doxa.store.cypher import CypherFiles
 from tests.support.memory import refused, said
 

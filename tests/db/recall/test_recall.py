@@ -8,7 +8,7 @@ def heard(text, *claims, **more):
 
 
 def test_keywords_and_the_graph_work_with_no_model_and_say_so(database):
-    memory = Memory(database, engine=without_models(database))
+    memory = Memory(database, service=without_models(database))
     memory.record(
         said("Ada", "worksAt", "Acme"),
         observations=[heard("李明住在杭州市"), heard("東京タワーに行きました"), heard("She was running")],

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from doxa.core.errors import DoxaError
-from doxa.operations.spaces import delete_hidden
+from doxa.operations.spaces.lifecycle import delete_hidden
 from tests.support import walker
 from tests.support.memory import Memory, refused, said
 
@@ -102,7 +102,7 @@ def test_a_space_is_created_listed_and_dropped(memory, database):
     assert memory.claims()
     memory.recall("Ada word")
     admin.mutate("dropSpace", "name")
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     assert not memory.stored() and not admin.run("{ spaces { name } }") and other.claims()
     with refused("NOT_FOUND"):
         memory.claims()
@@ -113,7 +113,7 @@ def test_a_drop_that_was_cut_short_hides_the_space_and_can_be_finished(memory, m
     memory.add("Ada", "likes", "tea")
     memory.add("Ada", "likes", "jam")
     with monkeypatch.context() as patch:
-        patch.setattr("doxa.operations.spaces.delete_hidden", lambda *_: None)
+        patch.setattr("doxa.operations.spaces.lifecycle.delete_hidden", lambda *_: None)
         memory.mutate("dropSpace", "name")
     for snapshot in (None, {"revision": 1}):
         with refused("NOT_FOUND"):

@@ -7,7 +7,7 @@ import graphql
 import pytest
 
 from doxa.core.access import Caller, Scope
-from doxa.operations.contents import PARTS
+from doxa.operations.spaces.contents import PARTS
 from tests.support import walker
 from tests.support.memory import Memory, said
 
@@ -20,7 +20,7 @@ ABOUT_NO_SPACE |= {name: {"FORBIDDEN"} for name in "cypher keys auditLog createK
 def victim(database):
     memory = Memory(database)
     memory.world = walker.populate(memory, SECRET)
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     return memory
 
 

@@ -60,13 +60,23 @@ def test_a_socket_answers_pings_during_a_slow_operation_and_keeps_its_order(memo
         assert socket.take()["payload"] == {"data": {"commits": {"revision": 3}}}
 
 
+def test_a_write_with_a_line_that_looks_like_a_subscription_holds_up_no_pong(memory, database, tmp_path):
+    memory.observe("Hello", "me")
+    write = write_to(memory.space).replace('"A subscription"', '"""My\nsubscription {}"""')
+    with serving(database, tmp_path) as server, Socket(server.url) as socket:
+        with locked(memory):
+            socket.subscribe(write)
+            assert socket.settle() == []
+        assert socket.take()["payload"] == {"data": {"record": {"revision": 2}}}
+
+
 def test_threads_that_outlive_a_stop_get_unavailable(database):
     with Database(database.address) as closed:
-        engine = without_models(closed)
+        service = without_models(closed)
     with pytest.raises(DoxaError) as refusal:
-        closed.connection()
+        closed.connect()
     assert refusal.value.code is Code.UNAVAILABLE
-    warm_up._recall(engine)
+    warm_up._recall(service)
 
 
 def test_the_sample_data_is_completed_but_never_brought_back(memory, monkeypatch):
@@ -74,8 +84,8 @@ def test_the_sample_data_is_completed_but_never_brought_back(memory, monkeypatch
     monkeypatch.setattr(demo, "_SPACE", memory.space)
     for known in (mutations[:2], mutations, mutations):
         monkeypatch.setattr(demo, "_mutations", known.copy)
-        demo.load_demo(memory.engine)
+        demo.load_demo(memory.service)
         assert memory.revision == len(known)
     memory.mutate("retract", claim=memory.claims(predicate="colleagueOf")[0]["id"])
-    demo.load_demo(memory.engine)
+    demo.load_demo(memory.service)
     assert not memory.claims(predicate="colleagueOf")

@@ -33,7 +33,7 @@ def ada(memory):
 def test_it_resumes_with_no_gap_or_repeat_while_others_write(server, ada, listen, monkeypatch):
     monkeypatch.setattr(news, "PAGE", 3)
     monkeypatch.setattr(feed, "PAGE", 3)
-    writers = [ada, Memory(server.engine.database, ada.space)]
+    writers = [ada, Memory(server.service.database, ada.space)]
     with ThreadPoolExecutor(2) as pool:
         writes = [pool.submit(writers[n % 2].observe, f"Note {n}", "me") for n in range(29)]
         heard = []
@@ -113,7 +113,7 @@ def test_idle_filters_are_never_asked(server, ada, monkeypatch):
             listening.subscribe(commits(ada.space, where=where), str(n))
         listening.subscribe(commits(ada.space, where={"subject": "Ada"}), "ada")
         listening.settle()
-        eventually(lambda: len(server._live[0]._feed._spaces[ada.space].listeners) == 41)
+        eventually(lambda: len(server._subscriptions._feed._spaces[ada.space].listeners) == 41)
         ada.add("Ada", "likes", "tea")
         assert listening.take()["id"] == "ada" and len(asked) == 1
 
@@ -124,7 +124,7 @@ def test_a_slow_subscriber_is_dropped_and_can_resume(server, ada, listen, monkey
     monkeypatch.setattr("tests.support.listening.OPTIONS", {"max_queue": 1, "max_size": None, "compression": None})
     select = "revision " + " ".join(f"a{n}: observations {{ metadata }}" for n in range(50))
     with listen(server.url, commits(ada.space, select)) as answers:
-        live = eventually(lambda: server._live[0]._feed._spaces.get(ada.space))
+        live = eventually(lambda: server._subscriptions._feed._spaces.get(ada.space))
         (listener,) = eventually(lambda: list(live.listeners))  # once dropped, it may leave them at any moment
         while not listener.error:
             assert ada.record(observations=[{"text": "x", "metadata": "y " * 30_000}])["revision"] < 60

@@ -101,7 +101,7 @@ def test_writes_wait_for_room_on_the_disk_and_reads_go_on(memory, disk, tmp_path
         assert paid(managed) == [0, 1, 2] and managed.hits("What does Bo like?") == ["tea"]
         disk.free += 1
         assert managed.record(*PAYMENTS)["revision"] == 3
-        managed.engine.recall_log.flush()
+        managed.service.recall_log.flush()
 
 
 def test_a_neo4j_that_is_away_on_a_full_disk_is_explained(memory, disk, tmp_path):

@@ -5,14 +5,14 @@ import time
 import pytest
 
 from doxa.ingest.commit import transaction
-from doxa.operations.store_checks import store_checks
-from doxa.operations.upgrade import upgrade_spaces
+from doxa.operations.doctor.store_checks import store_checks
+from doxa.operations.spaces.upgrade import upgrade_spaces
 from doxa.store.database import Database, Interrupted
 from tests.support.memory import Memory, refused, said
 
 
 def heads_check(memory):
-    return next(each for each in store_checks(memory.engine) if each.name == "heads")
+    return next(each for each in store_checks(memory.service.database, memory.service.recaller) if each.name == "heads")
 
 
 @pytest.mark.parametrize("healer", ["start", "write"])
@@ -64,9 +64,3 @@ def test_an_interrupted_write_is_tried_again_after_growing_pauses(memory, monkey
     monkeypatch.setattr(transaction, "time", type("Time", (), {"sleep": pauses.append, "monotonic": time.monotonic}))
     memory.add("Ada", "likes", "tea")
     assert memory.revision == 1 and 0 < pauses[0] < pauses[1] < pauses[2]
-
-
-def test_no_two_statements_of_a_package_share_a_name():
-    root = Path(doxa.__file__).parent
-    names = [(path.relative_to(root).parts[0], path.name) for path in STATEMENTS if path.parent.name == "cypher"]
-    assert len(names) == len(set(names))

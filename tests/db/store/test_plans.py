@@ -30,12 +30,11 @@ class Watched:
 
 
 @pytest.fixture
-def watched(database, monkeypatch):
-    monkeypatch.setattr(plans, "ROUND_SECONDS", 3600)
+def watched(database):
     with Database(database.address) as own:
         watched = Watched(own)
-        with watched.plans.renewed():
-            yield watched
+        watched.plans.renewing = True
+        yield watched
 
 
 def test_a_request_takes_the_plan_as_it_is_only_while_that_is_being_checked(watched, database):

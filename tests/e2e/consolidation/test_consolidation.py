@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 
-from doxa.consolidation.worker import work_once
+from doxa.consolidation.worker import execute_next_run
 from tests.support.consolidating import KILN, consolidate, observe, summaries
 from tests.support.processes import eventually
 
@@ -34,10 +34,10 @@ def test_after_kill_9_another_worker_resumes_and_applies_nothing_twice(memory, o
         try:
             assert (run["state"], process.stdout.readline()) == ("QUEUED", "writing\n")
             threading.Event().wait(1.5)
-            assert work_once(memory.engine, memory.space) is None  # its heartbeat keeps the lease
+            assert execute_next_run(memory.service.run_resources, memory.space) is None  # its heartbeat keeps the lease
         finally:
             process.kill()
-    done = eventually(lambda: work_once(memory.engine, memory.space))
+    done = eventually(lambda: execute_next_run(memory.service.run_resources, memory.space))
     assert (done.id, done.attempts, done.revision, len(summaries(memory))) == (run["id"], 2, 2, 1)
     assert not memory.verify()
 

@@ -80,8 +80,8 @@ def test_stdio_clients_share_a_doxa_that_outlives_them_stops_when_idle_and_comes
                 for process in [starter, *starter.children(recursive=True)]:
                     process.kill()
             assert states(await call(second, "timeline", subject="Zoë")) == [("Zoë livesIn Oslo", "holds")]
-            assert ownership.owner() == shared and ownership.lingering() == 3600
-            ownership.linger(0.2)
+            assert ownership.owner() == shared and ownership.idle_timeout() == 3600
+            ownership.set_idle_timeout(0.2)
             eventually(lambda: not running(shared.pid))
             note = (await call(second, "record", text="It is back."))["observation"]
             assert (await call(second, "explain", id=note))["by"] == NAMED.name

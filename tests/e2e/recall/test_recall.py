@@ -1,7 +1,6 @@
 """Recall with the real models. The background embedder is not started, so each space is embedded when it is asked."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
 
@@ -12,9 +11,9 @@ from doxa.models.runner import (
     ModelError,
     ModelNames,
 )
-from doxa.operations.neo4j_checks import neo4j_checks
+from doxa.operations.doctor.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
-from doxa.recall.engine import Engine
+from doxa.service import Service, ServiceSettings
 from tests.support.backups import restored, rewritten, saved
 from tests.support.consolidating import consolidate, observe, summaries
 from tests.support.memory import ANYTIME, Memory, Word, refused, said
@@ -24,25 +23,37 @@ CLAIMS, OBSERVATIONS = [Word("CLAIM")], [Word("OBSERVATION")]
 NAMES = ModelNames(DEFAULT_EMBEDDING_MODEL, DEFAULT_RERANKING_MODEL)
 
 
+def with_models(database, runner, names=NAMES, model_wait_seconds=0):
+    """Every model runs in the tests' own process for them, which stays. That spares importing torch again."""
+
+    class Borrowed:
+        def __getattr__(self, name):
+            return getattr(runner, name)
+
+        def close(self):
+            pass
+
+    return Service(database, ServiceSettings(names, model_wait_seconds=model_wait_seconds), Borrowed)
+
+
 def loaded(database, runner, names=NAMES):
     """Without the thread, which would embed what every other test has stored."""
-    engine = Engine(database, names, runner)
-    engine.embedder.load()
-    engine.rerank_runner = SimpleNamespace(rerank=runner.rerank, close=lambda: None)  # spares importing torch again
-    engine.embedder.start = lambda: None
-    return engine
+    service = with_models(database, runner, names)
+    service.embedder.load()
+    service.embedder.start = lambda: None
+    return service
 
 
 @pytest.fixture(scope="module")
-def engine(database, runner):
-    with pytest.MonkeyPatch.context() as patch, loaded(database, runner) as engine:
+def service(database, runner):
+    with pytest.MonkeyPatch.context() as patch, loaded(database, runner) as service:
         patch.setattr(embedding, "CATCH_UP", 1000)
-        yield engine
+        yield service
 
 
 @pytest.fixture
-def memory(database, engine):
-    return Memory(database, engine=engine)
+def memory(database, service):
+    return Memory(database, service=service)
 
 
 @pytest.fixture(params=["exact", "indexed"])
@@ -93,9 +104,8 @@ def test_compaction_goes_by_meaning(memory):
     assert [(each["version"], len(each["citations"])) for each in summaries(memory)] == [(2, 3)]
 
 
-def test_a_real_model_proposes_a_rebuttal_that_the_ontology_cannot_see(memory, runner, monkeypatch):
-    monkeypatch.setattr(memory.engine, "nli_model", DEFAULT_NLI_MODEL)
-    monkeypatch.setattr(memory.engine.rerank_runner, "contradictions", runner.contradictions, raising=False)
+def test_a_real_model_proposes_a_rebuttal_that_the_ontology_cannot_see(memory, monkeypatch):
+    monkeypatch.setattr(memory.service.run_resources, "nli_model", DEFAULT_NLI_MODEL)
     older = memory.add("Ada", "hasNote", value="She never eats meat.", start=2020)
     memory.record(said("Ada", "hasNote", value="She eats steak every day.", start=2021))
     memory.record(said("Ada", "livesIn", "Oslo"), said("Ada", "worksAt", "Acme"))
@@ -142,8 +152,8 @@ def test_the_current_one_of_200_addresses_is_first_and_time_opens_the_rest(memor
     assert memory.hits("Where did Ada use to live?")[0] != "Town 200"
 
 
-def test_a_crowded_space_does_not_starve_another(database, engine, memory, either_way):
-    crowded = Memory(database, engine=engine)
+def test_a_crowded_space_does_not_starve_another(database, service, memory, either_way):
+    crowded = Memory(database, service=service)
     crowded.record(observations=[heard(f"The cat sat on mat {n}") for n in range(200)])
     assert len(crowded.hits("cat on a mat")) == 10
     memory.record(observations=[heard(f"A kitten lay on rug {n}") for n in range(3)])
@@ -501,7 +511,7 @@ def test_a_text_that_the_model_fails_on_loses_nothing_and_is_retried(database, r
         patch.setattr(embedding, "RETRY_SECONDS", 0)
         assert memory.hits("dog")[0] == "My puppy barks" and memory.hits("pill")[0] == "Poison pill"
         assert waiting() == [["poison pill"]] and memory.recall("dog", "degraded")["degraded"]
-    with Engine(database, NAMES, runner, 60) as background:
+    with with_models(database, runner, NAMES, 60) as background:
         find = background.embedder._waiting  # kept to this space, or it would embed what every test has stored
         background.embedder._waiting = lambda connection, model, _, *more: find(connection, model, memory.space, *more)
         background.embedder.start()
@@ -515,15 +525,15 @@ def test_vectors_of_another_model_are_never_mixed_in(database, runner, memory, m
     monkeypatch.setattr(
         runner, "embed", lambda *given, embed=runner.embed, **more: [each[::-1] for each in embed(*given, **more)]
     )
-    with loaded(database, runner) as engine:
-        other = Memory(database, memory.space, engine=engine)
+    with loaded(database, runner) as service:
+        other = Memory(database, memory.space, service=service)
         with monkeypatch.context() as patch:
             patch.setattr(embedding, "CATCH_UP", 0)
             found = other.recall("dog", "hits { id } degradedReason")
             assert found["hits"] == [] and "waits to be embedded" in found["degradedReason"]
         assert other.hits("dog")[0] == "My puppy barks"
         assert memory.cypher("MATCH (p:Passage {space: $space}) RETURN DISTINCT p.model") == [
-            [engine.embedder.model.id]
+            [service.embedder.model.id]
         ]
 
 
@@ -559,23 +569,23 @@ def test_a_passage_that_a_restore_has_not_linked_yet_is_left_alone(memory):
     assert memory.recall("dog", "degraded") == {"degraded": False}
 
 
-def test_the_vector_index_is_not_quantized(engine, memory):
+def test_the_vector_index_is_not_quantized(service, memory):
     """Neo4j reports that as a switch before 2026.06, and as a type from then on."""
     ((settings,),) = memory.tamper(
         "SHOW VECTOR INDEXES YIELD name, options WHERE name = $name RETURN options.indexConfig",
-        name=f"passage_vector{engine.embedder.model.size}",
+        name=f"passage_vector{service.embedder.model.size}",
     )
     assert settings.get("vector.quantization.enabled") is False or settings.get("vector.quantization.type") == "NONE"
 
 
-def test_the_doctor_tries_both_searches(database, engine, memory):
+def test_the_doctor_tries_both_searches(database, service, memory):
     def checked(model):
         with database.connect() as connection:
             return {each.name: (each.state, each.found) for each in neo4j_checks(connection, model)}
 
     memory.record(observations=[heard("My puppy barks")])
     memory.hits("dog")
-    found = checked(model := engine.embedder.model)
+    found = checked(model := service.embedder.model)
     assert found["words"] == ("ok", "Full-text search works on a stored passage.")
     assert found["vectors"] == ("ok", "Filtered vector search works on a stored passage.")
     state, why = checked(model._replace(size=5))["vectors"]
@@ -584,9 +594,8 @@ def test_the_doctor_tries_both_searches(database, engine, memory):
 
 
 def test_a_model_that_cannot_load_degrades_recall_and_says_why(database, runner, tmp_path):
-    with Engine(database, ModelNames(str(tmp_path), str(tmp_path)), runner, 60) as engine:
-        engine.rerank_runner = SimpleNamespace(rerank=runner.rerank, close=lambda: None)
-        memory = Memory(database, engine=engine)
+    with with_models(database, runner, ModelNames(str(tmp_path), str(tmp_path)), 60) as service:
+        memory = Memory(database, service=service)
         memory.add("Ada", "likes", "Tea")
         found = memory.recall("tea", "hits { id } degradedReason", rerank=True)
     assert found["hits"] and "did not load" in found["degradedReason"] and "not reranked" in found["degradedReason"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from doxa.operations.neo4j_checks import TESTED_VERSIONS, version_check
+from doxa.operations.doctor.neo4j_checks import TESTED_VERSIONS, version_check
 from doxa.store.jars import pinned_jars
 from tests.support.paths import ROOT
 

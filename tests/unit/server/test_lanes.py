@@ -12,8 +12,8 @@ from doxa.core import limits
 from doxa.core.access import OWNER, Caller, Scope
 from doxa.core.errors import Code, DoxaError
 from doxa.core.limits import Share
-from doxa.resolvers import api, bounds, demands
-from doxa.resolvers.demands import Work
+from doxa.resolvers import api, bounds, classification
+from doxa.resolvers.classification import WorkKind
 from doxa.server.lanes import Lane
 
 
@@ -86,33 +86,33 @@ def test_all_work_is_done_and_no_share_is_ever_passed(requests):
 @pytest.mark.parametrize(
     ("query", "variables", "work", "spaces"),
     [
-        ("{ space { revision } }", None, Work.READ, {"default"}),
-        ("{ spaces { name } }", None, Work.READ, set()),
-        ("{ nonsense }", None, Work.READ, set()),
-        ('query($s: String! = "a", $t: Time) { space(name: $s, knownAt: $t) { revision } }', {}, Work.READ, {"a"}),
-        ("query($t: Time) { space(knownAt: $t) { revision } }", {"t": "2020"}, Work.SEARCH, {"default"}),
+        ("{ space { revision } }", None, WorkKind.READ, {"default"}),
+        ("{ spaces { name } }", None, WorkKind.READ, set()),
+        ("{ nonsense }", None, WorkKind.READ, set()),
+        ('query($s: String! = "a", $t: Time) { space(name: $s, knownAt: $t) { revision } }', {}, WorkKind.READ, {"a"}),
+        ("query($t: Time) { space(knownAt: $t) { revision } }", {"t": "2020"}, WorkKind.SEARCH, {"default"}),
         (
             '{ ...Q } fragment Q on Query { space(name: "a") { ... { communities { __typename } } } }',
             {},
-            Work.SEARCH,
+            WorkKind.SEARCH,
             {"a"},
         ),
         (
             'mutation($s: String!) { record(space: $s) { hash } b: record(space: "b") { hash } }',
             {"s": "e\u0301"},
-            Work.WRITE,
+            WorkKind.WRITE,
             {"é", "b"},
         ),
-        ("mutation { consolidate { id } }", None, Work.JOB, {"default"}),
+        ("mutation { consolidate { id } }", None, WorkKind.JOB, {"default"}),
     ],
 )
 def test_a_request_counts_for_its_spaces_as_its_slowest_field(query, variables, work, spaces):
-    assert api.demand_of(api.GraphQLRequest(query, variables))[1:] == (work, spaces)
+    assert api.classify(api.GraphQLRequest(query, variables))[1:] == (work, spaces)
 
 
 def test_the_slow_fields_are_fields():
     fields = {name for type in ("Query", "Mutation", "Space") for name in api.SCHEMA._schema.type_map[type].fields}
-    assert fields >= demands._SEARCHES | demands._JOBS
+    assert fields >= classification._SEARCHES | classification._JOBS
 
 
 @pytest.mark.parametrize(

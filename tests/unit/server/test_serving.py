@@ -3,7 +3,7 @@
 import logging
 
 from doxa.store.database import TimedOut
-from doxa.store.patience import patiently
+from doxa.store.retries import retry_timeouts
 
 
 def test_a_start_waits_for_a_slow_neo4j_and_says_for_what(caplog):
@@ -15,5 +15,5 @@ def test_a_start_waits_for_a_slow_neo4j_and_says_for_what(caplog):
         return answer
 
     with caplog.at_level(logging.WARNING):
-        assert patiently("read the keys", step) == "done"
+        assert retry_timeouts("read the keys", step) == "done"
     assert [each.startswith("Still waiting for Neo4j to read the keys") for each in caplog.messages] == [True] * 2

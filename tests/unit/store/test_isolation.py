@@ -18,7 +18,7 @@ def test_every_statement_is_bound_to_its_space():
                 unbound.add(name)
     assert unbound == {
         *"ontology store_builtin builtins keys lock_keys put_key audit add_audit spaces moved_on copies".split(),
-        *"adopt_model models backlog store_vectors trace vector_index gds_version project wanting".split(),
+        *"adopt_model models backlog store_vectors trace vector_index gds_version project spaces_with_work".split(),
         *"mark_model embed_again sample_passage try_keywords try_vectors".split(),
         *"await_indexes components index_states read_format write_format".split(),
     }

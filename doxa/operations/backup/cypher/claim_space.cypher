@@ -2,4 +2,4 @@
 MERGE (s:Space {name: $space})
 ON CREATE SET s.hidden = 'restored', s.revision = 0, s.claimedBy = $token
 WITH s FILTER s.claimedBy = $token
-RETURN s.name
+RETURN s.name AS name

@@ -3,4 +3,4 @@ MATCH (s:Space {name: $space})
 // include store/lock(s)
 WITH s FILTER s.claimedBy = $token
 SET s = $properties, s.incarnation = randomUUID()
-RETURN s.name
+RETURN s.name AS name

@@ -3,4 +3,4 @@ UNWIND $models AS model
 MATCH (p:Passage)
 USING INDEX SEEK p:Passage(model, space)
 WHERE p.model = model AND p.space > '' AND p.words <> ''
-RETURN p.scope, split(p.words, ' ')[0], p[$property] LIMIT 1
+RETURN p.scope AS scope, split(p.words, ' ')[0] AS word, p[$property] AS vector LIMIT 1

@@ -17,4 +17,4 @@ CALL (n) {
   DELETE link
 }
 DETACH DELETE n
-RETURN count(*)
+RETURN count(*) AS count

@@ -8,4 +8,4 @@ CALL (r) {
   WHEN r.storedAt IS NULL THEN SET r.storedAt = $now
   ELSE DELETE r
 }
-RETURN count(*)
+RETURN count(*) AS count

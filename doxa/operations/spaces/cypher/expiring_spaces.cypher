@@ -8,4 +8,4 @@ FILTER EXISTS {
   MATCH (r:Reply {space: s.name}) USING INDEX SEEK r:Reply(space)
   WHERE r.storedAt IS NULL OR r.storedAt < $repliesSince
 }
-RETURN s.name
+RETURN s.name AS name

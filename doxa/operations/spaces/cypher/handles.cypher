@@ -1,3 +1,3 @@
 // The handles of the space's nodes of one kind.
 // include all_{way}
-RETURN elementId(n)
+RETURN elementId(n) AS handle

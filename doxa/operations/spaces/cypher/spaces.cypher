@@ -6,5 +6,6 @@ LET c = head(COLLECT {
   MATCH (c:Commit {space: s.name, revision: s.revision}) USING INDEX SEEK c:Commit(space, revision) RETURN c
 })
 FILTER s.revision > 0 OR s.hidden IS NOT NULL
-RETURN s.name, s.revision, toString(c.recordedAt), c.hash, s.hidden, coalesce(s.incarnation, '')
+RETURN s.name AS name, s.revision AS revision, toString(c.recordedAt) AS recordedAt, c.hash AS hash,
+  s.hidden AS unfinished, coalesce(s.incarnation, '') AS incarnation
 ORDER BY s.name SKIP $skip LIMIT $first

@@ -2,4 +2,4 @@
 MATCH (s:Space {name: $space})
 // include store/lock(s)
 WITH s FILTER s.claimedBy = $token
-RETURN s.name
+RETURN s.name AS name

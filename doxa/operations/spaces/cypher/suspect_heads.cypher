@@ -5,4 +5,4 @@ USING INDEX SEEK s:Space(name)
 WHERE s.name >= coalesce($space, '') AND ($space IS NULL OR s.name = $space) AND s.hidden IS NULL
 FILTER s.revision <>
 // include last_revision
-RETURN s.name
+RETURN s.name AS name

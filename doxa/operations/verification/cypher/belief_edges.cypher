@@ -2,4 +2,4 @@
 MATCH (claim:Claim)<-[e:SUPPORTS|REBUTS]-(by)
 USING INDEX SEEK claim:Claim(space, id)
 WHERE claim.space = $space AND claim.id IS NOT NULL
-RETURN type(e) = 'REBUTS', by.id, claim.id, properties(e)
+RETURN type(e) = 'REBUTS' AS rebuts, by.id AS by, claim.id AS claim, properties(e) AS properties

@@ -2,4 +2,4 @@
 MATCH (c:Commit)
 USING INDEX SEEK c:Commit(space, revision)
 WHERE c.space = $space AND c.revision > $revision
-RETURN max(c.revision), count(c.unsealed) > 0
+RETURN max(c.revision) AS latest, count(c.unsealed) > 0 AS rewrote

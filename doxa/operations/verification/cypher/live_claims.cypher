@@ -7,7 +7,8 @@ WHERE subject.space = $space AND subject.id IS NOT NULL AND c.revision <= $revis
 LET claim = head(COLLECT { MATCH (n:Claim {space: $space, id: c.id}) USING INDEX SEEK n:Claim(space, id) RETURN n })
 RETURN
 // include queries/version
-AS version, [(claim)-[e:CONFLICTS_WITH]-(rival) WHERE e.revision <= $revision < e.untilRevision | rival.id],
-  claim.belief IS NOT NULL, EXISTS { (claim)<-[:JOINED]-() },
-  c.space = $space AND c.subject = subject.id AND coalesce(c.object, '') = coalesce(object.id, ''),
-  [c.predicateKey, c.contextKey, c.position]
+AS version, c.id AS id,
+  [(claim)-[e:CONFLICTS_WITH]-(rival) WHERE e.revision <= $revision < e.untilRevision | rival.id] AS rivals,
+  claim.belief IS NOT NULL AS weighed, EXISTS { (claim)<-[:JOINED]-() } AS inherits,
+  c.space = $space AND c.subject = subject.id AND coalesce(c.object, '') = coalesce(object.id, '') AS endsAgree,
+  c.predicateKey AS predicateKey, c.contextKey AS contextKey, c.position AS position

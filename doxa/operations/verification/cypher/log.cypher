@@ -5,3 +5,4 @@ WHERE n.space = $space AND n.revision IS NOT NULL
 WITH n ORDER BY n.space, n.revision
 RETURN
 // include store/timed
+AS commit

@@ -1,7 +1,8 @@
 // What the commitments to the space's nodes of one kind cover, and whether each stood, or was in quarantine, at a revision.
 // include all_{way}
 LET evidence = [(n)-[e:EVIDENCE_FOR]->() WHERE e.revision <= $revision < e.untilRevision | e.hold IS NOT NULL]
-RETURN
+LET item =
 // include store/sealed
-AS item, CASE WHEN n:Statement THEN size(evidence) = 1
-  ELSE NOT EXISTS { (n)-[w:WITHDRAWN_IN]->() WHERE w.revision <= $revision < w.untilRevision } END, true IN evidence
+RETURN item[1] AS properties, item[2] AS ties, CASE WHEN n:Statement THEN size(evidence) = 1
+  ELSE NOT EXISTS { (n)-[w:WITHDRAWN_IN]->() WHERE w.revision <= $revision < w.untilRevision } END AS standing,
+  true IN evidence AS held

@@ -38,7 +38,7 @@ def test_a_credential_is_stored_nowhere(memory):
         with refused("BAD_INPUT", "holds a credential") as caught:
             attempt()
         assert TOKEN not in str(caught.value)
-    memory.engine.recall_log.flush()
+    memory.service.recall_log.flush()
     assert not [each for each in ("a1b2c3d4e5f6", "tr0ub4dor", "9f8e7dzx") if each in memory.stored().lower()]
 
 

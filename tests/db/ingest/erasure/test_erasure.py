@@ -131,7 +131,7 @@ def test_a_recall_that_another_server_logs_late_is_dropped(memory):
     with memory.database.connect() as connection:
         before = open_snapshot(connection, memory.space)
     erase(memory, entity="Zqxperson")
-    memory.engine.recall_log.add(before, "hash", new_entry(before, "Zqxperson", "a", []))
+    memory.service.recall_log.add(before, "hash", new_entry(before, "Zqxperson", "a", []))
     assert gone(memory, "zqxperson")
 
 

@@ -12,7 +12,7 @@ from doxa.ingest.extraction.model_proposals import Proposals
 from doxa.models import chat
 from doxa.models.chat_reply import ChatFailure, answer_in
 from doxa.ontology.compiler import compile_ontology
-from doxa.operations.machine_checks import machine_checks
+from doxa.operations.doctor.machine_checks import machine_checks
 from doxa.queries.texts.observations import ObservationView
 from tests.support.chat_mock import HOME, KEY, TEXT, MockChat, complaining, proposal, proposing, saying
 

@@ -1,0 +1,1 @@
+"""Writing and restoring backups, and compacting the store by way of one."""

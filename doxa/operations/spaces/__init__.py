@@ -1,0 +1,1 @@
+"""Creating and dropping spaces, and keeping them in order: heads, retention and upgrades."""

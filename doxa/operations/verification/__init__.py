@@ -1,0 +1,1 @@
+"""Checking a space against its log, and its claims against its statements."""
