@@ -113,7 +113,7 @@ def test_a_drop_that_was_cut_short_hides_the_space_and_can_be_finished(memory, m
     memory.add("Ada", "likes", "tea")
     memory.add("Ada", "likes", "jam")
     with monkeypatch.context() as patch:
-        patch.setattr("doxa.operations.spaces.lifecycle.delete_hidden", lambda *_: None)
+        patch.setattr("doxa.operations.spaces.lifecycle.delete_hidden", lambda *_, **__: None)
         memory.mutate("dropSpace", "name")
     for snapshot in (None, {"revision": 1}):
         with refused("NOT_FOUND"):
