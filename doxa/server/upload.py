@@ -3,10 +3,8 @@
 import asyncio
 import json
 import tempfile
-from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +15,7 @@ from starlette.responses import Response
 
 from doxa.core import limits
 from doxa.core.access import Caller, Scope
+from doxa.core.capacity import Quota, QuotaFull
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.importer.batches import vocabulary_of
 from doxa.importer.channel import Channel
@@ -26,8 +25,8 @@ from doxa.importer.options import Options
 from doxa.importer.report import Report
 from doxa.resolvers import api
 from doxa.server.endpoint import Endpoint
+from doxa.server.graphql_json import JSON, json_response, read_json, refusal
 from doxa.server.upload_parameters import name_in, observations_only_in, options_in, space_in
-from doxa.server.wire import JSON, json_response, read_json, refusal
 
 _MEDIA = "application/octet-stream"
 _RETRY_SECONDS = 1
@@ -46,7 +45,7 @@ class _Job:
 
 class Uploads:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint, self._running = endpoint, Counter[str]()
+        self._endpoint = endpoint
 
     async def take(self, request: Request) -> Response:
         """All that can be refused without the body is refused before it is read."""
@@ -59,37 +58,23 @@ class Uploads:
         importer = Importer(options, limits.UPLOAD_LISTED_REFUSALS)
         job = _Job(space, name_in(query), options, observations_only_in(query))
         _check_size(int(request.headers.get("content-length", 0)))
-        quotas = _quotas(caller, space)
-        for owner, most in quotas.items():
-            if self._running[owner] >= most:
-                return _too_many(owner, most)
-        with self._counted(Counter(quotas.keys())), self._endpoint.busy():
-            return await run_in_threadpool(_answer, _Upload(self._endpoint, request), importer, job)
-
-    @contextmanager
-    def _counted(self, owners: Counter[str]) -> Iterator[None]:
-        self._running += owners
         try:
-            yield
-        finally:
-            self._running -= owners
+            with self._endpoint.ready().capacity.place(*_quotas(caller, space)), self._endpoint.busy():
+                return await run_in_threadpool(_answer, _Upload(self._endpoint, request), importer, job)
+        except QuotaFull as error:
+            response = refusal(error, 503)
+            response.headers["Retry-After"] = str(_RETRY_SECONDS)  # it tells a client that this 503 passes by itself
+            return response
 
 
-def _quotas(caller: Caller, space: str) -> dict[str, int]:
-    """The most uploads at once, for each owner of a quota as a message names it."""
-    quotas = {"This server": limits.CONCURRENT_UPLOADS, f"The space {shown(space)}": limits.SPACE_UPLOADS}
+def _quotas(caller: Caller, space: str) -> list[Quota]:
+    shares = {"This server": limits.CONCURRENT_UPLOADS, f"The space {shown(space)}": limits.SPACE_UPLOADS}
     if caller.key:
-        quotas[f"The key {shown(caller.name)}"] = limits.KEY_UPLOADS
-    return quotas
-
-
-def _too_many(owner: str, most: int) -> Response:
-    """`Retry-After` tells a client that this 503 passes by itself."""
-    response = refusal(
-        unavailable(f"{owner} has {most} imports under way, the limit. Try again when one is done."), 503
-    )
-    response.headers["Retry-After"] = str(_RETRY_SECONDS)
-    return response
+        shares[f"The key {shown(caller.name)}"] = limits.KEY_UPLOADS
+    return [
+        Quota(most, f"{whose} has {most} imports under way, the limit. Try again when one is done.")
+        for whose, most in shares.items()
+    ]
 
 
 class _Upload(Channel):
@@ -121,7 +106,7 @@ class _Upload(Channel):
         self._check_serving()
         if await self._request.is_disconnected():
             raise ClientDisconnect
-        await self._request.state.ticket.confirm()
+        await self._request.state.credentials.confirm()
         return await self._endpoint.run(self._request.state.caller, operation)
 
     def _check_serving(self) -> None:

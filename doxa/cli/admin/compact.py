@@ -19,7 +19,7 @@ def compact(as_json: bool, home: Path | None) -> None:
 
     This rewrites Neo4j's files and changes no memory; `doxa consolidate --step compact` summarises observations.
     """
-    from doxa.operations.store_compaction import compact
+    from doxa.operations.backup.store_compaction import compact
     from doxa.store.settings import home_folder
 
     with _without_on_demand_server(home := home_folder(home)):
@@ -40,7 +40,7 @@ def _without_on_demand_server(home: Path) -> Iterator[None]:
         yield
         return
     ownership = Ownership(home)
-    with ownership.awaiting():
+    with ownership.request_handover():
         if (owner := ownership.owner()) and owner.on_demand:
             tell("Waiting for the Doxa that was started on demand to stop.")
             while ownership.owned() and ownership.owner() in (None, owner):

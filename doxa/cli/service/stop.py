@@ -25,7 +25,7 @@ def stop(home: Path | None) -> None:
         return
     deadline = time.monotonic() + _PATIENCE_SECONDS
     terminated_pid = None
-    with ownership.awaiting():
+    with ownership.request_handover():
         while ownership.owned():
             if time.monotonic() > deadline:
                 raise unavailable(f"The Doxa for {home} has not stopped yet. It may be busy compacting; try again.")

@@ -124,7 +124,7 @@ class SpaceAnalytics:
 
     def _graph(self, when: When | None, first: int) -> Graph:
         limits.check_page(first)
-        return Graph(self.snapshot, when_of(when, self.snapshot.now))
+        return Graph(self.snapshot, when_of(when, self.snapshot.now), self.context.service.capacity)
 
     def _assemblies(self, found: Sequence[_Community]) -> list[Assembly]:
         batch = Batch(self.context, self.snapshot, [each.claims for each in found])
