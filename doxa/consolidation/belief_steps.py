@@ -98,7 +98,7 @@ def _overlapping(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView],
     rivalry, believed = Rivalry(ontology), claim._replace(status=Status.PROVISIONAL)
     triple, places = believed.triple(ontology), places_of_rivals(rivalry, believed)
     rows = snapshot.run(recall_cypher("holding_at"), places=places, hop=visibility(during)) if places else []
-    near = [view_of(row, snapshot.revision) for (row,) in rows]
+    near = [view_of(row["version"], snapshot.revision) for row in rows]
     for negated in (False, True):
         where = ClaimFilter(claim.head.id, claim.property, claim.tail.id if claim.tail else None, negated=negated)
         near += Search(snapshot, where, during).find(_EVIDENCE)
@@ -106,7 +106,7 @@ def _overlapping(snapshot: Snapshot, claim: ClaimView) -> tuple[list[ClaimView],
     for each in near:
         if (other := each.triple(ontology)) == triple:
             same.append(each)
-        elif other[:4] == triple[:4] or contests & rivalry[other].seats.keys():
+        elif other.proposition() == triple.proposition() or contests & rivalry[other].seats.keys():
             rivals.append(each)
     return same, rivals
 

@@ -15,7 +15,7 @@ from doxa.core import limits
 from doxa.core.capacity import Capacity, Quota
 from doxa.core.errors import unavailable
 from doxa.core.timeline.time_filters import When
-from doxa.queries.entities.lookup import bearer_rows
+from doxa.queries.entities.lookup import name_matches
 from doxa.queries.filters import visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
@@ -77,7 +77,11 @@ class Graph:
                 self._gds.graph.drop(name, fail_if_missing=False)
 
     def views(self, ids: Collection[str]) -> dict[str, EntityView]:
-        return {id: EntityView(id, entity[2]) for id, _, _, entity in bearer_rows(self._snapshot, ids)} if ids else {}
+        return (
+            {each.entry: EntityView(each.entry, each.entity.name) for each in name_matches(self._snapshot, ids)}
+            if ids
+            else {}
+        )
 
     def communities(self, first: int, members: int) -> list[Community]:
         """By Leiden, the largest first. Each is named after its best connected entities."""

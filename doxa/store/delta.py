@@ -140,7 +140,7 @@ class Delta:
         if not found:
             raise LookupError("A node was deleted from under a write.")
         if not last:
-            self.handles.update(zip(part.created_ids, found[0][0], strict=True))
+            self.handles.update(zip(part.created_ids, found[0]["handles"], strict=True))
 
 
 def encoded(properties: Properties) -> tuple[Properties, bool]:

@@ -8,7 +8,7 @@ from doxa.core.entity_names import Bearer, entries, folded_name, is_key, key_ent
 from doxa.core.errors import bad_input, not_found, shown
 from doxa.core.ids import Ids, Kind, is_id
 from doxa.core.text import CONTROL, check_new_name, fold
-from doxa.queries.entities.lookup import bearer_rows, families
+from doxa.queries.entities.lookup import NameMatch, families, name_match_of, name_matches
 from doxa.queries.snapshot import Snapshot
 from doxa.store.delta import Delta
 from doxa.store.rows import Row
@@ -32,12 +32,12 @@ class Entities:
         self.aliased: list[str] = []
         self.named = False
         """Whether a key or a shared name has been added."""
-        self._keep(found)
+        self._keep(map(name_match_of, found))
 
-    def _keep(self, rows: Iterable[Row]) -> None:
-        for entry, spelling, origin, entity in rows:
-            self._bearers.setdefault(entry, []).append(Bearer(spelling, origin, entity[0]))
-            self.know(*entity)
+    def _keep(self, matches: Iterable[NameMatch]) -> None:
+        for match in matches:
+            self._bearers.setdefault(match.entry, []).append(Bearer(match.spelling, match.origin, match.entity.id))
+            self.know(match.entity.id, match.handle, match.entity.name)
 
     def know(self, id: str, handle: str, name: str) -> None:
         if id not in self.labels:
@@ -50,7 +50,7 @@ class Entities:
         """What a space with keys needs beyond the lookup. A batch is a set, so its keyed names count from the start."""
         bare = [name for name, key in references if key is None and fold(name) not in self._bearers]
         if before.naming and bare:
-            self._keep(bearer_rows(before, {entry for name in bare for entry in entries(name)[1:]} - {*self._bearers}))
+            self._keep(name_matches(before, {entry for name in bare for entry in entries(name)[1:]} - {*self._bearers}))
         unusual, promised = set(), defaultdict(list)
         # A reference that `check_new` will refuse must not lend its name or its key to the others.
         for name, key in sorted(references, key=lambda each: bool(CONTROL.search(each[0]))):
@@ -131,7 +131,7 @@ class Entities:
     def another(self, before: Snapshot, name: str | None, key: str | None, default: str) -> Bearer:
         """For a reference that was not part of the lookup. A new key with no name gets the `default` one."""
         wanted = {fold(name or default), key_entry(key or "")}
-        self._keep(bearer_rows(before, wanted - {*self._bearers}))
+        self._keep(name_matches(before, wanted - {*self._bearers}))
         if key and not name and (keyed := self._keyed(key)):
             return keyed
         self.read_namesakes(before, [(name or default, key)])

@@ -18,7 +18,7 @@ from doxa.ingest.erasure.logs import LogErasure, scrub_logs
 from doxa.ingest.erasure.purge import Purge
 from doxa.ingest.erasure.sentences import Sentence, SentenceErasure
 from doxa.language.phrase_search import PhraseSearch
-from doxa.queries.entities.lookup import Member, bearer_rows, families
+from doxa.queries.entities.lookup import Member, families, name_matches
 from doxa.queries.log.commits import CommitView
 from doxa.store.rows import Row, rows_as
 
@@ -151,7 +151,7 @@ class Erasure:
     def _entities(self, candidates: set[str]) -> dict[str, tuple[str, Member]]:
         """The target, and those that only erased statements mentioned, each with the one that it is merged into."""
         before = self._write.before
-        found = families(before, {entity[0] for *_, entity in bearer_rows(before, candidates)})
+        found = families(before, {each.entity.id for each in name_matches(before, candidates)})
         members = [member.id for family in found.values() for member in family]
         idle = set(self.purge.run("unmentioned", entities=members, sources=[])[0]["entities"])
         return {

@@ -16,7 +16,7 @@ from doxa.ingest.commit.write import NeedsReview, Review, Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.identity_permissions import is_reviewer, require_say, require_trusted
 from doxa.queries.claim_text import HOLDS
-from doxa.queries.entities.lookup import Member, StoredName, bearer_rows, families
+from doxa.queries.entities.lookup import Member, StoredName, families, name_matches
 from doxa.queries.log.commits import Operation
 
 
@@ -119,7 +119,7 @@ def check_room(names: int) -> None:
 
 def holder(write: Write, *wanted: str) -> str | None:
     """An entity that had one of these entries before this write."""
-    return next((str(entity[0]) for *_, entity in bearer_rows(write.before, wanted, 1)), None)
+    return next((each.entity.id for each in name_matches(write.before, wanted, 1)), None)
 
 
 def _give(write: Write, family: list[Member], name: str) -> None:

@@ -30,7 +30,8 @@ def require_say(write: Write, statements: Iterable[StoredStatement]) -> None:
     require_trusted(write)
     claims = {each.statement.source: each.claim for each in statements}
     write.read(Wants(trusts={*claims} - write.beliefs.trusts.keys()))
-    for id, name in write.before.run(cypher("source_names"), ids=list(claims)):
+    for row in write.before.run(cypher("source_names"), ids=list(claims)):
+        id, name = row["id"], row["name"]
         write.terms.know_source(name, id)
         try:
             write.require_source(name)

@@ -35,7 +35,7 @@ from doxa.queries.belief.conflicts import open_conflict
 from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
 from doxa.queries.claims.tiers import tier_placements
-from doxa.queries.entities.lookup import bearer_rows
+from doxa.queries.entities.lookup import name_matches
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.texts import remarks
 from doxa.queries.texts.observations import observations_by_id
@@ -61,7 +61,7 @@ class Validator:
         self.summaries = {each.id: each for each in standing}
         self._cited = {id for each in standing for id in each.observations}
         ends = {id for each in proposals if isinstance(each.change, Merge) for id in each.change}
-        self._roots = {id: entity[0] for id, _, _, entity in bearer_rows(before, ends)} if ends else {}
+        self._roots = {each.entry: each.entity.id for each in name_matches(before, ends)} if ends else {}
 
     def objection(self, proposal: Proposal) -> Objection | None:
         """With `write.reviewed`, a reviewer has settled all but whether it is still founded."""
@@ -129,7 +129,7 @@ class Validator:
                 return Objection.REPEAT if all(write.trust(id).learned == to for id, to in trusts.items()) else None
             case Assemble(assemblies):
                 ids = {id for _, entities, _ in assemblies for id in entities}
-                return Objection.UNFOUNDED if ids and len(bearer_rows(write.before, ids)) < len(ids) else None
+                return Objection.UNFOUNDED if ids and len(name_matches(write.before, ids)) < len(ids) else None
             case Discover(turtle) if not write.reviewed:
                 return Objection.REPEAT if turtle in proposed_before(write) else None
         return None

@@ -7,7 +7,7 @@ from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.entity_names import add_name, close_name, holder, show_as
 from doxa.ingest.mutations.merges import End, merge, repoint, unmerge
-from doxa.queries.entities.lookup import Member, bearer_rows, families
+from doxa.queries.entities.lookup import Member, families, name_matches
 
 
 def undo_identity(write: Write, revision: int, entities: list[str]) -> None:
@@ -28,10 +28,10 @@ def undo_identity(write: Write, revision: int, entities: list[str]) -> None:
 
 
 def _roots(write: Write, ids: set[str]) -> dict[str, str]:
-    rows = bearer_rows(write.before, ids)
-    for *_, entity in rows:
-        write.entities.know(*entity)
-    return {id: entity[0] for id, _, _, entity in rows}
+    matches = name_matches(write.before, ids)
+    for each in matches:
+        write.entities.know(each.entity.id, each.handle, each.entity.name)
+    return {each.entry: each.entity.id for each in matches}
 
 
 def _undo_merge(write: Write, revision: int, was: str | None, became: str | None, now: Member) -> None:

@@ -59,12 +59,12 @@ def _quarantine(write: Write, id: str, accept: bool) -> Outcome:
 
 def _flag(write: Write, item: str, accept: bool) -> Outcome:
     found = write.before.run(cypher("flagged"), ids=[item])
-    said = observations_by_id(write.before, [found[0][2]])[0] if found else None
+    said = observations_by_id(write.before, [found[0]["about"]])[0] if found else None
     if not said or said.withdrawn:
         raise _not_waiting(write, item)
     if not accept:
         return repairs.withdraw(repairs.Withdrawal.OBSERVATION, said.id).stage(write)
-    write.delta.handles[item] = found[0][1]
+    write.delta.handles[item] = found[0]["handle"]
     write.changes.withdrawn.append(item)
     for stored in held_with(write, said.id):
         write.move(stored, None)
@@ -86,7 +86,7 @@ def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:
 
 def _dismiss(write: Write, id: str, _accept: bool) -> Outcome:
     before = write.before
-    if not (conflict := conflicts.open_conflict(before, id)) or before.run(cypher("dismissed"), id=id)[0][0]:
+    if not (conflict := conflicts.open_conflict(before, id)) or before.run(cypher("dismissed"), id=id)[0]["dismissed"]:
         raise _not_waiting(write, id)
     add_remark(write, Kind.DISMISSAL, {"item": id})
     return Outcome(claims=[conflict.a.id, conflict.b.id])

@@ -50,19 +50,15 @@ class NameMatch(NamedTuple):
     handle: str
 
 
-def bearer_rows(snapshot: Snapshot, wanted: Collection[str], most: int = NAMESAKES_READ + 1) -> list[Row]:
-    """The lists of `bearers.cypher` as they come. `name_matches` gives the same with names."""
-    ids = {entry for entry in wanted if is_id(entry, Kind.ENTITY)}
-    (row,) = snapshot.run_guarded(cypher("bearers"), entries=list({*wanted} - ids), ids=list(ids), most=most)
-    return list(row["bearers"])
-
-
 def name_matches(snapshot: Snapshot, wanted: Collection[str], most: int = NAMESAKES_READ + 1) -> list[NameMatch]:
     """The entities that these ids and entries of the index of names stand for, up to `most` for each."""
-    return [
-        NameMatch(entry, spelling, origin, EntityView(id, name), handle)
-        for entry, spelling, origin, (id, handle, name) in bearer_rows(snapshot, wanted, most)
-    ]
+    ids = {entry for entry in wanted if is_id(entry, Kind.ENTITY)}
+    (row,) = snapshot.run_guarded(cypher("bearers"), entries=list({*wanted} - ids), ids=list(ids), most=most)
+    return list(map(name_match_of, row["bearers"]))
+
+
+def name_match_of(row: Row) -> NameMatch:
+    return NameMatch(row["entry"], row["spelling"], row["origin"], EntityView(row["id"], row["name"]), row["handle"])
 
 
 def entity(snapshot: Snapshot, name: str) -> EntityView | None:

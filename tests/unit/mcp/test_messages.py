@@ -2,8 +2,8 @@
 
 import pytest
 
+from doxa.client.replies import error_of
 from doxa.core.errors import DECLARE_PREDICATE, WAITS_FOR_REVIEW, Advice, bad_input, not_found
-from doxa.importer.channel import error_of
 from doxa.mcp.messages import tool_error, tool_warning
 
 

@@ -32,7 +32,7 @@ RETURN elementId(space) AS handle, space.hidden AS hidden, space.features AS fea
       LET revision = 2147483646
       LET e =
       // include queries/root
-      RETURN [key, '', origin.id, [e.id, elementId(e), e.name]]
+      RETURN {entry: key, spelling: '', origin: origin.id, id: e.id, handle: elementId(e), name: e.name}
     },
     sources: COLLECT {
       UNWIND $sources AS key

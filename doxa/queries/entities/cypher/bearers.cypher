@@ -21,7 +21,7 @@ RETURN COLLECT {
   LET revision = $revision
   LET named =
   // include root
-  RETURN [entry, spelling, origin.id, [named.id, elementId(named),
+  RETURN {entry: entry, spelling: spelling, origin: origin.id, id: named.id, handle: elementId(named), name:
     // include name
-  ]]
+  }
 } AS bearers
