@@ -101,10 +101,12 @@ class Delta:
         if self._changed:
             self.flush()
             rows = self._connection.run(_FILES.load("sealed_by_handle"), space=self._space, handles=list(self._changed))
-            for handle, (labels, properties, ties) in rows:
-                self.seals.lift(properties.get("seal"))
-                (kind,), self.handles[handle] = SEALED.intersection(labels), handle
-                self.update_node(handle, {"seal": self.seals.seal(kind, as_stored(properties), ties)})
+            for row in rows:
+                item = row["item"]
+                self.seals.lift(item["properties"].get("seal"))
+                (kind,) = SEALED.intersection(item["labels"])
+                seal = self.seals.seal(kind, as_stored(item["properties"]), item["ties"])
+                self.update_node(self.by_handle(row["handle"]), {"seal": seal})
             self._changed = {}
 
     def flush(self) -> None:

@@ -1,7 +1,7 @@
 // The labels, properties and ties of `n`: all that its commitment covers.
-[labels(n),
+{labels: labels(n), properties:
 // include timed
-, CASE
+, ties: CASE
   WHEN n:Statement THEN head(COLLECT {
     LET subject = [(n)-[r:SUBJECT]->(e) WHERE r.untilRevision = 2147483647 | [e.id, r.origin]]
     LET object = [(n)-[r:OBJECT]->(e) WHERE r.untilRevision = 2147483647 | [e.id, r.origin]]
@@ -11,4 +11,4 @@
   WHEN n:Observation OR n:Name OR n:Trust OR n:Remark THEN [(n)-[:STATED_BY|NAMES|RATES|ABOUT|FLAGS]->(about) | about.id]
   WHEN n:Note THEN [(c)-[:HAS_NOTE]->(n) | c.revision]
   ELSE []
-END]
+END}

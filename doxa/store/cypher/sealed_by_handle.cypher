@@ -3,3 +3,4 @@ UNWIND $handles AS handle
 MATCH (n) WHERE elementId(n) = handle AND n.space = $space
 RETURN handle,
 // include sealed
+AS item
