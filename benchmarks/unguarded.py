@@ -7,8 +7,8 @@ from doxa.server.authentication import Authentication
 from doxa.store import delta
 
 
-async def admit(_: Authentication, scope: dict, __: object) -> None:
-    scope.setdefault("state", {})["caller"] = OWNER
+async def admit(_: Authentication, scope: object, headers: object, state: dict) -> None:
+    state["caller"] = OWNER
 
 
 def replace(owner: object, name: str, value: object) -> None:
@@ -23,5 +23,5 @@ if __name__ == "__main__":
     replace(screen.Screen, "secrets", lambda *_: [])
     replace(screen, "secrets_in", lambda *_: [])
     replace(screen, "flags_of", lambda _: frozenset())
-    replace(Authentication, "_admit", admit)
+    replace(Authentication, "_refusal_for", admit)
     main()
