@@ -20,15 +20,15 @@ from doxa.language.screening.flags import Flag
 from doxa.language.similar_names import Likeness
 from doxa.ontology.checks import Severity
 from doxa.operations.audit import AuditAction
-from doxa.operations.findings import Fault
+from doxa.operations.verification.findings import Fault
 from doxa.queries.belief.review import ReviewKind
 from doxa.queries.claims.totals import Grouping
 from doxa.queries.log.commits import ChangeKind, Operation
 from doxa.queries.log.effects import EffectKind
 from doxa.queries.texts.residue import Place
 from doxa.queries.traversal.steps import Direction
-from doxa.recall.profiles import Profile, Signal
 from doxa.recall.question import MemoryKind
+from doxa.recall.signal_weights import Profile, Signal
 
 __all__ = [
     "Action",

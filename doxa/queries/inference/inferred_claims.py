@@ -10,9 +10,9 @@ from doxa.core.timeline.time_filters import When
 from doxa.queries.claims.search import Search
 from doxa.queries.entities.lookup import entity as find_entity
 from doxa.queries.filters import ClaimFilter, name_key, predicate_named
-from doxa.queries.inference.class_filters import Members
+from doxa.queries.inference.class_filters import ClassMembers
 from doxa.queries.inference.classes import memberships, stated_class, type_role
-from doxa.queries.inference.property_rules import Fact, Reasoner, Widest, roles_behind
+from doxa.queries.inference.property_rules import CoveredPeriods, Fact, Reasoner, roles_behind
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, EntityView
 
@@ -28,7 +28,7 @@ def infer(snapshot: Snapshot, where: ClaimFilter, when: When) -> tuple[list[Clai
     search, reasoner, most = Search(snapshot, where, when), Reasoner(snapshot, when), limits.VISITED_CLAIMS
     inferred = _Inference(reasoner, where).claims() if where.infer and not where.negated else ()
     fitting = [view for view in inferred if view.status in where.statuses and when.holds(view.period)]
-    members = Members.of(search, where, when, fitting)
+    members = ClassMembers.of(search, where, when, fitting)
     found = search.find_among(members.parameters(), most + 1) if where.typed else search.find(most + 1)
     found += filter(members.admit, fitting)
     return found[:most], len(found) > most or reasoner.truncated or members.truncated
@@ -58,7 +58,7 @@ class _Inference:
         starts = dict.fromkeys(targets, entities[:1]) if anchor else self._reasoner.everywhere(targets)
         asked = [(target, here) for target, own in starts.items() for here in own]
         for (target, here), facts in zip(asked, self._reasoner.facts(asked), strict=True):
-            for fact in self._news(target, here, facts):
+            for fact in self._not_stored(target, here, facts):
                 symmetric = self._ontology[target.property].symmetric
                 mirror_image = not anchor and symmetric and fact.there and fact.here.id > fact.there.id
                 if not mirror_image and (len(entities) < 2 or fact.there == entities[1]):
@@ -82,7 +82,7 @@ class _Inference:
             or {each.property for each in roles_behind(ontology, [role])} != {role.property}
         }
 
-    def _news(self, target: Role, here: EntityView, facts: list[Fact]) -> list[Fact]:
+    def _not_stored(self, target: Role, here: EntityView, facts: list[Fact]) -> list[Fact]:
         """What no stored claim already says. Events of an append-only property are each their own."""
 
         def stored(fact: Fact) -> bool:
@@ -91,12 +91,12 @@ class _Inference:
         def event(fact: Fact) -> bool:
             return len(fact.premises) == 1 and self._ontology[fact.premises[0].property].append_only
 
-        direct, widest = dict.fromkeys(self._reasoner.stored(target, here)), Widest()
+        direct, covered = dict.fromkeys(self._reasoner.stored(target, here)), CoveredPeriods()
         ordered = sorted(
             {**direct, **dict.fromkeys(facts)},
             key=lambda fact: (not stored(fact), fact.period.start, -fact.period.end, len(fact.premises)),
         )
-        kept = (fact for fact in ordered if widest.admit(fact.key(), fact.period) or event(fact))
+        kept = (fact for fact in ordered if covered.admit(fact.key(), fact.period) or event(fact))
         return [fact for fact in kept if not stored(fact) and self._in_context(fact)]
 
     def _types(self, anchor: EntityView | None, role: Role) -> Iterator[ClaimView]:
@@ -104,10 +104,10 @@ class _Inference:
             own = fact.premises[0].property == role.property
             return own and self._ontology.classes.implied(stated_class(fact))[0] == name
 
-        found, widest = memberships(self._reasoner, anchor and [anchor]), Widest()
+        found, covered = memberships(self._reasoner, anchor and [anchor]), CoveredPeriods()
         found.sort(key=lambda each: (not stored(*each), each.fact.period.start, -each.fact.period.end))
         for name, fact in found:
-            new = widest.admit((fact.here, fold_predicate(name), fact.context), fact.period)
+            new = covered.admit((fact.here, fold_predicate(name), fact.context), fact.period)
             if new and not stored(name, fact) and self._in_context(fact):
                 view = self._view(fact._replace(there=None), role, role.property)
                 yield view._replace(id="inf_" + hash_of(view.id, name)[:18], value=name)

@@ -2,8 +2,8 @@
 // include start
 // include nearest_{nearest}
 MATCH (p)-[:INDEXES]->(t)
-// include wanted
-WITH p, fields, vector LIMIT $limit
-RETURN collect([fields, [
+// include filters
+WITH p, memory, vector LIMIT $limit
+RETURN collect({memory: memory, passages: [
 // include passage
-]])
+]}) AS candidates

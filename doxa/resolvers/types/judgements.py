@@ -12,9 +12,8 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.resolvers.batch import across, across_optional
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of, source_weights_of
 from doxa.resolvers.types.evidence import observations_of
-from doxa.resolvers.types.lineage import source_weights_of
 from doxa.schema.belief import Resolution, RuleCheck, Voice
 from doxa.schema.enums import ConflictKind, ReviewKind, Verdict
 from doxa.schema.fields import field
@@ -88,18 +87,20 @@ class OpenConflicts:
 
 def conflicts_of(context: Context, snapshot: Snapshot, found: Sequence[ConflictView]) -> list[OpenConflict]:
     sides = across([(each.a, each.b) for each in found], partial(claims_of, context, snapshot))
-    return [
-        OpenConflict(
-            id=strawberry.ID(id),
-            a=own[0],
-            b=own[1],
-            during=Interval.of(during),
-            kind=kind,
-            reason=reason,
-            proposal=Resolution.of(proposal, review.proposal_in_words(proposal, a, b)),
+    conflicts = []
+    for view, (a, b) in zip(found, sides, strict=True):
+        proposal = view.judgement.proposal
+        conflict = OpenConflict(
+            id=strawberry.ID(view.id),
+            a=a,
+            b=b,
+            during=Interval.of(view.during),
+            kind=view.judgement.kind,
+            reason=view.judgement.reason,
+            proposal=Resolution.of(proposal, review.proposal_in_words(proposal, view.a, view.b)),
         )
-        for (id, a, b, during, (kind, reason, proposal)), own in zip(found, sides, strict=True)
-    ]
+        conflicts.append(conflict)
+    return conflicts
 
 
 @strawberry.type(description="A canonical claim that no longer meets the rules.")
@@ -145,7 +146,7 @@ class ReviewQueue:
     total_count: int
 
 
-def queue_of(context: Context, snapshot: Snapshot, found: Sequence[review.Item], count: int) -> ReviewQueue:
+def queue_of(context: Context, snapshot: Snapshot, found: Sequence[review.ReviewItemView], count: int) -> ReviewQueue:
     claims = across([each.claims for each in found], partial(claims_of, context, snapshot))
     conflicts = across_optional([each.conflict for each in found], partial(conflicts_of, context, snapshot))
     texts = across_optional([each.observation for each in found], partial(observations_of, context))

@@ -8,21 +8,21 @@ import strawberry
 
 from doxa.queries.claims import pairs, timelines, totals
 from doxa.queries.claims.pages import Page, write_cursor
-from doxa.queries.log import commits
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal import steps
-from doxa.resolvers.batch import Batch, across, across_optional
+from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
-from doxa.resolvers.types.entity import Entity, Roster
-from doxa.schema.enums import Allen, ChangeKind, Direction
+from doxa.resolvers.types.claims_and_commits import Change, Claim, claims_of
+from doxa.resolvers.types.entity import Entity, EntityLoader
+from doxa.schema.enums import Allen, Direction
 from doxa.schema.fields import field
 from doxa.schema.plain import PageInfo
 from doxa.schema.scalars import JSON
 
 
 def page_info(snapshot: Snapshot, positions: Sequence[str], more: bool, continued: bool) -> PageInfo:
-    start, end = (write_cursor(snapshot, positions[at]) if positions else None for at in (0, -1))
+    start = write_cursor(snapshot, positions[0]) if positions else None
+    end = write_cursor(snapshot, positions[-1]) if positions else None
     return PageInfo(has_next_page=more, has_previous_page=continued, start_cursor=start, end_cursor=end)
 
 
@@ -79,8 +79,8 @@ class Paths:
 
 
 def paths_of(context: Context, snapshot: Snapshot, found: Sequence[steps.Path], truncated: bool) -> Paths:
-    batch, roster = Batch(context, snapshot, found), Roster(context, snapshot)
-    entities = [[roster.one(each) for each in path.entities] for path in found]
+    batch, entity_loader = Batch(context, snapshot, found), EntityLoader(context, snapshot)
+    entities = [[entity_loader.one(each) for each in path.entities] for path in found]
     paths = [Path(end=each[-1], entities=each, batch=batch, index=index) for index, each in enumerate(entities)]
     return Paths(paths=paths, truncated=truncated)
 
@@ -132,28 +132,9 @@ def timelines_of(context: Context, snapshot: Snapshot, found: Sequence[timelines
 
 
 @strawberry.type
-class Change:
-    id: strawberry.ID
-    kind: ChangeKind
-    before: Claim | None = strawberry.field(description="Null if it did not exist yet.")
-    after: Claim | None = strawberry.field(description="For JOINED, the claim that it is now part of.")
-
-
-@strawberry.type
 class Changes:
     changes: list[Change]
     total_count: int
-
-
-def changes_of(context: Context, snapshot: Snapshot, found: Sequence[commits.Change], count: int) -> Changes:
-    convert = partial(claims_of, context, snapshot)
-    befores = across_optional([each.before for each in found], convert)
-    afters = across_optional([each.after for each in found], convert)
-    changes = [
-        Change(id=strawberry.ID(each.id), kind=each.kind, before=before, after=after)
-        for each, before, after in zip(found, befores, afters, strict=True)
-    ]
-    return Changes(changes=changes, total_count=count)
 
 
 @strawberry.type(description="A field that was not grouped by is null.")
@@ -167,8 +148,8 @@ class Group:
     sum: float | None = strawberry.field(description="Of the values that are numbers. Null if there are none.")
 
     @classmethod
-    def of(cls, roster: Roster, group: totals.Group) -> Self:
-        subject, object = (roster.one(each) if each else None for each in (group.subject, group.object))
+    def of(cls, entity_loader: EntityLoader, group: totals.Group) -> Self:
+        subject, object = (entity_loader.one(each) if each else None for each in (group.subject, group.object))
         value = None if group.value is None else JSON(group.value)
         return cls(
             subject=subject, predicate=group.predicate, object=object, value=value, context=group.context,

@@ -11,7 +11,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.remarks import SummaryView, quotes_in
 from doxa.resolvers.batch import Batch, across
 from doxa.resolvers.context import Context
-from doxa.resolvers.types.claim import Claim, claims_of
+from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.schema.fields import field
 from doxa.schema.plain import Span
 
@@ -37,7 +37,8 @@ class Summary:
 
     @field("Without those of observations that have since been withdrawn or quarantined.")
     def citations(self) -> list[Citation]:
-        self.batch.context.spend(len(quotes := _quotes(self.batch)[self.index]))
+        quotes = _quotes(self.batch)[self.index]
+        self.batch.context.spend(len(quotes))
         return [
             Citation(
                 observation=strawberry.ID(each.observation), quote=each.text, span=Span(start=each.start, end=each.end)

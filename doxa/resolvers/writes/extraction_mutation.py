@@ -8,7 +8,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.extraction import extract
 from doxa.ingest.extraction.selection import Target
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.shared import commit_of
 from doxa.schema.extraction import DroppedProposals, Extractor, FailedObservation
 from doxa.schema.fields import field
@@ -47,7 +47,9 @@ class ExtractionMutation:
         dry_run: bool = False,
     ) -> Extraction | None:
         request = Request.checked(info.context.connection, space, reason, dry_run=dry_run)
-        receipt, tally = extract.extract(request, Target(observations, session, after), by, again)
+        receipt, tally = extract.extract(
+            request, info.context.service.capacity, Target(observations, session, after), by, again
+        )
         return Extraction(
             commit=commit_of(info, receipt),
             read=len(tally.read),

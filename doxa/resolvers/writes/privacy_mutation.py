@@ -7,7 +7,7 @@ import strawberry
 from doxa.ingest.commit.request import Request
 from doxa.ingest.erasure import erase, rescreen
 from doxa.resolvers.context import Info
-from doxa.resolvers.types.commit import Commit
+from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.types.erasure import erasure_of
 from doxa.resolvers.writes.shared import Retry, commit_of
 from doxa.schema.fields import field
@@ -40,7 +40,7 @@ class PrivacyMutation:
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
-        info.context.engine.recall_log.flush()
+        info.context.service.recall_log.flush()
         request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
         kind, given = chosen(target)
         receipt, report = erase.erase(request, erase.Target(kind), given, keep_observations)
@@ -52,7 +52,7 @@ class PrivacyMutation:
     def rescreen(
         self, info: Info, space: str = "default", after: After = None, reason: str | None = None, dry_run: bool = False
     ) -> Rescreened | None:
-        info.context.engine.recall_log.flush()
+        info.context.service.recall_log.flush()
         receipt, tally = rescreen.rescreen(
             Request.checked(info.context.connection, space, reason, dry_run=dry_run), after
         )

@@ -12,7 +12,7 @@ import pytest
 from doxa.core import limits
 from doxa.core.access import Caller, Scope
 from doxa.home.connection import ServerConnection
-from doxa.importer.extractor import extract_observations
+from doxa.importer.extraction import extract_observations
 from doxa.ingest.extraction import extract as extract_module
 from doxa.ingest.extraction import model_requests, selection
 from doxa.models import chat

@@ -1,4 +1,0 @@
-// The sources of each claim.
-// include each_claim
-RETURN index,
-// include voices
