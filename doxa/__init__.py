@@ -10,8 +10,8 @@ _EXPORTS = {
     "client.watch": "AsyncWatch Watch",
     "client.inputs": "ClaimInput ObservationInput Step",
     "client.results": "Answer Attempt Attempts Belief Claim ClaimEvent Commit Entity ErasedSentence Erasure Evidence "
-    "Explanation ForeignClaim Hit ImportReport Influence Observation Path Paths Position Prompt Recall Residue "
-    "Residues Session Span",
+    "Explanation ForeignClaim Hit ImportReport Influence Observation Path Paths Position Prompt Quotation Recall "
+    "Residue Residues Session Span",
     "core.errors": "Code DoxaError",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}

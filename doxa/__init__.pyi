@@ -22,6 +22,7 @@ from doxa.client.results import Path as Path
 from doxa.client.results import Paths as Paths
 from doxa.client.results import Position as Position
 from doxa.client.results import Prompt as Prompt
+from doxa.client.results import Quotation as Quotation
 from doxa.client.results import Recall as Recall
 from doxa.client.results import Residue as Residue
 from doxa.client.results import Residues as Residues

@@ -14,6 +14,7 @@ from doxa.operations.spaces.retention import Retention
 from doxa.queries.snapshot import clock
 from doxa.recall.embedding import Embedder
 from doxa.recall.log import RecallLog
+from doxa.recall.reader import Reader
 from doxa.recall.recaller import Recaller
 from doxa.store import plans
 from doxa.store.background import BackgroundLoop
@@ -30,7 +31,7 @@ class ServiceSettings(NamedTuple):
     neo4j_wait_seconds: float = 15
     """How long to wait for a Neo4j that is still starting."""
     model_wait_seconds: float = 0
-    """How long a recall waits for the embedding model to load, before it goes on without it."""
+    """How long a recall waits for a model to load, before it goes on without it."""
     worker_spaces: Collection[str] = ()
     """If there are any, the consolidation worker leaves all other spaces alone."""
 
@@ -59,9 +60,10 @@ class Service:
         # The reranking and NLI models have a process of their own, so that loading or running them holds up no recall.
         self._embedding_runner, self._scoring_runner = new_runner(), new_runner()
         self.embedder = Embedder(database, self._embedding_runner, settings.models.embedding)
+        self.reader = Reader(self._embedding_runner, settings.models.reader)
         self.recall_log = RecallLog(database)
         self.recaller = Recaller(
-            self.embedder, self._scoring_runner, settings.models.reranking, settings.model_wait_seconds
+            self.embedder, self.reader, self._scoring_runner, settings.models.reranking, settings.model_wait_seconds
         )
 
         self.run_resources = RunResources(
@@ -100,6 +102,7 @@ class Service:
             self._retention.stop,
             self.worker.stop,
             self.embedder.stop,
+            self.reader.stop,
             self._scoring_runner.close,
             self.recall_log.stop,
             self._embedding_runner.close,
@@ -112,8 +115,9 @@ class Service:
                 stack.callback(stop)
 
     def start_workers(self, consolidating: bool) -> None:
-        """Starts the embedder, and if asked the consolidation worker. A second call does nothing."""
+        """Starts the embedder and the reader, and if asked the consolidation worker. A second call does nothing."""
         self.embedder.start()
+        self.reader.start()
         if consolidating:
             self.worker.start()
 

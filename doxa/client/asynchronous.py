@@ -410,6 +410,7 @@ class AsyncClient:
         favour_agent: str | None = None,
         profile: Literal["BALANCED", "RECENT", "TRUSTED", "EXPLORE"] = "BALANCED",
         rerank: bool = False,
+        read: bool = True,
         trace: bool = True,
         include_cold: bool = False,
         asked_at: Time | None = None,
@@ -427,7 +428,7 @@ class AsyncClient:
         found = await self._read(
             documents.RECALL, known_at, revision, query=query, first=first, max_tokens=max_tokens, kinds=kinds,
             where=where, favour_agent=favour_agent, profile=profile, rerank=rerank, trace=trace, asked_at=asked_at,
-            include_cold=include_cold, when=valid_time(at, during, anytime),
+            include_cold=include_cold, when=valid_time(at, during, anytime), read=read,
         )  # fmt: skip
         if found is None:
             notice = f"Nothing has been recorded in the space {shown(self._space)}."

@@ -56,7 +56,7 @@ PUT_ONTOLOGY = _write("putOntology", "name: String!, turtle: String!")
 RECALL = _read(
     "recall",
     "query: String!, when: When, kinds: [MemoryKind!], first: Int, where: RecallFilter, profile: RecallProfile, "
-    "favourAgent: String, rerank: Boolean, trace: Boolean, askedAt: Time, includeCold: Boolean",
+    "favourAgent: String, rerank: Boolean, trace: Boolean, askedAt: Time, includeCold: Boolean, read: Boolean",
     selection(results.Recall),
     "maxTokens: Int",
 )

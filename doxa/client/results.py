@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 Status = Literal["PROVISIONAL", "SUPPORTED", "CANONICAL", "DISPUTED", "DEPRECATED", "QUARANTINED"]
-Verdict = Literal["HELD", "CONTESTED", "KNOWN_FALSE", "ENDED", "NEVER_RECORDED"]
+Verdict = Literal["HELD", "CONTESTED", "KNOWN_FALSE", "ENDED", "NEVER_RECORDED", "STATED"]
 EpistemicType = Literal["OBSERVED", "REPORTED", "INFERRED", "HYPOTHESIZED", "SUMMARY", "PROCEDURAL"]
 AttemptOutcome = Literal["WORKED", "PARTLY_WORKED", "FAILED"]
 MemoryKind = Literal["CLAIM", "OBSERVATION"]
@@ -129,8 +129,31 @@ class Commit:
 
 
 @dataclass(frozen=True, slots=True)
+class Span:
+    """A slice of an observation's text."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """The words of an observation that answer a question, and the sentence that holds them."""
+
+    observation_id: str
+    speaker: str | None
+    observed_at: datetime
+    span: Span
+    text: str
+    sentence: str
+
+
+@dataclass(frozen=True, slots=True)
 class Hit:
-    """It has either a `claim` or an `observation`. If it is `stale`, `current` is what holds instead."""
+    """It has either a `claim` or an `observation`.
+
+    If it is `stale`, `current` has the claims that hold instead, or `superseded_by` the later text.
+    """
 
     id: str
     kind: MemoryKind
@@ -140,6 +163,8 @@ class Hit:
     observation: Observation | None
     stale: bool
     current: tuple[Claim, ...]
+    superseded_by: Quotation | None = None
+    outdated_spans: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +176,7 @@ class Prompt:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """`verdict` is None if no claim answers the question."""
+    """`verdict` is None if nothing answers the question. An answer from text is STATED, and has its `quotation`."""
 
     text: str
     verdict: Verdict | None
@@ -159,6 +184,9 @@ class Answer:
     facts: tuple[Claim, ...]
     conflicts: tuple[Claim, ...]
     path: tuple[Claim, ...]
+    basis: Literal["CLAIMS", "TEXT"] | None = None
+    quotation: Quotation | None = None
+    earlier: tuple[Quotation, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,14 +214,6 @@ class Position:
     ended: tuple[Claim, ...]
     rebutted: tuple[Claim, ...]
     truncated: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    """A slice of an observation's text."""
-
-    start: int
-    end: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from doxa.store.settings import private_folder, write_private
 
 _NOT_KEPT = ("DOXA_HOME", "DOXA_AGENT")
 _FOR_MODELS = ("HF_HOME", "HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_ENDPOINT", "XDG_CACHE_HOME")
-_PATHS = ("DOXA_CACHE", "DOXA_EMBEDDING_MODEL", "DOXA_RERANKING_MODEL")
+_PATHS = ("DOXA_CACHE", "DOXA_EMBEDDING_MODEL", "DOXA_RERANKING_MODEL", "DOXA_READER_MODEL")
 
 
 def settings_file(home: Path, space: str | None, agent: str | None) -> Path:

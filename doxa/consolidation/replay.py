@@ -13,7 +13,8 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.remarks import WEIGHTS
 from doxa.recall.candidates import Candidate
 from doxa.recall.question import RecallRequest
-from doxa.recall.recaller import Recalled, Recaller
+from doxa.recall.recalled import Recalled
+from doxa.recall.recaller import Recaller
 from doxa.recall.signal_weights import Signal, Weights
 from doxa.store.codec import read_time
 
@@ -40,7 +41,7 @@ class RatedRecall(NamedTuple):
         return gained / (len(self.helpful) + len(self.unhelpful))
 
     def replay(self, recaller: Recaller, snapshot: Snapshot, first: int = _HITS) -> Recalled:
-        return recaller.recall(snapshot, RecallRequest(self.query, first=first, asked_at=self.at))
+        return recaller.recall(snapshot, RecallRequest(self.query, first=first, asked_at=self.at, read=False))
 
 
 def rated_recalls(snapshot: Snapshot, first: int) -> list[RatedRecall]:

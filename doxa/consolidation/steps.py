@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from doxa.consolidation import analytics, belief_steps
 from doxa.consolidation.compaction import compact
 from doxa.consolidation.contradictions import find_contradictions
+from doxa.consolidation.doubts import queue_doubts
 from doxa.consolidation.forgetting import forget
 from doxa.consolidation.reextraction import extract_again
 from doxa.consolidation.replay import tune
@@ -20,6 +21,7 @@ STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.TRUST: belief_steps.relearn_trust,
     Step.RELEASE: belief_steps.release,
     Step.CONTRADICTIONS: find_contradictions,
+    Step.DOUBTS: queue_doubts,
     Step.SYNTHESIZE: belief_steps.synthesize,
     Step.CANONIZE: belief_steps.propose_canon,
     Step.DRIFT: belief_steps.report_drift,
@@ -32,7 +34,7 @@ STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.FORGET: forget,
     Step.TUNE: tune,
 }
-_DEFAULT = (Step.EXTRACT, Step.TRUST, Step.DISCOVER, Step.COMPACT, Step.DUPLICATES)
+_DEFAULT = (Step.EXTRACT, Step.TRUST, Step.DOUBTS, Step.DISCOVER, Step.COMPACT, Step.DUPLICATES)
 """docs/internals/benchmarks.md shows what each gains."""
 
 

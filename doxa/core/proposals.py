@@ -19,6 +19,7 @@ class Step(Enum):
     TRUST = "TRUST"
     RELEASE = "RELEASE"
     CONTRADICTIONS = "CONTRADICTIONS"
+    DOUBTS = "DOUBTS"
     SYNTHESIZE = "SYNTHESIZE"
     CANONIZE = "CANONIZE"
     DRIFT = "DRIFT"
@@ -120,6 +121,10 @@ class Quote(NamedTuple):
         return self.start + len(self.text)
 
 
+def pair_mark(one: str, other: str) -> str:
+    return hash_of("pair", sorted((one, other)))
+
+
 class Proposal(NamedTuple):
     step: Step
     change: Change
@@ -148,7 +153,7 @@ class Proposal(NamedTuple):
             case Synthesize() | Canonize():
                 return hash_of(type(self.change).__name__, sorted(self.claims))
             case Rebut(one, other) | Merge(one, other):
-                return hash_of("pair", sorted((one, other)))
+                return pair_mark(one, other)
         return None
 
     def stored(self) -> list[object]:

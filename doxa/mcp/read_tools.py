@@ -10,11 +10,13 @@ from doxa.language.words import terms
 from doxa.mcp.arguments import Arguments, Conditions, End, KnownAt, Many, Time, unless_today
 from doxa.mcp.briefing import EMPTY, overview
 from doxa.mcp.memory import Fields, Memory, given
-from doxa.mcp.safe_text import Vetted
+from doxa.mcp.safe_text import Vetted, clipped
 from doxa.mcp.views import (
     ANY_CLAIM,
     ATTEMPT,
     CLAIM,
+    LINE_CHARS,
+    NOTE_CHARS,
     OBSERVATION,
     TRIPLE,
     attempt_view,
@@ -54,6 +56,7 @@ class Recall(Valid):
     agent: str | None = Field(None, description='Only what this agent wrote, or "me".')
     favour_agent: str | None = Field(None, description='Rank higher what this agent wrote, or "me".')
     include_cold: bool = Field(False, description="Also search what has faded or been archived.")
+    read: bool = Field(True, description="False is quicker, but gives no answer from text.")
     first: int = Field(8, ge=1, le=HITS)
 
 
@@ -74,16 +77,20 @@ class Traverse(Valid):
 
 
 _RECALL = f"""
-recall(query: $query, when: $when, where: $where, first: $first, favourAgent: $favour, includeCold: $cold) {{
+recall(query: $query, when: $when, where: $where, first: $first, favourAgent: $favour, includeCold: $cold,
+       read: $read) {{
     id notice degradedReason
-    hits {{ id stale span {{ start }} claim {{ {CLAIM} }} observation {{ {OBSERVATION} }} current {{ {TRIPLE} }} }}
-    answer @include(if: $whole) {{ verdict facts {{ {CLAIM} }} path {{ {CLAIM} }} }}
+    hits {{
+        id stale span {{ start }} claim {{ {CLAIM} }} observation {{ {OBSERVATION} }} current {{ {TRIPLE} }}
+        supersededBy {{ observationId text }} outdatedSpans {{ start end }}
+    }}
+    answer @include(if: $whole) {{ verdict basis text facts {{ {CLAIM} }} path {{ {CLAIM} }} }}
 }}
 attempts(task: $query, conditions: $conditions, agent: $agent, first: {_ATTEMPTS}) @include(if: $tried) {{
     worked {{ {ATTEMPT} }} failed {{ {ATTEMPT} }}
 }}"""
 _RECALL_VARIABLES = """$query: String!, $when: When, $where: RecallFilter, $first: Int!, $favour: String,
-    $conditions: JSON, $agent: String, $whole: Boolean!, $tried: Boolean!, $cold: Boolean!"""
+    $conditions: JSON, $agent: String, $whole: Boolean!, $tried: Boolean!, $cold: Boolean!, $read: Boolean!"""
 
 
 async def recall(memory: Memory, asked: Recall) -> Fields:
@@ -100,7 +107,7 @@ async def recall(memory: Memory, asked: Recall) -> Fields:
         _RECALL_VARIABLES, _RECALL, asked.known_at, query=asked.query or " ".join(paths or ()), when=when,
         where=given(agent=agent, paths=paths, conditions=asked.conditions), first=asked.first, agent=agent,
         favour=favoured, conditions=asked.conditions,
-        whole=not (agent or paths), tried=not (when or paths), cold=asked.include_cold,
+        whole=not (agent or paths), tried=not (when or paths), cold=asked.include_cold, read=asked.read,
     )  # fmt: skip
     if not found:
         return {"notice": EMPTY}
@@ -112,8 +119,13 @@ async def recall(memory: Memory, asked: Recall) -> Fields:
     claims += [each["claim"] for each in recalled["hits"] if each["claim"]]
     if not (agent or paths):
         claims = [*await _denials(memory, asked, claims), *claims]
+    later = {each["id"]: each["supersededBy"] for each in recalled["hits"]}
     view = {
-        "claims": claim_views(claims, instant(asked.known_at)),
+        "answer": clipped(answer["text"], NOTE_CHARS) if answer.get("basis") == "TEXT" else None,
+        "claims": [
+            each | {"inDoubt": _later_text(later.get(each["id"]))}
+            for each in claim_views(claims, instant(asked.known_at))
+        ],
         "observations": [
             _text_hit(each) for each in recalled["hits"] if each["observation"] and each["id"] not in tried
         ],
@@ -146,7 +158,18 @@ async def _denials(memory: Memory, asked: Recall, claims: list[Fields]) -> list[
 
 def _text_hit(hit: Fields) -> Fields:
     view = observation_view(hit["observation"], (hit["span"] or {"start": 0})["start"])
-    return view | {"stale": hit["stale"] or None, "current": list(map(mention, hit["current"][:3]))}
+    text = hit["observation"]["text"]
+    outdated = (clipped(text[each["start"] : each["end"]], LINE_CHARS) for each in hit["outdatedSpans"][:3])
+    return view | {
+        "stale": hit["stale"] or None,
+        "current": list(map(mention, hit["current"][:3])),
+        "supersededBy": _later_text(hit["supersededBy"]),
+        "noLongerTrue": None if hit["stale"] or hit["observation"]["quarantined"] else list(outdated),
+    }
+
+
+def _later_text(quotation: Fields | None) -> Fields | None:
+    return quotation and {"id": Vetted(quotation["observationId"]), "says": clipped(quotation["text"], LINE_CHARS)}
 
 
 _TIMELINE = "\n".join(

@@ -5,7 +5,6 @@ have. They then load something that gives wrong results. So those files are chec
 model's files, which huggingface_hub keeps in its cache.
 """
 
-from doxa.models.span_reader import SpanReader
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,8 @@ from typing import Any
 import sentence_transformers
 from huggingface_hub import get_cached_repo_tree, model_info, snapshot_download
 from huggingface_hub.errors import CachedRepoTreeNotFoundError, LocalEntryNotFoundError
+
+from doxa.models.span_reader import SpanReader
 
 _SETTINGS = ["*config.json", "config_sentence_transformers.json", "modules.json"]
 _TOKENIZER = ["*tokenizer.json", "*special_tokens_map.json", "*added_tokens.json", "*vocab.*", "*merges.txt", "*.model"]

@@ -47,13 +47,18 @@ class ModelNames(NamedTuple):
 
     @classmethod
     def from_environment(cls) -> "ModelNames":
-        names = (
-            os.environ.get("DOXA_EMBEDDING_MODEL", "").strip() or DEFAULT_EMBEDDING_MODEL,
-            os.environ.get("DOXA_RERANKING_MODEL", "").strip() or DEFAULT_RERANKING_MODEL,
-            os.environ.get("DOXA_NLI_MODEL", "").strip() or DEFAULT_NLI_MODEL,
-            os.environ.get("DOXA_READER_MODEL", "").strip() or DEFAULT_READER_MODEL,
+        def named(setting: str, default: str | None) -> str | None:
+            name = os.environ.get(setting, "").strip() or default
+            return None if name and name.lower() == "none" else name
+
+        embedding = named("DOXA_EMBEDDING_MODEL", DEFAULT_EMBEDDING_MODEL)
+        return cls(
+            embedding=embedding,
+            reranking=named("DOXA_RERANKING_MODEL", DEFAULT_RERANKING_MODEL),
+            nli=named("DOXA_NLI_MODEL", DEFAULT_NLI_MODEL),
+            # Whoever turns embedding off does not expect torch to be loaded for something else.
+            reader=named("DOXA_READER_MODEL", DEFAULT_READER_MODEL if embedding else None),
         )
-        return cls(*(None if name.lower() == "none" else name for name in names))
 
 
 class Runner:

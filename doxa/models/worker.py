@@ -3,12 +3,12 @@
 Importing torch holds the interpreter for many seconds and takes half a gigabyte, so the server leaves that to this.
 """
 
-from concurrent.futures import Future, ThreadPoolExecutor
 import json
 import os
 import sys
 import threading
 from base64 import b64encode
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from typing import Any

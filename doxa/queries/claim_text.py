@@ -45,11 +45,19 @@ def day(instant: Instant) -> str:
     return rfc3339(instant).removesuffix("T00:00:00Z")
 
 
+def target(claim: ClaimView) -> str:
+    """Its object's name, or its value."""
+    _, object = claim.ends()
+    if object:
+        return object.name
+    return claim.value if isinstance(claim.value, str) else json.dumps(claim.value)
+
+
 def wording(claim: ClaimView) -> str:
     subject, object = claim.ends()
-    target = object.name if object else json.dumps(claim.value, ensure_ascii=False)
+    said = object.name if object else json.dumps(claim.value, ensure_ascii=False)
     context = f" (in {claim.context})" if claim.context else ""
-    return f"{'not: ' if claim.negated else ''}{subject.name} {claim.predicate} {target}{context}"
+    return f"{'not: ' if claim.negated else ''}{subject.name} {claim.predicate} {said}{context}"
 
 
 def sentence(claim: ClaimView) -> str:

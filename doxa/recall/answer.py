@@ -1,44 +1,127 @@
-"""An answer put together from claims, with no language model."""
+"""An answer put together from claims, or from the words that the reader found. No model writes it."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from doxa.core.belief.position import Verdict
 from doxa.core.planner.status import Status
-from doxa.core.time import Instant
+from doxa.core.time import Instant, finite
+from doxa.language.answers.questions import is_yes_or_no
+from doxa.language.words import terms
 from doxa.queries import claim_text
 from doxa.queries.belief.position import Position, position
 from doxa.queries.belief.strength import beliefs
 from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.views import ClaimView, EntityView
-from doxa.recall.chains import Chains
+from doxa.recall.candidates import Quotation
 from doxa.recall.question import Question
-from doxa.recall.recaller import Recalled
+from doxa.recall.recalled import Doubt, Recalled, TextAnswer
+from doxa.recall.text_answers import answering_claims
 
 _FACTS = 5
 
 
+class Basis(Enum):
+    CLAIMS = "CLAIMS"
+    TEXT = "TEXT"
+
+
 class Answer(NamedTuple):
     text: str
+    """Its first sentence is the answer alone."""
+    verdict: Verdict | None
     confidence: float
-    position: Position | None
     facts: list[ClaimView]
-    conflicts: list[ClaimView]
-    path: list[ClaimView]
+    basis: Basis | None = None
+    position: Position | None = None
+    conflicts: Sequence[ClaimView] = ()
+    path: Sequence[ClaimView] = ()
+    quotation: Quotation | None = None
+    earlier: Sequence[Quotation] = ()
 
 
 def answer(recalled: Recalled) -> Answer:
+    question = recalled.pool.question
+    facts = [each.claim for each in recalled.hits if each.claim and not (each.stale and question.about_now)]
+    if recalled.text_answer:
+        return _from_text(recalled.text_answer, recalled.doubt, facts[:_FACTS])
+    if doubt := recalled.doubt:
+        text = f"That is in doubt. {_said(doubt.by)} {_in_doubt(doubt)}"
+        return Answer(
+            text, Verdict.CONTESTED, 0, facts[:_FACTS], Basis.TEXT, conflicts=[doubt.claim], quotation=doubt.by
+        )
+    if path := answering_claims(recalled):
+        return _from_claims(recalled, path, facts)
+    text = "Doxa does not know." + (" The hits may still bear on it." if recalled.hits else "")
+    return Answer(text, None, 0, facts[:_FACTS])
+
+
+def _from_text(found: TextAnswer, doubt: Doubt | None, facts: list[ClaimView]) -> Answer:
+    parts = [_as_sentence(found.quotation.text), _said(found.quotation)]
+    if found.earlier:
+        parts.append(f"Before that, on {_day(found.earlier[0])}: {_as_sentence(found.earlier[0].text)}")
+    if found.later:
+        parts.append(f"Since {_day(found.later)}: {_as_sentence(found.later.text)}")
+    if doubt:
+        parts.append(_in_doubt(doubt))
+    return Answer(
+        " ".join(parts),
+        Verdict.STATED,
+        found.confidence,
+        facts,
+        Basis.TEXT,
+        conflicts=[doubt.claim] if doubt else [],
+        quotation=found.quotation,
+        earlier=found.earlier,
+    )
+
+
+def _as_sentence(text: str) -> str:
+    return " ".join(text.split()).rstrip(".,;:!?") + "."
+
+
+def _day(quotation: Quotation) -> str:
+    return claim_text.day(quotation.observation.observed_at)[:10]
+
+
+def _said(quotation: Quotation) -> str:
+    speaker = quotation.observation.speaker or quotation.observation.source
+    return f"On {_day(quotation)}, {speaker} said: \u201c{' '.join(quotation.sentence.split())}\u201d"
+
+
+def _in_doubt(doubt: Doubt) -> str:
+    return f"That puts an earlier claim in doubt: {_as_sentence(claim_text.sentence(doubt.claim))}"
+
+
+def _answer_alone(question: Question, path: list[ClaimView]) -> str:
+    """The end of the last claim that was not asked about. If both were, it is a time, or yes or no."""
+    last = path[-1]
+    known = {*question.entities, *(end.id for claim in path[:-1] for end in claim.ends() if end)}
+    subject, object = last.ends()
+    value_is_named = not object and set(terms(claim_text.target(last))) <= set(terms(question.request.text))
+    if question.mention.asks_when and (value_is_named or (object and object.id in known)):
+        return _period_of(last)
+    if last.negated:
+        return "No" if is_yes_or_no(question.request.text) else f"Not {claim_text.target(last)}"
+    if object and object.id in known and subject.id not in known:
+        return subject.name
+    if is_yes_or_no(question.request.text) and (value_is_named or (object and object.id in known)):
+        return "Yes"
+    return claim_text.target(last)
+
+
+def _period_of(claim: ClaimView) -> str:
+    """ "When" may mean its start or its end, so both are given."""
+    bounds = (("from", claim.start()), ("until", claim.period.end))
+    known = " ".join(f"{word} {claim_text.day(at)}" for word, at in bounds if finite(at) is not None)
+    return known[0].upper() + known[1:] if known else "The time is not known"
+
+
+def _from_claims(recalled: Recalled, path: list[ClaimView], facts: list[ClaimView]) -> Answer:
     """It takes a position only on a claim that bears on what is asked, not on any claim about the entity named."""
     snapshot, question = recalled.pool.snapshot, recalled.pool.question
-    facts = [each.claim for each in recalled.hits if each.claim and not (each.stale and question.about_now)]
-    path = Chains(recalled).best() if recalled.hits else []
-    if not path:
-        text = "No claim answers this."
-        if recalled.hits:
-            text += " The hits may still bear on it."
-        return Answer(text, 0, None, facts[:_FACTS], [], [])
-
     last = path[-1]
     about = snapshot.now if question.about is None else question.about
     at = min(max(about, last.period.start), last.period.end - 1)
@@ -48,7 +131,10 @@ def answer(recalled: Recalled) -> Answer:
     if taken.held and not any(each.id == last.id for each in taken.held):  # a stronger rival is the answer
         last = path[-1] = taken.held[0]
 
-    text = "; ".join(map(claim_text.sentence, path)) + "."
+    text = f"{_as_sentence(_answer_alone(question, path))} {_as_sentence('; '.join(map(claim_text.sentence, path)))}"
+    replaced = (each.claim for each in recalled.hits if each.claim and each.claim.successor == last.id)
+    if before := next(replaced, None):
+        text += f" Before that: {_as_sentence(claim_text.target(before))}"
     rivals = []
     if taken.verdict is Verdict.CONTESTED:
         rivals = [claim for claim, _ in taken.standings if claim.id != last.id and claim.status is Status.DISPUTED]
@@ -65,7 +151,8 @@ def answer(recalled: Recalled) -> Answer:
         text += f" Several entities are called {entity.name}, and this is about {entity.id}."
         confidence /= namesakes
     key = list({each.id: each for each in (*path, *taken.held, *others, *facts)}.values())
-    return Answer(text, confidence, taken, key[: max(_FACTS, len(path))], rivals, path if len(path) > 1 else [])
+    shown = key[: max(_FACTS, len(path))]
+    return Answer(text, taken.verdict, confidence, shown, Basis.CLAIMS, taken, rivals, path if len(path) > 1 else [])
 
 
 def _ambiguous_entities(question: Question, claim: ClaimView) -> Iterator[tuple[EntityView, int]]:

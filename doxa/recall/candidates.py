@@ -1,6 +1,6 @@
 """The searches that find candidates for a recall. Each ends in the same filter, `_filters.cypher`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,11 +12,13 @@ from doxa.core.paths import sought_under
 from doxa.core.text import check_name, fold
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.core.timeline.time_filters import When
+from doxa.language.sentences import Span
 from doxa.models.runner import Vector
 from doxa.queries.entities.lookup import name_matches
 from doxa.queries.filters import BELIEVED, ClaimFilter, name_key, visibility
 from doxa.queries.inference.class_filters import ClassMembers
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.traversal.reachable import Explorer, Leg
 from doxa.queries.views import ClaimView, position, scope_of, tasks_of, view_of
 from doxa.recall.embedding import Model
@@ -61,6 +63,22 @@ class Turn(NamedTuple):
         return int(self.position[:15], 16) + BEGINNING
 
 
+class Quotation(NamedTuple):
+    """The words of an observation that answer a question, in their sentence."""
+
+    observation: ObservationView
+    span: Span
+    sentence_span: Span
+
+    @property
+    def text(self) -> str:
+        return self.observation.text[slice(*self.span)]
+
+    @property
+    def sentence(self) -> str:
+        return self.observation.text[slice(*self.sentence_span)]
+
+
 @dataclass(slots=True, eq=False)
 class Candidate:
     """Exactly one of `claim` and `turn` is set."""
@@ -73,13 +91,17 @@ class Candidate:
     signals: dict[Signal, float] = field(default_factory=dict)
     score: float = 0
     outdated: list[ClaimView] = field(default_factory=list)
-    """Itself, or those of its claims, that no longer hold."""
+    """Itself, or those of its claims, that no longer hold and that the question is about."""
+    outdated_spans: list[Span] = field(default_factory=list)
+    """The parts of its text that no longer hold, whether or not the question is about them."""
+    superseded_by: Quotation | None = None
+    """Later text that answers the question otherwise."""
     current: list[ClaimView] | None = None
     """What holds now in their place, once `staleness.current_of` has been asked."""
 
     @property
     def stale(self) -> bool:
-        return bool(self.outdated)
+        return bool(self.outdated or self.superseded_by)
 
 
 def best_first(candidates: list[Candidate]) -> list[Candidate]:
@@ -98,6 +120,7 @@ class CandidatePool:
         self.snapshot, self.question, self._model = snapshot, question, model if vector else None
         self.found: dict[str, Candidate] = {}
         self.truncated = False
+        self._views: dict[str, ObservationView | None] = {}
         self.least_cosine = 0.0
         """That of the last passage found by meaning, if more were left. It stands for an unrelated passage's."""
         request, where = question.request, question.request.where
@@ -173,6 +196,13 @@ class CandidatePool:
                 raise
         self.truncated |= explorer.truncated
         return explorer.names
+
+    def views_of(self, ids: Iterable[str | None]) -> list[ObservationView | None]:
+        """These observations in full. Each is read once in a recall."""
+        ids = list(ids)
+        if unread := [id for id in ids if id and id not in self._views]:
+            self._views.update(zip(unread, observations_by_id(self.snapshot, unread), strict=True))
+        return [self._views[id] if id else None for id in ids]
 
     def by_text(self, meaning: bool, keywords: bool) -> None:
         """In a large space, Neo4j works on the two searches at once."""

@@ -14,7 +14,7 @@ from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate
 from doxa.recall.names import SOMEONE
 from doxa.recall.phrase_similarity import predicate_phrases
-from doxa.recall.recaller import Recalled
+from doxa.recall.recalled import Recalled
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from doxa.language.words import terms
 from doxa.queries.texts.observations import ObservationView
 from doxa.queries.texts.remarks import SummaryView, summaries_citing
-from doxa.recall.recaller import Recalled
+from doxa.recall.recalled import Recalled
 
 
 def summaries_of(recalled: Recalled) -> list[SummaryView]:

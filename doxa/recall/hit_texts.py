@@ -10,7 +10,7 @@ from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.texts.remarks import SummaryView
 from doxa.queries.views import ClaimView
 from doxa.recall import hit_summaries, prompt
-from doxa.recall.recaller import Recalled
+from doxa.recall.recalled import Recalled
 
 _EVIDENCE_IN_FULL = 20
 
@@ -19,14 +19,11 @@ class HitTexts:
     def __init__(self, snapshot: Snapshot, recalled: Recalled) -> None:
         self._snapshot, self.recalled, self._hits = snapshot, recalled, recalled.hits
         # Not cached_property, which in Python 3.11 would make all requests wait on one lock.
-        self._observations: Sequence[ObservationView | None] | None = None
         self._summaries: Sequence[SummaryView] | None = None
         self._in_full: list[str] | None = None
 
     def observations(self) -> Sequence[ObservationView | None]:
-        if self._observations is None:
-            self._observations = observations_by_id(self._snapshot, [each.turn and each.id for each in self._hits])
-        return self._observations
+        return self.recalled.pool.views_of(each.id if each.turn else None for each in self._hits)
 
     def summaries(self) -> Sequence[SummaryView]:
         if self._summaries is None:
@@ -51,6 +48,8 @@ class HitTexts:
             return prompt.claim_summary(hit.claim)
         view = self.observations()[index]
         span = (hit.best.start or 0, hit.best.end or 0) if hit.best else (0, prompt.SUMMARY_CHARS)
+        if view and (quotation := self.recalled.quoted.get(hit.id)) and len(view.text) > prompt.SUMMARY_CHARS:
+            span = quotation.sentence_span
         return prompt.observation_summary(view, span, self.recalled.pool.question.rarity) if view else ""
 
     def gist(self, index: int) -> str | None:
@@ -61,19 +60,40 @@ class HitTexts:
 
     def block(self, max_tokens: int) -> tuple[str, int]:
         """The text for a prompt, and how many hits it holds."""
-        return prompt.block(list(filter(None, map(self._forms, range(len(self._hits))))), max_tokens)
+        replaced = self._replaced_claims()
+        records = (self._forms(index, replaced) for index in range(len(self._hits)))
+        return prompt.block(list(filter(None, records)), max_tokens)
 
-    def _forms(self, index: int) -> list[dict[str, object]]:
+    def _replaced_claims(self) -> dict[str, ClaimView]:
+        """For each claim that holds now and has put an end to another, that other."""
+        ontology = self._snapshot.ontology
+        claims = [each.claim for each in self._hits if each.claim and not each.stale]
+        claims = [each for each in claims if ontology[each.property].functional]
+        earlier = details.neighbours(self._snapshot, claims, later=False, of_object=False) if claims else []
+        return {claim.id: old for claim, old in zip(claims, earlier, strict=True) if old and old.successor == claim.id}
+
+    def _forms(self, index: int, replaced: dict[str, ClaimView]) -> list[str]:
         """The ways to write a hit in a prompt, shortest first. A hit that must not reach a model has none."""
         hit, view = self._hits[index], self.observations()[index]
-        if (view and view.quarantined) or (hit.claim and prompt.unfit(hit.claim, claim_text.summary(hit.claim))):
+        if hit.claim and not prompt.unfit(hit.claim, claim_text.summary(hit.claim)):
+            return [self._note(index) + prompt.claim_record(hit.claim, replaced.get(hit.id))]
+        if not view or view.quarantined:
             return []
-        short: dict[str, object] = {"id": hit.id, "text": self.summary(index)}
-        if view and (gist := self.gist(index)):
-            short["text"] = min(str(short["text"]), prompt.observation_lead(view) + gist, key=len)
-        short |= {"status": hit.claim and hit.claim.status.name, "stale": hit.stale}
-        short["now"] = [prompt.claim_summary(each) for each in self.recalled.current()[index][:3]]
-        return [short, short | {"text": prompt.observation_lead(view) + view.text}] if view else [short]
+        lead, short = prompt.observation_lead(view), self.summary(index)
+        if gist := self.gist(index):
+            short = min(short, lead + gist, key=len)
+        return [self._note(index) + each for each in (short, lead + view.text)]
+
+    def _note(self, index: int) -> str:
+        hit, view = self._hits[index], self.observations()[index]
+        if hit.stale:
+            instead = [claim_text.sentence(each) for each in self.recalled.current()[index][:3]]
+            if hit.superseded_by and not instead:
+                instead = [hit.superseded_by.text]
+            return prompt.outdated_note(instead)
+        if view and hit.outdated_spans:
+            return prompt.partly_outdated_note([view.text[start:end] for start, end in hit.outdated_spans[:3]])
+        return ""
 
 
 def expand(snapshot: Snapshot, id: str) -> str | None:

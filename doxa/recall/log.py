@@ -1,5 +1,6 @@
 """The recall log: who asked what, and which memories they got. It is written in the background, and makes no commit."""
 
+import json
 import logging
 import secrets
 import threading
@@ -17,6 +18,7 @@ from doxa.queries.claims.tiers import tier_placements
 from doxa.queries.snapshot import Snapshot, clock
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.recall.files import cypher
+from doxa.recall.recalled import Recalled
 from doxa.recall.use import use_of
 from doxa.store.background import BackgroundLoop
 from doxa.store.codec import read_time, stored_time
@@ -32,6 +34,16 @@ _LOGGED_CHARS = 2000
 _FAILURE = "Part of the recall log could not be stored."
 
 
+class LoggedDoubt(NamedTuple):
+    """A claim, and the sentence of a later observation that says otherwise."""
+
+    claim: str
+    by: str
+    start: int
+    end: int
+    confidence: float
+
+
 class RecallEntry(NamedTuple):
     id: str
     query: str
@@ -39,6 +51,7 @@ class RecallEntry(NamedTuple):
     at: Instant
     revision: int
     hits: list[str]
+    doubt: LoggedDoubt | None
 
 
 class Usage(NamedTuple):
@@ -61,15 +74,16 @@ class Statistics(NamedTuple):
     unhelpful: int
 
 
-def new_entry(snapshot: Snapshot, query: str, author: str, hits: list[str]) -> RecallEntry:
-    now = clock()
+def new_entry(recalled: Recalled) -> RecallEntry:
+    now, snapshot, doubt = clock(), recalled.pool.snapshot, recalled.doubt
     return RecallEntry(
         timed_id(Kind.RECALL, now, secrets.randbits(30)),
-        without_credentials(query)[:_LOGGED_CHARS],
-        author,
+        without_credentials(recalled.pool.question.request.text)[:_LOGGED_CHARS],
+        snapshot.connection.caller.name,
         now,
         snapshot.revision,
-        hits,
+        [each.id for each in recalled.hits],
+        doubt and LoggedDoubt(doubt.claim.id, doubt.by.observation.id, *doubt.by.sentence_span, doubt.confidence),
     )
 
 
@@ -88,7 +102,8 @@ class RecallLog:
     def add(self, snapshot: Snapshot, hash: str, entry: RecallEntry) -> None:
         if len(self._waiting) < _MOST_WAITING:
             place = {"space": snapshot.space, "incarnation": snapshot.incarnation, "hash": hash}
-            self._waiting.append(entry._asdict() | place | {"at": stored_time(entry.at), "instant": entry.at})
+            times = {"at": stored_time(entry.at), "instant": entry.at}
+            self._waiting.append(entry._asdict() | place | times | {"doubt": entry.doubt and json.dumps(entry.doubt)})
 
     def flush(self) -> None:
         with self._flushing:
@@ -135,7 +150,15 @@ def recalls_after(snapshot: Snapshot, after: str, first: int) -> list[RecallEntr
 
 def _entries(rows: list[Row]) -> list[RecallEntry]:
     return [
-        RecallEntry(row["id"], row["query"], row["author"], read_time(row["at"]), row["revision"], row["hits"])
+        RecallEntry(
+            row["id"],
+            row["query"],
+            row["author"],
+            read_time(row["at"]),
+            row["revision"],
+            row["hits"],
+            row["doubt"] and LoggedDoubt(*json.loads(row["doubt"])),
+        )
         for row in rows
     ]
 

@@ -90,6 +90,8 @@ class RecallRequest:
     """An agent."""
     cold: bool = False
     """Cold memories count, whatever time it is about."""
+    read: bool = True
+    """Whether a model is to read the best turns for an answer."""
 
     def __post_init__(self) -> None:
         check_filled("query", self.text, limits.QUESTION_CHARS)

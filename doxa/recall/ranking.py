@@ -34,6 +34,7 @@ Reranker = Callable[[Sequence[Candidate], GraphActivation], list[float] | None]
 def rank(
     pool: CandidatePool, weights: Weights, similarity: PhraseSimilarity, rerank: Reranker | None
 ) -> tuple[list[Candidate], GraphActivation]:
+    """Gives more candidates than were asked for, the best first."""
     _find_candidates(pool, weights)
     _add_entities_named_in_part(pool)
     question, request = pool.question, pool.question.request
@@ -58,10 +59,10 @@ def rank(
     scorer.score_belief(shortlist)
     if rerank and (logits := rerank(shortlist[:SHORTLIST], graph)):
         scorer.score_rerank(shortlist, logits)
-    mark_stale(pool.snapshot, shortlist)
+    mark_stale(pool, similarity, shortlist)
     if question.about_now:
-        shortlist = _demote_stale(pool, scorer, shortlist)
-    return best_first(shortlist)[: request.first], graph
+        shortlist = _demote_stale(pool, similarity, scorer, shortlist)
+    return best_first(shortlist), graph
 
 
 def _find_candidates(pool: CandidatePool, weights: Weights) -> None:
@@ -87,7 +88,9 @@ def _passes_floor(candidate: Candidate, text_match: TextMatch, graph: GraphActiv
     return near or bool(text_match.matched(candidate)) or any(graph.paths.get(candidate.id, ()))
 
 
-def _demote_stale(pool: CandidatePool, scorer: Scorer, shortlist: list[Candidate]) -> list[Candidate]:
+def _demote_stale(
+    pool: CandidatePool, similarity: PhraseSimilarity, scorer: Scorer, shortlist: list[Candidate]
+) -> list[Candidate]:
     """What holds in place of a stale hit joins the list, if it passes the filters, and ranks above that hit."""
     stale = [each for each in shortlist if each.stale]
     if not stale:
@@ -96,7 +99,7 @@ def _demote_stale(pool: CandidatePool, scorer: Scorer, shortlist: list[Candidate
     joining = list({each for own in replacements.values() for each in own} - set(shortlist))
     scorer.score_relevance(joining)
     scorer.score_belief(joining)
-    mark_stale(pool.snapshot, joining)
+    mark_stale(pool, similarity, joining)
     scores_before = {each: each.score for each in (*shortlist, *joining)}
 
     # The best claim that holds takes over a stale hit's score, and its evidence comes just below it.
@@ -119,6 +122,16 @@ def _demote_stale(pool: CandidatePool, scorer: Scorer, shortlist: list[Candidate
         each.score = round(each.score, 6)
         each.signals[Signal.STALENESS] = round(each.score - before, 6)
     return list(scores_before)
+
+
+def place_above(newer: Candidate, older: list[Candidate]) -> None:
+    """The newer takes over the best of their scores. The older stay just below it, since they still bear on it."""
+    before = {each: each.score for each in (newer, *older)}
+    newer.score = max(before.values())
+    for each in older:
+        each.score = round(min(each.score, newer.score - 2 * _STEP), 6)
+    for each, score in before.items():
+        each.signals[Signal.STALENESS] = round(each.signals.get(Signal.STALENESS, 0) + each.score - score, 6)
 
 
 def _find_replacements(

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from doxa.models.runner import ModelError, Runner, Vector
@@ -10,50 +9,35 @@ from doxa.queries import claim_text
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.queries.texts.remarks import WEIGHTS, tuned
-from doxa.queries.views import ClaimView
-from doxa.recall.candidates import Candidate, CandidatePool
+from doxa.recall.candidates import Candidate, CandidatePool, best_first
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.graph_activation import GraphActivation
 from doxa.recall.phrase_similarity import PhraseSimilarity
 from doxa.recall.question import READ_CHARS, Question, RecallRequest, read_question
 from doxa.recall.ranking import rank
+from doxa.recall.reader import Reader
+from doxa.recall.recalled import Recalled
 from doxa.recall.signal_weights import PROFILES, Profile, Signal, Weights
-from doxa.recall.staleness import current_of
+from doxa.recall.text_answers import read_turns
 
 _LEAD_CHARS = 200
 
 
-@dataclass(slots=True)
-class Recalled:
-    pool: CandidatePool
-    graph: GraphActivation
-    similarity: PhraseSimilarity
-    hits: list[Candidate]
-    weights: Weights
-    degraded: list[str]
-
-    def current(self) -> list[list[ClaimView]]:
-        """For each hit, what holds now instead."""
-        return current_of(self.pool, self.hits)
-
-    @property
-    def notice(self) -> str | None:
-        if self.hits or not self.pool.question.request.first:
-            return None
-        if not self.pool.question.statistics.passages or not self.pool.snapshot.revision:
-            return "The space is empty."
-        return "Nothing that passes the filters is related to the question."
-
-
 class Recaller:
-    """It starts and stops nothing. The embedder and the runner belong to the `Service`."""
+    """It starts and stops nothing. The embedder, the reader and the runner belong to the `Service`."""
 
     def __init__(
-        self, embedder: Embedder, rerank_runner: Runner, rerank_model: str | None, model_wait_seconds: float
+        self,
+        embedder: Embedder,
+        reader: Reader,
+        rerank_runner: Runner,
+        rerank_model: str | None,
+        model_wait_seconds: float,
     ) -> None:
         self.embedder, self._rerank_runner, self._rerank_model = embedder, rerank_runner, rerank_model
+        self.reader = reader
         self.model_wait_seconds = model_wait_seconds
-        """A recall waits this long for the embedding model to load, and then goes on without it."""
+        """A recall waits this long for a model to load, and then goes on without it."""
         self._rerank_failure, self._rerank_again_at = "", 0.0
 
     @property
@@ -79,8 +63,14 @@ class Recaller:
         model, vector = self.meaning(snapshot, question, degraded) if weights[Signal.MEANING] else (None, None)
         pool = CandidatePool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
         similarity = PhraseSimilarity(snapshot, self.embedder.runner, model)
-        hits, graph = rank(pool, weights, similarity, partial(self._rerank, pool, degraded) if request.rerank else None)
-        return Recalled(pool, graph, similarity, hits, weights, degraded)
+        shortlist, graph = rank(
+            pool, weights, similarity, partial(self._rerank, pool, degraded) if request.rerank else None
+        )
+        recalled = Recalled(pool, graph, similarity, shortlist[: request.first], weights, degraded)
+        if request.read and self.reader.model:
+            read_turns(recalled, self.reader, self.model_wait_seconds)
+            recalled.hits = best_first(list({*shortlist, *recalled.hits}))[: request.first]
+        return recalled
 
     def meaning(
         self, snapshot: Snapshot, question: Question, degraded: list[str]

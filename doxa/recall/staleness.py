@@ -1,11 +1,16 @@
 """Which candidates no longer hold, and what holds in their place."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from doxa.core.planner.status import Status
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.rivalry import Rivalry
+from doxa.language.outdated_parts import parted, sentence_naming
+from doxa.language.sentences import Span
+from doxa.language.words import terms
+from doxa.queries import claim_text
 from doxa.queries.belief.lineage import places_of_rivals
 from doxa.queries.claims import details
 from doxa.queries.filters import BELIEVED, Parameters, visibility
@@ -13,8 +18,13 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key, view_of
 from doxa.recall.candidates import Candidate, CandidatePool
 from doxa.recall.files import cypher
+from doxa.recall.phrase_similarity import PhraseSimilarity
+from doxa.recall.question import READ_CHARS, Question
 from doxa.store.codec import read_time
 from doxa.store.rows import rows_as
+
+_PARTS = 4
+"""Of each kind, no more parts of one text are compared by meaning."""
 
 
 class _Statement(NamedTuple):
@@ -22,26 +32,59 @@ class _Statement(NamedTuple):
     claim: str
     stands: bool
     stated_end: str | None
+    span: list[int] | None
 
 
-def mark_stale(snapshot: Snapshot, candidates: Sequence[Candidate]) -> None:
-    """Sets each one's `outdated`. An observation that itself said when something would end is not stale for that."""
-    now = snapshot.now
+class OutdatedStatement(NamedTuple):
+    claim: ClaimView
+    span: Span | None
+
+
+def mark_stale(pool: CandidatePool, similarity: PhraseSimilarity, candidates: Sequence[Candidate]) -> None:
+    """An observation is stale only if the question is about the part of it that no longer holds."""
     for each in candidates:
-        each.outdated = []
-        if each.claim and (each.claim.period.end <= now or each.claim.status is Status.DEPRECATED):
-            each.outdated.append(each.claim)
-    observations = {each.id: each for each in candidates if each.turn and each.turn.has_claims}
-    if not observations:
-        return
-    statements = rows_as(_Statement, snapshot.run(cypher("observation_statements"), ids=list(observations)))
+        is_over = each.claim and (each.claim.period.end <= pool.snapshot.now or each.claim.status is Status.DEPRECATED)
+        each.outdated = [each.claim] if each.claim and is_over else []
+    gone = outdated_statements(pool.snapshot, candidates)
+    for view in filter(None, pool.views_of(gone)):
+        candidate, statements = pool.found[view.id], gone[view.id]
+        spans = [each.span or sentence_naming(view.text, claim_text.target(each.claim)) for each in statements]
+        candidate.outdated_spans = sorted({span or (0, len(view.text)) for span in spans})
+        if _is_asked_about(pool.question, similarity, *parted(view.text, candidate.outdated_spans)):
+            candidate.outdated = [each.claim for each in statements]
+
+
+def outdated_statements(snapshot: Snapshot, candidates: Sequence[Candidate]) -> dict[str, list[OutdatedStatement]]:
+    """By observation. One that itself said when something would end is not outdated by that end."""
+    if not (ids := list({each.id for each in candidates if each.turn and each.turn.has_claims})):
+        return {}
+    statements = rows_as(_Statement, snapshot.run(cypher("observation_statements"), ids=ids))
     claims = details.claims_by_id(snapshot, [(each.claim, snapshot.revision) for each in statements])
+    found = defaultdict(list)
     for statement, claim in zip(statements, claims, strict=True):
         if not claim:
             continue
         foretold = statement.stated_end and read_time(statement.stated_end) <= claim.period.end
-        if not statement.stands or (claim.period.end <= now and not foretold):
-            observations[statement.observation].outdated.append(claim)
+        if not statement.stands or (claim.period.end <= snapshot.now and not foretold):
+            span = (statement.span[0], statement.span[1]) if statement.span else None
+            found[statement.observation].append(OutdatedStatement(claim, span))
+    return dict(found)
+
+
+def _is_asked_about(question: Question, similarity: PhraseSimilarity, outdated: list[str], rest: list[str]) -> bool:
+    """By the question's words. Where those do not tell, by meaning; and where that does not either, it is."""
+
+    def match(text: str) -> float:
+        return sum(question.rarity.get(term, 0) for term in set(terms(text)))
+
+    if not rest:
+        return True
+    of_outdated, of_rest = max(map(match, outdated)), max(map(match, rest))
+    if of_outdated or of_rest:
+        return of_outdated >= of_rest
+    asked, outdated, rest = question.request.text[:READ_CHARS], outdated[:_PARTS], rest[:_PARTS]
+    near = similarity.between([asked], {*outdated, *rest})
+    return max(near[asked, each] for each in outdated) >= max(near[asked, each] for each in rest)
 
 
 def current_of(pool: CandidatePool, candidates: Sequence[Candidate]) -> list[list[ClaimView]]:

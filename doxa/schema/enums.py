@@ -27,6 +27,7 @@ from doxa.queries.log.commits import ChangeKind, Operation
 from doxa.queries.log.effects import EffectKind
 from doxa.queries.texts.residue import Place
 from doxa.queries.traversal.steps import Direction
+from doxa.recall.answer import Basis
 from doxa.recall.question import MemoryKind
 from doxa.recall.signal_weights import Profile, Signal
 
@@ -36,6 +37,7 @@ __all__ = [
     "AmendKind",
     "AttemptOutcome",
     "AuditAction",
+    "Basis",
     "Behaviour",
     "ChangeKind",
     "ConflictKind",
@@ -64,6 +66,7 @@ __all__ = [
     "Why",
 ]
 
+strawberry.enum(Basis, name="AnswerBasis", description="What an answer rests on.")
 strawberry.enum(MemoryKind, description="What a hit is.")
 strawberry.enum(Profile, name="RecallProfile", description="A set of weights for the signals.")
 strawberry.enum(Signal, description="One part of a hit's score.")
@@ -100,7 +103,9 @@ strawberry.enum(Hold, name="QuarantineReason", description="Why a statement is i
 strawberry.enum(ReviewKind, description="CHANGE is a mutation that waits. REBUTTAL is a seriously rebutted claim.")
 strawberry.enum(Rule, name="CanonRule", description="A rule of canonization.")
 strawberry.enum(
-    Verdict, description="CONTESTED whenever rivals hold at that time, however weak, or a serious rebuttal."
+    Verdict,
+    description="CONTESTED whenever rivals hold at that time, however weak, or a serious rebuttal. "
+    "STATED is for the answer of a recall that rests on text alone.",
 )
 strawberry.enum(Tier, description="A COLD memory is left out of a recall about now.")
 strawberry.enum(Why, name="Cause", description="Why a commit changed a claim.")

@@ -7,8 +7,9 @@ import strawberry
 from doxa.core import limits
 from doxa.core.attempts import checked_conditions
 from doxa.core.paths import checked_paths
-from doxa.recall import log, question
+from doxa.recall import candidates, log, question
 from doxa.schema.enums import Signal, Status, Tier
+from doxa.schema.plain import Span
 from doxa.schema.read_inputs import BELIEVED_BY_DEFAULT
 from doxa.schema.scalars import JSON, Moment
 
@@ -109,3 +110,25 @@ class RecallStatistics:
     @classmethod
     def of(cls, counts: log.Statistics) -> Self:
         return cls(**counts._asdict(), correction_rate=counts.claims_corrected / (counts.claims_told or 1))
+
+
+@strawberry.type(description="The words of an observation that answer the question.")
+class Quotation:
+    observation_id: strawberry.ID
+    speaker: str | None
+    observed_at: Moment
+    span: Span = strawberry.field(description="Of `text`, in the observation's text.")
+    text: str
+    sentence: str = strawberry.field(description="The sentence that holds it.")
+
+    @classmethod
+    def of(cls, quotation: candidates.Quotation) -> "Quotation":
+        said, (start, end) = quotation.observation, quotation.span
+        return cls(
+            observation_id=strawberry.ID(said.id),
+            speaker=said.speaker,
+            observed_at=said.observed_at,
+            span=Span(start=start, end=end),
+            text=quotation.text,
+            sentence=quotation.sentence,
+        )

@@ -8,11 +8,11 @@ from doxa.cli.common import server, space_options, text_argument
 from doxa.cli.output import print_json, say, tell
 
 _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $rerank: Boolean!, $budget: Int!,
-  $cold: Boolean!, $revision: Int, $knownAt: Time) {
+  $cold: Boolean!, $read: Boolean!, $revision: Int, $knownAt: Time) {
   space(name: $space, revision: $revision, knownAt: $knownAt) {
-    recall(query: $query, first: $first, when: $when, rerank: $rerank, includeCold: $cold) {
+    recall(query: $query, first: $first, when: $when, rerank: $rerank, includeCold: $cold, read: $read) {
       id notice degradedReason answer { text verdict confidence } prompt(maxTokens: $budget) { text }
-      hits { id kind score summary stale current { summary } }
+      hits { id kind score summary stale current { summary } supersededBy { observationId text } }
     }
   }
 }"""
@@ -25,6 +25,7 @@ _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $
 @click.option("--revision", type=int, metavar="N", help="As known at this revision.")
 @click.option("--known-at", metavar="TIME", help="As known at this system time.")
 @click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best hits too.")
+@click.option("--no-read", is_flag=True, help="Have no model read the hits, so that only claims can answer.")
 @click.option("--include-cold", "cold", is_flag=True, help="Also search what has faded or been archived.")
 @click.option("--prompt", "budget", type=int, metavar="TOKENS", help="Print a block for a prompt instead.")
 @space_options
@@ -35,6 +36,7 @@ def recall(
     revision: int | None,
     known_at: str | None,
     rerank: bool,
+    no_read: bool,
     cold: bool,
     budget: int | None,
     space: str,
@@ -43,7 +45,7 @@ def recall(
 ) -> None:
     """Find what is relevant to QUESTION and still true. It may be - for standard input."""
     given = {"query": text_argument(question), "first": first, "when": None if at is None else {"at": at}}
-    given |= {"revision": revision, "knownAt": known_at}
+    given |= {"revision": revision, "knownAt": known_at, "read": not no_read}
     with server(home) as connection:
         found = connection.ask(_QUERY, space=space, rerank=rerank, cold=cold, budget=budget or 0, **given)["recall"]
     if as_json:
@@ -63,3 +65,5 @@ def recall(
         say(f"{hit['score']:.2f}  {stale}{hit['summary']}  [{hit['id']}]")
         for claim in hit["current"]:
             say(f"      now: {claim['summary']}")
+        if later := hit["supersededBy"]:
+            say(f"      now: {later['text']}  [{later['observationId']}]")

@@ -14,6 +14,8 @@ class Verdict(Enum):
     KNOWN_FALSE = "KNOWN_FALSE"
     ENDED = "ENDED"
     NEVER_RECORDED = "NEVER_RECORDED"
+    STATED = "STATED"
+    """Only for the answer of a recall that rests on text, and on no claim."""
 
 
 def strengths_then(merits: Mapping[str, float], rivals: Mapping[str, Collection[str]]) -> dict[str, float]:

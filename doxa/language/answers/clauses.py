@@ -66,7 +66,9 @@ def standing_of(sentence: str, span: Span, form: QuestionForm, question_terms: f
         return Standing.FORMER
     if _DENIED.within(before):
         return None
-    if form.aspect is Aspect.RUNNING_TOTAL and (_ADDED.within(words, first - 1, last + 1) or not _TOTALS.within(clause)):
+    if form.aspect is Aspect.RUNNING_TOTAL and (
+        _ADDED.within(words, first - 1, last + 1) or not _TOTALS.within(clause)
+    ):
         return Standing.EVENT
     return Standing.FACT
 

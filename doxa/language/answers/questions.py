@@ -1,10 +1,12 @@
 """What the form of an English question says about its answer."""
 
 import re
+from collections.abc import Collection
 from enum import Enum, auto
 from typing import NamedTuple
 
 from doxa.language.extraction.tokens import Phrases, words_in
+from doxa.language.words import terms
 
 
 class AnswerType(Enum):
@@ -77,7 +79,9 @@ _CHANGES = Phrases("move|moved|switch|switched|change|changed|relocate|relocated
 _PREVIOUS = re.compile(
     r"\b(previous(ly)?|former(ly)?|before|earlier|prior|(?<!how )old|(?<!is )(?<!are )used to|did\b.*\buse to)\b"
 )
-_FIRST = re.compile(r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|when i (first|just))\b")
+_FIRST = re.compile(
+    r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|when i (first|just))\b"
+)
 _MANY_AT_ONCE = Phrases(
     "like|love|enjoy|hate|dislike|know|own|have|play|speak|collect|eat|do|need|want|allergic|interested|good at|"
     "else|other|some|kinds|types|sorts|things|are"
@@ -85,6 +89,7 @@ _MANY_AT_ONCE = Phrases(
 _ONE_AT_ONCE = Phrases("favorite|main|most|best|current|currently|now|for a living|for work")
 _PLANS = Phrases("plan|plans|planning|going to|will|want|hope|goal|aim|intend|thinking|considering|next|upcoming")
 _STATES = Phrases("live|living|work|working|have|own|drive|weigh|use|using|study|studying|was my|was our|were my|pay")
+_FIRST_PERSON = {"does": "do", "has": "have", "is": "am"}
 _SPEAKER = Phrases("i|me|my|we|our|us")
 
 
@@ -92,7 +97,7 @@ def form_of(question: str) -> QuestionForm | None:
     """None if no span of one sentence could answer it: it asks yes or no, why, for advice, or for arithmetic."""
     words = words_in(question)
     text = " ".join(words)
-    if _YES_OR_NO.match(text) or _FOR_ADVICE.search(text) or not (asks := _ASKS.search(text)):
+    if is_yes_or_no(question) or _FOR_ADVICE.search(text) or not (asks := _ASKS.search(text)):
         return None
     answer_type = next(kind for kind, _ in _TYPES if asks[kind.name])
     rest = words_in(text[asks.end() :])
@@ -104,6 +109,10 @@ def form_of(question: str) -> QuestionForm | None:
     which = _which(text)
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
     return QuestionForm(answer_type, aspect, which, _SPEAKER.within(words), _PLANS.within(words), _STATES.within(rest))
+
+
+def is_yes_or_no(question: str) -> bool:
+    return _YES_OR_NO.match(" ".join(words_in(question))) is not None
 
 
 def _which(text: str) -> Which:
@@ -129,3 +138,18 @@ def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
     is_plural = at > 0 and rest[at - 1].endswith("s") and not rest[at - 1].endswith(("ss", "us"))
     verbs = rest if rest[at : at + 1] == ("are",) else (*rest[:at], *rest[at + 1 :])
     return Aspect.LIST if is_plural or _MANY_AT_ONCE.within(verbs) else Aspect.STATE
+
+
+def names_in(question: str) -> frozenset[str]:
+    """The terms of its capitalised words. A text that has none of them is about something else."""
+    return frozenset(term for name in re.findall(r"(?<=[\w,] )[A-Z]\w+", question) for term in terms(name))
+
+
+def in_first_person(question: str, speakers: Collection[str]) -> str:
+    """ "Where does Ada keep her bike?" as Ada would ask it, if she is the one speaker named."""
+    if len(speakers) != 1:
+        return question
+    name = re.escape(next(iter(speakers)))
+    text = re.sub(rf"(?i)\b{name}['\u2019]s\b", "my", question)
+    text = re.sub(rf"(?i)\b(does|has|is) {name}\b", lambda found: f"{_FIRST_PERSON[found[1].lower()]} I", text)
+    return re.sub(r"\b(his|her)\b(?= \w)", "my", re.sub(rf"(?i)\b{name}\b", "I", text))

@@ -10,6 +10,7 @@ from doxa.language.answers.clauses import Standing, standing_of
 from doxa.language.answers.questions import Aspect, QuestionForm, Which
 from doxa.language.answers.values import is_answer, numbers_in, same_answer
 from doxa.language.answers.windows import Window
+from doxa.language.phrase_search import PhraseSearch
 from doxa.language.sentences import Span
 from doxa.language.time_mentions import time_in
 
@@ -17,6 +18,7 @@ SURE = 0.5
 """A finding that is less likely than this to be an answer is left out."""
 _RIVAL_RELEVANCE = 0.4
 """A sentence that is about less than this share of what the best one is about is taken to be about something else."""
+_REPEAT_RELEVANCE = 0.6
 _TOLD_WITHIN = 7 * DAY
 
 
@@ -57,6 +59,18 @@ class Resolution:
     outdated: list[Finding] = field(default_factory=list)
     """Those that `current` has replaced, the latest first."""
     confidence: float = 0
+
+    def repeats_in(self, windows: Sequence[Window]) -> dict[str, Span]:
+        """By observation, the earlier sentences that give an outdated answer in the same words. No model reads them."""
+        found: dict[str, Span] = {}
+        for old in self.outdated:
+            said = PhraseSearch([old.text])
+            for window in windows:
+                earlier = self.current is not None and window.source.observed_at < self.current.said_at
+                alike = window.relevance >= _REPEAT_RELEVANCE * old.window.relevance
+                if earlier and alike and said.within(window.source.text[slice(*window.sentence)]):
+                    found.setdefault(window.source.id, window.sentence)
+        return found
 
 
 def finding_in(window: Window, span: Span, margin: float, form: QuestionForm, asked: frozenset[str]) -> Finding | None:

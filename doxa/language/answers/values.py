@@ -13,7 +13,12 @@ _NUMBER_WORDS = {
     **{word: number for number, word in enumerate([*COUNTS, *_TEENS])},
     **{word: 10 * number for number, word in enumerate(_TENS, 2)},
     **{word: number for number, word in enumerate(_ORDINALS, 1)},
-    **{"once": 1, "twice": 2, "dozen": 12, "hundred": 100, "thousand": 1000, "million": 1_000_000},
+    "once": 1,
+    "twice": 2,
+    "dozen": 12,
+    "hundred": 100,
+    "thousand": 1000,
+    "million": 1_000_000,
 }
 _NUMBER = re.compile(rf"\d+(?:,\d{{3}})*(?:\.\d+)?|\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
 _UNITS = "second|minute|min|hour|day|night|week|fortnight|month|semester|year|decade"

@@ -76,8 +76,11 @@ def _windows(text: Text, form: QuestionForm, rarity: Mapping[str, float]) -> Ite
         if end - start <= _WINDOW_CHARS and may_hold(form.answer_type, sentence):
             own, first = share(set(terms(sentence))), start
             relevance = own + _ELSEWHERE_IN_TURN * (in_turn - own)
-            if previous and end - previous[0] <= _WINDOW_CHARS:
-                if share(set(terms(text.text[previous[0] : end]))) > own:
-                    first = previous[0]
+            if (
+                previous
+                and end - previous[0] <= _WINDOW_CHARS
+                and share(set(terms(text.text[previous[0] : end]))) > own
+            ):
+                first = previous[0]
             yield Window(text, first, (start, end), max(relevance, nearness))
         previous = start, end

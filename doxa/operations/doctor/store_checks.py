@@ -55,6 +55,11 @@ def _models(recaller: Recaller, connection: Connection) -> Check:
     if not embedder.model:
         advice = "Set DOXA_EMBEDDING_MODEL to a model that this machine has or can fetch. If it is loading, wait."
         return Check("models", State.DEGRADED, f"Recall goes by keywords alone: {embedder.trouble}. {waiting}", advice)
+    reader = recaller.reader
+    reader.wait_for_model(recaller.model_wait_seconds)
+    if reader.model and reader.trouble:
+        advice = "Set DOXA_READER_MODEL to a model that this machine has or can fetch. If it is loading, wait."
+        return Check("models", State.DEGRADED, f"Recall answers from claims alone: {reader.trouble}.", advice)
     if trouble := recaller.rerank_trouble:
         return Check("models", State.DEGRADED, trouble, "Check DOXA_RERANKING_MODEL.")
     return Check("models", State.OK, f"{embedder.model.name} is loaded. {waiting}")

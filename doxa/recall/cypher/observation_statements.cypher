@@ -1,4 +1,4 @@
-// What each observation said: each statement's claim, whether it still stands, and its stated end.
+// What each observation said: each statement's claim, whether it still stands, its stated end and its quote.
 UNWIND $ids AS id
 MATCH (o:Observation {space: $space, id: id})
 USING INDEX SEEK o:Observation(space, id)
@@ -15,4 +15,4 @@ LET last = head(COLLECT {
 })
 FILTER last IS NOT NULL
 RETURN id AS observation, last.claim AS claim, last.stands AS stands,
-  CASE WHEN s.amends IS NULL THEN toString(s.validUntil) END AS statedEnd
+  CASE WHEN s.amends IS NULL THEN toString(s.validUntil) END AS statedEnd, s.span AS span

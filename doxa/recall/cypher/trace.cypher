@@ -20,7 +20,7 @@ CALL (given) {
   MERGE (r:Recall {space: given.space, id: given.id})
   WITH question, r WHERE r.at IS NULL
   SET r.query = given.query, r.author = given.author, r.revision = given.revision, r.at = datetime(given.at),
-    r.hits = given.hits
+    r.hits = given.hits, r.doubt = given.doubt
   CALL (given, question, r) {
     UNWIND given.hits AS hit
     MERGE (u:Usage {space: given.space, of: hit})

@@ -32,6 +32,7 @@ Trace = Annotated[bool, strawberry.argument(description="False leaves no log and
 AskedAt = Annotated[Time | None, strawberry.argument(description='What "last week" counts from. Left out: now.')]
 Favoured = Annotated[str | None, strawberry.argument(description="What this agent recorded ranks higher.")]
 Cold = Annotated[bool, strawberry.argument(description="They count anyway with `when`, or a time in the question.")]
+Read = Annotated[bool, strawberry.argument(description="False has no model read the hits, so only claims can answer.")]
 Conditions = Annotated[JSON | None, strawberry.argument(description="Leaves out attempts that contradict these.")]
 
 
@@ -56,6 +57,7 @@ class SpaceRecall:
         asked_at: AskedAt = None,
         favour_agent: Favoured = None,
         include_cold: Cold = False,
+        read: Read = True,
     ) -> Recall:
         snapshot, service = self.snapshot, self.context.service
         request = RecallRequest(
@@ -69,13 +71,14 @@ class SpaceRecall:
             asked_at=asked_at.start if asked_at else None,
             favoured=None if favour_agent is None else check_name("favourAgent", favour_agent),
             cold=include_cold,
+            read=read,
         )
         recalled = service.recaller.recall(
             snapshot, request, profile, checked_weights((each.signal, each.weight) for each in weights or ())
         )
         if not trace or snapshot.named:
             return recall_of(self.context, snapshot, recalled, None)
-        entry = log.new_entry(snapshot, query, snapshot.connection.caller.name, [each.id for each in recalled.hits])
+        entry = log.new_entry(recalled)
         self.context.afterwards.append(partial(service.recall_log.add, snapshot, recalled.pool.question.hash, entry))
         return recall_of(self.context, snapshot, recalled, entry.id)
 

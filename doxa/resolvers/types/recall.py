@@ -9,17 +9,17 @@ from doxa.recall import prompt
 from doxa.recall.answer import answer
 from doxa.recall.candidates import Candidate
 from doxa.recall.hit_texts import HitTexts
-from doxa.recall.recaller import Recalled
+from doxa.recall.recalled import Recalled
 from doxa.resolvers.batch import Batch, across, across_optional
 from doxa.resolvers.context import Context
 from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.evidence import observations_of
 from doxa.resolvers.types.judgements import Position, position_of
 from doxa.resolvers.types.summary import Summary, summaries_of
-from doxa.schema.enums import MemoryKind, Verdict
+from doxa.schema.enums import Basis, MemoryKind, Verdict
 from doxa.schema.fields import field
 from doxa.schema.plain import Interval, Observation, Span
-from doxa.schema.recall import SignalScore
+from doxa.schema.recall import Quotation, SignalScore
 
 Hits = Batch[Candidate]
 
@@ -30,13 +30,17 @@ class Hit:
     kind: MemoryKind
     score: float = strawberry.field(description="It orders the hits of one recall, and means nothing between recalls.")
     claim: Claim | None
-    stale: bool = strawberry.field(description="It has ended or been retracted, or something that it said has.")
+    stale: bool = strawberry.field(
+        description="What it says of the question has ended, been retracted or been replaced."
+    )
+    superseded_by: Quotation | None = strawberry.field(description="Later text that answers the question otherwise.")
+    outdated_spans: list[Span] = strawberry.field(description="The parts of the observation that no longer hold.")
     span: Span | None = strawberry.field(description="The passage of the observation that matched best.")
     texts: strawberry.Private[HitTexts]
     batch: strawberry.Private[Hits]
     index: strawberry.Private[int]
 
-    @field("For a stale hit, what holds now instead.")
+    @field("For a stale hit, the claims that hold now instead.")
     def current(self) -> list[Claim]:
         def load(batch: Hits) -> list[list[Claim]]:
             return across(self.texts.recalled.current(), partial(claims_of, batch.context, batch.snapshot))
@@ -85,14 +89,21 @@ class Prompt:
     hit_count: int
 
 
-@strawberry.type(description="Put together from claims, with no language model.")
+@strawberry.type(
+    description="From claims, or from words that a small local model found in the hits. No model writes it."
+)
 class Answer:
-    text: str
-    verdict: Verdict | None = strawberry.field(description="Null if no claim answers the question.")
-    confidence: float = strawberry.field(description="The strength of the weakest claim that it rests on.")
+    text: str = strawberry.field(description="Its first sentence is the answer alone.")
+    verdict: Verdict | None = strawberry.field(description="Null if nothing answers the question.")
+    basis: Basis | None
+    confidence: float = strawberry.field(
+        description="From claims, the strength of the weakest. From text, how likely it is to be right."
+    )
+    quotation: Quotation | None = strawberry.field(description="For an answer from text, where it stands.")
+    earlier: list[Quotation] = strawberry.field(description="The answers that it has replaced, the latest first.")
     position: Position | None
     facts: list[Claim] = strawberry.field(description="The key claims. Each has its evidence.")
-    conflicts: list[Claim] = strawberry.field(description="The rivals of the position taken.")
+    conflicts: list[Claim] = strawberry.field(description="The rivals of the position taken, or a claim in doubt.")
     path: list[Claim] = strawberry.field(description="For a question of several hops, from the entity named.")
 
 
@@ -127,7 +138,10 @@ class Recall:
         )
         return Answer(
             text=found.text,
-            verdict=found.position.verdict if found.position else None,
+            verdict=found.verdict,
+            basis=found.basis,
+            quotation=found.quotation and Quotation.of(found.quotation),
+            earlier=list(map(Quotation.of, found.earlier)),
             confidence=found.confidence,
             position=position_of(context, snapshot, found.position) if found.position else None,
             facts=facts,
@@ -147,6 +161,8 @@ def recall_of(context: Context, snapshot: Snapshot, recalled: Recalled, id: str 
             score=each.score,
             claim=claims[index],
             stale=each.stale,
+            superseded_by=each.superseded_by and Quotation.of(each.superseded_by),
+            outdated_spans=[Span(start=start, end=end) for start, end in sorted(set(each.outdated_spans))],
             span=Span(start=each.best.start or 0, end=each.best.end) if each.best and each.best.end else None,
             texts=texts,
             batch=batch,

@@ -14,7 +14,7 @@ const RECALL = `recall(query: $q, when: $when, first: $first, kinds: $kinds, tra
   notice degradedReason period { validFrom: from validUntil: until }
   answer { verdict confidence text }
   hits {
-    id score stale summary signals { signal value weight contribution }
+    id score stale summary supersededBy { text } signals { signal value weight contribution }
     claim { ${LINE} subject { id } object { id } } current { ${LINE} } observation { source speaker observedAt }
   } }`;
 const LATELY = `commits(first: 4) { changed(first: 3) { ${LINE} subject { id } object { id } } }`;
@@ -95,7 +95,7 @@ function Entities({ claim: { subject, object } }) {
   </p>`;
 }
 
-function Hit({ claim, observation: heard, summary, stale, current, score: total, signals, widest, most }) {
+function Hit({ claim, observation: heard, summary, stale, current, supersededBy: later, score: total, signals, widest, most }) {
   const helping = signals.filter(helps);
   return html`<li class="hit">
     <div>
@@ -106,6 +106,7 @@ function Hit({ claim, observation: heard, summary, stale, current, score: total,
       </p>
       ${current.map((now) =>
         html`<p class="instead"><span class="quiet">Now: </span><${ClaimLine} claim=${now} /></p>`)}
+      ${later && html`<p class="instead"><span class="quiet">Said later: </span><bdi>${later.text}</bdi></p>`}
       ${
         claim
           ? html`<${Entities} claim=${claim} />`

@@ -1,0 +1,205 @@
+"""Reads the best turns against the question: which answers it, which are outdated, and whether a claim is in doubt."""
+
+from collections.abc import Iterable
+
+from doxa.core.entity_names import USER
+from doxa.core.planner.status import Status
+from doxa.core.proposals import pair_mark
+from doxa.core.text import fold
+from doxa.core.time import BEGINNING, Instant, Period
+from doxa.language.answers.clauses import Standing
+from doxa.language.answers.questions import Aspect, QuestionForm, Which, form_of, in_first_person, names_in
+from doxa.language.answers.resolution import Finding, Resolution, finding_in, resolve
+from doxa.language.answers.values import same_answer
+from doxa.language.answers.windows import Text, Window, windows_in, worth_reading
+from doxa.language.extraction.own_words import MACHINES, by_machine
+from doxa.language.words import terms
+from doxa.queries import claim_text
+from doxa.queries.claims import details
+from doxa.queries.texts.observations import ObservationView
+from doxa.queries.views import ClaimView
+from doxa.recall.candidates import Candidate, Quotation, best_first
+from doxa.recall.chains import Chains
+from doxa.recall.files import cypher
+from doxa.recall.ranking import place_above
+from doxa.recall.reader import Reader
+from doxa.recall.recalled import Doubt, Recalled, TextAnswer
+from doxa.recall.staleness import outdated_statements
+
+_TURNS = 16
+"""The sentences to read are chosen from this many of the best turns."""
+_QUESTION_CHARS = 300
+_EVIDENCE = 100
+
+
+def answering_claims(recalled: Recalled) -> list[ClaimView]:
+    """The claim that answers the question, after those that lead to it. Empty if none does."""
+    if recalled.path is None:
+        recalled.path = Chains(recalled).best() if recalled.hits else []
+    return list(recalled.path)
+
+
+def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
+    """Sets the recall's `text_answer` and `doubt`, and marks and ranks the candidates to match."""
+    question = recalled.pool.question
+    if not recalled.hits or len(question.request.text) > _QUESTION_CHARS:
+        return
+    if len(speakers := question.speakers - {USER, *MACHINES}) > 1:
+        return  # nothing tells whose "I" is meant
+    text = in_first_person(question.request.text, speakers)
+    if form := form_of(text):
+        _Reading(recalled, text, form, speakers).run(reader, wait_seconds)
+
+
+class _Reading:
+    def __init__(self, recalled: Recalled, text: str, form: QuestionForm, speakers: frozenset[str]) -> None:
+        """`text` has "I" for the `speakers` that the question names, since that is how they speak of themselves."""
+        self._recalled, self._pool, self._question = recalled, recalled.pool, recalled.pool.question
+        self._text, self._form, self._speakers = text, form, speakers
+        self._views: dict[str, ObservationView] = {}
+
+    def run(self, reader: Reader, wait_seconds: float) -> None:
+        if not (turns := self._turns()):
+            return
+        has_claims = any(each.claim for each in self._recalled.hits)
+        path = answering_claims(self._recalled) if has_claims else []
+        if path and not self._could_be_outdated(path):
+            return
+        after = path[0].period.start if path else BEGINNING
+        windows = self._windows([each for each in turns if each.turn and each.turn.observed_at > after])
+        evidence = details.evidence(self._pool.snapshot, path, _EVIDENCE, 0)[0] if path and windows else []
+        if evidence:
+            last_stated = max(each.observed_at for each in evidence)
+            windows = [each for each in windows if each.source.observed_at > last_stated]
+        if not windows:
+            return
+        reader.wait_for_model(wait_seconds)
+        if (findings := self._findings(reader, worth_reading(windows))) is None:
+            self._recalled.degraded.append(f"The hits were not read for an answer: {reader.trouble}.")
+            return
+        resolution = resolve(findings, self._form, self._period())
+        if path:
+            self._weigh_claim(path[0], evidence, resolution, findings)
+        else:
+            self._answer(resolution, windows)
+
+    def _could_be_outdated(self, path: list[ClaimView]) -> bool:
+        """Later text replaces only the one present value of a single claim."""
+        replaces = self._form.aspect in (Aspect.STATE, Aspect.RUNNING_TOTAL) and self._form.which is Which.LATEST
+        asks_for_object = path[0].ends()[0].id in self._question.entities
+        return replaces and asks_for_object and len(path) == 1 and self._question.about_now and not path[0].negated
+
+    def _turns(self) -> list[Candidate]:
+        def may_answer(speaker: str | None) -> bool:
+            return speaker in self._speakers if self._speakers else speaker not in MACHINES
+
+        return best_first([each for each in self._pool.found.values() if each.turn and may_answer(each.turn.speaker)])
+
+    def _windows(self, turns: list[Candidate]) -> list[Window]:
+        turns, texts = turns[:_TURNS], []
+        names = names_in(self._text)
+        for turn, view in zip(turns, self._pool.views_of(each.id for each in turns), strict=True):
+            if view and self._is_theirs(view) and (not names or names.intersection(terms(view.text))):
+                self._views[view.id] = view
+                nearness = max(0, turn.best.cosine) if turn.best else 0
+                texts.append(Text(view.id, view.text, view.observed_at, view.session, nearness))
+        own = set(terms(self._text))
+        rarity = {term: weight for term, weight in self._question.rarity.items() if term in own}
+        return windows_in(texts, self._form, rarity)
+
+    def _is_theirs(self, view: ObservationView) -> bool:
+        """Whether a person said it, and for a question about "I", the person who is meant."""
+        if view.quarantined or view.outcome or by_machine(view.speaker, view.metadata):
+            return False
+        if self._speakers or self._question.request.where.speaker or not self._form.about_speaker:
+            return True
+        role = view.metadata.get("role") if isinstance(view.metadata, dict) else None
+        return fold(view.speaker or USER) == USER or role == USER
+
+    def _findings(self, reader: Reader, windows: list[Window]) -> list[Finding] | None:
+        if (spans := reader.read(self._text, [each.text for each in windows])) is None:
+            return None
+        asked = frozenset(terms(self._text))
+        found = (
+            finding_in(window, (span.start, span.end), span.margin, self._form, asked)
+            for window, span in zip(windows, spans, strict=True)
+            if span
+        )
+        return self._with_ends_of_claims([each for each in found if each])
+
+    def _with_ends_of_claims(self, findings: list[Finding]) -> list[Finding]:
+        """Words whose claim has ended count as past, and those whose claim was retracted count for nothing."""
+        gone = outdated_statements(self._pool.snapshot, [self._pool.found[each.id] for each in findings])
+        kept = []
+        for finding in findings:
+            own = [
+                each.claim
+                for each in gone.get(finding.id, ())
+                if same_answer(finding.text, claim_text.target(each.claim))
+                or (each.span and each.span[0] < finding.span[1] and finding.span[0] < each.span[1])
+            ]
+            if not own:
+                kept.append(finding)
+            elif all(claim.status is not Status.DEPRECATED for claim in own):
+                kept.append(finding._replace(standing=Standing.FORMER))
+        return kept
+
+    def _period(self) -> Period | None:
+        """The caller's own `when` has filtered the turns already. A state in a period that goes on is today's."""
+        period, request = self._question.mention.period, self._question.request
+        now: Instant = self._pool.snapshot.now if request.asked_at is None else request.asked_at
+        if not period or request.when or (self._form.aspect is not Aspect.EVENT and period.end > now):
+            return None
+        return period
+
+    def _quotation(self, finding: Finding) -> Quotation:
+        quotation = Quotation(self._views[finding.id], finding.span, finding.window.sentence)
+        self._recalled.quoted[finding.id] = quotation
+        return quotation
+
+    def _answer(self, resolution: Resolution, windows: list[Window]) -> None:
+        if not (answer := resolution.answer):
+            return
+        current = resolution.current
+        replaced = [each for each in resolution.outdated if each.order < answer.order]
+        self._recalled.text_answer = TextAnswer(
+            self._quotation(answer),
+            resolution.confidence,
+            earlier=[self._quotation(each) for each in replaced if not same_answer(each.text, answer.text)],
+            later=self._quotation(current) if current and current is not answer else None,
+        )
+        if current:
+            outdated = {each.id: each.window.sentence for each in resolution.outdated}
+            outdated = resolution.repeats_in(windows) | outdated
+            for id, sentence in outdated.items():
+                self._pool.found[id].outdated_spans.append(sentence)
+            self._supersede((self._pool.found[id] for id in outdated), current)
+
+    def _weigh_claim(
+        self, claim: ClaimView, evidence: list[details.EvidenceView], resolution: Resolution, findings: list[Finding]
+    ) -> None:
+        """The findings are all later than the claim."""
+        value = claim_text.target(claim)
+        ended = [each for each in findings if each.standing is Standing.FORMER and same_answer(each.text, value)]
+        against = resolution.current or max(ended, key=lambda each: each.order, default=None)
+        if not against or (resolution.current and same_answer(against.text, value)):
+            return
+        if self._pool.snapshot.run(cypher("rejected_doubt"), mark=pair_mark(claim.id, against.id)):
+            return
+        self._answer(resolution, [])
+        self._recalled.doubt = Doubt(claim, self._quotation(against), resolution.confidence or against.likelihood)
+        for each in evidence:
+            if each.span and (stated := self._pool.found.get(each.observation or "")):
+                stated.outdated_spans.append((each.span[0], each.span[1]))
+        ids = {claim.id, *(each.observation for each in evidence)}
+        self._supersede((each for id, each in self._pool.found.items() if id in ids), against)
+
+    def _supersede(self, outdated: Iterable[Candidate], current: Finding) -> None:
+        newer, quotation = self._pool.found[current.id], self._quotation(current)
+        older = [each for each in outdated if each is not newer]
+        for each in older:
+            each.superseded_by = quotation
+        if older and self._question.about_now:
+            place_above(newer, older)
+            if newer not in self._recalled.hits:
+                self._recalled.hits.append(newer)
