@@ -127,7 +127,7 @@ class Quotation:
         return cls(
             observation_id=strawberry.ID(said.id),
             speaker=said.speaker,
-            observed_at=said.observed_at,
+            observed_at=Moment(said.observed_at),
             span=Span(start=start, end=end),
             text=quotation.text,
             sentence=quotation.sentence,
