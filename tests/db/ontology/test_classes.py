@@ -42,7 +42,7 @@ def totals(memory, **where):
 
 @pytest.mark.parametrize("apart", [0, 200])
 def test_totals_and_pairs_filter_by_class_as_claims_does(memory, monkeypatch, apart):
-    monkeypatch.setattr(class_filters, "_TYPED_APART", apart)
+    monkeypatch.setattr(class_filters, "_FEW_CLAIMS", apart)
     memory.ontology(ONTOLOGY + ":ownedBy owl:inverseOf :owns .")
     memory.record(
         said("Ada", "paid", value=5, start=2000, subjectType="Nurse"),
@@ -69,7 +69,7 @@ def test_other_classes_and_their_claims_do_not_starve_a_filter(memory, monkeypat
     crowd = (said(f"Ant {n}", "likes", "Sugar", 2000, subjectType="Ant") for n in range(80))
     memory.record(*crowd, select="revision")
     memory.record(said("Bo", "likes", "Tea", 2020, subjectType="Bee"))
-    monkeypatch.setattr(class_filters, "_TYPED_APART", 5)
+    monkeypatch.setattr(class_filters, "_FEW_CLAIMS", 5)
     monkeypatch.setattr(limits, "VISITED_CLAIMS", 10)
     assert list(map(triple, memory.claims(predicate="likes", subjectType="Bee"))) == [("Bo", "likes", "Tea")]
     assert totals(memory, predicate="likes", subjectType="Bee") == ([("Bo", 1, None)], False)
