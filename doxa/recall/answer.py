@@ -13,8 +13,8 @@ from doxa.queries.belief.strength import beliefs
 from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.views import ClaimView, EntityView
 from doxa.recall.chains import Chains
-from doxa.recall.engine import Recalled
 from doxa.recall.question import Question
+from doxa.recall.recaller import Recalled
 
 _FACTS = 5
 

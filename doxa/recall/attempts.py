@@ -8,8 +8,8 @@ from doxa.core.text import fold
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.recall.candidates import Candidate, CandidatePool
-from doxa.recall.engine import Engine
 from doxa.recall.question import RecallRequest, read_question
+from doxa.recall.recaller import Recaller
 
 _SIMILAR, _SIMILAR_BY_TERMS = 0.4, 0.5
 """The least similarity with vectors, and without."""
@@ -34,10 +34,10 @@ class SimilarAttempts(NamedTuple):
     degraded: list[str]
 
 
-def similar_attempts(engine: Engine, snapshot: Snapshot, request: RecallRequest) -> SimilarAttempts:
+def similar_attempts(recaller: Recaller, snapshot: Snapshot, request: RecallRequest) -> SimilarAttempts:
     """Each side is searched by itself, so that many failures never hide the one success."""
     question, degraded = read_question(snapshot, request), list[str]()
-    model, vector = engine.meaning(snapshot, question, degraded)
+    model, vector = recaller.meaning(snapshot, question, degraded)
 
     def with_outcomes(*outcomes: AttemptOutcome) -> list[SimilarAttempt]:
         side = question._replace(request=replace(request, where=replace(request.where, outcomes=outcomes)))

@@ -5,8 +5,10 @@ from typing import Annotated
 import strawberry
 
 from doxa.core import limits
-from doxa.operations import keys, spaces, verification
 from doxa.operations.audit import audit_log
+from doxa.operations.keys import management
+from doxa.operations.spaces import lifecycle
+from doxa.operations.verification import verify
 from doxa.resolvers.context import Info
 from doxa.schema.fields import field
 from doxa.schema.operations import ApiKey, AuditEntry, SavedHead, SpaceSummary, Verification
@@ -20,15 +22,15 @@ class OperationsQuery:
     @field("Those that your key is for, by name.")
     def spaces(self, info: Info, first: int = 100, skip: int = 0) -> list[SpaceSummary]:
         limits.check_page(first, skip)
-        return list(map(SpaceSummary.of, spaces.spaces(info.context.connection, first, skip)))
+        return list(map(SpaceSummary.of, lifecycle.spaces(info.context.connection, first, skip)))
 
     @field("The key that you are using, if any.")
     def own_key(self, info: Info) -> ApiKey | None:
-        return ApiKey.of(key) if (key := keys.own_key(info.context.connection)) else None
+        return ApiKey.of(key) if (key := management.own_key(info.context.connection)) else None
 
     @field("Oldest first, with those that no longer work.")
     def keys(self, info: Info) -> list[ApiKey] | None:
-        return list(map(ApiKey.of, keys.all_keys(info.context.connection)))
+        return list(map(ApiKey.of, management.all_keys(info.context.connection)))
 
     @field("Changes of keys, and drops, backups and restores of spaces. Newest first.")
     def audit_log(self, info: Info, first: int = 100, skip: int = 0) -> list[AuditEntry] | None:
@@ -43,5 +45,5 @@ class OperationsQuery:
         claims: Claims = True,
         claims_at: ClaimsAt = None,
     ) -> Verification | None:
-        saved = verification.SavedHead(head.revision, head.hash) if head else None
-        return Verification.of(verification.verify(info.context.connection, space, saved, claims, claims_at))
+        saved = verify.SavedHead(head.revision, head.hash) if head else None
+        return Verification.of(verify.verify(info.context.connection, space, saved, claims, claims_at))

@@ -6,7 +6,8 @@ import strawberry
 
 from doxa.core.time import Time
 from doxa.ingest.commit.request import Request
-from doxa.operations import keys, spaces
+from doxa.operations.keys import management
+from doxa.operations.spaces import lifecycle
 from doxa.resolvers.context import Info
 from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.shared import Retry, run
@@ -30,13 +31,13 @@ class OperationsMutation:
         return run(
             info,
             Request.checked(info.context.connection, space, reason, idempotency_key, dry_run),
-            spaces.create_space(),
+            lifecycle.create_space(),
         )
 
     @field("Delete a space with all its history, for good. Gives it as it was.")
     def drop_space(self, info: Info, space: str, dry_run: bool = False) -> SpaceSummary | None:
-        info.context.engine.recall_log.flush()
-        return SpaceSummary.of(spaces.drop_space(info.context.connection, space, dry_run))
+        info.context.service.recall_log.flush()
+        return SpaceSummary.of(lifecycle.drop_space(info.context.connection, space, dry_run))
 
     @field("From the first key on, every request needs one.")
     def create_key(
@@ -51,16 +52,18 @@ class OperationsMutation:
         expires_at: Time | None = None,
     ) -> IssuedKey | None:
         end = expires_at.start if expires_at else None
-        grant = keys.Grant(scope, spaces, sources or (), max_trust, requests_per_minute, end)
-        key, secret = keys.create_key(info.context.connection, name, grant)
+        grant = management.Grant(scope, spaces, sources or (), max_trust, requests_per_minute, end)
+        key, secret = management.create_key(info.context.connection, info.context.service.keyring, name, grant)
         return IssuedKey(key=ApiKey.of(key), secret=secret)
 
     @field("Give a key a new secret, and perhaps a new end.")
     def rotate_key(self, info: Info, key: Key, grace: Grace = None, expires_at: Time | None = None) -> IssuedKey | None:
         end = expires_at.start if expires_at else None
-        rotated, secret = keys.rotate_key(info.context.connection, key, tolerance_of(grace), end)
+        rotated, secret = management.rotate_key(
+            info.context.connection, info.context.service.keyring, key, tolerance_of(grace), end
+        )
         return IssuedKey(key=ApiKey.of(rotated), secret=secret)
 
     @field("For good. What it wrote stays.")
     def revoke_key(self, info: Info, key: Key) -> ApiKey | None:
-        return ApiKey.of(keys.revoke_key(info.context.connection, key))
+        return ApiKey.of(management.revoke_key(info.context.connection, info.context.service.keyring, key))

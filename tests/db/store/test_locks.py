@@ -5,14 +5,14 @@ import time
 import pytest
 
 from doxa.ingest.commit import transaction
-from doxa.operations.store_checks import store_checks
-from doxa.operations.upgrade import upgrade_spaces
+from doxa.operations.doctor.store_checks import store_checks
+from doxa.operations.spaces.upgrade import upgrade_spaces
 from doxa.store.database import Database, Interrupted
 from tests.support.memory import Memory, refused, said
 
 
 def heads_check(memory):
-    return next(each for each in store_checks(memory.engine) if each.name == "heads")
+    return next(each for each in store_checks(memory.service.database, memory.service.recaller) if each.name == "heads")
 
 
 @pytest.mark.parametrize("healer", ["start", "write"])

@@ -5,12 +5,12 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from doxa.cli.importing import import_files
+from doxa.cli.transfer.import_files import import_files
 from doxa.core.errors import DoxaError, unavailable
 from doxa.home.connection import ServerConnection
 from doxa.importer import batches
 from doxa.importer.readers.formats import open_file, read_rows
-from doxa.importer.readers.input_file import Reading
+from doxa.importer.readers.input_file import ReadOptions
 from tests.support.memory import Word, said
 
 HEADER = "subject,predicate,object,value,valid_from,valid_until\n"
@@ -25,7 +25,7 @@ def run(served, memory, tmp_path, monkeypatch):
         path.write_text(header + rows)
         with ServerConnection(served.url) as connection:
             file = open_file(path)
-            return batches.import_rows(connection, memory.space, file, read_rows(file, Reading()), progress)
+            return batches.import_rows(connection, memory.space, file, read_rows(file, ReadOptions()), progress)
 
     return run
 

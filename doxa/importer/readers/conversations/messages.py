@@ -3,18 +3,17 @@
 import re
 from typing import Any
 
+from doxa.core.chat_messages import NOT_SPEAKERS, role_of, texts_of
 from doxa.core.time import Instant
 from doxa.importer.readers.conversations.json_items import Items, skip_unknown
 from doxa.importer.readers.conversations.turns import (
     Conversation,
     Conversations,
-    Gathering,
     Transcript,
     Turn,
+    TurnsBySession,
     name_at,
     object_at,
-    role_of,
-    texts_of,
 )
 from doxa.importer.readers.input_file import Place
 
@@ -23,7 +22,6 @@ _SPEAKER = ("role", "speaker", "sender", "from", "author")
 _CONTENT = ("content", "text", "parts", "message", "value")
 _TIME = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time")
 _SESSION = ("sessionid", "session", "conversationid", "threadid", "chatid")
-_NOT_SPEAKERS = ("system", "developer", "tool", "function")
 _UNIQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24}", re.IGNORECASE)
 
 
@@ -34,12 +32,14 @@ def is_unique(id: str | None) -> bool:
 def holds_messages(item: object, room: int = DEPTH) -> bool:
     if isinstance(item, dict) and _is_message(_fields(item)):
         return True
-    inner = item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
-    return room > 0 and any(holds_messages(each, room - 1) for each in inner)
+    if room <= 0 or not isinstance(item, dict | list):
+        return False
+    inner = item.values() if isinstance(item, dict) else item
+    return any(holds_messages(each, room - 1) for each in inner)
 
 
 def read_messages(file: Transcript, items: Items) -> Conversations:
-    loose = Gathering()
+    loose = TurnsBySession()
     try:
         for place, item in items:
             if isinstance(item, dict) and _is_message(fields := _fields(item)):
@@ -67,7 +67,7 @@ def _within(
             alone = isinstance(each, dict) and _is_message(_fields(each))
             yield from _within(file, place, [each] if alone else each, session, at, room - 1)
     elif isinstance(item, list) and room:
-        listed = Gathering()
+        listed = TurnsBySession()
         for each in item:
             if isinstance(each, dict) and _is_message(fields := _fields(each)):
                 _gather(file, place, fields, listed, session)
@@ -79,10 +79,10 @@ def _within(
             yield Conversation(found.name, found.turns, at, found.unique)
 
 
-def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: Gathering, session: str | None) -> None:
+def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: TurnsBySession, session: str | None) -> None:
     label = _label(fields) or ""
     texts = next(filter(None, (_texts(fields.get(name)) for name in _CONTENT)), None)
-    if label.lower() in _NOT_SPEAKERS:
+    if label.lower() in NOT_SPEAKERS:
         file.skipped["system or tool"] += 1
     elif not texts:
         file.skipped["without text"] += 1
@@ -110,14 +110,14 @@ def _label(fields: dict[str, Any]) -> str | None:
     return (
         name_at(fields, *_SPEAKER)
         or name_at(object_at(fields, "author"), "role", "name")
-        or (kind if role_of(kind) or kind in _NOT_SPEAKERS else None)
+        or (kind if role_of(kind) or kind in NOT_SPEAKERS else None)
     )
 
 
 def _is_message(fields: dict[str, Any]) -> bool:
     if not (label := _label(fields)) or "predicate" in fields:
         return False
-    if role_of(label) or label.lower() in _NOT_SPEAKERS:
+    if role_of(label) or label.lower() in NOT_SPEAKERS:
         return "toolcalls" in fields or any(name in fields for name in _CONTENT)
     return any(_texts(fields.get(name)) for name in _CONTENT if name != "value")
 

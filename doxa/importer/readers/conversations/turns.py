@@ -7,7 +7,6 @@ from enum import StrEnum
 from typing import Any, Literal
 
 from doxa.core import limits
-from doxa.core.entity_names import USER
 from doxa.core.errors import DoxaError, shown
 from doxa.core.time import SECOND, Instant, finite, parse_time
 from doxa.importer.readers.input_file import InputFile, Place
@@ -16,12 +15,6 @@ from doxa.language.written_dates import DateOrder, iso_date
 HELD_CHARS = 256 * 1024 * 1024
 """Of one line or item of JSON, of a text file, and of the turns that are gathered from one file's lines."""
 HELD_TURNS = 2_000_000
-ASSISTANT = "assistant"
-_ROLES = {
-    **dict.fromkeys(("user", "human", "me", "you", "customer"), USER),
-    **dict.fromkeys("assistant ai bot chatbot model gpt chatgpt claude codex gemini copilot agent".split(), ASSISTANT),
-}
-_TEXT_BLOCKS = ("text", "input_text", "output_text", "audio_transcription")
 
 
 class Format(StrEnum):
@@ -88,7 +81,8 @@ class Transcript(InputFile):
                 return _written_time(written, self.date_order)
             if isinstance(written, str | int | float) and not isinstance(written, bool):
                 count = float(written)
-                return finite(round(next(count * SECOND / n for n in (1, 1e3, 1e6, 1e9) if abs(count) < 1e11 * n)))
+                per_second = next(unit for unit in (1, 1e3, 1e6, 1e9) if abs(count) < 1e11 * unit)
+                return finite(round(count * SECOND / per_second))
         except (DoxaError, StopIteration, OverflowError) as error:
             if isinstance(error, DoxaError) and "--date-order" in error.message:
                 raise error.within(str(place)) from None
@@ -98,7 +92,7 @@ class Transcript(InputFile):
         return None
 
 
-class Gathering:
+class TurnsBySession:
     """Turns by their session, for files in which sessions may take turns too."""
 
     def __init__(self) -> None:
@@ -114,22 +108,6 @@ class Gathering:
         limits.at_most("Turns in one file", self._turns, HELD_TURNS, "Split the file.")
 
 
-def role_of(label: str) -> str | None:
-    return _ROLES.get(label.strip().lower())
-
-
-def texts_of(content: object) -> list[str]:
-    """Of a string or a list of blocks. Images, reasoning and the calls and results of tools have none."""
-    found = []
-    for block in content if isinstance(content, list) else [content]:
-        if isinstance(block, dict) and block.get("type", block.get("content_type", "text")) in _TEXT_BLOCKS:
-            text = None if block.get("thought") else block.get("text")
-            block = text.get("value") if isinstance(text, dict) else text
-        if isinstance(block, str) and block.strip():
-            found.append(block)
-    return found
-
-
 def object_at(item: object, *names: str) -> dict[str, Any]:
     """Empty if there is none."""
     for name in names:
@@ -140,7 +118,8 @@ def object_at(item: object, *names: str) -> dict[str, Any]:
 def name_at(item: dict[str, Any], *names: str) -> str | None:
     """The first of these fields that holds text or a whole number."""
     for name in names:
-        if type(value := item.get(name)) in (str, int) and (text := str(value).strip()):
+        value = item.get(name)
+        if type(value) in (str, int) and (text := str(value).strip()):
             return text
     return None
 

@@ -1,0 +1,12 @@
+// The first commits after $since, each with the observations that came and went, the claims that changed,
+// and the memories that may now fade again.
+MATCH (c:Commit)
+USING INDEX SEEK c:Commit(space, revision)
+WHERE c.space = $space AND $since < c.revision <= $revision
+WITH c ORDER BY c.space, c.revision LIMIT $first
+RETURN c.revision AS revision,
+  [id IN coalesce(c.admitted, []) WHERE id STARTS WITH 'obs_'] AS observations,
+  [id IN coalesce(c.withdrawn, []) WHERE id STARTS WITH 'obs_'] AS withdrawn,
+  coalesce(c.changed, []) AS claims,
+  CASE WHEN c.operation IN ['UNPIN', 'RESTORE', 'DECANONIZE']
+    THEN coalesce(c.claims, []) + coalesce(c.observations, []) ELSE [] END AS mayFadeAgain
