@@ -89,11 +89,11 @@ def execute(service: Service, request: GraphQLRequest, caller: Caller = OWNER) -
             context = Context(service, connection, guessing=attempt == 0)
             result = _run(document, request, context)
             if context.guessed_right():  # only queries guess
-                disturbed = _disturbance(connection, result)
-                if not disturbed or classify(request).operation_type is OperationType.MUTATION:
+                deletion = _concurrent_deletion(connection, result)
+                if not deletion or classify(request).operation_type is OperationType.MUTATION:
                     break
-    if disturbed:
-        result = _blamed_on(disturbed, result)
+    if deletion:
+        result = _blamed_on(deletion, result)
     for step in context.afterwards:
         step()
     if _subscription_in(result):
@@ -143,17 +143,17 @@ def _run(document: DocumentNode, request: GraphQLRequest, context: Context) -> g
     return graphql.ExecutionResult(None, [GraphQLError(refusal.message, original_error=refusal)])
 
 
-def _disturbance(connection: Connection, result: graphql.ExecutionResult) -> ConcurrentDeletion | None:
+def _concurrent_deletion(connection: Connection, result: graphql.ExecutionResult) -> ConcurrentDeletion | None:
     try:
         return concurrent_deletion(connection, failed=any(map(_unexpected, result.errors or ())))
     except DoxaError:
         return None  # with Neo4j away, nothing is being deleted either
 
 
-def _blamed_on(disturbed: ConcurrentDeletion, result: graphql.ExecutionResult) -> graphql.ExecutionResult:
+def _blamed_on(deletion: ConcurrentDeletion, result: graphql.ExecutionResult) -> graphql.ExecutionResult:
     """Gives the true cause in place of the errors that it led to. What was read of a dropped space may be partial."""
-    erased = f"An erasure in the space {shown(disturbed.space)} took away what this request was reading. Read again."
-    cause = dropped_meanwhile(disturbed.space) if disturbed.dropped else conflict(erased)
+    erased = f"An erasure in the space {shown(deletion.space)} took away what this request was reading. Read again."
+    cause = dropped_meanwhile(deletion.space) if deletion.dropped else conflict(erased)
     errors = [
         GraphQLError(cause.message, each.nodes, path=each.path, original_error=cause) if _unexpected(each) else each
         for each in result.errors or ()
