@@ -76,7 +76,7 @@ def load_longmemeval(doxa: Doxa, folder: Path, half: slice) -> Iterator[Case]:
                 said = {"text": turn["content"], "speaker": turn["role"], "observedAt": parsed(session["date"], _DATE)}
                 if turn["content"].strip():
                     turns.append(said | {"key": f"{n}.{m}", "session": str(n)})
-                if turn["has_answer"]:
+                if turn.get("has_answer"):
                     gold[f"{n}.{m}"] = said["observedAt"], n
         doxa.ask(RECORD, s=space, o=turns, extract=True)
         outdated = {key for key, when in gold.items() if folder.name == "updates" and when < max(gold.values())}

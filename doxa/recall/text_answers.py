@@ -9,7 +9,7 @@ from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.language.answers.clauses import Standing
 from doxa.language.answers.questions import Aspect, QuestionForm, Which, form_of, in_first_person, names_in
-from doxa.language.answers.resolution import Finding, Resolution, finding_in, resolve
+from doxa.language.answers.resolution import SURE, Finding, Resolution, finding_in, resolve
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import Text, Window, windows_in, worth_reading
 from doxa.language.extraction.own_words import MACHINES, by_machine
@@ -26,7 +26,7 @@ from doxa.recall.reader import Reader
 from doxa.recall.recalled import Doubt, Recalled, TextAnswer
 from doxa.recall.staleness import outdated_statements
 
-_TURNS = 16
+_TURNS = 24
 """The sentences to read are chosen from this many of the best turns."""
 _QUESTION_CHARS = 300
 _EVIDENCE = 100
@@ -71,13 +71,13 @@ class _Reading:
         if evidence:
             last_stated = max(each.observed_at for each in evidence)
             windows = [each for each in windows if each.source.observed_at > last_stated]
-        if not windows:
+        if not (chosen := worth_reading(windows, self._text, self._form)):
             return
         reader.wait_for_model(wait_seconds)
-        if (findings := self._findings(reader, worth_reading(windows))) is None:
+        if (findings := self._findings(reader, chosen)) is None:
             self._recalled.degraded.append(f"The hits were not read for an answer: {reader.trouble}.")
             return
-        resolution = resolve(findings, self._form, self._period())
+        resolution = resolve(findings, windows, self._form, self._period())
         if path:
             self._weigh_claim(path[0], evidence, resolution, findings)
         else:
@@ -105,7 +105,7 @@ class _Reading:
                 texts.append(Text(view.id, view.text, view.observed_at, view.session, nearness))
         own = set(terms(self._text))
         rarity = {term: weight for term, weight in self._question.rarity.items() if term in own}
-        return windows_in(texts, self._form, rarity)
+        return windows_in(texts, rarity)
 
     def _is_theirs(self, view: ObservationView) -> bool:
         """Whether a person said it, and for a question about "I", the person who is meant."""
@@ -153,23 +153,22 @@ class _Reading:
         return period
 
     def _quotation(self, finding: Finding) -> Quotation:
-        quotation = Quotation(self._views[finding.id], finding.span, finding.window.sentence)
+        quotation = Quotation(self._views[finding.id], finding.span, finding.sentence_span)
         self._recalled.quoted[finding.id] = quotation
         return quotation
 
     def _answer(self, resolution: Resolution, windows: list[Window]) -> None:
-        if not (answer := resolution.answer):
-            return
-        current = resolution.current
-        replaced = [each for each in resolution.outdated if each.order < answer.order]
-        self._recalled.text_answer = TextAnswer(
-            self._quotation(answer),
-            resolution.confidence,
-            earlier=[self._quotation(each) for each in replaced if not same_answer(each.text, answer.text)],
-            later=self._quotation(current) if current and current is not answer else None,
-        )
+        answer, current = resolution.answer, resolution.current
+        if answer:
+            replaced = [each for each in resolution.outdated if each.order < answer.order]
+            self._recalled.text_answer = TextAnswer(
+                self._quotation(answer),
+                resolution.confidence,
+                earlier=[self._quotation(each) for each in replaced if not same_answer(each.text, answer.text)],
+                later=self._quotation(current) if current and current is not answer else None,
+            )
         if current:
-            outdated = {each.id: each.window.sentence for each in resolution.outdated}
+            outdated = {each.id: each.sentence_span for each in resolution.outdated}
             outdated = resolution.repeats_in(windows) | outdated
             for id, sentence in outdated.items():
                 self._pool.found[id].outdated_spans.append(sentence)
@@ -180,7 +179,11 @@ class _Reading:
     ) -> None:
         """The findings are all later than the claim."""
         value = claim_text.target(claim)
-        ended = [each for each in findings if each.standing is Standing.FORMER and same_answer(each.text, value)]
+        ended = [
+            each
+            for each in findings
+            if each.likelihood >= SURE and each.standing is Standing.FORMER and same_answer(each.text, value)
+        ]
         against = resolution.current or max(ended, key=lambda each: each.order, default=None)
         if not against or (resolution.current and same_answer(against.text, value)):
             return

@@ -1,11 +1,16 @@
 """Whether the clause around a span states it as a fact about whoever the question is about."""
 
+import re
+from collections.abc import Sequence
 from enum import Enum, auto
 
+from doxa.core.time import DAY, Instant
 from doxa.language.answers.questions import Aspect, QuestionForm
-from doxa.language.extraction.tokens import Phrases, tokens_in
+from doxa.language.answers.values import is_ordinal
+from doxa.language.extraction.tokens import Phrases, Token, tokens_in, words_in
 from doxa.language.sentences import Span
-from doxa.language.words import stem
+from doxa.language.time_mentions import time_in
+from doxa.language.words import STOP_WORDS, stem
 
 
 class Standing(Enum):
@@ -44,10 +49,26 @@ _PEOPLE = frozenset(
         "grandpa grandfather roommate flatmate client"
     ).split()
 )
-_SELF = frozenset(("i", "we"))
+_OWN = frozenset(("i", "we", "my", "our"))
+_OTHERS = frozenset("he she they his her their someone somebody everyone".split())
+_AFTER_A_NAME = re.compile(r"'s|is|was|has|had|just|also|finally|got|and|\w+(?:s|ed)")
+_TO_CHANGE = Phrases("|".join(f"to {verb}" for verb in "switch move change buy try join start replace upgrade".split()))
+_CARRIED_OUT = Phrases("decided|had|managed|got|chose")
+_ENDS = Phrases(
+    "quit|left|stopped|ended|sold|closed|shut down|cancelled|canceled|killed|removed|dropped|ditched|retired|died|"
+    "gave up|gave away|got rid|turned off|took down|ripped out|no longer|no more|anymore|last day|last shift|done with|"
+    "stepped down|stepped back|laid off|fired|broke up|replaced|traded|instead of|moved out|moved off"
+)
+_REPLACES = Phrases(
+    "switched|moved|changed|swapped|bumped|migrated|upgraded|went up|went down|from now on|from here on"
+)
+_BEGINS = Phrases("moved|joined|started|began|bought|got|switched|married|adopted|became|founded|have|has|am|is")
+_LONG_AGO = 90 * DAY
 
 
-def standing_of(sentence: str, span: Span, form: QuestionForm, question_terms: frozenset[str]) -> Standing | None:
+def standing_of(
+    sentence: str, span: Span, said_at: Instant, form: QuestionForm, question_terms: frozenset[str]
+) -> Standing | None:
     """None for a question, a plan, a wish, a supposition, a denial, or a fact about someone else."""
     tokens = tokens_in(sentence)
     words = tuple(each.word for each in tokens)
@@ -56,29 +77,56 @@ def standing_of(sentence: str, span: Span, form: QuestionForm, question_terms: f
     start = max((at for at in range(first) if _BREAKS.end(words, at)), default=0)
     end = next((at for at in range(last, len(words)) if _BREAKS.end(words, at)), len(words))
     before, clause = words[start:first], words[start:end]
-    if _UNREAL.within(before) or "if" in words[:1] or (_PLANNED.within(before) and not form.about_plans):
+    if _UNREAL.within(before) or words[:1] == ("if",) or (_is_planned(before) and not form.about_plans):
         return None
     if "?" in clause and _QUESTIONS.within(before, 0, 2):
         return None
-    if form.about_speaker and _is_about_another(before, question_terms):
+    if form.about_speaker and _is_about_another(tokens[start:first], question_terms):
         return None
-    if _FORMER.within(before) or any(word == "anymore" for word in clause):
+    if _FORMER.within(before) or "anymore" in clause:
         return Standing.FORMER
     if _DENIED.within(before):
         return None
-    if form.aspect is Aspect.RUNNING_TOTAL and (
-        _ADDED.within(words, first - 1, last + 1) or not _TOTALS.within(clause)
-    ):
+    if form.aspect is Aspect.STATE and (_is_long_ago(sentence, said_at) or before[-1:] in (("was",), ("were",))):
+        return Standing.FACT if form.in_past_tense else Standing.FORMER
+    is_total = _TOTALS.within(clause) or is_ordinal(sentence[slice(*span)])
+    if form.aspect is Aspect.RUNNING_TOTAL and (_ADDED.within(words, first - 1, last + 1) or not is_total):
         return Standing.EVENT
     return Standing.FACT
 
 
-def _is_about_another(before: tuple[str, ...], question_terms: frozenset[str]) -> bool:
+def tells_of_change(text: str, ending_only: bool) -> bool:
+    """Whether it says that something has ended, or been replaced, and not just that it might be."""
+    words = words_in(text)
+    for at in range(len(words)):
+        if _ENDS.end(words, at) or (not ending_only and _REPLACES.end(words, at)):
+            start = max((each for each in range(at) if words[each] in ".!?" or _BREAKS.end(words, each)), default=0)
+            if not (_UNREAL.within(words, start, at) or _PLANNED.within(words, start, at)):
+                return True
+    return False
+
+
+def _is_planned(before: tuple[str, ...]) -> bool:
+    return _PLANNED.within(before) or (_TO_CHANGE.within(before) and not _CARRIED_OUT.within(before))
+
+
+def _is_long_ago(sentence: str, said_at: Instant) -> bool:
+    """ "In 2016 I worked at a mill" is a memory, but "I moved to Rome in 2016" still holds."""
+    period = time_in(sentence, said_at).period
+    return period is not None and period.end < said_at - _LONG_AGO and not _BEGINS.within(words_in(sentence))
+
+
+def _is_about_another(before: Sequence[Token], question_terms: frozenset[str]) -> bool:
     """In "I hear my sister lives in Cork" the nearest subject is the sister, who counts only if she was asked about."""
-    for at in reversed(range(len(before) - 1)):  # the word just before the span may describe it: "my friend Sarah"
-        word = before[at]
-        if word in _SELF:
+    for at in reversed(range(len(before))):
+        token, following = before[at], before[at + 1].word if at + 1 < len(before) else ""
+        is_companion = any(each.word in ("with", "to", "for", "from") for each in before[max(at - 2, 0) : at])
+        is_name = token.text.istitle() and token.word not in STOP_WORDS and _AFTER_A_NAME.fullmatch(following)
+        if token.word in _OWN:
             return False
-        if word in _PEOPLE and before[at - 2 : at - 1] not in (("with",), ("to",), ("for",), ("from",)):
-            return stem(word) not in question_terms and before[at + 1] != "and"
+        if token.word in _OTHERS and not is_companion:
+            return question_terms.isdisjoint(map(stem, _PEOPLE))
+        # The word just before the span may only describe it, as in "my friend Sarah".
+        if following and not is_companion and (token.word in _PEOPLE or (is_name and at <= 1)):
+            return stem(token.word) not in question_terms and following != "and"
     return False

@@ -6,13 +6,14 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from doxa.language.extraction.tokens import Phrases, words_in
-from doxa.language.words import terms
+from doxa.language.words import STOP_WORDS, stem, words
 
 
 class AnswerType(Enum):
     QUANTITY = auto()
     DURATION = auto()
     FREQUENCY = auto()
+    DAY = auto()
     TIME = auto()
     PERSON = auto()
     PLACE = auto()
@@ -47,17 +48,17 @@ class QuestionForm(NamedTuple):
     about_plans: bool
     lasts: bool
     """Its verb is one of state, such as "live", so what was said before a time that it names still held then."""
-
-    @property
-    def is_numeric(self) -> bool:
-        return self.answer_type in (AnswerType.QUANTITY, AnswerType.DURATION)
+    in_past_tense: bool
+    counts: bool
+    """It asks how many."""
 
 
 _TYPES = (
     (AnswerType.FREQUENCY, r"how (often|frequently|regularly)"),
     (AnswerType.DURATION, r"how (long|old)"),
     (AnswerType.QUANTITY, r"how (many|much|far|big|large|tall|heavy|fast|high)"),
-    (AnswerType.TIME, r"when|(what|which) (time|day|date|month|year)"),
+    (AnswerType.DAY, r"(what|which) (day|night|evening|morning)"),
+    (AnswerType.TIME, r"when|(what|which) (time|date|month|year)"),
     (AnswerType.PERSON, r"who|whom"),
     (AnswerType.PLACE, r"where"),
     (AnswerType.MANNER, r"how"),
@@ -72,6 +73,7 @@ _ARITHMETIC = re.compile(
     r"left|remaining|save|saved|increase|decrease|different|more|less|fewer|\w+er than|how \w+ \w+er (am|is|was|did))\b"
 )
 """In a question for a number, these ask for one that is worked out from several."""
+_HELPERS = frozenset("am is 's are was were do does did have has had".split())
 _PAST = Phrases("did|was|were|had")
 _PERFECT = re.compile(r"\b(have|has) (i|we|my \w+|the \w+|[a-z]+) (?!have\b)")
 _LATEST = Phrases("most recent|most recently|recent|recently|latest|last time|end up|now|currently|current|these days")
@@ -80,7 +82,7 @@ _PREVIOUS = re.compile(
     r"\b(previous(ly)?|former(ly)?|before|earlier|prior|(?<!how )old|(?<!is )(?<!are )used to|did\b.*\buse to)\b"
 )
 _FIRST = re.compile(
-    r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|when i (first|just))\b"
+    r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|(my|our) first(?! name| language)|when i (first|just))\b"
 )
 _MANY_AT_ONCE = Phrases(
     "like|love|enjoy|hate|dislike|know|own|have|play|speak|collect|eat|do|need|want|allergic|interested|good at|"
@@ -95,8 +97,8 @@ _SPEAKER = Phrases("i|me|my|we|our|us")
 
 def form_of(question: str) -> QuestionForm | None:
     """None if no span of one sentence could answer it: it asks yes or no, why, for advice, or for arithmetic."""
-    words = words_in(question)
-    text = " ".join(words)
+    said = words_in(question)
+    text = " ".join(said)
     if is_yes_or_no(question) or _FOR_ADVICE.search(text) or not (asks := _ASKS.search(text)):
         return None
     answer_type = next(kind for kind, _ in _TYPES if asks[kind.name])
@@ -108,7 +110,16 @@ def form_of(question: str) -> QuestionForm | None:
         return None
     which = _which(text)
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
-    return QuestionForm(answer_type, aspect, which, _SPEAKER.within(words), _PLANS.within(words), _STATES.within(rest))
+    return QuestionForm(
+        answer_type,
+        aspect,
+        which,
+        about_speaker=_SPEAKER.within(said),
+        about_plans=_PLANS.within(said),
+        lasts=_STATES.within(rest),
+        in_past_tense=which is Which.LATEST and bool(_PAST.end(rest, _helper_in(rest))),
+        counts=asks[0] == "how many",
+    )
 
 
 def is_yes_or_no(question: str) -> bool:
@@ -121,11 +132,15 @@ def _which(text: str) -> Which:
     return Which.PREVIOUS if _PREVIOUS.search(text) else Which.LATEST
 
 
+def _helper_in(rest: tuple[str, ...]) -> int:
+    """Where its auxiliary verb is, or 0."""
+    return next((at for at, word in enumerate(rest) if word in _HELPERS), 0)
+
+
 def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
     """`rest` is what follows the question word."""
     numeric = answer_type in (AnswerType.QUANTITY, AnswerType.DURATION)
-    helpers = (at for at, word in enumerate(rest) if word in "am is 's are was were do does did have has had".split())
-    at = next(helpers, 0)
+    at = _helper_in(rest)
     if _PAST.end(rest, at):
         is_latest = _LATEST.within(rest) or (not numeric and _CHANGES.within(rest, at))
         return Aspect.STATE if is_latest else Aspect.EVENT
@@ -142,7 +157,8 @@ def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
 
 def names_in(question: str) -> frozenset[str]:
     """The terms of its capitalised words. A text that has none of them is about something else."""
-    return frozenset(term for name in re.findall(r"(?<=[\w,] )[A-Z]\w+", question) for term in terms(name))
+    names = (word for name in re.findall(r"(?<=[\w,] )[A-Z]\w+", question) for word in words(name))
+    return frozenset(stem(word) for word in names if word not in STOP_WORDS)
 
 
 def in_first_person(question: str, speakers: Collection[str]) -> str:

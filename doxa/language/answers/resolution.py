@@ -6,16 +6,17 @@ from math import exp
 from typing import NamedTuple
 
 from doxa.core.time import DAY, Instant, Period
-from doxa.language.answers.clauses import Standing, standing_of
+from doxa.language.answers.clauses import Standing, standing_of, tells_of_change
 from doxa.language.answers.questions import Aspect, QuestionForm, Which
-from doxa.language.answers.values import is_answer, numbers_in, same_answer
+from doxa.language.answers.values import counts_something_else, is_answer, numbers_in, same_answer
 from doxa.language.answers.windows import Window
 from doxa.language.phrase_search import PhraseSearch
 from doxa.language.sentences import Span
 from doxa.language.time_mentions import time_in
 
-SURE = 0.5
-"""A finding that is less likely than this to be an answer is left out."""
+SURE = 0.6
+"""A finding that is less likely than this is no answer, but can still throw doubt on an earlier one."""
+_LEAST_MARGIN = -5
 _RIVAL_RELEVANCE = 0.4
 """A sentence that is about less than this share of what the best one is about is taken to be about something else."""
 _REPEAT_RELEVANCE = 0.6
@@ -26,6 +27,7 @@ class Finding(NamedTuple):
     """A span of an observation that answers the question, as of when it was said."""
 
     window: Window
+    sentence_span: Span
     span: Span
     standing: Standing
     likelihood: float
@@ -40,7 +42,7 @@ class Finding(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        return self.window.source.text[slice(*self.window.sentence)]
+        return self.window.source.text[slice(*self.sentence_span)]
 
     @property
     def said_at(self) -> Instant:
@@ -68,40 +70,64 @@ class Resolution:
             for window in windows:
                 earlier = self.current is not None and window.source.observed_at < self.current.said_at
                 alike = window.relevance >= _REPEAT_RELEVANCE * old.window.relevance
-                if earlier and alike and said.within(window.source.text[slice(*window.sentence)]):
-                    found.setdefault(window.source.id, window.sentence)
+                for start, end in window.sentences:
+                    if earlier and alike and said.within(window.source.text[start:end]):
+                        found.setdefault(window.source.id, (start, end))
         return found
 
 
 def finding_in(window: Window, span: Span, margin: float, form: QuestionForm, asked: frozenset[str]) -> Finding | None:
     """`span` is within the window's text. `margin` is by how much, in logits, the model prefers it to no answer."""
     start, end = window.start + span[0], window.start + span[1]
-    sentence_start, sentence_end = window.sentence
     text = window.source.text
-    if start < sentence_start or not is_answer(form.answer_type, text[start:end], asked):
+    sentence = next(((first, last) for first, last in window.sentences if first <= start < last), None)
+    if not sentence or margin < _LEAST_MARGIN or not is_answer(form.answer_type, text[start:end], asked):
         return None
-    inside = start - sentence_start, end - sentence_start
-    standing = standing_of(text[sentence_start:sentence_end], inside, form, asked)
-    likelihood = 1 / (1 + exp(2.5 - 0.35 * margin - 4 * window.relevance))
-    return Finding(window, (start, end), standing, likelihood) if standing and likelihood >= SURE else None
+    inside = start - sentence[0], end - sentence[0]
+    if not (standing := standing_of(text[slice(*sentence)], inside, window.source.observed_at, form, asked)):
+        return None
+    odds = 0.3 * margin + 3 * window.relevance - 2.3
+    if form.counts and counts_something_else(text[start : sentence[1]], asked):
+        odds = min(odds, 0)
+    return Finding(window, sentence, (start, end), standing, 1 / (1 + exp(-odds)))
 
 
-def resolve(findings: Sequence[Finding], form: QuestionForm, period: Period | None) -> Resolution:
-    """`period` is the time that the question names, if it names one."""
-    best = max((each.window.relevance for each in findings), default=0)
-    relevant = [each for each in findings if each.window.relevance >= _RIVAL_RELEVANCE * best]
+def resolve(
+    findings: Sequence[Finding], windows: Sequence[Window], form: QuestionForm, period: Period | None
+) -> Resolution:
+    """`windows` are all that were found, read or not. `period` is the time that the question names, if any."""
+    sure = [each for each in findings if each.likelihood >= SURE]
+    best = max((each.window.relevance for each in sure), default=0)
+    sure = [each for each in sure if each.window.relevance >= _RIVAL_RELEVANCE * best]
     if period:
-        return _at_that_time(relevant, form, period)
+        return _at_that_time(sure, form, period)
     if form.aspect in (Aspect.EVENT, Aspect.LIST):
-        return _undisputed(relevant)
-    history = _history([each for each in relevant if each.standing is not Standing.FORMER])
+        return _undisputed(sure)
+    history = _history([each for each in sure if each.standing is not Standing.FORMER])
     if form.which is not Which.LATEST:
-        return _earlier(history, [each for each in relevant if each.standing is Standing.FORMER], form.which)
-    if not history or _ended_since(history[-1], relevant):
+        return _earlier(history, [each for each in sure if each.standing is Standing.FORMER], form.which)
+    if not history or (form.aspect is Aspect.RUNNING_TOTAL and not _is_running_total(history)):
         return Resolution()
-    if form.aspect is Aspect.RUNNING_TOTAL and not _is_running_total(history):
-        return Resolution()
-    return _with_history(history[-1], history)
+    resolution = _with_history(history[-1], history)
+    if _is_unsettled(history[-1], findings, windows):
+        return Resolution(current=resolution.current, outdated=resolution.outdated)
+    return resolution
+
+
+def _is_unsettled(latest: Finding, findings: Sequence[Finding], windows: Sequence[Window]) -> bool:
+    """Whether later words may have ended or replaced it, though they give no sure answer themselves."""
+    least = _RIVAL_RELEVANCE * latest.window.relevance
+    for each in findings:
+        if each.order > latest.order and each.window.relevance >= least:
+            if same_answer(each.text, latest.text) == (each.standing is Standing.FORMER):
+                return True
+    value = PhraseSearch([latest.text])
+    for window in windows:
+        if (window.source.observed_at, window.source.id) > latest.order:
+            names_it = value.within(window.own_text)
+            if (names_it or window.relevance >= least) and tells_of_change(window.own_text, ending_only=names_it):
+                return True
+    return False
 
 
 def _history(findings: Sequence[Finding]) -> list[Finding]:
@@ -132,14 +158,9 @@ def _undisputed(findings: Sequence[Finding]) -> Resolution:
     return Resolution(best, confidence=_confidence(best, facts))
 
 
-def _ended_since(latest: Finding, findings: Sequence[Finding]) -> bool:
-    ended = (each for each in findings if each.standing is Standing.FORMER and each.order > latest.order)
-    return any(same_answer(each.text, latest.text) for each in ended)
-
-
 def _is_running_total(history: Sequence[Finding]) -> bool:
     """Events that add up are no totals, and a total does not fall."""
-    if len(history) > 1 and history[-1].standing is Standing.EVENT:
+    if history[-1].standing is Standing.EVENT and any(not same_answer(each.text, history[-1].text) for each in history):
         return False
     *earlier, latest = (numbers_in(each.text) for each in history)
     return all(numbers <= latest or _other_units(history) for numbers in earlier)

@@ -1,6 +1,7 @@
 """Whether a span is the kind of answer that was asked for, and whether two spans give the same answer."""
 
 import re
+from itertools import takewhile
 
 from doxa.language.answers.questions import AnswerType
 from doxa.language.time_mentions import COUNTS, MONTHS, WEEKDAYS
@@ -27,10 +28,13 @@ _PATTERNS = {
     AnswerType.QUANTITY: _NUMBER.pattern,
     AnswerType.DURATION: rf"\b(?:{_UNITS})s?\b|\d|\bsince\b",
     AnswerType.FREQUENCY: rf"\b(?:every|each|once|twice|times|(?:dai|(?:bi-?)?week|month|year|night)ly|(?:{_DAYS})s)\b",
-    AnswerType.TIME: rf"\d|\b(?:{_DAYS}|{'|'.join(MONTHS)}|{_UNITS}|weekend|noon|morning|afternoon|evening|yesterday|"
+    AnswerType.DAY: rf"\b(?:{_DAYS}|{'|'.join(MONTHS)}|weekday|weekend)s?\b|\d(?:st|nd|rd|th)\b",
+    AnswerType.TIME: rf"\d|\b(?:{_DAYS}|{'|'.join(MONTHS)}|ago|last|next|weekend|noon|morning|afternoon|evening|yesterday|"
     r"today|tomorrow|spring|summer|autumn|fall|winter|christmas|easter|valentine)s?\b",
 }
 _MUST_HOLD = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
+_COUNTED = re.compile(r"\S+((?: [a-z-]+){1,3})")
+_NO_NOUNS = frozenset("ones now already left today new".split())
 _VAGUE = frozenset("one it that something someone somewhere thing things place lot few several bit new".split())
 
 
@@ -45,6 +49,19 @@ def is_answer(answer_type: AnswerType, span: str, question_terms: frozenset[str]
         return may_hold(answer_type, span) and not set(map(stem, words(span))) <= question_terms
     own = {stem(word) for word in words(span) if word not in STOP_WORDS and word not in _VAGUE}
     return not own <= question_terms
+
+
+def counts_something_else(text: str, question_terms: frozenset[str]) -> bool:
+    """ "2,000 miles" is no number of bikes. The text starts at the number, and runs on to the end of its sentence."""
+    if not (counted := _COUNTED.match(text)):
+        return False
+    following = list(takewhile(lambda word: word not in STOP_WORDS and word not in _NO_NOUNS, words(counted[1])))
+    return bool(following) and following[-1].endswith("s") and question_terms.isdisjoint(map(stem, following))
+
+
+def is_ordinal(span: str) -> bool:
+    """A fifth book makes five."""
+    return any(word in _ORDINALS or re.fullmatch(r"\d+(?:st|nd|rd|th)", word) for word in words(span))
 
 
 def numbers_in(text: str) -> list[float]:
