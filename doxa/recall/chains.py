@@ -5,45 +5,36 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from doxa.core.entity_names import USER
+from doxa.core.properties import Role
 from doxa.core.text import fold
 from doxa.core.timeline import time_filters as times
-from doxa.language.words import STOP_WORDS, stem, terms, words
+from doxa.language.words import spoken, stem, terms
 from doxa.queries.claims.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
+from doxa.recall.answer_kinds import gives_kind, of_another_time
 from doxa.recall.candidates import Candidate
+from doxa.recall.claim_match import ClaimMatcher
 from doxa.recall.names import SOMEONE
 from doxa.recall.phrase_similarity import predicate_phrases
+from doxa.recall.question_form import Kind
 from doxa.recall.recaller import Recalled
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200
-_SAME_WORD = 0.68
-"""Words this near count as one: "founder" and "founded", "wife" and "spouse"."""
 _SAME_RELATION, _LIKE_RELATION = 0.47, 0.4
 """How near the question must be to a predicate that has none of its words, and to one that has some."""
+_RELATED_WORD = 0.3
+"""A word of the question that is further than this from a predicate asks for something else."""
 _REWORDED = 2
 """More of the question's terms than this are not one predicate in other words."""
 _POSSESSED = 0.35
 """How near to a predicate the word after "'s" must be, or a question that names both ends of a claim."""
 _POSSESSIVE = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
-_CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
+_NAME = re.compile(r"(?<=\w )[A-Z]\w+|\b\d\w*")
 _THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|place|person)\b")
-_AUXILIARY = "(?:is|are|was|were|do|does|did|has|have|had|can)"
-_WHO_DOES = re.compile(
-    rf"(who|what|which \w+)( else)? (?!{_AUXILIARY}\b|.* {_AUXILIARY} {SOMEONE})(?P<verb>\w+) .*{SOMEONE}"
-)
-"""Not "What hobbies does Ada have?", whose second word is no verb."""
 _BEFORE_OR_AFTER = re.compile(r"\b(before|after) \w")
 _DENYING = re.compile(r"\b(not|never)\b|n['\u2019]t\b")
-_MOST_WORDS, _MOST_PREDICATES = 30, 100
-_VAGUE = frozenset(
-    terms(
-        f"{SOMEONE} city town country place company firm person name thing kind tell know remember use current new old "
-        "main favourite favorite previous previously former formerly before earlier ever last year month week"
-    )
-)
-"""Words of a question that no claim need account for."""
 
 
 class _Chain(NamedTuple):
@@ -56,20 +47,26 @@ class _Chain(NamedTuple):
     leaps: int = 0
     """How many of its claims have none of the question's words."""
 
-    def merit(self) -> tuple[int, int, float, str]:
-        return len(self.covered), self.forwards, self.score, self.claims[-1].id
+    phrased: frozenset[str] = frozenset()
+    """Those of `covered` that only a phrasing accounts for."""
+    backwards: bool = False
+    """Whether it ends at the head of its last claim."""
+    closed: bool = False
+    """No claim may follow. `relativeOf` says "aunt" among other things, so it may lead to somebody else."""
+    unfinished: bool = False
+    """A claim must follow. Its last is only like a word of the question, which will do for a step on the way."""
+
+    def merit(self) -> tuple[int, int, int, float, str]:
+        return len(self.covered), -len(self.phrased), self.forwards, self.score, self.claims[-1].id
 
 
 class Chains:
     def __init__(self, recalled: Recalled) -> None:
         self._recalled, self._pool, self._similarity = recalled, recalled.pool, recalled.similarity
         self._question, self._ontology = self._pool.question, self._pool.snapshot.ontology
-        self._asking = self._question.asking()
-        said = [word for word in words(self._asking) if word not in STOP_WORDS and stem(word) not in _VAGUE]
-        self._words = {word: stem(word) for word in said[:_MOST_WORDS]}
-        self._wanted = frozenset(self._words.values())
-        self._terms_by_phrase: dict[str, set[str]] = {}
-        """The question's terms that each wording of a predicate stands for."""
+        self._matcher = ClaimMatcher(self._question, self._ontology, self._similarity)
+        self._asking, self._form = self._matcher.asking, self._matcher.form
+        self._words, self._wanted = self._matcher.words, self._matcher.wanted
 
     def best(self) -> list[ClaimView]:
         """Empty unless it bears on what is asked: not any claim about the entity named will do."""
@@ -83,33 +80,79 @@ class Chains:
             return self._neighbour_in_time(between) if between else []
         several_hops = chain is not None and len(chain.claims) > 1
         if not several_hops and (between := self._claim_between_entities()):
-            return [between]
+            return [between] if self._explains(between) else []
         if _DENYING.search(self._asking):
             return []
-        if chain and self._covers_most(chain.covered) and self._fits_possessive(chain):
+        if chain and self._answers(chain):
             return list(chain.claims)
-        return self._in_other_words(hits)
+        return self._in_other_words(hits, len(chain.covered) if chain and several_hops else 0)
+
+    def _answers(self, chain: _Chain) -> bool:
+        if not self._covers_most(chain.covered) or self._unexplained_names(chain.covered):
+            return False
+        asked_for = (self._wanted - chain.covered).intersection(map(stem, self._form.nouns))
+        return self._gives_kind(chain) and self._fits_possessive(chain) and self._related(asked_for, chain.claims[-1])
 
     def _from_best_hit(self, hit: Candidate) -> list[ClaimView]:
-        """For a question that names no entity."""
-        covered = self._covered(hit)
-        answers_it = self._covers_most(covered) and not self._unexplained_names(covered)
-        return [hit.claim] if hit.claim and answers_it else []
+        """For a question that names no entity. Either end of the claim may be its answer."""
+        if not (claim := hit.claim) or not (match := self._matcher.match(claim, False, None)):
+            return []
+        covered = self._in_passages(hit) | match.by_name
+        if not self._covers_most(covered) or self._unexplained_names(covered):
+            return []
+        gives = any(gives_kind(self._form, claim, backwards, self._ontology) for backwards in (False, True))
+        return [claim] if gives else []
 
-    def _in_other_words(self, hits: list[Candidate]) -> list[ClaimView]:
-        """The best hit at an entity named, if its predicate is near enough in meaning to the question."""
+    def _in_other_words(self, hits: list[Candidate], least_covered: int) -> list[ClaimView]:
+        """The best hit at an entity named that has the kind of answer wanted, if its predicate means what is asked.
+
+        It must account for as many terms as a longer chain did, or else it is only the first step of the answer.
+        """
         steps = (step for hit in hits for start in self._starts() for step in self._step(start, hit))
-        chain = next(steps, None)
-        if not chain or len(self._wanted - chain.covered) > _REWORDED:
+        if not self._wanted:
+            return next((list(chain.claims) for chain in steps if self._fits_bare_question(chain)), [])
+        chain = next((each for each in steps if self._gives_kind(each)), None)
+        if not chain or len(self._wanted - chain.covered) > _REWORDED or len(chain.covered) < least_covered:
             return []
         if self._unexplained_names(chain.covered) or not self._fits_possessive(chain):
             return []
-        near = max(
-            self._similarity.between([self._asking], predicate_phrases(chain.claims[0], self._ontology)).values()
+        claim = chain.claims[0]
+        if not chain.covered and not self._matcher.points_the_right_way(claim, chain.backwards, chain.entities[0]):
+            return []
+        if self._nearness(self._asking, claim) < (_LIKE_RELATION if chain.covered else _SAME_RELATION):
+            return []
+        if not self._related(self._wanted - chain.covered, claim):
+            return []
+        return [] if self._matcher.better_said_by_another(claim, chain.covered) else [claim]
+
+    def _fits_bare_question(self, chain: _Chain) -> bool:
+        """For one with no word but vague ones: "Who is Ada?", "Where is Oslo?" or "Which company is Ada with?"."""
+        claim, form = chain.claims[0], self._form
+        if not self._gives_kind(chain):
+            return False
+        if not chain.backwards and self._matcher.kinds_of_object(claim).intersection(map(stem, form.nouns)) - {"place"}:
+            return True
+        if self._nearness(self._asking, claim) >= _SAME_RELATION:
+            return True
+        if len(self._question.entities) > 1 or form.stranded not in (None, "in", "about"):
+            return False
+        if form.kind is Kind.PLACE or form.stranded == "in":
+            lies_in = spoken(claim.property).endswith(" in") and not self._ontology[claim.property].timeless
+            return lies_in and not chain.backwards
+        return not form.nouns and form.kind in (Kind.ANY, Kind.THING, Kind.PERSON)
+
+    def _nearness(self, text: str, claim: ClaimView) -> float:
+        return max(self._similarity.between([text], predicate_phrases(claim, self._ontology)).values())
+
+    def _related(self, left_over: frozenset[str], claim: ClaimView) -> bool:
+        """Whether each of these terms has to do with the claim. An employer is no "work phone"."""
+        left_over -= self._matcher.kinds_of_object(claim)
+        return all(
+            self._nearness(word, claim) >= _RELATED_WORD for word, term in self._words.items() if term in left_over
         )
-        anything = not self._wanted and len(self._question.entities) == 1
-        near_enough = near >= (_LIKE_RELATION if chain.covered else _SAME_RELATION)
-        return list(chain.claims) if anything or near_enough else []
+
+    def _gives_kind(self, chain: _Chain) -> bool:
+        return gives_kind(self._form, chain.claims[-1], chain.backwards, self._ontology)
 
     def _claim_between_entities(self) -> ClaimView | None:
         """A claim or denial that joins two entities named, as in "Does Ada like tea?"."""
@@ -117,11 +160,19 @@ class Chains:
         hits = zip(self._recalled.hits, self._recalled.current(), strict=True)
         known = (claim for hit, current in hits for claim in (hit.claim, *current) if claim)
         for claim in (claim for claim in known if self._in_time(claim) and len(_entity_ids(claim) & named) == 2):
-            phrases = predicate_phrases(claim, self._ontology)
-            near = max(self._similarity.between([self._asking], phrases).values())
-            if not self._wanted or self._wanted.intersection(terms(" ".join(phrases))) or near >= _POSSESSED:
+            ends = zip((False, True), claim.entities(), strict=True)
+            matches = [self._matcher.match(claim, backwards, end.id) for backwards, end in ends]
+            if None in matches:
+                continue
+            said = any(match and (match.by_name or match.by_phrasing) for match in matches)
+            if not self._wanted or said or self._nearness(self._asking, claim) >= _POSSESSED:
                 return claim
         return None
+
+    def _explains(self, between: ClaimView) -> bool:
+        """That Ada lives in Oslo does not say why or how she came to."""
+        open_question = self._form.kind in (Kind.REASON, Kind.MANNER, Kind.AMOUNT, Kind.TIME)
+        return not open_question or gives_kind(self._form, between, False, self._ontology)
 
     def _neighbour_in_time(self, claim: ClaimView) -> list[ClaimView]:
         """For "before Acme" and "after Acme", the claim's neighbour in time."""
@@ -135,8 +186,8 @@ class Chains:
         return 2 * len(covered) > len(self._wanted)
 
     def _unexplained_names(self, covered: frozenset[str]) -> frozenset[str]:
-        """The names in the question that are left over."""
-        return (self._wanted - covered).intersection(terms(" ".join(_CAPITALISED.findall(self._question.request.text))))
+        """The names and numbers in the question that are left over."""
+        return (self._wanted - covered).intersection(terms(" ".join(_NAME.findall(self._question.request.text))))
 
     def _fits_possessive(self, chain: _Chain) -> bool:
         """Where Ada lives does not say where Ada's cousin does: the word after "'s" must be about the first claim."""
@@ -147,8 +198,7 @@ class Chains:
             return False
         if stem(owned["word"]) in chain.covered:
             return True
-        near = self._similarity.between([owned["word"]], predicate_phrases(chain.claims[0], self._ontology))
-        return max(near.values()) >= _POSSESSED
+        return self._nearness(owned["word"], chain.claims[0]) >= _POSSESSED
 
     def _starts(self) -> list[_Chain]:
         named = self._question.entities
@@ -165,33 +215,29 @@ class Chains:
             here = {chain.entities[-1] for chain in frontier}
             pool.by_entities(here, _AT_ENTITY)
             near = [each for each in pool.found.values() if each.claim and here & _entity_ids(each.claim)]
-            self._read_predicates(near)
+            self._matcher.learn(each.claim for each in near if each.claim)
             steps = (step for chain in frontier for each in near for step in self._step(chain, each))
             longer = sorted(steps, key=_Chain.merit, reverse=True)
-            asked = next(filter(self._asked_for, longer), None)
+            asked = self._best_of(longer)
             if asked and len(asked.covered) > len(best.covered if best else ()):
                 best = asked
-            frontier = [each for each in longer if each.entities[-1] and each.leaps <= 1][:_BEAM]
+            frontier = [each for each in longer if each.entities[-1] and each.leaps <= 1 and not each.closed][:_BEAM]
             if not frontier or (best and best.covered == self._wanted):
                 break
         return best
 
+    def _best_of(self, chains: list[_Chain]) -> _Chain | None:
+        """Of those that account for most, the first that has the kind of answer wanted, or else just the first.
+
+        One that accounts for less is not made the answer by being of the right kind.
+        """
+        asked = [each for each in chains if not each.unfinished and self._asked_for(each)]
+        fullest = [each for each in asked if len(each.covered) == len(asked[0].covered)]
+        return next(filter(self._gives_kind, fullest), fullest[0]) if fullest else None
+
     def _asked_for(self, chain: _Chain) -> bool:
         """A claim that has none of the question's words must stand for some that are left over, such as "company"."""
         return chain.leaps <= len(self._wanted - chain.covered) + bool(_THING.search(self._asking))
-
-    def _wrong_way(self, claim: ClaimView, backwards: bool) -> bool:
-        """In "Who reports to Ada?" she is the object, so a claim that she reports to somebody is no answer."""
-        asked = _WHO_DOES.match(self._asking)
-        if not asked or self._ontology[claim.property].symmetric:
-            return False
-        for phrase, is_inverse in zip(predicate_phrases(claim, self._ontology), (False, True), strict=False):
-            named_is_subject = is_inverse == backwards
-            if phrase.endswith(" by"):  # the passive turns it round
-                named_is_subject = not named_is_subject
-            if named_is_subject and stem(asked["verb"]) in terms(phrase):
-                return True
-        return False
 
     def _step(self, chain: _Chain, candidate: Candidate) -> Iterator[_Chain]:
         claim, here = candidate.claim, chain.entities[-1]
@@ -199,44 +245,38 @@ class Chains:
             return
         backwards = claim.head.id != here
         there = claim.head if backwards else claim.tail
-        if not chain.claims and self._wrong_way(claim, backwards):
+        if not self._in_time(claim) or (there and there.id in chain.entities):
             return
-        if self._in_time(claim) and not (there and there.id in chain.entities):
-            read = claim.read(backwards, self._ontology)
-            yield _Chain(
-                (*chain.claims, read),
-                (*chain.entities, there.id if there else ""),
-                chain.covered | self._covered(candidate),
-                chain.forwards + (read.ends()[0].id == here),
-                chain.score + candidate.score,
-                chain.leaps + (not self._covered(candidate)),
-            )
+        if not (match := self._matcher.match(claim, backwards, None if chain.claims else here)):
+            return
+        plainly = self._in_passages(candidate) | match.by_name
+        phrased = match.by_phrasing - plainly - chain.covered
+        loosely = match.loosely - chain.covered if chain.claims and not plainly and not phrased else frozenset()
+        single = self._ontology.normal(Role(claim.property, backwards)) in self._ontology.single_valued
+        read = claim.read(backwards, self._ontology)
+        yield _Chain(
+            claims=(*chain.claims, read),
+            entities=(*chain.entities, there.id if there else ""),
+            covered=chain.covered | plainly | phrased | loosely,
+            forwards=chain.forwards + (read.ends()[0].id == here),
+            score=chain.score + candidate.score,
+            leaps=chain.leaps + (not (plainly or phrased or loosely)),
+            phrased=(chain.phrased - plainly) | phrased,
+            backwards=backwards,
+            closed=bool(phrased) and not plainly and not single,
+            unfinished=bool(loosely),
+        )
 
-    def _read_predicates(self, candidates: list[Candidate]) -> None:
-        phrases = {
-            phrase for each in candidates if each.claim for phrase in predicate_phrases(each.claim, self._ontology)
-        }
-        parts = {
-            phrase: [word for word in words(phrase) if word not in STOP_WORDS]
-            for phrase in sorted(phrases - self._terms_by_phrase.keys())[:_MOST_PREDICATES]
-        }
-        near = self._similarity.between(self._words, {word for own in parts.values() for word in own})
-        for phrase, own in parts.items():
-            alike = (term for word, term in self._words.items() if any(near[word, part] >= _SAME_WORD for part in own))
-            self._terms_by_phrase[phrase] = set(alike)
-
-    def _covered(self, candidate: Candidate) -> frozenset[str]:
-        said = {term for passage in candidate.passages.values() for term in passage.terms}
-        if candidate.claim:
-            for phrase in predicate_phrases(candidate.claim, self._ontology):
-                said.update(terms(phrase), self._terms_by_phrase.get(phrase, ()))
-        return self._wanted & said
+    def _in_passages(self, candidate: Candidate) -> frozenset[str]:
+        return self._wanted.intersection(term for passage in candidate.passages.values() for term in passage.terms)
 
     def _in_time(self, claim: ClaimView) -> bool:
         if self._question.about_now:
             return claim.status in BELIEVED and times.at(self._pool.snapshot.now).holds(claim.period)
         period = self._question.mention.period
-        return claim.status in BELIEVED and (not period or claim.period.shared(period) is not None)
+        if claim.status not in BELIEVED or not period:
+            return claim.status in BELIEVED
+        return claim.period.shared(period) is not None and not of_another_time(claim, period, self._ontology)
 
 
 def _entity_ids(claim: ClaimView) -> set[str]:
