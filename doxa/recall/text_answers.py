@@ -51,6 +51,16 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
         _Reading(recalled, text, form, speakers).run(reader, wait_seconds)
 
 
+def _mentioning(findings: list[Finding], turns: list[Candidate]) -> list[Candidate]:
+    """Later words may end an answer by naming it, with none of the question's words: "The Brass Owl has closed"."""
+    sure = [each for each in findings if each.likelihood >= SURE]
+    if not (latest := max(sure, key=lambda each: each.order, default=None)):
+        return []
+    own = set(terms(latest.text))
+    later = (each for each in turns if each.turn and each.turn.observed_at > latest.said_at)
+    return [each for each in later if each.best and not own.isdisjoint(each.best.terms)]
+
+
 class _Reading:
     def __init__(self, recalled: Recalled, text: str, form: QuestionForm, speakers: frozenset[str]) -> None:
         """`text` has "I" for the `speakers` that the question names, since that is how they speak of themselves."""
@@ -77,6 +87,7 @@ class _Reading:
         if (findings := self._findings(reader, chosen)) is None:
             self._recalled.degraded.append(f"The hits were not read for an answer: {reader.trouble}.")
             return
+        windows += self._windows(_mentioning(findings, turns[_TURNS:]))
         resolution = resolve(findings, windows, self._form, self._period())
         if path:
             self._weigh_claim(path[0], evidence, resolution, findings)

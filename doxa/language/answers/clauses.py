@@ -87,7 +87,8 @@ def standing_of(
         return Standing.FORMER
     if _DENIED.within(before):
         return None
-    if form.aspect is Aspect.STATE and (_is_long_ago(sentence, said_at) or before[-1:] in (("was",), ("were",))):
+    beside_past_verb = not {"was", "were"}.isdisjoint((*before[-1:], *words[last : last + 1]))
+    if form.aspect in (Aspect.STATE, Aspect.LIST) and (_is_long_ago(sentence, said_at) or beside_past_verb):
         return Standing.FACT if form.in_past_tense else Standing.FORMER
     is_total = _TOTALS.within(clause) or is_ordinal(sentence[slice(*span)])
     if form.aspect is Aspect.RUNNING_TOTAL and (_ADDED.within(words, first - 1, last + 1) or not is_total):
@@ -128,5 +129,6 @@ def _is_about_another(before: Sequence[Token], question_terms: frozenset[str]) -
             return question_terms.isdisjoint(map(stem, _PEOPLE))
         # The word just before the span may only describe it, as in "my friend Sarah".
         if following and not is_companion and (token.word in _PEOPLE or (is_name and at <= 1)):
-            return stem(token.word) not in question_terms and following != "and"
+            is_anothers = at > 0 and before[at - 1].word in _OTHERS | {"'s"}
+            return is_anothers or (stem(token.word) not in question_terms and following != "and")
     return False

@@ -67,7 +67,9 @@ _TYPES = (
 _ASKS = re.compile(r"\b(?:" + "|".join(f"(?P<{kind.name}>{words})" for kind, words in _TYPES) + r")\b")
 _YES_OR_NO = re.compile(r"\W*(am|is|are|was|were|do|does|did|have|has|had|will|would|should)\b(?! you\b)")
 _FOR_ADVICE = re.compile(r"\b(should|could|can|would) (i|we)\b|\b(you|your)\b.*\b(recommend|suggest|think|advi[cs]e)")
-_MEASURES = Phrases("amount|number|cost|price|total|percentage|count|size|speed|weight|salary|budget|rent|balance|age")
+_MEASURES = Phrases(
+    "port|score|record|pay|amount|number|cost|price|total|percentage|count|size|speed|weight|salary|budget|rent|balance|age"
+)
 _ARITHMETIC = re.compile(
     r"\b(total|altogether|in all|combined|sum|average|mean|percent(age)?|difference|compared|each|per person|across|"
     r"left|remaining|save|saved|increase|decrease|different|more|less|fewer|\w+er than|how \w+ \w+er (am|is|was|did))\b"
@@ -82,7 +84,7 @@ _PREVIOUS = re.compile(
     r"\b(previous(ly)?|former(ly)?|before|earlier|prior|(?<!how )old|(?<!is )(?<!are )used to|did\b.*\buse to)\b"
 )
 _FIRST = re.compile(
-    r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|(my|our) first(?! name| language)|when i (first|just))\b"
+    r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|when i (first|just))\b"
 )
 _MANY_AT_ONCE = Phrases(
     "like|love|enjoy|hate|dislike|know|own|have|play|speak|collect|eat|do|need|want|allergic|interested|good at|"

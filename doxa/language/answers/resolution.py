@@ -8,7 +8,15 @@ from typing import NamedTuple
 from doxa.core.time import DAY, Instant, Period
 from doxa.language.answers.clauses import Standing, standing_of, tells_of_change
 from doxa.language.answers.questions import Aspect, QuestionForm, Which
-from doxa.language.answers.values import counts_something_else, is_answer, numbers_in, same_answer
+from doxa.language.answers.values import (
+    counts_something_else,
+    has_like_number,
+    has_pattern,
+    is_answer,
+    mentions,
+    numbers_in,
+    same_answer,
+)
 from doxa.language.answers.windows import Window
 from doxa.language.phrase_search import PhraseSearch
 from doxa.language.sentences import Span
@@ -86,7 +94,7 @@ def finding_in(window: Window, span: Span, margin: float, form: QuestionForm, as
     inside = start - sentence[0], end - sentence[0]
     if not (standing := standing_of(text[slice(*sentence)], inside, window.source.observed_at, form, asked)):
         return None
-    odds = 0.3 * margin + 3 * window.relevance - 2.3
+    odds = 0.3 * margin + 3 * window.relevance - (2 if has_pattern(form.answer_type) else 3)
     if form.counts and counts_something_else(text[start : sentence[1]], asked):
         odds = min(odds, 0)
     return Finding(window, sentence, (start, end), standing, 1 / (1 + exp(-odds)))
@@ -118,14 +126,15 @@ def _is_unsettled(latest: Finding, findings: Sequence[Finding], windows: Sequenc
     """Whether later words may have ended or replaced it, though they give no sure answer themselves."""
     least = _RIVAL_RELEVANCE * latest.window.relevance
     for each in findings:
-        if each.order > latest.order and each.window.relevance >= least:
-            if same_answer(each.text, latest.text) == (each.standing is Standing.FORMER):
-                return True
-    value = PhraseSearch([latest.text])
+        agrees, is_over = same_answer(each.text, latest.text), each.standing is Standing.FORMER
+        says_otherwise = (agrees and is_over) or not (agrees or is_over)
+        if says_otherwise and each.order > latest.order and each.window.relevance >= least:
+            return True
     for window in windows:
         if (window.source.observed_at, window.source.id) > latest.order:
-            names_it = value.within(window.own_text)
-            if (names_it or window.relevance >= least) and tells_of_change(window.own_text, ending_only=names_it):
+            names_it = mentions(window.own_text, latest.text)
+            changes = tells_of_change(window.own_text, ending_only=names_it)
+            if (names_it or window.relevance >= least) and (changes or has_like_number(window.own_text, latest.text)):
                 return True
     return False
 

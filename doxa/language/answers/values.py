@@ -1,7 +1,7 @@
 """Whether a span is the kind of answer that was asked for, and whether two spans give the same answer."""
 
 import re
-from itertools import takewhile
+from itertools import product, takewhile
 
 from doxa.language.answers.questions import AnswerType
 from doxa.language.time_mentions import COUNTS, MONTHS, WEEKDAYS
@@ -29,18 +29,37 @@ _PATTERNS = {
     AnswerType.DURATION: rf"\b(?:{_UNITS})s?\b|\d|\bsince\b",
     AnswerType.FREQUENCY: rf"\b(?:every|each|once|twice|times|(?:dai|(?:bi-?)?week|month|year|night)ly|(?:{_DAYS})s)\b",
     AnswerType.DAY: rf"\b(?:{_DAYS}|{'|'.join(MONTHS)}|weekday|weekend)s?\b|\d(?:st|nd|rd|th)\b",
-    AnswerType.TIME: rf"\d|\b(?:{_DAYS}|{'|'.join(MONTHS)}|ago|last|next|weekend|noon|morning|afternoon|evening|yesterday|"
-    r"today|tomorrow|spring|summer|autumn|fall|winter|christmas|easter|valentine)s?\b",
+    AnswerType.TIME: rf"\d|\b(?:{_DAYS}|{'|'.join(MONTHS)}|ago|last|next|weekend|noon|morning|afternoon|"
+    r"evening|yesterday|today|tomorrow|spring|summer|autumn|fall|winter|christmas|easter|valentine)s?\b",
 }
 _MUST_HOLD = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
 _COUNTED = re.compile(r"\S+((?: [a-z-]+){1,3})")
 _NO_NOUNS = frozenset("ones now already left today new".split())
+_LEAST_LIKE = 10
+"""Smaller numbers are everywhere."""
 _VAGUE = frozenset("one it that something someone somewhere thing things place lot few several bit new".split())
 
 
 def may_hold(answer_type: AnswerType, text: str) -> bool:
     """A sentence with no number does not say how many, so no model need read it."""
     return answer_type not in _MUST_HOLD or _MUST_HOLD[answer_type].search(text) is not None
+
+
+def has_pattern(answer_type: AnswerType) -> bool:
+    """Whether a span shows by its form that it is of this type."""
+    return answer_type in _MUST_HOLD
+
+
+def has_like_number(text: str, answer: str) -> bool:
+    """Whether it has another number of about the answer's size."""
+    pairs = product(numbers_in(answer)[:1], numbers_in(text))
+    return any(own != other and _LEAST_LIKE <= own / 2 < other < own * 2 for own, other in pairs)
+
+
+def mentions(text: str, answer: str) -> bool:
+    """ "The food bank" mentions the Eastside food bank."""
+    own = _terms(answer)
+    return 2 * len(own & _terms(text)) > len(own)
 
 
 def is_answer(answer_type: AnswerType, span: str, question_terms: frozenset[str]) -> bool:
