@@ -8,6 +8,9 @@ import sys
 import time
 
 import httpx
+from click.testing import CliRunner
+
+from doxa.cli.main import doxa as commands
 
 
 def free_port():
@@ -71,3 +74,9 @@ class Served:
 
     def doxa(self, *arguments, **options):
         return doxa(*arguments, env=self.env, **options)
+
+    def invoke(self, *arguments, input=None):
+        """Like `doxa`, but in this process, which is much quicker. Use it unless the process is what is tested."""
+        arguments = list(map(str, arguments))
+        done = CliRunner().invoke(commands, arguments, input, self.env, catch_exceptions=False, prog_name="doxa")
+        return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)

@@ -3,7 +3,7 @@
 
 def test_the_commands(served, memory):
     def run(*arguments):
-        done = served.doxa("entity", *arguments, "--space", memory.space)
+        done = served.invoke("entity", *arguments, "--space", memory.space)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

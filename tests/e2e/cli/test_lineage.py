@@ -7,7 +7,7 @@ from tests.support.memory import said
 
 def test_the_commands(served, memory):
     def doxa(*arguments, status=0):
-        done = served.doxa(*arguments, "--space", memory.space)
+        done = served.invoke(*arguments, "--space", memory.space)
         assert done.returncode == status, done.stderr
         return done.stdout + done.stderr
 

@@ -25,9 +25,9 @@ def test_the_command_says_what_failed_and_a_second_run_finishes(model, outside, 
         memory = Memory(None, send=server.send)
         failing, _ = tell(memory, "Hello.", TEXT, session="s")
         model.answer(saying(None, refusal="No\x1b[2J"), proposing(HOME, HOME | {"object": "Rome"}))
-        done = server.doxa("extract", "--model", "--session", "s", "--space", memory.space)
+        done = server.invoke("extract", "--model", "--session", "s", "--space", memory.space)
         assert done.returncode == 1 and f"error [REFUSED]: {failing}" in done.stderr and "run the same" in done.stderr
         assert "Read 1 observation, and added 1 statement." in done.stdout and "\x1b" not in done.stderr
-        done = server.doxa("extract", "--model", "--json", "--space", memory.space)
+        done = server.invoke("extract", "--model", "--json", "--space", memory.space)
         told = json.loads(done.stdout)
         assert (done.returncode, told["read"], told["readBefore"], told["dropped"]) == (0, 1, 1, {"NOT_QUOTED": 2})

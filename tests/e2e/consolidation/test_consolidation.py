@@ -44,7 +44,7 @@ def test_after_kill_9_another_worker_resumes_and_applies_nothing_twice(memory, o
 
 def test_the_commands(served, memory):
     def doxa(*arguments):
-        done = served.doxa(*arguments, "--space", memory.space)
+        done = served.invoke(*arguments, "--space", memory.space)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

@@ -596,7 +596,7 @@ def test_health_gives_the_backlog_and_the_command_recalls(served, memory):
     before = served.http.get("/healthz").json()
     memory.record(said("Ada", "livesIn", "Oslo"), observations=[heard("Oslo is cold \x1b[31m")])
     assert served.http.get("/healthz").json()["embeddingBacklog"] >= before["embeddingBacklog"] + 2
-    done = served.doxa("recall", "Does Ada live in Oslo?", "--space", memory.space)
+    done = served.invoke("recall", "Does Ada live in Oslo?", "--space", memory.space)
     assert done.stdout.startswith("Ada lives in Oslo") and "is cold" in done.stdout and "\x1b" not in done.stdout
     assert "keywords" in done.stderr
-    assert served.doxa("recall", "Oslo", "--prompt", "300", "--space", memory.space).stdout.startswith("<memories>")
+    assert served.invoke("recall", "Oslo", "--prompt", "300", "--space", memory.space).stdout.startswith("<memories>")

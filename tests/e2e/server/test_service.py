@@ -38,7 +38,7 @@ def using(server, secret, space):
 
 
 def run(server, *arguments, status=0, **options):
-    done = server.doxa(*arguments, "--json", **options)
+    done = server.invoke(*arguments, "--json", **options)
     assert done.returncode == status, done.stderr
     return json.loads(done.stdout)
 
@@ -226,12 +226,12 @@ def test_the_commands_for_a_space_its_log_and_its_backup(service, tmp_path):
     memory.add("Ada", "likes", "tea")
     run(service, "backup", tmp_path / "old", "--space", "shop")
     memory.add("Bo", "likes", "jam")
-    assert service.doxa("erase", "entity", "Bo", "--space", "shop", input="n\n").returncode == 1
-    assert "Receipt: revision 4" in service.doxa("erase", "entity", "Bo", "--space", "shop", input="y\n").stdout
+    assert service.invoke("erase", "entity", "Bo", "--space", "shop", input="n\n").returncode == 1
+    assert "Receipt: revision 4" in service.invoke("erase", "entity", "Bo", "--space", "shop", input="y\n").stdout
     assert run(service, "rescreen", "--space", "shop")["screened"] == 1
     (tmp_path / "heads").write_text(json.dumps(run(service, "verify")))
     run(service, "space", "drop", "shop", "--yes")
-    assert "whole space is gone" in service.doxa("verify", "--heads", tmp_path / "heads").stdout
+    assert "whole space is gone" in service.invoke("verify", "--heads", tmp_path / "heads").stdout
     (tmp_path / "cut").write_bytes((tmp_path / "old").read_bytes()[:-20])
     assert "cut off" in run(service, "restore", tmp_path / "cut", status=1)["errors"][0]["message"]
     assert run(service, "restore", tmp_path / "old")["spaces"][0]["revision"] == 2
@@ -253,7 +253,7 @@ def test_a_stop_lets_a_write_finish_and_compacting_leaves_no_byte_of_what_was_er
         ).tamper("""CREATE (:Model {id: 'm', name: 'm', size: 2, probe: [1.0], adopted: datetime()})
             WITH 1 AS one MATCH (p:Passage {space: $space}) SET p.model = 'm'
             WITH p CALL db.create.setNodeVectorProperty(p, 'vector2', [0.5, -0.25])""")
-    assert "Stop it first" in service.doxa("compact").stderr
+    assert "Stop it first" in service.invoke("compact").stderr
     with ThreadPoolExecutor() as pool:
         writing = pool.submit(memory.record, *(said("Ada", "likes", f"thing {n}") for n in range(1500)), select="hash")
         eventually(
