@@ -37,6 +37,15 @@ def refused(code, saying=None):
     assert caught.value.code == code
 
 
+@contextmanager
+def locked(memory):
+    """As during a long write."""
+    with memory.database.session() as session, session.begin_transaction() as transaction:
+        transaction.run("MATCH (s:Space {name: $space}) SET s.held = true", space=memory.space).consume()
+        yield
+        transaction.rollback()
+
+
 class Found(tuple):
     """Compares as a fault and a revision, and shows the message too."""
 

@@ -8,6 +8,7 @@ import sys
 import time
 
 import httpx
+import psutil
 from click.testing import CliRunner
 
 from doxa.cli.main import doxa as commands
@@ -39,9 +40,16 @@ def eventually(condition, seconds=180):
     return result
 
 
+def ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Served:
     def __init__(self, home, env, *flags, stderr=None):
-        self.port = free_port()
+        self.home, self.port = home, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = env | {"DOXA_HOME": str(home)}
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
@@ -67,6 +75,11 @@ class Served:
             return self.http.get("/healthz").status_code == 200
         except httpx.TransportError:
             return False
+
+    def java(self):
+        """The process of the Neo4j that it runs."""
+        (java,) = (each for each in psutil.Process(self.process.pid).children(recursive=True) if "java" in each.name())
+        return java
 
     def send(self, query, variables=None):
         body = json.dumps({"query": query, "variables": variables})

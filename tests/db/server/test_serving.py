@@ -1,7 +1,6 @@
 """A server stays answerable while one space is busy, and starts and stops calmly."""
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -13,16 +12,7 @@ from doxa.server import demo, warm_up
 from doxa.store.database import Database
 from tests.support import walker
 from tests.support.listening import Socket, commits, serving
-from tests.support.memory import Memory, without_models
-
-
-@contextmanager
-def locked(memory):
-    """As during a long write."""
-    with memory.database.session() as session, session.begin_transaction() as transaction:
-        transaction.run("MATCH (s:Space {name: $space}) SET s.held = true", space=memory.space).consume()
-        yield
-        transaction.rollback()
+from tests.support.memory import Memory, locked, without_models
 
 
 def write_to(space):

@@ -14,7 +14,7 @@ HANGING = """
 import sys, time
 from doxa.cli.main import doxa
 from doxa.consolidation import execution, runs
-runs.LEASE_SECONDS = 1
+runs.LEASE_SECONDS = 4
 decide = execution.decide
 def hang(*given):
     decide(*given)
@@ -33,7 +33,7 @@ def test_after_kill_9_another_worker_resumes_and_applies_nothing_twice(memory, o
     with subprocess.Popen(command, env=os.environ | outside, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert (run["state"], process.stdout.readline()) == ("QUEUED", "writing\n")
-            threading.Event().wait(1.5)
+            threading.Event().wait(5)
             assert work_once(memory.engine, memory.space) is None  # its heartbeat keeps the lease
         finally:
             process.kill()

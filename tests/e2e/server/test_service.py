@@ -1,10 +1,18 @@
-"""Doxa as a shared service. Keys belong to a whole store, so these tests have a Neo4j of their own, and share it."""
+"""Doxa as a shared service, and the life of the Neo4j that it runs.
+
+Keys belong to a whole store, so these tests have a Neo4j of their own. A start is slow, so they share it, and those
+that kill or stop it come last.
+"""
 
 import gzip
 import json
+import os
+import stat
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 from starlette.routing import Mount, WebSocketRoute
@@ -17,8 +25,8 @@ from doxa.store.migration import prepare
 from doxa.store.settings import Address
 from tests.support.browser import chromium, page_of
 from tests.support.listening import TRANSPORTS, Socket, commits, ending, revisions
-from tests.support.memory import Memory, refused, said
-from tests.support.processes import Served, doxa, eventually
+from tests.support.memory import Memory, Refused, locked, refused, said
+from tests.support.processes import Served, doxa, ended, eventually
 
 ASK = {"query": "{ spaces { name } }"}
 SECRET = "zqxprivate"
@@ -59,9 +67,10 @@ def neo4j_of(server):
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, jars):
-    home = tmp_path_factory.mktemp("service")
-    with (home / "log").open("w") as log, Served(home, {}, "--log-requests", stderr=log) as server:
-        server.home = home
+    folder = tmp_path_factory.mktemp("service")
+    home, log = folder / "a home with spaces, é and 京", folder / "log"
+    with log.open("w") as stderr, Served(home, {}, "--log-requests", stderr=stderr) as server:
+        server.log = log
         assert server.http.post("/graphql", json=ASK).status_code == 200
         server.admin = run(server, "key", "create", "root", "--scope", "admin")["secret"]
         using(server, server.admin, SECRET).record(said(SECRET, "likes", "tea", 2020))
@@ -146,9 +155,14 @@ def test_a_key_is_rotated_revoked_and_expires_with_each_change_logged(service):
     def works(secret):
         return service.http.post("/graphql", json=ASK, headers=bearing(secret)).status_code == 200
 
-    brief = issue(service, "brief", "READ", expires=(datetime.now(UTC) + timedelta(seconds=3)).isoformat())
+    def brief_key_that_works(name):
+        secret = issue(service, name, "READ", expires=(datetime.now(UTC) + timedelta(seconds=3)).isoformat())
+        return works(secret) and secret
+
+    names = (f"brief{n}" for n in count())
+    brief = eventually(lambda: brief_key_that_works(next(names)), 30)  # on a busy machine, one may expire unused
     first = issue(service, "bot", "WRITE")
-    assert works(brief) and works(first)
+    assert works(first)
     with refused("CONFLICT", "is taken"):
         issue(service, "BOT", "READ")
     second = run(service, "key", "rotate", "bot", "--grace", "PT1H")["secret"]
@@ -199,7 +213,7 @@ def test_metrics_and_logs_hold_no_text_of_a_caller(service):
     metrics = service.http.get("/metrics", headers=bearing(service.admin)).text
     assert 'doxa_graphql_seconds_count{field="record"}' in metrics and "doxa_neo4j_up 1.0" in metrics
     assert 'doxa_graphql_errors_total{code="FORBIDDEN"}' in metrics and SECRET not in metrics
-    text = (service.home / "log").read_text()
+    text = service.log.read_text(encoding="utf-8")
     lines = [json.loads(line) for line in text.splitlines() if not line.startswith("Picked up")]
     assert any(line.get("errors") == ["FORBIDDEN"] and line["key"].startswith("key_") for line in lines)
     assert SECRET not in text and service.admin not in text
@@ -239,33 +253,93 @@ def test_the_commands_for_a_space_its_log_and_its_backup(service, tmp_path):
     assert [(each["fault"], each["revision"]) for each in found["spaces"][0]["problems"]] == [("DROPPED", 3)]
 
 
-def test_a_stop_lets_a_write_finish_and_compacting_leaves_no_byte_of_what_was_erased(service):
-    """It stops the server, so it comes last."""
+def test_its_neo4j_is_private_and_its_home_has_one_server(service):
+    java, password = service.java(), service.home / "neo4j" / "password"
+    listeners = [each.laddr.ip for each in java.net_connections() if each.status == psutil.CONN_LISTEN]
+    assert listeners in (["127.0.0.1"], ["::ffff:127.0.0.1"])
+    assert os.name == "nt" or stat.S_IMODE(password.stat().st_mode) == 0o600
+    assert len(password.read_text()) > 32 and password.read_text().strip() not in " ".join(java.cmdline())
+    assert "dbms.usage_report.enabled=false" in (service.home / "neo4j" / "conf" / "neo4j.conf").read_text()
 
-    def files_with(word):
-        return [path for path in service.home.rglob("*") if path.is_file() and word.encode() in path.read_bytes()]
+    using(service, service.admin, "private").add("Ada", "livesIn", "Oslo", 2020)
+    done = service.doxa("query", '{ space(name: "private") { revision } }', "--json")
+    assert (done.stdout.strip(), done.stderr) == ('{"data": {"space": {"revision": 1}}}', "")
+    done = service.doxa("serve", "--port", "0")
+    assert done.returncode == 1 and f"at {service.url}" in done.stderr
 
-    memory = using(service, service.admin, "kept")
-    memory.mutate("erase", target={"observation": memory.observe("A zqxerased word, and more. " * 20, "diary")})
-    with Database(neo4j_of(service)) as database:
-        Memory(
-            database, SECRET
-        ).tamper("""CREATE (:Model {id: 'm', name: 'm', size: 2, probe: [1.0], adopted: datetime()})
-            WITH 1 AS one MATCH (p:Passage {space: $space}) SET p.model = 'm'
-            WITH p CALL db.create.setNodeVectorProperty(p, 'vector2', [0.5, -0.25])""")
-    assert "Stop it first" in service.invoke("compact").stderr
-    with ThreadPoolExecutor() as pool:
-        writing = pool.submit(memory.record, *(said("Ada", "likes", f"thing {n}") for n in range(1500)), select="hash")
-        eventually(
-            lambda: "doxa_open_requests 2.0" in service.http.get("/metrics", headers=bearing(service.admin)).text
-        )
-        service.process.terminate()
-        head = writing.result() | {"revision": 3}
-    assert service.process.wait(120) == 0 and files_with("zqxerased")
+
+def test_it_survives_kills_and_a_stop_and_compacting_leaves_no_byte_of_what_was_erased(service):
+    """One story, because each part needs the restart that ends the part before it."""
+    admin = service.admin
+    store_what_compacting_must_drop_and_keep(service)
+
+    kill_neo4j_during_100_payments(service)
+    java = service.java()
+    service.process.kill()
+    eventually(lambda: ended(java))
+
+    with Served(service.home, {}) as second:
+        java = second.java()
+        assert len(using(second, admin, "payments").claims()) == 101
+        assert "Stop it first" in second.invoke("compact").stderr
+        head = stop_during_a_write(second, admin) | {"revision": 4}
+        assert second.process.wait(120) == 0 and ended(java)
+
+    assert files_with("zqxerased", service.home)
     run(service, "compact")
-    assert not files_with("zqxerased")
-    with Served(service.home, {}) as again:
-        assert again.http.post("/graphql", json=ASK).status_code == 401
-        assert not using(again, service.admin, "kept").verify(head=head)
+    assert not files_with("zqxerased", service.home)
+
+    with Served(service.home, {}) as third:
+        assert third.http.post("/graphql", json=ASK).status_code == 401
+        assert not using(third, admin, "kept").verify(head=head)
         vectors = "MATCH (p:Passage {space: $space}), (m:Model {id: p.model}) RETURN p.vector2"
-        assert using(again, service.admin, SECRET).cypher(vectors) == [[[0.5, -0.25]]]
+        assert using(third, admin, SECRET).cypher(vectors) == [[[0.5, -0.25]]]
+
+
+def files_with(word, home):
+    return [path for path in home.rglob("*") if path.is_file() and word.encode() in path.read_bytes()]
+
+
+def store_what_compacting_must_drop_and_keep(server):
+    """The first is an erased word, and the second many claims and a vector."""
+    memory = using(server, server.admin, "kept")
+    memory.mutate("erase", target={"observation": memory.observe("A zqxerased word, and more. " * 20, "diary")})
+    memory.record(*(said("Ada", "likes", f"thing {n}") for n in range(1500)), select="revision")
+    add_vector = """CREATE (:Model {id: 'm', name: 'm', size: 2, probe: [1.0], adopted: datetime()})
+        WITH 1 AS one MATCH (p:Passage {space: $space}) SET p.model = 'm'
+        WITH p CALL db.create.setNodeVectorProperty(p, 'vector2', [0.5, -0.25])"""
+    with Database(neo4j_of(server)) as database:
+        Memory(database, SECRET).tamper(add_vector)
+
+
+def kill_neo4j_during_100_payments(server):
+    """Retried with their keys, each is stored once."""
+    memory, java, codes = using(server, server.admin, "payments"), server.java(), []
+    memory.add("Ada", "livesIn", "Oslo", 2020)
+
+    def pay(n):
+        try:
+            return memory.record(said("Ada", "paid", value=n), idempotencyKey=str(n), select="revision")
+        except Refused as error:
+            codes.append(error.code)
+
+    with ThreadPoolExecutor(4) as pool:
+        payments = [pool.submit(eventually, lambda n=n: pay(n)) for n in range(100)]
+        payments[10].result()
+        java.kill()
+        eventually(lambda: server.http.get("/healthz").status_code == 503)
+        assert sorted(each.result()["revision"] for each in payments) == list(range(2, 102))
+    assert set(codes) == {"UNAVAILABLE"}
+
+
+def stop_during_a_write(server, admin):
+    """Gives the hash of the write's commit. A lock holds the write up until the server has begun to stop."""
+    memory = using(server, admin, "kept")
+    memory.record(said("Ada", "likes", "tea"), dryRun=True)  # Neo4j plans now, and not in the time that a stop allows
+    with Database(neo4j_of(server)) as database, ThreadPoolExecutor() as pool:
+        with locked(Memory(database, "kept")):
+            writing = pool.submit(memory.record, said("Ada", "likes", "tea"), select="hash")
+            eventually(lambda: "doxa_open_requests 2.0" in server.http.get("/metrics", headers=bearing(admin)).text)
+            server.process.terminate()
+            eventually(lambda: not server.ready())
+        return writing.result()

@@ -1,80 +1,22 @@
-"""The life of the Neo4j that Doxa runs, and the stores that it refuses."""
+"""The stores and settings that Doxa refuses. server/test_service.py has the life of the Neo4j that it runs."""
 
-import os
-import stat
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from doxa.core.errors import DoxaError
 from doxa.store.database import Database
 from doxa.store.managed import ManagedNeo4j
 from doxa.store.migration import migrations, prepare
-from tests.support.memory import Memory, Refused, said
-from tests.support.processes import Served, eventually
-
-
-def java_of(server):
-    (java,) = (each for each in psutil.Process(server.process.pid).children(recursive=True) if "java" in each.name())
-    return java
-
-
-def ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def test_it_is_private_survives_kills_and_stops_with_doxa(tmp_path, jars):
-    home = tmp_path / "a home with spaces, é and 京"
-    with Served(home, {}) as server:
-        memory, java = Memory(None, send=server.send), java_of(server)
-        memory.add("Ada", "livesIn", "Oslo", 2020)
-
-        listeners = [each.laddr.ip for each in java.net_connections() if each.status == psutil.CONN_LISTEN]
-        assert listeners in (["127.0.0.1"], ["::ffff:127.0.0.1"])
-        password = home / "neo4j" / "password"
-        assert os.name == "nt" or stat.S_IMODE(password.stat().st_mode) == 0o600
-        assert len(password.read_text()) > 32 and password.read_text().strip() not in " ".join(java.cmdline())
-        assert "dbms.usage_report.enabled=false" in (home / "neo4j" / "conf" / "neo4j.conf").read_text()
-
-        done = server.doxa("query", f'{{ space(name: "{memory.space}") {{ revision }} }}', "--json")
-        assert (done.stdout.strip(), done.stderr) == ('{"data": {"space": {"revision": 1}}}', "")
-        done = server.doxa("serve", "--port", "0")
-        assert done.returncode == 1 and f"at {server.url}" in done.stderr
-
-        # Neo4j dies while writes are under way. Retried with their keys, each is stored once.
-        codes = []
-
-        def pay(n):
-            try:
-                return memory.record(said("Ada", "paid", value=n), idempotencyKey=str(n), select="revision")
-            except Refused as error:
-                codes.append(error.code)
-
-        with ThreadPoolExecutor(4) as pool:
-            payments = [pool.submit(eventually, lambda n=n: pay(n)) for n in range(100)]
-            payments[10].result()
-            java.kill()
-            eventually(lambda: server.http.get("/healthz").status_code == 503)
-            assert sorted(each.result()["revision"] for each in payments) == list(range(2, 102))
-        assert set(codes) == {"UNAVAILABLE"}
-
-        java = java_of(server)
-        server.process.kill()
-        eventually(lambda: ended(java))
-
-    with Served(home, {}) as server:
-        memory.send, java = server.send, java_of(server)
-        assert len(memory.claims()) == 101
-    assert server.process.returncode == 0 and ended(java)
+from tests.support.memory import Memory
+from tests.support.processes import ended
 
 
 def schema_of(database):
+    """Without the vector index, which no migration makes. The shared store gets it when a test loads a model."""
+    query = "SHOW INDEXES YIELD type, createStatement WHERE type <> 'VECTOR' RETURN createStatement"
     with database.session() as session:
-        return sorted(session.run("SHOW INDEXES YIELD createStatement").value())
+        return sorted(session.run(query).value())
 
 
 def test_foreign_and_newer_stores_are_refused_and_migrations_can_be_repeated(tmp_path, jars, database):
