@@ -18,7 +18,6 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
-SPREAD = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 CHECKS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 
 
@@ -51,6 +50,15 @@ def become(command: list[str]) -> None:
     os.execv(command[0], command)
 
 
+def pytest_arguments(given: list[str]) -> list[str]:
+    """A whole run is spread over two workers. Only the fast tests share so little that a file may be split."""
+    if not given:
+        return ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+    if given == ["--fast"]:
+        return ["tests/unit", "--numprocesses=2", "--dist=worksteal"]
+    return ["tests/unit" if each == "--fast" else each for each in given]
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what tells people so
         sys.exit(f"Doxa needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
@@ -61,8 +69,7 @@ def main(arguments: list[str]) -> None:
     os.chdir(ROOT)
     if arguments[0] == "test":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # else each of their many processes compiles every library
-        given = ["tests/unit" if each == "--fast" else each for each in arguments[1:]]
-        become([PYTHON, "-m", "pytest", *given, *(SPREAD if given in ([], ["tests/unit"]) else [])])
+        become([PYTHON, "-m", "pytest", *pytest_arguments(arguments[1:])])
     sys.exit(max(subprocess.call([str(BIN / tool), *flags]) for tool, *flags in CHECKS))
 
 

@@ -1,25 +1,27 @@
 """The tests in db/ and e2e/ share one real Neo4j, started here, and each works in a space of its own."""
 
 import faulthandler
+import gc
+import json
 import os
-import re
-import tempfile
+import sys
 import threading
+import traceback
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-import doxa
 from doxa.queries.files import cypher
 from doxa.store.database import Connection, Database
-from doxa.store.jars import ensure_jars, pinned_jars
-from doxa.store.managed import ManagedNeo4j
-from doxa.store.migration import prepare
-from doxa.store.settings import Address, cache_folder
-from tests.support.memory import Memory, said
+from doxa.store.settings import Address, write_private
+from tests.support.memory import Memory
+from tests.support.processes import eventually
+from tests.support.schedule import Scheduler, rank
+from tests.support.shared_neo4j import shared_neo4j
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -32,70 +34,80 @@ for name in [name for name in os.environ if name.startswith("DOXA_")]:
         del os.environ[name]  # a developer's own settings must never point a test at real data
 os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # a store has one model at a time, and the tests of recall choose it
 os.environ["DOXA_WORKER"] = "off"  # else a server would consolidate the spaces of other tests
+os.environ["OMP_NUM_THREADS"] = "1"  # the other cores are busy, and a thread of torch spins while it waits for one
 
-
-# No JVM here lives long enough to repay the optimising compiler, which would take a core to itself.
+# Only the shared JVM lives long enough to repay the optimising compiler, and it has flags of its own for that.
 # The jars are checked by their hashes, so their bytecode need not be verified at each start too.
 os.environ["JAVA_TOOL_OPTIONS"] = (
     "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn256m -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m "
     "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
-)
+) + (" -XX:+UseTransparentHugePages" if sys.platform == "linux" else "")
 
 
 @cache
 def started(config):
+    """Starts the shared Neo4j, for as long as the run lasts, and gives its address."""
     stack = ExitStack()
     config.add_cleanup(stack.close)
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    neo4j = ManagedNeo4j(folder, ensure_jars(cache_folder(), pinned_jars()))
-    (folder / "neo4j/conf/extra.conf").write_text("dbms.cypher.min_replan_interval=24h")
-    address = stack.enter_context(neo4j).address
-    with Database(address) as database:
-        prepare(database, 120)
-        settle_plans(database)
-    return address
+    return stack.enter_context(shared_neo4j())
 
 
-def settle_plans(database):
-    """Planning again as the store grows took half of Neo4j's time. So it plans once, on a store that is not empty."""
-    create_tokens(database)
-    claims = [said(f"P{n % 50}", "livesIn", f"T{n}", 1000 + n) for n in range(300)]
-    observations = [{"text": f"Note {n}", "key": str(n), "claims": [each]} for n, each in enumerate(claims)]
-    Memory(database).record(observations=observations, select="revision")
-    database.driver.execute_query("CALL db.prepareForReplanning()")
+@cache
+def starting(config):
+    """Starts it on a thread, and gives the file that will hold its address, or else why it did not start."""
+    stack = ExitStack()
+    config.add_cleanup(stack.close)
+    file = Path(stack.enter_context(TemporaryDirectory()), "neo4j.json")
 
+    def start():
+        try:
+            address = stack.enter_context(shared_neo4j())
+            outcome = {"address": [address.uri, address.user, address.password, address.database]}
+        except Exception:  # noqa: BLE001 - the workers report it
+            outcome = {"failure": traceback.format_exc()}
+        write_private(file, json.dumps(outcome))
 
-def create_tokens(database):
-    """Neo4j also plans a statement again whenever a label, type or property in it first comes into use."""
-    text = " ".join(path.read_text() for path in Path(doxa.__file__).parent.rglob("*.cypher"))
-    for procedure, pattern in {
-        "createLabel": r"[:|]([A-Z][a-z]\w*)",
-        "createRelationshipType": r"[:|]([A-Z_]{2,})\b",
-        "createProperty": r"(?<=\.)[a-z]\w*|\b[a-z]\w*(?=:)",
-    }.items():
-        names = sorted(set(re.findall(pattern, text)))
-        database.driver.execute_query(f"UNWIND $names AS name CALL db.{procedure}(name)", names=names)
+    thread = threading.Thread(target=start)
+    thread.start()
+    config.add_cleanup(thread.join)  # cleanups run in reverse, so this comes before the stop
+    return file
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node):
-    """With several workers, the process that runs them starts Neo4j for all."""
-    if node.config.args != ["tests/unit"]:
-        address = started(node.config)
-        node.workerinput["neo4j"] = [address.uri, address.user, address.password, address.database]
-
-
-def pytest_collection_modifyitems(items):
-    """The slowest files go first, so that the workers finish together."""
-    slow = ("managed", "service", "belief_machine", "state_machine", "recall", "operator")
-    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)
+    """With several workers, the process that runs them starts Neo4j for all, while they collect their tests."""
+    if not all(each.startswith("tests/unit") for each in node.config.args):
+        node.workerinput["neo4j"] = str(starting(node.config))
 
 
 @pytest.fixture(scope="session")
 def database(pytestconfig):
-    given = getattr(pytestconfig, "workerinput", {}).get("neo4j")
-    with Database(Address(*given) if given else started(pytestconfig)) as database:
+    announcement = getattr(pytestconfig, "workerinput", {}).get("neo4j")
+    with Database(announced(Path(announcement)) if announcement else started(pytestconfig)) as database:
         yield database
+
+
+def announced(file):
+    eventually(file.exists, 1800)  # the first run has to download Neo4j
+    outcome = json.loads(file.read_text(encoding="utf-8"))
+    if "failure" in outcome:
+        pytest.fail(outcome["failure"], pytrace=False)
+    return Address(*outcome["address"])
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    return Scheduler(config, log) if config.getoption("dist") == "loadfile" else None
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: rank(item.nodeid))
+
+
+def pytest_collection_finish():
+    """As in Doxa's server. Otherwise the garbage collector scans all that was imported, over and over."""
+    gc.freeze()
+    gc.set_threshold(20_000, 50)
 
 
 @pytest.fixture
