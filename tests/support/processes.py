@@ -8,6 +8,10 @@ import sys
 import time
 
 import httpx
+import psutil
+from click.testing import CliRunner
+
+from doxa.cli.main import doxa as commands
 
 
 def free_port():
@@ -36,9 +40,16 @@ def eventually(condition, seconds=180):
     return result
 
 
+def ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 class Served:
     def __init__(self, home, env, *flags, stderr=None):
-        self.port = free_port()
+        self.home, self.port = home, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = env | {"DOXA_HOME": str(home)}
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
@@ -65,9 +76,20 @@ class Served:
         except httpx.TransportError:
             return False
 
+    def java(self):
+        """The process of the Neo4j that it runs."""
+        (java,) = (each for each in psutil.Process(self.process.pid).children(recursive=True) if "java" in each.name())
+        return java
+
     def send(self, query, variables=None):
         body = json.dumps({"query": query, "variables": variables})
         return self.http.post("/graphql", content=body, headers={"Content-Type": "application/json"}).json()
 
     def doxa(self, *arguments, **options):
         return doxa(*arguments, env=self.env, **options)
+
+    def invoke(self, *arguments, input=None):
+        """Like `doxa`, but in this process, which is much quicker. Use it unless the process is what is tested."""
+        arguments = list(map(str, arguments))
+        done = CliRunner().invoke(commands, arguments, input, self.env, catch_exceptions=False, prog_name="doxa")
+        return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
