@@ -5,43 +5,19 @@ import re
 import pytest
 
 from doxa.models.runner import (
-    DEFAULT_EMBEDDING_MODEL,
     DEFAULT_NLI_MODEL,
-    DEFAULT_RERANKING_MODEL,
     ModelError,
     ModelNames,
 )
 from doxa.operations.doctor.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
-from doxa.service import Service, ServiceSettings
 from tests.support.backups import restored, rewritten, saved
 from tests.support.consolidating import consolidate, observe, summaries
 from tests.support.memory import ANYTIME, Memory, Word, refused, said
 from tests.support.processes import eventually
+from tests.support.with_models import NAMES, loaded, with_models
 
 CLAIMS, OBSERVATIONS = [Word("CLAIM")], [Word("OBSERVATION")]
-NAMES = ModelNames(DEFAULT_EMBEDDING_MODEL, DEFAULT_RERANKING_MODEL)
-
-
-def with_models(database, runner, names=NAMES, model_wait_seconds=0):
-    """Every model runs in the tests' own process for them, which stays. That spares importing torch again."""
-
-    class Borrowed:
-        def __getattr__(self, name):
-            return getattr(runner, name)
-
-        def close(self):
-            pass
-
-    return Service(database, ServiceSettings(names, model_wait_seconds=model_wait_seconds), Borrowed)
-
-
-def loaded(database, runner, names=NAMES):
-    """Without the thread, which would embed what every other test has stored."""
-    service = with_models(database, runner, names)
-    service.embedder.load()
-    service.embedder.start = lambda: None
-    return service
 
 
 @pytest.fixture(scope="module")

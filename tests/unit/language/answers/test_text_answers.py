@@ -1,0 +1,130 @@
+"""The rules around the reader. Here the span that it would pick is marked with [brackets]."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from doxa.core.time import DAY, parse_time
+from doxa.language.answers.questions import AnswerType, Aspect, Which, form_of, in_first_person
+from doxa.language.answers.resolution import finding_in, resolve
+from doxa.language.answers.values import same_answer
+from doxa.language.answers.windows import READ_CHARS, Text, windows_in, worth_reading
+from doxa.language.outdated_parts import parted, sentence_naming
+from doxa.language.time_mentions import time_in
+from doxa.language.words import terms
+
+START = parse_time("2024-01-01").start
+
+
+def resolved(question, *turns, order=None):
+    """The turns are a month apart. A number in front of a bracket is the reader's margin, which is otherwise 10."""
+    form, asked, findings = form_of(question), frozenset(terms(question)), []
+    texts = [
+        Text(f"obs_{n}", re.sub(r"-?\d*\[|\]", "", each), START + 31 * DAY * n, None, 0.7)
+        for n, each in enumerate(turns)
+    ]
+    windows = windows_in([texts[n] for n in order or range(len(texts))], dict.fromkeys(asked, 1))
+    for window in windows:
+        if marked := re.search(r"(-?\d*)\[(.*?)\]", turns[int(window.source.id[4:])]):
+            span = marked.start(), marked.start() + len(marked[2])
+            findings.append(finding_in(window, span, int(marked[1] or 10), form, asked))
+    found = resolve([each for each in findings if each], windows, form, time_in(question, START + 999 * DAY).period)
+    return found.answer and found.answer.text, [each.text for each in found.outdated]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Where do I live?", (AnswerType.PLACE, Aspect.STATE, Which.LATEST)),
+        ("How many books have I read?", (AnswerType.QUANTITY, Aspect.RUNNING_TOTAL, Which.LATEST)),
+        ("How many weddings did I go to?", (AnswerType.QUANTITY, Aspect.EVENT, Which.LATEST)),
+        ("Which languages do I speak?", (AnswerType.THING, Aspect.LIST, Which.LATEST)),
+        ("What is my favourite tea?", (AnswerType.THING, Aspect.STATE, Which.LATEST)),
+        ("Who was my boss before?", (AnswerType.PERSON, Aspect.STATE, Which.PREVIOUS)),
+        ("How often did I swim at first?", (AnswerType.FREQUENCY, Aspect.STATE, Which.FIRST)),
+        ("How much did I spend in total?", None),
+        ("How much older am I than Bo?", None),
+        ("Did I finish the book?", None),
+        ("Why did I move?", None),
+        ("Where should I eat?", None),
+        ("boiler repair", None),
+    ],
+)
+def test_the_form_of_a_question(question, expected):
+    form = form_of(question)
+    assert (form and (form.answer_type, form.aspect, form.which)) == expected
+
+
+def test_a_question_about_a_speaker_is_put_as_they_would_put_it():
+    assert in_first_person("Where does Ada keep her bike?", {"ada"}) == "Where do I keep my bike?"
+    assert in_first_person("Who is Ada's boss?", {"ada"}) == "Who is my boss?"
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "I hope to live in [Rome] one day.",
+        "If I win, I live in [Rome].",
+        "I'm thinking of living in [Rome].",
+        "I don't live in [Rome].",
+        "My sister lives in [Rome].",
+        "Marcus lives in [Rome].",
+        "I used to live in [Rome].",
+        "In 2009 I lived in [Rome].",
+        "Should I live in [Rome]?",
+    ],
+)
+def test_what_is_no_present_fact_of_the_speaker_replaces_nothing(later):
+    assert resolved("Where do I live?", "I live in [Oslo].", later) == ("Oslo", [])
+
+
+@pytest.mark.parametrize(
+    ("question", "turns", "expected"),
+    [
+        ("Where do I live?", ["I live in [Oslo].", "I live in [Rome] now."], ("Rome", ["Oslo"])),
+        ("Where do I live?", ["I live in [Oslo].", "I moved to [Rome] in 2019."], ("Rome", ["Oslo"])),
+        ("Where do I live?", ["I live in [Oslo].", "I no longer live in [Oslo]."], (None, [])),
+        ("Where do I live?", ["I live in [Oslo].", "Sold the flat in Oslo."], (None, [])),
+        ("Where do I live?", ["I live in [Oslo].", "Keys to the place in -4[Rome]!"], (None, [])),
+        ("Where did I live before?", ["I live in [Oslo].", "I live in [Rome]."], ("Oslo", ["Oslo"])),
+        ("Where did I live before?", ["I live in [Oslo]."], (None, [])),
+        ("Where did I live in January 2024?", ["I live in [Oslo].", "I live in [Rome]."], ("Oslo", [])),
+        ("Who won the medal in 1950?", ["[Bo] won the medal in 1954."], (None, [])),
+        ("How many books have I read?", ["I've read [three] books.", "I read my [fifth] book."], ("fifth", ["three"])),
+        ("How many books have I read?", ["I've read [three] books.", "I read [two] more books."], (None, [])),
+        ("How many books have I read?", ["I've read [nine] books.", "I've read [two] books."], (None, [])),
+        ("How many bikes do I have?", ["I have done [2,000] miles on my bikes."], (None, [])),
+        ("What did I buy?", ["I bought [a lamp].", "I bought [a rug]."], (None, [])),
+        ("What do I like?", ["I like [tea].", "I like [jazz]."], (None, [])),
+    ],
+)
+def test_which_answer_holds(question, turns, expected):
+    assert resolved(question, *turns) == expected
+
+
+@given(st.lists(st.sampled_from(["Oslo", "Rome", "Cork"]), min_size=1, max_size=5), st.randoms())
+def test_the_latest_word_holds_in_whatever_order_the_turns_are_found(towns, random):
+    order = random.sample(range(len(towns)), len(towns))
+    answer, outdated = resolved("Where do I live?", *(f"I live in [{each}]." for each in towns), order=order)
+    assert answer == towns[-1] and outdated == [each for each in reversed(towns) if each != answer]
+
+
+@given(st.lists(st.text('I have 12 cats. \n"`?', max_size=400), max_size=20))
+def test_what_is_read_is_bounded_and_is_the_turns_own_text(turns):
+    question = "How many cats do I have?"
+    windows = windows_in([Text(str(n), each, n, None, 0.5) for n, each in enumerate(turns)], {"cat": 1})
+    chosen = worth_reading(windows, question, form_of(question))
+    assert sum(len(question) + len(each.text) for each in chosen) <= READ_CHARS
+    assert all(each.text and each.text in turns[int(each.source.id)] for each in chosen)
+
+
+def test_answers_agree_in_other_words_but_not_in_other_units():
+    assert same_answer("five", "5") and same_answer("Dunmore", "Dunmore Labs") and same_answer("$1,350", "1350")
+    assert not same_answer("3 weeks", "3 months") and not same_answer("Oslo", "Rome")
+
+
+def test_a_text_is_parted_around_what_is_outdated():
+    text = "Hi! I live in Oslo. I keep bees."
+    assert parted(text, [sentence_naming(text, "Oslo")]) == (["I live in Oslo."], ["Hi!", "I keep bees."])
