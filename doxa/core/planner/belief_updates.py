@@ -148,7 +148,7 @@ class _BeliefUpdate:
             if workspace.canonical(join.claim) and not workspace.rederive and not {join.claim, join.into} & losing
         ]
         if joins:
-            yield Wants(fitness={join.claim for join in joins})
+            yield Wants(canon_checks={join.claim for join in joins})
         self._heirs = {join.into for join in joins if join.claim in self._beliefs.fit}
 
     def _rebase(self, seeds: set[str]) -> Steps[None]:

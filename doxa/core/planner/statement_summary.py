@@ -1,4 +1,4 @@
-"""A claim's statements boiled down to the few that a later write can turn on.
+"""A claim's statements boiled down to the few that can decide the result of a later write.
 
 This is what keeps the cost of a write apart from the evidence that a claim already has. A summary
 gives a lower bound on what the claim covers (its timings) and an upper bound (`stand_ins`). Where

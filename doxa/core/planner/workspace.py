@@ -66,11 +66,13 @@ class Wants:
     statements_of: set[str] = field(default_factory=set)
     edges_of: set[str] = field(default_factory=set)
     trusts: set[str] = field(default_factory=set)
-    fitness: set[str] = field(default_factory=set)
+    canon_checks: set[str] = field(default_factory=set)
     """Claims to check against the rules of canonization, as they stood before this write."""
 
     def __bool__(self) -> bool:
-        return bool(self.timelines or self.claims or self.statements_of or self.edges_of or self.trusts or self.fitness)
+        return bool(
+            self.timelines or self.claims or self.statements_of or self.edges_of or self.trusts or self.canon_checks
+        )
 
     def add_timeline(self, timeline: TimelineKey, first: Instant, last: Instant) -> None:
         if other := self.timelines.get(timeline):

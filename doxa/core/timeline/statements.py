@@ -118,6 +118,7 @@ class Timing(NamedTuple):
     source: str
     start: Instant
     assumed: bool
+    """It states no start, so `start` is when it was observed."""
     end: Instant | None
     reach: Instant | None = None
     """Where it stops holding, by its own end or by the rules for open statements. None until worked out."""

@@ -98,8 +98,8 @@ class Admission:
         self.typings = 0
         """How many statements it has proposed for a subjectType or objectType."""
 
-    def seen(self, draft: Draft) -> str | None:
-        """The statement that its key already names. Raises, having changed nothing, if it cannot be admitted."""
+    def check(self, draft: Draft) -> str | None:
+        """Raises, having changed nothing, if it cannot be admitted. Gives any statement that its key already names."""
         write, claim = self._write, draft.claim
         if draft.key and (found := self._keyed.get(draft.key.hash) or write.locked.keys.get(draft.key.hash)):
             if found.content != draft.key.content:
@@ -241,13 +241,16 @@ class Admission:
             judged_afresh = self._write.review is not Review.BY_STATEMENT
             if judged_afresh or twin.hold in _BY_ORIGIN:  # what held the twin back does not apply to this one
                 return False
-        # The same end is an ending once it has passed, which is no news; but `end` asks for one in advance.
-        return twin.ending or not statement.ending or (twin.valid_until or 0) <= statement.observed_at
+        # "Until May" is an ending if it is said after May, and a period if before. Saying it again once May has passed
+        # is no news. But an ending that `end` makes for a time still to come does more than the period did.
+        ends_in_advance = statement.ending and (twin.valid_until or 0) > statement.observed_at
+        return twin.ending or not ends_in_advance
 
     def _unseen(self, entry: Entry) -> bool:
         """Whether an equal statement could be in a claim that has not been read."""
         workspace = self._write.workspace
-        return entry.timing.assumed or workspace.known[workspace.rivalry[entry.triple].home].end < entry.timing.start
+        read_until = workspace.known[workspace.rivalry[entry.triple].home].end
+        return entry.timing.assumed or read_until < entry.timing.start  # with no stated start, it could be anywhere
 
     def _identity(self, statement: Statement, entry: Entry) -> object:
         """None for what is never a repeat: undated and append-only statements.

@@ -47,7 +47,7 @@ class BeliefGraph:
         self.properties: dict[str, Properties] = {}
         """Of the edges that were read by id, and those that are new."""
         self.rated: list[str] = []
-        self.plain: dict[str, Cause] = {}
+        self.rebased: dict[str, Cause] = {}
         """Claims with no stored belief whose base score a change of trust alters."""
 
     def read_edges(self, ids: Collection[str]) -> None:
@@ -143,6 +143,6 @@ class BeliefGraph:
             else []
         )
         for row in rows:
-            causes = self._beliefs.affected if row["weighed"] else self.plain
+            causes = self._beliefs.affected if row["weighed"] else self.rebased
             causes[row["id"]] = Cause(Why.TRUST, row["source"])
         return len(rows) <= most

@@ -21,7 +21,7 @@ def unchanged_commit(write: Write, operation: Operation, outcome: Outcome) -> Co
     )
 
 
-def store_commit(write: Write, operation: Operation, outcome: Outcome, plan: Plan) -> CommitView:
+def stage_commit(write: Write, operation: Operation, outcome: Outcome, plan: Plan) -> CommitView:
     commit, delta = _view(write, operation, outcome, plan), write.delta
     storage = PlanStorage(write.space, write.revision, write.time, write.workspace, write.loader, delta)
     storage.store(plan, write.changes.reworded, write.changes.repointed)

@@ -19,7 +19,7 @@ from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import Head, head_of, stored_ontology
 from doxa.store.rows import Row
 
-_CREATING = (
+_MAY_CREATE_A_SPACE = (
     Operation.CREATE_SPACE, Operation.RECORD, Operation.IMPORT, Operation.PUT_ONTOLOGY, Operation.SET_TRUST,
     Operation.RECORD_ATTEMPT, Operation.COPY_CLAIMS, Operation.DECLARE_PREDICATE,
 )  # fmt: skip
@@ -129,5 +129,5 @@ def _check_writable(space: str, operation: Operation, row: Row) -> None:
             f"Commit {row['revision']} of the space {shown(space)} is missing, so nothing can follow it. "
             "Run `doxa verify`, and restore the space from a backup."
         )
-    if not row["head"] and operation not in _CREATING:
+    if not row["head"] and operation not in _MAY_CREATE_A_SPACE:
         raise not_found(f"There is no space {shown(space)}. Check the name.", missing="space")

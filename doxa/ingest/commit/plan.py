@@ -30,7 +30,7 @@ def plan_write(write: Write, outcome: Outcome) -> Plan | None:
     _refuse_unreviewed(write, planner)
     released = (*write.changes.released, *planner.released)
     write.changes.released = [id for id in released if id not in planner.holds]
-    plan.causes = write.belief_graph.plain | plan.causes
+    plan.causes = write.belief_graph.rebased | plan.causes
     _warn_of_review(write, planner, plan)
     _warn_of_endings(write, plan, outcome)
     return plan

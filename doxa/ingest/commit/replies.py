@@ -23,13 +23,12 @@ def request_hash(operation: Operation, input: object, reason: str | None) -> str
     return hash_of(operation.name, json.dumps(input, default=plain, sort_keys=True), reason)
 
 
-def keep_reply(write: Write, content: str, commit: CommitView) -> None:
-    """`content` is the request's hash."""
+def stage_reply(write: Write, input_hash: str, commit: CommitView) -> None:
     request = write.request
     reply = {
         "space": request.space,
         "hash": request.reply_hash,
-        "content": content,
+        "content": input_hash,
         "answer": json.dumps(commit._asdict() | {"operation": commit.operation.name}),
         "author": request.author,
         "storedAt": write.time,
@@ -37,7 +36,7 @@ def keep_reply(write: Write, content: str, commit: CommitView) -> None:
     write.delta.node(None, "Reply", reply)
 
 
-def kept_reply(write: Write, content: str) -> CommitView | None:
+def kept_reply(write: Write, input_hash: str) -> CommitView | None:
     """Raises if the request's idempotency key was used for other input."""
     key = shown(write.request.idempotency_key)
     for reply in write.locked.replies:
@@ -50,7 +49,7 @@ def kept_reply(write: Write, content: str) -> CommitView | None:
         # Each caller has idempotency keys of its own. Up to store format 4, only the answer says whose it is.
         if answer["author"] != write.request.author:
             continue
-        if reply["content"] != content:
+        if reply["content"] != input_hash:
             raise conflict(
                 f"The idempotencyKey {key} was used for other input. Send the same input again, or use a new key."
             )

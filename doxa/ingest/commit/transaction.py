@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from doxa.ingest.commit.commit_record import store_commit, unchanged_commit
+from doxa.ingest.commit.commit_record import stage_commit, unchanged_commit
 from doxa.ingest.commit.job import Job
 from doxa.ingest.commit.lock import lock_space
 from doxa.ingest.commit.permissions import scope_for
 from doxa.ingest.commit.plan import plan_write
 from doxa.ingest.commit.prefetch import note_write
 from doxa.ingest.commit.remarks import queue_for_review
-from doxa.ingest.commit.replies import keep_reply, kept_reply, request_hash
+from doxa.ingest.commit.replies import kept_reply, request_hash, stage_reply
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.write import NeedsReview, Write, start_write
 from doxa.queries.log.commits import CommitView, Operation
@@ -34,11 +34,11 @@ class Receipt(NamedTuple):
 def run_write(request: Request, job: Job) -> Receipt:
     """All of it is stored, or none."""
     request.connection.caller.require(job.scope or scope_for(job.operation), job.operation.name)
-    content = request.reply_hash and request_hash(job.operation, job.input, request.reason)
+    input_hash = request.reply_hash and request_hash(job.operation, job.input, request.reason)
     pauses = list(_PAUSES_SECONDS)
     while True:
         try:
-            return _attempt(request, job, content)
+            return _attempt(request, job, input_hash)
         except NeedsReview as needed:
             job = replace(job, operation=Operation.PROPOSE, stage=partial(queue_for_review, job=job, needed=needed))
         except Interrupted:
@@ -47,29 +47,29 @@ def run_write(request: Request, job: Job) -> Receipt:
             time.sleep(pauses.pop(0) * random.uniform(1, 2))  # two that got in each other's way must not meet again
 
 
-def _attempt(request: Request, job: Job, content: str | None) -> Receipt:
-    """`content` is the request's hash, if it has an idempotency key."""
+def _attempt(request: Request, job: Job, input_hash: str | None) -> Receipt:
+    """There is an `input_hash` only if the request has an idempotency key."""
     with request.connection.transaction() as transaction:
         locked = lock_space(request, job.operation, job.lookup)
         write = start_write(request, job.lookup, job.review, locked, job.instants)
-        if content and (first := kept_reply(write, content)):
-            _watch_space(write)
+        if input_hash and (first := kept_reply(write, input_hash)):
+            _note_space_was_read(write)
             return Receipt(first, write.before.rewound(first.as_of, first.recorded_at))
 
         outcome = job.stage(write)
         plan = plan_write(write, outcome)
         if plan:
-            commit = store_commit(write, job.operation, outcome, plan)
+            commit = stage_commit(write, job.operation, outcome, plan)
         else:
             commit = unchanged_commit(write, job.operation, outcome)
         receipt = Receipt(commit, write.snapshot(commit.as_of))
 
         if not commit.revision:  # a space is not made for a write that changes nothing
             return receipt
-        if content:
-            keep_reply(write, content, commit)
+        if input_hash:
+            stage_reply(write, input_hash, commit)
         if not write.delta:
-            _watch_space(write)
+            _note_space_was_read(write)
             return receipt
         if request.dry_run:
             write.delta.finish()
@@ -77,13 +77,13 @@ def _attempt(request: Request, job: Job, content: str | None) -> Receipt:
             return receipt._replace(commit=commit._replace(revision=write.revision - 1, hash=None))
         request.connection.database.require_room()
         write.delta.finish()
-        _watch_space(write)
+        _note_space_was_read(write)
         transaction.commit()
     _announce(write, commit)
     return receipt
 
 
-def _watch_space(write: Write) -> None:
+def _note_space_was_read(write: Write) -> None:
     """The results are read after the lock is gone, when a drop or an erasure may overtake them."""
     write.connection.opened[write.space] = Opened(write.locked.incarnation, write.revision - 1, time.monotonic())
 

@@ -125,8 +125,8 @@ class Write:
         if wants.trusts:
             found = self.belief_graph.ratings(wants.trusts) if Feature.TRUST in self.locked.features else {}
             self.beliefs.trusts.update((id, found[id].trust if id in found else UNRATED) for id in wants.trusts)
-        if wants.fitness:
-            claims = list(known_claims(self.before, wants.fitness).values())
+        if wants.canon_checks:
+            claims = list(known_claims(self.before, wants.canon_checks).values())
             checked = zip(claims, rule_checks(self.before, claims), strict=True)
             self.beliefs.fit.update(claim.id for claim, checks in checked if all(each.met for each in checks))
 

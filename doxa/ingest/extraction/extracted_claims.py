@@ -69,7 +69,7 @@ class ExtractedClaims:
         for draft in drafts:
             try:
                 found = setting._replace(span=draft.claim.span, provenance=self._route)
-                if known := admission.seen(draft):
+                if known := admission.check(draft):
                     statements.append(known)
                 elif meant := self._in_full(draft, setting):
                     statements += (admission.propose(each, found) for each in [meant, *self._endings(meant, setting)])

@@ -46,7 +46,8 @@ def copy_claims(request: Request, origin: str, ids: Sequence[str]) -> Job:
                     max(write.time, draft.claim.end or write.time) if draft.claim.start is None else write.time
                 )
                 statements.append(
-                    admission.seen(draft) or admission.propose(draft, Circumstances(observed_at, provenance=provenance))
+                    admission.check(draft)
+                    or admission.propose(draft, Circumstances(observed_at, provenance=provenance))
                 )
             except DoxaError as error:
                 raise error.within(id) from None

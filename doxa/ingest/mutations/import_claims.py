@@ -57,7 +57,7 @@ def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
         admission, tally.refused = Admission(write), dict(malformed)
         for index, draft in drafts.items():
             try:
-                if not admission.seen(draft):
+                if not admission.check(draft):
                     admission.propose(draft, _circumstances(write, draft, run.observed_at))
             except DoxaError as error:
                 tally.refused[index] = error

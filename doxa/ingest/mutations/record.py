@@ -55,6 +55,7 @@ def record(
         outcome.statements = [equals.get(id, id) for id in statements]
         return outcome
 
+    # Without extraction it is what release 0.1.0 hashed, so that a retry across an upgrade still matches.
     given = (claims, observations, "extract") if extract else (claims, observations)
     return run_write(request, Job(operation, stage, given, lookup, len(observations)))
 
@@ -70,6 +71,6 @@ def refuse_loose_quote(claim: ClaimInput) -> None:
 
 def _admit(admission: Admission, draft: Draft, circumstances: Circumstances, place: str) -> str:
     try:
-        return admission.seen(draft) or admission.propose(draft, circumstances)
+        return admission.check(draft) or admission.propose(draft, circumstances)
     except DoxaError as error:
         raise error.within(place) from None

@@ -144,7 +144,7 @@ def replace_claim(write: Write, id: str, draft: Draft, circumstances: Circumstan
 def admit_one(write: Write, draft: Draft, circumstances: Circumstances) -> str:
     """Gives the id of its statement, or of a stored one that it equals."""
     admission = Admission(write)
-    if admission.seen(draft):
+    if admission.check(draft):
         raise conflict(f"The replacement's key {shown(draft.claim.key)} has been used. Give it a new one.")
     statement = admission.propose(draft, circumstances)
     statement = admission.settle().get(statement, statement)

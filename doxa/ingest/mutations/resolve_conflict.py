@@ -79,7 +79,7 @@ def _checked(conflict: ConflictView, resolution: Resolution, keep: str | None) -
 
 
 def settle(write: Write, conflict: ConflictView, resolution: Resolution) -> None:
-    """For a write that a reviewer has decided on."""
+    assert write.reviewed  # else its statements could be held back from a canonical claim
     ids = [conflict.a.id, conflict.b.id]
     read_claims(write, ids)
     a, b = (live_claim(write, id) for id in ids)

@@ -37,7 +37,7 @@ def set_trust(request: Request, name: str, level: float | None, untrusted: bool 
         )
         if trust != before:
             rate(write, {write.terms.source(name): trust})
-        if trust.untrusted and not before.untrusted and (write.belief_graph.plain or write.beliefs.affected):
+        if trust.untrusted and not before.untrusted and (write.belief_graph.rebased or write.beliefs.affected):
             write.warn(f"What {shown(name)} has already said stays, with less weight. To take it back, use withdraw.")
         return Outcome()
 
