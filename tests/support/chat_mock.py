@@ -2,8 +2,10 @@
 
 import json
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from doxa.models import chat
 
 
 def proposal(quote, subject, predicate, object, **more):
@@ -76,3 +78,14 @@ HOME = proposal("I live in Oslo.", "I", "livesIn", "Oslo")
 def tell(memory, *texts, **more):
     turns = [{"text": text, "speaker": "Ada", "source": "chat", "observedAt": "2025-06-15"} | more for text in texts]
     return [each["id"] for each in memory.record(observations=turns, select="observations { id }")["observations"]]
+
+
+@contextmanager
+def mock_model(monkeypatch):
+    """Doxa's settings point at it, and it proposes HOME until it is told otherwise."""
+    with MockChat() as mock:
+        for name, value in {"URL": mock.url, "MODEL": "tiny", "API_KEY": KEY, "PARALLEL": "1"}.items():
+            monkeypatch.setenv(f"DOXA_LLM_{name}", value)
+        monkeypatch.setattr(chat, "FIRST_PAUSE_SECONDS", 0)
+        mock.answer(proposing(HOME))
+        yield mock

@@ -4,19 +4,14 @@ import json
 
 import pytest
 
-from doxa.models import chat
-from tests.support.chat_mock import HOME, KEY, TEXT, MockChat, proposing, saying, tell
+from tests.support.chat_mock import HOME, TEXT, mock_model, proposing, saying, tell
 from tests.support.memory import Memory
 from tests.support.processes import Served
 
 
 @pytest.fixture
 def model(monkeypatch):
-    with MockChat() as mock:
-        for name, value in {"URL": mock.url, "MODEL": "tiny", "API_KEY": KEY, "PARALLEL": "1"}.items():
-            monkeypatch.setenv(f"DOXA_LLM_{name}", value)
-        monkeypatch.setattr(chat, "FIRST_PAUSE_SECONDS", 0)
-        mock.answer(proposing(HOME))
+    with mock_model(monkeypatch) as mock:
         yield mock
 
 

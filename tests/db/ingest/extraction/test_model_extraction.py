@@ -16,7 +16,7 @@ from doxa.importer.extraction import extract_observations
 from doxa.ingest.extraction import extract as extract_module
 from doxa.ingest.extraction import model_requests, selection
 from doxa.models import chat
-from tests.support.chat_mock import HOME, KEY, TEXT, MockChat, complaining, proposal, proposing, saying, tell
+from tests.support.chat_mock import HOME, KEY, TEXT, complaining, mock_model, proposal, proposing, saying, tell
 from tests.support.memory import Memory, Word, refused, triple
 from tests.support.processes import eventually
 
@@ -27,11 +27,7 @@ RESULT = """read readBefore skipped added known next gaveUp failed { observation
 
 @pytest.fixture
 def model(monkeypatch):
-    with MockChat() as mock:
-        for name, value in {"URL": mock.url, "MODEL": "tiny", "API_KEY": KEY, "PARALLEL": "1"}.items():
-            monkeypatch.setenv(f"DOXA_LLM_{name}", value)
-        monkeypatch.setattr(chat, "FIRST_PAUSE_SECONDS", 0)
-        mock.answer(proposing(HOME))
+    with mock_model(monkeypatch) as mock:
         yield mock
 
 

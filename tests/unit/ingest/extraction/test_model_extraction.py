@@ -14,16 +14,12 @@ from doxa.models.chat_reply import ChatFailure, answer_in
 from doxa.ontology.compiler import compile_ontology
 from doxa.operations.doctor.machine_checks import machine_checks
 from doxa.queries.texts.observations import ObservationView
-from tests.support.chat_mock import HOME, KEY, TEXT, MockChat, complaining, proposal, proposing, saying
+from tests.support.chat_mock import HOME, KEY, TEXT, complaining, mock_model, proposal, proposing, saying
 
 
 @pytest.fixture
 def model(monkeypatch):
-    with MockChat() as mock:
-        for name, value in {"URL": mock.url, "MODEL": "tiny", "API_KEY": KEY, "PARALLEL": "1"}.items():
-            monkeypatch.setenv(f"DOXA_LLM_{name}", value)
-        monkeypatch.setattr(chat, "FIRST_PAUSE_SECONDS", 0)
-        mock.answer(proposing(HOME))
+    with mock_model(monkeypatch) as mock:
         yield mock
 
 
