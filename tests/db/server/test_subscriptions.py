@@ -129,9 +129,10 @@ def test_a_slow_subscriber_is_dropped_and_can_resume(server, ada, listen, monkey
         while not listener.error:
             assert ada.record(observations=[{"text": "x", "metadata": "y " * 30_000}])["revision"] < 60
         told, error = ending(answers)
-    assert error == {"code": "LIMIT_EXCEEDED", "afterRevision": told[-1]} and told == list(range(2, told[-1] + 1))
-    with listen(server.url, commits(ada.space, afterRevision=told[-1])) as answers:
-        assert revisions(answers, ada.revision - told[-1]) == list(range(told[-1] + 1, ada.revision + 1))
+    last = max(told, default=1)  # on a busy machine it can fall behind before it has been told of any
+    assert error == {"code": "LIMIT_EXCEEDED", "afterRevision": last} and told == list(range(2, last + 1))
+    with listen(server.url, commits(ada.space, afterRevision=last)) as answers:
+        assert revisions(answers, ada.revision - last) == list(range(last + 1, ada.revision + 1))
 
 
 @pytest.mark.parametrize("listen", TRANSPORTS)
