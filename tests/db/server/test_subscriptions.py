@@ -137,14 +137,14 @@ def test_a_slow_subscriber_is_dropped_and_can_resume(server, ada, listen, monkey
 
 @pytest.mark.parametrize("listen", TRANSPORTS)
 def test_what_cannot_start_or_go_on_says_why(server, ada, listen, monkeypatch):
-    for code, query in (
-        ("NOT_FOUND", commits("nowhere")),
-        ("BAD_INPUT", commits(ada.space, afterRevision=2)),
-        ("BAD_INPUT", commits(ada.space, where={"subject": " "})),
-        ("BAD_INPUT", commits(ada.space, "nothing")),
+    for error, query in (
+        ({"code": "NOT_FOUND", "missing": "space"}, commits("nowhere")),
+        ({"code": "BAD_INPUT"}, commits(ada.space, afterRevision=2)),
+        ({"code": "BAD_INPUT"}, commits(ada.space, where={"subject": " "})),
+        ({"code": "BAD_INPUT"}, commits(ada.space, "nothing")),
     ):
         with listen(server.url, query) as answers:
-            assert ending(answers) == ([], {"code": code})
+            assert ending(answers) == ([], error)
     eventually(server.idle_seconds)
     monkeypatch.setattr(limits, "SUBSCRIPTIONS", 1)
     with listen(server.url, commits(ada.space)) as answers, listen(server.url, commits(ada.space)) as too_many:

@@ -138,7 +138,8 @@ def test_a_subscription_needs_a_key_for_its_space_and_ends_with_it(service):
         )
         revision = admin.record(observations=[{"text": "Before"}])["revision"]
         with listen(service.url, commits(SECRET, afterRevision=0), secret) as answers:
-            assert ending(answers) == ([], {"code": "FORBIDDEN"})
+            problem = f"The key '{listen.__name__}' is not for the space '{SECRET}'."
+            assert ending(answers) == ([], {"code": "FORBIDDEN", "problem": problem, "advice": "LIST_OWN_SPACES"})
         with (
             listen(service.url, commits("heard"), secret) as answers,
             listen(service.url, commits("heard", where={"subject": "Nobody"}), secret) as idle,
