@@ -39,7 +39,10 @@ def gives_kind(form: QuestionForm, claim: ClaimView, backwards: bool, ontology: 
     classes = frozenset(terms(" ".join(ontology.classes_of(Role(claim.property, not backwards)))))
     wordings = [each for each in (own, *phrasings_of(property)) if each.head_is_subject != backwards]
     prepositions = frozenset().union(*(each.prepositions for each in wordings))
-    value = None if claim.tail else str(claim.value)
+    far = far_end(claim, backwards)
+    value = None if claim.tail else far
+    # `takesCoffee` may answer "How does Ada take her coffee?", and `parks` "Where does Ada park?".
+    open_verb = not own.is_noun and own.prepositions == {""} and form.terms.issuperset(terms(name))
 
     sizes = {_PLACES[each] for each in form.nouns if each in _PLACES}
     given = {size for word, size in _PLACES.items() if stem(word) in named | classes}
@@ -52,23 +55,25 @@ def gives_kind(form: QuestionForm, claim: ClaimView, backwards: bool, ontology: 
             if (named | classes) & _PLACE_TERMS:
                 return True
             if value is not None:
-                return bool(own.prepositions & _WHERE)
+                return open_verb or not _WHERE.isdisjoint([*own.prepositions, *words(value)[:1]])
             return not (property.symmetric or classes & _PERSON_TERMS or _leads_to_a_doer(own, backwards))
         case Kind.TIME | Kind.DATE:
-            far = claim.head.name if backwards else far_end(claim)
             dated = form.kind is Kind.DATE and claim.period != Period(BEGINNING, FOREVER)
             return dated or _has_digit(far) or not _TIME_WORDS.isdisjoint(words(far))
         case Kind.AMOUNT:
-            far = claim.head.name if backwards else far_end(claim)
             return _has_digit(far) or not _NUMBER_WORDS.isdisjoint(words(far))
         case Kind.MANNER:
-            return bool(named & _MANNER_TERMS) or (bool(prepositions & _HOW) and not _has_doer_after_by(wordings))
+            if named & _MANNER_TERMS or (open_verb and value is not None):
+                return True
+            return bool(prepositions & _HOW) and not _has_doer_after_by(wordings)
         case Kind.REASON:
             return bool(named & _REASON_TERMS)
     return True
 
 
-def far_end(claim: ClaimView) -> str:
+def far_end(claim: ClaimView, backwards: bool = False) -> str:
+    if backwards:
+        return claim.head.name
     return claim.tail.name if claim.tail else str(claim.value)
 
 

@@ -12,7 +12,7 @@ from doxa.language.words import spoken, stem, terms
 from doxa.queries.claims.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
-from doxa.recall.answer_kinds import gives_kind, of_another_time
+from doxa.recall.answer_kinds import far_end, gives_kind, of_another_time
 from doxa.recall.candidates import Candidate
 from doxa.recall.claim_match import ClaimMatcher
 from doxa.recall.names import SOMEONE
@@ -30,6 +30,11 @@ _REWORDED = 2
 """More of the question's terms than this are not one predicate in other words."""
 _POSSESSED = 0.35
 """How near to a predicate the word after "'s" must be, or a question that names both ends of a claim."""
+_OF_THE_SORT = 0.5
+"""How near "music" must be to "jazz"."""
+_ENDS, _END_CHARS = 10, 100
+_SOMEWHERE = frozenset(terms("city town country place"))
+_DOES = re.compile(rf"\b(do|does|did) {SOMEONE}")
 _POSSESSIVE = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
 _NAME = re.compile(r"(?<=\w )[A-Z]\w+|\b\d\w*")
 _THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|place|person)\b")
@@ -109,37 +114,51 @@ class Chains:
         It must account for as many terms as a longer chain did, or else it is only the first step of the answer.
         """
         steps = (step for hit in hits for start in self._starts() for step in self._step(start, hit))
+        chains = [each for each in steps if self._gives_kind(each)]
         if not self._wanted:
-            return next((list(chain.claims) for chain in steps if self._fits_bare_question(chain)), [])
-        chain = next((each for each in steps if self._gives_kind(each)), None)
-        if not chain or len(self._wanted - chain.covered) > _REWORDED or len(chain.covered) < least_covered:
-            return []
-        if self._unexplained_names(chain.covered) or not self._fits_possessive(chain):
-            return []
+            return next((list(each.claims) for each in chains if self._fits_bare_question(each)), [])
+        if chains and self._may_be_reworded(chains[0], least_covered) and self._means_the_same(chains[0]):
+            return list(chains[0].claims)
+        return self._of_the_sort_asked([each for each in chains if self._may_be_reworded(each, least_covered)])
+
+    def _may_be_reworded(self, chain: _Chain, least_covered: int) -> bool:
+        if len(self._wanted - chain.covered) > _REWORDED or len(chain.covered) < least_covered:
+            return False
+        return not self._unexplained_names(chain.covered) and self._fits_possessive(chain)
+
+    def _means_the_same(self, chain: _Chain) -> bool:
         claim = chain.claims[0]
         if not chain.covered and not self._matcher.points_the_right_way(claim, chain.backwards, chain.entities[0]):
-            return []
+            return False
         if self._nearness(self._asking, claim) < (_LIKE_RELATION if chain.covered else _SAME_RELATION):
-            return []
+            return False
         if not self._related(self._wanted - chain.covered, claim):
-            return []
-        return [] if self._matcher.better_said_by_another(claim, chain.covered) else [claim]
+            return False
+        return all(len(said) <= len(chain.covered) for said in self._matcher.said_by_others(claim))
+
+    def _of_the_sort_asked(self, chains: list[_Chain]) -> list[ClaimView]:
+        """For "What music does Ada like?", the claim that has all but the noun, with the far end nearest to that."""
+        nouns = self._form.nouns
+        fitting = [each for each in chains if each.covered and self._wanted - each.covered == set(map(stem, nouns))]
+        claims = {far_end(each.claims[0], each.backwards)[:_END_CHARS]: each.claims[0] for each in fitting[:_ENDS]}
+        near = self._similarity.between(nouns, claims)
+        best = max(near, key=near.__getitem__, default=None)
+        return [claims[best[1]]] if best and near[best] >= _OF_THE_SORT else []
 
     def _fits_bare_question(self, chain: _Chain) -> bool:
         """For one with no word but vague ones: "Who is Ada?", "Where is Oslo?" or "Which company is Ada with?"."""
         claim, form = chain.claims[0], self._form
-        if not self._gives_kind(chain):
-            return False
-        if not chain.backwards and self._matcher.kinds_of_object(claim).intersection(map(stem, form.nouns)) - {"place"}:
-            return True
-        if self._nearness(self._asking, claim) >= _SAME_RELATION:
+        own = set(terms(" ".join(predicate_phrases(claim, self._ontology))))
+        if not chain.backwards:
+            own |= self._matcher.kinds_of_object(claim) - {"place"}
+        if own & form.terms:
             return True
         if len(self._question.entities) > 1 or form.stranded not in (None, "in", "about"):
             return False
-        if form.kind is Kind.PLACE or form.stranded == "in":
+        if form.kind is Kind.PLACE or form.terms & _SOMEWHERE:
             lies_in = spoken(claim.property).endswith(" in") and not self._ontology[claim.property].timeless
             return lies_in and not chain.backwards
-        return not form.nouns and form.kind in (Kind.ANY, Kind.THING, Kind.PERSON)
+        return not (form.nouns or form.uses or _DOES.search(self._asking))
 
     def _nearness(self, text: str, claim: ClaimView) -> float:
         return max(self._similarity.between([text], predicate_phrases(claim, self._ontology)).values())
@@ -198,7 +217,10 @@ class Chains:
             return False
         if stem(owned["word"]) in chain.covered:
             return True
-        return self._nearness(owned["word"], chain.claims[0]) >= _POSSESSED
+        first = chain.claims[0]
+        if self._nearness(owned["word"], first) < _POSSESSED:
+            return False
+        return not any(said == {stem(owned["word"])} for said in self._matcher.said_by_others(first))
 
     def _starts(self) -> list[_Chain]:
         named = self._question.entities
@@ -249,6 +271,8 @@ class Chains:
             return
         if not (match := self._matcher.match(claim, backwards, None if chain.claims else here)):
             return
+        if there and there.id in self._question.entities and not self._matcher.match(claim, not backwards, there.id):
+            return
         plainly = self._in_passages(candidate) | match.by_name
         phrased = match.by_phrasing - plainly - chain.covered
         loosely = match.loosely - chain.covered if chain.claims and not plainly and not phrased else frozenset()
@@ -268,7 +292,8 @@ class Chains:
         )
 
     def _in_passages(self, candidate: Candidate) -> frozenset[str]:
-        return self._wanted.intersection(term for passage in candidate.passages.values() for term in passage.terms)
+        said = self._wanted.intersection(term for passage in candidate.passages.values() for term in passage.terms)
+        return said - self._matcher.verbs if candidate.claim and candidate.claim.tail else said
 
     def _in_time(self, claim: ClaimView) -> bool:
         if self._question.about_now:

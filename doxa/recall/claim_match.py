@@ -50,6 +50,9 @@ class ClaimMatcher:
         said = [word for word in words(self.asking) if word not in STOP_WORDS and stem(word) not in _VAGUE]
         self.words = {word: stem(word) for word in said[:_MOST_WORDS]}
         self.wanted = frozenset(self.words.values())
+        acting = (use.term for use in self.form.uses if use.part in (Part.DOER, Part.TARGET))
+        self.verbs = frozenset(() if self.form.kind is Kind.ANY else acting)
+        """Only a predicate accounts for these. A gym called Iron Works is not where Ada works."""
         self._uses = _uses_by_entity(question, self.form.uses, self.form.mentions)
         self._alike: dict[str, set[str]] = {}
         """For each predicate in words, and the term of each of those words, the question's terms that mean the same."""
@@ -81,14 +84,14 @@ class ClaimMatcher:
             if ((named and wording.key) or property.symmetric or wording.head_is_subject != backwards)
             and self._fills(wording, claim)
         ]
-        for use in self._uses.get(named or "", ()):
-            keyed = [each for each, _ in (*names, *phrasings) if use.term in self._meaning(each.key)]
-            if keyed and not any(self._agrees(use, each, claim, backwards) for each in keyed):
-                return None
+        wordings = [each for each, _ in (*names, *phrasings)]
+        if not all(self._allows(use, wordings, claim, backwards) for use in self._uses.get(named or "", ())):
+            return None
         by_name = frozenset().union(*(said for _, said in names))
         by_phrasing = self.wanted.intersection(frozenset().union(*(said for _, said in phrasings)))
         own = (term for phrase, _ in names_of(property) for term in (phrase, *terms(phrase)))
         loosely = frozenset(each for term in own for each in self._loosely_alike.get(term, ()))
+        loosely -= {use.term for use in self.form.uses}
         return Match(by_name, by_phrasing - by_name, loosely)
 
     def points_the_right_way(self, claim: ClaimView, backwards: bool, named: str) -> bool:
@@ -97,14 +100,13 @@ class ClaimMatcher:
         uses = (use._replace(preposition=None) for use in self._uses.get(named, ()))
         return all(any(self._agrees(use, each, claim, backwards) for each in names) for use in uses)
 
-    def better_said_by_another(self, claim: ClaimView, covered: frozenset[str]) -> bool:
-        """Whether the ontology has another property for more of the question, as it has `reportsTo` for "boss"."""
+    def said_by_others(self, claim: ClaimView) -> Iterator[frozenset[str]]:
+        """The terms that each phrasing of another property accounts for, as one of `reportsTo` does for "boss"."""
         for property in self._ontology.properties.values():
             if property.name != claim.property:
                 for wording, said in self._said_phrasings(property):
-                    if len(said & self.wanted) > len(covered) and not (wording.object and wording.object.needs_words):
-                        return True
-        return False
+                    if not (wording.object and wording.object.needs_words):
+                        yield said & self.wanted
 
     def kinds_of_object(self, claim: ClaimView) -> set[str]:
         """The terms for what its phrasings take as an object, such as "company" or "language"."""
@@ -122,8 +124,16 @@ class ClaimMatcher:
         return self._phrasings[property.name]
 
     def _fills(self, wording: Wording, claim: ClaimView) -> bool:
-        object = far_end(claim) if wording.head_is_subject else claim.head.name
+        object = far_end(claim, backwards=not wording.head_is_subject)
         return not wording.object or self._lists.admit(wording.object, object)
+
+    def _allows(self, use: Use, wordings: list[Wording], claim: ClaimView, backwards: bool) -> bool:
+        """One wording with the very word must agree. Failing any, all with a like word must: "kid" is like "parent"."""
+        if same := [each for each in wordings if use.term in each.key]:
+            verbs = [each for each in same if not each.is_noun and use.preposition is not None]
+            return any(self._agrees(use, each, claim, backwards) for each in verbs or same)
+        alike = (each for each in wordings if use.term in self._meaning(each.key))
+        return all(self._agrees(use, each, claim, backwards) for each in alike)
 
     def _agrees(self, use: Use, wording: Wording, claim: ClaimView, backwards: bool) -> bool:
         if not _same_preposition(use.preposition, wording):

@@ -386,6 +386,36 @@ def test_an_answer_is_about_the_one_asked_about_in_the_direction_and_at_the_time
     assert memory.hits("What do you know about me?") and memory.hits("Where did I work in March 2012?")[0] == "Acme"
 
 
+def test_an_answer_has_the_sense_and_the_kind_that_are_asked_for(memory):
+    rows = [("worksAt", "Acme"), ("reportsTo", "Tom"), ("childOf", "Eve"), ("likes", "jazz"), ("likes", "sushi")]
+    memory.record(
+        *(said("Ada", *row, 2020) for row in rows),
+        said("Ada", "hasJobTitle", None, 2020, value="nurse"),
+        said("Mara", "hasName", value="Mara"),
+        said("Tom", "commutesBy", "tram"),
+        said("Ulf", "won", "gold medal", 1948),
+    )
+    expected = {
+        "Who is Ada's employer?": "Ada works at Acme",
+        "Who employs Ada?": "Ada works at Acme",
+        "Who is Ada's boss?": "Ada reports to Tom",
+        "Who is Eve's daughter?": "Eve parent of Ada",
+        "How does Tom get to work?": "Tom commutes by tram",
+        "What music does Ada like?": "Ada likes jazz",
+        "Who won the gold medal in 1948?": "Ulf won gold medal",
+        "Who won the gold medal in 1950?": None,
+        "Who is Tom's boss?": None,
+        "Is Ada Tom's boss?": None,
+        "Who is Ada's child?": None,
+        "Who does Ada work with?": None,
+        "How does Ada get to work?": None,
+        "Where does Mara live?": None,
+    }
+    found = {query: memory.recall(query, "answer { verdict text }")["answer"] for query in expected}
+    texts = {query: each["verdict"] and re.split(r" from |\.", each["text"])[0] for query, each in found.items()}
+    assert texts == expected
+
+
 def test_a_denial_is_what_holds_in_place_of_what_it_ended(memory):
     old, new = "I love coffee, and drink coffee daily.", "Gone right off the stuff."
     memory.record(observations=[heard(old, said("user", "likes", "Coffee", 2020))])
