@@ -18,7 +18,7 @@ from doxa.recall.claim_match import ClaimMatcher
 from doxa.recall.names import SOMEONE
 from doxa.recall.phrase_similarity import predicate_phrases
 from doxa.recall.question_form import Kind
-from doxa.recall.recaller import Recalled
+from doxa.recall.recalled import Recalled
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200
