@@ -16,6 +16,7 @@ from doxa.recall.embedding import Embedder
 from doxa.recall.log import RecallLog
 from doxa.recall.reader import Reader
 from doxa.recall.recaller import Recaller
+from doxa.recall.written_answer import AnswerWriter
 from doxa.store import plans
 from doxa.store.background import BackgroundLoop
 from doxa.store.caches import SpaceCaches
@@ -65,6 +66,7 @@ class Service:
         self.recaller = Recaller(
             self.embedder, self.reader, self._scoring_runner, settings.models.reranking, settings.model_wait_seconds
         )
+        self.answer_writer = AnswerWriter(self.capacity, self._scoring_runner, settings.models.nli)
 
         self.run_resources = RunResources(
             database=database,

@@ -87,6 +87,11 @@ class Runner:
         chances: list[float] = self._ask("contradictions", model, pairs)
         return chances
 
+    def entailments(self, model: str, pairs: list[tuple[str, str]]) -> list[float]:
+        """How likely it is that the second text of each pair follows from the first."""
+        chances: list[float] = self._ask("entailments", model, pairs)
+        return chances
+
     def load_reader(self, model: str) -> bool:
         """Whether it is ready. If not, it has begun to load."""
         return bool(self._ask("load_reader", model))

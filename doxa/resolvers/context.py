@@ -26,6 +26,7 @@ class Context:
     resume_after: int | None = None
     objects: int = 0
     characters: int = 0
+    written_answers: int = 0
     stored: dict[str | int, int] = field(default_factory=dict)
     """The revision that each field of a mutation has committed."""
     guesses: list[Snapshot] = field(default_factory=list)

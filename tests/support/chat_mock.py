@@ -18,6 +18,11 @@ def proposing(*proposals):
     return saying(json.dumps({"claims": proposals}))
 
 
+def writing(*sentences):
+    """Each is a text and the numbers of the records that it cites."""
+    return saying(json.dumps({"sentences": [{"text": text, "records": records} for text, records in sentences]}))
+
+
 def complaining(status, message="No.", **headers):
     return status, {"error": {"message": message}}, {name.replace("_", "-"): each for name, each in headers.items()}
 

@@ -16,6 +16,7 @@ from doxa.resolvers.types.claims_and_commits import Claim, claims_of
 from doxa.resolvers.types.evidence import observations_of
 from doxa.resolvers.types.judgements import Position, position_of
 from doxa.resolvers.types.summary import Summary, summaries_of
+from doxa.resolvers.types.written_answer import WrittenAnswer, written_answer_of
 from doxa.schema.enums import Basis, MemoryKind, Verdict
 from doxa.schema.fields import field
 from doxa.schema.plain import Interval, Observation, Span
@@ -90,7 +91,7 @@ class Prompt:
 
 
 @strawberry.type(
-    description="From claims, or from words that a small local model found in the hits. No model writes it."
+    description="From claims, or from words that a small local model found in the hits. Only `written` is generated."
 )
 class Answer:
     text: str = strawberry.field(description="Its first sentence is the answer alone.")
@@ -105,6 +106,12 @@ class Answer:
     facts: list[Claim] = strawberry.field(description="The key claims. Each has its evidence.")
     conflicts: list[Claim] = strawberry.field(description="The rivals of the position taken, or a claim in doubt.")
     path: list[Claim] = strawberry.field(description="For a question of several hops, from the entity named.")
+    texts: strawberry.Private[HitTexts]
+    context: strawberry.Private[Context]
+
+    @field("An answer by the server's language model. Selecting it sends the question and the hits to that model.")
+    def written(self) -> WrittenAnswer:
+        return written_answer_of(self.context, self.texts)
 
 
 @strawberry.type
@@ -147,6 +154,8 @@ class Recall:
             facts=facts,
             conflicts=conflicts,
             path=path,
+            texts=self.texts,
+            context=context,
         )
 
 

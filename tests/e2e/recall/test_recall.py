@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from doxa.core.capacity import Capacity
 from doxa.models.runner import (
     DEFAULT_EMBEDDING_MODEL,
     DEFAULT_NLI_MODEL,
@@ -13,8 +14,10 @@ from doxa.models.runner import (
 )
 from doxa.operations.doctor.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
+from doxa.recall.written_answer import AnswerWriter
 from doxa.service import Service, ServiceSettings
 from tests.support.backups import restored, rewritten, saved
+from tests.support.chat_mock import MockChat, tell, writing
 from tests.support.consolidating import consolidate, observe, summaries
 from tests.support.memory import ANYTIME, Memory, Word, refused, said
 from tests.support.processes import eventually
@@ -414,6 +417,19 @@ def test_an_answer_has_the_sense_and_the_kind_that_are_asked_for(memory):
     found = {query: memory.recall(query, "answer { verdict text }")["answer"] for query in expected}
     texts = {query: each["verdict"] and re.split(r" from |\.", each["text"])[0] for query, each in found.items()}
     assert texts == expected
+
+
+def test_a_written_answer_keeps_only_what_the_real_model_finds_entailed(memory, runner, monkeypatch):
+    (turn,) = tell(memory, "Good news. I live in Oslo.")
+    true, false = "Ada lives in Oslo.", ["Ada lives in Rome.", "Bo lives in Oslo.", "Ada owns a house in Oslo."]
+    monkeypatch.setattr(memory.service, "answer_writer", AnswerWriter(Capacity(), runner, DEFAULT_NLI_MODEL))
+    with MockChat() as chat:
+        monkeypatch.setenv("DOXA_LLM_URL", chat.url)
+        monkeypatch.setenv("DOXA_LLM_MODEL", "tiny")
+        chat.answer(writing(*((each, [1]) for each in (true, *false))))
+        select = "answer { written { text citations dropped } }"
+        found = memory.recall("Where does Ada live?", select, kinds=OBSERVATIONS)["answer"]["written"]
+    assert found == {"text": true, "citations": [turn], "dropped": 3}
 
 
 def test_a_denial_is_what_holds_in_place_of_what_it_ended(memory):
