@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from doxa.core.capacity import Capacity
 from doxa.models.runner import (
     DEFAULT_NLI_MODEL,
     ModelError,
@@ -11,7 +12,10 @@ from doxa.models.runner import (
 )
 from doxa.operations.doctor.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
+from doxa.recall.written_answer import AnswerWriter
+from doxa.service import Service, ServiceSettings
 from tests.support.backups import restored, rewritten, saved
+from tests.support.chat_mock import MockChat, tell, writing
 from tests.support.consolidating import consolidate, observe, summaries
 from tests.support.memory import ANYTIME, Memory, Word, refused, said
 from tests.support.processes import eventually
@@ -360,6 +364,49 @@ def test_an_answer_is_about_the_one_asked_about_in_the_direction_and_at_the_time
     assert {query: answer(query) for query in expected} == expected
     assert answer("Where do I live?", when=ANYTIME) == "user lives in Oslo"
     assert memory.hits("What do you know about me?") and memory.hits("Where did I work in March 2012?")[0] == "Acme"
+
+
+def test_an_answer_has_the_sense_and_the_kind_that_are_asked_for(memory):
+    rows = [("worksAt", "Acme"), ("reportsTo", "Tom"), ("childOf", "Eve"), ("likes", "jazz"), ("likes", "sushi")]
+    memory.record(
+        *(said("Ada", *row, 2020) for row in rows),
+        said("Ada", "hasJobTitle", None, 2020, value="nurse"),
+        said("Mara", "hasName", value="Mara"),
+        said("Tom", "commutesBy", "tram"),
+        said("Ulf", "won", "gold medal", 1948),
+    )
+    expected = {
+        "Who is Ada's employer?": "Ada works at Acme",
+        "Who employs Ada?": "Ada works at Acme",
+        "Who is Ada's boss?": "Ada reports to Tom",
+        "Who is Eve's daughter?": "Eve parent of Ada",
+        "How does Tom get to work?": "Tom commutes by tram",
+        "What music does Ada like?": "Ada likes jazz",
+        "Who won the gold medal in 1948?": "Ulf won gold medal",
+        "Who won the gold medal in 1950?": None,
+        "Who is Tom's boss?": None,
+        "Is Ada Tom's boss?": None,
+        "Who is Ada's child?": None,
+        "Who does Ada work with?": None,
+        "How does Ada get to work?": None,
+        "Where does Mara live?": None,
+    }
+    found = {query: memory.recall(query, "answer { verdict text }")["answer"] for query in expected}
+    texts = {query: each["verdict"] and re.split(r" from |\.", each["text"])[0] for query, each in found.items()}
+    assert texts == expected
+
+
+def test_a_written_answer_keeps_only_what_the_real_model_finds_entailed(memory, runner, monkeypatch):
+    (turn,) = tell(memory, "Good news. I live in Oslo.")
+    true, false = "Ada lives in Oslo.", ["Ada lives in Rome.", "Bo lives in Oslo.", "Ada owns a house in Oslo."]
+    monkeypatch.setattr(memory.service, "answer_writer", AnswerWriter(Capacity(), runner, DEFAULT_NLI_MODEL))
+    with MockChat() as chat:
+        monkeypatch.setenv("DOXA_LLM_URL", chat.url)
+        monkeypatch.setenv("DOXA_LLM_MODEL", "tiny")
+        chat.answer(writing(*((each, [1]) for each in (true, *false))))
+        select = "answer { written { text citations dropped } }"
+        found = memory.recall("Where does Ada live?", select, kinds=OBSERVATIONS)["answer"]["written"]
+    assert found == {"text": true, "citations": [turn], "dropped": 3}
 
 
 def test_a_denial_is_what_holds_in_place_of_what_it_ended(memory):
