@@ -42,6 +42,7 @@ _IRREGULAR = {
     ).split(", ")
     for form in forms.split()
 }
+IRREGULAR_PAST = frozenset(_IRREGULAR.keys() - _IRREGULAR.values() - {"children", "goes", "men", "people", "women"})
 _local = threading.local()
 
 

@@ -108,7 +108,7 @@ class Question(NamedTuple):
     when: When
     """What a claim's period must meet."""
     about: Instant | None
-    """The instant that it is about. None for the past in general."""
+    """The instant that it is about. None for the past in general, and for a time that was not understood."""
     about_now: bool
 
     @property
@@ -124,9 +124,8 @@ class Question(NamedTuple):
     @property
     def reaches_cold(self) -> bool:
         """A question about another time than now is exact or historical."""
-        return (
-            self.request.cold or self.request.when is not None or self.mention.period is not None or self.mention.past
-        )
+        mention = self.mention
+        return bool(self.request.cold or self.request.when or mention.period or mention.past or mention.unread)
 
     @property
     def bare(self) -> bool:
@@ -169,6 +168,8 @@ def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
         names.append(USER)
     known = space_statistics(snapshot, _keywords(request.text), names, speakers)
     mention = time_in(text, snapshot.now if request.asked_at is None else request.asked_at)
+    if request.when and request.when is not times.ANYTIME:  # the caller has said which time is meant
+        mention = mention._replace(unread=False)
     when, about = _time(request, mention, snapshot.now)
     undated = set(terms(without_times(request.text))) if mention.period else known.counts
     rarity = {term: own for term, own in known.rarity().items() if known.counts[term] or term in undated}
@@ -197,10 +198,10 @@ def _time(request: RecallRequest, mention: Mention, now: Instant) -> tuple[When,
         when = times.during(mention.period)
         when = when._replace(boxes=when.boxes + times.at(now).boxes)
     else:
-        when = times.ANYTIME if mention.past else times.at(now)
+        when = times.ANYTIME if mention.past or mention.unread else times.at(now)
     if asked and not asked.start <= now < asked.end:
         nearest_to_now = asked.end - 1 if asked.end <= now else asked.start
         return when, nearest_to_now
-    if mention.past and when is times.ANYTIME:
+    if (mention.past or mention.unread) and when is times.ANYTIME:
         return when, None
     return when, now

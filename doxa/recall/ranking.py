@@ -59,7 +59,7 @@ def rank(
     if rerank and (logits := rerank(shortlist[:SHORTLIST], graph)):
         scorer.score_rerank(shortlist, logits)
     mark_stale(pool.snapshot, shortlist)
-    if question.about_now:
+    if question.about is not None and question.about >= pool.snapshot.now:
         shortlist = _demote_stale(pool, scorer, shortlist)
     return best_first(shortlist)[: request.first], graph
 

@@ -5,11 +5,10 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from doxa.core.time import DAY, Duration, Instant, Period, finite, from_datetime, to_datetime
-from doxa.language.time_mentions import COUNT, MONTH, WEEKDAYS, count_of, last_period, month_of
+from doxa.language.calendar_spans import COUNT, MONTH, SEASONS, WEEKDAYS, count_of, last_period, month_of
 
 _LONGEST_WORDS = 12
-_SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
-_SEASON, _WEEKDAY = "|".join(_SEASONS), "|".join(WEEKDAYS)
+_SEASON, _WEEKDAY = "|".join(SEASONS), "|".join(WEEKDAYS)
 _YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _ABOUT = r"(?:(?:about|around|almost|nearly|roughly|over|just|only|like|more than|a little|a bit) ){0,2}"
 _LENGTH = rf"{_ABOUT}(?:(?P<count>{COUNT}|a couple|several|fifteen|twenty) )?(?P<unit>day|week|month|year|decade)s?"
@@ -127,7 +126,7 @@ def _date(parts: dict[str, str | None], now: Instant | None) -> When:
     if named:
         month, months = month_of(named), 1
     elif season:
-        month, months = _SEASONS[season], 3
+        month, months = SEASONS[season], 3
     else:
         month, months = 1, 12
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from doxa.core.text import Value
 from doxa.core.time import Instant
+from doxa.language.calendar_spans import COUNTS, MONTHS
 from doxa.language.extraction.clauses import ends_clause, stops
 from doxa.language.extraction.dates import Timing, read_date, read_time
 from doxa.language.extraction.lexicon import Lexicon, plain
 from doxa.language.extraction.tokens import HIDDEN, Phrases, Token
-from doxa.language.time_mentions import COUNTS, MONTHS
 from doxa.language.words import stem
 
 _NAME_WORDS, _THING_WORDS, _TOPIC_WORDS, _TEXT_WORDS = 6, 5, 7, 20
