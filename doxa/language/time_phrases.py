@@ -195,7 +195,8 @@ _FORMS = (
     _form(_YEAR, _in_calendar, Needs.LEAD),
     _form(r"(?P<decade>(?:1[5-9]|2[01])\d0)['\u2019]?s", _decade, Needs.LEAD),
     _form(
-        rf"(?:(?<=the )|(?<=early )|(?<=mid.)|(?<=late ))['\u2019]?(?P<decade>\d0|{'|'.join(_DECADES)})(?:(?<=s)|['\u2019]?s)",
+        rf"(?:(?<=the )|(?<=early )|(?<=mid.)|(?<=late ))['\u2019]?"
+        rf"(?P<decade>\d0|{'|'.join(_DECADES)})(?:(?<=s)|['\u2019]?s)",
         _decade,
         Needs.LEAD,
     ),

@@ -31,9 +31,10 @@ _PRESENT_TENSE = _pattern(
 _FUTURE_TENSE = _pattern(r"\bwill (I|we|you|he|she|they|(?-i:[A-Z])\w+)\b")
 
 _LIFE_STAGE = r"(?:child|kid|baby|toddler|boy|girl|teen|teenager|student|undergrad|undergraduate|youngster)"
+_SEASON = "|".join(SEASONS)
 _STRETCH = (
-    rf"(?:(?-i:{'|'.join(SEASONS)})|(?<=the )(?:{'|'.join(SEASONS)})|days?|weeks?|weekend|months?|years?|decades?|century|era|period|term|semester|season|"
-    r"holidays?|vacation|war|pandemic|lockdown|covid|recession|christmas|easter|thanksgiving|birthday)"
+    rf"(?:(?-i:{_SEASON})|(?<=the )(?:{_SEASON})|days?|weeks?|weekend|months?|years?|decades?|century|era|period|"
+    r"term|semester|season|holidays?|vacation|war|pandemic|lockdown|covid|recession|christmas|easter|thanksgiving|birthday)"
 )
 _ALWAYS_ANOTHER_TIME = _pattern(
     r"(?<!how long )\bago\b|\b(back then|back when|in those days|from now(?! on)|day after tomorrow)\b|"
@@ -45,12 +46,14 @@ _UNLESS_PRESENT = _pattern(
 )
 _IN_ANOTHER_TENSE = _pattern(
     r"\b(during|throughout|at (the|that) time|at first|originally|initially|at one (time|point))\b|\bthen\W*$|"
-    rf"\b(in|at|over|around|on|by|that) ((?!this\b)[\w'\u2019]+ ){{0,3}}{_STRETCH}\b(?=\W*$|[,;]| (of|at|in|when|that|I|we)\b)|"
+    rf"\b(in|at|over|around|on|by|that) ((?!this\b)[\w'\u2019]+ ){{0,3}}{_STRETCH}\b"
+    r"(?=\W*$|[,;]| (of|at|in|when|that|I|we)\b)|"
     r"\bin (\d{3,4}(?=\W*$)|week \d)"
 )
 _WHEN_CLAUSE = _pattern(
     r"(?<!remember )(?<!recall )(?<!know )(?<!tell me )(?<!remind me )(?<!and )"
-    rf"\b(when|while|whilst|by the time) (?!(did|was|were|do|does|is|are|will|has|have|had)\b)({_SUBJECT}|\w+ing|at|in)\b"
+    rf"\b(when|while|whilst|by the time) (?!(did|was|were|do|does|is|are|will|has|have|had)\b)"
+    rf"({_SUBJECT}|\w+ing|at|in)\b"
 )
 _AT_SCHOOL = _pattern(r"\b(at|in) (\w+ )?(school|college|university|uni)\W*$")
 _OF_SCHOOLING = _pattern(r"\b(stud(y|ied)|learn\w*|major\w*|take|took|teach|taught|read|graduat\w+|meet|met)\b")

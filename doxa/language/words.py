@@ -1,4 +1,4 @@
-"""Text as keywords and as passages. Stored passages hold these terms, so changing them needs a migration."""
+"""Text as keywords and as passages. Stored passages hold these terms, so changing them needs a new version."""
 
 import re
 import threading
@@ -7,6 +7,10 @@ from functools import lru_cache
 
 import Stemmer
 
+from doxa.language.spelling import plain_letters, without_colour_codes
+
+TERMS_VERSION = 2
+"""A space says which version its passages have. `operations/spaces/reindex.py` brings older ones up to date."""
 PASSAGE_CHARS = 900
 """About as much English as the default embedding model reads."""
 _TERM_CHARS = 40
@@ -47,6 +51,12 @@ _local = threading.local()
 
 
 def words(text: str) -> list[str]:
+    """As a terminal would show them, folded, and with plain Latin letters."""
+    found = written_words(without_colour_codes(text))
+    return found if text.isascii() else list(map(plain_letters, found))
+
+
+def written_words(text: str) -> list[str]:
     """Folded, and without accents. A run of unspaced script gives each character and each pair."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
@@ -69,8 +79,11 @@ def stem(word: str) -> str:
 
 
 def terms(text: str) -> list[str]:
+    return terms_among(words(text))
+
+
+def terms_among(found: list[str]) -> list[str]:
     """Stop words count only in a text that has nothing else."""
-    found = words(text)
     return [stem(word) for word in [word for word in found if word not in STOP_WORDS] or found]
 
 

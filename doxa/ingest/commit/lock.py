@@ -15,6 +15,7 @@ from doxa.ingest.commit.prefetch import guess_timelines
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.files import cypher
+from doxa.language.words import TERMS_VERSION
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import Head, head_of, stored_ontology
 from doxa.store.rows import Row
@@ -84,6 +85,7 @@ def lock_space(request: Request, operation: Operation, lookup: Lookup) -> Locked
     (row,) = connection.run(
         cypher("lock"),
         space=space,
+        termsVersion=TERMS_VERSION,
         reply=request.reply_hash,
         author=request.author,
         timelines=loader.index_keys(space, guess.rivalry, guess.timelines) if guess else [],

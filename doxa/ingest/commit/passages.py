@@ -1,7 +1,7 @@
 """What recall searches: a passage for each wording of a claim, and for each part of an observation.
 
-They are stored with their keywords in the same commit, and embedded later. They never change otherwise, so embedding
-takes no lock that a writer wants.
+They are stored with their keywords in the same commit, and embedded later. Only an upgrade changes them otherwise, so
+embedding takes no lock that a writer wants.
 """
 
 import re

@@ -14,6 +14,7 @@ from doxa.ingest.commit.transaction import run_write
 from doxa.ingest.mutations.kept_ends import SOURCE
 from doxa.ingest.mutations.ontology_edit import upgrade_ontology
 from doxa.operations.spaces.heads import wrong_heads
+from doxa.operations.spaces.reindex import reindex, spaces_with_old_terms
 from doxa.store.database import SHARED, Database
 from doxa.store.retries import retry_timeouts
 
@@ -26,6 +27,7 @@ class Event(Enum):
     HEAD_REPAIRED = "Spaces whose head had gone back, and is at its last commit again with nothing lost: %d."
     WARNED = "Spaces whose UPGRADE commit has warnings, such as ends that wait in `doxa review`: %d."
     FAILED = "Spaces that keep their earlier built-in ontology for now: %d. `doxa doctor` names one."
+    NOT_REINDEXED = "Spaces that keep some of their earlier keywords until the next start: %d."
 
 
 class Notice(NamedTuple):
@@ -66,3 +68,9 @@ def upgrade_spaces(database: Database, space: str | None = SHARED) -> Iterator[N
             else:
                 if warnings := " ".join(commit.warnings):
                     yield Notice(Event.WARNED, f"Space {shown(name)}, commit {commit.revision}: {warnings}")
+        for name in spaces_with_old_terms(connection, space):
+            try:
+                reindex(connection, name)
+            except DoxaError as error:
+                kept = f"The space {shown(name)} keeps some of its earlier keywords until the next start."
+                yield Notice(Event.NOT_REINDEXED, f"{kept} {error.message}")

@@ -27,3 +27,13 @@ def test_a_question_about_another_time_never_gets_todays_claim(memory):
     assert answer("during the pandemic")["verdict"] is answer("back then")["verdict"] is None
     assert sorted(memory.hits("Where did Ada live during the pandemic?")) == ["Oslo", "Rome"]
     assert "Oslo" in answer("then", when={"at": "2020"})["text"]
+
+
+def test_a_name_in_plain_letters_finds_its_entity_and_stays_another_name(memory):
+    def answer(name):
+        return memory.recall(f"Where does {name} live?", "answer { text }")["answer"]["text"]
+
+    memory.add("Søren", "livesIn", "Aarhus")
+    assert "Aarhus" in answer("Soren")
+    memory.add("Soren", "livesIn", "Leeds")
+    assert "Leeds" in answer("Soren") and "Aarhus" in answer("Søren") and "Leeds" not in answer("Søren")
