@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period, from_datetime, to_datetime
-from doxa.language.calendar_spans import MONTHS, WEEKDAYS
+from doxa.language.calendar_spans import MONTHS, ONE_DAY, WEEKDAYS, Span, days_from, this_period
 from doxa.language.time_phrases import TimePhrase, time_phrases
 from doxa.language.vague_times import has_vague_time, is_past_tense
+from doxa.language.words import STOP_WORDS, words
 
 _PAST = re.compile(
     r"\b((?<!is )(?<!are )(?<!be )(?<!been )used to|did\b.{1,80}\buse to|previous|previously|former|formerly|"
@@ -22,6 +24,20 @@ _STILL_THEN = re.compile(r"\b(was|were|did|had|when|while)( \w+){0,2} still\b", 
 _ASKS_WHEN = re.compile(
     r"^\W*(when(?! (I|we|you|he|she|they) )|how long)\b|\b(what|which) (year|month|date|day)\b", re.IGNORECASE
 )
+_PRESENT_PERIOD = re.compile(
+    r"\b(?:(?:earlier|so far) )?(?:(?P<day>today|tonight|this (?:morning|afternoon|evening))|"
+    r"this (?P<unit>week|weekend|month|quarter|year)|recently|lately)(?: so far)?\b",
+    re.IGNORECASE | re.ASCII,
+)
+_RECENT_DAYS = 30
+_ANY_EVENT = re.compile(
+    r"\b(work(ed|ing)? on|(go|goes|going|went) on|(get|got) (done|up to)|take place|took place|c[ao]me up|done|"
+    r"happen(ed|ing)?|(talk|chat|discuss|mention|cover|ask|accomplish)(t?ed|t?ing)?|say|said|tell|told|speak|spoke|"
+    r"summari[sz]e|summary|recap|give|show|(every|any|some)thing|things|please|else|again)\b",
+    re.IGNORECASE,
+)
+_NO_TOPIC = STOP_WORDS - {"where", "who", "whom", "whose", "when", "why", "is", "are", "am", "will", "should"}
+"""Without those that ask for something in particular, or about plans."""
 _ANY_DAY = datetime(2024, 12, 31, tzinfo=UTC)
 """For finding where the phrases stand, when what they mean does not matter."""
 _TELLS_TIME = re.compile(
@@ -72,13 +88,36 @@ def time_in(question: str, now: Instant) -> Mention:
     asks_when = _ASKS_WHEN.search(question) is not None
     if _NOW.search(_STILL_THEN.sub("", question)):
         return Mention(asks_when=asks_when)
-    today = to_datetime(now).replace(hour=0, minute=0, second=0, microsecond=0)
-    phrases = list(time_phrases(question, today, is_past_tense(question) and not asks_when))
+    phrases = list(time_phrases(question, _midnight(now), is_past_tense(question) and not asks_when))
     if periods := list(filter(None, map(_period, phrases))):
         return Mention(_combined(periods), asks_when=asks_when)
     past = bool(_PAST.search(question) or (asks_when and re.search(r"\b(did|was|were)\b", question, re.IGNORECASE)))
     unread = not asks_when and (bool(phrases) or has_vague_time(question, ordered=past))
     return Mention(None, past, asks_when, unread)
+
+
+def period_alone(question: str, now: Instant) -> Period | None:
+    """The period of a question that has no other topic, as in "What did we talk about yesterday?", if it has begun.
+
+    Only in such a question do "today" and "this week" name a period. In others they mean now.
+    """
+    if not _NO_TOPIC.issuperset(words(_ANY_EVENT.sub(" ", without_times(_PRESENT_PERIOD.sub(" ", question))))):
+        return None
+    period = time_in(question, now).period
+    if not period and (found := _PRESENT_PERIOD.search(question)):
+        with suppress(ValueError, OverflowError):
+            period = Period(*map(from_datetime, _present_span(found, _midnight(now))))
+    return period if period and period.start <= now else None
+
+
+def _present_span(found: re.Match[str], today: datetime) -> Span:
+    if found["unit"]:
+        return this_period(found["unit"].lower(), today)
+    return days_from(today) if found["day"] else Span(today - _RECENT_DAYS * ONE_DAY, today + ONE_DAY)
+
+
+def _midnight(now: Instant) -> datetime:
+    return to_datetime(now).replace(hour=0, minute=0, second=0, microsecond=0)
 
 
 def _period(phrase: TimePhrase) -> Period | None:

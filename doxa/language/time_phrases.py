@@ -51,6 +51,10 @@ _BEFORE_PHRASE = re.compile(
     rf"\b(?P<nth>{_ORDINAL}|last|latter)\s+(?P<part>half|quarter)\s+of\s+(?:the\s+)?)?\Z",
     _FLAGS,
 )
+_MAY_HAVE_TIME = re.compile(
+    rf"\d|day|week|month|year|night|quarter|tomorrow|ties|\b{MONTH}|{'|'.join(SEASONS)}", re.IGNORECASE
+)
+"""Every form has one of these. Most questions have none, and are spared the search for each form."""
 _LEAD_CHARS, _LEAP_YEAR = 50, 2000
 
 
@@ -247,7 +251,7 @@ class _Point(NamedTuple):
 
 def time_phrases(text: str, today: datetime, past_tense: bool = False) -> Iterator[TimePhrase]:
     """In order. A range is one phrase."""
-    points = _points(text)
+    points = _points(text) if _MAY_HAVE_TIME.search(text) else []
     while points:
         first = last = points.pop(0)
         if points and _are_joined(text, first, points[0]):

@@ -48,7 +48,7 @@ def similar_attempts(recaller: Recaller, snapshot: Snapshot, request: RecallRequ
         return _ranked(snapshot, request, similar)
 
     worked = with_outcomes(AttemptOutcome.WORKED, AttemptOutcome.PARTLY_WORKED)
-    return SimilarAttempts(worked, with_outcomes(AttemptOutcome.FAILED), degraded)
+    return SimilarAttempts(worked, with_outcomes(AttemptOutcome.FAILED), degraded + question.left_out())
 
 
 def _similarity(pool: CandidatePool, candidate: Candidate) -> float:

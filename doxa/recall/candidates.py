@@ -234,6 +234,16 @@ class CandidatePool:
             self.by_meaning()
         self._given, self.least_cosine = given, least
 
+    def by_period(self, period: Period) -> None:
+        """The latest observations of that period, whatever they say."""
+        edges = {"from": position(period.start, ""), "until": position(period.end, "")}
+        self.truncated |= len(self._run(cypher("by_period"), limit=self._size, **edges)) == self._size
+
+    def by_terms(self, terms: Collection[str]) -> None:
+        """A search by other keywords than the question's."""
+        if terms:
+            self._search_passages(cypher("by_keywords"), query=lucene(self._scopes, sorted(terms)))
+
     def by_paths(self) -> None:
         words = sought_under(self.snapshot.space, self.question.request.where.paths)
         queries = [" ".join(words[at : at + _CLAUSES]) for at in range(0, len(words), _CLAUSES)]

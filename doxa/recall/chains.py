@@ -73,7 +73,7 @@ class Chains:
 
     def best(self) -> list[ClaimView]:
         """Empty unless it bears on what is asked: not any claim about the entity named will do."""
-        if self._question.mention.unread:
+        if self._question.mention.unread or self._question.only_period:
             return []
         hits = [each for each in self._recalled.hits if each.claim and self._in_time(each.claim)]
         if not self._question.entities:

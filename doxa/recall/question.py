@@ -1,7 +1,7 @@
 """What is asked, and what the words of a question name."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -11,18 +11,20 @@ from doxa.core.entity_names import USER
 from doxa.core.errors import bad_input
 from doxa.core.planner.status import Status
 from doxa.core.text import check_filled, fold, hash_of
-from doxa.core.time import Instant
+from doxa.core.time import Instant, Period
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.time_filters import When
 from doxa.ingest.commit.screen import without_credentials
-from doxa.language.time_mentions import Mention, time_in, without_relative_times, without_times
+from doxa.language.sentences import sentences
+from doxa.language.statement_kinds import StatementKind, kind_asked_for
+from doxa.language.time_mentions import Mention, period_alone, time_in, without_relative_times, without_times
 from doxa.language.words import STOP_WORDS, terms, words
 from doxa.queries.snapshot import Snapshot
 from doxa.recall.names import Named, anonymous, longest, possible_names
 from doxa.recall.space_statistics import SpaceStatistics, space_statistics
 
 READ_CHARS = 2000
-"""Of a longer question, the rest counts only as keywords."""
+"""Of a longer question, half as many are read at each end."""
 BY_NAME = 0.4
 _ASKING_CHARS = 300
 _SPEAKER_WORDS = 3
@@ -110,6 +112,10 @@ class Question(NamedTuple):
     about: Instant | None
     """The instant that it is about. None for the past in general, and for a time that was not understood."""
     about_now: bool
+    only_period: Period | None = None
+    """The period that it names, if it names nothing else: "What did we do yesterday?"."""
+    given_chars: int = 0
+    """Its length as it was asked. `request` has what is read of it."""
 
     @property
     def speakers(self) -> frozenset[str]:
@@ -131,6 +137,27 @@ class Question(NamedTuple):
     def bare(self) -> bool:
         """It has no topic, as in "What do you know about me?"."""
         return not _has_topic(_topic(self.request.text))
+
+    @property
+    def kind(self) -> StatementKind | None:
+        """The kind of statement that it asks for by name, if any."""
+        return kind_asked_for(_POLITE.sub(" ", self.request.text))
+
+    def left_out(self) -> list[str]:
+        """For `degradedReason`."""
+        if self.given_chars <= READ_CHARS:
+            return []
+        return [
+            f"Of the question's {self.given_chars:,} characters, only the first and last {READ_CHARS // 2:,} were read."
+        ]
+
+    def outer_sentences(self) -> list[str]:
+        """Of a very long question, the first and the last. What is asked stands there, around what was pasted."""
+        text = self.request.text
+        if self.given_chars <= READ_CHARS and len(self.statistics.counts) < limits.QUESTION_TERMS:
+            return []
+        spans = list(sentences(text, wraps=lambda *_: False))
+        return [text[start:end] for start, end in spans[:1] + spans[-1:]]
 
     def as_said(self) -> str:
         """The question with "I" for the speakers that it names, which is nearer to their own words.
@@ -160,25 +187,41 @@ class Question(NamedTuple):
 
 
 def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
-    text, said = request.text[:READ_CHARS], frozenset(words(request.text))
+    given_chars, request = len(request.text), replace(request, text=_both_ends(request.text))
+    text, said = request.text, frozenset(words(request.text))
     names, pronouns = possible_names(text), set(words(_FRAMING.sub(" ", text)))
     roles = [role for role, own in _ROLES.items() if pronouns & own]
     speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles[:1]
     if USER in roles:
         names.append(USER)
     known = space_statistics(snapshot, _keywords(request.text), names, speakers)
-    mention = time_in(text, snapshot.now if request.asked_at is None else request.asked_at)
+    asked_at = snapshot.now if request.asked_at is None else request.asked_at
+    mention, only_period = time_in(text, asked_at), period_alone(_POLITE.sub(" ", text), asked_at)
+    if only_period:
+        mention = Mention(only_period)
     if request.when and request.when is not times.ANYTIME:  # the caller has said which time is meant
         mention = mention._replace(unread=False)
     when, about = _time(request, mention, snapshot.now)
     undated = set(terms(without_times(request.text))) if mention.period else known.counts
     rarity = {term: own for term, own in known.rarity().items() if known.counts[term] or term in undated}
-    return Question(request, said, known, rarity, longest(known.named), mention, when, about, about == snapshot.now)
+    entities, about_now = longest(known.named), about == snapshot.now
+    return Question(request, said, known, rarity, entities, mention, when, about, about_now, only_period, given_chars)
+
+
+def _both_ends(text: str) -> str:
+    if len(text) <= READ_CHARS or len(text := text.strip()) <= READ_CHARS:
+        return text
+    half = READ_CHARS // 2
+    return f"{text[: half - 1]}\n{text[-half:]}"
 
 
 def _keywords(text: str) -> list[str]:
+    """Of too many, those nearest to either end."""
     topic = _topic(text)
-    return list(dict.fromkeys(terms(topic if _has_topic(topic) else text)))[: limits.QUESTION_TERMS]
+    found = terms(topic if _has_topic(topic) else text)
+    from_both_ends = dict.fromkeys(term for pair in zip(found, reversed(found), strict=True) for term in pair)
+    kept = set(list(from_both_ends)[: limits.QUESTION_TERMS])
+    return [term for term in dict.fromkeys(found) if term in kept]
 
 
 def _topic(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.language.time_mentions import without_times
+from doxa.recall import floor
 from doxa.recall.candidates import Candidate, CandidatePool, best_first
 from doxa.recall.graph_activation import GraphActivation, evidence_links
 from doxa.recall.names import named_in_part
@@ -19,8 +20,6 @@ SHORTLIST = 30
 """How many of the best are reranked."""
 _WEIGHED = 20
 """How many of the best are weighed by belief otherwise. Either way, it is at least twice the hits asked for."""
-_FAINT = 0.15
-"""A candidate with no keyword and no path must be at least this near in meaning."""
 _SOME_RELATION = 0.25
 """A question about "I" passes the floor if a claim about the user has this much RELATION."""
 _STALE = 0.8
@@ -40,17 +39,25 @@ def rank(
     text_match = TextMatch(pool, weights)
     text_match.score(pool.found.values())
     graph = GraphActivation(pool, text_match)
-    floor = request.floor and not request.where.paths
-    unrelated = floor and not text_match.related(pool)
-    if unrelated and not question.entities:
+    has_floor = request.floor and not request.where.paths
+    unrelated = has_floor and not question.only_period and not floor.is_related(pool, text_match)
+    of_kind = floor.of_kind(pool, kind) if unrelated and (kind := question.kind) else []
+    if unrelated and not question.entities and not of_kind:
         return [], graph
     if weights[Signal.GRAPH]:
         graph.run()
 
     scorer = Scorer(pool, text_match, graph, similarity, weights)
-    found = [each for each in pool.found.values() if not floor or _passes_floor(each, text_match, graph)]
+    text_match.score(pool.found.values())
+    found = list(pool.found.values())
+    if has_floor and question.only_period:
+        found = [each for each in found if floor.is_of_period(each, text_match, question.only_period)]
+    elif has_floor:
+        found = [each for each in found if floor.passes(each, text_match, graph) or each in of_kind]
     scorer.score_relevance(found)
     if unrelated and all(each.signals.get(Signal.RELATION, 0) < _SOME_RELATION for each in found):
+        found = of_kind
+    if not found:
         return [], graph
     scorer.score_repetition(found)
 
@@ -69,6 +76,8 @@ def _find_candidates(pool: CandidatePool, weights: Weights) -> None:
     pool.by_text(meaning=bool(weights[Signal.MEANING]), keywords=bool(weights[Signal.KEYWORDS]))
     if period and weights[Signal.TIME] and pool.observations and not request.when:
         pool.by_time(Period(period.start, min(period.end + TOLD_WITHIN, FOREVER)))
+    if pool.question.only_period and pool.observations:
+        pool.by_period(pool.question.only_period)
     if request.where.paths:
         pool.by_paths()
 
@@ -80,11 +89,6 @@ def _add_entities_named_in_part(pool: CandidatePool) -> None:
         entities = (entity for each in pool.found.values() if each.claim for entity in each.claim.entities())
         named = named_in_part(without_times(question.request.text[:READ_CHARS]), entities)
         pool.question = question._replace(entities=named | question.entities)
-
-
-def _passes_floor(candidate: Candidate, text_match: TextMatch, graph: GraphActivation) -> bool:
-    near = candidate.best is not None and candidate.best.cosine >= _FAINT
-    return near or bool(text_match.matched(candidate)) or any(graph.paths.get(candidate.id, ()))
 
 
 def _demote_stale(pool: CandidatePool, scorer: Scorer, shortlist: list[Candidate]) -> list[Candidate]:

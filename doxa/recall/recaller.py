@@ -78,6 +78,7 @@ class Recaller:
         weights = PROFILES[profile] | {Signal[name]: weight for name, weight in own.items()} | (changes or {})
         model, vector = self.meaning(snapshot, question, degraded) if weights[Signal.MEANING] else (None, None)
         pool = CandidatePool(snapshot, question, model, vector, complete=bool(vector) and not degraded)
+        degraded += question.left_out()
         similarity = PhraseSimilarity(snapshot, self.embedder.runner, model)
         hits, graph = rank(pool, weights, similarity, partial(self._rerank, pool, degraded) if request.rerank else None)
         return Recalled(pool, graph, similarity, hits, weights, degraded)

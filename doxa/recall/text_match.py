@@ -7,10 +7,6 @@ from doxa.language.words import terms
 from doxa.recall.candidates import Candidate, CandidatePool, Passage
 from doxa.recall.signal_weights import Signal, Weights
 
-_NEAR, _TERMS_ADD = 0.33, 0.25
-"""A question is about something in the space if a passage is this near in meaning, less this much for all its terms."""
-_COVERED = 0.6
-"""It also is if a passage holds this share of its terms, by rarity."""
 _SATURATION, _LENGTH = 1.2, 0.5
 _SURE = 0.4
 """The nearest passage gets full marks for meaning only if it is at least this near."""
@@ -78,16 +74,3 @@ class TextMatch:
 
     def matched(self, candidate: Candidate) -> TermScores:
         return self.terms_of(candidate, candidate.best) if candidate.best and self._uses_keywords else {}
-
-    def related(self, pool: CandidatePool) -> bool:
-        """Whether the space has anything about the question. While vectors are missing, one keyword is enough."""
-        question, rarity = self._question, self._question.rarity
-        if question.entities and (question.names_entities or question.bare):
-            return True
-        if any(name in question.request.text.casefold() for name in question.speakers):
-            return True
-        most = max((sum(rarity[term] for term in self.matched(each)) for each in pool.found.values()), default=0)
-        covered = most / (sum(rarity.values()) or 1)
-        if self.nearest + _TERMS_ADD * covered >= _NEAR:
-            return True
-        return covered >= _COVERED if pool.complete else covered > 0

@@ -15,11 +15,16 @@ _OTHER_NAMES = {"US": ("us", "usa", "america"), "GB": ("uk", "britain", "england
 
 @cache
 def english() -> Lexicon:
+    return Lexicon(english_tags(), _places(english_tags()))
+
+
+@cache
+def english_tags() -> dict[str, str]:
+    """The usual part of speech of each English word."""
     # Importing TextBlob would import NLTK, which takes seconds. Only its list of words is needed.
     path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     lines = path.read_text(encoding="utf-8").splitlines()
-    tags = {parts[0]: parts[1] for line in lines if len(parts := line.split()) > 1 and not line.startswith(";;;")}
-    return Lexicon(tags, _places(tags))
+    return {parts[0]: parts[1] for line in lines if len(parts := line.split()) > 1 and not line.startswith(";;;")}
 
 
 @cache

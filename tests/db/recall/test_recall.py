@@ -37,3 +37,34 @@ def test_a_name_in_plain_letters_finds_its_entity_and_stays_another_name(memory)
     assert "Aarhus" in answer("Soren")
     memory.add("Soren", "livesIn", "Leeds")
     assert "Leeds" in answer("Soren") and "Aarhus" in answer("Søren") and "Leeds" not in answer("Søren")
+
+
+def test_a_question_that_names_only_a_time_gets_what_was_observed_then(memory):
+    said_on = {
+        "01": "Yesterday was a slog.",
+        "12": "Fixed the login bug.",
+        "12T15:00": "Shipped the exporter.",
+        "13T08:00": "Reviewed the budget.",
+    }
+    observations = [heard(text, observedAt=f"2024-03-{day}", session=day) for day, text in said_on.items()]
+    memory.record(said("user", "likes", "Tea", 2020), observations=observations)
+
+    def hits(query, **arguments):
+        return sorted(memory.hits(query, askedAt="2024-03-13T10:00", **arguments))
+
+    for query in ("What did we do yesterday?", "Can you tell me what I worked on on Tuesday?"):
+        assert hits(query) == ["Fixed the login bug.", "Shipped the exporter."]
+    assert hits("What did we do yesterday?", where={"session": "12"}) == ["Fixed the login bug."]
+    assert hits("What have we talked about today?") == ["Reviewed the budget."]
+    assert len(hits("What did we do in the past two weeks?")) == 4
+    assert hits("What happened last week?") == hits("What did we cook yesterday?") == []
+    assert hits("What did I do in 2020?") == ["Tea"]
+    assert memory.recall("What did I do in 2020?", "answer { verdict }")["answer"]["verdict"] is None
+
+
+def test_both_ends_of_a_very_long_question_are_read_and_the_rest_is_reported(memory):
+    memory.record(observations=[heard("The spare key is under the mat."), heard("The boiler is new.")])
+    pasted = " ".join(f"w{n}" for n in range(2000))
+    for query in (f"{pasted}\nWhere is the spare key?", f"Where is the spare key?\n{pasted}"):
+        assert memory.hits(query) == ["The spare key is under the mat."]
+        assert "first and last 1,000" in memory.recall(query, "degradedReason")["degradedReason"]

@@ -409,6 +409,35 @@ def test_the_floor_holds_for_a_script_that_the_model_does_not_know(memory):
     assert memory.hits("量子力学的基本原理是什么") == [] and memory.hits("杭州")[0] == "李明住在杭州市"
 
 
+def test_the_floor_holds_for_a_language_that_the_model_does_not_know(memory):
+    texts = (
+        "Ich wohne seit drei Jahren in Hamburg und fahre mit dem Rad zur Arbeit.",
+        "Meine Schwester heiratet im Juni in der Toskana.",
+        "Der Zahnarzttermin ist am Dienstag um neun Uhr.",
+        "Wir haben die Datenbank von MySQL auf Postgres umgestellt.",
+        "Unser Hund heißt Bruno und ist sieben Jahre alt.",
+    )
+    memory.record(observations=[heard(text) for text in texts])
+    assert memory.hits("Wie tief ist der Marianengraben?") == memory.hits("Wie entlüfte ich einen Heizkörper?") == []
+    assert (
+        memory.hits("Wo wohne ich?")[0] == texts[0] and memory.hits("Wann ist der Termin beim Zahnarzt?")[0] == texts[2]
+    )
+
+
+def test_a_question_can_name_the_kind_of_thing_that_was_said(memory):
+    tabs, mongo = "We use tabs, and name tests after the behaviour.", "We'll go with Postgres rather than Mongo."
+    memory.record(observations=[heard(text) for text in (tabs, mongo, "The soup needs more salt.")])
+    assert memory.hits("What are our coding conventions?") == [tabs]
+    assert memory.hits("What decisions have we made?") == [mongo]
+    assert memory.hits("What is our parking policy?") == memory.hits("What are the rules of cricket?") == []
+
+
+def test_the_end_of_a_very_long_question_passes_the_floor(memory):
+    memory.record(observations=[heard("The spare key is under the mat.")])
+    pasted = "\n".join(f"GET /item{n} 200" for n in range(300))
+    assert memory.hits(f"{pasted}\nWhere is the spare key?") and not memory.hits(pasted)
+
+
 def test_one_session_gives_way_to_another_that_is_as_good(memory):
     memory.record(observations=[heard("We baked rye bread.", session="old")])
     memory.record(observations=[heard("We baked rye bread.", session="new") for _ in range(6)])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from doxa.core.time import finite, parse_time, rfc3339, to_datetime
 from doxa.language.calendar_spans import last_period
-from doxa.language.time_mentions import time_in, without_times
+from doxa.language.time_mentions import period_alone, time_in, without_times
 
 WEDNESDAY = parse_time("2024-03-13T10:00").start
 
@@ -138,3 +138,21 @@ WORDS = (
 def test_any_words_of_time_give_a_period_that_is_not_empty_or_none(words, now):
     mention = time_in(" ".join(words), parse_time(now).start)
     assert mention.period is None or (mention.period.start < mention.period.end and not mention.unread)
+
+
+@pytest.mark.parametrize(
+    ("question", "period"),
+    [
+        ("What happened on 8 May 2023?", "2023-05-08 2023-05-09"),
+        ("Summarise last week", "2024-03-04 2024-03-11"),
+        ("What have we been working on this week?", "2024-03-11 2024-03-18"),
+        ("What did I say earlier today?", "2024-03-13 2024-03-14"),
+        ("What did we do?", None),
+        ("What did we eat yesterday?", None),
+        ("Where did I work in 2021?", None),
+        ("What are we doing today?", None),
+        ("What did we say about tomorrow?", None),
+    ],
+)
+def test_the_period_of_a_question_with_no_other_topic(question, period):
+    assert days(period_alone(question, WEDNESDAY)) == period
