@@ -18,7 +18,10 @@ _PAST = re.compile(
     r"(did|was|were|had)\b.{1,80}\b(before|earlier|after))\b",
     re.IGNORECASE,
 )
-_TITLE = re.compile(r'(?<=\s)["\u201c][A-Z][^"\u201c\u201d]{0,100}["\u201d]')
+_TITLE = re.compile(
+    r'(?<=\s)["\u201c][A-Z][^"\u201c\u201d]{0,100}["\u201d]|'
+    r"(?<=[a-z] )(?:[A-Z]\w* ){0,8}(?:Before|After|During|When|While|Until|Ago|Last|Next|Tomorrow)\b(?: [A-Z]\w*)*"
+)
 _NOW = re.compile(r"\b((?<!from )now|nowadays|currently|still|(?<!ago )today|these days)\b", re.IGNORECASE)
 _STILL_THEN = re.compile(r"\b(was|were|did|had|when|while)( \w+){0,2} still\b", re.IGNORECASE)
 _ASKS_WHEN = re.compile(
@@ -82,7 +85,7 @@ def _without(text: str, phrases: Iterable[TimePhrase]) -> str:
 def time_in(question: str, now: Instant) -> Mention:
     """A month or year counts only where the words around it make it one: not in "did May sit with us".
 
-    Nor does what stands in quotes, as a title does.
+    Nor does a title, which stands in quotes or has capitals as "Before Sunrise" does.
     """
     question = _TITLE.sub("", question)
     asks_when = _ASKS_WHEN.search(question) is not None

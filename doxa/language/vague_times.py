@@ -30,12 +30,13 @@ _PRESENT_TENSE = _pattern(
 )
 _FUTURE_TENSE = _pattern(r"\bwill (I|we|you|he|she|they|(?-i:[A-Z])\w+)\b")
 
-_LIFE_STAGE = r"(?:child|kid|baby|toddler|boy|girl|teen|teenager|student|undergrad|undergraduate|youngster)"
-_SEASON = "|".join(SEASONS)
+_LIFE_STAGE = r"(?:child|kid|baby|toddler|boy|girl|teen|teenager|student|undergrad|undergraduate|youngster|newlywed)"
 _STRETCH = (
-    rf"(?:(?-i:{_SEASON})|(?<=the )(?:{_SEASON})|days?|weeks?|weekend|months?|years?|decades?|century|era|period|"
-    r"term|semester|season|holidays?|vacation|war|pandemic|lockdown|covid|recession|christmas|easter|thanksgiving|birthday)"
+    rf"(?:(?-i:{'|'.join(SEASONS)})s?|(?<=the )(?:{'|'.join(SEASONS)})|(?:day|night|week|weekend|month|year|decade)s?|"
+    r"century|millennium|noughties|era|period|term|semester|season|beginning|eve|holidays?|vacation|war|pandemic|"
+    r"lockdown|covid|recession|christmas|easter|thanksgiving|halloween|ramadan|birthday|anniversary|wedding)"
 )
+"""Nouns that stand for a time."""
 _ALWAYS_ANOTHER_TIME = _pattern(
     r"(?<!how long )\bago\b|\b(back then|back when|in those days|from now(?! on)|day after tomorrow)\b|"
     r"\b(in|on|during) (\d\d?[/.]\d\d?[/.]\d{2,4}(?![.\d]\d)|['\u2019]\d\d|FY ?\d+)\b"
@@ -44,11 +45,18 @@ _UNLESS_PRESENT = _pattern(
     rf"\bas an? (\w+ )?{_LIFE_STAGE}\b|\b(growing up|at (the )?age|aged \d)|"
     r"\b(in|during) (my|our|your|his|her|their) (\w+ )?(childhood|youth|teens|\w+ties|\d0s)\b"
 )
+_PHRASE_END = r"(?=\W*$|[,;]| (of|at|in|when|that|I|we|he|she|they|\d{4})\b)"
 _IN_ANOTHER_TENSE = _pattern(
-    r"\b(during|throughout|at (the|that) time|at first|originally|initially|at one (time|point))\b|\bthen\W*$|"
-    rf"\b(in|at|over|around|on|by|that) ((?!this\b)[\w'\u2019]+ ){{0,3}}{_STRETCH}\b"
-    r"(?=\W*$|[,;]| (of|at|in|when|that|I|we)\b)|"
-    r"\bin (\d{3,4}(?=\W*$)|week \d)"
+    "|".join(
+        (
+            r"\b(during|throughout|at (the|that) time|at first|originally|initially|at one (time|point))\b|\bthen\W*$",
+            rf"\b(in|at|over|around|on|by|that|last|next) ((?!this\b)[\w'\u2019]+ ){{0,4}}{_STRETCH}\b{_PHRASE_END}",
+            rf"\bthe {_STRETCH} ({_SUBJECT} ({_PAST_VERB}|{_PAST_AUXILIARY})|of|before|after)\b",
+            rf"\b(pre|post)-{_STRETCH}\b",
+            r"\b(in|at) (my|our|his|her|their) (first|second|last|old) (job|marriage|role)\b",
+            r"\b(in \d{3,4}|(of|for) (1[5-9]|20)\d\d|at [1-9]\d)\W*$|\bin week \d",
+        )
+    )
 )
 _WHEN_CLAUSE = _pattern(
     r"(?<!remember )(?<!recall )(?<!know )(?<!tell me )(?<!remind me )(?<!and )"
