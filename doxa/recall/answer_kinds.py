@@ -4,7 +4,7 @@ import re
 
 from doxa.core.properties import Ontology, Role
 from doxa.core.time import BEGINNING, FOREVER, Period, to_datetime
-from doxa.language.time_mentions import COUNTS, MONTHS, WEEKDAYS
+from doxa.language.calendar_spans import COUNTS, MONTHS, WEEKDAYS
 from doxa.language.words import spoken, stem, terms, words
 from doxa.queries.views import ClaimView
 from doxa.recall.question_form import Kind, QuestionForm, is_past

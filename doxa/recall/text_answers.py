@@ -8,7 +8,7 @@ from doxa.core.proposals import pair_mark
 from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.language.answers.clauses import Standing
-from doxa.language.answers.questions import Aspect, QuestionForm, Which, form_of, in_first_person, names_in
+from doxa.language.answers.questions import AnswerForm, Aspect, Which, form_of, in_first_person, names_in
 from doxa.language.answers.resolution import SURE, Finding, Resolution, finding_in, resolve
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import Text, Window, windows_in, worth_reading
@@ -42,12 +42,13 @@ def answering_claims(recalled: Recalled) -> list[ClaimView]:
 def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
     """Sets the recall's `text_answer` and `doubt`, and marks and ranks the candidates to match."""
     question = recalled.pool.question
-    if not recalled.hits or len(question.request.text) > _QUESTION_CHARS:
+    if not recalled.hits or question.only_period or len(question.request.text) > _QUESTION_CHARS:
         return
     if len(speakers := question.speakers - {USER, *MACHINES}) > 1:
         return  # nothing tells whose "I" is meant
     text = in_first_person(question.request.text, speakers)
-    if form := form_of(text):
+    form = form_of(text)
+    if form and not (question.mention.unread and form.depends_on_time):
         _Reading(recalled, text, form, speakers).run(reader, wait_seconds)
 
 
@@ -62,7 +63,7 @@ def _mentioning(findings: list[Finding], turns: list[Candidate]) -> list[Candida
 
 
 class _Reading:
-    def __init__(self, recalled: Recalled, text: str, form: QuestionForm, speakers: frozenset[str]) -> None:
+    def __init__(self, recalled: Recalled, text: str, form: AnswerForm, speakers: frozenset[str]) -> None:
         """`text` has "I" for the `speakers` that the question names, since that is how they speak of themselves."""
         self._recalled, self._pool, self._question = recalled, recalled.pool, recalled.pool.question
         self._text, self._form, self._speakers = text, form, speakers

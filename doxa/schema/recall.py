@@ -76,7 +76,15 @@ class LoggedRecall:
 
     @classmethod
     def of(cls, entry: log.RecallEntry) -> Self:
-        return cls(**entry._asdict())
+        hits = [strawberry.ID(each) for each in entry.hits]
+        return cls(
+            id=strawberry.ID(entry.id),
+            query=entry.query,
+            author=entry.author,
+            at=entry.at,
+            revision=entry.revision,
+            hits=hits,
+        )
 
 
 @strawberry.type(description="How a claim or observation has been used. Its recalls are not versioned.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from doxa.core.time import DAY, Instant
-from doxa.language.answers.questions import Aspect, QuestionForm
+from doxa.language.answers.questions import AnswerForm, Aspect
 from doxa.language.answers.values import is_ordinal
 from doxa.language.extraction.tokens import Phrases, Token, tokens_in, words_in
 from doxa.language.sentences import Span
@@ -67,7 +67,7 @@ _LONG_AGO = 90 * DAY
 
 
 def standing_of(
-    sentence: str, span: Span, said_at: Instant, form: QuestionForm, question_terms: frozenset[str]
+    sentence: str, span: Span, said_at: Instant, form: AnswerForm, question_terms: frozenset[str]
 ) -> Standing | None:
     """None for a question, a plan, a wish, a supposition, a denial, or a fact about someone else."""
     tokens = tokens_in(sentence)

@@ -40,7 +40,7 @@ class Which(Enum):
     FIRST = auto()
 
 
-class QuestionForm(NamedTuple):
+class AnswerForm(NamedTuple):
     answer_type: AnswerType
     aspect: Aspect
     which: Which
@@ -51,6 +51,8 @@ class QuestionForm(NamedTuple):
     in_past_tense: bool
     counts: bool
     """It asks how many."""
+    depends_on_time: bool
+    """It asks how something stood, so it has no answer if the time that it names was not understood."""
 
 
 _TYPES = (
@@ -97,7 +99,7 @@ _FIRST_PERSON = {"does": "do", "has": "have", "is": "am"}
 _SPEAKER = Phrases("i|me|my|we|our|us")
 
 
-def form_of(question: str) -> QuestionForm | None:
+def form_of(question: str) -> AnswerForm | None:
     """None if no span of one sentence could answer it: it asks yes or no, why, for advice, or for arithmetic."""
     said = words_in(question)
     text = " ".join(said)
@@ -112,15 +114,18 @@ def form_of(question: str) -> QuestionForm | None:
         return None
     which = _which(text)
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
-    return QuestionForm(
+    lasts, helper = _STATES.within(rest), _helper_in(rest)
+    asks_what_was_done = rest[helper : helper + 1] == ("did",) and not lasts
+    return AnswerForm(
         answer_type,
         aspect,
         which,
         about_speaker=_SPEAKER.within(said),
         about_plans=_PLANS.within(said),
-        lasts=_STATES.within(rest),
-        in_past_tense=which is Which.LATEST and bool(_PAST.end(rest, _helper_in(rest))),
+        lasts=lasts,
+        in_past_tense=which is Which.LATEST and bool(_PAST.end(rest, helper)),
         counts=asks[0] == "how many",
+        depends_on_time=which is Which.LATEST and aspect is not Aspect.RUNNING_TOTAL and not asks_what_was_done,
     )
 
 

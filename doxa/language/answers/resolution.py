@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from doxa.core.time import DAY, Instant, Period
 from doxa.language.answers.clauses import Standing, standing_of, tells_of_change
-from doxa.language.answers.questions import Aspect, QuestionForm, Which
+from doxa.language.answers.questions import AnswerForm, Aspect, Which
 from doxa.language.answers.values import (
     counts_something_else,
     has_like_number,
@@ -84,7 +84,7 @@ class Resolution:
         return found
 
 
-def finding_in(window: Window, span: Span, margin: float, form: QuestionForm, asked: frozenset[str]) -> Finding | None:
+def finding_in(window: Window, span: Span, margin: float, form: AnswerForm, asked: frozenset[str]) -> Finding | None:
     """`span` is within the window's text. `margin` is by how much, in logits, the model prefers it to no answer."""
     start, end = window.start + span[0], window.start + span[1]
     text = window.source.text
@@ -101,7 +101,7 @@ def finding_in(window: Window, span: Span, margin: float, form: QuestionForm, as
 
 
 def resolve(
-    findings: Sequence[Finding], windows: Sequence[Window], form: QuestionForm, period: Period | None
+    findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm, period: Period | None
 ) -> Resolution:
     """`windows` are all that were found, read or not. `period` is the time that the question names, if any."""
     sure = [each for each in findings if each.likelihood >= SURE]
@@ -192,7 +192,7 @@ def _earlier(history: Sequence[Finding], former: Sequence[Finding], which: Which
     return Resolution()
 
 
-def _at_that_time(findings: Sequence[Finding], form: QuestionForm, period: Period) -> Resolution:
+def _at_that_time(findings: Sequence[Finding], form: AnswerForm, period: Period) -> Resolution:
     """A sentence is about the time that it names. One that names none is about the time at which it was said."""
     dated, undated = list[Finding](), list[Finding]()
     for each in findings:

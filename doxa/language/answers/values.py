@@ -4,7 +4,7 @@ import re
 from itertools import product, takewhile
 
 from doxa.language.answers.questions import AnswerType
-from doxa.language.time_mentions import COUNTS, MONTHS, WEEKDAYS
+from doxa.language.calendar_spans import COUNTS, MONTHS, WEEKDAYS
 from doxa.language.words import STOP_WORDS, stem, words
 
 _TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from doxa.core.time import Instant
-from doxa.language.answers.questions import QuestionForm
+from doxa.language.answers.questions import AnswerForm
 from doxa.language.answers.values import may_hold
 from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.sentences import Span
@@ -61,7 +61,7 @@ def windows_in(texts: Sequence[Text], rarity: Mapping[str, float]) -> list[Windo
     return sorted(found, key=lambda each: (each.relevance + each.source.nearness / 2, each.source.id), reverse=True)
 
 
-def worth_reading(windows: Sequence[Window], question: str, form: QuestionForm) -> list[Window]:
+def worth_reading(windows: Sequence[Window], question: str, form: AnswerForm) -> list[Window]:
     """People repeat themselves within a session, so each gives only its best few before the others have had a turn."""
     first, later = list[Window](), list[Window]()
     counts = Counter[str]()
