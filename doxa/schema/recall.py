@@ -76,15 +76,9 @@ class LoggedRecall:
 
     @classmethod
     def of(cls, entry: log.RecallEntry) -> Self:
-        hits = [strawberry.ID(each) for each in entry.hits]
-        return cls(
-            id=strawberry.ID(entry.id),
-            query=entry.query,
-            author=entry.author,
-            at=entry.at,
-            revision=entry.revision,
-            hits=hits,
-        )
+        fields = entry._asdict()
+        del fields["doubt"]  # it is for consolidation, which shows it in the review queue
+        return cls(**fields)
 
 
 @strawberry.type(description="How a claim or observation has been used. Its recalls are not versioned.")
