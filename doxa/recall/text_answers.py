@@ -9,10 +9,11 @@ from doxa.core.text import fold
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.language.answers.clauses import Standing
 from doxa.language.answers.questions import AnswerForm, Aspect, Which, form_of, in_first_person, names_in
-from doxa.language.answers.resolution import SURE, Finding, Resolution, finding_in, resolve
+from doxa.language.answers.resolution import SURE, Finding, Resolution, finding_in, latest_against, resolve
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import Text, Window, windows_in, worth_reading
 from doxa.language.extraction.own_words import MACHINES, by_machine
+from doxa.language.time_mentions import without_times
 from doxa.language.words import terms
 from doxa.queries import claim_text
 from doxa.queries.claims import details
@@ -49,6 +50,8 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
     text = in_first_person(question.request.text, speakers)
     form = form_of(text)
     if form and not (question.mention.unread and form.depends_on_time):
+        if question.mention.period:
+            text = without_times(text)  # the rules see to the time, and the model would look for its words
         _Reading(recalled, text, form, speakers).run(reader, wait_seconds)
 
 
@@ -191,12 +194,7 @@ class _Reading:
     ) -> None:
         """The findings are all later than the claim."""
         value = claim_text.target(claim)
-        ended = [
-            each
-            for each in findings
-            if each.likelihood >= SURE and each.standing is Standing.FORMER and same_answer(each.text, value)
-        ]
-        against = resolution.current or max(ended, key=lambda each: each.order, default=None)
+        against = resolution.current or latest_against(value, findings)
         if not against or (resolution.current and same_answer(against.text, value)):
             return
         if self._pool.snapshot.run(cypher("rejected_doubt"), mark=pair_mark(claim.id, against.id)):

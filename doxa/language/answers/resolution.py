@@ -24,6 +24,8 @@ from doxa.language.time_mentions import time_in
 
 SURE = 0.6
 """A finding that is less likely than this is no answer, but can still throw doubt on an earlier one."""
+_DOUBTING = 0.4
+"""A finding must be this likely to throw doubt on a claim."""
 _LEAST_MARGIN = -5
 _RIVAL_RELEVANCE = 0.4
 """A sentence that is about less than this share of what the best one is about is taken to be about something else."""
@@ -122,13 +124,22 @@ def resolve(
     return resolution
 
 
+def latest_against(value: str, findings: Sequence[Finding]) -> Finding | None:
+    """The last one that says that a claim's value has ended, or that may well give another."""
+    against = (each for each in findings if each.likelihood >= _DOUBTING and _says_otherwise(each, value))
+    return max(against, key=lambda each: each.order, default=None)
+
+
+def _says_otherwise(finding: Finding, value: str) -> bool:
+    agrees = same_answer(finding.text, value)
+    return agrees if finding.standing is Standing.FORMER else not agrees
+
+
 def _is_unsettled(latest: Finding, findings: Sequence[Finding], windows: Sequence[Window]) -> bool:
     """Whether later words may have ended or replaced it, though they give no sure answer themselves."""
     least = _RIVAL_RELEVANCE * latest.window.relevance
     for each in findings:
-        agrees, is_over = same_answer(each.text, latest.text), each.standing is Standing.FORMER
-        says_otherwise = (agrees and is_over) or not (agrees or is_over)
-        if says_otherwise and each.order > latest.order and each.window.relevance >= least:
+        if _says_otherwise(each, latest.text) and each.order > latest.order and each.window.relevance >= least:
             return True
     for window in windows:
         if (window.source.observed_at, window.source.id) > latest.order:

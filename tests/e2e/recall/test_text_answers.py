@@ -120,7 +120,7 @@ def test_one_outdated_sentence_does_not_mark_the_rest_of_its_turn(memory):
 def test_later_text_puts_a_claim_in_doubt_and_a_run_queues_that_once(memory):
     say(memory, "2024-01-10", "I work at Tarn Mill.", said("user", "worksAt", "Tarn Mill"))
     (claim,) = memory.claims(select="id")
-    say(memory, "2024-09-02", "First week of work at the new place, Dunmore Labs.")
+    say(memory, "2024-09-02", "These days I work over at Dunmore Labs.")
     revision, found = memory.revision, ask(memory, "Where do I work?")
     assert (first_sentence(found), found["answer"]["verdict"]) == ("Dunmore Labs", "STATED")
     assert found["answer"]["conflicts"] == [claim] and memory.revision == revision
@@ -133,6 +133,13 @@ def test_later_text_puts_a_claim_in_doubt_and_a_run_queues_that_once(memory):
     assert "Tarn Mill" in item["summary"] and "Dunmore Labs" in item["summary"]
     memory.mutate("reject", "revision", item=item["id"])
     assert ask(memory, "Where do I work?")["answer"]["verdict"] == "HELD"
+
+
+def test_later_text_that_gives_no_sure_answer_leaves_a_claim_contested(memory):
+    say(memory, "2024-01-10", "I work at Tarn Mill.", said("user", "worksAt", "Tarn Mill"))
+    say(memory, "2024-09-02", "First week of work at the new place, Dunmore Labs.")
+    answer = ask(memory, "Where do I work?")["answer"]
+    assert answer["verdict"] == "CONTESTED" and "Dunmore Labs" in answer["text"]
 
 
 def test_reading_can_be_turned_off_and_a_missing_model_is_reported(database, runner, memory, tmp_path):
