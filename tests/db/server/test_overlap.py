@@ -83,11 +83,12 @@ def test_all_operations_at_once_leave_the_space_whole(memory, databases, monkeyp
     assert [(name, each) for name, each in errors if not expected(each)] == []
     if leader == "record" and not drops:
         assert len({revision for _, revision, _ in acknowledged}) >= 10
-        assert locking_statements(but=("still_claimed", "publish_space", "check_head")) <= crowd.statements
+        elsewhere = ("still_claimed", "publish_space", "check_head", "reindex_passages", "mark_reindexed")
+        assert locking_statements(but=elsewhere) <= crowd.statements
 
 
 def locking_statements(but):
-    """Those of the store as a whole are about no space, and `but` names those of a drop."""
+    """Those of the store as a whole are about no space, and `but` names those of a drop or an upgrade."""
     found = set()
     root = Path(doxa.__file__).parent
     for path in root.glob("**/cypher/[a-z]*.cypher"):

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from doxa.core.ids import Kind, timed_id
 from doxa.core.text import fold, hash_of
 from doxa.queries.snapshot import open_snapshot
-from doxa.recall.log import new_entry
+from doxa.recall.log import RecallEntry
 from tests.support import model, walker
 from tests.support.comparison import SELECT, compare, everything, record
 from tests.support.erasure import gone
@@ -131,7 +132,8 @@ def test_a_recall_that_another_server_logs_late_is_dropped(memory):
     with memory.database.connect() as connection:
         before = open_snapshot(connection, memory.space)
     erase(memory, entity="Zqxperson")
-    memory.service.recall_log.add(before, "hash", new_entry(before, "Zqxperson", "a", []))
+    entry = RecallEntry(timed_id(Kind.RECALL, before.now, 1), "Zqxperson", "a", before.now, before.revision, [], None)
+    memory.service.recall_log.add(before, "hash", entry)
     assert gone(memory, "zqxperson")
 
 
