@@ -12,11 +12,11 @@ from doxa.operations.keys.keyring import Keyring
 from doxa.operations.spaces import retention
 from doxa.operations.spaces.retention import Retention
 from doxa.queries.snapshot import clock
+from doxa.recall.answering.written_answer import AnswerWriter
 from doxa.recall.embedding import Embedder
 from doxa.recall.log import RecallLog
 from doxa.recall.reader import Reader
 from doxa.recall.recaller import Recaller
-from doxa.recall.written_answer import AnswerWriter
 from doxa.store import plans
 from doxa.store.background import BackgroundLoop
 from doxa.store.caches import SpaceCaches

@@ -9,6 +9,7 @@ from doxa.queries import claim_text
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.queries.texts.remarks import WEIGHTS, tuned
+from doxa.recall.answering.text_answers import read_turns
 from doxa.recall.candidates import Candidate, CandidatePool, best_first
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.graph_activation import GraphActivation
@@ -18,7 +19,6 @@ from doxa.recall.ranking import rank
 from doxa.recall.reader import Reader
 from doxa.recall.recalled import Recalled
 from doxa.recall.signal_weights import PROFILES, Profile, Signal, Weights
-from doxa.recall.text_answers import read_turns
 
 _LEAD_CHARS = 200
 

@@ -27,7 +27,7 @@ from doxa.queries.log.commits import ChangeKind, Operation
 from doxa.queries.log.effects import EffectKind
 from doxa.queries.texts.residue import Place
 from doxa.queries.traversal.steps import Direction
-from doxa.recall.answer import Basis
+from doxa.recall.answering.answer import Basis
 from doxa.recall.question import MemoryKind
 from doxa.recall.signal_weights import Profile, Signal
 

@@ -6,7 +6,7 @@ import strawberry
 
 from doxa.queries.snapshot import Snapshot
 from doxa.recall import prompt
-from doxa.recall.answer import answer
+from doxa.recall.answering.answer import answer
 from doxa.recall.candidates import Candidate
 from doxa.recall.hit_texts import HitTexts
 from doxa.recall.recalled import Recalled

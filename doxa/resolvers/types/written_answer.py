@@ -3,9 +3,9 @@
 import strawberry
 
 from doxa.core import limits
+from doxa.recall.answering.written_answer import PER_REQUEST
+from doxa.recall.answering.written_sources import question_to_send, sources_of
 from doxa.recall.hit_texts import HitTexts
-from doxa.recall.written_answer import PER_REQUEST
-from doxa.recall.written_sources import question_to_send, sources_of
 from doxa.resolvers.context import Context
 
 

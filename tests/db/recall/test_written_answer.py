@@ -7,8 +7,8 @@ import pytest
 from doxa.core.capacity import Capacity
 from doxa.language.words import terms
 from doxa.models.runner import ModelError
-from doxa.recall import written_answer
-from doxa.recall.written_answer import AnswerWriter
+from doxa.recall.answering import written_answer
+from doxa.recall.answering.written_answer import AnswerWriter
 from tests.support.chat_mock import MockChat, complaining, saying, tell, writing
 from tests.support.memory import Word, refused, said
 from tests.support.processes import eventually

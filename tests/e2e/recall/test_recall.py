@@ -12,7 +12,7 @@ from doxa.models.runner import (
 )
 from doxa.operations.doctor.neo4j_checks import neo4j_checks
 from doxa.recall import candidates, embedding
-from doxa.recall.written_answer import AnswerWriter
+from doxa.recall.answering.written_answer import AnswerWriter
 from tests.support.backups import restored, rewritten, saved
 from tests.support.chat_mock import MockChat, tell, writing
 from tests.support.consolidating import consolidate, observe, summaries

@@ -8,9 +8,9 @@ from doxa.core.planner.status import Status
 from doxa.core.time import BEGINNING, FOREVER, Period, parse_time
 from doxa.ontology.compiler import compile_ontology
 from doxa.queries.views import ClaimView, EntityView
-from doxa.recall.answer_kinds import gives_kind, of_another_time
-from doxa.recall.question_form import Kind, Part, form_of_question
-from doxa.recall.wordings import WordLists, phrasings_of
+from doxa.recall.answering.answer_kinds import gives_kind, of_another_time
+from doxa.recall.answering.question_form import Kind, Part, form_of_question
+from doxa.recall.answering.wordings import WordLists, phrasings_of
 
 
 @pytest.fixture(scope="module")

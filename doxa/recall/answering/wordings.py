@@ -7,7 +7,7 @@ from typing import NamedTuple
 from doxa.core.properties import Phrasing, Property
 from doxa.language.extraction.templates import PHRASINGS, Slot, Words, parse_template
 from doxa.language.words import STOP_WORDS, spoken, stem, words
-from doxa.recall.question_form import PARTICLES, PREPOSITIONS, is_past
+from doxa.recall.answering.question_form import PARTICLES, PREPOSITIONS, is_past
 
 _FILLERS = (STOP_WORDS - PARTICLES) | frozenset("'s called named name now new year per via".split())
 """A phrasing has them, and a question need not."""

@@ -7,8 +7,8 @@ from doxa.core.time import BEGINNING, FOREVER, Period, to_datetime
 from doxa.language.calendar_spans import COUNTS, MONTHS, WEEKDAYS
 from doxa.language.words import spoken, stem, terms, words
 from doxa.queries.views import ClaimView
-from doxa.recall.question_form import Kind, QuestionForm, is_past
-from doxa.recall.wordings import Wording, names_of, phrasings_of
+from doxa.recall.answering.question_form import Kind, QuestionForm, is_past
+from doxa.recall.answering.wordings import Wording, names_of, phrasings_of
 
 _PLACES = {"city": "city", "town": "city", "country": "country", "nation": "country", "continent": "continent"}
 """No one of these sizes of place answers a question for another."""

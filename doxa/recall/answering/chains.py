@@ -12,12 +12,12 @@ from doxa.language.words import spoken, stem, terms
 from doxa.queries.claims.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
-from doxa.recall.answer_kinds import far_end, gives_kind, of_another_time
+from doxa.recall.answering.answer_kinds import far_end, gives_kind, of_another_time
+from doxa.recall.answering.claim_match import ClaimMatcher
+from doxa.recall.answering.question_form import Kind
 from doxa.recall.candidates import Candidate
-from doxa.recall.claim_match import ClaimMatcher
 from doxa.recall.names import SOMEONE
 from doxa.recall.phrase_similarity import predicate_phrases
-from doxa.recall.question_form import Kind
 from doxa.recall.recalled import Recalled
 
 _HOPS, _BEAM = 5, 6

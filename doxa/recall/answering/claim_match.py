@@ -9,12 +9,12 @@ from doxa.core.properties import Ontology, Property
 from doxa.core.text import fold
 from doxa.language.words import STOP_WORDS, stem, terms, words
 from doxa.queries.views import ClaimView
-from doxa.recall.answer_kinds import far_end
+from doxa.recall.answering.answer_kinds import far_end
+from doxa.recall.answering.question_form import PARTICLES, Kind, Part, Use, form_of_question
+from doxa.recall.answering.wordings import Wording, WordLists, names_of, phrasings_of
 from doxa.recall.names import SOMEONE
 from doxa.recall.phrase_similarity import PhraseSimilarity, predicate_phrases
 from doxa.recall.question import READ_CHARS, Question
-from doxa.recall.question_form import PARTICLES, Kind, Part, Use, form_of_question
-from doxa.recall.wordings import Wording, WordLists, names_of, phrasings_of
 
 _SAME_WORD = 0.68
 """Words this near count as one: "founder" and "founded", "wife" and "spouse"."""

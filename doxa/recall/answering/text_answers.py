@@ -19,8 +19,8 @@ from doxa.queries import claim_text
 from doxa.queries.claims import details
 from doxa.queries.texts.observations import ObservationView
 from doxa.queries.views import ClaimView
+from doxa.recall.answering.chains import Chains
 from doxa.recall.candidates import Candidate, Quotation, best_first
-from doxa.recall.chains import Chains
 from doxa.recall.files import cypher
 from doxa.recall.ranking import place_above
 from doxa.recall.reader import Reader

@@ -15,10 +15,10 @@ from doxa.queries.belief.position import Position, position
 from doxa.queries.belief.strength import beliefs
 from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.views import ClaimView, EntityView
+from doxa.recall.answering.text_answers import answering_claims
 from doxa.recall.candidates import Quotation
 from doxa.recall.question import Question
 from doxa.recall.recalled import Doubt, Recalled, TextAnswer
-from doxa.recall.text_answers import answering_claims
 
 _FACTS = 5
 

@@ -11,7 +11,7 @@ from doxa.models.chat import Chat, ChatSettings, configured_chat, object_schema
 from doxa.models.chat_reply import ChatFailure
 from doxa.models.runner import ModelError, Runner
 from doxa.recall import prompt
-from doxa.recall.written_sources import Source
+from doxa.recall.answering.written_sources import Source
 
 SECONDS = 30
 """For writing and checking together."""

@@ -1,0 +1,1 @@
+"""How a recall gets its answer: from claims, from text, or on request from a language model."""
