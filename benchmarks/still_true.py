@@ -146,7 +146,7 @@ def check_targets(results: Results, by_kind: dict[str, Counter[str]]) -> None:
 
 
 def report_calibration(outcomes: Sequence[Outcome]) -> None:
-    for low, high in ((0, 0.7), (0.7, 0.85), (0.85, 1.01)):
+    for low, high in ((0, 0.5), (0.5, 0.75), (0.75, 1.01)):
         if own := [each for each in outcomes if each.answer and low <= each.confidence < high]:
             mean, right = fmean(each.confidence for each in own), sum(each.right for each in own)
             print(f"Confidence from {low}, {mean:.2f} on average: {right} of {len(own)} are right")

@@ -63,6 +63,9 @@ _REPLACES = Phrases(
     "switched|moved|changed|swapped|bumped|migrated|upgraded|went up|went down|from now on|from here on"
 )
 _BEGINS = Phrases("moved|joined|started|began|bought|got|switched|married|adopted|became|founded|have|has|am|is")
+_REMEMBERS = Phrases("when i was|when we were|i lived|we lived|i worked|we worked|i owned|we owned")
+_YEAR = re.compile(r"(19|20)\d\d")
+_BEFORE_A_YEAR = (("a",), ("the",), ("in",), ("from",), ("since",))
 _LONG_AGO = 90 * DAY
 
 
@@ -87,8 +90,11 @@ def standing_of(
         return Standing.FORMER
     if _DENIED.within(before):
         return None
+    if form.counts and before[-1:] in _BEFORE_A_YEAR and _YEAR.fullmatch(sentence[slice(*span)]):
+        return None
     beside_past_verb = not {"was", "were"}.isdisjoint((*before[-1:], *words[last : last + 1]))
-    if form.aspect in (Aspect.STATE, Aspect.LIST) and (_is_long_ago(sentence, said_at) or beside_past_verb):
+    is_memory = beside_past_verb or _REMEMBERS.within(before) or _is_long_ago(sentence, said_at)
+    if form.aspect in (Aspect.STATE, Aspect.LIST) and is_memory:
         return Standing.FACT if form.in_past_tense else Standing.FORMER
     is_total = _TOTALS.within(clause) or is_ordinal(sentence[slice(*span)])
     if form.aspect is Aspect.RUNNING_TOTAL and (_ADDED.within(words, first - 1, last + 1) or not is_total):
@@ -130,5 +136,6 @@ def _is_about_another(before: Sequence[Token], question_terms: frozenset[str]) -
         # The word just before the span may only describe it, as in "my friend Sarah".
         if following and not is_companion and (token.word in _PEOPLE or (is_name and at <= 1)):
             is_anothers = at > 0 and before[at - 1].word in _OTHERS | {"'s"}
-            return is_anothers or (stem(token.word) not in question_terms and following != "and")
+            with_speaker = following == "and" and any(each.word in ("i", "me") for each in before[at + 2 : at + 3])
+            return is_anothers or (stem(token.word) not in question_terms and not with_speaker)
     return False

@@ -100,10 +100,12 @@ _SPEAKER = Phrases("i|me|my|we|our|us")
 
 
 def form_of(question: str) -> AnswerForm | None:
-    """None if no span of one sentence could answer it: it asks yes or no, why, for advice, or for arithmetic."""
+    """None if no span of one sentence could answer it: it asks yes or no, why, for advice or arithmetic, or two things."""
     said = words_in(question)
     text = " ".join(said)
-    if is_yes_or_no(question) or _FOR_ADVICE.search(text) or not (asks := _ASKS.search(text)):
+    if is_yes_or_no(question) or _FOR_ADVICE.search(text) or len(re.findall(r"\?+", question)) > 1:
+        return None
+    if not (asks := _ASKS.search(text)):
         return None
     answer_type = next(kind for kind, _ in _TYPES if asks[kind.name])
     rest = words_in(text[asks.end() :])
@@ -116,6 +118,8 @@ def form_of(question: str) -> AnswerForm | None:
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
     lasts, helper = _STATES.within(rest), _helper_in(rest)
     asks_what_was_done = rest[helper : helper + 1] == ("did",) and not lasts
+    if numeric and aspect is Aspect.EVENT and asks_what_was_done and (asks[0] == "how many" or "and" in rest):
+        return None  # it may be the sum of several events, and one sentence cannot show that it is not
     return AnswerForm(
         answer_type,
         aspect,

@@ -163,8 +163,8 @@ def _with_history(answer: Finding, history: Sequence[Finding]) -> Resolution:
 
 
 def _confidence(answer: Finding, among: Sequence[Finding]) -> float:
-    """The reader may have missed a later word, so it is never sure."""
-    return round(0.92 * max(each.likelihood for each in among if same_answer(each.text, answer.text)), 3)
+    """The reader may have missed a later word, so it is never sure. The curve follows `benchmarks.still_true`."""
+    return round(0.85 * max(each.likelihood for each in among if same_answer(each.text, answer.text)) ** 2, 3)
 
 
 def _undisputed(findings: Sequence[Finding]) -> Resolution:

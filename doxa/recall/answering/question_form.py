@@ -40,7 +40,7 @@ _KINDS = [
     for pattern, kind in (
         (r"(what|which) time\b|when (do|does)\b", Kind.TIME),
         (r"when\b|how long\b|(what|which) (year|month|date|day)\b", Kind.DATE),
-        (r"how (many|much|old|tall|big|far|heavy)\b", Kind.AMOUNT),
+        (r"how (many|much|old|tall|big|far|heavy)\b|what (is|was) the (total|average|number of)\b", Kind.AMOUNT),
         (r"why\b|how come\b", Kind.REASON),
         (r"how (do|does|did|can|could|should|will|would|to)\b", Kind.MANNER),
         (r"where\b", Kind.PLACE),

@@ -39,7 +39,9 @@ def resolved(question, *turns, order=None):
     [
         ("Where do I live?", (AnswerType.PLACE, Aspect.STATE, Which.LATEST)),
         ("How many books have I read?", (AnswerType.QUANTITY, Aspect.RUNNING_TOTAL, Which.LATEST)),
-        ("How many weddings did I go to?", (AnswerType.QUANTITY, Aspect.EVENT, Which.LATEST)),
+        ("How much did I pay for the bike?", (AnswerType.QUANTITY, Aspect.EVENT, Which.LATEST)),
+        ("How many weddings did I go to?", None),
+        ("How much did I spend on the bike and the lock?", None),
         ("Which languages do I speak?", (AnswerType.THING, Aspect.LIST, Which.LATEST)),
         ("What is my favourite tea?", (AnswerType.THING, Aspect.STATE, Which.LATEST)),
         ("Who was my boss before?", (AnswerType.PERSON, Aspect.STATE, Which.PREVIOUS)),
@@ -48,6 +50,7 @@ def resolved(question, *turns, order=None):
         ("How much older am I than Bo?", None),
         ("Did I finish the book?", None),
         ("Why did I move?", None),
+        ("Where did I live? Where do I live now?", None),
         ("Where should I eat?", None),
         ("boiler repair", None),
     ],
@@ -71,6 +74,8 @@ def test_a_question_about_a_speaker_is_put_as_they_would_put_it():
         "I don't live in [Rome].",
         "My sister lives in [Rome].",
         "Marcus lives in [Rome].",
+        "Marcus and Bo live in [Rome].",
+        "When we were first married we lived in [Rome].",
         "I used to live in [Rome].",
         "In 2009 I lived in [Rome].",
         "Should I live in [Rome]?",
@@ -128,3 +133,8 @@ def test_answers_agree_in_other_words_but_not_in_other_units():
 def test_a_text_is_parted_around_what_is_outdated():
     text = "Hi! I live in Oslo. I keep bees."
     assert parted(text, [sentence_naming(text, "Oslo")]) == (["I live in Oslo."], ["Hi!", "I keep bees."])
+
+
+def test_a_year_is_no_count():
+    turns = "I have [37] coins.", "Among my coins I have a [1915] quarter."
+    assert resolved("How many coins do I have?", *turns)[0] != "1915"
