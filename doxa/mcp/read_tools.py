@@ -50,13 +50,13 @@ class Valid(Arguments):
 
 
 class Recall(Valid):
-    query: str | None = Field(None, description="A question or a task, in words.")
-    paths: Many[str] | None = Field(None, description="Only what concerns these files or folders.")
-    conditions: Conditions | None = Field(None, description="Leaves out attempts made under other conditions.")
+    query: str | None = Field(None, description="A question or a task.")
+    paths: Many[str] | None = Field(None, description="Only about these files or folders.")
+    conditions: Conditions | None = Field(None, description="Leaves out attempts under other conditions.")
     agent: str | None = Field(None, description='Only what this agent wrote, or "me".')
     favour_agent: str | None = Field(None, description='Rank higher what this agent wrote, or "me".')
-    include_cold: bool = Field(False, description="Also search what has faded or been archived.")
-    read: bool = Field(True, description="False is quicker, but gives no answer from text.")
+    include_cold: bool = Field(False, description="Also what has faded or been archived.")
+    read: bool = Field(True, description="Answer from text.")
     first: int = Field(8, ge=1, le=HITS)
 
 
@@ -69,7 +69,7 @@ class Timeline(Valid):
 
 class Traverse(Valid):
     entity: str
-    to: str | None = Field(None, description="Gives the shortest paths to this entity.")
+    to: str | None = Field(None, description="For the shortest paths to it.")
     predicates: Many[str] | None = Field(None, description="Follow only these.")
     direction: Literal["out", "in", "both"] = "both"
     max_hops: int = Field(0, ge=0, le=HOPS, description=f"Default: 2, or {HOPS} with to.")

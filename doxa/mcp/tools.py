@@ -54,7 +54,7 @@ TOOLS = {
         write_tools.Record,
         write_tools.record,
         "Remember facts as claims (subject, predicate, object or value), a text, or both. A new value of a "
-        "one-at-a-time predicate ends the old one, which stays as history. Saying a fact again confirms it.\n"
+        "one-at-a-time predicate ends the old one, which stays as history. Repeating a fact confirms it.\n"
         f"One at a time: {', '.join(ONE_AT_A_TIME)}. Many at once: {', '.join(MANY_AT_A_TIME)}. "
         "recall with no query lists all. A new predicate has many values unless you name it in oneAtATime.",
     ),

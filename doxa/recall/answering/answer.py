@@ -101,14 +101,17 @@ def _answer_alone(question: Question, path: list[ClaimView]) -> str:
     known = {*question.entities, *(end.id for claim in path[:-1] for end in claim.ends() if end)}
     subject, object = last.ends()
     value_is_named = not object and set(terms(claim_text.target(last))) <= set(terms(question.request.text))
-    if question.mention.asks_when and (value_is_named or (object and object.id in known)):
+    target_is_known = value_is_named or (object and object.id in known)
+    if question.mention.asks_when and target_is_known:
         return _period_of(last)
+    if is_yes_or_no(question.request.text):
+        if not (target_is_known and subject.id in known):
+            return "Doxa knows only this"
+        return "No" if last.negated else "Yes"
     if last.negated:
-        return "No" if is_yes_or_no(question.request.text) else f"Not {claim_text.target(last)}"
+        return f"Not {claim_text.target(last)}"
     if object and object.id in known and subject.id not in known:
         return subject.name
-    if is_yes_or_no(question.request.text) and (value_is_named or (object and object.id in known)):
-        return "Yes"
     return claim_text.target(last)
 
 

@@ -294,14 +294,14 @@ def test_an_answer_takes_a_position_with_its_path_and_conflicts(memory):
     )
     found = answer("Where does Ada live?")
     assert (found["verdict"], found["conflicts"], found["path"]) == ("CONTESTED", [{"object": {"name": "Rome"}}], [])
-    assert found["text"].startswith("Ada lives in Oslo") and "Rome" in found["text"]
-    assert answer("Where did Ada live in 2015?")["text"].startswith("Ada lives in Bern")
-    assert answer("Who works at Acme?")["text"].startswith("Ada works at Acme")
+    assert found["text"].startswith("Oslo. Ada lives in Oslo") and "Rome" in found["text"]
+    assert answer("Where did Ada live in 2015?")["text"].startswith("Bern. Ada lives in Bern")
+    assert answer("Who works at Acme?")["text"].startswith("Ada. Ada works at Acme")
     memory.record(said("Eve", "worksAt", "Acme", 2021), said("Fay", "worksAt", "Acme", 2001, 2002))
     text = answer("Who works at Acme?")["text"]
     assert "Ada works" in text and "Eve works" in text and "Fay" not in text
     assert "Also" not in answer("Where does Eve work?")["text"]
-    assert answer("Where does Don live?")["text"].startswith("Don lives in Nice")
+    assert answer("Where does Don live?")["text"].startswith("Nice. Don lives in Nice")
     unanswered = (
         "What is Ada's blood type?",
         "Where does Zed live?",
@@ -320,7 +320,7 @@ def test_other_words_and_part_of_a_name_find_the_fact(memory):
         return found["verdict"] and found["text"]
 
     assert memory.hits("Who employs Ada Example?")[0] == "Acme"
-    assert answer("Who is Ada's physician?").startswith("Ada Example has doctor Kim")
+    assert answer("Who is Ada's physician?").startswith("Kim. Ada Example has doctor Kim")
     assert answer("Where was Ada's spouse born?").endswith("Bo Berg born in Riga.")
     assert not answer("Where does Ada Smith work?") and not answer("Who is Ada's cousin's doctor?")
 
@@ -345,11 +345,11 @@ def test_an_answer_is_about_the_one_asked_about_in_the_direction_and_at_the_time
         *(said("user", *row) for row in rows), said("Maya", "allergicTo", "Nuts"), said("Bo", "worksAt", "Zap")
     )
     expected = {
-        "Can you tell me where I work?": "user works at Globex",
-        "Where did I work before Globex?": "user works at Acme",
-        "When did I work at Acme?": "user works at Acme",
-        "Am I allergic to nuts?": "user allergic to Fish",
-        "What is my home town?": "user lives in Oslo",
+        "Can you tell me where I work?": "Globex. user works at Globex",
+        "Where did I work before Globex?": "Acme. user works at Acme",
+        "When did I work at Acme?": "From 2010-01-01 until 2020-01-01. user works at Acme",
+        "Am I allergic to nuts?": "Doxa knows only this. user allergic to Fish",
+        "What is my home town?": "Oslo. user lives in Oslo",
         "Where does Maya work?": None,
         "Who reports to me?": None,
         "Where don't I work?": None,
@@ -361,7 +361,7 @@ def test_an_answer_is_about_the_one_asked_about_in_the_direction_and_at_the_time
         return found["verdict"] and found["text"].partition(" from ")[0]
 
     assert {query: answer(query) for query in expected} == expected
-    assert answer("Where do I live?", when=ANYTIME) == "user lives in Oslo"
+    assert answer("Where do I live?", when=ANYTIME) == "Oslo. user lives in Oslo"
     assert memory.hits("What do you know about me?") and memory.hits("Where did I work in March 2012?")[0] == "Acme"
 
 
@@ -375,13 +375,13 @@ def test_an_answer_has_the_sense_and_the_kind_that_are_asked_for(memory):
         said("Ulf", "won", "gold medal", 1948),
     )
     expected = {
-        "Who is Ada's employer?": "Ada works at Acme",
-        "Who employs Ada?": "Ada works at Acme",
-        "Who is Ada's boss?": "Ada reports to Tom",
-        "Who is Eve's daughter?": "Eve parent of Ada",
-        "How does Tom get to work?": "Tom commutes by tram",
-        "What music does Ada like?": "Ada likes jazz",
-        "Who won the gold medal in 1948?": "Ulf won gold medal",
+        "Who is Ada's employer?": "Acme. Ada works at Acme",
+        "Who employs Ada?": "Acme. Ada works at Acme",
+        "Who is Ada's boss?": "Tom. Ada reports to Tom",
+        "Who is Eve's daughter?": "Ada. Eve parent of Ada",
+        "How does Tom get to work?": "tram. Tom commutes by tram",
+        "What music does Ada like?": "jazz. Ada likes jazz",
+        "Who won the gold medal in 1948?": "Ulf. Ulf won gold medal",
         "Who won the gold medal in 1950?": None,
         "Who is Tom's boss?": None,
         "Is Ada Tom's boss?": None,
@@ -391,7 +391,7 @@ def test_an_answer_has_the_sense_and_the_kind_that_are_asked_for(memory):
         "Where does Mara live?": None,
     }
     found = {query: memory.recall(query, "answer { verdict text }")["answer"] for query in expected}
-    texts = {query: each["verdict"] and re.split(r" from |\.", each["text"])[0] for query, each in found.items()}
+    texts = {query: each["verdict"] and re.split(r" from |\.$", each["text"])[0] for query, each in found.items()}
     assert texts == expected
 
 
@@ -657,6 +657,6 @@ def test_health_gives_the_backlog_and_the_command_recalls(served, memory):
     memory.record(said("Ada", "livesIn", "Oslo"), observations=[heard("Oslo is cold \x1b[31m")])
     assert served.http.get("/healthz").json()["embeddingBacklog"] >= before["embeddingBacklog"] + 2
     done = served.invoke("recall", "Does Ada live in Oslo?", "--space", memory.space)
-    assert done.stdout.startswith("Ada lives in Oslo") and "is cold" in done.stdout and "\x1b" not in done.stdout
+    assert done.stdout.startswith("Yes. Ada lives in Oslo") and "is cold" in done.stdout and "\x1b" not in done.stdout
     assert "keywords" in done.stderr
     assert served.invoke("recall", "Oslo", "--prompt", "300", "--space", memory.space).stdout.startswith("<memories>")
