@@ -100,7 +100,7 @@ _SPEAKER = Phrases("i|me|my|we|our|us")
 
 
 def form_of(question: str) -> AnswerForm | None:
-    """None if no span of one sentence could answer it: it asks yes or no, why, for advice or arithmetic, or two things."""
+    """None if no one span could answer it: it asks yes or no, why, for advice or arithmetic, or two things."""
     said = words_in(question)
     text = " ".join(said)
     if is_yes_or_no(question) or _FOR_ADVICE.search(text) or len(re.findall(r"\?+", question)) > 1:
