@@ -95,6 +95,8 @@ _MANY_AT_ONCE = Phrases(
 _ONE_AT_ONCE = Phrases("favorite|main|most|best|current|currently|now|for a living|for work")
 _PLANS = Phrases("plan|plans|planning|going to|will|want|hope|goal|aim|intend|thinking|considering|next|upcoming")
 _STATES = Phrases("live|living|work|working|have|own|drive|weigh|use|using|study|studying|was my|was our|were my|pay")
+_TO_THE_VERB = 5
+"""The main verb is among this many words from the auxiliary on. Further off, "work" is more likely a noun."""
 _FIRST_PERSON = {"does": "do", "has": "have", "is": "am"}
 _SPEAKER = Phrases("i|me|my|we|our|us")
 
@@ -116,7 +118,8 @@ def form_of(question: str) -> AnswerForm | None:
         return None
     which = _which(text)
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
-    lasts, helper = _STATES.within(rest), _helper_in(rest)
+    helper = _helper_in(rest)
+    lasts = _STATES.within(rest, helper, helper + _TO_THE_VERB)
     asks_what_was_done = rest[helper : helper + 1] == ("did",) and not lasts
     if numeric and aspect is Aspect.EVENT and asks_what_was_done and (asks[0] == "how many" or "and" in rest):
         return None  # it may be the sum of several events, and one sentence cannot show that it is not

@@ -41,6 +41,7 @@ def resolved(question, *turns, order=None):
         ("How many books have I read?", (AnswerType.QUANTITY, Aspect.RUNNING_TOTAL, Which.LATEST)),
         ("How much did I pay for the bike?", (AnswerType.QUANTITY, Aspect.EVENT, Which.LATEST)),
         ("How many weddings did I go to?", None),
+        ("How many days did I miss last month because of work?", None),
         ("How much did I spend on the bike and the lock?", None),
         ("Which languages do I speak?", (AnswerType.THING, Aspect.LIST, Which.LATEST)),
         ("What is my favourite tea?", (AnswerType.THING, Aspect.STATE, Which.LATEST)),
