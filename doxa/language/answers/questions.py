@@ -67,6 +67,7 @@ _TYPES = (
     (AnswerType.THING, r"what|which|whose"),
 )
 _ASKS = re.compile(r"\b(?:" + "|".join(f"(?P<{kind.name}>{words})" for kind, words in _TYPES) + r")\b")
+_NUMERIC = (AnswerType.QUANTITY, AnswerType.DURATION)
 _YES_OR_NO = re.compile(r"\W*(am|is|are|was|were|do|does|did|have|has|had|will|would|should)\b(?! you\b)")
 _FOR_ADVICE = re.compile(r"\b(should|could|can|would) (i|we)\b|\b(you|your)\b.*\b(recommend|suggest|think|advi[cs]e)")
 _MEASURES = Phrases(
@@ -77,7 +78,7 @@ _ARITHMETIC = re.compile(
     r"left|remaining|save|saved|increase|decrease|different|more|less|fewer|\w+er than|how \w+ \w+er (am|is|was|did))\b"
 )
 """In a question for a number, these ask for one that is worked out from several."""
-_HELPERS = frozenset("am is 's are was were do does did have has had".split())
+_AUXILIARIES = frozenset("am is 's are was were do does did have has had".split())
 _PAST = Phrases("did|was|were|had")
 _PERFECT = re.compile(r"\b(have|has) (i|we|my \w+|the \w+|[a-z]+) (?!have\b)")
 _LATEST = Phrases("most recent|most recently|recent|recently|latest|last time|end up|now|currently|current|these days")
@@ -105,7 +106,8 @@ def form_of(question: str) -> AnswerForm | None:
     """None if no one span could answer it: it asks yes or no, why, for advice or arithmetic, or two things."""
     said = words_in(question)
     text = " ".join(said)
-    if is_yes_or_no(question) or _FOR_ADVICE.search(text) or len(re.findall(r"\?+", question)) > 1:
+    asks_several = len(re.findall(r"\?+", question)) > 1
+    if is_yes_or_no(question) or _FOR_ADVICE.search(text) or asks_several:
         return None
     if not (asks := _ASKS.search(text)):
         return None
@@ -113,15 +115,15 @@ def form_of(question: str) -> AnswerForm | None:
     rest = words_in(text[asks.end() :])
     if answer_type is AnswerType.THING and _MEASURES.within(rest, 0, 4):
         answer_type = AnswerType.QUANTITY
-    numeric = answer_type in (AnswerType.QUANTITY, AnswerType.DURATION)
+    numeric, counts = answer_type in _NUMERIC, asks[0] == "how many"
     if numeric and _ARITHMETIC.search(text):
         return None
     which = _which(text)
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
-    helper = _helper_in(rest)
-    lasts = _STATES.within(rest, helper, helper + _TO_THE_VERB)
-    asks_what_was_done = rest[helper : helper + 1] == ("did",) and not lasts
-    if numeric and aspect is Aspect.EVENT and asks_what_was_done and (asks[0] == "how many" or "and" in rest):
+    auxiliary = _auxiliary_in(rest)
+    lasts = _STATES.within(rest, auxiliary, auxiliary + _TO_THE_VERB)
+    asks_what_was_done = rest[auxiliary : auxiliary + 1] == ("did",) and not lasts
+    if numeric and aspect is Aspect.EVENT and asks_what_was_done and (counts or "and" in rest):
         return None  # it may be the sum of several events, and one sentence cannot show that it is not
     return AnswerForm(
         answer_type,
@@ -130,8 +132,8 @@ def form_of(question: str) -> AnswerForm | None:
         about_speaker=_SPEAKER.within(said),
         about_plans=_PLANS.within(said),
         lasts=lasts,
-        in_past_tense=which is Which.LATEST and bool(_PAST.end(rest, helper)),
-        counts=asks[0] == "how many",
+        in_past_tense=which is Which.LATEST and bool(_PAST.end(rest, auxiliary)),
+        counts=counts,
         depends_on_time=which is Which.LATEST and aspect is not Aspect.RUNNING_TOTAL and not asks_what_was_done,
     )
 
@@ -146,15 +148,15 @@ def _which(text: str) -> Which:
     return Which.PREVIOUS if _PREVIOUS.search(text) else Which.LATEST
 
 
-def _helper_in(rest: tuple[str, ...]) -> int:
+def _auxiliary_in(rest: tuple[str, ...]) -> int:
     """Where its auxiliary verb is, or 0."""
-    return next((at for at, word in enumerate(rest) if word in _HELPERS), 0)
+    return next((at for at, word in enumerate(rest) if word in _AUXILIARIES), 0)
 
 
 def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
     """`rest` is what follows the question word."""
-    numeric = answer_type in (AnswerType.QUANTITY, AnswerType.DURATION)
-    at = _helper_in(rest)
+    numeric = answer_type in _NUMERIC
+    at = _auxiliary_in(rest)
     if _PAST.end(rest, at):
         is_latest = _LATEST.within(rest) or (not numeric and _CHANGES.within(rest, at))
         return Aspect.STATE if is_latest else Aspect.EVENT

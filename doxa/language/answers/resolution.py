@@ -27,10 +27,13 @@ SURE = 0.6
 _DOUBTING = 0.4
 """A finding must be this likely to throw doubt on a claim."""
 _LEAST_MARGIN = -5
+"""A span is dropped if the model prefers to give no answer by more than this many logits."""
 _RIVAL_RELEVANCE = 0.4
 """A sentence that is about less than this share of what the best one is about is taken to be about something else."""
 _REPEAT_RELEVANCE = 0.6
+"""An unread sentence repeats an outdated one only if it is at least this share as relevant to the question."""
 _TOLD_WITHIN = 7 * DAY
+"""An event that is told with no date may have happened up to this long before."""
 
 
 class Finding(NamedTuple):
