@@ -70,7 +70,8 @@ def main(arguments: list[str]) -> None:
     if arguments[0] == "test":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # else each of their many processes compiles every library
         become([PYTHON, "-m", "pytest", *pytest_arguments(arguments[1:])])
-    sys.exit(max(subprocess.call([str(BIN / tool), *flags]) for tool, *flags in CHECKS))
+    checks = [subprocess.Popen([str(BIN / tool), *flags]) for tool, *flags in CHECKS]
+    sys.exit(any([each.wait() for each in checks]))  # noqa: C419 - it waits for all, also after one has failed
 
 
 if __name__ == "__main__":

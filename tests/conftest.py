@@ -5,12 +5,12 @@ import gc
 import json
 import os
 import sys
+import tempfile
 import threading
 import traceback
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -36,6 +36,12 @@ os.environ["DOXA_EMBEDDING_MODEL"] = "none"  # a store has one model at a time, 
 os.environ["DOXA_WORKER"] = "off"  # else a server would consolidate the spaces of other tests
 os.environ["OMP_NUM_THREADS"] = "1"  # the other cores are busy, and a thread of torch spins while it waits for one
 
+# Neo4j syncs its log at every commit. In memory that costs nothing, and a killed process loses no more than on a disk.
+if sys.platform == "linux" and "TMPDIR" not in os.environ and os.access("/dev/shm", os.W_OK):
+    shm = os.statvfs("/dev/shm")
+    if shm.f_bavail * shm.f_frsize > 8 * 2**30 and not shm.f_flag & os.ST_NOEXEC:
+        os.environ["TMPDIR"] = tempfile.tempdir = "/dev/shm"
+
 # Only the shared JVM lives long enough to repay the optimising compiler, and it has flags of its own for that.
 # The jars are checked by their hashes, so their bytecode need not be verified at each start too.
 os.environ["JAVA_TOOL_OPTIONS"] = (
@@ -57,7 +63,7 @@ def starting(config):
     """Starts it on a thread, and gives the file that will hold its address, or else why it did not start."""
     stack = ExitStack()
     config.add_cleanup(stack.close)
-    file = Path(stack.enter_context(TemporaryDirectory()), "neo4j.json")
+    file = Path(stack.enter_context(tempfile.TemporaryDirectory()), "neo4j.json")
 
     def start():
         try:

@@ -17,6 +17,7 @@ from doxa.core.errors import unavailable
 from doxa.store.settings import private_folder, setting
 
 _ATTEMPTS = 4
+_PAUSE_SECONDS = 0.5
 
 
 class Jar(NamedTuple):
@@ -104,7 +105,7 @@ def _fetch(http: httpx.Client, url: str, jar: Jar, path: Path, advance: Callable
     """The jar gets its name only once its hash is right, so an interrupted run redoes just that jar."""
     draft = path.with_suffix(".part")
     for attempt in range(_ATTEMPTS):
-        time.sleep(attempt / 2)
+        time.sleep(attempt * _PAUSE_SECONDS)
         received = 0
         try:
             with http.stream("GET", url) as response, draft.open("wb") as file:

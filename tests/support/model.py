@@ -104,7 +104,8 @@ def sayings(draw, predicates, subjects="AAAB", objects="BBCCA", hours=14):
 class Rules:
     def __init__(self, axioms):
         self.axioms = list(axioms)
-        self.spellings, self.rivals, self.annotation = map(cache, (self.spellings, self.rivals, self.annotation))
+        for name in ("spellings", "triple", "rivals", "annotation"):
+            setattr(self, name, cache(getattr(self, name)))
 
     def spellings(self, fact):
         subject, predicate, object = fact
@@ -155,6 +156,7 @@ class World:
 
     def __init__(self, rules, live):
         self.rules, self.said = rules, {}
+        self._beliefs = cache(self._beliefs)
         for each in live:
             self.said.setdefault(rules.about(each), []).append(each)
         self.beliefs = [belief for triple in self.said for belief in self._beliefs(triple)]

@@ -43,7 +43,8 @@ def test_the_check_finds_a_possessive_group(pattern, found):
 
 
 def test_only_atomic_groups_are_repeated_possessively():
-    left_out = ("doxa.__main__", "doxa.models.loader")  # the latter has no patterns, and would import torch
+    with_torch = ("doxa.models.loader", "doxa.models.span_reader")  # which have no patterns
+    left_out = ("doxa.__main__", *with_torch)
     names = [each.name for each in pkgutil.walk_packages(doxa.__path__, "doxa.") if each.name not in left_out]
     modules = [importlib.import_module(name) for name in names]
     patterns = {each for module in modules for each in patterns_in(list(vars(module).values()))}

@@ -10,9 +10,9 @@ DIRECTIONS = {"LRE", "RLE", "PDF", "LRO", "RLO", "LRI", "RLI", "FSI", "PDI"}
 
 
 def test_no_control_line_end_or_change_of_direction_is_left():
-    left = set(spell_out("".join(map(chr, range(sys.maxunicode + 1)))))
-    assert not {unicodedata.category(each) for each in left} & {"Cc", "Cs", "Zl", "Zp"}
-    assert not {unicodedata.bidirectional(each) for each in left} & DIRECTIONS
+    left = spell_out("".join(map(chr, range(sys.maxunicode + 1))))
+    assert {"Cc", "Cs", "Zl", "Zp"}.isdisjoint(map(unicodedata.category, left))
+    assert DIRECTIONS.isdisjoint(map(unicodedata.bidirectional, left))
 
 
 def test_writing_is_left_alone_and_a_surface_can_keep_or_respell_characters():

@@ -34,6 +34,7 @@ def repository(monkeypatch):
         monkeypatch.setenv("DOXA_MAVEN_MIRROR", f"http://127.0.0.1:{server.server_port}/maven")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setattr(jars, "_ATTEMPTS", 2)
+        monkeypatch.setattr(jars, "_PAUSE_SECONDS", 0)
         yield server
         server.shutdown()
 

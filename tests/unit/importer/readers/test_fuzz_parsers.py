@@ -127,12 +127,16 @@ def test_durations(text, instant):
     assert parse_duration(iso_duration(duration)).after(instant) == duration.after(instant)
 
 
+def test_the_files_are_sound_before_they_are_damaged(folder):
+    for suffix, text in FILES.items():
+        assert read(folder, suffix, text.encode(), ReadOptions())
+    assert read(folder, "xlsx", BOOK, ReadOptions())
+
+
 @pytest.mark.parametrize("suffix", FILES)
 @given(data=st.data(), options=READ_OPTIONS)
 def test_damaged_files(folder, suffix, data, options):
-    whole = FILES[suffix].encode()
-    assert read(folder, suffix, whole, ReadOptions())
-    read(folder, suffix, data.draw(nasty.damaged(whole, PIECES)), options)
+    read(folder, suffix, data.draw(nasty.damaged(FILES[suffix].encode(), PIECES)), options)
 
 
 @given(ROWS, READ_OPTIONS)
@@ -149,7 +153,6 @@ def test_damaged_workbooks(folder, data, options):
         for name in before.namelist():
             content = before.read(name)
             after.writestr(name, data.draw(damaged_part(content)) if name == part else content)
-    assert read(folder, "xlsx", BOOK, ReadOptions())
     read(folder, "xlsx", changed.getvalue(), options)
     read(folder, "xlsx", data.draw(nasty.damaged(BOOK, PIECES)), options)
 
