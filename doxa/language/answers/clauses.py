@@ -31,6 +31,7 @@ _PLANNED = Phrases(
     "thinking about|considering|looking to|looking for|looking at|looking into|intend|need to|trying to|like to|"
     "love to|about to|tempted|applied|applying|interview|interviewing|offer|offered|tomorrow|next"
 )
+_SO_ALREADY = Phrases("my favorite|my current|my latest|my recent|my usual|our current")
 _DENIED = Phrases("not|never|no|neither|nor|instead of|rather than")
 _FORMER = Phrases(
     "used to|formerly|previously|former|previous|ex|my old|our old|back in|back when|back then|no longer|anymore|"
@@ -51,16 +52,17 @@ _PEOPLE = frozenset(
 )
 _OWN = frozenset(("i", "we", "my", "our"))
 _OTHERS = frozenset("he she they his her their someone somebody everyone".split())
+_OWNERS = frozenset("my our his her their 's a".split())
 _AFTER_A_NAME = re.compile(r"'s|is|was|has|had|just|also|finally|got|and|\w+(?:s|ed)")
 _TO_CHANGE = Phrases("|".join(f"to {verb}" for verb in "switch move change buy try join start replace upgrade".split()))
 _CARRIED_OUT = Phrases("decided|had|managed|got|chose")
-_ENDS = Phrases(
+ENDS = Phrases(
     "quit|left|stopped|ended|sold|closed|shut down|cancelled|canceled|killed|removed|dropped|ditched|retired|died|"
     "gave up|gave away|got rid|turned off|took down|ripped out|no longer|no more|anymore|last day|last shift|done with|"
     "stepped down|stepped back|laid off|fired|broke up|replaced|traded|instead of|moved out|moved off"
 )
 _REPLACES = Phrases(
-    "switched|moved|changed|swapped|bumped|migrated|upgraded|went up|went down|from now on|from here on"
+    "switched|moved|changed|swapped|bumped|migrated|upgraded|went up|went down|from now on|from here on|added"
 )
 _BEGINS = Phrases("moved|joined|started|began|bought|got|switched|married|adopted|became|founded|have|has|am|is")
 _REMEMBERS = Phrases("when i was|when we were|i lived|we lived|i worked|we worked|i owned|we owned")
@@ -106,7 +108,7 @@ def tells_of_change(text: str, ending_only: bool) -> bool:
     """Whether it says that something has ended, or been replaced, and not just that it might be."""
     words = words_in(text)
     for at in range(len(words)):
-        if _ENDS.end(words, at) or (not ending_only and _REPLACES.end(words, at)):
+        if ENDS.end(words, at) or (not ending_only and _REPLACES.end(words, at)):
             start = max((each for each in range(at) if words[each] in ".!?" or _BREAKS.end(words, each)), default=0)
             if not (_UNREAL.within(words, start, at) or _PLANNED.within(words, start, at)):
                 return True
@@ -114,6 +116,8 @@ def tells_of_change(text: str, ending_only: bool) -> bool:
 
 
 def _is_planned(before: tuple[str, ...]) -> bool:
+    """A plan can mention what is so already, as in "I want to cook with my favourite rice"."""
+    before = before[max((at for at in range(len(before)) if _SO_ALREADY.end(before, at)), default=0) :]
     return _PLANNED.within(before) or (_TO_CHANGE.within(before) and not _CARRIED_OUT.within(before))
 
 
@@ -134,7 +138,9 @@ def _is_about_another(before: Sequence[Token], question_terms: frozenset[str]) -
         if token.word in _OTHERS and not is_companion:
             return question_terms.isdisjoint(map(stem, _PEOPLE))
         # The word just before the span may only describe it, as in "my friend Sarah".
-        if following and not is_companion and (token.word in _PEOPLE or (is_name and at <= 1)):
+        is_owned = any(each.word in _OWNERS for each in before[max(at - 3, 0) : at])
+        is_person = (token.word in _PEOPLE and is_owned) or ((token.word in _PEOPLE or is_name) and at <= 1)
+        if following and not is_companion and is_person:
             is_anothers = at > 0 and before[at - 1].word in _OTHERS | {"'s"}
             with_speaker = following == "and" and any(each.word in ("i", "me") for each in before[at + 2 : at + 3])
             return is_anothers or (stem(token.word) not in question_terms and not with_speaker)

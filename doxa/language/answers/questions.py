@@ -44,6 +44,7 @@ class AnswerForm(NamedTuple):
     answer_type: AnswerType
     aspect: Aspect
     which: Which
+    names: frozenset[str]
     about_speaker: bool
     about_plans: bool
     lasts: bool
@@ -69,7 +70,12 @@ _TYPES = (
 _ASKS = re.compile(r"\b(?:" + "|".join(f"(?P<{kind.name}>{words})" for kind, words in _TYPES) + r")\b")
 _NUMERIC = (AnswerType.QUANTITY, AnswerType.DURATION)
 _YES_OR_NO = re.compile(r"\W*(am|is|are|was|were|do|does|did|have|has|had|will|would|should)\b(?! you\b)")
-_FOR_ADVICE = re.compile(r"\b(should|could|can|would) (i|we)\b|\b(you|your)\b.*\b(recommend|suggest|think|advi[cs]e)")
+_FOR_ADVICE = re.compile(
+    r"\b(should|could|would) (i|we)\b|^(?!how many).*\bcan (i|we)\b|"
+    r"\b(you|your)\b.*\b(recommend|suggest|think|advi[cs]e)"
+)
+_ONE_OCCASION = re.compile(r"\b(for|on|at|during) (my|our|the|that) (?!(last|past|first)\b)(?!.*\w\w[^s\W]s\b)")
+"""As in "for my trip to Peru", with no plural after it."""
 _MEASURES = Phrases(
     "port|score|record|pay|amount|number|cost|price|total|percentage|count|size|speed|weight|salary|budget|rent|balance|age"
 )
@@ -123,19 +129,30 @@ def form_of(question: str) -> AnswerForm | None:
     auxiliary = _auxiliary_in(rest)
     lasts = _STATES.within(rest, auxiliary, auxiliary + _TO_THE_VERB)
     asks_what_was_done = rest[auxiliary : auxiliary + 1] == ("did",) and not lasts
-    if numeric and aspect is Aspect.EVENT and asks_what_was_done and (counts or "and" in rest):
+    may_add_up = "and" in rest or (counts and not _ONE_OCCASION.search(text))
+    if numeric and aspect is Aspect.EVENT and asks_what_was_done and may_add_up:
         return None  # it may be the sum of several events, and one sentence cannot show that it is not
     return AnswerForm(
         answer_type,
         aspect,
         which,
-        about_speaker=_SPEAKER.within(said),
+        names_in(question),
+        about_speaker=is_about_speaker(question),
         about_plans=_PLANS.within(said),
         lasts=lasts,
         in_past_tense=which is Which.LATEST and bool(_PAST.end(rest, auxiliary)),
         counts=counts,
         depends_on_time=which is Which.LATEST and aspect is not Aspect.RUNNING_TOTAL and not asks_what_was_done,
     )
+
+
+def asks_for_the_latest(question: str) -> bool:
+    """Whether the latest word on its subject is likely to matter most, whatever its form."""
+    return is_about_speaker(question) and not _FIRST.search(" ".join(words_in(question)))
+
+
+def is_about_speaker(question: str) -> bool:
+    return _SPEAKER.within(words_in(question))
 
 
 def is_yes_or_no(question: str) -> bool:
@@ -172,8 +189,9 @@ def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
 
 
 def names_in(question: str) -> frozenset[str]:
-    """The terms of its capitalised words. A text that has none of them is about something else."""
-    names = (word for name in re.findall(r"(?<=[\w,] )[A-Z]\w+", question) for word in words(name))
+    """The terms of its capitalised words, or of the owner's. A text that has none of them is about something else."""
+    owners = re.findall(r"(?<=[\w,] )[A-Z]\w+(?=['\u2019]s\b)", question)
+    names = (word for name in owners or re.findall(r"(?<=[\w,] )[A-Z]\w+", question) for word in words(name))
     return frozenset(stem(word) for word in names if word not in STOP_WORDS)
 
 

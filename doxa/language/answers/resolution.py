@@ -11,27 +11,32 @@ from doxa.language.answers.questions import AnswerForm, Aspect, Which
 from doxa.language.answers.values import (
     counts_something_else,
     has_like_number,
-    has_pattern,
     is_answer,
     mentions,
     numbers_in,
     same_answer,
 )
-from doxa.language.answers.windows import Window
+from doxa.language.answers.windows import Text, Window
 from doxa.language.phrase_search import PhraseSearch
 from doxa.language.sentences import Span
 from doxa.language.time_mentions import time_in
+from doxa.language.words import terms
 
-SURE = 0.6
-"""A finding that is less likely than this is no answer, but can still throw doubt on an earlier one."""
-_DOUBTING = 0.4
+SURE = 0.57
+"""A finding that is less likely than this replaces nothing, but can still throw doubt on an earlier one."""
+_ANSWERING = 0.62
+"""An answer with less confidence than this is not given."""
+DOUBTING = 0.5
 """A finding must be this likely to throw doubt on a claim."""
+_PER_LOGIT, _PER_RELEVANCE, _BASE_ODDS = 0.14, 2.35, -0.85
+"""The log odds that a span answers the question, by logistic regression on the turns of `benchmarks.still_true`."""
 _LEAST_MARGIN = -5
 """A span is dropped if the model prefers to give no answer by more than this many logits."""
 _RIVAL_RELEVANCE = 0.4
 """A sentence that is about less than this share of what the best one is about is taken to be about something else."""
 _REPEAT_RELEVANCE = 0.6
 """An unread sentence repeats an outdated one only if it is at least this share as relevant to the question."""
+_ON_THE_SUBJECT = 0.3
 _TOLD_WITHIN = 7 * DAY
 """An event that is told with no date may have happened up to this long before."""
 
@@ -96,12 +101,14 @@ def finding_in(window: Window, span: Span, margin: float, form: AnswerForm, aske
     sentence = next(((first, last) for first, last in window.sentences if first <= start < last), None)
     if not sentence or margin < _LEAST_MARGIN or not is_answer(form.answer_type, text[start:end], asked):
         return None
+    if form.which is Which.PREVIOUS and form.names & set(terms(text[start:end])):
+        return None  # "the phone before the Motorola" is no Motorola
     inside = start - sentence[0], end - sentence[0]
     if not (standing := standing_of(text[slice(*sentence)], inside, window.source.observed_at, form, asked)):
         return None
-    odds = 0.3 * margin + 3 * window.relevance - (2 if has_pattern(form.answer_type) else 3)
+    odds = _BASE_ODDS + _PER_LOGIT * margin + _PER_RELEVANCE * window.relevance
     if form.counts and counts_something_else(text[start : sentence[1]], asked):
-        odds = min(odds, 0)
+        odds = min(odds, _BASE_ODDS)
     return Finding(window, sentence, (start, end), standing, 1 / (1 + exp(-odds)))
 
 
@@ -109,11 +116,29 @@ def resolve(
     findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm, period: Period | None
 ) -> Resolution:
     """`windows` are all that were found, read or not. `period` is the time that the question names, if any."""
+    found = _resolved(findings, windows, form, period)
+    return found if found.confidence >= _ANSWERING else Resolution(current=found.current, outdated=found.outdated)
+
+
+def latest_on_the_subject(windows: Sequence[Window]) -> list[Text]:
+    """The turns that are most about the question, the latest first. Empty unless they are from several sessions."""
+    best = max((each.relevance for each in windows), default=0)
+    near = {each.source for each in windows if each.relevance >= max(_ON_THE_SUBJECT, _REPEAT_RELEVANCE * best)}
+    ordered = sorted(near, key=lambda each: (each.observed_at, each.id), reverse=True)
+    earlier = [each for each in ordered[1:] if (each.session or each.id) != ordered[0].session]
+    return [ordered[0], *earlier] if earlier else []
+
+
+def _resolved(
+    findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm, period: Period | None
+) -> Resolution:
     sure = [each for each in findings if each.likelihood >= SURE]
     best = max((each.window.relevance for each in sure), default=0)
     sure = [each for each in sure if each.window.relevance >= _RIVAL_RELEVANCE * best]
     if period:
-        return _at_that_time(sure, form, period)
+        found = _at_that_time(sure, form, period)
+        by_then = [each for each in findings if each.said_at < period.end]
+        return Resolution() if found.answer and form.lasts and _is_unsettled(found.answer, by_then, []) else found
     if form.aspect in (Aspect.EVENT, Aspect.LIST):
         return _undisputed(sure)
     history = _history([each for each in sure if each.standing is not Standing.FORMER])
@@ -129,7 +154,7 @@ def resolve(
 
 def latest_against(value: str, findings: Sequence[Finding]) -> Finding | None:
     """The last one that says that a claim's value has ended, or that may well give another."""
-    against = (each for each in findings if each.likelihood >= _DOUBTING and _says_otherwise(each, value))
+    against = (each for each in findings if each.likelihood >= DOUBTING and _says_otherwise(each, value))
     return max(against, key=lambda each: each.order, default=None)
 
 
@@ -166,8 +191,8 @@ def _with_history(answer: Finding, history: Sequence[Finding]) -> Resolution:
 
 
 def _confidence(answer: Finding, among: Sequence[Finding]) -> float:
-    """The reader may have missed a later word, so it is never sure. The curve follows `benchmarks.still_true`."""
-    return round(0.85 * max(each.likelihood for each in among if same_answer(each.text, answer.text)) ** 2, 3)
+    """The reader may have missed a later word, so it is never sure."""
+    return round(0.9 * max(each.likelihood for each in among if same_answer(each.text, answer.text)), 3)
 
 
 def _undisputed(findings: Sequence[Finding]) -> Resolution:

@@ -36,7 +36,12 @@ _MUST_HOLD = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PAT
 _COUNTED = re.compile(r"\S+((?: [a-z-]+){1,3})")
 _NO_NOUNS = frozenset("ones now already left today new".split())
 _LEAST_LIKE = 10
-"""Smaller numbers are everywhere."""
+"""Smaller numbers are everywhere, unless they are prices."""
+_PRICE = re.compile(r"[$€£]\d")
+_NO_PERSON = re.compile(r"\d|\b(?:i|s?he|they|it|is|was|has|had)\b", re.IGNORECASE)
+_NO_PLACE = re.compile(rf"\d{{4}}$|^(?:on )?(?:{_DAYS}|{'|'.join(MONTHS)})s?$|\b(?:i|s?he|is|was)\b", re.IGNORECASE)
+_MUST_NOT_HOLD = {AnswerType.PERSON: _NO_PERSON, AnswerType.PLACE: _NO_PLACE}
+"""A clause, a day or a long number is no name."""
 _VAGUE = frozenset("one it that something someone somewhere thing things place lot few several bit new".split())
 
 
@@ -45,15 +50,11 @@ def may_hold(answer_type: AnswerType, text: str) -> bool:
     return answer_type not in _MUST_HOLD or _MUST_HOLD[answer_type].search(text) is not None
 
 
-def has_pattern(answer_type: AnswerType) -> bool:
-    """Whether a span shows by its form that it is of this type."""
-    return answer_type in _MUST_HOLD
-
-
 def has_like_number(text: str, answer: str) -> bool:
     """Whether it has another number of about the answer's size."""
     pairs = product(numbers_in(answer)[:1], numbers_in(text))
-    return any(own != other and _LEAST_LIKE <= own / 2 < other < own * 2 for own, other in pairs)
+    least = 0 if _PRICE.search(answer) and _PRICE.search(text) else _LEAST_LIKE
+    return any(own != other and least <= own / 2 < other < own * 2 for own, other in pairs)
 
 
 def mentions(text: str, answer: str) -> bool:
@@ -66,6 +67,8 @@ def is_answer(answer_type: AnswerType, span: str, question_terms: frozenset[str]
     """A span that only repeats words of the question tells nothing."""
     if answer_type in _MUST_HOLD:
         return may_hold(answer_type, span) and not set(map(stem, words(span))) <= question_terms
+    if answer_type in _MUST_NOT_HOLD and _MUST_NOT_HOLD[answer_type].search(span):
+        return False
     own = {stem(word) for word in words(span) if word not in STOP_WORDS and word not in _VAGUE}
     return not own <= question_terms
 

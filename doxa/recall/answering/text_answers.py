@@ -5,30 +5,45 @@ from collections.abc import Iterable
 from doxa.core.entity_names import USER
 from doxa.core.planner.status import Status
 from doxa.core.proposals import pair_mark
-from doxa.core.text import fold
+from doxa.core.text import fold_predicate
 from doxa.core.time import BEGINNING, Instant, Period
+from doxa.language.answers.announcements import announcements
 from doxa.language.answers.clauses import Standing
-from doxa.language.answers.questions import AnswerForm, Aspect, Which, form_of, in_first_person, names_in
-from doxa.language.answers.resolution import SURE, Finding, Resolution, finding_in, latest_against, resolve
+from doxa.language.answers.questions import (
+    AnswerForm,
+    Aspect,
+    Which,
+    asks_for_the_latest,
+    form_of,
+    in_first_person,
+)
+from doxa.language.answers.resolution import (
+    SURE,
+    Finding,
+    Resolution,
+    finding_in,
+    latest_against,
+    latest_on_the_subject,
+    resolve,
+)
 from doxa.language.answers.values import same_answer
-from doxa.language.answers.windows import Text, Window, windows_in, worth_reading
-from doxa.language.extraction.own_words import MACHINES, by_machine
+from doxa.language.answers.windows import Window, worth_reading
+from doxa.language.extraction.own_words import MACHINES
+from doxa.language.extraction.tokens import Phrases
 from doxa.language.time_mentions import without_times
 from doxa.language.words import terms
 from doxa.queries import claim_text
 from doxa.queries.claims import details
-from doxa.queries.texts.observations import ObservationView
 from doxa.queries.views import ClaimView
 from doxa.recall.answering.chains import Chains
-from doxa.recall.candidates import Candidate, Quotation, best_first
+from doxa.recall.answering.readable_turns import TURNS, ReadableTurns
+from doxa.recall.candidates import Candidate, Quotation
 from doxa.recall.files import cypher
 from doxa.recall.ranking import place_above
 from doxa.recall.reader import Reader
 from doxa.recall.recalled import Doubt, Recalled, TextAnswer
 from doxa.recall.staleness import outdated_statements
 
-_TURNS = 24
-"""The sentences to read are chosen from this many of the best turns."""
 _QUESTION_CHARS = 300
 _EVIDENCE = 100
 
@@ -49,10 +64,21 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
         return  # nothing tells whose "I" is meant
     text = in_first_person(question.request.text, speakers)
     form = form_of(text)
+    if question.mention.period:
+        text = without_times(text)  # the rules see to the time, and the model would look for its words
+    turns = ReadableTurns(recalled.pool, text, speakers)
     if form and not (question.mention.unread and form.depends_on_time):
-        if question.mention.period:
-            text = without_times(text)  # the rules see to the time, and the model would look for its words
-        _Reading(recalled, text, form, speakers).run(reader, wait_seconds)
+        _Reading(recalled, text, form, turns).run(reader, wait_seconds)
+    is_settled = recalled.text_answer or recalled.path or any(each.stale for each in recalled.hits)
+    if not is_settled and not question.mention.period and asks_for_the_latest(text):
+        _put_latest_first(recalled, turns)
+
+
+def _put_latest_first(recalled: Recalled, turns: ReadableTurns) -> None:
+    """Where no answer was found, nothing is known to be outdated. The last word on the subject still comes first."""
+    if texts := latest_on_the_subject(turns.windows([each for each in turns.best() if each in recalled.hits])):
+        latest, *earlier = (recalled.pool.found[each.id] for each in texts)
+        place_above(latest, earlier)
 
 
 def _mentioning(findings: list[Finding], turns: list[Candidate]) -> list[Candidate]:
@@ -66,70 +92,47 @@ def _mentioning(findings: list[Finding], turns: list[Candidate]) -> list[Candida
 
 
 class _Reading:
-    def __init__(self, recalled: Recalled, text: str, form: AnswerForm, speakers: frozenset[str]) -> None:
-        """`text` has "I" for the `speakers` that the question names, since that is how they speak of themselves."""
+    def __init__(self, recalled: Recalled, text: str, form: AnswerForm, turns: ReadableTurns) -> None:
         self._recalled, self._pool, self._question = recalled, recalled.pool, recalled.pool.question
-        self._text, self._form, self._speakers = text, form, speakers
-        self._views: dict[str, ObservationView] = {}
+        self._text, self._form, self._turns = text, form, turns
 
     def run(self, reader: Reader, wait_seconds: float) -> None:
-        if not (turns := self._turns()):
+        if not (turns := self._turns.best()):
             return
         has_claims = any(each.claim for each in self._recalled.hits)
         path = answering_claims(self._recalled) if has_claims else []
         if path and not self._could_be_outdated(path):
             return
         after = path[0].period.start if path else BEGINNING
-        windows = self._windows([each for each in turns if each.turn and each.turn.observed_at > after])
+        windows = self._turns.windows([each for each in turns if each.turn and each.turn.observed_at > after])
         evidence = details.evidence(self._pool.snapshot, path, _EVIDENCE, 0)[0] if path and windows else []
+        findings = list[Finding]()
         if evidence:
             last_stated = max(each.observed_at for each in evidence)
             windows = [each for each in windows if each.source.observed_at > last_stated]
-        if not (chosen := worth_reading(windows, self._text, self._form)):
-            return
-        reader.wait_for_model(wait_seconds)
-        if (findings := self._findings(reader, chosen)) is None:
-            self._recalled.degraded.append(f"The hits were not read for an answer: {reader.trouble}.")
-            return
-        windows += self._windows(_mentioning(findings, turns[_TURNS:]))
+            findings += announcements(windows, claim_text.target(path[0]), last_stated, self._cues(path[0]), self._form)
+        if chosen := worth_reading(windows, self._text, self._form):
+            reader.wait_for_model(wait_seconds)
+            if (read := self._findings(reader, chosen)) is None:
+                self._recalled.degraded.append(f"The hits were not read for an answer: {reader.trouble}.")
+            findings += read or []
+        windows += self._turns.windows(_mentioning(findings, turns[TURNS:]))
         resolution = resolve(findings, windows, self._form, self._period())
         if path:
             self._weigh_claim(path[0], evidence, resolution, findings)
         else:
             self._answer(resolution, windows)
 
+    def _cues(self, claim: ClaimView) -> Phrases:
+        """The ontology lists them under the name of the property with "Change" after it."""
+        name = fold_predicate(f"{claim.predicate}Change")
+        return Phrases("|".join(self._pool.snapshot.ontology.word_lists.get(name, ())))
+
     def _could_be_outdated(self, path: list[ClaimView]) -> bool:
         """Later text replaces only the one present value of a single claim."""
         replaces = self._form.aspect in (Aspect.STATE, Aspect.RUNNING_TOTAL) and self._form.which is Which.LATEST
         asks_for_object = path[0].ends()[0].id in self._question.entities
         return replaces and asks_for_object and len(path) == 1 and self._question.about_now and not path[0].negated
-
-    def _turns(self) -> list[Candidate]:
-        def may_answer(speaker: str | None) -> bool:
-            return speaker in self._speakers if self._speakers else speaker not in MACHINES
-
-        return best_first([each for each in self._pool.found.values() if each.turn and may_answer(each.turn.speaker)])
-
-    def _windows(self, turns: list[Candidate]) -> list[Window]:
-        turns, texts = turns[:_TURNS], []
-        names = names_in(self._text)
-        for turn, view in zip(turns, self._pool.views_of(each.id for each in turns), strict=True):
-            if view and self._is_theirs(view) and (not names or names.intersection(terms(view.text))):
-                self._views[view.id] = view
-                nearness = max(0, turn.best.cosine) if turn.best else 0
-                texts.append(Text(view.id, view.text, view.observed_at, view.session, nearness))
-        own = set(terms(self._text))
-        rarity = {term: weight for term, weight in self._question.rarity.items() if term in own}
-        return windows_in(texts, rarity)
-
-    def _is_theirs(self, view: ObservationView) -> bool:
-        """Whether a person said it, and for a question about "I", the person who is meant."""
-        if view.quarantined or view.outcome or by_machine(view.speaker, view.metadata):
-            return False
-        if self._speakers or self._question.request.where.speaker or not self._form.about_speaker:
-            return True
-        role = view.metadata.get("role") if isinstance(view.metadata, dict) else None
-        return fold(view.speaker or USER) == USER or role == USER
 
     def _findings(self, reader: Reader, windows: list[Window]) -> list[Finding] | None:
         if (spans := reader.read(self._text, [each.text for each in windows])) is None:
@@ -168,7 +171,7 @@ class _Reading:
         return period
 
     def _quotation(self, finding: Finding) -> Quotation:
-        quotation = Quotation(self._views[finding.id], finding.span, finding.sentence_span)
+        quotation = Quotation(self._turns.views[finding.id], finding.span, finding.sentence_span)
         self._recalled.quoted[finding.id] = quotation
         return quotation
 

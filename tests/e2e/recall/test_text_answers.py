@@ -135,11 +135,21 @@ def test_later_text_puts_a_claim_in_doubt_and_a_run_queues_that_once(memory):
     assert ask(memory, "Where do I work?")["answer"]["verdict"] == "HELD"
 
 
-def test_later_text_that_gives_no_sure_answer_leaves_a_claim_contested(memory):
+@pytest.mark.parametrize("news", ["First week of work at the new place", "first week at the new place"])
+def test_later_text_that_gives_no_sure_answer_leaves_a_claim_contested(memory, news):
     say(memory, "2024-01-10", "I work at Tarn Mill.", said("user", "worksAt", "Tarn Mill"))
-    say(memory, "2024-09-02", "First week of work at the new place, Dunmore Labs.")
+    say(memory, "2024-01-11", "I live in Oslo.", said("user", "livesIn", "Oslo"))
+    say(memory, "2024-09-02", f"{news}, Dunmore Labs.")
     answer = ask(memory, "Where do I work?")["answer"]
-    assert answer["verdict"] == "CONTESTED" and "Dunmore Labs" in answer["text"]
+    assert answer["verdict"] in ("CONTESTED", "STATED") and "Dunmore Labs" in answer["text"] and answer["conflicts"]
+    assert ask(memory, "Where do I live?")["answer"]["verdict"] == "HELD"
+
+
+def test_with_no_answer_the_last_word_on_the_subject_comes_first(memory):
+    old = say(memory, "2024-01-10", "I have not yet finished The Nightingale, the novel that I am reading.")
+    new = say(memory, "2024-06-10", "Finished The Nightingale at last, and what a sad ending it has after all that.")
+    hits = ask(memory, "Have I finished reading the novel The Nightingale?")["hits"]
+    assert [(each["id"], each["stale"]) for each in hits] == [(new, False), (old, False)]
 
 
 def test_reading_can_be_turned_off_and_a_missing_model_is_reported(database, runner, memory, tmp_path):

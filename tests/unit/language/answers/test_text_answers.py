@@ -7,10 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.core.time import DAY, parse_time
+from doxa.language.answers.announcements import announcements
 from doxa.language.answers.questions import AnswerType, Aspect, Which, form_of, in_first_person
 from doxa.language.answers.resolution import finding_in, resolve
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import READ_CHARS, Text, windows_in, worth_reading
+from doxa.language.extraction.tokens import Phrases
 from doxa.language.outdated_parts import parted, sentence_naming
 from doxa.language.time_mentions import time_in
 from doxa.language.words import terms
@@ -41,6 +43,8 @@ def resolved(question, *turns, order=None):
         ("How many books have I read?", (AnswerType.QUANTITY, Aspect.RUNNING_TOTAL, Which.LATEST)),
         ("How much did I pay for the bike?", (AnswerType.QUANTITY, Aspect.EVENT, Which.LATEST)),
         ("How many weddings did I go to?", None),
+        ("How many shirts did I pack for my trip to Peru?", (AnswerType.QUANTITY, Aspect.EVENT, Which.LATEST)),
+        ("How many shirts did I pack for my trips?", None),
         ("How many days did I miss last month because of work?", None),
         ("How much did I spend on the bike and the lock?", None),
         ("Which languages do I speak?", (AnswerType.THING, Aspect.LIST, Which.LATEST)),
@@ -102,6 +106,12 @@ def test_what_is_no_present_fact_of_the_speaker_replaces_nothing(later):
         ("How many books have I read?", ["I've read [three] books.", "I read [two] more books."], (None, [])),
         ("How many books have I read?", ["I've read [nine] books.", "I've read [two] books."], (None, [])),
         ("How many bikes do I have?", ["I have done [2,000] miles on my bikes."], (None, [])),
+        ("Which tea is my favourite?", ["I want to bake with my favourite tea, [sencha]."], ("sencha", [])),
+        ("What game did I beat?", ["I beat that last boss in [Celeste]."], ("Celeste", [])),
+        ("Who is my boss?", ["My boss? [She has left twice]."], (None, [])),
+        ("Where do I swim?", ["I swim on [Wednesdays]."], (None, [])),
+        ("How much is a jar?", ["A jar is [£3].", "Had to put the jar up to £4."], (None, [])),
+        ("How many coins do I have?", ["I have [37] coins.", "I added a rare one to the coins."], (None, [])),
         ("What did I buy?", ["I bought [a lamp].", "I bought [a rug]."], (None, [])),
         ("What do I like?", ["I like [tea].", "I like [jazz]."], (None, [])),
     ],
@@ -134,6 +144,27 @@ def test_answers_agree_in_other_words_but_not_in_other_units():
 def test_a_text_is_parted_around_what_is_outdated():
     text = "Hi! I live in Oslo. I keep bees."
     assert parted(text, [sentence_naming(text, "Oslo")]) == (["I live in Oslo."], ["Hi!", "I keep bees."])
+
+
+@pytest.mark.parametrize(
+    ("later", "days", "expected"),
+    [
+        ("first week at the new place, Dunmore Labs", 9, ["Dunmore Labs"]),
+        ("Loving my new job!", 400, ["new job"]),
+        ("Last day at Tarn Mill.", 9, ["Last day"]),
+        ("Loving my new job!", 9, []),
+        ("Started my new job on Monday.", 9, []),
+        ("My first week at Tarn Mill was hard.", 400, []),
+        ("I left Tarn Mill at five.", 400, []),
+        ("I hope to get a new job at Dunmore Labs.", 400, []),
+        ("My sister had her first week at Dunmore Labs.", 400, []),
+        ("I might quit Tarn Mill.", 400, []),
+    ],
+)
+def test_what_announces_a_change(later, days, expected):
+    windows = windows_in([Text("obs", later, START + days * DAY, None, 0)], {})
+    cues, form = Phrases("new job|first week at"), form_of("Where do I work?")
+    assert [each.text for each in announcements(windows, "Tarn Mill", START, cues, form)] == expected
 
 
 def test_a_year_is_no_count():

@@ -1,0 +1,61 @@
+"""Words that put a claim in doubt without answering the question, such as "my first week at Dunmore Labs"."""
+
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
+
+from doxa.core.time import DAY, Instant
+from doxa.language.answers.clauses import ENDS, Standing, standing_of
+from doxa.language.answers.questions import AnswerForm
+from doxa.language.answers.resolution import DOUBTING, Finding
+from doxa.language.answers.values import mentions
+from doxa.language.answers.windows import Window
+from doxa.language.extraction.tokens import Phrases, Token, tokens_in, words_in
+from doxa.language.sentences import Span
+from doxa.language.time_mentions import tells_time
+from doxa.language.words import STOP_WORDS
+
+_STILL_NEW = 180 * DAY
+"""For this long after a value was last stated, "my new job" may well mean that one."""
+_TO_THE_NAME = 5
+"""The name of what is new starts within this many words of the announcement."""
+_TO_THE_VALUE = 2
+"""And that of what has ended within this many, as in "last day at Tarn Mill"."""
+
+
+def announcements(
+    windows: Sequence[Window], value: str, stated_at: Instant, cues: Phrases, form: AnswerForm
+) -> Iterator[Finding]:
+    """The sentences that tell of a successor to `value` by one of the `cues`, or of its end. No model reads them."""
+    for window in windows:
+        text, said_at = window.source.text, window.source.observed_at
+        for start, end in window.sentences:
+            sentence = text[start:end]
+            tokens, ends = tokens_in(sentence), mentions(sentence, value)
+            span = _ending(tokens, value) if ends else _successor(tokens, cues, said_at > stated_at + _STILL_NEW)
+            if span and standing_of(sentence, span, said_at, form, frozenset()) is Standing.FACT:
+                yield Finding(window, (start, end), (start + span[0], start + span[1]), Standing.FACT, DOUBTING)
+
+
+def _ending(tokens: list[Token], value: str) -> Span | None:
+    """The words that end it. "Left" is not among them, since people leave work every day."""
+    words, first = tuple(each.word for each in tokens), words_in(value)[:1]
+    for at, word in enumerate(words):
+        if word != "left" and (end := ENDS.end(words, at)) and set(first) & set(words[end : end + _TO_THE_VALUE]):
+            return tokens[at].start, tokens[end - 1].end
+    return None
+
+
+def _successor(tokens: list[Token], cues: Phrases, needs_no_name: bool) -> Span | None:
+    words = tuple(each.word for each in tokens)
+    for at in range(len(words)):
+        if end := cues.end(words, at):
+            name = list(takewhile(_is_name, dropwhile(lambda each: not _is_name(each), tokens[end:])))
+            if name and name[0] in tokens[end : end + _TO_THE_NAME]:
+                return name[0].start, name[-1].end
+            if needs_no_name and "new" in words[at:end]:
+                return tokens[at].start, tokens[end - 1].end
+    return None
+
+
+def _is_name(token: Token) -> bool:
+    return token.text[0].isupper() and token.word not in STOP_WORDS and not tells_time(f"on {token.text}")
