@@ -7,12 +7,11 @@ from doxa.core.time import DAY, Instant
 from doxa.language.answers.clauses import ENDS, Standing, standing_of
 from doxa.language.answers.questions import AnswerForm
 from doxa.language.answers.resolution import DOUBTING, Finding
-from doxa.language.answers.values import mentions
 from doxa.language.answers.windows import Window
 from doxa.language.extraction.tokens import Phrases, Token, tokens_in, words_in
 from doxa.language.sentences import Span
 from doxa.language.time_mentions import tells_time
-from doxa.language.words import STOP_WORDS
+from doxa.language.words import STOP_WORDS, terms
 
 _STILL_NEW = 180 * DAY
 """For this long after a value was last stated, "my new job" may well mean that one."""
@@ -30,8 +29,9 @@ def announcements(
         text, said_at = window.source.text, window.source.observed_at
         for start, end in window.sentences:
             sentence = text[start:end]
-            tokens, ends = tokens_in(sentence), mentions(sentence, value)
-            span = _ending(tokens, value) if ends else _successor(tokens, cues, said_at > stated_at + _STILL_NEW)
+            tokens, is_old = tokens_in(sentence), said_at > stated_at + _STILL_NEW
+            names_it = set(terms(value)) <= set(terms(sentence))
+            span = _ending(tokens, value) or (None if names_it else _successor(tokens, cues, is_old))
             if span and standing_of(sentence, span, said_at, form, frozenset()) is Standing.FACT:
                 yield Finding(window, (start, end), (start + span[0], start + span[1]), Standing.FACT, DOUBTING)
 
@@ -40,7 +40,7 @@ def _ending(tokens: list[Token], value: str) -> Span | None:
     """The words that end it. "Left" is not among them, since people leave work every day."""
     words, first = tuple(each.word for each in tokens), words_in(value)[:1]
     for at, word in enumerate(words):
-        if word != "left" and (end := ENDS.end(words, at)) and set(first) & set(words[end : end + _TO_THE_VALUE]):
+        if word != "left" and (end := ENDS.end(words, at)) and first and first[0] not in STOP_WORDS and first[0] in words[end : end + _TO_THE_VALUE]:
             return tokens[at].start, tokens[end - 1].end
     return None
 
@@ -52,7 +52,7 @@ def _successor(tokens: list[Token], cues: Phrases, needs_no_name: bool) -> Span 
             name = list(takewhile(_is_name, dropwhile(lambda each: not _is_name(each), tokens[end:])))
             if name and name[0] in tokens[end : end + _TO_THE_NAME]:
                 return name[0].start, name[-1].end
-            if needs_no_name and "new" in words[at:end]:
+            if needs_no_name and ("new" in words[at:end] or words[end - 1] == "as"):
                 return tokens[at].start, tokens[end - 1].end
     return None
 

@@ -34,7 +34,7 @@ _PLANNED = Phrases(
 _SO_ALREADY = Phrases("my favorite|my current|my latest|my recent|my usual|our current")
 _DENIED = Phrases("not|never|no|neither|nor|instead of|rather than")
 _FORMER = Phrases(
-    "used to|formerly|previously|former|previous|ex|my old|our old|back in|back when|back then|no longer|anymore|"
+    "used to|formerly|previously|former|previous|ex|my old|our old|'s old|his old|her old|their old|back in|back when|back then|no longer|anymore|"
     "any more|as a kid|as a child|grew up|left|quit|sold|gave up|stopped|moved from|moved out of|switched from|"
     "up from|down from|originally|at the time|years ago"
 )
@@ -59,10 +59,12 @@ _CARRIED_OUT = Phrases("decided|had|managed|got|chose")
 ENDS = Phrases(
     "quit|left|stopped|ended|sold|closed|shut down|cancelled|canceled|killed|removed|dropped|ditched|retired|died|"
     "gave up|gave away|got rid|turned off|took down|ripped out|no longer|no more|anymore|last day|last shift|done with|"
-    "stepped down|stepped back|laid off|fired|broke up|replaced|traded|instead of|moved out|moved off"
+    "stepped down|stepped back|laid off|fired|broke up|replaced|traded|instead of|moved out|moved off|"
+    "split up|broken up|separate ways|divorced|taken me off|took me off|came off|passed away"
 )
 _REPLACES = Phrases(
-    "switched|moved|changed|swapped|bumped|migrated|upgraded|went up|went down|from now on|from here on|added"
+    "switched|moved|changed|swapped|bumped|migrated|upgraded|went up|went down|from now on|from here on|added|swap|"
+    "got the keys|first day|first week"
 )
 _BEGINS = Phrases("moved|joined|started|began|bought|got|switched|married|adopted|became|founded|have|has|am|is")
 _REMEMBERS = Phrases("when i was|when we were|i lived|we lived|i worked|we worked|i owned|we owned")

@@ -166,6 +166,9 @@ def _says_otherwise(finding: Finding, value: str) -> bool:
 def _is_unsettled(latest: Finding, findings: Sequence[Finding], windows: Sequence[Window]) -> bool:
     """Whether later words may have ended or replaced it, though they give no sure answer themselves."""
     least = _RIVAL_RELEVANCE * latest.window.relevance
+    said_before = any(each.order < latest.order and same_answer(each.text, latest.text) for each in findings)
+    if said_before and tells_of_change(latest.sentence, ending_only=True) and latest.likelihood < _best_of(latest, findings):
+        return True  # it may name the value only to say that it has ended
     for each in findings:
         if _says_otherwise(each, latest.text) and each.order > latest.order and each.window.relevance >= least:
             return True
@@ -176,6 +179,11 @@ def _is_unsettled(latest: Finding, findings: Sequence[Finding], windows: Sequenc
             if (names_it or window.relevance >= least) and (changes or has_like_number(window.own_text, latest.text)):
                 return True
     return False
+
+
+def _best_of(answer: Finding, among: Sequence[Finding]) -> float:
+    """The likelihood of the likeliest that agrees with it."""
+    return max(each.likelihood for each in among if same_answer(each.text, answer.text))
 
 
 def _history(findings: Sequence[Finding]) -> list[Finding]:
@@ -192,7 +200,7 @@ def _with_history(answer: Finding, history: Sequence[Finding]) -> Resolution:
 
 def _confidence(answer: Finding, among: Sequence[Finding]) -> float:
     """The reader may have missed a later word, so it is never sure."""
-    return round(0.9 * max(each.likelihood for each in among if same_answer(each.text, answer.text)), 3)
+    return round(0.9 * _best_of(answer, among), 3)
 
 
 def _undisputed(findings: Sequence[Finding]) -> Resolution:

@@ -58,9 +58,9 @@ def has_like_number(text: str, answer: str) -> bool:
 
 
 def mentions(text: str, answer: str) -> bool:
-    """ "The food bank" mentions the Eastside food bank."""
+    """ "The food bank" mentions the Eastside food bank, and "Keith" Keith Dobson."""
     own = _terms(answer)
-    return 2 * len(own & _terms(text)) > len(own)
+    return bool(own) and 2 * len(own & _terms(text)) >= len(own)
 
 
 def is_answer(answer_type: AnswerType, span: str, question_terms: frozenset[str]) -> bool:

@@ -9,6 +9,7 @@ from doxa.core.text import fold_predicate
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.language.answers.announcements import announcements
 from doxa.language.answers.clauses import Standing
+from doxa.language.answers.later_mentions import Mention, later_mentions, other_value_in
 from doxa.language.answers.questions import (
     AnswerForm,
     Aspect,
@@ -118,6 +119,9 @@ class _Reading:
             findings += read or []
         windows += self._turns.windows(_mentioning(findings, turns[TURNS:]))
         resolution = resolve(findings, windows, self._form, self._period())
+        if (current := resolution.answer) and current is resolution.current:
+            findings += self._other_values(reader, later_mentions(windows, current.text, current.said_at))
+            resolution = resolve(findings, windows, self._form, self._period())
         if path:
             self._weigh_claim(path[0], evidence, resolution, findings)
         else:
@@ -144,6 +148,16 @@ class _Reading:
             if span
         )
         return self._with_ends_of_claims([each for each in found if each])
+
+    def _other_values(self, reader: Reader, mentions: list[Mention]) -> list[Finding]:
+        spans = reader.read(self._text, [each.blanked for each in mentions]) if mentions else None
+        asked = frozenset(terms(self._text))
+        found = (
+            other_value_in(mention, (span.start, span.end), span.margin, self._form, asked)
+            for mention, span in zip(mentions, spans or (), strict=False)
+            if span
+        )
+        return [each for each in found if each]
 
     def _with_ends_of_claims(self, findings: list[Finding]) -> list[Finding]:
         """Words whose claim has ended count as past, and those whose claim was retracted count for nothing."""

@@ -145,6 +145,14 @@ def test_later_text_that_gives_no_sure_answer_leaves_a_claim_contested(memory, n
     assert ask(memory, "Where do I live?")["answer"]["verdict"] == "HELD"
 
 
+def test_a_later_turn_that_names_the_answer_silences_it_only_if_it_offers_another(memory):
+    say(memory, "2024-01-10", "My dentist is Ola Berg. My dog is called Rex.")
+    say(memory, "2024-05-10", "Ola went abroad, so Mina Holt does my teeth now.")
+    say(memory, "2024-06-10", "Took Rex to the beach in Whitby.")
+    assert first_sentence(ask(memory, "Who is my dentist?")) in (None, "Mina Holt")
+    assert first_sentence(ask(memory, "What is my dog called?")) == "Rex"
+
+
 def test_with_no_answer_the_last_word_on_the_subject_comes_first(memory):
     old = say(memory, "2024-01-10", "I have not yet finished The Nightingale, the novel that I am reading.")
     new = say(memory, "2024-06-10", "Finished The Nightingale at last, and what a sad ending it has after all that.")
