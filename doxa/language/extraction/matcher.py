@@ -8,7 +8,7 @@ from doxa.language.extraction.clauses import ClauseStart
 from doxa.language.extraction.slots import Sentence
 from doxa.language.extraction.subjects import owners, subjects
 from doxa.language.extraction.templates import Slot, Template, Words
-from doxa.language.extraction.verbs import Tense, Verb, form_of, verbs_at
+from doxa.language.extraction.verbs import Tense, Verb, root_and_form, verbs_at
 
 
 class BudgetSpent(Exception):
@@ -71,7 +71,7 @@ class Matcher:
             self._verbs[at, match.implied] = list(verbs_at(words, at, match.implied))
         for verb in self._verbs[at, match.implied]:
             for choice in part.choices:
-                root, form = form_of(choice[0])
+                root, form = root_and_form(choice[0])
                 end = verb.end + len(choice) - 1
                 agrees = (
                     verb.tense in (Tense.PAST, Tense.PERFECT) if form == "past" else not (verb.bare and match.named)

@@ -9,7 +9,7 @@ from doxa.core.properties import Phrasing, Property
 from doxa.language.extraction.matcher import StepBudget
 from doxa.language.extraction.templates import Slot, Template, Words, parse_template
 from doxa.language.extraction.tokens import Phrases, words_in
-from doxa.language.extraction.verbs import form_of
+from doxa.language.extraction.verbs import root_and_form
 from doxa.language.words import STOP_WORDS
 
 _ANY = ""
@@ -43,7 +43,7 @@ class Phrasebook:
                 self._rules.append(Rule(as_read, phrasing, template, tuple(needs)))
 
     def rules_for(self, words: Iterable[str], budget: StepBudget) -> list[Rule]:
-        roots = {form_of(word)[0] for word in words}
+        roots = {root_and_form(word)[0] for word in words}
         if "'s" in roots:
             roots |= {"be", "have"}
         filed = {number for root in (*roots, _ANY) for number in self._by_root.get(root, ())}
@@ -54,7 +54,9 @@ class Phrasebook:
 
 def _roots(choices: Iterable[tuple[str, ...]]) -> frozenset[str]:
     """Of the most telling word of each."""
-    return frozenset(form_of(max(each, key=lambda word: (word not in STOP_WORDS, len(word))))[0] for each in choices)
+    return frozenset(
+        root_and_form(max(each, key=lambda word: (word not in STOP_WORDS, len(word))))[0] for each in choices
+    )
 
 
 def _commonness(roots: frozenset[str]) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from doxa.language.extraction.clauses import ClauseStart
 from doxa.language.extraction.slots import Sentence
 from doxa.language.extraction.tokens import Phrases
-from doxa.language.extraction.verbs import ADVERBS, form_of
+from doxa.language.extraction.verbs import ADVERBS, root_and_form
 
 _SPEAKER = ("i", "we")
 _UNREAL = Phrases("not|never|would|could|should|will|can|may|must|gonna|wanna|used to|want|wanted|need|plan|hope|that")
@@ -27,7 +27,7 @@ def owners(sentence: Sentence, at: int) -> Iterator[Subject]:
     """As in "my" and "Ada's"."""
     words = sentence.words
     if words[at] in ("my", "our"):
-        if not at or form_of(words[at - 1])[0] not in _GIVING:  # "I gave my dog Benadryl" names no dog
+        if not at or root_and_form(words[at - 1])[0] not in _GIVING:  # "I gave my dog Benadryl" names no dog
             yield Subject(at + 1, None)
     elif not at or not _describes(sentence, at - 1):
         for end, name in sentence.fillers("name", at):
@@ -69,7 +69,7 @@ def _dropped(sentence: Sentence, at: int) -> Iterator[Subject]:
     while end := ADVERBS.end(words, verb):
         verb = end
     if verb < len(words):
-        word, form = words[verb], form_of(words[verb])[1]
+        word, form = words[verb], root_and_form(words[verb])[1]
         if word == "been":
             yield Subject(at, None, "have")
         elif form == "ing":

@@ -65,7 +65,7 @@ class Verb(NamedTuple):
 
 
 @lru_cache(maxsize=65_536)
-def form_of(word: str) -> tuple[str, str]:
+def root_and_form(word: str) -> tuple[str, str]:
     """Its root, and whether it is present, past or in -ing."""
     if word in _FORMS:
         return _FORMS[word]
@@ -89,7 +89,7 @@ def verbs_at(words: tuple[str, ...], at: int, implied: str = "") -> Iterator[Ver
             adverbs.add(words[end - 1])
             at = end
             continue
-        for root, form in (("be", "present"), ("have", "present")) if word == "'s" else (form_of(word),):
+        for root, form in (("be", "present"), ("have", "present")) if word == "'s" else (root_and_form(word),):
             if tense := _TENSES.get((" ".join(helpers), form)):
                 bare = not helpers and form == "present" and not word.endswith("s")
                 if root != "be":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from doxa.language.extraction.verbs import form_of
+from doxa.language.extraction.verbs import root_and_form
 from doxa.language.words import STOP_WORDS, stem
 from doxa.recall.names import SOMEONE
 
@@ -104,7 +104,7 @@ def form_of_question(asking: str, dated: bool = False) -> QuestionForm:
 
 
 def is_past(word: str) -> bool:
-    return form_of(word)[1] == "past"
+    return root_and_form(word)[1] == "past"
 
 
 def _has_content(word: str) -> bool:
