@@ -4,7 +4,8 @@ import re
 
 from doxa.core.properties import Ontology, Role
 from doxa.core.time import BEGINNING, FOREVER, Period, to_datetime
-from doxa.language.calendar_spans import COUNTS, MONTHS, WEEKDAYS
+from doxa.language.answers.questions import AnswerType
+from doxa.language.answers.values import may_hold
 from doxa.language.words import spoken, stem, terms, words
 from doxa.queries.views import ClaimView
 from doxa.recall.answering.question_form import Kind, QuestionForm, is_past
@@ -17,8 +18,6 @@ _PERSON_TERMS = frozenset(terms("person human agent"))
 _MANNER_TERMS = frozenset(terms("method way mode means procedure strategy command step how"))
 _REASON_TERMS = frozenset(terms("reason because cause due purpose motive rationale"))
 _WHERE, _HOW = frozenset("at from in into on to".split()), frozenset({"by", "via"})
-_NUMBER_WORDS = frozenset({*COUNTS, *"twenty thirty forty fifty hundred thousand million half dozen".split()})
-_TIME_WORDS = frozenset({*MONTHS, *WEEKDAYS, *"noon midnight morning afternoon evening night dawn daily".split()})
 _YEAR = re.compile(r"\b(?:1[5-9]|2[01])\d\d\b")
 _STATES = frozenset(
     terms(
@@ -59,9 +58,9 @@ def gives_kind(form: QuestionForm, claim: ClaimView, backwards: bool, ontology: 
             return not (property.symmetric or classes & _PERSON_TERMS or _leads_to_a_doer(own, backwards))
         case Kind.TIME | Kind.DATE:
             dated = form.kind is Kind.DATE and claim.period != Period(BEGINNING, FOREVER)
-            return dated or _has_digit(far) or not _TIME_WORDS.isdisjoint(words(far))
+            return dated or may_hold(AnswerType.TIME, far) or may_hold(AnswerType.FREQUENCY, far)
         case Kind.AMOUNT:
-            return _has_digit(far) or not _NUMBER_WORDS.isdisjoint(words(far))
+            return may_hold(AnswerType.QUANTITY, far)
         case Kind.MANNER:
             if named & _MANNER_TERMS or (open_verb and value is not None):
                 return True
