@@ -89,6 +89,16 @@ def test_a_period_is_read_whole(phrase, period):
         "Where did I live for most of 2019?",
         "Where did I live at 25?",
         "Where will I live when I retire?",
+        "What was the price at launch?",
+        "Which team owned billing at the product's launch?",
+        "Where did I live between jobs?",
+        "Where did I live between school and university?",
+        "Who was my manager following the reorg?",
+        "What did Ada weigh on admission?",
+        "What was our database pre-migration?",
+        "Where did I live to begin with?",
+        "Ada's employer before the merger",
+        "Tell me my address during the pandemic",
     ],
 )
 def test_another_time_that_is_not_understood_is_unread(question):
@@ -119,6 +129,16 @@ def test_another_time_that_is_not_understood_is_unread(question):
         "Does this may work for over 2000 users?",
         "Which ports are 2050-2100?",
         "Is my sister in her 30s?",
+        "What did I eat at work?",
+        "Which train did I take between Oslo and Bergen?",
+        "What did I leave at the launch pad?",
+        "Who did I meet at the station?",
+        "What did Ada do at Merger?",
+        "What do I do between jobs?",
+        "Which cloud based tool do we use at launch?",
+        "Update the docs before the release",
+        "Let's talk after the release",
+        "My build fails when I run it",
     ],
 )
 def test_a_habit_or_a_number_is_no_other_time(question):
