@@ -2,12 +2,11 @@
 
 import re
 import threading
-import unicodedata
 from functools import lru_cache
 
 import Stemmer
 
-from doxa.language.spelling import plain_letters, without_colour_codes
+from doxa.language.spelling import plain_letters, without_accents, without_colour_codes
 
 TERMS_VERSION = 2
 """A space says which version its passages have. `operations/spaces/reindex.py` brings older ones up to date."""
@@ -20,7 +19,6 @@ UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf
 _WORD = re.compile(f"([{UNSPACED}]+)|((?:(?![{UNSPACED}])[^\\W_]|[\u0900-\u0dff])+(?:\\+\\+|#(?!\\w))?)")
 _CLITIC = re.compile(r"(?<=\w)['\u2019](?:s|d|m|ll|re|ve)\b", re.IGNORECASE)
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _BREAKS = [re.compile(each) for each in (r"\n\s*\n", r"[.!?]\s|[\n\u3002\uff01\uff1f]", r"\s")]
 
 STOP_WORDS = frozenset(
@@ -59,7 +57,7 @@ def words(text: str) -> list[str]:
 def written_words(text: str) -> list[str]:
     """Folded, and without accents. A run of unspaced script gives each character and each pair."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+        text = without_accents(text)
     found = []
     for run, word in _WORD.findall(_CLITIC.sub("", text)):
         if run:

@@ -269,6 +269,10 @@ class CandidatePool:
         edges = {"from": position(period.start, ""), "until": position(period.end, "")}
         self.truncated |= len(self._run(cypher("by_period"), limit=self._size, **edges)) == self._size
 
+    def by_speakers(self, speakers: Collection[str]) -> None:
+        """Their latest observations, whatever they say."""
+        self._run(cypher("by_speakers"), limit=self._size, speakers=sorted(speakers))
+
     def by_terms(self, terms: Collection[str]) -> None:
         """A search by other keywords than the question's."""
         if terms:

@@ -1,11 +1,13 @@
 """The names in a question."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import islice
 
 from doxa.core import limits
 from doxa.core.entity_names import USER
 from doxa.core.text import fold
+from doxa.language.spelling import plain_letters, without_accents
 from doxa.language.words import STOP_WORDS, UNSPACED, terms, words
 from doxa.queries.views import EntityView
 
@@ -13,6 +15,7 @@ MOST_NAMED = 8
 SOMEONE = "someone"
 """The speaker, and the entity, that "I" means."""
 _NAME_WORDS, _LOOKUPS = 12, 500
+_RESPELT_CHARS = 40
 _PART = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
 _IN_WORD = re.compile(f"[^\\W{UNSPACED}]")
 _OUTER_PUNCTUATION = re.compile(r"^\W+|(?:['\u2019]s)?[?!.,;:)\]\"'\u2019\u201d\uff1f\u3002]*$")
@@ -68,6 +71,28 @@ def named_in_part(text: str, entities: Iterable[EntityView]) -> Named:
         if len(fitting) == 1:
             named[fitting[0]] = fold(run)
     return named
+
+
+def capitalised(text: str, names: Iterable[str]) -> dict[str, str]:
+    """The first few of these folded names whose words all have a capital in the text, each in plain letters."""
+    capitals = {fold(word) for word in re.findall(r"\w+", text) if word[0].isupper()} - STOP_WORDS
+    whole = (name for name in names if len(name) <= _RESPELT_CHARS and capitals.issuperset(re.split("[ -]", name)))
+    return {name: _plain(name) for name in islice(whole, MOST_NAMED)}
+
+
+def respelt(text: str, names: dict[str, str], known: Collection[str]) -> str:
+    """With "Søren" for "Soren", if that is the only known name with the same plain letters."""
+    for name, plain in names.items():
+        fitting = [each for each in known if _plain(each) == plain]
+        if len(fitting) == 1:
+            pattern = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
+            title = fitting[0].title()
+            text = (title if fold(title) == fitting[0] else fitting[0]).join(pattern.split(text))
+    return text
+
+
+def _plain(name: str) -> str:
+    return plain_letters(without_accents(name))
 
 
 def anonymous(text: str, names: Iterable[str]) -> str:

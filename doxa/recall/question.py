@@ -20,7 +20,7 @@ from doxa.language.statement_kinds import StatementKind, kind_asked_for
 from doxa.language.time_mentions import Mention, period_alone, time_in, without_relative_times, without_times
 from doxa.language.words import STOP_WORDS, terms, words
 from doxa.queries.snapshot import Snapshot
-from doxa.recall.names import Named, anonymous, longest, possible_names
+from doxa.recall.names import Named, anonymous, capitalised, longest, possible_names, respelt
 from doxa.recall.space_statistics import SpaceStatistics, space_statistics
 
 READ_CHARS = 2000
@@ -41,6 +41,7 @@ _FRAMING = re.compile(
     re.IGNORECASE,
 )
 """Words that make a question of a topic. The answer does not repeat them."""
+_SAYING = frozenset(terms("say tell talk speak write mention know"))
 _ROLES = {"assistant": {"you"}, USER: {"i", "me", "my"}}
 
 
@@ -125,6 +126,13 @@ class Question(NamedTuple):
         return self.statistics.speakers
 
     @property
+    def only_speakers(self) -> frozenset[str]:
+        """Those that it names, if it has no other topic: "What did Ada say?"."""
+        named = self.speakers.difference(_ROLES)
+        own = _SAYING.union(*map(terms, named))
+        return named if named and own.issuperset(terms(_topic(self.request.text))) else frozenset()
+
+    @property
     def names_entities(self) -> bool:
         """Whether it names an entity by more than "I"."""
         return any(name != USER or USER in self.words for name in self.entities.values())
@@ -190,13 +198,10 @@ class Question(NamedTuple):
 
 def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
     given_chars, request = len(request.text), replace(request, text=_both_ends(request.text))
-    text, said = request.text, frozenset(words(request.text))
-    names, pronouns = possible_names(text), set(words(_FRAMING.sub(" ", text)))
-    roles = [role for role, own in _ROLES.items() if pronouns & own]
-    speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS] + roles[:1]
-    if USER in roles:
-        names.append(USER)
-    known = space_statistics(snapshot, _keywords(request.text), names, speakers)
+    known, text = _look_up(snapshot, request.text)
+    if text != request.text:
+        known, request = _look_up(snapshot, text)[0], replace(request, text=text)
+    said = frozenset(words(text))
     asked_at = snapshot.now if request.asked_at is None else request.asked_at
     mention, only_period = time_in(text, asked_at), period_alone(_POLITE.sub(" ", text), asked_at)
     if only_period:
@@ -208,6 +213,19 @@ def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
     rarity = {term: own for term, own in known.rarity().items() if known.counts[term] or term in undated}
     entities, about_now = longest(known.named), about == snapshot.now
     return Question(request, said, known, rarity, entities, mention, when, about, about_now, only_period, given_chars)
+
+
+def _look_up(snapshot: Snapshot, text: str) -> tuple[SpaceStatistics, str]:
+    """Also gives the text with each speaker's name as the space spells it. A name that is known as it stands stays."""
+    names, pronouns = possible_names(text), set(words(_FRAMING.sub(" ", text)))
+    roles = [role for role, own in _ROLES.items() if pronouns & own]
+    speakers = [name for name in names if name.count(" ") < _SPEAKER_WORDS]
+    plain = capitalised(text, speakers)
+    if USER in roles:
+        names.append(USER)
+    known = space_statistics(snapshot, _keywords(text), names, speakers + roles[:1], list(plain.values()))
+    exact = known.speakers.union(name for name, _ in known.named)
+    return known, respelt(text, {name: plain[name] for name in plain if name not in exact}, known.similar_speakers)
 
 
 def _both_ends(text: str) -> str:

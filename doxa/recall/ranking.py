@@ -54,7 +54,9 @@ def rank(
     if has_floor and question.only_period:
         found = [each for each in found if floor.is_of_period(each, text_match, question.only_period)]
     elif has_floor:
-        found = [each for each in found if floor.passes(each, text_match, graph) or each in of_kind]
+        speakers = question.only_speakers
+        asked_for = {*of_kind, *(each for each in found if each.turn and each.turn.speaker in speakers)}
+        found = [each for each in found if floor.passes(each, text_match, graph) or each in asked_for]
     scorer.score_relevance(found)
     if unrelated and all(each.signals.get(Signal.RELATION, 0) < _SOME_RELATION for each in found):
         found = of_kind
@@ -79,6 +81,8 @@ def _find_candidates(pool: CandidatePool, weights: Weights) -> None:
         pool.by_time(Period(period.start, min(period.end + TOLD_WITHIN, FOREVER)))
     if pool.question.only_period and pool.observations:
         pool.by_period(pool.question.only_period)
+    if pool.observations and (speakers := pool.question.only_speakers):
+        pool.by_speakers(speakers)
     if request.where.paths:
         pool.by_paths()
 

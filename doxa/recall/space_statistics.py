@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from doxa.core.entity_names import folded_name, shared_entry
 from doxa.core.text import hash_of
+from doxa.language.spelling import accented_ranges
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of
 from doxa.recall.files import cypher
@@ -28,6 +29,8 @@ class SpaceStatistics(NamedTuple):
     named: list[tuple[str, str]]
     """Each of the names that an entity has, with its id."""
     speakers: frozenset[str]
+    similar_speakers: frozenset[str]
+    """Those whose names may be other spellings of the ones asked for."""
 
     def rarity(self) -> dict[str, float]:
         """Inverse document frequency. A common term is taken to be in a quarter of the passages."""
@@ -50,7 +53,10 @@ def lucene(scopes: list[str], some: list[str], optional: list[str] | None = None
     return f"+scope:({' '.join(scopes)})^0 +{either(some)}" + (f" {either(optional)}" if optional else "")
 
 
-def space_statistics(snapshot: Snapshot, terms: list[str], names: list[str], speakers: list[str]) -> SpaceStatistics:
+def space_statistics(
+    snapshot: Snapshot, terms: list[str], names: list[str], speakers: list[str], plain_names: list[str]
+) -> SpaceStatistics:
+    """`plain_names` are looked for among the speakers in any spelling."""
     caches, scopes = snapshot.connection.database.caches, [scope_of(snapshot.space, each) for each in (True, False)]
     earlier, common = caches.get(_COMMON, snapshot.space, snapshot.incarnation) or (0, frozenset[str]())
     unknown = [term for term in terms if not common or hash_of(term) not in common]
@@ -58,14 +64,15 @@ def space_statistics(snapshot: Snapshot, terms: list[str], names: list[str], spe
     (row,) = snapshot.run_guarded(
         cypher("space_statistics"),
         names=names + shared_names,
-        speakers=speakers,
+        speakers=speakers + plain_names,
+        accented=accented_ranges(plain_names),
         queries=[lucene(scopes, [term]) for term in unknown],
         most=COUNTED,
     )
     size = row["passages"]
     if size < earlier:  # another server has erased from it
         caches.forget(snapshot.space)
-        return space_statistics(snapshot, terms, names, speakers)
+        return space_statistics(snapshot, terms, names, speakers, plain_names)
     counts = dict.fromkeys(terms, COUNTED) | dict(zip(unknown, row["counts"], strict=True))
     if more := {hash_of(term) for term in unknown if counts[term] == COUNTED}:
         caches.put(_COMMON, snapshot.space, (size, common | more), snapshot.incarnation)
@@ -77,5 +84,6 @@ def space_statistics(snapshot: Snapshot, terms: list[str], names: list[str], spe
         features=row["features"],
         counts=counts,
         named=[(folded_name(entity["entry"]), entity["id"]) for entity in row["entities"]],
-        speakers=frozenset(row["speakers"]),
+        speakers=frozenset(row["speakers"]).intersection(speakers),
+        similar_speakers=frozenset(row["speakers"] + row["accentedSpeakers"]),
     )

@@ -1,5 +1,5 @@
 // The space's size and features, whether it has observations and passages with no vector, the entities and speakers that
-// have one of these names, and how many passages hold each term.
+// have one of these names, the speakers in these ranges of keys, and how many passages hold each term.
 // include queries/if_latest
 MATCH (space:Space {name: $space})
 RETURN coalesce(space.passages, 0) AS passages, coalesce(space.terms, 0) AS terms,
@@ -22,6 +22,15 @@ RETURN coalesce(space.passages, 0) AS passages, coalesce(space.terms, 0) AS term
   [key IN $speakers WHERE EXISTS {
     MATCH (o:Observation {space: $space, speakerKey: key}) USING INDEX SEEK o:Observation(space, speakerKey)
   }] AS speakers,
+  COLLECT {
+    UNWIND $accented AS keys
+    CALL (keys) {
+      MATCH (o:Observation) USING INDEX SEEK o:Observation(space, speakerKey)
+      WHERE o.space = $space AND keys[0] <= o.speakerKey < keys[1]
+      RETURN DISTINCT o.speakerKey AS key LIMIT 20
+    }
+    RETURN DISTINCT key
+  } AS accentedSpeakers,
   [query IN $queries | COUNT {
     CALL db.index.fulltext.queryNodes('passage_words', query, {limit: $most}) YIELD score RETURN score
   }] AS counts

@@ -68,3 +68,14 @@ def test_both_ends_of_a_very_long_question_are_read_and_the_rest_is_reported(mem
     for query in (f"{pasted}\nWhere is the spare key?", f"Where is the spare key?\n{pasted}"):
         assert memory.hits(query) == ["The spare key is under the mat."]
         assert "first and last 1,000" in memory.recall(query, "degradedReason")["degradedReason"]
+
+
+def test_a_speaker_is_named_in_any_spelling_unless_another_has_that_one(memory):
+    turns = {"Søren": "The ferry leaves at nine.", "Sølvi": "Bring a coat.", "Zoe Muller": "Lunch is ready."}
+    memory.record(observations=[heard(text, speaker=name) for name, text in turns.items()])
+    for question in ("Who is {}?", "What did {} say?"):
+        assert memory.hits(question.format("Soren")) == memory.hits(question.format("Søren"))
+    assert memory.hits("What did Soren say?")[0] == memory.hits("Who is Soren?")[0] == turns["Søren"]
+    assert memory.hits("What did Zoë Müller say?")[0] == turns["Zoe Muller"]
+    memory.record(observations=[heard("It is raining.", speaker="Soren")])
+    assert memory.hits("What did Soren say?")[0] == "It is raining."
