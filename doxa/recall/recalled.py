@@ -1,6 +1,8 @@
 """What one recall has found. Its answer, its prompt and its other fields are worked out from this when asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from doxa.queries.views import ClaimView
@@ -28,6 +30,25 @@ class Doubt(NamedTuple):
     confidence: float
 
 
+class Fit(Enum):
+    """How well some claims match a question."""
+
+    WHOLE = auto()
+    """They account for all its words."""
+    PARTIAL = auto()
+    """Some words are left over, or some claim has none of them."""
+    REWORDED = auto()
+    """The predicate is only near to it in meaning."""
+
+
+class PathMatch(NamedTuple):
+    fit: Fit = Fit.WHOLE
+    equals: Sequence[ClaimView] = ()
+    """Those that answer as well as the path's last claim does, the best first."""
+    unshown: str | None = None
+    """A word of the question that says more than the claims do, as "mother" does of a parent."""
+
+
 @dataclass(slots=True)
 class Recalled:
     pool: CandidatePool
@@ -38,6 +59,7 @@ class Recalled:
     degraded: list[str]
     path: list[ClaimView] | None = None
     """The claims that answer the question, once they have been looked for."""
+    path_match: PathMatch = field(default_factory=PathMatch)
     text_answer: TextAnswer | None = None
     doubt: Doubt | None = None
     quoted: dict[str, Quotation] = field(default_factory=dict)

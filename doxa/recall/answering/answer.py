@@ -1,26 +1,28 @@
 """An answer put together from claims, or from the words that the reader found. No model writes it."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from doxa.core.belief.position import Verdict
 from doxa.core.planner.status import Status
-from doxa.core.time import Instant, finite
+from doxa.core.time import finite
+from doxa.core.timeline import time_filters as times
 from doxa.language.answers.questions import is_yes_or_no
 from doxa.language.words import terms
 from doxa.queries import claim_text
 from doxa.queries.belief.position import Position, position
-from doxa.queries.belief.strength import beliefs
-from doxa.queries.filters import BELIEVED, ClaimFilter
+from doxa.queries.filters import ClaimFilter
 from doxa.queries.views import ClaimView, EntityView
+from doxa.recall.answering.confidence import confidence_in
 from doxa.recall.answering.text_answers import answering_claims
 from doxa.recall.candidates import Quotation
 from doxa.recall.question import Question
 from doxa.recall.recalled import Doubt, Recalled, TextAnswer
 
-_FACTS = 5
+_FACTS, _NAMED = 5, 10
+_ONLY_THIS = "Doxa knows only this"
 
 
 class Basis(Enum):
@@ -95,24 +97,35 @@ def _in_doubt(doubt: Doubt) -> str:
     return f"That puts an earlier claim in doubt: {_as_sentence(claim_text.sentence(doubt.claim))}"
 
 
-def _answer_alone(question: Question, path: list[ClaimView]) -> str:
-    """The end of the last claim that was not asked about. If both were, it is a time, or yes or no."""
-    last = path[-1]
+def _known(question: Question, path: list[ClaimView]) -> tuple[bool, bool]:
+    """Whether the question, or the way to the last claim, already gives that claim's subject, and its target."""
     known = {*question.entities, *(end.id for claim in path[:-1] for end in claim.ends() if end)}
-    subject, object = last.ends()
-    value_is_named = not object and set(terms(claim_text.target(last))) <= set(terms(question.request.text))
-    target_is_known = value_is_named or (object and object.id in known)
+    subject, object = path[-1].ends()
+    if object:
+        return subject.id in known, object.id in known
+    return subject.id in known, set(terms(claim_text.target(path[-1]))) <= set(terms(question.request.text))
+
+
+def _end_asked_for(question: Question, path: list[ClaimView]) -> str:
+    subject_is_known, target_is_known = _known(question, path)
+    return path[-1].ends()[0].name if target_is_known and not subject_is_known else claim_text.target(path[-1])
+
+
+def _answer_alone(question: Question, path: list[ClaimView], others: list[ClaimView], unshown: bool) -> str:
+    """The end of the last claim, and of its equals, that was not asked about. If both were, a time, or yes or no."""
+    last = path[-1]
+    subject_is_known, target_is_known = _known(question, path)
     if question.mention.asks_when and target_is_known:
         return _period_of(last)
     if is_yes_or_no(question.request.text):
-        if not (target_is_known and subject.id in known):
-            return "Doxa knows only this"
+        if unshown or not (target_is_known and subject_is_known):
+            return _ONLY_THIS
         return "No" if last.negated else "Yes"
     if last.negated:
         return f"Not {claim_text.target(last)}"
-    if object and object.id in known and subject.id not in known:
-        return subject.name
-    return claim_text.target(last)
+    names = list(dict.fromkeys(_end_asked_for(question, [*path[:-1], each]) for each in (last, *others)))
+    *first, final = names if len(names) <= _NAMED else [*names[:_NAMED], "others"]
+    return f"{', '.join(first)} and {final}" if first else final
 
 
 def _period_of(claim: ClaimView) -> str:
@@ -125,16 +138,22 @@ def _period_of(claim: ClaimView) -> str:
 def _from_claims(recalled: Recalled, path: list[ClaimView], facts: list[ClaimView]) -> Answer:
     """It takes a position only on a claim that bears on what is asked, not on any claim about the entity named."""
     snapshot, question = recalled.pool.snapshot, recalled.pool.question
-    last = path[-1]
-    about = snapshot.now if question.about is None else question.about
-    at = min(max(about, last.period.start), last.period.end - 1)
+    about, match = snapshot.now if question.about is None else question.about, recalled.path_match
+    at = min(max(about, path[-1].period.start), path[-1].period.end - 1)
+    equals = [each for each in (path[-1], *match.equals) if each is path[-1] or times.at(at).holds(each.period)]
+    last, *others = sorted(equals, key=lambda each: each.status is Status.DISPUTED)
+    path[-1] = last
     subject, object = last.ends()
     denied = object.id if object and last.negated else None
     taken = position(snapshot, ClaimFilter(subject.id, last.predicate, denied, last.context), at)
-    if taken.held and not any(each.id == last.id for each in taken.held):  # a stronger rival is the answer
-        last = path[-1] = taken.held[0]
+    asks_for_subject = _known(question, path) == (False, True)
+    if taken.held and all(each.id != last.id for each in taken.held) and not asks_for_subject:
+        last = path[-1] = taken.held[0]  # a stronger rival is the answer
+    if taken.verdict is Verdict.CONTESTED and not asks_for_subject:
+        others = [each for each in others if each.status is not Status.DISPUTED and each.id != last.id]
 
-    text = f"{_as_sentence(_answer_alone(question, path))} {_as_sentence('; '.join(map(claim_text.sentence, path)))}"
+    alone = _answer_alone(question, path, others, bool(match.unshown))
+    text = f"{_as_sentence(alone)} {_as_sentence('; '.join(map(claim_text.sentence, path)))}"
     replaced = (each.claim for each in recalled.hits if each.claim and each.claim.successor == last.id)
     if before := next(replaced, None):
         text += f" Before that: {_as_sentence(claim_text.target(before))}"
@@ -143,17 +162,18 @@ def _from_claims(recalled: Recalled, path: list[ClaimView], facts: list[ClaimVie
         rivals = [claim for claim, _ in taken.standings if claim.id != last.id and claim.status is Status.DISPUTED]
         against = "".join(f"; against it: {claim_text.sentence(each)}" for each in rivals[:3])
         text += f" This is contested{against}."
-    others = _other_answers(last, facts, question.entities, at) if len(path) == 1 and not rivals else []
     if others:
         more = "; and more" if len(others) > _FACTS else ""
         text += f" Also: {'; '.join(map(claim_text.sentence, others[:_FACTS]))}{more}."
+    if match.unshown:
+        text += f" Nothing shows that \u201c{match.unshown}\u201d is the right word."
 
-    strengths = {claim.id: strength for claim, strength in taken.standings}
-    confidence = min([strengths.get(last.id, 0), *(each.strength for each in beliefs(snapshot, path[:-1]))])
+    is_open = bool(match.unshown) or alone == _ONLY_THIS
+    confidence = confidence_in(snapshot, path, others[: _NAMED - 1], at, match.fit, is_open)
     for entity, namesakes in _ambiguous_entities(question, path[0]):
         text += f" Several entities are called {entity.name}, and this is about {entity.id}."
         confidence /= namesakes
-    key = list({each.id: each for each in (*path, *taken.held, *others, *facts)}.values())
+    key = list({each.id: each for each in (*path, *others, *taken.held, *facts)}.values())
     shown = key[: max(_FACTS, len(path))]
     return Answer(text, taken.verdict, confidence, shown, Basis.CLAIMS, taken, rivals, path if len(path) > 1 else [])
 
@@ -168,19 +188,3 @@ def _ambiguous_entities(question: Question, claim: ClaimView) -> Iterator[tuple[
             namesakes = names[question.entities[entity.id]]
             if namesakes > 1:
                 yield entity, namesakes
-
-
-def _other_answers(best: ClaimView, facts: list[ClaimView], named: Container[str], at: Instant) -> list[ClaimView]:
-    """Those that say the same of the entity named at that time, with another at the far end: Acme's other staff."""
-
-    def named_ends(claim: ClaimView) -> list[str | None]:
-        return [end.id if end and end.id in named else None for end in (claim.head, claim.tail)]
-
-    def says_the_same(claim: ClaimView) -> bool:
-        alike = (claim.property, claim.context, claim.negated) == (best.property, best.context, best.negated)
-        return alike and named_ends(claim) == named_ends(best)
-
-    if not any(named_ends(best)):
-        return []
-    holding = (each for each in facts if each.status in BELIEVED and each.period.start <= at < each.period.end)
-    return [each for each in holding if each.id != best.id and says_the_same(each)]

@@ -1,24 +1,26 @@
 """The claim that a question asks for, or the chain of claims that leads to it from an entity that it names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from doxa.core.entity_names import USER
 from doxa.core.properties import Role
 from doxa.core.text import fold
 from doxa.core.timeline import time_filters as times
+from doxa.language.vague_times import closing_circumstance
 from doxa.language.words import spoken, stem, terms
 from doxa.queries.claims.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
 from doxa.recall.answering.answer_kinds import far_end, gives_kind, of_another_time
 from doxa.recall.answering.claim_match import ClaimMatcher
+from doxa.recall.answering.narrowing import Narrowing, Shown
 from doxa.recall.answering.question_form import Kind
 from doxa.recall.candidates import Candidate
 from doxa.recall.names import SOMEONE
 from doxa.recall.phrase_similarity import predicate_phrases
-from doxa.recall.recalled import Recalled
+from doxa.recall.recalled import Fit, PathMatch, Recalled
 
 _HOPS, _BEAM = 5, 6
 _AT_ENTITY = 200
@@ -60,9 +62,17 @@ class _Chain(NamedTuple):
     """No claim may follow. `relativeOf` says "aunt" among other things, so it may lead to somebody else."""
     unfinished: bool = False
     """A claim must follow. Its last is only like a word of the question, which will do for a step on the way."""
+    unshown: str | None = None
+    before: "_Chain | None" = None
+    """Itself without its last claim."""
 
     def merit(self) -> tuple[int, int, int, float, str]:
         return len(self.covered), -len(self.phrased), self.forwards, self.score, self.claims[-1].id
+
+
+class _Found(NamedTuple):
+    claims: tuple[ClaimView, ...]
+    match: PathMatch = PathMatch()
 
 
 class Chains:
@@ -72,45 +82,77 @@ class Chains:
         self._matcher = ClaimMatcher(self._question, self._ontology, self._similarity)
         self._asking, self._form = self._matcher.asking, self._matcher.form
         self._words, self._wanted = self._matcher.words, self._matcher.wanted
+        self._narrowing = Narrowing(self._pool, self._words, self._may_answer)
 
     def best(self) -> list[ClaimView]:
-        """Empty unless it bears on what is asked: not any claim about the entity named will do."""
+        """Empty unless it bears on what is asked. It notes how well they match in the recall's `path_match`."""
+        claims, self._recalled.path_match = self._find() or _Found(())
+        return list(claims)
+
+    def _find(self) -> _Found | None:
         if self._question.mention.unread or self._question.only_period:
-            return []
+            return None
         hits = [each for each in self._recalled.hits if each.claim and self._in_time(each.claim)]
         if not self._question.entities:
-            return self._from_best_hit(hits[0]) if hits else []
+            return self._from_best_hit(hits) if hits else None
         chain = self._search()
         before_or_after = self._question.mention.past and _BEFORE_OR_AFTER.search(self._asking)
         if before_or_after:
             between = self._claim_between_entities()
-            return self._neighbour_in_time(between) if between else []
+            return self._neighbour_in_time(between) if between else None
         several_hops = chain is not None and len(chain.claims) > 1
         if not several_hops and (between := self._claim_between_entities()):
-            return [between] if self._explains(between) else []
+            return self._from_both_ends(between) if self._explains(between) else None
         if _DENYING.search(self._asking):
-            return []
+            return None
         if chain and self._answers(chain):
-            return list(chain.claims)
+            whole = chain.covered == self._wanted and not chain.leaps
+            return self._found(chain, Fit.WHOLE if whole else Fit.PARTIAL)
         return self._in_other_words(hits, len(chain.covered) if chain and several_hops else 0)
 
+    def _found(self, chain: _Chain, fit: Fit, equals: Iterable[_Chain] | None = None) -> _Found:
+        others = (each.claims[-1] for each in (self._equals(chain) if equals is None else equals))
+        return _Found(chain.claims, PathMatch(fit, _of_same_property(chain.claims[-1], others), chain.unshown))
+
+    def _equals(self, chain: _Chain) -> list[_Chain]:
+        """Those that differ only in their last claim, and account for as much: Acme's other staff."""
+        last, before = chain.claims[-1], chain.before
+        alike = [each for each in self._pool.found.values() if each.claim and each.claim.property == last.property]
+        steps = [step for each in alike for step in self._step(before, each)] if before else []
+        either_way = self._ontology[last.property].symmetric
+        same_way = (each for each in steps if either_way or each.backwards == chain.backwards)
+        equal = (each for each in same_way if each.covered >= chain.covered and self._gives_kind(each))
+        return sorted(equal, key=_Chain.merit, reverse=True)
+
     def _answers(self, chain: _Chain) -> bool:
-        if not self._covers_most(chain.covered) or self._unexplained_names(chain.covered):
+        if not self._covers_most(chain.covered) or self._unexplained(chain.covered):
             return False
         asked_for = (self._wanted - chain.covered).intersection(map(stem, self._form.nouns))
         return self._gives_kind(chain) and self._fits_possessive(chain) and self._related(asked_for, chain.claims[-1])
 
-    def _from_best_hit(self, hit: Candidate) -> list[ClaimView]:
+    def _from_best_hit(self, hits: list[Candidate]) -> _Found | None:
         """For a question that names no entity. Either end of the claim may be its answer."""
-        if not (claim := hit.claim) or not (match := self._matcher.match(claim, False, None)):
-            return []
-        covered = self._in_passages(hit) | match.by_name
-        if not self._covers_most(covered) or self._unexplained_names(covered):
-            return []
-        gives = any(gives_kind(self._form, claim, backwards, self._ontology) for backwards in (False, True))
-        return [claim] if gives else []
+        if not (claim := hits[0].claim) or not (match := self._matcher.match(claim, False, None)):
+            return None
+        covered = self._in_passages(hits[0]) | match.by_name
+        if not self._covers_most(covered) or self._unexplained(covered):
+            return None
+        if not any(gives_kind(self._form, claim, backwards, self._ontology) for backwards in (False, True)):
+            return None
+        asks_whose = self._form.terms.issuperset(terms(far_end(claim)))
+        same_end = (each.claim for each in hits if asks_whose and each.claim and far_end(each.claim) == far_end(claim))
+        return _Found((claim,), PathMatch(Fit.PARTIAL, _of_same_property(claim, same_end)))
 
-    def _in_other_words(self, hits: list[Candidate], least_covered: int) -> list[ClaimView]:
+    def _from_both_ends(self, claim: ClaimView) -> _Found | None:
+        """That Tom is Ada's parent does not make him her mother."""
+        for backwards, end in zip((False, True), claim.entities(), strict=True):
+            if not claim.negated and (word := self._narrowing.word_among(self._matcher.owned_by(end.id))):
+                shown = self._narrowing.of_one(word, claim, backwards)
+                unshown = word if shown is Shown.UNKNOWN else None
+                return None if shown is Shown.NO else _Found((claim,), PathMatch(unshown=unshown))
+        return _Found((claim,))
+
+    def _in_other_words(self, hits: list[Candidate], least_covered: int) -> _Found | None:
         """The best hit at an entity named that has the kind of answer wanted, if its predicate means what is asked.
 
         It must account for as many terms as a longer chain did, or else it is only the first step of the answer.
@@ -118,15 +160,15 @@ class Chains:
         steps = (step for hit in hits for start in self._starts() for step in self._step(start, hit))
         chains = [each for each in steps if self._gives_kind(each)]
         if not self._wanted:
-            return next((list(each.claims) for each in chains if self._fits_bare_question(each)), [])
+            return next((self._found(each, Fit.REWORDED) for each in chains if self._fits_bare_question(each)), None)
         if chains and self._may_be_reworded(chains[0], least_covered) and self._means_the_same(chains[0]):
-            return list(chains[0].claims)
+            return self._found(chains[0], Fit.REWORDED)
         return self._of_the_sort_asked([each for each in chains if self._may_be_reworded(each, least_covered)])
 
     def _may_be_reworded(self, chain: _Chain, least_covered: int) -> bool:
         if len(self._wanted - chain.covered) > _REWORDED or len(chain.covered) < least_covered:
             return False
-        return not self._unexplained_names(chain.covered) and self._fits_possessive(chain)
+        return not self._unexplained(chain.covered) and self._fits_possessive(chain)
 
     def _means_the_same(self, chain: _Chain) -> bool:
         claim = chain.claims[0]
@@ -138,14 +180,16 @@ class Chains:
             return False
         return all(len(said) <= len(chain.covered) for said in self._matcher.said_by_others(claim))
 
-    def _of_the_sort_asked(self, chains: list[_Chain]) -> list[ClaimView]:
-        """For "What music does Ada like?", the claim that has all but the noun, with the far end nearest to that."""
+    def _of_the_sort_asked(self, chains: list[_Chain]) -> _Found | None:
+        """For "What music does Ada like?", the claims that have all but the noun, and a far end near to that."""
         nouns = self._form.nouns
         fitting = [each for each in chains if each.covered and self._wanted - each.covered == set(map(stem, nouns))]
-        claims = {far_end(each.claims[0], each.backwards)[:_END_CHARS]: each.claims[0] for each in fitting[:_ENDS]}
-        near = self._similarity.between(nouns, claims)
-        best = max(near, key=near.__getitem__, default=None)
-        return [claims[best[1]]] if best and near[best] >= _OF_THE_SORT else []
+        ends = {far_end(each.claims[0], each.backwards)[:_END_CHARS]: each for each in fitting[:_ENDS]}
+        near = self._similarity.between(nouns, ends)
+        best = [
+            ends[pair[1]] for pair in sorted(near, key=near.__getitem__, reverse=True) if near[pair] >= _OF_THE_SORT
+        ]
+        return self._found(best[0], Fit.REWORDED, best) if best else None
 
     def _fits_bare_question(self, chain: _Chain) -> bool:
         """For one with no word but vague ones: "Who is Ada?", "Where is Oslo?" or "Which company is Ada with?"."""
@@ -195,20 +239,27 @@ class Chains:
         open_question = self._form.kind in (Kind.REASON, Kind.MANNER, Kind.AMOUNT, Kind.TIME)
         return not open_question or gives_kind(self._form, between, False, self._ontology)
 
-    def _neighbour_in_time(self, claim: ClaimView) -> list[ClaimView]:
+    def _neighbour_in_time(self, claim: ClaimView) -> _Found | None:
         """For "before Acme" and "after Acme", the claim's neighbour in time."""
         text, entities = fold(self._question.request.text), self._question.entities
         for of_object, end in zip((True, False), claim.ends(), strict=True):
             if end and (found := re.search(rf"\b(before|after) (the )?{re.escape(entities[end.id])}", text)):
-                return list(filter(None, neighbours(self._pool.snapshot, [claim], found[1] == "after", of_object)))
-        return []
+                (neighbour,) = neighbours(self._pool.snapshot, [claim], found[1] == "after", of_object)
+                return _Found((neighbour,)) if neighbour else None
+        return None
 
     def _covers_most(self, covered: frozenset[str]) -> bool:
         return 2 * len(covered) > len(self._wanted)
 
-    def _unexplained_names(self, covered: frozenset[str]) -> frozenset[str]:
-        """The names and numbers in the question that are left over."""
-        return (self._wanted - covered).intersection(terms(" ".join(_NAME.findall(self._question.request.text))))
+    def _unexplained(self, covered: frozenset[str]) -> frozenset[str]:
+        """The names and numbers in the question that are left over, and the words that may name another time."""
+        said = _NAME.findall(self._question.request.text)
+        if self._question.about_now and not self._question.request.when:
+            circumstance = terms(closing_circumstance(self._asking))
+            said += (
+                word for word, term in self._words.items() if term in circumstance and covered.isdisjoint(circumstance)
+            )
+        return (self._wanted - covered).intersection(terms(" ".join(said)))
 
     def _fits_possessive(self, chain: _Chain) -> bool:
         """Where Ada lives does not say where Ada's cousin does: the word after "'s" must be about the first claim."""
@@ -278,6 +329,10 @@ class Chains:
         plainly = self._in_passages(candidate) | match.by_name
         phrased = match.by_phrasing - plainly - chain.covered
         loosely = match.loosely - chain.covered if chain.claims and not plainly and not phrased else frozenset()
+        word = self._narrow_word(chain, claim, (plainly | phrased | loosely) - self._in_passages(candidate))
+        shown = self._narrowing.of(word, claim, backwards) if word else Shown.YES
+        if shown is Shown.NO:
+            return
         single = self._ontology.normal(Role(claim.property, backwards)) in self._ontology.single_valued
         read = claim.read(backwards, self._ontology)
         yield _Chain(
@@ -289,13 +344,25 @@ class Chains:
             leaps=chain.leaps + (not (plainly or phrased or loosely)),
             phrased=(chain.phrased - plainly) | phrased,
             backwards=backwards,
-            closed=bool(phrased) and not plainly and not single,
+            closed=bool(phrased) and not plainly and not single and not (word and shown is Shown.YES),
             unfinished=bool(loosely),
+            unshown=word if shown is Shown.UNKNOWN else chain.unshown,
+            before=chain,
         )
+
+    def _narrow_word(self, chain: _Chain, claim: ClaimView, matched: frozenset[str]) -> str | None:
+        """A word such as "mother" that this step stands for: one that it matched, or for a first step one like it."""
+        if word := self._narrowing.word_among(matched - chain.covered):
+            return word
+        owned = None if chain.claims else self._narrowing.word_among(self._matcher.owned_by(chain.entities[0]))
+        return owned if owned and self._nearness(owned, claim) >= _POSSESSED else None
 
     def _in_passages(self, candidate: Candidate) -> frozenset[str]:
         said = self._wanted.intersection(term for passage in candidate.passages.values() for term in passage.terms)
         return said - self._matcher.verbs if candidate.claim and candidate.claim.tail else said
+
+    def _may_answer(self, claim: ClaimView) -> bool:
+        return self._in_time(claim) and self._recalled.graph.passes(claim)
 
     def _in_time(self, claim: ClaimView) -> bool:
         if self._question.about_now:
@@ -304,6 +371,13 @@ class Chains:
         if claim.status not in BELIEVED or not period:
             return claim.status in BELIEVED
         return claim.period.shared(period) is not None and not of_another_time(claim, period, self._ontology)
+
+
+def _of_same_property(best: ClaimView, claims: Iterable[ClaimView]) -> list[ClaimView]:
+    """Each once, and without the best itself."""
+    own = best.property, best.context, best.negated
+    alike = {each.id: each for each in claims if (each.property, each.context, each.negated) == own}
+    return [each for id, each in alike.items() if id != best.id]
 
 
 def _entity_ids(claim: ClaimView) -> set[str]:

@@ -100,6 +100,10 @@ class ClaimMatcher:
         uses = (use._replace(preposition=None) for use in self._uses.get(named, ()))
         return all(any(self._agrees(use, each, claim, backwards) for each in names) for use in uses)
 
+    def owned_by(self, named: str) -> frozenset[str]:
+        """The terms for what is that entity's, as "mother" is Ada's in "Is Eve Ada's mother?"."""
+        return frozenset(use.term for use in self._uses.get(named, ()) if use.part is Part.OWNER)
+
     def said_by_others(self, claim: ClaimView) -> Iterator[frozenset[str]]:
         """The terms that each phrasing of another property accounts for, as one of `reportsTo` does for "boss"."""
         for property in self._ontology.properties.values():

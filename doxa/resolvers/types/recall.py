@@ -98,7 +98,7 @@ class Answer:
     verdict: Verdict | None = strawberry.field(description="Null if nothing answers the question.")
     basis: Basis | None
     confidence: float = strawberry.field(
-        description="From claims, the strength of the weakest. From text, how likely it is to be right."
+        description="How likely it is to be right. A claim's own strength is in `position`."
     )
     quotation: Quotation | None = strawberry.field(description="For an answer from text, where it stands.")
     earlier: list[Quotation] = strawberry.field(description="The answers that it has replaced, the latest first.")

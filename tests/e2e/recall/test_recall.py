@@ -289,7 +289,7 @@ def test_an_answer_takes_a_position_with_its_path_and_conflicts(memory):
     found = answer("Where is the company that Ada works at headquartered?")
     assert (found["verdict"], found["confidence"], found["path"]) == (
         "HELD",
-        0.5,
+        pytest.approx(0.95, abs=0.04),
         [{"predicate": "worksAt"}, {"predicate": "headquarteredIn"}],
     )
     found = answer("Where does Ada live?")
@@ -378,7 +378,7 @@ def test_an_answer_has_the_sense_and_the_kind_that_are_asked_for(memory):
         "Who is Ada's employer?": "Acme. Ada works at Acme",
         "Who employs Ada?": "Acme. Ada works at Acme",
         "Who is Ada's boss?": "Tom. Ada reports to Tom",
-        "Who is Eve's daughter?": "Ada. Eve parent of Ada",
+        "Who is Eve's daughter?": "Ada. Eve parent of Ada. Nothing shows that \u201cdaughter\u201d is the right word",
         "How does Tom get to work?": "tram. Tom commutes by tram",
         "What music does Ada like?": "jazz. Ada likes jazz",
         "Who won the gold medal in 1948?": "Ulf. Ulf won gold medal",

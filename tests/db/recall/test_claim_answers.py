@@ -1,0 +1,95 @@
+"""Answers from claims, with no model: whom they name, and how sure they are."""
+
+import pytest
+
+from tests.support.memory import said
+
+
+def answer(memory, question):
+    return memory.recall(question, "answer { text verdict confidence }")["answer"]
+
+
+def first_sentence(memory, question):
+    found = answer(memory, question)
+    return found["verdict"] and found["text"].partition(". ")[0]
+
+
+def quoted(quote, *claim):
+    return {"text": quote, "claims": [said(*claim, quote=quote)]}
+
+
+def test_confidence_is_high_for_a_plain_fact_and_falls_with_each_kind_of_doubt(memory):
+    memory.record(
+        *(said(name, "livesIn", "Oslo", 2020, source="a") for name in ("Plain", "Twice", "Tied", "Ahead")),
+        *(said(name, "livesIn", "Oslo", 2020, source="b") for name in ("Twice", "Ahead")),
+        *(said(name, "livesIn", "Rome", 2020, source="c") for name in ("Tied", "Ahead")),
+        said("Weak", "livesIn", "Oslo", confidence=0.2),
+        said("Rumoured", "livesIn", "Oslo", source="gossip"),
+        said("Tied", "reportsTo", "Plain"),
+        said("Oslo", "hasMayor", "Anne"),
+    )
+    memory.mutate("setTrust", source="gossip", trust=0.2)
+    names = ("Twice", "Plain", "Ahead", "Tied", "Rumoured", "Weak")
+    found = [answer(memory, f"Where does {name} live?")["confidence"] for name in names]
+    assert found == pytest.approx([0.97, 0.96, 0.65, 0.48, 0.38, 0.32], abs=0.02) and found[0] > found[1]
+    assert answer(memory, "Who is the mayor of the city that Tied lives in?")["confidence"] < 0.5
+
+
+def test_a_narrower_word_gets_only_whom_it_is_shown_to_fit(memory):
+    memory.record(
+        *(said("Bo", "childOf", name) for name in ("Kim", "Lee")),
+        *(said(name, "livesIn", town) for name, town in (("Eve", "Oslo"), ("Tom", "Rome"))),
+        said("Cy", "childOf", "Pat"),
+        said("Cy", "marriedTo", "Sam"),
+        observations=[
+            quoted("Ada's mum is Eve", "Ada", "childOf", "Eve"),
+            quoted("Tom is Ada's father", "Ada", "childOf", "Tom"),
+            quoted("Ada's husband Max", "Ada", "marriedTo", "Max"),
+            quoted("Ada's sister Ivy", "Ada", "siblingOf", "Ivy"),
+            quoted("Ada's brother Jon", "Ada", "siblingOf", "Jon"),
+        ],
+    )
+    expected = {
+        "Who is Ada's mother?": "Eve",
+        "Who is Ada's dad?": "Tom",
+        "Who are Ada's sisters?": "Ivy",
+        "Where does Ada's father live?": "Rome",
+        "Is Eve Ada's mother?": "Yes",
+        "Is Tom Ada's mother?": None,
+        "Who is Ada's wife?": None,
+        "Who is Bo's mother?": None,
+        "Is Kim Bo's mother?": "Doxa knows only this",
+        "Who is Cy's wife?": "Sam",
+    }
+    assert {each: first_sentence(memory, each) for each in expected} == expected
+    only = answer(memory, "Who is Cy's mother?")
+    assert only["text"].startswith("Pat. ") and "Nothing shows" in only["text"] and only["confidence"] < 0.5
+
+
+def test_the_first_sentence_names_all_equal_answers_up_to_a_bound(memory):
+    memory.record(
+        *(said(name, "worksAt", "Acme", 2020) for name in ("Ada", "Bo", "Cy")),
+        said("Di", "worksAt", "Acme", 2001, 2002),
+        *(said("Ada", "likes", each) for each in ("green tea", "black tea", "jazz")),
+        *(said(name, "hasJobTitle", value="nurse") for name in ("Ada", "Bo")),
+        *(said(f"Clerk {n}", "worksAt", "Globex") for n in range(12)),
+        said("Ed", "worksAt", "Zap", 2020),
+        *(said("Ed", "worksAt", "Hooli", 2020, source=each) for each in "ab"),
+    )
+
+    def named(question):
+        return sorted(first_sentence(memory, question).replace(" and ", ", ").split(", "))
+
+    assert named("Who works at Acme?") == ["Ada", "Bo", "Cy"]
+    assert named("What does Ada like?") == ["black tea", "green tea", "jazz"]
+    assert named("Which tea does Ada like?") == ["black tea", "green tea"]
+    assert named("Whose job title is nurse?") == ["Ada", "Bo"]
+    assert named("Where does Bo work?") == ["Acme"] and named("Who works at Zap?") == ["Ed"]
+    assert named("Who works at Globex?")[10:] == ["others"]
+
+
+def test_what_closes_a_question_about_the_past_is_not_passed_over(memory):
+    memory.record(said("Ada", "hasJobTitle", None, 2020, value="nurse"))
+    assert first_sentence(memory, "What was Ada's job title?") == "nurse"
+    for phrase in ("at launch", "between jobs", "at the regatta", "under the old regime"):
+        assert first_sentence(memory, f"What was Ada's job title {phrase}?") is None
