@@ -50,6 +50,38 @@ _FACTS = {
     "hasBirthday": ("3 March|19 July", "When is X's birthday?|What is X's date of birth?"),
     "visited": ("Crete|Nepal|Iceland", "Which places has X visited?|Where has X travelled?"),
 }
+# Questions that no rule was made for: looser wordings of a fact, and near misses, which it does not answer.
+_LOOSE = {
+    "livesIn": (
+        "Which city is home to X?|Where does X currently stay?",
+        "Where does X want to live?|Where did X grow up?",
+    ),
+    "bornIn": ("Which city was X born in?|What is X's native city?", "Which hospital was X born in?|Where did X die?"),
+    "worksAt": ("Which firm pays X?|What is X's workplace?", "Where does X volunteer?|Which team does X work in?"),
+    "hasJobTitle": ("What is X's line of work?|What is X's position?", "What is X's dream job?|What is X's job grade?"),
+    "reportsTo": ("Who supervises X?|Who is X's line manager?", "Who is X's mentor?|Who is X's account manager?"),
+    "graduatedFrom": ("Where did X get a degree?|Where did X study?", "What did X study?|Where does X teach?"),
+    "speaks": (
+        "What language can X talk in?|Which tongue does X speak?",
+        "Which language is X learning?|Which programming language does X know?",
+    ),
+    "allergicTo": (
+        "What is X's allergy?|What triggers X's allergies?",
+        "What is X addicted to?|What is X's allergy medication?",
+    ),
+    "takesMedication": (
+        "Which medicine does X take?|What pills is X taking?",
+        "What medication did X refuse?|Which vitamins does X take?",
+    ),
+    "hasDoctor": ("Who is X's GP?|Which doctor does X see?", "Who is X's dentist?|Who is X's eye doctor?"),
+    "likes": ("What does X enjoy?|What is X keen on?", "What does X look like?|What does X need?"),
+    "hasHobby": (
+        "What is X's leisure activity?|Which hobbies does X pursue?",
+        "What is X's habit?|What hobby did X give up?",
+    ),
+    "banksWith": ("Which bank does X use?|What is X's bank?", "What is X's bank balance?|Who is X's bank manager?"),
+    "hasSalary": ("How much is X paid?|What is X's annual salary?", "What is X's bonus?|What is X's target salary?"),
+}
 _VALUES = {"hasJobTitle", "hasSalary", "hasBirthday"}
 
 
@@ -72,3 +104,15 @@ def people() -> tuple[list[dict[str, object]], list[Asked]]:
             about += [chance.choice([name for name in names if name not in known]), f"{relative}'s cousin"]
             asked += (Asked(question.replace("X", name), known.get(name)) for name in about)
     return claims, asked
+
+
+def loosely_asked(claims: list[dict[str, object]]) -> list[Asked]:
+    """Each question is put about three people who have the fact that it is near to."""
+    asked = list[Asked]()
+    for predicate, (answered, missed) in _LOOSE.items():
+        facts = [each for each in claims if each["predicate"] == predicate][:3]
+        for wording, miss in zip(answered.split("|"), missed.split("|"), strict=True):
+            for fact in facts:
+                name, answer = str(fact["subject"]), str(fact.get("object") or fact["value"])
+                asked += Asked(wording.replace("X", name), answer), Asked(miss.replace("X", name), None)
+    return asked
