@@ -19,6 +19,7 @@ _TO_THE_NAME = 5
 """The name of what is new starts within this many words of the announcement."""
 _TO_THE_VALUE = 2
 """And that of what has ended within this many, as in "last day at Tarn Mill"."""
+_GOES = frozenset("left quit retired died passed shut stepped".split())
 
 
 def announcements(
@@ -32,16 +33,20 @@ def announcements(
             tokens, is_old = tokens_in(sentence), said_at > stated_at + _STILL_NEW
             names_it = set(terms(value)) <= set(terms(sentence))
             span = _ending(tokens, value) or (None if names_it else _successor(tokens, cues, is_old))
-            if span and standing_of(sentence, span, said_at, form, frozenset()) is Standing.FACT:
+            asked = frozenset(terms(value))  # so that "Odalys left" is not taken for news of someone else
+            if span and standing_of(sentence, span, said_at, form, asked) is Standing.FACT:
                 yield Finding(window, (start, end), (start + span[0], start + span[1]), Standing.FACT, DOUBTING)
 
 
 def _ending(tokens: list[Token], value: str) -> Span | None:
-    """The words that end it. "Left" is not among them, since people leave work every day."""
-    words, first = tuple(each.word for each in tokens), words_in(value)[:1]
+    """The words that end it, before or after its name. "I left" is not among them, since people do so every day."""
+    words, name = tuple(each.word for each in tokens), set(words_in(value)) - STOP_WORDS
     for at, word in enumerate(words):
-        if word != "left" and (end := ENDS.end(words, at)) and first and first[0] not in STOP_WORDS and first[0] in words[end : end + _TO_THE_VALUE]:
-            return tokens[at].start, tokens[end - 1].end
+        if end := ENDS.end(words, at):
+            is_object = word != "left" and not name.isdisjoint(words[end : end + _TO_THE_VALUE])
+            is_subject = word in _GOES and not name.isdisjoint([each for each in words[:at] if each != "has"][-1:])
+            if is_object or is_subject:
+                return tokens[at].start, tokens[end - 1].end
     return None
 
 

@@ -34,7 +34,8 @@ _PLANNED = Phrases(
 _SO_ALREADY = Phrases("my favorite|my current|my latest|my recent|my usual|our current")
 _DENIED = Phrases("not|never|no|neither|nor|instead of|rather than")
 _FORMER = Phrases(
-    "used to|formerly|previously|former|previous|ex|my old|our old|'s old|his old|her old|their old|back in|back when|back then|no longer|anymore|"
+    "used to|formerly|previously|former|previous|ex|my old|our old|'s old|his old|her old|their old|"
+    "back in|back when|back then|no longer|anymore|"
     "any more|as a kid|as a child|grew up|left|quit|sold|gave up|stopped|moved from|moved out of|switched from|"
     "up from|down from|originally|at the time|years ago"
 )

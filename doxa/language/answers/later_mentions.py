@@ -37,17 +37,26 @@ def later_mentions(windows: Sequence[Window], value: str, after: Instant) -> lis
         of_turn = sorted(span for each in later if each.source is first.source for span in each.sentences)
         if sentences := [span for span in of_turn if start <= span[0] and span[1] <= start + _MOST_CHARS][:2]:
             window = Window(first.source, start, tuple(sentences), 1)
-            blanked = re.sub(r"\w+", lambda word: word[0] if own.isdisjoint(terms(word[0])) else " " * len(word[0]), window.text)
+            blanked = re.sub(
+                r"\w+", lambda word: word[0] if own.isdisjoint(terms(word[0])) else " " * len(word[0]), window.text
+            )
             found.append(Mention(window, blanked))
     return found
 
 
-def other_value_in(mention: Mention, span: Span, margin: float, form: AnswerForm, asked: frozenset[str]) -> Finding | None:
+def other_value_in(
+    mention: Mention, span: Span, margin: float, form: AnswerForm, asked: frozenset[str]
+) -> Finding | None:
     """It is never sure enough to be the answer. `span` is what the reader picked from the blanked text."""
     window, text = mention.window, mention.blanked[slice(*span)]
     start, end = window.start + span[0], window.start + span[1]
     sentence = next(((first, last) for first, last in window.sentences if first <= start and end <= last), None)
-    if not sentence or margin < _LEAST_MARGIN or text != window.text[slice(*span)] or not is_answer(form.answer_type, text, asked):
+    if (
+        not sentence
+        or margin < _LEAST_MARGIN
+        or text != window.text[slice(*span)]
+        or not is_answer(form.answer_type, text, asked)
+    ):
         return None
     said, inside = window.source.text[slice(*sentence)], (start - sentence[0], end - sentence[0])
     anyones = form._replace(about_speaker=False)  # the old value may be the subject

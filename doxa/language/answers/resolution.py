@@ -167,7 +167,11 @@ def _is_unsettled(latest: Finding, findings: Sequence[Finding], windows: Sequenc
     """Whether later words may have ended or replaced it, though they give no sure answer themselves."""
     least = _RIVAL_RELEVANCE * latest.window.relevance
     said_before = any(each.order < latest.order and same_answer(each.text, latest.text) for each in findings)
-    if said_before and tells_of_change(latest.sentence, ending_only=True) and latest.likelihood < _best_of(latest, findings):
+    if (
+        said_before
+        and tells_of_change(latest.sentence, ending_only=True)
+        and latest.likelihood < _best_of(latest, findings)
+    ):
         return True  # it may name the value only to say that it has ended
     for each in findings:
         if _says_otherwise(each, latest.text) and each.order > latest.order and each.window.relevance >= least:

@@ -25,12 +25,13 @@ _NUMBER = re.compile(rf"\d+(?:,\d{{3}})*(?:\.\d+)?|\b(?:{'|'.join(_NUMBER_WORDS)
 _UNITS = "second|minute|min|hour|day|night|week|fortnight|month|semester|year|decade"
 _DAYS = "|".join(WEEKDAYS)
 _PATTERNS = {
-    AnswerType.QUANTITY: _NUMBER.pattern,
+    AnswerType.QUANTITY: rf"{_NUMBER.pattern}|\bhalf\b",
     AnswerType.DURATION: rf"\b(?:{_UNITS})s?\b|\d|\bsince\b",
     AnswerType.FREQUENCY: rf"\b(?:every|each|once|twice|times|(?:dai|(?:bi-?)?week|month|year|night)ly|(?:{_DAYS})s)\b",
     AnswerType.DAY: rf"\b(?:{_DAYS}|{'|'.join(MONTHS)}|weekday|weekend)s?\b|\d(?:st|nd|rd|th)\b",
     AnswerType.TIME: rf"\d|\b(?:{_DAYS}|{'|'.join(MONTHS)}|ago|last|next|weekend|noon|morning|afternoon|"
-    r"evening|yesterday|today|tomorrow|spring|summer|autumn|fall|winter|christmas|easter|valentine)s?\b",
+    r"evening|night|midnight|dawn|"
+    r"yesterday|today|tomorrow|spring|summer|autumn|fall|winter|christmas|easter|valentine)s?\b",
 }
 _MUST_HOLD = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
 _COUNTED = re.compile(r"\S+((?: [a-z-]+){1,3})")

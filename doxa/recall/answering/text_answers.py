@@ -8,7 +8,7 @@ from doxa.core.proposals import pair_mark
 from doxa.core.text import fold_predicate
 from doxa.core.time import BEGINNING, Instant, Period
 from doxa.language.answers.announcements import announcements
-from doxa.language.answers.clauses import Standing
+from doxa.language.answers.clauses import Standing, tells_of_change
 from doxa.language.answers.later_mentions import Mention, later_mentions, other_value_in
 from doxa.language.answers.questions import (
     AnswerForm,
@@ -92,6 +92,12 @@ def _mentioning(findings: list[Finding], turns: list[Candidate]) -> list[Candida
     return [each for each in later if each.best and not own.isdisjoint(each.best.terms)]
 
 
+def _having(turns: list[Candidate], phrases: list[str]) -> list[Candidate]:
+    """Those that have all the terms of one of the phrases, by what the search has read of them."""
+    wanted = [own for each in phrases if (own := set(terms(each)))]
+    return [each for each in turns if each.best and any(own.issubset(each.best.terms) for own in wanted)]
+
+
 class _Reading:
     def __init__(self, recalled: Recalled, text: str, form: AnswerForm, turns: ReadableTurns) -> None:
         self._recalled, self._pool, self._question = recalled, recalled.pool, recalled.pool.question
@@ -105,19 +111,26 @@ class _Reading:
         if path and not self._could_be_outdated(path):
             return
         after = path[0].period.start if path else BEGINNING
-        windows = self._turns.windows([each for each in turns if each.turn and each.turn.observed_at > after])
+        turns = [each for each in turns if each.turn and each.turn.observed_at > after]
+        windows = self._turns.windows(turns)
+        if path:
+            windows += self._turns.windows(_having(turns[TURNS:], [claim_text.target(path[0]), *self._cues(path[0])]))
         evidence = details.evidence(self._pool.snapshot, path, _EVIDENCE, 0)[0] if path and windows else []
         findings = list[Finding]()
         if evidence:
             last_stated = max(each.observed_at for each in evidence)
             windows = [each for each in windows if each.source.observed_at > last_stated]
-            findings += announcements(windows, claim_text.target(path[0]), last_stated, self._cues(path[0]), self._form)
+            value, cues = claim_text.target(path[0]), Phrases("|".join(self._cues(path[0])))
+            findings += announcements(windows, value, last_stated, cues, self._form)
+            changes = [each for each in windows if tells_of_change(each.own_text, ending_only=False)]
+            findings += self._other_values(reader, later_mentions(changes, value, last_stated))
         if chosen := worth_reading(windows, self._text, self._form):
             reader.wait_for_model(wait_seconds)
             if (read := self._findings(reader, chosen)) is None:
                 self._recalled.degraded.append(f"The hits were not read for an answer: {reader.trouble}.")
             findings += read or []
-        windows += self._turns.windows(_mentioning(findings, turns[TURNS:]))
+        if not path:
+            windows += self._turns.windows(_mentioning(findings, turns[TURNS:]))
         resolution = resolve(findings, windows, self._form, self._period())
         if (current := resolution.answer) and current is resolution.current:
             findings += self._other_values(reader, later_mentions(windows, current.text, current.said_at))
@@ -127,10 +140,9 @@ class _Reading:
         else:
             self._answer(resolution, windows)
 
-    def _cues(self, claim: ClaimView) -> Phrases:
-        """The ontology lists them under the name of the property with "Change" after it."""
-        name = fold_predicate(f"{claim.predicate}Change")
-        return Phrases("|".join(self._pool.snapshot.ontology.word_lists.get(name, ())))
+    def _cues(self, claim: ClaimView) -> tuple[str, ...]:
+        """The words that announce a new value. The ontology lists them as the property's name and "Change"."""
+        return self._pool.snapshot.ontology.word_lists.get(fold_predicate(f"{claim.predicate}Change"), ())
 
     def _could_be_outdated(self, path: list[ClaimView]) -> bool:
         """Later text replaces only the one present value of a single claim."""
@@ -211,8 +223,11 @@ class _Reading:
     ) -> None:
         """The findings are all later than the claim."""
         value = claim_text.target(claim)
-        against = resolution.current or latest_against(value, findings)
-        if not against or (resolution.current and same_answer(against.text, value)):
+        if resolution.current and same_answer(resolution.current.text, value):
+            if resolution.answer:
+                return  # the last sure word confirms it
+            resolution = Resolution()
+        if not (against := resolution.current or latest_against(value, findings)):
             return
         if self._pool.snapshot.run(cypher("rejected_doubt"), mark=pair_mark(claim.id, against.id)):
             return

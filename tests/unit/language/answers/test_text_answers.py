@@ -152,6 +152,7 @@ def test_a_text_is_parted_around_what_is_outdated():
         ("first week at the new place, Dunmore Labs", 9, ["Dunmore Labs"]),
         ("Loving my new job!", 400, ["new job"]),
         ("Last day at Tarn Mill.", 9, ["Last day"]),
+        ("Tarn Mill has shut down.", 9, ["shut down"]),
         ("Loving my new job!", 9, []),
         ("Started my new job on Monday.", 9, []),
         ("My first week at Tarn Mill was hard.", 400, []),

@@ -86,7 +86,7 @@ def test_phrasings_are_further_wordings(ontology, asking, properties):
         ("where is someone's doctor?", claim("hasAddress", value="4 Elm St"), claim("hasDoctor", "Kim")),
         ("who is someone's dentist?", claim("dentist", value="Dr Wu"), claim("hasSalary", value=52000)),
         ("how many pets has someone?", claim("petCount", value="two"), claim("hasPet", "Rex")),
-        ("when does someone get up?", claim("wakesAt", value="noon"), claim("worksAt", "Acme", start=2020)),
+        ("when does someone get up?", claim("wakesAt", value="dawn"), claim("worksAt", "Acme", start=2020)),
         ("when did someone move?", claim("livesIn", "Oslo", start=2020), claim("livesIn", "Oslo")),
         ("why did someone move?", claim("movedBecause", value="rent"), claim("livesIn", "Oslo")),
         ("which city is someone from?", claim("bornIn", "Lima"), claim("countryOfOrigin", "Peru")),
