@@ -14,6 +14,7 @@ DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 DEFAULT_READER_MODEL = "deepset/tinyroberta-squad2"
+DEFAULT_ENTAILMENT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 WORKER = "doxa.models.worker"
 _QUIET = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -44,6 +45,7 @@ class ModelNames(NamedTuple):
     reranking: str | None = None
     nli: str | None = None
     reader: str | None = None
+    entailment: str | None = None
 
     @classmethod
     def from_environment(cls) -> "ModelNames":
@@ -58,6 +60,7 @@ class ModelNames(NamedTuple):
             nli=named("DOXA_NLI_MODEL", DEFAULT_NLI_MODEL),
             # Whoever turns embedding off does not expect torch to be loaded for something else.
             reader=named("DOXA_READER_MODEL", DEFAULT_READER_MODEL if embedding else None),
+            entailment=named("DOXA_ENTAILMENT_MODEL", DEFAULT_ENTAILMENT_MODEL) if embedding else None,
         )
 
 

@@ -17,6 +17,7 @@ HOLDS = {
     Hold.PROTECTED: "it would change a canonical claim of a protected property",
     Hold.HOSTILE: "it, or its observation, tries to instruct a model",
     Hold.MODEL: "a language model proposed it",
+    Hold.UNSURE: "a model is not sure that its words say so",
     Hold.COPIED: "it was copied from another space",
 }
 

@@ -100,7 +100,11 @@ strawberry.enum(
 strawberry.enum(Action, name="ResolutionAction", description="A way to settle a conflict.")
 strawberry.enum(ConflictKind, description="What a conflict is judged to be.")
 strawberry.enum(Hold, name="QuarantineReason", description="Why a statement is in quarantine.")
-strawberry.enum(ReviewKind, description="CHANGE is a mutation that waits. REBUTTAL is a seriously rebutted claim.")
+strawberry.enum(
+    ReviewKind,
+    description="CHANGE is a mutation that waits. REBUTTAL is a seriously rebutted claim. "
+    "UNSURE is a claim in quarantine that only a model's weak guess supports.",
+)
 strawberry.enum(Rule, name="CanonRule", description="A rule of canonization.")
 strawberry.enum(
     Verdict,

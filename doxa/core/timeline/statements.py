@@ -42,6 +42,7 @@ class Hold(StrEnum):
     HOSTILE = "HOSTILE"
     MODEL = "MODEL"
     COPIED = "COPIED"
+    UNSURE = "UNSURE"
 
 
 RULES = "rules"
@@ -52,7 +53,7 @@ class Provenance(NamedTuple):
     """How a statement came, where no caller spelt it out."""
 
     extractor: str | None = None
-    """RULES, or the name of a language model."""
+    """RULES, or the name of a model."""
     copied_from: str | None = None
     """A claim's id, `@` and the name of its space."""
 

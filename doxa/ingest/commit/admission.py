@@ -18,7 +18,7 @@ from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Review, Write
 from doxa.language.screening.flags import Flag
 
-_BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED, Hold.MODEL, Hold.COPIED)
+_BY_ORIGIN = (Hold.UNTRUSTED, Hold.HYPOTHESIZED, Hold.MODEL, Hold.COPIED, Hold.UNSURE)
 
 
 class Draft(NamedTuple):
@@ -137,17 +137,13 @@ class Admission:
         source = (None if claim.source else circumstances.source) or terms.source(draft.source)
         flags = claim.flags(draft.source)
         warn_of_credentials(write, claim.screen)
-        hold = hold_for(
-            write, source, claim.epistemic_type, circumstances.hostile or hostile(flags), circumstances.provenance
-        )
+        hold = self._hold(claim, source, flags, circumstances)
         subject = write.entities.resolve(claim.subject, claim.subject_key, not hold)
         object = write.entities.resolve(claim.object, claim.object_key, not hold) if claim.object else None
         names = write.entities.names[subject.entity], write.entities.names[object.entity] if object else None
         if names != (claim.subject, claim.object):  # it will be shown under these
             flags |= claim_flags(names[0], claim.predicate, names[1] or claim.value)
-            hold = hold_for(
-                write, source, claim.epistemic_type, circumstances.hostile or hostile(flags), circumstances.provenance
-            )
+            hold = self._hold(claim, source, flags, circumstances)
         statement = Statement(
             id=write.ids.new(Kind.STATEMENT),
             subject=subject.entity,
@@ -186,6 +182,13 @@ class Admission:
                 )
                 self.typings += 1
         return statement.id
+
+    def _hold(self, claim: ClaimInput, source: str, flags: frozenset[Flag], given: Circumstances) -> Hold | None:
+        """What a model proposed needs no reviewer if a check has found that its quote says so."""
+        hold = hold_for(self._write, source, claim.epistemic_type, given.hostile or hostile(flags), given.provenance)
+        if hold is Hold.MODEL and claim.sure is not None:
+            return None if claim.sure else Hold.UNSURE
+        return hold
 
     def propose_statement(self, statement: Statement, key: Key | None = None) -> None:
         self._proposed.append((statement, key))

@@ -56,6 +56,8 @@ class ClaimInput:
     """An extractor has read that it began, as in "I moved to", and not only that it holds."""
     replaces: bool = field(init=False, default=False)
     """An extractor has read that its object takes the place of any others, though its property can have several."""
+    sure: bool | None = field(init=False, default=None)
+    """Whether a model is sure that it follows from its quote. None if none has checked that."""
 
     def __post_init__(self) -> None:
         self.subject = check_name("subject", self.subject)

@@ -103,6 +103,11 @@ def _undo_nodes(write: Write, reverted: set[int], effects: Row, states: dict[str
     for each in given:
         if _origin(each) not in settled:
             write.withdraw(each)
+    # What was extracted from an observation afterwards goes with it.
+    observations = _of_kind(admitted, Kind.OBSERVATION)
+    for each in write.loader.find_statements("observation", observations) if observations else ():
+        if each.statement.provenance.extractor:
+            write.withdraw(each)
     keys_to_free = set(effects["keys"])
     for id in admitted:
         state = states[id]

@@ -27,6 +27,11 @@ class ReviewKind(Enum):
     QUARANTINE = "QUARANTINE"
     REBUTTAL = "REBUTTAL"
     CONFLICT = "CONFLICT"
+    UNSURE = "UNSURE"
+
+
+USUAL_KINDS = frozenset(ReviewKind) - {ReviewKind.UNSURE}
+"""Models are unsure of more than anyone would review, so those items are listed only on request."""
 
 
 class Proposal(NamedTuple):
@@ -81,11 +86,13 @@ def review_queue(
     flags = [id for id in ids[ReviewKind.QUARANTINE] if id.startswith(Kind.FLAG)]
     quarantined = [id for id in ids[ReviewKind.QUARANTINE] if not id.startswith(Kind.FLAG)]
     rebutted = ids[ReviewKind.REBUTTAL]
-    claims = known_claims(snapshot, [*quarantined, *rebutted, *(id for each in waiting for id in each.claims)])
+    claims = known_claims(snapshot, [*quarantined, *rebutted, *ids[ReviewKind.UNSURE], *(id for each in waiting for id in each.claims)])
     items = [_change(each, claims) for each in waiting]
     items += _quarantined(snapshot, [claims[id] for id in quarantined])
     items += _flagged(snapshot, flags)
     items += (_rebutted(claims[id]) for id in rebutted)
+    unsure = _quarantined(snapshot, [claims[id] for id in ids[ReviewKind.UNSURE]])
+    items += (each._replace(kind=ReviewKind.UNSURE) for each in unsure)
     if ReviewKind.CONFLICT in kinds:
         more, page = conflict_ids(snapshot, ClaimFilter(), first - len(items), max(0, skip - count), undismissed=True)
         items += map(_conflict, conflicts_by_id(snapshot, page))

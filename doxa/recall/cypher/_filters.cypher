@@ -39,7 +39,7 @@ CALL (t, hop, revision) {
   FILTER NOT hostile OR 'QUARANTINED' IN hop.statuses
   CALL (o, hop, revision) {
     MATCH (o)<-[:FOUND_IN]-(s)-[e:EVIDENCE_FOR]->(claim)
-    WHERE e.revision <= revision
+    WHERE e.revision <= revision AND coalesce(e.hold, '') <> 'UNSURE'
       AND NOT EXISTS { (s)-[later:EVIDENCE_FOR]->() WHERE e.revision < later.revision <= revision }
     WITH claim.id AS id, e, hop, revision LIMIT 100
     // include queries/version_at

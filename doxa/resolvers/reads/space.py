@@ -202,11 +202,11 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
         found = canon.drift(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
         return judgements.drift_of(self.context, self.snapshot, *found)
 
-    @field("What waits for a decision, by kind and then oldest first.")
+    @field("What waits for a decision, by kind and then oldest first. UNSURE is listed only if `kinds` has it.")
     def review_queue(
         self, kinds: list[ReviewKind] | None = None, first: int = 100, skip: int = 0
     ) -> judgements.ReviewQueue:
-        found = review.review_queue(self.snapshot, list(ReviewKind) if kinds is None else kinds, first, skip)
+        found = review.review_queue(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, first, skip)
         return judgements.queue_of(self.context, self.snapshot, *found)
 
     @field("For admins: the texts, of any revision, that hold this name or phrase. It reads the whole space.")

@@ -1,4 +1,5 @@
-// What waits for a reviewer, apart from conflicts: proposals, then quarantined claims and observations, then rebutted ones.
+// What waits for a reviewer, apart from conflicts: proposals, then quarantined claims and observations, then rebutted ones,
+// and last those that a model is unsure of.
 // Gives their number and a page of them, each as its kind and id. Ids sort by age.
 CALL () {
   FILTER 'CHANGE' IN $kinds
@@ -8,11 +9,17 @@ CALL () {
   // include withdrawn
   RETURN 'CHANGE' AS kind, o.id AS id
   UNION ALL
-  FILTER 'QUARANTINE' IN $kinds
+  FILTER 'QUARANTINE' IN $kinds OR 'UNSURE' IN $kinds
   MATCH ()-[c:CLAIM]->()
   USING INDEX SEEK c:CLAIM(space, listed, position)
   WHERE c.space = $space AND c.listed = 'QUARANTINED' AND c.position > '' AND c.revision <= $revision < c.untilRevision
-  RETURN 'QUARANTINE' AS kind, c.id AS id
+  LET kind = CASE WHEN EXISTS {
+    MATCH (t:Claim {space: $space, id: c.id})<-[e:EVIDENCE_FOR]-()
+    USING INDEX SEEK t:Claim(space, id)
+    WHERE e.revision <= $revision < e.untilRevision AND coalesce(e.hold, '') <> 'UNSURE'
+  } THEN 'QUARANTINE' ELSE 'UNSURE' END
+  FILTER kind IN $kinds
+  RETURN kind, c.id AS id
   UNION ALL
   FILTER 'QUARANTINE' IN $kinds
   MATCH (o:Remark)-[:FLAGS]->(said)
