@@ -10,12 +10,13 @@ from doxa.core.time import Instant, Time
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.extraction.lexicon import english
 from doxa.language.extraction.aspect import Aspect
-from doxa.language.extraction.findings import findings_in
+from doxa.language.extraction.findings import Finding, findings_in
 from doxa.language.extraction.own_words import by_machine
 from doxa.language.extraction.periods import DatedFinding, statements
 from doxa.language.extraction.phrasebook import Phrasebook
 
 _UNDER_WAY_CONFIDENCE = 0.6
+_BUILT_IN, _DECLARED, _EVERYDAY = "urn:doxa:", "urn:doxa:declared:", "urn:doxa:everyday:"
 
 
 def extracted_claims(
@@ -25,7 +26,8 @@ def extracted_claims(
     if by_machine(speaker, metadata):
         return []
     claims = []
-    for each in statements(findings_in(text, observed_at, _phrasebook(ontology), english()), observed_at):
+    found = _without_catch_alls(findings_in(text, observed_at, _phrasebook(ontology), english()), ontology)
+    for each in statements(found, observed_at):
         with suppress(DoxaError):  # such as a name that is too long
             claims.append(_claim(each, text, speaker or "user", ontology))
     return [each for each in claims if fold(each.subject) != fold(each.object or "")]
@@ -34,6 +36,19 @@ def extracted_claims(
 @lru_cache(maxsize=16)
 def _phrasebook(ontology: Ontology) -> Phrasebook:
     return Phrasebook(ontology.properties.values(), ontology.word_lists)
+
+
+def _without_catch_alls(found: list[Finding], ontology: Ontology) -> list[Finding]:
+    """An everyday property gives way to one of the space's own that reads the same words: `hasVehicle` to `drives`."""
+    iris = [ontology.iris.get(each.property.name, "") for each in found]
+    own = {
+        each.span[0]
+        for each, iri in zip(found, iris, strict=True)
+        if iri.startswith(_DECLARED) or not iri.startswith(_BUILT_IN)
+    }
+    return [
+        each for each, iri in zip(found, iris, strict=True) if not (iri.startswith(_EVERYDAY) and each.span[0] in own)
+    ]
 
 
 def _claim(stated: DatedFinding, text: str, speaker: str, ontology: Ontology) -> ClaimInput:

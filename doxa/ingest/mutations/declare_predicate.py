@@ -1,8 +1,6 @@
 """`declarePredicate`: the one ontology edit that an agent needs, without writing Turtle."""
 
-from urllib.parse import quote
-
-from rdflib import OWL, RDF, RDFS, Literal
+from rdflib import OWL, RDFS, Literal
 
 from doxa.core import limits
 from doxa.core.access import Scope
@@ -13,13 +11,11 @@ from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.ontology_edit import document_text, put_document
+from doxa.ontology.declarations import DOCUMENT, declaration, declared_iri
 from doxa.ontology.documents import Document
 from doxa.queries.log.commits import Operation
 from doxa.queries.views import predicate_key
 from doxa.store.codec import OPEN
-
-DOCUMENT = "declared"
-_NAMESPACE = "urn:doxa:declared:"
 
 
 def declare_predicate(name: str, functional: bool, description: str | None) -> Job:
@@ -35,7 +31,7 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
             write.connection.caller.require(
                 Scope.REVIEW, f"Declaring {shown(name)}, here where that changes the rules,"
             )
-        iri = ontology.iris[known.name] if known else _NAMESPACE + quote(name, safe="")
+        iri = ontology.iris[known.name] if known else declared_iri(name)
         limits.at_most("Characters in the predicate's IRI", len(iri), limits.IRI_CHARS, "Give it a shorter name.")
         subject = turtle_iri(iri)
         single = f"{subject} a {OWL.FunctionalProperty.n3()} ."
@@ -44,7 +40,7 @@ def declare_predicate(name: str, functional: bool, description: str | None) -> J
             raise bad_input(f"An ontology gives {shown(known.name)} one value at a time. Edit that, or use a context.")
         lines = [line for line in lines if line != single]
         if not known:
-            lines.append(f"{subject} a {RDF.Property.n3()} .")
+            lines.append(declaration(name))
         if functional:
             lines.append(single)
         if comment and not known:

@@ -26,6 +26,7 @@ from doxa.ingest.files import cypher
 from doxa.ingest.mutations.kept_ends import keep_ends
 from doxa.ontology.checks import findings
 from doxa.ontology.compiler import compile_ontology
+from doxa.ontology.declarations import DOCUMENT, declaration, taken_over
 from doxa.ontology.documents import Document, parse, with_document
 from doxa.ontology.stored_form import encode_ontology
 from doxa.queries.claims.search import Search
@@ -33,6 +34,7 @@ from doxa.queries.filters import ClaimFilter
 from doxa.queries.log.commits import Operation
 from doxa.queries.ontology.documents import StoredDocument, document_versions, ontology_documents, present_documents
 from doxa.queries.views import predicate_key
+from doxa.store.codec import OPEN
 
 
 def put_ontology(request: Request, name: str, turtle: str, from_folder: bool = False) -> Receipt:
@@ -97,11 +99,21 @@ def restore_ontology(name: str, revision: int) -> Job:
 
 
 def upgrade_ontology() -> Job:
-    """Gives a space this release's built-in ontology, beside its own documents."""
+    """Gives a space this release's built-in ontology, beside its own documents.
+
+    A predicate that the space has used without declaring it is declared as its own, if its meaning would else change.
+    """
 
     def stage(write: Write) -> Outcome:
-        if outdated_spaces(write.connection, write.space):  # else another server has just done it
-            _compile(write, [each.document for each in ontology_documents(write.before)])
+        if not outdated_spaces(write.connection, write.space):  # another server has just done it
+            return Outcome()
+        documents = [each.document for each in ontology_documents(write.before)]
+        write.loader.read_predicates()
+        if kept := taken_over(write.terms.predicates.values(), write.ontology, compile_ontology(documents)):
+            lines = [*document_text(write, DOCUMENT).splitlines(), *map(declaration, kept)]
+            put_document(write, Document(DOCUMENT, "\n".join(lines) + "\n"), position=OPEN)
+        else:
+            _compile(write, documents)
         return Outcome()
 
     return Job(Operation.UPGRADE, stage, None, reviewed=True)

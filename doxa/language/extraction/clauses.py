@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from doxa.core.time import Instant
 from doxa.language.extraction.dates import Timing, read_time
+from doxa.language.extraction.future_dates import read_future_date
 from doxa.language.extraction.tokens import HIDDEN, Phrases
 
 _PAUSES = frozenset(",;-()!.\u2026")
@@ -166,6 +167,7 @@ def stops(words: tuple[str, ...], at: int, now: Instant | None) -> bool:
         ends_clause(words, at)
         or bool(_FILLERS.end(words, at) or _HABITS.end(words, at) or _COMMENTS.end(words, at))
         or read_time(words, at, now, Timing()) is not None
+        or read_future_date(words, at + (words[at] == "for"), now) is not None
     )
 
 

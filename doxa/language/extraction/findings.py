@@ -37,6 +37,8 @@ class Finding(NamedTuple):
     aspect: Aspect
     timing: Timing
     span: Span
+    due: Instant | None = None
+    """For a plan, when its date is over."""
 
 
 def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexicon) -> list[Finding]:
@@ -191,4 +193,5 @@ class _Reader:
                     own,
                     closing.timing,
                     (tokens[start].start, tokens[closing.end - 1].end),
+                    self._sentence.due.get(context),
                 )

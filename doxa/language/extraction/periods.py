@@ -72,7 +72,9 @@ def _begun(finding: Finding, now: Instant | None, current: bool) -> Iterator[Dat
     A second statement says that it holds now or, for an old event, by the end of that period.
     """
     property, period = finding.property, _began(finding)
-    if not period or property.timeless:
+    if finding.due is not None:
+        yield DatedFinding(finding, end=finding.due)
+    elif not period or property.timeless:
         if current or property.timeless:
             yield DatedFinding(finding)
     elif now is None or period.start <= now:

@@ -9,6 +9,7 @@ from doxa.core.time import Instant
 from doxa.language.calendar_spans import COUNTS, MONTHS
 from doxa.language.extraction.clauses import ends_clause, stops
 from doxa.language.extraction.dates import Timing, read_date, read_time
+from doxa.language.extraction.future_dates import read_future_date
 from doxa.language.extraction.lexicon import Lexicon, plain
 from doxa.language.extraction.tokens import HIDDEN, Phrases, Token
 from doxa.language.words import stem
@@ -23,6 +24,7 @@ _POINTING = frozenset(
         "idea ideas suggestion suggestions option options kind kinds sort type couple part similar"
     ).split()
 )
+_NO_INTENT = frozenset(("be", "need", "have", "miss", "or", "if", "not", HIDDEN))
 _VAGUE = frozenset(
     "action activities activity content drinks experiences features gear ingredients items materials people places "
     "products stories supplies theme themes tickets topics".split()
@@ -43,6 +45,11 @@ _LIKE_A_TOWN = re.compile(
     r"(?:port|lake|fort|mount|san|santa) \w+|"
     r"\w+(?: \w+)? (?:springs|falls|heights|beach|valley|creek|island|county|hills)"
 )
+_MEASUREMENT = re.compile(
+    r"\d\d?(?::\d\d){1,2}(?:\.\d+)?|"
+    r"\d[\d,.]* ?(?:seconds|minutes|hours|kg|kilos|lbs?|pounds|m|metres|meters|reps|points)"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _VERSION = re.compile(r"v?\d+(?:\.\w+)+(?:-\w+)?|v\d+")
 
 
@@ -62,6 +69,8 @@ class Sentence:
         self._uncapitalised = all(each.text == each.text.lower() or each.word == "i" for each in tokens[1:])
         self._first = next((at for at, word in enumerate(self.words) if word[0].isalpha()), 0)
         self._known: dict[tuple[str, int], list[SlotFiller]] = {}
+        self.due: dict[Value | None, Instant] = {}
+        """When each future date that it names is over."""
 
     def fillers(self, kind: str, at: int) -> list[SlotFiller]:
         """The longest first."""
@@ -116,6 +125,14 @@ class Sentence:
     def _institution(self, at: int) -> Iterator[SlotFiller]:
         if (end := self._name_end(at)) and not INSTITUTIONS.isdisjoint(self.words[at:end]):
             yield self._written(at, end)
+
+    def _vehicle_name(self, at: int) -> Iterator[SlotFiller]:
+        """A make with any model. A colour or a year before it is passed over, so that it is one thing without them."""
+        start = at + bool(self._listed("color", at))
+        start += start < len(self.words) and bool(_YEAR.fullmatch(self.words[start]))
+        if make := self._listed("vehiclemake", start):
+            end = max(make, self._name_end(start))
+            yield self._written(start, end + (self.tag(end) == "CD" and not stops(self.words, end, self.now)))
 
     def _known_place_end(self, at: int) -> int:
         named = self._name_end(at)
@@ -206,6 +223,15 @@ class Sentence:
         if self._ends_well(at, end) and end - at <= _TOPIC_WORDS:
             yield self._written(at, end)
 
+    def _verb_phrase(self, at: int) -> Iterator[SlotFiller]:
+        """As "visit Rome". It must make sense by itself, which "try it" does not."""
+        end = next(n for n in range(at, len(self.words) + 1) if stops(self.words, n, self.now))
+        said = self.words[at:end]
+        if not 1 < len(said) <= _TOPIC_WORDS or self._is_name(at) or not self.tag(at).startswith(("VB", "NN")):
+            return
+        if _POINTING.isdisjoint(said) and _NO_INTENT.isdisjoint(said) and said[-1] not in LINKS:
+            yield self._written(at, end)
+
     def _any_text(self, at: int) -> Iterator[SlotFiller]:
         end = next(n for n in range(at, len(self.words) + 1) if n == len(self.words) or self.words[n] in ",;.!?(")
         if at < end <= at + _TEXT_WORDS and HIDDEN not in self.words[at:end] and not ends_clause(self.words, at):
@@ -221,6 +247,11 @@ class Sentence:
     def _date(self, at: int) -> Iterator[SlotFiller]:
         if found := read_date(self.words, at):
             yield SlotFiller(*found)
+
+    def _future_date(self, at: int) -> Iterator[SlotFiller]:
+        if found := read_future_date(self.words, at, self.now):
+            self.due[found.name] = found.over
+            yield SlotFiller(found.end, found.name)
 
     def _how_long(self, at: int) -> Iterator[SlotFiller]:
         """ "Since 2019" or "for three years" comes next. It is left there, to be read as the claim's date."""
@@ -239,6 +270,8 @@ _READERS: dict[str, Callable[[Sentence, int], Iterator[SlotFiller]]] = {
     "name": Sentence._name,
     "place": Sentence._place,
     "institution": Sentence._institution,
+    "vehiclename": Sentence._vehicle_name,
+    "verbphrase": Sentence._verb_phrase,
     "thing": Sentence._thing,
     "topic": Sentence._topic,
     "activity": lambda sentence, at: sentence._topic(at, True),
@@ -246,6 +279,8 @@ _READERS: dict[str, Callable[[Sentence, int], Iterator[SlotFiller]]] = {
     "number": Sentence._number,
     "howlong": Sentence._how_long,
     "date": Sentence._date,
+    "futuredate": Sentence._future_date,
+    "measurement": lambda sentence, at: sentence._shaped(at, _MEASUREMENT),
     "money": lambda sentence, at: sentence._shaped(at, _MONEY),
     "time": lambda sentence, at: sentence._shaped(at, _TIME),
     "version": lambda sentence, at: sentence._shaped(at, _VERSION),

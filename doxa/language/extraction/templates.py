@@ -17,7 +17,10 @@ LISTED_WORDS = 100_000
 ENTRY_WORDS = 8
 
 ROLES = ("subject", "object", "value", "only", "former", "context")
-KINDS = "name place institution thing topic activity text number money date time version howlong".split()
+KINDS = (
+    "name place institution vehiclename thing topic activity verbphrase text number money measurement date futuredate "
+    "time version howlong"
+).split()
 _USUAL = {"subject": (), "object": ("name", "thing"), "former": ("name", "thing"), "context": ("thing",)}
 _PART = re.compile(r"\{([^][(){}]*)\}(['\u2019]s\b)?|\(([^][(){}]*)\)|\[([^][(){}]*)\]|([^][(){}|\s]+)|(\S)")
 

@@ -3,7 +3,10 @@
 fixtures/store-4.doxa is a backup that Doxa 0.1.0 made of a fictional space. Its head is at 2, behind its three commits.
 """
 
+from doxa.core.properties import Ontology
 from doxa.core.time import DAY
+from doxa.ingest.commit import builtin_ontology
+from doxa.ontology.stored_form import encode_ontology
 from doxa.operations.spaces.retention import Retention, expire
 from doxa.operations.spaces.upgrade import upgrade_spaces
 from doxa.queries.snapshot import clock
@@ -32,6 +35,21 @@ def test_an_older_space_gets_the_new_builtins_and_nothing_becomes_current_unaske
     }  # fmt: skip
     assert not memory.queue() and not memory.verify()
     memory.mutate("dropSpace", "name")
+
+
+def test_a_space_keeps_the_meaning_of_names_that_become_built_in(memory, monkeypatch):
+    earlier = encode_ontology(Ontology([], {}))
+    stored = {"id": builtin_ontology.builtin_id(earlier, "{}"), "behaviours": earlier, "documents": "{}"}
+    with monkeypatch.context() as patch:
+        patch.setattr(builtin_ontology, "_builtin", lambda: stored)
+        memory.record(
+            said("Ada", "hasCount", value=1, start=2020), said("Ada", "hasCount", value=2, start=2021),
+            said("Ada", "plans", "a trip", 2020), said("Ada", "has_vehicle", "a van", 2020), said("Ada", "owns", "Rex"),
+        )  # fmt: skip
+    before = memory.claims()
+    list(upgrade_spaces(memory.database, memory.space))
+    assert memory.read("commits", "operation", first=1) == [{"operation": "UPGRADE"}]
+    assert memory.claims() == before and len(before) == 5 and not memory.verify()
 
 
 def test_the_step_in_the_changelog_gives_one_value_at_a_time_again(memory):

@@ -79,7 +79,7 @@ I work at Bank of America. => worksAt Bank of America
 My sister Ada lives in New York. => Ada livesIn New York; siblingOf Ada
 Mark moved to Denver in 2020. => Mark livesIn Denver from 2020
 My mother is Eva. => childOf Eva
-I have two cats, Milo and Luna. => hasPet Milo; hasPet Luna
+I have two cats, Milo and Luna. => hasPet Milo; hasPet Luna; hasCount 2 for cats
 I'm allergic to nuts, eggs and penicillin. => allergicTo nuts; allergicTo eggs; allergicTo penicillin
 I like cats but hate driving at night. => likes cats; dislikes driving at night
 My favourite colour is blue. => prefers blue for colour
@@ -89,6 +89,23 @@ My birthday is 2 May 1985. => hasBirthday 1985-05-02
 I study biology at MIT. => studiesAt MIT; majorsIn biology
 I moved to Postgres. => usesDatabase Postgres
 This project uses `pytest` and ruff. => project uses pytest; project uses ruff
+I drive a blue 2018 Honda Civic. => hasVehicle Honda Civic
+I traded in my old Fiat for a Tesla Model 3. => hasVehicle Fiat until now; hasVehicle Tesla Model 3
+I own a road bike. => hasVehicle road bike
+I own a grand piano. => owns grand piano
+I sold my piano. => owns piano until now
+I owe Sam $40 for the tickets. => owes Sam
+I paid Sam back. => owes Sam until now
+I'm planning a trip to Rome next month. => plans trip to Rome for 2024-07 until 2024-08-01
+I'm planning a party for 3 March. => plans party for 2025-03-03 until 2025-03-04
+I plan to move to Rome next year. => plans move to Rome for 2025 until 2026
+I'm going to visit Ada next week. => plans visit Ada for 2024-W25 until 2024-06-24
+I have a job interview on Friday. => plans job interview for 2024-06-21 until 2024-06-22
+I now have 37 coins in my collection. => hasCount 37 for coins
+My 5K personal best is 24:50. => hasPersonalBest 24:50 for 5K
+I set a new PB of 140 kg in the deadlift. => hasPersonalBest 140 kg for deadlift
+We use snake_case for column names. => hasConvention snake_case for column names
+Our convention is to squash before merging. => hasConvention squash before merging
 """)
 
 
@@ -231,6 +248,15 @@ I'm used to living in Paris.
 I was living in Paris when it happened.
 I applied to Google and hope to work at Google.
 I moved to the couch.
+I drive a hard bargain.
+I owe Sam an apology.
+I paid Sam back $10.
+I have two questions.
+I have two kids in college.
+I'm going to try it tomorrow.
+I'm not planning a trip to Rome next month.
+I was planning a trip to Rome next month.
+I plan to visit Rome on 3 March 2020.
 I left Oslo yesterday for a work trip.
 I left Oslo last week to visit my parents.
 I left Oslo for a week.
