@@ -1,4 +1,4 @@
-"""Precision and recall of extraction by rules, on turns of real conversations. It needs no server.
+"""Precision and recall of extraction by rules and small models, on turns of real conversations. It needs no server.
 
 The labels in `labels/` are model-labelled. A claim is filed there under a hash, so they hold none of the turns' text.
 """
@@ -13,13 +13,18 @@ from typing import NamedTuple
 
 from benchmarks.extraction_data import Turn, turns_of
 from benchmarks.harness import Results
+from doxa.core.properties import Ontology
 from doxa.core.time import rfc3339
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.language.words import terms
 from doxa.ontology.compiler import compile_ontology
 
 LABELS = Path(__file__).with_name("labels")
 SAMPLE, SAMPLE_CHARS = 500, 2_000
+JUDGED = 1_200
+"""The models read this many turns, of which the sample is the first."""
 ALIKE = ("likes", "interestedIn", "hasHobby", "hasHabit", "prefers")
 """One fact often fits several of these, so for recall they count as one."""
 
@@ -30,6 +35,7 @@ class Found(NamedTuple):
     predicate: str
     target: str
     words: str
+    by_model: bool
 
     @property
     def id(self) -> str:
@@ -40,17 +46,30 @@ def hashed(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def found_in(turns: list[Turn]) -> list[Found]:
+def live_claims(turn: Turn, ontology: Ontology, models: LocalModels | None) -> list[ClaimInput]:
+    """Those that a server would believe once it has read the turn."""
+    by_rules = extracted_claims(turn.text, turn.speaker, turn.observed_at, ontology)
+    if not models:
+        return by_rules
+    vocabulary = models.vocabulary(ontology, ())
+    reading = models.read(turn.text, turn.speaker, turn.observed_at, by_rules, vocabulary, lambda: None)
+    return [
+        *(each for each in by_rules if each not in reading.refuted),
+        *(each for each in reading.claims if each.sure),
+    ]
+
+
+def found_in(turns: list[Turn], models: LocalModels | None = None) -> list[Found]:
     """Each triple of a turn once, with the dates of its first statement."""
     ontology, found = compile_ontology([]), dict[object, Found]()
     for turn in turns:
-        for claim in extracted_claims(turn.text, turn.speaker, turn.observed_at, ontology):
+        for claim in live_claims(turn, ontology, models):
             triple = claim.subject, claim.predicate, str(claim.object or claim.value)
             times = {"from": claim.valid_from, "until": claim.valid_until}
             more = [f"{word} {time.text[:10]}" for word, time in times.items() if time]
             context = claim.context and f"({claim.context})"
             words = " ".join(filter(None, ("not" * claim.negated, *triple, context, *more)))
-            found.setdefault((turn.id, triple), Found(turn, *triple, words))
+            found.setdefault((turn.id, triple), Found(turn, *triple, words, claim.sure is not None))
     return list(found.values())
 
 
@@ -67,9 +86,13 @@ def share(part: int, whole: int) -> str:
     return f"{part} of {whole}, {p:.1%} ({low:.0%} to {high:.0%})"
 
 
+def shuffled(turns: list[Turn]) -> list[Turn]:
+    return [each for each in sorted(turns, key=lambda each: hashed(each.id)) if len(each.text) <= SAMPLE_CHARS]
+
+
 def recalled(turns: list[Turn], found: list[Found]) -> str:
     """A fact is found if a claim from its turn has its subject, its predicate and a word of its object."""
-    sample = [each.id for each in sorted(turns, key=lambda each: hashed(each.id)) if len(each.text) <= SAMPLE_CHARS]
+    sample = [each.id for each in shuffled(turns)]
     words = defaultdict[tuple[str, str, str], set[str]](set)
     for each in found:
         for predicate in ALIKE if each.predicate in ALIKE else (each.predicate,):

@@ -7,6 +7,8 @@ from typing import NamedTuple, Self
 from doxa.consolidation.resources import RunResources
 from doxa.consolidation.worker import Worker
 from doxa.core.capacity import Capacity
+from doxa.ingest.extraction.background import BackgroundExtraction
+from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.models.runner import ModelNames, Runner
 from doxa.operations.keys.keyring import Keyring
 from doxa.operations.spaces import retention
@@ -67,6 +69,8 @@ class Service:
             self.embedder, self.reader, self._scoring_runner, settings.models.reranking, settings.model_wait_seconds
         )
         self.answer_writer = AnswerWriter(self.capacity, self._scoring_runner, settings.models.nli)
+        self.local_models = LocalModels(self._scoring_runner, settings.models.entailment)
+        self.extraction = BackgroundExtraction(database, self.capacity, self.local_models, self.embedder.await_quiet)
 
         self.run_resources = RunResources(
             database=database,
@@ -103,6 +107,7 @@ class Service:
         in_order = [
             self._retention.stop,
             self.worker.stop,
+            self.extraction.stop,
             self.embedder.stop,
             self.reader.stop,
             self._scoring_runner.close,
@@ -117,9 +122,10 @@ class Service:
                 stack.callback(stop)
 
     def start_workers(self, consolidating: bool) -> None:
-        """Starts the embedder and the reader, and if asked the consolidation worker. A second call does nothing."""
+        """Starts the work of the models, and if asked the consolidation worker. A second call does nothing."""
         self.embedder.start()
         self.reader.start()
+        self.extraction.start()
         if consolidating:
             self.worker.start()
 

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import time
 import uuid
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -40,11 +41,12 @@ from doxa.client.serialization import camel_case, from_json, graphql_fields
 from doxa.client.transport import Transport
 from doxa.client.upload import ConversationFile, upload_conversation
 from doxa.client.watch import AsyncWatch, Subscription
-from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, not_found, shown
+from doxa.core.errors import Code, DoxaError, bad_input, limit_exceeded, not_found, shown, unavailable
 
 T = TypeVar("T")
 
 PAGE_SIZE = 1_000
+_POLL_SECONDS = 0.5
 
 
 class AsyncClient:
@@ -154,6 +156,14 @@ class AsyncClient:
         """
         await self._requester.ask(documents.READY, {}, repeatable=True)  # so that no file is sent to a server in vain
         return await self._import(ConversationFile(Path(path), session, user, extract, close, encoding))
+
+    async def wait_until_read(self, *, timeout: float = 600) -> None:
+        """Waits until the server's models have read all that this space has stored with extraction on."""
+        deadline = time.monotonic() + timeout
+        while waiting := await self._unread():
+            if time.monotonic() >= deadline:
+                raise unavailable(f"{waiting:,} observations are still unread. Wait again, or for longer.")
+            await self._requester.transport.sleep(_POLL_SECONDS)
 
     async def end(
         self,
@@ -582,6 +592,12 @@ class AsyncClient:
     async def graphql(self, query: str, variables: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """The `data` of any query or mutation. If it declares `$space`, that defaults to this client's."""
         return await self._requester.ask(query, {"space": self._space, **(variables or {})}, "mutation" not in query)
+
+    async def _unread(self) -> int:
+        try:
+            return int((await self.graphql(documents.EXTRACTION_BACKLOG))["space"]["extractionBacklog"])
+        except NoSpace:
+            return 0
 
     async def _import(self, file: ConversationFile) -> ImportReport:
         return await upload_conversation(self._requester, self._space, file)

@@ -80,3 +80,4 @@ SESSIONS = _read("sessions", "first: Int, skip: Int", selection(results.Session)
 
 READY = "{ __typename }"
 COMMITS = subscription(_COMMIT)
+EXTRACTION_BACKLOG = "query($space: String!) { space(name: $space) { extractionBacklog } }"

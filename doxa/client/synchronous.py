@@ -106,6 +106,7 @@ class Client:
     close = _blocking(AsyncClient.close)
     record = _blocking(AsyncClient.record)
     import_conversation = _blocking(AsyncClient.import_conversation)
+    wait_until_read = _blocking(AsyncClient.wait_until_read)
     end = _blocking(AsyncClient.end)
     retract = _blocking(AsyncClient.retract)
     amend = _blocking(AsyncClient.amend)

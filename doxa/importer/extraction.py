@@ -65,6 +65,7 @@ def extract_observations(
     ids: Sequence[str] | None,
     *,
     by_model: bool = False,
+    local: bool = False,
     session: str | None = None,
     again: bool = False,
     dry_run: bool = False,
@@ -72,7 +73,12 @@ def extract_observations(
 ) -> ExtractionTotals:
     """With None for `ids`, all of the session or space. A fault of the model is in `failed`, and is not raised."""
     total = ExtractionTotals()
-    variables = {"space": space, "session": session, "by": "MODEL" if by_model else "RULES", "again": again}
+    variables = {
+        "space": space,
+        "session": session,
+        "by": "MODEL" if by_model else "LOCAL" if local else "RULES",
+        "again": again,
+    }
     parts = [None] if ids is None else [list(ids[n : n + _IDS_PER_CALL]) for n in range(0, len(ids), _IDS_PER_CALL)]
     for part in parts:
         after, fruitless_pages = None, 0

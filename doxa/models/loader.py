@@ -29,7 +29,7 @@ def load_model(kind: str, name: str) -> Any:
         organization = getattr(model_class, "default_huggingface_organization", None)
         _fetch_missing_files(name if "/" in name or not organization else f"{organization}/{name}")
     # Weights that are stored in 16 bits would stay so, which is five times slower on a CPU.
-    options = {"model_kwargs": {"dtype": "float32"}} if kind == "CrossEncoder" else {}
+    options: dict[str, Any] = {"model_kwargs": {"dtype": "float32"}} if kind == "CrossEncoder" else {}
     try:
         return _checked(model_class(name, local_files_only=True, **options))
     except Exception:  # noqa: BLE001 - what a missing file raises depends on the file

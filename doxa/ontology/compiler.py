@@ -14,11 +14,12 @@ from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.properties import CanonRules, Ontology, Predicate, Property, Role
 from doxa.ontology.axioms import Axioms
 from doxa.ontology.documents import Document, builtin_documents, parse
+from doxa.ontology.glosses import check_gloss
 from doxa.ontology.hierarchy import NO_PROPERTIES, close_hierarchy
 from doxa.ontology.phrasings import check_count, read_phrasing, word_lists
 from doxa.ontology.taxonomy import compile_classes, datatype_of, is_class
 from doxa.ontology.term_names import name_terms
-from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, PHRASINGS, RULES, SETTINGS, SPACE, short
+from doxa.ontology.vocabulary import ANNOTATIONS, BEHAVIOURS, DOXA, GLOSSES, PHRASINGS, RULES, SETTINGS, SPACE, short
 
 TRAITS: dict[Node, str] = {
     OWL.AsymmetricProperty: "asymmetric",
@@ -145,6 +146,8 @@ class _Compiler:
             two_sided = fields["symmetric"] or "inverse" in fields
             phrasing = read_phrasing(predicate, object, self._word_lists, two_sided)
             fields.setdefault("phrasings", set()).add(phrasing._replace(backwards=role.backwards))
+        elif predicate in GLOSSES:
+            check_gloss(predicate, object, self._word_lists)
         elif predicate == OWL.propertyDisjointWith and other:
             for one, two in ((role, other), (other, role)):
                 self._fields[one.property].setdefault("disjoint", set()).add(two.turned(one.backwards))

@@ -92,6 +92,8 @@ PHRASINGS: dict[Node, str] = {
 }
 """Each with what its Phrasing says."""
 
-ANNOTATIONS = (*BEHAVIOURS, DOXA.dependsOn, *RULES, *PHRASINGS)
+GLOSSES = (DOXA.means, DOXA.soundsLike)
+
+ANNOTATIONS = (*BEHAVIOURS, DOXA.dependsOn, *RULES, *PHRASINGS, *GLOSSES)
 """What can be said of a property."""
 TERMS = (*ANNOTATIONS, *SETTINGS, DOXA.words, SPACE)

@@ -240,7 +240,7 @@ class Embedder:
                 self._failed = {handle: retry for handle, retry in self._failed.items() if retry > time.monotonic()}
                 waiting = self._waiting(connection, model, None, _STEP_PASSAGES, list(self._failed))
         for batch in _batches(waiting):
-            if not self._await_quiet():
+            if not self.await_quiet():
                 break
             self._database.require_room()
             with self._database.connect() as connection, self._working:
@@ -258,7 +258,7 @@ class Embedder:
             connection.run(cypher("embed_again"), space=SHARED, rows=rows)
         connection.run(cypher("mark_model"), space=SHARED, ids=[model.id], wholeTexts=True)
 
-    def _await_quiet(self) -> bool:
+    def await_quiet(self) -> bool:
         """Waits for a pause between requests, but not for long. Gives False if it is time to stop."""
         deadline = time.monotonic() + _LONGEST_PAUSE_SECONDS
         while self._requests or time.monotonic() < self._last_request + _QUIET_SECONDS:

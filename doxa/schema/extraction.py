@@ -8,7 +8,11 @@ from doxa.models.chat_reply import FailureCode
 
 __all__ = ["DroppedProposals", "Extractor", "FailedObservation"]
 
-strawberry.enum(Extractor, description="MODEL is the server's language model. What it finds starts in quarantine.")
+strawberry.enum(
+    Extractor,
+    description="LOCAL is the small models on the server, which read what RULES cannot. "
+    "MODEL is the server's language model.",
+)
 strawberry.enum(Drop, name="DropReason")
 
 

@@ -28,11 +28,18 @@ def _health(service: Service) -> dict[str, object]:
     embedder = service.embedder
     try:
         with service.database.connect() as connection:
-            backlog = embedder.backlog(connection)
+            backlog, unread = embedder.backlog(connection), service.extraction.backlog(connection)
     except DoxaError:
         return {"status": "unavailable"}
     model = embedder.model and embedder.model.name
-    return {"status": "ok", "embeddingBacklog": backlog, "embeddingModel": model, "degraded": embedder.trouble}
+    return {
+        "status": "ok",
+        "embeddingBacklog": backlog,
+        "embeddingModel": model,
+        "degraded": embedder.trouble,
+        "extractionBacklog": unread,
+        "extractionFault": service.extraction.trouble,
+    }
 
 
 def create_app(endpoint: Endpoint, home: Path) -> Starlette:

@@ -26,6 +26,7 @@ _ERRORS = Counter(
 )
 SUBSCRIPTIONS = Gauge("doxa_subscriptions", "Open subscriptions.", registry=_REGISTRY)
 _UP = Gauge("doxa_neo4j_up", "Whether Neo4j answers.", registry=_REGISTRY)
+_UNREAD = Gauge("doxa_extraction_backlog", "Observations that wait to be read by models.", registry=_REGISTRY)
 _BACKLOG = Gauge("doxa_embedding_backlog", "Passages that wait for a vector.", registry=_REGISTRY)
 _DEGRADED = Gauge("doxa_recall_degraded", "Whether recall has no embedding model.", registry=_REGISTRY)
 _DISK = Gauge("doxa_disk_free_bytes", "Of the disk that holds the home.", registry=_REGISTRY)
@@ -44,6 +45,7 @@ def exposition(health: dict[str, object], free_bytes: int) -> bytes:
     _DISK.set(free_bytes)
     if isinstance(backlog := health.get("embeddingBacklog"), int):
         _BACKLOG.set(backlog)
+        _UNREAD.set(int(str(health["extractionBacklog"])))
         _DEGRADED.set(bool(health["degraded"]))
     return generate_latest(_REGISTRY)
 

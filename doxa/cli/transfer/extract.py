@@ -4,6 +4,7 @@ import shlex
 import sys
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +14,11 @@ from doxa.cli.common import dry_run_option, server, space_options
 from doxa.cli.output import counted, print_json, say, tell, warn
 
 if TYPE_CHECKING:
+    from doxa.importer.channel import Channel
     from doxa.importer.extraction import ExtractionTotals
 
 _LISTED = 10
-_QUIET_SECONDS = 10
+_QUIET_SECONDS, _POLL_SECONDS = 10, 0.5
 _DROP_REASONS = {
     "MALFORMED": "not in the form that was asked for",
     "TOO_MANY": "over the limit for one piece of text",
@@ -32,6 +34,8 @@ _DROP_REASONS = {
 @click.argument("observations", nargs=-1)
 @click.option("--session", metavar="NAME", help="Read the observations of this session.")
 @click.option("--model", "by_model", is_flag=True, help="Use the server's language model. Its claims wait for review.")
+@click.option("--local", is_flag=True, help="Use the small local models too, after the rules.")
+@click.option("--wait", is_flag=True, help="Read nothing more, but wait until the models have read what is new.")
 @click.option("--again", is_flag=True, help="Also send the model what it has read before.")
 @dry_run_option
 @space_options
@@ -44,6 +48,11 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
 
     if observations and options["session"] is not None:
         raise click.UsageError("Give the ids of observations or --session, not both.")
+    if options["by_model"] + options["local"] + options["wait"] > 1:
+        raise click.UsageError("Give only one of --model, --local and --wait.")
+    if options.pop("wait"):
+        with server(home) as connection:
+            return _wait(connection, space, as_json)
     told = time.monotonic()
 
     def progress(so_far: "ExtractionTotals") -> None:
@@ -53,7 +62,13 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
             tell(f"So far: {so_far.read:,} read, {len(so_far.failed):,} failed, {so_far.added:,} added.")
 
     with server(home) as connection:
-        total = extract_observations(connection, space, observations or None, progress=progress, **options)
+        read = partial(extract_observations, connection, space, observations or None, progress=progress)
+        local = options.pop("local")
+        by_rules = read(**options) if local else None
+        total = read(local=local, **options)
+    if by_rules:
+        total.added, total.known = total.added + by_rules.added, total.known + by_rules.known
+        total.claims[:0] = by_rules.claims
     if as_json:
         print_json(_as_json(total))
     else:
@@ -62,6 +77,28 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
             say(f"To accept or reject them: doxa review --kind quarantine --space {shlex.quote(space)}")
         _print_failures(total)
     sys.exit(bool(total.failed))
+
+
+def _wait(channel: "Channel", space: str, as_json: bool) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from doxa.client.documents import EXTRACTION_BACKLOG
+
+    console, told = Console(stderr=True), time.monotonic()
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task, most = bar.add_task("Reading"), 0
+        while waiting := channel.ask(EXTRACTION_BACKLOG, space=space)["extractionBacklog"]:
+            most = max(most, waiting)
+            bar.update(task, total=most, completed=most - waiting)
+            if not console.is_terminal and time.monotonic() > told + _QUIET_SECONDS:
+                told = time.monotonic()
+                tell(f"Still to read: {counted(waiting, 'observation')}.")
+            time.sleep(_POLL_SECONDS)
+    if as_json:
+        print_json({"extractionBacklog": 0})
+    else:
+        say("Nothing waits to be read.")
 
 
 def _as_json(total: "ExtractionTotals") -> dict[str, object]:

@@ -38,8 +38,13 @@ class Passages:
                 text = " ".join(filter(None, parts))
                 self._add(id, f"{text} {inverse}", {"scope": scope_of(self._space, True), "text": text})
 
-    def add_observation(self, id: str, text: str, paths: Sequence[str] = (), attempt: Attempt | None = None) -> None:
-        """The first passage also stands for its paths. An attempt's task gets one more, in a scope of its own."""
+    def add_observation(
+        self, id: str, text: str, paths: Sequence[str] = (), attempt: Attempt | None = None, unread: str | None = None
+    ) -> None:
+        """The first passage also stands for its paths. An attempt's task gets one more, in a scope of its own.
+
+        If models are to read it, `unread` is its position in time. The mark is here since an observation is sealed.
+        """
         if attempt:
             start, end = attempt.task_span()
             task = {"start": start, "end": end, "scope": tasks_of(self._space)}
@@ -52,7 +57,9 @@ class Passages:
                 "end": end,
                 "tellsTime": tells_time(text[start:end]) or None,
                 "asks": _ASKS.search(text, start, end) and True,
+                "unread": unread,
             }
+            unread = None
             said = f"{text[start:end]} {files}" if first else text[start:end]
             self._add(id, said, {"scope": scope_of(self._space, False), **span, **first})
 

@@ -26,7 +26,7 @@ def extracted_claims(
     if by_machine(speaker, metadata):
         return []
     claims = []
-    found = _without_catch_alls(findings_in(text, observed_at, _phrasebook(ontology), english()), ontology)
+    found = _without_catch_alls(findings_in(text, observed_at, phrasebook(ontology), english()), ontology)
     for each in statements(found, observed_at):
         with suppress(DoxaError):  # such as a name that is too long
             claims.append(_claim(each, text, speaker or "user", ontology))
@@ -34,7 +34,7 @@ def extracted_claims(
 
 
 @lru_cache(maxsize=16)
-def _phrasebook(ontology: Ontology) -> Phrasebook:
+def phrasebook(ontology: Ontology) -> Phrasebook:
     return Phrasebook(ontology.properties.values(), ontology.word_lists)
 
 

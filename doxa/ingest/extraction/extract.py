@@ -5,7 +5,7 @@ They are read with no lock held. The commit then checks that each observation st
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum
@@ -15,9 +15,9 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.belief.trust import UNRATED, Trust
 from doxa.core.capacity import Capacity
-from doxa.core.errors import Code, DoxaError
+from doxa.core.errors import Code, DoxaError, unavailable
 from doxa.core.text import fold, hash_of
-from doxa.core.timeline.statements import RULES
+from doxa.core.timeline.statements import RULES, Hold
 from doxa.ingest.commit.admission import Admission, Circumstances, Draft, store_key
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.job import Job, Outcome
@@ -27,14 +27,17 @@ from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction import model_requests
+from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.ingest.extraction.model_prompt import Piece, meanings_of, pieces_of, question_about
 from doxa.ingest.extraction.model_proposals import Drop, Proposals
 from doxa.ingest.extraction.selection import Selection, Target
 from doxa.ingest.files import cypher
+from doxa.language.extraction.own_words import by_machine
 from doxa.models.chat import Chat, configured_chat
 from doxa.models.chat_reply import ChatFailure
+from doxa.models.runner import ModelError
 from doxa.queries.belief.sources import sources
 from doxa.queries.log.commits import Operation
 from doxa.queries.ontology.documents import ontology_documents
@@ -48,6 +51,7 @@ PAGE_PIECES = 400
 
 class Extractor(Enum):
     RULES = "RULES"
+    LOCAL = "LOCAL"
     MODEL = "MODEL"
 
 
@@ -81,19 +85,43 @@ class _Found(NamedTuple):
     claims: list[ClaimInput]
     mark: str | None = None
     """The hash of the key which says that this model has read this piece."""
+    refuted: Sequence[str] = ()
+    """The hashes of the keys of what the rules found in it, and a model finds not to follow."""
 
 
 def extract(
-    request: Request, capacity: Capacity, target: Target, by: Extractor, again: bool = False
+    request: Request, capacity: Capacity, local: LocalModels, target: Target, by: Extractor, again: bool = False
 ) -> tuple[Receipt, Tally]:
     request.connection.rollback()  # a dry run earlier in the request still holds its lock
     extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
     if by is Extractor.RULES:
         return extraction.commit(list(extraction.by_rules()), RULES)
+    if by is Extractor.LOCAL:
+        if not local.model:
+            raise unavailable("The local models are off. Unset DOXA_ENTAILMENT_MODEL and DOXA_EMBEDDING_MODEL.")
+        try:
+            with capacity.place(model_requests.QUOTA):
+                # A reviewer may have accepted what the rules found, so on command nothing of theirs is refuted.
+                found = [each._replace(refuted=()) for each in extraction.by_local_models(local, lambda: None)]
+        except ModelError as error:
+            raise unavailable(f"The model {local.model} failed ({error}).") from None
+        return extraction.commit(found, local.model)
     chat = configured_chat()
     with capacity.place(model_requests.QUOTA):
         found = list(extraction.by_model(chat, again))
     return extraction.commit(found, extractor_name(chat))
+
+
+def read_in_background(
+    request: Request, ids: list[str], local: LocalModels, give_way: Callable[[], object]
+) -> list[str]:
+    """Gives the observations that it has dealt with. It raises ModelError if a model fails."""
+    selection = Selection(open_snapshot(request.connection, request.space), Target(ids, None, None))
+    extraction = _Extraction(request, selection)
+    found = list(extraction.by_local_models(local, give_way))
+    if any(each.claims or each.refuted for each in found):
+        extraction.commit(found, local.model or "")
+    return [id for id in ids if id not in extraction.later]
 
 
 def proposed_by_model(
@@ -113,7 +141,7 @@ class _Extraction:
     def __init__(self, request: Request, selection: Selection) -> None:
         self._request, self._selection, self._snapshot = request, selection, selection.snapshot
         self.tally, self._trust = Tally(next=selection.next), cache(self._trust_in)
-        self._later = set[str]()
+        self.later = set[str]()
         """The observations that the next page will finish."""
         for id, error in selection.missing.items():
             self.tally.failed[id] = Failure(error.code, error.message)
@@ -124,11 +152,35 @@ class _Extraction:
             if self.tally.read and (time.monotonic() > deadline or count > limits.BATCH_SIZE):
                 self._stop_at(each)
                 return
-            when = None if each.undated else each.observed_at
-            claims = extracted_claims(each.text, each.speaker, when, self._snapshot.ontology, each.metadata)
+            claims = self._by_rules(each)
             count += len(claims)
             self.tally.read.add(each.id)
             yield _Found(each, claims)
+
+    def _by_rules(self, observation: ObservationView) -> list[ClaimInput]:
+        when, ontology = None if observation.undated else observation.observed_at, self._snapshot.ontology
+        return extracted_claims(observation.text, observation.speaker, when, ontology, observation.metadata)
+
+    def by_local_models(self, local: LocalModels, give_way: Callable[[], object]) -> Iterator[_Found]:
+        snapshot, readable = self._snapshot, list(filter(self._may_read, self._selection.observations))
+        documents = tuple(each.document for each in ontology_documents(snapshot))
+        vocabulary, deadline = local.vocabulary(snapshot.ontology, documents), time.monotonic() + PAGE_SECONDS
+        for each in readable:
+            if self.tally.read and time.monotonic() > deadline:
+                self._stop_at(each)
+                break
+            self.tally.read.add(each.id)
+            if by_machine(each.speaker, each.metadata):
+                continue
+            by_rules = self._by_rules(each)
+            reading = local.read(each.text, each.speaker or "user", each.observed_at, by_rules, vocabulary, give_way)
+            drafts = _drafts(snapshot.space, each, by_rules)
+            yield _Found(
+                each,
+                reading.claims,
+                refuted=[own.key.hash for own in drafts if own.key and own.claim in reading.refuted],
+            )
+        snapshot.connection.restart_time_limit()
 
     def by_model(self, chat: Chat, again: bool) -> Iterator[_Found]:
         snapshot, tally = self._snapshot, self.tally
@@ -171,7 +223,7 @@ class _Extraction:
 
     def _stop_at(self, observation: ObservationView, start: int = 0) -> None:
         self.tally.next = self._selection.cursor_at(observation, start)
-        self._later = self._selection.ids_from(observation)
+        self.later = self._selection.ids_from(observation)
 
     def _may_read(self, observation: ObservationView) -> bool:
         """Its claims will be its source's, so the caller must be able to speak as that."""
@@ -193,7 +245,7 @@ class _Extraction:
         return next((each.trust for each in sources(self._snapshot, 1, name=source)), UNRATED)
 
     def commit(self, found: Sequence[_Found], extractor: str) -> tuple[Receipt, Tally]:
-        found = [each for each in found if each.claims or each.mark]
+        found = [each for each in found if each.claims or each.mark or each.refuted]
         space = self._request.space
         drafts = [_drafts(space, each.observation, each.claims) for each in found]
         alike = [
@@ -203,6 +255,7 @@ class _Extraction:
             sources={fold(each.observation.source) for each in found}, keys={each.mark for each in found if each.mark}
         )
         lookup.keys.update(hash for own in alike for hash in own if hash)
+        lookup.keys.update(hash for each in found for hash in each.refuted)
         for draft in (draft for own in drafts for draft in own):
             draft.look_up(lookup)
         tally, refused = self.tally, 0
@@ -212,7 +265,11 @@ class _Extraction:
             admission, statements, offered, refused = Admission(write), list[str](), 0, 0
             extracting = ExtractedClaims(write, admission, extractor)
             settings = self._still_standing(write, {each.observation.id: each.observation for each in found})
-            for (observation, _, mark), own, others in zip(found, drafts, alike, strict=True):
+            if extractor != RULES:
+                for row in write.before.run(cypher("erased_from"), ids=list(settings)):
+                    del settings[row["id"]]
+            _quarantine(write, [hash for each in found if each.observation.id in settings for hash in each.refuted])
+            for (observation, _, mark, _), own, others in zip(found, drafts, alike, strict=True):
                 if setting := settings.get(observation.id):
                     fresh = [draft for draft, other in zip(own, others, strict=True) if other not in write.locked.keys]
                     admitted = extracting.admit(fresh, setting)
@@ -227,7 +284,7 @@ class _Extraction:
 
         receipt = run_write(self._request, Job(Operation.EXTRACT, stage, None, lookup))
         tally.dropped += Counter({Drop.FAILED_CHECK: refused})
-        tally.count_once(self._later)
+        tally.count_once(self.later)
         return receipt, tally
 
     def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Circumstances]:
@@ -247,6 +304,14 @@ class _Extraction:
                         raise
                     tally.failed[id] = Failure(error.code, error.message)
         return settings
+
+
+def _quarantine(write: Write, keys: list[str]) -> None:
+    """The live statements that have these keys."""
+    ids = [write.locked.keys[hash].target for hash in keys if hash in write.locked.keys]
+    for stored in write.loader.find_statements("ids", ids) if ids else ():
+        if stored.evidence and not stored.statement.hold:
+            write.move(stored, Hold.UNSURE)
 
 
 def _drafts(space: str, observation: ObservationView, claims: list[ClaimInput]) -> list[Draft]:

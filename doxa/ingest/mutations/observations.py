@@ -22,6 +22,7 @@ from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
+from doxa.language.extraction.own_words import by_machine
 from doxa.language.phrase_search import ERASED
 from doxa.queries.views import position
 from doxa.store.codec import read_time
@@ -171,7 +172,9 @@ def add_observation(
     })  # fmt: skip
     write.delta.edge(id, "STATED_BY", source)
     attempt = Attempt.of(observation.metadata) if observation.outcome else None
-    write.passages.add_observation(id, observation.text, observation.paths, attempt)
+    for_models = read and not by_machine(observation.speaker, observation.metadata)
+    unread = position(observed_at, id) if for_models else None
+    write.passages.add_observation(id, observation.text, observation.paths, attempt, unread)
     write.changes.admitted.append(id)
     warn_of_credentials(write, observation.screen)
     if observation.flags:

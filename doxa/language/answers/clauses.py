@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from doxa.core.time import DAY, Instant
-from doxa.language.answers.questions import AnswerForm, Aspect
+from doxa.language.answers.questions import AnswerForm, Aspect, form_of
 from doxa.language.answers.values import is_ordinal
 from doxa.language.extraction.tokens import Phrases, Token, tokens_in, words_in
 from doxa.language.sentences import Span
@@ -72,6 +72,8 @@ _REMEMBERS = Phrases("when i was|when we were|i lived|we lived|i worked|we worke
 _YEAR = re.compile(r"(19|20)\d\d")
 _BEFORE_A_YEAR = (("a",), ("the",), ("in",), ("from",), ("since",))
 _LONG_AGO = 90 * DAY
+_NEGATION = re.compile(r"\bnot\b|n['\u2019]t\b")
+_ABOUT_NOW = form_of("What is my news?")
 
 
 def standing_of(
@@ -105,6 +107,12 @@ def standing_of(
     if form.aspect is Aspect.RUNNING_TOTAL and (_ADDED.within(words, first - 1, last + 1) or not is_total):
         return Standing.EVENT
     return Standing.FACT
+
+
+def is_own_fact(sentence: str, span: Span, said_at: Instant) -> bool:
+    """Whether its clause tells of the speaker's present. A denial does, since "I don't like tea" is a fact too."""
+    affirmed = _NEGATION.sub(lambda found: " " * len(found[0]), sentence)
+    return _ABOUT_NOW is not None and standing_of(affirmed, span, said_at, _ABOUT_NOW, frozenset()) is Standing.FACT
 
 
 def tells_of_change(text: str, ending_only: bool) -> bool:

@@ -86,7 +86,9 @@ def review_queue(
     flags = [id for id in ids[ReviewKind.QUARANTINE] if id.startswith(Kind.FLAG)]
     quarantined = [id for id in ids[ReviewKind.QUARANTINE] if not id.startswith(Kind.FLAG)]
     rebutted = ids[ReviewKind.REBUTTAL]
-    claims = known_claims(snapshot, [*quarantined, *rebutted, *ids[ReviewKind.UNSURE], *(id for each in waiting for id in each.claims)])
+    claims = known_claims(
+        snapshot, [*quarantined, *rebutted, *ids[ReviewKind.UNSURE], *(id for each in waiting for id in each.claims)]
+    )
     items = [_change(each, claims) for each in waiting]
     items += _quarantined(snapshot, [claims[id] for id in quarantined])
     items += _flagged(snapshot, flags)

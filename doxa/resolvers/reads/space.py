@@ -4,7 +4,7 @@ from typing import Annotated
 
 import strawberry
 
-from doxa.core.errors import bad_input
+from doxa.core.errors import bad_input, unavailable
 from doxa.core.ids import Kind, is_id
 from doxa.core.text import check_filled
 from doxa.core.time import Time
@@ -208,6 +208,16 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
     ) -> judgements.ReviewQueue:
         found = review.review_queue(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, first, skip)
         return judgements.queue_of(self.context, self.snapshot, *found)
+
+    @field(
+        "How many observations still wait to be read by models, as of now. It is an error if the models have failed."
+    )
+    def extraction_backlog(self) -> int | None:
+        extraction = self.context.service.extraction
+        waiting = extraction.backlog(self.snapshot.connection, self.snapshot.space)
+        if waiting and extraction.trouble:
+            raise unavailable(f"{waiting:,} observations cannot be read for now: {extraction.trouble}.")
+        return waiting
 
     @field("For admins: the texts, of any revision, that hold this name or phrase. It reads the whole space.")
     def residue(self, phrase: str, first: int = 100) -> Residues | None:

@@ -47,9 +47,8 @@ class ExtractionMutation:
         dry_run: bool = False,
     ) -> Extraction | None:
         request = Request.checked(info.context.connection, space, reason, dry_run=dry_run)
-        receipt, tally = extract.extract(
-            request, info.context.service.capacity, Target(observations, session, after), by, again
-        )
+        service, target = info.context.service, Target(observations, session, after)
+        receipt, tally = extract.extract(request, service.capacity, service.local_models, target, by, again)
         return Extraction(
             commit=commit_of(info, receipt),
             read=len(tally.read),

@@ -1,5 +1,6 @@
 // Format 5: the operations AMEND and UPGRADE, a space's `incarnation` and `termsVersion`, and the `author` and
-// `storedAt` of a kept reply.
+// `storedAt` of a kept reply, and the mark on what waits to be read by models.
 //
-// No index changes. The number keeps an earlier Doxa out, whose way of locking could move a space's head back.
+// The number also keeps an earlier Doxa out, whose way of locking could move a space's head back.
 // operations/spaces/upgrade.py brings each space up to date.
+CREATE INDEX passage_unread IF NOT EXISTS FOR (n:Passage) ON (n.space, n.unread);

@@ -17,12 +17,13 @@ export function Health() {
     return () => clearInterval(timer);
   }, []);
   return html`
-    <${Loaded} ...${health}>${({ status, version, embeddingModel, embeddingBacklog = 0, degraded }) => html`
+    <${Loaded} ...${health}>${({ status, version, embeddingModel, embeddingBacklog = 0, extractionBacklog = 0, degraded }) => html`
       <dl class="tiles">
         <div class="card"><dt>Status</dt><dd><${State} state=${health.error ? "unavailable" : status} /></dd></div>
         <div class="card"><dt>Version</dt><dd>${version}</dd></div>
         <div class="card"><dt>Embedding model</dt><dd>${embeddingModel?.split("/").at(-1) ?? "None"}</dd></div>
         <div class="card"><dt>Texts to embed</dt><dd>${number(embeddingBacklog ?? 0)}</dd></div>
+        <div class="card"><dt>Turns to read for claims</dt><dd>${number(extractionBacklog)}</dd></div>
       </dl>
       ${degraded && html`<p class="small quiet">${degraded}</p>`}`}<//>
     <section class="card stack" aria-label="Doctor">

@@ -1,0 +1,91 @@
+"""Reads with models, after the write, what was stored with extraction on.
+
+An observation that waits has `unread` on its first passage. So the work resumes after a restart or a restore, and
+what was stored before there was such a mark is left alone.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+
+from doxa.core.capacity import Capacity
+from doxa.core.errors import Code, DoxaError
+from doxa.ingest.commit.request import Request
+from doxa.ingest.extraction.by_local_models import LocalModels
+from doxa.ingest.extraction.extract import read_in_background
+from doxa.ingest.files import cypher
+from doxa.models.runner import ModelError
+from doxa.store.background import BackgroundLoop
+from doxa.store.database import SHARED, Connection, Database
+
+_log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 120.0
+_IDLE_SECONDS = 1.0
+_NEWEST, _IN_ONE_COMMIT = 200, 20
+
+
+class BackgroundExtraction:
+    def __init__(
+        self, database: Database, capacity: Capacity, models: LocalModels, give_way: Callable[[], object]
+    ) -> None:
+        """`give_way` waits until requests have left the machine alone for a moment."""
+        self._database, self._capacity, self._models, self._give_way = database, capacity, models, give_way
+        self.trouble: str | None = None
+        """Why the last attempt failed."""
+        self._loop = BackgroundLoop(
+            "doxa-extract", self._round, _IDLE_SECONDS, "Extraction failed, and will be tried again."
+        )
+        self._resting: dict[str, float] = {}
+        """For each space whose last commit was refused, when to try it again."""
+
+    def start(self) -> None:
+        """A second call does nothing."""
+        if self._models.model:
+            self._loop.start()
+
+    def stop(self) -> None:
+        self._loop.stop()
+
+    def backlog(self, connection: Connection, space: str | None = SHARED) -> int:
+        """How many observations wait, in one space or in all. With no model, none is waited for."""
+        if not self._models.model:
+            return 0
+        statement = cypher("extraction_backlog", unread="all" if space is SHARED else "one")
+        return int(connection.run(statement, space=space, resting=[])[0]["observations"])
+
+    def step(self, space: str | None = SHARED) -> bool:
+        """Reads some of the newest session that waits, and says whether there was one."""
+        self._resting = {name: until for name, until in self._resting.items() if until > time.monotonic()}
+        with self._database.connect() as connection:
+            statement = cypher("newest_unread", unread="all" if space is SHARED else "one")
+            rows = connection.run(statement, space=space, resting=list(self._resting), limit=_NEWEST)
+            if not rows:
+                return False
+            space, session = rows[0]["space"], rows[0]["session"]
+            ids = [row["id"] for row in rows if (row["space"], row["session"]) == (space, session)][-_IN_ONE_COMMIT:]
+            self._resting[space] = time.monotonic() + RETRY_SECONDS  # if it fails, the other spaces go on
+            try:
+                done = read_in_background(Request.checked(connection, space), ids, self._models, self._give_way)
+            except DoxaError as error:
+                if error.code is not Code.UNAVAILABLE:
+                    _log.warning("Extraction in one space was refused (%s), and will be tried again.", error.code.value)
+                    return True
+                del self._resting[space]
+                raise
+            del self._resting[space]
+            connection.run(cypher("mark_read"), space=space, ids=done)
+        return True
+
+    def _round(self) -> bool:
+        try:
+            worked = self.step()
+        except ModelError as error:
+            trouble = f"{self._models.model} failed ({error})"
+            if trouble != self.trouble and not self._loop.stopping.is_set():
+                _log.warning("Only the rules extract claims for now: %s.", trouble)
+            self.trouble = trouble
+            return False
+        if worked:
+            self.trouble = None
+        return worked

@@ -1,0 +1,147 @@
+"""Claims from the words of an observation, by two small models that run on this machine."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+
+from doxa.core.errors import DoxaError
+from doxa.core.properties import Ontology
+from doxa.core.text import fold
+from doxa.core.time import Instant
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.extraction.by_rules import phrasebook
+from doxa.ingest.extraction.lexicon import english
+from doxa.language.entailment import guesses
+from doxa.language.entailment.glosses import Gloss, filled
+from doxa.language.entailment.mentions import mentions_in
+from doxa.language.extraction.own_words import own_sentences, without_quotations
+from doxa.models.runner import DEFAULT_EMBEDDING_MODEL, Runner
+from doxa.ontology.documents import Document
+from doxa.ontology.glosses import glosses_of
+
+Vector = NDArray[numpy.float32]
+
+_PAIRS_AT_ONCE = 4
+"""So that a request for the same process waits half a second at most."""
+
+
+class Reading(NamedTuple):
+    claims: list[ClaimInput]
+    refuted: list[ClaimInput]
+    """Those of the rules that do not follow from their sentence."""
+
+
+class Vocabulary(NamedTuple):
+    """An ontology as the models see it."""
+
+    ontology: Ontology
+    glosses: list[Gloss]
+    vectors: dict[str, Vector]
+    """Of the examples."""
+
+
+class LocalModels:
+    def __init__(self, runner: Runner, model: str | None) -> None:
+        """`model` judges entailment. Likeness is always by one embedding model, whose scale the thresholds fit."""
+        self.runner, self.model = runner, model
+
+    def vocabulary(self, ontology: Ontology, documents: tuple[Document, ...]) -> Vocabulary:
+        return _vocabulary(self.runner, ontology, documents)
+
+    def read(
+        self,
+        text: str,
+        speaker: str,
+        said_at: Instant,
+        by_rules: Sequence[ClaimInput],
+        vocabulary: Vocabulary,
+        pause: Callable[[], object],
+    ) -> Reading:
+        """`pause` is called before each piece of work. It raises ModelError if a model fails."""
+        found = self._guesses(text, said_at, by_rules, vocabulary)
+        doubted = _worth_checking(text, speaker, by_rules, vocabulary)
+        pairs, chances = [*(each.pair(text) for each in found), *(pair for _, pair in doubted)], list[float]()
+        for at in range(0, len(pairs), _PAIRS_AT_ONCE):
+            pause()
+            chances += self.runner.entailments(self.model or "", pairs[at : at + _PAIRS_AT_ONCE])
+        claims = []
+        for guess, chance in guesses.kept(found, chances[: len(found)]):
+            with suppress(DoxaError):  # such as a name that is too long
+                claims.append(_claim(guess, chance, text, speaker, vocabulary.ontology))
+        checked = zip(doubted, chances[len(found) :], strict=True)
+        return Reading(
+            sorted(
+                (each for each in claims if fold(each.object or "") != fold(speaker)),
+                key=lambda each: each.span or (0, 0),
+            ),
+            [claim for (claim, _), chance in checked if 0 < chance < guesses.REFUTED],
+        )
+
+    def _guesses(
+        self, text: str, said_at: Instant, by_rules: Sequence[ClaimInput], vocabulary: Vocabulary
+    ) -> list[guesses.Guess]:
+        """What the rules have quoted is left to them, since they also read its dates and endings."""
+        kinds = {kind for each in vocabulary.glosses for kind in each.kinds}
+        lists, quoted = phrasebook(vocabulary.ontology).lists, [each.span for each in by_rules if each.span]
+        mentions = [
+            each
+            for each in mentions_in(text, said_at, kinds, english(), lists)
+            if not any(start < each.span[1] and each.span[0] < end for start, end in quoted)
+        ]
+        vectors = vocabulary.vectors | _embedded(self.runner, [each.context for each in mentions])
+        return guesses.likeliest(mentions, vocabulary.glosses, lambda one, other: float(vectors[one] @ vectors[other]))
+
+
+@lru_cache(maxsize=8)
+def _vocabulary(runner: Runner, ontology: Ontology, documents: tuple[Document, ...]) -> Vocabulary:
+    glosses = glosses_of(ontology, documents, english())
+    return Vocabulary(ontology, glosses, _embedded(runner, [filled(each.example) for each in glosses]))
+
+
+def _embedded(runner: Runner, texts: list[str]) -> dict[str, Vector]:
+    texts = list(dict.fromkeys(texts))
+    vectors = runner.embed(DEFAULT_EMBEDDING_MODEL, texts) if texts else []
+    return {text: numpy.asarray(vector, numpy.float32) for text, vector in zip(texts, vectors, strict=True)}
+
+
+def _is_single_valued(predicate: str, ontology: Ontology) -> bool:
+    known = ontology.predicate(predicate)
+    return known is not None and known.role in ontology.single_valued
+
+
+def _worth_checking(
+    text: str, speaker: str, by_rules: Sequence[ClaimInput], vocabulary: Vocabulary
+) -> list[tuple[ClaimInput, tuple[str, str]]]:
+    """The rules' claims that would end another, each with its premise and hypothesis."""
+    hypotheses = {each.predicate: each.hypothesis for each in vocabulary.glosses}
+    sentences, found = (
+        own_sentences(without_quotations(text)) if by_rules else [],
+        list[tuple[ClaimInput, tuple[str, str]]](),
+    )
+    for claim in by_rules:
+        holds = claim.subject == speaker and claim.end is None and not claim.negated and claim.confidence is None
+        if (
+            holds
+            and claim.span
+            and claim.predicate in hypotheses
+            and _is_single_valued(claim.predicate, vocabulary.ontology)
+        ):
+            hypothesis = filled(hypotheses[claim.predicate], str(claim.object or claim.value))
+            found += (
+                (claim, (text[start:end], hypothesis)) for start, end in sentences if start <= claim.span[0] < end
+            )
+    return found
+
+
+def _claim(guess: guesses.Guess, chance: float, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
+    """It has no dates of its own, so it holds from when it was said. No model decides a period."""
+    (mention, gloss), quote = guess, text[slice(*guess.mention.sentence)]
+    object, value = (None, mention.value) if gloss.takes_value else (str(mention.value), None)
+    claim = ClaimInput(speaker, gloss.predicate, object, value, quote=quote)
+    claim.span = mention.sentence
+    claim.sure = chance >= (guesses.SURE_TO_REPLACE if _is_single_valued(gloss.predicate, ontology) else guesses.SURE)
+    return claim

@@ -1,0 +1,63 @@
+"""From mentions to claims. A quick model of meaning picks a few guesses, and a slow one of entailment judges them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from doxa.language.entailment.glosses import Gloss, filled
+from doxa.language.entailment.mentions import OPEN_KINDS, Mention
+from doxa.language.sentences import Span
+
+SURE = 0.95
+"""A claim goes live if the model gives its entailment this chance."""
+SURE_TO_REPLACE = 0.98
+"""It takes more for a property with one value at a time, since a wrong claim would end a true one."""
+POSSIBLE = 0.6
+"""Below this, a guess is dropped. Above it, one that is not sure goes to quarantine."""
+REFUTED = 0.01
+"""Below this, a claim that the rules found goes to quarantine."""
+OF_ONE_SENTENCE = 4
+_LEAST_LIKENESS = 0.42
+_NARROW_KIND = 0.25
+"""Added to the likeness of a known place, a listed pet and their like."""
+
+Likeness = Callable[[str, str], float]
+"""Of a mention's context and a filled example."""
+
+
+class Guess(NamedTuple):
+    mention: Mention
+    gloss: Gloss
+
+    def pair(self, text: str) -> tuple[str, str]:
+        """The premise and the hypothesis."""
+        return text[slice(*self.mention.sentence)], filled(self.gloss.hypothesis, text[slice(*self.mention.span)])
+
+
+def likeliest(mentions: Iterable[Mention], glosses: Sequence[Gloss], likeness: Likeness) -> list[Guess]:
+    """For each sentence, the few whose words around the mention are most like an example of the property."""
+    examples = [(each, filled(each.example), frozenset(each.kinds)) for each in glosses]
+    scored = []
+    for mention in mentions:
+        for gloss, example, kinds in examples:
+            if shared := mention.kinds & kinds:
+                score = likeness(mention.context, example) + (0 if shared <= OPEN_KINDS else _NARROW_KIND)
+                scored.append((score, Guess(mention, gloss)))
+    chosen, counts = dict[tuple[str, str, Span], Guess](), Counter[Span]()
+    for score, guess in sorted(scored, key=lambda each: each[0], reverse=True):
+        sentence = guess.mention.sentence
+        key = guess.gloss.predicate, str(guess.mention.value).lower(), sentence
+        if score >= _LEAST_LIKENESS and key not in chosen and counts[sentence] < OF_ONE_SENTENCE:
+            chosen[key] = guess
+            counts[sentence] += 1
+    return list(chosen.values())
+
+
+def kept(guesses: Sequence[Guess], chances: Sequence[float]) -> Iterator[tuple[Guess, float]]:
+    """The same words give one claim. The guesses come the likeliest first, and that order decides among sure ones."""
+    taken: list[Span] = []
+    for guess, chance in sorted(zip(guesses, chances, strict=True), key=lambda each: -min(each[1], SURE_TO_REPLACE)):
+        start, end = guess.mention.span
+        if chance >= POSSIBLE and not any(first < end and start < last for first, last in taken):
+            taken.append((start, end))
+            yield guess, chance

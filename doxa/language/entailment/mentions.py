@@ -1,0 +1,99 @@
+"""The things that a speaker mentions when telling of themselves. Any of them could be the object of a claim."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from doxa.core.text import Value
+from doxa.core.time import Instant
+from doxa.language.answers.clauses import is_own_fact
+from doxa.language.entailment.glosses import BLANK
+from doxa.language.extraction.lexicon import Lexicon
+from doxa.language.extraction.own_words import own_sentences, without_quotations
+from doxa.language.extraction.slots import Sentence
+from doxa.language.extraction.tokens import HIDDEN, Phrases, tokens_in
+from doxa.language.sentences import Span
+
+SENTENCES, SENTENCE_CHARS = 40, 400
+OPEN_KINDS = frozenset({"name", "thing", "topic", "activity"})
+"""Almost any sentence has something of these kinds."""
+_LEAD_WORDS, _TRAIL_WORDS = 6, 4
+_SPEAKER = frozenset("i me my mine myself we our".split())
+_BEFORE_A_VERB = frozenset("i we you they he she not do did can will would please".split())
+_FILLERS = frozenset("new favorite own nice good great huge big real little current usual old few".split())
+"""At the start of a thing, they are no part of its name."""
+_NO_THINGS = frozenset(
+    (
+        "alot second minute hour day week weekend month year time morning afternoon evening night today lately fan "
+        "life fun home work job chance reason advice resource tip recommendation plan fact sound look thought gonna"
+    ).split()
+)
+"""What ends in one of these is a time, or too vague to be worth a claim."""
+
+
+class Mention(NamedTuple):
+    value: Value
+    kinds: frozenset[str]
+    span: Span
+    """Like that of its sentence, it counts from the start of the text."""
+    sentence: Span
+    context: str
+    """The words around it, with a blank in its place."""
+
+
+def mentions_in(
+    text: str, now: Instant, kinds: Collection[str], lexicon: Lexicon, lists: Mapping[str, Phrases]
+) -> Iterator[Mention]:
+    """Without those in a plan, a question or a memory, or in what is said of someone else."""
+    own = without_quotations(text)
+    for start, end in own_sentences(own)[:SENTENCES]:
+        tokens = tokens_in(own, start, end) if end - start <= SENTENCE_CHARS else []
+        if _SPEAKER.isdisjoint(each.word for each in tokens):
+            continue
+        sentence = Sentence(text, tokens, now, lexicon, lists)
+        for (first, last, value), fitting in _fillers(sentence, kinds).items():
+            span = tokens[first].start, tokens[last - 1].end
+            if is_own_fact(own[start:end], (span[0] - start, span[1] - start), now):
+                before = own[tokens[max(first - _LEAD_WORDS, 0)].start : span[0]]
+                after = own[span[1] : tokens[min(last + _TRAIL_WORDS, len(tokens)) - 1].end]
+                context = f"{before}{BLANK}{after}".replace(HIDDEN, "")
+                yield Mention(value, frozenset(fitting), span, (start, end), context)
+
+
+def _fillers(sentence: Sentence, kinds: Collection[str]) -> dict[tuple[int, int, Value], set[str]]:
+    """By their first word, the one after their last, and their value. Of each kind, only the longest counts."""
+    found: dict[tuple[int, int, Value], set[str]] = {}
+    for kind in sorted(kinds):
+        at = 0
+        while at < len(sentence.words):
+            is_phrase = kind in OPEN_KINDS and kind != "name"
+            skipped = (kind in OPEN_KINDS and _is_verb(sentence, at)) or (is_phrase and _is_filler(sentence, at))
+            filler = None if skipped else next(iter(sentence.fillers(kind, at)), None)
+            if filler and filler.end > at and not (is_phrase and _is_no_thing(sentence, at, filler.end)):
+                found.setdefault((at, filler.end, filler.value), set()).add(kind)
+            at = max(at + 1, filler.end if filler else 0)
+    return found
+
+
+def _is_filler(sentence: Sentence, at: int) -> bool:
+    return sentence.words[at] in _FILLERS and sentence.tokens[at].text.islower()
+
+
+def _is_no_thing(sentence: Sentence, at: int, end: int) -> bool:
+    """It is vague, or has run on into the verb after it, as in "art gives"."""
+    last = sentence.words[end - 1]
+    is_vague = last.removesuffix("s") in _NO_THINGS and sentence.tokens[end - 1].text.islower()
+    return is_vague or (end - at > 1 and sentence.tag(end - 1) == "VBZ" and last != "shows")
+
+
+def _is_verb(sentence: Sentence, at: int) -> bool:
+    """The lexicon knows only a word's usual part of speech, which for "love" and "work" is the noun."""
+    if at == 0 or sentence.tokens[at].text[0].isupper():
+        return False
+    before = at - 1
+    while before > 0 and sentence.tag(before) == "RB" and sentence.words[before] != "not":
+        before -= 1
+    if sentence.words[before] in ("am", "are", "was", "have"):
+        return sentence.tag(at) in ("VBN", "VBD") or sentence.words[at].endswith("ing")
+    if sentence.words[before] == "to":
+        return sentence.tag(at) in ("VB", "VBP") and sentence.words[before - 1] not in ("like", "love")
+    return sentence.words[before] in _BEFORE_A_VERB
