@@ -8,8 +8,11 @@ import hashlib
 import math
 import sys
 from collections import defaultdict
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from benchmarks.extraction_data import Turn, turns_of
 from benchmarks.harness import Results
@@ -19,11 +22,12 @@ from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.language.words import terms
+from doxa.models.runner import DEFAULT_ENTAILMENT_MODEL, Runner
 from doxa.ontology.compiler import compile_ontology
 
 LABELS = Path(__file__).with_name("labels")
 SAMPLE, SAMPLE_CHARS = 500, 2_000
-JUDGED = 1_200
+READ = 1_000
 """The models read this many turns, of which the sample is the first."""
 ALIKE = ("likes", "interestedIn", "hasHobby", "hasHabit", "prefers")
 """One fact often fits several of these, so for recall they count as one."""
@@ -53,10 +57,7 @@ def live_claims(turn: Turn, ontology: Ontology, models: LocalModels | None) -> l
         return by_rules
     vocabulary = models.vocabulary(ontology, ())
     reading = models.read(turn.text, turn.speaker, turn.observed_at, by_rules, vocabulary, lambda: None)
-    return [
-        *(each for each in by_rules if each not in reading.refuted),
-        *(each for each in reading.claims if each.sure),
-    ]
+    return [each for each in (*by_rules, *reading.claims) if each.sure is not False and each not in reading.refuted]
 
 
 def found_in(turns: list[Turn], models: LocalModels | None = None) -> list[Found]:
@@ -108,17 +109,29 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="the folder with the data sets")
     parser.add_argument("--unlabelled", action="store_true", help="print the claims that have no label, to be judged")
     options, results = parser.parse_args(), Results()
-    found = found_in(turns := turns_of(options.data, "held-out"))
+    turns = turns_of(options.data, "held-out")
+    by_rules = found_in(turns)
+    with closing(Runner()) as runner:
+        found = found_in(shuffled(turns)[:READ], LocalModels(runner, DEFAULT_ENTAILMENT_MODEL))
+        seconds = sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children()) / READ
     verdicts = dict(rows("extraction_claims.tsv"))
-    for each in found if options.unlabelled else ():
+    for each in dict.fromkeys([*by_rules, *found]) if options.unlabelled else ():
         if each.id not in verdicts:
             said = rfc3339(each.turn.observed_at)[:10]
             print(f"{each.id}\t{each.words}\t[{said}] {each.turn.speaker}: {' '.join(each.turn.text.split())}")
-    right = sum(verdicts.get(each.id) == "right" for each in found)
-    unlabelled = sum(each.id not in verdicts for each in found)
-    figure = f"{share(right, len(found))}, from {len(turns):,} turns; {unlabelled} with no label count as wrong"
-    results.check("precision", figure, right >= 0.9 * len(found))
-    print(f"       recall: {recalled(turns, found)}")
+    for name, own in (
+        (f"the rules, on {len(turns):,} turns", by_rules),
+        (f"the models, on {READ:,} turns", [each for each in found if each.by_model]),
+        (f"both, on {READ:,} turns", found),
+    ):
+        right = sum(verdicts.get(each.id) == "right" for each in own)
+        figure = (
+            f"{share(right, len(own))}; {sum(each.id not in verdicts for each in own)} with no label count as wrong"
+        )
+        results.check(f"precision of {name}", figure, right >= 0.9 * len(own))
+    print(f"       recall of the rules: {recalled(turns, by_rules)}")
+    print(f"       recall of both: {recalled(turns, found)}")
+    print(f"       the models took {seconds:.2f} CPU seconds for a turn, with their loading")
     sys.exit(results.missed)
 
 

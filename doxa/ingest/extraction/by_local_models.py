@@ -19,6 +19,7 @@ from doxa.language.entailment import guesses
 from doxa.language.entailment.glosses import Gloss, filled
 from doxa.language.entailment.mentions import mentions_in
 from doxa.language.extraction.own_words import own_sentences, without_quotations
+from doxa.language.words import terms
 from doxa.models.runner import DEFAULT_EMBEDDING_MODEL, Runner
 from doxa.ontology.documents import Document
 from doxa.ontology.glosses import glosses_of
@@ -84,16 +85,22 @@ class LocalModels:
     def _guesses(
         self, text: str, said_at: Instant, by_rules: Sequence[ClaimInput], vocabulary: Vocabulary
     ) -> list[guesses.Guess]:
-        """What the rules have quoted is left to them, since they also read its dates and endings."""
-        kinds = {kind for each in vocabulary.glosses for kind in each.kinds}
-        lists, quoted = phrasebook(vocabulary.ontology).lists, [each.span for each in by_rules if each.span]
-        mentions = [
-            each
-            for each in mentions_in(text, said_at, kinds, english(), lists)
-            if not any(start < each.span[1] and each.span[0] < end for start, end in quoted)
-        ]
+        kinds, lists = (
+            {kind for each in vocabulary.glosses for kind in each.kinds},
+            phrasebook(vocabulary.ontology).lists,
+        )
+        mentions = list(mentions_in(text, said_at, kinds, english(), lists))
         vectors = vocabulary.vectors | _embedded(self.runner, [each.context for each in mentions])
-        return guesses.likeliest(mentions, vocabulary.glosses, lambda one, other: float(vectors[one] @ vectors[other]))
+        found = guesses.likeliest(mentions, vocabulary.glosses, lambda one, other: float(vectors[one] @ vectors[other]))
+        return [each for each in found if not any(_covers(claim, each) for claim in by_rules)]
+
+
+def _covers(claim: ClaimInput, guess: guesses.Guess) -> bool:
+    """What the rules have read is left to them, since they also read its dates and endings."""
+    (start, end), (first, last) = claim.span or (0, 0), guess.mention.span
+    same_words = not set(terms(str(claim.object or claim.value))).isdisjoint(terms(str(guess.mention.value)))
+    is_past = claim.end is not None or claim.negated
+    return start < last and first < end and (same_words or is_past or claim.predicate == guess.gloss.predicate)
 
 
 @lru_cache(maxsize=8)
@@ -139,9 +146,9 @@ def _worth_checking(
 
 def _claim(guess: guesses.Guess, chance: float, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
     """It has no dates of its own, so it holds from when it was said. No model decides a period."""
-    (mention, gloss), quote = guess, text[slice(*guess.mention.sentence)]
+    mention, gloss, quote = guess.mention, guess.gloss, text[slice(*guess.mention.sentence)]
     object, value = (None, mention.value) if gloss.takes_value else (str(mention.value), None)
     claim = ClaimInput(speaker, gloss.predicate, object, value, quote=quote)
     claim.span = mention.sentence
-    claim.sure = chance >= (guesses.SURE_TO_REPLACE if _is_single_valued(gloss.predicate, ontology) else guesses.SURE)
+    claim.sure = guess.is_sure(chance, _is_single_valued(gloss.predicate, ontology))
     return claim

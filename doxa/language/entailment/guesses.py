@@ -10,16 +10,16 @@ from doxa.language.sentences import Span
 
 SURE = 0.95
 """A claim goes live if the model gives its entailment this chance."""
-SURE_TO_REPLACE = 0.98
-"""It takes more for a property with one value at a time, since a wrong claim would end a true one."""
+_SURER, _SUREST, _CLEAR_LIKENESS = 0.975, 0.995, 0.47
+"""It takes more if the claim would end another, or if its object could be anything. It takes the most if its words
+are also unlike the examples."""
 POSSIBLE = 0.6
 """Below this, a guess is dropped. Above it, one that is not sure goes to quarantine."""
 REFUTED = 0.01
 """Below this, a claim that the rules found goes to quarantine."""
-OF_ONE_SENTENCE = 4
-_LEAST_LIKENESS = 0.42
+OF_ONE_SENTENCE = 5
+_LEAST_LIKENESS = 0.34
 _NARROW_KIND = 0.25
-"""Added to the likeness of a known place, a listed pet and their like."""
 
 Likeness = Callable[[str, str], float]
 """Of a mention's context and a filled example."""
@@ -28,6 +28,15 @@ Likeness = Callable[[str, str], float]
 class Guess(NamedTuple):
     mention: Mention
     gloss: Gloss
+    likeness: float
+    """Of the words around the mention and the gloss's example, with the bonus for a narrow kind."""
+    is_narrow: bool
+    """The mention is of a narrow kind that the gloss asks for, such as a known place or a listed pet."""
+
+    def is_sure(self, chance: float, replaces: bool) -> bool:
+        if self.is_narrow:
+            return chance >= (_SURER if replaces else SURE)
+        return chance >= (_SURER if self.likeness >= _CLEAR_LIKENESS else _SUREST)
 
     def pair(self, text: str) -> tuple[str, str]:
         """The premise and the hypothesis."""
@@ -41,13 +50,14 @@ def likeliest(mentions: Iterable[Mention], glosses: Sequence[Gloss], likeness: L
     for mention in mentions:
         for gloss, example, kinds in examples:
             if shared := mention.kinds & kinds:
-                score = likeness(mention.context, example) + (0 if shared <= OPEN_KINDS else _NARROW_KIND)
-                scored.append((score, Guess(mention, gloss)))
+                is_narrow = not shared <= OPEN_KINDS
+                score = likeness(mention.context, example) + (_NARROW_KIND if is_narrow else 0)
+                scored.append(Guess(mention, gloss, score, is_narrow))
     chosen, counts = dict[tuple[str, str, Span], Guess](), Counter[Span]()
-    for score, guess in sorted(scored, key=lambda each: each[0], reverse=True):
+    for guess in sorted(scored, key=lambda each: each.likeness, reverse=True):
         sentence = guess.mention.sentence
         key = guess.gloss.predicate, str(guess.mention.value).lower(), sentence
-        if score >= _LEAST_LIKENESS and key not in chosen and counts[sentence] < OF_ONE_SENTENCE:
+        if guess.likeness >= _LEAST_LIKENESS and key not in chosen and counts[sentence] < OF_ONE_SENTENCE:
             chosen[key] = guess
             counts[sentence] += 1
     return list(chosen.values())
@@ -56,7 +66,7 @@ def likeliest(mentions: Iterable[Mention], glosses: Sequence[Gloss], likeness: L
 def kept(guesses: Sequence[Guess], chances: Sequence[float]) -> Iterator[tuple[Guess, float]]:
     """The same words give one claim. The guesses come the likeliest first, and that order decides among sure ones."""
     taken: list[Span] = []
-    for guess, chance in sorted(zip(guesses, chances, strict=True), key=lambda each: -min(each[1], SURE_TO_REPLACE)):
+    for guess, chance in sorted(zip(guesses, chances, strict=True), key=lambda each: -min(each[1], _SURER)):
         start, end = guess.mention.span
         if chance >= POSSIBLE and not any(first < end and start < last for first, last in taken):
             taken.append((start, end))

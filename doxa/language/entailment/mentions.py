@@ -24,7 +24,8 @@ _FILLERS = frozenset("new favorite own nice good great huge big real little curr
 _NO_THINGS = frozenset(
     (
         "alot second minute hour day week weekend month year time morning afternoon evening night today lately fan "
-        "life fun home work job chance reason advice resource tip recommendation plan fact sound look thought gonna"
+        "life fun home work job chance reason advice resource tip recommendation plan fact sound look thought gonna "
+        "place purchase school group band food beverage person"
     ).split()
 )
 """What ends in one of these is a time, or too vague to be worth a claim."""

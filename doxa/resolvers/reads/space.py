@@ -209,9 +209,7 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
         found = review.review_queue(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, first, skip)
         return judgements.queue_of(self.context, self.snapshot, *found)
 
-    @field(
-        "How many observations still wait to be read by models, as of now. It is an error if the models have failed."
-    )
+    @field("How many observations wait to be read by models, as of now. It is an error if the models have failed.")
     def extraction_backlog(self) -> int | None:
         extraction = self.context.service.extraction
         waiting = extraction.backlog(self.snapshot.connection, self.snapshot.space)

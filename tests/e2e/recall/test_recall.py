@@ -6,6 +6,7 @@ import pytest
 
 from doxa.core.capacity import Capacity
 from doxa.models.runner import (
+    DEFAULT_ENTAILMENT_MODEL,
     DEFAULT_NLI_MODEL,
     ModelError,
     ModelNames,
@@ -16,7 +17,7 @@ from doxa.recall.answering.written_answer import AnswerWriter
 from tests.support.backups import restored, rewritten, saved
 from tests.support.chat_mock import MockChat, tell, writing
 from tests.support.consolidating import consolidate, observe, summaries
-from tests.support.memory import ANYTIME, Memory, Word, refused, said
+from tests.support.memory import ANYTIME, Memory, Word, refused, said, triple
 from tests.support.processes import eventually
 from tests.support.with_models import NAMES, loaded, with_models
 
@@ -660,3 +661,16 @@ def test_health_gives_the_backlog_and_the_command_recalls(served, memory):
     assert done.stdout.startswith("Yes. Ada lives in Oslo") and "is cold" in done.stdout and "\x1b" not in done.stdout
     assert "keywords" in done.stderr
     assert served.invoke("recall", "Oslo", "--prompt", "300", "--space", memory.space).stdout.startswith("<memories>")
+
+
+def test_the_small_models_find_what_no_phrasing_fits(memory, monkeypatch):
+    monkeypatch.setattr(memory.service.local_models, "model", DEFAULT_ENTAILMENT_MODEL)
+    memory.ontology(":breeds a owl:ObjectProperty .")
+    turns = "I had to take my Subaru to the garage.", "I breed alpacas.", "My train to Oslo was late."
+    memory.record(observations=[heard(each) for each in turns], extract=True)
+    while memory.service.extraction.step(memory.space):
+        pass
+    assert sorted(triple(each)[1:] for each in memory.claims() if each["predicate"] != "visited") == [
+        ("breeds", "alpacas"),
+        ("hasVehicle", "Subaru"),
+    ]
