@@ -1,20 +1,19 @@
 """Saves a session that has ended, without bringing back what was forgotten during it."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from doxa.connect.erasures import erasures_in
 from doxa.core.text import hash_of
-from doxa.core.time import parse_time
+from doxa.core.time import SECOND, parse_time
 from doxa.home.connection import ServerConnection
-from doxa.importer.conversations import import_conversation
+from doxa.importer.conversations import import_conversation, open_conversation
+from doxa.importer.readers.conversations.formats import read_conversations
 from doxa.store.settings import private_folder, write_private
 
-_ERASED = re.compile(rb'\{\\*"erased\\*":\{\\*"claims\\*":\d')
-"""The answer of the tool `forget`, as a transcript quotes it."""
 _CLAIM = """query($space: String!, $id: ID!) { space(name: $space) { claim(id: $id) {
     subject { id } predicate object { id } value context negated evidenceCount } } }"""
 _HISTORY = """query($space: String!, $id: ID!, $skip: Int!, $where: ClaimFilter) { space(name: $space) {
@@ -27,23 +26,32 @@ _WITHDRAW = """mutation($space: String!, $id: ID!) {
 def save_session(connection: ServerConnection, space: str, home: Path, transcript: Path) -> str:
     """Gives a line for the log. The space cannot say how far it got, since an erased turn leaves no trace there."""
     mark = private_folder(home / "agents" / "saved") / hash_of(space, str(transcript))
-    turns, erasures = json.loads(mark.read_text()) if mark.exists() else (0, 0)
-    erased = (now := _erasures(transcript)) > erasures
+    turns, erasures = progress(mark, transcript)
+    erased = (now := erasures_in(transcript)) > erasures
     report = import_conversation(connection, space, transcript, close=True, skip=sys.maxsize if erased else turns)
     for claim in sorted(report.claims):
         for evidence in _taken_back(connection, space, claim, set(report.observations)):
             connection.ask(_WITHDRAW, space=space, id=evidence)
     if report.error:
         raise report.error
-    write_private(mark, json.dumps([report.rows, now]))
+    write_private(mark, json.dumps({"turns": report.rows, "erasures": now}))
     if erased:
         return "A session's new turns were left out, since something was erased in it, and they may hold that."
     return f"A session was saved: {report.added:,} new turns, {report.known:,} known, {len(report.refused):,} refused."
 
 
-def _erasures(transcript: Path) -> int:
-    with transcript.open("rb") as lines:
-        return sum(bool(_ERASED.search(line)) for line in lines)
+def progress(mark: Path, transcript: Path) -> tuple[int, int]:
+    """How many turns and erasures the transcript had when it was last saved."""
+    match json.loads(mark.read_text()) if mark.exists() else None:
+        case {"turns": turns, "erasures": erasures}:
+            return turns, erasures
+        case [turns, erasures]:  # counted by a release that read other turns, so the time of saving says more
+            saved = mark.stat().st_mtime * SECOND
+            times = [turn.at for each in read_conversations(open_conversation(transcript, None)) for turn in each.turns]
+            return next((n for n, at in enumerate(times) if at and at > saved), len(times)) if any(
+                times
+            ) else turns, erasures
+    return 0, 0
 
 
 def _taken_back(connection: ServerConnection, space: str, id: str, observations: set[str]) -> Iterable[str]:

@@ -5,7 +5,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 CHOICES = {
-    "format": ("claims", "messages", "chatgpt", "claude-code", "codex", "chat", "document", "git"),
+    "format": (
+        "claims",
+        "messages",
+        "chatgpt",
+        "claude-ai",
+        "claude-code",
+        "codex",
+        "cursor",
+        "slack",
+        "slack-paste",
+        "whatsapp",
+        "webvtt",
+        "chat",
+        "document",
+        "git",
+    ),
     "extract": ("rules", "model", "none"),
     "date_order": ("dmy", "mdy"),
     "decimal": ("point", "comma"),

@@ -1,8 +1,10 @@
 """Sample conversations and repositories, and a reader that turns them into rows."""
 
+import io
 import json
 import os
 import subprocess
+import zipfile
 from collections import defaultdict
 from pathlib import Path
 
@@ -42,6 +44,13 @@ class Reader:
 
 def column(rows, *names):
     return [tuple(map(row.get, names)) if names[1:] else row.get(names[0]) for row in rows]
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
 def chat(*texts):

@@ -8,8 +8,10 @@ from doxa.language.sentences import Span, sentences
 
 SENTENCE_CHARS = 1_000
 
-MACHINES = frozenset("assistant system tool developer function model ai bot chatbot chatgpt".split())
-"""Speakers whose words are evidence of nothing."""
+MACHINES = frozenset(
+    "assistant system tool developer function model ai bot chatbot chatgpt attachment unidentified".split()
+)
+"""Speakers whose words are evidence of nothing. An importer gives the last two to text that is nobody's own."""
 
 _FOREIGN = re.compile(
     r"(?s:```.*?(?:```|\Z)|~~~.*?(?:~~~|\Z)|<!--.*?(?:-->|\Z)|\"\"\".*?(?:\"\"\"|\Z))"

@@ -75,6 +75,22 @@ def test_saving_a_session_brings_back_nothing_that_was_forgotten_in_it(served, m
     assert {each[0] for each in memory.timeline()} == {"Acme", "jazz", "chess"} and "zqx" not in memory.stored().lower()
 
 
+def test_saving_a_session_of_cursor_brings_back_nothing_that_was_erased_in_it(served, memory, tmp_path):
+    def add(role, block):
+        with (path := tmp_path / "a.jsonl").open("a") as file:
+            print(json.dumps({"role": role, "message": {"content": [block]}}), file=file)
+        return path
+
+    add("user", {"type": "text", "text": "<user_query>I work at Zqxcorp.</user_query>"})
+    call = {"server": "doxa", "toolName": "forget", "arguments": {"entity": "Zqxcorp", "erase": True}}
+    path = add("assistant", {"type": "tool_use", "name": "CallMcpTool", "input": call})
+    with ServerConnection(served.url) as connection:
+        assert "left out" in save_session(connection, memory.space, tmp_path, path)
+        add("user", {"type": "text", "text": "<user_query>I like jazz.</user_query>"})
+        save_session(connection, memory.space, tmp_path, path)
+    assert "jazz" in memory.stored() and "Zqx" not in memory.stored()
+
+
 def test_a_saved_session_does_not_dispute_what_the_agent_recorded_in_it(served, memory, tmp_path):
     path = transcript(tmp_path / "a.jsonl", "I live in Oslo.")
     with ServerConnection(served.url) as connection:

@@ -24,8 +24,12 @@ _LABEL = re.compile(
 )
 _TALK = re.compile(r"\b(I|[Mm]y|[Ww]e|[Yy]our?)\b|[.?!\u3002\uff01\uff1f]\s*$")
 """Tells speech from records of fields and their values."""
+_HEADING = re.compile(r"#{1,6} ")
+_PROSE = re.compile(r"(?!You are )[^\W\d_]\S*(?:\s+\S+){2,}[.:]\s*")
+_SPACES = str.maketrans(dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " "))
+"""Text that was copied from a page has these. Each stands for one space, so that offsets stay."""
 _PLAINLY_ASSISTANTS = frozenset((ASSISTANT, "ai", "bot", "chatgpt", "claude"))
-_FIELDS = frozenset(
+FIELDS = frozenset(
     "name title date time subject from to cc author status type id description summary note notes example tags url "
     "email phone address q a question answer input output error warning info debug todo step pros cons".split()
 )
@@ -44,6 +48,8 @@ def is_chat(lines: Sequence[str]) -> bool:
         return False
     names = Counter(each.name.lower() for each in labels)
     roles = set(map(role_of, names))
+    if _is_guide(lines, labels):
+        return False
     if {USER, ASSISTANT} <= roles or (names.keys() & _PLAINLY_ASSISTANTS and len(names) > 1):
         return True
     filled = sum(bool(line.strip()) for line in lines[labels[0].line :])
@@ -54,12 +60,29 @@ def is_chat(lines: Sequence[str]) -> bool:
     return len(names) > 1 and len(labels) >= filled / 2 and (dated or (talk and len(labels) >= 1.5 * len(names)))
 
 
+def _is_guide(lines: Sequence[str], labels: list[Label]) -> bool:
+    """It only quotes a turn or two: prose leads up to them, or a document goes on after them."""
+    if any(each.when for each in labels) or not any(role_of(each.name) for each in labels):
+        return False
+    code = fenced(lines)
+    headings = [n for n, line in enumerate(lines) if _HEADING.match(line) and n not in code]
+    if len(labels) == 1:
+        rest = "\n".join(lines[labels[0].line :]).strip()
+        return "\n\n" in rest or any(n > labels[0].line for n in headings)
+    before = takewhile(lambda line: not line.lower().lstrip("#* ").startswith("system"), lines[: labels[0].line])
+    if not any(_PROSE.fullmatch(line) for line in before):
+        return False
+    ends = [*(each.line for each in labels[1:]), len(lines)]
+    prompts = [range(it.line + 1, end) for it, end in zip(labels, ends, strict=True) if role_of(it.name) != ASSISTANT]
+    return len(prompts) < 2 or any(n in prompt for prompt in prompts[:3] for n in headings)
+
+
 def read_chat(file: Transcript, lines: Sequence[str]) -> Conversation:
     """What stands before the first turn is kept as a document is, unless it is a system prompt."""
     labels = _labels(lines)
     preamble = lines[: labels[0].line] if labels else lines
     for number, line in enumerate(preamble):
-        if (found := _LABEL.match(line)) and found["name"].lower() == "system":
+        if (found := _LABEL.match(line.translate(_SPACES))) and found["name"].lower() == "system":
             file.skipped["system or tool"] += 1
             preamble = preamble[:number]
             break
@@ -81,10 +104,10 @@ def _labels(lines: Sequence[str]) -> list[Label]:
     """Between a user and an assistant no other label starts a turn, so `Note: …` stays in its answer."""
     code, labels, styles = fenced(lines), [], []
     for number, line in enumerate(lines):
-        if number not in code and (found := _LABEL.match(line)):
+        if number not in code and (found := _LABEL.match(line := line.translate(_SPACES))):
             name, when = found["name"], found["before"] or found["dashed"] or found["after"]
             marked = (found["heading"] or found["bold"]) and role_of(name)
-            named = not name[0].islower() and name.lower() not in _FIELDS and name.lower() != "system"
+            named = not name[0].islower() and name.lower() not in FIELDS and name.lower() != "system"
             if marked or (found["colon"] and (role_of(name) or when or named)):
                 labels.append(Label(number, found.end(), name, when))
                 styles.append((bool(found["heading"]), bool(found["bold"]), line[0] in " \t>-"))

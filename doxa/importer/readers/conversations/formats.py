@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -12,14 +13,28 @@ from doxa.core import limits
 from doxa.core.charsets import SAMPLE_BYTES, UTF_8, encoding_of, known_encoding
 from doxa.core.errors import DoxaError, bad_input
 from doxa.core.text import hash_of
-from doxa.importer.readers.conversations.chatgpt import is_chatgpt, parts_of, read_chatgpt, read_export
 from doxa.importer.readers.conversations.chats import is_chat, read_chat
-from doxa.importer.readers.conversations.coding_agents import is_claude_code, is_codex, read_claude_code, read_codex
+from doxa.importer.readers.conversations.claude_code import is_claude_code, read_claude_code
+from doxa.importer.readers.conversations.codex import is_codex, read_codex
+from doxa.importer.readers.conversations.cursor import is_cursor, read_cursor
 from doxa.importer.readers.conversations.documents import document_parts
+from doxa.importer.readers.conversations.exports import (
+    EXPORTS,
+    export_format,
+    export_sizes,
+    holds_claude_ai,
+    is_chatgpt,
+    read_assistant_chats,
+    read_export,
+)
 from doxa.importer.readers.conversations.history import head_of, is_repository, read_history
 from doxa.importer.readers.conversations.json_items import json_items
 from doxa.importer.readers.conversations.messages import holds_messages, read_messages
+from doxa.importer.readers.conversations.slack import is_slack, read_slack
+from doxa.importer.readers.conversations.slack_paste import is_slack_paste, read_slack_paste
 from doxa.importer.readers.conversations.turns import HELD_CHARS, Conversation, Conversations, Format, Transcript
+from doxa.importer.readers.conversations.web_vtt import read_webvtt
+from doxa.importer.readers.conversations.whatsapp import is_whatsapp, read_whatsapp
 from doxa.importer.readers.input_file import ZIP, ReadOptions, identified, refusing_unreadable
 from doxa.importer.readers.rdf_detection import is_rdf
 from doxa.importer.readers.table import HEADER_WITHIN_LINES, is_header
@@ -33,9 +48,18 @@ _MARKDOWN = (".md", ".markdown", ".mdx")
 _DATA = (".csv", ".tsv", ".tab", ".psv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xml")
 _JSON_READERS = {
     Format.MESSAGES: read_messages,
-    Format.CHATGPT: read_chatgpt,
+    Format.CHATGPT: read_assistant_chats,
+    Format.CLAUDE_AI: read_assistant_chats,
     Format.CLAUDE_CODE: read_claude_code,
     Format.CODEX: read_codex,
+    Format.CURSOR: read_cursor,
+    Format.SLACK: read_slack,
+}
+_TEXT_READERS = {
+    Format.CHAT: read_chat,
+    Format.WHATSAPP: read_whatsapp,
+    Format.SLACK_PASTE: read_slack_paste,
+    Format.WEBVTT: read_webvtt,
 }
 
 
@@ -46,17 +70,17 @@ def format_of(
     options = options or ReadOptions()
     try:
         if path.is_dir():
-            if is_repository(path) or parts_of(path):
-                return Format.GIT if is_repository(path) else Format.CHATGPT
+            if found := Format.GIT if is_repository(path) else export_format(path):
+                return found
             raise bad_input(
-                "It is not a file, nor the top folder of a git repository or a ChatGPT export. Name the files in it."
+                "It is not a file, nor the top folder of a git repository or an export of chats. Name the files in it."
             )
         if not path.is_file():
             return None
         with path.open("rb") as stream:
             head = stream.read(SAMPLE_BYTES + 1)
         if head.startswith(ZIP):
-            return Format.CHATGPT if parts_of(path) else None
+            return export_format(path) if zipfile.is_zipfile(path) else None
         encoding = encoding_of(head, encoding)
         start = head.decode(encoding, "replace").lstrip("\ufeff")
         suffix = PurePath(name or path.name).suffix.lower()
@@ -76,13 +100,13 @@ def open_transcript(path: Path, format: Format, encoding: str | None = None, nam
                 path, folder.name.removesuffix(".git") or "git", head_of(path) or "empty", 0, format=format
             )
         if path.is_dir():
-            if format is not Format.CHATGPT:
+            if format not in EXPORTS or format is Format.WHATSAPP:
                 raise bad_input(f"It is a folder, and the format {format} is that of a file. Name the files in it.")
-            sizes = [(part, (path / part).stat().st_size) for part in parts_of(path)]
+            sizes = export_sizes(path)
             return Transcript(path, path.resolve().name, hash_of(sizes), 0, format=format, encoding=encoding or UTF_8)
         file, head = identified(path, name)
         if head.startswith(ZIP):
-            if format is not Format.CHATGPT:
+            if format not in EXPORTS:
                 raise bad_input(f"It is a zip, not text in the format {format}. Unpack it.")
         elif format in (Format.CLAUDE_CODE, Format.CODEX) and not encoding:
             # Their programs write UTF-8, so a bad byte is damage, which costs one character.
@@ -97,7 +121,7 @@ def read_conversations(file: Transcript) -> Conversations:
     with refusing_unreadable():
         if file.format is Format.GIT:
             yield from read_history(file)
-        elif file.format is Format.CHATGPT and (file.path.is_dir() or _is_zip(file.path)):
+        elif file.format in EXPORTS and (file.path.is_dir() or _is_zip(file.path)):
             yield from read_export(file)
         elif file.format in _JSON_READERS:
             with file.path.open(encoding=file.encoding, errors="replace") as stream:
@@ -106,7 +130,8 @@ def read_conversations(file: Transcript) -> Conversations:
             limits.at_most("Bytes in a text file", file.size, HELD_CHARS, "Split it.")
             lines = file.path.read_text(file.encoding, "replace").lstrip("\ufeff").removesuffix("\x1a").split("\n")
             file.position = file.size
-            yield read_chat(file, lines) if file.format.spoken else Conversation(turns=list(document_parts(lines)))
+            read = _TEXT_READERS.get(file.format)
+            yield read(file, lines) if read else Conversation(turns=list(document_parts(lines)))
 
 
 def check_date_order(file: Transcript) -> None:
@@ -117,6 +142,8 @@ def check_date_order(file: Transcript) -> None:
             for _ in read_conversations(replace(file, notices={}, skipped=Counter(), dates=dates)):
                 pass
         dates.check(file.date_order)
+    elif file.format is Format.WHATSAPP:
+        list(read_conversations(replace(file, notices={}, skipped=Counter())))
 
 
 def _is_zip(path: Path) -> bool:
@@ -135,6 +162,9 @@ def _json_format(path: Path, encoding: str, start: str, suffix: str, options: Re
                 (Format.CODEX, is_codex),
                 (Format.CLAUDE_CODE, is_claude_code),
                 (Format.CHATGPT, is_chatgpt),
+                (Format.CLAUDE_AI, holds_claude_ai),
+                (Format.CURSOR, is_cursor),
+                (Format.SLACK, is_slack),
                 (Format.MESSAGES, holds_messages),
             ):
                 if test(item):
@@ -150,6 +180,12 @@ def _text_format(start: str, suffix: str, options: ReadOptions) -> Format | None
         return None
     lines = io.StringIO(start, None).read().split("\n")
     filled = [line[:10_000] for line in islice(filter(str.strip, lines), HEADER_WITHIN_LINES)]
+    if re.match(r"\s*WEBVTT(\s|$)", start):
+        return Format.WEBVTT
+    if is_whatsapp(lines[:5000]):
+        return Format.WHATSAPP
+    if is_slack_paste(lines[:5000]):
+        return Format.SLACK_PASTE
     if suffix not in _MARKDOWN and is_rdf(start.lstrip(), suffix, options):
         return None
     for line in filled[:1] if suffix in _MARKDOWN else filled:

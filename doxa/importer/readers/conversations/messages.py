@@ -1,17 +1,21 @@
 """Reads `{role, content}` messages, alone, in lists, or in objects that stand for sessions."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from doxa.core.chat_messages import NOT_SPEAKERS, role_of, texts_of
 from doxa.core.time import Instant
 from doxa.importer.readers.conversations.json_items import Items, skip_unknown
+from doxa.importer.readers.conversations.langchain import unwrapped
 from doxa.importer.readers.conversations.turns import (
     Conversation,
     Conversations,
     Transcript,
     Turn,
     TurnsBySession,
+    attachment,
+    list_at,
     name_at,
     object_at,
 )
@@ -21,6 +25,8 @@ DEPTH = 8
 _SPEAKER = ("role", "speaker", "sender", "from", "author")
 _CONTENT = ("content", "text", "parts", "message", "value")
 _TIME = ("timestamp", "createdat", "createtime", "created", "datetime", "date", "time")
+_EXTRAS = ("additionalkwargs", "responsemetadata")
+"""Where LangChain keeps what its messages have no field for."""
 _SESSION = ("sessionid", "session", "conversationid", "threadid", "chatid")
 _UNIQUE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24}", re.IGNORECASE)
 
@@ -84,15 +90,29 @@ def _gather(file: Transcript, place: Place, fields: dict[str, Any], into: TurnsB
     texts = next(filter(None, (_texts(fields.get(name)) for name in _CONTENT)), None)
     if label.lower() in NOT_SPEAKERS:
         file.skipped["system or tool"] += 1
-    elif not texts:
+        return
+    if not ((attached := list(_attached(fields))) or texts):
         file.skipped["without text"] += 1
-    else:
-        role = role_of(label)
+        return
+    role, session = role_of(label), name_at(fields, *_SESSION) or session
+    stated = _time(file, place, fields)
+    extras = (_time(file, place, _fields(extra)) for name in _EXTRAS if (extra := object_at(fields, name)))
+    at = stated or next(filter(None, extras), None)
+    if texts:
         name = name_at(fields, "name", "speaker") or name_at(object_at(fields, "author"), "name") or label
-        name_is_role = name == label and role
-        turn = Turn(place, "\n\n".join(texts), role, None if name_is_role else name, _time(file, place, fields))
-        session = name_at(fields, *_SESSION) or session
-        into.add(session, turn, is_unique(session))
+        turn = Turn(place, "\n\n".join(texts), role, None if name == label and role else name, stated)
+        into.add(session, turn if at == stated else turn.shown_as(at=at), is_unique(session))
+    for title, text in attached:
+        into.add(session, attachment(place, text, at, title), is_unique(session))
+
+
+def _attached(fields: dict[str, Any]) -> Iterator[tuple[str | None, str]]:
+    """The title and the text of each block that holds a document as plain text."""
+    for block in map(object_at, list_at(fields, "content")):
+        if block.get("type") in ("document", "file", "text-plain"):
+            source = object_at(block, "source")
+            for text in texts_of(source.get("data") if source.get("type") == "text" else block.get("text")):
+                yield name_at(block, "title", "filename"), text
 
 
 def _texts(content: object) -> list[str]:
@@ -102,7 +122,9 @@ def _texts(content: object) -> list[str]:
 
 def _fields(item: dict[str, Any]) -> dict[str, Any]:
     """`session_id`, `sessionId` and `Session ID` are one field."""
-    return {key.lower().replace("_", "").replace(" ", "").replace("-", ""): value for key, value in item.items()}
+    return {
+        key.lower().replace("_", "").replace(" ", "").replace("-", ""): value for key, value in unwrapped(item).items()
+    }
 
 
 def _label(fields: dict[str, Any]) -> str | None:

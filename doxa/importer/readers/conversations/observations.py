@@ -1,5 +1,6 @@
 """From conversations to the rows of `importObservations`: keyed, in order, and within an observation's limits."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,6 +18,8 @@ from doxa.importer.readers.input_file import Row, Rows
 from doxa.ingest.commit.screen import without_credentials
 
 _NAME_CHARS = limits.NAME_CHARS - 50
+_COPY_NUMBER = re.compile(r"(?<=\S) ?\(\d+\)\Z")
+"""What a second download of a file gets after its name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,8 @@ def observation_rows(file: Transcript, attribution: Attribution, threads: Thread
     """Adds the name of each session to `sessions`."""
     clock, ranks = _Clock(), Counter[str]()
     stem = without_credentials(_name(PurePath(file.name).stem)) or "conversation"
+    if file.format is Format.WHATSAPP:
+        stem = _COPY_NUMBER.sub("", stem)
     for conversation in read_conversations(file):
         if not (turns := [part for turn in conversation.turns for part in _parts(file, turn)]):
             continue
@@ -44,10 +49,11 @@ def observation_rows(file: Transcript, attribution: Attribution, threads: Thread
             keys = [f"turn:{hash_of(turn.id or name, mark)}" for turn, mark in zip(turns, marks, strict=True)]
         else:
             weights = [0 if turn.role == ASSISTANT else len(turn.text) for turn in turns if file.format.spoken]
+            voices = [turn.name for turn in turns if file.format is Format.WHATSAPP]
             thread = (
-                threads.in_session(attribution.session, marks, weights)
+                threads.in_session(attribution.session, marks, weights, voices)
                 if attribution.session
-                else threads.apart(name, stem, marks, weights)
+                else threads.apart(name, stem, marks, weights, voices)
             )
             session, keys = thread.session, list(map(thread.key, marks))
         if session:
@@ -69,7 +75,7 @@ def _row(
         "speaker": speaker,
         "session": session,
         "observedAt": None if at is None else rfc3339(at),
-        "metadata": {"role": turn.role} if turn.role and turn.role != speaker else turn.metadata,
+        "metadata": (turn.metadata or {}) | ({"role": turn.role} if turn.role and turn.role != speaker else {}),
         "paths": list(turn.paths),
     }
     return {field: value for field, value in row.items() if value}
@@ -80,7 +86,9 @@ def _mark(turn: Turn, ranks: Counter[str]) -> str:
 
     A commit's hash is no part of it, so a rebased commit is the one that it was.
     """
-    said = hash_of(turn.role, turn.name, without_credentials(turn.text), turn.at, turn.id)
+    text = UNSTORABLE.sub("\ufffd", turn.original.text) if turn.original else turn.text
+    turn = turn.original or turn
+    said = hash_of(turn.role, turn.name, without_credentials(text), turn.at, turn.id)
     ranks[said] += 1
     return hash_of(said, ranks[said])
 

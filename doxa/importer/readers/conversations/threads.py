@@ -18,6 +18,9 @@ _NAME = re.compile(r"(.*?)(?: \(\d+\))?", re.DOTALL)
 _MADE = re.compile(r"(.*)-([0-9a-f]{4})", re.DOTALL)
 _KEY = re.compile(r"turn:([0-9a-f]{12}):([0-9a-f]{32})")
 
+Voices = Sequence[str | None]
+"""Who said each turn, in a chat where all are dated. Its exports may start at different points."""
+
 
 class Thread(NamedTuple):
     session: str
@@ -39,10 +42,10 @@ class Threads:
         self._taken: set[Thread] = set()
         self._numbers: dict[tuple[str, bool], int] = {}
 
-    def in_session(self, session: str, marks: Sequence[str], weights: Sequence[int]) -> Thread:
+    def in_session(self, session: str, marks: Sequence[str], weights: Sequence[int], voices: Voices = ()) -> Thread:
         """In this session, beside any other conversation that it holds."""
         self._load([session])
-        if found := self._match(marks, weights, lambda name: name == session):
+        if found := self._match(marks, weights, voices, lambda name: name == session):
             return found
         tags = ((n, _thread(session, n)) for n in count(self._numbers.get((session, True), 1)))
         self._numbers[session, True], found = next(
@@ -51,14 +54,16 @@ class Threads:
         self._taken.add(found)
         return found
 
-    def apart(self, name: str | None, stem: str, marks: Sequence[str], weights: Sequence[int]) -> Thread:
+    def apart(
+        self, name: str | None, stem: str, marks: Sequence[str], weights: Sequence[int], voices: Voices = ()
+    ) -> Thread:
         """In a session of its own. With no name, it is called after its file and its first turn, so that a new
         name for the one or an edit of the other still leaves a way to find it."""
         names = self._sessions()
         wanted = [("name", name)] if name else [("stem", stem), ("opening", marks[0][:4])]
         for each in wanted:
             self._load(self._unread.pop(each, ()))
-        if found := self._match(marks, weights, lambda session: not set(wanted).isdisjoint(_signs(session))):
+        if found := self._match(marks, weights, voices, lambda session: not set(wanted).isdisjoint(_signs(session))):
             return found
         base = name or f"{stem}-{marks[0][:4]}"
         free = ((n, f"{base} ({n})" if n > 1 else base) for n in count(self._numbers.get((base, False), 1)))
@@ -84,13 +89,19 @@ class Threads:
                         self._marks[thread].add(found[2])
                         self._holders[found[2]][thread] = None
 
-    def _match(self, marks: Sequence[str], weights: Sequence[int], fits: Callable[[str], bool]) -> Thread | None:
+    def _match(
+        self, marks: Sequence[str], weights: Sequence[int], voices: Voices, fits: Callable[[str], bool]
+    ) -> Thread | None:
         held = sorted(filter(None, map(self._holders.get, marks)), key=len)[:_RAREST]
         own, best, most = set(marks), None, 0.0
         for thread in dict.fromkeys(thread for holders in held for thread in holders):
             stored = self._marks[thread]
             likeness = len(own & stored) / len(own | stored)
-            if likeness > most and fits(thread.session) and _continues(stored, marks, weights):
+            if (
+                likeness > most
+                and fits(thread.session)
+                and (_overlaps(stored, marks, voices) or _continues(stored, marks, weights))
+            ):
                 best, most = thread, likeness
         if best:
             self._taken.add(best)
@@ -107,6 +118,11 @@ def _signs(session: str) -> list[tuple[str, str]]:
     base = found[1] if (found := _NAME.fullmatch(session)) else session
     made = _MADE.fullmatch(base)
     return [("name", session), ("name", base), *([("stem", made[1]), ("opening", made[2])] if made else [])]
+
+
+def _overlaps(stored: set[str], marks: Sequence[str], voices: Voices) -> bool:
+    """One person may send the same words to two chats in the same minute, but two people do not both."""
+    return len({voice for mark, voice in zip(marks, voices, strict=False) if voice and mark in stored}) > 1
 
 
 def _continues(stored: set[str], marks: Sequence[str], weights: Sequence[int]) -> bool:

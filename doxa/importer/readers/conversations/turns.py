@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -15,13 +15,22 @@ from doxa.language.written_dates import DateOrder, iso_date
 HELD_CHARS = 256 * 1024 * 1024
 """Of one line or item of JSON, of a text file, and of the turns that are gathered from one file's lines."""
 HELD_TURNS = 2_000_000
+ATTACHMENT = "attachment"
+UNIDENTIFIED = "unidentified"
+"""The roles of text that was pasted or attached, and of speech that names no speaker. Their "I" is nobody."""
 
 
 class Format(StrEnum):
     MESSAGES = "messages"
     CHATGPT = "chatgpt"
+    CLAUDE_AI = "claude-ai"
     CLAUDE_CODE = "claude-code"
     CODEX = "codex"
+    CURSOR = "cursor"
+    SLACK = "slack"
+    SLACK_PASTE = "slack-paste"
+    WHATSAPP = "whatsapp"
+    WEBVTT = "webvtt"
     CHAT = "chat"
     DOCUMENT = "document"
     GIT = "git"
@@ -44,6 +53,16 @@ class Turn:
     """Only one that no other conversation can have."""
     paths: Sequence[str] = ()
     metadata: dict[str, str] | None = None
+    original: "Turn | None" = None
+    """The turn that its key is made from, if that is not this one."""
+
+    def shown_as(self, **changes: Any) -> "Turn":
+        """Tidied or completed, but with the same key, so that an import finds it again however it was stored."""
+        return replace(self, original=self.original or self, **changes)
+
+
+def attachment(place: Place, text: str, at: Instant | None, title: str | None = None) -> Turn:
+    return Turn(place, text, ATTACHMENT, at=at, metadata={"title": title[:200]} if title else None)
 
 
 @dataclass(slots=True)
@@ -113,6 +132,11 @@ def object_at(item: object, *names: str) -> dict[str, Any]:
     for name in names:
         item = item.get(name) if isinstance(item, dict) else None
     return item if isinstance(item, dict) else {}
+
+
+def list_at(item: dict[str, Any], name: str) -> list[object]:
+    """Empty if there is none."""
+    return found if isinstance(found := item.get(name), list) else []
 
 
 def name_at(item: dict[str, Any], *names: str) -> str | None:
