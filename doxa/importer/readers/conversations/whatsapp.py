@@ -14,7 +14,8 @@ from doxa.core.entity_names import USER
 from doxa.core.errors import bad_input, shown
 from doxa.core.time import Instant
 from doxa.importer.readers.conversations.chats import FIELDS
-from doxa.importer.readers.conversations.turns import Conversation, Transcript, Turn, attachment
+from doxa.importer.readers.conversations.documents import fenced
+from doxa.importer.readers.conversations.turns import UNIDENTIFIED, Conversation, Transcript, Turn, attachment
 from doxa.importer.readers.input_file import Place
 
 _OWN = "\u200e"
@@ -24,13 +25,14 @@ _MORNING = "am|vorm|fm|öö|πμ|ص|上午|凌晨|清晨|早上|午前|오전"
 _EVENING = "pm|nachm|em|ös|μμ|م|下午|中午|傍晚|晚上|午後|오후"
 _HALF = r"[^\W\d_]{1,5}\.?(?:\s?[^\W\d_]\.)?"
 _DATE = r"(?P<date>(?P<a>\d{4}|\d\d?)[./-]\s?(?P<b>\d\d?)[./-]\s?(?P<c>\d{4}|\d\d?))\.?"
+_GAP = r"\s?[,\u060c]?\s{1,3}"
 _CLOCK = (
     rf"(?:(?P<before>{_HALF})\s?)?(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?"
     rf"(?:\s?(?P<after>{_HALF}))?"
 )
 _ANDROID, _IOS, _DESKTOP = _STYLES = (
-    re.compile(rf"\s?{_DATE}[,\u060c]?\s{_CLOCK}\s[-\u2013]\s"),
-    re.compile(rf"\s?\[{_DATE}[,\u060c]?\s{_CLOCK}\]\s"),
+    re.compile(rf"\s?{_DATE}{_GAP}{_CLOCK}\s[-\u2013]\s"),
+    re.compile(rf"\s?\[{_DATE}{_GAP}{_CLOCK}\]\s"),
     re.compile(rf"\s?\[{_CLOCK},\s{_DATE}\]\s"),
 )
 _SPEAKER = re.compile(r"(.{1,80}?):(?:\s|$)")
@@ -40,6 +42,7 @@ _NO_TEXT = re.compile(
 )
 """Android's line for an attachment, such as `<Media omitted>` or `a.jpg (file attached)`, or for a lost message."""
 _EDITED = re.compile(rf"\s?(?:{_OWN}<[^<>]{{1,200}}>|<This message was edited>)\Z")
+_TITLE_LINES = 10
 _FIRST_YEAR = 2009
 
 
@@ -55,9 +58,12 @@ class _Message:
 
 def is_whatsapp(lines: Sequence[str]) -> bool:
     """A log and a chat with an assistant may have such lines too."""
-    first = next(filter(str.strip, lines), "")
-    if not (style := _style_of(first)) or not (messages := list(_messages(lines, style))):
+    filled = list(filter(str.strip, lines))
+    if not (style := next(filter(None, map(_style_of, filled[:_TITLE_LINES])), None)):
         return False
+    messages, first = list(_messages(lines, style)), filled[0]
+    if not messages or (not _style_of(first) and (len(messages) <= len(filled) / 2 or fenced(lines))):
+        return False  # a document that quotes some messages
     header, names = messages[0].header, [each.name for each in messages if each.name]
     if len(header["a"]) == 4 and not (_OWN in "".join(lines) if style is _IOS else not header["second"]):
         return False
@@ -71,8 +77,8 @@ def read_whatsapp(file: Transcript, lines: Sequence[str]) -> Conversation:
     if not (style := next(filter(None, map(_style_of, lines)), None)):
         raise bad_input("No line starts with a date and a time, as WhatsApp's do. Leave out --format.")
     messages, turns = list(_messages(lines, style)), []
-    if before := sum(bool(line.strip()) for line in lines[: messages[0].place.line - 1]):
-        file.skipped["not recognised"] += before
+    if title := "\n".join(lines[: messages[0].place.line - 1]).strip():
+        turns.append(Turn(Place(1), title).shown_as(role=UNIDENTIFIED))
     for message, day in zip(messages, _days(messages, file.date_order), strict=True):
         if not message.name or (message.lines[0].startswith(_OWN) and not message.has_attachment):
             file.skipped["system or tool"] += 1

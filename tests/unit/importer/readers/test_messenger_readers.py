@@ -73,6 +73,12 @@ def test_what_whatsapp_writes_itself_is_nobodys_message(read):
     assert column(read(ios, "_chat.txt"), "speaker", "text") == [("Bo", "Mein Hund"), ("Ada", "Ja")]
 
 
+def test_a_title_above_a_chat_and_stray_spaces_cost_no_speaker_or_time(read):
+    rows = read("My chat\n\n3/15/24,  9:00 AM - Ada: a\n3/15/24 , 9:01 AM - Bo: b", "a.txt")
+    assert column(rows, "speaker", "text") == [("unidentified", "My chat"), ("Ada", "a"), ("Bo", "b")]
+    assert rows[2]["observedAt"] == "2024-03-15T09:01:00Z"
+
+
 def test_messages_pasted_into_whatsapp_are_not_the_senders(read):
     pasted = "[08:00, 14/03/2024] Cy: I live in Lyon."
     rows = read(android(("15/03/2024", 0, f"Ada: Look\n{pasted}"), ("15/03/2024", 1, "Bo: Oh")), "a.txt")
