@@ -94,8 +94,8 @@ def _messages(lines: Sequence[str]) -> Iterator[_Message]:
             continue
         if message:
             yield message
-        day = when["day"] or day
-        message = _Message(start, name, is_app, day, when["clock"])
+        day = None if when["day"] else day  # a thread dates each message, except those of today
+        message = _Message(start, name, is_app, when["day"] or day, when["clock"])
     if message:
         yield message
 

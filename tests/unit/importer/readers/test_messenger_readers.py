@@ -176,6 +176,11 @@ def test_a_paste_from_slack(read, header):
     assert column(read(f"{text}\n{header.format('bo', '1:04 PM')}\nok", "paste.txt"), "text") == ["ok"]
 
 
+def test_in_a_thread_from_slack_one_messages_day_is_not_the_nexts(read):
+    rows = read("Ada  Mar 15th, 2024 at 9:00 AM\nI see\nBo  9:30 AM\nWhy?", "paste.txt")
+    assert (rows[0]["observedAt"], rows[1]["metadata"]) == ("2024-03-15T09:00:00Z", {"time": "9:30 AM"})
+
+
 def test_a_meeting_has_its_speakers_and_whole_sentences(read):
     cues = ["<v Ada &amp; Co>I live\nin</v>", "<v Ada &amp; Co>Northwick.</v>\n<v.loud Bo>Note: <b>no</b>.", "I left."]
     text = "WEBVTT\n\nNOTE x\n\n" + "".join(f"{n}\n00:0{n}.500 --> 00:09.000\n{cue}\n\n" for n, cue in enumerate(cues))
