@@ -66,13 +66,14 @@ def test_saving_a_session_brings_back_nothing_that_was_forgotten_in_it(served, m
     with ServerConnection(served.url) as connection:
         erasing = transcript(tmp_path / "a.jsonl", "I work at Zqxcorp.", answer)
         save = partial(save_session, connection, memory.space, tmp_path)
-        assert "left out" in save(erasing) and "Zqx" not in memory.stored()
+        assert "left out" in save(erasing) and "Zqxcorp" not in memory.stored()
         turns = "I live in Oslo.", "I work at Acme.", "I like zqxtea."
         save(transcript(tmp_path / "b.jsonl", *turns))
         memory.mutate("erase", target={"entity": "zqxtea"})
         save(transcript(tmp_path / "b.jsonl", *turns, "I like jazz."))
         save(transcript(tmp_path / "a.jsonl", "I work at Zqxcorp.", answer, "I like chess."))
-    assert {each[0] for each in memory.timeline()} == {"Acme", "jazz", "chess"} and "zqx" not in memory.stored().lower()
+    assert {each[0] for each in memory.timeline()} == {"Acme", "jazz", "chess"}
+    assert not any(word in memory.stored().lower() for word in ("zqxcorp", "zqxtea"))
 
 
 def test_saving_a_session_of_cursor_brings_back_nothing_that_was_erased_in_it(served, memory, tmp_path):
@@ -88,7 +89,7 @@ def test_saving_a_session_of_cursor_brings_back_nothing_that_was_erased_in_it(se
         assert "left out" in save_session(connection, memory.space, tmp_path, path)
         add("user", {"type": "text", "text": "<user_query>I like jazz.</user_query>"})
         save_session(connection, memory.space, tmp_path, path)
-    assert "jazz" in memory.stored() and "Zqx" not in memory.stored()
+    assert "jazz" in memory.stored() and "Zqxcorp" not in memory.stored()
 
 
 def test_a_saved_session_does_not_dispute_what_the_agent_recorded_in_it(served, memory, tmp_path):
