@@ -88,5 +88,6 @@ def fit_to_quote(context: RunContext, ids: Collection[str]) -> dict[str, Observa
     return {
         each.id: each
         for each in found
-        if not (each.withdrawn or each.quarantined or each.outcome or untrusted(each.source))
+        if each.stale_since is None
+        and not (each.withdrawn or each.quarantined or each.outcome or untrusted(each.source))
     }

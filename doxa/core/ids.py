@@ -26,6 +26,7 @@ class Kind(StrEnum):
     ONTOLOGY = "ont"
     PROPOSAL = "prp"
     RECALL = "rec"
+    REMOVAL = "rmv"
     RUN = "run"
     SOURCE = "src"
     STATEMENT = "stm"

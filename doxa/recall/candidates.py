@@ -26,6 +26,7 @@ from doxa.recall.files import cypher
 from doxa.recall.question import MemoryKind, Question
 from doxa.recall.signal_weights import Signal
 from doxa.recall.space_statistics import COUNTED, lucene
+from doxa.store.codec import read_time
 from doxa.store.rows import Row
 
 PASSAGES_PER_SEARCH = 60
@@ -47,6 +48,14 @@ class Passage:
     end: int | None
     tells_time: bool
     asks: bool
+
+
+class Removal(NamedTuple):
+    """That an edit took an observation out of its document."""
+
+    since: Instant
+    successor: str | None
+    """The part that is most like it, among those that the edit put in."""
 
 
 class Turn(NamedTuple):
@@ -98,10 +107,11 @@ class Candidate:
     """Later text that answers the question otherwise."""
     current: list[ClaimView] | None = None
     """What holds now in their place, once `staleness.current_of` has been asked."""
+    removal: Removal | None = None
 
     @property
     def stale(self) -> bool:
-        return bool(self.outdated or self.superseded_by)
+        return bool(self.outdated or self.superseded_by or self.removal)
 
 
 def best_first(candidates: list[Candidate]) -> list[Candidate]:
@@ -327,7 +337,8 @@ class CandidatePool:
         turn = Turn(
             memory["speakerKey"], memory["session"], memory["position"], memory["tags"] or [], memory["hasClaims"]
         )
-        return Candidate(memory["id"], None, turn)
+        removal = memory["removal"] and Removal(read_time(memory["removal"]["since"]), memory["removal"]["successor"])
+        return Candidate(memory["id"], None, turn, removal=removal)
 
     def _passage(self, row: Row) -> Passage:
         cosine = self._model.nearness(row["cosine"]) if self._model and row["cosine"] is not None else 0

@@ -81,8 +81,9 @@ class HitTexts:
             return []
         lead, short = prompt.observation_lead(view), self.summary(index)
         if gist := self.gist(index):
-            short = min(short, lead + gist, key=len)
-        return [self._note(index) + each for each in (short, lead + view.text)]
+            short = min(short, lead + prompt.headings_beyond(view, gist) + gist, key=len)
+        whole = lead + prompt.headings_beyond(view, view.text) + view.text
+        return [self._note(index) + each for each in (short, whole)]
 
     def _note(self, index: int) -> str:
         hit, view = self._hits[index], self.observations()[index]

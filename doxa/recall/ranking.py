@@ -13,7 +13,7 @@ from doxa.recall.phrase_similarity import PhraseSimilarity
 from doxa.recall.question import READ_CHARS
 from doxa.recall.signal_values import TOLD_WITHIN, Scorer
 from doxa.recall.signal_weights import Signal, Weights
-from doxa.recall.staleness import current_of, mark_stale
+from doxa.recall.staleness import current_of, mark_stale, without_returned
 from doxa.recall.text_match import TextMatch
 
 SHORTLIST = 30
@@ -71,7 +71,7 @@ def rank(
     mark_stale(pool, similarity, shortlist)
     if question.about is not None and question.about >= pool.snapshot.now:
         shortlist = _demote_stale(pool, similarity, scorer, shortlist)
-    return best_first(shortlist), graph
+    return best_first(without_returned(pool, shortlist)), graph
 
 
 def _find_candidates(pool: CandidatePool, weights: Weights) -> None:
@@ -156,6 +156,8 @@ def _find_replacements(
     wanted: dict[Candidate, list[str]] = {}
     for each, claims in zip(stale, current, strict=True):
         wanted[each] = [each.claim.successor] if each.claim and each.claim.successor else []
+        if each.removal and each.removal.successor:
+            wanted[each].append(each.removal.successor)
         for claim in claims:
             wanted[each] += [claim.id, *evidence[claim.id]]
     pool.by_ids({id for ids in wanted.values() for id in ids})

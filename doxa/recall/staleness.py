@@ -52,6 +52,26 @@ def mark_stale(pool: CandidatePool, similarity: PhraseSimilarity, candidates: Se
         candidate.outdated_spans = sorted({span or (0, len(view.text)) for span in spans})
         if _is_asked_about(pool.question, similarity, *parted(view.text, candidate.outdated_spans)):
             candidate.outdated = [each.claim for each in statements]
+    for view in filter(None, pool.views_of(each.id for each in candidates if each.removal)):
+        pool.found[view.id].outdated_spans = [(0, len(view.text))]
+
+
+def is_taken_back(question: Question, candidate: Candidate) -> bool:
+    """What an edit took out of a document answers only a question about a time when it still stood there."""
+    if not (candidate.removal and candidate.turn):
+        return False
+    asked = question.request.when.within if question.request.when else question.mention.period
+    return not (asked and candidate.turn.observed_at < asked.end <= candidate.removal.since)
+
+
+def without_returned(pool: CandidatePool, candidates: list[Candidate]) -> list[Candidate]:
+    """Leaves out a part that an edit took out, if the same words are among the candidates as fresh."""
+    if not any(each.removal for each in candidates):
+        return candidates
+    views = pool.views_of(each.id if each.turn else None for each in candidates)
+    fresh = {(view.session, view.text) for view in views if view and view.stale_since is None}
+    pairs = zip(candidates, views, strict=True)
+    return [each for each, view in pairs if not (each.removal and view and (view.session, view.text) in fresh)]
 
 
 def outdated_statements(snapshot: Snapshot, candidates: Sequence[Candidate]) -> dict[str, list[OutdatedStatement]]:

@@ -176,7 +176,7 @@ class _Extraction:
     def _may_read(self, observation: ObservationView) -> bool:
         """Its claims will be its source's, so the caller must be able to speak as that."""
         caller, source = self._request.connection.caller, observation.source
-        if observation.withdrawn or observation.quarantined:
+        if observation.withdrawn or observation.quarantined or observation.stale_since is not None:
             self.tally.skipped.add(observation.id)
             return False
         try:
@@ -234,7 +234,7 @@ class _Extraction:
         settings, tally = {}, self.tally
         write.loader.find_observations(read)
         for (id, then), now in zip(read.items(), observations_by_id(write.before, list(read)), strict=True):
-            if not now or now.withdrawn or now.quarantined:
+            if not now or now.withdrawn or now.quarantined or now.stale_since is not None:
                 tally.skipped.add(id)
             elif (now.text, now.speaker) != (then.text, then.speaker):
                 tally.failed[id] = Failure(Code.CONFLICT, "It was redacted while it was being read. Extract it again.")

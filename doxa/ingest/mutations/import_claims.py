@@ -38,6 +38,7 @@ class ImportBatch(NamedTuple):
 class Tally:
     added: int = 0
     known: int = 0
+    stale: int = 0
     refused: dict[int, DoxaError] = field(default_factory=dict)
 
     def count(self, rows: int, added: int) -> None:

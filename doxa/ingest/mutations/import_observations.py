@@ -1,12 +1,13 @@
 """One batch of an import of observations, such as the turns of a conversation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from doxa.core import limits
 from doxa.core.entity_names import USER
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.properties import Ontology
-from doxa.core.text import fold, hash_of
+from doxa.core.text import check_filled, fold, hash_of
 from doxa.core.time import parse_time
 from doxa.ingest.commit.admission import Admission
 from doxa.ingest.commit.builtin_ontology import present_ontology
@@ -20,11 +21,19 @@ from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.import_claims import ImportBatch, RunningImport, Tally, checked_batch, rank_of
 from doxa.ingest.mutations.observations import ObservationAdmission, Prepared, prepare
+from doxa.ingest.mutations.removals import mark_removed
 from doxa.queries.log.commits import Operation
 
 
-def import_observations(request: Request, batch: ImportBatch, extract: bool) -> tuple[Receipt, Tally]:
-    """Its results are the observations that are new, and the claims that were extracted from them."""
+def import_observations(
+    request: Request, batch: ImportBatch, extract: bool, removed: Sequence[str] = ()
+) -> tuple[Receipt, Tally]:
+    """Its results are the observations that are new, and the claims that were extracted from them.
+
+    With `removed`, the batch is one edit of a document: what it takes out ends just when what it puts in starts.
+    """
+    limits.at_most("Observations removed in one call", len(removed), limits.BATCH_SIZE, "Send them in several calls.")
+    removed = [check_filled("An observation's id", id) for id in removed]
     name, rows = checked_batch(batch, "ObservationInput")
     ontology = present_ontology(request.connection, request.space) if extract else None
     prepared, malformed, ranks, lookup, tally = (
@@ -43,12 +52,20 @@ def import_observations(request: Request, batch: ImportBatch, extract: bool) -> 
 
     def stage(write: Write) -> Outcome:
         run, admission = RunningImport(write, batch._replace(name=name)), Admission(write)
-        observation_admission, tally.refused = ObservationAdmission(write, len(prepared)), dict(malformed)
+        observation_admission, tally.refused = (
+            ObservationAdmission(write, 0 if removed else len(prepared)),
+            dict(malformed),
+        )
         for index, each in prepared.items():
             try:
                 observation_admission.observe(each)
             except DoxaError as error:
                 tally.refused[index] = error
+        if removed:
+            new = observation_admission.added
+            at = min([write.time, *(circumstances.observed_at for _, circumstances in new)])
+            by_id = {circumstances.observation or "": each for each, circumstances in new}
+            tally.stale = mark_removed(write, removed, at, by_id)
         statements = observation_admission.extract(admission)
         equals = admission.settle()
         tally.count(len(rows), len(observation_admission.added))

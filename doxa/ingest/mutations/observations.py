@@ -82,7 +82,10 @@ def _drafts(space: str, observation: ObservationInput, source: str) -> Iterator[
 
 class ObservationAdmission:
     def __init__(self, write: Write, count: int) -> None:
-        """Those without a time happen in the order in which they come, in the `count` instants up to the write's."""
+        """Those without a time happen in the order in which they come, in the `count` instants up to the write's.
+
+        With a `count` of 0, they all happen at the write's own time.
+        """
         self._write, self._now = write, write.time - count
         self._known: dict[str, tuple[str, Circumstances]] = {}
         self.added: list[tuple[Prepared, Circumstances]] = []
@@ -90,7 +93,7 @@ class ObservationAdmission:
     def observe(self, prepared: Prepared) -> Circumstances:
         """Raises, having changed nothing, if it cannot be admitted."""
         write, key = self._write, prepared.key
-        self._now += 1
+        self._now = min(self._now + 1, write.time)
         if not key:
             return self._add(prepared)
         if key.hash in write.locked.keys and key.hash not in self._known:

@@ -86,7 +86,7 @@ class Validator:
 
     def _says(self, quote: Quote) -> bool:
         said = self.observations.get(quote.observation)
-        if not said or said.withdrawn or said.quarantined:
+        if not said or said.withdrawn or said.quarantined or said.stale_since is not None:
             return False
         return bool(quote.text) and said.text[quote.start : quote.end] == quote.text
 

@@ -34,6 +34,8 @@ class ObservationView(NamedTuple):
     paths: list[str]
     undated: bool
     outcome: AttemptOutcome | None
+    stale_since: Instant | None = None
+    """When an edit took it out of its document."""
 
 
 class ObservationPage(NamedTuple):
@@ -85,4 +87,5 @@ def _view(row: Row) -> ObservationView:
         paths=row["paths"] or [],
         undated=bool(row["undated"]),
         outcome=AttemptOutcome[row["outcome"]] if row["outcome"] else None,
+        stale_since=read_time(row["removal"]["since"]) if row["removal"] else None,
     )

@@ -95,9 +95,13 @@ def summaries_citing(snapshot: Snapshot, ids: Collection[str], past: bool = Fals
 
 
 def quotes_in(snapshot: Snapshot, found: Sequence[SummaryView]) -> list[list[Quote]]:
-    """Without those from an observation that has since been withdrawn or quarantined."""
+    """Without those from an observation that has since been withdrawn, quarantined or edited out."""
     said = observations_by_id(snapshot, [id for each in found for id in each.observations])
-    texts = {each.id: each.text for each in said if each and not (each.withdrawn or each.quarantined)}
+    texts = {
+        each.id: each.text
+        for each in said
+        if each and each.stale_since is None and not (each.withdrawn or each.quarantined)
+    }
     return [[Quote(id, start, texts[id][start:end]) for id, start, end in each.spans if id in texts] for each in found]
 
 

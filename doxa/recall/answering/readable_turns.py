@@ -8,6 +8,7 @@ from doxa.language.extraction.own_words import MACHINES, by_machine
 from doxa.language.words import terms
 from doxa.queries.texts.observations import ObservationView
 from doxa.recall.candidates import Candidate, CandidatePool, best_first
+from doxa.recall.staleness import is_taken_back
 
 TURNS = 24
 """The sentences to read are chosen from this many of the best turns."""
@@ -23,7 +24,8 @@ class ReadableTurns:
         def may_answer(speaker: str | None) -> bool:
             return speaker in self._speakers if self._speakers else speaker not in MACHINES
 
-        return best_first([each for each in self._pool.found.values() if each.turn and may_answer(each.turn.speaker)])
+        turns = (each for each in self._pool.found.values() if each.turn and may_answer(each.turn.speaker))
+        return best_first([each for each in turns if not is_taken_back(self._question, each)])
 
     def windows(self, turns: list[Candidate]) -> list[Window]:
         turns, texts = turns[:TURNS], []

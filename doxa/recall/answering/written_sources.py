@@ -13,6 +13,7 @@ from doxa.queries.views import ClaimView
 from doxa.recall import prompt
 from doxa.recall.candidates import Candidate
 from doxa.recall.question import READ_CHARS, Question
+from doxa.recall.staleness import is_taken_back
 
 SOURCES = 20
 
@@ -34,7 +35,7 @@ def sources_of(question: Question, hits: Sequence[Candidate], views: Sequence[Ob
     """For a question about the present, what is outdated is left out: it would entail an outdated answer."""
     sources = []
     for hit, view in zip(hits, views, strict=True):
-        if hit.stale and question.about_now:
+        if (hit.stale and question.about_now) or is_taken_back(question, hit):
             continue
         if hit.claim and hit.claim.status in BELIEVED:
             sources.append(Source(hit.id, prompt.claim_record(hit.claim, None), _claim_premise(hit.claim)))

@@ -60,5 +60,7 @@ CALL (t, hop, revision) {
       MATCH (o)-[:STATED_BY]->()<-[:RATES]-(rating)
       WHERE rating.revision <= revision < rating.untilRevision AND (rating.untrusted OR rating.assigned = 0)
     } OR (fitting > 0 AND 'QUARANTINED' IN hop.statuses))
-  RETURN o {.id, .speakerKey, .session, .position, .tags, hasClaims: EXISTS { (o)<-[:FOUND_IN]-() }} AS memory
+  RETURN o {.id, .speakerKey, .session, .position, .tags, hasClaims: EXISTS { (o)<-[:FOUND_IN]-() }, removal:
+  // include queries/removal
+  } AS memory
 }

@@ -417,6 +417,7 @@ class ImportedBatch:
     commit: Commit
     added: int = strawberry.field(description="The rows that became statements or observations.")
     known: int = strawberry.field(description="The rows that the space already had.")
+    stale: int = strawberry.field(description="The observations in `removed` that became stale.")
     refused: list[RefusedRow]
 
 

@@ -21,6 +21,10 @@ Fingerprint = Annotated[str, strawberry.argument(description="The same for all b
 Last = Annotated[bool, strawberry.argument(description="This batch finishes the import.")]
 Claims = Annotated[JSON, strawberry.argument(description=_ROWS.format("ClaimInput"))]
 Observations = Annotated[JSON, strawberry.argument(description=_ROWS.format("ObservationInput but `claims`"))]
+Removed = Annotated[
+    list[strawberry.ID] | None,
+    strawberry.argument(description="The observations that an edit took out of the document. They become stale."),
+]
 
 
 @strawberry.type
@@ -50,11 +54,15 @@ class ImportMutation:
         space: str = "default",
         extract: Extract = False,
         dry_run: bool = False,
+        removed: Removed = None,
     ) -> ImportedBatch | None:
         request = Request.checked(info.context.connection, space, dry_run=dry_run)
-        return _imported(info, *import_observations(request, ImportBatch(name, fingerprint, rows, last), extract))
+        batch = ImportBatch(name, fingerprint, rows, last)
+        return _imported(info, *import_observations(request, batch, extract, removed or ()))
 
 
 def _imported(info: Info, receipt: Receipt, tally: Tally) -> ImportedBatch:
     refused = [RefusedRow(index=n, code=each.code, message=each.message) for n, each in sorted(tally.refused.items())]
-    return ImportedBatch(commit=commit_of(info, receipt), added=tally.added, known=tally.known, refused=refused)
+    return ImportedBatch(
+        commit=commit_of(info, receipt), added=tally.added, known=tally.known, stale=tally.stale, refused=refused
+    )

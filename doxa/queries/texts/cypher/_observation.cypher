@@ -5,6 +5,8 @@ o {
   observedAt: toString(o.observedAt),
   withdrawn:
   // include withdrawn
+  , removal:
+  // include removal
   , flags: COLLECT {
     LET flagged = o, revision = $revision
     UNWIND
