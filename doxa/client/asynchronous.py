@@ -148,7 +148,7 @@ class AsyncClient:
         close: bool = False,
         encoding: str | None = None,
     ) -> ImportReport:
-        """Adds a transcript's new turns, so after a fault it can be run again.
+        """Adds what is new in a transcript, a document or a folder, so after a fault it can be run again.
 
         `user` is the user's own name. `encoding` overrides the one that the file's bytes show.
         """

@@ -332,6 +332,7 @@ class ImportReport:
     """Each turn of a file was `added`, was `known` already, or was `refused`. GraphQL has no such type.
 
     `extracted` counts the claims that were found in them. `encoding` is the one that the file was read in.
+    `stale` counts the parts that an edit took out of a document.
     """
 
     added: int
@@ -343,3 +344,4 @@ class ImportReport:
     import_id: str | None
     revision: int | None
     encoding: str | None = None
+    stale: int = 0

@@ -1,5 +1,6 @@
 """Imports a conversation by sending its file to the server's `POST /import`."""
 
+import platform
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,12 @@ async def upload_conversation(requester: Requester, space: str, file: Conversati
     return _report(data["imported"])
 
 
+def location_of(path: Path) -> str:
+    """`//host/path`, which tells a document from others of its name."""
+    location = f"//{platform.node()}/{path.resolve().as_posix().lstrip('/')}"
+    return location.encode(errors="replace").decode()
+
+
 def _check_uploadable(path: Path) -> None:
     try:
         if path.is_dir():
@@ -53,6 +60,7 @@ def _query_string(space: str, file: ConversationFile) -> str:
     parameters = {
         "space": space,
         "name": file.path.as_posix().encode(errors="replace").decode(),  # a folder's name need not be Unicode
+        "location": location_of(file.path),
         "observationsOnly": "true",
         "close": "true" if file.close else "false",
     }
@@ -82,6 +90,7 @@ def _report(imported: dict[str, Any]) -> ImportReport:
         import_id=imported["importId"],
         revision=imported["revision"],
         encoding=imported["encoding"],
+        stale=imported["stale"],
     )
 
 

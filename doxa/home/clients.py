@@ -99,4 +99,5 @@ def _import_in_batches(address: Address, agent: str, space: str, file: Conversat
         import_id=report.import_id,
         revision=report.revision,
         encoding=report.encoding,
+        stale=report.stale,
     )

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from doxa.client.replies import Reply, result_of
+from doxa.core import limits
 from doxa.core.errors import DoxaError, shown
 from doxa.importer.channel import Channel
 from doxa.importer.readers.input_file import InputFile, Place, Row, Rows
@@ -80,26 +81,43 @@ class BatchSender:
     ) -> None:
         self.report = Report(str(file.path) if file.path.name == file.name else file.name, most_listed)
         self._channel, self._file, self._progress = channel, file, progress
-        self._variables = variables | {"name": file.name, "fingerprint": file.fingerprint}
+        self._variables = {"name": file.name, "fingerprint": file.fingerprint} | variables
         self._pending: _PendingBatch | None = None
         self._failure: DoxaError | None = None
 
-    def send(self, mutation: str, rows: Rows, sample_fields: Sequence[str], untrusted_source: str | None) -> Report:
-        """The source `untrusted_source` is marked as such before any row is sent."""
+    def send(
+        self,
+        mutation: str,
+        rows: Rows,
+        sample_fields: Sequence[str],
+        untrusted_source: str | None,
+        finish: bool = True,
+        removed: Sequence[str] = (),
+    ) -> Report:
+        """The source `untrusted_source` is marked as such before any row is sent.
+
+        `removed` goes with the last rows, so that an edit is one commit. Without `finish`, the import stays open.
+        """
         report = self.report
         try:
             if untrusted_source:
                 self._distrust(untrusted_source)
             for batch, last in _batches(_until_fault(rows, report), report, sample_fields):
-                variables = self._variables | {"rows": [row for _, row in batch], "last": last}
-                reply = self.idle_channel().submit(mutation, variables)
-                self._pending = _PendingBatch([place for place, _ in batch], reply)
+                while last and len(removed) > limits.BATCH_SIZE:
+                    self._submit(mutation, [], last=False, removed=list(removed[-limits.BATCH_SIZE :]))
+                    removed = removed[: -limits.BATCH_SIZE]
+                edit = {"removed": list(removed)} if last and removed else {}
+                self._submit(mutation, batch, last=last and finish, **edit)
             self.idle_channel()
         except DoxaError as error:
             report.error = error
         report.order_refusals()
         report.warnings = dict.fromkeys([*self._file.notices.values(), *report.warnings])
         return report
+
+    def _submit(self, mutation: str, batch: list[tuple[Place, Row]], **more: Any) -> None:
+        reply = self.idle_channel().submit(mutation, self._variables | {"rows": [row for _, row in batch]} | more)
+        self._pending = _PendingBatch([place for place, _ in batch], reply)
 
     def idle_channel(self) -> Channel:
         """The channel, once the last batch has been answered. After a batch has failed, no other may follow."""
@@ -117,6 +135,7 @@ class BatchSender:
         answer, report = result_of(batch.reply.result()), self.report
         report.added += answer["added"]
         report.known += answer["known"]
+        report.stale += answer.get("stale", 0)
         for each in answer["refused"]:
             report.refuse(Refusal(batch.places[each["index"]], each["code"], each["message"]))
         commit = answer["commit"]

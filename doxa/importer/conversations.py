@@ -1,43 +1,38 @@
-"""Imports a conversation, a document or a git history as observations."""
+"""Imports a conversation, a document, a folder of them or a git history as observations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from doxa.core import limits
 from doxa.core.errors import Code, DoxaError, bad_input
 from doxa.core.text import check_filled, check_name, check_space
 from doxa.importer.batches import BatchSender
 from doxa.importer.channel import Channel
+from doxa.importer.edits import edit_of
 from doxa.importer.extraction import extract_observations
-from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
 from doxa.importer.readers.conversations.observations import Attribution, observation_rows
 from doxa.importer.readers.conversations.threads import Threads
 from doxa.importer.readers.conversations.turns import Format, Transcript
+from doxa.importer.readers.documents.files import Document, Folder
+from doxa.importer.readers.documents.folders import files_in
+from doxa.importer.readers.documents.opening import observed_format, open_observed
 from doxa.importer.readers.input_file import Rows
 from doxa.importer.report import Report
+from doxa.importer.stored import keyed_observations, session_names, stored_documents
+from doxa.importer.stored_documents import StoredDocuments
 
 SHOWN_FIELDS = ("session", "speaker", "observedAt", "text", "paths")
 _MUTATION = """
 mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!, $dry: Boolean!,
-         $extract: Boolean!) {
+         $extract: Boolean!, $removed: [ID!]) {
   importObservations(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, dryRun: $dry,
-                     extract: $extract) {
-    added known refused { index code message }
+                     extract: $extract, removed: $removed) {
+    added known stale refused { index code message }
     commit { revision importId warnings observations { id } claims { id } }
   }
 }"""
-_SESSIONS = """
-query($space: String!, $first: Int!, $skip: Int!) {
-  space(name: $space) { sessions(first: $first, skip: $skip) { name } }
-}"""
-_KEYS = """
-query($space: String!, $session: String!, $first: Int!, $after: String) {
-  space(name: $space) {
-    observations(session: $session, first: $first, after: $after) { nodes { key } pageInfo { hasNextPage endCursor } }
-  }
-}"""
+_FAULTS_OF_A_FILE = (Code.BAD_INPUT, Code.LIMIT_EXCEEDED)
 _CLOSE = "mutation($space: String!, $session: String!) { closeSession(space: $space, session: $session) { revision } }"
 
 
@@ -78,15 +73,15 @@ def import_conversation(
     return import_transcript(channel, check_space(space), file, options)
 
 
-def open_conversation(path: Path, encoding: str | None, name: str | None = None) -> Transcript:
+def open_conversation(
+    path: Path, encoding: str | None, name: str | None = None, location: str | None = None
+) -> Transcript:
     """Refuses a file of claims. An empty file counts as a conversation in which nothing has been said."""
     has_content = path.is_file() and path.stat().st_size > 0
-    format = format_of(path, encoding, name=name)
+    format = observed_format(path, encoding, name=name)
     if not format and has_content:
         raise bad_input("It is not a conversation, a document or a git history. `doxa import` takes claims too.")
-    file = open_transcript(path, format or Format.MESSAGES, encoding, name)
-    check_date_order(file)
-    return file
+    return open_observed(path, format or Format.MESSAGES, encoding, name, location)
 
 
 def import_transcript(
@@ -97,21 +92,94 @@ def import_transcript(
     progress: Callable[[Report], None] = lambda _: None,
     most_listed: int | None = None,
 ) -> Report:
+    if options.untrusted and not options.attribution.source:
+        options = replace(options, attribution=replace(options.attribution, source=file.name))
+    documents = stored_documents(channel, space)
+    if isinstance(file, Folder):
+        return _import_folder(channel, space, file, options, documents, progress, most_listed)
+    return _import_file(channel, space, file, options, documents, progress, most_listed)
+
+
+def _import_folder(
+    channel: Channel,
+    space: str,
+    folder: Folder,
+    options: TranscriptOptions,
+    documents: StoredDocuments,
+    progress: Callable[[Report], None],
+    most_listed: int | None,
+) -> Report:
+    """All its files are one import, so that one revert undoes them."""
+    sender = BatchSender(channel, folder, progress, most_listed, space=space, dry=options.dry_run, extract=False)
+    report = sender.report
+    report.format, report.files = "folder", 0
+    untrusted_source = options.attribution.source if options.untrusted else None
+    if untrusted_source and sender.send(_MUTATION, iter(()), (), untrusted_source, finish=False).error:
+        return report
+    try:
+        for file in files_in(folder):
+            own = _import_file(channel, space, file, options, documents, lambda _: None, most_listed, folder)
+            if own.error and own.error.code not in _FAULTS_OF_A_FILE:
+                report.include(own)
+                raise own.error.within(own.file)
+            if own.rows or not own.error:
+                report.include(own)
+            if own.error:
+                folder.skip_unreadable(file.name, own.error)
+            progress(report)
+    except DoxaError as error:
+        report.error = error
+    report.skipped += folder.skipped
+    report.warnings = dict.fromkeys([*folder.notices.values(), *report.warnings])
+    return report if report.error else sender.send(_MUTATION, iter(()), (), None)
+
+
+def _import_file(
+    channel: Channel,
+    space: str,
+    file: Transcript,
+    options: TranscriptOptions,
+    documents: StoredDocuments,
+    progress: Callable[[Report], None],
+    most_listed: int | None,
+    folder: Folder | None = None,
+) -> Report:
     extract = options.extract or ("rules" if file.format.spoken else "none")
+    whole = folder or file
     sender = BatchSender(
-        channel, file, progress, most_listed, space=space, dry=options.dry_run, extract=extract != "none"
+        channel,
+        file,
+        progress,
+        most_listed,
+        space=space,
+        dry=options.dry_run,
+        extract=extract != "none",
+        name=whole.name,
+        fingerprint=whole.fingerprint,
     )
     report, attribution = sender.report, options.attribution
+    report.file = file.name if folder else report.file
     report.format, report.skipped = file.format.value, file.skipped
     report.encoding = None if file.format is Format.GIT else file.encoding
-    if options.untrusted:
-        attribution = replace(attribution, source=attribution.source or file.name)
-    threads = Threads(
-        lambda: _session_names(sender.idle_channel(), space),
-        lambda session: _observation_keys(sender.idle_channel(), space, session),
-    )
-    rows = _skip_first(options.skip, observation_rows(file, attribution, threads, report.sessions), report)
-    sender.send(_MUTATION, rows, SHOWN_FIELDS, attribution.source if options.untrusted else None)
+    rows: Rows
+    removed: Sequence[str] = ()
+    if isinstance(file, Document):
+        report.format, report.encoding = file.kind or report.format, None if file.kind else file.encoding
+        try:
+            edit = edit_of(file, attribution, documents)
+        except DoxaError as error:
+            report.error = error
+            return report
+        rows, removed, report.known = iter(edit.rows), edit.removed, edit.known
+        report.sessions = dict.fromkeys(filter(None, [edit.session]))
+    else:
+        threads = Threads(
+            lambda: session_names(sender.idle_channel(), space),
+            lambda session: (each["key"] for each in keyed_observations(sender.idle_channel(), space, session, "key")),
+        )
+        rows = _skip_first(options.skip, observation_rows(file, attribution, threads, report.sessions), report)
+    untrusted_source = attribution.source if options.untrusted and not folder else None
+    sender.send(_MUTATION, rows, SHOWN_FIELDS, untrusted_source, finish=not folder, removed=removed)
     if options.close and not (report.error or options.dry_run):
         try:
             for session in report.sessions:
@@ -150,22 +218,3 @@ def _extract_by_model(channel: Channel, space: str, report: Report) -> None:
             Code(first.code),
             f"The model failed on {len(found.failed):,} of the observations{untried}. {first.message} {again}",
         )
-
-
-def _session_names(channel: Channel, space: str) -> Iterator[str]:
-    skip = 0
-    while found := channel.ask_if_found(_SESSIONS, space=space, first=limits.PAGE_SIZE, skip=skip):
-        yield from (each["name"] for each in found["sessions"])
-        if len(found["sessions"]) < limits.PAGE_SIZE:
-            return
-        skip += limits.PAGE_SIZE
-
-
-def _observation_keys(channel: Channel, space: str, session: str) -> Iterator[str]:
-    after = None
-    while found := channel.ask_if_found(_KEYS, space=space, session=session, first=limits.PAGE_SIZE, after=after):
-        page = found["observations"]
-        yield from (each["key"] for each in page["nodes"] if each["key"])
-        if not page["pageInfo"]["hasNextPage"]:
-            return
-        after = page["pageInfo"]["endCursor"]

@@ -10,9 +10,9 @@ from doxa.importer.batches import import_rows
 from doxa.importer.channel import Channel
 from doxa.importer.conversations import TranscriptOptions, import_transcript
 from doxa.importer.options import Options
-from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
 from doxa.importer.readers.conversations.observations import Attribution
 from doxa.importer.readers.conversations.turns import Format, Transcript
+from doxa.importer.readers.documents.opening import observed_format, open_observed
 from doxa.importer.readers.formats import check_file, open_file, read_rows
 from doxa.importer.readers.input_file import InputFile, ReadOptions
 from doxa.importer.readers.vocabulary import Vocabulary
@@ -23,7 +23,6 @@ from doxa.ingest.commit.screen import check_own_id
 _TABLE_OPTIONS = ("column", "default", "ignore_column", "until_inclusive", "decimal", "sheet")
 _INAPPLICABLE_OPTIONS = {
     "claims": ("extract", "user", "session", "close"),
-    "document": (*_TABLE_OPTIONS, "date_order"),
     "git": (*_TABLE_OPTIONS, "date_order", "user", "encoding"),
 }
 
@@ -40,19 +39,16 @@ class Importer:
         """The one that the options give to rows that name none."""
         return self._read_options.defaults.get("source")
 
-    def open(self, path: Path, name: str | None = None) -> InputFile:
+    def open(self, path: Path, name: str | None = None, location: str | None = None) -> InputFile:
         """Reads a file of claims through, so that one that cannot be read is found before any is imported.
 
         A `name` stands for the path's own in everything: the default source, the keys and what its suffix hints at.
+        The file is then a copy, and `location` may say where the original is.
         """
         encoding, read_options = self._options.encoding, self._read_options
-        format = self._options.format or format_of(path, encoding, read_options, name) or "claims"
+        format = self._options.format or observed_format(path, encoding, read_options, name) or "claims"
         if format != "claims":
-            transcript = replace(
-                open_transcript(path, Format(format), encoding, name), date_order=read_options.date_order
-            )
-            check_date_order(transcript)
-            return transcript
+            return open_observed(path, Format(format), encoding, name, location, read_options.date_order)
         file = open_file(path, encoding, name)
         check_file(file, read_options)
         return file

@@ -23,6 +23,10 @@ class Report:
     """Of the refusals, only so many of the first are kept. None for all."""
     added: int = 0
     known: int = 0
+    stale: int = 0
+    """The parts that an edit took out of a document."""
+    files: int = 1
+    """Those that were read, which for a folder may be any number."""
     refused: list[Refusal] = field(default_factory=list)
     refused_count: int = 0
     warnings: dict[str, None] = field(default_factory=dict)
@@ -52,6 +56,24 @@ class Report:
         if self.most_listed is not None and len(self.refused) > 2 * self.most_listed:
             self.order_refusals()
 
+    def include(self, other: "Report") -> None:
+        """Adds that of one of the folder's files, but for its error."""
+        self.files += 1
+        self.added, self.known, self.stale = (
+            self.added + other.added,
+            self.known + other.known,
+            self.stale + other.stale,
+        )
+        self.refused += (each._replace(message=f"{other.file}: {each.message}") for each in other.refused)
+        self.refused, self.refused_count = self.refused[: self.most_listed], self.refused_count + other.refused_count
+        self.warnings.update(dict.fromkeys(f"{other.file}: {each}" for each in other.warnings))
+        self.import_id, self.revision = other.import_id or self.import_id, other.revision or self.revision
+        self.sample = self.sample or other.sample
+        self.skipped += other.skipped
+        self.sessions |= other.sessions
+        self.observations += other.observations
+        self.claims |= other.claims
+
     def order_refusals(self) -> None:
         """The server's come a batch later than the reader's."""
         self.refused = sorted(self.refused)[: self.most_listed]
@@ -61,6 +83,8 @@ class Report:
             "format": self.format,
             "sessions": list(self.sessions),
             "extracted": len(self.claims),
+            "stale": self.stale,
+            "files": self.files,
             "skipped": dict(self.skipped),
         }
         return {

@@ -26,7 +26,7 @@ from doxa.importer.report import Report
 from doxa.resolvers import api
 from doxa.server.endpoint import Endpoint
 from doxa.server.graphql_json import JSON, json_response, read_json, refusal
-from doxa.server.upload_parameters import name_in, observations_only_in, options_in, space_in
+from doxa.server.upload_parameters import location_in, name_in, observations_only_in, options_in, space_in
 
 _MEDIA = "application/octet-stream"
 _RETRY_SECONDS = 1
@@ -41,6 +41,7 @@ class _Job:
     name: str
     options: Options
     observations_only: bool
+    location: str
 
 
 class Uploads:
@@ -56,7 +57,7 @@ class Uploads:
             return refusal(bad_input(f"The Content-Type is not {_MEDIA}. Send the file's bytes with that type."), 415)
         options = options_in(query)
         importer = Importer(options, limits.UPLOAD_LISTED_REFUSALS)
-        job = _Job(space, name_in(query), options, observations_only_in(query))
+        job = _Job(space, name_in(query), options, observations_only_in(query), location_in(query))
         _check_size(int(request.headers.get("content-length", 0)))
         try:
             with self._endpoint.ready().capacity.place(*_quotas(caller, space)), self._endpoint.busy():
@@ -138,9 +139,9 @@ def _import(channel: Channel, importer: Importer, job: _Job, path: Path) -> Repo
     file_name = job.name.rpartition("/")[2]
     try:
         file = (
-            open_conversation(path, job.options.encoding, file_name)
+            open_conversation(path, job.options.encoding, file_name, job.location)
             if job.observations_only
-            else importer.open(path, file_name)
+            else importer.open(path, file_name, job.location)
         )
     except DoxaError as error:
         raise error.within(job.name) from None

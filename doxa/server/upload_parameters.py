@@ -1,4 +1,4 @@
-"""The query string of `POST /import`: the options of `doxa import`, in camelCase, and three of its own."""
+"""The query string of `POST /import`: the options of `doxa import`, in camelCase, and four of its own."""
 
 from dataclasses import fields
 from typing import Any
@@ -12,7 +12,7 @@ from doxa.core.text import check_filled, check_space, nearest
 from doxa.importer.options import CHOICES, Options
 
 _OPTIONS = {to_camel_case(each.name): each for each in fields(Options)}
-_KNOWN = ("name", "space", "observationsOnly", *_OPTIONS)
+_KNOWN = ("name", "location", "space", "observationsOnly", *_OPTIONS)
 _FLAGS = {"": True, "true": True, "false": False}
 
 
@@ -28,6 +28,13 @@ def name_in(query: QueryParams) -> str:
     if name.rpartition("/")[2].strip() in ("", ".", ".."):
         raise bad_input(f"name {shown(name)} is a folder's. Give the name of the file, such as people.csv.")
     return name
+
+
+def location_in(query: QueryParams) -> str:
+    """What tells a document from others of its name. It is only ever compared, never opened."""
+    if "location" not in query:
+        return name_in(query)
+    return check_filled("location", _single_value(query, "location"), limits.PATH_CHARS)
 
 
 def observations_only_in(query: QueryParams) -> bool:

@@ -55,12 +55,14 @@ _PIPE = "stdin"
 @json_option
 @home_option
 def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | None, **given: Any) -> None:
-    """Import claims, conversations, documents or a git history. A FILE of - is standard input.
+    """Import claims, conversations, documents, folders or a git history. A FILE of - is standard input.
 
-    Safe to run twice, after an interruption, and on a file that has grown.
+    Safe to run twice, after an interruption, and on a file that has grown. What an edit took out of a document
+    becomes stale.
 
     Conversations are {role, content} messages, ChatGPT exports, Claude Code and Codex transcripts, or chats written
-    as text. They, Markdown, plain text and the commits of a repository are stored word for word, as observations.
+    as text. They, Markdown, plain text, PDF, docx and the commits of a repository are stored word for word, as
+    observations. A folder or a zip gives all the documents and conversations in it.
 
     Claims come from CSV, TSV, xlsx, JSON, JSON Lines, RDF or an MCP memory.jsonl. The columns are subject,
     predicate, object or value, and optionally valid_from, valid_until, context, source, epistemic_type, confidence,
@@ -165,6 +167,10 @@ def _print(report: "Report", space: str, dry_run: bool) -> None:
     if report.sessions:
         more = len(report.sessions) - 3
         say(f"  Sessions: {', '.join(list(report.sessions)[:3])}" + (f" and {more:,} more" if more > 0 else ""))
+    if report.format == "folder":
+        say(f"  Files read: {report.files:,}")
+    if report.stale:
+        say(f"  No longer in the document, and {'to be' if dry_run else 'now'} stale: {report.stale:,}")
     if report.claims:
         say(f"  Claims extracted: {len(report.claims):,}")
     if report.skipped:

@@ -48,9 +48,7 @@ def format_of(
         if path.is_dir():
             if is_repository(path) or parts_of(path):
                 return Format.GIT if is_repository(path) else Format.CHATGPT
-            raise bad_input(
-                "It is not a file, nor the top folder of a git repository or a ChatGPT export. Name the files in it."
-            )
+            return Format.DOCUMENT
         if not path.is_file():
             return None
         with path.open("rb") as stream:

@@ -31,13 +31,13 @@ class Attribution:
 def observation_rows(file: Transcript, attribution: Attribution, threads: Threads, sessions: dict[str, None]) -> Rows:
     """Adds the name of each session to `sessions`."""
     clock, ranks = _Clock(), Counter[str]()
-    stem = without_credentials(_name(PurePath(file.name).stem)) or "conversation"
+    stem = without_credentials(storable_name(PurePath(file.name).stem)) or "conversation"
     for conversation in read_conversations(file):
-        if not (turns := [part for turn in conversation.turns for part in _parts(file, turn)]):
+        if not (turns := [part for turn in conversation.turns for part in storable_turns(file, turn)]):
             continue
         if file.format is not Format.GIT:  # a history comes in pieces
             ranks.clear()
-        name = conversation.name and _name(conversation.name)
+        name = conversation.name and storable_name(conversation.name)
         marks = [_mark(turn, ranks) for turn in turns]
         if conversation.unique:
             session = attribution.session or name
@@ -60,7 +60,7 @@ def _row(
     file: Transcript, attribution: Attribution, turn: Turn, key: str, session: str | None, at: Instant | None
 ) -> Row:
     own = turn.role == USER or file.format is Format.DOCUMENT
-    speaker = _name(turn.name) if turn.name else (own and attribution.user) or turn.role
+    speaker = storable_name(turn.name) if turn.name else (own and attribution.user) or turn.role
     relayed = speaker == USER and not attribution.source  # its source is the caller, as for what an agent records
     row = {
         "text": turn.text,
@@ -85,12 +85,12 @@ def _mark(turn: Turn, ranks: Counter[str]) -> str:
     return hash_of(said, ranks[said])
 
 
-def _name(text: str) -> str:
+def storable_name(text: str) -> str:
     """A turn is not lost for a character that its speaker's or its session's name cannot have."""
     return CONTROL.sub("\ufffd", UNSTORABLE.sub("\ufffd", text))[:_NAME_CHARS].strip()
 
 
-def _parts(file: Transcript, turn: Turn) -> Iterator[Turn]:
+def storable_turns(file: Transcript, turn: Turn) -> Iterator[Turn]:
     if "\ufffd" in turn.text:
         file.notices.setdefault(
             "undecoded",

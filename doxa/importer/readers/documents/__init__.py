@@ -1,0 +1,1 @@
+"""Reads Markdown, plain text, PDF and docx, and folders of them."""
