@@ -70,11 +70,7 @@ def format_of(
     options = options or ReadOptions()
     try:
         if path.is_dir():
-            if found := Format.GIT if is_repository(path) else export_format(path):
-                return found
-            raise bad_input(
-                "It is not a file, nor the top folder of a git repository or an export of chats. Name the files in it."
-            )
+            return Format.GIT if is_repository(path) else export_format(path) or Format.DOCUMENT
         if not path.is_file():
             return None
         with path.open("rb") as stream:
