@@ -16,6 +16,7 @@ from doxa.importer.readers.conversations.whatsapp import is_whatsapp, read_whats
 
 EXPORTS = (Format.CHATGPT, Format.CLAUDE_AI, Format.SLACK, Format.WHATSAPP)
 """The formats that may come as a zip or a folder."""
+_CHAT = re.compile(r"(?:_chat|whatsapp[^/]*)\.txt\Z", re.IGNORECASE)
 _PART = re.compile(r"(?:[^/]+/)?conversations(?:-(\d{1,9}))?\.json")
 
 
@@ -26,7 +27,7 @@ def export_format(path: Path) -> Format | None:
             return Format.CLAUDE_AI if re.search(r'(?<!\\)"chat_messages"\s*:', parts[0].head()) else Format.CHATGPT
         if any(re.search(r'"ts"\s*:', each.head()) for each in days_among(members)[:10]):
             return Format.SLACK
-        return Format.WHATSAPP if path.is_file() and _chat_among(members) else None
+        return Format.WHATSAPP if path.is_file() and _chats_among(members) else None
 
 
 def export_sizes(folder: Path) -> list[tuple[str, int]]:
@@ -39,12 +40,15 @@ def read_export(file: Transcript) -> Conversations:
         if file.format is Format.SLACK:
             yield from read_slack_export(file, members)
         elif file.format is Format.WHATSAPP:
-            if not (chat := _chat_among(members)):
+            if not (chats := _chats_among(members)):
                 raise bad_input("It holds no chat. Give the zip that WhatsApp exported, or the .txt file in it.")
-            will_read(file, [chat])
+            will_read(file, chats)
             limits.at_most("Bytes in a text file", file.size, HELD_CHARS, "Unpack it, and split it.")
-            with chat.text(file.encoding) as stream:
-                yield read_whatsapp(file, stream.read().lstrip("\ufeff").split("\n"))
+            if others := len(members) - len(chats):
+                file.skipped["other files in the zip"] += others
+            for chat in chats:
+                with chat.text(file.encoding) as stream:
+                    yield read_whatsapp(file, stream.read().lstrip("\ufeff").split("\n"))
             file.position = file.size
         else:
             if not (parts := _parts_among(members)):
@@ -89,8 +93,7 @@ def _parts_among(members: list[Member]) -> list[Member]:
     return [each for _, each in sorted(numbered, key=lambda pair: (pair[0], pair[1].name))]
 
 
-def _chat_among(members: list[Member]) -> Member | None:
-    """Other text files are attachments, and one of those may be a chat too."""
-    texts = [each for each in members if each.name.lower().endswith(".txt")]
-    texts.sort(key=lambda each: (not each.name.endswith("_chat.txt"), "whatsapp" not in each.name.lower()))
-    return texts[0] if texts and is_whatsapp(texts[0].head().splitlines()) else None
+def _chats_among(members: list[Member]) -> list[Member]:
+    """Those that have WhatsApp's names. A zip of notes that happen to include a chat is no export."""
+    named = (each for each in members if _CHAT.search(each.name) or len(members) == 1)
+    return [each for each in named if is_whatsapp(each.head().splitlines())]

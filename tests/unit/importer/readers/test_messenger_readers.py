@@ -119,6 +119,12 @@ def test_a_later_export_adds_only_what_is_new_even_if_it_starts_later(read):
     assert len(read(android(said[0], ("15/03/2024", 1, "Cy: Who?")), "WhatsApp Chat with Cy.txt")) == 2
 
 
+def test_every_chat_in_a_zip_is_read_and_its_other_files_are_counted(read):
+    chats = {f"WhatsApp Chat with {name}.txt": android(("15/03/2024", 0, f"{name}: hi")) for name in ("Bo", "Cy")}
+    assert column(read(zipped({**chats, "1.jpg": b"\xff"}), "a.zip"), "speaker") == ["Bo", "Cy"]
+    assert read.file.skipped == {"other files in the zip": 1} and len(read.sessions) == 2
+
+
 def slack(user, second, text, **more):
     return {"type": "message", "user": user, "ts": f"{1710493200 + second}.000100", "text": text, **more}
 
