@@ -22,7 +22,7 @@ class Extraction:
     commit: Commit = strawberry.field(description="Its `claims` hold the statements that were added.")
     read: int = strawberry.field(description="The observations that were read to their end, with no failure.")
     read_before: int = strawberry.field(description="Those that were not sent, since this model has read them.")
-    skipped: int = strawberry.field(description="Those that were not read, being withdrawn or in quarantine.")
+    skipped: int = strawberry.field(description="Those that were not read, being withdrawn, stale or in quarantine.")
     failed: list[FailedObservation]
     added: int = strawberry.field(description="The proposals that became statements.")
     known: int = strawberry.field(description="Those that their observation has given before, even if since rejected.")

@@ -90,13 +90,12 @@ def test_a_pdf_gives_headings_whole_paragraphs_and_tables(saved):
 
 
 def test_a_docx_gives_headings_tables_and_tracked_changes_as_accepted(saved):
-    changed = (
-        "<w:p><w:del><w:r><w:delText>Tea.</w:delText></w:r></w:del><w:ins><w:r><w:t>No_nuts.</w:t></w:r></w:ins></w:p>"
-    )
-    body = paragraph("Guests", "Titel"), paragraph("Ada", "Kop1"), changed, table(["Name", "Seat"], ["Bo", "4"])
+    inserted = "<w:ins><w:r><w:t>No_nu</w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>ts.</w:t></w:r></w:ins>"
+    changed = f"<w:p><w:del><w:r><w:delText>Tea.</w:delText></w:r></w:del>{inserted}</w:p>"
+    body = paragraph("Guests", "Titel"), paragraph("Ada", "Kop1"), changed, table(["Name", "Seat"], ["Bo", "4|5"])
     assert parts(read_docx(saved(docx(*body))).markdown) == [
         "# Guests\n\n## Ada\n\nNo_nuts.",
-        "# Guests\n## Ada\n\n| Name | Seat |\n| --- | --- |\n| Bo | 4 |",
+        "# Guests\n## Ada\n\n| Name | Seat |\n| --- | --- |\n| Bo | 4\\|5 |",
     ]
 
 
