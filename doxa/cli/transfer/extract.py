@@ -117,7 +117,7 @@ def _print(total: "ExtractionTotals", dry_run: bool) -> None:
     for count, what in (
         (total.known, "Found before"),
         (total.read_before, "Not sent, since the model has read them (--again sends them)"),
-        (total.skipped, "Not read, being withdrawn or in quarantine"),
+        (total.skipped, "Not read, being withdrawn, stale or in quarantine"),
         *((count, f"Dropped ({_DROP_REASONS.get(reason, reason)})") for reason, count in total.dropped.most_common()),
     ):
         if count:

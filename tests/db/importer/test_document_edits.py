@@ -86,7 +86,7 @@ def test_files_of_one_name_do_not_outdate_each_other_but_a_moved_one_goes_on(sen
     (tmp_path / "b").rename(tmp_path / "d")
     assert counts(send(NOTES.format("figs"), "d/notes.md")) == (1, 2, 1) and stale(memory) == [PEANUTS]
     (tmp_path / "d/notes.md").unlink()
-    assert send(NOTES.format("plums"), "d/next.md").stale == 0
+    assert counts(send(NOTES.format("plums"), "d/next.md")) == (1, 2, 0)
 
 
 def test_blocks_that_were_stored_without_their_headings_are_not_stored_again(send, memory):

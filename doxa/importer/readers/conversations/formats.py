@@ -17,7 +17,6 @@ from doxa.importer.readers.conversations.chats import is_chat, read_chat
 from doxa.importer.readers.conversations.claude_code import is_claude_code, read_claude_code
 from doxa.importer.readers.conversations.codex import is_codex, read_codex
 from doxa.importer.readers.conversations.cursor import is_cursor, read_cursor
-from doxa.importer.readers.conversations.documents import document_parts
 from doxa.importer.readers.conversations.exports import (
     EXPORTS,
     export_format,
@@ -32,7 +31,7 @@ from doxa.importer.readers.conversations.json_items import json_items
 from doxa.importer.readers.conversations.messages import holds_messages, read_messages
 from doxa.importer.readers.conversations.slack import is_slack, read_slack
 from doxa.importer.readers.conversations.slack_paste import is_slack_paste, read_slack_paste
-from doxa.importer.readers.conversations.turns import HELD_CHARS, Conversation, Conversations, Format, Transcript
+from doxa.importer.readers.conversations.turns import HELD_CHARS, Conversations, Format, Transcript
 from doxa.importer.readers.conversations.web_vtt import read_webvtt
 from doxa.importer.readers.conversations.whatsapp import is_whatsapp, read_whatsapp
 from doxa.importer.readers.input_file import ZIP, ReadOptions, identified, refusing_unreadable
@@ -126,8 +125,7 @@ def read_conversations(file: Transcript) -> Conversations:
             limits.at_most("Bytes in a text file", file.size, HELD_CHARS, "Split it.")
             lines = file.path.read_text(file.encoding, "replace").lstrip("\ufeff").removesuffix("\x1a").split("\n")
             file.position = file.size
-            read = _TEXT_READERS.get(file.format)
-            yield read(file, lines) if read else Conversation(turns=list(document_parts(lines)))
+            yield _TEXT_READERS[file.format](file, lines)
 
 
 def check_date_order(file: Transcript) -> None:

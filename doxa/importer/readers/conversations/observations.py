@@ -48,7 +48,7 @@ def observation_rows(file: Transcript, attribution: Attribution, threads: Thread
             session = attribution.session or name
             keys = [f"turn:{hash_of(turn.id or name, mark)}" for turn, mark in zip(turns, marks, strict=True)]
         else:
-            weights = [0 if turn.role == ASSISTANT else len(turn.text) for turn in turns if file.format.spoken]
+            weights = [0 if turn.role == ASSISTANT else len(turn.text) for turn in turns]
             voices = [turn.name for turn in turns if file.format is Format.WHATSAPP]
             thread = (
                 threads.in_session(attribution.session, marks, weights, voices)
@@ -65,8 +65,7 @@ def observation_rows(file: Transcript, attribution: Attribution, threads: Thread
 def _row(
     file: Transcript, attribution: Attribution, turn: Turn, key: str, session: str | None, at: Instant | None
 ) -> Row:
-    own = turn.role == USER or file.format is Format.DOCUMENT
-    speaker = storable_name(turn.name) if turn.name else (own and attribution.user) or turn.role
+    speaker = storable_name(turn.name) if turn.name else (turn.role == USER and attribution.user) or turn.role
     relayed = speaker == USER and not attribution.source  # its source is the caller, as for what an agent records
     row = {
         "text": turn.text,

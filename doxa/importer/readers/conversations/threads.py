@@ -126,12 +126,10 @@ def _overlaps(stored: set[str], marks: Sequence[str], voices: Voices) -> bool:
 
 
 def _continues(stored: set[str], marks: Sequence[str], weights: Sequence[int]) -> bool:
-    """A turn's weight is how much a person, not an assistant, said in it. A document has none."""
+    """A turn's weight is how much a person, not an assistant, said in it."""
     shared, first = sum(mark in stored for mark in marks), marks[: len(stored)]
     if shared == len(stored) or (shared == len(marks) and shared > 1):
         return True
-    if not weights:
-        return shared >= len(first) / 2
     kept = sum(weight for mark, weight in zip(marks, weights, strict=True) if mark in stored)
     changed = sum(weight for mark, weight in zip(first, weights, strict=False) if mark not in stored)
     only_opening = shared < _OPENING_TURNS and stored.issuperset(marks[:shared])

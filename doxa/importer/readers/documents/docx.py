@@ -4,7 +4,8 @@ import zipfile
 from pathlib import Path
 
 import mammoth
-from markdownify import markdownify
+from bs4 import BeautifulSoup
+from markdownify import MarkdownConverter
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input
@@ -38,8 +39,21 @@ def read_docx(path: Path) -> Converted:
             raise
         except Exception as error:  # noqa: BLE001 - the library lets through whatever a damaged file causes
             raise bad_input(f"It is damaged, or not a docx ({str(error)[:100]}). Save it again from Word.") from None
-    markdown = markdownify(
-        html,
+    markdown = _as_markdown(BeautifulSoup(html, "html.parser"))
+    if not markdown.strip():
+        raise bad_input("It has no text. If it holds scanned pages, run OCR on them first.")
+    return Converted(markdown, [])
+
+
+def _as_markdown(soup: BeautifulSoup) -> str:
+    """Marks of emphasis cut words in two. Only a paragraph that is all bold keeps them, as it may be a heading."""
+    for bold in soup.select("strong"):
+        if not (bold.parent and bold.parent.parent is soup and bold.parent.get_text() == bold.get_text()):
+            bold.unwrap()
+    for cell in soup.select("td, th"):
+        for text in cell.find_all(string=True):
+            text.replace_with(text.replace("|", "\\|"))
+    converter = MarkdownConverter(
         heading_style="atx",
         bullets="-",
         table_infer_header=True,
@@ -47,6 +61,4 @@ def read_docx(path: Path) -> Converted:
         escape_underscores=False,
         strip=["em", "sup", "sub"],
     )
-    if not markdown.strip():
-        raise bad_input("It has no text. If it holds scanned pages, run OCR on them first.")
-    return Converted(markdown, [])
+    return converter.convert_soup(soup).strip("\n")

@@ -54,7 +54,10 @@ def markdown_of(pages: Sequence[Page]) -> str:
     texts = []
     for block, style in zip(blocks, styles, strict=True):
         text = block.text if isinstance(block, Table) else _joined(block, compounds)
-        texts.append(f"{'#' * min(levels.index(style) + 1, 6)} {text}" if style else re.sub("^#", r"\\#", text))
+        if style:
+            texts.append(" ".join(["#" * min(levels.index(style) + 1, 6), *text.split()]))
+        else:
+            texts.append(re.sub("(?m)^#", r"\\#", text))
     return "\n\n".join(texts)
 
 
@@ -81,7 +84,7 @@ def _without_margins(pages: Sequence[Page]) -> Iterator[Page]:
 
 
 def _with_unruled_tables(page: Page) -> Iterator[Line | Table]:
-    """Three lines in a row with as many cells. In two columns they may be labels and values, so these need a header."""
+    """Three lines in a row with as many cells. Two columns may be labels and values, so these need a bold header."""
     for count, group in groupby(page, lambda each: len(each.cells) if isinstance(each, Line) else 0):
         run = list(group)
         lines = [each for each in run if isinstance(each, Line)]
@@ -152,10 +155,8 @@ def _joined(block: list[Line], compounds: set[str]) -> str:
                 pieces[-1] = pieces[-1][:-1]
         elif not _ITEM.match(line.text) and len(line.cells) == 1 and _is_full(last, line, right):
             pieces.append(" ")
-        elif not line.text.startswith("#"):
-            pieces.append("\n")
         else:
-            pieces.append("\n\\")
+            pieces.append("\n")
         pieces.append(line.text)
     return "".join(pieces)
 
