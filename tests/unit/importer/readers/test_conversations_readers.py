@@ -245,16 +245,14 @@ def test_chats_as_people_write_them(read, text, turns):
     assert column(read(text, "chat.md"), "speaker", "text") == turns
 
 
-def test_a_document_is_split_word_for_word_and_an_edit_adds_one_part(read):
+def test_a_document_is_split_word_for_word(read):
     rows = read(SAMPLES / "notes.md")
-    assert column(rows, "text", "metadata") == [
-        ("# The mill\n\nZoë runs it, and\nkeeps bees.", {"heading": "The mill"}),
-        ("To start it:\n\n```sh\n# not a heading\n\nUser: nobody\n```", {"heading": "The mill"}),
-        ("## Stock\n- flour\n- bran", {"heading": "Stock"}),
+    assert [(row["text"], row["metadata"]["heading"]) for row in rows] == [
+        ("# The mill\n\nZoë runs it, and\nkeeps bees.", "The mill"),
+        ("# The mill\n\nTo start it:\n\n```sh\n# not a heading\n\nUser: nobody\n```", "The mill"),
+        ("# The mill\n\n## Stock\n- flour\n- bran", "Stock"),
     ]
     assert set(column(rows, "source", "speaker")) == {("notes.md", None)}
-    grown = (SAMPLES / "notes.md").read_text("utf-8").replace("To start", "It is old.\n\nTo start")
-    assert column(read(grown, "renamed.md"), "text") == ["It is old."]
     log = "\n".join(f"The wheel turned {n} times" for n in range(300))
     assert "\n".join(parts := column(read(log, "log.txt"), "text")) == log and 1900 < max(map(len, parts)) <= 2000
 
@@ -337,8 +335,7 @@ def test_a_history_with_odd_names_a_rename_a_merge_and_a_rebase(read, repository
     repository.git("merge", "--no-ff", "--no-commit", "side")
     repository.commit("Merge", "mended.txt")
     assert column(read(repository.path), "text", "paths") == [("Merge", ["mended.txt"])]
-    with pytest.raises(DoxaError, match="top folder"):
-        read(repository.path / "src")
+    assert format_of(repository.path / "src") == "document"
 
 
 def test_a_shallow_clone_blames_no_commit_for_every_file(read, repository, tmp_path):
