@@ -117,7 +117,7 @@ class ExtractedClaims:
         """Another way to name the place that holds is more evidence for it, and no move.
 
         Whoever lives in "Gion, Kyoto" may say "Kyoto", and whoever lives in "Paris" may say "Paris, France". If they
-        say "Japan" or "France", that is no news.
+        say "Japan" or "France", that is no news. And a model may pick "Tarn" from talk of Tarn Mill.
         """
         write, claim = self._write, copy(draft.claim)
         known = write.ontology.predicate(claim.predicate)
@@ -133,7 +133,8 @@ class ExtractedClaims:
         wider = held and said.isdisjoint(parts) and any(said <= regions().get(each, set()) for each in parts)
         if wider and not ends:
             return None
-        if wider or said < parts or _qualifies(claim.object, held, claim.begins):
+        shortens = claim.sure is not None and f"{plain(held)} ".startswith(f"{plain(claim.object)} ")
+        if wider or said < parts or shortens or _qualifies(claim.object, held, claim.begins):
             write.entities.another(write.before, held, None, held)
             claim.object = held
         elif not ends:
