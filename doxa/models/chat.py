@@ -46,7 +46,9 @@ class ChatSettings:
     def from_environment(cls) -> "ChatSettings | None":
         """None if no model is set."""
         address, model, key = (_setting(name) for name in ("DOXA_LLM_URL", "DOXA_LLM_MODEL", "DOXA_LLM_API_KEY"))
-        if not (address or model):
+        if (auto := _setting("DOXA_LLM_AUTO")).lower() not in ("", "on", "off"):
+            raise bad_input(f"DOXA_LLM_AUTO is {shown(auto)}. Give on or off.")
+        if not (address or model or sends_automatically()):
             return None
         if not (address and model):
             raise bad_input(f"{'DOXA_LLM_MODEL' if address else 'DOXA_LLM_URL'} is not set. {_HOW_TO_SET}")
@@ -58,6 +60,11 @@ class ChatSettings:
             _completions(address), model, key, _number("DOXA_LLM_TIMEOUT", 120, 500),
             _number("DOXA_LLM_MAX_TOKENS", 4096, 100_000), _number("DOXA_LLM_PARALLEL", 2, 32),
         )  # fmt: skip
+
+
+def sends_automatically() -> bool:
+    """Whether the operator lets new observations go to the model without a command."""
+    return _setting("DOXA_LLM_AUTO").lower() == "on"
 
 
 def _setting(name: str) -> str:

@@ -21,7 +21,7 @@ _LISTED = 10
 _QUIET_SECONDS, _POLL_SECONDS = 10, 0.5
 _DROP_REASONS = {
     "MALFORMED": "not in the form that was asked for",
-    "TOO_MANY": "over the limit for one piece of text",
+    "TOO_MANY": "over the limit on claims or on new predicates",
     "NOT_QUOTED": "the quote is not in the observation",
     "NOT_BORNE_OUT": "the words do not name its subject or object",
     "GUESS": "said by an assistant about the user or itself",
@@ -33,7 +33,7 @@ _DROP_REASONS = {
 @click.command()
 @click.argument("observations", nargs=-1)
 @click.option("--session", metavar="NAME", help="Read the observations of this session.")
-@click.option("--model", "by_model", is_flag=True, help="Use the server's language model. Its claims wait for review.")
+@click.option("--model", "by_model", is_flag=True, help="Use the server's language model. Its claims are checked.")
 @click.option("--local", is_flag=True, help="Use the small local models too, after the rules.")
 @click.option("--wait", is_flag=True, help="Read nothing more, but wait until the models have read what is new.")
 @click.option("--again", is_flag=True, help="Also send the model what it has read before.")
@@ -73,7 +73,8 @@ def extract(observations: tuple[str, ...], space: str, as_json: bool, home: Path
         print_json(_as_json(total))
     else:
         _print(total, options["dry_run"])
-        if options["by_model"] and total.added and not options["dry_run"]:
+        held = any(each["status"] == "QUARANTINED" for each in total.claims)
+        if options["by_model"] and held and not options["dry_run"]:
             say(f"To accept or reject them: doxa review --kind quarantine --space {shlex.quote(space)}")
         _print_failures(total)
     sys.exit(bool(total.failed))

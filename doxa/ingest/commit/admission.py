@@ -94,6 +94,7 @@ class Admission:
         self._proposed: list[tuple[Statement, Key | None]] = []
         self._keyed: dict[str, StoredKey] = {}
         self._flags: dict[str, frozenset[Flag]] = {}
+        self._lenders: dict[str, tuple[str, ...]] = {}
         self._ontology_checks = OntologyChecks(write)
         self.typings = 0
         """How many statements it has proposed for a subjectType or objectType."""
@@ -169,6 +170,8 @@ class Admission:
         self.propose_statement(statement, draft.key)
         if flags:
             self._flags[statement.id] = flags
+        if claim.lenders:
+            self._lenders[statement.id] = claim.lenders
         for each in draft.typings:
             if each.key and each.key.hash not in self._keyed and each.key.hash not in write.locked.keys:
                 self.propose(
@@ -215,6 +218,8 @@ class Admission:
                 write.add(statement, entry, key)
                 if statement.id in self._flags:
                     add_flag(write, statement.id, self._flags[statement.id])
+                for lender in self._lenders.get(statement.id, ()):
+                    store_key(write, Key(loan_hash(lender), "loan"), statement.id)
         return equals
 
     def _stored_twins(self, candidates: list[_Candidate]) -> dict[object, Statement]:
@@ -288,6 +293,11 @@ def hold_by_origin(write: Write, source: str, kind: EpistemicType | None, proven
     if write.trust(source).untrusted:
         return Hold.UNTRUSTED
     return Hold.HYPOTHESIZED if kind is EpistemicType.HYPOTHESIZED else provenance.hold
+
+
+def loan_hash(lender: str) -> str:
+    """Of the keys by which an erasure finds the statements that took a name from this observation or claim."""
+    return hash_of("loan", lender)
 
 
 def store_key(write: Write, key: Key, target: str) -> None:

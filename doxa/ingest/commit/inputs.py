@@ -58,6 +58,8 @@ class ClaimInput:
     """An extractor has read that its object takes the place of any others, though its property can have several."""
     sure: bool | None = field(init=False, default=None)
     """Whether a model is sure that it follows from its quote. None if none has checked that."""
+    lenders: tuple[str, ...] = field(init=False, default=())
+    """The ids of the other observations and the claims from which an extractor took its names."""
 
     def __post_init__(self) -> None:
         self.subject = check_name("subject", self.subject)

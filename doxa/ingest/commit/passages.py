@@ -39,11 +39,12 @@ class Passages:
                 self._add(id, f"{text} {inverse}", {"scope": scope_of(self._space, True), "text": text})
 
     def add_observation(
-        self, id: str, text: str, paths: Sequence[str] = (), attempt: Attempt | None = None, unread: str | None = None
+        self, id: str, text: str, paths: Sequence[str] = (), attempt: Attempt | None = None, unread: str | None = None, for_chat: str | None = None
     ) -> None:
         """The first passage also stands for its paths. An attempt's task gets one more, in a scope of its own.
 
         If models are to read it, `unread` is its position in time. The mark is here since an observation is sealed.
+        `for_chat` is the like for a language model, and is empty for a turn that it may only be shown.
         """
         if attempt:
             start, end = attempt.task_span()
@@ -58,8 +59,9 @@ class Passages:
                 "tellsTime": tells_time(text[start:end]) or None,
                 "asks": _ASKS.search(text, start, end) and True,
                 "unread": unread,
+                "forChat": for_chat,
             }
-            unread = None
+            unread = for_chat = None
             said = f"{text[start:end]} {files}" if first else text[start:end]
             self._add(id, said, {"scope": scope_of(self._space, False), **span, **first})
 

@@ -11,6 +11,7 @@ from doxa.core import limits
 from doxa.core.ids import Kind
 from doxa.core.planner.plan import Plan
 from doxa.core.text import fold, fold_predicate
+from doxa.ingest.commit.admission import loan_hash
 from doxa.ingest.commit.job import Outcome
 from doxa.ingest.commit.records import StoredStatement
 from doxa.ingest.commit.write import Write
@@ -46,6 +47,8 @@ class Erasure:
         """
         self._write, self._keep_observations, self.purge = write, keep_observations, Purge(write)
         self._statements: dict[str, StoredStatement] = {}
+        self._borrowers: set[str] = set()
+        """The statements that go only because a name in them came from what is erased. Their own texts stay."""
         self._observations: dict[str, str] = {}
         self._sources: set[str] = set()
         self._claims: list[_Claim] = []
@@ -66,10 +69,7 @@ class Erasure:
     def add(self, statements: Iterable[StoredStatement], observations: Collection[str] = ()) -> None:
         loader = self._write.loader
         found = [*statements, *(loader.find_statements("observation", observations) if observations else ())]
-        found += loader.find_statements("ids_and_originals", [each.statement.id for each in found]) if found else ()
-        self._statements = {each.statement.id: each for each in found}
-        endings = [row["id"] for row in self.purge.run("left_endings", erased=dict.fromkeys(self._statements, True))]
-        self._statements |= {each.statement.id: each for each in loader.find_statements("ids", endings)}
+        self._add_statements(found)
         total = len(self._statements) + len(observations)
         limits.at_most("What one erasure reaches", total, limits.COMMIT_STATEMENTS, "Erase it in parts.")
         cited = Counter(each.statement.observation for each in self._statements.values() if each.statement.observation)
@@ -85,7 +85,26 @@ class Erasure:
                 self.shared.append(id)
                 self._write.delta.handles[id] = row["handle"]
                 self._write.delta.change_node(id, {"extracted": False})  # so that no run extracts it again
-        self._claims = rows_as(_Claim, self.purge.run("claims_ever", erased=dict.fromkeys(self._statements, True)))
+        self._add_claims_and_borrowers()
+
+    def _add_statements(self, found: list[StoredStatement]) -> None:
+        """With their copies, and the endings that they would leave behind."""
+        loader = self._write.loader
+        found += loader.find_statements("ids_and_originals", [each.statement.id for each in found]) if found else ()
+        self._statements |= {each.statement.id: each for each in found}
+        endings = [row["id"] for row in self.purge.run("left_endings", erased=dict.fromkeys(self._statements, True))]
+        self._statements |= {each.statement.id: each for each in loader.find_statements("ids", endings)}
+
+    def _add_claims_and_borrowers(self) -> None:
+        """A claim that dies with a borrower may have lent the name on."""
+        while True:
+            self._claims = rows_as(_Claim, self.purge.run("claims_ever", erased=dict.fromkeys(self._statements, True)))
+            rows = self.purge.run("borrowers", hashes=list(map(loan_hash, [*self._observations, *self.dead_claims()])))
+            if not (ids := [row["id"] for row in rows if row["id"] not in self._statements]):
+                return
+            kept_until_now = set(self._statements)
+            self._add_statements(self._write.loader.find_statements("ids", ids))
+            self._borrowers |= self._statements.keys() - kept_until_now
 
     def dead_claims(self) -> list[str]:
         return [claim.id for claim in self._claims if not claim.survives]
@@ -141,7 +160,7 @@ class Erasure:
         )
 
     def _erase_sentences(self) -> None:
-        statements = [each.statement for each in self._statements.values()]
+        statements = [each.statement for id, each in self._statements.items() if id not in self._borrowers]
         erasure = SentenceErasure(self._write, self.purge, self.names if self.entity else (), statements)
         erasure.run()
         self.sentences = erasure.sentences

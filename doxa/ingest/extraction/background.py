@@ -13,6 +13,7 @@ from doxa.core.errors import Code, DoxaError
 from doxa.ingest.commit.request import Request
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.extract import read_in_background
+from doxa.ingest.extraction.model_background import BackgroundChat
 from doxa.ingest.files import cypher
 from doxa.models.runner import ModelError
 from doxa.store.background import BackgroundLoop
@@ -31,28 +32,36 @@ class BackgroundExtraction:
     ) -> None:
         """`give_way` waits until requests have left the machine alone for a moment."""
         self._database, self._capacity, self._models, self._give_way = database, capacity, models, give_way
-        self.trouble: str | None = None
-        """Why the last attempt failed."""
+        self._trouble: str | None = None
+        self.chat = BackgroundChat(database, models, give_way)
         self._loop = BackgroundLoop(
             "doxa-extract", self._round, _IDLE_SECONDS, "Extraction failed, and will be tried again."
         )
         self._resting: dict[str, float] = {}
         """For each space whose last commit was refused, when to try it again."""
 
+    @property
+    def trouble(self) -> str | None:
+        """Why the last attempt failed."""
+        return self._trouble or self.chat.trouble
+
     def start(self) -> None:
         """A second call does nothing."""
+        self.chat.start()
         if self._models.model:
             self._loop.start()
 
     def stop(self) -> None:
+        self.chat.stop()
         self._loop.stop()
 
     def backlog(self, connection: Connection, space: str | None = SHARED) -> int:
-        """How many observations wait, in one space or in all. With no model, none is waited for."""
+        """How many readings are due, in one space or in all. With no model, none is waited for."""
+        for_chat = self.chat.backlog(connection, space)
         if not self._models.model:
-            return 0
+            return for_chat
         statement = cypher("extraction_backlog", unread="all" if space is SHARED else "one")
-        return int(connection.run(statement, space=space, resting=[])[0]["observations"])
+        return for_chat + int(connection.run(statement, space=space, resting=[])[0]["observations"])
 
     def step(self, space: str | None = SHARED) -> bool:
         """Reads some of the newest session that waits, and says whether there was one."""
@@ -82,10 +91,10 @@ class BackgroundExtraction:
             worked = self.step()
         except ModelError as error:
             trouble = f"{self._models.model} failed ({error})"
-            if trouble != self.trouble and not self._loop.stopping.is_set():
+            if trouble != self._trouble and not self._loop.stopping.is_set():
                 _log.warning("Only the rules extract claims for now: %s.", trouble)
-            self.trouble = trouble
+            self._trouble = trouble
             return False
         if worked:
-            self.trouble = None
+            self._trouble = None
         return worked

@@ -30,8 +30,10 @@ from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
-from doxa.ingest.extraction.model_prompt import Piece, meanings_of, pieces_of, question_about
-from doxa.ingest.extraction.model_proposals import Drop, Proposals
+from doxa.ingest.extraction.model_context import ContextReader
+from doxa.ingest.extraction.model_prompt import Piece, pieces_of
+from doxa.ingest.extraction.model_proposals import Drop
+from doxa.ingest.extraction.model_reading import ModelReading
 from doxa.ingest.extraction.selection import Selection, Target
 from doxa.ingest.files import cypher
 from doxa.language.extraction.own_words import by_machine
@@ -108,8 +110,19 @@ def extract(
         return extraction.commit(found, local.model)
     chat = configured_chat()
     with capacity.place(model_requests.QUOTA):
-        found = list(extraction.by_model(chat, again))
+        found = list(extraction.by_model(chat, again, extraction.reading(local, lambda: None, automatic=False)))
     return extraction.commit(found, extractor_name(chat))
+
+
+def send_in_background(request: Request, target: Target, local: LocalModels, give_way: Callable[[], object]) -> Tally:
+    """One page, for the language model."""
+    chat = configured_chat()
+    request.connection.restart_time_limit()
+    extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
+    if found := list(extraction.by_model(chat, False, extraction.reading(local, give_way, automatic=True))):
+        return extraction.commit(found, extractor_name(chat))[1]
+    extraction.tally.count_once(extraction.later)
+    return extraction.tally
 
 
 def read_in_background(
@@ -127,10 +140,12 @@ def read_in_background(
 def proposed_by_model(
     request: Request, capacity: Capacity, chat: Chat, target: Target
 ) -> tuple[list[tuple[str, list[ClaimInput]]], Tally]:
-    """For a run of consolidation, which stores nothing by itself."""
-    extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
+    """For a run of consolidation, which stores nothing by itself. Nobody asked for it, so no other turn is sent."""
+    snapshot = open_snapshot(request.connection, request.space)
+    extraction = _Extraction(request, Selection(snapshot, target))
     with capacity.place(model_requests.QUOTA):
-        return [(each.observation.id, each.claims) for each in extraction.by_model(chat, False)], extraction.tally
+        found = extraction.by_model(chat, False, ModelReading(snapshot, None, None))
+        return [(each.observation.id, each.claims) for each in found], extraction.tally
 
 
 def extractor_name(chat: Chat) -> str:
@@ -143,6 +158,7 @@ class _Extraction:
         self.tally, self._trust = Tally(next=selection.next), cache(self._trust_in)
         self.later = set[str]()
         """The observations that the next page will finish."""
+        self._context: ContextReader | None = None
         for id, error in selection.missing.items():
             self.tally.failed[id] = Failure(error.code, error.message)
 
@@ -182,7 +198,15 @@ class _Extraction:
             )
         snapshot.connection.restart_time_limit()
 
-    def by_model(self, chat: Chat, again: bool) -> Iterator[_Found]:
+    def reading(self, local: LocalModels, give_way: Callable[[], object], automatic: bool) -> ModelReading:
+        def entailments(pairs: list[tuple[str, str]]) -> list[float]:
+            give_way()
+            return local.runner.entailments(local.model or "", pairs)
+
+        self._context = ContextReader(self._snapshot, self._may_show, automatic)
+        return ModelReading(self._snapshot, self._context, entailments if local.model else None)
+
+    def by_model(self, chat: Chat, again: bool, reading: ModelReading) -> Iterator[_Found]:
         snapshot, tally = self._snapshot, self.tally
         marks = {hash_of(snapshot.space, "read", chat.settings.model, each.observation.id, each.start): each
                  for each in self._pieces()}  # fmt: skip
@@ -195,9 +219,7 @@ class _Extraction:
             for name in sessions
             if name
         }
-        meanings = meanings_of(snapshot.ontology, tuple(each.document for each in ontology_documents(snapshot)))
-
-        questions = ((each.observation.id, question_about(each, meanings)) for each in due.values())
+        questions = ((each.observation.id, reading.question(each)) for each in due.values())
         answers, tally.gave_up = model_requests.ask_in_turn(chat, questions, PAGE_SECONDS)
         for (mark, piece), answer in zip(due.items(), answers, strict=False):
             id, session = piece.observation.id, piece.observation.session
@@ -205,10 +227,8 @@ class _Extraction:
             if isinstance(answer, ChatFailure):
                 tally.failed.setdefault(id, Failure(answer.code, answer.message))
                 continue
-            proposals = Proposals(piece, snapshot.ontology, meanings, people.get(session or "", set()))
-            claims = proposals.claims_in(answer)
-            tally.dropped += proposals.dropped
-            yield _Found(piece.observation, claims, mark)
+            yield _Found(piece.observation, reading.claims_in(piece, answer, people.get(session or "", set())), mark)
+        tally.dropped += reading.dropped
         for unread in list(due.values())[len(answers) :][:1]:
             self._stop_at(unread.observation, unread.start)
 
@@ -227,19 +247,27 @@ class _Extraction:
 
     def _may_read(self, observation: ObservationView) -> bool:
         """Its claims will be its source's, so the caller must be able to speak as that."""
-        caller, source = self._request.connection.caller, observation.source
         if observation.withdrawn or observation.quarantined:
             self.tally.skipped.add(observation.id)
             return False
+        if refusal := self._refusal(observation.source):
+            self.tally.failed[observation.id] = refusal
+        return not refusal
+
+    def _may_show(self, source: str) -> bool:
+        """An untrusted source must not choose the names in another's claims."""
+        return not (self._refusal(source) or self._trust(source).untrusted)
+
+    def _refusal(self, source: str) -> Failure | None:
+        caller = self._request.connection.caller
         try:
             if not caller.owns(source):
                 caller.require_source(source, self._trust(source), self._trust(caller.name))
         except DoxaError as error:
             if error.code is not Code.FORBIDDEN:
                 raise
-            self.tally.failed[observation.id] = Failure(error.code, error.message)
-            return False
-        return True
+            return Failure(error.code, error.message)
+        return None
 
     def _trust_in(self, source: str) -> Trust:
         return next((each.trust for each in sources(self._snapshot, 1, name=source)), UNRATED)
@@ -268,6 +296,9 @@ class _Extraction:
             if extractor != RULES:
                 for row in write.before.run(cypher("erased_from"), ids=list(settings)):
                     del settings[row["id"]]
+            for id in self._with_lost_names(write, found) & settings.keys():
+                del settings[id]
+                tally.failed[id] = Failure(Code.CONFLICT, "What it refers to was removed meanwhile. Extract it again.")
             _quarantine(write, [hash for each in found if each.observation.id in settings for hash in each.refuted])
             for (observation, _, mark, _), own, others in zip(found, drafts, alike, strict=True):
                 if setting := settings.get(observation.id):
@@ -286,6 +317,12 @@ class _Extraction:
         tally.dropped += Counter({Drop.FAILED_CHECK: refused})
         tally.count_once(self.later)
         return receipt, tally
+
+    def _with_lost_names(self, write: Write, found: Sequence[_Found]) -> set[str]:
+        """The observations whose claims have a name from a turn or claim that no longer stands."""
+        loans = [(each.observation.id, id) for each in found for claim in each.claims for id in claim.lenders]
+        gone = self._context.gone(write.before, {id for _, id in loans}) if self._context and loans else set()
+        return {borrower for borrower, id in loans if id in gone}
 
     def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Circumstances]:
         settings, tally = {}, self.tally

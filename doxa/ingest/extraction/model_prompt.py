@@ -8,6 +8,7 @@ from rdflib import OWL, RDF, RDFS
 
 from doxa.core.properties import Ontology
 from doxa.core.time import to_datetime
+from doxa.ingest.extraction.model_context import Context
 from doxa.language.extraction.own_words import by_machine
 from doxa.language.words import passages, spoken, terms
 from doxa.models.chat import Message, object_schema
@@ -27,19 +28,23 @@ denials, jokes, or an assistant's guesses about the user. Most messages state no
 Answer with one JSON object, {"claims": [...]}. Each claim has:
 quote: the sentence that states it, copied exactly.
 subject: the name of whom or what it is about. For "I", the speaker.
-predicate: one of those below. If none fits, leave the claim out.
+predicate: one of those below. If none fits, %s.
 object: a name or a value, copied exactly from the quote.
 holds: "now", or "no longer" if it has ended.
 when: null, unless the quote says when it began or ended. Then "words" are the words that say so, and "since" and \
 "until" are YYYY, YYYY-MM, YYYY-MM-DD or null, reckoned from the date of the message.
+Known facts and earlier turns may come before the message. Extract nothing from them. Use them only to give the name \
+for which a word such as "she" or "there" stands, and leave the claim out if that is unclear.
 
 Predicates:
 """
+_NEW_PREDICATE = 'name one in up to four words, as in {"new": "sailsOn"}'
 
 
 class Meaning(NamedTuple):
     words: str
-    takes_value: bool
+    takes_value: bool | None
+    """None where no ontology says."""
 
 
 class Question(NamedTuple):
@@ -92,21 +97,28 @@ def meanings_of(ontology: Ontology, documents: tuple[Document, ...]) -> dict[str
     return found
 
 
-def question_about(piece: Piece, meanings: dict[str, Meaning]) -> Question:
-    """Only the last message holds any of the observation."""
+def question_about(piece: Piece, context: Context, meanings: dict[str, Meaning], may_propose: bool) -> Question:
+    """Only the last message holds anything that was said. With `may_propose`, the model can name a new predicate."""
     names = _nearest(piece.text, meanings)
     listed = "\n".join(f"{name}: {meanings[name].words}".removesuffix(": ") for name in names)
-    messages = [{"role": "system", "content": _TASK + listed}]
+    task = _TASK % (_NEW_PREDICATE if may_propose else "leave the claim out")
+    messages = [{"role": "system", "content": task + listed}]
     for speaker, text, claims in _EXAMPLES:
         messages.append(_told(speaker, "Monday 2024-06-10", text))
         messages.append({"role": "assistant", "content": json.dumps({"claims": claims})})
     moment = to_datetime(piece.observation.observed_at)
     day = "unknown" if piece.observation.undated else f"{moment:%A} {moment.date()}"
-    return Question([*messages, _told(piece.speaker, day, piece.text)], _schema(names))
+    return Question([*messages, _told(piece.speaker, day, piece.text, context)], _schema(names, may_propose))
 
 
-def _told(speaker: str, day: str, text: str) -> Message:
-    return {"role": "user", "content": f"Speaker: {' '.join(speaker.split())}\nDate: {day}\nMessage:\n{text}"}
+def _told(speaker: str, day: str, text: str, context: Context | None = None) -> Message:
+    lines = list[str]()
+    if context and context.claims:
+        lines += "Known facts:", *(f"- {each.subject} {each.predicate} {each.target}" for each in context.claims)
+    if context and context.turns:
+        lines += "Earlier turns:", *(f"- {each.speaker}: {each.text}" for each in context.turns)
+    lines += f"Speaker: {' '.join(speaker.split())}", f"Date: {day}", "Message:", text
+    return {"role": "user", "content": "\n".join(lines)}
 
 
 def _nearest(text: str, meanings: dict[str, Meaning]) -> list[str]:
@@ -118,11 +130,13 @@ def _nearest(text: str, meanings: dict[str, Meaning]) -> list[str]:
     return sorted(meanings, key=lambda name: -len(shared[name]))[:PREDICATES]
 
 
-def _schema(predicates: list[str]) -> dict[str, Any]:
+def _schema(predicates: list[str], may_propose: bool) -> dict[str, Any]:
     text, null = {"type": "string"}, {"type": "null"}
     when = object_schema(words=text, since={"anyOf": [text, null]}, until={"anyOf": [text, null]})
+    listed = {"type": "string", "enum": predicates}
+    predicate = {"anyOf": [listed, object_schema(new=text)]} if may_propose else listed
     claim = object_schema(
-        quote=text, subject=text, predicate={"type": "string", "enum": predicates}, object=text,
+        quote=text, subject=text, predicate=predicate, object=text,
         holds={"type": "string", "enum": ["now", "no longer"]}, when={"anyOf": [when, null]},
     )  # fmt: skip
     return object_schema(claims={"type": "array", "items": claim, "maxItems": PROPOSALS})

@@ -24,6 +24,7 @@ from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.language.extraction.own_words import by_machine
 from doxa.language.phrase_search import ERASED
+from doxa.models.chat import sends_automatically
 from doxa.queries.views import position
 from doxa.store.codec import read_time
 from doxa.store.rows import Row
@@ -174,7 +175,8 @@ def add_observation(
     attempt = Attempt.of(observation.metadata) if observation.outcome else None
     for_models = read and not by_machine(observation.speaker, observation.metadata)
     unread = position(observed_at, id) if for_models else None
-    write.passages.add_observation(id, observation.text, observation.paths, attempt, unread)
+    for_chat = (unread or "") if read and sends_automatically() else None
+    write.passages.add_observation(id, observation.text, observation.paths, attempt, unread, for_chat)
     write.changes.admitted.append(id)
     warn_of_credentials(write, observation.screen)
     if observation.flags:

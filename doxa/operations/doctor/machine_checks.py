@@ -73,7 +73,7 @@ def _disk(home: Path) -> Check:
 
 def _language_model() -> Iterator[Check]:
     """It asks the endpoint nothing, since that may cost money."""
-    from doxa.models.chat import ChatSettings
+    from doxa.models.chat import ChatSettings, sends_automatically
 
     try:
         settings = ChatSettings.from_environment()
@@ -81,7 +81,8 @@ def _language_model() -> Iterator[Check]:
         yield Check("llm", State.FAILED, error.message)
         return
     if settings:
-        found = f"{settings.model} at {settings.url.host} is set. To try it: doxa extract ID --model --dry-run"
+        state = "reads new observations by itself" if sends_automatically() else "is set"
+        found = f"{settings.model} at {settings.url.host} {state}. To try it: doxa extract ID --model --dry-run"
         if settings.url.scheme == "http" and settings.key and not settings.local:
             yield Check("llm", State.DEGRADED, found, "Its key travels unencrypted. Use https in DOXA_LLM_URL.")
         else:

@@ -12,6 +12,7 @@ from doxa.language.screening.flags import HOSTILE, Flag
 from doxa.queries.claims.pages import follow_cursor
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.views import position
 from doxa.store.codec import read_time
 from doxa.store.rows import Row
 
@@ -59,11 +60,20 @@ def observation_by_key(snapshot: Snapshot, key: str) -> ObservationView | None:
 def observation_page(snapshot: Snapshot, session: str | None, first: int, after: str | None) -> ObservationPage:
     """In the order in which they happened, leaving out those that have been withdrawn."""
     limits.check_page(first)
-    snapshot, position = follow_cursor(snapshot, after)
+    snapshot, last = follow_cursor(snapshot, after)
     statement = cypher("observations", within="space" if session is None else "session")
     session = None if session is None else check_filled("session", session)
-    rows = snapshot.run(statement, session=session, after=position or "", limit=first + 1)
+    rows = snapshot.run(statement, session=session, after=last or "", limit=first + 1)
     return ObservationPage(snapshot, [_view(row["observation"]) for row in rows[:first]], len(rows) > first)
+
+
+def observations_before(snapshot: Snapshot, observation: ObservationView, most: int) -> list[ObservationView]:
+    """The last ones of its session before it, in order, leaving out those that have been withdrawn."""
+    if observation.session is None:
+        return []
+    before = position(observation.observed_at, observation.id)
+    rows = snapshot.run(cypher("observations_before"), session=observation.session, after="", before=before, limit=most)
+    return [_view(row["observation"]) for row in reversed(rows)]
 
 
 def _view(row: Row) -> ObservationView:

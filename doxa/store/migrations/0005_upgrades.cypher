@@ -4,3 +4,4 @@
 // The number also keeps an earlier Doxa out, whose way of locking could move a space's head back.
 // operations/spaces/upgrade.py brings each space up to date.
 CREATE INDEX passage_unread IF NOT EXISTS FOR (n:Passage) ON (n.space, n.unread);
+CREATE INDEX passage_for_chat IF NOT EXISTS FOR (n:Passage) ON (n.space, n.forChat);

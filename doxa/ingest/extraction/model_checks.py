@@ -1,0 +1,133 @@
+"""Decides which of a language model's claims go live: those that an entailment model finds their words to state."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from doxa.core.properties import Ontology
+from doxa.core.text import fold
+from doxa.core.time import Time
+from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.extraction.model_context import Context, Known
+from doxa.ingest.extraction.model_periods import has_ended, period_by_rules
+from doxa.ingest.extraction.model_prompt import Piece
+from doxa.ingest.extraction.model_proposals import PRONOUNS, lender_of, place_of
+from doxa.language.entailment.glosses import filled
+from doxa.language.entailment.wording import in_words
+from doxa.ingest.extraction.lexicon import english
+from doxa.language.extraction.own_words import own_sentences, without_quotations
+from doxa.language.extraction.tokens import HIDDEN
+from doxa.language.sentences import sentences
+
+SURE = 0.95
+
+Pair = tuple[str, str]
+Entailments = Callable[[list[Pair]], list[float]]
+
+
+class _Test(NamedTuple):
+    must_follow: list[Pair]
+    foil: Pair | None
+    """The claim with its ends swapped, which must be less likely than the first of those."""
+
+
+class Checks:
+    def __init__(self, piece: Piece, context: Context, ontology: Ontology, glosses: Mapping[str, str]) -> None:
+        """`glosses` say what predicates mean of the speaker, such as "My home is in {place}"."""
+        self._piece, self._context, self._ontology, self._glosses = piece, context, ontology, glosses
+        self._own = without_quotations(piece.observation.text)
+        self._sentences = own_sentences(self._own)
+
+    def judge(self, claims: Sequence[ClaimInput], entailments: Entailments) -> None:
+        """Sets `sure`, and gives a sure claim the dates that the rules read.
+
+        It stays None, for a reviewer, where the words state the claim but only the model vouches for its period.
+        """
+        if self._piece.by_machine:
+            return
+        for claim in claims:
+            if not (span := self._sentence_of(claim)):
+                claim.sure = False
+                continue
+            sentence = " ".join(self._own[slice(*span)].replace(HIDDEN, " ").split())
+            must_follow, foil = self._test(claim, sentence, span[0])
+            chances = entailments([*must_follow, *filter(None, [foil])])
+            if min(chances[: len(must_follow)]) < SURE or (foil and chances[-1] > chances[0]):
+                claim.sure = False
+            else:
+                self._release(claim, sentence)
+
+    def _sentence_of(self, claim: ClaimInput) -> tuple[int, int] | None:
+        """In full, since "live in Oslo" may be quoted from a wish. None if the words are not the speaker's own."""
+        start, end = claim.span or (0, 0)
+        touched = [each for each in self._sentences if each[0] < end and start < each[1]]
+        covered = "".join(self._own[max(first, start) : min(last, end)] for first, last in touched)
+        is_whole = sum(map(str.isalnum, covered)) == sum(map(str.isalnum, self._own[start:end])) > 0
+        return (touched[0][0], touched[-1][1]) if is_whole else None
+
+    def _test(self, claim: ClaimInput, sentence: str, start: int) -> _Test:
+        """The sentence alone must state it of "someone" or "something", and of a name along with that name's source."""
+        subject, target, before = claim.subject, _target(claim), list[str]()
+        ended = has_ended(claim, self._piece.observation.observed_at)
+        ends = [subject, target]
+        for at, (name, blank) in enumerate(zip((subject, claim.object), ("Someone", "something"), strict=True)):
+            if name and not self._is_speaker(name) and not place_of(name, sentence):
+                ends[at] = blank
+                before.append(self._source_of(name, start))
+        premise = " ".join([*dict.fromkeys(before), sentence])
+        pairs = [(premise, self._words(subject, claim.predicate, target, ended))]
+        if before:
+            pairs.append((sentence, self._words(ends[0], claim.predicate, ends[1], ended, glossed=False)))
+        known = self._ontology.predicate(claim.predicate)
+        directed = known and self._ontology[known.role.property].inverse
+        return _Test(pairs, (premise, self._words(target, claim.predicate, subject, ended)) if directed else None)
+
+    def _source_of(self, name: str, start: int) -> str:
+        """The sentence that names it, in the observation or in what was shown with that."""
+        own, speaker = self._own.replace(HIDDEN, " "), self._piece.speaker
+        for text in (own[:start], own[start:]):
+            if found := _last_naming(name, text):
+                return found
+        match lender_of(name, self._context):
+            case Known(_, subject, predicate, target):
+                return self._words(subject, predicate, target, False, glossed=False)
+            case None:
+                return ""
+            case turn:
+                said = _last_naming(name, turn.text)
+                return said if fold(turn.speaker) == fold(speaker) else f'{turn.speaker} said: "{said}"'
+
+    def _words(self, subject: str, predicate: str, target: str, ended: bool, glossed: bool = True) -> str:
+        """The entailment model is far sharper with "I" than with the speaker's name."""
+        if glossed and not ended and self._is_speaker(subject) and predicate in self._glosses:
+            return filled(self._glosses[predicate], target)
+        subject, target = "I" if self._is_speaker(subject) else subject, "me" if self._is_speaker(target) else target
+        return in_words(subject, predicate, target, ended, english())
+
+    def _is_speaker(self, name: str) -> bool:
+        return fold(name) == fold(self._piece.speaker)
+
+    def _release(self, claim: ClaimInput, sentence: str) -> None:
+        observation, known = self._piece.observation, self._ontology.predicate(claim.predicate)
+        now, has_rivals = observation.observed_at, bool(known and known.role in self._ontology.single_valued)
+        target = place_of(_target(claim), sentence)
+        if claim.object and not target and not self._is_speaker(claim.object):
+            # To pick which stored claim ends, or holds against another, would be to decide a conflict.
+            is_stored = any(each.id in claim.lenders for each in self._context.claims)
+            target = next(PRONOUNS.spans(sentence), None)
+            if not target or (is_stored and (has_rivals or has_ended(claim, now))):
+                return
+        target = target or (len(sentence) - 1, len(sentence))
+        if period := period_by_rules(claim, sentence, target, now, observation.undated, has_rivals):
+            claim.start, claim.end = period
+            claim.valid_from, claim.valid_until = (None if each is None else Time.exactly(each) for each in period)
+            claim.sure = True
+
+
+def _target(claim: ClaimInput) -> str:
+    return claim.object or str(claim.value)
+
+
+def _last_naming(name: str, text: str) -> str:
+    text = text[-3_000:]
+    found = [text[start:end] for start, end in sentences(text, lambda *_: False) if place_of(name, text[start:end])]
+    return " ".join(found[-1].split()) if found else ""
