@@ -7,7 +7,7 @@ from doxa.core.properties import Ontology
 from doxa.core.text import fold
 from doxa.core.time import Time
 from doxa.ingest.commit.inputs import ClaimInput
-from doxa.ingest.extraction.model_context import Context, Known
+from doxa.ingest.extraction.model_context import TURN_CHARS, Context, Known
 from doxa.ingest.extraction.model_periods import has_ended, period_by_rules
 from doxa.ingest.extraction.model_prompt import Piece
 from doxa.ingest.extraction.model_proposals import PRONOUNS, lender_of, place_of
@@ -26,8 +26,18 @@ Entailments = Callable[[list[Pair]], list[float]]
 
 class _Test(NamedTuple):
     must_follow: list[Pair]
-    foil: Pair | None
-    """The claim with its ends swapped, which must be less likely than the first of those."""
+    must_not: list[Pair]
+    """The claim from the source of a name alone. If that follows, the check says nothing of the quote."""
+    swapped: list[Pair]
+    """The claim with its ends the other way round, which must be less likely."""
+
+    def passes(self, entailments: Entailments) -> bool:
+        least = min(entailments(self.must_follow))
+        return (
+            least >= SURE
+            and not (self.must_not and max(entailments(self.must_not)) >= SURE)
+            and not (self.swapped and max(entailments(self.swapped)) > least)
+        )
 
 
 class Checks:
@@ -49,12 +59,10 @@ class Checks:
                 claim.sure = False
                 continue
             sentence = " ".join(self._own[slice(*span)].replace(HIDDEN, " ").split())
-            must_follow, foil = self._test(claim, sentence, span[0])
-            chances = entailments([*must_follow, *filter(None, [foil])])
-            if min(chances[: len(must_follow)]) < SURE or (foil and chances[-1] > chances[0]):
-                claim.sure = False
-            else:
+            if self._test(claim, sentence, span[0]).passes(entailments):
                 self._release(claim, sentence)
+            else:
+                claim.sure = False
 
     def _sentence_of(self, claim: ClaimInput) -> tuple[int, int] | None:
         """In full, since "live in Oslo" may be quoted from a wish. None if the words are not the speaker's own."""
@@ -73,19 +81,21 @@ class Checks:
             if name and not self._is_speaker(name) and not place_of(name, sentence):
                 ends[at] = blank
                 before.append(self._source_of(name, start))
-        premise = " ".join([*dict.fromkeys(before), sentence])
-        pairs = [(premise, self._words(subject, claim.predicate, target, ended))]
+        sources, hypothesis = " ".join(dict.fromkeys(before)), self._words(subject, claim.predicate, target, ended)
+        premise = f"{sources} {sentence}".strip()
+        test = _Test([(premise, hypothesis)], [], [])
         if before:
-            pairs.append((sentence, self._words(ends[0], claim.predicate, ends[1], ended, glossed=False)))
+            test.must_follow.append((sentence, self._words(ends[0], claim.predicate, ends[1], ended, glossed=False)))
+            test.must_not.append((sources, hypothesis))
         known = self._ontology.predicate(claim.predicate)
-        directed = known and self._ontology[known.role.property].inverse
-        return _Test(pairs, (premise, self._words(target, claim.predicate, subject, ended)) if directed else None)
+        if known and self._ontology[known.role.property].inverse:
+            test.swapped.append((premise, self._words(target, claim.predicate, subject, ended)))
+        return test
 
     def _source_of(self, name: str, start: int) -> str:
         """The sentence that names it, in the observation or in what was shown with that."""
-        own, speaker = self._own.replace(HIDDEN, " "), self._piece.speaker
-        for text in (own[:start], own[start:]):
-            if found := _last_naming(name, text):
+        for text in (self._own[max(self._piece.start - TURN_CHARS, 0) : start], self._own[start : self._piece.end]):
+            if found := _last_naming(name, text.replace(HIDDEN, " ")):
                 return found
         match lender_of(name, self._context):
             case Known(_, subject, predicate, target):
@@ -94,7 +104,7 @@ class Checks:
                 return ""
             case turn:
                 said = _last_naming(name, turn.text)
-                return said if fold(turn.speaker) == fold(speaker) else f'{turn.speaker} said: "{said}"'
+                return said if self._is_speaker(turn.speaker) else f'{turn.speaker} said: "{said}"'
 
     def _words(self, subject: str, predicate: str, target: str, ended: bool, glossed: bool = True) -> str:
         """The entailment model is far sharper with "I" than with the speaker's name."""
@@ -128,6 +138,5 @@ def _target(claim: ClaimInput) -> str:
 
 
 def _last_naming(name: str, text: str) -> str:
-    text = text[-3_000:]
     found = [text[start:end] for start, end in sentences(text, lambda *_: False) if place_of(name, text[start:end])]
     return " ".join(found[-1].split()) if found else ""

@@ -20,7 +20,7 @@ class Predicates:
         self._ontology = ontology
         own = () if ontology.strict else used
         self._undeclared = {fold_predicate(each): each for each in own if not ontology.predicate(each)}
-        plain = [each for each in self._undeclared.values() if _WELL_FORMED.fullmatch(spoken(each)) and each.isalpha()]
+        plain = [each for each in self._undeclared.values() if _is_plain(each)]
         self.meanings = {**declared, **dict.fromkeys(plain, Meaning("", None))}
         """What the model is offered."""
         self._by_signature = {_signature(name): name for name in reversed(self.meanings)}
@@ -37,13 +37,17 @@ class Predicates:
 
     def add(self, spelling: str) -> str | None:
         """Gives its name in camel case, or None unless it is one to four plain words."""
-        if not _WELL_FORMED.fullmatch(words := spoken(spelling)) or re.search("[:/#]", spelling):
+        if not _is_plain(spelling):
             return None
-        first, *others = words.split()
+        first, *others = spoken(spelling).split()
         name = first + "".join(map(str.capitalize, others))
         self._undeclared[fold_predicate(name)] = self._by_signature[_signature(name)] = name
         self.meanings[name] = Meaning("", None)
         return name
+
+
+def _is_plain(name: str) -> bool:
+    return bool(re.fullmatch("[A-Za-z_ -]+", name) and _WELL_FORMED.fullmatch(spoken(name)))
 
 
 def _signature(name: str) -> tuple[str, ...]:

@@ -240,7 +240,8 @@ def test_a_claim_is_checked_against_its_whole_sentence_and_a_borrowed_name_twice
 
     def entails(premise, hypothesis):
         asked.append((premise, hypothesis))
-        return 0.9 if "wish" in premise or "rain" in premise.split("?")[-1] and "something" in hypothesis else 0.96
+        is_doubtful = "wish" in premise or premise == "It rains there." or premise.startswith("Bo") and premise[-1] == '"'
+        return 0.9 if is_doubtful else 0.96
 
     text = "I wish to live in Oslo. She lives there. It rains there."
     claims, _ = judged(
@@ -253,6 +254,12 @@ def test_a_claim_is_checked_against_its_whole_sentence_and_a_borrowed_name_twice
         ('Bo said: "Does Ana Quill like Cork?" She lives there.', "Ana Quill lives in Cork."),
         ("She lives there.", "Someone lives in something."),
     ]
+
+
+def test_a_claim_that_follows_without_its_quote_is_unsure():
+    text, earlier = "I moved to Oslo, it is great.", Context((Turn("obs_1", "Ada", "I live in Bergen."),))
+    (claim,), _ = judged(text, proposal(text, "I", "livesIn", "Bergen"), context=earlier, entails=lambda *_: 1)
+    assert claim.sure is False
 
 
 def test_a_claim_that_is_likelier_the_other_way_round_is_unsure():
@@ -295,6 +302,6 @@ def test_however_sure_the_models_are_the_rules_decide_whose_words_and_which_peri
 
 def test_a_model_does_not_pick_the_stored_claim_that_ends_nor_make_an_assistants_words_live():
     ending = proposal("I left there.", "I", "worksAt", "Acme", **ENDED)
-    assert judged("I left there.", ending, context=EARLIER, entails=lambda *_: 1)[0][0].sure is None
+    assert judged("I left there.", ending, context=EARLIER, entails=lambda said, _: "left" in said)[0][0].sure is None
     fact = proposal("Loom uses Redis.", "Loom", "uses", "Redis")
     assert judged("Loom uses Redis.", fact, speaker="assistant", entails=lambda *_: 1)[0][0].sure is None
