@@ -15,6 +15,12 @@ _BREAK = re.compile(
 _NEVER_ENDS = re.compile(r"\b(?:[Dd]r|Mrs?|Ms|Prof|Mt|vs|e\.g|i\.e)\.\Z")
 _SELDOM_ENDS = re.compile(r"(?:\bSt|[A-Z][a-z]+ [A-HJ-Z]|\b[A-Z]\.[A-Z])\.\Z")
 """These end a sentence only before a word that often opens one, and is no name."""
+_INITIAL = re.compile(r"(?<!\S)[A-ZÀ-Þ]\.\Z")
+_LETTER = re.compile(
+    r"(?:\b(?:[Vv]itamin|[Pp]lan|type|group|option|grade|size|gate|an?|in|uses?|using|learn\w*) [A-Z]|(?<!\.) I)\.\Z"
+)
+"""It is no initial, unless another follows."""
+_NEXT_INITIAL = re.compile(r" [A-ZÀ-Þ]\. ")
 _OPENING = re.compile(r"\s+(?:I|We|You|He|She|It|They|My|Our|Your|His|Her|Their|The|This|That|There|But|And|So|Then)\b")
 _MAY_END = re.compile(r"\b(?:etc|approx|Inc|Ltd|Corp|Co|Jr|Sr|[ap]\.m)\.\Z")
 """These end a sentence only before a capital."""
@@ -44,7 +50,10 @@ def sentences(text: str, wraps: Callable[[str, str], bool]) -> Iterator[Span]:
 def _abbreviates(text: str, end: int) -> bool:
     near, following = max(end - 21, 0), text[end + 1 : end + 2]
     goes_on = following.islower() or following.isdigit()
-    if _SELDOM_ENDS.search(text, near, end):
+    initial = following.isupper() and _INITIAL.search(text, near, end)
+    if initial and _NEXT_INITIAL.match(text, end):
+        return True
+    if _SELDOM_ENDS.search(text, near, end) or (initial and not _LETTER.search(text, near, end)):
         return not _OPENING.match(text, end)
     return bool(_NEVER_ENDS.search(text, near, end) or (goes_on and _MAY_END.search(text, near, end)))
 

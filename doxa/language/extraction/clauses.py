@@ -13,6 +13,8 @@ _JOINS = Phrases(
     "and|but|so|because|cause|cuz|since|as|although|though|plus|while|now that|given that|considering|mention that|"
     "remember that|note that|in mind that|tell you that|let you know that|let you know|share that|announce that"
 )
+_TURNS = frozenset("but because cuz although though tho whereas which btw lol haha tbh fyi".split())
+_CLAUSE_OPENERS = frozenset("i we you he she it they that this there my our please".split())
 _LEAD_INS = Phrases(
     "hi|hey|hello|oh|ah|ok|okay|well|yes|yeah|yep|yup|no|nope|nah|sure|thanks|thank you|btw|by the way|fyi|anyway|"
     "anyways|also|actually|now|nowadays|these days|currently|recently|lately|right now|at the moment|honestly|tbh|"
@@ -173,6 +175,13 @@ def stops(words: tuple[str, ...], at: int, now: Instant | None) -> bool:
 
 def ends_clause(words: tuple[str, ...], at: int) -> bool:
     return at >= len(words) or _is_mark(words[at]) or bool(_JOINS.end(words, at))
+
+
+def turns_away(words: tuple[str, ...], at: int) -> bool:
+    """Whether another clause, or a remark, starts here. "And" may also join two nouns or two verbs."""
+    if words[at] in ("and", "so", "as", "since", "while", "plus"):
+        return words[at + 1 : at + 2] != () and words[at + 1] in _CLAUSE_OPENERS
+    return words[at] in _TURNS
 
 
 def closing(words: tuple[str, ...], at: int, now: Instant | None, timing: Timing) -> ClauseEnd | None:

@@ -10,6 +10,7 @@ from doxa.core.time import Instant
 from doxa.language.extraction import clauses
 from doxa.language.extraction.aspect import Aspect, aspect_of
 from doxa.language.extraction.clauses import ClauseEnd, ClauseStart
+from doxa.language.extraction.corrections import corrected, opens_with_correction
 from doxa.language.extraction.dates import Timing
 from doxa.language.extraction.lexicon import Lexicon
 from doxa.language.extraction.matcher import BudgetSpent, Match, Matcher, StepBudget
@@ -17,7 +18,7 @@ from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.extraction.phrasebook import Phrasebook, Rule
 from doxa.language.extraction.slots import INSTITUTIONS, LINKS, Sentence
 from doxa.language.extraction.templates import Slot, Words
-from doxa.language.extraction.tokens import tokens_in, words_in
+from doxa.language.extraction.tokens import Token, tokens_in, words_in
 from doxa.language.sentences import Span
 from doxa.language.time_mentions import tells_time
 
@@ -47,8 +48,8 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
     spans = own_sentences(own)
     found: dict[object, Finding] = {}
     with suppress(BudgetSpent):
-        for number, span in enumerate(spans):
-            tokens = tokens_in(own, *span)
+        for number, tokens in _as_meant(own, spans, lexicon):
+            span = spans[number]
             if not (rules := book.rules_for((each.word for each in tokens), budget)):
                 continue
             sentence = Sentence(text, tokens, now, lexicon, book.lists)
@@ -65,6 +66,24 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
             if len(found) >= FINDINGS:
                 break
     return sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]
+
+
+def _as_meant(text: str, spans: list[Span], lexicon: Lexicon) -> Iterator[tuple[int, list[Token]]]:
+    """The words of each sentence, after its number. One that corrects the sentence before it becomes part of that."""
+    held, number = list[Token](), 0
+    for at, span in enumerate(spans):
+        tokens = tokens_in(text, *span)
+        if held and opens_with_correction(tokens) and not text[spans[at - 1][1] : span[0]].strip():
+            stop = [] if held[-1].word in ".!" else [Token(".", "", span[0], span[0])]
+            both = [*held, *stop, *tokens]
+            if len(meant := corrected(both, lexicon)) < len(held) + len(stop) + len(corrected(tokens, lexicon)):
+                held = meant
+                continue
+        if held:
+            yield number, held
+        held, number = corrected(tokens, lexicon), at
+    if held:
+        yield number, held
 
 
 def _identity(finding: Finding) -> object:
@@ -181,6 +200,7 @@ class _Reader:
         targets = [(each, aspect) for each in (filled.get("object", filled.get("value")), *others)]
         if aspect in (Aspect.HOLDS, Aspect.BEGAN, Aspect.UNDER_WAY):
             targets.insert(0, (filled.get("former"), Aspect.ENDED))
+        quoted = tokens[start : closing.end]  # a correction may have changed their order
         for target, own in targets:
             if target is not None:
                 yield Finding(
@@ -192,6 +212,6 @@ class _Reader:
                     None if context is None else str(context),
                     own,
                     closing.timing,
-                    (tokens[start].start, tokens[closing.end - 1].end),
+                    (min(each.start for each in quoted), max(each.end for each in quoted)),
                     self._sentence.due.get(context),
                 )

@@ -98,6 +98,15 @@ class Matcher:
         for kind in slot.kinds:
             self._budget.spend()
             for end, value in self._sentence.fillers(kind, at):
+                if kind == "name" and self._only_describes(slot, at, end):
+                    continue
                 if not slot.possessive or self._words[end : end + 1] == ("'s",):
                     filled = (*match.filled, (slot.role, value)) if slot.role else match.filled
                     yield match._replace(end=end + 1 if slot.possessive else end, filled=filled)
+
+    def _only_describes(self, slot: Slot, start: int, end: int) -> bool:
+        """As in "my husband is Norwegian". But "his name is Christian", and "my favourite food is Thai"."""
+        before = [word for word in self._words[max(start - 3, 0) : start] if word != "now"]
+        if slot.role != "object" or not {"thing", "topic"}.isdisjoint(slot.kinds) or "name" in before:
+            return False
+        return before[-1:] in (["is"], ["'s"], ["are"]) and self._sentence.describes(start, end)

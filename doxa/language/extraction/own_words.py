@@ -44,6 +44,20 @@ _SETS_A_SCENE = re.compile(
     rf"|\b(?:{_WRITING}|wrote|writes|said|says|sent(?: me)?|reads|this|following|below)\b[^:]{{0,60}}:\W*$"
     r"|^\W*(?:dear \w|(?:subject|from|to): |(?:example|e\.g\.|sample)\b[^:]{0,20}:)"
 )
+_PROSE = (
+    r"(?:e-?mail|letter|message|text|post|note|essay|article|story|poem|bio|biography|r[eé]sum[eé]|cv|profile|"
+    r"review|paragraph|passage|speech|draft|excerpt|statement|application|intro|introduction|listing|ad|reply)s?"
+)
+_REQUEST = re.compile(
+    r"\?\W*$|\b(?:look (?:at|over)|check|review|read|critique|rate|grade|feedback|thoughts|opinion|help|shorten|"
+    r"answer|(?:reply|respond) to|sent|forwarded|shared|wrote|pasted|pasting|attached|attaching)\b"
+)
+_THIS_WRITING = re.compile(rf"\b(?:this|these|the following|the attached) (?:[\w'-]+ ){{0,3}}?{_PROSE}\b")
+_SOME_WRITING = re.compile(
+    rf"(?:\b(?:my|our|his|her|their|an?|the)|'s) (?:[\w'-]+ ){{0,3}}?{_PROSE}\b|"
+    r"\b(?:(?:at|of|on|to|over|about|check|review|read|me) this\W*$|(?:does|is) this (?:sound|read|ok|okay|too)\b)"
+)
+_GREETS_A_READER = re.compile(r"to whom it may concern|hiring (?:manager|team|committee),\W*$")
 _DISOWNS_ALL = re.compile(
     rf"\b{_REWORKING} (?:this|that|it|the above)\b(?![^:]{{0,60}}:)|\b(?:the|text|sentence) above\b|"
     r"\bnone of (?:this|that) is true|\bi made (?:this|that|it) (?:all )?up"
@@ -81,7 +95,7 @@ def _blank(found: re.Match[str]) -> str:
 def own_sentences(text: str) -> list[Span]:
     """Of a text that `without_quotations` gave.
 
-    What follows the setting of a scene, or a request to write, belongs to that and is left out.
+    What follows the setting of a scene, or a request to write or to read, belongs to that and is left out.
     """
     own: list[Span] = []
     labelled, previous = False, 0
@@ -90,8 +104,10 @@ def own_sentences(text: str) -> list[Span]:
         labelled, previous = labelled and text.count("\n", previous, start) < 2, end
         if _DISOWNS_ALL.search(said):
             return []
-        if _SETS_A_SCENE.search(said):
+        if _SETS_A_SCENE.search(said) or _GREETS_A_READER.search(said):
             break
+        if _hands_over(said, text, end):
+            return _before_pasted(own, text, (start, end))
         if (label := _LABEL.match(said)) and not _OWN_LABEL.search(label[1]) and not label[1].startswith("i "):
             labelled = True  # a line of someone's dialogue, or a field of a form
         if _TAKES_BACK.match(said):
@@ -99,6 +115,26 @@ def own_sentences(text: str) -> list[Span]:
         elif not labelled and end - start <= SENTENCE_CHARS:
             own.append((start, end))
     return own
+
+
+def _hands_over(said: str, text: str, end: int) -> bool:
+    """Whether a sentence puts a piece of writing before its reader, with no quotation marks to show where that is."""
+    this = _THIS_WRITING.search(said)
+    if not (this or _SOME_WRITING.search(said)) or not _REQUEST.search(said):
+        return False
+    rest = text[end : end + SENTENCE_CHARS]
+    if rest.lstrip().startswith(HIDDEN):
+        return False
+    # "Can you help with my CV? I work at Acme." goes on in the speaker's own words.
+    return bool(this) or (bool(rest.strip()) and "\n" in rest[: len(rest) - len(rest.lstrip())])
+
+
+def _before_pasted(own: list[Span], text: str, request: Span) -> list[Span]:
+    """The writing follows the request. If no paragraph does, it is what stands above the request's own."""
+    start, end = request
+    paragraph = text.rfind("\n\n", 0, start)
+    is_last = "\n" not in text[end:].rstrip()
+    return [*(span for span in own if not is_last or span[0] > paragraph), request]
 
 
 def _wraps(before: str, after: str) -> bool:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from doxa.core.text import Value
 from doxa.core.time import Instant
 from doxa.language.calendar_spans import COUNTS, MONTHS
-from doxa.language.extraction.clauses import ends_clause, stops
+from doxa.language.extraction.clauses import ends_clause, stops, turns_away
 from doxa.language.extraction.dates import Timing, read_date, read_time
 from doxa.language.extraction.future_dates import read_future_date
 from doxa.language.extraction.lexicon import Lexicon, plain
@@ -16,6 +17,16 @@ from doxa.language.words import stem
 
 _NAME_WORDS, _THING_WORDS, _TOPIC_WORDS, _TEXT_WORDS = 6, 5, 7, 20
 _PARTICLES = frozenset("of de del da do di la le van von der den am upon for".split())
+_ACRONYM_LETTERS = 3
+_DESCRIPTIONS = ("notaname", "language", "occupation", "diet")
+"""Word lists."""
+_SUFFIXES = frozenset("inc llc llp ltd plc corp gmbh jr sr".split())
+_BEFORE_FIRM = frozenset("at for with by of from is now joined left quit the".split())
+"""After other words, names with commas and an ampersand are a list."""
+_STREETS = frozenset(
+    "street st st. road rd avenue ave lane drive way close court place square terrace boulevard blvd crescent".split()
+)
+_NOT_IN_ADDRESS = frozenset("if unless or not".split())
 _POINTING = frozenset(
     (
         "it its this that these those them they their you your yours he him his she her me us we i one ones some any "
@@ -85,7 +96,12 @@ class Sentence:
         return self.lexicon.tag(self.tokens[at]) if at < len(self.tokens) else ""
 
     def _written(self, start: int, end: int) -> SlotFiller:
-        return SlotFiller(end, self._text[self.tokens[start].start : self.tokens[end - 1].end])
+        """As it stands in the text, less what a correction took out."""
+        text = self.tokens[start].text
+        for before, token in pairwise(self.tokens[start:end]):
+            between = self._text[before.end : token.start]
+            text += (" " if between.strip(" `") or token.start < before.end else between) + token.text
+        return SlotFiller(end, text)
 
     def _listed(self, kind: str, at: int) -> int:
         return self._lists[kind].end(self.words, at) if kind in self._lists else 0
@@ -115,12 +131,58 @@ class Sentence:
 
     def _name(self, at: int) -> Iterator[SlotFiller]:
         if end := self._name_end(at):
+            if self._ends_a_firm(at, end):
+                return
+            if firm := self._firm_end(at, end):
+                yield self._written(at, firm)
+                if not self.tag(firm).startswith(("VB", "NN")):  # else its end may be the subject of another clause
+                    return
             if self.words[end : end + 1] == ("'s",):
                 if further := self._name_end(end + 1):
                     yield self._written(at, further)
                 elif self.words[at] in ("st.", "st") or stops(self.words, end + 1, self.now):
                     yield self._written(at, end + 1)
             yield self._written(at, end)
+
+    def _firm_end(self, at: int, end: int) -> int:
+        """Of a name that goes on after a comma: "Harlow, Finch & Orr", "Acme, Inc.", "Teo Marsh, Jr."."""
+        words, first = self.words, end
+        while words[end : end + 1] == (",",) and end - at < 2 * _NAME_WORDS and end + 1 < len(words):
+            if words[end + 1] in _SUFFIXES:
+                return end + 2
+            start = end + 1 + (self.tokens[end + 1].text == "&" and end > first)
+            if not (further := self._name_end(start)):
+                break
+            if words[further - 1] in _SUFFIXES:
+                return further
+            if any(each.text == "&" for each in self.tokens[end:further]):
+                is_one = words[at - 1] in _BEFORE_FIRM and "friends" not in words[:at]
+                return further if is_one or words[further : further + 1] in (("is",), ("has",)) else 0
+            end = further
+        return 0
+
+    def _ends_a_firm(self, at: int, end: int) -> bool:
+        """As "Finch & Orr" does in "Harlow, Finch & Orr is hiring"."""
+        goes_on = at > 1 and self.words[at - 1] == "," and self._is_name(at - 2)
+        return goes_on and "and" in self.words[at:end] and self.words[end : end + 1] in (("is",), ("has",))
+
+    def describes(self, start: int, end: int) -> bool:
+        """Whether these words with capitals say what someone is, as "Norwegian" and "Head of Sales" do, and not who."""
+        at = start
+        while at < end:
+            if further := max(self._listed(kind, at) for kind in _DESCRIPTIONS):
+                at = end if self.words[further : further + 1] == ("of",) else further
+            elif any(self._is_adjective(part) for part in self.tokens[at].text.split("-")[-2:]):
+                at += 1
+            else:
+                return False
+        return True
+
+    def _is_adjective(self, text: str) -> bool:
+        word, tags = text.lower(), self.lexicon.tags
+        shouted = text.isupper() and len(text) > _ACRONYM_LETTERS and tags.get(word) in ("JJ", "VBG", "VBN")
+        listed = any(self._lists[kind].end((word,), 0) for kind in _DESCRIPTIONS if kind in self._lists)
+        return listed or shouted or tags.get(text.capitalize()) == "JJ"
 
     def _institution(self, at: int) -> Iterator[SlotFiller]:
         if (end := self._name_end(at)) and not INSTITUTIONS.isdisjoint(self.words[at:end]):
@@ -147,6 +209,8 @@ class Sentence:
         end = self._known_place_end(at) or (self._known_place_end(at + 1) if _QUARTERS.end(self.words, at) else 0)
         ends, known = [end] if end else [], bool(end)
         end = end or self._name_end(at)
+        if end and self._firm_end(at, end) and not self._starts_with_place(end + 1):
+            return
         for _ in range(2):
             if not end or self.words[end : end + 1] not in ((",",), ("in",)) or self._dated(end):
                 break
@@ -162,6 +226,9 @@ class Sentence:
                 ends.append(further)
             end, known = further, True
         yield from (self._written(at, each) for each in reversed(ends))
+
+    def _starts_with_place(self, at: int) -> bool:
+        return any(plain(" ".join(self.words[at : at + size])) in self.lexicon.places for size in (1, 2))
 
     def _dated(self, at: int) -> bool:
         return read_time(self.words, at, self.now, Timing()) is not None
@@ -233,9 +300,40 @@ class Sentence:
             yield self._written(at, end)
 
     def _any_text(self, at: int) -> Iterator[SlotFiller]:
-        end = next(n for n in range(at, len(self.words) + 1) if n == len(self.words) or self.words[n] in ",;.!?(")
+        end = next(n for n in range(at, len(self.words) + 1) if self._ends_text(n))
         if at < end <= at + _TEXT_WORDS and HIDDEN not in self.words[at:end] and not ends_clause(self.words, at):
             yield self._written(at, end)
+
+    def _ends_text(self, at: int) -> bool:
+        if at == len(self.words) or self.words[at] in ",;.!?(":
+            return True
+        token = self.tokens[at]
+        is_dash = token.word == "-" and (token.text != "-" or self.tokens[at - 1].end < token.start)
+        return is_dash or turns_away(self.words, at)
+
+    def _address(self, at: int) -> Iterator[SlotFiller]:
+        """Numbers and names, over commas: "Flat 2, 48 Mill Street, Cork". It needs a number or a kind of street."""
+        end = self._address_line_end(at)
+        while at < end < at + _TEXT_WORDS and self.words[end : end + 1] == (",",):
+            further = self._address_line_end(end + 1)
+            if further == end + 1 or not (self._ends_text(further) or stops(self.words, further, self.now)):
+                break
+            end = further
+        if any(word in _STREETS or word[0].isdigit() for word in self.words[at:end]):
+            yield self._written(at, end)
+
+    def _address_line_end(self, start: int) -> int:
+        """Words with no capital count only on the way to one that does: "48 mill street", "12 rue de la Paix"."""
+        end = start
+        for at in range(start, min(start + _TEXT_WORDS, len(self.words))):
+            word = self.words[at]
+            if "@" in word or word == HIDDEN or self._ends_text(at) or self._dated(at) or word in _NOT_IN_ADDRESS:
+                break
+            if word in _STREETS or any(map(str.isdigit, word)) or self._is_name(at):
+                end = at + 1
+            elif word in LINKS - {"of"} or self.tag(at) in ("PRP", "PRP$", "VBZ"):
+                break
+        return end
 
     def _number(self, at: int) -> Iterator[SlotFiller]:
         word = self.words[at]
@@ -275,6 +373,7 @@ _READERS: dict[str, Callable[[Sentence, int], Iterator[SlotFiller]]] = {
     "thing": Sentence._thing,
     "topic": Sentence._topic,
     "activity": lambda sentence, at: sentence._topic(at, True),
+    "streetaddress": Sentence._address,
     "text": Sentence._any_text,
     "number": Sentence._number,
     "howlong": Sentence._how_long,

@@ -18,8 +18,8 @@ ENTRY_WORDS = 8
 
 ROLES = ("subject", "object", "value", "only", "former", "context")
 KINDS = (
-    "name place institution vehiclename thing topic activity verbphrase text number money measurement date futuredate "
-    "time version howlong"
+    "name place institution vehiclename thing topic activity verbphrase text streetaddress number money measurement "
+    "date futuredate time version howlong"
 ).split()
 _USUAL = {"subject": (), "object": ("name", "thing"), "former": ("name", "thing"), "context": ("thing",)}
 _PART = re.compile(r"\{([^][(){}]*)\}(['\u2019]s\b)?|\(([^][(){}]*)\)|\[([^][(){}]*)\]|([^][(){}|\s]+)|(\S)")

@@ -8,7 +8,7 @@ HIDDEN = "\ufffc"
 
 _LETTERS = r"[\w\u0300-\u036f]+"
 _TOKEN = re.compile(
-    r"\b(?:(?:[Dd]r|Mrs?|Ms|Prof|St|Mt|vs)\.|(?:[A-Za-z]\.){2,5}|[A-Z]\.(?= [A-Z]))|"
+    r"\b(?:(?:[Dd]r|Mrs?|Ms|Prof|St|Mt|vs)\.|(?:[A-Za-z]\.){2,5}|[A-ZÀ-Þ]\.(?= [A-ZÀ-Þ]))|"
     rf"[$€£]?{_LETTERS}(?:(?:[-'\u2019./&@]|(?<=\d)(?::(?=\d)|,(?=\d{{3}}\b))){_LETTERS})*(?:\+\+|#|%)?|{HIDDEN}+|\S"
 )
 _CLITIC = re.compile(r"(.+?)(n't|'m|'re|'ve|'ll|'d|'s)")

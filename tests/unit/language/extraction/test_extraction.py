@@ -106,12 +106,54 @@ My 5K personal best is 24:50. => hasPersonalBest 24:50 for 5K
 I set a new PB of 140 kg in the deadlift. => hasPersonalBest 140 kg for deadlift
 We use snake_case for column names. => hasConvention snake_case for column names
 Our convention is to squash before merging. => hasConvention squash before merging
+My husband is Teo French. => marriedTo Teo French
+My husband is called Christian. => marriedTo Christian
+My husband's name is Christian. => marriedTo Christian
+My employer is American Express. => worksAt American Express
+My favourite cuisine is Thai. => prefers Thai for cuisine
+My boss is J. R. Okafor. => reportsTo J. R. Okafor
+I report to É. Okafor. I live in Oslo. => reportsTo É. Okafor; livesIn Oslo
+A. I. Okafor is my boss. => reportsTo A. I. Okafor
+I code in C. Ada lives in Rome. => hasSkill C; Ada livesIn Rome
+I work at Harlow, Finch & Orr. => worksAt Harlow, Finch & Orr
+I joined Harlow, Finch, Lee, & Orr in 2020. => worksAt Harlow, Finch, Lee, & Orr from 2020
+I bank with Harlow, Finch LLP. => banksWith Harlow, Finch LLP
+Harlow, Finch & Orr is headquartered in Leeds. => Harlow, Finch & Orr headquarteredIn Leeds
+My husband is Teo Marsh, Jr. => marriedTo Teo Marsh, Jr
+I work at Acme, Bob & Sue live in Rome. => worksAt Acme
+My address is 48 Mill Street but I hate it. => hasAddress 48 Mill Street
+My address is 48 Mill Street and I work at Acme. => hasAddress 48 Mill Street; worksAt Acme
+my address is 48 mill street for now => hasAddress 48 mill street
+My address is Flat 2, 12 rue de la Paix, Paris - near the park. => hasAddress Flat 2, 12 rue de la Paix, Paris
+My address is 48 Mill Street, Ada lives in Rome. => hasAddress 48 Mill Street; Ada livesIn Rome
+My blood type is O- but I never donate. => hasBloodType O-
+Our sprint goal is to ship search and fix login because Bo asked. => hasSprintGoal ship search and fix login
+I live in Bergen, sorry, I mean Oslo. => livesIn Oslo
+i live in bergen i mean oslo => livesIn oslo
+I live in Bergen. Sorry, I meant Oslo, not Bergen. => livesIn Oslo
+I live in Bergen. *Oslo => livesIn Oslo
+I live in Portland, Oregon, no, Salem. => livesIn Salem
+I moved to Bergen last March (oops, to Oslo). => livesIn Oslo from 2024-03-01
+I moved to Oslo in 2019, or rather 2020. => livesIn Oslo from 2020
+My boss is Tom, er, Tim Lee. => reportsTo Tim Lee
+My sister Ana, sorry, Eva, lives in Rome. => siblingOf Eva; Eva livesIn Rome
+My address is 48 Mill Street, sorry, 84. => hasAddress 84 Mill Street
+I'm allergic to peanuts, I mean walnuts. => allergicTo walnuts
+I have a dog, no wait, a cat. => hasPet cat
+I live in Oslo and like tea, no wait, I like coffee. => livesIn Oslo; likes coffee
+I live in Oslo, I mean, it's cold here. => livesIn Oslo
+I live in Oslo, sorry, Bob. => livesIn Oslo
+I live in Oslo. No wait, I have another question. => livesIn Oslo
+I live in Oslo. Actually, Rome is nicer. => livesIn Oslo
+I work at Acme. Can you look at this cover letter?\n\nI live in Lyon. => worksAt Acme
+Can you help with my CV? I work at Acme. => worksAt Acme
+Can you look at this letter?\n> Hello\n\nI work at Acme. => worksAt Acme
 """)
 
 
 @pytest.mark.parametrize(("text", "claims"), SAID)
 def test_what_is_stated_is_found(text, claims):
-    assert sorted(told(text).split("; ")) == sorted(claims.split("; "))
+    assert sorted(told(text.replace(r"\n", "\n")).split("; ")) == sorted(claims.split("; "))
 
 
 UNSAID = r"""
@@ -249,6 +291,24 @@ I was living in Paris when it happened.
 I applied to Google and hope to work at Google.
 I moved to the couch.
 I drive a hard bargain.
+My husband is Norwegian.
+My wife is South African.
+My boss is Nigerian-American by birth.
+My sister is Roman Catholic.
+My wife is Head of Sales.
+My boss is AMAZING!
+My employer is German.
+I work at Harlow, Finch & Orr, I think.
+My address is wrong.
+My address is the same as before.
+My address is ada1@example.org.
+I live in Bergen, no wait, that was years ago.
+Can you look at this cover letter?\n\nI work at Tarn Mill. I live in Lyon.
+Please review this short bio. I work at Tarn Mill.
+Any thoughts on my friend's application?\nI work at Tarn Mill.
+What do you think of this?\n\nI work at Tarn Mill.
+I work at Tarn Mill. I live in Lyon.\n\nIs this cover letter any good? Be honest.
+To whom it may concern,\nI work at Tarn Mill.
 I owe Sam an apology.
 I paid Sam back $10.
 I have two questions.
