@@ -4,7 +4,7 @@ from typing import Annotated
 
 import strawberry
 
-from doxa.core.errors import bad_input
+from doxa.core.errors import bad_input, unavailable
 from doxa.core.ids import Kind, is_id
 from doxa.core.text import check_filled
 from doxa.core.time import Time
@@ -202,12 +202,22 @@ class Space(SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, Space
         found = canon.drift(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
         return judgements.drift_of(self.context, self.snapshot, *found)
 
-    @field("What waits for a decision, by kind and then oldest first.")
+    @field("What waits for a decision, by kind and then oldest first. UNSURE is listed only if `kinds` has it.")
     def review_queue(
         self, kinds: list[ReviewKind] | None = None, first: int = 100, skip: int = 0
     ) -> judgements.ReviewQueue:
-        found = review.review_queue(self.snapshot, list(ReviewKind) if kinds is None else kinds, first, skip)
+        found = review.review_queue(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, first, skip)
         return judgements.queue_of(self.context, self.snapshot, *found)
+
+    @field(
+        "How many observations still wait to be read by models, as of now. It is an error if the models have failed."
+    )
+    def extraction_backlog(self) -> int | None:
+        extraction = self.context.service.extraction
+        waiting = extraction.backlog(self.snapshot.connection, self.snapshot.space)
+        if waiting and extraction.trouble:
+            raise unavailable(f"{waiting:,} observations cannot be read for now: {extraction.trouble}.")
+        return waiting
 
     @field("For admins: the texts, of any revision, that hold this name or phrase. It reads the whole space.")
     def residue(self, phrase: str, first: int = 100) -> Residues | None:
