@@ -39,7 +39,13 @@ class Passages:
                 self._add(id, f"{text} {inverse}", {"scope": scope_of(self._space, True), "text": text})
 
     def add_observation(
-        self, id: str, text: str, paths: Sequence[str] = (), attempt: Attempt | None = None, unread: str | None = None, for_chat: str | None = None
+        self,
+        id: str,
+        text: str,
+        paths: Sequence[str] = (),
+        attempt: Attempt | None = None,
+        unread: str | None = None,
+        for_chat: str | None = None,
     ) -> None:
         """The first passage also stands for its paths. An attempt's task gets one more, in a scope of its own.
 

@@ -69,7 +69,9 @@ class BackgroundChat:
             return False
         with self._database.connect() as connection:
             after = _AFTER_THE_FAILED if waited < self._pause else ""
-            if not (rows := connection.run(_statement("newest_for_chat", space), space=space, after=after, limit=_NEWEST)):
+            if not (
+                rows := connection.run(_statement("newest_for_chat", space), space=space, after=after, limit=_NEWEST)
+            ):
                 if not after:
                     self.trouble = None
                 return False

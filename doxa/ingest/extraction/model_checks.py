@@ -7,15 +7,17 @@ from doxa.core.properties import Ontology
 from doxa.core.text import fold
 from doxa.core.time import Time
 from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.extraction.by_rules import phrasebook
+from doxa.ingest.extraction.lexicon import english
 from doxa.ingest.extraction.model_context import TURN_CHARS, Context, Known
 from doxa.ingest.extraction.model_periods import has_ended, period_by_rules
 from doxa.ingest.extraction.model_prompt import Piece
 from doxa.ingest.extraction.model_proposals import PRONOUNS, lender_of, place_of
 from doxa.language.entailment.glosses import filled
 from doxa.language.entailment.wording import in_words
-from doxa.ingest.extraction.lexicon import english
 from doxa.language.extraction.own_words import own_sentences, without_quotations
-from doxa.language.extraction.tokens import HIDDEN
+from doxa.language.extraction.slots import Sentence
+from doxa.language.extraction.tokens import HIDDEN, tokens_in
 from doxa.language.sentences import sentences
 
 SURE = 0.95
@@ -59,7 +61,7 @@ class Checks:
                 claim.sure = False
                 continue
             sentence = " ".join(self._own[slice(*span)].replace(HIDDEN, " ").split())
-            if self._test(claim, sentence, span[0]).passes(entailments):
+            if not self._only_describes(claim, sentence) and self._test(claim, sentence, span[0]).passes(entailments):
                 self._release(claim, sentence)
             else:
                 claim.sure = False
@@ -71,6 +73,20 @@ class Checks:
         covered = "".join(self._own[max(first, start) : min(last, end)] for first, last in touched)
         is_whole = sum(map(str.isalnum, covered)) == sum(map(str.isalnum, self._own[start:end])) > 0
         return (touched[0][0], touched[-1][1]) if is_whole else None
+
+    def _only_describes(self, claim: ClaimInput, sentence: str) -> bool:
+        """The entailment model takes "Norwegian" in "my husband is Norwegian" for a name, and would end a marriage."""
+        if not (claim.object and self._has_rivals(claim) and (place := place_of(claim.object, sentence))):
+            return False
+        tokens = tokens_in(sentence)
+        first, end = (sum(each.start < edge for each in tokens) for edge in place)
+        words = Sentence(sentence, tokens, None, english(), phrasebook(self._ontology).lists)
+        before = words.words[max(first - 2, 0) : first]
+        return before[-1:] in (("is",), ("'s",)) and "name" not in before and words.describes(first, end)
+
+    def _has_rivals(self, claim: ClaimInput) -> bool:
+        known = self._ontology.predicate(claim.predicate)
+        return known is not None and known.role in self._ontology.single_valued
 
     def _test(self, claim: ClaimInput, sentence: str, start: int) -> _Test:
         """The sentence alone must state it of "someone" or "something", and of a name along with that name's source."""
@@ -117,8 +133,8 @@ class Checks:
         return fold(name) == fold(self._piece.speaker)
 
     def _release(self, claim: ClaimInput, sentence: str) -> None:
-        observation, known = self._piece.observation, self._ontology.predicate(claim.predicate)
-        now, has_rivals = observation.observed_at, bool(known and known.role in self._ontology.single_valued)
+        observation, has_rivals = self._piece.observation, self._has_rivals(claim)
+        now = observation.observed_at
         target = place_of(_target(claim), sentence)
         if claim.object and not target and not self._is_speaker(claim.object):
             # To pick which stored claim ends, or holds against another, would be to decide a conflict.

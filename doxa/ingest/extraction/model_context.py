@@ -8,11 +8,11 @@ from doxa.core.entity_names import shared_entry
 from doxa.core.text import fold
 from doxa.core.timeline.time_filters import at
 from doxa.ingest.files import cypher
-from doxa.queries.claims.details import known_claims
 from doxa.language.words import STOP_WORDS, terms
 from doxa.queries import claim_text
-from doxa.queries.entities.lookup import name_matches
+from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
+from doxa.queries.entities.lookup import name_matches
 from doxa.queries.filters import BELIEVED, ClaimFilter
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_before, observations_by_id

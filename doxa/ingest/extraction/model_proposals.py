@@ -46,7 +46,9 @@ class _Dropped(Exception):
 
 
 class Proposals:
-    def __init__(self, piece: Piece, context: Context, ontology: Ontology, predicates: Predicates, people: Set[str]) -> None:
+    def __init__(
+        self, piece: Piece, context: Context, ontology: Ontology, predicates: Predicates, people: Set[str]
+    ) -> None:
         """`people` are the folded names of those who speak in its session."""
         self._piece, self._context, self._ontology = piece, context, ontology
         self._predicates, self._people, self._new_predicates = predicates, people, 0
@@ -67,7 +69,13 @@ class Proposals:
     def _claim(self, proposal: object) -> ClaimInput:
         """Only these fields are read, so a model can set no source, key, context or status."""
         match proposal:
-            case {"quote": str(words), "subject": str(subject), "predicate": str(predicate) | {"new": str(predicate)}, "object": target, **rest}:
+            case {
+                "quote": str(words),
+                "subject": str(subject),
+                "predicate": str(predicate) | {"new": str(predicate)},
+                "object": target,
+                **rest,
+            }:
                 if not isinstance(target, str | int | float) or rest.get("holds", "now") not in ("now", "no longer"):
                     raise _Dropped(Drop.MALFORMED)
             case _:

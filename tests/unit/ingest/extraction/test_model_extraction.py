@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
+from doxa.core.time import rfc3339
 from doxa.ingest.extraction import model_predicates, model_prompt
 from doxa.ingest.extraction.lexicon import english
 from doxa.ingest.extraction.model_checks import Checks
 from doxa.ingest.extraction.model_context import TURN_CHARS, Context, Known, Turn, turn_of
-from doxa.language.entailment.wording import in_words
-from doxa.core.time import rfc3339
 from doxa.ingest.extraction.model_proposals import Proposals
+from doxa.language.entailment.wording import in_words
 from doxa.models import chat
 from doxa.models.chat_reply import ChatFailure, answer_in
 from doxa.ontology.compiler import compile_ontology
@@ -240,7 +240,9 @@ def test_a_claim_is_checked_against_its_whole_sentence_and_a_borrowed_name_twice
 
     def entails(premise, hypothesis):
         asked.append((premise, hypothesis))
-        is_doubtful = "wish" in premise or premise == "It rains there." or premise.startswith("Bo") and premise[-1] == '"'
+        is_doubtful = (
+            "wish" in premise or premise == "It rains there." or (premise.startswith("Bo") and premise[-1] == '"')
+        )
         return 0.9 if is_doubtful else 0.96
 
     text = "I wish to live in Oslo. She lives there. It rains there."
@@ -260,6 +262,12 @@ def test_a_claim_that_follows_without_its_quote_is_unsure():
     text, earlier = "I moved to Oslo, it is great.", Context((Turn("obs_1", "Ada", "I live in Bergen."),))
     (claim,), _ = judged(text, proposal(text, "I", "livesIn", "Bergen"), context=earlier, entails=lambda *_: 1)
     assert claim.sure is False
+
+
+@pytest.mark.parametrize(("said", "sure"), [("Norwegian", False), ("Teo Marsh", True)])
+def test_a_word_that_describes_someone_takes_nobodys_place(said, sure):
+    text = f"My husband is {said}."
+    assert judged(text, proposal(text, "I", "marriedTo", said), entails=lambda *_: 1)[0][0].sure is sure
 
 
 def test_a_claim_that_is_likelier_the_other_way_round_is_unsure():
