@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from doxa.client.inputs import ObservationInput, Period, Time
+from doxa.client.inputs import Period, Time
 from doxa.client.results import Attempt, Claim, Evidence, Hit, Observation, Recall
 from doxa.client.serialization import graphql_fields
-from doxa.core.chat_messages import NOT_SPEAKERS, role_of, texts_of
 from doxa.core.errors import bad_input, shown
 
 
@@ -37,20 +36,3 @@ def valid_time(at: Time | None, during: Period | None, anytime: bool) -> dict[st
         raise bad_input(f'during is {shown(during)}. Give its start and its end, as in ("2020", None).')
     period = None if during is None else graphql_fields(from_=during[0], until=during[1])
     return one_of(at=at, during=period, anytime=anytime or None)
-
-
-def observations_of(messages: Iterable[Mapping[str, Any]]) -> list[ObservationInput]:
-    """What was said in words, as an import stores it. Instructions, tool calls and their results are left out."""
-    found = []
-    for index, message in enumerate(list_of("messages", messages, Mapping)):
-        role, name, content = message.get("role"), message.get("name"), message.get("content")
-        if not (isinstance(role, str) and isinstance(name, str | None) and isinstance(content, str | list | None)):
-            raise bad_input(f'messages[{index}] is {shown(message)}. Give {{"role": "user", "content": "..."}}.')
-        if "content" not in message and "tool_calls" not in message:
-            raise bad_input(f'messages[{index}] has no content: {shown(message)}. Put its text under "content".')
-        if role.lower() not in NOT_SPEAKERS and (text := "\n\n".join(texts_of(content))):
-            role = role_of(role) or role
-            speaker, metadata = (name, {"role": role}) if name else (role, None)
-            source = None if speaker == "user" else speaker  # the caller's own, as for the claims that it records
-            found.append(ObservationInput(text, speaker=speaker, source=source, metadata=metadata))
-    return found

@@ -11,10 +11,11 @@ from typing import Any, Literal, Self, TypeVar
 from weakref import WeakSet
 
 from doxa.client import documents
-from doxa.client.arguments import id_of, list_of, observations_of, one_of, valid_time
+from doxa.client.arguments import id_of, list_of, one_of, valid_time
 from doxa.client.async_transport import AsyncTransport
 from doxa.client.inputs import ClaimInput, Names, ObservationInput, Period, Step, Time
 from doxa.client.location import Address, Location, checked_key, checked_url, from_environment
+from doxa.client.messages import Message, observations_of
 from doxa.client.replies import NoSpace
 from doxa.client.requester import TIMEOUT_SECONDS, Requester
 from doxa.client.results import (
@@ -111,7 +112,7 @@ class AsyncClient:
         claims: ClaimInput | Iterable[ClaimInput] = (),
         *,
         observations: str | ObservationInput | Iterable[str | ObservationInput] = (),
-        messages: Iterable[Mapping[str, Any]] = (),
+        messages: Iterable[Message] = (),
         session: str | None = None,
         extract: bool | None = None,
         reason: str | None = None,

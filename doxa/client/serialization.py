@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Set
 from dataclasses import fields, is_dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from pathlib import PurePath
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
@@ -39,7 +39,7 @@ def request_body(query: str, variables: Mapping[str, object]) -> bytes:
 
 
 def _as_json(value: Any) -> object:
-    if isinstance(value, datetime) and value.utcoffset() is not None:
+    if isinstance(value, datetime) and (value.utcoffset() or timedelta()) % timedelta(minutes=1):
         return value.astimezone(UTC).isoformat()  # an old zone's offset has seconds, which RFC 3339 cannot write
     if isinstance(value, date):
         return value.isoformat()

@@ -18,7 +18,7 @@ import doxa
 from doxa import AsyncDoxa, ClaimInput, Doxa, DoxaError
 from doxa.cli.reads.watch import READABLE
 from doxa.client import documents, inputs, results
-from doxa.client.arguments import observations_of
+from doxa.client.messages import observations_of
 from doxa.client.serialization import camel_case, request_body
 from doxa.client.synchronous import Client
 from doxa.core.time import parse_time, to_datetime
