@@ -11,7 +11,7 @@ from doxa.core.text import hash_of
 from doxa.core.timeline.statements import RULES
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.request import Request
-from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.ingest.extraction.by_rules import claims_in_stored
 from doxa.ingest.extraction.extract import extractor_name, proposed_by_model
 from doxa.ingest.extraction.extracted_claims import claim_as_json, extracted_drafts
 from doxa.ingest.extraction.selection import IDS, Target
@@ -30,8 +30,7 @@ def extract_again(context: RunContext) -> Iterator[Proposal]:
     found = Found()
     for each in filter(None, observations_by_id(context.snapshot, ids)):
         context.connection.pace()
-        when = None if each.undated else each.observed_at
-        found.append((each.id, extracted_claims(each.text, each.speaker, when, ontology, each.metadata)))
+        found.append((each.id, claims_in_stored(each, ontology)))
     yield from _proposals(context, found, RULES)
     if ChatSettings.from_environment():
         yield from _by_model(context)

@@ -2,13 +2,16 @@
 
 A name is one entity's *own*, or is *shared* by any number that the caller keeps apart with *keys*. A name stays with
 the entity that it was given to, its *origin*, and means whichever entity that one has been merged into.
+
+Apostrophes of all kinds are alike. An entry keeps the kind that it was written with, as entries are sealed, so a name
+is looked up with each kind. Its own kind comes first, so two that an earlier release stored stay apart.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from doxa.core.errors import Advice, conflict, shown
-from doxa.core.text import fold
+from doxa.core.text import fold, with_any_apostrophe
 
 USER = "user"
 """The name of the person whom an agent works for, where no other is given."""
@@ -52,9 +55,18 @@ def entries(name: str) -> tuple[str, str, str]:
     return fold(name), shared_entry(name), key_entry(name)
 
 
+def spellings(wanted: Iterable[str]) -> list[str]:
+    """These entries, each followed by those that differ from it in their apostrophes. A key must match exactly."""
+    return [each for entry in wanted for each in ([entry] if is_key(entry) else with_any_apostrophe(entry))]
+
+
+def bearers_of(entry: str, found: Mapping[str, Sequence[Bearer]]) -> Sequence[Bearer]:
+    return found.get(entry) or next(filter(None, map(found.get, spellings([entry]))), ())
+
+
 def meant(name: str, found: Mapping[str, Sequence[Bearer]]) -> Bearer | None:
     """Among namesakes, a key or else the exact spelling decides. Nothing else does."""
-    own, shared, keyed = (found.get(entry, ()) for entry in entries(name))
+    own, shared, keyed = (bearers_of(entry, found) for entry in entries(name))
     complete = shared if len(shared) <= NAMESAKES_READ else ()
     for bearers in (own, complete, keyed, [each for each in complete if each.spelling == name]):
         if len({each.entity for each in bearers}) == 1:

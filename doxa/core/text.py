@@ -17,6 +17,8 @@ NOT_IN_IRI = re.compile(r'[\x00- <>"{}|^`\\]')
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
 """Unicode's control characters, less the tab and those that end a line or a page."""
+_APOSTROPHES = "'\u2019\u02bc\u2018"
+_APOSTROPHE = re.compile(f"[{_APOSTROPHES}]")
 _PREDICATE_SEPARATORS = re.compile(r"[\s_-]+")
 
 
@@ -59,6 +61,17 @@ def fold(name: str) -> str:
     if spaced.isascii():
         return spaced.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", spaced).casefold())
+
+
+def straightened(text: str) -> str:
+    return text if text.isascii() else _APOSTROPHE.sub("'", text)
+
+
+def with_any_apostrophe(name: str) -> list[str]:
+    """Itself, and then as it is written with each other kind of apostrophe."""
+    if not _APOSTROPHE.search(name):
+        return [name]
+    return list(dict.fromkeys([name, *(_APOSTROPHE.sub(each, name) for each in _APOSTROPHES)]))
 
 
 @lru_cache(maxsize=4096)

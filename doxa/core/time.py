@@ -17,6 +17,7 @@ from doxa.core.errors import bad_input, shown
 Instant = int
 
 SECOND = 1_000_000
+MINUTE = 60 * SECOND
 DAY = 86_400 * SECOND
 _MOST_MONTHS = 10**12  # far more than spans all times, and still written without an exponent
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -70,6 +71,11 @@ class Time:
     @classmethod
     def exactly(cls, instant: Instant) -> "Time":
         return cls(instant, instant, rfc3339(instant))
+
+    @property
+    def utc_offset_minutes(self) -> int:
+        written = _TIME.fullmatch(self.text.strip())
+        return _zone(written and written[8]).utcoffset(None) // timedelta(minutes=1)
 
     def as_end(self, start: Instant | None) -> Instant:
         """Its first instant; or, where that would leave nothing after `start`, the end of its period."""

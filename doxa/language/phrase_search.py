@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from doxa.core.text import fold
+from doxa.core.text import fold, straightened
 from doxa.language.words import UNSPACED
 
 ERASED = "[erased]"
@@ -16,11 +16,12 @@ class PhraseSearch:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._by_first: dict[str, dict[int, set[tuple[str, ...]]]] = defaultdict(lambda: defaultdict(set))
         for phrase in phrases:
-            if tokens := tuple(map(fold, _TOKEN.findall(phrase))):
+            if tokens := tuple(map(fold, _TOKEN.findall(straightened(phrase)))):
                 self._by_first[tokens[0]][len(tokens)].add(tokens)
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """In order, and the longest where several start together."""
+        text = straightened(text)
         folded = fold(text) if len(self._by_first) <= _FEW else None
         if folded is not None and not any(first in folded for first in self._by_first):
             return

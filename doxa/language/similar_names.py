@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import combinations, product
 from typing import NamedTuple
 
-from doxa.core.text import fold
+from doxa.core.text import fold, straightened
 
 
 class Likeness(Enum):
@@ -72,7 +72,7 @@ def near_pairs(names: Sequence[str], among: set[int] | None = None) -> list[Near
 def _form(at: int, name: str) -> _Form:
     folded = fold(name)
     plain = folded if folded.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", folded))
-    words = _WORD.findall(plain.translate(_PLAIN).replace("'", "").replace("\u2019", ""))
+    words = _WORD.findall(straightened(plain).translate(_PLAIN).replace("'", ""))
     while len(words) > 1 and (words[0] in _LEADING or words[-1] in _TRAILING):
         words.pop(0 if words[0] in _LEADING else -1)
     return _Form(at, folded, words, tuple(_NUMBER.findall(plain)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology, Predicate, Role
-from doxa.core.text import check_name, fold
+from doxa.core.text import check_name, fold, with_any_apostrophe
 from doxa.core.time import ALWAYS, BEGINNING, FOREVER
 from doxa.core.timeline.time_filters import When
 from doxa.queries.views import predicate_key
@@ -38,6 +38,11 @@ def name_key(field: str, name: str | None) -> str | None:
     return None if name is None else fold(check_name(field, name))
 
 
+def context_keys(context: str | None) -> list[str] | None:
+    """Those that it may be stored under."""
+    return None if context is None else with_any_apostrophe(fold(check_name("context", context)))
+
+
 def predicate_named(ontology: Ontology, spelling: str) -> Predicate:
     """One that the ontology does not know gets an empty name: its claims carry their own."""
     return ontology.predicate(check_name("predicate", spelling)) or Predicate("", Role(spelling))
@@ -55,7 +60,7 @@ def visibility(
     return {
         "statuses": [status.name for status in statuses],
         "negated": negated,
-        "context": name_key("context", context),
+        "context": context_keys(context),
         "boxes": [
             [stored_time(edge) for edge in box]
             for box in when.boxes

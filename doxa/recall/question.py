@@ -20,6 +20,7 @@ from doxa.language.statement_kinds import StatementKind, kind_asked_for
 from doxa.language.time_mentions import Mention, period_alone, time_in, without_relative_times, without_times
 from doxa.language.words import STOP_WORDS, terms, words
 from doxa.queries.snapshot import Snapshot
+from doxa.recall.given_names import by_given_name
 from doxa.recall.names import Named, anonymous, capitalised, longest, possible_names, respelt
 from doxa.recall.space_statistics import SpaceStatistics, space_statistics
 
@@ -119,6 +120,8 @@ class Question(NamedTuple):
     """The period that it names, if it names nothing else: "What did we do yesterday?"."""
     given_chars: int = 0
     """Its length as it was asked. `request` has what is read of it."""
+    user_name: str | None = None
+    """The folded name by which it calls the user, who gave it as their own."""
 
     @property
     def speakers(self) -> frozenset[str]:
@@ -211,8 +214,14 @@ def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
     when, about = _time(request, mention, snapshot.now)
     undated = set(terms(without_times(request.text))) if mention.period else known.counts
     rarity = {term: own for term, own in known.rarity().items() if known.counts[term] or term in undated}
-    entities, about_now = longest(known.named), about == snapshot.now
-    return Question(request, said, known, rarity, entities, mention, when, about, about_now, only_period, given_chars)
+    taken = known.speakers.union(name for name, _ in known.named)
+    given = by_given_name(snapshot, possible_names(text), taken) if known.has_given_names else []
+    given = [(name, each) for name, each in given if all(each.id != id for _, id in known.named)]  # "Am I Mara?"
+    entities, about_now = longest([*known.named, *((name, each.id) for name, each in given)]), about == snapshot.now
+    user_name = next((entities.get(each.id) for _, each in given if fold(each.name) == USER), None)
+    return Question(
+        request, said, known, rarity, entities, mention, when, about, about_now, only_period, given_chars, user_name
+    )
 
 
 def _look_up(snapshot: Snapshot, text: str) -> tuple[SpaceStatistics, str]:

@@ -3,8 +3,8 @@
 from math import log
 from typing import NamedTuple
 
-from doxa.core.entity_names import folded_name, shared_entry
-from doxa.core.text import hash_of
+from doxa.core.entity_names import folded_name, shared_entry, spellings
+from doxa.core.text import hash_of, straightened
 from doxa.language.spelling import accented_ranges
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of
@@ -31,6 +31,8 @@ class SpaceStatistics(NamedTuple):
     speakers: frozenset[str]
     similar_speakers: frozenset[str]
     """Those whose names may be other spellings of the ones asked for."""
+    has_given_names: bool = False
+    """Whether anything has been recorded with `hasName`."""
 
     def rarity(self) -> dict[str, float]:
         """Inverse document frequency. A common term is taken to be in a quarter of the passages."""
@@ -63,7 +65,7 @@ def space_statistics(
     shared_names = [shared_entry(name) for name in names] if snapshot.naming else []
     (row,) = snapshot.run_guarded(
         cypher("space_statistics"),
-        names=names + shared_names,
+        names=spellings(names + shared_names),
         speakers=speakers + plain_names,
         accented=accented_ranges(plain_names),
         queries=[lucene(scopes, [term]) for term in unknown],
@@ -76,6 +78,7 @@ def space_statistics(
     counts = dict.fromkeys(terms, COUNTED) | dict(zip(unknown, row["counts"], strict=True))
     if more := {hash_of(term) for term in unknown if counts[term] == COUNTED}:
         caches.put(_COMMON, snapshot.space, (size, common | more), snapshot.incarnation)
+    as_asked = {straightened(name): name for name in names}
     return SpaceStatistics(
         passages=size,
         mean_length=max(1, row["terms"] / max(1, size)),
@@ -83,7 +86,8 @@ def space_statistics(
         has_unembedded=row["hasUnembedded"],
         features=row["features"],
         counts=counts,
-        named=[(folded_name(entity["entry"]), entity["id"]) for entity in row["entities"]],
+        named=[(as_asked[straightened(folded_name(each["entry"]))], each["id"]) for each in row["entities"]],
         speakers=frozenset(row["speakers"]).intersection(speakers),
         similar_speakers=frozenset(row["speakers"] + row["accentedSpeakers"]),
+        has_given_names=row["hasGivenNames"],
     )

@@ -54,6 +54,7 @@ class Observation:
     )
     agent: str = strawberry.field(description="The one that recorded it.")
     paths: list[str] = strawberry.field(description="The files and folders that it concerns.")
+    utc_offset_minutes: int = strawberry.field(description="The offset that observedAt was given with.")
     undated: bool = strawberry.field(description="It was imported with no time, so observedAt only gives its order.")
     outcome: AttemptOutcome | None = strawberry.field(description="Null unless it is the record of an attempt.")
 

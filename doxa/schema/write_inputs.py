@@ -82,7 +82,9 @@ class ObservationInput:
     source: str | None = None
     speaker: str | None = None
     session: str | None = None
-    observed_at: Time | None = strawberry.field(default=None, description="Left out: now, in the order listed.")
+    observed_at: Time | None = strawberry.field(
+        default=None, description='Left out: now, in the order listed. Its offset says which day "yesterday" was.'
+    )
     tags: list[str] | None = None
     metadata: JSON | None = strawberry.field(default=None, description="Comes back as given and affects nothing.")
     claims: list[ClaimInput] | None = None
@@ -95,7 +97,9 @@ class ObservationInput:
             "paths": self.paths or (),
             "claims": each_checked("claims", self.claims, ClaimInput.checked),
         }
-        return inputs.ObservationInput(**vars(self) | converted)
+        checked = inputs.ObservationInput(**vars(self) | converted)
+        checked.utc_offset_minutes = self.observed_at.utc_offset_minutes if self.observed_at else 0
+        return checked
 
 
 @strawberry.input(description="What was tried for a task, and how that went.")

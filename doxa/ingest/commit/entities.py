@@ -4,10 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 
 from doxa.core import limits
-from doxa.core.entity_names import Bearer, entries, folded_name, is_key, key_entry, meant, shared_entry
+from doxa.core.entity_names import (
+    Bearer,
+    bearers_of,
+    entries,
+    folded_name,
+    is_key,
+    key_entry,
+    meant,
+    shared_entry,
+    spellings,
+)
 from doxa.core.errors import bad_input, not_found, shown
 from doxa.core.ids import Ids, Kind, is_id
-from doxa.core.text import CONTROL, check_new_name, fold
+from doxa.core.text import CONTROL, check_new_name, fold, straightened
 from doxa.queries.entities.lookup import NameMatch, families, name_match_of, name_matches
 from doxa.queries.snapshot import Snapshot
 from doxa.store.delta import Delta
@@ -48,9 +58,10 @@ class Entities:
 
     def read_namesakes(self, before: Snapshot, references: Collection[Reference]) -> None:
         """What a space with keys needs beyond the lookup. A batch is a set, so its keyed names count from the start."""
-        bare = [name for name, key in references if key is None and fold(name) not in self._bearers]
+        bare = [name for name, key in references if key is None and not bearers_of(fold(name), self._bearers)]
         if before.naming and bare:
-            self._keep(name_matches(before, {entry for name in bare for entry in entries(name)[1:]} - {*self._bearers}))
+            wanted = spellings(entry for name in bare for entry in entries(name)[1:])
+            self._keep(name_matches(before, {*wanted} - {*self._bearers}))
         unusual, promised = set(), defaultdict(list)
         # A reference that `check_new` will refuse must not lend its name or its key to the others.
         for name, key in sorted(references, key=lambda each: bool(CONTROL.search(each[0]))):
@@ -75,7 +86,7 @@ class Entities:
     def _find(self, name: str, key: str | None) -> Bearer | None:
         """In place of an entity that is yet to be made for a key, it gives that key's entry."""
         folded = fold(name)
-        own = self._bearers.get(folded)
+        own = bearers_of(folded, self._bearers)
         if key is None and own:
             return own[0]
         if folded.startswith("ent_") and is_id(folded, Kind.ENTITY):
@@ -89,7 +100,7 @@ class Entities:
     def identify(self, name: str, key: str | None) -> str:
         """A word that is the same for all references to one entity, before and after it is made. It makes none."""
         found = self._find(name, key)
-        return self.created.get(found.entity, found.entity) if found else fold(name)
+        return self.created.get(found.entity, found.entity) if found else straightened(fold(name))
 
     def stored(self, name: str, key: str | None = None) -> Bearer | None:
         found = self._find(name, key)
@@ -112,7 +123,7 @@ class Entities:
         if not found:
             return self._create(name, fold(name))
         if is_key(found.entity):
-            if own := self._bearers.get(fold(found.spelling)):
+            if own := bearers_of(fold(found.spelling), self._bearers):
                 self._warn(
                     f"{shown(found.spelling)} with a new key is a new entity. The name alone still means "
                     f"{own[0].entity}. If they are one, use mergeEntities."
@@ -130,12 +141,20 @@ class Entities:
 
     def another(self, before: Snapshot, name: str | None, key: str | None, default: str) -> Bearer:
         """For a reference that was not part of the lookup. A new key with no name gets the `default` one."""
-        wanted = {fold(name or default), key_entry(key or "")}
+        wanted = {*spellings([fold(name or default)]), key_entry(key or "")}
         self._keep(name_matches(before, wanted - {*self._bearers}))
         if key and not name and (keyed := self._keyed(key)):
             return keyed
         self.read_namesakes(before, [(name or default, key)])
         return self.resolve(name or default, key)
+
+    def by_id(self, before: Snapshot, id: str) -> str:
+        """Lets an id that was not part of the lookup stand for its entity, also for one that this write has made."""
+        if id in self.created:
+            self._bearers[id] = [Bearer(id, id, id)]
+        elif id not in self._bearers:
+            self._keep(name_matches(before, [id]))
+        return id
 
     def _alias(self, bearer: Bearer, name: str) -> None:
         known = self._aliases.setdefault(bearer.entity, {self.labels[bearer.entity]})
@@ -149,7 +168,11 @@ class Entities:
     def _create(self, name: str, entry: str) -> Bearer:
         check_new_name("The name", name)
         id = self._ids.new(Kind.ENTITY)
-        self.labels[id], self.names[id], self.created[id] = fold(name), name, entry
+        self.labels[id], self.names[id], self.created[id] = (
+            fold(name),
+            name,
+            entry if is_key(entry) else straightened(entry),
+        )
         revision = self._delta.opened["revision"]
         self._delta.node(id, "Entity", {"space": self._space, "id": id, "name": name, "revision": revision})
         self.add_name(id, shared_entry(name) if is_key(entry) else entry, name)

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from doxa.core import limits
 from doxa.core.attempts import AttemptOutcome
+from doxa.core.chat_messages import without_memories
 from doxa.core.errors import bad_input, shown
 from doxa.core.paths import checked_paths
 from doxa.core.text import (
@@ -24,6 +26,8 @@ from doxa.core.timeline.statements import EpistemicType
 from doxa.ingest.commit.screen import Screen, check_own_id, claim_flags, observation_flags
 from doxa.language.screening.credentials import moved, redacted
 from doxa.language.screening.flags import Flag
+
+_ONLY_MEMORIES = "[memories]"
 
 
 @dataclass(slots=True)
@@ -141,6 +145,8 @@ class ObservationInput:
     """For an attempt, whose other fields are then the metadata."""
     screen: Screen = field(init=False, compare=False, repr=False)
     flags: frozenset[Flag] = field(init=False)
+    utc_offset_minutes: int = field(init=False, default=0)
+    """Of the speaker's clock, as `observed_at` was written."""
 
     def __post_init__(self) -> None:
         check_filled("text", self.text, limits.TEXT_CHARS)
@@ -156,6 +162,18 @@ class ObservationInput:
         self.metadata_json()
         self._redact()
         self.flags = observation_flags(self.text, self.session, *self._beside_text())
+
+    def as_stored(self) -> "ObservationInput":
+        """Without the memories that Doxa itself gave, which are no news."""
+        if (text := without_memories(self.text)) == self.text:
+            return self
+        own = copy(self)
+        own.text, own.claims = text or _ONLY_MEMORIES, [copy(claim) for claim in self.claims]
+        own.flags = observation_flags(own.text, own.session, *own._beside_text())
+        for claim in own.claims:
+            start = own.text.find(claim.quote) if claim.quote else -1
+            claim.span = (start, start + len(claim.quote or "")) if start >= 0 else None
+        return own
 
     def _beside_text(self) -> list[object]:
         return [self.source, self.speaker, list(self.tags), self.metadata, list(self.paths)]

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from doxa.core.belief.trust import UNRATED, Trust
-from doxa.core.entity_names import key_entry
+from doxa.core.entity_names import key_entry, spellings
 from doxa.core.ids import Ids, Kind, is_id
-from doxa.core.text import check_new_name, fold, fold_predicate
+from doxa.core.text import check_new_name, fold, fold_predicate, with_any_apostrophe
 from doxa.ingest.commit.entities import Reference
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.queries.belief.sources import trust_of
@@ -31,12 +31,13 @@ class Lookup:
         if claim.object:
             self.entities[claim.object, claim.object_key] = None
         if claim.context:
-            self.contexts.add(fold(claim.context))
+            self.contexts.update(with_any_apostrophe(fold(claim.context)))
         self.predicates.add(fold_predicate(claim.predicate))
         self.sources.add(fold(source))
 
     def parameters(self) -> dict[str, list[str]]:
-        names = {fold(name) for name, _ in self.entities} | {key_entry(key) for _, key in self.entities if key}
+        names = set(spellings(fold(name) for name, _ in self.entities))
+        names.update(key_entry(key) for _, key in self.entities if key)
         ids = {name for name in names if is_id(name, Kind.ENTITY)}
         return {
             "names": list(names - ids),
@@ -93,7 +94,8 @@ class Terms:
         return self._sources.get(fold(name))
 
     def context(self, name: str) -> str:
-        return self._first_spelling("Context", self._contexts, fold(name), name)
+        key = next((each for each in with_any_apostrophe(fold(name)) if each in self._contexts), fold(name))
+        return self._first_spelling("Context", self._contexts, key, name)
 
     def predicate(self, spelling: str) -> str:
         return self._first_spelling("Predicate", self.predicates, fold_predicate(spelling), spelling)

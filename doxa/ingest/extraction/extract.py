@@ -28,7 +28,7 @@ from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_local_models import LocalModels
-from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.ingest.extraction.by_rules import claims_in_stored
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.ingest.extraction.model_prompt import Piece, meanings_of, pieces_of, question_about
 from doxa.ingest.extraction.model_proposals import Drop, Proposals
@@ -158,8 +158,7 @@ class _Extraction:
             yield _Found(each, claims)
 
     def _by_rules(self, observation: ObservationView) -> list[ClaimInput]:
-        when, ontology = None if observation.undated else observation.observed_at, self._snapshot.ontology
-        return extracted_claims(observation.text, observation.speaker, when, ontology, observation.metadata)
+        return claims_in_stored(observation, self._snapshot.ontology)
 
     def by_local_models(self, local: LocalModels, give_way: Callable[[], object]) -> Iterator[_Found]:
         snapshot, readable = self._snapshot, list(filter(self._may_read, self._selection.observations))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Any
 
@@ -16,6 +16,7 @@ from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.records import Key
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.lexicon import main_regions, regions
+from doxa.ingest.extraction.namesakes import Namesakes
 from doxa.language.extraction.lexicon import plain
 from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter
@@ -56,6 +57,7 @@ def claim_from_json(row: dict[str, Any]) -> ClaimInput:
 class ExtractedClaims:
     def __init__(self, write: Write, admission: Admission, extractor: str) -> None:
         self._write, self._admission, self._route = write, admission, Provenance(extractor)
+        self._namesakes = Namesakes(write)
         self._held: dict[_Line, str] = {}
         """The latest object of each subject, predicate and context that has one at a time."""
         self._admitted: dict[_Line, list[tuple[str, Period]]] = defaultdict(list)
@@ -63,7 +65,7 @@ class ExtractedClaims:
         self._ended: set[tuple[_Line, str, int]] = set()
         """The objects that it has ended, each with its start."""
 
-    def admit(self, drafts: Iterable[Draft], setting: Circumstances) -> list[str]:
+    def admit(self, drafts: Sequence[Draft], setting: Circumstances) -> list[str]:
         """Gives the ids of the statements. `setting` is that of their observation."""
         statements, admission = [], self._admission
         for draft in drafts:
@@ -71,7 +73,7 @@ class ExtractedClaims:
                 found = setting._replace(span=draft.claim.span, provenance=self._route)
                 if known := admission.check(draft):
                     statements.append(known)
-                elif meant := self._in_full(draft, setting):
+                elif meant := self._in_full(self._namesakes.told_apart(draft, drafts), setting):
                     statements += (admission.propose(each, found) for each in [meant, *self._endings(meant, setting)])
             except DoxaError as error:
                 if error.code is Code.FORBIDDEN:

@@ -1,7 +1,7 @@
 """`renameEntity`, `addAlias` and `removeAlias`."""
 
 from doxa.core import limits
-from doxa.core.entity_names import entries, folded_name, is_key, key_entry, shared_entry
+from doxa.core.entity_names import entries, folded_name, is_key, key_entry, shared_entry, spellings
 from doxa.core.errors import bad_input, conflict, not_found, shown
 from doxa.core.ids import Kind, is_id
 from doxa.core.planner.quarantine import protected
@@ -129,7 +129,8 @@ def _give(write: Write, family: list[Member], name: str) -> None:
         return
     check_room(len(names) + 1)
     keyed = any(is_key(each.entry) for each in names)
-    if not keyed and (other := holder(write, *entries(name))):
+    holders = (each.entity.id for each in name_matches(write.before, spellings(entries(name)), 1))
+    if not keyed and (other := next((id for id in holders if id != family[0].id), None)):
         raise conflict(
             f"{shown(name)} already names {other}. If they are one, use mergeEntities. "
             "If not, first give this one a key with addAlias."
@@ -138,7 +139,7 @@ def _give(write: Write, family: list[Member], name: str) -> None:
 
 
 def _drop(write: Write, family: list[Member], wanted: tuple[str, ...]) -> bool:
-    found = [(member.id, name) for member in family for name in member.names if name.entry in wanted]
+    found = [(member.id, name) for member in family for name in member.names if name.entry in spellings(wanted)]
     for id, name in found:
         close_name(write, id, name)
     return bool(found)

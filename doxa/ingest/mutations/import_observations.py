@@ -83,7 +83,10 @@ def _observation(row: object, file: str, caller: str) -> ObservationInput:
     if "text" not in fields:
         raise bad_input("text is missing. Fill it in.")
     fields.setdefault("source", caller if fields.get("speaker") == USER else file)
-    return ObservationInput(**fields)
+    time = fields.pop("observed_at", None)
+    observation = ObservationInput(**fields, observed_at=time and time.start)
+    observation.utc_offset_minutes = time.utc_offset_minutes if time else 0
+    return observation
 
 
 def _texts(cell: object) -> list[str]:
@@ -92,7 +95,7 @@ def _texts(cell: object) -> list[str]:
 
 _FIELDS: dict[str, Callable[[object], object]] = {
     **dict.fromkeys(("text", "key", "source", "speaker", "session"), text_cell),
-    "observed_at": lambda cell: parse_time(text_cell(cell)).start,
+    "observed_at": lambda cell: parse_time(text_cell(cell)),
     "tags": _texts,
     "paths": _texts,
     "metadata": lambda cell: cell,

@@ -62,9 +62,10 @@ def prepare(
         if observation.key
         else None
     )
+    observation = observation.as_stored()  # its key is of the text that was sent
     time = now if observation.observed_at is None else observation.observed_at
-    text, speaker = observation.text, observation.speaker
-    extracted = extracted_claims(text, speaker, time, ontology, observation.metadata) if ontology else []
+    text, speaker, offset = observation.text, observation.speaker, observation.utc_offset_minutes
+    extracted = extracted_claims(text, speaker, time, ontology, observation.metadata, offset) if ontology else []
     drafts = list(_drafts(request.space, observation, source))
     return Prepared(observation, source, key, drafts, extracted, time is None, ontology is not None)
 
@@ -161,6 +162,7 @@ def add_observation(
         "speakerKey": observation.speaker and fold(observation.speaker),
         "session": observation.session,
         "observedAt": observed_at,
+        "utcOffsetMinutes": observation.utc_offset_minutes or None,
         "tags": list(observation.tags) or None,
         "metadata": observation.metadata_json(),
         "paths": list(observation.paths) or None,

@@ -10,11 +10,11 @@ from doxa.language.extraction.tokens import Phrases, Token
 from doxa.language.words import STOP_WORDS
 
 _TAKING_BACK = Phrases("no wait|wait no|or rather|make that|correction|scratch that|i meant|i meant to say|my mistake")
-_HESITATING = Phrases("i mean|sorry|oops|whoops|no|wait|actually|er|erm|um|uh|my bad|typo")
+_HESITATING = Phrases("i mean|sorry|oops|whoops|no|wait|well|actually|er|erm|um|uh|my bad|typo")
 """One of these alone is mostly a manner of speaking. It corrects only if it gives a like word for an earlier one."""
 _PAUSES = frozenset(",;:-(.!*\u2026")
 _SUBJECTS = frozenset("i we my our that it this he she they you".split())
-_MOST_WORDS, _MOST_CORRECTIONS = 6, 5
+_MOST_WORDS, _MOST_CORRECTIONS, _LONGEST_INTERRUPTION = 6, 5, 12
 
 
 class _Sort(Enum):
@@ -55,7 +55,7 @@ def corrected(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
 
 def _interruption(words: tuple[str, ...], start: int) -> _Interruption | None:
     at, said = start, list[str]()
-    while at < len(words):
+    while at < min(len(words), start + _LONGEST_INTERRUPTION):
         if words[at] in _PAUSES:
             at += 1
         elif end := _TAKING_BACK.end(words, at) or _HESITATING.end(words, at):
@@ -68,7 +68,7 @@ def _interruption(words: tuple[str, ...], start: int) -> _Interruption | None:
         return None
     means = "mean" in said or "meant" in said
     takes_back = _TAKING_BACK.within(tuple(said)) or (means and not {"sorry", "oops", "whoops", "no"}.isdisjoint(said))
-    set_off = words[start] in _PAUSES and (starred or words[at - 1] in _PAUSES or said == ["actually"])
+    set_off = words[start] in _PAUSES and (starred or words[at - 1] in _PAUSES or said[-1:] == ["actually"])
     if not (set_off or (means and "mean" in said) or (takes_back and (words[start] in _PAUSES or len(said) > 1))):
         return None
     return _Interruption(start, at, takes_back, means)
@@ -113,8 +113,11 @@ class _Correction:
         words, found = self._words, self._found
         earlier, sorts = range(found.start - 1, self._clause - 1, -1), [self._sort(at) for at in range(start, end)]
         sure = found.takes_back or found.means
-        if not sure and _Sort.NOUN in sorts:
+        if _Sort.NOUN in sorts and not (sure and (found.takes_back or self._is_last(end))):  # "I mean, man, it's good"
             return None
+        is_new_sentence = words[found.start] in ".!" and words[found.start + 1] not in ".*"
+        if is_new_sentence and not sure and sorts[0] is _Sort.NAME and not self._is_place(start, end):
+            return None  # "Sorry, Bob!"
         if sorts[0] is None:  # it repeats a small word, as in "in Bergen, sorry, in Oslo"
             same = {"a", "an"} if words[start] in ("a", "an") else {words[start]}
             first = next((at for at in earlier if words[at] in same), None)
@@ -136,6 +139,9 @@ class _Correction:
             if not (sure or self._is_place(start, end)):  # "I live in Oslo, sorry, Bob"
                 return None
         return range(first, last + 1)
+
+    def _is_last(self, end: int) -> bool:
+        return self._words[end : end + 1] != (",",) or self._words[end + 1 : end + 2] in (("not",), ("and",))
 
     def _sort(self, at: int) -> _Sort | None:
         token = self._tokens[at]

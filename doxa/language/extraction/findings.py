@@ -1,5 +1,6 @@
 """What a message says, sentence by sentence."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from doxa.language.extraction.aspect import Aspect, aspect_of
 from doxa.language.extraction.clauses import ClauseEnd, ClauseStart
 from doxa.language.extraction.corrections import corrected, opens_with_correction
 from doxa.language.extraction.dates import Timing
+from doxa.language.extraction.introductions import tie_of
 from doxa.language.extraction.lexicon import Lexicon
 from doxa.language.extraction.matcher import BudgetSpent, Match, Matcher, StepBudget
 from doxa.language.extraction.own_words import own_sentences, without_quotations
@@ -24,6 +26,7 @@ from doxa.language.time_mentions import tells_time
 
 FINDINGS = 1_000
 _ARTICLES = (("a",), ("an",), ("the",))
+_CORRECTED_WORDS = 100
 _STEPS, _STEPS_PER_CHAR = 5_000, 3
 
 
@@ -40,6 +43,8 @@ class Finding(NamedTuple):
     span: Span
     due: Instant | None = None
     """For a plan, when its date is over."""
+    tie: str | None = None
+    """What the text last said that its subject is to someone, which tells two of one name apart."""
 
 
 def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexicon) -> list[Finding]:
@@ -65,7 +70,18 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
                 found.setdefault(_identity(each), each)
             if len(found) >= FINDINGS:
                 break
-    return sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]
+    return list(_with_ties(sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]))
+
+
+def _with_ties(findings: list[Finding]) -> Iterator[Finding]:
+    ties: dict[Value | None, list[tuple[int, str]]] = defaultdict(list)
+    for each in findings:
+        if tie := tie_of(each.property.name):
+            ties[each.target].append((each.span[0], tie))
+    for each in findings:
+        own = ties.get(each.subject, [])
+        said = [tie for start, tie in own if start < each.span[1]] or [tie for _, tie in own[:1]]
+        yield each._replace(tie=said[-1]) if said else each
 
 
 def _as_meant(text: str, spans: list[Span], lexicon: Lexicon) -> Iterator[tuple[int, list[Token]]]:
@@ -73,7 +89,8 @@ def _as_meant(text: str, spans: list[Span], lexicon: Lexicon) -> Iterator[tuple[
     held, number = list[Token](), 0
     for at, span in enumerate(spans):
         tokens = tokens_in(text, *span)
-        if held and opens_with_correction(tokens) and not text[spans[at - 1][1] : span[0]].strip():
+        is_next = 0 < len(held) <= _CORRECTED_WORDS and not text[spans[at - 1][1] : span[0]].strip()
+        if is_next and opens_with_correction(tokens):
             stop = [] if held[-1].word in ".!" else [Token(".", "", span[0], span[0])]
             both = [*held, *stop, *tokens]
             if len(meant := corrected(both, lexicon)) < len(held) + len(stop) + len(corrected(tokens, lexicon)):

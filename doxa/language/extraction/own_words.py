@@ -49,13 +49,16 @@ _PROSE = (
     r"review|paragraph|passage|speech|draft|excerpt|statement|application|intro|introduction|listing|ad|reply)s?"
 )
 _REQUEST = re.compile(
-    r"\?\W*$|\b(?:look (?:at|over)|check|review|read|critique|rate|grade|feedback|thoughts|opinion|help|shorten|"
+    r"\?\W*$|\b(?:look (?:at|over)|take a look|check|review|(?<!\bi )read|"
+    r"critique|rate|grade|feedback|thoughts|opinion|help|shorten|"
     r"answer|(?:reply|respond) to|sent|forwarded|shared|wrote|pasted|pasting|attached|attaching)\b"
 )
 _THIS_WRITING = re.compile(rf"\b(?:this|these|the following|the attached) (?:[\w'-]+ ){{0,3}}?{_PROSE}\b")
 _SOME_WRITING = re.compile(
-    rf"(?:\b(?:my|our|his|her|their|an?|the)|'s) (?:[\w'-]+ ){{0,3}}?{_PROSE}\b|"
-    r"\b(?:(?:at|of|on|to|over|about|check|review|read|me) this\W*$|(?:does|is) this (?:sound|read|ok|okay|too)\b)"
+    rf"(?:\b(?:my|our|his|her|their|(?:at|on|over|check|review|read) (?:an?|the))|'s) "
+    rf"(?:[\w'-]+ ){{0,3}}?{_PROSE}\b|"
+    r"\b(?:(?:at|of|on|to|over|about|check|review|read|me) this\W*$|(?:does|is) this (?:sound|read|ok|okay|too)\b)|"
+    r"\b(?:(?:take|have) a look|thoughts|feedback)\W*$"
 )
 _GREETS_A_READER = re.compile(r"to whom it may concern|hiring (?:manager|team|committee),\W*$")
 _DISOWNS_ALL = re.compile(

@@ -52,7 +52,7 @@ def _fact(finding: Finding) -> object:
 
 
 def _timeline(finding: Finding) -> object:
-    return finding.property.name, finding.backwards, finding.subject, finding.context
+    return finding.property.name, finding.backwards, finding.subject, finding.tie, finding.context
 
 
 def _period(*times: When | None) -> Period | None:

@@ -17,6 +17,7 @@ from doxa.language.words import stem
 
 _NAME_WORDS, _THING_WORDS, _TOPIC_WORDS, _TEXT_WORDS = 6, 5, 7, 20
 _PARTICLES = frozenset("of de del da do di la le van von der den am upon for".split())
+_OF_A_PLACE = re.compile(r"(\w{6,}?)(?:ese|i?an)")
 _ACRONYM_LETTERS = 3
 _DESCRIPTIONS = ("notaname", "language", "occupation", "diet")
 """Word lists."""
@@ -163,8 +164,9 @@ class Sentence:
 
     def _ends_a_firm(self, at: int, end: int) -> bool:
         """As "Finch & Orr" does in "Harlow, Finch & Orr is hiring"."""
-        goes_on = at > 1 and self.words[at - 1] == "," and self._is_name(at - 2)
-        return goes_on and "and" in self.words[at:end] and self.words[end : end + 1] in (("is",), ("has",))
+        if at < 2 or self.words[end : end + 1] not in (("is",), ("has",)) or not self._is_name(at - 2):
+            return False
+        return self.tokens[at - 1].text == "&" or (self.words[at - 1] == "," and "and" in self.words[at:end])
 
     def describes(self, start: int, end: int) -> bool:
         """Whether these words with capitals say what someone is, as "Norwegian" and "Head of Sales" do, and not who."""
@@ -172,14 +174,19 @@ class Sentence:
         while at < end:
             if further := max(self._listed(kind, at) for kind in _DESCRIPTIONS):
                 at = end if self.words[further : further + 1] == ("of",) else further
-            elif any(self._is_adjective(part) for part in self.tokens[at].text.split("-")[-2:]):
+            elif self._is_adjective(self.tokens[at].text):
                 at += 1
             else:
                 return False
         return True
 
     def _is_adjective(self, text: str) -> bool:
+        first, _, text = text.rpartition("-")
         word, tags = text.lower(), self.lexicon.tags
+        if first and text.islower():  # "London-based", but not "Min-jun"
+            return tags.get(word) in ("JJ", "VBG", "VBN", "VBD")
+        if (of := _OF_A_PLACE.fullmatch(word)) and any(of[1] + end in self.lexicon.places for end in ("", "a", "e")):
+            return True
         shouted = text.isupper() and len(text) > _ACRONYM_LETTERS and tags.get(word) in ("JJ", "VBG", "VBN")
         listed = any(self._lists[kind].end((word,), 0) for kind in _DESCRIPTIONS if kind in self._lists)
         return listed or shouted or tags.get(text.capitalize()) == "JJ"
@@ -309,7 +316,8 @@ class Sentence:
             return True
         token = self.tokens[at]
         is_dash = token.word == "-" and (token.text != "-" or self.tokens[at - 1].end < token.start)
-        return is_dash or turns_away(self.words, at)
+        is_deadline = token.word == "by" and read_date(self.words, at + 1) is not None
+        return is_dash or is_deadline or turns_away(self.words, at)
 
     def _address(self, at: int) -> Iterator[SlotFiller]:
         """Numbers and names, over commas: "Flat 2, 48 Mill Street, Cork". It needs a number or a kind of street."""
@@ -319,7 +327,7 @@ class Sentence:
             if further == end + 1 or not (self._ends_text(further) or stops(self.words, further, self.now)):
                 break
             end = further
-        if any(word in _STREETS or word[0].isdigit() for word in self.words[at:end]):
+        if end > at + 1 and any(word in _STREETS or word[0].isdigit() for word in self.words[at:end]):
             yield self._written(at, end)
 
     def _address_line_end(self, start: int) -> int:

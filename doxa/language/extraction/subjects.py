@@ -12,6 +12,7 @@ _SPEAKER = ("i", "we")
 _UNREAL = Phrases("not|never|would|could|should|will|can|may|must|gonna|wanna|used to|want|wanted|need|plan|hope|that")
 _OTHERS = frozenset("he she they it you who there".split())
 _GIVING = frozenset("give buy send get show teach feed make bring".split())
+_PERIODS = [(each, "'s") for each in ("week", "sprint", "month", "quarter", "year")]
 _NEVER_ORDERS = frozenset(("live", "love", "hate"))
 
 
@@ -29,6 +30,8 @@ def owners(sentence: Sentence, at: int) -> Iterator[Subject]:
     if words[at] in ("my", "our"):
         if not at or root_and_form(words[at - 1])[0] not in _GIVING:  # "I gave my dog Benadryl" names no dog
             yield Subject(at + 1, None)
+    elif words[at] == "this" and words[at + 1 : at + 3] in _PERIODS:  # "this sprint's goal" is the speaker's
+        yield Subject(at + 1, None)
     elif not at or not _describes(sentence, at - 1):
         for end, name in sentence.fillers("name", at):
             if words[end : end + 1] == ("'s",):

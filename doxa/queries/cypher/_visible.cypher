@@ -6,4 +6,4 @@ AND CASE c.shape
   ELSE any(box IN hop.boxes WHERE box[2] <= c.validUntil <= box[3] AND box[0] <= c.validFrom <= box[1])
 END
 AND c.status IN hop.statuses AND (c.negated IS NOT NULL) = hop.negated
-AND (hop.context IS NULL OR c.contextKey = hop.context)
+AND (hop.context IS NULL OR c.contextKey IN hop.context)

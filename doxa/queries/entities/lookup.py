@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from doxa.core import limits
-from doxa.core.entity_names import NAMESAKES_READ, Bearer, entries, is_key, key_entry, meant
+from doxa.core.entity_names import NAMESAKES_READ, Bearer, entries, is_key, key_entry, meant, spellings
 from doxa.core.ids import Kind, is_id
-from doxa.core.text import check_name, fold
+from doxa.core.text import check_name, fold, with_any_apostrophe
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
@@ -64,7 +64,7 @@ def name_match_of(row: Row) -> NameMatch:
 def entity(snapshot: Snapshot, name: str) -> EntityView | None:
     """By a name, alias, key or id."""
     name = check_name("name", name)
-    matches = name_matches(snapshot, entries(name))
+    matches = name_matches(snapshot, spellings(entries(name)))
     bearers = defaultdict(list)
     for match in matches:
         bearers[match.entry].append(Bearer(match.spelling, match.origin, match.entity.id))
@@ -80,7 +80,7 @@ def entity_with_key(snapshot: Snapshot, key: str) -> EntityView | None:
 
 def entities_named(snapshot: Snapshot, name: str) -> list[EntityView]:
     """All that it could mean, the oldest first."""
-    return _entities_with(snapshot, entries(check_name("name", name)), limits.PAGE_SIZE)
+    return _entities_with(snapshot, spellings(entries(check_name("name", name))), limits.PAGE_SIZE)
 
 
 def _entities_with(snapshot: Snapshot, wanted: Collection[str], most: int) -> list[EntityView]:
@@ -88,11 +88,11 @@ def _entities_with(snapshot: Snapshot, wanted: Collection[str], most: int) -> li
 
 
 def entity_key(snapshot: Snapshot, field: str, name: str | None) -> str | None:
-    """What `_entity_id.cypher` finds the entity by: its folded name, or its id if the space has had keys or merges."""
+    """What `_entity_id.cypher` finds the entity by: its folded name, or its id if that name alone may not find it."""
     if name is None:
         return None
     name = check_name(field, name)
-    found = entity(snapshot, name) if snapshot.naming else None
+    found = entity(snapshot, name) if snapshot.naming or len(with_any_apostrophe(name)) > 1 else None
     return found.id if found else fold(name)
 
 

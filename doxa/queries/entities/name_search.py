@@ -3,8 +3,8 @@
 import unicodedata
 
 from doxa.core import limits
-from doxa.core.entity_names import folded_name, key_entry, shared_entry
-from doxa.core.text import check_name, fold
+from doxa.core.entity_names import folded_name, key_entry, shared_entry, spellings
+from doxa.core.text import check_name, fold, straightened, with_any_apostrophe
 from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
@@ -19,8 +19,8 @@ def search_entities(snapshot: Snapshot, text: str, first: int) -> list[EntityVie
     bare = _without_accents(wanted) or wanted
     rows = snapshot.run(
         cypher("names_holding"),
-        starts=[wanted, shared_entry(wanted)],
-        pattern="(?s).*" + "".join(rf"\x{{{ord(letter):x}}}\p{{Mn}}*+" for letter in bare) + ".*",
+        starts=spellings([wanted, shared_entry(wanted)]),
+        pattern="(?s).*" + "".join(map(_pattern, bare)) + ".*",
         keys=key_entry(""),
         most=limits.COMPARED_NAMES,
         limit=max(first, _CANDIDATES),
@@ -34,5 +34,10 @@ def search_entities(snapshot: Snapshot, text: str, first: int) -> list[EntityVie
     return list(dict.fromkeys(entity for _, entity in ranked))[:first]
 
 
+def _pattern(letter: str) -> str:
+    return "[" + "".join(rf"\x{{{ord(each):x}}}" for each in with_any_apostrophe(letter)) + r"]\p{Mn}*+"
+
+
 def _without_accents(name: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFD", name) if unicodedata.category(letter) != "Mn")
+    letters = unicodedata.normalize("NFD", straightened(name))
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Mn")

@@ -9,7 +9,7 @@ from doxa.core.text import fold, fold_predicate, hash_of
 from doxa.core.timeline.time_filters import When
 from doxa.queries.claims.search import Search
 from doxa.queries.entities.lookup import entity as find_entity
-from doxa.queries.filters import ClaimFilter, name_key, predicate_named
+from doxa.queries.filters import ClaimFilter, context_keys, predicate_named
 from doxa.queries.inference.class_filters import ClassMembers
 from doxa.queries.inference.classes import memberships, stated_class, type_role
 from doxa.queries.inference.property_rules import CoveredPeriods, Fact, Reasoner, roles_behind
@@ -41,7 +41,7 @@ class _Inference:
         self._reasoner, self._where, self._snapshot = reasoner, where, reasoner.snapshot
         self._ontology = self._snapshot.ontology
         self._turned = where.subject is None and where.object is not None
-        self._context = name_key("context", where.context)
+        self._contexts = context_keys(where.context)
 
     def claims(self) -> Iterator[ClaimView]:
         names = [name for name in (self._where.subject, self._where.object) if name is not None]
@@ -113,7 +113,7 @@ class _Inference:
                 yield view._replace(id="inf_" + hash_of(view.id, name)[:18], value=name)
 
     def _in_context(self, fact: Fact) -> bool:
-        return self._context in (None, fold(fact.context or ""))
+        return not self._contexts or fold(fact.context or "") in self._contexts
 
     def _view(self, fact: Fact, target: Role, name: str) -> ClaimView:
         head, tail = (fact.there, fact.here) if target.backwards and fact.there else (fact.here, fact.there)

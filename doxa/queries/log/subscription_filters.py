@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from doxa.core import limits
-from doxa.core.entity_names import entries
+from doxa.core.entity_names import entries, spellings
 from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology, Role
 from doxa.core.text import check_name, fold, fold_predicate
 from doxa.core.timeline.rivalry import Triple
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.queries.files import cypher
-from doxa.queries.filters import ClaimFilter, name_key, predicate_named
+from doxa.queries.filters import ClaimFilter, context_keys, predicate_named
 from doxa.queries.inference.inferred_claims import infer
 from doxa.queries.log.new_commits import ChangedClaim, NewCommit
 from doxa.queries.snapshot import Snapshot
@@ -34,8 +34,10 @@ class SubscriptionFilter:
                 if name is not None:
                     check_name(field, name)
             ends = {"subject": where.subject, "object": where.object}.items()
-            self._ends = [None if name is None else frozenset(entries(check_name(end, name))) for end, name in ends]
-            self._context = name_key("context", where.context)
+            self._ends = [
+                None if name is None else frozenset(spellings(entries(check_name(end, name)))) for end, name in ends
+            ]
+            self._contexts = context_keys(where.context)
             self.topics = self._topics(where)
 
     def _topics(self, where: ClaimFilter) -> list[Topic]:
@@ -43,8 +45,8 @@ class SubscriptionFilter:
             return [("implied", fold_predicate(where.predicate)) if where.predicate else _ANY]
         if names := self._ends[0] or self._ends[1]:
             return [("end", name) for name in names]
-        if self._context:
-            return [("context", self._context)]
+        if self._contexts:
+            return [("context", each) for each in self._contexts]
         if where.predicate:
             return [("predicate", fold_predicate(where.predicate))]
         return [("status", status.name) for status in where.statuses]
@@ -67,7 +69,7 @@ class SubscriptionFilter:
             if predicate_key(role.property) != predicate_key(claim.property):
                 return False
             readings = readings if own.symmetric else [role.backwards]
-        if self._context not in (None, claim.context):
+        if self._contexts and claim.context not in self._contexts:
             return False
         return any(self._has_ends(claim.ends[::-1] if backwards else claim.ends) for backwards in readings)
 

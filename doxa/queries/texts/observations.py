@@ -34,6 +34,8 @@ class ObservationView(NamedTuple):
     paths: list[str]
     undated: bool
     outcome: AttemptOutcome | None
+    utc_offset_minutes: int = 0
+    """Of the speaker's clock, as `observed_at` was written."""
 
 
 class ObservationPage(NamedTuple):
@@ -85,4 +87,5 @@ def _view(row: Row) -> ObservationView:
         paths=row["paths"] or [],
         undated=bool(row["undated"]),
         outcome=AttemptOutcome[row["outcome"]] if row["outcome"] else None,
+        utc_offset_minutes=row["utcOffsetMinutes"] or 0,
     )

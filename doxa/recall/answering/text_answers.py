@@ -63,7 +63,7 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
         return
     if len(speakers := question.speakers - {USER, *MACHINES}) > 1:
         return  # nothing tells whose "I" is meant
-    text = in_first_person(question.request.text, speakers)
+    text = in_first_person(question.request.text, speakers or ([question.user_name] if question.user_name else []))
     form = form_of(text)
     if question.mention.period:
         text = without_times(text)  # the rules see to the time, and the model would look for its words

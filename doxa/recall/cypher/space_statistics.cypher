@@ -7,6 +7,8 @@ RETURN coalesce(space.passages, 0) AS passages, coalesce(space.terms, 0) AS term
   EXISTS { MATCH (o:Observation) USING INDEX SEEK o:Observation(space, id) WHERE o.space = $space AND o.id > '' }
     AS hasObservations,
   EXISTS { MATCH (p:Passage {model: '', space: $space}) USING INDEX SEEK p:Passage(model, space) } AS hasUnembedded,
+  EXISTS { MATCH (p:Predicate {space: $space, key: 'hasname'}) USING INDEX SEEK p:Predicate(space, key) }
+    AS hasGivenNames,
   COLLECT {
     UNWIND $names AS key
     CALL (key) {

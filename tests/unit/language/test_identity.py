@@ -4,6 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from doxa.core.proposals import PLAUSIBLE
+from doxa.language.duplicate_names import confidence
+from doxa.language.phrase_search import PhraseSearch
 from doxa.language.similar_names import near_pairs
 
 
@@ -35,3 +38,11 @@ def test_what_counts_as_near(one, other, likeness):
 @given(st.lists(st.from_regex(r"[ab]{1,7}( [ab1]{1,5}){0,2}", fullmatch=True), min_size=1, max_size=12))
 def test_the_pairs_of_one_name_are_those_found_for_all(names):
     assert near_pairs(names, {0}) == [pair for pair in near_pairs(names) if pair.a == 0]
+
+
+@pytest.mark.parametrize("apostrophe", "\u2019\u02bc")
+def test_names_that_differ_in_their_apostrophe_are_proposed_for_merging_and_erased_together(apostrophe):
+    names = ["Niall O'Keeffe", f"Niall O{apostrophe}Keeffe"]
+    (pair,) = near_pairs(names)
+    assert confidence(*names, pair.likeness, 0, False) >= PLAUSIBLE
+    assert PhraseSearch(names[:1]).within(names[1]) and PhraseSearch(names[1:]).within(names[0])

@@ -1,6 +1,6 @@
 // The observation `o`.
 o {
-  .id, .key, .text, .speaker, .session, .tags, .metadata, .revision, .paths, .undated, .outcome,
+  .id, .key, .text, .speaker, .session, .tags, .metadata, .revision, .paths, .undated, .outcome, .utcOffsetMinutes,
   source: head([(o)-[:STATED_BY]->(source) | source.name]),
   observedAt: toString(o.observedAt),
   withdrawn:

@@ -128,6 +128,7 @@ My address is Flat 2, 12 rue de la Paix, Paris - near the park. => hasAddress Fl
 My address is 48 Mill Street, Ada lives in Rome. => hasAddress 48 Mill Street; Ada livesIn Rome
 My blood type is O- but I never donate. => hasBloodType O-
 Our sprint goal is to ship search and fix login because Bo asked. => hasSprintGoal ship search and fix login
+This sprint's goal is to fix login by 3 July. => hasSprintGoal fix login
 I live in Bergen, sorry, I mean Oslo. => livesIn Oslo
 i live in bergen i mean oslo => livesIn oslo
 I live in Bergen. Sorry, I meant Oslo, not Bergen. => livesIn Oslo
@@ -142,6 +143,11 @@ I'm allergic to peanuts, I mean walnuts. => allergicTo walnuts
 I have a dog, no wait, a cat. => hasPet cat
 I live in Oslo and like tea, no wait, I like coffee. => livesIn Oslo; likes coffee
 I live in Oslo, I mean, it's cold here. => livesIn Oslo
+I work at Acme. Sorry, Bob! => worksAt Acme
+I like jazz. I mean, man, it's good. => likes jazz
+I live in Bergen, well, actually Oslo. => livesIn Oslo
+My wife is Min-jun. My son is Sebastian. => marriedTo Min-jun; parentOf Sebastian
+Can you recommend a good story?\nI live in Oslo. => livesIn Oslo
 I live in Oslo, sorry, Bob. => livesIn Oslo
 I live in Oslo. No wait, I have another question. => livesIn Oslo
 I live in Oslo. Actually, Rome is nicer. => livesIn Oslo
@@ -293,6 +299,9 @@ I moved to the couch.
 I drive a hard bargain.
 My husband is Norwegian.
 My wife is South African.
+My wife is Bhutanese.
+My wife is London-based.
+Could you take a look?\n\nI work at Tarn Mill.
 My boss is Nigerian-American by birth.
 My sister is Roman Catholic.
 My wife is Head of Sales.
@@ -381,6 +390,23 @@ def test_nothing_comes_of_what_is_not_stated():
 )
 def test_dates_count_from_the_observation(words, start):
     assert told(f"I moved to Rome {words}.") == f"livesIn Rome from {start}"
+
+
+@pytest.mark.parametrize(
+    ("said_at", "text", "start", "end"),
+    [
+        ("2024-06-15T23:30-08:00", "I moved to Rome yesterday.", "2024-06-14", None),
+        ("2024-06-15T07:00+09:00", "I moved to Rome yesterday.", "2024-06-14", None),
+        ("2024-06-15T07:00+09:00", "I moved to Rome on 15 June.", "2024-06-14T22:00Z", None),
+        ("2024-12-31T20:00-08:00", "I moved to Rome last year.", "2023", None),
+        ("2024-06-15T23:30-08:00", "I no longer live in Rome.", None, "2024-06-16T07:30Z"),
+        ("2024-06-15T23:30-08:00", "I have an exam tomorrow.", None, "2024-06-17T08:00Z"),
+    ],
+)
+def test_dates_count_in_the_speakers_calendar(said_at, text, start, end):
+    time = parse_time(said_at)
+    claim, *_ = extracted_claims(text, None, time.start, compile_ontology([]), None, time.utc_offset_minutes)
+    assert [claim.start, claim.end] == [each and parse_time(each).start for each in (start, end)]
 
 
 def test_with_no_time_of_observation_only_absolute_dates_count():
