@@ -1,14 +1,20 @@
 """Sample conversations and repositories, and a reader that turns them into rows."""
 
+import io
 import json
 import os
 import subprocess
+import zipfile
 from collections import defaultdict
 from pathlib import Path
 
+from doxa.importer.edits import edit_of
 from doxa.importer.readers.conversations.formats import format_of, open_transcript
 from doxa.importer.readers.conversations.observations import Attribution, observation_rows
 from doxa.importer.readers.conversations.threads import Threads
+from doxa.importer.readers.conversations.turns import Format
+from doxa.importer.readers.documents.opening import open_observed
+from doxa.importer.stored_documents import StoredDocuments
 from tests.support.paths import FIXTURES
 
 SAMPLES = FIXTURES / "conversations"
@@ -20,7 +26,7 @@ TURNS = [
 
 
 class Reader:
-    """Gives the rows whose keys it has not given before."""
+    """Gives the rows whose keys it has not given before, and all those of a document."""
 
     def __init__(self, folder):
         self.folder, self.sessions = folder, defaultdict(list)
@@ -30,7 +36,10 @@ class Reader:
         if path is not content:
             text = content if isinstance(content, str | bytes) else json.dumps(content)
             path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        self.file = open_transcript(path, format_of(path))
+        if (format := format_of(path)) is Format.DOCUMENT:
+            self.file, nothing = open_observed(path, format), StoredDocuments(list, lambda _: [], lambda _: [])
+            return [row for _, row in edit_of(self.file, Attribution(**attribution), nothing).rows]
+        self.file = open_transcript(path, format)
         threads = Threads(lambda: list(filter(None, self.sessions)), lambda session: self.sessions.get(session, ()))
         rows = [row for _, row in observation_rows(self.file, Attribution(**attribution), threads, {})]
         assert len({row["key"] for row in rows}) == len(rows)
@@ -42,6 +51,13 @@ class Reader:
 
 def column(rows, *names):
     return [tuple(map(row.get, names)) if names[1:] else row.get(names[0]) for row in rows]
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
 def chat(*texts):

@@ -36,6 +36,8 @@ class ObservationView(NamedTuple):
     outcome: AttemptOutcome | None
     utc_offset_minutes: int = 0
     """Of the speaker's clock, as `observed_at` was written."""
+    stale_since: Instant | None = None
+    """When an edit took it out of its document."""
 
 
 class ObservationPage(NamedTuple):
@@ -88,4 +90,5 @@ def _view(row: Row) -> ObservationView:
         undated=bool(row["undated"]),
         outcome=AttemptOutcome[row["outcome"]] if row["outcome"] else None,
         utc_offset_minutes=row["utcOffsetMinutes"] or 0,
+        stale_since=read_time(row["removal"]["since"]) if row["removal"] else None,
     )
