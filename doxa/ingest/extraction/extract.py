@@ -28,7 +28,7 @@ from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_local_models import LocalModels
-from doxa.ingest.extraction.by_rules import extracted_claims
+from doxa.ingest.extraction.by_rules import claims_in_stored
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.ingest.extraction.model_context import ContextReader
 from doxa.ingest.extraction.model_prompt import Piece, pieces_of
@@ -174,8 +174,7 @@ class _Extraction:
             yield _Found(each, claims)
 
     def _by_rules(self, observation: ObservationView) -> list[ClaimInput]:
-        when, ontology = None if observation.undated else observation.observed_at, self._snapshot.ontology
-        return extracted_claims(observation.text, observation.speaker, when, ontology, observation.metadata)
+        return claims_in_stored(observation, self._snapshot.ontology)
 
     def by_local_models(self, local: LocalModels, give_way: Callable[[], object]) -> Iterator[_Found]:
         snapshot, readable = self._snapshot, list(filter(self._may_read, self._selection.observations))
@@ -247,7 +246,7 @@ class _Extraction:
 
     def _may_read(self, observation: ObservationView) -> bool:
         """Its claims will be its source's, so the caller must be able to speak as that."""
-        if observation.withdrawn or observation.quarantined:
+        if observation.withdrawn or observation.quarantined or observation.stale_since is not None:
             self.tally.skipped.add(observation.id)
             return False
         if refusal := self._refusal(observation.source):
@@ -328,7 +327,7 @@ class _Extraction:
         settings, tally = {}, self.tally
         write.loader.find_observations(read)
         for (id, then), now in zip(read.items(), observations_by_id(write.before, list(read)), strict=True):
-            if not now or now.withdrawn or now.quarantined:
+            if not now or now.withdrawn or now.quarantined or now.stale_since is not None:
                 tally.skipped.add(id)
             elif (now.text, now.speaker) != (then.text, then.speaker):
                 tally.failed[id] = Failure(Code.CONFLICT, "It was redacted while it was being read. Extract it again.")

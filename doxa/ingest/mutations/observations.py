@@ -63,9 +63,10 @@ def prepare(
         if observation.key
         else None
     )
+    observation = observation.as_stored()  # its key is of the text that was sent
     time = now if observation.observed_at is None else observation.observed_at
-    text, speaker = observation.text, observation.speaker
-    extracted = extracted_claims(text, speaker, time, ontology, observation.metadata) if ontology else []
+    text, speaker, offset = observation.text, observation.speaker, observation.utc_offset_minutes
+    extracted = extracted_claims(text, speaker, time, ontology, observation.metadata, offset) if ontology else []
     drafts = list(_drafts(request.space, observation, source))
     return Prepared(observation, source, key, drafts, extracted, time is None, ontology is not None)
 
@@ -84,7 +85,10 @@ def _drafts(space: str, observation: ObservationInput, source: str) -> Iterator[
 
 class ObservationAdmission:
     def __init__(self, write: Write, count: int) -> None:
-        """Those without a time happen in the order in which they come, in the `count` instants up to the write's."""
+        """Those without a time happen in the order in which they come, in the `count` instants up to the write's.
+
+        With a `count` of 0, they all happen at the write's own time.
+        """
         self._write, self._now = write, write.time - count
         self._known: dict[str, tuple[str, Circumstances]] = {}
         self.added: list[tuple[Prepared, Circumstances]] = []
@@ -92,7 +96,7 @@ class ObservationAdmission:
     def observe(self, prepared: Prepared) -> Circumstances:
         """Raises, having changed nothing, if it cannot be admitted."""
         write, key = self._write, prepared.key
-        self._now += 1
+        self._now = min(self._now + 1, write.time)
         if not key:
             return self._add(prepared)
         if key.hash in write.locked.keys and key.hash not in self._known:
@@ -162,6 +166,7 @@ def add_observation(
         "speakerKey": observation.speaker and fold(observation.speaker),
         "session": observation.session,
         "observedAt": observed_at,
+        "utcOffsetMinutes": observation.utc_offset_minutes or None,
         "tags": list(observation.tags) or None,
         "metadata": observation.metadata_json(),
         "paths": list(observation.paths) or None,
