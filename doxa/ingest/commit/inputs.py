@@ -63,7 +63,7 @@ class ClaimInput:
     sure: bool | None = field(init=False, default=None)
     """Whether a model is sure that it follows from its quote. None if none has checked that."""
     lenders: tuple[str, ...] = field(init=False, default=())
-    """The ids of the other observations and the claims from which an extractor took its names."""
+    """The ids of the observations and claims from which an extractor took names that are not in its quote."""
 
     def __post_init__(self) -> None:
         self.subject = check_name("subject", self.subject)

@@ -37,7 +37,7 @@ def extracted_claims(
     for each in statements(found, on_their_clock):
         if observed_at is not None:
             each = each._replace(
-                start=_in_utc(each.start, observed_at, offset), end=_in_utc(each.end, observed_at, offset)
+                start=in_utc(each.start, observed_at, offset), end=in_utc(each.end, observed_at, offset)
             )
         with suppress(DoxaError):  # such as a name that is too long
             claims.append(_claim(each, text, speaker or "user", ontology))
@@ -51,7 +51,7 @@ def claims_in_stored(observation: ObservationView, ontology: Ontology) -> list[C
     )
 
 
-def _in_utc(local: Instant | None, now: Instant, offset: int) -> Instant | None:
+def in_utc(local: Instant | None, now: Instant, offset: int) -> Instant | None:
     """A past day of the speaker's calendar is that date in UTC, like any date with no zone, but never lies ahead."""
     if local is None:
         return None

@@ -320,6 +320,7 @@ class _Extraction:
     def _with_lost_names(self, write: Write, found: Sequence[_Found]) -> set[str]:
         """The observations whose claims have a name from a turn or claim that no longer stands."""
         loans = [(each.observation.id, id) for each in found for claim in each.claims for id in claim.lenders]
+        loans = [(borrower, id) for borrower, id in loans if borrower != id]
         gone = self._context.gone(write.before, {id for _, id in loans}) if self._context and loans else set()
         return {borrower for borrower, id in loans if id in gone}
 

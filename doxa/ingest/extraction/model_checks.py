@@ -133,8 +133,7 @@ class Checks:
         return fold(name) == fold(self._piece.speaker)
 
     def _release(self, claim: ClaimInput, sentence: str) -> None:
-        observation, has_rivals = self._piece.observation, self._has_rivals(claim)
-        now = observation.observed_at
+        now, has_rivals = self._piece.observation.observed_at, self._has_rivals(claim)
         target = place_of(_target(claim), sentence)
         if claim.object and not target and not self._is_speaker(claim.object):
             # To pick which stored claim ends, or holds against another, would be to decide a conflict.
@@ -143,7 +142,7 @@ class Checks:
             if not target or (is_stored and (has_rivals or has_ended(claim, now))):
                 return
         target = target or (len(sentence) - 1, len(sentence))
-        if period := period_by_rules(claim, sentence, target, now, observation.undated, has_rivals):
+        if period := period_by_rules(claim, sentence, target, self._piece, has_rivals):
             claim.start, claim.end = period
             claim.valid_from, claim.valid_until = (None if each is None else Time.exactly(each) for each in period)
             claim.sure = True

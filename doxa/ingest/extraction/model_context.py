@@ -67,7 +67,7 @@ class ContextReader:
     def around(self, observation: ObservationView, start: int, end: int) -> Context:
         """For a piece of an observation."""
         earlier = observations_before(self._snapshot, observation, TURNS)
-        allowed = self._allowed([each.id for each in earlier if not each.quarantined])
+        allowed = self._allowed([each.id for each in earlier if not each.quarantined and each.stale_since is None])
         earlier = [
             each
             for each in earlier

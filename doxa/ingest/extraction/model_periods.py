@@ -2,6 +2,8 @@
 
 from doxa.core.time import Instant, Period, Time
 from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.extraction.by_rules import in_utc
+from doxa.ingest.extraction.model_prompt import Piece
 from doxa.language.answers.clauses import Standing, standing_of, tells_of_change
 from doxa.language.answers.questions import form_of
 from doxa.language.extraction.dates import Timing, When, read_time
@@ -17,14 +19,13 @@ def has_ended(claim: ClaimInput, now: Instant) -> bool:
     return claim.end is not None and claim.end <= now
 
 
-def period_by_rules(
-    claim: ClaimInput, sentence: str, target: Span, now: Instant, undated: bool, has_rivals: bool
-) -> Ends | None:
+def period_by_rules(claim: ClaimInput, sentence: str, target: Span, piece: Piece, has_rivals: bool) -> Ends | None:
     """Its start and end as the rules read them, or None if the model's are others. `target` is within the sentence.
 
     A claim that can end another also needs its tense borne out, and may leave no date of its sentence out.
     """
-    timing, ended = _timing(sentence, None if undated else now), has_ended(claim, now)
+    now, offset = piece.observation.observed_at, piece.utc_offset
+    timing, ended = _timing(sentence, None if piece.observation.undated else now + offset), has_ended(claim, now)
     standing = _ABOUT_NOW and standing_of(sentence, target, now, _ABOUT_NOW._replace(about_speaker=False), frozenset())
     if ended and not (timing.until or standing is Standing.FORMER or tells_of_change(sentence, True)):
         return None
@@ -37,7 +38,7 @@ def period_by_rules(
     for given, read in ((claim.valid_from, starts), (until, ends)):
         periods = [each.period for each in read if each and each.period]
         if given and (same := next((each for each in periods if _overlap(given, each)), None)):
-            found.append(same.start)
+            found.append(in_utc(same.start, now, offset))
         elif (periods and (given or ended or has_rivals)) or (given and When() not in read):
             return None
         else:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rdflib import OWL, RDF, RDFS
 
 from doxa.core.properties import Ontology
-from doxa.core.time import to_datetime
+from doxa.core.time import MINUTE, to_datetime
 from doxa.ingest.extraction.model_context import Context
 from doxa.language.extraction.own_words import by_machine
 from doxa.language.words import passages, spoken, terms
@@ -68,6 +68,11 @@ class Piece(NamedTuple):
         return self.observation.speaker or "user"
 
     @property
+    def utc_offset(self) -> int:
+        """Of the speaker's clock, in microseconds."""
+        return self.observation.utc_offset_minutes * MINUTE
+
+    @property
     def by_machine(self) -> bool:
         return by_machine(self.speaker, self.observation.metadata)
 
@@ -106,7 +111,7 @@ def question_about(piece: Piece, context: Context, meanings: dict[str, Meaning],
     for speaker, text, claims in _EXAMPLES:
         messages.append(_told(speaker, "Monday 2024-06-10", text))
         messages.append({"role": "assistant", "content": json.dumps({"claims": claims})})
-    moment = to_datetime(piece.observation.observed_at)
+    moment = to_datetime(piece.observation.observed_at + piece.utc_offset)
     day = "unknown" if piece.observation.undated else f"{moment:%A} {moment.date()}"
     return Question([*messages, _told(piece.speaker, day, piece.text, context)], _schema(names, may_propose))
 

@@ -96,7 +96,7 @@ class Proposals:
         predicate = existing or self._new_predicate(predicate)
         object, value = (None, self._value(predicate, target)) if takes_value else (target, None)
         claim = ClaimInput(subject, predicate, object, value, start, end, quote=quote)
-        claim.span, claim.lenders = span, tuple({*lenders} - {self._piece.observation.id})
+        claim.span, claim.lenders = span, tuple(dict.fromkeys(lenders))
         return claim
 
     def _new_predicate(self, spelling: str) -> str:
@@ -132,6 +132,7 @@ class Proposals:
         if fold(name) in _THE_USER | {"you"} and self._piece.by_machine:
             raise _Dropped(Drop.GUESS)
         if _stands_in(name, self._piece.text):
+            lenders += [] if _stands_in(name, quote) else [self._piece.observation.id]
             return name
         if fold(name) in _THE_USER:
             return self._piece.speaker
@@ -150,10 +151,10 @@ class Proposals:
         """A name from outside the quote, for which a word in it stands. Where that was found joins `lenders`."""
         if not (PRONOUNS.within(quote) or _DESCRIPTIONS.within(quote)):
             raise _Dropped(Drop.NOT_BORNE_OUT)
-        if not _stands_in(name, self._piece.text):
-            if not (lender := lender_of(name, self._context)):
-                raise _Dropped(Drop.NOT_BORNE_OUT)
-            lenders.append(lender.id)
+        lender = self._piece.observation if _stands_in(name, self._piece.text) else lender_of(name, self._context)
+        if not lender:
+            raise _Dropped(Drop.NOT_BORNE_OUT)
+        lenders.append(lender.id)
         return name.strip()
 
     def _refuse_guess(self, quote: str, *ends: str) -> None:
@@ -177,7 +178,7 @@ class Proposals:
         now, start, end = self._piece.observation.observed_at, None, None
         if isinstance(when, dict) and isinstance(words := when.get("words"), str) and self._can_date(words, quote):
             start, end = (parse_time(str(when[name])) if when.get(name) else None for name in ("since", "until"))
-        if start and start.start > now:
+        if start and start.start > now + max(self._piece.utc_offset, 0):
             raise _Dropped(Drop.FUTURE)
         return start, end or (Time.exactly(now) if ended else None)
 

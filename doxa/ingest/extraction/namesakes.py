@@ -47,7 +47,7 @@ class Namesakes:
 
     def _meant(self, name: str, claim: ClaimInput, beside: Sequence[Draft]) -> str:
         key = fold(name)
-        if " " in key or key not in fold(claim.quote or ""):  # it has a surname, or is the speaker's
+        if " " in key or not (claim.lenders or key in fold(claim.quote or "")):  # it has a surname, or is the speaker's
             return name
         ties = [each.claim for each in beside if tie_of(each.claim.predicate) and fold(each.claim.object or "") == key]
         earlier = [each for each in ties if each.span and claim.span and each.span[0] < claim.span[1]]

@@ -107,6 +107,12 @@ def test_a_name_from_a_turn_that_is_erased_while_the_model_reads_is_not_stored(m
     assert "Quill" not in memory.stored()
 
 
+def test_a_first_name_from_another_turn_is_not_given_to_one_of_two_who_bear_it(memory, model):
+    say(memory, "My sister Ana lives in Oslo.", "My colleague Ana lives in Lyon.", extract=True)
+    model.answer(proposing(SHE | {"subject": "Ana"}))
+    assert extract(memory, *say(memory, "She lives in Cork.")) == {"added": 0, "failed": []}
+
+
 def backlog(memory):
     with memory.database.connect() as connection:
         return memory.service.extraction.chat.backlog(connection, memory.space)

@@ -80,7 +80,7 @@ NOW = 1_750_000_000 * 10**6
 
 def judged(text, *proposals, speaker="Ada", context=Context(), used=(), entails=None, **more):  # noqa: B008
     observation = ObservationView(*[None] * len(ObservationView._fields))
-    observation = observation._replace(text=text, speaker=speaker, observed_at=NOW, **more)
+    observation = observation._replace(text=text, speaker=speaker, observed_at=NOW, **{"utc_offset_minutes": 0} | more)
     piece = model_prompt.Piece(observation, 0, len(text))
     predicates = model_predicates.Predicates(ONTOLOGY, model_prompt.meanings_of(ONTOLOGY, ()), used)
     judge = Proposals(piece, context, ONTOLOGY, predicates, {"ada"})
@@ -306,6 +306,13 @@ def test_however_sure_the_models_are_the_rules_decide_whose_words_and_which_peri
     (claim,), _ = judged(text, HOME | {"quote": text} | more, entails=lambda *_: 1)
     period = tuple(each and rfc3339(each)[:10] for each in (claim.start, claim.end))
     assert (period if claim.sure else claim.sure) == verdict
+
+
+def test_yesterday_is_on_the_speakers_calendar():
+    text = "I moved to Oslo yesterday."
+    said = HOME | {"quote": text} | dated("yesterday", "2025-06-15")
+    (claim,), _ = judged(text, said, entails=lambda *_: 1, utc_offset_minutes=12 * 60)
+    assert claim.sure and rfc3339(claim.start) == "2025-06-15T00:00:00Z"
 
 
 def test_a_model_does_not_pick_the_stored_claim_that_ends_nor_make_an_assistants_words_live():
