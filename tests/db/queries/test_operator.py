@@ -165,7 +165,7 @@ def test_no_statement_of_doxa_scans_the_graph(database, statement):
         *(("claims", {"start": "space", "order": each}) for each in ("oldest", "newest")),
         *(("claims", {"start": "predicate", "order": f"{each}_of_predicate"}) for each in ("oldest", "newest")),
         *(("claims", {"start": "status", "order": f"{each}_of_status"}) for each in ("oldest", "newest")),
-        *((name, {}) for name in ("beliefs", "first_recorded", "sources")),
+        *((name, {}) for name in ("beliefs", "first_recorded", "sources", "observations_before")),
     ],
 )
 def test_heads_and_pages_come_from_an_index_in_order(database, name, parts):
