@@ -24,6 +24,7 @@ from doxa.ingest.extraction.by_rules import extracted_claims
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.language.extraction.own_words import by_machine
 from doxa.language.phrase_search import ERASED
+from doxa.models.chat import sends_automatically
 from doxa.queries.views import position
 from doxa.store.codec import read_time
 from doxa.store.rows import Row
@@ -62,9 +63,10 @@ def prepare(
         if observation.key
         else None
     )
+    observation = observation.as_stored()  # its key is of the text that was sent
     time = now if observation.observed_at is None else observation.observed_at
-    text, speaker = observation.text, observation.speaker
-    extracted = extracted_claims(text, speaker, time, ontology, observation.metadata) if ontology else []
+    text, speaker, offset = observation.text, observation.speaker, observation.utc_offset_minutes
+    extracted = extracted_claims(text, speaker, time, ontology, observation.metadata, offset) if ontology else []
     drafts = list(_drafts(request.space, observation, source))
     return Prepared(observation, source, key, drafts, extracted, time is None, ontology is not None)
 
@@ -164,6 +166,7 @@ def add_observation(
         "speakerKey": observation.speaker and fold(observation.speaker),
         "session": observation.session,
         "observedAt": observed_at,
+        "utcOffsetMinutes": observation.utc_offset_minutes or None,
         "tags": list(observation.tags) or None,
         "metadata": observation.metadata_json(),
         "paths": list(observation.paths) or None,
@@ -177,7 +180,8 @@ def add_observation(
     attempt = Attempt.of(observation.metadata) if observation.outcome else None
     for_models = read and not by_machine(observation.speaker, observation.metadata)
     unread = position(observed_at, id) if for_models else None
-    write.passages.add_observation(id, observation.text, observation.paths, attempt, unread)
+    for_chat = (unread or "") if read and sends_automatically() else None
+    write.passages.add_observation(id, observation.text, observation.paths, attempt, unread, for_chat)
     write.changes.admitted.append(id)
     warn_of_credentials(write, observation.screen)
     if observation.flags:

@@ -1,5 +1,6 @@
 """What a message says, sentence by sentence."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -10,19 +11,22 @@ from doxa.core.time import Instant
 from doxa.language.extraction import clauses
 from doxa.language.extraction.aspect import Aspect, aspect_of
 from doxa.language.extraction.clauses import ClauseEnd, ClauseStart
+from doxa.language.extraction.corrections import corrected, opens_with_correction
 from doxa.language.extraction.dates import Timing
+from doxa.language.extraction.introductions import tie_of
 from doxa.language.extraction.lexicon import Lexicon
 from doxa.language.extraction.matcher import BudgetSpent, Match, Matcher, StepBudget
 from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.extraction.phrasebook import Phrasebook, Rule
 from doxa.language.extraction.slots import INSTITUTIONS, LINKS, Sentence
 from doxa.language.extraction.templates import Slot, Words
-from doxa.language.extraction.tokens import tokens_in, words_in
+from doxa.language.extraction.tokens import Token, tokens_in, words_in
 from doxa.language.sentences import Span
 from doxa.language.time_mentions import tells_time
 
 FINDINGS = 1_000
 _ARTICLES = (("a",), ("an",), ("the",))
+_CORRECTED_WORDS = 100
 _STEPS, _STEPS_PER_CHAR = 5_000, 3
 
 
@@ -39,6 +43,8 @@ class Finding(NamedTuple):
     span: Span
     due: Instant | None = None
     """For a plan, when its date is over."""
+    tie: str | None = None
+    """What the text last said that its subject is to someone, which tells two of one name apart."""
 
 
 def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexicon) -> list[Finding]:
@@ -47,8 +53,8 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
     spans = own_sentences(own)
     found: dict[object, Finding] = {}
     with suppress(BudgetSpent):
-        for number, span in enumerate(spans):
-            tokens = tokens_in(own, *span)
+        for number, tokens in _as_meant(own, spans, lexicon):
+            span = spans[number]
             if not (rules := book.rules_for((each.word for each in tokens), budget)):
                 continue
             sentence = Sentence(text, tokens, now, lexicon, book.lists)
@@ -64,7 +70,37 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
                 found.setdefault(_identity(each), each)
             if len(found) >= FINDINGS:
                 break
-    return sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]
+    return list(_with_ties(sorted(found.values(), key=lambda each: each.span[0])[:FINDINGS]))
+
+
+def _with_ties(findings: list[Finding]) -> Iterator[Finding]:
+    ties: dict[Value | None, list[tuple[int, str]]] = defaultdict(list)
+    for each in findings:
+        if tie := tie_of(each.property.name):
+            ties[each.target].append((each.span[0], tie))
+    for each in findings:
+        own = ties.get(each.subject, [])
+        said = [tie for start, tie in own if start < each.span[1]] or [tie for _, tie in own[:1]]
+        yield each._replace(tie=said[-1]) if said else each
+
+
+def _as_meant(text: str, spans: list[Span], lexicon: Lexicon) -> Iterator[tuple[int, list[Token]]]:
+    """The words of each sentence, after its number. One that corrects the sentence before it becomes part of that."""
+    held, number = list[Token](), 0
+    for at, span in enumerate(spans):
+        tokens = tokens_in(text, *span)
+        is_next = 0 < len(held) <= _CORRECTED_WORDS and not text[spans[at - 1][1] : span[0]].strip()
+        if is_next and opens_with_correction(tokens):
+            stop = [] if held[-1].word in ".!" else [Token(".", "", span[0], span[0])]
+            both = [*held, *stop, *tokens]
+            if len(meant := corrected(both, lexicon)) < len(held) + len(stop) + len(corrected(tokens, lexicon)):
+                held = meant
+                continue
+        if held:
+            yield number, held
+        held, number = corrected(tokens, lexicon), at
+    if held:
+        yield number, held
 
 
 def _identity(finding: Finding) -> object:
@@ -181,6 +217,7 @@ class _Reader:
         targets = [(each, aspect) for each in (filled.get("object", filled.get("value")), *others)]
         if aspect in (Aspect.HOLDS, Aspect.BEGAN, Aspect.UNDER_WAY):
             targets.insert(0, (filled.get("former"), Aspect.ENDED))
+        quoted = tokens[start : closing.end]  # a correction may have changed their order
         for target, own in targets:
             if target is not None:
                 yield Finding(
@@ -192,6 +229,6 @@ class _Reader:
                     None if context is None else str(context),
                     own,
                     closing.timing,
-                    (tokens[start].start, tokens[closing.end - 1].end),
+                    (min(each.start for each in quoted), max(each.end for each in quoted)),
                     self._sentence.due.get(context),
                 )
