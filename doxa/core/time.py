@@ -38,7 +38,9 @@ BEGINNING = FIRST - 1
 FOREVER = LAST + 1
 
 
-def rfc3339(instant: Instant) -> str:
+def rfc3339(instant: Instant, utc_offset_minutes: int = 0) -> str:
+    if utc_offset_minutes and finite(instant + utc_offset_minutes * MINUTE) is not None:
+        return to_datetime(instant).astimezone(timezone(timedelta(minutes=utc_offset_minutes))).isoformat()
     return to_datetime(instant).isoformat().removesuffix("+00:00") + "Z"
 
 

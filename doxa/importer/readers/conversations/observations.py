@@ -73,7 +73,7 @@ def _row(
         "source": None if relayed else attribution.source or (file.format.spoken and speaker) or file.name,
         "speaker": speaker,
         "session": session,
-        "observedAt": None if at is None else rfc3339(at),
+        "observedAt": None if at is None else rfc3339(at, file.offsets.get(turn.at or at, 0)),
         "metadata": (turn.metadata or {}) | ({"role": turn.role} if turn.role and turn.role != speaker else {}),
         "paths": list(turn.paths),
     }

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, shown
-from doxa.core.time import SECOND, Instant, finite, parse_time
+from doxa.core.time import SECOND, Instant, Time, finite, parse_time
 from doxa.importer.readers.input_file import InputFile, Place
 from doxa.language.written_dates import DateOrder, iso_date
 
@@ -87,6 +87,8 @@ class Transcript(InputFile):
     skipped: Counter[str] = field(default_factory=Counter)
     dates: DateOrder | None = None
     """If this is set, times are only noted in it, so that an unclear one does not stop the reading."""
+    offsets: dict[Instant, int] = field(default_factory=dict)
+    """In minutes from UTC, of the times that were written with one. It tells which day a speaker's "yesterday" was."""
 
     def time(self, written: object, place: Place) -> Instant | None:
         """From a date as people write it, or from seconds, milliseconds, microseconds or nanoseconds since 1970."""
@@ -97,7 +99,10 @@ class Transcript(InputFile):
             return None
         try:
             if isinstance(written, str) and not (len(written) > 8 and written.replace(".", "", 1).isdecimal()):
-                return _written_time(written, self.date_order)
+                time = _written_time(written, self.date_order)
+                if offset := time.utc_offset_minutes:
+                    self.offsets[time.start] = offset
+                return time.start
             if isinstance(written, str | int | float) and not isinstance(written, bool):
                 count = float(written)
                 per_second = next(unit for unit in (1, 1e3, 1e6, 1e9) if abs(count) < 1e11 * unit)
@@ -148,11 +153,11 @@ def name_at(item: dict[str, Any], *names: str) -> str | None:
     return None
 
 
-def _written_time(text: str, order: str | None) -> Instant:
+def _written_time(text: str, order: str | None) -> Time:
     try:
-        return parse_time(text).start
+        return parse_time(text)
     except DoxaError:
-        return parse_time(iso_date(_without_weekday(text), order)).start
+        return parse_time(iso_date(_without_weekday(text), order))
 
 
 def _without_weekday(text: str) -> str:

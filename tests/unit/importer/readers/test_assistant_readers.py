@@ -170,7 +170,8 @@ def test_cursor_gives_the_prompt_and_its_time(read):
     text = "<timestamp>Friday, Mar 15, 2024, 2:00 AM (UTC-7)</timestamp>\n<user_query>\nFix it.\n</user_query>"
     rows = read(lines(cursor("user", {"type": "text", "text": f"<attached_files>I am x</attached_files>{text}"})))
     assert column(rows, "speaker", "text") == [("user", "Fix it."), ("attachment", "I am x")]
-    assert rows[0]["observedAt"] == AT and rows[0]["key"] in keys_as_messages(read.file.path)
+    assert rows[0]["observedAt"] == "2024-03-15T02:00:00-07:00"
+    assert rows[0]["key"] in keys_as_messages(read.file.path)
 
 
 @pytest.mark.parametrize(
