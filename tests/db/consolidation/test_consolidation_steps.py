@@ -219,18 +219,18 @@ def test_discovered_behaviours_are_queued_once(memory):
 
 
 def test_new_phrasings_and_a_new_model_read_again_what_was_read_before(memory, chat, monkeypatch):
-    read = memory.record(observations=[{"text": "I drive a Volvo."}], extract=True)["observations"][0]["id"]
-    observe(memory, "I drive a Saab.")
+    read = memory.record(observations=[{"text": "I drive a tractor."}], extract=True)["observations"][0]["id"]
+    observe(memory, "I drive a forklift.")
     assert not consolidate(memory, "EXTRACT")["items"] and not chat.asked
-    memory.ontology(':drives doxa:says "{subject} drives a {object:name}" .')
+    memory.ontology(':drives doxa:says "{subject} drives a {object:thing}" .')
     run = consolidate(memory, "EXTRACT")
-    assert [each[0] for each in memory.timeline()] == ["Volvo"] and not consolidate(memory, "EXTRACT")["items"]
+    assert [each[0] for each in memory.timeline()] == ["tractor"] and not consolidate(memory, "EXTRACT")["items"]
     memory.mutate("rollBackRun", run=run["id"])
     assert not consolidate(memory, "EXTRACT")["items"] and not memory.claims()
 
     memory.mutate("extract", "read", observations=[read], by=Word("MODEL"))
     monkeypatch.setenv("DOXA_LLM_MODEL", "better")
-    chat.answer(proposing(proposal("I drive a Volvo", "user", "likes", "Volvo")))
+    chat.answer(proposing(proposal("I drive a tractor", "user", "likes", "tractor")))
     consolidate(memory, "EXTRACT")
     (claim,) = memory.claims(ANYTIME, select="evidence { extractor }", status=[Word("QUARANTINED")])
     assert claim == {"evidence": [{"extractor": "better"}]} and len(chat.asked) == 2 and not memory.verify()
