@@ -90,7 +90,7 @@ def import_files(files: Sequence[str], space: str, as_json: bool, home: Path | N
                 _print(report, space, dry_run)
             if report.error:
                 print_error(report.error.within(report.file))
-                if not dry_run:
+                if not dry_run and (report.rows or report.format != "folder"):
                     tell("The rows counted so far are in. Import the file again to go on from there.")
                 break
     if as_json:

@@ -46,7 +46,7 @@ class Summary:
             for each in quotes
         ]
 
-    @field("Something that it quotes has been withdrawn or quarantined. Recall leaves it out.")
+    @field("Something that it quotes has been withdrawn, quarantined or edited out. Recall leaves it out.")
     def outdated(self) -> bool:
         return len(_quotes(self.batch)[self.index]) < len(self.batch.items[self.index].spans)
 

@@ -169,3 +169,10 @@ def test_reading_can_be_turned_off_and_a_missing_model_is_reported(database, run
         without.reader.wait_for_model(60)
         found = ask(Memory(database, memory.space, service=without), FOLLOWERS)
     assert found["hits"] and first_sentence(found) is None and "could not be loaded" in found["degradedReason"]
+
+
+def test_what_an_edit_took_out_of_a_document_answers_nothing(memory):
+    part = say(memory, "2024-01-10", "# Ada Quill\n\nThe code of her locker is 4417.", speaker=None)
+    assert ask(memory, "What is the code of Ada's locker?")["answer"]["quotation"]["text"] == "4417"
+    memory.mutate("importObservations", "stale", name="a.md", fingerprint="1", rows=[], last=True, removed=[part])
+    assert ask(memory, "What is the code of Ada's locker?")["answer"]["quotation"] is None

@@ -131,7 +131,7 @@ def test_what_a_form_can_send_is_refused(post):
 def test_a_file_that_cannot_be_read_is_refused_and_one_that_breaks_off_is_reported(post):
     for body, query, words in [
         (b"", "name=a.csv", "400 BAD_INPUT a.csv: It is empty"),
-        (b"%PDF-1.7", "name=a.pdf", "400 BAD_INPUT a.pdf: It is a PDF"),
+        (b"%PDF-1.7", "name=a.pdf", "400 BAD_INPUT a.pdf: It is damaged, or not a PDF"),
         (zipped({"../a.csv": TEA}), "name=a.zip", "400 BAD_INPUT a.zip: It is not an xlsx"),
         (zipped({"a.csv": TEA}), "name=a.zip&format=chatgpt", "400 BAD_INPUT a.zip: It holds no conversations"),
         (zipped({"conversations.json": " " * (17 << 20)}), "name=a.zip", "413 LIMIT_EXCEEDED a.zip: It unpacks"),

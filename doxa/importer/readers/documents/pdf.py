@@ -22,15 +22,16 @@ _NAMED_PAGES = 10
 
 
 def read_pdf(path: Path) -> Converted:
-    pages, unread = list[list[Line | Table]](), list[int]()
+    pages, unread, has_shapes = list[list[Line | Table]](), list[int](), False
     try:
         with pdfplumber.open(path) as pdf:
             limits.at_most("Pages in a PDF", len(pdf.pages), limits.PDF_PAGES, "Split it.")
             for page in pdf.pages:
                 is_legible = sum(each["text"].startswith(_UNMAPPED) for each in page.chars) <= len(page.chars) / 2
                 pages.append(items := _items(page) if is_legible else [])
-                if not is_legible or (page.images and sum(len(each.text) for each in items) < 20):
+                if not items or (page.images and sum(len(each.text) for each in items) < 20):
                     unread.append(page.page_number)
+                has_shapes |= any(page.objects.values())
                 page.close()
     except (DoxaError, MemoryError):
         raise
@@ -41,14 +42,14 @@ def read_pdf(path: Path) -> Converted:
         if isinstance(cause, PDFEncryptionError):
             raise bad_input("It is encrypted with a password. Save a copy without one.") from None
         raise bad_input(f"It is damaged, or not a PDF ({str(cause)[:100]}). Save or download it again.") from None
-    if not pages:
-        raise bad_input("It is damaged: it has no pages. Save or download it again.")
+    if not has_shapes:
+        raise bad_input("It is blank or damaged: its pages have nothing on them. Save or download it again.")
     if len(unread) == len(pages) or not (markdown := markdown_of(pages)).strip():
         raise bad_input(
             "It has no text that can be read: it is scanned, or its letters are only shapes. Run OCR on it."
         )
     named = ", ".join(map(str, unread[:_NAMED_PAGES])) + (" and more" if len(unread) > _NAMED_PAGES else "")
-    warning = f"These pages are scanned or have only pictures, and need OCR to be read: {named}."
+    warning = f"No text was found on these pages, which are scanned, blank or damaged: {named}. A scan needs OCR."
     return Converted(markdown, [warning] if unread else [])
 
 

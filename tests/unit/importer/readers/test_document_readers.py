@@ -86,7 +86,7 @@ def test_a_pdf_gives_headings_whole_paragraphs_and_tables(saved):
         "# Guests\n## Ada\n\nShe rows on the river every day.",
         "# Guests\n## Ada\n\n| Name | Seat |\n| --- | --- |\n| Bo | 4 |",
     ]
-    assert "OCR to be read: 3." in warnings[0]
+    assert "scanned, blank or damaged: 3." in warnings[0]
 
 
 def test_a_docx_gives_headings_tables_and_tracked_changes_as_accepted(saved):
@@ -104,6 +104,7 @@ UNREADABLE = {
     "scanned": (read_pdf, pdf(PICTURE)),
     "encrypted with a password": (read_pdf, pdf(words("Soup.", 700), trailer=PASSWORD)),
     "damaged, or not a PDF": (read_pdf, pdf(words("Soup.", 700))[:90]),
+    "blank or damaged": (read_pdf, pdf("")),
     "Pages in a PDF: 3": (read_pdf, pdf("", "", "")),
     "is encrypted": (read_docx, COMPOUND + "EncryptedPackage".encode("utf-16-le")),
     "old format": (read_docx, COMPOUND),
