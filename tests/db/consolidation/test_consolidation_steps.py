@@ -245,6 +245,15 @@ def test_extracting_again_brings_back_nothing_erased_and_survives_an_ambiguous_n
     assert not memory.verify()
 
 
+def test_a_summary_loses_what_an_edit_took_out(memory):
+    ids = observe(memory, *KILN[:3])
+    consolidate(memory, "COMPACT")
+    memory.mutate("importObservations", "stale", name="a.md", fingerprint="1", rows=[], last=True, removed=ids[2:])
+    assert [each["outdated"] for each in summaries(memory)] == [True]
+    consolidate(memory, "COMPACT")
+    assert [len(each["citations"]) for each in summaries(memory) if not each["outdated"]] == [2]
+
+
 def test_a_summary_follows_withdrawals_back_to_an_earlier_set_and_to_nothing(memory):
     ids = observe(memory, *KILN[:2])
     consolidate(memory, "COMPACT")

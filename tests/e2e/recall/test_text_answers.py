@@ -172,7 +172,7 @@ def test_reading_can_be_turned_off_and_a_missing_model_is_reported(database, run
 
 
 def test_what_an_edit_took_out_of_a_document_answers_nothing(memory):
-    part = say(memory, "2024-01-10", "# Ada Quill\n\nThe code of her locker is 4417.", speaker=None)
-    assert ask(memory, "What is the code of Ada's locker?")["answer"]["quotation"]["text"] == "4417"
+    part = say(memory, "2024-01-10", "# Ada Quill\n\nHer boat is called Marigold.", speaker=None)
+    assert ask(memory, "What is Ada's boat called?")["answer"]["quotation"]["text"] == "Marigold"
     memory.mutate("importObservations", "stale", name="a.md", fingerprint="1", rows=[], last=True, removed=[part])
-    assert ask(memory, "What is the code of Ada's locker?")["answer"]["quotation"] is None
+    assert ask(memory, "What is Ada's boat called?")["answer"]["quotation"] is None

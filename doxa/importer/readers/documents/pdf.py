@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import pdfplumber
+from pdfminer import settings
 from pdfminer.pdfdocument import PDFEncryptionError
+from pdfminer.pdfexceptions import PDFException
+from pdfminer.pdftypes import stream_value
 from pdfplumber.page import Page
 
 from doxa.core import limits
@@ -22,11 +25,13 @@ _NAMED_PAGES = 10
 
 
 def read_pdf(path: Path) -> Converted:
-    pages, unread, has_shapes = list[list[Line | Table]](), list[int](), False
+    pages, unread, damaged, has_shapes = list[list[Line | Table]](), list[int](), list[int](), False
     try:
         with pdfplumber.open(path) as pdf:
             limits.at_most("Pages in a PDF", len(pdf.pages), limits.PDF_PAGES, "Split it.")
             for page in pdf.pages:
+                if not _is_intact(page):
+                    damaged.append(page.page_number)
                 is_legible = sum(each["text"].startswith(_UNMAPPED) for each in page.chars) <= len(page.chars) / 2
                 pages.append(items := _items(page) if is_legible else [])
                 if not items or (page.images and sum(len(each.text) for each in items) < 20):
@@ -42,15 +47,34 @@ def read_pdf(path: Path) -> Converted:
         if isinstance(cause, PDFEncryptionError):
             raise bad_input("It is encrypted with a password. Save a copy without one.") from None
         raise bad_input(f"It is damaged, or not a PDF ({str(cause)[:100]}). Save or download it again.") from None
-    if not has_shapes:
-        raise bad_input("It is blank or damaged: its pages have nothing on them. Save or download it again.")
+    if not has_shapes or (damaged and len(unread) == len(pages)):
+        raise bad_input("It is blank or damaged: nothing on its pages can be read. Save or download it again.")
     if len(unread) == len(pages) or not (markdown := markdown_of(pages)).strip():
         raise bad_input(
             "It has no text that can be read: it is scanned, or its letters are only shapes. Run OCR on it."
         )
-    named = ", ".join(map(str, unread[:_NAMED_PAGES])) + (" and more" if len(unread) > _NAMED_PAGES else "")
-    warning = f"No text was found on these pages, which are scanned, blank or damaged: {named}. A scan needs OCR."
-    return Converted(markdown, [warning] if unread else [])
+    faults = {
+        "No text was found on these pages, which are blank or scanned": [n for n in unread if n not in damaged],
+        "These pages are damaged, so their text may be wrong or missing": damaged,
+    }
+    return Converted(markdown, [f"{fault}: {_listed(numbers)}." for fault, numbers in faults.items() if numbers])
+
+
+def _listed(pages: list[int]) -> str:
+    return ", ".join(map(str, pages[:_NAMED_PAGES])) + (" and more" if len(pages) > _NAMED_PAGES else "")
+
+
+def _is_intact(page: Page) -> bool:
+    """Unless it is strict, the library unpacks what it can of a damaged page and does not say so."""
+    settings.STRICT = True
+    try:
+        for each in page.page_obj.contents:
+            stream_value(each).get_data()
+    except PDFException:
+        return False
+    finally:
+        settings.STRICT = False
+    return True
 
 
 def _items(page: Page) -> list[Line | Table]:

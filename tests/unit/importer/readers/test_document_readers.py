@@ -86,7 +86,12 @@ def test_a_pdf_gives_headings_whole_paragraphs_and_tables(saved):
         "# Guests\n## Ada\n\nShe rows on the river every day.",
         "# Guests\n## Ada\n\n| Name | Seat |\n| --- | --- |\n| Bo | 4 |",
     ]
-    assert "scanned, blank or damaged: 3." in warnings[0]
+    assert warnings == ["No text was found on these pages, which are blank or scanned: 3."]
+
+
+def test_a_damaged_page_of_a_pdf_is_named(saved):
+    content = pdf("not packed", words("Soup.", 700)).replace(b"<< /Length 10 >>", b"<</Filter /Fl >>")
+    assert read_pdf(saved(content)) == ("Soup.", ["These pages are damaged, so their text may be wrong or missing: 1."])
 
 
 def test_a_docx_gives_headings_tables_and_tracked_changes_as_accepted(saved):
