@@ -78,6 +78,7 @@ def populate(memory, word):
         "conditions": [{word: word}],
         "AttemptInput": [attempt],
         "observations": [[observation]],
+        "removed": [[observation]],
         "ClaimFilter": filters,
         **dict.fromkeys(("tolerance", "grace"), ("P1D",)),
         "sources": [[source]],

@@ -124,3 +124,9 @@ def test_only_its_source_can_outdate_a_part_and_erasure_takes_the_mark_too(send,
     for source in ("notes.md", "guest"):
         memory.mutate("erase", "revision", target={"source": source})
     assert "Removal" not in memory.stored() and "notes.md" not in memory.stored()
+
+
+def test_an_untrusted_folder_speaks_for_itself_alone(send, memory):
+    send("I live in Oslo.", "inbox/a.md", dry_run=True)
+    assert send(None, "inbox", untrusted=True, user="Ada", extract="rules").added == 1
+    assert memory.timeline() == [] and memory.read("observations", "nodes { source }")["nodes"] == [{"source": "inbox"}]
