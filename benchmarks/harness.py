@@ -31,10 +31,13 @@ class Doxa:
         return bool(response.read()) and response.status == 200
 
     def wait_until_embedded(self) -> None:
+        """And until the models have read what was stored with extraction on."""
         while True:
             health = self._send("GET", "/healthz")
-            if health["embeddingModel"] and not health["embeddingBacklog"]:
+            if health["embeddingModel"] and not any(health[key] for key in health if key.endswith("Backlog")):
                 return
+            if health.get("extractionFault"):
+                sys.exit(f"Nothing can be extracted: {health['extractionFault']}.")
             if health["degraded"] and "loading" not in health["degraded"]:
                 sys.exit(f"Nothing can be embedded: {health['degraded']}.")
             time.sleep(min(10, 0.2 + (health["embeddingBacklog"] or 0) / 10_000))  # counting a backlog takes time too

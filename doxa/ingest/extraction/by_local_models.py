@@ -123,8 +123,12 @@ def _is_single_valued(predicate: str, ontology: Ontology) -> bool:
 def _worth_checking(
     text: str, speaker: str, by_rules: Sequence[ClaimInput], vocabulary: Vocabulary
 ) -> list[tuple[ClaimInput, tuple[str, str]]]:
-    """The rules' claims that would end another, each with its premise and hypothesis."""
+    """The rules' claims that would end another, each with its premise and hypothesis.
+
+    The hypothesis is the property's first example if it has one, since to refute a claim the lenient wording must fail.
+    """
     hypotheses = {each.predicate: each.hypothesis for each in vocabulary.glosses}
+    hypotheses |= {each.predicate: each.example for each in vocabulary.glosses[::-1] if each.example != each.hypothesis}
     sentences, found = (
         own_sentences(without_quotations(text)) if by_rules else [],
         list[tuple[ClaimInput, tuple[str, str]]](),

@@ -7,6 +7,7 @@ from doxa.core.text import Value
 from doxa.core.time import Instant
 from doxa.language.answers.clauses import is_own_fact
 from doxa.language.entailment.glosses import BLANK
+from doxa.language.extraction.findings import as_meant
 from doxa.language.extraction.lexicon import Lexicon
 from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.extraction.slots import Sentence
@@ -44,16 +45,23 @@ class Mention(NamedTuple):
 def mentions_in(
     text: str, now: Instant, kinds: Collection[str], lexicon: Lexicon, lists: Mapping[str, Phrases]
 ) -> Iterator[Mention]:
-    """Without those in a plan, a question or a memory, or in what is said of someone else."""
+    """Without those in a plan, a question or a memory, in what is said of someone else, or in what is taken back."""
     own = without_quotations(text)
-    for start, end in own_sentences(own)[:SENTENCES]:
+    sentences = own_sentences(own)[:SENTENCES]
+    meant = {each.start for _, tokens in as_meant(own, sentences, lexicon) for each in tokens}
+    for start, end in sentences:
         tokens = tokens_in(own, start, end) if end - start <= SENTENCE_CHARS else []
         if _SPEAKER.isdisjoint(each.word for each in tokens):
             continue
         sentence = Sentence(text, tokens, now, lexicon, lists)
         for (first, last, value), fitting in _fillers(sentence, kinds).items():
             span = tokens[first].start, tokens[last - 1].end
-            if is_own_fact(own[start:end], (span[0] - start, span[1] - start), now):
+            is_description = "name" in fitting and sentence.describes(first, last) and fitting <= OPEN_KINDS
+            if (
+                span[0] in meant
+                and not is_description
+                and is_own_fact(own[start:end], (span[0] - start, span[1] - start), now)
+            ):
                 before = own[tokens[max(first - _LEAD_WORDS, 0)].start : span[0]]
                 after = own[span[1] : tokens[min(last + _TRAIL_WORDS, len(tokens)) - 1].end]
                 context = f"{before}{BLANK}{after}".replace(HIDDEN, "")

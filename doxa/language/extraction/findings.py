@@ -53,7 +53,7 @@ def findings_in(text: str, now: Instant | None, book: Phrasebook, lexicon: Lexic
     spans = own_sentences(own)
     found: dict[object, Finding] = {}
     with suppress(BudgetSpent):
-        for number, tokens in _as_meant(own, spans, lexicon):
+        for number, tokens in as_meant(own, spans, lexicon):
             span = spans[number]
             if not (rules := book.rules_for((each.word for each in tokens), budget)):
                 continue
@@ -84,7 +84,7 @@ def _with_ties(findings: list[Finding]) -> Iterator[Finding]:
         yield each._replace(tie=said[-1]) if said else each
 
 
-def _as_meant(text: str, spans: list[Span], lexicon: Lexicon) -> Iterator[tuple[int, list[Token]]]:
+def as_meant(text: str, spans: list[Span], lexicon: Lexicon) -> Iterator[tuple[int, list[Token]]]:
     """The words of each sentence, after its number. One that corrects the sentence before it becomes part of that."""
     held, number = list[Token](), 0
     for at, span in enumerate(spans):

@@ -14,7 +14,7 @@ _HASHES = re.compile(r" {0,3}(#{1,6})[ \t]++(\S.*)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})[ \t]*")
 _BOLD = re.compile(r"(\*\*|__)([^*_\n]{0,79}[^*_\n.!?:]):?\1:?[ \t]*")
 _BOLD_LEVEL = 7
-_DELIMITER = re.compile(r"(?=.*\|)[ \t]*+\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+")
+_DELIMITER = re.compile(r"(?=.*\|)[ \t]*+\|?(?>[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+")
 
 
 class Part(NamedTuple):

@@ -8,7 +8,7 @@ from tests.support.backups import restored, saved
 from tests.support.memory import Memory, Word, refused, triple
 
 HOME, PET = "I am all unpacked in Tucson.", "I had to walk my dogs."
-CHANCES = {"My home is in Tucson.": 0.99, "I have a pet dogs.": 0.8, "My home is in Oslo.": 0.001}
+CHANCES = {"My home is in Tucson.": 0.99, "I have a pet dogs.": 0.8, "I live in Oslo.": 0.001}
 
 
 class Scripted:

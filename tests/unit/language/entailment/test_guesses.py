@@ -31,6 +31,7 @@ def mentions(text, kinds=("thing", "place")):
         ("I don't like tofu.", ["tofu"]),
         ("I bought a new kettle last month.", ["kettle"]),
         ("I am all unpacked in Tucson.", ["Tucson"]),
+        ("I settled in Bergen, sorry, I mean Oslo.", ["Oslo"]),
         ("I hope to live in Rome.", []),
         ("I used to live in Rome.", []),
         ("Rome is lovely.", []),
