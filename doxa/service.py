@@ -61,6 +61,7 @@ class Service:
         self.capacity = Capacity()
 
         # The reranking and NLI models have a process of their own, so that loading or running them holds up no recall.
+        # So do the models that extract claims. A process starts only when it is first needed.
         self._embedding_runner, self._scoring_runner = new_runner(), new_runner()
         self.embedder = Embedder(database, self._embedding_runner, settings.models.embedding)
         self.reader = Reader(self._embedding_runner, settings.models.reader)
@@ -69,7 +70,7 @@ class Service:
             self.embedder, self.reader, self._scoring_runner, settings.models.reranking, settings.model_wait_seconds
         )
         self.answer_writer = AnswerWriter(self.capacity, self._scoring_runner, settings.models.nli)
-        self.local_models = LocalModels(self._scoring_runner, settings.models.entailment)
+        self.local_models = LocalModels(new_runner(), settings.models.entailment)
         self.extraction = BackgroundExtraction(database, self.capacity, self.local_models, self.embedder.await_quiet)
 
         self.run_resources = RunResources(
@@ -110,6 +111,7 @@ class Service:
             self.extraction.stop,
             self.embedder.stop,
             self.reader.stop,
+            self.local_models.runner.close,
             self._scoring_runner.close,
             self.recall_log.stop,
             self._embedding_runner.close,

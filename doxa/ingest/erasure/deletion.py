@@ -113,6 +113,10 @@ class Erasure:
         """Withdraws all that was added, and leaves its deletion for when the plan has been stored."""
         write = self._write
         write.changes.unlisted = True
+        said = (each.statement for each in self._statements.values())
+        targets = {write.entities.names[each.object] if each.object else str(each.value) for each in said}
+        if phrases := [each.lower() for each in (*targets, *self.names) if each]:
+            self.purge.run("stop_reading", phrases=phrases)
         for stored in self._statements.values():
             write.withdraw(stored)
         write.changes.withdrawn += self._observations

@@ -5,7 +5,10 @@ from enum import StrEnum
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError, conflict, not_found, shown
+from doxa.core.planner.status import Status
 from doxa.core.text import check_filled, check_name, fold
+from doxa.core.timeline.statements import Hold
+from doxa.core.timeline.time_filters import ANYTIME
 from doxa.ingest.commit.claims import read_claims, view_before
 from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.request import Request
@@ -19,10 +22,13 @@ from doxa.ingest.mutations.entity_names import known_entity, looking_up
 from doxa.queries import claim_text
 from doxa.queries.belief.sources import sources
 from doxa.queries.claims.details import known_claims
+from doxa.queries.claims.search import Search
 from doxa.queries.entities.lookup import entities_named
+from doxa.queries.filters import ClaimFilter
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import Snapshot, open_snapshot
 from doxa.queries.texts.observations import observations_by_id
+from doxa.queries.views import ClaimView
 
 _EXAMPLES = 20
 
@@ -92,6 +98,18 @@ def _may_be_there(latest: Snapshot, kind: Target, target: str) -> bool:
     return kind is Target.PHRASE
 
 
+def _guesses_at(write: Write, claim: ClaimView) -> list[str]:
+    """The claims in quarantine that say the same. Those that a model is unsure of are in no list that people read."""
+    subject, _ = claim.ends()
+    where = ClaimFilter(subject.id, claim.predicate, statuses=frozenset({Status.QUARANTINED}), negated=claim.negated)
+    found = Search(write.before, where, ANYTIME).find(limits.COMMIT_STATEMENTS)
+    same = [each.id for each in found if each.triple(write.ontology) == claim.triple(write.ontology)]
+    stated = write.loader.find_statements("claims", same) if same else []
+    return list(
+        {each.claim for each in stated} - {each.claim for each in stated if each.statement.hold is not Hold.UNSURE}
+    )
+
+
 def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
     def unknown() -> DoxaError:
         return not_found(f"There is no {kind} {shown(target)} in space {shown(write.space)}. It may be erased already.")
@@ -108,7 +126,7 @@ def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:
                 raise unknown()
             if stored.join:
                 raise conflict(f"Claim {target} has been joined to {view_before(write, target).id}. Erase that one.")
-            erasure.add(find("claims_ever", [target]))
+            erasure.add(find("claims_ever", [target, *_guesses_at(write, view_before(write, target))]))
         case Target.ENTITY:
             erasure.entity = known_entity(write, target)
             erasure.add(find("entity", [[erasure.entity, None]]))

@@ -38,7 +38,7 @@ class BackgroundExtraction:
             "doxa-extract", self._round, _IDLE_SECONDS, "Extraction failed, and will be tried again."
         )
         self._resting: dict[str, float] = {}
-        """For each space whose last commit was refused, when to try it again."""
+        """For each space on which a model has failed, when to try it again."""
 
     @property
     def trouble(self) -> str | None:
@@ -73,18 +73,29 @@ class BackgroundExtraction:
                 return False
             space, session = rows[0]["space"], rows[0]["session"]
             ids = [row["id"] for row in rows if (row["space"], row["session"]) == (space, session)][-_IN_ONE_COMMIT:]
-            self._resting[space] = time.monotonic() + RETRY_SECONDS  # if it fails, the other spaces go on
+            self._resting[space] = time.monotonic() + RETRY_SECONDS  # if a model fails, the other spaces go on
             try:
-                done = read_in_background(Request.checked(connection, space), ids, self._models, self._give_way)
-            except DoxaError as error:
-                if error.code is not Code.UNAVAILABLE:
-                    _log.warning("Extraction in one space was refused (%s), and will be tried again.", error.code.value)
-                    return True
+                self._read(Request.checked(connection, space), ids)
+            except DoxaError:  # Neo4j is away, or its disk is full
                 del self._resting[space]
                 raise
             del self._resting[space]
-            connection.run(cypher("mark_read"), space=space, ids=done)
         return True
+
+    def _read(self, request: Request, ids: list[str]) -> None:
+        """If their commit is refused, it reads them one by one, so that only the one at fault is given up."""
+        try:
+            ids = read_in_background(request, ids, self._models, self._give_way)
+        except DoxaError as error:
+            if error.code is Code.UNAVAILABLE:
+                raise
+            if len(ids) > 1:
+                for id in ids:
+                    self._read(request, [id])
+                return
+            _log.warning("The claims of %s were refused (%s). `doxa extract --local` says why.", *ids, error.code.value)
+        request.connection.restart_time_limit()
+        request.connection.run(cypher("mark_read"), space=request.space, ids=ids)
 
     def _round(self) -> bool:
         try:

@@ -27,7 +27,7 @@ from doxa.ontology.glosses import glosses_of
 Vector = NDArray[numpy.float32]
 
 _PAIRS_AT_ONCE = 4
-"""So that a request for the same process waits half a second at most."""
+"""About half a second's work, after which it gives way to requests."""
 
 
 class Reading(NamedTuple):
@@ -142,8 +142,9 @@ def _worth_checking(
             and _is_single_valued(claim.predicate, vocabulary.ontology)
         ):
             hypothesis = filled(hypotheses[claim.predicate], str(claim.object or claim.value))
+            first, last = claim.span  # one that runs over two sentences holds a correction, and is left alone
             found += (
-                (claim, (text[start:end], hypothesis)) for start, end in sentences if start <= claim.span[0] < end
+                (claim, (text[start:end], hypothesis)) for start, end in sentences if start <= first and last <= end
             )
     return found
 

@@ -29,6 +29,7 @@ from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.by_rules import claims_in_stored
+from doxa.ingest.extraction.decisions import is_decided
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.ingest.extraction.model_context import ContextReader
 from doxa.ingest.extraction.model_prompt import Piece, pieces_of
@@ -49,6 +50,8 @@ from doxa.queries.texts.observations import ObservationView, observations_by_id
 PAGE_SECONDS = 20.0
 """After this long it starts on nothing more, and commits what it has."""
 PAGE_PIECES = 400
+_UNREAD, _FOR_CHAT = "unread", "forChat"
+"""The marks of an observation that waits for the local models, and for the language model."""
 
 
 class Extractor(Enum):
@@ -87,8 +90,8 @@ class _Found(NamedTuple):
     claims: list[ClaimInput]
     mark: str | None = None
     """The hash of the key which says that this model has read this piece."""
-    refuted: Sequence[str] = ()
-    """The hashes of the keys of what the rules found in it, and a model finds not to follow."""
+    refuted: Sequence[Draft] = ()
+    """What the rules found in it, and a model finds not to follow."""
 
 
 def extract(
@@ -103,8 +106,7 @@ def extract(
             raise unavailable("The local models are off. Unset DOXA_ENTAILMENT_MODEL and DOXA_EMBEDDING_MODEL.")
         try:
             with capacity.place(model_requests.QUOTA):
-                # A reviewer may have accepted what the rules found, so on command nothing of theirs is refuted.
-                found = [each._replace(refuted=()) for each in extraction.by_local_models(local, lambda: None)]
+                found = list(extraction.by_local_models(local, lambda: None))
         except ModelError as error:
             raise unavailable(f"The model {local.model} failed ({error}).") from None
         return extraction.commit(found, local.model)
@@ -120,7 +122,7 @@ def send_in_background(request: Request, target: Target, local: LocalModels, giv
     request.connection.restart_time_limit()
     extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
     if found := list(extraction.by_model(chat, False, extraction.reading(local, give_way, automatic=True))):
-        return extraction.commit(found, extractor_name(chat))[1]
+        return extraction.commit(found, extractor_name(chat), waiting_by=_FOR_CHAT)[1]
     extraction.tally.count_once(extraction.later)
     return extraction.tally
 
@@ -133,7 +135,7 @@ def read_in_background(
     extraction = _Extraction(request, selection)
     found = list(extraction.by_local_models(local, give_way))
     if any(each.claims or each.refuted for each in found):
-        extraction.commit(found, local.model or "")
+        extraction.commit(found, local.model or "", waiting_by=_UNREAD)
     return [id for id in ids if id not in extraction.later]
 
 
@@ -193,7 +195,7 @@ class _Extraction:
             yield _Found(
                 each,
                 reading.claims,
-                refuted=[own.key.hash for own in drafts if own.key and own.claim in reading.refuted],
+                refuted=[own for own in drafts if own.claim in reading.refuted],
             )
         snapshot.connection.restart_time_limit()
 
@@ -271,7 +273,8 @@ class _Extraction:
     def _trust_in(self, source: str) -> Trust:
         return next((each.trust for each in sources(self._snapshot, 1, name=source)), UNRATED)
 
-    def commit(self, found: Sequence[_Found], extractor: str) -> tuple[Receipt, Tally]:
+    def commit(self, found: Sequence[_Found], extractor: str, waiting_by: str | None = None) -> tuple[Receipt, Tally]:
+        """In the background, `waiting_by` is the mark by which the observations were chosen."""
         found = [each for each in found if each.claims or each.mark or each.refuted]
         space = self._request.space
         drafts = [_drafts(space, each.observation, each.claims) for each in found]
@@ -282,7 +285,7 @@ class _Extraction:
             sources={fold(each.observation.source) for each in found}, keys={each.mark for each in found if each.mark}
         )
         lookup.keys.update(hash for own in alike for hash in own if hash)
-        lookup.keys.update(hash for each in found for hash in each.refuted)
+        lookup.keys.update(draft.key.hash for each in found for draft in each.refuted if draft.key)
         for draft in (draft for own in drafts for draft in own):
             draft.look_up(lookup)
         tally, refused = self.tally, 0
@@ -298,7 +301,9 @@ class _Extraction:
             for id in self._with_lost_names(write, found) & settings.keys():
                 del settings[id]
                 tally.failed[id] = Failure(Code.CONFLICT, "What it refers to was removed meanwhile. Extract it again.")
-            _quarantine(write, [hash for each in found if each.observation.id in settings for hash in each.refuted])
+            if waiting_by:
+                settings = _still_waiting(write, settings, waiting_by)
+                _defer_to_decisions(write, [each for each in found if each.observation.id in settings])
             for (observation, _, mark, _), own, others in zip(found, drafts, alike, strict=True):
                 if setting := settings.get(observation.id):
                     fresh = [draft for draft, other in zip(own, others, strict=True) if other not in write.locked.keys]
@@ -343,8 +348,22 @@ class _Extraction:
         return settings
 
 
-def _quarantine(write: Write, keys: list[str]) -> None:
-    """The live statements that have these keys."""
+def _still_waiting(write: Write, settings: dict[str, Circumstances], mark: str) -> dict[str, Circumstances]:
+    """Another server may have read one meanwhile, or an erasure have taken its mark away."""
+    ids = [row["id"] for row in write.before.run(cypher("still_waiting"), ids=list(settings), mark=mark)]
+    if mark == _UNREAD:
+        write.connection.run(cypher("mark_read"), space=write.space, ids=ids)
+    return {id: settings[id] for id in ids}
+
+
+def _defer_to_decisions(write: Write, found: Sequence[_Found]) -> None:
+    """Unless a person has decided on it since, a sure claim stays sure, and a refuted one goes to quarantine."""
+    keys = []
+    for observation, claims, _, refuted in found:
+        for claim in claims:
+            if claim.sure and is_decided(write, claim, observation.revision):
+                claim.sure = False
+        keys += [own.key.hash for own in refuted if own.key and not is_decided(write, own.claim, observation.revision)]
     ids = [write.locked.keys[hash].target for hash in keys if hash in write.locked.keys]
     for stored in write.loader.find_statements("ids", ids) if ids else ():
         if stored.evidence and not stored.statement.hold:

@@ -139,7 +139,7 @@ class ExtractedClaims:
         if wider or said < parts or shortens or _qualifies(claim.object, held, claim.begins):
             write.entities.another(write.before, held, None, held)
             claim.object = held
-        elif not ends:
+        elif not ends and claim.sure is not False:
             self._held[line] = claim.object
         return draft._replace(claim=claim)
 

@@ -130,3 +130,27 @@ def test_a_model_that_fails_loses_no_work_and_history_is_read_on_command(memory)
     runner.meanwhile = lambda: None
     assert backlog(memory) == 1
     assert [memory.mutate("extract", "added", by=Word("LOCAL"))["added"] for _ in range(2)] == [2, 0]
+
+
+@pytest.mark.parametrize("operation", ["retract", "erase"])
+def test_a_turn_that_waits_does_not_bring_back_what_was_taken_away(memory, operation):
+    claim = memory.add("user", "livesIn", "Tucson", 2020)
+    say(memory, HOME)
+    memory.mutate(
+        operation, "revision", **({"claim": claim} if operation == "retract" else {"target": {"claim": claim}})
+    )
+    read_all(memory)
+    assert backlog(memory) == 0 and not memory.claims()
+
+
+def test_erasing_a_claim_erases_the_guesses_at_it(memory):
+    say(memory, PET)
+    read_all(memory)
+    memory.mutate("erase", "revision", target={"claim": memory.add("user", "hasPet", "dogs")})
+    assert memory.cypher("MATCH (s:Statement {space: $space}) RETURN count(s)") == [[0]]
+
+
+def test_a_correction_in_the_next_sentence_is_not_refuted(memory):
+    say(memory, "I live in Bergen. Sorry, I meant Oslo.")
+    read_all(memory)
+    assert [triple(each)[2] for each in memory.claims()] == ["Oslo"]
