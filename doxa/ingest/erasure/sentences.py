@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from doxa.core.attempts import Attempt, AttemptOutcome
 from doxa.core.ids import Kind
-from doxa.core.text import fold
+from doxa.core.text import fold, texts_in
 from doxa.core.timeline.statements import Statement
 from doxa.ingest.commit.write import Write
 from doxa.ingest.erasure.purge import Purge
@@ -56,8 +56,8 @@ class SentenceErasure:
             blanking = self._blanked(id, text, self._quoted(id, text))
             if blanking.spans and id.startswith(Kind.COMMENT):
                 write.delta.change_node(id, {"text": blanking.text})
-            elif blanking.spans:
-                changed, paths = {"text": blanking.text}, fields["paths"] or ()
+            elif (headings := self._blanked_headings(id, fields, blanking.text)) or blanking.spans:
+                changed, paths = {"text": blanking.text, **headings}, fields["paths"] or ()
                 rewrites.append(Rewrite(id, changed, blanking.moved, fields["keys"], ERASED, paths, None))
         rewrite(write, self._purge, rewrites)
 
@@ -67,8 +67,10 @@ class SentenceErasure:
             return
         for place in (Place.OBSERVATION, Place.COMMENT):
             for id, fields in stored_texts(self._write.before, place):
-                if id.startswith((Kind.OBSERVATION, Kind.COMMENT)) and any(self._mentions.spans(fields["text"])):
-                    yield id
+                if id.startswith((Kind.OBSERVATION, Kind.COMMENT)):
+                    texts = [fields["text"], *texts_in(list(_headings(fields.get("metadata")).values()))]
+                    if any(span for text in texts for span in self._mentions.spans(text)):
+                        yield id
 
     def _quoted(self, id: str, text: str) -> list[Span]:
         statements = [each for each in self._found_in.get(id, ()) if not self._is_implied(each, text)]
@@ -99,6 +101,27 @@ class SentenceErasure:
         self.sentences += (Sentence(id, each) for each in blanking.sentences)
         return blanking
 
+    def _blanked_headings(self, id: str, fields: Row, text: str) -> dict[str, str]:
+        """The new `metadata`, if it changes. A prompt shows the headings that the `text` which is left lacks."""
+
+        def blanked(heading: object) -> object:
+            if isinstance(heading, list):
+                return list(map(blanked, heading))
+            if not isinstance(heading, str):
+                return heading
+            was_in_text = heading in fields["text"]
+            if not (any(self._mentions.spans(heading)) or (was_in_text and heading not in text)):
+                return heading
+            if not was_in_text:
+                unlisted[heading] = None
+            return ERASED
+
+        old, unlisted = _headings(fields["metadata"]), dict[str, None]()
+        if (new := {name: blanked(each) for name, each in old.items()}) == old:
+            return {}
+        self.sentences += (Sentence(id, each) for each in unlisted)
+        return {"metadata": json.dumps(json.loads(fields["metadata"]) | new, ensure_ascii=False)}
+
     def _attempt(self, id: str, fields: Row) -> list[Rewrite]:
         """Its text is made from its fields, so they are erased from, and it is made again."""
         old = Attempt.of(json.loads(fields["metadata"]))
@@ -116,3 +139,9 @@ class SentenceErasure:
 
         changed = {"text": text, "metadata": json.dumps(new._asdict(), ensure_ascii=False)}
         return [] if new == old else [Rewrite(id, changed, moved, fields["keys"], ERASED, fields["paths"] or (), new)]
+
+
+def _headings(metadata: str | None) -> dict[str, object]:
+    """The fields in which a document's part has copies of its headings."""
+    found = json.loads(metadata) if metadata and '"heading' in metadata else None
+    return {name: found[name] for name in ("heading", "headings") if name in found} if isinstance(found, dict) else {}
