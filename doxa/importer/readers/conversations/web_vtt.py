@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import webvtt
@@ -26,6 +27,8 @@ class _Cue(NamedTuple):
     start: webvtt.models.Timestamp
     name: str | None
     text: str
+    inner: bool = False
+    """It starts on a later line of its cue."""
 
 
 def read_webvtt(file: Transcript, lines: Sequence[str]) -> Conversation:
@@ -61,18 +64,39 @@ def _cues(file: Transcript, lines: Sequence[str]) -> Iterator[_Cue]:
     for number, caption in zip(timings, captions, strict=False):
         for span in re.split(r"(?=<v[ .\t])", caption.raw_text):
             part = webvtt.Caption(text=span.strip())
-            if text := " ".join(html.unescape(part.text).split()):
-                name = " ".join(html.unescape(part.voice or "").split())
-                yield _Cue(Place(number), caption.start_time, name or None, text)
+            name = " ".join(html.unescape(part.voice or "").split())
+            said = [text for line in html.unescape(part.text).split("\n") if (text := " ".join(line.split()))]
+            starts = [n for n, line in enumerate(said) if not n or (not name and _may_start_a_voice(line))]
+            for start, end in pairwise([*starts, len(said)]):
+                yield _Cue(Place(number), caption.start_time, name or None, " ".join(said[start:end]), start > 0)
 
 
-def _labelled(cues: list[_Cue]) -> Iterator[_Cue]:
-    """Where most cues have no label, words before a colon are a name only in capitals or if they come again."""
+def _may_start_a_voice(line: str) -> bool:
+    return bool(_NEW_SPEAKER.match(line) or _LABEL.match(line))
+
+
+def _labelled(cues: list[_Cue]) -> list[_Cue]:
+    """Where most cues have no label, words before a colon are a name only in capitals or if they come again.
+
+    A later line of a cue may just be where a sentence was wrapped, so its label must look like a name, or start a cue.
+    """
     labels = [None if cue.name else _LABEL.match(cue.text) for cue in cues]
-    counts = Counter(label[1] for label in labels if label and label[1].lower() not in FIELDS)
-    usual = counts.total() > len(cues) / 2
+    opening = {label[1] for cue, label in zip(cues, labels, strict=True) if label and not cue.inner}
+    names = (label[1] for label in labels if label and (label[1] in opening or _is_name(label[1])))
+    counts = Counter(name for name in names if name.lower() not in FIELDS)
+    usual, found = counts.total() > sum(not cue.inner for cue in cues) / 2, list[_Cue]()
     for cue, label in zip(cues, labels, strict=True):
-        if label and label[1] in counts and (usual or label[1].isupper() or counts[label[1]] > 1):
-            yield cue._replace(name=label[1].strip(), text=cue.text[label.end() :])
+        answers = cue.inner and found[-1].name
+        if label and label[1] in counts and (usual or answers or label[1].isupper() or counts[label[1]] > 1):
+            found.append(cue._replace(name=label[1].strip(), text=cue.text[label.end() :]))
+        elif cue.inner and not _NEW_SPEAKER.match(cue.text):
+            found[-1] = found[-1]._replace(text=f"{found[-1].text} {cue.text}")
         else:
-            yield cue
+            found.append(cue)
+    return found
+
+
+def _is_name(label: str) -> bool:
+    """So "Bo van Dam (he/him)" is one, and "Here is the plan" is not."""
+    words = label.partition("(")[0].split()
+    return not (words[0][0].islower() or words[-1][0].islower())

@@ -17,6 +17,7 @@ from doxa.importer.readers.conversations.chats import FIELDS
 from doxa.importer.readers.conversations.documents import fenced
 from doxa.importer.readers.conversations.turns import UNIDENTIFIED, Conversation, Transcript, Turn, attachment
 from doxa.importer.readers.input_file import Place
+from doxa.language.spelling import without_colour_codes
 
 _OWN = "\u200e"
 """iOS puts this before the words that it adds itself, in any language, and before the line of an attachment."""
@@ -36,11 +37,21 @@ _ANDROID, _IOS, _DESKTOP = _STYLES = (
     re.compile(rf"\s?\[{_CLOCK},\s{_DATE}\]\s"),
 )
 _SPEAKER = re.compile(r"(.{1,80}?):(?:\s|$)")
+_ATTACHED = (
+    "file attached|Datei angehängt|archivo adjunto|fichier joint|arquivo anexado|ficheiro anexado|file allegato"
+    "|bestand bijgevoegd|file terlampir|dosya ekli|файл добавлен"
+)
 _NO_TEXT = re.compile(
-    r"<[^\W\d_]+(?: [^\W\d_]+){1,4}>|<[^\x00-\x7f]+>|.{1,200}\.\w{2,5} \([^\W\d_]+(?: [^\W\d_]+){1,2}\)|null"
+    r"<(?![a-z])[^\W\d_]+(?: [^\W\d_]+){1,4}>|<[^\x00-\x7f]+>|null"
+    rf"|.{{1,200}}\.\w{{2,5}} \((?:{_ATTACHED})\)|[A-Z]{{3}}-\d{{8}}-WA\d+\.\w{{0,5}} \([^()]{{1,40}}\)"
     r"|This message was deleted\.?|You deleted this message\.?|Missed (?:voice|video) call|Waiting for this message"
 )
-"""Android's line for an attachment, such as `<Media omitted>` or `a.jpg (file attached)`, or for a lost message."""
+"""Android's line for an attachment, such as `<Media omitted>` or `a.jpg (file attached)`, or for a lost message.
+
+People write lines of that shape too, so it needs words or a file's name that are WhatsApp's own.
+"""
+_DOCUMENT = re.compile(rf"(?P<name>[^\n]+\.[a-zA-Z]\w{{1,4}})(?P<pages> \u2022 {_OWN}?\d[^\n]*)?\s*")
+"""What iOS puts before the mark of an attached document. A caption stands in the same place."""
 _EDITED = re.compile(rf"\s?(?:{_OWN}<[^<>]{{1,200}}>|<This message was edited>)\Z")
 _TITLE_LINES = 10
 _FIRST_YEAR = 2009
@@ -58,6 +69,7 @@ class _Message:
 
 def is_whatsapp(lines: Sequence[str]) -> bool:
     """A log and a chat with an assistant may have such lines too."""
+    lines = _uncoloured(lines)
     filled = list(filter(str.strip, lines))
     if not (style := next(filter(None, map(_style_of, filled[:_TITLE_LINES])), None)):
         return False
@@ -74,6 +86,7 @@ def is_whatsapp(lines: Sequence[str]) -> bool:
 
 
 def read_whatsapp(file: Transcript, lines: Sequence[str]) -> Conversation:
+    lines = _uncoloured(lines)
     if not (style := next(filter(None, map(_style_of, lines)), None)):
         raise bad_input("No line starts with a date and a time, as WhatsApp's do. Leave out --format.")
     messages, turns = list(_messages(lines, style)), []
@@ -94,6 +107,11 @@ def read_whatsapp(file: Transcript, lines: Sequence[str]) -> Conversation:
         elif not text:
             file.skipped["without text"] += 1
     return Conversation(turns=turns)
+
+
+def _uncoloured(lines: Sequence[str]) -> list[str]:
+    """A chat that was saved from a terminal has codes, which would hide where a message starts."""
+    return [without_colour_codes(line) if "\x1b" in line else line for line in lines]
 
 
 def _is_log(names: list[str]) -> bool:
@@ -130,10 +148,13 @@ def _opens_quotation(text: str) -> bool:
 
 def _said(message: _Message) -> list[str]:
     """Without what stands for an attachment, but with its caption."""
-    text = _EDITED.sub("", "\n".join(message.lines).rstrip())
+    text = "\n".join(message.lines).rstrip()
+    if (last := _EDITED.search(text)) and not (message.has_attachment and re.search(r"\.\w", last[0])):
+        text = text[: last.start()]  # one that names a file is the attachment's own mark
     if message.has_attachment and _OWN in text:
-        text = text.rpartition(_OWN)[0]
-        text = "" if re.fullmatch(rf"[^\n]+\.\w{{2,5}}(?: \u2022 {_OWN}?[^\n]*)?\s*", text) else text  # a file's name
+        text, _, mark = text.rpartition(_OWN)
+        if (found := _DOCUMENT.fullmatch(text)) and (found["pages"] or found["name"] in mark or "document" in mark):
+            text = ""
     lines = _DIRECTION_MARKS.sub("", text).split("\n")
     return lines[1:] if _NO_TEXT.fullmatch(lines[0].strip()) else lines
 

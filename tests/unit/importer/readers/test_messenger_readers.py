@@ -73,6 +73,25 @@ def test_what_whatsapp_writes_itself_is_nobodys_message(read):
     assert column(read(ios, "_chat.txt"), "speaker", "text") == [("Bo", "Mein Hund"), ("Ada", "Ja")]
 
 
+@pytest.mark.parametrize("said", ["Dinner at 19.30 (my place)", "Try booking.com (much cheaper)", "<big hug>"])
+def test_a_message_that_looks_like_an_attachment_is_kept(read, said):
+    text = android(("15/03/2024", 0, f"Ada: {said}"), ("15/03/2024", 1, "Bo: IMG-20240315-WA0001.jpg (bifogad fil)"))
+    assert column(read(text, "a.txt"), "text") == [said]
+
+
+def test_a_caption_that_looks_like_a_files_name_is_kept(read):
+    said = ["See you at 10.30 \u200eimage omitted", "Try booking.com \u200e<attached: 1.jpg>"]
+    said += ["My plan.txt \u200e<attached: 2-My plan.txt>", "plan.txt \u200edocument omitted"]
+    said += ["plan.pdf \u2022 \u200e2 pages \u200e<attached: 3-plan.pdf>", "\u200e<attached: 4.jpg>"]
+    rows = read("".join(f"\u200e[15.03.24, 09:00:00] Ada: {each}\n" for each in said), "_chat.txt")
+    assert column(rows, "text") == ["See you at 10.30", "Try booking.com"]
+
+
+def test_colour_codes_do_not_hide_where_a_message_starts(read):
+    text = "15/03/2024, 09:00 - Ada: Where?\n\x1b[32m15/03/2024, 09:01 - \x1b[1mBo\x1b[0m: In Oslo.\x1b[0m"
+    assert column(read(text, "a.txt"), "speaker", "text") == [("Ada", "Where?"), ("Bo", "In Oslo.")]
+
+
 def test_a_title_above_a_chat_and_stray_spaces_cost_no_speaker_or_time(read):
     rows = read("My chat\n\n3/15/24,  9:00 AM - Ada: a\n3/15/24 , 9:01 AM - Bo: b", "a.txt")
     assert column(rows, "speaker", "text") == [("unidentified", "My chat"), ("Ada", "a"), ("Bo", "b")]
@@ -202,6 +221,19 @@ def test_a_meeting_has_its_speakers_and_whole_sentences(read):
         ("Li, Bo (he/him)", "Hi", None, {"offset": "00:00:01.000"}),
         ("Ada", "Yes", None, {"offset": "00:00:03.000"}),
     ]
+
+
+@pytest.mark.parametrize(
+    ("cue", "turns"),
+    [
+        ("Ada: Where?\nBo: In\nOslo.", [("Ada", "Where?"), ("Bo", "In Oslo.")]),
+        ("ADA: Where?\n>> In Oslo.", [("ADA", "Where?"), ("unidentified", ">> In Oslo.")]),
+        ("ADA: Listen.\nHere is the plan: tea.", [("ADA", "Listen. Here is the plan: tea.")]),
+        ("Ada: Listen.\nHere is the plan: tea.", [("Ada", "Listen. Here is the plan: tea.")]),
+    ],
+)
+def test_a_line_of_a_cue_may_start_another_speakers_turn(read, cue, turns):
+    assert column(read(f"WEBVTT\n\n00:01.000 --> 00:02.000\n{cue}\n", "a.vtt"), "speaker", "text") == turns
 
 
 def test_a_chat_with_non_breaking_spaces(read):
