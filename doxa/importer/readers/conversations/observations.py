@@ -85,9 +85,8 @@ def _mark(turn: Turn, ranks: Counter[str]) -> str:
 
     A commit's hash is no part of it, so a rebased commit is the one that it was.
     """
-    text = UNSTORABLE.sub("\ufffd", turn.original.text) if turn.original else turn.text
     turn = turn.original or turn
-    said = hash_of(turn.role, turn.name, without_credentials(text), turn.at, turn.id)
+    said = hash_of(turn.role, turn.name, without_credentials(turn.text), turn.at, turn.id)
     ranks[said] += 1
     return hash_of(said, ranks[said])
 
@@ -110,10 +109,19 @@ def storable_turns(file: Transcript, turn: Turn) -> Iterator[Turn]:
     if len(paths := [path for path in turn.paths if _is_storable(path)]) < len(turn.paths):
         file.notices.setdefault("path", f"On {turn.place}, a path was left out: it is blank, too long or not text.")
         turn.paths = paths
+    pieces = list(_pieces(turn))
+    if len(pieces) > 1:
+        file.notices.setdefault("split", f"On {turn.place}, what was too large for one observation was split.")
+    if original := turn.original:  # each piece has the key that it would have if the turn had not been tidied
+        originals = _pieces(replace(original, text=UNSTORABLE.sub("\ufffd", original.text), paths=turn.paths))
+        pieces = [replace(each, original=next(originals, None)) for each in pieces]
+    yield from pieces
+
+
+def _pieces(turn: Turn) -> Iterator[Turn]:
     if len(turn.text) <= limits.TEXT_CHARS and len(turn.paths) <= limits.PATHS:
         yield turn
         return
-    file.notices.setdefault("split", f"On {turn.place}, what was too large for one observation was split.")
     texts = list(_cut(without_credentials(turn.text)))  # a cut could hide a credential from screening
     lists = [turn.paths[start : start + limits.PATHS] for start in range(0, len(turn.paths), limits.PATHS)]
     for n in range(max(len(texts), len(lists))):

@@ -205,6 +205,15 @@ def test_a_chatgpt_export_as_a_zip_or_a_folder_in_parts(read, tmp_path):
     assert read(folder) == [] and read.file.skipped["marked not to be remembered"] == 1
 
 
+@pytest.mark.parametrize("marker", ["", "\ue200cite\ue202turn0\ue201"])
+def test_the_pieces_of_a_tidied_turn_have_the_keys_that_they_have_untidied(read, monkeypatch, marker):
+    monkeypatch.setattr(limits, "TEXT_CHARS", 40)
+    text = f"Bees swarm in May.{marker} " + "They also do so in June. " * 2
+    mapping = {"a": {"message": {"author": {"role": "assistant"}, "content": {"parts": [text]}}}}
+    assert len(read([{"role": "assistant", "content": text}])) > 1
+    assert read([{"mapping": mapping}]) == [] and read.file.format == "chatgpt"
+
+
 def test_what_is_too_large_or_cut_short_is_refused(read, tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("conversations.json", " " * 17_000_000)
