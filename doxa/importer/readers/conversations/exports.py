@@ -1,7 +1,8 @@
 """Tells whose export a zip or a folder is, and reads it."""
 
 import re
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
 from doxa.core import limits
 from doxa.core.errors import bad_input
@@ -13,17 +14,22 @@ from doxa.importer.readers.conversations.messages import read_messages
 from doxa.importer.readers.conversations.slack import days_among, read_slack_export
 from doxa.importer.readers.conversations.turns import HELD_CHARS, Conversations, Format, Transcript, object_at
 from doxa.importer.readers.conversations.whatsapp import is_whatsapp, read_whatsapp
+from doxa.importer.readers.documents.files import DOCUMENT_SUFFIXES
 
 EXPORTS = (Format.CHATGPT, Format.CLAUDE_AI, Format.SLACK, Format.WHATSAPP)
 """The formats that may come as a zip or a folder."""
 _CHAT = re.compile(r"(?:_chat|whatsapp[^/]*)\.txt\Z", re.IGNORECASE)
 _PART = re.compile(r"(?:[^/]+/)?conversations(?:-(\d{1,9}))?\.json")
+_BESIDE_PARTS = re.compile(r"(?:[^/]+/)?(?:chat\.html|users?\.json)|(?i:.*conversations[^/]*\.zip)")
+"""What an assistant's export has, and a folder of notes has not."""
 
 
 def export_format(path: Path) -> Format | None:
-    """Of a zip or a folder. A folder with a chat from WhatsApp in it is just a folder."""
+    """Of a zip or a folder. A folder with a chat from WhatsApp in it is just a folder, as are notes with chats."""
     with members_of(path) as members:
         if parts := _parts_among(members):
+            if not any(_BESIDE_PARTS.fullmatch(each.name) for each in members) and any(_documents(path, members)):
+                return None
             return Format.CLAUDE_AI if re.search(r'(?<!\\)"chat_messages"\s*:', parts[0].head()) else Format.CHATGPT
         if any(re.search(r'"ts"\s*:', each.head()) for each in days_among(members)[:10]):
             return Format.SLACK
@@ -37,6 +43,9 @@ def export_sizes(folder: Path) -> list[tuple[str, int]]:
 
 def read_export(file: Transcript) -> Conversations:
     with members_of(file.path) as members:
+        if file.format is not Format.WHATSAPP and (documents := sum(1 for _ in _documents(file.path, members))):
+            file.skipped["documents beside the export"] += documents
+            file.notices["documents"] = "Its documents are not read. To import those, give --format document."
         if file.format is Format.SLACK:
             yield from read_slack_export(file, members)
         elif file.format is Format.WHATSAPP:
@@ -91,6 +100,13 @@ def _unwrapped(item: object) -> list[object]:
 def _parts_among(members: list[Member]) -> list[Member]:
     numbered = [(int(found[1] or -1), each) for each in members if (found := _PART.fullmatch(each.name))]
     return [each for _, each in sorted(numbered, key=lambda pair: (pair[0], pair[1].name))]
+
+
+def _documents(path: Path, members: list[Member]) -> Iterator[PurePosixPath]:
+    names = (each.relative_to(path).as_posix() for each in path.rglob("*")) if path.is_dir() else None
+    for name in map(PurePosixPath, names or (each.name for each in members)):
+        if name.suffix.lower() in DOCUMENT_SUFFIXES and not any(each.startswith(".") for each in name.parts):
+            yield name
 
 
 def _chats_among(members: list[Member]) -> list[Member]:

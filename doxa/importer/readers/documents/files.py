@@ -7,6 +7,7 @@ from doxa.core.errors import DoxaError
 from doxa.importer.readers.conversations.turns import Transcript
 
 Kind = Literal["pdf", "docx"]
+DOCUMENT_SUFFIXES = frozenset(".md .markdown .mdx .txt .text .rst .org .adoc .pdf .docx .doc".split())
 _UNREADABLE = "unreadable"
 _NAMED_UNREADABLE = 100
 _NAMED = 3

@@ -13,8 +13,8 @@ from doxa.core import limits
 from doxa.core.errors import DoxaError, bad_input
 from doxa.importer.readers.conversations.observations import storable_name
 from doxa.importer.readers.conversations.turns import Transcript
-from doxa.importer.readers.documents.files import Document, Folder
-from doxa.importer.readers.documents.opening import DOCUMENT_SUFFIXES, observed_format, open_observed
+from doxa.importer.readers.documents.files import DOCUMENT_SUFFIXES, Document, Folder
+from doxa.importer.readers.documents.opening import observed_format, open_observed
 from doxa.importer.readers.input_file import refusing_unreadable
 
 IN_ZIP = "!/"

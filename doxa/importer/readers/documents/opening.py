@@ -12,10 +12,9 @@ from doxa.core.text import hash_of
 from doxa.importer.readers.conversations.formats import check_date_order, format_of, open_transcript
 from doxa.importer.readers.conversations.turns import Format, Transcript
 from doxa.importer.readers.documents.conversion import as_markdown
-from doxa.importer.readers.documents.files import Document, Folder, Kind
+from doxa.importer.readers.documents.files import DOCUMENT_SUFFIXES, Document, Folder, Kind
 from doxa.importer.readers.input_file import ZIP, ReadOptions, identified, refusing_unreadable
 
-DOCUMENT_SUFFIXES = frozenset(".md .markdown .mdx .txt .text .rst .org .adoc .pdf .docx .doc".split())
 _KINDS: dict[str, Kind] = {".pdf": "pdf", ".docx": "docx", ".doc": "docx"}
 _PACKAGE_MARKS = ("[Content_Types].xml", "mimetype")
 """A zip with one of these is a single file of some office program."""

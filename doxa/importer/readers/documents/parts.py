@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from doxa.core import limits
 from doxa.importer.readers.conversations.documents import RULE, document_parts, fenced
 from doxa.importer.readers.conversations.turns import Turn
 from doxa.importer.readers.documents.front_matter import FrontMatter
 
 _HEADING_CHARS = 200
 _HEADER_CHARS = 2_000
+_GROWTH = 4
+"""A document's parts may have this many times its characters, beyond those that any document may have."""
 _HASHES = re.compile(r" {0,3}(#{1,6})[ \t]++(\S.*)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})[ \t]*")
 _BOLD = re.compile(r"(\*\*|__)([^*_\n]{0,79}[^*_\n.!?:]):?\1:?[ \t]*")
@@ -23,6 +26,8 @@ class Part(NamedTuple):
     text: str
     headings: list[str]
     """The outermost first."""
+    words: str
+    """The text without its headings, and without a table's header."""
 
 
 class Block(NamedTuple):
@@ -47,7 +52,8 @@ def blocks_of(lines: Sequence[str], front: FrontMatter) -> Iterator[Block]:
         end, parts = start + bare.text.count("\n") + 1, list[Part]()
         if start < front.lines:
             if front.says_more:
-                parts.append(Part(start + 1, "\n".join(lines[start : min(end, front.lines)]), []))
+                text = "\n".join(lines[start : min(end, front.lines)])
+                parts.append(Part(start + 1, text, [], text))
             start = front.lines
         yield Block(bare, [*parts, *outline.parts(start, end)])
 
@@ -60,6 +66,7 @@ class _Outline:
         self._of_headings: set[int] = set()
         self._headers: dict[int, int] = {}
         """For each line of a table, the line of its header."""
+        self._chars, self._most_chars = 0, limits.DOCUMENT_CHARS + _GROWTH * sum(map(len, lines))
         title = front.title and front.title[:_HEADING_CHARS]
         path: tuple[_Heading, ...] = (_Heading(0, title, -1, f"# {title}"),) if title else ()
         for number, line in enumerate(lines):
@@ -110,7 +117,8 @@ class _Outline:
             start = number + 1
             if number > header + 1 or (number > header and number + 1 not in self._headers):
                 row = [self._lines[number]] if number > header + 1 else []
-                yield self._part(number, number, "\n".join([*lead, *self._lines[header : header + 2], *row]))
+                text = "\n".join([*lead, *self._lines[header : header + 2], *row])
+                yield self._part(number, number, text, row[0] if row else text)
         yield from self._prose(start, end)
 
     def _all_lead_to(self, start: int, number: int) -> bool:
@@ -122,11 +130,15 @@ class _Outline:
     def _prose(self, start: int, end: int) -> Iterator[Part]:
         text = "\n".join(self._lines[start:end]).strip("\n")
         if text.strip() and not RULE.fullmatch(text):
-            said = (n for n in range(start, end) if self._lines[n].strip() and n not in self._of_headings)
-            yield self._part(start, next(said, end - 1), text)
+            said = [n for n in range(start, end) if self._lines[n].strip() and n not in self._of_headings]
+            words = "\n".join(self._lines[n] for n in said if all(each.line != n for each in self._paths[n]))
+            yield self._part(start, said[0] if said else end - 1, text, words or text)
 
-    def _part(self, start: int, said: int, text: str) -> Part:
+    def _part(self, start: int, said: int, text: str, words: str) -> Part:
         """It is under the headings of the line `said`. Those from the line `start` on are in the text already."""
         path = self._paths[said]
         above = "\n".join(each.written for each in path if each.line < start)
-        return Part(start + 1, f"{above}\n\n{text}" if above else text, [each.title for each in path])
+        self._chars += len(above) + len(text)
+        advice = "Each repeats its headings, and a table's row its header. Shorten those, or split the file."
+        limits.at_most("Characters in its parts", self._chars, self._most_chars, advice)
+        return Part(start + 1, f"{above}\n\n{text}" if above else text, [each.title for each in path], words)

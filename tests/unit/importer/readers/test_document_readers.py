@@ -15,6 +15,8 @@ from doxa.importer.readers.documents.front_matter import front_matter
 from doxa.importer.readers.documents.opening import observed_format, open_observed
 from doxa.importer.readers.documents.parts import blocks_of
 from doxa.importer.readers.documents.pdf import read_pdf
+from tests.support.conversations import SAMPLES, Reader
+from tests.support.conversations import zipped as zip_of
 from tests.support.documents import PASSWORD, PICTURE, docx, paragraph, pdf, table, words
 
 HEADER = "| Name | Allergy |\n|---|:-:|"
@@ -159,6 +161,28 @@ def test_a_folder_or_zip_skips_what_is_hidden_linked_or_unreadable_and_says_so(s
     assert [(each.name, each.format) for each in files_in(folder)] == [("a.txt", "chat"), ("b/notes.md", "document")]
     assert folder.skipped == {"hidden": 2, "links": 2, "not a document or conversation": 2, "empty": 1, "unreadable": 1}
     assert "link.md, linked" in folder.notices["links"] and "Skipped odd.md" in str(folder.notices)
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_notes_beside_a_conversations_json_are_read_or_else_counted(saved, tmp_path, zipped):
+    def written(files):
+        paths = [saved(content, f"vault/{name}") for name, content in files.items()]
+        return saved(zip_of(files)) if zipped else paths[0].parent
+
+    files = {"conversations.json": (SAMPLES / "conversations.json").read_bytes(), "notes/a.md": b"Soup."}
+    path, read = written(files), Reader(tmp_path)
+    assert [each.format for each in files_in(open_observed(path, observed_format(path)))] == ["chatgpt", "document"]
+    assert read(written(files | {"user.json": b"{}"})) and read.file.skipped["documents beside the export"] == 1
+
+
+@pytest.mark.parametrize(
+    "start", [f"|a|\n|{'-' * 900}|\n", f"-----BEGIN\n|{'a' * 900}|\n|-|\n"], ids=["rule", "header"]
+)
+def test_what_parts_repeat_counts_against_a_limit(monkeypatch, start):
+    monkeypatch.setattr(limits, "DOCUMENT_CHARS", 10_000)
+    assert parts(start + "|b|\n" * 5)
+    with pytest.raises(DoxaError, match="Characters in its parts"):
+        parts(start + "|b|\n" * 100)
 
 
 def test_a_folder_with_nothing_to_read_or_too_much_is_refused(saved, monkeypatch):
