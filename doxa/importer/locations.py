@@ -1,9 +1,13 @@
 """Whether a document that is imported is the file that a stored part came from, as far as their locations tell."""
 
+import re
 from enum import Enum, auto
 from pathlib import Path, PurePosixPath
 
+from doxa.core.text import hash_of
 from doxa.importer.readers.documents.folders import IN_ZIP
+
+_DRIVE = re.compile("[A-Za-z]:")
 
 
 class Kinship(Enum):
@@ -20,8 +24,19 @@ class Kinship(Enum):
     """Another file, with the same name."""
 
 
+def masked(location: str) -> str:
+    """With a hash in place of the host and of each folder, since every reader of the space sees it."""
+    outer, separator, inner = location.partition(IN_ZIP)
+    *folders, name = outer.split("/")
+    return "/".join([*map(_mask, folders), name]) + separator + inner
+
+
+def _mask(name: str) -> str:
+    return hash_of(name.encode(errors="replace").decode())[:12] if name and not _DRIVE.fullmatch(name) else name
+
+
 def kinship(own: str, other: str, local: bool) -> Kinship:
-    """With `local`, `own` is on this machine, so it looks whether the other file is still there."""
+    """Of masked locations. With `local`, `own` is on this machine, so it looks whether the other file is there."""
     (host, path), (other_host, other_path) = _split(own), _split(other)
     if own == other and "/" in own:
         return Kinship.SAME
@@ -42,9 +57,15 @@ def _split(location: str) -> tuple[str | None, str]:
 
 
 def _exists(path: str) -> bool | None:
-    path = path.partition(IN_ZIP)[0]
+    """Each folder is found by its hash among those in the folder above it."""
+    *folders, name = path.partition(IN_ZIP)[0].split("/")
+    place = Path(f"{folders.pop(0)}/" if folders and _DRIVE.fullmatch(folders[0]) else "/")
     try:
-        Path(path if Path(path).drive else f"/{path}").stat()
+        for mask in folders:
+            if not (inner := next((each for each in place.iterdir() if _mask(each.name) == mask), None)):
+                return False
+            place = inner
+        (place / name).stat()
     except FileNotFoundError:
         return False
     except (OSError, ValueError):

@@ -6,7 +6,7 @@ from typing import Any
 from doxa.core import limits
 from doxa.importer.channel import Channel
 from doxa.importer.readers.input_file import Row
-from doxa.importer.stored_documents import FIELDS, StoredDocuments
+from doxa.importer.stored_documents import FIELDS, KeyedText, StoredDocuments
 
 _SESSIONS = """
 query($space: String!, $first: Int!, $skip: Int!) {
@@ -30,7 +30,7 @@ def stored_documents(channel: Channel, space: str) -> StoredDocuments:
     return StoredDocuments(
         lambda: session_names(channel, space),
         lambda session: keyed_observations(channel, space, session, FIELDS),
-        lambda keys: _taken_keys(channel, space, keys),
+        lambda texts: _conflicts(channel, space, texts),
     )
 
 
@@ -53,9 +53,9 @@ def keyed_observations(channel: Channel, space: str, session: str, fields: str) 
         after = page["pageInfo"]["endCursor"]
 
 
-def _taken_keys(channel: Channel, space: str, keys: Sequence[str]) -> Iterator[str]:
+def _conflicts(channel: Channel, space: str, texts: Sequence[KeyedText]) -> Iterator[KeyedText]:
     """No query tells a withdrawn observation, which keeps its key, from a reverted one. A dry run does."""
-    for start in range(0, len(keys), limits.BATCH_SIZE):
-        rows: list[Row] = [{"key": key, "text": key} for key in keys[start : start + limits.BATCH_SIZE]]
+    for start in range(0, len(texts), limits.BATCH_SIZE):
+        rows: list[Row] = [{"key": key, "text": text} for key, text in texts[start : start + limits.BATCH_SIZE]]
         refused = channel.ask(_TRY, space=space, rows=rows)["refused"]
-        yield from (keys[start + each["index"]] for each in refused if each["code"] == "CONFLICT")
+        yield from (texts[start + each["index"]] for each in refused if each["code"] == "CONFLICT")

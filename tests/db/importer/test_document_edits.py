@@ -7,6 +7,8 @@ from doxa.importer.files import Importer
 from doxa.importer.options import Options
 from doxa.importer.readers.conversations.documents import document_parts
 from tests.support.documents import InProcess
+from tests.support.erasure import gone
+from tests.support.memory import said
 
 NOTES = "# Guests\n\n## Ada\n\nRows on Sundays.\n\nAllergic to {}.\n\n## Bo\n\nKeeps bees."
 WALNUTS, PEANUTS = (f"# Guests\n## Ada\n\nAllergic to {each}." for each in ("walnuts", "peanuts"))
@@ -102,6 +104,36 @@ def test_blocks_that_were_stored_without_their_headings_are_not_stored_again(sen
     assert counts(send(NOTES.format("walnuts"))) == (0, 3, 0)
     assert "(Ada) Allergic to walnuts." in memory.recall("walnuts", "prompt { text }")["prompt"]["text"]
     assert counts(send(NOTES.format("peanuts"))) == (1, 2, 1) and stale(memory) == ["Allergic to walnuts."]
+
+
+def live(memory):
+    return {
+        it["text"]: it["id"]
+        for it in memory.read("observations", "nodes { id text staleSince }")["nodes"]
+        if not it["staleSince"]
+    }
+
+
+def test_an_erased_name_goes_from_headings_and_an_edit_of_the_title_does_not_bring_it_back(send, memory):
+    text = "# {}\n\n## Tavi Ormund\n\nAllergic to walnuts.\n\n## Bo\n\nKeeps bees. Knows Tavi Ormund."
+    send(text.format("Guests"))
+    bare = {"text": "Dislikes walnuts.", "metadata": {"heading": "Tavi Ormund"}}
+    memory.record(said("Tavi Ormund", "likes", "tea"), observations=[bare])
+    memory.mutate("erase", "revision", target={"entity": "Tavi Ormund"})
+    prompt = memory.recall("walnuts", "prompt { text }")["prompt"]["text"]
+    assert prompt.count("walnuts") == 2 and "Ormund" not in prompt and memory.verify() == []
+    assert counts(send(text.format("Visitors"))) == (0, 2, 0) and gone(memory, "Ormund")
+
+
+def test_a_withdrawn_part_stays_out_under_other_headings_and_its_like_does_not(send, memory):
+    ada, bo, cy = (f"## {name}\n\nAllergic to figs.\n\n" for name in ("Ada", "Bo", "Cy"))
+    send(f"# Guests\n\n{ada}{bo}")
+    memory.mutate("withdraw", target={"observation": next(id for text, id in live(memory).items() if "Bo" in text)})
+    assert counts(send(f"# Guests\n\n{ada}{cy}{bo}")) == (1, 2, 0)
+    assert counts(send(f"# Visitors\n\n{bo}{ada}{cy}")) == (2, 1, 2) and "Bo" not in str(list(live(memory)))
+    for id in live(memory).values():
+        memory.mutate("withdraw", target={"observation": id})
+    assert send(f"# Callers\n\n{bo}{ada}{cy}").added == 0
 
 
 def test_a_folder_is_one_import_and_its_files_are_those_imported_alone(send, memory, tmp_path):
