@@ -148,9 +148,12 @@ def client(connection: Connection) -> Any:
 
 
 def _drop_leftovers(gds: Any, owner: str | None) -> None:
-    """Drops the projections that have outlived their time, and those of this owner."""
-    for each in gds.graph.list():
+    """Drops the projections that have outlived their time, and those of this owner.
+
+    It asks only for their names. The library's list also works out their degrees, and fails if one goes meanwhile.
+    """
+    for name in gds.run_cypher("CALL gds.graph.list() YIELD graphName RETURN graphName")["graphName"]:
         with suppress(ValueError):
-            prefix, until, whose = each.graph_name.split("-")
+            prefix, until, whose = name.split("-")
             if prefix == "doxa" and (whose == owner or int(until) < time.time()):
-                gds.graph.drop(each.graph_name, fail_if_missing=False)
+                gds.graph.drop(name, fail_if_missing=False)

@@ -103,11 +103,11 @@ def _guesses_at(write: Write, claim: ClaimView) -> list[str]:
     subject, _ = claim.ends()
     where = ClaimFilter(subject.id, claim.predicate, statuses=frozenset({Status.QUARANTINED}), negated=claim.negated)
     found = Search(write.before, where, ANYTIME).find(limits.COMMIT_STATEMENTS)
-    same = [each.id for each in found if each.triple(write.ontology) == claim.triple(write.ontology)]
+    said = claim.triple(write.ontology).assertion()
+    same = [each.id for each in found if each.triple(write.ontology).assertion() == said]
     stated = write.loader.find_statements("claims", same) if same else []
-    return list(
-        {each.claim for each in stated} - {each.claim for each in stated if each.statement.hold is not Hold.UNSURE}
-    )
+    for_review = {each.claim for each in stated if each.statement.hold is not Hold.UNSURE}
+    return list({each.claim for each in stated} - for_review)
 
 
 def _aim(write: Write, erasure: Erasure, kind: Target, target: str) -> None:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.belief.trust import UNRATED, Trust
 from doxa.core.capacity import Capacity
-from doxa.core.errors import Code, DoxaError, unavailable
+from doxa.core.errors import Code, DoxaError, bad_input, unavailable
 from doxa.core.text import fold, hash_of
 from doxa.core.timeline.statements import RULES, Hold
 from doxa.ingest.commit.admission import Admission, Circumstances, Draft, store_key
@@ -103,7 +103,7 @@ def extract(
         return extraction.commit(list(extraction.by_rules()), RULES)
     if by is Extractor.LOCAL:
         if not local.model:
-            raise unavailable("The local models are off. Unset DOXA_ENTAILMENT_MODEL and DOXA_EMBEDDING_MODEL.")
+            raise bad_input("The local models are off. Unset DOXA_ENTAILMENT_MODEL and DOXA_EMBEDDING_MODEL.")
         try:
             with capacity.place(model_requests.QUOTA):
                 found = list(extraction.by_local_models(local, lambda: None))

@@ -147,7 +147,7 @@ def test_erasing_a_claim_erases_the_guesses_at_it(memory):
     say(memory, PET)
     read_all(memory)
     memory.mutate("erase", "revision", target={"claim": memory.add("user", "hasPet", "dogs")})
-    assert memory.cypher("MATCH (s:Statement {space: $space}) RETURN count(s)") == [[0]]
+    assert memory.cypher("MATCH (s:Statement {space: $space}) RETURN s.predicate, s.extractor, s.id") == []
 
 
 def test_a_correction_in_the_next_sentence_is_not_refuted(memory):
