@@ -4,94 +4,47 @@ They are read with no lock held. The commit then checks that each observation st
 """
 
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
-from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache
-from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.belief.trust import UNRATED, Trust
 from doxa.core.capacity import Capacity
 from doxa.core.errors import Code, DoxaError, bad_input, unavailable
 from doxa.core.text import fold, hash_of
-from doxa.core.timeline.statements import RULES, Hold
-from doxa.ingest.commit.admission import Admission, Circumstances, Draft, store_key
+from doxa.core.timeline.statements import RULES
 from doxa.ingest.commit.inputs import ClaimInput
-from doxa.ingest.commit.job import Job, Outcome
-from doxa.ingest.commit.records import Key
 from doxa.ingest.commit.request import Request
-from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.commit.transaction import Receipt, run_write
-from doxa.ingest.commit.write import Write
+from doxa.ingest.commit.transaction import Receipt
 from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.by_rules import claims_in_stored
-from doxa.ingest.extraction.decisions import is_decided
-from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.ingest.extraction.model_context import ContextReader
 from doxa.ingest.extraction.model_prompt import Piece, pieces_of
-from doxa.ingest.extraction.model_proposals import Drop
 from doxa.ingest.extraction.model_reading import ModelReading
+from doxa.ingest.extraction.results import FOR_CHAT, UNREAD, Found, Results, drafts_of
 from doxa.ingest.extraction.selection import Selection, Target
+from doxa.ingest.extraction.tally import Failure, Tally
 from doxa.ingest.files import cypher
 from doxa.language.extraction.own_words import by_machine
 from doxa.models.chat import Chat, configured_chat
 from doxa.models.chat_reply import ChatFailure
 from doxa.models.runner import ModelError
 from doxa.queries.belief.sources import sources
-from doxa.queries.log.commits import Operation
 from doxa.queries.ontology.documents import ontology_documents
 from doxa.queries.snapshot import open_snapshot
-from doxa.queries.texts.observations import ObservationView, observations_by_id
+from doxa.queries.texts.observations import ObservationView
 
 PAGE_SECONDS = 20.0
 """After this long it starts on nothing more, and commits what it has."""
 PAGE_PIECES = 400
-_UNREAD, _FOR_CHAT = "unread", "forChat"
-"""The marks of an observation that waits for the local models, and for the language model."""
 
 
 class Extractor(Enum):
     RULES = "RULES"
     LOCAL = "LOCAL"
     MODEL = "MODEL"
-
-
-class Failure(NamedTuple):
-    code: str
-    message: str
-
-
-@dataclass(slots=True)
-class Tally:
-    read: set[str] = field(default_factory=set)
-    read_before: set[str] = field(default_factory=set)
-    skipped: set[str] = field(default_factory=set)
-    failed: dict[str, Failure] = field(default_factory=dict)
-    dropped: Counter[Drop] = field(default_factory=Counter)
-    added: int = 0
-    known: int = 0
-    next: str | None = None
-    gave_up: bool = False
-
-    def count_once(self, later: set[str]) -> None:
-        """Those that are left for later count on the next page, unless a piece of one has failed on this."""
-        self.failed = {id: each for id, each in self.failed.items() if id not in later or id in self.read}
-        self.read_before -= self.read | later
-        self.read -= self.skipped | self.failed.keys() | later
-        self.skipped -= later
-
-
-class _Found(NamedTuple):
-    observation: ObservationView
-    claims: list[ClaimInput]
-    mark: str | None = None
-    """The hash of the key which says that this model has read this piece."""
-    refuted: Sequence[Draft] = ()
-    """What the rules found in it, and a model finds not to follow."""
 
 
 def extract(
@@ -122,7 +75,7 @@ def send_in_background(request: Request, target: Target, local: LocalModels, giv
     request.connection.restart_time_limit()
     extraction = _Extraction(request, Selection(open_snapshot(request.connection, request.space), target))
     if found := list(extraction.by_model(chat, False, extraction.reading(local, give_way, automatic=True))):
-        return extraction.commit(found, extractor_name(chat), waiting_by=_FOR_CHAT)[1]
+        return extraction.commit(found, extractor_name(chat), waiting_by=FOR_CHAT)[1]
     extraction.tally.count_once(extraction.later)
     return extraction.tally
 
@@ -135,7 +88,7 @@ def read_in_background(
     extraction = _Extraction(request, selection)
     found = list(extraction.by_local_models(local, give_way))
     if any(each.claims or each.refuted for each in found):
-        extraction.commit(found, local.model or "", waiting_by=_UNREAD)
+        extraction.commit(found, local.model or "", waiting_by=UNREAD)
     return [id for id in ids if id not in extraction.later]
 
 
@@ -164,7 +117,7 @@ class _Extraction:
         for id, error in selection.missing.items():
             self.tally.failed[id] = Failure(error.code, error.message)
 
-    def by_rules(self) -> Iterator[_Found]:
+    def by_rules(self) -> Iterator[Found]:
         deadline, count = time.monotonic() + PAGE_SECONDS, 0
         for each in [each for each in self._selection.observations if self._may_read(each)]:
             if self.tally.read and (time.monotonic() > deadline or count > limits.BATCH_SIZE):
@@ -173,12 +126,12 @@ class _Extraction:
             claims = self._by_rules(each)
             count += len(claims)
             self.tally.read.add(each.id)
-            yield _Found(each, claims)
+            yield Found(each, claims)
 
     def _by_rules(self, observation: ObservationView) -> list[ClaimInput]:
         return claims_in_stored(observation, self._snapshot.ontology)
 
-    def by_local_models(self, local: LocalModels, give_way: Callable[[], object]) -> Iterator[_Found]:
+    def by_local_models(self, local: LocalModels, give_way: Callable[[], object]) -> Iterator[Found]:
         snapshot, readable = self._snapshot, list(filter(self._may_read, self._selection.observations))
         documents = tuple(each.document for each in ontology_documents(snapshot))
         vocabulary, deadline = local.vocabulary(snapshot.ontology, documents), time.monotonic() + PAGE_SECONDS
@@ -191,8 +144,8 @@ class _Extraction:
                 continue
             by_rules = self._by_rules(each)
             reading = local.read(each.text, each.speaker or "user", each.observed_at, by_rules, vocabulary, give_way)
-            drafts = _drafts(snapshot.space, each, by_rules)
-            yield _Found(
+            drafts = drafts_of(snapshot.space, each, by_rules)
+            yield Found(
                 each,
                 reading.claims,
                 refuted=[own for own in drafts if own.claim in reading.refuted],
@@ -207,7 +160,7 @@ class _Extraction:
         self._context = ContextReader(self._snapshot, self._may_show, automatic)
         return ModelReading(self._snapshot, self._context, entailments if local.model else None)
 
-    def by_model(self, chat: Chat, again: bool, reading: ModelReading) -> Iterator[_Found]:
+    def by_model(self, chat: Chat, again: bool, reading: ModelReading) -> Iterator[Found]:
         snapshot, tally = self._snapshot, self.tally
         marks = {hash_of(snapshot.space, "read", chat.settings.model, each.observation.id, each.start): each
                  for each in self._pieces()}  # fmt: skip
@@ -228,7 +181,7 @@ class _Extraction:
             if isinstance(answer, ChatFailure):
                 tally.failed.setdefault(id, Failure(answer.code, answer.message))
                 continue
-            yield _Found(piece.observation, reading.claims_in(piece, answer, people.get(session or "", set())), mark)
+            yield Found(piece.observation, reading.claims_in(piece, answer, people.get(session or "", set())), mark)
         tally.dropped += reading.dropped
         for unread in list(due.values())[len(answers) :][:1]:
             self._stop_at(unread.observation, unread.start)
@@ -273,109 +226,7 @@ class _Extraction:
     def _trust_in(self, source: str) -> Trust:
         return next((each.trust for each in sources(self._snapshot, 1, name=source)), UNRATED)
 
-    def commit(self, found: Sequence[_Found], extractor: str, waiting_by: str | None = None) -> tuple[Receipt, Tally]:
-        """In the background, `waiting_by` is the mark by which the observations were chosen."""
-        found = [each for each in found if each.claims or each.mark or each.refuted]
-        space = self._request.space
-        drafts = [_drafts(space, each.observation, each.claims) for each in found]
-        alike = [
-            [_redated(space, each.observation, claim) if each.mark else "" for claim in each.claims] for each in found
-        ]
-        lookup = Lookup(
-            sources={fold(each.observation.source) for each in found}, keys={each.mark for each in found if each.mark}
-        )
-        lookup.keys.update(hash for own in alike for hash in own if hash)
-        lookup.keys.update(draft.key.hash for each in found for draft in each.refuted if draft.key)
-        for draft in (draft for own in drafts for draft in own):
-            draft.look_up(lookup)
-        tally, refused = self.tally, 0
-
-        def stage(write: Write) -> Outcome:
-            nonlocal refused
-            admission, statements, offered, refused = Admission(write), list[str](), 0, 0
-            extracting = ExtractedClaims(write, admission, extractor)
-            settings = self._still_standing(write, {each.observation.id: each.observation for each in found})
-            if extractor != RULES:
-                for row in write.before.run(cypher("erased_from"), ids=list(settings)):
-                    del settings[row["id"]]
-            for id in self._with_lost_names(write, found) & settings.keys():
-                del settings[id]
-                tally.failed[id] = Failure(Code.CONFLICT, "What it refers to was removed meanwhile. Extract it again.")
-            if waiting_by:
-                settings = _still_waiting(write, settings, waiting_by)
-                _defer_to_decisions(write, [each for each in found if each.observation.id in settings])
-            for (observation, _, mark, _), own, others in zip(found, drafts, alike, strict=True):
-                if setting := settings.get(observation.id):
-                    fresh = [draft for draft, other in zip(own, others, strict=True) if other not in write.locked.keys]
-                    admitted = extracting.admit(fresh, setting)
-                    statements += admitted
-                    offered, refused = offered + len(own), refused + len(fresh) - len(admitted)
-                    if mark and mark not in write.locked.keys:
-                        store_key(write, Key(mark, mark), observation.id)
-            equals = admission.settle()
-            new = [id for id in dict.fromkeys(statements) if write.ids.made(id) and id not in equals]
-            tally.added, tally.known = len(new), offered - refused - len(new)
-            return Outcome(statements=new)
-
-        receipt = run_write(self._request, Job(Operation.EXTRACT, stage, None, lookup))
-        tally.dropped += Counter({Drop.FAILED_CHECK: refused})
-        tally.count_once(self.later)
-        return receipt, tally
-
-    def _with_lost_names(self, write: Write, found: Sequence[_Found]) -> set[str]:
-        """The observations whose claims have a name from a turn or claim that no longer stands."""
-        loans = [(each.observation.id, id) for each in found for claim in each.claims for id in claim.lenders]
-        loans = [(borrower, id) for borrower, id in loans if borrower != id]
-        gone = self._context.gone(write.before, {id for _, id in loans}) if self._context and loans else set()
-        return {borrower for borrower, id in loans if id in gone}
-
-    def _still_standing(self, write: Write, read: dict[str, ObservationView]) -> dict[str, Circumstances]:
-        settings, tally = {}, self.tally
-        write.loader.find_observations(read)
-        for (id, then), now in zip(read.items(), observations_by_id(write.before, list(read)), strict=True):
-            if not now or now.withdrawn or now.quarantined or now.stale_since is not None:
-                tally.skipped.add(id)
-            elif (now.text, now.speaker) != (then.text, then.speaker):
-                tally.failed[id] = Failure(Code.CONFLICT, "It was redacted while it was being read. Extract it again.")
-            else:
-                try:
-                    write.require_source(now.source)
-                    settings[id] = Circumstances(now.observed_at, id, source=write.terms.source(now.source))
-                except DoxaError as error:
-                    if error.code is not Code.FORBIDDEN:
-                        raise
-                    tally.failed[id] = Failure(error.code, error.message)
-        return settings
-
-
-def _still_waiting(write: Write, settings: dict[str, Circumstances], mark: str) -> dict[str, Circumstances]:
-    """Another server may have read one meanwhile, or an erasure have taken its mark away."""
-    ids = [row["id"] for row in write.before.run(cypher("still_waiting"), ids=list(settings), mark=mark)]
-    if mark == _UNREAD:
-        write.connection.run(cypher("mark_read"), space=write.space, ids=ids)
-    return {id: settings[id] for id in ids}
-
-
-def _defer_to_decisions(write: Write, found: Sequence[_Found]) -> None:
-    """Unless a person has decided on it since, a sure claim stays sure, and a refuted one goes to quarantine."""
-    keys = []
-    for observation, claims, _, refuted in found:
-        for claim in claims:
-            if claim.sure and is_decided(write, claim, observation.revision):
-                claim.sure = False
-        keys += [own.key.hash for own in refuted if own.key and not is_decided(write, own.claim, observation.revision)]
-    ids = [write.locked.keys[hash].target for hash in keys if hash in write.locked.keys]
-    for stored in write.loader.find_statements("ids", ids) if ids else ():
-        if stored.evidence and not stored.statement.hold:
-            write.move(stored, Hold.UNSURE)
-
-
-def _drafts(space: str, observation: ObservationView, claims: list[ClaimInput]) -> list[Draft]:
-    return extracted_drafts(space, observation.id, claims, observation.source)
-
-
-def _redated(space: str, observation: ObservationView, claim: ClaimInput) -> str:
-    """The hash of the key that it would have with a start, or without. A model may give one on one day only."""
-    other = copy(claim)
-    other.start = observation.observed_at if claim.start is None else None
-    return key.hash if (key := _drafts(space, observation, [other])[0].key) else ""
+    def commit(self, found: Sequence[Found], extractor: str, waiting_by: str | None = None) -> tuple[Receipt, Tally]:
+        receipt = Results(self._request, self.tally, self._context).commit(found, extractor, waiting_by)
+        self.tally.count_once(self.later)
+        return receipt, self.tally
