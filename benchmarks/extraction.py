@@ -27,8 +27,8 @@ from doxa.ontology.compiler import compile_ontology
 
 LABELS = Path(__file__).with_name("labels")
 SAMPLE, SAMPLE_CHARS = 500, 2_000
-READ = 1_000
-"""The models read this many turns, of which the sample is the first."""
+JUDGED = slice(1_000, 2_000)
+"""The turns on which the models' precision is measured. The errors on those before them shaped the method."""
 ALIKE = ("likes", "interestedIn", "hasHobby", "hasHabit", "prefers")
 """One fact often fits several of these, so for recall they count as one."""
 
@@ -112,8 +112,13 @@ def main() -> None:
     turns = turns_of(options.data, "held-out")
     by_rules = found_in(turns)
     with closing(Runner()) as runner:
-        found = found_in(shuffled(turns)[:READ], LocalModels(runner, DEFAULT_ENTAILMENT_MODEL))
-        seconds = sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children()) / READ
+        models, sample, judged = (
+            LocalModels(runner, DEFAULT_ENTAILMENT_MODEL),
+            shuffled(turns)[:SAMPLE],
+            shuffled(turns)[JUDGED],
+        )
+        in_sample, found = found_in(sample, models), found_in(judged, models)
+        seconds = sum(sum(each.cpu_times()[:2]) for each in psutil.Process().children()) / (len(sample) + len(judged))
     verdicts = dict(rows("extraction_claims.tsv"))
     for each in dict.fromkeys([*by_rules, *found]) if options.unlabelled else ():
         if each.id not in verdicts:
@@ -121,8 +126,8 @@ def main() -> None:
             print(f"{each.id}\t{each.words}\t[{said}] {each.turn.speaker}: {' '.join(each.turn.text.split())}")
     for name, own in (
         (f"the rules, on {len(turns):,} turns", by_rules),
-        (f"the models, on {READ:,} turns", [each for each in found if each.by_model]),
-        (f"both, on {READ:,} turns", found),
+        (f"the models, on {len(judged):,} turns", [each for each in found if each.by_model]),
+        (f"both, on {len(judged):,} turns", found),
     ):
         right = sum(verdicts.get(each.id) == "right" for each in own)
         figure = (
@@ -130,7 +135,7 @@ def main() -> None:
         )
         results.check(f"precision of {name}", figure, right >= 0.9 * len(own))
     print(f"       recall of the rules: {recalled(turns, by_rules)}")
-    print(f"       recall of both: {recalled(turns, found)}")
+    print(f"       recall of both: {recalled(turns, in_sample)}")
     print(f"       the models took {seconds:.2f} CPU seconds for a turn, with their loading")
     sys.exit(results.missed)
 

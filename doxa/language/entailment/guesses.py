@@ -10,9 +10,10 @@ from doxa.language.sentences import Span
 
 SURE = 0.95
 """A claim goes live if the model gives its entailment this chance."""
-_SURER, _SUREST, _CLEAR_LIKENESS = 0.975, 0.995, 0.47
-"""It takes more if the claim would end another, or if its object could be anything. It takes the most if its words
-are also unlike the examples."""
+_SURER = 0.975
+"""It takes this much if the claim would end another, or if its object could be anything."""
+_CLEAR_LIKENESS = 0.5
+"""With such an object, its words must also be this like an example. The model alone passes too many."""
 POSSIBLE = 0.6
 """Below this, a guess is dropped. Above it, one that is not sure goes to quarantine."""
 REFUTED = 0.01
@@ -36,7 +37,9 @@ class Guess(NamedTuple):
     def is_sure(self, chance: float, replaces: bool) -> bool:
         if self.is_narrow:
             return chance >= (_SURER if replaces else SURE)
-        return chance >= (_SURER if self.likeness >= _CLEAR_LIKENESS else _SUREST)
+        preposition = self.mention.preposition  # one buys at an auction, and does not buy the auction
+        is_object = preposition is None or preposition in self.gloss.example.split()
+        return chance >= _SURER and self.likeness >= _CLEAR_LIKENESS and is_object
 
     def pair(self, text: str) -> tuple[str, str]:
         """The premise and the hypothesis."""

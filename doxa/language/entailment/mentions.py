@@ -10,7 +10,7 @@ from doxa.language.entailment.glosses import BLANK
 from doxa.language.extraction.findings import as_meant
 from doxa.language.extraction.lexicon import Lexicon
 from doxa.language.extraction.own_words import own_sentences, without_quotations
-from doxa.language.extraction.slots import Sentence
+from doxa.language.extraction.slots import LINKS, Sentence
 from doxa.language.extraction.tokens import HIDDEN, Phrases, tokens_in
 from doxa.language.sentences import Span
 
@@ -20,6 +20,7 @@ OPEN_KINDS = frozenset({"name", "thing", "topic", "activity"})
 _LEAD_WORDS, _TRAIL_WORDS = 6, 4
 _SPEAKER = frozenset("i me my mine myself we our".split())
 _BEFORE_A_VERB = frozenset("i we you they he she not do did can will would please".split())
+_DETERMINERS = frozenset("a an the my our this that some".split())
 _FILLERS = frozenset("new favorite own nice good great huge big real little current usual old few".split())
 """At the start of a thing, they are no part of its name."""
 _NO_THINGS = frozenset(
@@ -40,6 +41,8 @@ class Mention(NamedTuple):
     sentence: Span
     context: str
     """The words around it, with a blank in its place."""
+    preposition: str | None
+    """The one that it follows, as "at" in "I bought it at the auction"."""
 
 
 def mentions_in(
@@ -65,7 +68,7 @@ def mentions_in(
                 before = own[tokens[max(first - _LEAD_WORDS, 0)].start : span[0]]
                 after = own[span[1] : tokens[min(last + _TRAIL_WORDS, len(tokens)) - 1].end]
                 context = f"{before}{BLANK}{after}".replace(HIDDEN, "")
-                yield Mention(value, frozenset(fitting), span, (start, end), context)
+                yield Mention(value, frozenset(fitting), span, (start, end), context, _preposition(sentence, first))
 
 
 def _fillers(sentence: Sentence, kinds: Collection[str]) -> dict[tuple[int, int, Value], set[str]]:
@@ -76,11 +79,23 @@ def _fillers(sentence: Sentence, kinds: Collection[str]) -> dict[tuple[int, int,
         while at < len(sentence.words):
             is_phrase = kind in OPEN_KINDS and kind != "name"
             skipped = (kind in OPEN_KINDS and _is_verb(sentence, at)) or (is_phrase and _is_filler(sentence, at))
-            filler = None if skipped else next(iter(sentence.fillers(kind, at)), None)
-            if filler and filler.end > at and not (is_phrase and _is_no_thing(sentence, at, filler.end)):
+            filler = None if skipped else next((each for each in sentence.fillers(kind, at) if each.end > at), None)
+            if filler and not (_is_no_thing(sentence, at, filler.end) if is_phrase else _ends_a_name(sentence, at)):
                 found.setdefault((at, filler.end, filler.value), set()).add(kind)
             at = max(at + 1, filler.end if filler else 0)
     return found
+
+
+def _preposition(sentence: Sentence, at: int) -> str | None:
+    before = (each for each in reversed(sentence.words[:at]) if each not in _FILLERS and each not in _DETERMINERS)
+    word = next(before, None)
+    return word if word in LINKS else None
+
+
+def _ends_a_name(sentence: Sentence, at: int) -> bool:
+    """As the place Buy does in "Best Buy"."""
+    is_name = sentence.tokens[at].text[0].isupper()
+    return is_name and at > 1 and sentence.tokens[at - 1].text[0].isupper() and sentence.words[at - 1] != "i"
 
 
 def _is_filler(sentence: Sentence, at: int) -> bool:

@@ -32,6 +32,7 @@ def mentions(text, kinds=("thing", "place")):
         ("I bought a new kettle last month.", ["kettle"]),
         ("I am all unpacked in Tucson.", ["Tucson"]),
         ("I settled in Bergen, sorry, I mean Oslo.", ["Oslo"]),
+        ("I went to Best Buy.", ["Best Buy"]),
         ("I hope to live in Rome.", []),
         ("I used to live in Rome.", []),
         ("Rome is lovely.", []),
@@ -63,6 +64,12 @@ def test_the_same_words_give_one_claim_and_an_open_kind_must_be_surer():
     assert home.is_sure(0.96, replaces=False) and not home.is_sure(0.96, replaces=True)
     assert not liking.is_sure(0.99, replaces=False)
     assert not likeliest(mentions(text), [LIKES], lambda *_: 0.1)
+
+
+@pytest.mark.parametrize(("text", "sure"), [("I love the market.", True), ("I love it at the market.", False)])
+def test_what_follows_a_preposition_is_not_surely_the_object(text, sure):
+    (guess,) = likeliest(mentions(text), [LIKES], lambda *_: 0.9)
+    assert guess.is_sure(0.999, replaces=False) is sure
 
 
 def test_an_own_property_takes_part_by_its_name_its_label_or_what_it_means():
