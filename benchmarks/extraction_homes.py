@@ -1,7 +1,6 @@
 """Whether Doxa knows the current home after each of StructMemEval's state cases, imported as undated turns."""
 
 import json
-import os
 import re
 import sys
 from typing import Any
@@ -28,13 +27,13 @@ def homes(doxa: Doxa, space: str, case: dict[str, Any]) -> list[str]:
         for m, each in enumerate(session["messages"])
     ]
     doxa.ask(IMPORT, s=space, rows=rows)
+    doxa.wait_until_embedded()
     return [each["object"]["name"] for each in doxa.ask(HOMES, s=space)["claims"]["nodes"]]
 
 
 def main() -> None:
     """Every case counts, also one that names no home."""
     paths, results, right = sorted((data_folder(__doc__) / "structmemeval" / "state").glob("*.json")), Results(), 0
-    os.environ["DOXA_EMBEDDING_MODEL"] = "none"
     with running_doxa() as doxa:
         for path in paths:
             case = json.loads(path.read_text(encoding="utf-8"))
@@ -43,7 +42,7 @@ def main() -> None:
                 right += 1
             else:
                 print(f"       {path.stem}: {' and '.join(found) or 'no home'}")
-    results.check("the current home", f"{right} of {len(paths)}", right >= 0.8 * len(paths))
+    results.check("the current home", f"{right} of {len(paths)}", right >= 0.9 * len(paths))
     sys.exit(results.missed)
 
 

@@ -1,4 +1,4 @@
-"""Answers from text alone: LongMemEval's updates, additions and single facts, and two fictional years of chat."""
+"""Answers from text alone: LongMemEval's updates, additions and single facts, and four fictional years of chat."""
 
 import argparse
 import json
@@ -169,7 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder with the data sets")
     parser.add_argument("--home", type=Path, help="keep the store here, so that a second run embeds nothing")
-    parser.add_argument("--half", type=int, choices=(1, 2), help="every other question, and one of the chats")
+    parser.add_argument("--half", type=int, choices=(1, 2), help="every other question, and every other chat")
     arguments, results = parser.parse_args(), Results()
     half = slice(arguments.half - 1, None, 2) if arguments.half else slice(None)
     with running_doxa(arguments.home) as doxa:

@@ -147,8 +147,11 @@ def form_of(question: str) -> AnswerForm | None:
 
 
 def asks_for_the_latest(question: str) -> bool:
-    """Whether the latest word on its subject is likely to matter most, whatever its form."""
-    return is_about_speaker(question) and not _FIRST.search(" ".join(words_in(question)))
+    """Whether the latest word on its subject is likely to matter most. For an event or a list, it is not."""
+    form = form_of(question)
+    if not form:
+        return is_about_speaker(question) and (is_yes_or_no(question) or _LATEST.within(words_in(question)))
+    return form.about_speaker and form.which is not Which.FIRST and form.aspect in (Aspect.STATE, Aspect.RUNNING_TOTAL)
 
 
 def is_about_speaker(question: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from doxa.core.text import Value
 from doxa.core.time import Instant
 from doxa.language.answers.clauses import is_own_fact
+from doxa.language.calendar_spans import MONTHS
 from doxa.language.entailment.glosses import BLANK
 from doxa.language.extraction.findings import as_meant
 from doxa.language.extraction.lexicon import Lexicon
@@ -79,7 +80,8 @@ def _fillers(sentence: Sentence, kinds: Collection[str]) -> dict[tuple[int, int,
         while at < len(sentence.words):
             is_phrase = kind in OPEN_KINDS and kind != "name"
             skipped = (kind in OPEN_KINDS and _is_verb(sentence, at)) or (is_phrase and _is_filler(sentence, at))
-            filler = None if skipped else next((each for each in sentence.fillers(kind, at) if each.end > at), None)
+            fillers = [] if skipped or sentence.words[at] in MONTHS else sentence.fillers(kind, at)
+            filler = next((each for each in fillers if each.end > at and not _is_list(sentence, at, each.end)), None)
             if filler and not (_is_no_thing(sentence, at, filler.end) if is_phrase else _ends_a_name(sentence, at)):
                 found.setdefault((at, filler.end, filler.value), set()).add(kind)
             at = max(at + 1, filler.end if filler else 0)
@@ -96,6 +98,13 @@ def _ends_a_name(sentence: Sentence, at: int) -> bool:
     """As the place Buy does in "Best Buy"."""
     is_name = sentence.tokens[at].text[0].isupper()
     return is_name and at > 1 and sentence.tokens[at - 1].text[0].isupper() and sentence.words[at - 1] != "i"
+
+
+def _is_list(sentence: Sentence, at: int, end: int) -> bool:
+    """ "London, Atlanta and Rome" does not start with one place, as "Paris, France" does."""
+    commas = sentence.words[at:end].count(",")
+    goes_on = any(each.text[0].isupper() and each.word != "i" for each in sentence.tokens[end + 1 : end + 3])
+    return commas > 1 or (commas == 1 and sentence.words[end : end + 1] in ((",",), ("and",)) and goes_on)
 
 
 def _is_filler(sentence: Sentence, at: int) -> bool:

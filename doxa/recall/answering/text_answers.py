@@ -71,7 +71,7 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
     if form and not (question.mention.unread and form.depends_on_time):
         _Reading(recalled, text, form, turns).run(reader, wait_seconds)
     is_settled = recalled.text_answer or recalled.path or any(each.stale for each in recalled.hits)
-    if not is_settled and not question.mention.period and asks_for_the_latest(text):
+    if not (is_settled or speakers or question.mention.period) and asks_for_the_latest(text):
         _put_latest_first(recalled, turns)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from doxa.core.time import DAY, parse_time
 from doxa.language.answers.announcements import announcements
-from doxa.language.answers.questions import AnswerType, Aspect, Which, form_of, in_first_person
+from doxa.language.answers.questions import AnswerType, Aspect, Which, asks_for_the_latest, form_of, in_first_person
 from doxa.language.answers.resolution import finding_in, resolve
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import READ_CHARS, Text, windows_in, worth_reading
@@ -63,6 +63,11 @@ def resolved(question, *turns, order=None):
 def test_the_form_of_a_question(question, expected):
     form = form_of(question)
     assert (form and (form.answer_type, form.aspect, form.which)) == expected
+
+
+def test_the_last_word_matters_most_for_a_state_but_not_for_an_event():
+    assert asks_for_the_latest("Where do I park?") and asks_for_the_latest("Do I still swim?")
+    assert not any(map(asks_for_the_latest, ("When did I swim?", "Why did I move?", "Where is Oslo?")))
 
 
 def test_a_question_about_a_speaker_is_put_as_they_would_put_it():

@@ -33,6 +33,8 @@ def mentions(text, kinds=("thing", "place")):
         ("I am all unpacked in Tucson.", ["Tucson"]),
         ("I settled in Bergen, sorry, I mean Oslo.", ["Oslo"]),
         ("I went to Best Buy.", ["Best Buy"]),
+        ("I was in Oslo in March.", ["Oslo"]),
+        ("I flew to London, Atlanta and Rome.", ["London", "Atlanta", "Rome"]),
         ("I hope to live in Rome.", []),
         ("I used to live in Rome.", []),
         ("Rome is lovely.", []),
