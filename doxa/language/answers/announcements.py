@@ -1,6 +1,6 @@
 """Words that put a claim in doubt without answering the question, such as "my first week at Dunmore Labs"."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile, takewhile
 
 from doxa.core.time import DAY, Instant
@@ -23,16 +23,28 @@ _GOES = frozenset("left quit retired died passed shut stepped".split())
 
 
 def announcements(
-    windows: Sequence[Window], value: str, stated_at: Instant, cues: Phrases, form: AnswerForm
+    windows: Sequence[Window],
+    value: str,
+    stated_at: Instant,
+    cues: Phrases,
+    form: AnswerForm,
+    is_place: Callable[[str], bool],
 ) -> Iterator[Finding]:
-    """The sentences that tell of a successor to `value` by one of the `cues`, or of its end. No model reads them."""
+    """The sentences that tell of a successor to `value` by one of the `cues`, or of its end. No model reads them.
+
+    Only a place succeeds a place, so "we moved to Postgres" leaves a home alone.
+    """
+
+    def fits(name: str) -> bool:
+        return not is_place(value) or is_place(name)
+
     for window in windows:
         text, said_at = window.source.text, window.source.observed_at
         for start, end in window.sentences:
             sentence = text[start:end]
             tokens, is_old = tokens_in(sentence), said_at > stated_at + _STILL_NEW
             names_it = set(terms(value)) <= set(terms(sentence))
-            span = _ending(tokens, value) or (None if names_it else _successor(tokens, cues, is_old))
+            span = _ending(tokens, value) or (None if names_it else _successor(tokens, cues, is_old, fits))
             asked = frozenset(terms(value))  # so that "Odalys left" is not taken for news of someone else
             if span and standing_of(sentence, span, said_at, form, asked) is Standing.FACT:
                 yield Finding(window, (start, end), (start + span[0], start + span[1]), Standing.FACT, DOUBTING)
@@ -50,13 +62,13 @@ def _ending(tokens: list[Token], value: str) -> Span | None:
     return None
 
 
-def _successor(tokens: list[Token], cues: Phrases, needs_no_name: bool) -> Span | None:
+def _successor(tokens: list[Token], cues: Phrases, needs_no_name: bool, fits: Callable[[str], bool]) -> Span | None:
     words = tuple(each.word for each in tokens)
     for at in range(len(words)):
         if end := cues.end(words, at):
             name = list(takewhile(_is_name, dropwhile(lambda each: not _is_name(each), tokens[end:])))
             if name and name[0] in tokens[end : end + _TO_THE_NAME]:
-                return name[0].start, name[-1].end
+                return (name[0].start, name[-1].end) if fits(" ".join(each.text for each in name)) else None
             if needs_no_name and ("new" in words[at:end] or words[end - 1] == "as"):
                 return tokens[at].start, tokens[end - 1].end
     return None

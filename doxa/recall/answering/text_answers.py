@@ -7,6 +7,7 @@ from doxa.core.planner.status import Status
 from doxa.core.proposals import pair_mark
 from doxa.core.text import fold_predicate
 from doxa.core.time import BEGINNING, Instant, Period
+from doxa.ingest.extraction.lexicon import english
 from doxa.language.answers.announcements import announcements
 from doxa.language.answers.clauses import Standing, tells_of_change
 from doxa.language.answers.later_mentions import Mention, later_mentions, other_value_in
@@ -29,6 +30,7 @@ from doxa.language.answers.resolution import (
 )
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import Window, worth_reading
+from doxa.language.extraction.lexicon import plain
 from doxa.language.extraction.own_words import MACHINES
 from doxa.language.extraction.tokens import Phrases
 from doxa.language.time_mentions import without_times
@@ -92,6 +94,10 @@ def _mentioning(findings: list[Finding], turns: list[Candidate]) -> list[Candida
     return [each for each in later if each.best and not own.isdisjoint(each.best.terms)]
 
 
+def _is_place(name: str) -> bool:
+    return any(plain(part) in english().places for part in name.split(", "))
+
+
 def _having(turns: list[Candidate], phrases: list[str]) -> list[Candidate]:
     """Those that have all the terms of one of the phrases, by what the search has read of them."""
     wanted = [own for each in phrases if (own := set(terms(each)))]
@@ -121,7 +127,7 @@ class _Reading:
             last_stated = max(each.observed_at for each in evidence)
             windows = [each for each in windows if each.source.observed_at > last_stated]
             value, cues = claim_text.target(path[0]), Phrases("|".join(self._cues(path[0])))
-            findings += announcements(windows, value, last_stated, cues, self._form)
+            findings += announcements(windows, value, last_stated, cues, self._form, _is_place)
             changes = [each for each in windows if tells_of_change(each.own_text, ending_only=False)]
             findings += self._other_values(reader, later_mentions(changes, value, last_stated))
         if chosen := worth_reading(windows, self._text, self._form):
