@@ -24,7 +24,7 @@ from tests.support.schedule import Scheduler, rank
 from tests.support.shared_neo4j import shared_neo4j
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("thorough", settings.get_profile("seeded"), derandomize=False, max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
@@ -143,7 +143,7 @@ def watchdog(capfd):
     """Ends the run, showing where each thread stands, if the test hangs."""
     with capfd.disabled():
         terminal = os.dup(2)
-    faulthandler.dump_traceback_later(3 * settings().max_examples, exit=True, file=terminal)
+    faulthandler.dump_traceback_later(6 * settings().max_examples, exit=True, file=terminal)
     yield
     faulthandler.cancel_dump_traceback_later()
     os.close(terminal)

@@ -95,7 +95,7 @@ def test_a_field(populated, type, name, seed):
     ask(populated, type, name, seed, dry=True)
 
 
-@pytest.mark.parametrize("seed", range(settings().max_examples // 100))
+@pytest.mark.parametrize("seed", range(max(1, settings().max_examples // 100)))
 def test_what_is_stored_can_be_read_and_verifies(database, seed):
     memory, choose = populate(database), random.Random(seed)
     before = memory.revision

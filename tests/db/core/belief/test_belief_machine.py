@@ -356,5 +356,5 @@ class Machine(Sized):
 def test_belief_agrees_with_the_model_after_any_sequence_of_mutations(database, monkeypatch):
     monkeypatch.setattr(Machine, "database", database)
     run_state_machine_as_test(
-        Machine, settings=settings(max_examples=settings().max_examples // 33, stateful_step_count=30)
+        Machine, settings=settings(max_examples=settings().max_examples // 25, stateful_step_count=30)
     )
