@@ -145,6 +145,11 @@ class Ontology:
     def predicate(self, spelling: str) -> Predicate | None:
         return self.spellings.get(fold_predicate(spelling))
 
+    def is_single_valued(self, predicate: str) -> bool:
+        """Whether a subject has one value of it at a time. One that the ontology does not know has any number."""
+        known = self.predicate(predicate)
+        return known is not None and known.role in self.single_valued
+
     def value_key(self, property: str, value: Value | None) -> str:
         """What stands for a value in a triple. All spellings of a class are one value."""
         if isinstance(value, str) and property in self.class_valued:

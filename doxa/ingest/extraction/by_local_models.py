@@ -85,10 +85,8 @@ class LocalModels:
     def _guesses(
         self, text: str, said_at: Instant, by_rules: Sequence[ClaimInput], vocabulary: Vocabulary
     ) -> list[guesses.Guess]:
-        kinds, lists = (
-            {kind for each in vocabulary.glosses for kind in each.kinds},
-            phrasebook(vocabulary.ontology).lists,
-        )
+        kinds = {kind for each in vocabulary.glosses for kind in each.kinds}
+        lists = phrasebook(vocabulary.ontology).lists
         mentions = list(mentions_in(text, said_at, kinds, english(), lists))
         vectors = vocabulary.vectors | _embedded(self.runner, [each.context for each in mentions])
         found = guesses.likeliest(mentions, vocabulary.glosses, lambda one, other: float(vectors[one] @ vectors[other]))
@@ -115,11 +113,6 @@ def _embedded(runner: Runner, texts: list[str]) -> dict[str, Vector]:
     return {text: numpy.asarray(vector, numpy.float32) for text, vector in zip(texts, vectors, strict=True)}
 
 
-def _is_single_valued(predicate: str, ontology: Ontology) -> bool:
-    known = ontology.predicate(predicate)
-    return known is not None and known.role in ontology.single_valued
-
-
 def _worth_checking(
     text: str, speaker: str, by_rules: Sequence[ClaimInput], vocabulary: Vocabulary
 ) -> list[tuple[ClaimInput, tuple[str, str]]]:
@@ -129,17 +122,15 @@ def _worth_checking(
     """
     hypotheses = {each.predicate: each.hypothesis for each in vocabulary.glosses}
     hypotheses |= {each.predicate: each.example for each in vocabulary.glosses[::-1] if each.example != each.hypothesis}
-    sentences, found = (
-        own_sentences(without_quotations(text)) if by_rules else [],
-        list[tuple[ClaimInput, tuple[str, str]]](),
-    )
+    sentences = own_sentences(without_quotations(text)) if by_rules else []
+    found: list[tuple[ClaimInput, tuple[str, str]]] = []
     for claim in by_rules:
         holds = claim.subject == speaker and claim.end is None and not claim.negated and claim.confidence is None
         if (
             holds
             and claim.span
             and claim.predicate in hypotheses
-            and _is_single_valued(claim.predicate, vocabulary.ontology)
+            and vocabulary.ontology.is_single_valued(claim.predicate)
         ):
             hypothesis = filled(hypotheses[claim.predicate], str(claim.object or claim.value))
             first, last = claim.span  # one that runs over two sentences holds a correction, and is left alone
@@ -155,5 +146,5 @@ def _claim(guess: guesses.Guess, chance: float, text: str, speaker: str, ontolog
     object, value = (None, mention.value) if gloss.takes_value else (str(mention.value), None)
     claim = ClaimInput(speaker, gloss.predicate, object, value, quote=quote)
     claim.span = mention.sentence
-    claim.sure = guess.is_sure(chance, _is_single_valued(gloss.predicate, ontology))
+    claim.sure = guess.is_sure(chance, ontology.is_single_valued(gloss.predicate))
     return claim

@@ -20,8 +20,8 @@ def is_decided(write: Write, claim: ClaimInput, since_revision: int) -> bool:
     """Whether a claim that it would repeat or end was last changed by a decision, made after that revision."""
     if since_revision == write.revision - 1 or not write.entities.stored(claim.subject):
         return False
-    known, target = write.ontology.predicate(claim.predicate), fold(str(claim.object or claim.value))
-    ends_others = known is not None and known.role in write.ontology.single_valued
+    target = fold(str(claim.object or claim.value))
+    ends_others = write.ontology.is_single_valued(claim.predicate)
     where = ClaimFilter(claim.subject, claim.predicate, statuses=frozenset(Status))
     revisions = {
         each.revision

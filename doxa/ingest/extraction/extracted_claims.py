@@ -122,8 +122,7 @@ class ExtractedClaims:
         say "Japan" or "France", that is no news. And a model may pick "Tarn" from talk of Tarn Mill.
         """
         write, claim = self._write, copy(draft.claim)
-        known = write.ontology.predicate(claim.predicate)
-        if not (claim.object and known and known.role in write.ontology.single_valued):
+        if not (claim.object and write.ontology.is_single_valued(claim.predicate)):
             return draft
         line = _line(claim)
         if line not in self._held and write.entities.stored(claim.subject):

@@ -76,17 +76,17 @@ class Checks:
 
     def _only_describes(self, claim: ClaimInput, sentence: str) -> bool:
         """The entailment model takes "Norwegian" in "my husband is Norwegian" for a name, and would end a marriage."""
-        if not (claim.object and self._has_rivals(claim) and (place := place_of(claim.object, sentence))):
+        if not (
+            claim.object
+            and self._ontology.is_single_valued(claim.predicate)
+            and (place := place_of(claim.object, sentence))
+        ):
             return False
         tokens = tokens_in(sentence)
         first, end = (sum(each.start < edge for each in tokens) for edge in place)
         words = Sentence(sentence, tokens, None, english(), phrasebook(self._ontology).lists)
         before = words.words[max(first - 2, 0) : first]
         return before[-1:] in (("is",), ("'s",)) and "name" not in before and words.describes(first, end)
-
-    def _has_rivals(self, claim: ClaimInput) -> bool:
-        known = self._ontology.predicate(claim.predicate)
-        return known is not None and known.role in self._ontology.single_valued
 
     def _test(self, claim: ClaimInput, sentence: str, start: int) -> _Test:
         """The sentence alone must state it of "someone" or "something", and of a name along with that name's source."""
@@ -133,7 +133,7 @@ class Checks:
         return fold(name) == fold(self._piece.speaker)
 
     def _release(self, claim: ClaimInput, sentence: str) -> None:
-        now, has_rivals = self._piece.observation.observed_at, self._has_rivals(claim)
+        now, has_rivals = self._piece.observation.observed_at, self._ontology.is_single_valued(claim.predicate)
         target = place_of(_target(claim), sentence)
         if claim.object and not target and not self._is_speaker(claim.object):
             # To pick which stored claim ends, or holds against another, would be to decide a conflict.

@@ -21,13 +21,13 @@ _LEAST_MARGIN = -9
 """Lower than for an answer, since a turn that names the old value is known to be on the subject."""
 
 
-class Mention(NamedTuple):
+class LaterMention(NamedTuple):
     window: Window
     """The sentence that names the value, and the one after it."""
     blanked: str
 
 
-def later_mentions(windows: Sequence[Window], value: str, after: Instant) -> list[Mention]:
+def later_mentions(windows: Sequence[Window], value: str, after: Instant) -> list[LaterMention]:
     """The last few. A number is left out, because it could be a number of anything."""
     later = [each for each in windows if each.source.observed_at > after and not numbers_in(value)]
     naming = {each.source.id: each for each in later if mentions(each.own_text, value)}
@@ -40,12 +40,12 @@ def later_mentions(windows: Sequence[Window], value: str, after: Instant) -> lis
             blanked = re.sub(
                 r"\w+", lambda word: word[0] if own.isdisjoint(terms(word[0])) else " " * len(word[0]), window.text
             )
-            found.append(Mention(window, blanked))
+            found.append(LaterMention(window, blanked))
     return found
 
 
 def other_value_in(
-    mention: Mention, span: Span, margin: float, form: AnswerForm, asked: frozenset[str]
+    mention: LaterMention, span: Span, margin: float, form: AnswerForm, asked: frozenset[str]
 ) -> Finding | None:
     """It is never sure enough to be the answer. `span` is what the reader picked from the blanked text."""
     window, text = mention.window, mention.blanked[slice(*span)]

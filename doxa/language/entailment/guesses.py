@@ -19,8 +19,10 @@ POSSIBLE = 0.6
 REFUTED = 0.01
 """Below this, a claim that the rules found goes to quarantine."""
 OF_ONE_SENTENCE = 5
+"""The most guesses that the slow model is asked about for one sentence."""
 _LEAST_LIKENESS = 0.34
 _NARROW_KIND = 0.25
+"""Added to the likeness of a mention of a narrow kind."""
 
 Likeness = Callable[[str, str], float]
 """Of a mention's context and a filled example."""

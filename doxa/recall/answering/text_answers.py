@@ -10,7 +10,7 @@ from doxa.core.time import BEGINNING, Instant, Period
 from doxa.ingest.extraction.lexicon import english
 from doxa.language.answers.announcements import announcements
 from doxa.language.answers.clauses import Standing, tells_of_change
-from doxa.language.answers.later_mentions import Mention, later_mentions, other_value_in
+from doxa.language.answers.later_mentions import LaterMention, later_mentions, other_value_in
 from doxa.language.answers.questions import (
     AnswerForm,
     Aspect,
@@ -167,7 +167,7 @@ class _Reading:
         )
         return self._with_ends_of_claims([each for each in found if each])
 
-    def _other_values(self, reader: Reader, mentions: list[Mention]) -> list[Finding]:
+    def _other_values(self, reader: Reader, mentions: list[LaterMention]) -> list[Finding]:
         spans = reader.read(self._text, [each.blanked for each in mentions]) if mentions else None
         asked = frozenset(terms(self._text))
         found = (
