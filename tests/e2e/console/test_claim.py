@@ -1,0 +1,55 @@
+"""A claim in the console, and changing it."""
+
+from playwright.sync_api import expect
+
+from tests.support.console import button, moved, region
+
+
+def test_a_claim_shows_its_grounds_and_is_canonized_corrected_and_retracted(page, visit, memory):
+    claim = moved(memory)
+    memory.mutate("support", claim=claim, by=memory.add("Ada", "speaks", "Italian"))
+    memory.mutate("rebut", claim=claim, by=memory.observe("Her post comes back.", "postman"), weight=0.1)
+    visit(f"claim/{claim}")
+    expect(page.locator("blockquote")).to_have_text("😀 Big news: I moved to Rome in 2020, at last.")
+    expect(page.locator("mark")).to_have_text("moved to Rome")
+    expect(page.get_by_role("list", name="For")).to_contain_text("Ada speaks Italian")
+    expect(page.get_by_role("list", name="Against")).to_contain_text("Her post comes back")
+    expect(page.locator(".unmet")).to_have_text(["At least 2 sourcesHas 1"])
+    expect(button(page, "Canonize")).to_be_disabled()
+
+    memory.add("Ada", "livesIn", "Rome", 2020, source="registry")
+    button(page, "Canonize").click()
+    page.keyboard.type("Checked\n")
+    expect(region(page, "Versions").locator(".span.CANONICAL")).to_be_visible()
+    assert memory.read("commits", "agent reason", first=1) == [{"agent": "console", "reason": "Checked"}]
+
+    button(page, "Correct").click()
+    page.get_by_label("Object").fill("Milan")
+    page.get_by_label("True from").fill("soon")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("'soon' is not a time")
+    page.get_by_label("True from").fill("2021")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Ada lives in Milan")
+    corrected = [("Oslo", 2010, 2021), ("Milan", 2021, None)]
+    assert memory.timeline(predicate="livesIn") == corrected
+
+    button(page, "Retract").click()
+    page.keyboard.press("Enter")
+    expect(page.locator(".facts .tag")).to_have_text("retracted")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".facts .tag")).to_have_text("provisional")
+    assert memory.timeline(predicate="livesIn") == corrected
+
+
+def test_a_correction_keeps_the_namesake_the_value_and_the_open_end(page, visit, memory):
+    memory.add("Al", "hasBalance", value=1, subjectKey="first")
+    claim = memory.add("Al", "hasBalance", None, 2010, value=2**53 + 1, subjectKey="second")
+    later = memory.add("Al", "hasBalance", None, 2020, value=5, subjectKey="second")
+    visit(f"claim/{claim}")
+    button(page, "Correct").click()
+    page.get_by_label("True from").fill("2011")
+    page.keyboard.press("Enter")
+    expect(page.locator(".facts")).to_contain_text("2011 – 2020")
+    memory.mutate("retract", claim=later)
+    assert memory.timeline(subject="second") == [(2**53 + 1, 2011, None)]
