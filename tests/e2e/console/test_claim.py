@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.console import button, moved, region
+from tests.support.memory import said
 
 
 def test_a_claim_shows_its_grounds_and_is_canonized_corrected_and_retracted(page, visit, memory):
@@ -19,7 +20,7 @@ def test_a_claim_shows_its_grounds_and_is_canonized_corrected_and_retracted(page
 
     memory.add("Ada", "livesIn", "Rome", 2020, source="registry")
     button(page, "Canonize").click()
-    page.keyboard.type("Checked\n")
+    page.get_by_label("Reason").press_sequentially("Checked\n")
     expect(region(page, "Versions").locator(".span.CANONICAL")).to_be_visible()
     assert memory.read("commits", "agent reason", first=1) == [{"agent": "console", "reason": "Checked"}]
 
@@ -35,6 +36,7 @@ def test_a_claim_shows_its_grounds_and_is_canonized_corrected_and_retracted(page
     assert memory.timeline(predicate="livesIn") == corrected
 
     button(page, "Retract").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Ada lives in Milan since 2021")
     page.keyboard.press("Enter")
     expect(page.locator(".facts .tag")).to_have_text("retracted")
     page.get_by_role("button", name="Undo").click()
@@ -42,7 +44,7 @@ def test_a_claim_shows_its_grounds_and_is_canonized_corrected_and_retracted(page
     assert memory.timeline(predicate="livesIn") == corrected
 
 
-def test_a_correction_keeps_the_namesake_the_value_and_the_open_end(page, visit, memory):
+def test_a_correction_keeps_the_namesake_the_value_the_open_end_the_evidence_and_the_quarantine(page, visit, memory):
     memory.add("Al", "hasBalance", value=1, subjectKey="first")
     claim = memory.add("Al", "hasBalance", None, 2010, value=2**53 + 1, subjectKey="second")
     later = memory.add("Al", "hasBalance", None, 2020, value=5, subjectKey="second")
@@ -53,3 +55,15 @@ def test_a_correction_keeps_the_namesake_the_value_and_the_open_end(page, visit,
     expect(page.locator(".facts")).to_contain_text("2011 – 2020")
     memory.mutate("retract", claim=later)
     assert memory.timeline(subject="second") == [(2**53 + 1, 2011, None)]
+
+    guess = said("Bo", "livesIn", "Rome", 2020, quote="in Rome", epistemicType="HYPOTHESIZED")
+    held = memory.record(observations=[{"text": "Bo may be in Rome.", "source": "chat", "claims": [guess]}])
+    visit(f"claim/{held['claims'][0]['id']}")
+    expect(page.locator("mark")).to_have_text("in Rome")
+    button(page, "Correct").click()
+    page.get_by_label("True from").fill("2019")
+    page.keyboard.press("Enter")
+    expect(page.locator(".notice")).to_contain_text("Corrected: Bo lives in Rome")
+    expect(page.locator(".facts")).to_contain_text("quarantinedsince 2019")
+    expect(region(page, "Evidence").locator("li:not(.withdrawn)")).to_contain_text(["chatsays since 2019"])
+    expect(region(page, "Evidence").locator("li:not(.withdrawn) mark")).to_have_text("in Rome")

@@ -14,6 +14,15 @@ export function Wording({ claim }) {
     >${" "}<b>${shortened(target(claim), 200)}</b>${claim.context && html` <bdi>(${claim.context})</bdi>`}`;
 }
 
+/** The same as plain text, for a notice or a label. */
+export function sentence(claim) {
+  const words = [claim.subject.name, claim.negated && "not", verb(claim.predicate), target(claim)];
+  return words
+    .filter(Boolean)
+    .map((each) => shortened(each, 60))
+    .join(" ");
+}
+
 export function ClaimLine({ claim }) {
   return html`<span class="line">
     <a href=${meanwhile("claim", claim.id)}><${Wording} claim=${claim} /></a>

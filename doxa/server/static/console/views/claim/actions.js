@@ -1,49 +1,85 @@
 // Correcting, retracting and canonizing a claim.
-import { html, useState } from "../../../vendor/preact.js";
+import { html, useEffect, useState } from "../../../vendor/preact.js";
 import { parseJson, Refusal } from "../../lib/api.js";
+import { readSpace, useLoad } from "../../lib/load.js";
 import { go, href } from "../../lib/route.js";
-import { plain, typed } from "../../lib/words.js";
-import { commit } from "../../lib/write.js";
+import { period, plain, typed } from "../../lib/words.js";
+import { commit, complain } from "../../lib/write.js";
+import { LINE, sentence, Wording } from "../../parts/claims.js";
 import { Dialog, Field, Guarded } from "../../parts/controls.js";
 
 const WAITS = "The claim is protected, so the change waits for review.";
+const CLAIM = `claim(id: $id) { ${LINE} evidence(first: 1000) { validUntil withdrawn } }`;
 const Reason = () => html`<${Field} label="Reason, for the log" name="reason" />`;
 const about = (claim, reason) => ({ claim: ["ID!", claim.id], reason: ["String", reason.trim() || null] });
-const unlessHeld = (done) => (made) => (made.operation === "PROPOSE" ? WAITS : done);
+const saying = (done, claim) => (made) => (made.operation === "PROPOSE" ? WAITS : `${done}: ${sentence(claim)}`);
 
 export function Actions({ claim }) {
   const [Open, setOpen] = useState(null);
   const opening = (dialog) => () => setOpen(() => dialog);
   const [gone, canonical] = [claim.status === "DEPRECATED", claim.status === "CANONICAL"];
   const unmet = !canonical && claim.rules.some((each) => !each.met);
+  const follow = ({ claims: [made] }) => made && go(href("claim", made.id));
   return html`<div class="row">
-    ${claim.status === "QUARANTINED" &&
-      html`<a class="button" href=${href("review", null, { kind: "QUARANTINE", item: claim.id })}>Review</a>`}
+    ${
+      claim.status === "QUARANTINED" &&
+      html`<a class="button" href=${href("review", null, { kind: "QUARANTINE", item: claim.id })}>Review</a>`
+    }
     <${Guarded} scope="WRITE" disabled=${gone} onClick=${opening(Correct)}>Correct<//>
     <${Guarded} scope="WRITE" disabled=${gone} onClick=${opening(Retract)}>Retract<//>
     <${Guarded} scope="REVIEW" class=${canonical ? "" : "primary"} disabled=${unmet}
       title=${unmet ? "It does not meet every rule." : null} onClick=${opening(Canonize)}>
       ${canonical ? "Decanonize" : "Canonize"}
     <//>
-    ${Open && html`<${Open} claim=${claim} close=${opening(null)} />`}
+    ${Open && html`<${Open} id=${claim.id} close=${opening(null)} done=${follow} />`}
   </div>`;
 }
 
-function Retract({ claim, close }) {
-  const submit = ({ reason }) => commit(unlessHeld("Retracted."), "retract", about(claim, reason));
+/**
+ * Makes a dialog that needs only a claim's `id`. It reads the claim once, so that it does not change under the person
+ * who is typing. `close` is called when the dialog has gone, and before that `done`, if given, with the commit.
+ */
+function forClaim(Form) {
+  async function read(id, signal) {
+    const { claim } = await readSpace("$id: ID!", CLAIM, { id }, signal);
+    if (!claim) throw new Refusal("NOT_FOUND", "There is no such claim. It may have been erased.");
+    return claim;
+  }
+  return ({ id, close, done = () => {} }) => {
+    const { data, error, stale } = useLoad((signal) => read(id, signal), [id], false);
+    useEffect(() => {
+      if (!error) return;
+      complain(error);
+      close();
+    }, [error]);
+    return data && !stale && html`<${Form} claim=${data} close=${close} done=${done} />`;
+  };
+}
+
+export const Correct = forClaim(CorrectForm);
+export const Retract = forClaim(RetractForm);
+const Canonize = forClaim(CanonizeForm);
+
+function RetractForm({ claim, close, done }) {
+  const submit = async ({ reason }) =>
+    done(await commit(saying("Retracted", claim), "retract", about(claim, reason), "claims { id }"));
   return html`<${Dialog} title="Retract this claim" action="Retract" submit=${submit} close=${close}>
+    <p><${Wording} claim=${claim} /> <span class="quiet">${period(claim)}</span></p>
     <p>This says that it was never true. Its history stays. If it has only stopped being true, correct its end.</p>
     <${Reason} />
   <//>`;
 }
 
-function Canonize({ claim, close }) {
-  const [undoing] = useState(claim.status === "CANONICAL");
+function CanonizeForm({ claim, close }) {
+  const undoing = claim.status === "CANONICAL";
   const action = undoing ? "Decanonize" : "Canonize";
-  const submit = ({ reason }) => commit(`${action}d.`, action.toLowerCase(), about(claim, reason));
+  const submit = ({ reason }) => commit(saying(`${action}d`, claim), action.toLowerCase(), about(claim, reason));
   return html`<${Dialog} title="${action} this claim" action=${action} submit=${submit} close=${close}>
-    <p>${undoing ? "It stays believed, like any other claim."
-      : "What much weaker sources say against it will then wait for review."}</p>
+    <p>${
+      undoing
+        ? "It stays believed, like any other claim."
+        : "What much weaker sources say against it will then wait for review."
+    }</p>
     <${Reason} />
   <//>`;
 }
@@ -60,8 +96,7 @@ function valueOf(text, original) {
   }
 }
 
-function Correct({ claim: current, close }) {
-  const [claim] = useState(current);
+function CorrectForm({ claim, close, done }) {
   // An end that only follows from a rival must not come back as something that a source has said.
   const ended = claim.evidence.some((each) => !each.withdrawn && each.validUntil === claim.validUntil);
   const shown = claim.object?.name ?? plain(claim.value);
@@ -80,8 +115,7 @@ function Correct({ claim: current, close }) {
     if (target !== undefined)
       Object.assign(to, claim.object ? { object: target } : { value: valueOf(fields.target, claim.value) });
     const given = { ...about(claim, reason), kind: ["AmendKind!", "MISTAKEN"], to: ["Amendment!", to] };
-    const [made] = (await commit(unlessHeld("Corrected."), "amend", given, "claims { id }")).claims;
-    if (made) go(href("claim", made.id));
+    done(await commit(saying("Corrected", claim), "amend", given, "claims { id }"));
   }
   return html`<${Dialog} title="Correct this claim" action="Correct" submit=${submit} close=${close}>
     <p>If only its dates were wrong, it keeps its evidence. Otherwise it is retracted, and this takes its place.</p>
