@@ -15,24 +15,15 @@ from doxa.queries.belief.lineage import places_of_rivals
 from doxa.queries.claims import details
 from doxa.queries.filters import BELIEVED, Parameters, visibility
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.findings import findings
 from doxa.queries.views import ClaimView, predicate_key, view_of
 from doxa.recall.candidates import Candidate, CandidatePool
 from doxa.recall.files import cypher
 from doxa.recall.phrase_similarity import PhraseSimilarity
 from doxa.recall.question import READ_CHARS, Question
-from doxa.store.codec import read_time
-from doxa.store.rows import rows_as
 
 _PARTS = 4
 """Of each kind, no more parts of one text are compared by meaning."""
-
-
-class _Statement(NamedTuple):
-    observation: str
-    claim: str
-    stands: bool
-    stated_end: str | None
-    span: list[int] | None
 
 
 class OutdatedStatement(NamedTuple):
@@ -80,18 +71,12 @@ def outdated_statements(snapshot: Snapshot, candidates: Sequence[Candidate]) -> 
 
 def outdated_in(snapshot: Snapshot, ids: list[str]) -> dict[str, list[OutdatedStatement]]:
     """By observation. One that itself said when something would end is not outdated by that end."""
-    if not ids:
-        return {}
-    statements = rows_as(_Statement, snapshot.run(cypher("observation_statements"), ids=ids))
-    claims = details.claims_by_id(snapshot, [(each.claim, snapshot.revision) for each in statements])
     found = defaultdict(list)
-    for statement, claim in zip(statements, claims, strict=True):
-        if not claim:
-            continue
-        foretold = statement.stated_end and read_time(statement.stated_end) <= claim.period.end
-        if not statement.stands or (claim.period.end <= snapshot.now and not foretold):
-            span = (statement.span[0], statement.span[1]) if statement.span else None
-            found[statement.observation].append(OutdatedStatement(claim, span))
+    for each in findings(snapshot, ids):
+        end = each.claim.period.end
+        foretold = each.stated_end is not None and each.stated_end <= end
+        if not each.ending and (not each.stands or (end <= snapshot.now and not foretold)):
+            found[each.observation].append(OutdatedStatement(each.claim, each.span))
     return dict(found)
 
 

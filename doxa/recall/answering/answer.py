@@ -44,6 +44,7 @@ class Answer(NamedTuple):
     earlier: Sequence[Quotation] = ()
     alone: str = ""
     """The answer without what it rests on."""
+    grounds: Sequence[ClaimView] = ()
 
 
 def answer(recalled: Recalled) -> Answer:
@@ -179,7 +180,10 @@ def _from_claims(recalled: Recalled, path: list[ClaimView], facts: list[ClaimVie
     key = list({each.id: each for each in (*path, *others, *taken.held, *facts)}.values())
     shown = key[: max(_FACTS, len(path))]
     hops = path if len(path) > 1 else []
-    return Answer(text, taken.verdict, confidence, shown, Basis.CLAIMS, taken, rivals, hops, alone=alone)
+    grounds = [*path, *others[:_FACTS]]
+    return Answer(
+        text, taken.verdict, confidence, shown, Basis.CLAIMS, taken, rivals, hops, alone=alone, grounds=grounds
+    )
 
 
 def _ambiguous_entities(question: Question, claim: ClaimView) -> Iterator[tuple[EntityView, int]]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import strawberry
 from strawberry.types.nodes import SelectedField, Selection
 
-from doxa.core.errors import bad_input, unavailable
+from doxa.core.errors import unavailable
 from doxa.core.ids import Kind, is_id
 from doxa.core.text import check_filled
 from doxa.core.time import Time
@@ -17,10 +17,8 @@ from doxa.queries.belief.position import position as find_position
 from doxa.queries.claims import details, pairs, timelines, totals
 from doxa.queries.claims.pages import claim_page
 from doxa.queries.log import commits
-from doxa.queries.texts import observations, sessions
 from doxa.queries.traversal.paths import traverse
 from doxa.queries.traversal.shortest_paths import shortest_paths
-from doxa.queries.views import position
 from doxa.resolvers.context import Info
 from doxa.resolvers.reads.space_analytics import SpaceAnalytics
 from doxa.resolvers.reads.space_consolidation import SpaceConsolidation
@@ -29,6 +27,7 @@ from doxa.resolvers.reads.space_imports import SpaceImports
 from doxa.resolvers.reads.space_ontology import SpaceOntology
 from doxa.resolvers.reads.space_recall import SpaceRecall
 from doxa.resolvers.reads.space_snapshots import SpaceSnapshots
+from doxa.resolvers.reads.space_texts import SpaceTexts
 from doxa.resolvers.types import judgements, results
 from doxa.resolvers.types.claims_and_commits import (
     Claim,
@@ -42,11 +41,10 @@ from doxa.resolvers.types.claims_and_commits import (
     connections_of,
 )
 from doxa.resolvers.types.erasure import Residues, residues_of
-from doxa.resolvers.types.evidence import observations_of
 from doxa.schema.belief import Source
 from doxa.schema.enums import Allen, Direction, Grouping, Measure, Order, ReviewKind, Status
 from doxa.schema.fields import field
-from doxa.schema.plain import Import, Observation, ObservationConnection, Session
+from doxa.schema.plain import Import
 from doxa.schema.read_inputs import (
     BELIEVED_BY_DEFAULT,
     ClaimFilter,
@@ -66,7 +64,14 @@ Concerning = Annotated[
 
 @strawberry.type(description="One isolated memory, as it stood at one revision.")
 class Space(
-    SpaceEntities, SpaceRecall, SpaceOntology, SpaceConsolidation, SpaceAnalytics, SpaceSnapshots, SpaceImports
+    SpaceEntities,
+    SpaceRecall,
+    SpaceOntology,
+    SpaceConsolidation,
+    SpaceAnalytics,
+    SpaceSnapshots,
+    SpaceImports,
+    SpaceTexts,
 ):
     name: str
     revision: int
@@ -171,36 +176,6 @@ class Space(
         return results.Totals(
             groups=[results.Group.of(subjects, objects, each) for each in groups], truncated=truncated
         )
-
-    @field("By id, or by your own key. One that was withdrawn is found by id only.")
-    def observation(self, id: strawberry.ID | None = None, key: str | None = None) -> Observation | None:
-        if key is not None and id is None:
-            found = observations.observation_by_key(self.snapshot, key)
-        elif id is not None and key is None:
-            found = observations.observations_by_id(self.snapshot, [id if is_id(id, Kind.OBSERVATION) else None])[0]
-        else:
-            raise bad_input("observation needs an id or a key. Give exactly one of them.")
-        return observations_of(self.context, [found])[0] if found else None
-
-    @field("In the order in which they happened.")
-    def observations(
-        self, session: str | None = None, first: int = 100, after: str | None = None
-    ) -> ObservationConnection:
-        snapshot, found, more = observations.observation_page(self.snapshot, session, first, after)
-        page_info = results.page_info(
-            snapshot, [position(each.observed_at, each.id) for each in found], more, bool(after)
-        )
-        return ObservationConnection(nodes=observations_of(self.context, found), page_info=page_info)
-
-    @field("The latest first.")
-    def sessions(self, first: int = 100, skip: int = 0) -> list[Session]:
-        found = sessions.sessions(self.snapshot, first, skip)
-        self.context.spend(len(found))
-        return [Session.of(each) for each in found]
-
-    @strawberry.field
-    def session(self, name: str) -> Session | None:
-        return next(map(Session.of, sessions.sessions(self.snapshot, 1, name=name)), None)
 
     @field("Newest first. For the next page, give the last one's revision as `before`.")
     def commits(self, first: int = 100, before: int | None = None, entity: Concerning = None) -> list[Commit]:

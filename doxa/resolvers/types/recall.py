@@ -105,7 +105,8 @@ class Answer:
     quotation: Quotation | None = strawberry.field(description="For an answer from text, where it stands.")
     earlier: list[Quotation] = strawberry.field(description="The answers that it has replaced, the latest first.")
     position: Position | None
-    facts: list[Claim] = strawberry.field(description="The key claims. Each has its evidence.")
+    grounds: list[Claim] = strawberry.field(description="The claims that `text` gives as the answer.")
+    facts: list[Claim] = strawberry.field(description="The key claims, also of the hits. Each has its evidence.")
     conflicts: list[Claim] = strawberry.field(description="The rivals of the position taken, or a claim in doubt.")
     path: list[Claim] = strawberry.field(description="For a question of several hops, from the entity named.")
     texts: strawberry.Private[HitTexts]
@@ -155,8 +156,8 @@ class Recall:
     def answer(self) -> Answer:
         number, found = joint_answer([each.recalled for each in self.texts], self.has_own)
         context, snapshot = self.context, self.texts[number].recalled.pool.snapshot
-        facts, conflicts, path = across(
-            [found.facts, found.conflicts, found.path], partial(claims_of, context, snapshot)
+        grounds, facts, conflicts, path = across(
+            [found.grounds, found.facts, found.conflicts, found.path], partial(claims_of, context, snapshot)
         )
         return Answer(
             space=snapshot.space,
@@ -167,6 +168,7 @@ class Recall:
             earlier=list(map(Quotation.of, found.earlier)),
             confidence=found.confidence,
             position=position_of(context, snapshot, found.position) if found.position else None,
+            grounds=grounds,
             facts=facts,
             conflicts=conflicts,
             path=path,
