@@ -1,5 +1,7 @@
 """Finding things in the console, and data for it to show."""
 
+import json
+
 from tests.support.memory import said
 from tests.support.processes import eventually
 
@@ -24,3 +26,16 @@ def moved(memory):
     text = "😀 Big news: I moved to Rome in 2020, at last."
     claim = said("Ada", "livesIn", "Rome", 2020, quote="moved to Rome")
     return memory.record(observations=[{"text": text, "source": "chat", "claims": [claim]}])["claims"][0]["id"]
+
+
+def run_in_graphiql(page, query, headers=None):
+    """`page` may be a frame. Gives the result's window."""
+    fill = "(editor, text) => editor.CodeMirror.setValue(text)"
+    page.get_by_label("Query Editor").locator(".CodeMirror").evaluate(fill, query)
+    eventually(
+        lambda: page.locator("body").evaluate("() => sessionStorage['graphiql:query']") == query
+    )  # it has parsed it
+    if headers:
+        page.locator(".graphiql-editor-tool .CodeMirror").last.evaluate(fill, json.dumps(headers))
+    page.get_by_role("button", name="Execute query").click()
+    return page.get_by_label("Result Window")

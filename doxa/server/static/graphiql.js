@@ -1,3 +1,6 @@
+import { secret, takeStamp } from "./console/lib/storage.js";
+import { createClient } from "./vendor/graphql-ws.js";
+
 const defaultQuery = `# Ctrl-Enter runs a query. This one reads
 # the fictional data of: doxa serve --demo
 # A key goes under Headers: "Bearer KEY".
@@ -22,17 +25,22 @@ const defaultQuery = `# Ctrl-Enter runs a query. This one reads
 `;
 
 const defaultHeaders = '{\n  "Authorization": ""\n}';
+const socket = `${location.origin.replace("http", "ws")}/graphql`;
 
-// Inside the console, it has the console's key and theme.
-function fetchWithKey(url, options) {
-  const headers = new Headers(options.headers);
-  const secret = sessionStorage.getItem("doxa.key") ?? localStorage.getItem("doxa.key");
-  if (secret && !headers.get("Authorization")) headers.set("Authorization", `Bearer ${secret}`);
-  return fetch(url, { ...options, headers });
+/** With no key under Headers, it uses the console's. */
+function fetcher(request, options) {
+  const given = new Headers(options?.headers);
+  if (!given.get("Authorization")) given.delete("Authorization");
+  if (secret() && !given.has("Authorization")) given.set("Authorization", `Bearer ${secret()}`);
+  const headers = Object.fromEntries(given);
+  const wsClient = createClient({ url: socket, connectionParams: headers, retryAttempts: 0 });
+  const send = GraphiQL.createFetcher({ url: "/graphql", enableIncrementalDelivery: false, wsClient });
+  return send(request, { ...options, headers });
 }
 
+// Its history holds queries and their headers, so that stays in the tab, and goes when anyone signs out.
+takeStamp();
 const forcedTheme = parent.document.documentElement.dataset.theme;
-const fetcher = GraphiQL.createFetcher({ url: "/graphql", enableIncrementalDelivery: false, fetch: fetchWithKey });
 ReactDOM.createRoot(document.getElementById("graphiql")).render(
-  React.createElement(GraphiQL, { fetcher, defaultQuery, defaultHeaders, forcedTheme }),
+  React.createElement(GraphiQL, { fetcher, defaultQuery, defaultHeaders, forcedTheme, storage: sessionStorage }),
 );

@@ -24,6 +24,7 @@ from doxa.store.database import Database
 from doxa.store.migration import prepare
 from doxa.store.settings import Address
 from tests.support.browser import chromium, page_of
+from tests.support.console import button, run_in_graphiql
 from tests.support.listening import TRANSPORTS, Socket, commits, ending, revisions
 from tests.support.memory import Memory, Refused, locked, refused, said
 from tests.support.processes import Served, doxa, ended, eventually
@@ -77,29 +78,62 @@ def service(tmp_path_factory, jars):
         yield server
 
 
-def test_the_console_signs_in_keeps_to_the_scope_and_asks_again_when_the_key_ends(service):
-    secret, memory = issue(service, "viewer", "READ", spaces=["seen"]), using(service, service.admin, "seen")
+def sign_in(page, secret):
+    page.get_by_label("API key").fill(secret)
+    page.keyboard.press("Enter")
+
+
+def stored_by(page):
+    return page.evaluate("JSON.stringify({ ...sessionStorage, ...localStorage })")
+
+
+def test_the_console_keeps_to_the_scope_and_leaves_nothing_for_the_next_key(service):
+    viewer, writer = issue(service, "viewer", "READ", spaces=["seen"]), issue(service, "writer", "WRITE")
+    memory = using(service, service.admin, "seen")
+    claim = memory.add("user", "likes", "tea")
     memory.add("Ada", "likes", "tea", epistemicType="HYPOTHESIZED")
     with chromium() as browser, page_of(browser, service.url) as page:
         page.goto("/#/seen/review")
-        for wrong, words in (("clé 🔑", "not an API key"), (secret[:-1], "Unauthenticated")):
-            page.get_by_label("API key").fill(wrong)
-            page.keyboard.press("Enter")
+        for wrong, words in (("clé 🔑", "not an API key"), (viewer[:-1], "Unauthenticated")):
+            sign_in(page, wrong)
             expect(page.get_by_role("alert")).to_contain_text(words)
-        page.get_by_label("API key").fill(secret)
-        page.keyboard.press("Enter")
+        sign_in(page, viewer)
         expect(page.get_by_role("button", name="Accept")).to_be_disabled()
         page.reload()
         expect(page.get_by_text("Live", exact=True)).to_be_visible()
         memory.add("Ada", "likes", "jam", epistemicType="HYPOTHESIZED")
         expect(page.locator(".item")).to_have_count(2)
+        for view, control in ((f"claim/{claim}", "Retract"), ("profile", "Forget"), ("add", "Add")):
+            page.goto(f"/#/seen/{view}")
+            expect(button(page, control)).to_be_disabled()
+        page.get_by_label("What was said").fill("The viewer's draft")
         page.goto(f"/#/{SECRET}/ask")
         expect(page.get_by_role("alert")).to_contain_text("Forbidden")
-        page.goto("/#/seen/ask")
+        page.goto("/#/seen/add")
         expect(page.get_by_text("Live", exact=True)).to_be_visible()
         memory.run('mutation { revokeKey(key: "viewer") { name } }')
         expect(page.get_by_role("alert")).to_contain_text("revoked")
-        assert page.evaluate("sessionStorage.length + localStorage.length") == 0
+        assert viewer not in stored_by(page)
+
+        sign_in(page, writer)
+        expect(button(page, "Add")).to_be_enabled()
+        expect(page.get_by_label("What was said")).to_be_empty()
+
+        other, asleep = page.context.new_page(), page.context.new_page()
+        asleep.goto("/#/seen/add")
+        sign_in(asleep, writer)
+        asleep.get_by_label("What was said").fill("The writer's draft")
+        asleep.goto("/healthz")  # it keeps its storage, and hears of nothing
+        other.goto("/graphql")
+        query = 'subscription { commits(space: "seen", afterRevision: 2) { revision } }'
+        expect(run_in_graphiql(other, query, bearing(writer))).to_contain_text('"revision": 3')
+        with other.expect_event("load"):
+            button(page, "Sign out").click()
+        asleep.go_back()
+        for tab in (page, asleep):
+            expect(tab.get_by_label("API key")).to_be_visible()
+            assert "doxa." not in stored_by(tab).replace("doxa.stamp", "") and "seen" not in tab.url
+        assert writer not in stored_by(other) and "seen" not in stored_by(other)
 
 
 def test_every_route_needs_a_key_and_tells_nothing_of_another_space(service):

@@ -7,10 +7,13 @@ import { href, route } from "./lib/route.js";
 import { Bar } from "./parts/bar.js";
 import { Notice } from "./parts/notice.js";
 import { Empty, Failure, Loaded } from "./parts/states.js";
-import { Ask } from "./views/ask.js";
+import { Add } from "./views/add/add.js";
+import { Ask } from "./views/ask/ask.js";
 import { Claim } from "./views/claim/claim.js";
 import { Entity } from "./views/entity/entity.js";
+import { Profile } from "./views/profile.js";
 import { Review } from "./views/review.js";
+import { Sessions } from "./views/sessions.js";
 import { SignIn } from "./views/sign-in.js";
 import { NoSpace, Spaces } from "./views/spaces.js";
 
@@ -25,6 +28,9 @@ function later(path, name) {
 
 const VIEWS = new Map([
   ["ask", Ask],
+  ["add", Add],
+  ["profile", Profile],
+  ["sessions", Sessions],
   ["entity", Entity],
   ["graph", Entity],
   ["claim", Claim],
@@ -41,7 +47,7 @@ function Page(props) {
   if (!props.space) return html`<${Spaces} />`;
   if (!View) return html`<${Empty} title="There is no such page"><a href=${href("ask")}>Back to Ask</a><//>`;
   if (space !== props.space || found === undefined) return html`<${Loaded} error=${error} />`;
-  if (!found && props.view !== "operate") return html`<${NoSpace} />`;
+  if (!found && !["add", "operate"].includes(props.view)) return html`<${NoSpace} />`;
   return html`<${View} ...${props} />`;
 }
 

@@ -1,7 +1,7 @@
 // Requests to Doxa, and the key that goes with them.
 import { cell } from "./cell.js";
+import { belongTo, keepSecret, secret } from "./storage.js";
 
-const STORED = "doxa.key";
 const SCOPES = ["READ", "WRITE", "REVIEW", "ADMIN"];
 
 /** `key` describes the API key in use, and is null if keys are off. `locked` asks for one, and `why` says why. */
@@ -15,13 +15,7 @@ export class Refusal extends Error {
 }
 
 export function credentials() {
-  const secret = sessionStorage.getItem(STORED) ?? localStorage.getItem(STORED);
-  return { "Doxa-Agent": "console", ...(secret && { Authorization: `Bearer ${secret}` }) };
-}
-
-export function keepSecret(secret, forGood) {
-  for (const storage of [sessionStorage, localStorage]) storage.removeItem(STORED);
-  if (secret) (forGood ? localStorage : sessionStorage).setItem(STORED, secret);
+  return { "Doxa-Agent": "console", ...(secret() && { Authorization: `Bearer ${secret()}` }) };
 }
 
 export function may(scope) {
@@ -60,5 +54,6 @@ export function graphql(query, variables, signal) {
 }
 
 export async function identify() {
-  session.set({ key: (await graphql("{ ownKey { name scope } }")).ownKey, open: true });
+  const key = (await graphql("{ ownKey { name scope } }")).ownKey;
+  if (!key || belongTo(key.name)) session.set({ key, open: true });
 }

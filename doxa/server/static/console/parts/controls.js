@@ -23,8 +23,9 @@ export function Pager({ name, skip, size, total, more = skip + size < total, als
   const turn = (to) => () => adjust({ [name]: to > 0 ? to : null, ...also });
   return html`<div class="pager">
     <button disabled=${!skip} onClick=${turn(skip - size)}>Previous</button>
-    ${skip < total &&
-      html`<span>${number(skip + 1)}–${number(Math.min(skip + size, total))} of ${number(total)}</span>`}
+    ${
+      skip < total && html`<span>${number(skip + 1)}–${number(Math.min(skip + size, total))} of ${number(total)}</span>`
+    }
     <button disabled=${!more} onClick=${turn(skip + size)}>Next</button>
   </div>`;
 }
@@ -46,6 +47,10 @@ export function Guarded({ scope, disabled, ...rest }) {
 
 export function Field({ label, ...rest }) {
   return html`<label class="field"><span>${label}</span><input autocomplete="off" ...${rest} /></label>`;
+}
+
+export function TextField({ label, ...rest }) {
+  return html`<label class="field"><span>${label}</span><textarea rows="4" dir="auto" ...${rest} /></label>`;
 }
 
 /** A form. `submit` gets its fields; if that fails, the dialog stays and says why. */

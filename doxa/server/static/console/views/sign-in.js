@@ -1,6 +1,7 @@
 import { html, useLayoutEffect, useRef } from "../../vendor/preact.js";
-import { identify, keepSecret, Refusal } from "../lib/api.js";
+import { identify, Refusal } from "../lib/api.js";
 import { useTask } from "../lib/load.js";
+import { keepSecret } from "../lib/storage.js";
 import { Field, useTitle } from "../parts/controls.js";
 import { Failure } from "../parts/states.js";
 

@@ -36,8 +36,11 @@ export function Spaces() {
       ${
         !spaces.length &&
         html`<${Empty} title="There is no memory here yet">
-        <a href=${href("operate", "import", {}, "default")}>Import a file</a>, or start with fictional data:${" "}
-        <code>doxa serve --demo</code>
+        <p>Tell Doxa something, and see what it makes of it. For fictional data, run <code>doxa serve --demo</code>.</p>
+        <div class="row">
+          <a class="button" href=${href("add", null, {}, "default")}>Type something in</a>
+          <a class="button" href=${href("operate", "import", {}, "default")}>Import a file</a>
+        </div>
       <//>`
       }
       <div class="tiles">
@@ -45,8 +48,9 @@ export function Spaces() {
           ({ name, revision, recordedAt }) => html`
           <a class="card" href=${href("ask", null, {}, name)}>
             <h2>${name}</h2>
-            <p class="quiet small">${counted(revision, "commit")}${recordedAt &&
-              html`<br />Last: ${moment(recordedAt)}`}</p>
+            <p class="quiet small">${counted(revision, "commit")}${
+              recordedAt && html`<br />Last: ${moment(recordedAt)}`
+            }</p>
           </a>`,
         )}
       </div>
@@ -62,6 +66,7 @@ export function NoSpace() {
     <p>It appears here as soon as something is recorded in it.</p>
     <div class="row">
       <${Guarded} scope="WRITE" class="primary" onClick=${create}>Create it<//>
+      <a class="button" href=${href("add")}>Type something in</a>
       <a class="button" href=${href("operate", "import")}>Import a file</a>
       <a class="button" href="#/">All spaces</a>
     </div>

@@ -12,7 +12,7 @@ const WAITS = "The claim is protected, so the change waits for review.";
 const CLAIM = `claim(id: $id) { ${LINE} evidence(first: 1000) { validUntil withdrawn } }`;
 const Reason = () => html`<${Field} label="Reason, for the log" name="reason" />`;
 const about = (claim, reason) => ({ claim: ["ID!", claim.id], reason: ["String", reason.trim() || null] });
-const saying = (done, claim) => (made) => (made.operation === "PROPOSE" ? WAITS : `${done}: ${sentence(claim)}`);
+export const saying = (done, claim) => (made) => (made.operation === "PROPOSE" ? WAITS : `${done}: ${sentence(claim)}`);
 
 export function Actions({ claim }) {
   const [Open, setOpen] = useState(null);
@@ -39,7 +39,7 @@ export function Actions({ claim }) {
  * Makes a dialog that needs only a claim's `id`. It reads the claim once, so that it does not change under the person
  * who is typing. `close` is called when the dialog has gone, and before that `done`, if given, with the commit.
  */
-function forClaim(Form) {
+export function forClaim(Form) {
   async function read(id, signal) {
     const { claim } = await readSpace("$id: ID!", CLAIM, { id }, signal);
     if (!claim) throw new Refusal("NOT_FOUND", "There is no such claim. It may have been erased.");
@@ -84,7 +84,7 @@ function CanonizeForm({ claim, close }) {
   <//>`;
 }
 
-function valueOf(text, original) {
+export function valueOf(text, original) {
   if (typeof original === "string") return text;
   try {
     return parseJson(text);
