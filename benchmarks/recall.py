@@ -70,6 +70,10 @@ def locomo_turns(case: dict[str, Any], captions: bool) -> list[dict[str, Any]]:
     ]
 
 
+def locomo_evidence(question: dict[str, Any]) -> set[str]:
+    return {f"D{int(a)}:{int(b)}" for a, b in re.findall(r"D:?(\d+):(\d+)", " ".join(question["evidence"]))}
+
+
 def load_locomo(doxa: Doxa, data: Path, captions: bool) -> list[Question]:
     """A space for each conversation."""
     questions = []
@@ -77,7 +81,7 @@ def load_locomo(doxa: Doxa, data: Path, captions: bool) -> list[Question]:
         space = case["sample_id"] + " without captions" * (not captions)
         doxa.ask(RECORD, s=space, o=locomo_turns(case, captions))
         for each in case["qa"]:
-            if gold := {f"D{int(a)}:{int(b)}" for a, b in re.findall(r"D:?(\d+):(\d+)", " ".join(each["evidence"]))}:
+            if gold := locomo_evidence(each):
                 questions.append(Question(space, each["question"], gold))
     return questions
 

@@ -84,9 +84,8 @@ def load_longmemeval(doxa: Doxa, folder: Path, half: slice) -> Iterator[Case]:
         yield Case(folder.name, space, case["question"], asked_at, [str(case["answer"])], {*gold} - outdated, outdated)
 
 
-def load_chat(doxa: Doxa, path: Path) -> Iterator[Case]:
-    chat = json.loads(path.read_text(encoding="utf-8"))
-    turns = [
+def chat_turns(chat: dict[str, Any]) -> list[dict[str, Any]]:
+    return [
         {
             "text": each["text"],
             "speaker": "user",
@@ -96,7 +95,11 @@ def load_chat(doxa: Doxa, path: Path) -> Iterator[Case]:
         }
         for n, each in enumerate(chat["turns"])
     ]
-    doxa.ask(RECORD, s=path.stem, o=turns, extract=True)
+
+
+def load_chat(doxa: Doxa, path: Path) -> Iterator[Case]:
+    chat = json.loads(path.read_text(encoding="utf-8"))
+    doxa.ask(RECORD, s=path.stem, o=chat_turns(chat), extract=True)
     for each in chat["questions"]:
         current, outdated = (set(map(str, each[name])) for name in ("current", "outdated"))
         kind = f"chat, {each['kind']}"
@@ -107,15 +110,19 @@ def recall(doxa: Doxa, case: Case, read: bool = True) -> Any:
     return doxa.ask(RECALL, s=case.space, q=case.question, at=case.asked_at, read=read)["recall"]
 
 
+def answer_alone(answer: dict[str, Any]) -> str | None:
+    first = _FIRST_SENTENCE.match(answer["text"]) if answer["verdict"] and answer["confidence"] else None
+    return first and first[1]
+
+
 def outcome_of(doxa: Doxa, case: Case) -> Outcome:
     found = recall(doxa, case)
     if found["degradedReason"]:
         raise RuntimeError(found["degradedReason"])
     answer, hits = found["answer"], [each for each in found["hits"] if each["observation"]]
-    first = _FIRST_SENTENCE.match(answer["text"]) if answer["verdict"] and answer["confidence"] else None
     keys = [each["observation"]["key"] for each in hits]
     stale = {key for key, each in zip(keys, hits, strict=True) if each["stale"]}
-    return Outcome(case, first and first[1], answer["confidence"], keys, stale)
+    return Outcome(case, answer_alone(answer), answer["confidence"], keys, stale)
 
 
 def counts_of(outcomes: Sequence[Outcome]) -> Counter[str]:
