@@ -116,5 +116,6 @@ def simulated(neo4j: Address, cache: Path) -> Iterator[tuple[Service, Clock]]:
     settings, clock = ServiceSettings(ModelNames.from_environment(), model_wait_seconds=_WAIT_SECONDS), Clock()
     with Service(neo4j, settings, lambda: RememberingRunner(cache)) as service, patch("time.time_ns", clock):
         service.embedder.load()
+        service.embedder.start = lambda: None  # each life embeds its own space, and no other
         service.reader.start()
         yield service, clock

@@ -96,7 +96,7 @@ def answering(question: Question, arrived: list[str]) -> set[str]:
 
 
 def ask_with_feedback(life: Life, question: str, gold: set[str], mistaken: bool) -> None:
-    """The caller praises the first turn that answers, or else faults the first turn. A mistaken one does the reverse."""
+    """The caller praises the first turn that answers, or else faults the first. A mistaken one does the reverse."""
     found = life.ask(ASK, q=question)["recall"]
     turns = [each for each in found["hits"] if each["observation"]]
     helpful = [each for each in turns if each["observation"]["key"] in gold]

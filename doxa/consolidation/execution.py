@@ -13,13 +13,13 @@ from doxa.consolidation import replay, runs
 from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Gate, Report, StepReport
 from doxa.consolidation.resources import RunResources
-from doxa.consolidation.run_context import PacedConnection, RunContext, RunInterrupted, StepPostponed
+from doxa.consolidation.run_context import AGAIN_AT, PacedConnection, RunContext, RunInterrupted, StepPostponed
 from doxa.consolidation.runs import Run, State
 from doxa.consolidation.steps import STEPS, default_steps
 from doxa.core.errors import DoxaError
 from doxa.core.planner.status import Status
 from doxa.core.proposals import Fate, Proposal, Step
-from doxa.core.time import Instant
+from doxa.core.time import FOREVER, Instant
 from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.transaction import Receipt, run_write
@@ -80,6 +80,9 @@ class Execution:
         snapshot = self._snapshot
         progress: dict[str, object] = {"watermarks": json.dumps(self._watermarks)}
         took_default_steps = set(ended.options.steps) >= set(default_steps())
+        if took_default_steps:
+            wishes = (self._watermarks.get(step.name, {}).get(AGAIN_AT, FOREVER) for step in default_steps())
+            progress["consolidateAgainAt"] = min(wishes, default=FOREVER)
         if ended.report.more:
             progress["consolidatedTo"] = 0  # so that a worker goes on, if whoever ran this does not
         elif took_default_steps and ended.revision in (None, snapshot.revision + 1):

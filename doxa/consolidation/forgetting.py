@@ -51,3 +51,5 @@ def forget(context: RunContext) -> Iterator[Proposal]:
         if tier is not placed.tier:
             why = placed.lasting or f"its retention is {kept:.2f}"
             yield Proposal(Step.FORGET, Move(id, tier.name, why, placed.renewed), f"Move {id} to {tier.name}: {why}")
+    stored = [row["at"] for row in snapshot.run(cypher("next_due"), now=now)]
+    context.again_at([*stored, *(at for _, at in context.due_dates if at is not None)])

@@ -1,7 +1,7 @@
 """What one step of a run works from, and how far it gets."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from doxa.consolidation.files import cypher
 from doxa.consolidation.resources import RunResources
 from doxa.consolidation.runs import Run
 from doxa.core.access import Caller, Scope
-from doxa.core.time import Instant
+from doxa.core.time import FOREVER, Instant
 from doxa.queries.claims.details import known_claims
 from doxa.queries.filters import BELIEVED
 from doxa.queries.snapshot import Snapshot
@@ -21,6 +21,7 @@ AUTHOR = "consolidation"
 WINDOW = 2_000
 """A step reads whole commits until it has this many new claims and observations. The rest is for the next run."""
 GROWTH = 0.1
+AGAIN_AT = "againAt"
 _COMMITS_AT_ONCE = 20
 _REST, _LONGEST_REST_SECONDS = 3, 2.0
 
@@ -84,6 +85,10 @@ class RunContext:
     notes: list[str] = field(default_factory=list)
     due_dates: list[tuple[str, Instant | None]] = field(default_factory=list)
     """When forgetting should next look at each of these memories, if ever."""
+
+    def again_at(self, times: Iterable[Instant]) -> None:
+        """Asks for a run at the first of these times, even if nothing is written. It replaces the step's last wish."""
+        self.watermark[AGAIN_AT] = min(times, default=FOREVER)
 
     def changes(self, name: str = "revision") -> Changes:
         """What has changed since the watermark of that name, up to about `WINDOW` ids. It moves the watermark on."""

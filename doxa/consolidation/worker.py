@@ -32,8 +32,6 @@ POLL_SECONDS = 2.0
 SETTLED, OVERDUE = 3 * SECOND, 60 * SECOND
 """Merges that a write calls for are proposed once the space has been quiet for the first, or last had them looked for
 the second ago."""
-_DAILY_STEPS = {Step.FORGET, Step.SYNTHESIZE, Step.CANONIZE}
-"""Time alone gives these something to do, so with one of them every idle space gets a run each day."""
 
 
 def idle_minutes() -> float | None:
@@ -134,14 +132,14 @@ class Worker:
         now, quiet_since = clock(), None
         if self._idle_minutes is not None:
             quiet_since = stored_time(now - int(self._idle_minutes * 60 * SECOND))
-        daily_since = now - DAY if _DAILY_STEPS.intersection(self._steps) else -1
         with self._resources.database.connect() as connection:
             statement = cypher("spaces_with_work")
             (found,) = connection.run(
                 statement,
                 space=SHARED,
                 quietSince=quiet_since,
-                dailySince=daily_since,
+                now=now,
+                dailySince=now - DAY,
                 settledSince=stored_time(now - SETTLED) if Step.IDENTITIES in self._steps and quiet_since else None,
                 overdueSince=now - OVERDUE,
             )

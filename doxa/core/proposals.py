@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any, NamedTuple, get_args
 
-from doxa.core.forgetting_curve import Tier
 from doxa.core.text import hash_of
 from doxa.core.time import Instant
 
@@ -142,8 +141,8 @@ class Proposal(NamedTuple):
 
     @property
     def alters_recall(self) -> bool:
-        moves = isinstance(self.change, Move) and self.change.tier == Tier.COLD.name
-        return moves or isinstance(self.change, Tune | Rate | Release | Extract)
+        """Fading does not count, since a faded memory is still found by a question that asks for it."""
+        return isinstance(self.change, Tune | Rate | Release | Extract)
 
     @property
     def mark(self) -> str | None:

@@ -108,6 +108,7 @@ class Candidate:
     current: list[ClaimView] | None = None
     """What holds now in their place, once `staleness.current_of` has been asked."""
     removal: Removal | None = None
+    faded: bool = False
 
     @property
     def stale(self) -> bool:
@@ -332,13 +333,14 @@ class CandidatePool:
         return rows
 
     def _candidate(self, memory: Row) -> Candidate:
+        faded = bool(memory["faded"])
         if "version" in memory:
-            return Candidate(memory["id"], view_of(memory["version"], self.snapshot.revision), None)
+            return Candidate(memory["id"], view_of(memory["version"], self.snapshot.revision), None, faded=faded)
         turn = Turn(
             memory["speakerKey"], memory["session"], memory["position"], memory["tags"] or [], memory["hasClaims"]
         )
         removal = memory["removal"] and Removal(read_time(memory["removal"]["since"]), memory["removal"]["successor"])
-        return Candidate(memory["id"], None, turn, removal=removal)
+        return Candidate(memory["id"], None, turn, removal=removal, faded=faded)
 
     def _passage(self, row: Row) -> Passage:
         cosine = self._model.nearness(row["cosine"]) if self._model and row["cosine"] is not None else 0

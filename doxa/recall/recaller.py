@@ -12,6 +12,7 @@ from doxa.queries.texts.remarks import WEIGHTS, tuned
 from doxa.recall.answering.text_answers import read_turns
 from doxa.recall.candidates import Candidate, CandidatePool, best_first
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
+from doxa.recall.fading import without_faded
 from doxa.recall.graph_activation import GraphActivation
 from doxa.recall.phrase_similarity import PhraseSimilarity
 from doxa.recall.question import READ_CHARS, Question, RecallRequest, read_question
@@ -70,7 +71,7 @@ class Recaller:
         recalled = Recalled(pool, graph, similarity, shortlist[: request.first], weights, degraded)
         if request.read and request.answerable and self.reader.model:
             read_turns(recalled, self.reader, self.model_wait_seconds)
-            recalled.hits = best_first(list({*shortlist, *recalled.hits}))[: request.first]
+        recalled.hits = without_faded(recalled, best_first(list({*shortlist, *recalled.hits})))[: request.first]
         return recalled
 
     def meaning(

@@ -8,7 +8,8 @@ RETURN COLLECT {
   MATCH (s:Space) USING INDEX SEEK s:Space(name)
   WHERE s.name >= '' AND s.hidden IS NULL
   LET seen = coalesce(s.consolidatedTo, 0), last = coalesce(s.consolidatedAt, 0)
-  FILTER s.closedIn > seen OR ($quietSince IS NOT NULL AND (s.revision > seen OR last < $dailySince) AND EXISTS {
+  LET due = last < $dailySince AND coalesce(s.consolidateAgainAt, 0) <= $now
+  FILTER s.closedIn > seen OR ($quietSince IS NOT NULL AND (s.revision > seen OR due) AND EXISTS {
     MATCH (c:Commit {space: s.name, revision: s.revision}) USING INDEX SEEK c:Commit(space, revision)
     WHERE c.recordedAt < datetime($quietSince)
   })

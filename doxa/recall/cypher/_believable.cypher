@@ -1,8 +1,9 @@
-// Keeps the observation `t` if it stands, is not in quarantine and has a source that is trusted. It sets `cold`.
+// Keeps the observation `t` if it stands, is not in quarantine and has a source that is trusted.
+// It sets `cold`, and `move` to what last changed its tier.
 FILTER t.revision <= $revision
-LET cold = coalesce((
+LET move =
 // include queries/last_move
-).tier, '') = 'COLD'
+LET cold = coalesce(move.tier, '') = 'COLD'
 LET o = t
 FILTER NOT
 // include queries/withdrawn

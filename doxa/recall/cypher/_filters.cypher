@@ -1,8 +1,9 @@
 // Keeps the claim or observation `t` if it passes every filter, and sets `memory` to its id with either
-// the claim's `version` or the fields of the observation.
-FILTER $cold OR coalesce((
+// the claim's `version` or the fields of the observation, and whether it has `faded`.
+LET move = CASE WHEN NOT $cold THEN
 // include queries/last_move
-).tier, '') <> 'COLD'
+END
+FILTER coalesce(move.why, '') <> 'archived'
 CALL (t, hop, revision) {
   FILTER t:Claim AND $claims
   WITH t, hop, revision, t.id AS id
@@ -23,7 +24,7 @@ CALL (t, hop, revision) {
   })
   RETURN {id: c.id, version:
   // include queries/version
-  } AS memory
+  } AS fields
   UNION ALL
   FILTER t:Observation AND $observations AND t.space = $space AND t.revision <= revision
   WITH t AS o, t AS said, false AS named, hop, revision
@@ -62,5 +63,6 @@ CALL (t, hop, revision) {
     } OR (fitting > 0 AND 'QUARANTINED' IN hop.statuses))
   RETURN o {.id, .speakerKey, .session, .position, .tags, hasClaims: EXISTS { (o)<-[:FOUND_IN]-() }, removal:
   // include queries/removal
-  } AS memory
+  } AS fields
 }
+LET memory = fields {.*, faded: move.tier = 'COLD'}

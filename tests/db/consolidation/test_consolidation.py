@@ -112,20 +112,20 @@ def test_changes_that_would_reach_a_canonical_claim_by_a_cascade_are_held(memory
 
 
 def test_the_gate_holds_a_run_that_would_make_recall_worse(memory, monkeypatch):
-    useful, useless = observe(memory, "The kiln fires at 1,200 degrees.", "The kiln is blue.")
+    useful, _ = observe(memory, "The kiln fires at 1,200 degrees.", "The kiln is blue.")
     recall = memory.recall("kiln degrees", "id")["id"]
     memory.service.recall_log.flush()
     memory.mutate("feedback", about=useful, helpful=True, recall=recall)
-    proposing(monkeypatch, Proposal(Step.COMPACT, Move(useless, "COLD", "idle"), "Move"))
+    proposing(monkeypatch, Proposal(Step.COMPACT, Tune("weights", {"KEYWORDS": 1}), "Tune"))
     run = consolidate(memory, "COMPACT")
     assert (run["state"], run["gate"]) == ("DONE", {"recalls": 1, "before": 1, "after": 1})
-    proposing(monkeypatch, Proposal(Step.COMPACT, Move(useful, "COLD", "idle"), "Move"))
+    proposing(monkeypatch, Proposal(Step.COMPACT, Tune("weights", {"KEYWORDS": -9}), "Tune"))
     run = consolidate(memory, "COMPACT")
-    assert (run["state"], run["gate"]["after"], fates(run)) == ("HELD", 0, {"HELD": 1}) and memory.hits("kiln")
+    assert (run["state"], fates(run)) == ("HELD", {"HELD": 1}) and "1,200" in memory.hits("kiln degrees")[0]
     (item,) = memory.queue("id reason")
-    assert "from 1.000 to 0.000" in item["reason"]
+    assert "from 1.000 to 0.631" in item["reason"]
     memory.mutate("accept", item=item["id"])
-    assert not memory.hits("kiln")
+    assert "blue" in memory.hits("kiln degrees")[0]
 
 
 def test_weights_are_learned_from_feedback_and_versioned(memory):
@@ -144,15 +144,6 @@ def test_weights_are_learned_from_feedback_and_versioned(memory):
     memory.mutate("rollBackRun", run=run["id"])
     assert memory.read("recallWeights", "revision standing") == [{"revision": run["revision"], "standing": False}]
     assert memory.hits("topic3")[0] != "topic3 yes"
-
-
-def test_worse_weights_do_not_pass_the_gate(memory, monkeypatch):
-    useful, _ = observe(memory, "The kiln fires at 1,200 degrees.", "The kiln is blue.")
-    recall = memory.recall("kiln degrees", "id")["id"]
-    memory.service.recall_log.flush()
-    memory.mutate("feedback", about=useful, helpful=True, recall=recall)
-    proposing(monkeypatch, Proposal(Step.COMPACT, Tune("weights", {"KEYWORDS": -9}), "Tune"))
-    assert consolidate(memory, "COMPACT")["state"] == "HELD" and not memory.read("recallWeights", "revision")
 
 
 def test_a_closed_session_and_an_idle_space_each_call_for_one_run(memory, monkeypatch):

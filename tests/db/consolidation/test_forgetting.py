@@ -1,7 +1,10 @@
 """Fading, tiers, pins and the archive."""
 
+import time
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
+from doxa.consolidation.worker import Worker
 from tests.support.agents import Agent
 from tests.support.consolidating import consolidate, observe
 from tests.support.memory import refused, said
@@ -29,11 +32,13 @@ def test_what_is_unused_sinks_and_still_answers_exact_and_historical_queries(mem
     forget(memory, 40)
     assert tiers(memory, tea, note, used) == ["WARM", "WARM", "HOT"] and memory.hits("Ada tea", trace=False)
     run = forget(memory, 110)
-    assert tiers(memory, tea, note, used) == ["COLD", "COLD", "HOT"] and not memory.hits("Ada tea")
+    assert tiers(memory, tea, note, used) == ["COLD", "COLD", "HOT"]
     assert memory.timeline(None) == [("tea", 2020, None)] and memory.read("expand", "", id=note)
-    for asked in ({"includeCold": True}, {"when": {"at": "2021"}}, {"snapshot": {"revision": run["watermark"]}}):
-        assert "tea" in memory.hits("Ada tea", trace=False, **asked)
-    assert "tea" in memory.hits("What did Ada like in 2021?", trace=False)
+    assert "tea" in memory.hits("What does Ada like?", trace=False) and len(memory.read("memos", "id")) == 2
+    aside = "Is the studio kiln hot, or is it only tea?"
+    assert "Ada likes tea." not in memory.hits(aside, trace=False)
+    for asked in ({"includeCold": True}, {"when": {"anytime": True}}, {"snapshot": {"revision": run["watermark"]}}):
+        assert "Ada likes tea." in memory.hits(aside, trace=False, **asked)
     moves = memory.read("moves", "tier author", about=tea)
     assert moves == [{"tier": each, "author": "consolidation"} for each in ("COLD", "WARM")]
     memory.mutate("rollBackRun", run=run["id"])
@@ -69,7 +74,19 @@ def test_use_a_new_statement_and_restore_bring_a_memory_back(memory):
     assert tiers(memory, figs, note) == ["HOT", "COLD"]
 
 
-def test_cold_memories_do_not_starve_a_recall(memory):
+def test_an_idle_space_gets_a_run_when_something_is_due_to_fade_and_not_before(memory, monkeypatch):
+    monkeypatch.setenv("DOXA_CONSOLIDATION_STEPS", "forget")
+    (note,), start = observe(memory, "The kiln is hot."), time.time_ns()
+
+    def runs_after(days):
+        monkeypatch.setattr(time, "time_ns", count(start + days * 86_400 * 10**9, 1000).__next__)
+        return len(Worker(memory.service.run_resources, [memory.space]).round())
+
+    assert [runs_after(days) for days in (1, 20, 40, 60)] == [1, 0, 1, 0] and tiers(memory, note) == ["WARM"]
+    assert [runs_after(days) for days in (110, 900)] == [1, 0] and tiers(memory, note) == ["COLD"]
+
+
+def test_archived_memories_do_not_starve_a_recall(memory):
     memory.mutate("archive", "revision", ids=observe(memory, *(f"kiln kiln {n}" for n in range(100))))
     observe(memory, "A long note in which a kiln comes up once among many other words.")
     assert len(memory.hits("kiln")) == 1

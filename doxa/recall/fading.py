@@ -1,0 +1,21 @@
+"""What it costs a memory to have faded: it is a hit only for a question that asks for it."""
+
+from doxa.recall.candidates import Candidate
+from doxa.recall.recalled import Recalled
+from doxa.recall.signal_weights import Signal
+
+ASKED_FOR = 0.7
+"""The share of the best hit's score that a faded memory needs."""
+
+
+def without_faded(recalled: Recalled, best_first: list[Candidate]) -> list[Candidate]:
+    """What the answer quotes stays, and so does what has replaced a stale hit."""
+    least = min(best_first[0].score, ASKED_FOR * best_first[0].score) if best_first else 0
+    return [
+        each
+        for each in best_first
+        if not each.faded
+        or each.score >= least
+        or each.id in recalled.quoted
+        or each.signals.get(Signal.STALENESS, 0) > 0
+    ]
