@@ -84,14 +84,14 @@ def _known(request: Request, id: str) -> Run:
 
 
 def roll_back(request: Request, id: str) -> Job:
-    """It reverts the run's commit. What a reviewer has accepted since is in other commits, and stands."""
+    """Reverts the commit that last applied the run. What a reviewer has accepted since is in others, and stands."""
     request.connection.caller.require(Scope.REVIEW, "Rolling back a run")
     if not (run := _known(request, id)).revision:
         raise conflict(f"Run {id} is {run.state.name} and has made no commit, so there is nothing to roll back.")
-    job = revert.revert_commit(run.revision)
+    revision = run.revision
 
     def stage(write: Write) -> Outcome:
-        runs.update(write.connection, run, None, {"state": State.ROLLED_BACK.name, "leaseUntil": None})
-        return job.stage(write)
+        reapplied_in = _known(request, id).reapplied_in  # read again, now that the space is locked
+        return revert.revert_commit(reapplied_in or revision).stage(write)
 
-    return replace(job, stage=stage, input=id, reviewed=True)
+    return replace(revert.revert_commit(revision), stage=stage, input=id, reviewed=True)

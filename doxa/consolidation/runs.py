@@ -56,6 +56,8 @@ class Run(NamedTuple):
     attempts: int = 0
     revision: int | None = None
     """Of its commit, if it made one."""
+    reapplied_in: int | None = None
+    """The last commit that undid a rollback of it."""
     report: Report = Report()
 
 
@@ -101,7 +103,7 @@ def take(connection: Connection, space: str, lease: str) -> Run | None:
 def update(
     connection: Connection,
     run: Run,
-    lease: str | None,
+    lease: str,
     properties: Mapping[str, object],
     progress: Mapping[str, object] = {},
 ) -> bool:
@@ -145,5 +147,6 @@ def _run_of(row: Row) -> Run:
         finished_at=stored.get("finishedAt"),
         attempts=stored["attempts"],
         revision=stored.get("revision"),
+        reapplied_in=stored.get("reappliedIn"),
         report=report,
     )

@@ -4,7 +4,7 @@ MATCH (r:Run {space: $space, id: $id})
 USING INDEX SEEK r:Run(space, id)
 // include store/lock(r)
 WITH r
-FILTER $lease IS NULL OR r.lease = $lease
+FILTER r.lease = $lease
 SET r.leaseUntil = timestamp() + $millis, r += $run
 CALL () {
   FILTER $progress <> {}

@@ -22,7 +22,8 @@ from doxa.ingest.mutations.imports.snapshots.revert import (
 )
 from doxa.ingest.mutations.ontology_edit import revert_documents
 from doxa.ingest.mutations.revert_identity import undo_identity
-from doxa.queries.log.commits import ImportView, Operation, commits_at, imports
+from doxa.ingest.mutations.revert_runs import update_run_state
+from doxa.queries.log.commits import CommitView, ImportView, Operation, commits_at, imports
 from doxa.queries.texts.notes import versions
 from doxa.store.rows import Row, rows_as
 
@@ -71,7 +72,8 @@ def revert_import(id: str) -> Job:
 
 def _revert(write: Write, revisions: list[int]) -> Outcome:
     """What the commits made live is withdrawn, and what they withdrew comes back. Later commits stand."""
-    _check_allowed(write, revisions)
+    commits = commits_at(write.before, revisions)
+    _check_allowed(write, commits)
     (effects,) = write.connection.run(cypher("effects"), space=write.space, revisions=revisions)
     admitted, withdrawn = effects["admitted"], effects["withdrawn"]
     revert_belief.undo_edges(write, revisions, _of_kind(admitted, Kind.EDGE), _of_kind(withdrawn, Kind.EDGE))
@@ -96,6 +98,8 @@ def _revert(write: Write, revisions: list[int]) -> Outcome:
             undo_identity(write, revision, own["entities"])
     if write.has_changes:
         _revert_corrections(write, revisions)
+        if len(commits) == 1:
+            update_run_state(write, commits[0])
     return Outcome(reverts=revisions)
 
 
@@ -173,8 +177,8 @@ def _undo_nodes(
                 _set_key(write, key["handle"], {"freedIn": None, "restoredIn": write.revision})
 
 
-def _check_allowed(write: Write, revisions: list[int]) -> None:
-    for commit in commits_at(write.before, revisions):
+def _check_allowed(write: Write, commits: list[CommitView]) -> None:
+    for commit in commits:
         if commit.operation is Operation.ERASE:
             raise bad_input(f"Commit {commit.revision} is an erasure, which cannot be undone. Record the facts again.")
         write.connection.caller.require(scope_for(commit.operation), f"Reverting {commit.operation.name}")

@@ -38,6 +38,44 @@ def test_a_run_is_one_commit_that_a_dry_run_foretells_and_a_rollback_undoes(memo
         memory.mutate("rollBackRun", run=again["id"])
 
 
+def test_a_run_is_applied_again_when_its_rollback_is_undone_however_often(memory):
+    observe(memory, *KILN, *TRAIN)
+    run = consolidate(memory)
+
+    def revert(revision, **more):
+        return memory.mutate("revert", "revision", target={"revision": revision}, **more)["revision"]
+
+    def found():
+        return memory.read("run", "state", id=run["id"])["state"], len(summaries(memory))
+
+    for attempt in range(2):
+        rollback = memory.mutate("rollBackRun", "revision", run=run["id"])["revision"]
+        assert not memory.mutate("rollBackRun", "altered", run=run["id"], idempotencyKey=f"{attempt}")["altered"]
+        revert(rollback, dryRun=True)
+        assert found() == ("ROLLED_BACK", 0)
+        undo = revert(rollback)
+        assert found() == ("DONE", 2)
+    revert(undo)
+    assert found() == ("ROLLED_BACK", 0) and not memory.verify()
+
+
+def test_a_rollback_after_an_undo_brings_back_what_the_run_replaced(memory, monkeypatch):
+    (id,) = observe(memory, "The kiln is blue.")
+    for tier in ("WARM", "COLD"):
+        proposing(monkeypatch, Proposal(Step.COMPACT, Move(id, tier, "idle"), "Move"))
+        run = consolidate(memory, "COMPACT")
+    rollback = memory.mutate("revert", "revision", target={"revision": run["revision"]})
+    assert memory.read("run", "state", id=run["id"]) == {"state": "ROLLED_BACK"} and memory.hits("kiln")
+    memory.mutate("revert", target=rollback)
+    assert not memory.hits("kiln")
+    memory.mutate("rollBackRun", run=run["id"])
+    assert memory.read("moves", "tier standing") == [
+        {"tier": "COLD", "standing": False},
+        {"tier": "WARM", "standing": True},
+    ]
+    assert [each["state"] for each in memory.read("runs", "state")] == ["ROLLED_BACK", "DONE"]
+
+
 def test_a_run_reads_only_what_is_new_and_leaves_a_backlog_to_the_next(memory, monkeypatch):
     monkeypatch.setattr("doxa.consolidation.run_context.WINDOW", 3)
     observe(memory, *KILN), observe(memory, *TRAIN)
@@ -122,6 +160,8 @@ def test_the_gate_holds_a_run_that_would_make_recall_worse(memory, monkeypatch):
     proposing(monkeypatch, Proposal(Step.COMPACT, Move(useful, "COLD", "idle"), "Move"))
     run = consolidate(memory, "COMPACT")
     assert (run["state"], run["gate"]["after"], fates(run)) == ("HELD", 0, {"HELD": 1}) and memory.hits("kiln")
+    memory.mutate("revert", target=memory.mutate("rollBackRun", "revision", run=run["id"]))
+    assert memory.read("run", "state", id=run["id"]) == {"state": "HELD"}
     (item,) = memory.queue("id reason")
     assert "from 1.000 to 0.000" in item["reason"]
     memory.mutate("accept", item=item["id"])

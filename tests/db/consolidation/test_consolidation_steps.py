@@ -166,6 +166,11 @@ def test_trust_is_relearned_and_rolled_back(memory):
     run = consolidate(memory)
     assert memory.read("source", "trust", name="c")["trust"] < 0.3 < memory.read("source", "trust", name="a")["trust"]
     assert not consolidate(memory, "TRUST")["revision"]
+    rollback = memory.mutate("rollBackRun", "revision", run=run["id"])
+    assert memory.read("source", "trust", name="c") == {"trust": 0.5} and not memory.verify()
+    memory.mutate("revert", target=rollback)
+    assert memory.read("source", "trust", name="c")["trust"] < 0.3
+    assert memory.read("run", "state", id=run["id"]) == {"state": "DONE"}
     memory.mutate("rollBackRun", run=run["id"])
     assert memory.read("source", "trust", name="c") == {"trust": 0.5} and not memory.verify()
 
