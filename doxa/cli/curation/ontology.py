@@ -196,16 +196,18 @@ def apply(file: Path, name: str | None, encoding: str | None, **options: Any) ->
 
 @_command()
 @click.argument("name")
+@_base_option
 @reason_option
 @dry_run_option
 def remove(**options: Any) -> None:
     """Remove the document NAME."""
-    _edit("removeOntology", {}, **options)
+    _edit("removeOntology", {"baseRevision": "Int"}, **options)
 
 
 @_command()
 @click.argument("name")
 @click.argument("revision", type=int)
+@_base_option
 @reason_option
 @dry_run_option
 def restore(**options: Any) -> None:
@@ -213,7 +215,7 @@ def restore(**options: Any) -> None:
 
     This concerns one ontology document; `doxa restore` loads whole spaces from a backup.
     """
-    _edit("restoreOntology", {"revision": "Int!"}, **options)
+    _edit("restoreOntology", {"revision": "Int!", "baseRevision": "Int"}, **options)
 
 
 @_command()

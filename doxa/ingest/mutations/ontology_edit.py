@@ -52,8 +52,7 @@ def put_ontology(
         shape_flaws(tuple(documents), document)
 
     def stage(write: Write) -> Outcome:
-        if base_revision is not None:
-            _check_unchanged(write, document.name, base_revision)
+        _check_unchanged(write, document.name, base_revision)
         last = next(iter(document_versions(write.before, document.name, 1)), None) if from_folder else None
         if last and (last.until_revision or (not last.from_folder and last.document != document)):
             raise conflict(
@@ -72,7 +71,9 @@ def put_ontology(
     return run_write(request, Job(Operation.PUT_ONTOLOGY, stage, given))
 
 
-def _check_unchanged(write: Write, name: str, base: int) -> None:
+def _check_unchanged(write: Write, name: str, base: int | None) -> None:
+    if base is None:
+        return
     if not 0 <= base < write.revision:
         raise bad_input(
             f"baseRevision is {base}, and the space {shown(write.space)} is at revision {write.revision - 1}. "
@@ -83,7 +84,7 @@ def _check_unchanged(write: Write, name: str, base: int) -> None:
             raise conflict(
                 f"The ontology {shown(name)} was {'removed' if last.until_revision else 'put'} at revision {changed}, "
                 f"after your base revision {base}. See `doxa ontology diff --since {base}`, take that change into "
-                f"your text, and put it with the base revision {changed}."
+                f"account, and try again with the base revision {changed}."
             )
 
 
@@ -94,31 +95,34 @@ def _check_new_terms(before: Ontology, after: Ontology) -> None:
         check_new_name("The class", name)
 
 
-def remove_ontology(name: str) -> Job:
+def remove_ontology(name: str, base_revision: int | None = None) -> Job:
     name = check_name("name", name)
 
     def stage(write: Write) -> Outcome:
+        _check_unchanged(write, name, base_revision)
         current = ontology_documents(write.before)
         if all(each.document.name != name for each in current):
             raise not_found(f"Space {shown(write.space)} has no ontology {shown(name)}. See `doxa ontology list`.")
         _replace(write, current, name, None)
         return Outcome()
 
-    return Job(Operation.REMOVE_ONTOLOGY, stage, name)
+    return Job(Operation.REMOVE_ONTOLOGY, stage, name if base_revision is None else (name, base_revision))
 
 
-def restore_ontology(name: str, revision: int) -> Job:
+def restore_ontology(name: str, revision: int, base_revision: int | None = None) -> Job:
     """Puts the text that the document had at that revision."""
     name = check_name("name", name)
 
     def stage(write: Write) -> Outcome:
+        _check_unchanged(write, name, base_revision)
         then = ontology_documents(write.snapshot(revision)) if revision < write.revision else []
         if not (earlier := next((each for each in then if each.document.name == name), None)):
             raise not_found(f"There was no ontology {shown(name)} at revision {revision}. See `doxa ontology history`.")
         put_document(write, earlier.document, position=earlier.position)
         return Outcome()
 
-    return Job(Operation.PUT_ONTOLOGY, stage, (name, revision))
+    given = (name, revision) if base_revision is None else (name, revision, base_revision)
+    return Job(Operation.PUT_ONTOLOGY, stage, given)
 
 
 def upgrade_ontology() -> Job:

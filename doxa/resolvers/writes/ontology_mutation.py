@@ -18,6 +18,7 @@ _BASE_REVISION = (
     "The `revision` of the document as it was read, or of the space then; 0 for a new document. "
     "If the document has been put or removed since, this is a CONFLICT."
 )
+BaseRevision = Annotated[int | None, strawberry.argument(description=_BASE_REVISION)]
 
 
 @strawberry.type
@@ -29,7 +30,7 @@ class OntologyMutation:
         name: str,
         turtle: Annotated[str, strawberry.argument(description="Turtle, RDF/XML or JSON-LD.")],
         space: str = "default",
-        base_revision: Annotated[int | None, strawberry.argument(description=_BASE_REVISION)] = None,
+        base_revision: BaseRevision = None,
         reason: str | None = None,
         idempotency_key: Retry = None,
         dry_run: bool = False,
@@ -60,12 +61,13 @@ class OntologyMutation:
         info: Info,
         name: str,
         space: str = "default",
+        base_revision: BaseRevision = None,
         reason: str | None = None,
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
-        return run(info, request, ontology_edit.remove_ontology(name))
+        return run(info, request, ontology_edit.remove_ontology(name, base_revision))
 
     @field("Put the text that this ontology document had at that revision.")
     def restore_ontology(
@@ -74,12 +76,13 @@ class OntologyMutation:
         name: str,
         revision: int,
         space: str = "default",
+        base_revision: BaseRevision = None,
         reason: str | None = None,
         idempotency_key: Retry = None,
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
-        return run(info, request, ontology_edit.restore_ontology(name, revision))
+        return run(info, request, ontology_edit.restore_ontology(name, revision, base_revision))
 
     @field("Put what `discoveries` gives in the review queue, but for what has been there before.")
     def discover_ontology(

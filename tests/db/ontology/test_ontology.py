@@ -109,3 +109,18 @@ def test_an_edit_of_a_document_that_has_changed_since_its_base_revision_is_a_con
         with refused("BAD_INPUT", "baseRevision"):
             memory.ontology(":q a owl:FunctionalProperty .", baseRevision=wrong)
     assert memory.ontology(":q a owl:FunctionalProperty .", baseRevision=removed)["revision"] == removed + 1
+
+
+def test_removing_or_restoring_a_document_that_has_changed_since_its_base_revision_is_a_conflict(memory):
+    first, second = (memory.ontology(f":{name} a owl:FunctionalProperty .")["revision"] for name in "pq")
+    memory.add("Ada", "likes", "tea")
+    with refused("CONFLICT", f"was put at revision {second}"):
+        memory.mutate("removeOntology", name="test", baseRevision=first)
+    with refused("CONFLICT", f"was put at revision {second}"):
+        memory.mutate("restoreOntology", name="test", revision=first, baseRevision=first)
+    removed = memory.mutate("removeOntology", name="test", baseRevision=second)["revision"]
+    with refused("CONFLICT", f"was removed at revision {removed}"):
+        memory.mutate("restoreOntology", name="test", revision=first, baseRevision=second)
+    assert (
+        memory.mutate("restoreOntology", name="test", revision=first, baseRevision=removed)["revision"] == removed + 1
+    )

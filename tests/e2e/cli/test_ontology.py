@@ -30,6 +30,8 @@ def test_an_editor_s_loop_at_the_command_line(served, memory, tmp_path, monkeypa
     assert "CONFLICT" in run("apply", file, "--base-revision", 2, status=1)
     assert json.loads(run("show", "cars", "--json"))["revision"] == 3
     assert "Car" in run("show", "--classes") and "rdfs:range :Car ." in run("export")
+    assert "CONFLICT" in run("remove", "cars", "--base-revision", 2, status=1)
+    assert "CONFLICT" in run("restore", "cars", 2, "--base-revision", 2, status=1)
     run("remove", "cars")
     versions = json.loads(run("history", "cars", "--json"))["ontologyHistory"]
     assert [list(each.values()) for each in versions] == [[3, 4], [2, 3]]
