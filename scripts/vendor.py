@@ -11,6 +11,7 @@ PACKAGES = """
     preact@11.3.0 htm@3.1.1 graphql-ws@6.4.3 d3-scale@4.0.3 cytoscape@3.35.1 @fontsource-variable/inter@5.2.8
     @codemirror/view@6.44.3 @codemirror/state@6.7.6 @codemirror/commands@6.11.2 @codemirror/language@6.13.1
     @codemirror/lint@6.9.8 @codemirror/legacy-modes@6.5.5 @lezer/highlight@1.2.5 cytoscape-fcose@2.2.0
+    @codemirror/merge@6.13.0 @codemirror/search@6.7.3
 """.split()  # GraphiQL and React are the last releases that have builds which a page can load without a bundler
 BUNDLER = "esbuild@0.28.2"
 COPIES = [
@@ -38,11 +39,13 @@ BUNDLES = {
         export { cytoscape };
     """,
     "codemirror.js": """
-        export { EditorState, Prec } from "@codemirror/state";
+        export { EditorState, Prec, Text } from "@codemirror/state";
         export { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
         export { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
         export { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
         export { lintGutter, setDiagnostics } from "@codemirror/lint";
+        export { Chunk, unifiedMergeView } from "@codemirror/merge";
+        export { openSearchPanel, search, searchKeymap } from "@codemirror/search";
         export { classHighlighter } from "@lezer/highlight";
         export { turtle } from "@codemirror/legacy-modes/mode/turtle";
         export { cypher } from "@codemirror/legacy-modes/mode/cypher";
