@@ -4,14 +4,18 @@ import { useSpace } from "../../lib/load.js";
 import { adjust, go, here } from "../../lib/route.js";
 import { Table, Tabs, useTitle } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
+import { Document } from "./document.js";
+import { useDraftNames } from "./drafts.js";
 import { Edit } from "./edit.js";
 import { History } from "./history.js";
+import { OpenFile } from "./open-file.js";
 
 const TABS = { edit: "Edit", properties: "Properties", history: "History" };
 const LISTED = 200;
 
 export function Ontology({ space, params }) {
   const loaded = useSpace("", "ontologies { name }");
+  const drafted = useDraftNames(space);
   const tab = Object.hasOwn(TABS, params.tab) ? params.tab : "edit";
   useTitle("Ontology");
   const tabs = Object.entries(TABS).map(([each, text]) => [
@@ -20,7 +24,8 @@ export function Ontology({ space, params }) {
     each === tab,
   ]);
   return html`<${Loaded} ...${loaded}>${({ ontologies }) => {
-    const name = params.document || (ontologies[0]?.name ?? "main");
+    const names = [...new Set([...ontologies.map((each) => each.name), ...drafted])];
+    const name = params.document || (names[0] ?? "main");
     const open = (document) => document && go(here({ document, skip: null, version: null }));
     return html`<div class="stack">
       <div class="heading">
@@ -30,24 +35,33 @@ export function Ontology({ space, params }) {
           html`<div class="row">
           <label class="check">Document
             <select value=${name} onChange=${({ target }) => open(target.value)}>
-              ${[...new Set([...ontologies.map((each) => each.name), name])].map((each) =>
-                html`<option value=${each}>${each}</option>`)}
+              ${[...new Set([...names, name])].map(
+                (each) =>
+                  html`<option key=${each} value=${each}>${each}${drafted.includes(each) && " (draft)"}</option>`,
+              )}
             </select>
           </label>
           <form class="joined"
-            onSubmit=${(event) =>
-            (event.preventDefault(), open(event.target.title.value.trim()), event.target.reset())}>
+            onSubmit=${(event) => (
+              event.preventDefault(),
+              open(event.target.title.value.trim()),
+              event.target.reset()
+            )}>
             <input name="title" class="time" aria-label="The name of another document" placeholder="Another name"
               autocomplete="off" required />
             <button>Open</button>
           </form>
+          <${OpenFile} space=${space} names=${names} drafted=${drafted} />
         </div>`
         }
       </div>
       <${Tabs} label="Ontology" tabs=${tabs} />
-      ${tab === "edit" && html`<${Edit} key=${name} space=${space} name=${name} />`}
-      ${tab === "properties" && html`<${Properties} filter=${params.filter ?? ""} />`}
-      ${tab === "history" && html`<${History} key=${name} name=${name} params=${params} />`}
+      ${
+        tab === "properties"
+          ? html`<${Properties} filter=${params.filter ?? ""} />`
+          : html`<${Document} key=${name} View=${tab === "edit" ? Edit : History} space=${space} name=${name}
+              params=${params} />`
+      }
     </div>`;
   }}<//>`;
 }
