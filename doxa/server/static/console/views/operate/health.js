@@ -5,19 +5,26 @@ import { useLoad } from "../../lib/load.js";
 import { capital, number } from "../../lib/words.js";
 import { Table } from "../../parts/controls.js";
 import { Loaded } from "../../parts/states.js";
+import { ForOperators } from "./for-operators.js";
 
 const TONES = { ok: "good", degraded: "warn" };
 const State = ({ state }) => html`<span class="tag ${TONES[state] ?? "bad"}">${state}</span>`;
 
 export function Health() {
   const health = useLoad((signal) => call("/healthz", { signal }), [], false);
-  const doctor = useLoad((signal) => call("/doctor", { signal }), [], false);
   useEffect(() => {
     const timer = setInterval(health.retry, 5000);
     return () => clearInterval(timer);
   }, []);
   return html`
-    <${Loaded} ...${health}>${({ status, version, embeddingModel, embeddingBacklog = 0, extractionBacklog = 0, degraded }) => html`
+    <${Loaded} ...${health}>${({
+      status,
+      version,
+      embeddingModel,
+      embeddingBacklog = 0,
+      extractionBacklog = 0,
+      degraded,
+    }) => html`
       <dl class="tiles">
         <div class="card"><dt>Status</dt><dd><${State} state=${health.error ? "unavailable" : status} /></dd></div>
         <div class="card"><dt>Version</dt><dd>${version}</dd></div>
@@ -26,7 +33,12 @@ export function Health() {
         <div class="card"><dt>Turns to read for claims</dt><dd>${number(extractionBacklog)}</dd></div>
       </dl>
       ${degraded && html`<p class="small quiet">${degraded}</p>`}`}<//>
-    <section class="card stack" aria-label="Doctor">
+    <${ForOperators} tool="The doctor"><${Doctor} /><//>`;
+}
+
+function Doctor() {
+  const doctor = useLoad((signal) => call("/doctor", { signal }), [], false);
+  return html`<section class="card stack" aria-label="Doctor">
       <div class="row side"><h2>Doctor</h2><button onClick=${doctor.retry}>Check again</button></div>
       <${Loaded} data=${doctor.data} error=${doctor.error}>${({
         checks,
