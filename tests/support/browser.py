@@ -11,8 +11,11 @@ from pathlib import Path
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+"""The shell comes first. The whole browser builds a window for each test, which costs as much as the page in it."""
+NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+FEWER_PROCESSES = ["--disable-gpu", "--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
+FLAGS = [*NO_CALLS_HOME, *FEWER_PROCESSES]
 PATIENCE_MS = 60_000
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -26,7 +29,8 @@ def executable():
     """The machine's own. Failing that, Debian's if this may install it; else None, for the one Playwright fetches."""
     with FileLock(Path(tempfile.gettempdir(), "doxa-chromium.lock")):
         if not on_path() and Path("/etc/debian_version").exists() and os.geteuid() == 0:
-            install = "apt-get update -qq && apt-get install -qq --no-install-recommends chromium fonts-dejavu-core"
+            packages = "chromium-headless-shell fonts-dejavu-core"
+            install = f"apt-get update -qq && apt-get install -qq --no-install-recommends {packages}"
             subprocess.run(install, shell=True, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
         if not on_path():
             subprocess.run([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], check=True)
