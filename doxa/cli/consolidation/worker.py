@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from doxa.cli.common import home_option
+from doxa.cli.server_imports import importing_server
 
 
 @click.command()
@@ -13,9 +14,10 @@ from doxa.cli.common import home_option
 @home_option
 def worker(spaces: tuple[str, ...], home: Path | None) -> None:
     """Consolidate in a process of its own, until it is stopped."""
-    from doxa.server.logs import start_logging
-    from doxa.server.worker_process import run_worker
-    from doxa.store.settings import home_folder
+    with importing_server():
+        from doxa.server.logs import start_logging
+        from doxa.server.worker_process import run_worker
+        from doxa.store.settings import home_folder
 
     start_logging(not sys.stderr.isatty(), False)
     run_worker(home_folder(home), list(spaces))

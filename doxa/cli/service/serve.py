@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from doxa.cli.common import home_option
+from doxa.cli.server_imports import importing_server
 
 
 @click.command()
@@ -25,9 +26,10 @@ from doxa.cli.common import home_option
 @click.option("--on-demand", is_flag=True, hidden=True)
 def serve(home: Path | None, log: str | None, log_requests: bool, **options: Any) -> None:
     """Serve GraphQL, MCP and the console, on a Neo4j of Doxa's own unless DOXA_NEO4J_URI names one."""
-    from doxa.server.logs import start_logging
-    from doxa.server.serve import Options, serve
-    from doxa.store.settings import home_folder
+    with importing_server():
+        from doxa.server.logs import start_logging
+        from doxa.server.serve import Options, serve
+        from doxa.store.settings import home_folder
 
     start_logging(log == "json" if log else not sys.stderr.isatty(), log_requests)
     serve(Options(home_folder(home), **options))

@@ -22,3 +22,13 @@ main()"""
 
 def test_every_command_that_help_lists_is_there():
     assert [each.name for each in commands.commands.values()] == list(commands.commands)
+
+
+def test_the_server_is_imported_without_the_libraries_of_tables_which_can_follow():
+    script = """import gc, sys
+from doxa.cli.server_imports import importing_server
+with importing_server():
+    import doxa.server.serve
+assert not {"pandas", "pyarrow"} & sys.modules.keys() and gc.isenabled()
+import pandas, pyarrow"""
+    subprocess.run([sys.executable, "-c", script], check=True)
