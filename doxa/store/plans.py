@@ -29,6 +29,11 @@ def _as_planned(statement: str) -> str:
     return f"{PREFIX}replan=skip {statement.removeprefix(PREFIX)}"
 
 
+def explained(statement: str) -> str:
+    """Asks for the statement's plan. Neo4j parses each new wording of a statement afresh, so keep to this one."""
+    return f"{PREFIX}EXPLAIN {statement.removeprefix(PREFIX)}"
+
+
 class Plans:
     def __init__(self, send: Callable[[str], bool], clock: Callable[[], float] = time.monotonic) -> None:
         """`send` runs a statement, and says whether that worked."""
@@ -57,7 +62,7 @@ class Plans:
             checked = self._checked.get(statement, used)
             if used < checked and started < checked + TRUSTED_SECONDS / 2:
                 continue  # unused since its last check, which is good for a while yet
-            if self._send(f"{PREFIX}EXPLAIN {statement.removeprefix(PREFIX)}"):
+            if self._send(explained(statement)):
                 self._checked[statement] = self._clock()
             if rest(_REST * (self._clock() - started)):
                 return

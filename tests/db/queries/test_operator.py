@@ -7,6 +7,7 @@ import pytest
 
 from doxa.operations.spaces.contents import PARTS
 from doxa.store.cypher import CypherFiles
+from doxa.store.plans import explained
 from tests.support.memory import refused, said
 
 CYPHER = """query($s: String!, $n: Int! = 1000, $t: Float! = 30) {
@@ -170,7 +171,7 @@ def operators(plan):
 @pytest.mark.parametrize("statement", list(own_statements()))
 def test_no_statement_of_doxa_scans_the_graph(database, statement):
     with database.session() as session:
-        plan = session.run("EXPLAIN " + statement, p={}).consume().plan
+        plan = session.run(explained(statement), p={}).consume().plan
     scans = [each for each in operators(plan) if "Scan" in each[0]]
     if re.search(r"elementId\(\w+\) =", statement):  # it takes no hint, and a near-empty store is scanned instead
         scans = [each for each in scans if "All" not in each[0]]
@@ -190,5 +191,5 @@ def test_no_statement_of_doxa_scans_the_graph(database, statement):
 )
 def test_heads_and_pages_come_from_an_index_in_order(database, name, parts):
     with database.session() as session:
-        plan = session.run("EXPLAIN " + CypherFiles("doxa.queries").load(name, **parts), p={}).consume().plan
+        plan = session.run(explained(CypherFiles("doxa.queries").load(name, **parts)), p={}).consume().plan
     assert not [each for each, _ in operators(plan) if "Top" in each or "Sort" in each]
