@@ -45,5 +45,14 @@ def why_no_loops(irreflexive: Property) -> str:
 
 def takes_text(ontology: Ontology, spelling: str) -> bool:
     """Whether it needs a string, even one that looks like a number."""
+    return not _datatypes(ontology, spelling).isdisjoint(("string", "anyURI"))
+
+
+def takes_date(ontology: Ontology, spelling: str) -> bool:
+    """Whether it needs a day or an instant."""
+    return not _datatypes(ontology, spelling).isdisjoint(("date", "dateTime", "dateTimeStamp"))
+
+
+def _datatypes(ontology: Ontology, spelling: str) -> set[str]:
     roles = ontology.implied_by(known.role) if (known := ontology.predicate(spelling)) else ()
-    return any(datatype in ("string", "anyURI") for each in roles for datatype in ontology[each.property].datatypes)
+    return {datatype for each in roles for datatype in ontology[each.property].datatypes}

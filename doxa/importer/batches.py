@@ -32,7 +32,7 @@ mutation($space: String!, $source: String!, $dry: Boolean!) {
 
 _VOCABULARY = """
 query($space: String!) {
-  space(name: $space) { predicates { name iri spellings takesText } classes { name spellings } }
+  space(name: $space) { predicates { name iri spellings takesText takesDate } classes { name spellings } }
 }"""
 
 
@@ -42,7 +42,9 @@ def vocabulary_of(channel: Channel, space: str) -> Vocabulary:
     predicates = found["predicates"]
     iris = {each["name"]: each["iri"] for each in predicates}
     taking_text = {each["name"] for each in predicates if each["takesText"]}
-    return Vocabulary(_names_by_spelling(predicates), _names_by_spelling(found["classes"]), iris, taking_text)
+    taking_dates = {each["name"] for each in predicates if each["takesDate"]}
+    classes = _names_by_spelling(found["classes"])
+    return Vocabulary(_names_by_spelling(predicates), classes, iris, taking_text, taking_dates)
 
 
 def _names_by_spelling(terms: list[dict[str, Any]]) -> dict[str, str]:

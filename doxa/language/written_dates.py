@@ -36,6 +36,10 @@ _FORMS = [
     )
 ]
 _SHORT_YEAR = re.compile(r"(\d\d?[ ./-](\d\d?|[a-z]{3,9})|[a-z]{3,9})[ ./-]\d\d( .*)?")
+_SHORT_DAY = re.compile(rf"(?P<first>\d\d?)/(?P<second>\d\d?)/\d\d{_CLOCK}", re.ASCII)
+_DATE_CHARS = 80
+_LIKELY_YEARS = frozenset((*range(1000, 2200), 9999))
+"""Databases write the last of these for no end."""
 _GREGORIAN_YEARS = range(1700, 2050)
 """The present is outside these in the Persian and Islamic calendars (14xx), Nepal's (208x) and Thailand's (25xx)."""
 _COMES_FIRST = {"dmy": "day", "mdy": "month"}
@@ -99,15 +103,23 @@ def iso_date(text: str, order: str | None) -> str:
     return iso
 
 
-def is_day_in_other_form(text: str) -> bool:
-    """Whether it names a day as people write one, such as 15/03/2019 or 15 March 2019, and not as ISO 8601 does."""
+def names_day(text: str) -> bool:
+    """Whether a text that could be anything looks like a day, as 15/03/2019 does and the code 45-67-8901 does not.
+
+    `iso_date` may yet refuse it, as it does 03/04/2019, 15/03/19 and 31 June 2019.
+    """
+    if not 6 <= len(text) <= _DATE_CHARS or text.isdigit() or text.isalpha():
+        return False
     plain = _plain(text)
-    if re.match(r"\d{4}-\d\d-\d\d", plain) or not (match := _written_form(plain)):
+    if not (match := _written_form(plain) or _SHORT_DAY.fullmatch(plain)):
         return False
     parts = match.groupdict()
-    if "name" in parts and parts["name"] not in _MONTHS:
-        return False
-    return bool(parts.get("first") or parts.get("day"))
+    if "first" in parts:
+        month, day = sorted((int(parts["first"]), int(parts["second"])))
+    else:
+        month = _MONTHS.get(parts["name"], 0) if "name" in parts else int(parts.get("month") or 0)
+        day = int(parts.get("day") or 0)
+    return 1 <= month <= 12 and 1 <= day <= 31 and ("year" not in parts or int(parts["year"]) in _LIKELY_YEARS)
 
 
 def _written_form(plain: str) -> re.Match[str] | None:

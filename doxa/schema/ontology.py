@@ -7,7 +7,7 @@ from typing import Self
 
 import strawberry
 
-from doxa.core.conformance import takes_text
+from doxa.core.conformance import takes_date, takes_text
 from doxa.core.properties import Ontology
 from doxa.core.time import iso_duration
 from doxa.ontology import checks
@@ -70,6 +70,7 @@ class OntologyPredicate:
     iri: str
     spellings: list[str] = strawberry.field(description=_SPELLINGS)
     takes_text: bool = strawberry.field(description="Its range, or that of a super-property, is string or anyURI.")
+    takes_date: bool = strawberry.field(description="Its range, or that of a super-property, is date or dateTime.")
     expires_after: str | None = strawberry.field(description="How long an open statement lasts, in ISO 8601.")
     phrasings: list[OntologyPhrasing]
 
@@ -82,6 +83,7 @@ class OntologyPredicate:
                 iri=iri,
                 spellings=spellings[name],
                 takes_text=takes_text(ontology, name),
+                takes_date=takes_date(ontology, name),
                 expires_after=_lifetime(ontology, name),
                 phrasings=OntologyPhrasing.all_of(ontology, name),
             )

@@ -17,8 +17,16 @@ class Vocabulary:
     """Of each predicate's name."""
     textual: Collection[str] = ()
     """The names of the predicates whose values must be text."""
+    dated: Collection[str] = ()
+    """The names of those whose values must be days or instants."""
 
     def takes_text(self, predicate: str) -> bool:
-        if not self.textual or len(predicate) > limits.NAME_CHARS:
+        return self._is_among(predicate, self.textual)
+
+    def takes_date(self, predicate: str) -> bool:
+        return self._is_among(predicate, self.dated)
+
+    def _is_among(self, predicate: str, names: Collection[str]) -> bool:
+        if not names or len(predicate) > limits.NAME_CHARS:
             return False
-        return self.predicates.get(fold_predicate(predicate)) in self.textual
+        return self.predicates.get(fold_predicate(predicate)) in names

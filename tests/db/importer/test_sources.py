@@ -183,6 +183,16 @@ def test_rows_with_their_own_keys_and_sources_and_the_memory_servers_file(load, 
     stops("CHANGED_FILE", entity("Rows"), name="memory.jsonl")
 
 
+def test_a_count_of_days_is_refused_where_the_ontology_or_an_earlier_file_shows_dates(memory, load):
+    turtle = HEAD + ":left a owl:DatatypeProperty ; rdfs:range xsd:date ."
+    memory.mutate("putOntology", "revision", name="own", turtle=turtle)
+    mapping = {"column": ["subject=Name"], "value": ["joined=In", "left=Out", "paid=Pay"]}
+    load("Name,In,Out,Pay", "Ada,15/03/2019,,43539", **mapping)
+    assert {each["value"] for each in memory.read("claims", "nodes { value }")["nodes"]} == {"2019-03-15", 43539}
+    joined, left = (each.message for each in load("Name,In,Out,Pay", "Ben,43539,43540,43541").refused)
+    assert "earlier files. '43539' may be" in joined and "the ontology says so of left" in left
+
+
 def test_rdf_may_grow_though_its_blank_nodes_are_new_and_the_release_read_it_otherwise(memory, load, stops):
     ada = {"subject": "ada", "subject_key": f"{EX}ada"}
     rows = [ada | {"predicate": "motto", "value": "Gift"}, ada | {"predicate": "hasSalary", "value": 5}]

@@ -6,14 +6,16 @@ from typing import Any
 
 from doxa.core.errors import DoxaError, bad_input, shown
 from doxa.core.text import fold
+from doxa.core.values import read_date
 from doxa.importer.readers.grid import Grid
 from doxa.importer.readers.input_file import InputFile, Place, ReadOptions, Row, Rows, WideSummary
 from doxa.importer.readers.table import CellReader
+from doxa.importer.readers.wide.date_columns import DATES, date_columns
 from doxa.importer.readers.wide.layout import EVERYDAY_FIELDS, FoundColumn, Layout, is_ignored, layout_of
 from doxa.importer.readers.wide.parts import parts_of
 from doxa.importer.readers.wide.text_columns import NUMBERS, TEXT, VERSIONS, is_named_as_text, text_columns
 from doxa.ingest.commit.rows import DATE_FIELDS, field_named
-from doxa.language.written_dates import is_day_in_other_form
+from doxa.language.written_dates import iso_date, names_day
 from doxa.language.written_values import as_written, is_error_value, looks_numeric
 
 
@@ -33,7 +35,9 @@ def _claims(file: InputFile, grid: Grid, layout: Layout, options: ReadOptions) -
     file.wide = summary = WideSummary(layout.skipped)
     _notice_layout(file, grid, layout, options)
     textual = _textual(file, grid, layout, options)
-    columns = [_Column(grid, each, options, each in textual) for each in layout.claim_columns]
+    untyped = [each for each in layout.claim_columns if each not in textual and _may_hold_dates(each, options)]
+    dated = date_columns(grid, layout, untyped, options)
+    columns = [_Column(grid, each, options, each in textual, dated.get(each)) for each in layout.claim_columns]
     shared_cells = _Cells(grid, options)
     repeats = None if layout.fields.keys() & {*DATE_FIELDS, "context"} else _Repeats(file)
     try:
@@ -56,6 +60,8 @@ def _claims(file: InputFile, grid: Grid, layout: Layout, options: ReadOptions) -
         for found, column in zip(layout.claim_columns, columns, strict=True):
             if found in textual or column.has_number:
                 summary.types[found.mapped] = textual.get(found, NUMBERS)
+            elif column.has_only_days:
+                summary.types[found.mapped] = DATES
             for topic, notice in column.notices.items():
                 file.notices[f"{topic} in {column.name}"] = f"Column {shown(column.name)}: {notice}"
 
@@ -82,10 +88,11 @@ def _textual(file: InputFile, grid: Grid, layout: Layout, options: ReadOptions) 
     Only versions overrule that, since as a number 3.10 would be another one.
     """
     values = [each for each in layout.claim_columns if each.mapped.field == "value" and grid.line]
+    values = [each for each in values if not options.vocabulary.takes_date(each.mapped.predicate)]
     found = {}
     for each in values:
         earlier = options.types.get(each.mapped)
-        if earlier == TEXT or options.vocabulary.takes_text(each.mapped.predicate) or is_named_as_text(each.name):
+        if earlier == TEXT or _is_meant_as_text(each, options):
             found[each] = TEXT
         elif earlier == VERSIONS and options.decimal != "point":
             found[each] = VERSIONS
@@ -96,6 +103,16 @@ def _textual(file: InputFile, grid: Grid, layout: Layout, options: ReadOptions) 
             notice = f"Column {shown(each.name)}: All its values were read as text, since {reason.words}."
             file.notices[f"codes in {each.name}"] = notice
     return found
+
+
+def _is_meant_as_text(column: FoundColumn, options: ReadOptions) -> bool:
+    return options.vocabulary.takes_text(column.mapped.predicate) or is_named_as_text(column.name)
+
+
+def _may_hold_dates(column: FoundColumn, options: ReadOptions) -> bool:
+    """Also in JSON, which has no type for them."""
+    takes_date = options.vocabulary.takes_date(column.mapped.predicate)
+    return column.mapped.field == "value" and (takes_date or not _is_meant_as_text(column, options))
 
 
 class _Cells:
@@ -140,12 +157,21 @@ class _Cells:
 
 
 class _Column(_Cells):
-    def __init__(self, grid: Grid, column: FoundColumn, options: ReadOptions, textual: bool) -> None:
+    def __init__(
+        self, grid: Grid, column: FoundColumn, options: ReadOptions, textual: bool, why_dates: str | None
+    ) -> None:
+        """`why_dates` is the reason to think that it holds dates, if there is one."""
         super().__init__(grid, options, textual)
+        self._why_dates, self._date_order = why_dates, options.date_order
+        self._days = self._others = 0
         self.name, self._column = column.name, column
         self._expects_text = textual or is_named_as_text(column.name)
         self.has_number = False
         self._first_text: tuple[Place, str] | None = None
+
+    @property
+    def has_only_days(self) -> bool:
+        return self._days > 0 == self._others
 
     def claims(self, place: Place, cells: list[Any]) -> Iterator[Row | DoxaError]:
         """The fields that are each claim's own."""
@@ -163,7 +189,9 @@ class _Column(_Cells):
         for number in range(len(parts) or len(keys)):
             claim: Row = {"predicate": predicate}
             try:
-                if parts:
+                if parts and (day := self._day(parts[number])):
+                    claim[field] = day
+                elif parts:
                     claim[field] = self.read(place, field, parts[number])
                 if field == "value" and not self._expects_text:
                     self._notice_type(place, claim[field])
@@ -174,16 +202,25 @@ class _Column(_Cells):
             else:
                 yield claim
 
+    def _day(self, cell: object) -> str | None:
+        """In ISO 8601. None for what is no date, and an error for what may be one but cannot be read as one."""
+        if not self._why_dates or not isinstance(cell, str | int | float):
+            return None
+        if names_day(text := str(cell)):
+            self._days += 1
+            return text if read_date(text) else iso_date(text, self._date_order)
+        self._others += 1
+        try:
+            iso_date(text, self._date_order)
+        except DoxaError as error:
+            raise bad_input(f"The column holds dates, since {self._why_dates}. {error.message}") from None
+        return None
+
     def _notice_type(self, place: Place, value: object) -> None:
         if not isinstance(value, str):
             self.has_number = self.has_number or type(value) in (int, float)
         elif not self._first_text:
             self._first_text = place, value
-            if is_day_in_other_form(value):
-                self.notices["date"] = (
-                    f"On {place}, {shown(value)} was kept as text, so it does not compare as a date. "
-                    "Write the column's dates like 2024-03-15."
-                )
             if self._is_typed and looks_numeric(value):
                 self.notices["text"] = f"On {place}, {shown(value)} was kept as text, which is its type in the file."
         if self.has_number and self._first_text and "text" not in self.notices:

@@ -171,13 +171,40 @@ def test_the_name_the_ontology_and_the_decimal_mark_settle_a_column(tmp_path):
     assert [row["value"] for _, row in rows] == ["about 3", "4"]
 
 
-@pytest.mark.parametrize(
-    "cell, is_reported",
-    [("15/03/2019", True), ("15 March 2019", True), ("2019-03-15", False), ("12 Elm 2019", False), ("May 2019", False)],
-)
-def test_a_day_that_stays_text_is_reported(tmp_path, cell, is_reported):
-    read, notices = values(tmp_path, cell)
-    assert read == [cell] and ("does not compare as a date" in notices) == is_reported
+@pytest.mark.parametrize("cell", ["15/03/2019", "3/15/2019", "15.03.2019", "15 March 2019", "2019/3/15", "2019-03-15"])
+def test_a_day_in_any_form_is_a_date(tmp_path, cell):
+    assert values(tmp_path, cell) == (["2019-03-15"], "")
+    assert triples(tmp_path, json.dumps({"Name": "Ada", "X": cell}), value=["p=X"]) == [("Ada", "p", "2019-03-15")]
+
+
+@pytest.mark.parametrize("cell", ["12 Elm 2019", "May 2019", "45-67-8901", "10-11-4567", "20/30/40", "2011/12"])
+def test_what_names_no_day_stays_text(tmp_path, cell):
+    assert values(tmp_path, cell)[0] == [cell]
+
+
+def test_a_column_of_text_and_a_quoted_cell_keep_their_days_as_written(tmp_path):
+    assert values(tmp_path, "15.03.2019", "03.15.2019", header="Version")[0] == ["15.03.2019", "03.15.2019"]
+    assert values(tmp_path, '"""15/03/2019"""', "16/03/2019 2:30 PM")[0] == ["15/03/2019", "2019-03-16T14:30Z"]
+
+
+def test_the_days_in_a_column_follow_the_order_of_the_file(tmp_path):
+    assert values(tmp_path, "03/04/2019", date_order="dmy")[0] == ["2019-04-03"]
+    (unclear, short, impossible), _ = values(tmp_path, "03/04/2019", "15/03/19", "31 June 2019")
+    assert "either way round. Give --date-order" in unclear and "century" in short and "31 June 2019" in impossible
+    with pytest.raises(DoxaError, match="--date-order is mdy, but line 3"):
+        values(tmp_path, "03/04/2019", "15/03/2019", date_order="mdy")
+    with pytest.raises(DoxaError, match="two orders"):
+        triples(tmp_path, "Name,X,valid_from\nAda,15/03/2019,03/16/2019\n", value=["p=X"])
+
+
+def test_a_count_of_days_is_refused_where_the_cells_or_the_predicate_show_dates(tmp_path):
+    (count, *others), _ = values(tmp_path, "43539", "2019-03-16", "1987", "unknown")
+    assert "since line 3 has '2019-03-16'. '43539' may be a spreadsheet's count of days" in count
+    assert others == ["2019-03-16", 1987, "unknown"]
+    assert values(tmp_path, "43539", "43540.5") == ([43539, 43540.5], "")
+    for content in (saved(workbook(["Name", "X"], ["Ada", 43539])), '{"Name": "Ada", "X": 43539}'):
+        *refusals, sales = triples(tmp_path, content, value=["hasBirthday=X", "startDate=X", "salesToDate=X"])
+        assert [("count of days" in each) for each in refusals] == [True, True] and sales[2] == 43539
 
 
 def test_two_rows_of_one_name_are_reported(tmp_path):
