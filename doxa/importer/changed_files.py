@@ -5,12 +5,10 @@ and a predicate with it, the one that has most of its rows.
 """
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import product
 from typing import Any, NamedTuple
 
 from doxa.core import limits
@@ -18,14 +16,13 @@ from doxa.core.batching import batches
 from doxa.core.entity_names import key_entry, shared_entry
 from doxa.core.errors import DoxaError, shown
 from doxa.core.row_sets import HASH_CHARS, pack_ids, row_hash
-from doxa.core.text import Value, fold, fold_predicate, spelling_key
+from doxa.core.text import fold, fold_predicate
 from doxa.importer.batches import SAMPLE_ROWS
 from doxa.importer.channel import Channel
 from doxa.importer.choices import Choice, must_choose
 from doxa.importer.readers.formats import read_claims
 from doxa.importer.readers.input_file import PIPE, Claims, InputFile, ReadOptions, Rows
 from doxa.importer.readers.vocabulary import Vocabulary
-from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.rows import Ranks
 from doxa.queries.claim_text import day
 from doxa.store.codec import read_time
@@ -33,10 +30,8 @@ from doxa.store.codec import read_time
 Series = dict[str, Any]
 Details = dict[str, Any]
 """Both are as GraphQL gives them."""
-_Shape = tuple[str | None, ...]
 
 _SHOWN = 3
-_BLANK = "_:"
 _HISTORY = """query($space: String!, $source: String!, $name: String!, $fingerprint: String!, $named: Boolean!) {
   space(name: $space) {
     source(name: $source) { name } snapshots(source: $source, first: 1) { importId }
@@ -95,8 +90,6 @@ class _Contents:
     entries: set[str] = field(default_factory=set)
     predicates: set[str] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)
-    shapes: Counter[_Shape] = field(default_factory=Counter)
-    """Of the triples with blank nodes, whose keys are new after any change to the file."""
     has_keys: bool = False
     unread: int = 0
 
@@ -133,7 +126,6 @@ def _read(claims: Claims, default_source: str, vocabulary: Vocabulary) -> _Conte
             contents.sources.add(fold(source))
             contents.has_keys |= bool(claim.key)
             if claim.rdf:
-                contents.shapes.update(_shapes_of(claim))
                 for predicate in _released_names(claim.predicate, vocabulary):
                     content = claim.content(source, released_as=predicate)
                     contents.released.add(row_hash(content, released_ranks.next(content)))
@@ -199,11 +191,11 @@ class _Comparison:
             return None if series["isDefault"] else {"series": series["id"]}
 
         is_again = any(each["hasFile"] for each in related)
-        if not append and (gone := self._without_blanks(missing)):
+        if not append:
             if not is_again:
-                raise self._changed(gone, len(rows[series["id"]]))
+                raise self._changed(missing, len(rows[series["id"]]))
             file.notices["again"] = (
-                f"This file was imported before, but as it is read now it lacks {len(gone):,} of the rows that its "
+                f"This file was imported before, but as it is read now it lacks {len(missing):,} of the rows that its "
                 "source has given. They stay. To end them, import it with --snapshot."
             )
         # A file under another name, or one that is now read in another way, may go on beside the earlier one.
@@ -234,20 +226,6 @@ class _Comparison:
             found = self._channel.ask(_ROWS, **self._scope, ids=page, detailed=True)["importedRows"]
             yield from zip(found["ids"], found["details"], strict=True)
 
-    def _without_blanks(self, missing: list[str]) -> list[str]:
-        """A triple is still there if the file has one that differs only in which blank nodes it has."""
-        if not (shapes := self._contents.shapes.copy()):
-            return missing
-        gone = []
-        for id, row in self._details(missing):
-            candidates = product(*(end["keys"] for end in row["ends"]))
-            own = (_shape(row["predicate"], keys, row["value"]) for keys in candidates)
-            if shape := next((each for each in own if shapes[each]), None):
-                shapes[shape] -= 1
-            else:
-                gone.append(id)
-        return gone
-
     def _changed(self, gone: list[str], total: int) -> DoxaError:
         sample = [_wording(row) for _, row in self._details(gone[:_SHOWN])]
         giver = "this file" if self._names_sources else f"the source {shown(self._source)}"
@@ -265,16 +243,6 @@ class _Comparison:
             notes.append(f"{unread:,} of its claims cannot be read, which may be why. --append --dry-run lists them.")
         details = {"source": self._source, "count": len(gone), "sample": sample}
         return must_choose("CHANGED_FILE", "\n".join(lines), choices, " ".join(notes), **details)
-
-
-def _shapes_of(claim: ClaimInput) -> list[_Shape]:
-    keys = [key or "" for _, key in claim.ends()]
-    return [_shape(claim.predicate, keys, claim.value)] if any(key.startswith(_BLANK) for key in keys) else []
-
-
-def _shape(predicate: str, keys: Sequence[str], value: Value | None) -> _Shape:
-    ends = (None if key.startswith(_BLANK) else key for key in keys)
-    return fold_predicate(_short_name(predicate)), *ends, spelling_key(value)
 
 
 def _wording(row: Details) -> str:

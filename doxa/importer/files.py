@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from datetime import UTC, datetime
+from functools import cache, partial
 from pathlib import Path
 
 from doxa.core.errors import DoxaError, bad_input
@@ -25,6 +26,7 @@ from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.importer.reading import Reading, partial_options, settle_reading
 from doxa.importer.report import Report
 from doxa.importer.snapshots import SnapshotOptions, import_snapshot
+from doxa.importer.stored import has_key_prefix
 from doxa.ingest.commit.screen import check_own_id
 from doxa.language.written_dates import iso_date
 
@@ -118,7 +120,9 @@ class Importer:
         if isinstance(file, Transcript):
             return import_transcript(channel, space, file, self._transcript_options, progress, self._most_listed)
         reading = self._readings.get((file.path, file.name)) or Reading(file, self._options, self._read_options)
-        reading = replace(reading, file=file, read_options=replace(reading.read_options, vocabulary=vocabulary))
+        asks = cache(partial(has_key_prefix, channel, space))
+        read_options = replace(reading.read_options, vocabulary=vocabulary, has_key_prefix=asks)
+        reading = replace(reading, file=file, read_options=read_options)
         if file.ontologies:
             present = carry_ontology(channel, space, file, self._options.dry_run, trusted=not self._options.untrusted)
             reading = replace(reading, read_options=replace(reading.read_options, has_its_ontology=present))

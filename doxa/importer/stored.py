@@ -18,12 +18,18 @@ query($space: String!, $session: String!, $first: Int!, $after: String) {
     observations(session: $session, first: $first, after: $after) { nodes { %s } pageInfo { hasNextPage endCursor } }
   }
 }"""
+_PREFIX = "query($space: String!, $prefix: String!) { space(name: $space) { hasKeyPrefix(key: $prefix) } }"
 _TRY = """
 mutation($space: String!, $rows: JSON!) {
   importObservations(space: $space, name: "keys", fingerprint: "keys", rows: $rows, last: true, dryRun: true) {
     refused { index code }
   }
 }"""
+
+
+def has_key_prefix(channel: Channel, space: str, prefix: str) -> bool:
+    found = channel.ask_if_found(_PREFIX, space=space, prefix=prefix)
+    return bool(found and found["hasKeyPrefix"])
 
 
 def stored_documents(channel: Channel, space: str) -> StoredDocuments:

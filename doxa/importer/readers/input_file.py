@@ -2,7 +2,7 @@
 
 import hashlib
 import tempfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -114,6 +114,8 @@ class ReadOptions:
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     has_its_ontology: bool = False
     """The space has the documents that the file carries."""
+    has_key_prefix: Callable[[str], bool] = lambda _: False
+    """Asks whether the space has an entity whose key starts so."""
     dates_only: bool = False
     """Leaves out a table's other cells, so that a fault in one of them does not hide the dates of its row."""
 

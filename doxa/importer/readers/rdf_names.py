@@ -1,6 +1,5 @@
 """The names and keys that a file's IRIs and blank nodes get."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -12,6 +11,7 @@ from doxa.core import limits
 from doxa.core.classes import name_spelt
 from doxa.core.rdf_form import DEFAULT_GRAPH
 from doxa.core.text import fold_predicate, hash_of
+from doxa.importer.readers.rdf_blanks import Blank, by_cluster, by_file, key_prefix
 from doxa.importer.readers.rdf_graph import Triples
 from doxa.ontology.parsers import BASE
 from doxa.ontology.space_terms import EXPORTED
@@ -41,18 +41,16 @@ def preference(triple: Axiom) -> tuple[bool, bool, int, str]:
 
 
 class Entities:
-    def __init__(self, triples: Triples, source: str) -> None:
+    def __init__(self, triples: Triples, source: str, has_key_prefix: Callable[[str], bool]) -> None:
+        """If the space has the blank nodes of this very file from release 0.1.0, they keep the keys that it gave."""
         self._source = source
-        self._blanks: dict[Node, int] = {}
+        self._scope, self._numbers = by_file(triples, source)
+        self._is_released = bool(self._numbers) and has_key_prefix(key_prefix(self._scope))
+        self._clustered = by_cluster(triples, source) if self._numbers and not self._is_released else {}
         self._blank_graphs: dict[Node, int] = {}
         self._labels: dict[Node, Axiom] = {}
-        for triple in triples:
-            for node in (triple[0], triple[2]):
-                if isinstance(node, BNode):
-                    self._blanks.setdefault(node, len(self._blanks) + 1)
-            if gives_name(triple):
-                self._labels[triple[0]] = min(self._labels.get(triple[0], triple), triple, key=preference)
-        self._scope = self._digest(triples) if self._blanks else ""
+        for triple in filter(gives_name, triples):
+            self._labels[triple[0]] = min(self._labels.get(triple[0], triple), triple, key=preference)
 
     def label(self, node: Node) -> Axiom | None:
         """The triple that gives its name."""
@@ -62,12 +60,13 @@ class Entities:
         if label := self._labels.get(node):
             return str(label[2])
         if isinstance(node, BNode):
-            return f"unnamed {self._scope[:6]}-{self._blanks[node]}"
+            scope, number = self._blank(node)
+            return f"unnamed {scope[:6]}-{number}"
         return local_name(self._iri(node))[: limits.NAME_CHARS]
 
     def key(self, node: Node) -> str:
         if isinstance(node, BNode):
-            return f"_:{self._scope}-{self._blanks[node]}"
+            return self._blank(node).key
         iri = self._iri(node)
         return iri if len(iri) <= limits.NAME_CHARS else f"{iri[: limits.NAME_CHARS - 33]}…{hash_of(iri)}"
 
@@ -75,7 +74,7 @@ class Entities:
         """One that has no IRI belongs to its source."""
         if not isinstance(name, BNode):
             return DEFAULT_GRAPH if name is None else str(name)
-        if name in self._blanks:
+        if name in self._numbers:
             return self.key(name)
         number = self._blank_graphs.setdefault(name, len(self._blank_graphs) + 1)
         return f"_:g{hash_of(self._source, self._scope)[:16]}-{number}"
@@ -85,12 +84,10 @@ class Entities:
         iri = str(node).removeprefix(BASE)
         return self._source + iri if iri[:1] in ("", "#") else iri
 
-    def _digest(self, triples: Triples) -> str:
-        """Of what the file says, so that saving it with other line ends or comments changes no key."""
-        hashed = hashlib.blake2b(ascii(self._source).encode(), digest_size=16)
-        for triple in triples:
-            hashed.update(ascii([self._blanks.get(node) or str(node) for node in triple]).encode())
-        return hashed.hexdigest()
+    def _blank(self, node: Node) -> Blank:
+        if blank := self._clustered.get(node):
+            return blank
+        return Blank(self._scope if self._is_released else hash_of(self._scope), self._numbers[node])
 
 
 def spell_terms(

@@ -54,7 +54,7 @@ def _parse(file: TextFile) -> Parsed:
 class _Reader:
     def __init__(self, file: TextFile, options: ReadOptions, parsed: Parsed) -> None:
         self._file, self._options, self._triples = file, options, Triples(parsed)
-        self._entities = Entities(self._triples, options.defaults.get("source", file.name))
+        self._entities = Entities(self._triples, options.defaults.get("source", file.name), options.has_key_prefix)
         self._statements = Statements(self._triples, self._entities)
         axioms, described = ontology_part(self._triples), self._statements.parts | self._statements.nodes.keys()
         self._data = [each for each in self._triples if self._is_data(each, axioms, described)]

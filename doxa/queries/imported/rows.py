@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.classes import TYPE
+from doxa.core.entity_names import key_entry
 from doxa.core.text import check_filled
 from doxa.queries.files import cypher
 from doxa.queries.filters import name_key
@@ -36,6 +37,10 @@ def overlap(snapshot: Snapshot, entries: Sequence[str], source: str | None) -> O
     wanted = [check_filled("subject", each, limits.TEXT_CHARS) for each in entries]
     (row,) = snapshot.run(cypher("imported_about"), entries=wanted, source=name_key("source", source))
     return Overlap(row["imports"], row["listed"])
+
+
+def has_key_prefix(snapshot: Snapshot, prefix: str) -> bool:
+    return bool(snapshot.run(cypher("key_with_prefix"), prefix=key_entry(check_filled("key", prefix))))
 
 
 def imported_rows(

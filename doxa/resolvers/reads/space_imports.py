@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 
 from doxa.queries.imported.mappings import mappings
-from doxa.queries.imported.rows import imported_rows, overlap
+from doxa.queries.imported.rows import has_key_prefix, imported_rows, overlap
 from doxa.queries.imported.series import series_of
 from doxa.queries.snapshot import Snapshot
 from doxa.resolvers.context import Context
@@ -27,6 +27,10 @@ class SpaceImports:
         found = mappings(self.snapshot, first, skip, source)
         self.context.spend(len(found), sum(len(each.stored()) for each in found.values()))
         return [SourceMapping(source=name, **each._asdict()) for name, each in found.items()]
+
+    @field("Whether an entity's key starts with this text. The importer finds a file's blank nodes by it.")
+    def has_key_prefix(self, key: str) -> bool:
+        return has_key_prefix(self.snapshot, key)
 
     @field("The first step of finding whether a file has changed: the imports that spoke of its subjects.")
     def import_overlap(self, entries: Entries, source: str | None = None) -> ImportOverlap:

@@ -193,15 +193,31 @@ def test_a_count_of_days_is_refused_where_the_ontology_or_an_earlier_file_shows_
     assert "earlier files. '43539' may be" in joined and "the ontology says so of left" in left
 
 
-def test_rdf_may_grow_though_its_blank_nodes_are_new_and_the_release_read_it_otherwise(memory, load, stops):
+def test_rdf_may_grow_and_keep_its_blank_nodes_though_the_release_read_it_otherwise(memory, load, stops):
     ada = {"subject": "ada", "subject_key": f"{EX}ada"}
     rows = [ada | {"predicate": "motto", "value": "Gift"}, ada | {"predicate": "hasSalary", "value": 5}]
     memory.mutate("importClaims", "added", name="a.ttl", fingerprint="old", rows=rows, last=True)
     text = HEAD + ':ada :motto "Gift"@de ; :hasSalary 5 ; :owns [ :wheels 2 ] .'
     assert load(text, name="a.ttl").added == 2
-    load(text, ":ada :owns [ :wheels 3 ] .", name="a.ttl")
-    load(text, ":ada :owns [ :wheels 3 ] ; :age 5 .", name="a.ttl")
-    assert "wheels 3" in stops("CHANGED_FILE", text, ":ada :owns [ :wheels 4 ] ; :age 5 .", name="a.ttl")["sample"][0]
+    assert load(text, ":ada :owns [ :wheels 3 ] .", name="a.ttl").added == 2
+    assert load(text, ":ada :age 5 ; :owns [ :wheels 3 ] .", name="a.ttl").added == 1
+    changed = (text, ":ada :owns [ :wheels 4 ] ; :age 5 .")
+    wheels, owns = sorted(stops("CHANGED_FILE", *changed, name="a.ttl")["sample"], reverse=True)
+    assert "wheels 3" in wheels and "ada owns" in owns
+    stops("CHANGED_FILE", text, ":ada :owns [ :wheels 3 ; :seats 1 ] ; :age 5 .", name="a.ttl")
+    assert len(memory.claims(predicate="owns")) == 2
+
+
+def test_the_blank_nodes_that_the_release_imported_are_not_doubled(memory, load, stops):
+    text, key = HEAD + ":ada :owns [ :wheels 2 ] .", "_:8367b477e5ea21bea2d98acfa55c3001-1"
+    rows = [
+        {"subject": "unnamed", "subject_key": key, "predicate": "wheels", "value": 2},
+        {"subject": "ada", "subject_key": f"{EX}ada", "predicate": "owns", "object": "unnamed", "object_key": key},
+    ]
+    memory.mutate("importClaims", "added", name="a.ttl", fingerprint="old", rows=rows, last=True)
+    again = load(text, name="a.ttl")
+    assert (again.added, again.known) == (0, 2)
+    assert stops("CHANGED_FILE", text, ":ada :age 5 .", name="a.ttl")["count"] == 2
 
 
 def test_a_plain_import_after_snapshots_doubles_nothing_and_stops_for_a_change(memory, load, stops):

@@ -1,6 +1,7 @@
 """RDF instance data as rows."""
 
 import json
+import random
 
 import pytest
 from hypothesis import given
@@ -83,6 +84,36 @@ def test_blank_nodes_and_fragments_belong_to_their_file(tmp_path):
     assert len(keys(text, "one")) == 3 and keys(text, "one") == keys(f"# again\r\n{text}", "one")
     assert not keys(text, "one") & (keys(text, "two") | keys("_:a :q _:b .", "one"))
     assert keys("<#me> :p <two#me> .", "one") == {"one#me", "two#me"}
+
+
+def keyed(folder, *lines):
+    rows = read(folder, HEAD + "\n".join(lines), "one")[0]
+    return {(row["subject_key"], row["predicate"], row.get("object_key") or row["value"]) for row in rows}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [":ada :owns _:a .", "_:a :wheels 2 .", "_:a :part _:b .", "_:b :size 1 .", "_:a :part _:c .", "_:c :size 2 ."],
+        ["_:a :p _:b .", "_:a :p _:c .", "_:b :q _:d .", "_:c :q _:e .", "_:e :r 1 .", "_:d :r 1 ."],
+        ["_:a :p _:b .", "_:b :p _:c .", "_:c :p _:a ."],
+        [":ada :owns _:a .", ":ada :owns _:b .", "_:a :wheels 2 .", "_:b :wheels 2 ."],
+        [f"_:b{n} :p _:b{n + 1} ." for n in range(40)],
+    ],
+    ids=["a tree", "equal branches", "a ring", "twins", "a chain"],
+)
+def test_blank_nodes_keep_their_keys_whatever_the_order_and_the_rest_of_the_file(tmp_path, lines):
+    alone = keyed(tmp_path, *lines)
+    assert len(alone) == len(lines)
+    for seed in range(5):
+        shuffled = [each.replace("_:", "_:x") for each in random.Random(seed).sample(lines, len(lines))]
+        assert alone < keyed(tmp_path, ":ada :owns [ :wheels 9 ] ; :age 5 .", *shuffled)
+
+
+def test_a_blank_node_changes_with_what_is_connected_to_it_but_not_with_its_list(tmp_path):
+    assert keyed(tmp_path, ":ada :owns ([ :n 1 ]) .") < keyed(tmp_path, ":ada :owns ([ :n 2 ] [ :n 1 ]) .")
+    others = (":ada :owns [ :p [ :n 1 ] ] .", ":ben :owns [ :p [ :n 1 ] ] .", ':ada :owns [ :p [ :n "1" ] ] .')
+    assert len(set().union(*(keyed(tmp_path, each) for each in others))) == 9
 
 
 @pytest.mark.filterwarnings("ignore:Parsing weird boolean")
