@@ -19,9 +19,9 @@ SAMPLE_ROWS = 5
 _BATCH_CHARS = 500_000
 _MUTATION = """
 mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!, $notes: ImportNotes,
-         $dry: Boolean!) {
+         $dry: Boolean!, $refused: Int! = 0) {
   importClaims(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, notes: $notes,
-               dryRun: $dry) {
+               dryRun: $dry, refusedCount: $refused) {
     added known refused { index code message } commit { revision importId warnings }
   }
 }"""
@@ -113,7 +113,8 @@ class BatchSender:
                 while last and len(removed) > limits.BATCH_SIZE:
                     self._submit(mutation, [], last=False, removed=list(removed[-limits.BATCH_SIZE :]))
                     removed = removed[: -limits.BATCH_SIZE]
-                closing = {"removed": list(removed), "notes": notes()} if last else {}
+                self.idle_channel()  # so that the refusals of the batch before are counted
+                closing = {"removed": list(removed), "notes": notes(), "refused": report.refused_count} if last else {}
                 self._submit(mutation, batch, last=last and finish, **{name: it for name, it in closing.items() if it})
             self.idle_channel()
         except DoxaError as error:

@@ -4,8 +4,7 @@ A source may have several tables, so the file is compared with one *series* of i
 and a predicate with it, the one that has most of its rows.
 """
 
-import json
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -23,15 +22,14 @@ from doxa.importer.choices import Choice, must_choose
 from doxa.importer.readers.formats import read_claims
 from doxa.importer.readers.input_file import PIPE, Claims, InputFile, ReadOptions, Rows
 from doxa.importer.readers.vocabulary import Vocabulary
+from doxa.importer.row_outlines import stored_outlines
 from doxa.ingest.commit.rows import Ranks
-from doxa.queries.claim_text import day
-from doxa.store.codec import read_time
 
 Series = dict[str, Any]
-Details = dict[str, Any]
-"""Both are as GraphQL gives them."""
+"""As GraphQL gives it."""
 
 _SHOWN = 3
+_BLANK = "_:"
 _HISTORY = """query($space: String!, $source: String!, $name: String!, $fingerprint: String!, $named: Boolean!) {
   space(name: $space) {
     source(name: $source) { name } snapshots(source: $source, first: 1) { importId }
@@ -47,9 +45,9 @@ _SERIES = """query($space: String!, $source: String!, $name: String!, $fingerpri
     }
   }
 }"""
-_ROWS = """query($space: String!, $ids: [ID!], $revisions: [Int!], $source: String, $detailed: Boolean! = false) {
+_ROWS = """query($space: String!, $ids: [ID!], $revisions: [Int!], $source: String) {
   space(name: $space) {
-    importedRows(ids: $ids, revisions: $revisions, source: $source, detailed: $detailed) { ids contents details }
+    importedRows(ids: $ids, revisions: $revisions, source: $source) { ids contents }
   }
 }"""
 
@@ -91,6 +89,7 @@ class _Contents:
     predicates: set[str] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)
     has_keys: bool = False
+    has_blank_subjects: bool = False
     unread: int = 0
 
 
@@ -126,6 +125,7 @@ def _read(claims: Claims, default_source: str, vocabulary: Vocabulary) -> _Conte
             contents.sources.add(fold(source))
             contents.has_keys |= bool(claim.key)
             if claim.rdf:
+                contents.has_blank_subjects |= (key or "").startswith(_BLANK)
                 for predicate in _released_names(claim.predicate, vocabulary):
                     content = claim.content(source, released_as=predicate)
                     contents.released.add(row_hash(content, released_ranks.next(content)))
@@ -178,8 +178,8 @@ class _Comparison:
         return {at for at, each in hashes if each in self._listed or (each in given and at >= SAMPLE_ROWS)}
 
     def edition(self, file: InputFile, append: bool) -> dict[str, object] | None:
-        found: list[Series] = self._channel.ask(_SERIES, **self._about, imports=list(self._imports))["importSeries"]
-        related = [each for each in found if self._is_related(each)]
+        found = self._series(list(self._imports))
+        related = [each for each in found if self._is_related(each)] or self._namesakes(found)
         if not related:
             return {} if any(each["isDefault"] for each in found) else None
         present = self._contents.released.union(self._contents.hashes)
@@ -203,6 +203,17 @@ class _Comparison:
         ids = sorted({id for own in kept.values() for id in own})[: limits.SNAPSHOT_CLAIMS]
         return {"series": series["id"] if goes_on else None, "kept": pack_ids(ids), "appended": append}
 
+    def _series(self, imports: list[str]) -> list[Series]:
+        found: list[Series] = self._channel.ask(_SERIES, **self._about, imports=imports)["importSeries"]
+        return found
+
+    def _namesakes(self, found: list[Series]) -> list[Series]:
+        """A blank node that has changed is another subject, so then only the file's name shows its series."""
+        imports = [id for each in found if each["hasName"] for id in each["imports"]]
+        if not (imports and self._contents.has_blank_subjects):
+            return []
+        return [each for each in self._series(imports) if self._rows(each)]
+
     def _is_related(self, series: Series) -> bool:
         """Any number of files may have rows that name one source. Among those, a file goes by its name."""
         shared = [self._imports[id] for id in series["imports"] if id in self._imports]
@@ -221,13 +232,8 @@ class _Comparison:
             id: it if len(it) == HASH_CHARS else row_hash(it, ranks.next(it)) for id, it in sorted(contents.items())
         }
 
-    def _details(self, ids: Sequence[str]) -> Iterator[tuple[str, Details]]:
-        for page in batches(ids, limits.BATCH_SIZE):
-            found = self._channel.ask(_ROWS, **self._scope, ids=page, detailed=True)["importedRows"]
-            yield from zip(found["ids"], found["details"], strict=True)
-
     def _changed(self, gone: list[str], total: int) -> DoxaError:
-        sample = [_wording(row) for _, row in self._details(gone[:_SHOWN])]
+        sample = [each.words() for each in stored_outlines(self._channel, self._about["space"], gone[:_SHOWN]).values()]
         giver = "this file" if self._names_sources else f"the source {shown(self._source)}"
         lines = [f"Claims that {giver} gave before have changed or gone ({len(gone):,} of {total:,}):"]
         lines += [f"  {each}" for each in sample] + ([f"  and {len(gone) - _SHOWN:,} more"] if gone[_SHOWN:] else [])
@@ -240,14 +246,8 @@ class _Comparison:
         if self._names_sources:
             notes.append("Its rows name their own sources, so --snapshot and --source need --ignore-column source.")
         if unread := self._contents.unread:
-            notes.append(f"{unread:,} of its claims cannot be read, which may be why. --append --dry-run lists them.")
+            notes.append(
+                f"{unread:,} of its claims cannot be read, which may be why. --dry-run with --append lists them."
+            )
         details = {"source": self._source, "count": len(gone), "sample": sample}
         return must_choose("CHANGED_FILE", "\n".join(lines), choices, " ".join(notes), **details)
-
-
-def _wording(row: Details) -> str:
-    subject, *object = (end["name"] for end in row["ends"])
-    target = object[0] if object else json.dumps(row["value"], ensure_ascii=False)
-    dates = (("from", row["validFrom"]), ("until", row["validUntil"]))
-    period = "".join(f" {word} {day(read_time(time))}" for word, time in dates if time)
-    return shown(f"{'not: ' if row['negated'] else ''}{subject} {row['predicate']} {target}") + period

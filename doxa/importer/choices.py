@@ -32,5 +32,6 @@ def must_choose(reason: str, problem: str, choices: Sequence[Choice], note: str 
     width = max(len(each.words()) for each in choices)
     listed = (f"  {each.words():{width}}  {each.meaning}" for each in choices)
     error = conflict("\n".join([problem, "Nothing was stored. Add one of these:", *listed, note]).rstrip())
-    error.details = {"reason": reason, "choices": [each.as_json() for each in choices], **details}
+    listed_choices = [each.as_json() for each in choices]
+    error.details = {"reason": reason, "summary": problem.rstrip(), "choices": listed_choices, "note": note, **details}
     return error

@@ -25,9 +25,9 @@ from doxa.importer.stored_documents import StoredDocuments
 SHOWN_FIELDS = ("session", "speaker", "observedAt", "text", "paths")
 _MUTATION = """
 mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!, $dry: Boolean!,
-         $extract: Boolean!, $removed: [ID!]) {
+         $extract: Boolean!, $removed: [ID!], $refused: Int! = 0) {
   importObservations(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, dryRun: $dry,
-                     extract: $extract, removed: $removed) {
+                     extract: $extract, removed: $removed, refusedCount: $refused) {
     added known stale refused { index code message }
     commit { revision importId warnings observations { id } claims { id } }
   }

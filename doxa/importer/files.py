@@ -9,6 +9,7 @@ from pathlib import Path
 from doxa.core.errors import DoxaError, bad_input
 from doxa.core.text import check_filled, check_name, fold
 from doxa.core.time import parse_time, rfc3339
+from doxa.importer import mappings
 from doxa.importer.batches import import_rows
 from doxa.importer.carried_ontology import carry_ontology
 from doxa.importer.changed_files import RowsToSend, compare_with_earlier
@@ -20,7 +21,7 @@ from doxa.importer.read_options import read_options_of
 from doxa.importer.readers.conversations.observations import Attribution
 from doxa.importer.readers.conversations.turns import Format, Transcript
 from doxa.importer.readers.documents.opening import observed_format, open_observed
-from doxa.importer.readers.formats import check_file, open_file, read_claims, read_rows
+from doxa.importer.readers.formats import check_file, open_file, read_claims, read_rows, table_sample
 from doxa.importer.readers.input_file import InputFile
 from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.importer.reading import Reading, partial_options, settle_reading
@@ -90,6 +91,15 @@ class Importer:
             check_file(file, reading.read_options)
         self._readings[path, file.name] = reading
         return reading.file
+
+    def sample(self, path: Path, name: str, sources: KnownSources) -> dict[str, object]:
+        """A table's `header`, its first rows as `sample`, and the `mapping` that the options and its source give."""
+        options, known = self._options, sources.named(self.source or check_name("The file's name", name))
+        kept = mappings.options_of(known.mapping) if known and known.mapping else Options()
+        if mappings.is_wide(kept) and not mappings.names_subject(options):
+            options = mappings.amended(kept, options)
+        header, sample = table_sample(open_file(path, options.encoding, name), partial_options(options))
+        return {"header": header, "sample": sample, "mapping": mappings.parameters_of(options)}
 
     def check_options_apply(self, files: Sequence[InputFile]) -> None:
         """An option must serve at least one of the files."""

@@ -8,7 +8,7 @@ from typing import Any
 from doxa.core.errors import bad_input, shown
 from doxa.core.source_mapping import SourceMapping
 from doxa.core.text import fold_predicate
-from doxa.importer.options import CHOICES, Options, flag_of
+from doxa.importer.options import CHOICES, Options, flag_of, parameter_of
 from doxa.importer.readers.input_file import ClaimColumn
 from doxa.importer.readers.table import subject_columns
 from doxa.importer.readers.wide.layout import FIELDS_BY_NAME
@@ -57,6 +57,11 @@ def arguments_of(options: Options) -> dict[str, list[str]]:
     for name, *parts in kept_form(options):
         arguments.setdefault(name, []).extend(["=".join(parts)] if parts else [])
     return arguments
+
+
+def parameters_of(options: Options) -> dict[str, list[str]]:
+    """The same as `POST /import` takes them."""
+    return {parameter_of(name): texts or ["true"] for name, texts in arguments_of(options).items()}
 
 
 def command_line(options: Options) -> str:

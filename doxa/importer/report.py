@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
 from doxa.core.errors import DoxaError
-from doxa.importer.mappings import arguments_of
-from doxa.importer.options import Options, parameter_of
+from doxa.importer.mappings import parameters_of
+from doxa.importer.options import Options
 from doxa.importer.readers.input_file import Place, Row, WideSummary
+from doxa.importer.row_outlines import RowOutline
 
 
 class Refusal(NamedTuple):
@@ -32,6 +33,21 @@ class SnapshotCounts:
 
     def as_json(self) -> dict[str, object]:
         return {"earlierDate" if name == "earlier_date" else name: value for name, value in asdict(self).items()}
+
+
+class SnapshotPreview(NamedTuple):
+    """The first of the claims that `SnapshotCounts` counts."""
+
+    starts: list[RowOutline]
+    ends: list[RowOutline]
+    changes: list[tuple[RowOutline, RowOutline]]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "starts": [each.as_json() for each in self.starts],
+            "ends": [each.as_json() for each in self.ends],
+            "changes": [{"before": before.as_json(), "after": after.as_json()} for before, after in self.changes],
+        }
 
 
 @dataclass(slots=True)
@@ -68,6 +84,8 @@ class Report:
     claims: set[str] = field(default_factory=set)
     """The ids of those that were extracted."""
     snapshot: SnapshotCounts | None = None
+    preview: SnapshotPreview | None = None
+    """In the dry run of a snapshot."""
     mapping: Options | None = None
     """The options by which it was read, if they were those of its source's mapping."""
 
@@ -116,7 +134,8 @@ class Report:
             "file": self.file,
             **({} if self.format == "claims" else observed),
             **({"snapshot": self.snapshot.as_json()} if self.snapshot else {}),
-            **({"mapping": _parameters(self.mapping)} if self.mapping else {}),
+            **({"preview": self.preview.as_json()} if self.preview else {}),
+            **({"mapping": parameters_of(self.mapping)} if self.mapping else {}),
             "encoding": self.encoding,
             "rows": self.wide.rows if self.wide else self.rows,
             **({"claims": self.rows, "skippedColumns": self.wide.skipped_columns} if self.wide else {}),
@@ -133,7 +152,3 @@ class Report:
             "revision": self.revision,
             "error": self.error and self.error.formatted(),
         }
-
-
-def _parameters(options: Options) -> dict[str, list[str]]:
-    return {parameter_of(name): texts or ["true"] for name, texts in arguments_of(options).items()}

@@ -60,7 +60,8 @@ def import_snapshot(
         with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
             rows, doubts = SnapshotRows(spool), _Doubts(options, report)
             rows.read(claims, options.source, report)
-            difference = difference_of(channel, space, options.source, options.date, rows)
+            difference = difference_of(channel, space, options.source, options.date, rows, options.dry_run)
+            report.preview = difference.preview
             report.snapshot = counts = difference.counts
             doubts.check_not_cut_off(counts)
             doubts.check_refusals()

@@ -119,10 +119,13 @@ class Import:
     observed_at: Moment = strawberry.field(description="The one time of all its undated rows.")
     finished: bool
     revisions: list[int]
+    refused_count: int | None = strawberry.field(description="Null until it is finished, and if it was not counted.")
+    authors: list[str] = strawberry.field(description="Those of its commits.")
+    reverted: bool = strawberry.field(description="All its commits are undone, and have not been brought back.")
 
     @classmethod
-    def of(cls, view: commits.ImportView) -> Self:
-        return cls(**view._asdict())
+    def of(cls, view: commits.ImportView, reverted: bool) -> Self:
+        return cls(**view._asdict(), reverted=reverted)
 
 
 @strawberry.type

@@ -29,7 +29,7 @@ class SourceSnapshot:
 class SnapshotComparison:
     states: str = strawberry.field(description="A letter for each row: it stays (s), returns (r) or is new (n).")
     unstored: JSON = strawberry.field(description="The places of rows that stay, yet must be sent as new ones are.")
-    missing: JSON = strawberry.field(description="For each row that would end, its predicate and its subject's names.")
+    missing: JSON = strawberry.field(description="For each row that would end, its predicate, subject's names and id.")
     earlier_date: Moment | None
     names: JSON = strawberry.field(description="By key, the names of the source's entities.")
     is_first: bool = strawberry.field(description="The source has said nothing that this snapshot could end.")

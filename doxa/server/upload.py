@@ -28,7 +28,7 @@ from doxa.importer.report import Report
 from doxa.resolvers import api
 from doxa.server.endpoint import Endpoint
 from doxa.server.graphql_json import JSON, json_response, read_json, refusal
-from doxa.server.query_string import space_in
+from doxa.server.query_string import flag, space_in
 from doxa.server.upload_parameters import location_in, name_in, observations_only_in, options_in
 
 _MEDIA = "application/octet-stream"
@@ -45,6 +45,11 @@ class _Job:
     options: Options
     observations_only: bool
     location: str
+    sample_only: bool
+
+    @property
+    def file_name(self) -> str:
+        return self.name.rpartition("/")[2]
 
 
 class Uploads:
@@ -60,7 +65,9 @@ class Uploads:
             return refusal(bad_input(f"The Content-Type is not {_MEDIA}. Send the file's bytes with that type."), 415)
         options = options_in(query)
         importer = Importer(options, limits.UPLOAD_LISTED_REFUSALS)
-        job = _Job(space, name_in(query), options, observations_only_in(query), location_in(query))
+        job = _Job(
+            space, name_in(query), options, observations_only_in(query), location_in(query), flag(query, "sampleOnly")
+        )
         _check_size(int(request.headers.get("content-length", 0)))
         try:
             with self._endpoint.ready().capacity.place(*_quotas(caller, space)), self._endpoint.busy():
@@ -122,6 +129,9 @@ def _answer(upload: _Upload, importer: Importer, job: _Job) -> Response:
     try:
         with tempfile.TemporaryDirectory(prefix="doxa-") as folder:
             _save(upload, path := Path(folder, "upload"))
+            if job.sample_only:
+                table = importer.sample(path, job.file_name, KnownSources(lambda: upload, job.space))
+                return json_response({"data": {"table": table}}, 200, JSON)
             report = _import(upload, importer, job, path)
     except OSError as error:
         raise unavailable(
@@ -139,12 +149,11 @@ def _save(upload: _Upload, path: Path) -> None:
 
 
 def _import(channel: Channel, importer: Importer, job: _Job, path: Path) -> Report:
-    file_name = job.name.rpartition("/")[2]
     try:
         file = (
-            open_conversation(path, job.options.encoding, file_name, job.location)
+            open_conversation(path, job.options.encoding, job.file_name, job.location)
             if job.observations_only
-            else importer.open(path, file_name, job.location, KnownSources(lambda: channel, job.space))
+            else importer.open(path, job.file_name, job.location, KnownSources(lambda: channel, job.space))
         )
     except Unmapped as error:
         raise error.within(job.name).keeping(job.options, job.space) from None

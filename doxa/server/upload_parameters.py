@@ -1,4 +1,4 @@
-"""The query string of `POST /import`: the options of `doxa import`, in camelCase, and four of its own."""
+"""The query string of `POST /import`: the options of `doxa import`, in camelCase, and five of its own."""
 
 from dataclasses import fields
 from typing import Any
@@ -13,7 +13,7 @@ from doxa.importer.options import CHOICES, Options
 from doxa.server.query_string import check_names, choice, flag, single_value
 
 _OPTIONS = {to_camel_case(each.name): each for each in fields(Options)}
-_KNOWN = ("name", "location", "space", "observationsOnly", *_OPTIONS)
+_KNOWN = ("name", "location", "space", "observationsOnly", "sampleOnly", *_OPTIONS)
 
 
 def name_in(query: QueryParams) -> str:

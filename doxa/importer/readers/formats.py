@@ -34,6 +34,7 @@ from doxa.importer.readers.rdf_detection import is_rdf
 from doxa.importer.readers.table import HEADER_WITHIN_LINES, NoHeader, check_header, is_header
 from doxa.importer.readers.text_file import TextFile, as_text
 from doxa.importer.readers.wide.rows import read_wide
+from doxa.importer.readers.wide.sample import sample_of
 from doxa.importer.readers.wide.unmapped import Unmapped, asks_for_long_table, is_meant_as_long
 from doxa.ingest.commit.rows import DATE_FIELDS, Ranks, claim_from_row
 from doxa.language.written_dates import STILL_TRUE, DateOrder, end_after, iso_date
@@ -116,6 +117,14 @@ def column_names(file: InputFile, options: ReadOptions) -> list[str]:
     """Of a table in any format, long or wide, in the file's order. It needs no mapping. Empty for any other file."""
     with _grid(replace(file, notices={}), options) as grid:
         return [name for name in grid.names if name] if grid else []
+
+
+def table_sample(file: InputFile, options: ReadOptions) -> tuple[list[str], list[list[str]]]:
+    """Its header and its first rows. It needs no mapping."""
+    with _grid(file, options) as grid:
+        if not (grid and is_table(file, options)):
+            raise bad_input("It is no table with a header, so it has no columns to choose.")
+        return grid.names, sample_of(cells for _, cells in grid.records())
 
 
 def is_table(file: InputFile, options: ReadOptions) -> bool:

@@ -113,6 +113,8 @@ class ImportView(NamedTuple):
     observed_at: Instant
     finished: bool
     revisions: list[int]
+    refused_count: int | None
+    authors: list[str]
 
 
 def commit_log(snapshot: Snapshot, first: int, before: int | None, entity: str | None = None) -> list[CommitView]:
@@ -232,6 +234,14 @@ def imports(snapshot: Snapshot, first: int, skip: int = 0, id: str | None = None
     limits.check_page(first, skip)
     rows = snapshot.run(cypher("imports"), first=first, skip=skip, id=id and check_filled("import", id))
     return [
-        ImportView(row["id"], row["name"], read_time(row["observedAt"]), row["finished"], row["revisions"])
+        ImportView(
+            id=row["id"],
+            name=row["name"],
+            observed_at=read_time(row["observedAt"]),
+            finished=row["finished"],
+            revisions=row["revisions"],
+            refused_count=row["refusedCount"],
+            authors=row["authors"],
+        )
         for row in rows
     ]

@@ -22,6 +22,8 @@ class Missing(NamedTuple):
     predicate: str
     entries: list[str]
     """Its subject's entries in the index of names."""
+    id: str
+    """Its statement's."""
 
 
 class Comparison(NamedTuple):
@@ -64,7 +66,7 @@ def compare(snapshot: Snapshot, source: str, date: Instant, hashes: Sequence[str
     before = others | listed
     states = "".join(STAYS if each in before else RETURNS if each in known else NEW for each in hashes)
     unstored = [at for at, each in enumerate(hashes) if each in others and each not in known] if others else []
-    gone = [before[hash] for hash in before.keys() - set(hashes)]
+    gone = sorted(before[hash] for hash in before.keys() - set(hashes))
     missing = list(_missing(snapshot, gone, date, had if earlier and earlier.date == date else frozenset()))
     earlier_date, is_first = earlier.date if earlier else None, not (snapshots or others)
     return Comparison(states, unstored, missing, earlier_date, dict(stored["names"]), is_first)
@@ -79,4 +81,4 @@ def _missing(snapshot: Snapshot, ids: list[str], date: Instant, corrected: Set[s
             behaviour = ontology[known.role.property if known else row["predicate"]]
             lasts = behaviour.timeless or behaviour.append_only
             if row["id"] in corrected or not (lasts or (row["validUntil"] and read_time(row["validUntil"]) <= date)):
-                yield Missing(row["predicate"], row["entries"])
+                yield Missing(row["predicate"], row["entries"], row["id"])

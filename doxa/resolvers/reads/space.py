@@ -16,6 +16,7 @@ from doxa.queries.belief import canon, conflicts, review, sources
 from doxa.queries.belief.position import position as find_position
 from doxa.queries.claims import details, pairs, timelines, totals
 from doxa.queries.claims.pages import claim_page
+from doxa.queries.imported.reverted import reverted_imports
 from doxa.queries.log import commits
 from doxa.queries.texts import observations, sessions
 from doxa.queries.traversal.paths import traverse
@@ -225,7 +226,9 @@ class Space(
 
     @field("Newest first.")
     def imports(self, first: int = 100, skip: int = 0) -> list[Import]:
-        return [Import.of(each) for each in commits.imports(self.snapshot, first, skip)]
+        found = commits.imports(self.snapshot, first, skip)
+        reverted = reverted_imports(self.snapshot, found)
+        return [Import.of(each, each.id in reverted) for each in found]
 
     @field("What is held at one instant, by default now. With no context, claims in any context or none.")
     def position(

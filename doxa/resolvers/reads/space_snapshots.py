@@ -33,5 +33,5 @@ class SpaceSnapshots:
     @field("The first step of importing a snapshot: which of its rows must be sent, and what it would end.")
     def compare_snapshot(self, source: str, date: Time, hashes: Hashes, with_names: bool = False) -> SnapshotComparison:
         found = compare(self.snapshot, source, date.start, split_hashes(hashes), with_names)
-        self.context.spend(1, len(found.states) + 50 * len(found.missing) + 20 * len(found.names))
+        self.context.spend(1, len(found.states) + 75 * len(found.missing) + 20 * len(found.names))
         return SnapshotComparison.of(found)

@@ -24,6 +24,9 @@ _ROWS = "Objects with the fields of {}, and `rank`: n for the nth equal row of t
 Name = Annotated[str, strawberry.argument(description="The file's name, and the default source.")]
 Fingerprint = Annotated[str, strawberry.argument(description="The same for all batches of one file.")]
 Last = Annotated[bool, strawberry.argument(description="This batch finishes the import.")]
+RefusedCount = Annotated[
+    int, strawberry.argument(description="With the last batch: how many of the file's other rows were refused.")
+]
 Claims = Annotated[
     JSON,
     strawberry.argument(
@@ -88,9 +91,10 @@ class ImportMutation:
         notes: ImportNotes | None = None,
         space: str = "default",
         dry_run: bool = False,
+        refused_count: RefusedCount = 0,
     ) -> ImportedBatch | None:
         request = Request.checked(info.context.connection, space, dry_run=dry_run)
-        batch = ImportBatch(name, fingerprint, rows, last, notes.checked() if notes else None)
+        batch = ImportBatch(name, fingerprint, rows, last, notes.checked() if notes else None, refused_count)
         return _imported(info, *import_batch(request, batch))
 
     @field("The same for observations. The commit lists those that are new, and the claims extracted from them.")
@@ -105,9 +109,10 @@ class ImportMutation:
         extract: Extract = False,
         dry_run: bool = False,
         removed: Removed = None,
+        refused_count: RefusedCount = 0,
     ) -> ImportedBatch | None:
         request = Request.checked(info.context.connection, space, dry_run=dry_run)
-        batch = ImportBatch(name, fingerprint, rows, last)
+        batch = ImportBatch(name, fingerprint, rows, last, refused_count=refused_count)
         return _imported(info, *import_observations(request, batch, extract, removed or ()))
 
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from doxa.core import limits
 from doxa.core.errors import DoxaError, unavailable
 from doxa.importer import batches
 from doxa.ingest.mutations.imports import import_notes
@@ -203,9 +204,15 @@ def test_rdf_may_grow_and_keep_its_blank_nodes_though_the_release_read_it_otherw
     assert load(text, ":ada :age 5 ; :owns [ :wheels 3 ] .", name="a.ttl").added == 1
     changed = (text, ":ada :owns [ :wheels 4 ] ; :age 5 .")
     wheels, owns = sorted(stops("CHANGED_FILE", *changed, name="a.ttl")["sample"], reverse=True)
-    assert "wheels 3" in wheels and "ada owns" in owns
+    assert "wheels 3" in wheels and f"ada {EX}owns" in owns
     stops("CHANGED_FILE", text, ":ada :owns [ :wheels 3 ; :seats 1 ] ; :age 5 .", name="a.ttl")
-    assert len(memory.claims(predicate="owns")) == 2
+    assert len(memory.claims(predicate=f"{EX}owns")) == 2
+
+
+def test_a_file_of_nothing_but_blank_nodes_stops_when_they_have_changed(load, stops):
+    load(HEAD, "[] :age 36 .", name="a.ttl")
+    assert stops("CHANGED_FILE", HEAD, "[] :age 37 .", name="a.ttl")["count"] == 1
+    assert load(HEAD, "[] :age 37 .", name="a.ttl", source="other").added == 1
 
 
 def test_the_blank_nodes_that_the_release_imported_are_not_doubled(memory, load, stops):
@@ -235,6 +242,50 @@ def test_a_plain_import_after_snapshots_doubles_nothing_and_stops_for_a_change(m
     restored(memory, backup)
     assert all(memory.stored().count(it) == before.count(it) > 0 for it in ("Snapshot", "Mapping", "Edition"))
     assert stops("CHANGED_FILE", LONG, ROME, fee, fee)["count"] == 1
+
+
+def test_over_http_a_table_gives_its_sample_and_a_snapshot_its_preview(memory, tmp_path, load, monkeypatch):
+    post = Inside(memory, tmp_path)
+    table = post("Staff\n\nName;Town\nAda;Oslo\n", "sampleOnly").json()["data"]["table"]
+    assert table == {"header": ["Name", "Town"], "sample": [["Ada", "Oslo"]], "mapping": {}}
+    load(WIDE, "1,Ada,Oslo,7", source="hr", **MAPPING)
+    table = post("ID,Name,City\n1,Ada,Oslo\n", "sampleOnly&source=hr&ignoreColumn=Code").json()["data"]["table"]
+    assert table["header"] == ["ID", "Name", "City"]
+    assert table["mapping"] == {"column": MAPPING["column"], "object": MAPPING["object"], "ignoreColumn": ["Code"]}
+    assert "no columns to choose" in post("<urn:a> <urn:b> <urn:c> .", "sampleOnly").json()["errors"][0]["message"]
+
+    def said(row):
+        return row["subject"], row["object"]
+
+    assert load(LONG, OSLO, TEA, name="a.csv", snapshot="2021").preview is None
+    revision, text = memory.revision, "\n".join([LONG, JAM, "Di,likes,figs", ROME, ""])
+    preview = imported(post(text, "snapshot=2022&dryRun"))["preview"]
+    assert list(map(said, preview["starts"])) == [("Cy", "jam"), ("Di", "figs")]
+    assert list(map(said, preview["ends"])) == [("Ben", "tea")]
+    assert [(said(it["before"]), said(it["after"])) for it in preview["changes"]] == [
+        (("Ada", "Oslo"), ("Ada", "Rome"))
+    ]
+    monkeypatch.setattr(limits, "SNAPSHOT_PREVIEW_CLAIMS", 1)
+    assert imported(post(text, "snapshot=2022&dryRun"))["preview"] == preview | {"starts": preview["starts"][:1]}
+    assert memory.revision == revision
+
+
+def test_the_list_of_imports_says_which_had_refusals_and_which_are_reverted(memory, load, monkeypatch):
+    def listed():
+        return [tuple(each.values()) for each in memory.read("imports", "refusedCount reverted")]
+
+    monkeypatch.setattr(batches, "BATCH_ROWS", 1)
+    header, clash = "key," + LONG, "a,Di,likes,figs"
+    first = load(header, f"a,{OSLO}", clash, "c,,likes,tea", clash)
+    load(LONG, JAM, name="other.csv")
+    assert listed() == [(0, False), (3, False)]
+    memory.mutate("revert", target={"importId": first.import_id})
+    for is_reverted in (True, False, True):
+        assert listed() == [(0, False), (3, is_reverted)]
+        memory.mutate("revert", target={"revision": memory.revision})
+    batch = {"name": "a", "fingerprint": "a", "rows": [], "last": True, "refusedCount": -1}
+    with refused("BAD_INPUT", "refusedCount is -1"):
+        memory.mutate("importClaims", "added", **batch)
 
 
 def test_over_http_the_choices_are_data(memory, tmp_path):

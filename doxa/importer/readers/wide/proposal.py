@@ -1,6 +1,5 @@
 """Proposes a mapping for a wide table that was given without one."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
@@ -14,12 +13,11 @@ from doxa.importer.readers.table import subject_columns
 from doxa.importer.readers.wide.layout import FIELDS_BY_NAME, is_ignored, misspelt_field, position
 from doxa.importer.readers.wide.predicates import Field, builtin_for, own_predicate
 from doxa.importer.readers.wide.profiles import Profile
+from doxa.importer.readers.wide.sample import sample_of
 from doxa.importer.readers.wide.unmapped import Proposal
 from doxa.ingest.commit.rows import DATE_FIELDS, field_named, letters
 
 _PROFILED_CELLS = 200_000
-_SAMPLE_ROWS = 5
-_SAMPLE_CHARS = 200
 _WHOLE_NAMES = (["name"], ["full", "name"], ["display", "name"])
 _GIVEN = ("firstname", "givenname", "forename", "first")
 _FAMILY = ("lastname", "familyname", "surname", "last")
@@ -43,7 +41,7 @@ def propose(grid: Grid, options: ReadOptions) -> Proposal | None:
     rest = [each for each in columns if each.name not in used]
     if not rest or not {"subject", "subject_key"} & {*fields, *options.defaults}:
         return None
-    proposal = Proposal(grid.names, [list(map(_sampled, cells)) for cells in rows[:_SAMPLE_ROWS]], grid.sheet)
+    proposal = Proposal(grid.names, sample_of(rows), grid.sheet)
     proposal.options["column"] = [f"{name}={own}" for name, own in fields.items() if name not in options.columns]
     subject = next((each for each in columns if each.name == fields.get("subject")), None)
     _add_claim_columns(proposal, rest, subject)
@@ -135,9 +133,3 @@ def _has_row_for_each_subject(names: Sequence[str], rows: list[list[Any]], field
     identity = set(map(letters, subject_columns(names, fields.get("subject_key") or fields.get("subject", ""))))
     positions = [at for at, name in enumerate(names) if letters(name) in identity]
     return len({str([cells[at] for at in positions]) for cells in rows}) > 0.9 * len(rows)
-
-
-def _sampled(cell: Any) -> str:
-    if isinstance(cell, DoxaError):
-        return ""
-    return (cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False, default=str))[:_SAMPLE_CHARS]

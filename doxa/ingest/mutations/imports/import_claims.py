@@ -29,6 +29,9 @@ from doxa.ontology.term_names import local_part
 from doxa.queries.log.commits import Operation
 from doxa.store.codec import OPEN, read_time
 
+_MOST_REFUSED = 2_000_000_000
+"""With a batch's own, they fit in GraphQL's Int."""
+
 
 class ImportBatch(NamedTuple):
     name: str
@@ -38,6 +41,8 @@ class ImportBatch(NamedTuple):
     rows: object
     last: bool
     notes: ImportNotes | None = None
+    refused_count: int = 0
+    """Of the file's rows that are not in this batch."""
 
 
 @dataclass(slots=True)
@@ -73,7 +78,7 @@ def import_batch(request: Request, batch: ImportBatch) -> tuple[Receipt, Tally]:
                 tally.refused[index] = error
         admission.settle()
         tally.count(len(rows), len(write.workspace.added) - admission.typings)
-        return Outcome(import_id=run.note())
+        return Outcome(import_id=run.note(refused=len(tally.refused)))
 
     return run_write(request, Job(Operation.IMPORT, stage, None, lookup)), tally
 
@@ -84,6 +89,8 @@ def checked_batch(batch: ImportBatch, kind: str) -> tuple[str, list[object]]:
     if not isinstance(batch.rows, list):
         raise bad_input(f"rows is not a list. Send a list of objects with the fields of {kind}.")
     check_batch(len(batch.rows))
+    if not 0 <= batch.refused_count <= _MOST_REFUSED:
+        raise bad_input(f"refusedCount is {batch.refused_count}. Give a number from 0 to {_MOST_REFUSED:,}.")
     return name, batch.rows
 
 
@@ -98,10 +105,12 @@ class RunningImport:
         self._handle: str | None = running[0]["handle"] if running else None
         self.observed_at = read_time(running[0]["observedAt"]) if running else write.time
 
-    def note(self, last: bool | None = None) -> str | None:
-        """Once the rows are in. Gives its id, unless it has never stored anything."""
+    def note(self, last: bool | None = None, refused: int | None = None) -> str | None:
+        """Once the rows are in, of which the batch has `refused` some. Gives its id, unless it has stored nothing."""
         write, id, last = self._write, self.id, self._batch.last if last is None else last
         finished = {"finishedIn": write.revision if last else OPEN}
+        if last and refused is not None:
+            finished["refusedCount"] = self._batch.refused_count + refused
         if last and self._batch.notes:
             store_notes(write, self._batch.notes, id, is_running=bool(self._handle))
         if self._handle and last:

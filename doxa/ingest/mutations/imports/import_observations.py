@@ -70,7 +70,8 @@ def import_observations(
         equals = admission.settle()
         tally.count(len(rows), len(observation_admission.added))
         added = [circumstances.observation or "" for _, circumstances in observation_admission.added]
-        return Outcome([equals.get(id, id) for id in statements], observations=added, import_id=run.note())
+        import_id = run.note(refused=len(tally.refused))
+        return Outcome([equals.get(id, id) for id in statements], observations=added, import_id=import_id)
 
     return run_write(request, Job(Operation.IMPORT, stage, None, lookup, len(prepared))), tally
 

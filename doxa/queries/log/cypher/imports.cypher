@@ -3,9 +3,12 @@ MATCH (i:Import {space: $space})
 USING INDEX SEEK i:Import(space)
 WHERE i.revision <= $revision AND ($id IS NULL OR i.id = $id)
 WITH i ORDER BY i.revision DESC SKIP $skip LIMIT $first
-RETURN i.id AS id, i.name AS name, toString(i.observedAt) AS observedAt, i.finishedIn <= $revision AS finished, COLLECT {
+LET commits = COLLECT {
   MATCH (c:Commit {space: $space, import: i.id})
   USING INDEX SEEK c:Commit(space, import)
   WHERE c.revision <= $revision
-  RETURN c.revision ORDER BY c.revision
-} AS revisions
+  RETURN c ORDER BY c.revision
+}
+RETURN i.id AS id, i.name AS name, toString(i.observedAt) AS observedAt, i.finishedIn <= $revision AS finished,
+  CASE WHEN i.finishedIn <= $revision THEN i.refusedCount END AS refusedCount,
+  [c IN commits | c.revision] AS revisions, COLLECT { UNWIND commits AS c RETURN DISTINCT c.author } AS authors
