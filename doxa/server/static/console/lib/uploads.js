@@ -1,50 +1,94 @@
 // The files that are being imported, sent one at a time.
-import { call, Refusal } from "./api.js";
+import { credentials, identify, parseJson, Refusal } from "./api.js";
 import { cell } from "./cell.js";
 import { lookAgain, refresh } from "./live.js";
 
 const MOST_BYTES = 2 ** 30;
 
-/** They outlast the view, since an import goes on while the user looks elsewhere. */
+/**
+ * They outlast the view, since an import goes on while the user looks elsewhere. Each has its own `options`: for each
+ * parameter of /import a text, with a line for each value. `sent` has those that its `report` or `error` is about.
+ */
 export const uploads = cell([]);
 let turn = Promise.resolve();
+let count = 0;
 
 export function update(upload, changes) {
   Object.assign(upload, changes);
   uploads.set([...uploads.get()]);
 }
 
-async function send({ file, space }, options) {
+export const linesOf = (text = "") => text.split("\n").filter((each) => each.trim());
+
+/** From parameters as the server gives them, each with a list. */
+function optionsOf({ dryRun, space, ...parameters }) {
+  return Object.fromEntries(Object.entries(parameters).map(([name, values]) => [name, values.join("\n")]));
+}
+
+/** A refusal has the error's extensions as its `details`. */
+async function post({ file, space }, options) {
   if (file.size > MOST_BYTES) throw new Refusal("LIMIT_EXCEEDED", "The file is over 1024 MiB. Use `doxa import`.");
   await file
     .slice(0, 1)
     .arrayBuffer()
     .catch(() => {
-      throw new Refusal("BAD_INPUT", "It cannot be read. It is a folder, or has changed since it was chosen.");
+      throw new Refusal("BAD_INPUT", "It is a folder, or has changed since it was chosen. Choose the file again.");
     });
-  const query = new URLSearchParams([["name", file.name], ["space", space], ...options]);
-  const headers = { "Content-Type": "application/octet-stream" };
-  return (await call(`/import?${query}`, { method: "POST", headers, body: file })).imported;
+  const given = Object.entries(options).flatMap(([name, text]) => linesOf(text).map((each) => [name, each]));
+  const query = new URLSearchParams([["name", file.name], ["space", space], ...given]);
+  const headers = { ...credentials(), "Content-Type": "application/octet-stream" };
+  const { data, errors } = await fetch(`/import?${query}`, { method: "POST", headers, body: file })
+    .then(async (response) => parseJson(await response.text()))
+    .catch(() => {
+      throw new Refusal("UNAVAILABLE", "Doxa does not answer. Check that `doxa serve` is running.");
+    });
+  if (!errors) return data;
+  if (errors[0].extensions?.code === "UNAUTHENTICATED") await identify();
+  throw refusalOf(errors[0]);
 }
 
-export function enqueue(upload, options) {
-  update(upload, {
-    busy: true,
-    error: null,
-    report: null,
-    undone: false,
-    dry: options.some(([name]) => name === "dryRun"),
-  });
+function refusalOf({ message, extensions = {} }) {
+  return Object.assign(new Refusal(extensions.code, message), { details: extensions });
+}
+
+/** `work` gives the changes to the upload. */
+function enqueue(upload, busy, work) {
+  update(upload, { busy });
   turn = turn.then(async () => {
-    update(
-      upload,
-      await send(upload, options).then(
-        (report) => ({ report, busy: false }),
-        (error) => ({ error, busy: false }),
-      ),
-    );
+    update(upload, { ...(await work().catch((error) => ({ error }))), busy: null });
     refresh();
     lookAgain();
+  });
+}
+
+/** `once` has options for this attempt alone. A wide table that has no mapping gets the one that Doxa proposes. */
+export function send(upload, dry, once = {}) {
+  const sent = upload.options;
+  update(upload, { error: null, report: null, dry, sent });
+  enqueue(upload, dry ? "Checking…" : "Importing…", async () => {
+    try {
+      const { imported } = await post(upload, { ...sent, ...once, dryRun: String(dry) });
+      return { report: imported, error: imported.error && refusalOf(imported.error) };
+    } catch (error) {
+      const proposal = error.details?.proposal;
+      if (!proposal) throw error;
+      return { table: proposal, options: optionsOf(proposal.parameters) };
+    }
+  });
+}
+
+/** A snapshot can end claims, so it is previewed first. */
+export function add(file, space, { dryRun, ...options }) {
+  const upload = { id: ++count, file, space, options };
+  uploads.set([upload, ...uploads.get()]);
+  send(upload, Boolean(dryRun || options.snapshot));
+}
+
+/** Gets the table's `header` and `sample`. Its options then include the mapping that its source has. */
+export function fetchSample(upload) {
+  enqueue(upload, "Reading…", async () => {
+    const { table } = await post(upload, { ...upload.options, sampleOnly: "true" });
+    return { table, options: { ...upload.options, ...optionsOf(table.mapping) } };
   });
 }
 
