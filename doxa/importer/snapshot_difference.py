@@ -68,7 +68,7 @@ class _Pairing:
         self.replaced: list[tuple[_Slot, Missing]] = []
         self.ended: list[Missing] = []
         for gone in missing:
-            spellings = ((entry, fold_predicate(gone.predicate)) for entry in gone.entries)
+            spellings = ((folded_name(entry), fold_predicate(gone.predicate)) for entry in gone.entries)
             if match := next((each for each in spellings if unpaired[each]), None):
                 unpaired[match] -= 1
                 self.replaced.append((match, gone))

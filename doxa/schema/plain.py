@@ -119,6 +119,7 @@ class Import:
     observed_at: Moment = strawberry.field(description="The one time of all its undated rows.")
     finished: bool
     revisions: list[int]
+    incomplete: bool = strawberry.field(description="It is not finished, or it was a revert that finished it.")
     refused_count: int | None = strawberry.field(description="Null until it is finished, and if it was not counted.")
     authors: list[str] = strawberry.field(description="Those of its commits.")
     reverted: bool = strawberry.field(description="All its commits are undone, and have not been brought back.")

@@ -113,6 +113,7 @@ class ImportView(NamedTuple):
     observed_at: Instant
     finished: bool
     revisions: list[int]
+    incomplete: bool
     refused_count: int | None
     authors: list[str]
 
@@ -240,6 +241,7 @@ def imports(snapshot: Snapshot, first: int, skip: int = 0, id: str | None = None
             observed_at=read_time(row["observedAt"]),
             finished=row["finished"],
             revisions=row["revisions"],
+            incomplete=row["incomplete"],
             refused_count=row["refusedCount"],
             authors=row["authors"],
         )

@@ -283,9 +283,12 @@ def test_the_list_of_imports_says_which_had_refusals_and_which_are_reverted(memo
     for is_reverted in (True, False, True):
         assert listed() == [(0, False), (3, is_reverted)]
         memory.mutate("revert", target={"revision": memory.revision})
-    batch = {"name": "a", "fingerprint": "a", "rows": [], "last": True, "refusedCount": -1}
+    batch = {"name": "a", "fingerprint": "a", "rows": [{"subject": "Eve", "predicate": "age", "value": 5}]}
     with refused("BAD_INPUT", "refusedCount is -1"):
-        memory.mutate("importClaims", "added", **batch)
+        memory.mutate("importClaims", "added", **batch, last=True, refusedCount=-1)
+    begun = memory.mutate("importClaims", "commit { importId }", **batch, last=False)["commit"]
+    memory.mutate("revert", target=begun)
+    assert [each["incomplete"] for each in memory.read("imports", "incomplete")] == [True, False, False]
 
 
 def test_over_http_the_choices_are_data(memory, tmp_path):

@@ -10,5 +10,10 @@ LET commits = COLLECT {
   RETURN c ORDER BY c.revision
 }
 RETURN i.id AS id, i.name AS name, toString(i.observedAt) AS observedAt, i.finishedIn <= $revision AS finished,
+  i.finishedIn > $revision OR EXISTS {
+    MATCH (last:Commit {space: $space, revision: i.finishedIn})
+    USING INDEX SEEK last:Commit(space, revision)
+    WHERE last.reverts IS NOT NULL
+  } AS incomplete,
   CASE WHEN i.finishedIn <= $revision THEN i.refusedCount END AS refusedCount,
   [c IN commits | c.revision] AS revisions, COLLECT { UNWIND commits AS c RETURN DISTINCT c.author } AS authors

@@ -11,12 +11,12 @@ import { Failure } from "../../../parts/states.js";
 
 const [SIZE, MOST] = [10, 500];
 const DAY_MS = 86_400_000;
-const IMPORTS = `imports(first: ${MOST}) { id name observedAt finished refusedCount reverted authors revisions }
+const IMPORTS = `imports(first: ${MOST}) { id name observedAt incomplete refusedCount reverted authors revisions }
   snapshots(first: ${MOST}) { importId source date }`;
 
 export const useImports = () => useSpace("", IMPORTS, link.use().found ? {} : null);
 
-const failed = ({ finished, refusedCount }) => !finished || refusedCount > 0;
+const failed = ({ incomplete, refusedCount }) => incomplete || refusedCount > 0;
 
 /** Newest first, each import with the failed attempts at its file that came straight before it, within a day. */
 function withAttempts(imports) {
@@ -76,10 +76,10 @@ export function History({ loaded: { data, error, retry } }) {
   </section>`;
 }
 
-function Attempt({ observedAt, authors, finished, refusedCount, snapshot }) {
+function Attempt({ observedAt, authors, incomplete, refusedCount, snapshot }) {
   return html`<span class="quiet">${moment(observedAt)}, by <bdi>${authors.join(", ")}</bdi></span>
     ${snapshot && html`<span class="tag">snapshot of “<bdi>${snapshot.source}</bdi>” at ${date(snapshot.date)}</span>`}
-    ${!finished && html`<span class="tag bad">not finished</span>`}
+    ${incomplete && html`<span class="tag bad">not finished</span>`}
     ${refusedCount > 0 && html`<span class="tag bad">${number(refusedCount)} refused</span>`}`;
 }
 
