@@ -132,6 +132,12 @@ def variants_of(files, name, chosen):
     return variants
 
 
+def can_be_sent(variant):
+    """An order in the terms of one index goes only with the start that reads that index."""
+    index = variant.get("order", "").partition("_of_")[2]
+    return not index or index == variant["start"]
+
+
 def with_every_pair(variants):
     """All of those with up to two gaps. With three there are too many to plan, so each pair of fillings comes once."""
     unseen = {n: set(combinations([None, *each.items(), None], 2)) for n, each in enumerate(variants)}
@@ -156,7 +162,7 @@ def own_statements():
             if "all_{way}" in files.paths[name].read_text():
                 yield from (pytest.param(part.statement(name), id=f"{name} {part.label}") for part in PARTS)
                 continue
-            for variant in with_every_pair(variants_of(files, name, {})):
+            for variant in with_every_pair(list(filter(can_be_sent, variants_of(files, name, {})))):
                 if "<size>" in files.load(name, **variant):
                     continue  # that index is made when a model loads; test_recall.py runs these
                 yield pytest.param(files.load(name, **variant), id=" ".join([package, name, *variant.values()]))
