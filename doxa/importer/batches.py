@@ -19,9 +19,9 @@ SAMPLE_ROWS = 5
 _BATCH_CHARS = 500_000
 _MUTATION = """
 mutation($space: String!, $name: String!, $fingerprint: String!, $rows: JSON!, $last: Boolean!, $notes: ImportNotes,
-         $dry: Boolean!) {
+         $dry: Boolean!, $refused: Int! = 0) {
   importClaims(space: $space, name: $name, fingerprint: $fingerprint, rows: $rows, last: $last, notes: $notes,
-               dryRun: $dry) {
+               dryRun: $dry, refusedCount: $refused) {
     added known refused { index code message } commit { revision importId warnings }
   }
 }"""
@@ -32,7 +32,7 @@ mutation($space: String!, $source: String!, $dry: Boolean!) {
 
 _VOCABULARY = """
 query($space: String!) {
-  space(name: $space) { predicates { name iri spellings takesText } classes { name spellings } }
+  space(name: $space) { predicates { name iri spellings takesText takesDate } classes { name spellings } }
 }"""
 
 
@@ -42,7 +42,9 @@ def vocabulary_of(channel: Channel, space: str) -> Vocabulary:
     predicates = found["predicates"]
     iris = {each["name"]: each["iri"] for each in predicates}
     taking_text = {each["name"] for each in predicates if each["takesText"]}
-    return Vocabulary(_names_by_spelling(predicates), _names_by_spelling(found["classes"]), iris, taking_text)
+    taking_dates = {each["name"] for each in predicates if each["takesDate"]}
+    classes = _names_by_spelling(found["classes"])
+    return Vocabulary(_names_by_spelling(predicates), classes, iris, taking_text, taking_dates)
 
 
 def _names_by_spelling(terms: list[dict[str, Any]]) -> dict[str, str]:
@@ -111,7 +113,8 @@ class BatchSender:
                 while last and len(removed) > limits.BATCH_SIZE:
                     self._submit(mutation, [], last=False, removed=list(removed[-limits.BATCH_SIZE :]))
                     removed = removed[: -limits.BATCH_SIZE]
-                closing = {"removed": list(removed), "notes": notes()} if last else {}
+                self.idle_channel()  # so that the refusals of the batch before are counted
+                closing = {"removed": list(removed), "notes": notes(), "refused": report.refused_count} if last else {}
                 self._submit(mutation, batch, last=last and finish, **{name: it for name, it in closing.items() if it})
             self.idle_channel()
         except DoxaError as error:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from doxa.core import limits
 from doxa.core.errors import DoxaError, unavailable
 from doxa.importer import batches
 from doxa.ingest.mutations.imports import import_notes
@@ -183,15 +184,47 @@ def test_rows_with_their_own_keys_and_sources_and_the_memory_servers_file(load, 
     stops("CHANGED_FILE", entity("Rows"), name="memory.jsonl")
 
 
-def test_rdf_may_grow_though_its_blank_nodes_are_new_and_the_release_read_it_otherwise(memory, load, stops):
+def test_a_count_of_days_is_refused_where_the_ontology_or_an_earlier_file_shows_dates(memory, load):
+    turtle = HEAD + ":left a owl:DatatypeProperty ; rdfs:range xsd:date ."
+    memory.mutate("putOntology", "revision", name="own", turtle=turtle)
+    mapping = {"column": ["subject=Name"], "value": ["joined=In", "left=Out", "paid=Pay"]}
+    load("Name,In,Out,Pay", "Ada,15/03/2019,,43539", **mapping)
+    assert {each["value"] for each in memory.read("claims", "nodes { value }")["nodes"]} == {"2019-03-15", 43539}
+    joined, left = (each.message for each in load("Name,In,Out,Pay", "Ben,43539,43540,43541").refused)
+    assert "earlier files. '43539' may be" in joined and "the ontology says so of left" in left
+
+
+def test_rdf_may_grow_and_keep_its_blank_nodes_though_the_release_read_it_otherwise(memory, load, stops):
     ada = {"subject": "ada", "subject_key": f"{EX}ada"}
     rows = [ada | {"predicate": "motto", "value": "Gift"}, ada | {"predicate": "hasSalary", "value": 5}]
     memory.mutate("importClaims", "added", name="a.ttl", fingerprint="old", rows=rows, last=True)
     text = HEAD + ':ada :motto "Gift"@de ; :hasSalary 5 ; :owns [ :wheels 2 ] .'
     assert load(text, name="a.ttl").added == 2
-    load(text, ":ada :owns [ :wheels 3 ] .", name="a.ttl")
-    load(text, ":ada :owns [ :wheels 3 ] ; :age 5 .", name="a.ttl")
-    assert "wheels 3" in stops("CHANGED_FILE", text, ":ada :owns [ :wheels 4 ] ; :age 5 .", name="a.ttl")["sample"][0]
+    assert load(text, ":ada :owns [ :wheels 3 ] .", name="a.ttl").added == 2
+    assert load(text, ":ada :age 5 ; :owns [ :wheels 3 ] .", name="a.ttl").added == 1
+    changed = (text, ":ada :owns [ :wheels 4 ] ; :age 5 .")
+    wheels, owns = sorted(stops("CHANGED_FILE", *changed, name="a.ttl")["sample"], reverse=True)
+    assert "wheels 3" in wheels and f"ada {EX}owns" in owns
+    stops("CHANGED_FILE", text, ":ada :owns [ :wheels 3 ; :seats 1 ] ; :age 5 .", name="a.ttl")
+    assert len(memory.claims(predicate=f"{EX}owns")) == 2
+
+
+def test_a_file_of_nothing_but_blank_nodes_stops_when_they_have_changed(load, stops):
+    load(HEAD, "[] :age 36 .", name="a.ttl")
+    assert stops("CHANGED_FILE", HEAD, "[] :age 37 .", name="a.ttl")["count"] == 1
+    assert load(HEAD, "[] :age 37 .", name="a.ttl", source="other").added == 1
+
+
+def test_the_blank_nodes_that_the_release_imported_are_not_doubled(memory, load, stops):
+    text, key = HEAD + ":ada :owns [ :wheels 2 ] .", "_:8367b477e5ea21bea2d98acfa55c3001-1"
+    rows = [
+        {"subject": "unnamed", "subject_key": key, "predicate": "wheels", "value": 2},
+        {"subject": "ada", "subject_key": f"{EX}ada", "predicate": "owns", "object": "unnamed", "object_key": key},
+    ]
+    memory.mutate("importClaims", "added", name="a.ttl", fingerprint="old", rows=rows, last=True)
+    again = load(text, name="a.ttl")
+    assert (again.added, again.known) == (0, 2)
+    assert stops("CHANGED_FILE", text, ":ada :age 5 .", name="a.ttl")["count"] == 2
 
 
 def test_a_plain_import_after_snapshots_doubles_nothing_and_stops_for_a_change(memory, load, stops):
@@ -209,6 +242,53 @@ def test_a_plain_import_after_snapshots_doubles_nothing_and_stops_for_a_change(m
     restored(memory, backup)
     assert all(memory.stored().count(it) == before.count(it) > 0 for it in ("Snapshot", "Mapping", "Edition"))
     assert stops("CHANGED_FILE", LONG, ROME, fee, fee)["count"] == 1
+
+
+def test_over_http_a_table_gives_its_sample_and_a_snapshot_its_preview(memory, tmp_path, load, monkeypatch):
+    post = Inside(memory, tmp_path)
+    table = post("Staff\n\nName;Town\nAda;Oslo\n", "sampleOnly").json()["data"]["table"]
+    assert table == {"header": ["Name", "Town"], "sample": [["Ada", "Oslo"]], "mapping": {}}
+    load(WIDE, "1,Ada,Oslo,7", source="hr", **MAPPING)
+    table = post("ID,Name,City\n1,Ada,Oslo\n", "sampleOnly&source=hr&ignoreColumn=Code").json()["data"]["table"]
+    assert table["header"] == ["ID", "Name", "City"]
+    assert table["mapping"] == {"column": MAPPING["column"], "object": MAPPING["object"], "ignoreColumn": ["Code"]}
+    assert "no columns to choose" in post("<urn:a> <urn:b> <urn:c> .", "sampleOnly").json()["errors"][0]["message"]
+
+    def said(row):
+        return row["subject"], row["object"]
+
+    assert load(LONG, OSLO, TEA, name="a.csv", snapshot="2021").preview is None
+    revision, text = memory.revision, "\n".join([LONG, JAM, "Di,likes,figs", ROME, ""])
+    preview = imported(post(text, "snapshot=2022&dryRun"))["preview"]
+    assert list(map(said, preview["starts"])) == [("Cy", "jam"), ("Di", "figs")]
+    assert list(map(said, preview["ends"])) == [("Ben", "tea")]
+    assert [(said(it["before"]), said(it["after"])) for it in preview["changes"]] == [
+        (("Ada", "Oslo"), ("Ada", "Rome"))
+    ]
+    monkeypatch.setattr(limits, "SNAPSHOT_PREVIEW_CLAIMS", 1)
+    assert imported(post(text, "snapshot=2022&dryRun"))["preview"] == preview | {"starts": preview["starts"][:1]}
+    assert memory.revision == revision
+
+
+def test_the_list_of_imports_says_which_had_refusals_and_which_are_reverted(memory, load, monkeypatch):
+    def listed():
+        return [tuple(each.values()) for each in memory.read("imports", "refusedCount reverted")]
+
+    monkeypatch.setattr(batches, "BATCH_ROWS", 1)
+    header, clash = "key," + LONG, "a,Di,likes,figs"
+    first = load(header, f"a,{OSLO}", clash, "c,,likes,tea", clash)
+    load(LONG, JAM, name="other.csv")
+    assert listed() == [(0, False), (3, False)]
+    memory.mutate("revert", target={"importId": first.import_id})
+    for is_reverted in (True, False, True):
+        assert listed() == [(0, False), (3, is_reverted)]
+        memory.mutate("revert", target={"revision": memory.revision})
+    batch = {"name": "a", "fingerprint": "a", "rows": [{"subject": "Eve", "predicate": "age", "value": 5}]}
+    with refused("BAD_INPUT", "refusedCount is -1"):
+        memory.mutate("importClaims", "added", **batch, last=True, refusedCount=-1)
+    begun = memory.mutate("importClaims", "commit { importId }", **batch, last=False)["commit"]
+    memory.mutate("revert", target=begun)
+    assert [each["incomplete"] for each in memory.read("imports", "incomplete")] == [True, False, False]
 
 
 def test_over_http_the_choices_are_data(memory, tmp_path):

@@ -7,6 +7,7 @@ import pytest
 
 from doxa.operations.spaces.contents import PARTS
 from doxa.store.cypher import CypherFiles
+from doxa.store.plans import explained
 from tests.support.memory import refused, said
 
 CYPHER = """query($s: String!, $n: Int! = 1000, $t: Float! = 30) {
@@ -131,6 +132,12 @@ def variants_of(files, name, chosen):
     return variants
 
 
+def can_be_sent(variant):
+    """An order in the terms of one index goes only with the start that reads that index."""
+    index = variant.get("order", "").partition("_of_")[2]
+    return not index or index == variant["start"]
+
+
 def with_every_pair(variants):
     """All of those with up to two gaps. With three there are too many to plan, so each pair of fillings comes once."""
     unseen = {n: set(combinations([None, *each.items(), None], 2)) for n, each in enumerate(variants)}
@@ -155,7 +162,7 @@ def own_statements():
             if "all_{way}" in files.paths[name].read_text():
                 yield from (pytest.param(part.statement(name), id=f"{name} {part.label}") for part in PARTS)
                 continue
-            for variant in with_every_pair(variants_of(files, name, {})):
+            for variant in with_every_pair(list(filter(can_be_sent, variants_of(files, name, {})))):
                 if "<size>" in files.load(name, **variant):
                     continue  # that index is made when a model loads; test_recall.py runs these
                 yield pytest.param(files.load(name, **variant), id=" ".join([package, name, *variant.values()]))
@@ -170,7 +177,7 @@ def operators(plan):
 @pytest.mark.parametrize("statement", list(own_statements()))
 def test_no_statement_of_doxa_scans_the_graph(database, statement):
     with database.session() as session:
-        plan = session.run("EXPLAIN " + statement, p={}).consume().plan
+        plan = session.run(explained(statement), p={}).consume().plan
     scans = [each for each in operators(plan) if "Scan" in each[0]]
     if re.search(r"elementId\(\w+\) =", statement):  # it takes no hint, and a near-empty store is scanned instead
         scans = [each for each in scans if "All" not in each[0]]
@@ -190,5 +197,5 @@ def test_no_statement_of_doxa_scans_the_graph(database, statement):
 )
 def test_heads_and_pages_come_from_an_index_in_order(database, name, parts):
     with database.session() as session:
-        plan = session.run("EXPLAIN " + CypherFiles("doxa.queries").load(name, **parts), p={}).consume().plan
+        plan = session.run(explained(CypherFiles("doxa.queries").load(name, **parts)), p={}).consume().plan
     assert not [each for each, _ in operators(plan) if "Top" in each or "Sort" in each]
