@@ -4,12 +4,12 @@ from doxa.recall.candidates import Candidate
 from doxa.recall.recalled import Recalled
 from doxa.recall.signal_weights import Signal
 
-ASKED_FOR = 0.7
+ASKED_FOR = 0.6
 """The share of the best hit's score that a faded memory needs."""
 
 
 def without_faded(recalled: Recalled, best_first: list[Candidate]) -> list[Candidate]:
-    """What the answer quotes stays, and so does what has replaced a stale hit."""
+    """No weaker hit takes the place of one that goes. What the answer quotes, or has replaced a stale hit, stays."""
     least = min(best_first[0].score, ASKED_FOR * best_first[0].score) if best_first else 0
     return [
         each

@@ -71,7 +71,7 @@ class Recaller:
         recalled = Recalled(pool, graph, similarity, shortlist[: request.first], weights, degraded)
         if request.read and request.answerable and self.reader.model:
             read_turns(recalled, self.reader, self.model_wait_seconds)
-        recalled.hits = without_faded(recalled, best_first(list({*shortlist, *recalled.hits})))[: request.first]
+        recalled.hits = without_faded(recalled, best_first(list({*shortlist, *recalled.hits}))[: request.first])
         return recalled
 
     def meaning(

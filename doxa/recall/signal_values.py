@@ -36,6 +36,8 @@ _TELLS_TIME = 0.45
 """The TIME of a candidate that suits the question only loosely, as one with any date suits "When ...?"."""
 _ANY_RELATION = 0.2
 """Most predicates are about this near to any question."""
+_CLEAR_RELATION = 0.25
+"""A claim with this much RELATION is of the kind that the question asks for."""
 _STATUS = {Status.CANONICAL: 1, Status.SUPPORTED: 0.75, Status.PROVISIONAL: 0.5, Status.DISPUTED: 0.25}
 _OBSERVED = {Signal.STATUS: 0.5, Signal.STRENGTH: 0.5}
 """An observation counts as a claim that one source of default trust has stated."""
@@ -83,6 +85,8 @@ class Scorer:
                     Signal.SUBSTANCE: min(1, log1p(length) / log1p(_FULL_TERMS)),
                 }
         self._set_relation(candidates)
+        if any(each.turn for each in self._pool.found.values()):
+            _discount_what_is_only_named(candidates)
         self._set_agent(candidates)
         self._add_up(candidates)
 
@@ -184,6 +188,17 @@ class Scorer:
             (row,) = self._pool.snapshot.run(cypher("of_agent"), ids=[each.id for each in candidates], agent=agent)
             for id in row["ids"]:
                 self._pool.found[id].signals[Signal.AGENT] = 1
+
+
+def _discount_what_is_only_named(candidates: list[Candidate]) -> None:
+    """Every claim about a named person is fully activated, and would crowd out the turns that answer the question.
+
+    So a claim keeps its GRAPH and SUBSTANCE only as far as its words or its predicate bear on what is asked.
+    """
+    for signals in (each.signals for each in candidates if each.claim):
+        bearing = min(1, max(signals[Signal.CONTEXT], signals.get(Signal.RELATION, 0) / _CLEAR_RELATION))
+        signals[Signal.GRAPH] *= bearing
+        signals[Signal.SUBSTANCE] *= bearing
 
 
 def _time_of(each: Candidate) -> Instant:
