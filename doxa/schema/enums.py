@@ -109,13 +109,19 @@ strawberry.enum(
     description="PROVISIONAL has one source, and SUPPORTED more or a supporter. CANONICAL was canonized. DISPUTED "
     "overlaps a rival or is seriously rebutted. DEPRECATED was retracted. QUARANTINED is not believed until released.",
 )
-strawberry.enum(Action, name="ResolutionAction", description="A way to settle a conflict.")
+strawberry.enum(
+    Action,
+    name="ResolutionAction",
+    description="A way to settle a conflict. TRIM takes only the overlap from the other claim, and REJECT retracts "
+    "all of it.",
+)
 strawberry.enum(ConflictKind, description="What a conflict is judged to be.")
 strawberry.enum(Hold, name="QuarantineReason", description="Why a statement is in quarantine.")
 strawberry.enum(
     ReviewKind,
     description="CHANGE is a mutation that waits. REBUTTAL is a seriously rebutted claim. "
-    "UNSURE is a claim in quarantine that only a model's weak guess supports.",
+    "UNSURE is a claim in quarantine that only a model's weak guess supports. "
+    "DISMISSED is a conflict that a reviewer has left disputed. The last two are listed only on request.",
 )
 strawberry.enum(Rule, name="CanonRule", description="A rule of canonization.")
 strawberry.enum(

@@ -16,7 +16,7 @@ _QUEUE = """query($space: String!, $kinds: [ReviewKind!], $first: Int!, $skip: I
   reviewQueue(kinds: $kinds, first: $first, skip: $skip) {
     totalCount items { id kind summary reason onAccept onReject claims { id } }
   } } }"""
-_KINDS = ("change", "quarantine", "rebuttal", "conflict", "unsure")
+_KINDS = ("change", "quarantine", "rebuttal", "conflict", "unsure", "dismissed")
 
 
 @click.command()

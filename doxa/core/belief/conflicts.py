@@ -24,6 +24,7 @@ class Action(Enum):
     MERGE = "MERGE"
     COEXIST = "COEXIST"
     REJECT = "REJECT"
+    TRIM = "TRIM"
 
 
 class Side(NamedTuple):

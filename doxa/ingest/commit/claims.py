@@ -6,7 +6,8 @@ from typing import Any
 from doxa.core.belief.strength import Belief
 from doxa.core.errors import DoxaError, conflict, not_found, shown
 from doxa.core.ids import Kind
-from doxa.core.planner.workspace import LiveClaim, Wants
+from doxa.core.planner.derivation import Derivation
+from doxa.core.planner.workspace import LiveClaim, Wants, Workspace
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.core.timeline.new_dates import period_of
@@ -50,6 +51,16 @@ def view_before(write: Write, id: str) -> ClaimView:
 
 def belief_in(write: Write, id: str) -> Belief:
     return beliefs(write.before, [view_before(write, id)])[0]
+
+
+def derive(write: Write, workspace: Workspace) -> Derivation:
+    """The periods that the claims would have, for a mutation that must know them before the write is planned."""
+    while True:
+        workspace.wants = Wants()
+        derivation = Derivation(workspace)
+        if not workspace.wants:
+            return derivation
+        write.read(workspace.wants)
 
 
 def withdraw_statements(write: Write, by: str, wanted: str) -> bool:

@@ -7,11 +7,10 @@ knows whether it should. So the end is stated, by a source of Doxa's own, and wa
 import json
 
 from doxa.core.ids import Kind
-from doxa.core.planner.derivation import Derivation
-from doxa.core.planner.workspace import LiveClaim, Wants
+from doxa.core.planner.workspace import LiveClaim
 from doxa.core.text import fold
 from doxa.core.timeline.rivalry import Rivalry
-from doxa.ingest.commit.claims import ending_of
+from doxa.ingest.commit.claims import derive, ending_of
 from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.write import Write
 from doxa.ingest.files import cypher
@@ -48,12 +47,7 @@ def keep_ends(write: Write, before: Rivalry) -> None:
 def _would_last_longer(write: Write, before: Rivalry) -> list[LiveClaim]:
     """The claims that have lost rivals, and have a statement which would now reach past their end."""
     workspace = write.workspace
-    while True:
-        workspace.wants = Wants()
-        derivation = Derivation(workspace)
-        if not workspace.wants:
-            break
-        write.read(workspace.wants)
+    derivation = derive(write, workspace)
     found = {}
     for derived in derivation.derived_claims:
         if before[derived.triple].seats != workspace.rivalry[derived.triple].seats:

@@ -14,6 +14,7 @@ from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.repairs import end_claim, end_instant
+from doxa.ingest.mutations.trim import trim
 from doxa.queries.belief.conflicts import ConflictView, open_conflict
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import open_snapshot
@@ -88,6 +89,8 @@ def settle(write: Write, conflict: ConflictView, resolution: Resolution) -> None
     match resolution.action:
         case Action.REJECT:
             withdraw_statements(write, "claims", other.id)
+        case Action.TRIM:
+            trim(write, other, conflict.during)
         case Action.SUPERSEDE:
             _supersede(write, kept, other, resolution.at)
         case Action.MERGE:
@@ -123,7 +126,7 @@ def _supersede(write: Write, kept: LiveClaim, other: LiveClaim, at: Instant | No
 def _merge(write: Write, kept: LiveClaim, other: LiveClaim) -> None:
     """Where they overlap, the other claim's statements become evidence for the kept one. The rest stay as they are."""
     if kept.version.triple.negated != other.version.triple.negated:
-        raise bad_input("A claim and its denial cannot be merged. Use REJECT, SUPERSEDE or COEXIST.")
+        raise bad_input("A claim and its denial cannot be merged. Use TRIM, REJECT, SUPERSEDE or COEXIST.")
     (model,) = (each.statement for each in write.loader.find_statements("ids", [kept.summary.timings[0].id]))
     parts = "subject predicate object value value_type rdf valid_from valid_until observed_at ending origins".split()
     start, end = kept.version.period

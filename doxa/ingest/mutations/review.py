@@ -87,7 +87,7 @@ def _rebuttal(write: Write, item: str, accept: bool) -> Outcome:
 
 def _dismiss(write: Write, id: str, _accept: bool) -> Outcome:
     before = write.before
-    if not (conflict := conflicts.open_conflict(before, id)) or before.run(cypher("dismissed"), id=id)[0]["dismissed"]:
+    if not (conflict := conflicts.open_conflict(before, id)) or conflicts.dismissals(before, [id]):
         raise _not_waiting(write, id)
     add_remark(write, Kind.DISMISSAL, {"item": id})
     return Outcome(claims=[conflict.a.id, conflict.b.id])

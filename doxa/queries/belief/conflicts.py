@@ -45,15 +45,33 @@ def claims_in(id: str) -> tuple[str, str] | None:
     return (f"{Kind.CLAIM}_{found[1]}", f"{Kind.CLAIM}_{found[2]}") if found else None
 
 
+class ConflictIds(NamedTuple):
+    total: int
+    page: list[str]
+    position: int | None
+    """Of the one that was asked for, among all of them."""
+
+
 def conflict_ids(
-    snapshot: Snapshot, where: ClaimFilter, first: int, skip: int, undismissed: bool = False
-) -> tuple[int, list[str]]:
-    """Their number, and a page of them, oldest claims first. Every conflict has a side that is no denial."""
+    snapshot: Snapshot,
+    where: ClaimFilter,
+    first: int,
+    skip: int,
+    dismissed: bool | None = None,
+    item: str | None = None,
+) -> ConflictIds:
+    """Oldest claims first. Every conflict has a side that is no denial."""
     limits.check_page(first, skip)
     search = Search(snapshot, replace(where, statuses=frozenset({Status.DISPUTED})), ANYTIME)
     statement = cypher("open_conflicts", start=search.start)
-    (row,) = snapshot.run(statement, **search.parameters, first=first, skip=skip, undismissed=undismissed)
-    return row["total"], row["page"]
+    (row,) = snapshot.run(statement, **search.parameters, first=first, skip=skip, dismissed=dismissed, item=item)
+    return ConflictIds(row["total"], row["page"], row["position"])
+
+
+def dismissals(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, int]:
+    """For each of these conflicts that a reviewer has left disputed, the commit that did so."""
+    rows = snapshot.run(cypher("dismissals"), ids=list(ids)) if ids else []
+    return {row["id"]: row["revision"] for row in rows}
 
 
 def open_conflict(snapshot: Snapshot, id: str) -> ConflictView | None:

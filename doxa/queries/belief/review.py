@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from doxa.core import limits
 from doxa.core.belief.conflicts import Action, Resolution
 from doxa.core.ids import Kind
-from doxa.queries.belief.conflicts import ConflictView, conflict_ids, conflicts_by_id
+from doxa.core.text import check_filled
+from doxa.queries.belief.conflicts import ConflictView, conflict_ids, conflicts_by_id, dismissals
 from doxa.queries.claim_text import HOLDS, day, summary, wording
 from doxa.queries.claims.details import evidence, known_claims
 from doxa.queries.files import cypher
@@ -28,10 +29,12 @@ class ReviewKind(Enum):
     REBUTTAL = "REBUTTAL"
     CONFLICT = "CONFLICT"
     UNSURE = "UNSURE"
+    DISMISSED = "DISMISSED"
 
 
-USUAL_KINDS = frozenset(ReviewKind) - {ReviewKind.UNSURE}
-"""Models are unsure of more than anyone would review, so those items are listed only on request."""
+USUAL_KINDS = frozenset(ReviewKind) - {ReviewKind.UNSURE, ReviewKind.DISMISSED}
+"""Models are unsure of more than anyone would review, and what is dismissed no longer waits."""
+_OF_CONFLICTS = (ReviewKind.CONFLICT, ReviewKind.DISMISSED)
 
 
 class Proposal(NamedTuple):
@@ -55,6 +58,7 @@ class ReviewItemView(NamedTuple):
     claims: list[ClaimView]
     conflict: ConflictView | None = None
     observation: ObservationView | None = None
+    dismissed_in: int | None = None
 
 
 def proposals(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Proposal]:
@@ -79,7 +83,7 @@ def review_queue(
 ) -> tuple[list[ReviewItemView], int]:
     """A page, by kind and then by age, and the number of items."""
     limits.check_page(first, skip)
-    (row,) = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip)
+    (row,) = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip, item=None)
     count = row["total"]
     ids = {kind: [item["id"] for item in row["page"] if item["kind"] == kind.name] for kind in ReviewKind}
     waiting = proposals(snapshot, ids[ReviewKind.CHANGE]).values()
@@ -95,11 +99,28 @@ def review_queue(
     items += (_rebutted(claims[id]) for id in rebutted)
     unsure = _quarantined(snapshot, [claims[id] for id in ids[ReviewKind.UNSURE]])
     items += (each._replace(kind=ReviewKind.UNSURE) for each in unsure)
-    if ReviewKind.CONFLICT in kinds:
-        more, page = conflict_ids(snapshot, ClaimFilter(), first - len(items), max(0, skip - count), undismissed=True)
-        items += map(_conflict, conflicts_by_id(snapshot, page))
-        count += more
+    for kind in (each for each in _OF_CONFLICTS if each in kinds):
+        dismissed = kind is ReviewKind.DISMISSED
+        found = conflict_ids(snapshot, ClaimFilter(), first - len(items), max(0, skip - count), dismissed)
+        revisions = dismissals(snapshot, found.page) if dismissed else {}
+        items += (_conflict(each, revisions.get(each.id)) for each in conflicts_by_id(snapshot, found.page))
+        count += found.total
     return items, count
+
+
+def review_position(snapshot: Snapshot, kinds: Collection[ReviewKind], item: str) -> int | None:
+    """How many items come before this one in the queue of these kinds. None if it is not there."""
+    check_filled("item", item)
+    (row,) = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=0, skip=0, item=item)
+    if row["position"] is not None:
+        return int(row["position"])
+    before: int = row["total"]
+    for kind in (each for each in _OF_CONFLICTS if each in kinds):
+        found = conflict_ids(snapshot, ClaimFilter(), 0, 0, kind is ReviewKind.DISMISSED, item)
+        if found.position is not None:
+            return before + found.position
+        before += found.total
+    return None
 
 
 def _change(proposal: Proposal, claims: dict[str, ClaimView]) -> ReviewItemView:
@@ -171,17 +192,20 @@ def _rebutted(claim: ClaimView) -> ReviewItemView:
     )
 
 
-def _conflict(conflict: ConflictView) -> ReviewItemView:
+def _conflict(conflict: ConflictView, dismissed_in: int | None) -> ReviewItemView:
     a, b, judgement = conflict.a, conflict.b, conflict.judgement
     return ReviewItemView(
         conflict.id,
-        ReviewKind.CONFLICT,
+        ReviewKind.DISMISSED if dismissed_in else ReviewKind.CONFLICT,
         f"{summary(a)}, against {summary(b)}",
         f"{judgement.kind.name}: {judgement.reason}",
         proposal_in_words(judgement.proposal, a, b),
-        "Leave both disputed.",
+        f"It was rejected in commit {dismissed_in}. Revert that to reopen it."
+        if dismissed_in
+        else "Leave both disputed.",
         [a, b],
         conflict,
+        dismissed_in=dismissed_in,
     )
 
 

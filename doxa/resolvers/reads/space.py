@@ -244,7 +244,7 @@ class Space(
     def conflicts(
         self, subject: str | None = None, predicate: str | None = None, first: int = 100, skip: int = 0
     ) -> judgements.OpenConflicts:
-        count, ids = conflicts.conflict_ids(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
+        count, ids, _ = conflicts.conflict_ids(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
         found = judgements.conflicts_of(self.context, self.snapshot, conflicts.conflicts_by_id(self.snapshot, ids))
         return judgements.OpenConflicts(conflicts=found, total_count=count)
 
@@ -261,6 +261,10 @@ class Space(
     ) -> judgements.ReviewQueue:
         found = review.review_queue(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, first, skip)
         return judgements.queue_of(self.context, self.snapshot, *found)
+
+    @field("How many items come before this one in `reviewQueue` with these kinds. Null if it is not there.")
+    def review_position(self, item: strawberry.ID, kinds: list[ReviewKind] | None = None) -> int | None:
+        return review.review_position(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, item)
 
     @field("How many observations wait to be read by models, as of now. It is an error if the models have failed.")
     def extraction_backlog(self) -> int | None:

@@ -138,6 +138,7 @@ class ReviewItem:
     claims: list[Claim]
     conflict: OpenConflict | None
     observation: Observation | None = strawberry.field(description="The one that screening holds in quarantine.")
+    dismissed_in: int | None = strawberry.field(description="For DISMISSED: the commit to revert, to reopen it.")
 
 
 @strawberry.type

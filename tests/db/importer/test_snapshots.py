@@ -237,6 +237,17 @@ def test_snapshots_go_on_from_a_backup(memory, load):
     assert counts(load(2021, OSLO)) == (0, 1, 0, 1) and memory.timeline(subject="Ben") == [("Chess", 2020, 2021)]
 
 
+def test_later_snapshots_do_not_bring_back_an_overlap_that_was_settled(memory, load):
+    load(2020, f"{OSLO},2010", CHESS)
+    denial = memory.add("Ada", "livesIn", "Oslo", 2010, 2015, negated=True, source="registry")
+    conflict = memory.queue()[0]["id"]
+    memory.mutate("resolveConflict", conflict=conflict, action=Word("TRIM"), keep=denial, dryRun=False)
+    load(2021, f"{OSLO},2010", CHESS)
+    assert memory.timeline(subject="Ada") == [("Oslo", 2015, None)]
+    load(2022, CHESS)
+    assert memory.timeline(subject="Ada") == [("Oslo", 2015, 2022)] and memory.verify() == []
+
+
 def test_two_files_of_one_name_cannot_both_be_the_snapshot_of_a_date(tmp_path):
     (path := tmp_path / "hr.csv").write_text(f"{COLUMNS}\n{OSLO}\n")
     importer = Importer(Options(snapshot="2020"))

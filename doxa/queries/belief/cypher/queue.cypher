@@ -1,6 +1,6 @@
 // What waits for a reviewer, apart from conflicts: proposals, then quarantined claims and observations, then rebutted ones,
 // and last those that a model is unsure of.
-// Gives their number and a page of them, each as its kind and id. Ids sort by age.
+// Gives their number and a page of them, each as its kind and id. Ids sort by age. It also gives the position of $item.
 CALL () {
   FILTER 'CHANGE' IN $kinds
   MATCH (o:Proposal {space: $space})
@@ -44,5 +44,7 @@ CALL () {
   RETURN 'REBUTTAL' AS kind, id
 }
 WITH kind, id ORDER BY kind, id
-WITH collect({kind: kind, id: id}) AS items
-RETURN size(items) AS total, items[$skip..][..$first] AS page
+WITH collect({kind: kind, id: id}) AS items,
+  collect(CASE kind WHEN 'REBUTTAL' THEN 'rbt_' + substring(id, 4) ELSE id END) AS itemIds
+RETURN size(items) AS total, items[$skip..][..$first] AS page,
+  [at IN range(0, size(items) - 1) WHERE itemIds[at] = $item][0] AS position

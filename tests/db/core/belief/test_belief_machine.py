@@ -263,7 +263,7 @@ class Machine(Sized):
                 assert item not in self.memory.queue()
 
     @precondition(lambda self: any(each["conflicts"] for each in self.having("DISPUTED")))
-    @rule(data=st.data(), action=st.sampled_from(["SUPERSEDE", "MERGE", "COEXIST"]), side=st.sampled_from("ab"))
+    @rule(data=st.data(), action=st.sampled_from(["SUPERSEDE", "MERGE", "COEXIST", "TRIM"]), side=st.sampled_from("ab"))
     def resolve(self, data, action, side):
         def conflicts():
             return self.memory.read("conflicts", "conflicts { id a { id } b { id } during { from } }")["conflicts"]

@@ -159,3 +159,26 @@ def test_a_caller_can_choose_another_way(memory):
     ]:
         with refused("BAD_INPUT", saying):
             memory.mutate("resolveConflict", conflict=id, action=Word(action), **more)
+
+
+def test_a_dismissed_conflict_is_found_again_and_every_item_has_a_position(memory):
+    memory.add("Bo", "likes", "tea", epistemicType="HYPOTHESIZED")
+    rebutted = memory.add("Bo", "likes", "jam", source="gossip")
+    memory.mutate("rebut", claim=rebutted, by=memory.canonical("Bo", "avoids", "sugar"), weight=1)
+    memory.record(*(lives(town, source=town) for town in ("Oslo", "Rome", "Bern")))
+    first = memory.queue(kinds=[Word("CONFLICT")])[0]["id"]
+    revision = memory.mutate("reject", item=first)["revision"]
+    kinds = [Word(each) for each in ("QUARANTINE", "REBUTTAL", "CONFLICT", "DISMISSED")]
+    items = memory.queue("id kind dismissedIn", kinds=kinds)
+    assert [each["kind"] for each in items] == ["QUARANTINE", "REBUTTAL", "CONFLICT", "CONFLICT", "DISMISSED"]
+    assert [memory.read("reviewPosition", "", item=each["id"], kinds=kinds) for each in items] == [0, 1, 2, 3, 4]
+    assert memory.queue("id kind dismissedIn", kinds=kinds, skip=4) == [
+        {"id": first, "kind": "DISMISSED", "dismissedIn": revision}
+    ]
+    assert [memory.read("reviewPosition", "", item=each) for each in (first, rebutted, "nothing")] == [None] * 3
+
+    memory.mutate("revert", target={"revision": revision})
+    assert memory.read("reviewPosition", "", item=first) == 2 and memory.queue(kinds=[Word("DISMISSED")]) == []
+    memory.mutate("reject", item=first)
+    memory.mutate("accept", item=first)
+    assert memory.queue(kinds=[Word("DISMISSED")]) == []

@@ -1,5 +1,0 @@
-// Whether a reviewer has let this conflict stand.
-WITH $id AS id
-RETURN
-// include dismissed
-AS dismissed
