@@ -7,9 +7,10 @@ const SHOWN_MS = 12_000;
 
 export function Notice() {
   const shown = notice.use();
-  useKeys({ u: () => notice.get()?.undo && notice.get().undo() });
+  useKeys({ u: ({ repeat }) => !repeat && notice.get()?.undo && notice.get().undo() });
   useEffect(() => {
-    const timer = shown && !shown.failed && !shown.warnings?.length && setTimeout(() => notice.set(null), SHOWN_MS);
+    const stays = shown?.pending || shown?.failed || shown?.warnings?.length;
+    const timer = shown && !stays && setTimeout(() => notice.set(null), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [shown]);
   return html`<div role="status">
@@ -17,7 +18,7 @@ export function Notice() {
       shown &&
       html`<div class="notice ${shown.failed ? "failed" : ""}">
       <div><p>${shown.text}</p>${shown.warnings?.map((each) => html`<p class="small">${each}</p>`)}</div>
-      ${shown.undo && html`<button onClick=${shown.undo}>Undo <kbd>u</kbd></button>`}
+      ${shown.undo && !shown.pending && html`<button onClick=${shown.undo}>Undo <kbd>u</kbd></button>`}
       <button aria-label="Dismiss" onClick=${() => notice.set(null)}>×</button>
     </div>`
     }

@@ -4,11 +4,10 @@ import { parseJson, Refusal } from "../../lib/api.js";
 import { readSpace, useLoad } from "../../lib/load.js";
 import { go, href } from "../../lib/route.js";
 import { period, plain, typed } from "../../lib/words.js";
-import { commit, complain } from "../../lib/write.js";
+import { commit, complain, WAITS } from "../../lib/write.js";
 import { LINE, sentence, Wording } from "../../parts/claims.js";
 import { Dialog, Field, Guarded } from "../../parts/controls.js";
 
-const WAITS = "The claim is protected, so the change waits for review.";
 const CLAIM = `claim(id: $id) { ${LINE} evidence(first: 1000) { validUntil withdrawn } }`;
 const Reason = () => html`<${Field} label="Reason, for the log" name="reason" />`;
 const about = (claim, reason) => ({ claim: ["ID!", claim.id], reason: ["String", reason.trim() || null] });
@@ -23,7 +22,7 @@ export function Actions({ claim }) {
   return html`<div class="row">
     ${
       claim.status === "QUARANTINED" &&
-      html`<a class="button" href=${href("review", null, { kind: "QUARANTINE", item: claim.id })}>Review</a>`
+      html`<a class="button" href=${href("review", null, { item: claim.id })}>Review</a>`
     }
     <${Guarded} scope="WRITE" disabled=${gone} onClick=${opening(Correct)}>Correct<//>
     <${Guarded} scope="WRITE" disabled=${gone} onClick=${opening(Retract)}>Retract<//>
