@@ -4,11 +4,10 @@ import { may } from "../lib/api.js";
 import { useKeys } from "../lib/keys.js";
 import { useSpace, useTask } from "../lib/load.js";
 import { adjust, href, whole } from "../lib/route.js";
-import { lowered, shortened } from "../lib/words.js";
 import { commit, complain } from "../lib/write.js";
-import { ClaimLine, LINE, Meter } from "../parts/claims.js";
-import { Guarded, Pager, Tabs, useTitle } from "../parts/controls.js";
+import { Pager, Tabs, useTitle } from "../parts/controls.js";
 import { Empty, Loaded } from "../parts/states.js";
+import { Card, decisions, ITEM } from "./review/card.js";
 
 const SIZE = 10;
 const KINDS = {
@@ -17,9 +16,12 @@ const KINDS = {
   CONFLICT: "Conflicts",
   REBUTTAL: "Rebuttals",
   CHANGE: "Proposals",
+  UNSURE: "Unsure",
+  DISMISSED: "Dismissed",
 };
-const QUEUE = `reviewQueue(kinds: $kinds, first: ${SIZE}, skip: $skip) { totalCount items {
-  id kind summary reason onAccept onReject observation { preview(length: 2000) } claims { ${LINE} strength } } }`;
+const QUEUE = `reviewQueue(kinds: $kinds, first: ${SIZE}, skip: $skip) { totalCount items { ${ITEM} } }`;
+const POSITIONS = `shown: reviewPosition(item: $item, kinds: $kinds) usual: reviewPosition(item: $item)
+  unsure: reviewPosition(item: $item, kinds: [UNSURE]) dismissed: reviewPosition(item: $item, kinds: [DISMISSED])`;
 
 export function Review({ params }) {
   const [kind, skip] = [params.kind ?? "", whole(params.skip, 0)];
@@ -33,25 +35,48 @@ export function Review({ params }) {
     </div>
     <${Tabs} label="Kinds" tabs=${tabs} />
     <${Loaded} ...${loaded}>${({ reviewQueue }) =>
-      html`<${Queue} queue=${reviewQueue} stale=${loaded.stale} skip=${skip} chosen=${params.item} />`}<//>
+      html`<${Queue} queue=${reviewQueue} stale=${loaded.stale} kind=${kind} skip=${skip} chosen=${params.item} />`}<//>
   </div>`;
 }
 
-function Queue({ queue, stale, skip, chosen }) {
+/** Turns to the tab and the page that hold an item. Gives true if none does. */
+function useSeek(item, kind) {
+  const variables = item ? { item, kinds: kind ? [kind] : null } : null;
+  const { data, stale } = useSpace("$item: ID!, $kinds: [ReviewKind!]", POSITIONS, variables);
+  const places = data &&
+    !stale && [
+      [kind, data.shown],
+      ["", data.usual],
+      ["UNSURE", data.unsure],
+      ["DISMISSED", data.dismissed],
+    ];
+  const place = places && places.find(([, position]) => position !== null);
+  useLayoutEffect(() => {
+    if (place) adjust({ kind: place[0] || null, skip: place[1] - (place[1] % SIZE) || null });
+  }, [data, stale]);
+  return Boolean(places && !place);
+}
+
+function Queue({ queue, stale, kind, skip, chosen }) {
   const { items, totalCount } = queue;
   const task = useTask();
   // The list that a decision was made on is out of date until another has come.
   const spent = useRef();
   const index = items.findIndex((each) => each.id === chosen);
   const ready = !stale && spent.current !== queue;
+  // Only an item that a link names is looked for. One that leaves the page later is not followed.
+  const [seen, link] = [useRef(), JSON.stringify([kind, skip, chosen])];
+  seen.current = (index >= 0 && !stale) || seen.current === link ? link : null;
+  const sought = ready && !spent.current && index < 0 && !seen.current ? chosen : null;
+  const gone = useSeek(sought, kind);
 
   useLayoutEffect(() => {
     if (!ready) return;
-    if (!items.length && skip) adjust({ skip: skip > SIZE ? skip - SIZE : null, item: null });
+    if (!items.length && skip && (!sought || gone)) adjust({ skip: skip > SIZE ? skip - SIZE : null, item: null });
     // If another reviewer takes the chosen item away, none is chosen: a key press must not decide one unseen.
     else if (index < 0 && (!chosen || spent.current)) adjust({ item: items[0]?.id });
     spent.current = null;
-  }, [queue, ready, chosen]);
+  }, [queue, ready, chosen, gone]);
 
   function move(step) {
     const to = index < 0 ? 0 : index + step;
@@ -60,13 +85,13 @@ function Queue({ queue, stale, skip, chosen }) {
     else if (to < 0 ? skip : skip + SIZE < totalCount)
       adjust({ skip: Math.max(0, skip + step * SIZE) || null, item: null });
   }
-  function decide(item, done, field, given = { item: ["ID!", item.id] }) {
+  function decide(item, { done, field, given }) {
     if (!ready || !may("REVIEW")) return;
     task.start(async () => {
       const at = items.indexOf(item);
       spent.current = queue;
       try {
-        await commit(`${done}: ${shortened(item.summary, 120)}`, field, given);
+        await commit(done, field, { ...given, dryRun: ["Boolean!", false] });
         adjust({ item: (items[at + 1] ?? items[at - 1])?.id });
       } catch (error) {
         spent.current = null;
@@ -74,68 +99,25 @@ function Queue({ queue, stale, skip, chosen }) {
       }
     });
   }
-  const byKey = (done, field) => (event) => event.repeat || index < 0 || decide(items[index], done, field);
-  useKeys({ j: () => move(1), k: () => move(-1), a: byKey("Accepted", "accept"), r: byKey("Rejected", "reject") });
+  const byKey = ({ key, repeat }) => repeat || index < 0 || decide(items[index], decisions(items[index])[key]);
+  useKeys({ j: () => move(1), k: () => move(-1), a: byKey, r: byKey });
 
+  const missing =
+    gone && html`<p class="card" role="status">The item that this link names no longer waits for a decision.</p>`;
   if (!items.length) {
-    return html`<${Empty} title="Nothing waits for a decision">
+    return html`${missing}<${Empty} title=${kind === "DISMISSED" ? "No conflict has been dismissed" : "Nothing waits for a decision"}>
       Hypotheses, untrusted statements, sources that disagree and what consolidation proposes all come here.
     <//>`;
   }
   return html`
+    ${missing}
     <ol class="stack" aria-label="Queue" aria-busy=${!ready || task.busy}>
-      ${items.map((item) =>
-        html`<${Item} key=${item.id} item=${item} chosen=${item.id === chosen} decide=${decide} />`)}
+      ${items.map(
+        (item) =>
+          html`<${Card} key=${item.id} item=${item} chosen=${item.id === chosen} decide=${decide}
+          choose=${() => item.id === chosen || adjust({ item: item.id })} />`,
+      )}
     </ol>
     <${Pager} name="skip" skip=${skip} size=${SIZE} total=${totalCount} also=${{ item: null }} />
   `;
-}
-
-function Item({ item, chosen, decide }) {
-  const card = useRef();
-  useLayoutEffect(() => {
-    if (!chosen || card.current.contains(document.activeElement) || document.activeElement.matches("input")) return;
-    card.current.focus({ preventScroll: true });
-    card.current.scrollIntoView({ block: "nearest" });
-  }, [chosen]);
-  const keep = (claim) => () =>
-    decide(item, "Resolved", "resolveConflict", {
-      conflict: ["ID!", item.id],
-      action: ["ResolutionAction", "REJECT"],
-      keep: ["ID", claim.id],
-      dryRun: ["Boolean!", false],
-    });
-  const choice = (label, key, outcome, done, field) => html`<div>
-    <${Guarded} scope="REVIEW" class=${chosen && key === "a" ? "primary" : ""}
-      onClick=${() => decide(item, done, field)}>
-      ${label} <kbd aria-hidden="true">${key}</kbd>
-    <//>
-    <span class="small">${outcome}</span>
-  </div>`;
-  return html`<li ref=${card} class="card item stack" tabindex="-1" aria-current=${chosen}
-    onFocusIn=${() => chosen || adjust({ item: item.id })}>
-    <p class="line">
-      <span class="tag ${item.kind === "CONFLICT" ? "warn" : ""}">${item.kind === "CHANGE"
-        ? "proposal" : lowered(item.kind)}</span>
-      <span class="quiet">${item.reason.replace(/^[A-Z_]+: /, "")}</span>
-    </p>
-    ${(item.kind === "CHANGE" || !(item.claims.length || item.observation)) && html`<p><b>${item.summary}</b></p>`}
-    ${item.observation && html`<blockquote>${item.observation.preview}</blockquote>`}
-    ${item.claims.slice(0, 10).map(
-      (claim) => html`<div class="row side">
-      <${ClaimLine} claim=${claim} />
-      ${
-        item.kind === "CONFLICT" &&
-        html`<span class="row">
-        <${Meter} label="Strength" value=${claim.strength} />
-        <${Guarded} scope="REVIEW" class="small" title="Retract the other" onClick=${keep(claim)}>Keep this<//>
-      </span>`
-      }
-    </div>`,
-    )}
-    ${item.claims.length > 10 && html`<p class="quiet">And ${item.claims.length - 10} more.</p>`}
-    <div class="choices">
-      ${choice("Accept", "a", item.onAccept, "Accepted", "accept")} ${choice("Reject", "r", item.onReject, "Rejected", "reject")}
-    </div>
-  </li>`;
 }

@@ -7,7 +7,7 @@ import { Pager } from "../../parts/controls.js";
 import { Failure } from "../../parts/states.js";
 
 const [SIZE, MARGIN] = [10, 240];
-const EXCERPT = "{ before quote after cutBefore cutAfter }";
+export const EXCERPT = "{ before quote after cutBefore cutAfter }";
 export const EVIDENCE = `evidenceCount evidence(first: ${SIZE}, skip: $evidence) {
   id source epistemicType confidence validFrom validUntil observedAt ending withdrawn quarantineReason flags quote
   observation { speaker } excerpt(margin: ${MARGIN}) ${EXCERPT} }`;
@@ -17,8 +17,9 @@ export function Evidence({ claim, skip }) {
   return html`<section class="card stack" aria-label="Evidence">
     <h2>Evidence</h2>
     <ol class="stack">
-      ${claim.evidence.map((each, at) =>
-        html`<${Statement} key=${each.id} ...${each} claim=${claim.id} index=${skip + at} />`)}
+      ${claim.evidence.map(
+        (each, at) => html`<${Statement} key=${each.id} ...${each} claim=${claim.id} index=${skip + at} />`,
+      )}
     </ol>
     ${!claim.evidence.length && html`<p class="quiet">No statement is left.</p>`}
     <${Pager} name="evidence" skip=${skip} size=${SIZE} total=${claim.evidenceCount} />
@@ -42,25 +43,36 @@ function Statement({ claim, index, ...said }) {
   return html`<li class="stack tight ${said.withdrawn ? "withdrawn" : ""}">
     <p class="line">
       <b>${said.source}</b>
-      <span>says ${said.ending
-        ? `that it ended at ${date(said.validUntil)}` : said.validFrom || said.validUntil ? period(said)
-        : "so, with no date"}</span>
-      <span class="tag">${lowered(said.epistemicType)}${said.confidence !== null &&
-        `, ${Math.round(100 * said.confidence)}% sure`}</span>
+      <span>says ${
+        said.ending
+          ? `that it ended at ${date(said.validUntil)}`
+          : said.validFrom || said.validUntil
+            ? period(said)
+            : "so, with no date"
+      }</span>
+      <span class="tag">${lowered(said.epistemicType)}${
+        said.confidence !== null && `, ${Math.round(100 * said.confidence)}% sure`
+      }</span>
       ${warnings.filter(Boolean).map((each) => html`<span class="tag warn">${lowered(each)}</span>`)}
     </p>
-    ${
-      text
-        ? html`<blockquote>${text.cutBefore && "… "}${text.before}${text.quote &&
-          html`<mark>${text.quote}</mark>`}${text.after}${text.cutAfter && " …"}</blockquote>`
-        : said.quote && html`<blockquote><mark>${said.quote}</mark></blockquote>`
-    }
+    <${Excerpt} text=${text} quote=${said.quote} />
     <p class="small quiet">
-      ${said.observation?.speaker
-        ? html`Said by <bdi>${said.observation.speaker}</bdi>` : "Observed"} on ${date(said.observedAt)}${" "}
-      ${(text?.cutBefore || text?.cutAfter) &&
-        html`· <button class="link" onClick=${() => widen(margin * 8)}>Show more of the text</button>`}
+      ${
+        said.observation?.speaker ? html`Said by <bdi>${said.observation.speaker}</bdi>` : "Observed"
+      } on ${date(said.observedAt)}${" "}
+      ${
+        (text?.cutBefore || text?.cutAfter) &&
+        html`· <button class="link" onClick=${() => widen(margin * 8)}>Show more of the text</button>`
+      }
     </p>
     <${Failure} error=${error} />
   </li>`;
+}
+
+/** The quote, marked in the `text` around it if there is any. */
+export function Excerpt({ text, quote }) {
+  if (!text) return quote && html`<blockquote><mark>${quote}</mark></blockquote>`;
+  return html`<blockquote>${text.cutBefore && "… "}${text.before}${
+    text.quote && html`<mark>${text.quote}</mark>`
+  }${text.after}${text.cutAfter && " …"}</blockquote>`;
 }
