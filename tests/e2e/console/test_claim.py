@@ -1,5 +1,7 @@
 """A claim in the console, and changing it."""
 
+from itertools import pairwise
+
 from playwright.sync_api import expect
 
 from tests.support.console import button, moved, region
@@ -67,3 +69,16 @@ def test_a_correction_keeps_the_namesake_the_value_the_open_end_the_evidence_and
     expect(page.locator(".facts")).to_contain_text("quarantinedsince 2019")
     expect(region(page, "Evidence").locator("li:not(.withdrawn)")).to_contain_text(["chatsays since 2019"])
     expect(region(page, "Evidence").locator("li:not(.withdrawn) mark")).to_have_text("in Rome")
+
+
+def test_the_graph_of_support_goes_some_levels_deep_and_stops_at_a_circle(page, visit, memory):
+    chain = [memory.add("Ada", "likes", f"thing {n}", source=f"source {n}") for n in range(6)]
+    for claim, by in (*pairwise(chain), (chain[1], chain[0])):
+        memory.mutate("support", claim=claim, by=by)
+    memory.mutate("rebut", claim=chain[2], by=memory.observe("She never did.", "postman"), weight=0.1)
+    visit(f"claim/{chain[0]}")
+    side = page.get_by_role("list", name="For")
+    expect(side.locator("li")).to_have_count(7)
+    expect(side.locator("li", has_text="She never did")).to_contain_text("Rebuts “Ada likes thing 2”")
+    expect(side.locator("li", has_text="Closes a circle").get_by_role("link")).to_have_text("Ada likes thing 0")
+    expect(side.locator("li", has_text="Open it for more").get_by_role("link")).to_have_text("Ada likes thing 4")

@@ -37,24 +37,31 @@ export function Claim({ id, params }) {
     <${Loaded} ...${loaded}>${({ claim }) => {
       if (!claim)
         return html`<${Empty}
-          title="There is no such claim">${revision === null ? "It may have been erased."
-          : "It was not known yet."}<//>`;
+          title="There is no such claim">${
+            revision === null ? "It may have been erased." : "It was not known yet."
+          }<//>`;
       return html`
         <div class="heading">
           <div class="stack tight">
             <h1 class="sentence">
-              ${named(claim.subject)} <span title=${claim.predicate}>${claim.negated &&
-                html`<em>not </em>`}<bdi>${verb(claim.predicate)}</bdi></span>${" "}
-              ${claim.object ? named(claim.object)
-                : html`<b class=${target(claim).length > 120 ? "long" : ""}>${target(claim)}</b>`}
+              ${named(claim.subject)} <span title=${claim.predicate}>${
+                claim.negated && html`<em>not </em>`
+              }<bdi>${verb(claim.predicate)}</bdi></span>${" "}
+              ${
+                claim.object
+                  ? named(claim.object)
+                  : html`<b class=${target(claim).length > 120 ? "long" : ""}>${target(claim)}</b>`
+              }
             </h1>
             <p class="row facts">
               <${Status} status=${claim.status} /><span>${period(claim)}</span>
               ${claim.context && html`<span><span class="quiet">Context</span> <bdi>${claim.context}</bdi></span>`}
               <${Meter} label="Strength" value=${claim.strength} /><${Meter} label="Tension" value=${claim.tension} />
             </p>
-            ${Object.entries(RELATED).map(([field, words]) => claim[field] &&
-              html`<p><span class="quiet">${words} </span><${ClaimLine} claim=${claim[field]} /></p>`)}
+            ${Object.entries(RELATED).map(
+              ([field, words]) =>
+                claim[field] && html`<p><span class="quiet">${words} </span><${ClaimLine} claim=${claim[field]} /></p>`,
+            )}
           </div>
           ${revision === null && html`<${Actions} claim=${claim} />`}
         </div>
@@ -62,7 +69,7 @@ export function Claim({ id, params }) {
           <${Evidence} claim=${claim} skip=${skips.evidence} />
           <${Rules} claim=${claim} />
         </div>
-        <${Argument} claim=${claim} skip=${skips.sides} />
+        <${Argument} claim=${claim} skip=${skips.sides} revision=${revision} />
         <${Versions} claim=${claim} skips=${skips} />`;
     }}<//>
   </div>`;
