@@ -1,7 +1,8 @@
 // A claim, in one line.
 import { html } from "../../vendor/preact.js";
+import { endOf } from "../lib/layout.js";
 import { meanwhile } from "../lib/route.js";
-import { period, score, shortened, statusWord, target, verb } from "../lib/words.js";
+import { capital, period, score, shortened, statusWord, target, verb } from "../lib/words.js";
 
 export const LINE = "id subject { name } predicate object { name } value context negated status validFrom validUntil";
 
@@ -39,13 +40,40 @@ export function Meter({ label, value }) {
   </span>`;
 }
 
-/** What a commit did to a claim. It needs `before { status validUntil }` and `after`. */
+const REACHED = { QUARANTINED: "quarantined", DISPUTED: "disputed", CANONICAL: "canonized" };
+const LEFT = {
+  QUARANTINED: "released",
+  DISPUTED: "settled",
+  CANONICAL: "decanonized",
+  PROVISIONAL: "confirmed",
+  SUPPORTED: "weakened",
+};
+
+/** What a commit did to a claim. It needs `kind`, and `before` and `after` with the fields of LINE. */
 export function changeWord({ kind, before, after }) {
-  if (kind === "EVIDENCE") return "New evidence";
-  if (kind !== "REVISED") return { ADDED: "Learned", RETRACTED: "Retracted", JOINED: "Joined" }[kind];
-  if (after.validUntil && (!before.validUntil || after.validUntil < before.validUntil)) return "Ended";
-  if (after.status === before.status) return "Revised";
-  const reached = { DISPUTED: "Disputed", CANONICAL: "Canonized" }[after.status];
-  const left = { DISPUTED: "Settled", QUARANTINED: "Released", PROVISIONAL: "Confirmed" }[before.status];
-  return reached ?? left ?? "Revised";
+  if (kind === "ADDED") {
+    if (before) return before.status === "DEPRECATED" ? "Restored" : "Split off";
+    return after.status === "QUARANTINED" ? "Quarantined" : "Learned";
+  }
+  if (kind !== "REVISED") return { RETRACTED: "Retracted", JOINED: "Joined", EVIDENCE: "Evidence changed" }[kind];
+  // A new version that reads like the last has only another successor.
+  return capital(differences(before, after).join(", ") || "new successor");
+}
+
+/** The ways in which two versions of a claim read differently. */
+export function differences(before, after) {
+  const differs = (read) => read(before) !== undefined && read(before) !== read(after);
+  return [
+    (differs((each) => each.subject?.name) || differs((each) => each.object?.name)) && "moved",
+    (differs((each) => each.predicate) || differs((each) => each.context)) && "refiled",
+    periodWord(before, after),
+    before.status !== after.status && (REACHED[after.status] ?? LEFT[before.status]),
+  ].filter(Boolean);
+}
+
+function periodWord(before, after) {
+  if (before.validFrom !== undefined && before.validFrom !== after.validFrom) return "redated";
+  if (before.validUntil === after.validUntil) return null;
+  if (!after.validUntil) return "reopened";
+  return endOf(after) < endOf(before) ? "ended" : "extended";
 }

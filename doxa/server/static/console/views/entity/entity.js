@@ -28,20 +28,24 @@ export function Entity({ view, id, params }) {
       return html`<${Empty} title="There is no such entity">Press <kbd>/</kbd> to find one by part of its name.<//>`;
     const others = [...entity.aliases, ...entity.keys];
     const earlier = commits.length === stops && stops < 10_000 && (() => setStops(stops * 10));
+    const marked = revision === null ? null : commits.find((each) => each.revision <= revision)?.revision;
     return html`<div class="stack">
       <div class="heading">
         <div>
           <h1>${entity.name}</h1>
-          ${others.length > 0 &&
-            html`<p class="quiet">Also ${others.slice(0, 12).map((each, index) =>
-            html`${index > 0 && ", "}<bdi>${each}</bdi>`)}</p>`}
+          ${
+            others.length > 0 &&
+            html`<p class="quiet">Also ${others
+              .slice(0, 12)
+              .map((each, index) => html`${index > 0 && ", "}<bdi>${each}</bdi>`)}</p>`
+          }
         </div>
         <${Tabs} label="How to show it" tabs=${tabs} />
       </div>
       <${KnownAt} entity=${id} stops=${commits.map((each) => each.revision).reverse()} revision=${revision}
         earlier=${earlier} />
       <${view === "graph" ? Graph : Timeline} entity=${id} name=${entity.name} at=${at} revision=${revision}
-        params=${params}>
+        marked=${marked} params=${params}>
         <${TrueAt} at=${at} />
       <//>
     </div>`;

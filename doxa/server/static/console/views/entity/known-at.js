@@ -6,14 +6,14 @@ import { useSpace } from "../../lib/load.js";
 import { adjust, route } from "../../lib/route.js";
 import { capital, counted, lowered, moment, number } from "../../lib/words.js";
 import { complain } from "../../lib/write.js";
-import { changeWord, ClaimLine, LINE } from "../../parts/claims.js";
+import { changeWord, ClaimLine, differences, LINE } from "../../parts/claims.js";
 import { Icon, IconButton } from "../../parts/icons.js";
 import { TimeField } from "../../parts/time-field.js";
 
-const [STEP_MS, LISTED, MARKED] = [1600, 3, 60];
+const [STEP_MS, LISTED, READ, MARKED] = [1600, 3, 20, 60];
 const STOP = `commits(first: 1) { revision recordedAt operation agent reason }
-  changes(since: $since, entity: $entity, first: ${LISTED}) {
-    totalCount changes { id kind before { status validUntil } after { ${LINE} } } }`;
+  changes(since: $since, entity: $entity, first: ${READ}) {
+    totalCount changes { id kind before { ${LINE} } after { ${LINE} } } }`;
 const REVISION = "query ($space: String!, $time: Time) { space(name: $space, knownAt: $time) { revision } }";
 
 /** `stops` are revisions, oldest first. `earlier`, if there is one, fetches more of them. */
@@ -58,8 +58,10 @@ export function KnownAt({ entity, stops, revision, earlier }) {
       </label>
       <div class="track">
         <i class="done" style=${{ width: share(index) }} />
-        ${stops.length <= MARKED && stops.map((_, at) =>
-          html`<i class="stop ${at <= index ? "passed" : ""}" style=${{ left: share(at) }} />`)}
+        ${
+          stops.length <= MARKED &&
+          stops.map((_, at) => html`<i class="stop ${at <= index ? "passed" : ""}" style=${{ left: share(at) }} />`)
+        }
         <input type="range" aria-label="As known at" aria-valuetext="Revision ${revision ?? stop}"
           min=${last > 0 ? 0 : -1} max=${Math.max(last, 0)}
           value=${index} disabled=${last < 1} onInput=${({ target }) => step(target.valueAsNumber)} />
@@ -83,24 +85,35 @@ export function KnownAt({ entity, stops, revision, earlier }) {
         commit &&
         html`
         <p class="small quiet">
-          <b>Change ${number(index + 1)} of ${earlier ? "the last "
-            : ""}${number(stops.length)}</b> · revision ${commit.revision}<br />
+          <b>Change ${number(stops.indexOf(commit.revision) + 1)} of ${
+            earlier ? "the last " : ""
+          }${number(stops.length)}</b> · revision ${commit.revision}<br />
           ${moment(commit.recordedAt)}<br />
           <span class="clip"
             title=${commit.reason}>${commit.reason ?? capital(lowered(commit.operation))}, by <bdi>${commit.agent}</bdi></span>
         </p>
-        <ul>
-          ${data.changes.changes
-            .filter((each) => each.after)
-            .map(
-              (each, at) => html`<li key=${each.id}>
-            <span class="did">${changeWord(each)}</span><${ClaimLine} claim=${each.after} />
-            ${at === LISTED - 1 && data.changes.totalCount > LISTED &&
-              html`<span class="quiet small">and ${counted(data.changes.totalCount - LISTED, "other")}</span>`}
-          </li>`,
-            )}
-        </ul>`
+        <${Changes} ...${data.changes} />`
       }
     </div>
   </section>`;
+}
+
+/** Those that can be seen in the drawing come first. A claim that has joined another is shown as it was. */
+function Changes({ changes, totalCount }) {
+  const unseen = ({ kind, before, after }) =>
+    kind === "EVIDENCE" || (kind === "REVISED" && !differences(before, after).length);
+  const listed = changes.toSorted((one, other) => unseen(one) - unseen(other)).slice(0, LISTED);
+  return html`<ul>
+    ${listed.map(
+      (each, at) => html`<li key=${each.id}>
+      <span class="did">${changeWord(each)}</span>
+      <${ClaimLine} claim=${each.kind === "JOINED" ? (each.before ?? each.after) : (each.after ?? each.before)} />
+      ${
+        at === listed.length - 1 &&
+        totalCount > listed.length &&
+        html`<span class="quiet small">and ${counted(totalCount - listed.length, "other")}</span>`
+      }
+    </li>`,
+    )}
+  </ul>`;
 }

@@ -10,8 +10,9 @@ export function Row({ predicate, direction, totalCount, claims, name, x, cursor,
   const { bars, lanes } = pack(
     claims.map((claim) => {
       const other = shortened(direction === "IN" ? claim.subject.name : target(claim), 60);
-      const label = `${claim.negated ? "not " : ""}${other}${claim.context ? ` (${shortened(claim.context, 30)})`
-        : ""}`;
+      const label = `${claim.negated ? "not " : ""}${other}${
+        claim.context ? ` (${shortened(claim.context, 30)})` : ""
+      }`;
       return { claim, label, labelWidth: textWidth(label), ...covering(x, startOf(claim), endOf(claim)) };
     }),
     x.range()[1],
@@ -19,22 +20,30 @@ export function Row({ predicate, direction, totalCount, claims, name, x, cursor,
   const title = direction === "IN" ? `… ${verb(predicate)} ${name}` : verb(predicate);
   return html`<div class="lane ${claims.length ? "" : "unknown"}" role="group" aria-label=${title}>
     <div class="about">
-      <h3 title=${predicate}>${direction === "IN"
-        ? html`… <bdi>${verb(predicate)}</bdi> <bdi class="quiet">${shortened(name, 30)}</bdi>` : title}</h3>
+      <h3 title=${predicate}>${
+        direction === "IN"
+          ? html`… <bdi>${verb(predicate)}</bdi> <bdi class="quiet">${shortened(name, 30)}</bdi>`
+          : title
+      }</h3>
       ${claims.some((each) => each.status === "DISPUTED") && html`<span class="tag DISPUTED">disputed</span>`}
       ${
         totalCount > claims.length &&
         html`<span class="small quiet">
         ${number(claims.length)} of ${number(totalCount)}${" "}
-        ${more ? html`<a href=${here({ predicate, direction, skip: null, ...more })}>Show more</a>`
-          : "Zoom in for others."}
+        ${
+          more
+            ? html`<a href=${here({ predicate, direction, skip: null, ...more })}>Show more</a>`
+            : "Zoom in for others."
+        }
       </span>`
       }
     </div>
     <div class="plot" style=${{ height: `${lanes * LANE}px` }}>
-      ${!claims.length && html`<span class="small quiet">Not known yet</span>`}
-      ${bars.map((bar) =>
-        html`<${Span} key=${bar.claim.id} ...${bar} x=${x} cursor=${cursor} fresh=${bar.claim.revision === fresh} />`)}
+      ${!claims.length && html`<span class="small quiet">Nothing at this revision</span>`}
+      ${bars.map(
+        (bar) =>
+          html`<${Span} key=${bar.claim.id} ...${bar} x=${x} cursor=${cursor} fresh=${bar.claim.revision === fresh} />`,
+      )}
     </div>
   </div>`;
 }
@@ -58,8 +67,9 @@ function Span({ claim, label, left, width, lane, side, room, x, cursor, fresh })
         })}
     </i>
     <span class=${side} style=${{ maxWidth: `${room}px` }}>
-      <bdi>${label}</bdi>${side === "inside" && width > room + textWidth(period(claim)) + 20 &&
-        html`<small>${period(claim)}</small>`}
+      <bdi>${label}</bdi>${
+        side === "inside" && width > room + textWidth(period(claim)) + 20 && html`<small>${period(claim)}</small>`
+      }
     </span>
   </a>`;
 }

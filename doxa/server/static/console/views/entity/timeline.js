@@ -13,7 +13,7 @@ import { Row } from "./row.js";
 const [ROWS, EACH, FOCUSED, MOST, DAY] = [20, 12, 100, 1000, 86_400_000];
 const STATUSES = ["PROVISIONAL", "SUPPORTED", "CANONICAL", "DISPUTED", "QUARANTINED", "DEPRECATED"];
 const DECLARED = "$entity: String!, $when: When, $predicate: String, $direction: Direction!, $each: Int!, $skip: Int!";
-const TIMELINES = `revision timelines(entity: $entity, when: $when, predicate: $predicate, direction: $direction,
+const TIMELINES = `timelines(entity: $entity, when: $when, predicate: $predicate, direction: $direction,
   status: [${STATUSES}], denials: true, perTimeline: $each, first: ${ROWS}, skip: $skip) {
   truncated nodes { predicate direction totalCount claims {
     id revision subject { name } object { name } value context negated status validFrom validUntil
@@ -21,7 +21,8 @@ const TIMELINES = `revision timelines(entity: $entity, when: $when, predicate: $
 
 const iso = (time) => typed(new Date(time).toISOString());
 
-export function Timeline({ entity, name, at, revision, params, children }) {
+/** `marked` is the revision that the caption tells of, whose changes are marked. */
+export function Timeline({ entity, name, at, revision, marked, params, children }) {
   const { predicate, direction = "BOTH" } = params;
   const zoomed = instant(params.from) < instant(params.until) && [params.from, params.until].map(instant);
   const [skip, each] = [whole(params.skip, 0), predicate ? Math.min(whole(params.each, FOCUSED), MOST) : EACH];
@@ -72,7 +73,7 @@ export function Timeline({ entity, name, at, revision, params, children }) {
         ${cursor !== null && !off && html`<i class="stem" style=${{ left: `${x(cursor)}px` }} />`}
       </div>
     </div>
-    <${Loaded} ...${loaded}>${({ timelines, revision: read }) => html`
+    <${Loaded} ...${loaded}>${({ timelines }) => html`
       <div class="rows">
         <div class="plot grid" aria-hidden="true">
           ${ticks(x).map((tick) => html`<i key=${+tick} style=${{ left: `${x(tick)}px` }} />`)}
@@ -81,12 +82,14 @@ export function Timeline({ entity, name, at, revision, params, children }) {
         </div>
         ${rows.map(
           (row) => html`<${Row} key=${row.key} ...${row} x=${x} cursor=${cursor} name=${name}
-          fresh=${revision === null ? null : read} more=${predicate ? each < MOST && { each: each + FOCUSED } : {}} />`,
+          fresh=${loaded.stale ? null : marked} more=${predicate ? each < MOST && { each: each + FOCUSED } : {}} />`,
         )}
       </div>
-      ${!rows.length &&
+      ${
+        !rows.length &&
         html`<${Empty}
-        title="Nothing is claimed of it ${zoomed ? "in this period" : revision === null ? "" : "at this revision"}" />`}
+        title="Nothing is claimed of it ${zoomed ? "in this period" : revision === null ? "" : "at this revision"}" />`
+      }
       <${Pager} name="skip" skip=${skip} size=${ROWS} more=${timelines.truncated} />
       <ul class="legend small quiet" aria-label="Legend">
         ${STATUSES.map((status) => html`<li><i class="swatch ${status}" />${statusWord(status)}</li>`)}
