@@ -61,8 +61,20 @@ def judge(ontology: Ontology, a: Side, b: Side, narrower: str | None) -> Judgeme
     """`narrower` is the side whose object lies within the other's, if one does."""
     judgement = _first_fit(ontology, a, b, narrower)
     if (contexts := judgement.proposal.contexts) and len({fold(each or "") for each in contexts} - {""}) < 2:
-        return judgement._replace(proposal=_last_word(a, b))
+        judgement = judgement._replace(proposal=_last_word(a, b))
+    if _takes_undisputed_time(ontology, judgement.proposal, a, b):
+        return judgement._replace(proposal=Resolution(Action.TRIM, judgement.proposal.keep))
     return judgement
+
+
+def _takes_undisputed_time(ontology: Ontology, proposal: Resolution, a: Side, b: Side) -> bool:
+    """Whether the loser would lose more than the overlap, though it need not. A start counts if a source gave it."""
+    kept, other = (a, b) if proposal.keep == a.id else (b, a)
+    behaviour = ontology[other.triple.property]
+    if proposal.action not in (Action.REJECT, Action.SUPERSEDE) or behaviour.timeless or behaviour.append_only:
+        return False
+    before = proposal.action is Action.REJECT and other.dated and other.period.start < kept.period.start
+    return before or other.period.end > kept.period.end
 
 
 def _first_fit(ontology: Ontology, a: Side, b: Side, narrower: str | None) -> Judgement:

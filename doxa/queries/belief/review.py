@@ -216,6 +216,8 @@ def proposal_in_words(proposal: Resolution, a: ClaimView, b: ClaimView) -> str:
     match proposal:
         case Resolution(Action.SUPERSEDE, at=int(at)):
             return f"End {other} at {day(at)}, where {kept} starts."
+        case Resolution(Action.TRIM):
+            return f"Keep {kept}, and leave {other} only the rest of its time."
         case Resolution(Action.MERGE):
             return f"Merge {other} into {kept}."
         case Resolution(contexts=(one, two)):

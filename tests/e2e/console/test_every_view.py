@@ -12,14 +12,21 @@ from tests.support.memory import said
 def test_stored_text_is_only_text_and_every_view_fits_a_narrow_dark_window(browser, served, memory):
     long = HOSTILE + "w" * 300
     claim = said(HOSTILE, "livesIn", long, 2020, context=HOSTILE, quote=HOSTILE)
-    observation = {"text": f"{HOSTILE} {long}", "source": HOSTILE, "speaker": HOSTILE, "claims": [claim]}
+    observation = {
+        "text": f"{HOSTILE} {long}",
+        "source": HOSTILE,
+        "speaker": HOSTILE,
+        "session": HOSTILE,
+        "claims": [claim],
+    }
     rival = said(HOSTILE, "livesIn", "Rome", 2020, context=HOSTILE)
     id = memory.record(rival, observations=[observation], reason=HOSTILE)["claims"][1]["id"]
     memory.ontology(f"# {HOSTILE}", name=HOSTILE)
     name = quote(HOSTILE, safe="")
     views = [
         "ask", f"ask?q={name}", f"entity/{name}", f"graph/{name}", f"claim/{id}", "review", "ontology",
-        "ontology?tab=history", "operate/log?commit=1", "operate/cypher?named=beliefs",
+        f"profile/{name}", "sessions", f"sessions/{name}", "ontology?tab=history",
+        "operate/log?commit=1", "operate/cypher?named=beliefs",
     ]  # fmt: skip
     with page_of(browser, served.url, viewport={"width": 360, "height": 700}, color_scheme="dark") as page:
         for view in views:

@@ -12,7 +12,7 @@ import { Ask } from "./views/ask/ask.js";
 import { Claim } from "./views/claim/claim.js";
 import { Entity } from "./views/entity/entity.js";
 import { Profile } from "./views/profile.js";
-import { Review } from "./views/review.js";
+import { Review } from "./views/review/review.js";
 import { Sessions } from "./views/sessions.js";
 import { SignIn } from "./views/sign-in.js";
 import { NoSpace, Spaces } from "./views/spaces.js";

@@ -32,6 +32,16 @@ CASES = {
         ("TEMPORAL_UPDATE", "SUPERSEDE"),
         [("Oslo", 2018, 2022, None, 2), ("Rome", 2022, None, None, 1)],
     ),
+    "a stay within a stated period": (
+        [lives("Oslo", 2010, 2025), lives("Rome", 2015, 2018, source="b")],
+        ("TEMPORAL_UPDATE", "TRIM"),
+        [("Oslo", 2010, 2015, None, 1), ("Rome", 2015, 2018, None, 1), ("Oslo", 2018, 2025, None, 1)],
+    ),
+    "two sources against the first years of a third": (
+        [lives("Oslo"), lives("Rome", 2020, 2022, source="b"), lives("Rome", 2020, 2022, source="c")],
+        ("SOURCE_CONFLICT", "TRIM"),
+        [("Rome", 2020, 2022, None, 2), ("Oslo", 2022, None, None, 1)],
+    ),
     "a taste that turns": (
         [said("Ada", "likes", "Tea", 2018, 2025), said("Ada", "dislikes", "Tea", 2022)],
         ("PREFERENCE_CHANGE", "SUPERSEDE"),

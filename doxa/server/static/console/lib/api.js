@@ -8,11 +8,14 @@ const SCOPES = ["READ", "WRITE", "REVIEW", "ADMIN"];
 export const session = cell({});
 
 export class Refusal extends Error {
-  constructor(code, message) {
+  /** `details` are the extensions of the server's error. */
+  constructor(code, message, details = {}) {
     super(message);
-    this.code = code;
+    Object.assign(this, { code, details });
   }
 }
+
+export const refusalOf = ({ message, extensions }) => new Refusal(extensions?.code, message, extensions);
 
 export function credentials() {
   return { "Doxa-Agent": "console", ...(secret() && { Authorization: `Bearer ${secret()}` }) };
@@ -40,12 +43,12 @@ export async function call(path, options = {}) {
     throw new Refusal("UNAVAILABLE", "Doxa does not answer. Check that `doxa serve` is running.");
   }
   if (!answer.errors) return answer.data ?? answer;
-  const { message, extensions } = answer.errors[0];
-  if (extensions?.code === "UNAUTHENTICATED") {
-    session.set({ locked: true, why: headers.Authorization && message });
+  const refusal = refusalOf(answer.errors[0]);
+  if (refusal.code === "UNAUTHENTICATED") {
+    session.set({ locked: true, why: headers.Authorization && refusal.message });
     keepSecret(null);
   }
-  throw new Refusal(extensions?.code, message);
+  throw refusal;
 }
 
 export function graphql(query, variables, signal) {

@@ -20,7 +20,7 @@ export function belongTo(name) {
   if (changed && own) sessionStorage.setItem(SECRET, own);
   sessionStorage.setItem(OWNER, name);
   takeStamp();
-  if (changed) location.reload();
+  if (changed) reload(window);
   return !changed;
 }
 
@@ -40,7 +40,13 @@ function followSignOut() {
   if (stamp === null || stamp === localStorage.getItem(STAMP)) return;
   sessionStorage.clear();
   top.history.replaceState(null, "", top.location.pathname);
-  top.location.reload();
+  reload(top);
+}
+
+/** Unsaved work does not get to ask whether the page may stay. */
+function reload(page) {
+  page.addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true);
+  page.location.reload();
 }
 
 /** For drafts: a value that outlasts a reload of this tab. Null removes it. */

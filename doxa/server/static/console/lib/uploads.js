@@ -1,5 +1,5 @@
 // The files that are being imported, sent one at a time.
-import { credentials, identify, parseJson, Refusal } from "./api.js";
+import { call, Refusal, refusalOf } from "./api.js";
 import { cell } from "./cell.js";
 import { lookAgain, refresh } from "./live.js";
 
@@ -25,7 +25,6 @@ function optionsOf({ dryRun, space, ...parameters }) {
   return Object.fromEntries(Object.entries(parameters).map(([name, values]) => [name, values.join("\n")]));
 }
 
-/** A refusal has the error's extensions as its `details`. */
 async function post({ file, space }, options) {
   if (file.size > MOST_BYTES) throw new Refusal("LIMIT_EXCEEDED", "The file is over 1024 MiB. Use `doxa import`.");
   await file
@@ -36,19 +35,8 @@ async function post({ file, space }, options) {
     });
   const given = Object.entries(options).flatMap(([name, text]) => linesOf(text).map((each) => [name, each]));
   const query = new URLSearchParams([["name", file.name], ["space", space], ...given]);
-  const headers = { ...credentials(), "Content-Type": "application/octet-stream" };
-  const { data, errors } = await fetch(`/import?${query}`, { method: "POST", headers, body: file })
-    .then(async (response) => parseJson(await response.text()))
-    .catch(() => {
-      throw new Refusal("UNAVAILABLE", "Doxa does not answer. Check that `doxa serve` is running.");
-    });
-  if (!errors) return data;
-  if (errors[0].extensions?.code === "UNAUTHENTICATED") await identify();
-  throw refusalOf(errors[0]);
-}
-
-function refusalOf({ message, extensions = {} }) {
-  return Object.assign(new Refusal(extensions.code, message), { details: extensions });
+  const headers = { "Content-Type": "application/octet-stream" };
+  return call(`/import?${query}`, { method: "POST", headers, body: file });
 }
 
 /** `work` gives the changes to the upload. */

@@ -53,8 +53,10 @@ export function Finder() {
           <bdi>${entity.name}</bdi> ${shared(entity) && html`<span class="quiet">${entity.keys[0] ?? entity.id}</span>`}
         </li>`,
       )}
-      ${!found.length &&
-        html`<li class="quiet" role="none">${current ? (error?.message ?? "No name holds that.") : "Looking…"}</li>`}
+      ${
+        !found.length &&
+        html`<li class="quiet" role="none">${current ? (error?.message ?? "No name holds that.") : "Looking…"}</li>`
+      }
     </ul>
   </div>`;
 }

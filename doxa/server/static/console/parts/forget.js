@@ -3,12 +3,11 @@ import { html, useState } from "../../vendor/preact.js";
 import { may } from "../lib/api.js";
 import { useLoad } from "../lib/load.js";
 import { counted, shortened } from "../lib/words.js";
-import { commit, mutate } from "../lib/write.js";
+import { commit, mutate, WAITS } from "../lib/write.js";
 import { sentence, Wording } from "./claims.js";
 import { Dialog, Field } from "./controls.js";
 import { Loaded } from "./states.js";
 
-const WAITS = "It is protected, so the change waits for review.";
 const PREVIEW = "erasure { claims observations sentences examples erasedSentences(first: 5) { text } }";
 const erasing = (target) => ({
   label: "Erase it for good",

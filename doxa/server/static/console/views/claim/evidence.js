@@ -1,7 +1,7 @@
 // What each source said, marked in the text that it came from.
 import { html, useState } from "../../../vendor/preact.js";
 import { useSpace } from "../../lib/load.js";
-import { route, whole } from "../../lib/route.js";
+import { href, route, whole } from "../../lib/route.js";
 import { date, lowered, period } from "../../lib/words.js";
 import { Pager } from "../../parts/controls.js";
 import { Failure } from "../../parts/states.js";
@@ -10,7 +10,7 @@ const [SIZE, MARGIN] = [10, 240];
 export const EXCERPT = "{ before quote after cutBefore cutAfter }";
 export const EVIDENCE = `evidenceCount evidence(first: ${SIZE}, skip: $evidence) {
   id source epistemicType confidence validFrom validUntil observedAt ending withdrawn quarantineReason flags quote
-  observation { speaker } excerpt(margin: ${MARGIN}) ${EXCERPT} }`;
+  observation { id speaker session } excerpt(margin: ${MARGIN}) ${EXCERPT} }`;
 const WIDER = `claim(id: $claim) { evidence(first: 1, skip: $index) { id excerpt(margin: $margin) ${EXCERPT} } }`;
 
 export function Evidence({ claim, skip }) {
@@ -35,6 +35,7 @@ function Statement({ claim, index, ...said }) {
     margin > MARGIN ? variables : null,
   );
   const text = data?.claim?.evidence.find((each) => each.id === said.id)?.excerpt ?? said.excerpt;
+  const session = said.observation?.session;
   const warnings = [
     said.withdrawn && "WITHDRAWN",
     said.quarantineReason && `QUARANTINED: ${said.quarantineReason}`,
@@ -60,6 +61,7 @@ function Statement({ claim, index, ...said }) {
       ${
         said.observation?.speaker ? html`Said by <bdi>${said.observation.speaker}</bdi>` : "Observed"
       } on ${date(said.observedAt)}${" "}
+      ${session && html`· <a href=${href("sessions", session, { turn: said.observation.id })}>Transcript</a> `}
       ${
         (text?.cutBefore || text?.cutAfter) &&
         html`· <button class="link" onClick=${() => widen(margin * 8)}>Show more of the text</button>`

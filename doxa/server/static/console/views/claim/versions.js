@@ -37,8 +37,9 @@ export function Versions({ claim, skips }) {
       <div ref=${ruler} class="plot"><${Ticks} x=${x} /></div>
     </div>
     <div class="rows">
-      <div class="plot grid" aria-hidden="true">${ticks(x).map((tick) =>
-        html`<i style=${{ left: `${x(tick)}px` }} />`)}</div>
+      <div class="plot grid" aria-hidden="true">${ticks(x).map(
+        (tick) => html`<i style=${{ left: `${x(tick)}px` }} />`,
+      )}</div>
       ${claim.history.map((version) => {
         const { left, width } = covering(x, startOf(version), endOf(version));
         const open = `${version.validFrom ? "" : "open-start"} ${version.validUntil ? "" : "open-end"}`;

@@ -22,6 +22,7 @@ export function Entity({ view, id, params }) {
   const tabs = [
     ["Timeline", "entity"],
     ["Graph", "graph"],
+    ["Profile", "profile"],
   ].map(([text, each]) => [text, meanwhile(each, id), each === view]);
   return html`<${Loaded} ...${loaded}>${({ entity, commits }) => {
     if (!entity)

@@ -17,16 +17,20 @@ export function Neighbours({ node, nodes, edges, full, toggle }) {
       }
       <a class="button" href=${meanwhile("entity", node.id)}>Timeline</a>
     </div>
-    <p class="small quiet">${full ? "The graph is full. Collapse an entity, or centre on one."
-      : "Double-click an entity to expand it."}</p>
+    <p class="small quiet">${
+      full ? "The graph is full. Collapse an entity, or centre on one." : "Double-click an entity to expand it."
+    }</p>
     <ul>
       ${edges
         .filter((edge) => [edge.source, edge.target].includes(node.id))
         .map((edge) => {
           const other = nodes.find((each) => each.id === (edge.source === node.id ? edge.target : edge.source));
           return html`<li key=${edge.id}>
-          ${other.url ? html`<a href=${other.url}>${other.label}</a>`
-            : html`<button class="link" onClick=${() => choose(other.id)}>${other.label}</button>`}
+          ${
+            other.url
+              ? html`<a href=${other.url}>${other.label}</a>`
+              : html`<button class="link" onClick=${() => choose(other.id)}>${other.label}</button>`
+          }
           <a class="small quiet" href=${edge.url}>
             ${edge.source === node.id ? edge.label : `← ${edge.label}`}${edge.period && `, ${edge.period}`}
             ${edge.status === "DISPUTED" && html` <span class="tag DISPUTED">disputed</span>`}

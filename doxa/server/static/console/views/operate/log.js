@@ -41,9 +41,12 @@ export function Log({ space, params }) {
     ${open && html`<${Commit} key=${open} revision=${open} skip=${whole(params.skip, 0)} />`}
     <section class="card stack">
       <${Loaded} ...${useSpace("$before: Int", COMMITS, { before })}>${({ revision: head, commits }) => html`
-        ${commits.length
-          ? html`<${Table} label="Commits" columns=${["Revision", "Recorded", "What", "By", "Changed", "Hash"]}
-          rows=${commits.map(row)} />` : html`<${Empty} title="No commits" />`}
+        ${
+          commits.length
+            ? html`<${Table} label="Commits" columns=${["Revision", "Recorded", "What", "By", "Changed", "Hash"]}
+          rows=${commits.map(row)} />`
+            : html`<${Empty} title="No commits" />`
+        }
         ${
           (head > SIZE || before !== null) &&
           html`<div class="pager">
@@ -62,10 +65,16 @@ function Verdict({ ok, revision, hash, items, claims, problemCount, problems }) 
       <span class="tag ${ok ? "good" : "bad"}">${ok ? "intact" : counted(problemCount, "problem")}</span>
       ${counted(revision, "commit")}, ${counted(items, "item")} and ${counted(claims ?? 0, "claim")} were checked.
     </p>
-    ${ok && hash &&
-      html`<p class="small quiet">A rewrite of the whole log shows only against a head that is kept elsewhere. That of revision ${revision} is <code>${hash}</code></p>`}
-    ${!ok && html`<${Table} label="Problems" columns=${["Revision", "Fault", "Problem"]}
-      rows=${problems.map((each) => [each.revision || "", lowered(each.fault), each.message])} />`}
+    ${
+      ok &&
+      hash &&
+      html`<p class="small quiet">A rewrite of the whole log shows only against a head that is kept elsewhere. That of revision ${revision} is <code>${hash}</code></p>`
+    }
+    ${
+      !ok &&
+      html`<${Table} label="Problems" columns=${["Revision", "Fault", "Problem"]}
+      rows=${problems.map((each) => [each.revision || "", lowered(each.fault), each.message])} />`
+    }
   </div>`;
 }
 

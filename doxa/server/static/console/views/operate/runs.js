@@ -58,8 +58,11 @@ export function Runs({ params }) {
           )}
           <${Pager} name="skip" skip=${skip} size=${SIZE} more=${runs.length > SIZE} also=${{ run: null }} />
         </nav>
-        ${trial ? html`<${Report} ...${trial} />`
-          : html`<${Stored} key=${`${chosen.id} ${chosen.state}`} id=${chosen.id} />`}
+        ${
+          trial
+            ? html`<${Report} ...${trial} />`
+            : html`<${Stored} key=${`${chosen.id} ${chosen.state}`} id=${chosen.id} />`
+        }
       </div>`;
     }}<//>`;
 }
@@ -77,8 +80,11 @@ function Report({ id, state, revision, steps, items }) {
       <p class="line">
         <${State} state=${state} />
         ${id && revision && html`<a href=${href("operate", "log", { commit: revision })}>Revision ${revision}</a>`}
-        ${id && steps.some((each) => each.queued) &&
-          html`<a href=${href("review", null, { kind: "CHANGE" })}>Review its proposals</a>`}
+        ${
+          id &&
+          steps.some((each) => each.queued) &&
+          html`<a href=${href("review", null, { kind: "CHANGE" })}>Review its proposals</a>`
+        }
       </p>
       ${id && revision && state !== "ROLLED_BACK" && html`<${Guarded} scope="REVIEW" onClick=${rollBack}>Roll back<//>`}
     </div>
@@ -90,7 +96,9 @@ function Report({ id, state, revision, steps, items }) {
         each.notes.join(" "),
       ])} />`
     }
-    ${items.map(({ fate, summary, why }) =>
-      html`<p><span class="tag">${lowered(fate)}</span> <bdi>${summary}</bdi> <span class="quiet">${why}</span></p>`)}
+    ${items.map(
+      ({ fate, summary, why }) =>
+        html`<p><span class="tag">${lowered(fate)}</span> <bdi>${summary}</bdi> <span class="quiet">${why}</span></p>`,
+    )}
   </section>`;
 }

@@ -1,13 +1,13 @@
 // The review queue, decided by keyboard.
-import { html, useLayoutEffect, useRef } from "../../vendor/preact.js";
-import { may } from "../lib/api.js";
-import { useKeys } from "../lib/keys.js";
-import { useSpace, useTask } from "../lib/load.js";
-import { adjust, href, whole } from "../lib/route.js";
-import { commit, complain } from "../lib/write.js";
-import { Pager, Tabs, useTitle } from "../parts/controls.js";
-import { Empty, Loaded } from "../parts/states.js";
-import { Card, decisions, ITEM } from "./review/card.js";
+import { html, useLayoutEffect, useRef } from "../../../vendor/preact.js";
+import { may } from "../../lib/api.js";
+import { useKeys } from "../../lib/keys.js";
+import { useSpace, useTask } from "../../lib/load.js";
+import { adjust, href, whole } from "../../lib/route.js";
+import { commit, complain } from "../../lib/write.js";
+import { Pager, Tabs, useTitle } from "../../parts/controls.js";
+import { Empty, Loaded } from "../../parts/states.js";
+import { Card, decisions, ITEM } from "./card.js";
 
 const SIZE = 10;
 const KINDS = {
