@@ -24,6 +24,7 @@ from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
+from doxa.ingest.mutations.lapsed_proposals import waiting_proposals, withdraw_lapsed
 from doxa.ingest.mutations.proposals import Decision, decide, prepared
 from doxa.models.runner import ModelError
 from doxa.operations.spaces.lifecycle import lock_space
@@ -48,6 +49,7 @@ class Execution:
         self._features = space["features"]
         self._watermarks: dict[str, dict[str, Any]] = json.loads(space["watermarks"])
         self._proposals: list[Proposal] = []
+        self._waiting = waiting_proposals(self._snapshot)
         self._due_dates: list[tuple[str, Instant | None]] = []
         self._decisions: list[Decision] = []
         self._report = Report(watermark=self._snapshot.revision)
@@ -67,7 +69,7 @@ class Execution:
             ended = self._ended(State.HELD if hold else State.DONE, revision)
             self._store_ending(ended, lease)
 
-        made = self._write(hold, False, close).commit.revision if self._proposals else None
+        made = self._write(hold, False, close).commit.revision if self._proposals or self._waiting else None
         if not made or made != ended.revision:  # with nothing to store, that transaction was rolled back
             with self._connection.transaction() as transaction:
                 lock_space(self._connection, self._run.space)  # before the run's lock, as a write does
@@ -151,7 +153,8 @@ class Execution:
 
     def _write(self, hold: str | None, dry: bool, close: Callable[[int], None] | None = None) -> Receipt:
         def stage(write: Write) -> Outcome:
-            self._decisions = decide(write, self._proposals, hold)
+            withdraw_lapsed(write, self._waiting)
+            self._decisions = decide(write, self._proposals, hold, unbidden=not self._run.options.by_name)
             if close:
                 close(write.revision)
             return Outcome()

@@ -36,7 +36,16 @@ STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.FORGET: forget,
     Step.TUNE: tune,
 }
-_DEFAULT = (Step.EXTRACT, Step.TRUST, Step.DOUBTS, Step.DISCOVER, Step.COMPACT, Step.IDENTITIES, Step.DUPLICATES)
+_DEFAULT = (
+    Step.EXTRACT,
+    Step.TRUST,
+    Step.DOUBTS,
+    Step.DISCOVER,
+    Step.COMPACT,
+    Step.IDENTITIES,
+    Step.DUPLICATES,
+    Step.FORGET,
+)
 """docs/internals/benchmarks.md shows what each gains."""
 
 

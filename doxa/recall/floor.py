@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from statistics import median_low
 
+from doxa.core.entity_names import USER
 from doxa.core.time import BEGINNING, Period
 from doxa.ingest.extraction.lexicon import english_tags
+from doxa.language.overviews import overview_topic
 from doxa.language.statement_kinds import StatementKind
 from doxa.language.words import terms
 from doxa.recall.candidates import Candidate, CandidatePool
@@ -20,7 +22,7 @@ _COVERED, _COVERED_IN_LETTERS = 0.6, 0.4
 _FAINT = 0.15
 """A candidate with no keyword and no path must be at least this near in meaning."""
 _OF_KIND = 0.2
-"""A statement is seldom much nearer than this to the name of its kind."""
+"""A statement is seldom much nearer than this to the name of its kind, or of a topic such as "my job"."""
 _BACKGROUND_PASSAGES, _NO_BACKGROUND = 20, 0.1
 _YEAR = re.compile(r"\d{4}")
 
@@ -31,6 +33,8 @@ def is_related(pool: CandidatePool, text_match: TextMatch) -> bool:
     if question.entities and (question.names_entities or question.bare):
         return True
     if any(name in question.request.text.casefold() for name in question.speakers):
+        return True
+    if nearest >= _OF_KIND and overview_topic(question.request.text) and USER in question.speakers:
         return True
     weights, enough = question.rarity, _COVERED
     if (background := _background(pool)) > _NO_BACKGROUND and not _is_english(question.words):

@@ -15,6 +15,7 @@ from doxa.core.time import Instant, Period
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.time_filters import When
 from doxa.ingest.commit.screen import without_credentials
+from doxa.language.overviews import overview_topic
 from doxa.language.sentences import sentences
 from doxa.language.statement_kinds import StatementKind, kind_asked_for
 from doxa.language.time_mentions import Mention, period_alone, time_in, without_relative_times, without_times
@@ -97,7 +98,7 @@ class RecallRequest:
     read: bool = True
     """Whether a model is to read the best turns for an answer."""
     answerable: bool = True
-    """False if its text only has the right words to search for, and is no question that could be answered."""
+    """False if its text only has the right words to search for, or asks for an overview. Then no fact answers it."""
 
     def __post_init__(self) -> None:
         check_filled("query", self.text, limits.QUESTION_CHARS)
@@ -203,6 +204,8 @@ class Question(NamedTuple):
 
 def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
     given_chars, request = len(request.text), replace(request, text=_both_ends(request.text))
+    if overview_topic(request.text):
+        request = replace(request, answerable=False)
     known, text = _look_up(snapshot, request.text)
     if text != request.text:
         known, request = _look_up(snapshot, text)[0], replace(request, text=text)
@@ -256,7 +259,7 @@ def _keywords(text: str) -> list[str]:
 
 
 def _topic(text: str) -> str:
-    return _FRAMING.sub(" ", without_relative_times(text))
+    return _FRAMING.sub(" ", without_relative_times(overview_topic(text) or text))
 
 
 def _has_topic(text: str) -> bool:

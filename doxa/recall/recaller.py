@@ -69,7 +69,7 @@ class Recaller:
             pool, weights, similarity, partial(self._rerank, pool, degraded) if request.rerank else None
         )
         recalled = Recalled(pool, graph, similarity, shortlist[: request.first], weights, degraded)
-        if request.read and request.answerable and self.reader.model:
+        if request.read and question.request.answerable and self.reader.model:
             read_turns(recalled, self.reader, self.model_wait_seconds)
         recalled.hits = without_faded(recalled, best_first(list({*shortlist, *recalled.hits}))[: request.first])
         return recalled

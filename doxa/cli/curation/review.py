@@ -14,7 +14,7 @@ from doxa.cli.output import COMMIT, print_commit, print_json, say
 
 _QUEUE = """query($space: String!, $kinds: [ReviewKind!], $first: Int!, $skip: Int!) { space(name: $space) {
   reviewQueue(kinds: $kinds, first: $first, skip: $skip) {
-    totalCount items { id kind summary reason onAccept onReject claims { id } }
+    totalCount deferredCount items { id kind summary reason onAccept onReject claims { id } }
   } } }"""
 _KINDS = ("change", "quarantine", "rebuttal", "conflict", "unsure", "dismissed")
 
@@ -54,3 +54,5 @@ def _print_queue(queue: dict[str, Any], as_json: bool) -> None:
         say("")
     count = queue["totalCount"]
     say(f"{len(queue['items']):,} of {count:,} shown." if count else "Nothing waits for review.")
+    if deferred := queue["deferredCount"]:
+        say(f"Suggestions that are less pressing: {deferred:,}. `--kind change` lists them.")

@@ -47,9 +47,10 @@ def proposed_before(write: Write) -> set[str]:
     return {json.loads(row["arguments"])["turtle"] for row in found}
 
 
-def queue_discovery(write: Write, turtle: str, why: str, claims: list[str]) -> str:
+def queue_discovery(write: Write, turtle: str, why: str, claims: list[str], importance: float | None = None) -> str:
     asked = {"operation": Operation.DISCOVER_ONTOLOGY.name, "arguments": json.dumps({"turtle": turtle})}
-    return add_remark(write, Kind.PROPOSAL, asked | {"summary": turtle, "why": why, "claims": claims})
+    shown = {"summary": turtle, "why": why, "claims": claims, "importance": importance}
+    return add_remark(write, Kind.PROPOSAL, asked | shown)
 
 
 def adopt(write: Write, lines: Sequence[str]) -> Outcome:

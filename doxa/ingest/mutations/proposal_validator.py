@@ -63,15 +63,19 @@ class Validator:
         ends = {id for each in proposals if isinstance(each.change, Merge) for id in each.change}
         self._roots = {each.entry: each.entity.id for each in name_matches(before, ends)} if ends else {}
 
-    def objection(self, proposal: Proposal) -> Objection | None:
-        """With `write.reviewed`, a reviewer has settled all but whether it is still founded."""
+    def why_unfounded(self, proposal: Proposal) -> Objection | None:
+        """Why not even a reviewer could make the change."""
         if not all(map(self._says, proposal.quotes)):
             return Objection.UNFOUNDED
         if not all(self._stands(proposal, *each) for each in proposal.claims):
             return Objection.CHANGED
+        return self._of_its_kind(proposal)
+
+    def objection(self, proposal: Proposal) -> Objection | None:
+        """With `write.reviewed`, a reviewer has settled all but whether it is still founded."""
         if not self._write.reviewed and proposal.mark in self._seen:
             return Objection.REPEAT
-        if objection := self._of_its_kind(proposal):
+        if objection := self.why_unfounded(proposal):
             return objection
         if self._write.reviewed:
             return None

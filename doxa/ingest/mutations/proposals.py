@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from doxa.core import limits
+from doxa.core import limits, review_budget
 from doxa.core.belief.conflicts import Action, Resolution
 from doxa.core.errors import conflict
 from doxa.core.forgetting_curve import Tier
@@ -80,8 +80,13 @@ def prepared(snapshot: Snapshot, proposals: Sequence[Proposal]) -> Lookup:
     return lookup
 
 
-def decide(write: Write, proposals: Sequence[Proposal], hold: str | None = None) -> list[Decision]:
-    """With a reason to `hold`, what passes waits for a reviewer too, as one item."""
+def decide(
+    write: Write, proposals: Sequence[Proposal], hold: str | None = None, unbidden: bool = False
+) -> list[Decision]:
+    """With a reason to `hold`, what passes waits for a reviewer too, as one item.
+
+    If nobody asked for these steps by name, they are `unbidden`, and what they queue is subject to the review budget.
+    """
     validator, decisions = Validator(write, proposals), []
     stager = _ProposalStager(write, validator)
     unopposed = Fate.HELD if hold else Fate.APPLIED
@@ -92,21 +97,25 @@ def decide(write: Write, proposals: Sequence[Proposal], hold: str | None = None)
         if fate is Fate.APPLIED:
             stager.apply(each)
         elif objection and fate is Fate.QUEUED:
-            _queue(write, [each], each.summary, f"Confidence {each.confidence:.2f}; {objection.value}.")
+            why = f"Confidence {each.confidence:.2f}; {objection.value}."
+            _queue(write, [each], each.summary, why, review_budget.importance(each) if unbidden else None)
     stager.admission.settle()
     if held := [each.proposal for each in decisions if each.fate is Fate.HELD]:
         _queue(write, held, f"The {len(held):,} changes of a run of consolidation", hold or "")
     return decisions
 
 
-def _queue(write: Write, proposals: Sequence[Proposal], summary: str, why: str) -> None:
+def _queue(
+    write: Write, proposals: Sequence[Proposal], summary: str, why: str, importance: float | None = None
+) -> None:
     first, claims = proposals[0], _claims_of(proposals)
     if isinstance(first.change, Discover):
-        queue_discovery(write, first.change.turtle, first.change.why, claims)
+        queue_discovery(write, first.change.turtle, first.change.why, claims, importance)
         return
     arguments = json.dumps({"proposals": [each.stored() for each in proposals]})
     asked = {"operation": Operation.CONSOLIDATE.name, "arguments": arguments, "summary": summary, "why": why}
-    add_remark(write, Kind.PROPOSAL, asked | {"claims": claims, "mark": first.mark if len(proposals) == 1 else None})
+    mark = first.mark if len(proposals) == 1 else None
+    add_remark(write, Kind.PROPOSAL, asked | {"claims": claims, "mark": mark, "importance": importance})
 
 
 def _claims_of(proposals: Sequence[Proposal]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
-from doxa.core import limits
+from doxa.core import limits, review_budget
 from doxa.core.belief.conflicts import Action, Resolution
 from doxa.core.ids import Kind
 from doxa.core.text import check_filled
@@ -78,12 +78,23 @@ def proposals(snapshot: Snapshot, ids: Sequence[str]) -> dict[str, Proposal]:
     }
 
 
+def _selection(snapshot: Snapshot, kinds: Collection[ReviewKind] | None) -> tuple[Collection[ReviewKind], list[str]]:
+    """The kinds to list, and the suggestions to leave out. Whoever names kinds gets all that there is of them."""
+    if kinds is not None:
+        return kinds, []
+    (row,) = snapshot.run(cypher("suggestions"), turns=review_budget.TURNS)
+    waiting = {each["id"]: each["importance"] for each in row["waiting"]}
+    return USUAL_KINDS, review_budget.deferred(waiting, row["decided"])
+
+
 def review_queue(
-    snapshot: Snapshot, kinds: Collection[ReviewKind], first: int, skip: int
-) -> tuple[list[ReviewItemView], int]:
-    """A page, by kind and then by age, and the number of items."""
+    snapshot: Snapshot, asked: Collection[ReviewKind] | None, first: int, skip: int
+) -> tuple[list[ReviewItemView], int, int]:
+    """A page, by kind and then by age; the number of items; and the number of suggestions that were left out."""
     limits.check_page(first, skip)
-    (row,) = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=first, skip=skip, item=None)
+    kinds, deferred = _selection(snapshot, asked)
+    names = [kind.name for kind in kinds]
+    (row,) = snapshot.run(cypher("queue"), kinds=names, deferred=deferred, first=first, skip=skip, item=None)
     count = row["total"]
     ids = {kind: [item["id"] for item in row["page"] if item["kind"] == kind.name] for kind in ReviewKind}
     waiting = proposals(snapshot, ids[ReviewKind.CHANGE]).values()
@@ -105,13 +116,15 @@ def review_queue(
         revisions = dismissals(snapshot, found.page) if dismissed else {}
         items += (_conflict(each, revisions.get(each.id)) for each in conflicts_by_id(snapshot, found.page))
         count += found.total
-    return items, count
+    return items, count, len(deferred)
 
 
-def review_position(snapshot: Snapshot, kinds: Collection[ReviewKind], item: str) -> int | None:
+def review_position(snapshot: Snapshot, asked: Collection[ReviewKind] | None, item: str) -> int | None:
     """How many items come before this one in the queue of these kinds. None if it is not there."""
     check_filled("item", item)
-    (row,) = snapshot.run(cypher("queue"), kinds=[kind.name for kind in kinds], first=0, skip=0, item=item)
+    kinds, deferred = _selection(snapshot, asked)
+    names = [kind.name for kind in kinds]
+    (row,) = snapshot.run(cypher("queue"), kinds=names, deferred=deferred, first=0, skip=0, item=item)
     if row["position"] is not None:
         return int(row["position"])
     before: int = row["total"]

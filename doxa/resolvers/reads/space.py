@@ -233,16 +233,19 @@ class Space(
         found = canon.drift(self.snapshot, filters.ClaimFilter(subject, predicate), first, skip)
         return judgements.drift_of(self.context, self.snapshot, *found)
 
-    @field("What waits for a decision, by kind and then oldest first. UNSURE is listed only if `kinds` has it.")
+    @field(
+        "What waits for a decision, by kind and then oldest first. UNSURE is listed only if `kinds` has it. "
+        "With no `kinds`, it has only the most important of consolidation's suggestions."
+    )
     def review_queue(
         self, kinds: list[ReviewKind] | None = None, first: int = 100, skip: int = 0
     ) -> judgements.ReviewQueue:
-        found = review.review_queue(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, first, skip)
+        found = review.review_queue(self.snapshot, kinds, first, skip)
         return judgements.queue_of(self.context, self.snapshot, *found)
 
     @field("How many items come before this one in `reviewQueue` with these kinds. Null if it is not there.")
     def review_position(self, item: strawberry.ID, kinds: list[ReviewKind] | None = None) -> int | None:
-        return review.review_position(self.snapshot, review.USUAL_KINDS if kinds is None else kinds, item)
+        return review.review_position(self.snapshot, kinds, item)
 
     @field("How many observations wait to be read by models, as of now. It is an error if the models have failed.")
     def extraction_backlog(self) -> int | None:

@@ -145,9 +145,12 @@ class ReviewItem:
 class ReviewQueue:
     items: list[ReviewItem]
     total_count: int
+    deferred_count: int = strawberry.field(description="The suggestions left out. `kinds: [CHANGE]` lists them too.")
 
 
-def queue_of(context: Context, snapshot: Snapshot, found: Sequence[review.ReviewItemView], count: int) -> ReviewQueue:
+def queue_of(
+    context: Context, snapshot: Snapshot, found: Sequence[review.ReviewItemView], count: int, deferred: int
+) -> ReviewQueue:
     claims = across([each.claims for each in found], partial(claims_of, context, snapshot))
     conflicts = across_optional([each.conflict for each in found], partial(conflicts_of, context, snapshot))
     texts = across_optional([each.observation for each in found], partial(observations_of, context))
@@ -155,4 +158,4 @@ def queue_of(context: Context, snapshot: Snapshot, found: Sequence[review.Review
         ReviewItem(**{**each._asdict(), "claims": own, "conflict": conflict, "observation": text})
         for each, own, conflict, text in zip(found, claims, conflicts, texts, strict=True)
     ]
-    return ReviewQueue(items=items, total_count=count)
+    return ReviewQueue(items=items, total_count=count, deferred_count=deferred)

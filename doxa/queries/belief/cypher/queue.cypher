@@ -1,13 +1,14 @@
 // What waits for a reviewer, apart from conflicts: proposals, then quarantined claims and observations, then rebutted ones,
 // and last those that a model is unsure of.
 // Gives their number and a page of them, each as its kind and id. Ids sort by age. It also gives the position of $item.
+// Of proposals, the suggestions come last, the most important first, and those in $deferred are left out.
 CALL () {
   FILTER 'CHANGE' IN $kinds
   MATCH (o:Proposal {space: $space})
   USING INDEX SEEK o:Proposal(space)
-  WHERE o.revision <= $revision AND NOT
+  WHERE o.revision <= $revision AND NOT o.id IN $deferred AND NOT
   // include withdrawn
-  RETURN 'CHANGE' AS kind, o.id AS id
+  RETURN 'CHANGE' AS kind, o.id AS id, o.importance AS importance
   UNION ALL
   FILTER 'QUARANTINE' IN $kinds OR 'UNSURE' IN $kinds
   MATCH ()-[c:CLAIM]->()
@@ -19,7 +20,7 @@ CALL () {
     WHERE e.revision <= $revision < e.untilRevision AND coalesce(e.hold, '') <> 'UNSURE'
   } THEN 'QUARANTINE' ELSE 'UNSURE' END
   FILTER kind IN $kinds
-  RETURN kind, c.id AS id
+  RETURN kind, c.id AS id, null AS importance
   UNION ALL
   FILTER 'QUARANTINE' IN $kinds
   MATCH (o:Remark)-[:FLAGS]->(said)
@@ -30,7 +31,7 @@ CALL () {
   WITH o.id AS id, said AS o
   FILTER NOT
   // include withdrawn
-  RETURN 'QUARANTINE' AS kind, id
+  RETURN 'QUARANTINE' AS kind, id, null AS importance
   UNION ALL
   FILTER 'REBUTTAL' IN $kinds
   MATCH (once:Belief {space: $space, rebutted: true})
@@ -41,9 +42,9 @@ CALL () {
   FILTER belief.rebutted
   // include version_at
   FILTER c.status IN ['DISPUTED', 'CANONICAL']
-  RETURN 'REBUTTAL' AS kind, id
+  RETURN 'REBUTTAL' AS kind, id, null AS importance
 }
-WITH kind, id ORDER BY kind, id
+WITH kind, id ORDER BY kind, importance DESC, id
 WITH collect({kind: kind, id: id}) AS items,
   collect(CASE kind WHEN 'REBUTTAL' THEN 'rbt_' + substring(id, 4) ELSE id END) AS itemIds
 RETURN size(items) AS total, items[$skip..][..$first] AS page,
