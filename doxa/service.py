@@ -79,8 +79,7 @@ class Service:
             embedder=self.embedder,
             recaller=self.recaller,
             recall_log=self.recall_log,
-            nli_runner=self._scoring_runner,
-            nli_model=settings.models.nli,
+            local_models=self.local_models,
         )
         self.worker = Worker(self.run_resources, settings.worker_spaces)
         self._plan_renewal = BackgroundLoop(

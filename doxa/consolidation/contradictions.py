@@ -1,97 +1,147 @@
-"""Contradictions that the ontology cannot see, found by a small model of natural language inference."""
+"""Claims that their own subject's later words have outdated, although those words gave no claim that ends them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from doxa.consolidation.belief_steps import claim_versions
-from doxa.consolidation.clusters import ready_model
+from doxa.consolidation.compaction import fit_to_quote
+from doxa.consolidation.doubts import rebuttals
 from doxa.consolidation.run_context import RunContext
-from doxa.core.errors import unavailable
-from doxa.core.planner.status import Status
-from doxa.core.proposals import Proposal, Rebut, Step
-from doxa.core.timeline.rivalry import Rivalry
-from doxa.core.timeline.time_filters import ANYTIME
+from doxa.core.entity_names import USER
+from doxa.core.proposals import Proposal, Step, pair_mark
+from doxa.core.text import fold
+from doxa.core.timeline import time_filters as times
+from doxa.ingest.extraction.lexicon import english
+from doxa.language.answers.outdating import Suspicion, Watched, may_end_something, suspicions
+from doxa.language.answers.windows import Text, windows_in
+from doxa.language.entailment.glosses import from_label
+from doxa.language.extraction.own_words import by_machine
+from doxa.language.extraction.tokens import Phrases, words_in
 from doxa.language.words import spoken, terms
+from doxa.ontology.glosses import glosses_of
 from doxa.queries import claim_text
+from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
-from doxa.queries.filters import ClaimFilter
+from doxa.queries.entities.lookup import entities_named
+from doxa.queries.filters import BELIEVED, ClaimFilter
+from doxa.queries.ontology.documents import ontology_documents
 from doxa.queries.snapshot import Snapshot
+from doxa.queries.texts.observations import ObservationView
 from doxa.queries.views import ClaimView
-from doxa.recall.phrase_similarity import PhraseSimilarity
+from doxa.recall.files import cypher as recall_cypher
+from doxa.recall.known_doubts import known_doubts, latest_evidence
+from doxa.recall.log import LoggedDoubt
+from doxa.recall.profile.doubts import cues_of, turns_about
+from doxa.recall.space_statistics import space_statistics
 
-PAIRS = 2_000
-_OTHERS, _AT_ONCE, _LIKELY, _ONE_TOPIC = 30, 32, 0.9, 0.2
+CHECKS = 200
+"""The most passages that the model judges in one run. What the rules alone find has no limit."""
+_CLAIMS_OF_A_SPEAKER, _TURN_CHARS, _VALUE_WORDS = 1_000, 10_000, 8
+_BY_RULES, _BY_MODEL = 0.7, 0.9
+"""The confidence of a proposal."""
 
 
 def find_contradictions(context: RunContext) -> Iterator[Proposal]:
-    """Each new claim is held against the newest others about its subject. The model must see it both ways round."""
-    if not (model := context.resources.nli_model):
-        raise unavailable("DOXA_NLI_MODEL is none.")
-    affirmed = [each for each in context.new_claims() if not each.negated]
-    pairs = _on_one_topic(context, _pairs(context.snapshot, affirmed))
-    if len(pairs) > PAIRS:
-        context.notes.append(f"Only {PAIRS:,} of {len(pairs):,} pairs were compared.")
-    for start in range(0, min(len(pairs), PAIRS), _AT_ONCE):
-        context.connection.pace()
-        batch = pairs[start : start + _AT_ONCE]
-        texts = [(sentence(one), sentence(other)) for one, other in batch]
-        chances = context.resources.nli_runner.contradictions(model, [*texts, *(each[::-1] for each in texts)])
-        forwards, backwards = chances[: len(batch)], chances[len(batch) :]
-        for pair, chance in zip(batch, map(min, forwards, backwards), strict=True):
-            if chance >= _LIKELY:
-                claim, by = sorted(pair, key=lambda each: (each.status is Status.CANONICAL, each.start(), each.id))
-                summary = f"Rebut \u201c{claim_text.wording(claim)}\u201d by \u201c{claim_text.wording(by)}\u201d"
-                yield Proposal(
-                    Step.CONTRADICTIONS, Rebut(claim.id, by.id), summary, chance, claims=claim_versions(claim, by)
-                )
+    """New turns are held against their speaker's claims, and new claims against the later turns of their subject."""
+    changes, turns = context.changes(), defaultdict[ClaimView, dict[str, ObservationView]](dict)
+    context.read = len(changes.observations) + len(changes.claims)
+    for claim, turn in (*_of_new_turns(context, changes.observations), *_of_new_claims(context, changes.claims)):
+        turns[claim][turn.id] = turn
+    known, judge = known_doubts(context.snapshot, list(turns), context.snapshot.now), _Judge(context)
+    found = (judge.doubt(claim, list(own.values())) for claim, own in turns.items() if claim.id not in known)
+    yield from rebuttals(context, Step.CONTRADICTIONS, [each for each in found if each])
+    if judge.checks > CHECKS:
+        context.notes.append(f"The model judged only {CHECKS:,} of {judge.checks:,} passages.")
 
 
-def sentence(claim: ClaimView) -> str:
-    name = claim.ends()[0].name
-    return f"{name}: {_said(claim)}" if claim.predicate == "hasNote" else f"{name} {_said(claim)}."
+def _can_end(snapshot: Snapshot, claim: ClaimView) -> bool:
+    """Whether it holds now, is a state rather than an event, and can be put in a short sentence."""
+    property = snapshot.ontology[claim.property]
+    holds = claim.status in BELIEVED and times.at(snapshot.now).holds(claim.period) and not claim.negated
+    is_short = not claim.context and 0 < len(terms(claim_text.target(claim))) <= _VALUE_WORDS
+    return holds and is_short and not (property.append_only or property.timeless)
 
 
-def _said(claim: ClaimView) -> str:
-    object = claim.ends()[1]
-    target = object.name if object else str(claim.value)
-    return target if claim.predicate == "hasNote" else f"{spoken(claim.predicate)} {target}"
+def _of_new_turns(context: RunContext, ids: list[str]) -> Iterator[tuple[ClaimView, ObservationView]]:
+    """Each turn that has a claim's cue, or a word of its value and one that may end it."""
+    snapshot, by_speaker = context.snapshot, defaultdict(list)
+    for turn in fit_to_quote(context, ids).values() if ids else ():
+        if not (turn.undated or by_machine(turn.speaker, turn.metadata)):
+            by_speaker[turn.speaker or USER].append(turn)
+    for speaker, turns in by_speaker.items():
+        if len(named := entities_named(snapshot, speaker)) != 1:
+            continue
+        search = Search(snapshot, ClaimFilter(named[0].id), times.at(snapshot.now))
+        claims = [each for each in search.find(_CLAIMS_OF_A_SPEAKER, newest_first=True) if _can_end(snapshot, each)]
+        own = [each for each in claims if each.ends()[0].id == named[0].id]
+        cued = [(each, Phrases("|".join(sum(cues, ())))) for each in own if any(cues := cues_of(snapshot, each))]
+        valued = [(each, set(terms(claim_text.target(each)))) for each in own]
+        for turn in turns if own else ():
+            context.connection.pace()
+            text = turn.text[:_TURN_CHARS]
+            words, ending = words_in(text), set(terms(text) if may_end_something(text) else ())
+            yield from ((claim, turn) for claim, phrases in cued if phrases.within(words))
+            yield from ((claim, turn) for claim, value in valued if value & ending)
 
 
-def _on_one_topic(context: RunContext, pairs: list[tuple[ClaimView, ClaimView]]) -> list[tuple[ClaimView, ClaimView]]:
-    """Such models also take any two unrelated things about one person for a contradiction."""
-    if not pairs:
-        return []
-    model = ready_model(context)
-    similarity, kept = PhraseSimilarity(context.snapshot, context.resources.embedder.runner, model), []
-    for pair in pairs:
-        context.connection.pace()
-        one, other = map(_said, pair)
-        if model:
-            related = similarity.between([one], [other])[one, other] >= _ONE_TOPIC
-        else:
-            related = not set(terms(one)).isdisjoint(terms(other))
-        if related:
-            kept.append(pair)
-    return kept
+def _of_new_claims(context: RunContext, ids: list[str]) -> Iterator[tuple[ClaimView, ObservationView]]:
+    """A claim can be stored after the text that outdates it, since the models read the newest session first."""
+    snapshot, by_subject = context.snapshot, defaultdict(list)
+    for claim in known_claims(snapshot, ids).values() if ids else ():
+        if _can_end(snapshot, claim):
+            by_subject[fold(claim.ends()[0].name)].append(claim)
+    speakers = space_statistics(snapshot, [], [], list(by_subject), []).speakers if by_subject else ()
+    for name in sorted(by_subject.keys() & {USER, *speakers}):
+        bearers = [each.id for each in entities_named(snapshot, name)]
+        claims = [each for each in by_subject[name] if bearers == [each.ends()[0].id]]
+        found = turns_about(snapshot, claims, [name], snapshot.now)
+        fit = fit_to_quote(context, {turn.id for turns in found for turn in turns})
+        for claim, turns in zip(claims, found, strict=True):
+            yield from ((claim, turn) for turn in turns if turn.id in fit)
 
 
-def _pairs(snapshot: Snapshot, claims: list[ClaimView]) -> list[tuple[ClaimView, ClaimView]]:
-    """The pairs worth comparing.
+class _Judge:
+    def __init__(self, context: RunContext) -> None:
+        self._context, self._snapshot, self._models = context, context.snapshot, context.resources.local_models
+        self.checks = 0
+        """How many passages needed the model."""
 
-    It leaves out rivals, which are known, and two objects of one predicate, which such models take for a contradiction.
-    """
-    rivalry, ontology, about = Rivalry(snapshot.ontology), snapshot.ontology, defaultdict(list)
-    for each in claims:
-        about[each.ends()[0].id].append(each)
-    pairs = {}
-    for subject, own in about.items():
-        others = Search(snapshot, ClaimFilter(subject), ANYTIME).find(_OTHERS, newest_first=True)
-        for one, other in product(own, others):
-            if one.id == other.id or one.context != other.context or not one.period.shared(other.period):
+    def doubt(self, claim: ClaimView, turns: Sequence[ObservationView]) -> LoggedDoubt | None:
+        """By the first turn that outdates it, of those since it was last stated."""
+        evidence, watched = latest_evidence(self._snapshot, claim), self._watched(claim)
+        for turn in sorted(turns, key=lambda each: (each.observed_at, each.id)):
+            self._context.connection.pace()
+            # "The GP took me off amlodipine" may itself have been taken for a statement of the claim.
+            stated = [each.observed_at for each in evidence if each.observation != turn.id]
+            if not stated or turn.observed_at <= (stated_at := max(claim.start(), *stated)):
                 continue
-            seats, other_seats = (rivalry[each.triple(ontology)].seats.keys() for each in (one, other))
-            same_predicate = one.property == other.property and one.predicate != "hasNote"
-            if not same_predicate and seats.isdisjoint(other_seats):
-                pairs[frozenset((one.id, other.id))] = one, other
-    return list(pairs.values())
+            windows = windows_in([Text(turn.id, turn.text[:_TURN_CHARS], turn.observed_at, None, 0)], {})
+            for each in suspicions(windows, watched, stated_at, english().has_place):
+                if self._snapshot.run(recall_cypher("rejected_doubt"), mark=pair_mark(claim.id, turn.id)):
+                    break
+                if self._is_borne_out(each, turn.text):
+                    return LoggedDoubt(claim.id, turn.id, *each.span, _BY_MODEL if each.needs_model else _BY_RULES)
+        return None
+
+    def _is_borne_out(self, suspicion: Suspicion, text: str) -> bool:
+        if not (suspicion.hypotheses and self._models.model):
+            return not suspicion.needs_model
+        self.checks += 1
+        if self.checks > CHECKS:
+            return False
+        pairs = [(text[slice(*suspicion.span)], each) for each in suspicion.hypotheses]
+        return max(self._models.runner.entailments(self._models.model, pairs)) >= suspicion.least_chance
+
+    def _watched(self, claim: ClaimView) -> Watched:
+        changes, ends = (Phrases("|".join(each)) for each in cues_of(self._snapshot, claim))
+        wordings = self._wordings.get(claim.predicate) or [from_label(spoken(claim.predicate), False, english())]
+        return Watched(claim_text.target(claim), wordings, changes, ends)
+
+    @cached_property
+    def _wordings(self) -> dict[str, list[str]]:
+        """Of each property, what it means and its first example."""
+        found = defaultdict[str, list[str]](list)
+        documents = [each.document for each in ontology_documents(self._snapshot)]
+        for gloss in glosses_of(self._snapshot.ontology, documents, english()):
+            found[gloss.predicate].append(gloss.example)
+        return {predicate: own[:2] for predicate, own in found.items()}

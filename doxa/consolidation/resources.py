@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from doxa.core.capacity import Capacity
-from doxa.models.runner import Runner
+from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.recall.embedding import Embedder
 from doxa.recall.log import RecallLog
 from doxa.recall.recaller import Recaller
@@ -19,6 +19,4 @@ class RunResources:
     embedder: Embedder
     recaller: Recaller
     recall_log: RecallLog
-    nli_runner: Runner
-    nli_model: str | None
-    """The model of natural language inference that looks for contradictions."""
+    local_models: LocalModels

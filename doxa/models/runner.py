@@ -85,11 +85,6 @@ class Runner:
         scores: list[float] = self._ask("rerank", model, question, texts)
         return scores
 
-    def contradictions(self, model: str, pairs: list[tuple[str, str]]) -> list[float]:
-        """How likely it is that the second text of each pair contradicts the first."""
-        chances: list[float] = self._ask("contradictions", model, pairs)
-        return chances
-
     def entailments(self, model: str, pairs: list[tuple[str, str]]) -> list[float]:
         """How likely it is that the second text of each pair follows from the first."""
         chances: list[float] = self._ask("entailments", model, pairs)

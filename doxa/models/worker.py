@@ -104,20 +104,14 @@ class Models:
         )
         return [max(islice(scores, len(own))) for own in split]
 
-    def contradictions(self, name: str, pairs: list[list[str]]) -> list[float]:
-        return self._chances("contradiction", name, pairs)
-
     def entailments(self, name: str, pairs: list[list[str]]) -> list[float]:
-        return self._chances("entailment", name, pairs)
-
-    def _chances(self, label: str, name: str, pairs: list[list[str]]) -> list[float]:
         """A pair that is too long for the model gets 0, since what is cut off might take back what the rest says."""
         model = self._model("CrossEncoder", name)
         self._share_out([])
         labels = {each.lower(): int(at) for at, each in model.model.config.id2label.items()}
         whole = [(one, other) for one, other in pairs if _tokens(model, one, other) <= model.max_seq_length]
         judged = model.predict(whole, batch_size=_BATCH, apply_softmax=True, show_progress_bar=False) if whole else []
-        chances = {pair: float(each[labels[label]]) for pair, each in zip(whole, judged, strict=True)}
+        chances = {pair: float(each[labels["entailment"]]) for pair, each in zip(whole, judged, strict=True)}
         return [chances.get((one, other), 0.0) for one, other in pairs]
 
     def load_reader(self, name: str) -> bool:

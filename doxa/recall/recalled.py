@@ -62,6 +62,8 @@ class Recalled:
     path_match: PathMatch = field(default_factory=PathMatch)
     text_answer: TextAnswer | None = None
     doubt: Doubt | None = None
+    is_confirmed: bool = False
+    """Whether the last sure word in the text agrees with the claim that answers."""
     quoted: dict[str, Quotation] = field(default_factory=dict)
     """By observation, the answer that the reader found in it."""
 

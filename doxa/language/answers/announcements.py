@@ -33,11 +33,12 @@ def announcements(
     form: AnswerForm,
     is_place: Callable[[str], bool],
     ends: Phrases,
+    named_endings: bool = True,
 ) -> Iterator[Finding]:
     """The sentences that tell of a successor to `value` by one of the `cues`, or of its end. No model reads them.
 
     The `ends` need no name, as in "I quit my job". Only a place succeeds a place, so "we moved to Postgres"
-    leaves a home alone.
+    leaves a home alone. Without `named_endings`, words such as "Odalys left" do not count.
     """
 
     def fits(name: str) -> bool:
@@ -49,7 +50,8 @@ def announcements(
             sentence = text[start:end]
             tokens, is_old = tokens_in(sentence), said_at > stated_at + _STILL_NEW
             names_it = set(terms(value)) <= set(terms(sentence))
-            span = _ending(tokens, value) or (None if names_it else _successor(tokens, cues, is_old, fits))
+            span = _ending(tokens, value) if named_endings else None
+            span = span or (None if names_it else _successor(tokens, cues, is_old, fits))
             span = span or _unnamed_ending(tokens, ends)
             asked = frozenset(terms(value))  # so that "Odalys left" is not taken for news of someone else
             if span and standing_of(sentence, span, said_at, form, asked) is Standing.FACT:
@@ -75,7 +77,8 @@ def _unnamed_ending(tokens: list[Token], ends: Phrases) -> Span | None:
         if not (end := ends.end(words, at)):
             continue
         is_own = [each for each in words[:at] if each not in _BETWEEN][-1:] in _OWN
-        if is_own and (end == len(words) or not words[end][0].isalnum() or words[end] in _AFTER):
+        is_dated = words[end : end + 1] == ("in",) and tells_time(" ".join(each.text for each in tokens[end : end + 2]))
+        if is_own and (end == len(words) or not words[end][0].isalnum() or words[end] in _AFTER or is_dated):
             return tokens[at].start, tokens[end - 1].end
     return None
 

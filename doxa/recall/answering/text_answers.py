@@ -41,6 +41,8 @@ from doxa.recall.answering.chains import Chains
 from doxa.recall.answering.readable_turns import TURNS, ReadableTurns
 from doxa.recall.candidates import Candidate, Quotation
 from doxa.recall.files import cypher
+from doxa.recall.known_doubts import known_doubts
+from doxa.recall.question import RecallFilter
 from doxa.recall.ranking import place_above
 from doxa.recall.reader import Reader
 from doxa.recall.recalled import Doubt, Recalled, TextAnswer
@@ -74,6 +76,20 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
     is_settled = recalled.text_answer or recalled.path or any(each.stale for each in recalled.hits)
     if not (is_settled or speakers or question.mention.period) and asks_for_the_latest(text):
         _put_latest_first(recalled, turns)
+    _take_known_doubt(recalled)
+
+
+def _take_known_doubt(recalled: Recalled) -> None:
+    """Consolidation may have found later text that this search has not. Filters might leave that text out."""
+    question, snapshot = recalled.pool.question, recalled.pool.snapshot
+    if recalled.doubt or recalled.text_answer or recalled.is_confirmed:
+        return
+    if not question.about_now or question.mention.asks_when or question.request.where != RecallFilter():
+        return
+    known = known_doubts(snapshot, [each.claim for each in recalled.hits if each.claim], snapshot.now)
+    path = answering_claims(recalled) if known else []
+    if not recalled.path_match.equals:  # one doubtful item does not silence a list
+        recalled.doubt = next((known[each.id] for each in path if each.id in known), None)
 
 
 def _put_latest_first(recalled: Recalled, turns: ReadableTurns) -> None:
@@ -227,7 +243,8 @@ class _Reading:
         value = claim_text.target(claim)
         if resolution.current and same_answer(resolution.current.text, value):
             if resolution.answer:
-                return  # the last sure word confirms it
+                self._recalled.is_confirmed = True
+                return
             resolution = Resolution()
         if not (against := resolution.current or latest_against(value, findings)):
             return

@@ -17,13 +17,13 @@ from doxa.language.extraction.own_words import by_machine
 from doxa.language.extraction.tokens import Phrases
 from doxa.language.words import terms
 from doxa.queries import claim_text
-from doxa.queries.belief.sources import sources
 from doxa.queries.belief.strength import beliefs, rival_ids
 from doxa.queries.claims import details
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import ClaimView, position, scope_of
 from doxa.recall.files import cypher
+from doxa.recall.known_doubts import is_untrusted, known_doubts, last_stated
 from doxa.recall.profile.subjects import Subjects
 from doxa.recall.space_statistics import lucene
 
@@ -69,31 +69,21 @@ def _contradicts(new: ClaimView, old: ClaimView) -> bool:
 def doubted(
     snapshot: Snapshot, claims: Sequence[ClaimView], quarantined: Sequence[ClaimView], subjects: Subjects, at: Instant
 ) -> set[str]:
-    """Since they were last stated, a model has found another value, or the subject has announced a change."""
+    """Since they were last stated, a model has found another value, or later words have told of a change."""
     own = {each.id for each in subjects.entities}
     is_single = snapshot.ontology.is_single_valued
     single = [each for each in claims if is_single(each.predicate) and not each.negated]
-    watched = [each for each in single if each.ends()[0].id in own and any(_cues(snapshot, each))][:_WATCHED]
+    watched = [each for each in single if each.ends()[0].id in own and any(cues_of(snapshot, each))][:_WATCHED]
     found = {
         claim.id
         for claim, since in _rivals_by_models(snapshot, single, quarantined)
-        if since > _last_stated(snapshot, claim, at)
+        if since > last_stated(snapshot, claim, at)
     }
-    turns = _turns_about(snapshot, watched, subjects, at)
+    found |= known_doubts(snapshot, claims, at).keys()
+    turns = turns_about(snapshot, watched, subjects.speakers(), at)
     return found | {
         claim.id for claim, said in zip(watched, turns, strict=True) if said and _announced(snapshot, claim, said, at)
     }
-
-
-def is_untrusted(snapshot: Snapshot, source: str) -> bool:
-    return any(each.trust.untrusted for each in sources(snapshot, 1, name=source))
-
-
-def _last_stated(snapshot: Snapshot, claim: ClaimView, at: Instant) -> Instant:
-    """By the time `at`, and not before its start."""
-    (count,) = details.evidence_counts(snapshot, [claim])
-    (evidence,) = details.evidence(snapshot, [claim], _STATEMENTS, max(0, count - _STATEMENTS))
-    return max([claim.start(), *(each.observed_at for each in evidence if each.observed_at <= at)])
 
 
 def _rivals_by_models(
@@ -119,24 +109,25 @@ def _rivals_by_models(
             yield held[place(rival)], max(said)
 
 
-def _cues(snapshot: Snapshot, claim: ClaimView) -> list[tuple[str, ...]]:
+def cues_of(snapshot: Snapshot, claim: ClaimView) -> list[tuple[str, ...]]:
     """The words that announce a successor, and those that announce an end."""
     lists = snapshot.ontology.word_lists
     return [lists.get(fold_predicate(claim.predicate + kind), ()) for kind in ("Change", "End")]
 
 
-def _turns_about(
-    snapshot: Snapshot, claims: Sequence[ClaimView], subjects: Subjects, at: Instant
+def turns_about(
+    snapshot: Snapshot, claims: Sequence[ClaimView], speakers: list[str], at: Instant
 ) -> list[list[ObservationView]]:
-    """For each, the subject's latest turns that have one of its cues, or its value beside a word that ends things."""
+    """For each, these speakers' latest turns that have one of its cues, or its value beside a word that ends things."""
 
     def having(phrases: Sequence[str]) -> str:
         wanted = sorted({" ".join(terms(each)) for each in phrases})
         return lucene([scope_of(snapshot.space, False)], wanted[:200])
 
     def query(claim: ClaimView) -> str:
-        cues = [each for own in _cues(snapshot, claim) for each in own]
-        return f"({having(cues)}) ({having([claim_text.target(claim)])} {having(ENDINGS.split('|'))})"
+        cues = [each for own in cues_of(snapshot, claim) for each in own]
+        ended = f"{having([claim_text.target(claim)])} {having(ENDINGS.split('|'))}"
+        return f"({having(cues)}) ({ended})" if cues else ended
 
     if not claims:
         return []
@@ -144,7 +135,7 @@ def _turns_about(
         cypher("latest_turns"),
         searches=[{"query": query(each), "after": position(each.start(), "")} for each in claims],
         before=position(at + 1, ""),
-        speakers=subjects.speakers(),
+        speakers=speakers,
         user=USER,
         each=_TURNS,
     )
@@ -160,11 +151,11 @@ def _turns_about(
 
 def _announced(snapshot: Snapshot, claim: ClaimView, turns: list[ObservationView], at: Instant) -> bool:
     """By the rules that put a claim in doubt in a recall. A reviewer may have rejected the doubt."""
-    stated, views = _last_stated(snapshot, claim, at), {each.id: each for each in turns}
+    stated, views = last_stated(snapshot, claim, at), {each.id: each for each in turns}
     texts = [Text(each.id, each.text, each.observed_at, None, 0) for each in turns if each.observed_at > stated]
     if not (texts and ABOUT_NOW):
         return False
-    changes, ends = (Phrases("|".join(each)) for each in _cues(snapshot, claim))
+    changes, ends = (Phrases("|".join(each)) for each in cues_of(snapshot, claim))
     value = claim_text.target(claim)
     return any(
         not is_untrusted(snapshot, views[each.id].source)

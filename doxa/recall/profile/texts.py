@@ -18,7 +18,7 @@ from doxa.queries.texts.notes import current_notes
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import ClaimView
 from doxa.recall import prompt
-from doxa.recall.profile.doubts import is_untrusted
+from doxa.recall.known_doubts import is_untrusted
 from doxa.recall.profile.subjects import Subjects
 from doxa.recall.staleness import outdated_in
 

@@ -242,8 +242,7 @@ def test_what_is_erased_or_restored_during_a_run_stays_so(memory, monkeypatch):
 
 def test_a_failing_step_calls_for_no_further_run(memory, monkeypatch):
     monkeypatch.setattr("doxa.consolidation.run_context.WINDOW", 1)
-    monkeypatch.setattr("doxa.consolidation.contradictions._pairs", lambda *_: check_page(-1))
-    monkeypatch.setattr(memory.service.run_resources, "nli_model", "any")
+    monkeypatch.setattr("doxa.consolidation.contradictions._of_new_claims", lambda *_: check_page(-1))
     memory.add("Ada", "likes", "tea"), memory.add("Ada", "likes", "jam")
     run = consolidate(memory, "CONTRADICTIONS")
     assert run["steps"][0]["notes"] and not run["more"]

@@ -55,10 +55,10 @@ def test_the_reranker_reads_to_the_end_however_long_the_question(runner):
         assert dog > tax + 0.1
 
 
-def test_a_contradiction_is_not_judged_from_a_part_of_a_text(runner):
+def test_an_entailment_is_not_judged_from_a_part_of_a_text(runner):
     taken_back = "She never eats meat. " * 120 + "Or so she says, but it is not true."
-    pairs = [(taken_back, "She eats steak every day."), ("She never eats meat.", "She eats steak every day.")]
-    cut, whole = runner.contradictions(DEFAULT_NLI_MODEL, pairs)
+    pairs = [(taken_back, "She does not eat meat."), ("She never eats meat.", "She does not eat meat.")]
+    cut, whole = runner.entailments(DEFAULT_NLI_MODEL, pairs)
     assert cut == 0 and whole > 0.9
 
 
@@ -142,7 +142,7 @@ def fetching(tmp_path_factory):
 USES = {
     DEFAULT_EMBEDDING_MODEL: lambda runner, name: runner.embed(name, ["The dog barks."])[0],
     DEFAULT_RERANKING_MODEL: lambda runner, name: runner.rerank(name, "Who barks?", ["The dog barks."]),
-    DEFAULT_NLI_MODEL: lambda runner, name: runner.contradictions(name, [("I eat meat.", "I never eat meat.")]),
+    DEFAULT_NLI_MODEL: lambda runner, name: runner.entailments(name, [("I eat steak.", "I eat meat.")]),
 }
 
 

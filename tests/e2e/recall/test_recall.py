@@ -99,11 +99,14 @@ def test_compaction_goes_by_meaning(memory):
     assert [(each["version"], len(each["citations"])) for each in summaries(memory)] == [(2, 3)]
 
 
-def test_a_real_model_proposes_a_rebuttal_that_the_ontology_cannot_see(memory, monkeypatch):
-    monkeypatch.setattr(memory.service.run_resources, "nli_model", DEFAULT_NLI_MODEL)
-    older = memory.add("Ada", "hasNote", value="She never eats meat.", start=2020)
-    memory.record(said("Ada", "hasNote", value="She eats steak every day.", start=2021))
-    memory.record(said("Ada", "livesIn", "Oslo"), said("Ada", "worksAt", "Acme"))
+def test_a_real_model_tells_an_ending_from_a_mere_word_of_ending(memory, monkeypatch):
+    monkeypatch.setattr(memory.service.local_models, "model", DEFAULT_ENTAILMENT_MODEL)
+    older = memory.add("user", "takesMedication", "amlodipine", 2020, observedAt="2020-01-01")
+    for predicate, name in (("reportsTo", "Odalys"), ("worksAt", "Tarn Mill")):
+        memory.add("user", predicate, name, 2020, observedAt="2020-01-01")
+    observe(
+        memory, "The GP has taken me off the amlodipine.", "Odalys left early.", "It's our first day at Disneyland."
+    )
     assert [each["fate"] for each in consolidate(memory, "CONTRADICTIONS")["items"]] == ["QUEUED"]
     strength = memory.strength(older)
     memory.mutate("accept", item=memory.queue()[0]["id"])

@@ -176,3 +176,16 @@ def test_what_an_edit_took_out_of_a_document_answers_nothing(memory):
     assert ask(memory, "What is Ada's boat called?")["answer"]["quotation"]["text"] == "Marigold"
     memory.mutate("importObservations", "stale", name="a.md", fingerprint="1", rows=[], last=True, removed=[part])
     assert ask(memory, "What is Ada's boat called?")["answer"]["quotation"] is None
+
+
+def test_a_doubt_that_consolidation_has_found_contests_the_answer_before_it_is_reviewed(memory):
+    def verdict(**arguments):
+        return ask(memory, "Do I work at Tarn Mill?", **arguments)["answer"]["verdict"]
+
+    say(memory, "2024-01-10", "I work at Tarn Mill.", said("user", "worksAt", "Tarn Mill"))
+    say(memory, "2024-09-02", "I retired.")
+    assert verdict() == "HELD"
+    consolidate(memory, "CONTRADICTIONS")
+    assert verdict() == "CONTESTED" and verdict(where={"session": "2024-01-10"}) == "HELD"
+    memory.mutate("reject", "revision", item=memory.queue()[0]["id"])
+    assert verdict() == "HELD"
