@@ -9,6 +9,7 @@ from doxa.consolidation.doubts import queue_doubts
 from doxa.consolidation.forgetting import forget
 from doxa.consolidation.identities import propose_merges
 from doxa.consolidation.reextraction import extract_again
+from doxa.consolidation.release import release
 from doxa.consolidation.replay import tune
 from doxa.consolidation.revision import revise
 from doxa.consolidation.run_context import RunContext
@@ -20,7 +21,7 @@ from doxa.store.settings import setting
 STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.EXTRACT: extract_again,
     Step.TRUST: belief_steps.relearn_trust,
-    Step.RELEASE: belief_steps.release,
+    Step.RELEASE: release,
     Step.CONTRADICTIONS: find_contradictions,
     Step.DOUBTS: queue_doubts,
     Step.SYNTHESIZE: belief_steps.synthesize,
