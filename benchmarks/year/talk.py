@@ -5,6 +5,7 @@ Every other question is put during the year and gets feedback. The rest are put 
 
 import json
 import random
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple
 from benchmarks.recall import locomo_evidence, locomo_turns
 from benchmarks.still_true import agrees, answer_alone, chat_turns
 from benchmarks.year.burden import burden
+from benchmarks.year.findings import Finding, findings
 from benchmarks.year.scores import Scores, Story
 from benchmarks.year.simulation import Life
 
@@ -70,7 +72,21 @@ def play(turns: list[dict[str, Any]], questions: list[Question], life: Life) -> 
     for question in questions[1::2]:
         for measure, value in scores_of(life, question).items():
             scores[measure].append(value)
+    for finding in findings(life):
+        print(f"  {finding}", file=sys.stderr)  # to be labelled
+        if finding.step == "CONTRADICTIONS" and any(each.earlier for each in questions):
+            scores["rebuttals confirmed %"].append(100 * any(confirms(each, finding) for each in questions))
     return dict(scores) | burden(life, len(turns))
+
+
+def confirms(question: Question, rebuttal: Finding) -> bool:
+    """Whether its labels show the claim's turn to be outdated, and the rebutting turn to be a later answer.
+
+    They cannot confirm an ending with no successor, nor a change that no question asks about.
+    """
+    return rebuttal.by in question.gold | question.earlier and bool(
+        question.earlier & (rebuttal.stated.keys() - {rebuttal.by})
+    )
 
 
 def live_through(life: Life, turns: list[dict[str, Any]], questions: list[Question]) -> None:
