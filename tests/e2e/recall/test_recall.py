@@ -101,9 +101,9 @@ def test_compaction_goes_by_meaning(memory):
 
 def test_a_real_model_tells_an_ending_from_a_mere_word_of_ending(memory, monkeypatch):
     monkeypatch.setattr(memory.service.local_models, "model", DEFAULT_ENTAILMENT_MODEL)
-    older = memory.add("user", "takesMedication", "amlodipine", 2020, observedAt="2020-01-01")
+    older = memory.add("user", "takesMedication", "amlodipine", 2020)
     for predicate, name in (("reportsTo", "Odalys"), ("worksAt", "Tarn Mill")):
-        memory.add("user", predicate, name, 2020, observedAt="2020-01-01")
+        memory.add("user", predicate, name, 2020)
     observe(
         memory, "The GP has taken me off the amlodipine.", "Odalys left early.", "It's our first day at Disneyland."
     )
