@@ -18,6 +18,7 @@ from benchmarks.recall import locomo_evidence, locomo_turns
 from benchmarks.still_true import agrees, answer_alone, chat_turns
 from benchmarks.year.burden import burden
 from benchmarks.year.findings import Finding, findings
+from benchmarks.year.overviews import overview_scores
 from benchmarks.year.scores import Scores, Story
 from benchmarks.year.simulation import Life
 
@@ -59,7 +60,7 @@ def conversations(data: Path) -> Iterator[Story]:
             )
             for each in chat["questions"]
         ]
-        yield Story("chats", path.stem, partial(play, chat_turns(chat), questions))
+        yield Story("chats", path.stem, partial(play_chat, path.stem, chat_turns(chat), questions))
 
 
 def said_at(turn: dict[str, Any]) -> datetime:
@@ -77,6 +78,10 @@ def play(turns: list[dict[str, Any]], questions: list[Question], life: Life) -> 
         if finding.step == "CONTRADICTIONS" and any(each.earlier for each in questions):
             scores["rebuttals confirmed %"].append(100 * any(confirms(each, finding) for each in questions))
     return dict(scores) | burden(life, len(turns))
+
+
+def play_chat(name: str, turns: list[dict[str, Any]], questions: list[Question], life: Life) -> Scores:
+    return play(turns, questions, life) | overview_scores(life, name)
 
 
 def confirms(question: Question, rebuttal: Finding) -> bool:
@@ -126,10 +131,8 @@ def scores_of(life: Life, question: Question) -> dict[str, float]:
         raise RuntimeError(found["degradedReason"])
     answer = answer_alone(found["answer"])
     right = answer is not None and any(agrees(answer, each) for each in question.answers)
-    scores = {
-        "right %": 100 * right,
-        "wrong %": 100 * (answer is not None and not right),
-        "tokens": found["prompt"]["tokens"],
-    }
+    scores = {"tokens": found["prompt"]["tokens"]}
+    if not question.text.startswith("When"):  # a date can be written in too many ways for `agrees`
+        scores |= {"right %": 100 * right, "wrong %": 100 * (answer is not None and not right)}
     keys = {each["observation"]["key"] for each in found["hits"] if each["observation"]}
     return scores | ({"found %": 100 * len(question.gold & keys) / len(question.gold)} if question.gold else {})

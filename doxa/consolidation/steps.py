@@ -40,6 +40,7 @@ STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
 _DEFAULT = (
     Step.EXTRACT,
     Step.TRUST,
+    Step.CONTRADICTIONS,
     Step.DOUBTS,
     Step.DISCOVER,
     Step.COMPACT,

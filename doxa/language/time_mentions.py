@@ -61,6 +61,11 @@ class Mention(NamedTuple):
     """It speaks of a time other than now that was not understood, such as "during the pandemic"."""
 
 
+def counts_from_when_said(time: str) -> bool:
+    """As "last week" and "two days ago" do."""
+    return re.search(r"\b(last|next|this|ago|yesterday|today|tonight|tomorrow)\b", time, re.IGNORECASE) is not None
+
+
 def tells_time(text: str) -> bool:
     return _TELLS_TIME.search(text) is not None
 

@@ -10,6 +10,7 @@ from doxa.core.planner.status import Status
 from doxa.core.time import finite
 from doxa.core.timeline import time_filters as times
 from doxa.language.answers.questions import is_yes_or_no
+from doxa.language.time_mentions import counts_from_when_said
 from doxa.language.words import terms
 from doxa.queries import claim_text
 from doxa.queries.belief.position import Position, position
@@ -51,7 +52,7 @@ def answer(recalled: Recalled) -> Answer:
     question = recalled.pool.question
     facts = [each.claim for each in recalled.hits if each.claim and not (each.stale and question.about_now)]
     if recalled.text_answer:
-        return _from_text(recalled.text_answer, recalled.doubt, facts[:_FACTS])
+        return _from_text(question, recalled.text_answer, recalled.doubt, facts[:_FACTS])
     if doubt := recalled.doubt:
         text = f"That is in doubt. {_said(doubt.by)} {_in_doubt(doubt)}"
         return Answer(
@@ -63,8 +64,11 @@ def answer(recalled: Recalled) -> Answer:
     return Answer(text, None, 0, facts[:_FACTS])
 
 
-def _from_text(found: TextAnswer, doubt: Doubt | None, facts: list[ClaimView]) -> Answer:
-    parts = [_as_sentence(found.quotation.text), _said(found.quotation)]
+def _from_text(question: Question, found: TextAnswer, doubt: Doubt | None, facts: list[ClaimView]) -> Answer:
+    alone = found.quotation.text
+    if question.mention.asks_when and counts_from_when_said(alone):
+        alone = f"{alone.rstrip('.,;:!?')}, counted from {_day(found.quotation)}"
+    parts = [_as_sentence(alone), _said(found.quotation)]
     if found.earlier:
         parts.append(f"Before that, on {_day(found.earlier[0])}: {_as_sentence(found.earlier[0].text)}")
     if found.later:
@@ -80,7 +84,7 @@ def _from_text(found: TextAnswer, doubt: Doubt | None, facts: list[ClaimView]) -
         conflicts=[doubt.claim] if doubt else [],
         quotation=found.quotation,
         earlier=found.earlier,
-        alone=found.quotation.text,
+        alone=alone,
     )
 
 

@@ -50,6 +50,8 @@ from doxa.recall.staleness import outdated_statements
 
 _QUESTION_CHARS = 300
 _EVIDENCE = 100
+_SURE_IN_DIALOGUE = 0.75
+"""People who talk with each other speak much of the other. There, answers that are less sure were mostly wrong."""
 
 
 def answering_claims(recalled: Recalled) -> list[ClaimView]:
@@ -155,8 +157,11 @@ class _Reading:
             resolution = resolve(findings, windows, self._form, self._period())
         if path:
             self._weigh_claim(path[0], evidence, resolution, findings)
-        else:
+        elif not (self._is_about_a_named_speaker() and resolution.answer and resolution.confidence < _SURE_IN_DIALOGUE):
             self._answer(resolution, windows)
+
+    def _is_about_a_named_speaker(self) -> bool:
+        return bool(self._question.speakers - {USER, *MACHINES})
 
     def _cues(self, claim: ClaimView, kind: str = "Change") -> tuple[str, ...]:
         """The words that announce a new value, or an end. The ontology lists them as the property's name and `kind`."""

@@ -189,3 +189,11 @@ def test_a_doubt_that_consolidation_has_found_contests_the_answer_before_it_is_r
     assert verdict() == "CONTESTED" and verdict(where={"session": "2024-01-10"}) == "HELD"
     memory.mutate("reject", "revision", item=memory.queue()[0]["id"])
     assert verdict() == "HELD"
+
+
+def test_a_time_that_counts_from_when_it_was_said_comes_with_that_day(memory):
+    say(memory, "2023-07-12", "I went to the pottery conference two days ago.")
+    assert (
+        first_sentence(ask(memory, "When did I go to the pottery conference?"))
+        == "two days ago, counted from 2023-07-12"
+    )
