@@ -16,6 +16,7 @@ from typing import NamedTuple
 from benchmarks.harness import Results
 from benchmarks.year.scores import Scores, Story, gain, together
 from benchmarks.year.simulation import Life, simulated
+from benchmarks.year.sources import disagreements
 from benchmarks.year.talk import conversations
 from doxa.consolidation.steps import default_steps
 from doxa.core.proposals import Step
@@ -33,7 +34,7 @@ class Outcome(NamedTuple):
 
 
 def stories(data: Path, half: int | None) -> list[Story]:
-    every = list(conversations(data))
+    every = [*conversations(data), *disagreements()]
     return every[half - 1 :: 2] if half else every
 
 
