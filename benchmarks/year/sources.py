@@ -25,7 +25,8 @@ CANONIZE = "mutation($s: String!, $id: ID!) { canonize(space: $s, claim: $id) { 
 HOLDING = f"query($s: String!) {{ space(name: $s) {{ claims(first: 1000) {{ nodes {CLAIM} }} }} }}"
 AS_OF = f"""query($s: String!, $r: Int, $a: ID!, $b: ID!) {{ space(name: $s, revision: $r) {{
   a: claim(id: $a) {CLAIM} b: claim(id: $b) {CLAIM} }} }}"""
-TOP = f"query($s: String!) {{ space(name: $s) {{ reviewQueue(first: 1) {{ items {{ id kind summary claims {CLAIM} }} }} }} }}"
+TOP = f"""query($s: String!) {{ space(name: $s) {{
+  reviewQueue(first: 1) {{ items {{ id kind summary claims {CLAIM} }} }} }} }}"""
 ACCEPT = f"""mutation($s: String!, $id: ID!, $dry: Boolean!) {{
   accept(space: $s, item: $id, dryRun: $dry) {{ claims {CLAIM} }} }}"""
 REJECT = "mutation($s: String!, $id: ID!) { reject(space: $s, item: $id) { revision } }"

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 START, WEEKS = datetime(2023, 1, 2, 12, tzinfo=UTC), 52
 PEOPLE = """Abena Bjorn Carmen Dmitri Esi Farid Greta Hiro Ilse Jomo Kavya Lucho Mirela Nuru Oskar Priya Quentin Rosa
 Sefa Tuan Ulla Vikram Wanjiru Ximena Yusuf Zofia Anselm Bronwen Cedric Delphine""".split()
+TOWNS = "Ashby Brackwell Corvale Dunmere Eastmoor Fernholt Glenrock Harwick Ivydale Jorvik Kelby Lynmouth"
 VALUES = {
-    "livesIn": "Ashby Brackwell Corvale Dunmere Eastmoor Fernholt Glenrock Harwick Ivydale Jorvik Kelby Lynmouth".split(),
+    "livesIn": TOWNS.split(),
     "worksAt": "Acme Bolttech Cindra Dynaco Elmsoft Fabrix Globex Hexalon Initech Juniva Krakon Lumetra".split(),
 }
 MEAN_DAYS, FIXED_TERM, SECOND_VALUE = 500, 0.3, 0.12

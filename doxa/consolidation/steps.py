@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from doxa.consolidation import analytics, belief_steps
+from doxa.consolidation.canonization import propose_canon
 from doxa.consolidation.compaction import compact
 from doxa.consolidation.contradictions import find_contradictions
 from doxa.consolidation.doubts import queue_doubts
+from doxa.consolidation.drift import catch_drift
 from doxa.consolidation.forgetting import forget
 from doxa.consolidation.identities import propose_merges
 from doxa.consolidation.reextraction import extract_again
@@ -13,6 +15,7 @@ from doxa.consolidation.replay import tune
 from doxa.consolidation.revision import revise
 from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.runs import in_order
+from doxa.consolidation.synthesis import synthesize
 from doxa.core.errors import bad_input, shown
 from doxa.core.proposals import Proposal, Step
 from doxa.store.settings import setting
@@ -23,9 +26,9 @@ STEPS: dict[Step, Callable[[RunContext], Iterator[Proposal]]] = {
     Step.RELEASE: belief_steps.release,
     Step.CONTRADICTIONS: find_contradictions,
     Step.DOUBTS: queue_doubts,
-    Step.SYNTHESIZE: belief_steps.synthesize,
-    Step.CANONIZE: belief_steps.propose_canon,
-    Step.DRIFT: belief_steps.report_drift,
+    Step.SYNTHESIZE: synthesize,
+    Step.CANONIZE: propose_canon,
+    Step.DRIFT: catch_drift,
     Step.DISCOVER: belief_steps.discover,
     Step.COMPACT: compact,
     Step.REVISE: revise,

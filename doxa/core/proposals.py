@@ -49,6 +49,13 @@ class Synthesize(NamedTuple):
     keep: str | None
     at: Instant | None
     contexts: list[str | None] | None
+    statements: int | None = None
+    """If the evidence makes it sure, how many statements the two claims had. Otherwise a reviewer decides."""
+
+    @staticmethod
+    def mark(conflict: str, sure: bool) -> str:
+        """A dispute is put to a reviewer once, and settled once. It may become sure while it waits."""
+        return hash_of("settled" if sure else "dispute", conflict)
 
 
 class Assemble(NamedTuple):
@@ -100,13 +107,31 @@ class Canonize(NamedTuple):
     claim: str
 
 
+class Decanonize(NamedTuple):
+    claim: str
+    rival: str | None = None
+    """The quarantined claim that speaks against it. With none, the reason is that it fails a rule."""
+
+
 class Discover(NamedTuple):
     turtle: str
     why: str
 
 
 Change = (
-    Summarize | Synthesize | Assemble | Tune | Move | Rate | Release | Extract | Rebut | Merge | Canonize | Discover
+    Summarize
+    | Synthesize
+    | Assemble
+    | Tune
+    | Move
+    | Rate
+    | Release
+    | Extract
+    | Rebut
+    | Merge
+    | Canonize
+    | Decanonize
+    | Discover
 )
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in get_args(Change)}
 
@@ -136,13 +161,24 @@ class Proposal(NamedTuple):
 
     @property
     def needs_reviewer(self) -> bool:
+        if isinstance(self.change, Synthesize):
+            return self.change.statements is None
         revises = isinstance(self.change, Summarize) and self.change.revises
-        return revises or isinstance(self.change, Synthesize | Rebut | Merge | Canonize | Discover)
+        return revises or isinstance(self.change, Rebut | Merge | Canonize | Decanonize | Discover)
+
+    @property
+    def altered(self) -> list[str]:
+        """For a settlement, the claims that it ends or moves."""
+        assert isinstance(self.change, Synthesize)
+        if contexts := self.change.contexts:
+            return [id for (id, _), context in zip(self.claims, contexts, strict=True) if context]
+        return [id for id, _ in self.claims if id != self.change.keep]
 
     @property
     def alters_recall(self) -> bool:
         """Fading does not count, since a faded memory is still found by a question that asks for it."""
-        return isinstance(self.change, Tune | Rate | Release | Extract)
+        settles = isinstance(self.change, Synthesize) and not self.needs_reviewer
+        return settles or isinstance(self.change, Tune | Rate | Release | Extract)
 
     @property
     def mark(self) -> str | None:
@@ -150,7 +186,9 @@ class Proposal(NamedTuple):
         match self.change:
             case Summarize(previous=previous):
                 return hash_of("summary", previous, sorted({each.observation for each in self.quotes}))
-            case Synthesize() | Canonize():
+            case Synthesize(conflict):
+                return Synthesize.mark(conflict, not self.needs_reviewer)
+            case Canonize() | Decanonize():
                 return hash_of(type(self.change).__name__, sorted(self.claims))
             case Rebut(one, other) | Merge(one, other):
                 return pair_mark(one, other)
@@ -181,9 +219,11 @@ class Objection(Enum):
     HOSTILE = "its text holds a credential, or tries to instruct a model"
     LASTING = "it would let fade what is pinned, protected or canonical"
     CANONICAL = "it challenges a canonical claim"
+    GUARDED = "it bears on a protected property or a canonical claim"
     UNSURE = "its confidence is too low to go without a reviewer"
     REVIEWED = "such a change is always a reviewer's to make"
 
     @property
     def fate(self) -> Fate:
-        return Fate.QUEUED if self in (Objection.CANONICAL, Objection.UNSURE, Objection.REVIEWED) else Fate.DROPPED
+        queued = Objection.CANONICAL, Objection.GUARDED, Objection.UNSURE, Objection.REVIEWED
+        return Fate.QUEUED if self in queued else Fate.DROPPED

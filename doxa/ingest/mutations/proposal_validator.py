@@ -10,6 +10,7 @@ from doxa.core.proposals import (
     SURE,
     Assemble,
     Canonize,
+    Decanonize,
     Discover,
     Extract,
     Merge,
@@ -30,8 +31,9 @@ from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.extracted_claims import claim_from_json, extracted_drafts
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.discover_ontology import proposed_before
+from doxa.ingest.mutations.settlements import Disputes
 from doxa.language.screening.flags import flags_of
-from doxa.queries.belief.conflicts import open_conflict
+from doxa.queries.belief.canon import rule_checks
 from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
 from doxa.queries.claims.tiers import tier_placements
@@ -51,6 +53,7 @@ class Validator:
         quoted = list({quote.observation for each in proposals for quote in each.quotes})
         self.observations = {each.id: each for each in observations_by_id(before, quoted) if each}
         self.claims = known_claims(before, {id for each in proposals for id, _ in each.claims})
+        self._disputes = Disputes(write, proposals, self.claims)
         self.placings = tier_placements(
             before, [each.change.memory for each in proposals if isinstance(each.change, Move)]
         )
@@ -82,12 +85,16 @@ class Validator:
             return Objection.CANONICAL
         if proposal.needs_reviewer:
             return Objection.REVIEWED
+        if isinstance(proposal.change, Synthesize) and self._disputes.is_guarded(proposal):
+            return Objection.GUARDED
         return Objection.UNSURE if proposal.confidence < SURE else None
 
     def _stands(self, proposal: Proposal, id: str, number: int) -> bool:
-        """A merge is proposed only once, so it outlasts a new version of a claim that is still believed."""
+        """A merge or a settlement is proposed only once, so it outlasts a new version of a claim that is believed."""
         if not (now := self.claims.get(id)):
             return False
+        if isinstance(proposal.change, Synthesize) and self._write.reviewed:
+            return now.id == id and now.status in BELIEVED
         return now.status in BELIEVED if isinstance(proposal.change, Merge) else (now.id, now.number) == (id, number)
 
     def _says(self, quote: Quote) -> bool:
@@ -108,8 +115,11 @@ class Validator:
                 others = self._cited.intersection(each.observation for each in proposal.quotes).difference(before)
                 outrun = (previous and previous not in self.summaries) or previous in write.changes.withdrawn
                 return Objection.CHANGED if outrun or (others and not revises) else None
-            case Synthesize(conflict):
-                return None if open_conflict(write.before, conflict) else Objection.CHANGED
+            case Synthesize() as change:
+                return None if self._disputes.still_fits(change) else Objection.CHANGED
+            case Decanonize(claim, None) if write.reviewed:
+                (checks,) = rule_checks(write.before, [self.claims[claim]])
+                return Objection.CHANGED if all(each.met for each in checks) else None
             case Move(memory, tier, _, renewed):
                 if not (now := self.placings.get(memory)):
                     return Objection.UNFOUNDED

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from doxa.core import limits
-from doxa.core.belief.conflicts import Action, Resolution
 from doxa.core.errors import conflict
 from doxa.core.forgetting_curve import Tier
 from doxa.core.ids import Kind
 from doxa.core.proposals import (
     Assemble,
     Canonize,
+    Decanonize,
     Discover,
     Extract,
     Fate,
@@ -35,13 +35,12 @@ from doxa.ingest.commit.remarks import CLAIMS_NAMED, add_remark
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, claim_from_json, extracted_drafts
-from doxa.ingest.mutations import edges, merges, resolve_conflict
+from doxa.ingest.mutations import edges, merges, settlements
 from doxa.ingest.mutations.canon import set_canonical
 from doxa.ingest.mutations.discover_ontology import queue_discovery
 from doxa.ingest.mutations.proposal_validator import Validator
 from doxa.ingest.mutations.tiers import add_move
 from doxa.ingest.mutations.trust import rate
-from doxa.queries.belief.conflicts import open_conflict
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts import remarks
@@ -141,7 +140,8 @@ class _ProposalStager:
             case Summarize(text, writer, previous):
                 self._summarize(proposal, text, writer, previous)
             case Synthesize():
-                self._synthesize(proposal, change)
+                settlements.settle(write, change)
+                self._summarize(proposal, change.text)
             case Assemble():
                 self._assemble(change)
             case Tune(what, values):
@@ -164,6 +164,8 @@ class _ProposalStager:
                 merges.merge(write, entity, into, into)
             case Canonize(claim):
                 set_canonical(write, claim, True)
+            case Decanonize(claim):
+                set_canonical(write, claim, False)
 
     def _summarize(self, proposal: Proposal, text: str, writer: str | None = None, previous: str | None = None) -> None:
         """It cites by edges too, so that erasing any of its evidence erases it."""
@@ -187,14 +189,6 @@ class _ProposalStager:
         })  # fmt: skip
         for cited in dict.fromkeys([*(each.observation for each in quotes), *claims]):
             write.delta.edge(id, "CITES", cited)
-
-    def _synthesize(self, proposal: Proposal, change: Synthesize) -> None:
-        found = open_conflict(self._write.before, change.conflict)
-        assert found  # the validator has seen it
-        contexts = change.contexts and (change.contexts[0], change.contexts[1])
-        action = Action.COEXIST if contexts else Action.SUPERSEDE
-        resolve_conflict.settle(self._write, found, Resolution(action, change.keep, change.at, contexts or None))
-        self._summarize(proposal, change.text)
 
     def _assemble(self, change: Assemble) -> None:
         """One that has not changed keeps its id."""

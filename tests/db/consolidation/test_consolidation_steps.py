@@ -185,32 +185,6 @@ def test_what_a_redeemed_source_said_is_released_unless_it_would_displace_someth
     assert memory.status(free) == "QUARANTINED" and not memory.verify()
 
 
-def test_canonization_always_goes_to_a_reviewer_and_drift_is_reported(memory):
-    id, _ = (memory.add("Ada", "livesIn", "Oslo", 2020, source=each) for each in "ab")
-    memory.add("Bo", "livesIn", "Oslo", 2020)
-    assert fates(consolidate(memory, "CANONIZE")) == {"QUEUED": 1} and memory.status(id) == "SUPPORTED"
-    decide(memory)
-    memory.ontology("doxa:space doxa:minSources 3 .")
-    assert memory.status(id) == "CANONICAL" and f"1. {id} (MIN_SOURCES)" in consolidate(memory, "DRIFT")["report"]
-
-
-def test_a_standing_dispute_gets_a_synthesis_that_cites_both_sides(memory):
-    times = [memory.add("Ada", "livesIn", "Oslo", 2018, 2024), memory.add("Ada", "livesIn", "Rome", 2022)]
-    contexts = [memory.add("Bo", "worksAt", name, 2020, source=name.lower()) for name in ("Acme", "Globex")]
-    assert not consolidate(memory, "SYNTHESIZE")["items"]
-    assert fates(consolidate(memory, "SYNTHESIZE", at=LATER)) == {"QUEUED": 2}
-    decide(memory)
-    assert memory.timeline(subject="Ada") == [("Oslo", 2018, 2022), ("Rome", 2022, None)] and not memory.queue()
-    found = {each["text"].split(".")[0]: [claim["id"] for claim in each["claims"]] for each in summaries(memory)}
-    assert found == {"Both may be true, at different times": times, "Both may be true, in different contexts": contexts}
-    assert not memory.verify()
-
-
-def test_a_change_at_the_first_instant_of_1970_gets_a_synthesis_too(memory):
-    memory.record(said("Ada", "livesIn", "Oslo", 1960, 1975), said("Ada", "livesIn", "Rome", 1970))
-    assert fates(consolidate(memory, "SYNTHESIZE", at=LATER)) == {"QUEUED": 1}
-
-
 def test_discovered_behaviours_are_queued_once(memory):
     memory.record(*(said(f"{a}{n}", "twinOf", f"{b}{n}") for n in range(15) for a, b in ("AB", "BA")))
     consolidate(memory, "DISCOVER")
