@@ -64,6 +64,10 @@ def fact_of(claim: Claim) -> Fact:
     return Fact(claim["subject"]["name"], claim["predicate"])
 
 
+def value_of(claim: Claim) -> str:
+    return claim["object"]["name"]
+
+
 def period_of(claim: Claim, now: datetime) -> tuple[datetime, datetime]:
     """As far as it has passed."""
     start, end = (datetime.fromisoformat(claim[each] or now.isoformat()) for each in ("validFrom", "validUntil"))
@@ -129,7 +133,7 @@ class Year:
         return False
 
     def _is_true(self, claim: Claim, at: datetime) -> bool:
-        return claim["object"]["name"] in self._world.truth(fact_of(claim), at)
+        return value_of(claim) in self._world.truth(fact_of(claim), at)
 
     def _was_true(self, claim: Claim, now: datetime) -> bool:
         return self._is_true(claim, period_of(claim, now)[0])
@@ -138,10 +142,11 @@ class Year:
         """In the middle of the overlap, just what was true still holds. Nothing that once was true is retracted."""
         starts, ends = zip(*(period_of(each, now) for each in before), strict=True)
         middle = max(starts) + (min(ends) - max(starts)) / 2
-        standing = {each["id"]: period_of(each, now) for each in after if each["status"] != "DEPRECATED"}
-        held = {id for id, (start, end) in standing.items() if start <= middle < end}
-        lost = [each for each in before if each["id"] not in standing and self._was_true(each, now)]
-        return not lost and held == {each["id"] for each in before if self._is_true(each, middle)}
+        # Claims are told apart by their objects, since one that is moved may join another and take its id.
+        standing = {value_of(each): period_of(each, now) for each in after if each["status"] != "DEPRECATED"}
+        held = {value for value, (start, end) in standing.items() if start <= middle < end}
+        lost = [each for each in before if value_of(each) not in standing and self._was_true(each, now)]
+        return not lost and held == {value_of(each) for each in before if self._is_true(each, middle)}
 
     def score_statuses(self, week: int) -> None:
         """A canonical claim that has turned wrong is caught if, at the next visit, it has ended or lost its status."""

@@ -17,11 +17,11 @@ from doxa.queries.claims.details import histories, known_claims
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 
-CHANGES_FOR_A_PROPOSAL, MOST_SAVED = 300, 3
+CHANGES_FOR_A_PROPOSAL, MOST_SAVED = 1_000, 3
 """It earns one proposal for each so many claims that change, and saves up no more than so many."""
 NAMED = 100
 """The most that it proposes in a run that names it."""
-_SOURCES, _STRENGTH, _CONFIRMED_AFTER, _RECENT = 3, 0.75, 7 * DAY, 30 * DAY
+_SOURCES, _STRENGTH, _CONFIRMED_AFTER = 4, 0.75, 7 * DAY
 _VERSIONS = 100
 
 
@@ -76,8 +76,8 @@ def _ranked(snapshot: Snapshot, claims: list[ClaimView], only_outstanding: bool)
 
 
 def _stands_out(claim: ClaimView, strength: float, said: Testimony, now: Instant) -> bool:
-    """It holds now, several sources state it, and it has lately been confirmed, well after it was first said."""
+    """It holds now, several sources state it, and it was confirmed well after it was first said."""
     if not claim.period.start <= now < claim.period.end or sum(each.firm for each in said.values()) < _SOURCES:
         return False
     first, last = min(each.first for each in said.values()), min(now, last_said(said))
-    return strength >= _STRENGTH and last >= max(first + _CONFIRMED_AFTER, now - _RECENT)
+    return strength >= _STRENGTH and last >= first + _CONFIRMED_AFTER

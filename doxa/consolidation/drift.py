@@ -7,7 +7,7 @@ from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.testimony import proposed_before, testimonies
 from doxa.core import limits
 from doxa.core.belief.canon import Check, Rule
-from doxa.core.belief.reconciliation import last_said
+from doxa.core.belief.reconciliation import has_been_overtaken
 from doxa.core.planner.status import Status
 from doxa.core.proposals import Decanonize, Proposal, Step
 from doxa.core.timeline import time_filters as times
@@ -60,10 +60,7 @@ def _unfit(snapshot: Snapshot, claim: ClaimView, unmet: list[Check]) -> Proposal
 
 
 def _contradicted(snapshot: Snapshot, changed: Sequence[str]) -> Iterator[Proposal]:
-    """Canonical claims that stand only because their status keeps newer word against them in quarantine.
-
-    That word must come from two sources, or from one that used to state the canonical claim.
-    """
+    """Canonical claims that stand only because their status keeps newer word against them in quarantine."""
     if not changed or not _canonical(snapshot, None):
         return
     ontology, rivalry = snapshot.ontology, Rivalry(snapshot.ontology)
@@ -73,15 +70,11 @@ def _contradicted(snapshot: Snapshot, changed: Sequence[str]) -> Iterator[Propos
             continue
         triple = rival._replace(status=Status.PROVISIONAL).triple(ontology)
         for claim in _canonical(snapshot, rival):
-            if rivalry.between(claim.triple(ontology), triple):
-                own, against = testimonies(snapshot, [claim, rival]).values()
-                since = {name for name, word in against.items() if word.firm and word.last > last_said(own)}
-                if len(since) >= 2 or since & own.keys():
-                    text = (
-                        f"Decanonize \u201c{summary(claim)}\u201d, since sources now say \u201c{wording(rival)}\u201d"
-                    )
-                    versions = claim_versions(claim, rival)
-                    yield Proposal(Step.DRIFT, Decanonize(claim.id, rival.id), text, _CONTRADICTED, claims=versions)
+            is_rival = rivalry.between(claim.triple(ontology), triple)
+            if is_rival and has_been_overtaken(*testimonies(snapshot, [claim, rival]).values()):
+                text = f"Decanonize \u201c{summary(claim)}\u201d, since sources now say \u201c{wording(rival)}\u201d"
+                versions = claim_versions(claim, rival)
+                yield Proposal(Step.DRIFT, Decanonize(claim.id, rival.id), text, _CONTRADICTED, claims=versions)
 
 
 def _canonical(snapshot: Snapshot, like: ClaimView | None) -> list[ClaimView]:

@@ -14,7 +14,7 @@ from doxa.core.timeline import time_filters as times
 from doxa.queries import files
 from doxa.queries.belief.conflicts import ConflictView, conflict_id, conflicts_by_id
 from doxa.queries.belief.review import proposal_in_words
-from doxa.queries.belief.strength import rival_ids
+from doxa.queries.belief.strength import beliefs, rival_ids
 from doxa.queries.claim_text import wording
 from doxa.queries.claims.details import evidence_counts
 from doxa.queries.claims.search import Search
@@ -26,7 +26,7 @@ STANDING_DISPUTE = DAY
 """A dispute that is this old is not about to settle itself."""
 DISPUTES, SETTLEMENTS = 500, 50
 """The most that one run reads, and the most that it settles, since it holds the space's lock for those."""
-_SURE, _CAME_ROUND, _TAGGED, _UNOPPOSED, _SAID_AT_ONCE = 0.95, 0.7, 0.65, 0.6, 0.55
+_SURE, _TAGGED, _CAME_ROUND, _SAID_AT_ONCE = 0.95, 0.7, 0.65, 0.6
 _CURRENT = 0.05
 """Added to the confidence of a proposal that would change an answer about the present."""
 
@@ -97,13 +97,14 @@ def _proposals(snapshot: Snapshot, ids: list[str], now: Instant) -> dict[str, Pr
     if not claims:
         return {}
     said = testimonies(snapshot, claims)
+    bases = {id: each.base for id, each in zip(said, beliefs(snapshot, claims), strict=True)}
     counts = dict(zip(said, evidence_counts(snapshot, claims), strict=True))
     before = proposed_before(snapshot, (Synthesize.mark(c.id, sure) for c in conflicts for sure in (False, True)))
     found = {}
     for conflict in conflicts:
         if Synthesize.mark(conflict.id, True) in before or before.get(Synthesize.mark(conflict.id, False)):
             continue
-        if settlement := _by_context(snapshot, conflict, said) or _by_time(snapshot, conflict, said):
+        if settlement := _by_context(snapshot, conflict, said) or _by_time(snapshot, conflict, said, bases):
             change, confidence = settlement
             if confidence == _SURE:
                 change = change._replace(statements=counts[conflict.a.id] + counts[conflict.b.id])
@@ -115,21 +116,18 @@ def _proposals(snapshot: Snapshot, ids: list[str], now: Instant) -> dict[str, Pr
 
 
 def _by_time(
-    snapshot: Snapshot, conflict: ConflictView, said: Mapping[str, Testimony]
+    snapshot: Snapshot, conflict: ConflictView, said: Mapping[str, Testimony], bases: Mapping[str, float]
 ) -> tuple[Synthesize, float] | None:
     earlier, later = sorted((conflict.a, conflict.b), key=lambda each: each.period.start)
-    accounts = (Account(each.period, said[each.id], bool(each.successor)) for each in (earlier, later))
-    if not (change := change_between(next(accounts), next(accounts), snapshot.ontology[earlier.property])):
+    old, new = (Account(c.period, said[c.id], bases[c.id], bool(c.successor)) for c in (earlier, later))
+    if not (change := change_between(old, new, snapshot.ontology[earlier.property])):
         return None
     ending = proposal_in_words(Resolution(Action.SUPERSEDE, later.id, later.period.start), earlier, later)
-    grounds = "No source still states the earlier one."
+    text = f"Both may be true, at different times. {ending}"
     if change.came_round:
-        grounds = (
-            f"Of the earlier one's {len(said[earlier.id]):,} sources, {len(change.came_round):,} now state the later."
-        )
-    text = f"Both may be true, at different times. {ending} {grounds}"
+        text += f" Sources of the earlier that now state the later: {len(change.came_round)} of {len(old.testimony)}."
     sure = change.sure and earlier.property == later.property
-    confidence = _SURE if sure else _CAME_ROUND if change.came_round else _UNOPPOSED
+    confidence = _SURE if sure else _CAME_ROUND if change.came_round else _SAID_AT_ONCE
     return Synthesize(conflict.id, text, later.id, later.period.start, None), confidence
 
 

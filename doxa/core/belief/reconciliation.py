@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from doxa.core.belief.trust import DEFAULT_TRUST
 from doxa.core.properties import Property
-from doxa.core.time import DAY, FOREVER, Instant, Period
+from doxa.core.time import BEGINNING, DAY, Instant, Period
 
 LONGEST_LAG = 90 * DAY
 """A source that comes round later than this, and gives no date, does not show that it was only behind."""
+_TWO_SOURCES = 0.66
+"""The base score that two sources of average trust give."""
 
 
 class Word(NamedTuple):
@@ -34,6 +37,7 @@ class Account(NamedTuple):
 
     period: Period
     testimony: Testimony
+    base: float
     superseded: bool = False
 
 
@@ -53,13 +57,17 @@ def change_between(earlier: Account, later: Account, property: Property) -> Chan
     is_interlude = not later.superseded or any(each.gives_end for each in new.values())
     if not old or not new or (later.period.end < earlier.period.end and is_interlude):
         return None
+    if old.keys() == new.keys() and all(new[name].start == at and new[name].last == old[name].last for name in old):
+        return Change([], sure=False)  # both were listed at once, with dates that overlap
     came_round = sorted(name for name in old.keys() & new.keys() if new[name].last > old[name].last)
     news = min(each.first for each in new.values())
     objectors = [name for name, word in old.items() if word.last >= news]
+    if not came_round or later.base < DEFAULT_TRUST:
+        return None
     if not all(name in came_round and _was_behind(new[name], at) for name in objectors):
         return None
     witnesses = [name for name in came_round if new[name].firm and _was_behind(new[name], at)]
-    corroborated = sum(each.firm for each in new.values()) >= 2
+    corroborated = sum(each.firm for each in new.values()) >= 2 and later.base >= _TWO_SOURCES
     return Change(came_round, corroborated and 2 * len(witnesses) >= len(old))
 
 
@@ -86,5 +94,11 @@ def holding_both(a: Testimony, b: Testimony) -> list[str]:
     return sorted(name for name in both if max(a[name].first, b[name].first) <= min(a[name].last, b[name].last))
 
 
+def has_been_overtaken(own: Testimony, against: Testimony) -> bool:
+    """Whether one of a claim's own sources, or two others, have spoken against it, and none for it on a later day."""
+    newer = {name for name, word in against.items() if word.firm and word.last > last_said(own) - DAY}
+    return len(newer - own.keys()) >= 2 or any(against[name].last > own[name].last for name in newer & own.keys())
+
+
 def last_said(testimony: Testimony) -> Instant:
-    return max((each.last for each in testimony.values()), default=-FOREVER)
+    return max((each.last for each in testimony.values()), default=BEGINNING)

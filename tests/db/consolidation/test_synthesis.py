@@ -57,7 +57,7 @@ def test_a_standing_dispute_gets_a_synthesis_that_cites_both_sides(memory):
 
 
 def test_a_change_at_the_first_instant_of_1970_gets_a_synthesis_too(memory):
-    memory.add("Ada", "livesIn", "Oslo", 1960, 1975), memory.add("Ada", "livesIn", "Rome", 1970)
+    memory.record(said("Ada", "livesIn", "Oslo", 1960, 1975), said("Ada", "livesIn", "Rome", 1970))
     assert fates(synthesize(memory)) == {"QUEUED": 1}
 
 
@@ -94,12 +94,12 @@ def test_real_disagreements_are_left_alone(memory):
 
 def test_what_waits_is_settled_once_it_is_sure_unless_a_reviewer_has_said_no(memory):
     people = "Ada", "Bo", "Cy"
-    move(memory, *people, told_by=["bank"])
+    move(memory, *people, told_by=["landlord"])
     assert fates(synthesize(memory)) == {"QUEUED": 3}
     waiting = {name: each["id"] for each in changes(memory) for name in people if f"{name} " in each["summary"]}
     (conflict,) = (each for each in memory.queue("id summary", kinds=[Word("CONFLICT")]) if "Cy" in each["summary"])
     memory.mutate("reject", item=waiting["Bo"]), memory.mutate("reject", item=conflict["id"])
-    memory.record(*(said(each, "livesIn", "Rome", 2022, source="landlord") for each in people))
+    memory.record(*(said(each, "livesIn", "Rome", 2022, source="bank") for each in people))
     assert fates(synthesize(memory)) == {"APPLIED": 1} and memory.timeline(subject="Ada") == SETTLED
     with refused("CONFLICT", "no longer"):
         memory.mutate("accept", item=waiting["Ada"])
@@ -127,7 +127,7 @@ def test_tags_that_are_known_to_be_contexts_settle_later_disputes(memory):
     assert found == {("Acme", "weekdays"), ("Globex", "weekends")}
 
 
-@pytest.mark.parametrize(("limit", "told_by"), [("DISPUTES", ["bank"]), ("SETTLEMENTS", ["bank", "landlord"])])
+@pytest.mark.parametrize(("limit", "told_by"), [("DISPUTES", ["landlord"]), ("SETTLEMENTS", ["bank", "landlord"])])
 def test_it_gets_through_more_disputes_than_one_run_takes(memory, monkeypatch, limit, told_by):
     monkeypatch.setattr(synthesis, limit, 2)
     move(memory, *"ABCDE", told_by=told_by)

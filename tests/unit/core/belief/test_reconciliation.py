@@ -18,7 +18,7 @@ def word(first, last=None, start=None, **more):
         pytest.param({"a": word(0, 100)}, {"a": word(130), "b": word(100)}, True, id="its source was behind"),
         pytest.param({"a": word(0)}, {"a": word(100)}, False, id="nobody else says so"),
         pytest.param({"a": word(0)}, {"a": word(110), "b": word(100, firm=False)}, False, id="the other only guesses"),
-        pytest.param({"a": word(0)}, {"b": word(100), "c": word(100)}, False, id="its source is silent"),
+        pytest.param({"a": word(0)}, {"b": word(100), "c": word(100)}, None, id="its source is silent"),
         pytest.param(
             {"a": word(0), "b": word(0), "c": word(0)}, {"a": word(100), "d": word(100)}, False, id="most are"
         ),
@@ -29,7 +29,15 @@ def word(first, last=None, start=None, **more):
     ],
 )
 def test_a_change(old, new, sure):
-    earlier, later = Account(Period(0, 400 * DAY), old), Account(Period(100 * DAY, FOREVER), new)
+    earlier, later = Account(Period(0, 400 * DAY), old, 0.5), Account(Period(100 * DAY, FOREVER), new, 0.67)
+    change = change_between(earlier, later, Property("livesIn"))
+    assert (change and change.sure) is sure
+
+
+@pytest.mark.parametrize(("base", "sure"), [(0.6, False), (0.4, None)])
+def test_sources_that_are_often_wrong_make_no_change_sure(base, sure):
+    earlier = Account(Period(0, 400 * DAY), {"a": word(0)}, 0.3)
+    later = Account(Period(100 * DAY, FOREVER), {"a": word(100), "b": word(100)}, base)
     change = change_between(earlier, later, Property("livesIn"))
     assert (change and change.sure) is sure
 
