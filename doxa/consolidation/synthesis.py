@@ -6,7 +6,7 @@ from doxa.consolidation.belief_steps import claim_versions
 from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.testimony import proposed_before, testimonies
 from doxa.core.belief.conflicts import Action, ConflictKind, Resolution
-from doxa.core.belief.reconciliation import Account, Testimony, change_between, holding_both, telling_tags
+from doxa.core.belief.reconciliation import Account, change_between, holding_both, telling_tags
 from doxa.core.planner.status import Status
 from doxa.core.proposals import Proposal, Step, Synthesize
 from doxa.core.time import DAY, Instant
@@ -16,7 +16,7 @@ from doxa.queries.belief.conflicts import ConflictView, conflict_id, conflicts_b
 from doxa.queries.belief.review import proposal_in_words
 from doxa.queries.belief.strength import beliefs, rival_ids
 from doxa.queries.claim_text import wording
-from doxa.queries.claims.details import evidence_counts
+from doxa.queries.claims.details import conflict_counts, evidence_counts
 from doxa.queries.claims.search import Search
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.snapshot import Snapshot
@@ -96,15 +96,14 @@ def _proposals(snapshot: Snapshot, ids: list[str], now: Instant) -> dict[str, Pr
     claims = list({claim.id: claim for each in conflicts for claim in (each.a, each.b)}.values())
     if not claims:
         return {}
-    said = testimonies(snapshot, claims)
-    bases = {id: each.base for id, each in zip(said, beliefs(snapshot, claims), strict=True)}
-    counts = dict(zip(said, evidence_counts(snapshot, claims), strict=True))
+    accounts = _accounts(snapshot, claims)
+    counts = dict(zip(accounts, evidence_counts(snapshot, claims), strict=True))
     before = proposed_before(snapshot, (Synthesize.mark(c.id, sure) for c in conflicts for sure in (False, True)))
     found = {}
     for conflict in conflicts:
         if Synthesize.mark(conflict.id, True) in before or before.get(Synthesize.mark(conflict.id, False)):
             continue
-        if settlement := _by_context(snapshot, conflict, said) or _by_time(snapshot, conflict, said, bases):
+        if settlement := _by_context(snapshot, conflict, accounts) or _by_time(snapshot, conflict, accounts):
             change, confidence = settlement
             if confidence == _SURE:
                 change = change._replace(statements=counts[conflict.a.id] + counts[conflict.b.id])
@@ -115,11 +114,21 @@ def _proposals(snapshot: Snapshot, ids: list[str], now: Instant) -> dict[str, Pr
     return {id: each for id, each in found.items() if each.mark not in before}
 
 
+def _accounts(snapshot: Snapshot, claims: Sequence[ClaimView]) -> dict[str, Account]:
+    said = testimonies(snapshot, claims)
+    return {
+        claim.id: Account(claim.period, said[claim.id], belief.base, bool(claim.successor), rivals)
+        for claim, belief, rivals in zip(
+            claims, beliefs(snapshot, claims), conflict_counts(snapshot, claims), strict=True
+        )
+    }
+
+
 def _by_time(
-    snapshot: Snapshot, conflict: ConflictView, said: Mapping[str, Testimony], bases: Mapping[str, float]
+    snapshot: Snapshot, conflict: ConflictView, accounts: Mapping[str, Account]
 ) -> tuple[Synthesize, float] | None:
     earlier, later = sorted((conflict.a, conflict.b), key=lambda each: each.period.start)
-    old, new = (Account(c.period, said[c.id], bases[c.id], bool(c.successor)) for c in (earlier, later))
+    old, new = accounts[earlier.id], accounts[later.id]
     if not (change := change_between(old, new, snapshot.ontology[earlier.property])):
         return None
     ending = proposal_in_words(Resolution(Action.SUPERSEDE, later.id, later.period.start), earlier, later)
@@ -132,11 +141,11 @@ def _by_time(
 
 
 def _by_context(
-    snapshot: Snapshot, conflict: ConflictView, said: Mapping[str, Testimony]
+    snapshot: Snapshot, conflict: ConflictView, accounts: Mapping[str, Account]
 ) -> tuple[Synthesize, float] | None:
     """A side that is also said with no tag stays where it is, so that later statements with no context can end it."""
     sides = conflict.a, conflict.b
-    a, b = (said[each.id] for each in sides)
+    a, b = (accounts[each.id].testimony for each in sides)
     contexts: list[str | None]
     if tags := telling_tags(a, b):
         always = [all(tag in each.tags for each in own.values()) for tag, own in zip(tags, (a, b), strict=True)]

@@ -39,6 +39,7 @@ class Account(NamedTuple):
     testimony: Testimony
     base: float
     superseded: bool = False
+    rivals: int = 1
 
 
 class Change(NamedTuple):
@@ -68,7 +69,7 @@ def change_between(earlier: Account, later: Account, property: Property) -> Chan
         return None
     witnesses = [name for name in came_round if new[name].firm and _was_behind(new[name], at)]
     corroborated = sum(each.firm for each in new.values()) >= 2 and later.base >= _TWO_SOURCES
-    return Change(came_round, corroborated and 2 * len(witnesses) >= len(old))
+    return Change(came_round, corroborated and later.rivals == 1 and 2 * len(witnesses) >= len(old))
 
 
 def _was_behind(word: Word, at: Instant) -> bool:

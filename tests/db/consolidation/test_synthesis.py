@@ -2,7 +2,8 @@
 
 import pytest
 
-from doxa.consolidation import synthesis
+from doxa.consolidation import steps, synthesis
+from doxa.core.proposals import Step
 from tests.support.consolidating import consolidate, fates, summaries
 from tests.support.memory import Word, refused, said
 
@@ -137,3 +138,13 @@ def test_it_gets_through_more_disputes_than_one_run_takes(memory, monkeypatch, l
         runs.append(synthesize(memory))
     assert max(len(run["items"]) for run in runs) == 2
     assert sorted(each["summary"].split("\u201c")[1][0] for run in runs for each in run["items"]) == [*"ABCDEF"]
+
+
+def test_a_settlement_is_dropped_if_the_earlier_claim_is_restated_during_the_run(memory, monkeypatch):
+    def restating(context):
+        yield from synthesis.synthesize(context)
+        memory.add("Ada", "livesIn", "Oslo", 2019, 2024, source="landlord")
+
+    monkeypatch.setitem(steps.STEPS, Step.SYNTHESIZE, restating)
+    move(memory, "Ada")
+    assert fates(synthesize(memory)) == {"DROPPED": 1} and memory.timeline()[0] == ("Oslo", 2018, 2024)

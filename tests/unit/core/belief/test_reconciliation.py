@@ -34,10 +34,10 @@ def test_a_change(old, new, sure):
     assert (change and change.sure) is sure
 
 
-@pytest.mark.parametrize(("base", "sure"), [(0.6, False), (0.4, None)])
-def test_sources_that_are_often_wrong_make_no_change_sure(base, sure):
+@pytest.mark.parametrize(("base", "rivals", "sure"), [(0.7, 1, True), (0.7, 2, False), (0.6, 1, False), (0.4, 1, None)])
+def test_weak_sources_or_a_third_side_make_no_change_sure(base, rivals, sure):
     earlier = Account(Period(0, 400 * DAY), {"a": word(0)}, 0.3)
-    later = Account(Period(100 * DAY, FOREVER), {"a": word(100), "b": word(100)}, base)
+    later = Account(Period(100 * DAY, FOREVER), {"a": word(100), "b": word(100)}, base, rivals=rivals)
     change = change_between(earlier, later, Property("livesIn"))
     assert (change and change.sure) is sure
 
