@@ -18,7 +18,7 @@ def withdraw_lapsed(write: Write, ids: list[str]) -> None:
     if not (items := proposals(write.before, ids)):
         return
     changes = {id: list(map(Proposal.of, item.arguments["proposals"])) for id, item in items.items()}
-    validator = Validator(write, [each for own in changes.values() for each in own])
+    validator = Validator(write, [each for own in changes.values() for each in own], reviewed=True)
     lapsed = [id for id, own in changes.items() if all(map(validator.why_unfounded, own))]
     for id in lapsed:
         write.delta.handles[id] = items[id].handle

@@ -10,6 +10,7 @@ from doxa.core.proposals import (
     SURE,
     Assemble,
     Canonize,
+    Decanonize,
     Discover,
     Extract,
     Merge,
@@ -30,8 +31,9 @@ from doxa.ingest.commit.write import Write
 from doxa.ingest.extraction.extracted_claims import claim_from_json, extracted_drafts
 from doxa.ingest.files import cypher
 from doxa.ingest.mutations.discover_ontology import proposed_before
+from doxa.ingest.mutations.settlements import Disputes
 from doxa.language.screening.flags import flags_of
-from doxa.queries.belief.conflicts import open_conflict
+from doxa.queries.belief.canon import rule_checks
 from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
 from doxa.queries.claims.tiers import tier_placements
@@ -46,11 +48,13 @@ _CANONICAL = frozenset({Status.CANONICAL})
 class Validator:
     """It reads all that these proposals rest on at once, as it stood before the write."""
 
-    def __init__(self, write: Write, proposals: Sequence[Proposal]) -> None:
-        self._write, before = write, write.before
+    def __init__(self, write: Write, proposals: Sequence[Proposal], reviewed: bool) -> None:
+        """If they are `reviewed`, a reviewer has settled all but whether each is still founded."""
+        self._write, self._reviewed, before = write, reviewed, write.before
         quoted = list({quote.observation for each in proposals for quote in each.quotes})
         self.observations = {each.id: each for each in observations_by_id(before, quoted) if each}
         self.claims = known_claims(before, {id for each in proposals for id, _ in each.claims})
+        self._disputes = Disputes(write, proposals, self.claims)
         self.placings = tier_placements(
             before, [each.change.memory for each in proposals if isinstance(each.change, Move)]
         )
@@ -72,12 +76,11 @@ class Validator:
         return self._of_its_kind(proposal)
 
     def objection(self, proposal: Proposal) -> Objection | None:
-        """With `write.reviewed`, a reviewer has settled all but whether it is still founded."""
-        if not self._write.reviewed and proposal.mark in self._seen:
+        if not self._reviewed and proposal.mark in self._seen:
             return Objection.REPEAT
         if objection := self.why_unfounded(proposal):
             return objection
-        if self._write.reviewed:
+        if self._reviewed:
             return None
         if proposal.confidence < PLAUSIBLE:
             return Objection.UNLIKELY
@@ -86,12 +89,16 @@ class Validator:
             return Objection.CANONICAL
         if proposal.needs_reviewer:
             return Objection.REVIEWED
+        if isinstance(proposal.change, Synthesize) and self._disputes.is_guarded(proposal):
+            return Objection.GUARDED
         return Objection.UNSURE if proposal.confidence < SURE else None
 
     def _stands(self, proposal: Proposal, id: str, number: int) -> bool:
-        """A merge is proposed only once, so it outlasts a new version of a claim that is still believed."""
+        """A merge or a settlement is proposed only once, so it outlasts a new version of a claim that is believed."""
         if not (now := self.claims.get(id)):
             return False
+        if isinstance(proposal.change, Synthesize) and self._reviewed:
+            return now.id == id and now.status in BELIEVED
         return now.status in BELIEVED if isinstance(proposal.change, Merge) else (now.id, now.number) == (id, number)
 
     def _says(self, quote: Quote) -> bool:
@@ -112,8 +119,12 @@ class Validator:
                 others = self._cited.intersection(each.observation for each in proposal.quotes).difference(before)
                 outrun = (previous and previous not in self.summaries) or previous in write.changes.withdrawn
                 return Objection.CHANGED if outrun or (others and not revises) else None
-            case Synthesize(conflict):
-                return None if open_conflict(write.before, conflict) else Objection.CHANGED
+            case Synthesize() as change:
+                return None if self._disputes.still_fits(change) else Objection.CHANGED
+            case Canonize(claim) | Decanonize(claim, None) if self._reviewed:
+                (checks,) = rule_checks(write.before, [self.claims[claim]])
+                is_due = all(each.met for each in checks) == isinstance(proposal.change, Canonize)
+                return None if is_due else Objection.CHANGED
             case Move(memory, tier, _, renewed):
                 if not (now := self.placings.get(memory)):
                     return Objection.UNFOUNDED
@@ -140,7 +151,7 @@ class Validator:
             case Assemble(assemblies):
                 ids = {id for _, entities, _ in assemblies for id in entities}
                 return Objection.UNFOUNDED if ids and len(name_matches(write.before, ids)) < len(ids) else None
-            case Discover(turtle) if not write.reviewed:
+            case Discover(turtle) if not self._reviewed:
                 return Objection.REPEAT if turtle in proposed_before(write) else None
         return None
 

@@ -58,3 +58,12 @@ def test_an_item_that_no_longer_applies_leaves_and_may_come_again(memory, monkey
     memory.mutate("revert", target=withdrawal)
     consolidate(memory)
     assert listed(memory) == ([1], 0) and not memory.verify()
+
+
+def test_a_proposal_to_canonize_leaves_when_its_claim_stops_meeting_the_rules(memory):
+    memory.record(*(said("Ada", "livesIn", "Oslo", 2020, source=each) for each in "ab"))
+    consolidate(memory, "CANONIZE")
+    assert len(memory.queue()) == 1
+    memory.ontology("doxa:space doxa:minSources 3 .")
+    consolidate(memory, "TRUST")
+    assert not memory.queue()
