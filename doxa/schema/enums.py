@@ -129,7 +129,9 @@ strawberry.enum(
     description="CONTESTED whenever rivals hold at that time, however weak, or a serious rebuttal. "
     "STATED is for the answer of a recall that rests on text alone.",
 )
-strawberry.enum(Tier, description="A COLD memory is left out of a recall about now.")
+strawberry.enum(
+    Tier, description="A recall about now gives a COLD memory only if it is asked for, and never an archived one."
+)
 strawberry.enum(Why, name="Cause", description="Why a commit changed a claim.")
 strawberry.enum(
     ChangeKind,

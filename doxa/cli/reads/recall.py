@@ -26,7 +26,7 @@ _QUERY = """query($space: String!, $query: String!, $first: Int!, $when: When, $
 @click.option("--known-at", metavar="TIME", help="As known at this system time.")
 @click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best hits too.")
 @click.option("--no-read", is_flag=True, help="Have no model read the hits, so that only claims can answer.")
-@click.option("--include-cold", "cold", is_flag=True, help="Also search what has faded or been archived.")
+@click.option("--include-cold", "cold", is_flag=True, help="Also search what is archived, and all that has faded.")
 @click.option("--prompt", "budget", type=int, metavar="TOKENS", help="Print a block for a prompt instead.")
 @space_options
 def recall(

@@ -2,6 +2,8 @@
 UNWIND $marks AS mark
 MATCH (o:Remark {space: $space, mark: mark})
 USING INDEX SEEK o:Remark(space, mark)
+WHERE NOT
+// include queries/lapsed
 RETURN mark,
 // include queries/withdrawn
 AS decided

@@ -54,7 +54,7 @@ class Validator:
         quoted = list({quote.observation for each in proposals for quote in each.quotes})
         self.observations = {each.id: each for each in observations_by_id(before, quoted) if each}
         self.claims = known_claims(before, {id for each in proposals for id, _ in each.claims})
-        self._disputes = Disputes(write, proposals, self.claims)
+        self._disputes = Disputes(write, proposals, self.claims, reviewed)
         self.placings = tier_placements(
             before, [each.change.memory for each in proposals if isinstance(each.change, Move)]
         )

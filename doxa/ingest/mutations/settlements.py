@@ -23,8 +23,10 @@ from doxa.queries.views import ClaimView
 class Disputes:
     """The disputes that these proposals would settle, as they stood before the write."""
 
-    def __init__(self, write: Write, proposals: Sequence[Proposal], claims: Mapping[str, ClaimView]) -> None:
-        self._write, self._claims = write, claims
+    def __init__(
+        self, write: Write, proposals: Sequence[Proposal], claims: Mapping[str, ClaimView], reviewed: bool
+    ) -> None:
+        self._write, self._claims, self._reviewed = write, claims, reviewed
         ids = [each.change.conflict for each in proposals if isinstance(each.change, Synthesize)]
         sides = {side: claims[side] for id in ids for side in claims_in(id) or () if side in claims}
         views = list(sides.values())
@@ -37,7 +39,7 @@ class Disputes:
         a, b = claims_in(change.conflict) or ("", "")
         if b not in self._rivals.get(a, ()):
             return False
-        if not self._write.reviewed and (
+        if not self._reviewed and (
             change.conflict in self._dismissed or change.statements not in (None, self._counts[a] + self._counts[b])
         ):
             return False

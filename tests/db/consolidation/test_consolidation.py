@@ -65,9 +65,10 @@ def test_a_rollback_after_an_undo_brings_back_what_the_run_replaced(memory, monk
         proposing(monkeypatch, Proposal(Step.COMPACT, Move(id, tier, "idle"), "Move"))
         run = consolidate(memory, "COMPACT")
     rollback = memory.mutate("revert", "revision", target={"revision": run["revision"]})
-    assert memory.read("run", "state", id=run["id"]) == {"state": "ROLLED_BACK"} and memory.hits("kiln")
+    assert memory.read("run", "state", id=run["id"]) == {"state": "ROLLED_BACK"}
+    assert memory.read("usage", "tier", id=id) == {"tier": "WARM"}
     memory.mutate("revert", target=rollback)
-    assert not memory.hits("kiln")
+    assert memory.read("usage", "tier", id=id) == {"tier": "COLD"}
     memory.mutate("rollBackRun", run=run["id"])
     assert memory.read("moves", "tier standing") == [
         {"tier": "COLD", "standing": False},

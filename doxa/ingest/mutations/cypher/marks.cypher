@@ -2,7 +2,6 @@
 UNWIND $marks AS mark
 MATCH (o:Remark {space: $space, mark: mark})
 USING INDEX SEEK o:Remark(space, mark)
-WHERE NOT (o:Proposal AND EXISTS {
-  MATCH (o)-[w:WITHDRAWN_IN]->(c) WHERE w.revision <= $revision < w.untilRevision AND c.operation = 'CONSOLIDATE'
-})
+WHERE NOT
+// include queries/lapsed
 RETURN DISTINCT mark
