@@ -37,7 +37,7 @@ def test_revert_takes_back_all_the_attempts_at_a_file_also_in_another_tab(page, 
     expect(card).to_contain_text("1 added2 already known1 refused")
     with page.expect_file_chooser() as chooser:
         button(card, "Choose a corrected file").click()
-    chooser.value.set_files(as_file("a.json", json.dumps(rows)))
+    chooser.value.set_files(as_file("a (fixed).json", json.dumps(rows)))
     expect(card).to_contain_text("1 added3 already known")
 
     other = page.context.new_page()

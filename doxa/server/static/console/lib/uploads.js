@@ -20,12 +20,14 @@ export function update(upload, changes) {
 
 export const linesOf = (text = "") => text.split("\n").filter((each) => each.trim());
 
+const extensionOf = (name) => /\.[^.]*$/.exec(name)?.[0].toLowerCase();
+
 /** From parameters as the server gives them, each with a list. */
 function optionsOf({ dryRun, space, ...parameters }) {
   return Object.fromEntries(Object.entries(parameters).map(([name, values]) => [name, values.join("\n")]));
 }
 
-async function post({ file, space }, options) {
+async function post({ file, name, space }, options) {
   if (file.size > MOST_BYTES) throw new Refusal("LIMIT_EXCEEDED", "The file is over 1024 MiB. Use `doxa import`.");
   await file
     .slice(0, 1)
@@ -34,7 +36,7 @@ async function post({ file, space }, options) {
       throw new Refusal("BAD_INPUT", "It is a folder, or has changed since it was chosen. Choose the file again.");
     });
   const given = Object.entries(options).flatMap(([name, text]) => linesOf(text).map((each) => [name, each]));
-  const query = new URLSearchParams([["name", file.name], ["space", space], ...given]);
+  const query = new URLSearchParams([["name", name], ["space", space], ...given]);
   const headers = { "Content-Type": "application/octet-stream" };
   return call(`/import?${query}`, { method: "POST", headers, body: file });
 }
@@ -56,9 +58,11 @@ export function send(upload, dry, once = {}) {
   enqueue(upload, dry ? "Checking…" : "Importing…", async () => {
     try {
       const { imported } = await post(upload, { ...sent, ...once, dryRun: String(dry) });
-      return { report: imported, error: imported.error && refusalOf(imported.error) };
+      return { report: imported, error: imported.error && refusalOf(imported.error), stored: upload.stored || !dry };
     } catch (error) {
       const proposal = error.details?.proposal;
+      // An import whose answer was lost may have stored any part of the file.
+      if (error.code === "UNAVAILABLE" && !dry) return { error, stored: true };
       if (!proposal) throw error;
       return { table: proposal, options: optionsOf(proposal.parameters) };
     }
@@ -67,9 +71,19 @@ export function send(upload, dry, once = {}) {
 
 /** A snapshot can end claims, so it is previewed first. */
 export function add(file, space, { dryRun, ...options }) {
-  const upload = { id: ++count, file, space, options };
+  const upload = { id: ++count, file, name: file.name, space, options };
   uploads.set([upload, ...uploads.get()]);
   send(upload, Boolean(dryRun || options.snapshot));
+}
+
+/**
+ * A file's name is its source, and is what ties its attempts together. So once some of it may be stored, a corrected
+ * copy goes under the same name, unless its extension says that it has another format.
+ */
+export function replace(upload, file) {
+  const name = upload.stored && extensionOf(file.name) === extensionOf(upload.name) ? upload.name : file.name;
+  update(upload, { file, name, stored: upload.stored && name === upload.name, table: null });
+  send(upload, upload.dry || Boolean(upload.options.snapshot));
 }
 
 /** Gets the table's `header` and `sample`. Its options then include the mapping that its source has. */

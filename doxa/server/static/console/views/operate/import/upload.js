@@ -1,6 +1,6 @@
 // One file that was dropped: what became of it, and its options for another attempt.
 import { html, useRef } from "../../../../vendor/preact.js";
-import { fetchSample, linesOf, send, update } from "../../../lib/uploads.js";
+import { fetchSample, linesOf, replace, send, update } from "../../../lib/uploads.js";
 import { Guarded } from "../../../parts/controls.js";
 import { Failure } from "../../../parts/states.js";
 import { Columns } from "./columns.js";
@@ -10,7 +10,7 @@ import { Report } from "./report.js";
 const BESIDE_COLUMNS = ["source", "snapshot"];
 
 export function Upload({ upload, reverted }) {
-  const { file, busy, error, report, dry, options, sent, table } = upload;
+  const { file, name, busy, error, report, dry, options, sent, table } = upload;
   const picker = useRef();
   const form = { options, change: (options) => update(upload, { options }) };
   const outdated = options !== sent;
@@ -21,17 +21,16 @@ export function Upload({ upload, reverted }) {
     "aria-busy": Boolean(busy),
     onClick: ({ detail: clicks }) => upload.busy || clicks > 1 || work(),
   });
-  function replace({ target }) {
-    const [file] = target.files;
+  function picked({ target }) {
+    const [corrected] = target.files;
     target.value = "";
-    if (!file) return;
-    update(upload, { file, table: null });
-    send(upload, dry || Boolean(options.snapshot));
+    if (corrected) replace(upload, corrected);
   }
   const snapshotAction = needsPreview ? "Preview the snapshot" : "Apply the snapshot";
   const action = options.snapshot ? snapshotAction : !dry && (report || error) ? "Import again" : "Import it";
-  return html`<section class="card stack" aria-label=${file.name}>
-    <h2><bdi>${file.name}</bdi></h2>
+  return html`<section class="card stack" aria-label=${name}>
+    <h2><bdi>${name}</bdi></h2>
+    ${file.name !== name && html`<p class="small quiet">As corrected in <bdi>${file.name}</bdi>.</p>`}
     ${
       table &&
       html`
@@ -50,7 +49,7 @@ export function Upload({ upload, reverted }) {
       ${!options.snapshot && html`<${Guarded} name="dryRun" ...${act(() => send(upload, true))}>${OPTIONS.dryRun.label}<//>`}
       ${!table && (!report || report.claims != null) && html`<${Guarded} ...${act(() => fetchSample(upload))}>Choose columns<//>`}
       <${Guarded} ...${act(() => picker.current.click())}>Choose a corrected file<//>
-      <input ref=${picker} type="file" hidden onChange=${replace} />
+      <input ref=${picker} type="file" hidden onChange=${picked} />
     </div>
   </section>`;
 }
