@@ -27,6 +27,8 @@ def test_review_is_decided_by_keyboard_and_never_unseen(page, visit, memory):
     press("u", 4)
     assert memory.status(ids[2]) == "QUARANTINED"
 
+    expect(chosen).to_contain_text("figs")
+    press("j", 4)
     expect(chosen).to_contain_text("rye")
     memory.mutate("reject", item=ids[3])
     expect(items).to_have_count(3)
@@ -68,6 +70,7 @@ def test_undo_is_for_the_last_decision_even_while_that_is_under_way_or_fails(pag
     decide("jam", "uru")
     held_request().continue_()
     expect(notice).to_contain_text("Undone: “Rejected: Ada likes jam”")
+    expect(chosen).to_contain_text("jam")
     assert [memory.status(id) for id in ids] == ["PROVISIONAL", "QUARANTINED", "QUARANTINED"]
     assert [each["operation"] for each in memory.read("commits", "operation", first=3)] == [
         "REVERT",

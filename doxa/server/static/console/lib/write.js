@@ -9,6 +9,9 @@ export const WAITS = "Nothing has changed yet: this waits for review.";
 /** `text`, with `warnings`, and `undo` or `failed`. It is `pending` while its write is under way. */
 export const notice = cell(null);
 
+/** The `revision` that was last undone from a notice. */
+export const undone = cell({});
+
 /** The notice of the commit that was asked for last. Only that commit is offered to be undone. */
 let latest = null;
 
@@ -60,7 +63,7 @@ function revert(revision, text, space) {
   const undo = () => revert(revision, text, space);
   const sent = commit(done, "revert", { target: ["RevertTarget!", { revision }] }, "", space);
   const own = latest;
-  sent.catch(({ message }) =>
+  sent.then(() => undone.set({ revision }), ({ message }) =>
     notice.set({ text: `Not undone: “${text}”`, warnings: [message], failed: true, undo: latest === own && undo }),
   );
 }

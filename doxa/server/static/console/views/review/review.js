@@ -4,7 +4,7 @@ import { may } from "../../lib/api.js";
 import { useKeys } from "../../lib/keys.js";
 import { useSpace, useTask } from "../../lib/load.js";
 import { adjust, href, whole } from "../../lib/route.js";
-import { commit, complain } from "../../lib/write.js";
+import { commit, complain, undone } from "../../lib/write.js";
 import { Pager, Tabs, useTitle } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { Card, decisions, ITEM } from "./card.js";
@@ -78,6 +78,14 @@ function Queue({ queue, stale, kind, skip, chosen }) {
     spent.current = null;
   }, [queue, ready, chosen, gone]);
 
+  // Whoever undoes a decision means to make another about the same item, so the next key must go to that one.
+  const [decided, taken] = [useRef(), undone.use()];
+  useLayoutEffect(() => {
+    if (!decided.current || decided.current.revision !== taken.revision) return;
+    spent.current = null;
+    adjust({ item: decided.current.item });
+  }, [taken]);
+
   function move(step) {
     const to = index < 0 ? 0 : index + step;
     if (stale) return;
@@ -89,9 +97,10 @@ function Queue({ queue, stale, kind, skip, chosen }) {
     if (!ready || !may("REVIEW")) return;
     task.start(async () => {
       const at = items.indexOf(item);
-      spent.current = queue;
+      [spent.current, decided.current] = [queue, null];
       try {
-        await commit(done, field, { ...given, dryRun: ["Boolean!", false] });
+        const { revision } = await commit(done, field, { ...given, dryRun: ["Boolean!", false] });
+        decided.current = { revision, item: item.id };
         adjust({ item: (items[at + 1] ?? items[at - 1])?.id });
       } catch (error) {
         spent.current = null;
