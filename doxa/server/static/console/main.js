@@ -1,6 +1,7 @@
 // Starts the console, and shows the view that the URL names.
 import { html, render, useEffect, useErrorBoundary, useLayoutEffect, useRef } from "../vendor/preact.js";
 import { identify, session } from "./lib/api.js";
+import { keepFocus } from "./lib/focus.js";
 import { follow, link } from "./lib/live.js";
 import { useLoad } from "./lib/load.js";
 import { href, route } from "./lib/route.js";
@@ -81,4 +82,5 @@ function App() {
   return open ? html`<${Console} />` : html`<main><${Loaded} error=${!stale && error} /></main>`;
 }
 
+keepFocus();
 render(html`<${App} />`, document.body.appendChild(document.createElement("div")));

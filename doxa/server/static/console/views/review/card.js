@@ -86,8 +86,9 @@ export function Card({ item, chosen, choose, decide }) {
     html`<${Choice} key=${choice.label} ...${choice} shortcut=${shortcut} chosen=${chosen} decide=${() => decide(item, choice)} />`;
   const { a, r } = decisions(item);
   // Choosing a card moves those below it, so a mouse chooses one only when its button is let go.
+  // The card itself gets the focus when its neighbour goes, and that must not choose it unseen.
   return html`<li ref=${card} class="card item stack" tabindex="-1" aria-current=${chosen} onClick=${choose}
-    onFocusIn=${({ target }) => target.matches(":focus-visible") && choose()}>
+    onFocusIn=${({ target }) => target !== card.current && target.matches(":focus-visible") && choose()}>
     <p class="line">
       <span class="tag ${item.conflict ? "warn" : ""}">${TAGS[item.kind] ?? lowered(item.kind)}</span>
       <span class="quiet">${item.reason.replace(/^[A-Z_]+: /, "")}</span>
