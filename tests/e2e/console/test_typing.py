@@ -40,7 +40,7 @@ def test_a_newcomer_types_talk_a_fact_and_a_note_and_sees_what_became_of_them(pa
     follow(page, "A fact")
     expect(page.get_by_label("Subject")).to_be_focused()
     fill_in(page, "user", "lives in", "Bern", "soon")
-    expect(page.get_by_role("alert")).to_contain_text("'soon' is not a time")
+    expect(page.get_by_role("alert")).to_contain_text("Bad input. 'soon' is not a time")
     page.get_by_label("True from").fill("2023")
     page.keyboard.press("Enter")
     expect(made.get_by_role("list", name="Changes")).to_contain_text("Ended:user lives in Rome2020 – 2023")
@@ -109,6 +109,7 @@ def test_each_line_of_a_profile_leads_to_its_evidence_and_can_be_put_right(page,
     assert len(memory.claims(predicate="likes")) == 2
     button(page, "Erase").click()
     expect(line("secrets")).to_have_count(0)
+    expect(page.locator(".profile-line:focus")).to_contain_text("likes jam")
     expect(page.get_by_role("button", name="Undo")).to_have_count(0)
     assert memory.timeline(predicate="likes", snapshot={"revision": 1}) == [("jam", 2020, None)]
 

@@ -15,7 +15,11 @@ export class Refusal extends Error {
   }
 }
 
-export const refusalOf = ({ message, extensions }) => new Refusal(extensions?.code, message, extensions);
+/** Whoever fills in a form has no use for the name of the variable that carried a field. */
+const VARIABLE = /^Variable '\$\w+' has invalid value( at \S+)?: /;
+
+export const refusalOf = ({ message, extensions }) =>
+  new Refusal(extensions?.code, message.replace(VARIABLE, ""), extensions);
 
 export function credentials() {
   return { "Doxa-Agent": "console", ...(secret() && { Authorization: `Bearer ${secret()}` }) };

@@ -11,7 +11,7 @@ const SHOWN = 5;
 const LOG = "commits(first: 100) { revision agent operation reverts }";
 const COMMIT = `commits(first: 1, before: $after) {
   recordedAt observations { ${TEXT} }
-  effects(examples: 10) { examples { kind before { status validUntil } after { ${LINE} } } } }`;
+  effects(examples: 10) { examples { id kind before { status validUntil } after { ${LINE} } } } }`;
 
 /** The log comes newest first, so an undo that was itself undone is known for that before it counts. */
 function undoneIn(commits) {
@@ -37,9 +37,11 @@ export function Added() {
 
 function Outcome({ revision }) {
   return html`<${Loaded} ...${useSpace("$after: Int!", COMMIT, { after: revision + 1 })}>${({ commits: [made] }) => {
-    const changes = made.effects.flatMap((each) => each.examples).filter((each) => each.after);
+    // A change is listed under each effect that it has.
+    const distinct = new Map(made.effects.flatMap(({ examples }) => examples.map((each) => [each.id, each])));
+    const changes = [...distinct.values()].filter((each) => each.after);
     // What a text adds is shown beside it, so only its effects on other claims remain to be told.
-    const told = made.observations.length ? changes.filter((each) => each.kind !== "ADDED") : changes;
+    const told = made.observations.length ? changes.filter(({ kind }) => !["ADDED", "EVIDENCE"].includes(kind)) : changes;
     if (!told.length && !made.observations.length) return null;
     return html`<div class="card stack">
       ${

@@ -54,7 +54,9 @@ export function Talk() {
 /** Shows who each line is taken to be from, since “I” in it will mean that speaker. */
 function Speakers({ turns }) {
   if (!turns.length)
-    return html`<p class="small quiet">You are “user”. For someone else, begin with a name and a colon.</p>`;
+    return html`<p class="small quiet">
+      You are “user”. Begin a line with a name and a colon to change the speaker, and with “user:” to change back.
+    </p>`;
   return html`<ol class="small" aria-label="Speakers">
     ${turns.slice(0, PREVIEWED).map(
       ({ speaker, text }) => html`<li class="clip">

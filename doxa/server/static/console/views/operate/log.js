@@ -9,19 +9,26 @@ import { Guarded, Pager, Table } from "../../parts/controls.js";
 import { Empty, Failure, Loaded } from "../../parts/states.js";
 
 const [SIZE, CHANGED] = [20, 10];
-const COMMITS = `revision commits(first: ${SIZE}, before: $before) { revision recordedAt operation author agent reason changedCount hash }`;
+const COMMITS = `revision commits(first: ${SIZE}, before: $before) {
+  revision recordedAt operation author agent reason changedCount hash reverts }`;
 const COMMIT = `commits(first: 1) { changedCount warnings changed(first: ${CHANGED}, skip: $skip) { ${LINE} } }`;
 const VERIFY = `query ($space: String!) { verify(space: $space) {
   ok revision hash items claims problemCount problems { fault revision message } } }`;
+
+function reverted(revisions) {
+  if (!revisions.length) return null;
+  return revisions.length === 1 ? ` of revision ${revisions[0]}` : ` of ${counted(revisions.length, "commit")}`;
+}
 
 export function Log({ space, params }) {
   const [before, open] = [whole(params.before), whole(params.commit)];
   const verifying = useTask();
   const verify = () => verifying.start(async () => (await graphql(VERIFY, { space })).verify);
-  const row = ({ revision, recordedAt, operation, author, agent, reason, changedCount, hash }) => [
+  const row = ({ revision, recordedAt, operation, author, agent, reason, changedCount, hash, reverts }) => [
     revision,
     html`<span class="nowrap">${moment(recordedAt)}</span>`,
-    html`${capital(lowered(operation))}${reason && html`<span class="quiet"> · <bdi>${reason}</bdi></span>`}`,
+    html`${capital(lowered(operation))}${reverted(reverts)}
+      ${reason && html`<span class="quiet"> · <bdi>${reason}</bdi></span>`}`,
     agent === author ? author : html`<bdi>${agent}</bdi> <span class="quiet">as ${author}</span>`,
     changedCount > 0 &&
       html`<button class="link nowrap"
