@@ -11,7 +11,7 @@ import { Editor } from "../../parts/editor.js";
 import { Failure, Loaded } from "../../parts/states.js";
 import { Behaviours } from "./behaviours.js";
 import { Confirm } from "./confirm.js";
-import { draftOf, keepDraft, useDraft } from "./drafts.js";
+import { draftOf, keepDraft, useDraft } from "../../lib/drafts.js";
 import { markedLine } from "./merge.js";
 import { Overtaken } from "./overtaken.js";
 import { EFFECTS, Preview } from "./preview.js";

@@ -5,7 +5,7 @@ import { adjust, go, here } from "../../lib/route.js";
 import { Table, Tabs, useTitle } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { Document } from "./document.js";
-import { useDraftNames } from "./drafts.js";
+import { useDraftNames } from "../../lib/drafts.js";
 import { Edit } from "./edit.js";
 import { History } from "./history.js";
 import { OpenFile } from "./open-file.js";

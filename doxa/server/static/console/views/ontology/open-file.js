@@ -4,7 +4,7 @@ import { go, here } from "../../lib/route.js";
 import { complain, notice } from "../../lib/write.js";
 import { Dialog, Field } from "../../parts/controls.js";
 import { readStored } from "./document.js";
-import { keepDraft } from "./drafts.js";
+import { keepDraft } from "../../lib/drafts.js";
 import { textOf } from "./file-text.js";
 
 /** `names` are those of the space's documents, and `drafted` of those that have a draft. */

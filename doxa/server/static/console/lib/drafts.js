@@ -1,6 +1,6 @@
 // What has been typed and not applied. Each tab has its own drafts, which outlast its views and a reload.
-import { session } from "../../lib/api.js";
-import { cell } from "../../lib/cell.js";
+import { session } from "./api.js";
+import { cell } from "./cell.js";
 
 const PREFIX = "doxa.draft.";
 
