@@ -1,13 +1,10 @@
-// What has been typed and not applied. Each tab has its own drafts, which outlast its views and a reload.
+// What has been typed and not sent. Each tab has its own drafts, which outlast its views and a reload.
 import { session } from "./api.js";
 import { cell } from "./cell.js";
 
 const PREFIX = "doxa.draft.";
 
-/**
- * By their names in the storage. A draft has its `text`, and as `base` the stored document that it began from.
- * `previewed` is how many claims its last preview changed. One that the storage had no room for is `unsaved`.
- */
+/** By their names in the storage. A draft is an object. One that the storage had no room for is `unsaved`. */
 const drafts = cell(
   new Map(
     Object.keys(sessionStorage)
@@ -16,19 +13,23 @@ const drafts = cell(
   ),
 );
 
-const prefixOf = (space) => `${PREFIX}${JSON.stringify([session.get().key?.name, space])}.`;
-
-export const draftOf = (space, name) => drafts.get().get(prefixOf(space) + name);
-export const useDraft = (space, name) => drafts.use().get(prefixOf(space) + name);
-
-export function useDraftNames(space) {
-  const prefix = prefixOf(space);
-  return [...drafts.use().keys()].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+/** The drafts of one view, by space and name. */
+export function draftsOf(view) {
+  const prefixOf = (space) => `${PREFIX}${JSON.stringify([session.get().key?.name, view, space])}.`;
+  return {
+    get: (space, name) => drafts.get().get(prefixOf(space) + name),
+    use: (space, name) => drafts.use().get(prefixOf(space) + name),
+    /** With null, it discards the draft. */
+    keep: (space, name, draft) => keep(prefixOf(space) + name, draft),
+    useNames(space) {
+      const prefix = prefixOf(space);
+      return [...drafts.use().keys()].filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+    },
+  };
 }
 
-/** With null, it discards the draft. */
-export function keepDraft(space, name, draft) {
-  const [key, all] = [prefixOf(space) + name, new Map(drafts.get())];
+function keep(key, draft) {
+  const all = new Map(drafts.get());
   sessionStorage.removeItem(key);
   if (draft) all.set(key, { ...draft, unsaved: !save(key, { ...draft, unsaved: false }) });
   else all.delete(key);

@@ -49,14 +49,6 @@ function reload(page) {
   page.location.reload();
 }
 
-/** For drafts: a value that outlasts a reload of this tab. Null removes it. */
-export const kept = (name) => JSON.parse(sessionStorage.getItem(`doxa.${name}`));
-
-export function keep(name, value) {
-  if (value === null) sessionStorage.removeItem(`doxa.${name}`);
-  else sessionStorage.setItem(`doxa.${name}`, JSON.stringify(value));
-}
-
 followSignOut();
 addEventListener("pageshow", followSignOut);
 addEventListener("storage", ({ key, storageArea }) => {

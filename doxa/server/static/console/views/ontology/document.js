@@ -1,9 +1,16 @@
 // One document as the space has it now.
 import { html, useState } from "../../../vendor/preact.js";
+import { draftsOf } from "../../lib/drafts.js";
 import { readSpace, useSpace } from "../../lib/load.js";
 import { Loaded } from "../../parts/states.js";
 
 const LATEST = "revision ontologyHistory(name: $name, first: 1) { turtle revision untilRevision }";
+
+/**
+ * A draft has its `text`, and as `base` the stored document that it began from. `previewed` is how many claims its
+ * last preview changed.
+ */
+export const drafts = draftsOf("ontology");
 
 /** The editor knows no other line ends, and the server's parser treats them all alike. */
 export const withLineFeeds = (text) => text.replace(/\r\n?/g, "\n");

@@ -11,7 +11,7 @@ import { Editor } from "../../parts/editor.js";
 import { Failure, Loaded } from "../../parts/states.js";
 import { Behaviours } from "./behaviours.js";
 import { Confirm } from "./confirm.js";
-import { draftOf, keepDraft, useDraft } from "../../lib/drafts.js";
+import { drafts } from "./document.js";
 import { markedLine } from "./merge.js";
 import { Overtaken } from "./overtaken.js";
 import { EFFECTS, Preview } from "./preview.js";
@@ -31,8 +31,8 @@ const LISTED = 30;
 const UNMERGED = "You both changed these lines. Keep what should stay, and delete the three lines that mark them.";
 
 export function Edit({ space, name, stored, head, applied }) {
-  const draft = useDraft(space, name);
-  const keep = (next) => keepDraft(space, name, next);
+  const draft = drafts.use(space, name);
+  const keep = (next) => drafts.keep(space, name, next);
   const text = draft?.text ?? stored.text ?? STARTER;
   const changed = Boolean(draft) && text !== stored.text;
   const overtaken = changed && draft.base.text !== stored.text;
@@ -58,14 +58,14 @@ export function Edit({ space, name, stored, head, applied }) {
     );
   const tryOut = attempt(preview, async () => {
     const made = await mutate("putOntology", { ...given, dryRun: ["Boolean!", true] }, EFFECTS);
-    const now = draftOf(space, name);
+    const now = drafts.get(space, name);
     if (now) keep({ ...now, previewed: made.changedCount });
     return { ...made, text };
   });
   const apply = attempt(applying, async () => {
     const done = (made) => `Applied. It changed ${counted(made.changedCount, "claim")}.`;
     const { altered, revision } = await commit(done, "putOntology", given, "changedCount");
-    const [base, now] = [altered ? { text, revision } : stored, draftOf(space, name)];
+    const [base, now] = [altered ? { text, revision } : stored, drafts.get(space, name)];
     applied(base);
     keep(now && now.text !== text ? { text: now.text, base } : null);
   });

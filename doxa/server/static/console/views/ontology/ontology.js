@@ -4,8 +4,7 @@ import { useSpace } from "../../lib/load.js";
 import { adjust, go, here } from "../../lib/route.js";
 import { Table, Tabs, useTitle } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
-import { Document } from "./document.js";
-import { useDraftNames } from "../../lib/drafts.js";
+import { Document, drafts } from "./document.js";
 import { Edit } from "./edit.js";
 import { History } from "./history.js";
 import { OpenFile } from "./open-file.js";
@@ -15,7 +14,7 @@ const LISTED = 200;
 
 export function Ontology({ space, params }) {
   const loaded = useSpace("", "ontologies { name }");
-  const drafted = useDraftNames(space);
+  const drafted = drafts.useNames(space);
   const tab = Object.hasOwn(TABS, params.tab) ? params.tab : "edit";
   useTitle("Ontology");
   const tabs = Object.entries(TABS).map(([each, text]) => [

@@ -3,8 +3,7 @@ import { html, useRef, useState } from "../../../vendor/preact.js";
 import { go, here } from "../../lib/route.js";
 import { complain, notice } from "../../lib/write.js";
 import { Dialog, Field } from "../../parts/controls.js";
-import { readStored } from "./document.js";
-import { keepDraft } from "../../lib/drafts.js";
+import { drafts, readStored } from "./document.js";
 import { textOf } from "./file-text.js";
 
 /** `names` are those of the space's documents, and `drafted` of those that have a draft. */
@@ -23,7 +22,7 @@ export function OpenFile({ space, names, drafted }) {
   }
   const name = opened?.name.trim();
   async function open() {
-    keepDraft(space, name, { text: opened.text, base: await readStored(name) });
+    drafts.keep(space, name, { text: opened.text, base: await readStored(name) });
     go(here({ tab: "edit", document: name, skip: null, version: null }));
   }
   const effect = drafted.includes(name)
