@@ -67,7 +67,7 @@ def test_a_correction_keeps_the_namesake_the_value_the_open_end_the_evidence_and
     page.keyboard.press("Enter")
     expect(page.locator(".notice")).to_contain_text("Corrected: Bo lives in Rome")
     expect(page.locator(".facts")).to_contain_text("quarantinedsince 2019")
-    expect(region(page, "Evidence").locator("li:not(.withdrawn)")).to_contain_text(["chatsays since 2019"])
+    expect(region(page, "Evidence").locator("li:not(.withdrawn)")).to_contain_text(["chat says since 2019"])
     expect(region(page, "Evidence").locator("li:not(.withdrawn) mark")).to_have_text("in Rome")
 
 

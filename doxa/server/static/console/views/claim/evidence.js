@@ -1,16 +1,17 @@
 // What each source said, marked in the text that it came from.
 import { html, useState } from "../../../vendor/preact.js";
 import { useSpace } from "../../lib/load.js";
-import { href, route, whole } from "../../lib/route.js";
-import { date, lowered, period } from "../../lib/words.js";
+import { route, whole } from "../../lib/route.js";
+import { lowered } from "../../lib/words.js";
 import { Pager } from "../../parts/controls.js";
+import { Excerpt, EXCERPT, Says } from "../../parts/grounds.js";
 import { Failure } from "../../parts/states.js";
+import { ORIGIN, Origin } from "../../parts/texts.js";
 
 const [SIZE, MARGIN] = [10, 240];
-export const EXCERPT = "{ before quote after cutBefore cutAfter }";
 export const EVIDENCE = `evidenceCount evidence(first: ${SIZE}, skip: $evidence) {
   id source epistemicType confidence validFrom validUntil observedAt ending withdrawn quarantineReason flags quote
-  observation { id speaker session } excerpt(margin: ${MARGIN}) ${EXCERPT} }`;
+  observation { ${ORIGIN} } excerpt(margin: ${MARGIN}) ${EXCERPT} }`;
 const WIDER = `claim(id: $claim) { evidence(first: 1, skip: $index) { id excerpt(margin: $margin) ${EXCERPT} } }`;
 
 export function Evidence({ claim, skip }) {
@@ -35,7 +36,6 @@ function Statement({ claim, index, ...said }) {
     margin > MARGIN ? variables : null,
   );
   const text = data?.claim?.evidence.find((each) => each.id === said.id)?.excerpt ?? said.excerpt;
-  const session = said.observation?.session;
   const warnings = [
     said.withdrawn && "WITHDRAWN",
     said.quarantineReason && `QUARANTINED: ${said.quarantineReason}`,
@@ -43,14 +43,7 @@ function Statement({ claim, index, ...said }) {
   ];
   return html`<li class="stack tight ${said.withdrawn ? "withdrawn" : ""}">
     <p class="line">
-      <b>${said.source}</b>
-      <span>says ${
-        said.ending
-          ? `that it ended at ${date(said.validUntil)}`
-          : said.validFrom || said.validUntil
-            ? period(said)
-            : "so, with no date"
-      }</span>
+      <${Says} ...${said} />
       <span class="tag">${lowered(said.epistemicType)}${
         said.confidence !== null && `, ${Math.round(100 * said.confidence)}% sure`
       }</span>
@@ -58,10 +51,7 @@ function Statement({ claim, index, ...said }) {
     </p>
     <${Excerpt} text=${text} quote=${said.quote} />
     <p class="small quiet">
-      ${
-        said.observation?.speaker ? html`Said by <bdi>${said.observation.speaker}</bdi>` : "Observed"
-      } on ${date(said.observedAt)}${" "}
-      ${session && html`· <a href=${href("sessions", session, { turn: said.observation.id })}>Transcript</a> `}
+      <${Origin} text=${said.observation ?? { source: said.source, observedAt: said.observedAt }} />${" "}
       ${
         (text?.cutBefore || text?.cutAfter) &&
         html`· <button class="link" onClick=${() => widen(margin * 8)}>Show more of the text</button>`
@@ -69,12 +59,4 @@ function Statement({ claim, index, ...said }) {
     </p>
     <${Failure} error=${error} />
   </li>`;
-}
-
-/** The quote, marked in the `text` around it if there is any. */
-export function Excerpt({ text, quote }) {
-  if (!text) return quote && html`<blockquote><mark>${quote}</mark></blockquote>`;
-  return html`<blockquote>${text.cutBefore && "… "}${text.before}${
-    text.quote && html`<mark>${text.quote}</mark>`
-  }${text.after}${text.cutAfter && " …"}</blockquote>`;
 }

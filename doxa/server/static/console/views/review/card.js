@@ -2,7 +2,8 @@
 import { html, useLayoutEffect, useRef } from "../../../vendor/preact.js";
 import { counted, lowered, period, shortened } from "../../lib/words.js";
 import { ClaimLine, LINE, Meter, sentence } from "../../parts/claims.js";
-import { Excerpt, EXCERPT } from "../claim/evidence.js";
+import { Excerpt, EXCERPT, Says } from "../../parts/grounds.js";
+import { ORIGIN, Origin } from "../../parts/texts.js";
 import { Choice } from "./choice.js";
 
 const [CLAIMS, GROUNDS] = [10, 3];
@@ -10,7 +11,8 @@ const TAGS = { CHANGE: "proposal", DISMISSED: "dismissed conflict" };
 export const ITEM = `id kind summary reason onAccept onReject dismissedIn observation { source preview(length: 2000) }
   conflict { during { validFrom: from validUntil: until } }
   claims { ${LINE} strength evidenceCount
-    evidence(first: ${GROUNDS}) { id source quote validFrom validUntil excerpt(margin: 80) ${EXCERPT} }
+    evidence(first: ${GROUNDS}) {
+      id source quote ending validFrom validUntil excerpt(margin: 80) ${EXCERPT} observation { ${ORIGIN} } }
     explain { rebutters(first: ${GROUNDS + 1}) {
       id reason claim { ${LINE} } observation { source preview(length: 200) } } } }`;
 
@@ -115,10 +117,9 @@ function Sources({ claim: { evidence, evidenceCount } }) {
   return html`<ul class="grounds" aria-label="Sources">
     ${evidence.map(
       (said) => html`<li key=${said.id}>
-      <p class="small"><b>${said.source}</b> <span class="quiet">says ${
-        said.validFrom || said.validUntil ? period(said) : "so, with no date"
-      }</span></p>
+      <p class="small"><${Says} ...${said} /></p>
       <${Excerpt} text=${said.excerpt} quote=${said.quote} />
+      ${said.observation?.speaker && html`<${Origin} text=${said.observation} />`}
     </li>`,
     )}
     ${
