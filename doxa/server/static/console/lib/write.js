@@ -63,8 +63,10 @@ function revert(revision, text, space) {
   const undo = () => revert(revision, text, space);
   const sent = commit(done, "revert", { target: ["RevertTarget!", { revision }] }, "", space);
   const own = latest;
-  sent.then(() => undone.set({ revision }), ({ message }) =>
-    notice.set({ text: `Not undone: “${text}”`, warnings: [message], failed: true, undo: latest === own && undo }),
+  sent.then(
+    () => undone.set({ revision }),
+    ({ message }) =>
+      notice.set({ text: `Not undone: “${text}”`, warnings: [message], failed: true, undo: latest === own && undo }),
   );
 }
 

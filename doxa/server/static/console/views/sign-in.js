@@ -25,7 +25,8 @@ export function SignIn({ why }) {
       <label class="check"><input type="checkbox" name="remember" />Stay signed in on this device</label>
       <${Failure} error=${task.error ?? (why && { code: "UNAUTHENTICATED", message: why })} />
       <button class="primary" aria-busy=${task.busy}>Sign in</button>
-      <p class="quiet small">To make a key, run this on the server:<br /><code>doxa key create NAME --scope review</code></p>
+      <p class="quiet small">To make a key, run this on the server:<br />
+        <code>doxa key create NAME --scope review</code></p>
     </form>
   </main>`;
 }

@@ -41,7 +41,9 @@ function Outcome({ revision }) {
     const distinct = new Map(made.effects.flatMap(({ examples }) => examples.map((each) => [each.id, each])));
     const changes = [...distinct.values()].filter((each) => each.after);
     // What a text adds is shown beside it, so only its effects on other claims remain to be told.
-    const told = made.observations.length ? changes.filter(({ kind }) => !["ADDED", "EVIDENCE"].includes(kind)) : changes;
+    const told = made.observations.length
+      ? changes.filter(({ kind }) => !["ADDED", "EVIDENCE"].includes(kind))
+      : changes;
     if (!told.length && !made.observations.length) return null;
     return html`<div class="card stack">
       ${

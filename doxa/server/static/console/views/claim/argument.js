@@ -23,7 +23,9 @@ const edge =
     weight: contribution,
   });
 
-/** Each node, followed by what bears on it. A claim's grounds are listed only once, at the level where it is nearest. */
+/**
+ * Each node, followed by what bears on it. A claim's grounds are listed only once, at the level where it is nearest.
+ */
 function withGrounds(sides, root, grounds) {
   const opened = new Set([root]);
   const trees = sides.map((nodes) => nodes.map((node) => ({ ...node, depth: 0, path: [root] })));

@@ -8,8 +8,10 @@ import { Status } from "../../parts/claims.js";
 import { Pager, Table } from "../../parts/controls.js";
 
 const SIZE = 12;
-export const VERSIONS = `versionCount history(first: ${SIZE}, skip: $versions) { revision recordedAt validFrom validUntil status }
-  explain { changes(first: ${SIZE + 1}, skip: $changes) { status reason claim { strength } commit { revision agent reason } } }`;
+export const VERSIONS = `versionCount history(first: ${SIZE}, skip: $versions) {
+  revision recordedAt validFrom validUntil status }
+  explain { changes(first: ${SIZE + 1}, skip: $changes) {
+    status reason claim { strength } commit { revision agent reason } } }`;
 
 export function Versions({ claim, skips }) {
   const [ruler, width] = useWidth();

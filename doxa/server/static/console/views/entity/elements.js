@@ -6,7 +6,8 @@ const [PREDICATES, EACH] = [12, 6];
 export const NODES = 250;
 export const AROUND = `entity(name: $entity) { id name }
   timelines(entity: $entity, when: $when, first: ${PREDICATES}, perTimeline: ${EACH}) { truncated nodes {
-    predicate direction totalCount claims { id subject { id name } object { id name } value status validFrom validUntil } } }`;
+    predicate direction totalCount
+      claims { id subject { id name } object { id name } value status validFrom validUntil } } }`;
 
 /** What a hub has beyond its bound is one node that says how many, and leads to them. */
 export function elements(found) {

@@ -90,7 +90,8 @@ export function KnownAt({ entity, stops, revision, earlier }) {
           }${number(stops.length)}</b> · revision ${commit.revision}<br />
           ${moment(commit.recordedAt)}<br />
           <span class="clip"
-            title=${commit.reason}>${commit.reason ?? capital(lowered(commit.operation))}, by <bdi>${commit.agent}</bdi></span>
+            title=${commit.reason}>
+              ${commit.reason ?? capital(lowered(commit.operation))}, by <bdi>${commit.agent}</bdi></span>
         </p>
         <${Changes} ...${data.changes} />`
       }

@@ -25,7 +25,8 @@ function decoded(bytes, encoding) {
 
 export async function textOf(file) {
   const refusal = (why, code = "BAD_INPUT") => new Refusal(code, `“${file.name}” ${why}`);
-  const tooLong = `has over ${number(MOST_CHARACTERS)} characters, which is the limit. Split it into several documents.`;
+  const most = number(MOST_CHARACTERS);
+  const tooLong = `has over ${most} characters, which is the limit. Split it into several documents.`;
   if (file.size > 4 * MOST_CHARACTERS) throw refusal(tooLong, "LIMIT_EXCEEDED");
   const buffer = await file.arrayBuffer().catch(() => {
     throw refusal("cannot be read. It is a folder, or has changed since it was chosen.");

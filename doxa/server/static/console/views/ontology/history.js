@@ -12,7 +12,8 @@ import { withLineFeeds } from "./document.js";
 
 const SIZE = 15;
 const VERSIONS = `ontologyHistory(name: $name, first: ${SIZE + 1}, skip: $skip) { revision untilRevision }`;
-const VERSION = `ontologyHistory(name: $name, first: 1) { turtle } commits(first: 1) { recordedAt operation agent reason }
+const VERSION = `ontologyHistory(name: $name, first: 1) { turtle }
+  commits(first: 1) { recordedAt operation agent reason }
   ontologyDiff(since: $since) { behaviours { added removed } }`;
 
 export function History({ name, stored, params }) {
@@ -48,7 +49,8 @@ function Version({ name, stored, revision, untilRevision }) {
   return html`<section class="card stack" aria-label="Version">
     <${Loaded} ...${loaded}>${({ ontologyHistory: [version], commits: [made], ontologyDiff: { behaviours } }) => html`
       <div class="row side">
-        <p class="quiet">${moment(made.recordedAt)}: ${made.reason ?? lowered(made.operation)}, by <bdi>${made.agent}</bdi></p>
+        <p class="quiet">
+          ${moment(made.recordedAt)}: ${made.reason ?? lowered(made.operation)}, by <bdi>${made.agent}</bdi></p>
         ${
           untilRevision &&
           html`<${Guarded} scope="REVIEW" disabled=${loaded.stale} 

@@ -35,7 +35,8 @@ export function OpenFile({ space, names, drafted }) {
     <input type="file" hidden ref=${input} onChange=${chosen} />
     ${
       opened &&
-      html`<${Dialog} title="Open “${opened.file}”" action="Open as a draft" submit=${open} close=${() => setOpened(null)}>
+      html`<${Dialog} title="Open “${opened.file}”" action="Open as a draft" submit=${open}
+        close=${() => setOpened(null)}>
       <${Field} label="As the document" value=${opened.name} required
         onInput=${({ target }) => setOpened({ ...opened, name: target.value })} />
       <p aria-live="polite">${effect}</p>

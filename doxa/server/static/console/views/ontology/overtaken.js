@@ -10,7 +10,11 @@ export function Overtaken({ draft: { text, base }, stored, goOn }) {
   return html`<section class="card stack overtaken" aria-label="Changed meanwhile">
     <p role="alert"><b>This document was ${happened} at revision ${stored.revision}, after you began your draft.</b>
       ${" "}Your draft is kept below, and has not been applied.</p>
-    ${!removed && html`<${Difference} language="turtle" label="Their change" original=${original} text=${stored.text} />`}
+    ${
+      !removed &&
+      html`<${Difference} language="turtle" label="Their change"
+      original=${original} text=${stored.text} />`
+    }
     <div class="row">
       ${
         !removed &&

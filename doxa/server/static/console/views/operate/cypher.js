@@ -63,7 +63,8 @@ function Query({ space, params }) {
       }
       <div class="row">
         <button class="primary" disabled=${!statement.trim()} aria-busy=${busy}>Run</button>
-        <span class="small quiet"><kbd>Ctrl</kbd> <kbd>Enter</kbd> runs it. It can only read, and sees all spaces: <code>$space</code> names this one.</span>
+        <span class="small quiet"><kbd>Ctrl</kbd> <kbd>Enter</kbd> runs it. It can only read,
+          and sees all spaces: <code>$space</code> names this one.</span>
       </div>
     </form>
     <${Failure} error=${(!busy && result.error) || error} />

@@ -10,6 +10,7 @@ export function ForOperators({ tool, children }) {
   return html`<${Loaded} ...${useLoad((signal) => graphql(KEY, {}, signal), [], false)}>${({ ownKey: key }) => {
     if (!key || (key.scope === "ADMIN" && !key.spaces)) return children;
     const lack = key.scope === "ADMIN" ? "is only for some spaces" : `has the scope ${key.scope}`;
-    return html`<${Empty} title="${tool} needs an ADMIN key for all spaces">The key “<bdi>${key.name}</bdi>” ${lack}.<//>`;
+    return html`<${Empty} title="${tool} needs an ADMIN key for all spaces">
+      The key “<bdi>${key.name}</bdi>” ${lack}.<//>`;
   }}<//>`;
 }

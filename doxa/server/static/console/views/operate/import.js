@@ -29,10 +29,13 @@ export function Import({ space }) {
           : "Importing needs a key with the scope WRITE"
       }</b>
       <span class="quiet">Claims in CSV, xlsx, JSON or RDF; chat exports, transcripts and notes</span>
-      <span class="small quiet">A table has the columns <code>subject</code>, <code>predicate</code> and <code>object</code>, or else you choose what its columns are.</span>
+      <span class="small quiet">
+        A table has the columns <code>subject</code>, <code>predicate</code> and <code>object</code>,
+        or else you choose what its columns are.</span>
     </label>
     <section class="stack" aria-label="Options for the next drop">
-      <div class="row"><span class="quiet">For the next drop only:</span><${Fields} names=${IN_SIGHT} ...${form} /></div>
+      <div class="row"><span class="quiet">For the next drop only:</span>
+        <${Fields} names=${IN_SIGHT} ...${form} /></div>
       <${HowToRead} without=${IN_SIGHT} ...${form} />
     </section>
     ${uploads

@@ -75,7 +75,8 @@ function Verdict({ ok, revision, hash, items, claims, problemCount, problems }) 
     ${
       ok &&
       hash &&
-      html`<p class="small quiet">A rewrite of the whole log shows only against a head that is kept elsewhere. That of revision ${revision} is <code>${hash}</code></p>`
+      html`<p class="small quiet">A rewrite of the whole log shows only against a head that is kept
+        elsewhere. That of revision ${revision} is <code>${hash}</code></p>`
     }
     ${
       !ok &&

@@ -28,7 +28,8 @@ function described(typed) {
 export function Parameter({ name, typed, change }) {
   const id = useId();
   return html`<div>
-    <${Field} label=${`$${name}`} value=${typed} aria-describedby=${id} onInput=${({ target }) => change(target.value)} />
+    <${Field} label=${`$${name}`} value=${typed} aria-describedby=${id}
+      onInput=${({ target }) => change(target.value)} />
     <p id=${id} class="small quiet">${described(typed)}</p>
   </div>`;
 }

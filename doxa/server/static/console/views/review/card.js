@@ -85,7 +85,8 @@ export function Card({ item, chosen, choose, decide }) {
     card.current.scrollIntoView({ block: "nearest" });
   }, [chosen]);
   const offer = (choice, shortcut) =>
-    html`<${Choice} key=${choice.label} ...${choice} shortcut=${shortcut} chosen=${chosen} decide=${() => decide(item, choice)} />`;
+    html`<${Choice} key=${choice.label} ...${choice} shortcut=${shortcut} chosen=${chosen}
+      decide=${() => decide(item, choice)} />`;
   const { a, r } = decisions(item);
   // Choosing a card moves those below it, so a mouse chooses one only when its button is let go.
   // The card itself gets the focus when its neighbour goes, and that must not choose it unseen.
@@ -132,17 +133,17 @@ function Sources({ claim: { evidence, evidenceCount } }) {
 function Rebutters({ rebutters }) {
   return html`<p class="quiet">It is rebutted by</p>
     <ul class="grounds" aria-label="Rebuttals">
-      ${rebutters
-        .slice(0, GROUNDS)
-        .map(({ id, claim, observation, reason }) =>
-          claim
-            ? html`<li key=${id}><${ClaimLine} claim=${claim} />${reason && html`<p class="small quiet">${reason}</p>`}</li>`
-            : observation && html`<${Told} key=${id} ...${observation} />`,
-        )}
+      ${rebutters.slice(0, GROUNDS).map(({ id, claim, observation, reason }) =>
+        claim
+          ? html`<li key=${id}><${ClaimLine} claim=${claim} />
+              ${reason && html`<p class="small quiet">${reason}</p>`}</li>`
+          : observation && html`<${Told} key=${id} ...${observation} />`,
+      )}
       ${rebutters.length > GROUNDS && html`<li class="small quiet">The claim's page lists more.</li>`}
     </ul>`;
 }
 
 function Told({ source, preview }) {
-  return html`<li><p class="small"><b>${source}</b> <span class="quiet">says</span></p><blockquote>${preview}</blockquote></li>`;
+  return html`<li><p class="small"><b>${source}</b> <span class="quiet">says</span></p>
+    <blockquote>${preview}</blockquote></li>`;
 }

@@ -31,7 +31,8 @@ export function Review({ params }) {
   return html`<div class="stack reading">
     <div class="heading">
       <h1>Review</h1>
-      <p class="small quiet"><kbd>j</kbd> <kbd>k</kbd> move${"\u2003"}<kbd>a</kbd> accept${"\u2003"}<kbd>r</kbd> reject${"\u2003"}<kbd>u</kbd> undo</p>
+      <p class="small quiet"><kbd>j</kbd> <kbd>k</kbd> move${"\u2003"}<kbd>a</kbd> accept${"\u2003"}
+        <kbd>r</kbd> reject${"\u2003"}<kbd>u</kbd> undo</p>
     </div>
     <${Tabs} label="Kinds" tabs=${tabs} />
     <${Loaded} ...${loaded}>${({ reviewQueue }) =>
@@ -114,7 +115,8 @@ function Queue({ queue, stale, kind, skip, chosen }) {
   const missing =
     gone && html`<p class="card" role="status">The item that this link names no longer waits for a decision.</p>`;
   if (!items.length) {
-    return html`${missing}<${Empty} title=${kind === "DISMISSED" ? "No conflict has been dismissed" : "Nothing waits for a decision"}>
+    return html`${missing}
+      <${Empty} title=${kind === "DISMISSED" ? "No conflict has been dismissed" : "Nothing waits for a decision"}>
       Hypotheses, untrusted statements, sources that disagree and what consolidation proposes all come here.
     <//>`;
   }

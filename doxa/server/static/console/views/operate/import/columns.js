@@ -32,7 +32,8 @@ export function Columns({ table: { header, sample }, options, change }) {
   const cell = (at) => html`<td><${Use} column=${header[at]} use=${uses[at]}
     change=${(use) => change(withUse(options, header, at, use))} /></td>`;
   return html`
-    <p>Say what each column is. Each row is about a subject, and each of its entities and values becomes a claim with the predicate that you give. An entity is a thing that others can share, such as a town.</p>
+    <p>Say what each column is. Each row is about a subject, and each of its entities and values becomes a claim
+      with the predicate that you give. An entity is a thing that others can share, such as a town.</p>
     <div class="scroll" role="region" aria-label="Columns" tabindex="0">
       <table class="mapping">
         <thead><tr>${named.map((at) => html`<th><bdi>${header[at]}</bdi></th>`)}</tr></thead>
@@ -42,7 +43,8 @@ export function Columns({ table: { header, sample }, options, change }) {
             (row) =>
               html`<tr>${named.map(
                 (at) =>
-                  html`<td class=${uses[at].role ? "" : "quiet"}><bdi class="clip" title=${row[at]}>${row[at]}</bdi></td>`,
+                  html`<td class=${uses[at].role ? "" : "quiet"}>
+                    <bdi class="clip" title=${row[at]}>${row[at]}</bdi></td>`,
               )}</tr>`,
           )}
         </tbody>
@@ -60,11 +62,13 @@ function Use({ column, use, change }) {
     <${Select} label="Use of ${column}" values=${ROLES} value=${role} onChange=${set("role")} />
     ${
       WITH_PREDICATE.includes(role) &&
-      html`<${Field} label="Predicate" aria-label="Predicate of ${column}" value=${predicate} onInput=${set("predicate")} />`
+      html`<${Field} label="Predicate" aria-label="Predicate of ${column}" value=${predicate}
+        onInput=${set("predicate")} />`
     }
     ${
       ["object", "value"].includes(role) &&
-      html`<${Select} label="Separator of ${column}" values=${SEPARATORS} value=${separator} onChange=${set("separator")} />`
+      html`<${Select} label="Separator of ${column}" values=${SEPARATORS} value=${separator}
+        onChange=${set("separator")} />`
     }
   </div>`;
 }

@@ -61,7 +61,8 @@ export function History({ loaded: { data, error, retry } }) {
             ${attempts[0].reverted && html`<span class="tag warn">reverted</span>`}</p>
           ${attempts.map(
             (each) => html`<p class="line small"><${Attempt} ...${each} />
-            <a href=${href("operate", "log", { commit: each.revisions.at(-1) })}>Revision ${each.revisions.at(-1)}</a></p>`,
+            <a href=${href("operate", "log", { commit: each.revisions.at(-1) })}>
+              Revision ${each.revisions.at(-1)}</a></p>`,
           )}
         </div>
         ${
@@ -110,21 +111,28 @@ function Revert({ chosen, imports, close }) {
   const staying = (count, when) => counted(count, `${when} import stays`, `${when} imports stay`);
   return html`<${Dialog} title=${html`Revert the import of “<bdi>${name}</bdi>”`} action="Revert" submit=${submit}
     close=${() => close(done.current)}>
-    <p>This takes back all that was stored by ${attempts.length > 1 ? "these attempts" : "this import"}, and brings back what ${attempts.length > 1 ? "they" : "it"} ended:</p>
+    <p>This takes back all that was stored by ${attempts.length > 1 ? "these attempts" : "this import"}, and
+      brings back what ${attempts.length > 1 ? "they" : "it"} ended:</p>
     ${attempts.map(
       (each) => html`<label key=${each.id} class="check">
       <input type="checkbox" name=${each.id} defaultChecked /><span class="line"><${Attempt} ...${each} /></span>
     </label>`,
     )}
-    ${earlier > 0 && html`<p>Of the same ${snapshot ? "source" : "file"}, ${staying(earlier, "earlier")}, with the rows that were already known.</p>`}
+    ${
+      earlier > 0 &&
+      html`<p>Of the same ${snapshot ? "source" : "file"}, ${staying(earlier, "earlier")}, with the rows
+      that were already known.</p>`
+    }
     ${
       later > 0 &&
       html`<p>Of the same ${snapshot ? "source" : "file"}, ${staying(later, "later")}. ${
         snapshot
           ? "Its other snapshots then state what they would have without this one."
-          : "Rows that were first stored here go even if a later file had them too, unless that was a snapshot. Import that file again to get them back."
+          : "Rows that were first stored here go even if a later file had them too, unless that was a snapshot. " +
+            "Import that file again to get them back."
       }</p>`
     }
-    <p class="small quiet">What others have recorded stays. So do a source's mark as untrusted, and an ontology that came with an export.</p>
+    <p class="small quiet">What others have recorded stays. So do a source's mark as untrusted, and an ontology
+      that came with an export.</p>
   <//>`;
 }

@@ -31,7 +31,9 @@ function placeOf(own, header) {
   return header.includes(own) ? header.indexOf(own) : header.findIndex((each) => letters(each) === letters(own));
 }
 
-/** For each column: its `role`, which is a field, one of `WITH_PREDICATE` or "", its `predicate` and its `separator`. */
+/**
+ * For each column: its `role`, which is a field, one of `WITH_PREDICATE` or "", its `predicate` and its `separator`.
+ */
 export function usesOf(options, header) {
   const all = parsed(options, header);
   return header.map((column, at) => {
@@ -44,7 +46,9 @@ export function usesOf(options, header) {
   });
 }
 
-/** The options, with that as the one use of the column at a place. What they said of columns that are gone is dropped. */
+/**
+ * The options, with that as the one use of the column at a place. What they said of columns that are gone is dropped.
+ */
 export function withUse(options, header, at, { role, predicate, separator }) {
   const all = parsed(options, header);
   for (const name in all) all[name] = all[name].filter(([, own]) => ![at, -1].includes(placeOf(own, header)));

@@ -79,7 +79,9 @@ export function reveal(from, name) {
 // The server puts the user's own text in quotes, and commands in backticks. What looks like a flag in those is none.
 const QUOTED_OR_FLAG = /((?<!\w)(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`[^`]*`)|(?<![\w-])--[a-z]+(?:-[a-z]+)*)/;
 
-/** A message of the server's, which spells options as the command does. Each becomes its field's name, and leads there. */
+/**
+ * A message of the server's, which spells options as the command does. Each becomes its field's name, and leads there.
+ */
 export function Message({ text }) {
   return text.split(QUOTED_OR_FLAG).map((part) => {
     const name = part.startsWith("--") && part.slice(2).replace(/-(.)/g, (_, letter) => letter.toUpperCase());

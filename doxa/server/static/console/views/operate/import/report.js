@@ -35,7 +35,9 @@ export function Report({ report, dry, outdated, reverted }) {
     ${
       refused.length > 0 &&
       html`<details open=${refused.length <= LISTED}>
-      <summary>${refusedCount > refused.length ? `The first ${number(refused.length)} refused rows` : "The refused rows"}</summary>
+      <summary>${
+        refusedCount > refused.length ? `The first ${number(refused.length)} refused rows` : "The refused rows"
+      }</summary>
       <${Table} label="Refused rows" columns=${["Where", "Why"]}
         rows=${refused.map((each) => [html`<${Place} ...${each} />`, html`<${Message} text=${each.message} />`])} />
     </details>`
@@ -43,7 +45,8 @@ export function Report({ report, dry, outdated, reverted }) {
 }
 
 function Place({ line, item, column }) {
-  return html`<span class="nowrap">${line ? `Line ${line}` : `Item ${item}`}</span>${column && html`, <bdi>${column}</bdi>`}`;
+  return html`<span class="nowrap">${line ? `Line ${line}` : `Item ${item}`}</span>
+    ${column && html`, <bdi>${column}</bdi>`}`;
 }
 
 function Counts({ dry, source, date: at, earlierDate, starts, ends, changes, stays }) {
@@ -95,7 +98,8 @@ function Sample({ rows }) {
   }));
   return html`<details open>
     <summary>How its first claims are read</summary>
-    <${Table} label="First claims" columns=${["Subject", "Predicate", "Is"]} rows=${claims.map((each) => cells(each, each))} />
+    <${Table} label="First claims" columns=${["Subject", "Predicate", "Is"]}
+      rows=${claims.map((each) => cells(each, each))} />
   </details>`;
 }
 

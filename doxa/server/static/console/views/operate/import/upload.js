@@ -36,7 +36,8 @@ export function Upload({ upload, reverted }) {
       html`
       <${Columns} table=${table} ...${form} />
       <div class="pairs"><${Fields} names=${BESIDE_COLUMNS} ...${form} /></div>
-      <p class="small quiet">If the file is all that its source says, give the day of the export as its snapshot date. What a later snapshot lacks then ends.</p>`
+      <p class="small quiet">If the file is all that its source says, give the day of the export as its snapshot
+        date. What a later snapshot lacks then ends.</p>`
     }
     <div class="stack tight" aria-live="polite">
       ${busy && html`<p class="loading" aria-busy="true">${busy}</p>`}
@@ -46,8 +47,17 @@ export function Upload({ upload, reverted }) {
     <${HowToRead} without=${["dryRun", ...(table ? BESIDE_COLUMNS : [])]} ...${form} />
     <div class="row">
       <${Guarded} class=${dry || !report ? "primary" : ""} ...${act(() => send(upload, needsPreview))}>${action}<//>
-      ${!options.snapshot && html`<${Guarded} name="dryRun" ...${act(() => send(upload, true))}>${OPTIONS.dryRun.label}<//>`}
-      ${!table && (!report || report.claims != null) && html`<${Guarded} ...${act(() => fetchSample(upload))}>Choose columns<//>`}
+      ${
+        !options.snapshot &&
+        html`<${Guarded} name="dryRun"
+        ...${act(() => send(upload, true))}>${OPTIONS.dryRun.label}<//>`
+      }
+      ${
+        !table &&
+        (!report || report.claims != null) &&
+        html`<${Guarded}
+        ...${act(() => fetchSample(upload))}>Choose columns<//>`
+      }
       <${Guarded} ...${act(() => picker.current.click())}>Choose a corrected file<//>
       <input ref=${picker} type="file" hidden onChange=${picked} />
     </div>
