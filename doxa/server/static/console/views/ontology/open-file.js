@@ -3,8 +3,7 @@ import { html, useRef, useState } from "../../../vendor/preact.js";
 import { go, here } from "../../lib/route.js";
 import { complain, notice } from "../../lib/write.js";
 import { Dialog, Field } from "../../parts/controls.js";
-import { readStored } from "./document.js";
-import { keepDraft } from "./drafts.js";
+import { drafts, readStored } from "./document.js";
 import { textOf } from "./file-text.js";
 
 /** `names` are those of the space's documents, and `drafted` of those that have a draft. */
@@ -23,7 +22,7 @@ export function OpenFile({ space, names, drafted }) {
   }
   const name = opened?.name.trim();
   async function open() {
-    keepDraft(space, name, { text: opened.text, base: await readStored(name) });
+    drafts.keep(space, name, { text: opened.text, base: await readStored(name) });
     go(here({ tab: "edit", document: name, skip: null, version: null }));
   }
   const effect = drafted.includes(name)
@@ -36,7 +35,8 @@ export function OpenFile({ space, names, drafted }) {
     <input type="file" hidden ref=${input} onChange=${chosen} />
     ${
       opened &&
-      html`<${Dialog} title="Open “${opened.file}”" action="Open as a draft" submit=${open} close=${() => setOpened(null)}>
+      html`<${Dialog} title="Open “${opened.file}”" action="Open as a draft" submit=${open}
+        close=${() => setOpened(null)}>
       <${Field} label="As the document" value=${opened.name} required
         onInput=${({ target }) => setOpened({ ...opened, name: target.value })} />
       <p aria-live="polite">${effect}</p>

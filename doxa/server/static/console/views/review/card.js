@@ -2,7 +2,8 @@
 import { html, useLayoutEffect, useRef } from "../../../vendor/preact.js";
 import { counted, lowered, period, shortened } from "../../lib/words.js";
 import { ClaimLine, LINE, Meter, sentence } from "../../parts/claims.js";
-import { Excerpt, EXCERPT } from "../claim/evidence.js";
+import { Excerpt, EXCERPT, Says } from "../../parts/grounds.js";
+import { ORIGIN, Origin } from "../../parts/texts.js";
 import { Choice } from "./choice.js";
 
 const [CLAIMS, GROUNDS] = [10, 3];
@@ -10,7 +11,8 @@ const TAGS = { CHANGE: "proposal", DISMISSED: "dismissed conflict" };
 export const ITEM = `id kind summary reason onAccept onReject dismissedIn observation { source preview(length: 2000) }
   conflict { during { validFrom: from validUntil: until } }
   claims { ${LINE} strength evidenceCount
-    evidence(first: ${GROUNDS}) { id source quote validFrom validUntil excerpt(margin: 80) ${EXCERPT} }
+    evidence(first: ${GROUNDS}) {
+      id source quote ending validFrom validUntil excerpt(margin: 80) ${EXCERPT} observation { ${ORIGIN} } }
     explain { rebutters(first: ${GROUNDS + 1}) {
       id reason claim { ${LINE} } observation { source preview(length: 200) } } } }`;
 
@@ -83,11 +85,13 @@ export function Card({ item, chosen, choose, decide }) {
     card.current.scrollIntoView({ block: "nearest" });
   }, [chosen]);
   const offer = (choice, shortcut) =>
-    html`<${Choice} key=${choice.label} ...${choice} shortcut=${shortcut} chosen=${chosen} decide=${() => decide(item, choice)} />`;
+    html`<${Choice} key=${choice.label} ...${choice} shortcut=${shortcut} chosen=${chosen}
+      decide=${() => decide(item, choice)} />`;
   const { a, r } = decisions(item);
   // Choosing a card moves those below it, so a mouse chooses one only when its button is let go.
+  // The card itself gets the focus when its neighbour goes, and that must not choose it unseen.
   return html`<li ref=${card} class="card item stack" tabindex="-1" aria-current=${chosen} onClick=${choose}
-    onFocusIn=${({ target }) => target.matches(":focus-visible") && choose()}>
+    onFocusIn=${({ target }) => target !== card.current && target.matches(":focus-visible") && choose()}>
     <p class="line">
       <span class="tag ${item.conflict ? "warn" : ""}">${TAGS[item.kind] ?? lowered(item.kind)}</span>
       <span class="quiet">${item.reason.replace(/^[A-Z_]+: /, "")}</span>
@@ -114,10 +118,9 @@ function Sources({ claim: { evidence, evidenceCount } }) {
   return html`<ul class="grounds" aria-label="Sources">
     ${evidence.map(
       (said) => html`<li key=${said.id}>
-      <p class="small"><b>${said.source}</b> <span class="quiet">says ${
-        said.validFrom || said.validUntil ? period(said) : "so, with no date"
-      }</span></p>
+      <p class="small"><${Says} ...${said} /></p>
       <${Excerpt} text=${said.excerpt} quote=${said.quote} />
+      ${said.observation?.speaker && html`<${Origin} text=${said.observation} />`}
     </li>`,
     )}
     ${
@@ -130,17 +133,17 @@ function Sources({ claim: { evidence, evidenceCount } }) {
 function Rebutters({ rebutters }) {
   return html`<p class="quiet">It is rebutted by</p>
     <ul class="grounds" aria-label="Rebuttals">
-      ${rebutters
-        .slice(0, GROUNDS)
-        .map(({ id, claim, observation, reason }) =>
-          claim
-            ? html`<li key=${id}><${ClaimLine} claim=${claim} />${reason && html`<p class="small quiet">${reason}</p>`}</li>`
-            : observation && html`<${Told} key=${id} ...${observation} />`,
-        )}
+      ${rebutters.slice(0, GROUNDS).map(({ id, claim, observation, reason }) =>
+        claim
+          ? html`<li key=${id}><${ClaimLine} claim=${claim} />
+              ${reason && html`<p class="small quiet">${reason}</p>`}</li>`
+          : observation && html`<${Told} key=${id} ...${observation} />`,
+      )}
       ${rebutters.length > GROUNDS && html`<li class="small quiet">The claim's page lists more.</li>`}
     </ul>`;
 }
 
 function Told({ source, preview }) {
-  return html`<li><p class="small"><b>${source}</b> <span class="quiet">says</span></p><blockquote>${preview}</blockquote></li>`;
+  return html`<li><p class="small"><b>${source}</b> <span class="quiet">says</span></p>
+    <blockquote>${preview}</blockquote></li>`;
 }

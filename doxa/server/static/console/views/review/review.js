@@ -4,7 +4,7 @@ import { may } from "../../lib/api.js";
 import { useKeys } from "../../lib/keys.js";
 import { useSpace, useTask } from "../../lib/load.js";
 import { adjust, href, whole } from "../../lib/route.js";
-import { commit, complain } from "../../lib/write.js";
+import { commit, complain, undone } from "../../lib/write.js";
 import { Pager, Tabs, useTitle } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { Card, decisions, ITEM } from "./card.js";
@@ -31,7 +31,8 @@ export function Review({ params }) {
   return html`<div class="stack reading">
     <div class="heading">
       <h1>Review</h1>
-      <p class="small quiet"><kbd>j</kbd> <kbd>k</kbd> move${"\u2003"}<kbd>a</kbd> accept${"\u2003"}<kbd>r</kbd> reject${"\u2003"}<kbd>u</kbd> undo</p>
+      <p class="small quiet"><kbd>j</kbd> <kbd>k</kbd> move${"\u2003"}<kbd>a</kbd> accept${"\u2003"}
+        <kbd>r</kbd> reject${"\u2003"}<kbd>u</kbd> undo</p>
     </div>
     <${Tabs} label="Kinds" tabs=${tabs} />
     <${Loaded} ...${loaded}>${({ reviewQueue }) =>
@@ -78,6 +79,14 @@ function Queue({ queue, stale, kind, skip, chosen }) {
     spent.current = null;
   }, [queue, ready, chosen, gone]);
 
+  // Whoever undoes a decision means to make another about the same item, so the next key must go to that one.
+  const [decided, taken] = [useRef(), undone.use()];
+  useLayoutEffect(() => {
+    if (!decided.current || decided.current.revision !== taken.revision) return;
+    spent.current = null;
+    adjust({ item: decided.current.item });
+  }, [taken]);
+
   function move(step) {
     const to = index < 0 ? 0 : index + step;
     if (stale) return;
@@ -89,9 +98,10 @@ function Queue({ queue, stale, kind, skip, chosen }) {
     if (!ready || !may("REVIEW")) return;
     task.start(async () => {
       const at = items.indexOf(item);
-      spent.current = queue;
+      [spent.current, decided.current] = [queue, null];
       try {
-        await commit(done, field, { ...given, dryRun: ["Boolean!", false] });
+        const { revision } = await commit(done, field, { ...given, dryRun: ["Boolean!", false] });
+        decided.current = { revision, item: item.id };
         adjust({ item: (items[at + 1] ?? items[at - 1])?.id });
       } catch (error) {
         spent.current = null;
@@ -105,7 +115,8 @@ function Queue({ queue, stale, kind, skip, chosen }) {
   const missing =
     gone && html`<p class="card" role="status">The item that this link names no longer waits for a decision.</p>`;
   if (!items.length) {
-    return html`${missing}<${Empty} title=${kind === "DISMISSED" ? "No conflict has been dismissed" : "Nothing waits for a decision"}>
+    return html`${missing}
+      <${Empty} title=${kind === "DISMISSED" ? "No conflict has been dismissed" : "Nothing waits for a decision"}>
       Hypotheses, untrusted statements, sources that disagree and what consolidation proposes all come here.
     <//>`;
   }
