@@ -21,7 +21,8 @@ from doxa.resolvers import api
 from doxa.service import Service, ServiceSettings
 from doxa.store.settings import Address
 
-RUNS = "query($s: String!) { space(name: $s) { runs(first: 10000) { state steps { step applied queued } } } }"
+RUNS = """query($s: String!) { space(name: $s) {
+  commits(first: 1) { recordedAt } runs(first: 10000) { state steps { step applied queued } } } }"""
 _WAIT_SECONDS = 600
 
 
@@ -70,8 +71,7 @@ class Life:
 
     def __init__(self, service: Service, clock: Clock, steps: Collection[Step]) -> None:
         self.space, self._service, self._clock, self._begun = f"year {uuid4().hex}", service, clock, False
-        with patch.dict(os.environ, DOXA_CONSOLIDATION_STEPS=" ".join(each.name for each in steps) or "default"):
-            self._worker = Worker(service.run_resources, [self.space]) if steps else None
+        self._steps = " ".join(each.name for each in steps)
 
     def ask(self, query: str, **variables: object) -> Any:
         """`$s` is the space."""
@@ -84,8 +84,11 @@ class Life:
         """The worker gets its turn at the end of the wait. Nothing reads the space before that, so it loses nothing."""
         self._service.recall_log.flush()
         self._clock.set(moment - timedelta(minutes=15))
-        while self._begun and self._worker and self._worker.round():
-            pass
+        if self._begun and self._steps:
+            with patch.dict(os.environ, DOXA_CONSOLIDATION_STEPS=self._steps):
+                worker = Worker(self._service.run_resources, [self.space])
+                while worker.round():
+                    pass
         self._clock.set(moment)
         self._begun = True
 
@@ -101,7 +104,10 @@ class Life:
     def work_done(self) -> tuple[Counter[str], Counter[str]]:
         """For each step, how many changes it has applied, and how many it has queued."""
         applied, queued = Counter[str](), Counter[str]()
-        for run in self.ask(RUNS)["runs"]:
+        found = self.ask(RUNS)
+        if datetime.fromisoformat(found["commits"][0]["recordedAt"]).timestamp() > time.time_ns() / 10**9 + 3600:
+            raise RuntimeError("Another server has written to the space by the real clock, which stopped its runs.")
+        for run in found["runs"]:
             if run["state"] == "FAILED":
                 raise RuntimeError("A run has failed.")
             for each in run["steps"]:

@@ -112,7 +112,8 @@ TOOLS = {
         write_tools.Keep,
         write_tools.keep,
         "pin marks memories as essential, for the start of every session. archive takes true but unneeded ones out of "
-        "recall, unless it has includeCold or a time. unpin and restore undo those.",
+        "recall, unless it has includeCold or a time. unpin and restore undo those. Unused memories fade, but a "
+        "question that asks for one still finds it.",
     ),
     "feedback": Tool(
         write_tools.Feedback,

@@ -4,6 +4,7 @@ import { may } from "../../lib/api.js";
 import { useKeys } from "../../lib/keys.js";
 import { useSpace, useTask } from "../../lib/load.js";
 import { adjust, href, whole } from "../../lib/route.js";
+import { counted } from "../../lib/words.js";
 import { commit, complain, undone } from "../../lib/write.js";
 import { Pager, Tabs, useTitle } from "../../parts/controls.js";
 import { Empty, Loaded } from "../../parts/states.js";
@@ -11,7 +12,7 @@ import { Card, decisions, ITEM } from "./card.js";
 
 const SIZE = 10;
 const KINDS = {
-  "": "All",
+  "": "Waiting",
   QUARANTINE: "Quarantine",
   CONFLICT: "Conflicts",
   REBUTTAL: "Rebuttals",
@@ -19,13 +20,16 @@ const KINDS = {
   UNSURE: "Unsure",
   DISMISSED: "Dismissed",
 };
-const QUEUE = `reviewQueue(kinds: $kinds, first: ${SIZE}, skip: $skip) { totalCount items { ${ITEM} } }`;
+const QUEUE = `reviewQueue(kinds: $kinds, first: ${SIZE}, skip: $skip) {
+  totalCount deferredCount items { ${ITEM} } }`;
 const POSITIONS = `shown: reviewPosition(item: $item, kinds: $kinds) usual: reviewPosition(item: $item)
-  unsure: reviewPosition(item: $item, kinds: [UNSURE]) dismissed: reviewPosition(item: $item, kinds: [DISMISSED])`;
+  change: reviewPosition(item: $item, kinds: [CHANGE]) unsure: reviewPosition(item: $item, kinds: [UNSURE])
+  dismissed: reviewPosition(item: $item, kinds: [DISMISSED])`;
 
 export function Review({ params }) {
   const [kind, skip] = [params.kind ?? "", whole(params.skip, 0)];
   const loaded = useSpace("$kinds: [ReviewKind!], $skip: Int!", QUEUE, { kinds: kind ? [kind] : null, skip });
+  const deferred = loaded.data?.reviewQueue.deferredCount;
   useTitle("Review");
   const tabs = Object.entries(KINDS).map(([each, text]) => [text, href("review", null, { kind: each }), each === kind]);
   return html`<div class="stack reading">
@@ -35,6 +39,13 @@ export function Review({ params }) {
         <kbd>r</kbd> reject${"\u2003"}<kbd>u</kbd> undo</p>
     </div>
     <${Tabs} label="Kinds" tabs=${tabs} />
+    ${
+      deferred > 0 &&
+      html`<p class="small quiet">
+      <a href=${href("review", null, { kind: "CHANGE" })}>${counted(deferred, "less pressing suggestion")}</a>
+      ${" "}not shown here.
+    </p>`
+    }
     <${Loaded} ...${loaded}>${({ reviewQueue }) =>
       html`<${Queue} queue=${reviewQueue} stale=${loaded.stale} kind=${kind} skip=${skip} chosen=${params.item} />`}<//>
   </div>`;
@@ -48,6 +59,7 @@ function useSeek(item, kind) {
     !stale && [
       [kind, data.shown],
       ["", data.usual],
+      ["CHANGE", data.change],
       ["UNSURE", data.unsure],
       ["DISMISSED", data.dismissed],
     ];
