@@ -112,8 +112,7 @@ TOOLS = {
         write_tools.Keep,
         write_tools.keep,
         "pin marks memories as essential, for the start of every session. archive takes true but unneeded ones out of "
-        "recall, unless it has includeCold or a time. unpin and restore undo those. Unused memories fade, but a "
-        "question that asks for one still finds it.",
+        "recall, unless it has includeCold or a time. unpin and restore undo those.",
     ),
     "feedback": Tool(
         write_tools.Feedback,
