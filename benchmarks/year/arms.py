@@ -29,6 +29,8 @@ from doxa.store.managed import ManagedNeo4j
 from doxa.store.settings import Address, cache_folder
 
 NONE, DEFAULTS = "no consolidation", "defaults"
+OF_QUESTIONS = {"right %", "wrong %", "held right %", "held wrong %", "found %", "overview %", "tokens"}
+"""These have a value for the same questions in every arm, so their differences get intervals."""
 
 
 class Outcome(NamedTuple):
@@ -72,7 +74,7 @@ def report(kind: str, arms: dict[str, list[Outcome]]) -> None:
             continue
         print(f"  {arm}")
         for measure, values in own.items():
-            paired = arm != NONE and len(values) == len(baseline.get(measure, ())) and len(values) > len(arms[arm])
+            paired = arm != NONE and measure in OF_QUESTIONS
             difference = "{:+.1f} ({:+.1f} to {:+.1f})".format(*gain(values, baseline[measure])) if paired else ""
             print(f"    {measure:28} {fmean(values) if values else 0:7.1f}  of {len(values):4}  {difference}")
 

@@ -50,8 +50,6 @@ _DEFAULT = (
     Step.IDENTITIES,
     Step.DUPLICATES,
     Step.SYNTHESIZE,
-    Step.CANONIZE,
-    Step.DRIFT,
     Step.FORGET,
 )
 """docs/internals/benchmarks.md shows what each gains."""

@@ -11,8 +11,7 @@ from doxa.core.planner.status import Status
 from doxa.core.proposals import Proposal, Step, Synthesize
 from doxa.core.time import DAY, Instant
 from doxa.core.timeline import time_filters as times
-from doxa.queries import files
-from doxa.queries.belief.conflicts import ConflictView, conflict_id, conflicts_by_id
+from doxa.queries.belief.conflicts import ConflictView, conflict_id, conflicts_by_id, dismissals
 from doxa.queries.belief.review import proposal_in_words
 from doxa.queries.belief.strength import beliefs, rival_ids
 from doxa.queries.claim_text import wording
@@ -86,7 +85,7 @@ def _proposals(snapshot: Snapshot, ids: list[str], now: Instant) -> dict[str, Pr
     """By dispute, in the order of `ids`. What a reviewer has left disputed, rejected or undone is not raised again."""
     if not ids:
         return {}
-    dismissed = {row["id"] for row in snapshot.run(files.cypher("dismissals"), ids=ids)}
+    dismissed = dismissals(snapshot, ids)
     conflicts = [
         each
         for each in conflicts_by_id(snapshot, [id for id in ids if id not in dismissed])

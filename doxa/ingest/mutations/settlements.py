@@ -11,11 +11,10 @@ from doxa.core.timeline.time_filters import ANYTIME
 from doxa.ingest.commit.claims import amend, live_claim, read_claims
 from doxa.ingest.commit.write import Write
 from doxa.ingest.mutations.repairs import cut_statements
-from doxa.queries.belief.conflicts import claims_in
+from doxa.queries.belief.conflicts import claims_in, dismissals
 from doxa.queries.belief.strength import rival_ids
 from doxa.queries.claims.details import evidence_counts
 from doxa.queries.claims.search import Search
-from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.views import ClaimView
 
@@ -32,7 +31,7 @@ class Disputes:
         views = list(sides.values())
         self._rivals = dict(zip(sides, rival_ids(write.before, views), strict=True))
         self._counts = dict(zip(sides, evidence_counts(write.before, views) if views else (), strict=True))
-        self._dismissed = {row["id"] for row in write.before.run(cypher("dismissals"), ids=ids)} if ids else set()
+        self._dismissed = dismissals(write.before, ids)
 
     def still_fits(self, change: Synthesize) -> bool:
         """What goes without a reviewer must also have just the evidence that made it sure."""
