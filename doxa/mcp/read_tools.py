@@ -60,7 +60,7 @@ class Recall(Valid):
     conditions: Conditions | None = Field(None, description="A JSON object. Leaves out attempts under others.")
     agent: str | None = Field(None, description='Only what this agent wrote, or "me".')
     favour_agent: str | None = Field(None, description='Rank higher what this agent wrote, or "me".')
-    include_cold: bool = Field(False, description="Also what is archived, and all that has faded.")
+    include_cold: bool = Field(False, description="Also what is archived or faded.")
     read: bool = Field(True, description="Answer from text.")
     first: int = Field(8, ge=1, le=HITS)
 

@@ -94,11 +94,13 @@ class Validator:
         return Objection.UNSURE if proposal.confidence < SURE else None
 
     def _stands(self, proposal: Proposal, id: str, number: int) -> bool:
-        """A merge or a settlement is proposed only once, so it outlasts a new version of a claim that is believed."""
+        """A merge, a settlement or a doubt is proposed only once, so it outlasts a new version of a believed claim."""
         if not (now := self.claims.get(id)):
             return False
         if isinstance(proposal.change, Synthesize) and self._reviewed:
             return now.id == id and now.status in BELIEVED
+        if isinstance(proposal.change, Rebut) and proposal.quotes and self._reviewed:
+            return now.id == id and now.status in BELIEVED and now.period.end > self._write.before.now
         return now.status in BELIEVED if isinstance(proposal.change, Merge) else (now.id, now.number) == (id, number)
 
     def _says(self, quote: Quote) -> bool:

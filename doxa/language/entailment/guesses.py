@@ -37,6 +37,8 @@ class Guess(NamedTuple):
     """The mention is of a narrow kind that the gloss asks for, such as a known place or a listed pet."""
 
     def is_sure(self, chance: float, replaces: bool) -> bool:
+        if self.mention.preposition == "off":
+            return False  # the model takes "taken me off the tablets" to say that I take them
         if self.is_narrow:
             return chance >= (_SURER if replaces else SURE)
         preposition = self.mention.preposition  # one buys at an auction, and does not buy the auction

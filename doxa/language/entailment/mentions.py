@@ -91,7 +91,7 @@ def _fillers(sentence: Sentence, kinds: Collection[str]) -> dict[tuple[int, int,
 def _preposition(sentence: Sentence, at: int) -> str | None:
     before = (each for each in reversed(sentence.words[:at]) if each not in _FILLERS and each not in _DETERMINERS)
     word = next(before, None)
-    return word if word in LINKS else None
+    return word if word in LINKS or word == "off" else None
 
 
 def _ends_a_name(sentence: Sentence, at: int) -> bool:

@@ -67,3 +67,12 @@ def test_a_proposal_to_canonize_leaves_when_its_claim_stops_meeting_the_rules(me
     memory.ontology("doxa:space doxa:minSources 3 .")
     consolidate(memory, "TRUST")
     assert not memory.queue()
+
+
+def test_a_doubt_outlasts_a_new_version_of_its_claim_but_not_its_end(memory, monkeypatch):
+    (ended, _), _ = doubting(memory, monkeypatch, 2)
+    consolidate(memory)
+    memory.mutate("end", claim=ended)
+    memory.add("Ada", "likes", "tea 1", 2000, source="Bo")
+    consolidate(memory)
+    assert listed(memory) == ([1], 0)

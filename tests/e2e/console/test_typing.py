@@ -125,4 +125,4 @@ def test_each_line_of_a_profile_leads_to_its_evidence_and_can_be_put_right(page,
     page.keyboard.press("u")
     expect(turn.locator("mark")).to_have_text("jam")
     follow(page, "Sessions")
-    expect(page.get_by_role("listitem")).to_contain_text("chat121 turns")
+    expect(page.get_by_role("listitem").filter(has_text="121 turns")).to_contain_text("chat")

@@ -16,8 +16,8 @@ from doxa.cli.main import doxa
 from doxa.consolidation import execution, runs
 runs.LEASE_SECONDS = 4
 decide = execution.decide
-def hang(*given):
-    decide(*given)
+def hang(*given, **more):
+    decide(*given, **more)
     given[0].delta.flush()
     print("writing", flush=True)
     time.sleep(600)

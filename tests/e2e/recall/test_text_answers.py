@@ -192,7 +192,7 @@ def test_a_doubt_that_consolidation_has_found_contests_the_answer_before_it_is_r
 
 
 def test_a_time_that_counts_from_when_it_was_said_comes_with_that_day(memory):
-    say(memory, "2023-07-12", "I went to the pottery conference two days ago.")
+    say(memory, "2023-07-12", "So much has happened. I went to a pottery conference two days ago and it was special.")
     assert (
         first_sentence(ask(memory, "When did I go to the pottery conference?"))
         == "two days ago, counted from 2023-07-12"

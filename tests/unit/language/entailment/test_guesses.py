@@ -74,6 +74,11 @@ def test_what_follows_a_preposition_is_not_surely_the_object(text, sure):
     assert guess.is_sure(0.999, replaces=False) is sure
 
 
+def test_what_someone_is_off_is_never_sure():
+    (guess,) = likeliest(mentions("I have gone off Oslo."), [LIVES], lambda *_: 0.9)
+    assert guess.is_narrow and not guess.is_sure(0.999, replaces=False)
+
+
 def test_an_own_property_takes_part_by_its_name_its_label_or_what_it_means():
     turtle = """:breeds a owl:ObjectProperty . :hasDentist a owl:ObjectProperty . :afraidOf a owl:ObjectProperty .
         :p1 a owl:DatatypeProperty ; rdfs:label "Schuhgröße"@de, "shoe size"@en ; rdfs:comment "The size of a shoe." .
