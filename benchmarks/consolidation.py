@@ -77,7 +77,7 @@ def during_a_run(doxa: Doxa, space: str, read: Callable[[], object], what: str, 
         f"means {fmean(busy) / fmean(quiet):.2f}x; p95 {tails[0] / tails[1]:.2f}x; "
         f"{len(busy):,} reads in {seconds:.0f} s"
     )
-    results.check(f"{what} during a run", figure, states == {"DONE"} and median(busy) <= 2 * median(quiet))
+    results.check(f"{what} during a run", figure, states == {"DONE"} and tails[0] <= 1.5 * tails[1])
 
 
 def locomo(doxa: Doxa, data: Path, results: Results) -> None:
