@@ -8,7 +8,7 @@ from doxa.consolidation.run_context import RunContext
 from doxa.consolidation.summaries import SummaryWriter, quotes_of
 from doxa.core.proposals import Proposal, Step, Summarize
 from doxa.ingest.commit.lock import Feature
-from doxa.queries.belief.sources import sources
+from doxa.queries.belief.sources import is_untrusted
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.texts.remarks import SummaryView, quotes_in, summaries_citing
 
@@ -80,9 +80,7 @@ def fit_to_quote(context: RunContext, ids: Collection[str]) -> dict[str, Observa
 
     @cache
     def untrusted(source: str) -> bool:
-        return Feature.TRUST in context.features and any(
-            each.trust.untrusted for each in sources(context.snapshot, 1, name=source)
-        )
+        return Feature.TRUST in context.features and is_untrusted(context.snapshot, source)
 
     found = filter(None, observations_by_id(context.snapshot, sorted(ids)))
     return {

@@ -8,12 +8,13 @@ ASKED_FOR = 0.6
 """The share of the best hit's score that a faded memory needs."""
 
 
-def without_faded(recalled: Recalled, best_first: list[Candidate]) -> list[Candidate]:
+def without_faded(recalled: Recalled, hits: list[Candidate]) -> list[Candidate]:
     """No weaker hit takes the place of one that goes. What the answer quotes, or has replaced a stale hit, stays."""
-    least = min(best_first[0].score, ASKED_FOR * best_first[0].score) if best_first else 0
+    best = max((each.score for each in hits), default=0)
+    least = min(best, ASKED_FOR * best)  # a share of a negative score would be above it
     return [
         each
-        for each in best_first
+        for each in hits
         if not each.faded
         or each.score >= least
         or each.id in recalled.quoted

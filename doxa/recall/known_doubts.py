@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from doxa.core.proposals import Proposal, Rebut
 from doxa.core.time import Instant
-from doxa.queries.belief.sources import sources
+from doxa.queries.belief.sources import is_untrusted
 from doxa.queries.claims import details
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
@@ -36,10 +36,6 @@ def known_doubts(snapshot: Snapshot, claims: Sequence[ClaimView], at: Instant) -
             span = quote.start, quote.end
             found[claim.id] = Doubt(claim, Quotation(said, span, span), proposal.confidence)
     return found
-
-
-def is_untrusted(snapshot: Snapshot, source: str) -> bool:
-    return any(each.trust.untrusted for each in sources(snapshot, 1, name=source))
 
 
 def latest_evidence(snapshot: Snapshot, claim: ClaimView) -> list[details.EvidenceView]:

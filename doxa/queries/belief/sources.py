@@ -28,3 +28,7 @@ def sources(snapshot: Snapshot, first: int, skip: int = 0, name: str | None = No
     key = name_key("name", name)
     rows = snapshot.run(cypher("sources"), key=key or "", lastKey=key or _LAST_KEY, first=first, skip=skip)
     return [SourceView(row["id"], row["name"], trust_of(row["trust"])) for row in rows]
+
+
+def is_untrusted(snapshot: Snapshot, source: str) -> bool:
+    return any(each.trust.untrusted for each in sources(snapshot, 1, name=source))

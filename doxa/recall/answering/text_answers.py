@@ -157,11 +157,12 @@ class _Reading:
             resolution = resolve(findings, windows, self._form, self._period())
         if path:
             self._weigh_claim(path[0], evidence, resolution, findings)
-        elif not (self._is_about_a_named_speaker() and resolution.answer and resolution.confidence < _SURE_IN_DIALOGUE):
+        elif not self._is_unsure_in_dialogue(resolution):
             self._answer(resolution, windows)
 
-    def _is_about_a_named_speaker(self) -> bool:
-        return bool(self._question.speakers - {USER, *MACHINES})
+    def _is_unsure_in_dialogue(self, resolution: Resolution) -> bool:
+        names_a_speaker = self._question.speakers - {USER, *MACHINES}
+        return bool(names_a_speaker and resolution.answer) and resolution.confidence < _SURE_IN_DIALOGUE
 
     def _cues(self, claim: ClaimView, kind: str = "Change") -> tuple[str, ...]:
         """The words that announce a new value, or an end. The ontology lists them as the property's name and `kind`."""

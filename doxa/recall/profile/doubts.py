@@ -17,13 +17,14 @@ from doxa.language.extraction.own_words import by_machine
 from doxa.language.extraction.tokens import Phrases
 from doxa.language.words import terms
 from doxa.queries import claim_text
+from doxa.queries.belief.sources import is_untrusted
 from doxa.queries.belief.strength import beliefs, rival_ids
 from doxa.queries.claims import details
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import ClaimView, position, scope_of
 from doxa.recall.files import cypher
-from doxa.recall.known_doubts import is_untrusted, known_doubts, last_stated
+from doxa.recall.known_doubts import known_doubts, last_stated
 from doxa.recall.profile.subjects import Subjects
 from doxa.recall.space_statistics import lucene
 

@@ -12,13 +12,13 @@ from doxa.language.phrase_search import PhraseSearch
 from doxa.language.sentences import Span
 from doxa.language.words import spoken, terms
 from doxa.queries import claim_text
+from doxa.queries.belief.sources import is_untrusted
 from doxa.queries.claims.tiers import TierPlacement
 from doxa.queries.snapshot import Snapshot, open_snapshot
 from doxa.queries.texts.notes import current_notes
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import ClaimView
 from doxa.recall import prompt
-from doxa.recall.known_doubts import is_untrusted
 from doxa.recall.profile.subjects import Subjects
 from doxa.recall.staleness import outdated_in
 
