@@ -9,11 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import sentence_transformers
+import torch
 from huggingface_hub import get_cached_repo_tree, model_info, snapshot_download
 from huggingface_hub.errors import CachedRepoTreeNotFoundError, LocalEntryNotFoundError
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from doxa.models.span_reader import SpanReader
+from doxa.models.model import Kind
 
 _SETTINGS = ["*config.json", "config_sentence_transformers.json", "modules.json"]
 _TOKENIZER = ["*tokenizer.json", "*special_tokens_map.json", "*added_tokens.json", "*vocab.*", "*merges.txt", "*.model"]
@@ -22,14 +24,53 @@ _UNUSED = ["data_config.json", "onnx/*", "openvino/*"]
 _HUB_SECONDS = 5
 
 
-def load_model(kind: str, name: str) -> Any:
-    """`kind` is the name of its class. No server is asked about a model that is known to be complete."""
-    model_class = SpanReader if kind == "SpanReader" else getattr(sentence_transformers, kind)
+class _Reader(torch.nn.Module):  # type: ignore[misc]  # mypy does not read torch
+    """An extractive model of question answering, in the shape of sentence-transformers' models.
+
+    It must have been trained with unanswerable questions, as those of SQuAD 2.0 are.
+    """
+
+    default_huggingface_organization = None
+
+    def __init__(self, name: str, model_kwargs: dict[str, str], local_files_only: bool = False) -> None:
+        super().__init__()
+        self.tokenizer = AutoTokenizer.from_pretrained(name, local_files_only=local_files_only)
+        self.model = AutoModelForQuestionAnswering.from_pretrained(
+            name, local_files_only=local_files_only, **model_kwargs
+        )
+        self.max_seq_length = self.tokenizer.model_max_length
+
+    def forward(self, tokens: dict[str, Any]) -> dict[str, Any]:
+        output = self.model(**tokens)
+        return {"scores": torch.stack([output.start_logits, output.end_logits], dim=1)}
+
+
+_CLASSES = {
+    Kind.EMBEDDER: SentenceTransformer,
+    Kind.RERANKER: CrossEncoder,
+    Kind.JUDGE: CrossEncoder,
+    Kind.READER: _Reader,
+}
+
+
+def source_folder(kind: Kind, name: str) -> Path:
+    """Where the files are of a model that has been loaded."""
+    if Path(name).exists():
+        return Path(name).absolute()
+    return Path(snapshot_download(_repository(kind, name), allow_patterns=[], local_files_only=True))
+
+
+def _repository(kind: Kind, name: str) -> str:
+    organization = _CLASSES[kind].default_huggingface_organization
+    return name if "/" in name or not organization else f"{organization}/{name}"
+
+
+def load_model(kind: Kind, name: str) -> Any:
+    """No server is asked about a model that is known to be complete."""
     if not Path(name).exists():
-        organization = getattr(model_class, "default_huggingface_organization", None)
-        _fetch_missing_files(name if "/" in name or not organization else f"{organization}/{name}")
+        _fetch_missing_files(_repository(kind, name))
     # Weights that are stored in 16 bits would stay so, which is five times slower on a CPU.
-    options: dict[str, Any] = {"model_kwargs": {"dtype": "float32"}} if kind == "CrossEncoder" else {}
+    model_class, options = _CLASSES[kind], {"model_kwargs": {} if kind is Kind.EMBEDDER else {"dtype": "float32"}}
     try:
         return _checked(model_class(name, local_files_only=True, **options))
     except Exception:  # noqa: BLE001 - what a missing file raises depends on the file

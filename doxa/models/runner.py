@@ -33,6 +33,12 @@ class ModelError(Exception):
     pass
 
 
+def described(error: Exception) -> str:
+    """In one short line."""
+    line = str(error).strip().partition("\n")[0][:200]
+    return line if isinstance(error, ModelError) else f"{type(error).__name__}: {line}"
+
+
 class ReadSpan(NamedTuple):
     start: int
     end: int
@@ -58,7 +64,7 @@ class ModelNames(NamedTuple):
             embedding=embedding,
             reranking=named("DOXA_RERANKING_MODEL", DEFAULT_RERANKING_MODEL),
             nli=named("DOXA_NLI_MODEL", DEFAULT_NLI_MODEL),
-            # Whoever turns embedding off does not expect torch to be loaded for something else.
+            # Whoever turns embedding off does not expect a model to be loaded for something else.
             reader=named("DOXA_READER_MODEL", DEFAULT_READER_MODEL if embedding else None),
             entailment=named("DOXA_ENTAILMENT_MODEL", DEFAULT_ENTAILMENT_MODEL) if embedding else None,
         )

@@ -1,6 +1,6 @@
 """Runs a command for as long as its own standard input stays open.
 
-Doxa holds the other end of that pipe, so Neo4j stops with Doxa however Doxa ends, even by `kill -9`.
+Doxa holds the other end of that pipe, so the command stops with Doxa however Doxa ends, even by `kill -9`.
 This file is run as a script and imports nothing but the standard library.
 """
 
@@ -11,6 +11,11 @@ import sys
 import threading
 
 STOP_SECONDS = 60
+
+
+def watched(command: list[str]) -> list[str]:
+    """The command to start instead, with a pipe as its standard input."""
+    return [sys.executable, "-I", __file__, *command]
 
 
 def main(command: list[str]) -> int:

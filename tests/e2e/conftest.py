@@ -17,7 +17,7 @@ def jars():
 
 @pytest.fixture(scope="session")
 def runner():
-    """One process for all tests, since importing torch takes longer than they do."""
+    """One process for all tests, which so load each model once."""
     with closing(Runner()) as runner:
         yield runner
 

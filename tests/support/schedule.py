@@ -3,7 +3,7 @@
 from xdist.scheduler import LoadFileScheduling
 
 WITH_MODELS = ("tests/e2e/models/test_models.py", "tests/e2e/recall/")
-"""These ask for the `runner` fixture. In one worker, they import torch and load each model only once."""
+"""These ask for the `runner` fixture. In one worker, they convert and load each model only once."""
 
 ORDER = (*WITH_MODELS, "tests/e2e/server/test_service.py", "tests/e2e/store/", "tests/e2e/", "tests/db/", "tests/unit/")
 """Loading a model makes the vector index, and a new index makes Neo4j forget every plan. So that comes first, while

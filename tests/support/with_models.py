@@ -7,7 +7,7 @@ NAMES = ModelNames(DEFAULT_EMBEDDING_MODEL, DEFAULT_RERANKING_MODEL)
 
 
 def with_models(database, runner, names=NAMES, model_wait_seconds=0):
-    """Every model runs in the tests' own process for them, which stays. That spares importing torch again."""
+    """Every model runs in the tests' own process for them, which stays. That spares loading them again."""
 
     class Borrowed:
         def __getattr__(self, name):

@@ -17,7 +17,7 @@ from doxa.language.sentences import Span
 from doxa.language.words import terms
 
 _MOST_TURNS, _MOST_CHARS = 2, 320
-_LEAST_MARGIN = -9
+_LEAST_MARGIN = -8.6
 """Lower than for an answer, since a turn that names the old value is known to be on the subject."""
 
 

@@ -28,9 +28,9 @@ _ANSWERING = 0.62
 """An answer with less confidence than this is not given."""
 DOUBTING = 0.5
 """A finding must be this likely to throw doubt on a claim."""
-_PER_LOGIT, _PER_RELEVANCE, _BASE_ODDS = 0.14, 2.35, -0.85
+_PER_LOGIT, _PER_RELEVANCE, _BASE_ODDS = 0.124, 2.35, -1.05
 """The log odds that a span answers the question, by logistic regression on the turns of `benchmarks.still_true`."""
-_LEAST_MARGIN = -5
+_LEAST_MARGIN = -4
 """A span is dropped if the model prefers to give no answer by more than this many logits."""
 _RIVAL_RELEVANCE = 0.4
 """A sentence that is about less than this share of what the best one is about is taken to be about something else."""

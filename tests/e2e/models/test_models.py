@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 import threading
 from contextlib import closing
 from hashlib import sha1
@@ -14,8 +16,11 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from huggingface_hub import snapshot_download
 
+from doxa.models import converted
 from doxa.models import runner as runner_module
+from doxa.models.model import Kind
 from doxa.models.runner import DEFAULT_EMBEDDING_MODEL, DEFAULT_NLI_MODEL, DEFAULT_RERANKING_MODEL, ModelError, Runner
+from doxa.store.settings import cache_folder
 from tests.support.paths import SOURCES
 
 DENSE_TEXTS = {
@@ -30,15 +35,17 @@ def cosine(one, other):
     return fsum(a * b for a, b in zip(one, other, strict=True))
 
 
-def test_the_prefixes_reach_the_model(runner, tmp_path):
-    """The default model stands in for e5, under such a name."""
+def test_the_prefixes_reach_the_model(runner, fetching, tmp_path):
+    """The default model stands in for e5, under such a name. That is not converted, which would take seconds."""
+    _, _, with_torch = fetching
     runner.embed(DEFAULT_EMBEDDING_MODEL, ["It is fetched."])
     (e5 := tmp_path / "e5-small").symlink_to(cached(DEFAULT_EMBEDDING_MODEL))
     for prefix, question in (("query: ", True), ("passage: ", False)):
         expected = runner.embed(DEFAULT_EMBEDDING_MODEL, [prefix + "A dog"])[0]
-        assert runner.embed(str(e5), ["A dog"], question)[0] == pytest.approx(expected, abs=1e-5)
+        assert with_torch.embed(str(e5), ["A dog"], question)[0] == pytest.approx(expected, abs=1e-5)
     full = "dog " * 254
-    assert [runner.too_long(name, [full]) for name in (DEFAULT_EMBEDDING_MODEL, str(e5))] == [[False], [True]]
+    assert runner.too_long(DEFAULT_EMBEDDING_MODEL, [full, f"{full} dog"]) == [False, True]
+    assert with_torch.too_long(str(e5), [full]) == [True]
 
 
 @pytest.mark.parametrize("start", DENSE_TEXTS.values(), ids=list(DENSE_TEXTS))
@@ -60,6 +67,43 @@ def test_an_entailment_is_not_judged_from_a_part_of_a_text(runner):
     pairs = [(taken_back, "She does not eat meat."), ("She never eats meat.", "She does not eat meat.")]
     cut, whole = runner.entailments(DEFAULT_NLI_MODEL, pairs)
     assert cut == 0 and whole > 0.9
+
+
+def test_a_model_is_converted_once_and_again_when_its_files_change(tmp_path, monkeypatch, runner):
+    """In place of each conversion, which takes seconds, the default model's is copied."""
+    expected = pytest.approx(runner.embed(DEFAULT_EMBEDDING_MODEL, ["A dog"])[0], abs=1e-4)
+    source, conversions = shutil.copytree(cached(DEFAULT_EMBEDDING_MODEL), tmp_path / "model"), []
+    made = converted._folder(Kind.EMBEDDER, DEFAULT_EMBEDDING_MODEL)
+    monkeypatch.setenv("DOXA_CACHE", str(tmp_path / "cache"))
+
+    def convert(kind, name, folder):
+        conversions.append(shutil.copytree(made, folder, dirs_exist_ok=True))
+        converted._read(folder)._replace(source=name, files=converted.files_of(source)).write(folder)
+        return converted._read(folder)
+
+    def count_after_use():
+        assert converted.open_model(Kind.EMBEDDER, str(source)).vectors(["A dog"], "", False)[0].tolist() == expected
+        return len(conversions)
+
+    monkeypatch.setattr(converted, "_convert", convert)
+    assert (count_after_use(), count_after_use()) == (1, 1)
+    (source / "model.safetensors").touch()
+    assert (count_after_use(), count_after_use()) == (2, 2)
+    (conversions[0] / "model.onnx").write_text("damaged")
+    with pytest.raises(Exception, match=r"(?i)protobuf"):
+        count_after_use()
+    assert count_after_use() == 3
+
+
+def test_the_default_model_runs_without_torch_and_reports_to_nobody(runner, tmp_path):
+    """ONNX Runtime's telemetry, if it were on, would begin by storing an id in the home."""
+    runner.embed(DEFAULT_EMBEDDING_MODEL, ["It is converted."])
+    script = f"""import sys; from doxa.models.worker import Models
+Models().embed({DEFAULT_EMBEDDING_MODEL!r}, ["A dog"], True); print("torch" in sys.modules)"""
+    env = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))}
+    env |= {"HOME": str(tmp_path), "DOXA_CACHE": str(cache_folder())}
+    assert subprocess.check_output([sys.executable, "-c", script], env=env, text=True) == "False\n"
+    assert not list(tmp_path.iterdir())
 
 
 def cached(name):
@@ -108,6 +152,9 @@ class HubRequest(BaseHTTPRequestHandler):
 
 FORGETFUL_WORKER = """
 from doxa.models import worker
+from doxa.models.torch_model import TorchModel
+
+worker.open_model = TorchModel
 
 class Forgetful:
     def __getattr__(self, method):
@@ -115,7 +162,7 @@ class Forgetful:
 
 worker.main(Forgetful())
 """
-"""It loads its model anew for each request, as after a start."""
+"""It loads its model anew for each request, as a conversion does. Its results also show that ONNX's are the same."""
 
 
 @pytest.fixture(scope="module")
@@ -134,7 +181,7 @@ def fetching(tmp_path_factory):
             patch.setenv("NO_PROXY", "127.0.0.1")
             for name in ("HF_HUB_OFFLINE", "HF_TOKEN"):
                 patch.delenv(name, raising=False)
-            runner._ask("_share_out", [])  # starts it with these settings
+            runner._ask("__init__")  # starts it with these settings
         yield hub, folder / "cache", runner
         hub.shutdown()
 

@@ -1,0 +1,78 @@
+"""A model that has been converted to ONNX. It loads in a tenth of the time that importing torch takes."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy
+import onnxruntime
+from tokenizers import Encoding, Tokenizer
+
+from doxa.models.model import BATCH, Floats, Kind, Traits
+
+NETWORK, TOKENIZER = "model.onnx", "tokenizer.json"
+_INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+"""For each input that a network may have, the field of an `Encoding` that fills it."""
+_READ_TOKENS, _ANSWER_TOKENS = 256, 20
+
+
+def _session(network: Path, kind: Kind) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # for the builds that report through Windows
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4  # failures are raised, and their messages might quote a text
+    options.enable_cpu_mem_arena = False  # it would keep all that the largest batch has needed
+    options.intra_op_num_threads = 1 if kind is Kind.JUDGE else int(os.environ.get("OMP_NUM_THREADS", 0))
+    # Threads that spin while they wait slow it several times over when Neo4j wants the same cores.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+
+
+class OnnxModel:
+    def __init__(self, folder: Path, kind: Kind, traits: Traits) -> None:
+        """The folder's tokenizer must be set to pad and to truncate as the model expects."""
+        self.traits, self._session = traits, _session(folder / NETWORK, kind)
+        self._tokenizer: Any = Tokenizer.from_file(str(folder / TOKENIZER))
+
+    def tokens(self, *texts: str) -> int:
+        encoding = self._tokenizer.encode(*texts)
+        return len(encoding) + sum(map(len, encoding.overflowing))
+
+    def vectors(self, texts: Sequence[str], prefix: str, question: bool) -> Floats:
+        vectors = self._in_batches([prefix + text for text in texts])
+        vectors /= numpy.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+        return vectors
+
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return self._in_batches(pairs)
+
+    def best_span(self, question: str, text: str) -> tuple[int, int, float] | None:
+        """A reader's answer: its start and end, and by how much its logit exceeds that of no answer.
+
+        A pair that is too long gives None, since what is cut off might take back what the rest says. Texts are read
+        one at a time, because in eight bits a result would depend on the others in its batch.
+        """
+        encoding = self._tokenizer.encode(question, text)
+        in_text = numpy.array([part == 1 for part in encoding.sequence_ids])
+        if encoding.overflowing or len(encoding) > _READ_TOKENS or not in_text.any():
+            return None
+        starts, ends = self._run([encoding])[0]
+        allowed = numpy.tril(numpy.triu(in_text[:, None] & in_text[None, :]), _ANSWER_TOKENS)
+        scores = numpy.where(allowed, starts[:, None] + ends[None, :], -numpy.inf)
+        first, last = divmod(int(scores.argmax()), len(encoding))
+        return encoding.offsets[first][0], encoding.offsets[last][1], float(scores.max() - starts[0] - ends[0])
+
+    def _in_batches(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Floats:
+        """Inputs of like length go together, since each is padded to the longest of its batch."""
+        order = numpy.argsort([len("".join(each)) for each in inputs], kind="stable")
+        batches = ([inputs[at] for at in order[start : start + BATCH]] for start in range(0, len(inputs), BATCH))
+        results = numpy.concatenate([self._run(self._tokenizer.encode_batch(batch)) for batch in batches])
+        return results[numpy.argsort(order)]
+
+    def _run(self, encodings: list[Encoding]) -> Floats:
+        inputs = {
+            each.name: numpy.array([getattr(encoding, _INPUTS[each.name]) for encoding in encodings], numpy.int64)
+            for each in self._session.get_inputs()
+        }
+        result: Floats = self._session.run(None, inputs)[0]
+        return result
