@@ -1,7 +1,7 @@
-"""The searches that find candidates for a recall. Each ends in the same filter, `_filters.cypher`."""
+"""The searches that find candidates for a recall. They are all one statement, `search.cypher`."""
 
 from collections.abc import Collection, Iterable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ PASSAGES_PER_SEARCH = 60
 """How many passages the search by keywords and the search by meaning each give, at least."""
 EXACT = 1500
 """A space with no more passages than this is searched without the vector index, which only approximates."""
+WHOLE = 150
+"""A space with no more passages than this is read whole, which takes less time than the searches that it spares."""
 _REACHES = (1.25, 5, 25)
 """How many the vector index is asked for in turn, as multiples of what the search takes."""
 _MOST_PASSAGES = 5000
@@ -183,7 +185,8 @@ class CandidatePool:
             "model": self._model.id if self._model else None,
             "property": f"vector{len(vector or ())}",
         }
-        self._empty = around == {} or not self._scopes or not question.statistics.passages
+        self._exhausted = around == {} or not self._scopes or not question.statistics.passages
+        """Whether all that passes the filters has been found."""
 
     def _index_scopes(self) -> list[str]:
         """The parts of the search indexes to look in."""
@@ -216,24 +219,31 @@ class CandidatePool:
         return [self._views[id] if id else None for id in ids]
 
     def by_text(self, meaning: bool, keywords: bool) -> None:
-        """In a large space, Neo4j works on the two searches at once."""
-        queries = self._keyword_queries() if keywords else []
-        with ExitStack() as stack:
-            if queries and meaning and self._model and self.question.statistics.passages > EXACT and not self._empty:
-                first = {"limit": self._size, "query": queries[0]}
-                stack.enter_context(self.snapshot.ahead(cypher("by_keywords"), **self._given | first))
+        """In a large space, Neo4j searches the vector index while the keywords' results are read."""
+        if meaning and self._model and self.complete and self.question.statistics.passages <= WHOLE:
+            self._read_whole(self._model)
+            return
+        first, *others = (self._keyword_queries() if keywords else []) or [""]
+        with self._searching_vector_index() if meaning and first else nullcontext():
+            matches = self._search_passages(keywords=[first]) if first else []
             if meaning:
                 self.by_meaning()
-            if keywords:
-                self.by_keywords()
+        for query in others:
+            if not matches or len(self.found) < self.question.request.first:
+                matches = self._search_passages(keywords=[query])
+
+    def _read_whole(self, model: Model) -> None:
+        """Afterwards, no search has anything to add."""
+        rows = self._search(_MOST_PASSAGES, embeddedBy=[model.id])
+        self._exhausted = True
+        if len(rows) >= self._size // 2:
+            self._note_least_cosine(model, rows[: self._size])
+
+    def _note_least_cosine(self, model: Model, rows: list[Row]) -> None:
+        self.least_cosine = model.nearness(min(passage["cosine"] for row in rows for passage in row["passages"]))
 
     def by_keywords(self) -> None:
-        for query in self._keyword_queries():
-            if (
-                self._search_passages(cypher("by_keywords"), query=query)
-                and len(self.found) >= self.question.request.first
-            ):
-                return
+        self.by_text(meaning=False, keywords=True)
 
     def _keyword_queries(self) -> list[str]:
         """To try in turn. Passages with none but common terms are many and slow to rank, so they come last."""
@@ -246,80 +256,99 @@ class CandidatePool:
 
     def by_meaning(self) -> None:
         """It asks the vector index for more and more until enough pass the filters, and in the end compares all."""
-        if not self._model:
+        if not self._model or self._exhausted:
             return
-        enough = max(self._size // 4, self.question.request.first)
-        small = self.question.statistics.passages <= EXACT
+        enough, small = max(self._size // 4, self.question.request.first), self._is_small
         rows = [] if small else self._from_vector_index(self._model, enough)
         if not rows:
-            rows = self._search_passages(cypher("by_meaning", nearest="exact"))
+            rows = self._search_passages(embeddedBy=[self._model.id])
         if len(rows) >= (self._size // 2 if small else enough):
-            cosines = [passage["cosine"] for row in rows for passage in row["passages"]]
-            self.least_cosine = self._model.nearness(min(cosines))
+            self._note_least_cosine(self._model, rows)
 
     def _from_vector_index(self, model: Model, enough: int) -> list[Row]:
         """Empty unless that many different memories pass the filters."""
-        statement = cypher("by_meaning", nearest="space" if len(self._scopes) > 1 else "scope", size=str(model.size))
         for reach in _REACHES:
-            rows = self._search_passages(statement, reach=int(reach * self._size))
+            statement, parameters = self._nearest(model, reach)
+            (found,) = self.snapshot.run(statement, **parameters)
+            rows = self._search_passages(nearest=found["nearest"])
             if _distinct_memories(rows) >= enough:
                 return rows
         return []
 
+    def _searching_vector_index(self) -> AbstractContextManager[None]:
+        """Begins the first search that `by_meaning` will ask of the index, if it is going to."""
+        if not self._model or self._exhausted or self._is_small:
+            return nullcontext()
+        statement, parameters = self._nearest(self._model, _REACHES[0])
+        return self.snapshot.ahead(statement, **parameters)
+
+    def _nearest(self, model: Model, reach: float) -> tuple[str, dict[str, object]]:
+        statement = cypher("nearest", within="space" if len(self._scopes) > 1 else "scope", size=str(model.size))
+        parameters = {name: self._given[name] for name in ("vector", "model", "scopes")}
+        return statement, parameters | {"reach": int(reach * self._size)}
+
+    @property
+    def _is_small(self) -> bool:
+        return self.question.statistics.passages <= EXACT
+
     def by_time(self, period: Period) -> None:
         """Searches by keywords and by meaning again, among the observations of one period."""
         given, least = self._given, self.least_cosine
-        self._given = given | {"claims": False, "observed": [[position(edge, "") for edge in period]]}
+        observed = [[position(edge, "") for edge in period]]
+        self._given = given | {"claims": False, "observed": observed, "known": []}  # they must pass these filters too
         self.by_keywords()
-        if self.question.statistics.passages <= EXACT:
+        if self._is_small:
             self.by_meaning()
         self._given, self.least_cosine = given, least
 
     def by_period(self, period: Period) -> None:
         """The latest observations of that period, whatever they say."""
-        edges = {"from": position(period.start, ""), "until": position(period.end, "")}
-        self.truncated |= len(self._run(cypher("by_period"), limit=self._size, **edges)) == self._size
+        edges = [position(edge, "") for edge in period]
+        self.truncated |= len(self._search(self._size, between=[edges])) == self._size
 
     def by_speakers(self, speakers: Collection[str]) -> None:
         """Their latest observations, whatever they say."""
-        self._run(cypher("by_speakers"), limit=self._size, speakers=sorted(speakers))
+        self._search(self._size, speakers=sorted(speakers))
 
     def by_terms(self, terms: Collection[str]) -> None:
         """A search by other keywords than the question's."""
         if terms:
-            self._search_passages(cypher("by_keywords"), query=lucene(self._scopes, sorted(terms)))
+            self._search_passages(keywords=[lucene(self._scopes, sorted(terms))])
 
     def by_paths(self) -> None:
         words = sought_under(self.snapshot.space, self.question.request.where.paths)
         queries = [" ".join(words[at : at + _CLAUSES]) for at in range(0, len(words), _CLAUSES)]
-        self._run(cypher("by_paths"), queries=queries, limit=self._size)
+        self._search(self._size, pathWords=queries)
         self.by_entities(self._files, self._size)
 
     def by_entities(self, entities: Collection[str], each: int) -> list[Candidate]:
         """Gives those that are new."""
-        given = {"entities": list(entities), "hop": self._either_way, "limit": each, "known": list(self.found)}
-        rows = self._run(cypher("by_entities"), **given) if entities else []
+        rows = self._search(each, entities=list(entities), hop=self._either_way) if entities else []
         return [self.found[row["memory"]["id"]] for row in rows]
 
     def by_ids(self, ids: Collection[str]) -> None:
         if wanted := sorted(set(ids) - self.found.keys() - self._tried):
             self._tried.update(wanted)
-            self._run(cypher("by_ids"), ids=wanted)
+            self._search(len(wanted), ids=wanted)
 
-    def _search_passages(self, statement: str, **more: object) -> list[Row]:
+    def _search_passages(self, **way: object) -> list[Row]:
         """It reads on if the passages of a few long observations have taken most of the places."""
         limit = self._size
         while True:
-            rows = self._run(statement, limit=limit, **more)
+            rows = self._search(limit, **way)
             if len(rows) != limit or limit >= _MOST_PASSAGES or _distinct_memories(rows) >= self._size // 2:
                 return rows
             limit *= 4
 
-    def _run(self, statement: str, **more: object) -> list[Row]:
-        """The candidates come as one list in one row, which the driver reads several times faster than many rows."""
-        if self._empty:
+    def _search(self, limit: int, **way: object) -> list[Row]:
+        """`way` has the parameter of one branch of `_found.cypher`.
+
+        The candidates come as one list in one row, which the driver reads several times faster than many rows.
+        """
+        if self._exhausted:
             return []
-        (result,) = self.snapshot.run(statement, **self._given | more)
+        parameters = {"known": list(self.found)} | self._given | way
+        (result,) = self.snapshot.run(cypher("search"), limit=limit, **parameters)
         rows: list[Row] = result["candidates"]
         for row in rows:
             memory = row["memory"]

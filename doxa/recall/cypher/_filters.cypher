@@ -1,11 +1,14 @@
 // Keeps the claim or observation `t` if it passes every filter, and sets `memory` to its id with either
-// the claim's `version` or the fields of the observation, and whether it has `faded`.
-LET move = CASE WHEN NOT $cold THEN
+// the claim's `version` or the fields of the observation, and whether it has `faded`. One that is `known` passes.
+LET move = CASE WHEN NOT (known OR $cold) THEN
 // include queries/last_move
 END
 FILTER coalesce(move.why, '') <> 'archived'
-CALL (t, hop, revision) {
-  FILTER t:Claim AND $claims
+CALL (t, known, hop, revision) {
+  FILTER known
+  RETURN t {.id} AS fields
+  UNION ALL
+  FILTER NOT known AND t:Claim AND $claims
   WITH t, hop, revision, t.id AS id
   // include queries/version_at
   LET backwards = c.backwards IS NOT NULL
@@ -26,7 +29,7 @@ CALL (t, hop, revision) {
   // include queries/version
   } AS fields
   UNION ALL
-  FILTER t:Observation AND $observations AND t.space = $space AND t.revision <= revision
+  FILTER NOT known AND t:Observation AND $observations AND t.space = $space AND t.revision <= revision
   WITH t AS o, t AS said, false AS named, hop, revision
   FILTER $outcomes = [] OR o.outcome IN $outcomes
   FILTER o.outcome IS NULL OR NOT any(own IN [(o)<-[:INDEXES]-(task) | task.conditions]

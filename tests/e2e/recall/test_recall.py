@@ -36,8 +36,10 @@ def memory(database, service):
     return Memory(database, service=service)
 
 
-@pytest.fixture(params=["exact", "indexed"])
+@pytest.fixture(params=["whole", "exact", "indexed"])
 def either_way(request, monkeypatch):
+    if request.param != "whole":
+        monkeypatch.setattr(candidates, "WHOLE", 0)
     if request.param == "indexed":
         monkeypatch.setattr(candidates, "EXACT", 0)
 
