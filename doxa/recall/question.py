@@ -145,9 +145,10 @@ class Question(NamedTuple):
 
     @property
     def reaches_cold(self) -> bool:
-        """A question about another time than now is exact or historical."""
-        mention = self.mention
-        return bool(self.request.cold or self.request.when or mention.period or mention.past or mention.unread)
+        """A question about another time than now is exact or historical, and an overview wants all of its topic."""
+        request, mention = self.request, self.mention
+        of_another_time = request.when or mention.period or mention.past or mention.unread
+        return bool(request.cold or of_another_time or overview_topic(request.text))
 
     @property
     def bare(self) -> bool:

@@ -9,7 +9,7 @@ from doxa.queries import claim_text
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.queries.texts.remarks import WEIGHTS, tuned
-from doxa.recall.answering.text_answers import read_turns
+from doxa.recall.answering.text_answers import read_turns, take_known_doubt
 from doxa.recall.candidates import Candidate, CandidatePool, best_first
 from doxa.recall.embedding import RETRY_SECONDS, Embedder, Model
 from doxa.recall.fading import without_faded
@@ -69,8 +69,10 @@ class Recaller:
             pool, weights, similarity, partial(self._rerank, pool, degraded) if request.rerank else None
         )
         recalled = Recalled(pool, graph, similarity, shortlist[: request.first], weights, degraded)
-        if request.read and question.request.answerable and self.reader.model:
-            read_turns(recalled, self.reader, self.model_wait_seconds)
+        if question.request.answerable:
+            if request.read and self.reader.model:
+                read_turns(recalled, self.reader, self.model_wait_seconds)
+            take_known_doubt(recalled)
         recalled.hits = without_faded(recalled, best_first(list({*shortlist, *recalled.hits}))[: request.first])
         return recalled
 

@@ -78,10 +78,9 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
     is_settled = recalled.text_answer or recalled.path or any(each.stale for each in recalled.hits)
     if not (is_settled or speakers or question.mention.period) and asks_for_the_latest(text):
         _put_latest_first(recalled, turns)
-    _take_known_doubt(recalled)
 
 
-def _take_known_doubt(recalled: Recalled) -> None:
+def take_known_doubt(recalled: Recalled) -> None:
     """Consolidation may have found later text that this search has not. Filters might leave that text out."""
     question, snapshot = recalled.pool.question, recalled.pool.snapshot
     if recalled.doubt or recalled.text_answer or recalled.is_confirmed:

@@ -53,6 +53,17 @@ def test_an_announcement_needs_no_model_and_a_claim_is_put_in_doubt_once(memory,
     assert "Tarn Mill" in item["summary"] and news in item["summary"]
 
 
+@pytest.mark.parametrize("read", [True, False])
+def test_a_doubt_that_has_been_raised_counts_with_no_reader(memory, read):
+    def verdict():
+        return memory.recall("Where do I work?", "answer { verdict }", read=read)["answer"]["verdict"]
+
+    employed(memory)
+    say(memory, "2024-09-02", "I retired.")
+    assert verdict() == "HELD" and proposed(memory) == {"QUEUED": 1}
+    assert verdict() == "CONTESTED"
+
+
 def test_a_claim_that_is_stored_after_the_text_is_found_too(memory):
     say(memory, "2024-09-02", "I retired.")
     assert not proposed(memory)

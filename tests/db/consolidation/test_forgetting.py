@@ -39,6 +39,7 @@ def test_what_is_unused_sinks_and_still_answers_exact_and_historical_queries(mem
     assert "Ada likes tea." not in memory.hits(aside, trace=False)
     for asked in ({"includeCold": True}, {"when": {"anytime": True}}, {"snapshot": {"revision": run["watermark"]}}):
         assert "Ada likes tea." in memory.hits(aside, trace=False, **asked)
+    assert "Ada likes tea." in memory.hits("Give me an overview of the hot studio kiln, and tea", trace=False)
     moves = memory.read("moves", "tier author", about=tea)
     assert moves == [{"tier": each, "author": "consolidation"} for each in ("COLD", "WARM")]
     memory.mutate("rollBackRun", run=run["id"])
