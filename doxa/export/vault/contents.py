@@ -81,6 +81,8 @@ class Snapshot(NamedTuple):
     """The valid time at which claims count as current."""
     named: bool
     """The caller chose the time or the revision, so the notes may state them and still be the same on every run."""
+    hash: str | None = None
+    """Of that revision's commit."""
 
 
 class Contents(NamedTuple):

@@ -16,7 +16,8 @@ Row = dict[str, Any]
 
 _PAGE = 5000
 _START = """query($space: String!, $revision: Int, $knownAt: Time) {
-  space(name: $space, revision: $revision, knownAt: $knownAt) { name revision commits(first: 1) { recordedAt } } }"""
+  space(name: $space, revision: $revision, knownAt: $knownAt) {
+    name revision commits(first: 1) { recordedAt hash } } }"""
 _CLAIMS = f"""query($space: String!, $revision: Int!, $negated: Boolean!, $first: Int!, $after: String) {{
   space(name: $space, revision: $revision) {{
     claims(when: {{anytime: true}}, first: $first, after: $after, where: {{
@@ -45,7 +46,8 @@ def pin(
     # A clock behind the server's would put the undated claims of the last commits in the future.
     own = committed[0] if revision is not None and committed else max([datetime.now(UTC), *committed])
     named = any(each is not None for each in (at, revision, known_at))
-    return Snapshot(start["name"], start["revision"], valid or known or own, named)
+    hash = next((each["hash"] for each in start["commits"]), None)
+    return Snapshot(start["name"], start["revision"], valid or known or own, named, hash)
 
 
 def read(connection: ServerConnection, snapshot: Snapshot) -> Contents:

@@ -70,6 +70,12 @@ def plan(contents: Contents, found: Survey) -> Plan:
     return Plan(create, update, sorted(found.intact.keys() - hashes.keys()), unchanged, sorted(kept))
 
 
+def nothing_to_do(found: Survey) -> Plan:
+    """For a folder whose notes are all of the space as it is, though some may have been edited."""
+    kept = _edited(found, {path: each.seal.hash for path, each in found.edited.items()})
+    return Plan([], [], [], len(found.intact), sorted(kept))
+
+
 def _edited(found: Survey, hashes: dict[str, str | None]) -> Iterator[KeptFile]:
     for path, file in found.edited.items():
         if path not in hashes:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from doxa.core.errors import bad_input, conflict
-from doxa.export.vault import folder
+from doxa.export.vault import folder, last_run
 from doxa.export.vault.contents import Contents, Snapshot
 from doxa.export.vault.contents_query import read
-from doxa.export.vault.plan import KeptFile, KeptReason, Plan, plan
+from doxa.export.vault.plan import KeptFile, KeptReason, Plan, nothing_to_do, plan
 from doxa.home.connection import ServerConnection
 
 
@@ -28,8 +28,13 @@ def export(connection: ServerConnection, snapshot: Snapshot, root: Path, dry_run
     """No note is touched until all of the space has been read."""
     try:
         with nullcontext() if dry_run else folder.locked(root):
-            folder.survey(root, snapshot.space)  # to refuse the wrong folder before the long read
-            return write(read(connection, snapshot), root, dry_run)
+            found = folder.survey(root, snapshot.space)  # this refuses the wrong folder before the long read
+            if counts := last_run.counts_if_up_to_date(root, snapshot, found):
+                return _report(counts, nothing_to_do(found), busy=set())
+            report = write(contents := read(connection, snapshot), root, dry_run)
+            if not dry_run:
+                _remember(contents, root, report)
+            return report
     except OSError as error:
         place = error.filename2 or error.filename or root
         raise bad_input(
@@ -39,6 +44,14 @@ def export(connection: ServerConnection, snapshot: Snapshot, root: Path, dry_run
         raise bad_input(
             f"File names here are in {error.encoding}, which cannot spell {error.object!a}. Set PYTHONUTF8=1."
         ) from None
+
+
+def _remember(contents: Contents, root: Path, report: Report) -> None:
+    """Unless a further run would have something to do or to warn of, beyond the user's edits of current notes."""
+    found = folder.survey(root, contents.snapshot.space)
+    written = report.unchanged + len(report.created) + len(report.updated)
+    if report.kept == nothing_to_do(found).kept and len(found.intact) == written:
+        last_run.note_up_to_date(root, contents, found)
 
 
 def write(contents: Contents, root: Path, dry_run: bool = False) -> Report:
@@ -54,11 +67,13 @@ def write(contents: Contents, root: Path, dry_run: bool = False) -> Report:
                 "Move it, or choose another folder for the vault."
             )
     busy = set[str]() if dry_run else _apply(planned, found, root, folders)
+    return _report(last_run.counts_in(contents), planned, busy)
+
+
+def _report(counts: last_run.Counts, planned: Plan, busy: set[str]) -> Report:
     late = [KeptFile(path, KeptReason.BUSY, "It changed during this run. Run the command again.") for path in busy]
     return Report(
-        entities=len(contents.entities),
-        claims=len(contents.claims),
-        review_items=contents.queue_count,
+        *counts,
         created=sorted({page.path for page in planned.create} - busy),
         updated=sorted({page.path for page in planned.update} - busy),
         removed=sorted(set(planned.remove) - busy),

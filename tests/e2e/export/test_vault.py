@@ -1,8 +1,10 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 import yaml
@@ -10,7 +12,8 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from doxa.cli.main import doxa
-from doxa.export.vault import contents_query, folder, limits
+from doxa.export.vault import contents_query, folder, limits, sync
+from doxa.store.settings import cache_folder
 from tests.support import processes
 from tests.support.memory import Memory, said
 from tests.support.nasty import TEXTS
@@ -60,13 +63,19 @@ class Vault:
 
 
 @pytest.fixture
-def vault(served, memory, tmp_path, monkeypatch):
+def vault(served, memory, tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DOXA_URL", served.url)
+    monkeypatch.setenv("DOXA_CACHE", str(tmp_path_factory.mktemp("cache")))
     for town, year in (("Oslo", 2020), ("Rome", 2023)):
         claims = [said("Ada", "livesIn", town, year, quote=f"in {town}")]
         told = {"text": f"I am in {town}", "source": "diary", "observedAt": f"{year}-02-03", "claims": claims}
         memory.record(observations=[told])
     return Vault(tmp_path / "vault", memory.space)
+
+
+def forget_last_run():
+    """So that the next run reads the space, though that has not changed."""
+    shutil.rmtree(cache_folder() / "vaults")
 
 
 def before_call(monkeypatch, module, name, action, number=1):
@@ -103,6 +112,33 @@ def test_a_note_has_links_current_claims_history_and_evidence(vault):
         "",
         "- [[Entities/Ada|Ada]] **lives in** Rome · from 2023-01-01 · provisional, strength 0.50",
     ]
+
+
+def test_the_space_is_read_again_only_if_it_or_the_folder_has_changed_or_a_claim_has_begun(vault, memory, monkeypatch):
+    memory.add("Ada", "livesIn", "Bern", 2999)
+    reads, read = [], sync.read
+    monkeypatch.setattr(sync, "read", lambda *given: reads.append(1) or read(*given))
+
+    def reads_in_two_runs():
+        reads.clear()
+        first, second = vault.run(), vault.run()
+        untouched = {"created": [], "updated": [], "removed": [], "unchanged": second["unchanged"]}
+        assert second == first | untouched and second["unchanged"] + len(second["kept"]) == 6
+        return len(reads)
+
+    assert (reads_in_two_runs(), reads_in_two_runs()) == (1, 0)
+    for change in (
+        lambda: memory.add("Ada", "hasAge", value=40),
+        (vault.root / OSLO).unlink,
+        lambda: vault.edit(ROME),
+    ):
+        change()
+        assert reads_in_two_runs() == 1
+    pin = contents_query.pin
+    monkeypatch.setattr(contents_query, "pin", lambda *given: pin(*given)._replace(at=datetime(2999, 1, 1, tzinfo=UTC)))
+    assert reads_in_two_runs() == 2 and vault.kept() == {ROME: "OUTDATED"}
+    (remembered,) = (cache_folder() / "vaults").iterdir()
+    assert not re.search(f"Ada|Rome|{memory.space}", remembered.read_text())
 
 
 def test_denials_plans_and_corrections_are_told_apart(vault, memory):
@@ -160,6 +196,7 @@ def test_only_what_has_changed_is_written(vault, memory, tmp_path):
 
 def test_a_write_during_the_read_is_not_seen(vault, memory, monkeypatch):
     vault.run()
+    forget_last_run()
     monkeypatch.setattr(contents_query, "_PAGE", 1)
     before_call(monkeypatch, contents_query, "_page", lambda: memory.add("Ada", "livesIn", "Bern", 2023, source="s"), 2)
     report = vault.run()
@@ -311,6 +348,7 @@ def test_hubs_and_the_index_are_split_and_evidence_is_cut(vault, memory, monkeyp
     assert "Continued/Index, P, part 3.md" in vault.files() and vault.links() == vault.files().keys()
     assert vault.body(ADA).count("Evidence: s") == limits.EVIDENCE and "More evidence: 2 not" in vault.body(ADA)
     monkeypatch.setattr(limits, "PAGE_ENTRIES", 500)
+    forget_last_run()
     vault.run()
     assert not any((vault.root / "Continued").iterdir())
 
@@ -332,6 +370,7 @@ def test_errors_say_what_to_do_and_change_nothing(vault, database, monkeypatch):
     with folder.locked(vault.root):
         assert "Another `doxa vault`" in vault.error()
     monkeypatch.setattr(limits, "CLAIMS", 1)
+    forget_last_run()
     assert "LIMIT_EXCEEDED" in vault.error() and vault.files() == files
 
 
