@@ -83,7 +83,7 @@ class Service:
         )
         self.worker = Worker(self.run_resources, settings.worker_spaces)
         self._plan_renewal = BackgroundLoop(
-            "doxa-plans", self._renew_plans, plans.ROUND_SECONDS, "Plans could not be renewed. It will be tried again."
+            "doxa-plans", self._renew_plans, plans.PAUSE_SECONDS, "Plans could not be renewed. It will be tried again."
         )
         self._retention = BackgroundLoop(
             "doxa-expire",

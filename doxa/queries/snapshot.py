@@ -161,8 +161,8 @@ def _await_writer(connection: Connection, space: str) -> None:
         connection.run(cypher("await_writer"), space=space)
     except TimedOut:
         raise unavailable(
-            f"A write or a backup has held the space {shown(space)} for {limits.READ_SECONDS} s, and a read with this "
-            "knownAt has to wait for it. Try again, or leave knownAt out."
+            f"A write or the end of a backup has held the space {shown(space)} for {limits.READ_SECONDS} s, and "
+            "a read with this knownAt has to wait for it. Try again, or leave knownAt out."
         ) from None
 
 

@@ -27,7 +27,7 @@ class Reader:
         self._loop.stop()
 
     def wait_for_model(self, seconds: float) -> None:
-        if self.trouble:
+        if self.model and self.trouble:
             self.start()
             self._attempted.wait(seconds)
 

@@ -9,8 +9,9 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ from doxa.server.authentication import Authentication, is_loopback
 from doxa.server.demo import load_demo
 from doxa.server.endpoint import Endpoint
 from doxa.server.metrics import observed
-from doxa.server.warm_up import warm_up
+from doxa.server.warm_up import WarmUp
 from doxa.service import Service, ServiceSettings
 from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.managed import FOLDER, ManagedNeo4j
@@ -84,47 +85,61 @@ def serve(options: Options) -> None:
             with _serving_http(observed(app), listener, endpoint):
                 if owning:
                     ownership.announce(owner)
-                service = store.enter_context(_running_service(options.home, settings))
                 consolidating = _has_worker()
-                _get_ready(service, options, consolidating)
+                service, neo4j = _start_service(store, options.home, settings)
+                service.start_plan_renewal()
+                warm_up = None if options.on_demand else WarmUp(service)
+                _get_ready(service, options)
+                if warm_up:
+                    warm_up.finish()
                 endpoint.service = service
                 _log.info("Doxa is ready. The console is at %s/ and GraphQL at %s/graphql", owner.url, owner.url)
+                settle_in = partial(_settle_in, service, neo4j, consolidating, on_demand=options.on_demand)
                 if options.on_demand:
-                    _wait_while_wanted(ownership, owner, endpoint, service, consolidating)
+                    _wait_while_wanted(ownership, owner, endpoint, settle_in)
                 else:
-                    warm_up(service)
+                    settle_in()
                     _wait_until_stopped(ownership, owner, owning)
     except KeyboardInterrupt:
         _log.info("Doxa has stopped.")
 
 
-@contextmanager
-def _running_service(home: Path, settings: ServiceSettings) -> Iterator[Service]:
+def _start_service(stack: ExitStack, home: Path, settings: ServiceSettings) -> tuple[Service, ManagedNeo4j | None]:
     """On the Neo4j that DOXA_NEO4J_URI names, or else on one that is started for it."""
     if address := outside_neo4j():
-        with Service(address, settings) as service:
-            yield service
-        return
+        return stack.enter_context(Service(address, settings)), None
     jars = ensure_jars(cache_folder(), pinned_jars())
     _log.info("Starting Neo4j, with its data in %s", home)
+    neo4j = stack.enter_context(ManagedNeo4j(home, jars))
     settings = settings._replace(neo4j_wait_seconds=_MANAGED_NEO4J_WAIT_SECONDS)
-    with ManagedNeo4j(home, jars) as neo4j, Service(neo4j.address, settings) as service:
-        yield service
+    return stack.enter_context(Service(neo4j.address, settings)), neo4j
 
 
-def _get_ready(service: Service, options: Options, consolidating: bool) -> None:
+def _get_ready(service: Service, options: Options) -> None:
     """All that must be done before the first request."""
     _check_keys(service.keyring, options.host)
     upgrade_all(service.database)
-    service.start_plan_renewal()
-    if not options.on_demand:
-        service.start_workers(consolidating)
     load_folder(service.database, options.ontologies or options.home / "ontologies")
     if options.demo:
         retry_timeouts("store the sample data", lambda: load_demo(service))
     service.start_retention()
     gc.freeze()  # all that has been loaded stays, and need not be scanned again
     sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+def _settle_in(service: Service, neo4j: ManagedNeo4j | None, consolidating: bool, on_demand: bool) -> None:
+    """Starts the background work of a server that is going to stay."""
+
+    def prepare_for_later() -> None:
+        if on_demand:
+            WarmUp(service).finish()
+        if neo4j:
+            neo4j.archive_classes()
+
+    if on_demand:
+        service.recaller.model_wait_seconds = _AGENT_MODEL_WAIT_SECONDS
+    service.start_workers(consolidating)
+    threading.Thread(target=prepare_for_later, name="doxa-warm", daemon=True).start()
 
 
 def _has_worker() -> bool:
@@ -223,16 +238,14 @@ def _wait_until_stopped(ownership: Ownership, owner: Owner, owning: bool) -> Non
         time.sleep(3600)
 
 
-def _wait_while_wanted(
-    ownership: Ownership, owner: Owner, endpoint: Endpoint, service: Service, consolidating: bool
-) -> None:
+def _wait_while_wanted(ownership: Ownership, owner: Owner, endpoint: Endpoint, settle_in: Callable[[], None]) -> None:
     """For a server that was started on demand. It does background work only once an agent has asked it to stay."""
-    last_lease = time.monotonic()
+    last_lease, has_settled = time.monotonic(), False
     while True:
         stays = bool(ownership.idle_timeout())
-        if stays:
-            service.recaller.model_wait_seconds = _AGENT_MODEL_WAIT_SECONDS
-            service.start_workers(consolidating)
+        if stays and not has_settled:
+            has_settled = True
+            settle_in()
         time.sleep(0.5 if stays else 0.1)
         idle = min(time.monotonic() - last_lease, endpoint.idle_seconds())
         if ownership.leased():

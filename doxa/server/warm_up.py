@@ -1,42 +1,91 @@
-"""A recall that nobody asked for, while the model loads. Neo4j takes seconds to plan its statements the first time."""
+"""Does beforehand what would make the first call of each everyday kind slow. It stores nothing.
 
-import threading
+Most of that is Neo4j's planning, which takes a second or two for a large statement while its Java is cold.
+"""
+
+import secrets
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
 from doxa.core.errors import DoxaError
+from doxa.ingest.files import cypher as of_writes
+from doxa.queries.files import cypher as of_reads
+from doxa.recall.files import cypher as of_recall
 from doxa.resolvers.api import GraphQLRequest, execute
 from doxa.service import Service
+from doxa.store.delta import apply_delta
+from doxa.store.plans import Plan
 
-_MODEL_SECONDS = 300
-_SPACE = "{ spaces(first: 1) { name } }"
-_CLAIM = "query($s: String!) { space(name: $s) { claims(first: 1) { nodes { subject { name } predicate } } } }"
-_RECALL = """query($s: String!, $q: String!) { space(name: $s) { recall(query: $q, trace: false) {
-  answer { text } hits { summary claim { strength evidence { source } } observation { source } } } } }"""
-
-
-def warm_up(service: Service) -> None:
-    if service.embedder.configured:
-        threading.Thread(target=_recall, args=(service,), name="doxa-warm", daemon=True).start()
-
-
-def _recall(service: Service) -> None:
-    with suppress(DoxaError):  # Doxa has stopped meanwhile
-        _recall_twice(service)
+_MODEL_SECONDS = 5
+"""Enough to load the models. It does not wait for a first download."""
+_WRITE = """mutation($s: String!) { record(space: $s, dryRun: true,
+  claims: [{subject: "Ada", predicate: "livesIn", object: "Rome", validFrom: "2023"}],
+  observations: [{text: "I live in Rome.", speaker: "user"}]) { revision } }"""
+_RECALL = """query($s: String!) { space(name: $s) { recall(query: "Where do I live?", floor: false, trace: false) {
+  answer { text } hits { summary claim { subject { name } predicate } observation { source } } } } }"""
+_READS = """query($s: String!, $name: String!, $predicate: String!) { space(name: $s) {
+  claims(where: {subject: $name, predicate: $predicate}, first: 1) { nodes { object { name } validFrom } }
+  traverse(from: $name, steps: [{predicates: [$predicate]}], first: 1) { paths { end { name } } } } }"""
 
 
-def _field(service: Service, request: GraphQLRequest, name: str) -> Any:
-    """None if the request fails."""
-    data = execute(service, request).get("data")
-    return data[name] if data else None
+def everyday_plans() -> list[Plan]:
+    """Those of a write, a current value, a traversal and a recall. The largest come first, to share the cores well."""
+    reads = "explore beliefs observations_by_id versions_by_id findings evidence rivals head ontology".split()
+    recalls = "search space_statistics usage turns evidence_links proposed_rebuttals store_vectors".split()
+    plans = [
+        Plan(of_writes("lock")),
+        Plan(of_writes("claims_by_timeline"), after_changes=True),
+        Plan(apply_delta(), after_changes=True),
+        Plan(of_reads("claims", start="entity", order="oldest")),
+        Plan(of_recall("unembedded", spaces="one")),
+        *map(Plan, map(of_reads, reads)),
+        *map(Plan, map(of_recall, recalls)),
+    ]
+    return sorted(plans, key=lambda each: len(each.statement), reverse=True)
 
 
-def _recall_twice(service: Service) -> None:
-    for space in _field(service, GraphQLRequest(_SPACE), "spaces") or []:
-        found = _field(service, GraphQLRequest(_CLAIM, {"s": space["name"]}), "space")
-        claims = found["claims"]["nodes"] if found else []
-        question = " ".join(f"{each['subject']['name']} {each['predicate']}" for each in claims) or "news"
-        request = GraphQLRequest(_RECALL, {"s": space["name"], "q": question})
-        execute(service, request)
+class WarmUp:
+    def __init__(self, service: Service) -> None:
+        """The models begin to load and Neo4j to plan, while the caller goes on with its own start."""
+        self._service = service
+        service.embedder.start()
+        service.reader.start()
+        self._planning = _start_planning(service)
+
+    def finish(self) -> None:
+        """A request that fails, as when Doxa stops meanwhile, only leaves some of it undone."""
+        service = self._service
+        wait(self._planning)
         service.embedder.wait_for_model(_MODEL_SECONDS)
-        execute(service, request)
+        service.reader.wait_for_model(_MODEL_SECONDS if service.embedder.model else 0)
+        wait(_start_planning(service))  # a store's first model makes an index, and Neo4j then forgets its plans
+        _field(service, _WRITE, s=f"warm-up-{secrets.token_hex(8)}")
+        if space := _first_space(service):
+            _read(service, space)
+
+
+def _start_planning(service: Service) -> list[Future[None]]:
+    threads = ThreadPoolExecutor(2, "doxa-warm")
+    planning = [threads.submit(service.database.rehearse, each) for each in everyday_plans()]
+    threads.shutdown(wait=False)
+    return planning
+
+
+def _first_space(service: Service) -> str | None:
+    return next((each["name"] for each in _field(service, "{ spaces(first: 1) { name } }") or []), None)
+
+
+def _read(service: Service, space: str) -> None:
+    recalled = _field(service, _RECALL, s=space)
+    claims = [hit["claim"] for hit in recalled["recall"]["hits"] if hit["claim"]] if recalled else []
+    name, predicate = (claims[0]["subject"]["name"], claims[0]["predicate"]) if claims else ("Ada", "livesIn")
+    _field(service, _READS, s=space, name=name, predicate=predicate)
+
+
+def _field(service: Service, query: str, **variables: str) -> Any:
+    """The answer's first. None if the request fails."""
+    with suppress(DoxaError):
+        if data := execute(service, GraphQLRequest(query, variables)).get("data"):
+            return next(iter(data.values()))
+    return None

@@ -14,7 +14,8 @@ from doxa.core.access import OWNER, Caller
 from doxa.core.errors import Code, DoxaError, bad_input, shown, unavailable
 from doxa.store.caches import SpaceCaches
 from doxa.store.disk import shortage
-from doxa.store.plans import Plans
+from doxa.store.journals import Journals
+from doxa.store.plans import Plan, Plans, explained
 from doxa.store.rows import Row
 from doxa.store.settings import Address
 
@@ -71,8 +72,9 @@ class Database:
         self.on_commit: Callable[[str, int, Callable[[], Any]], None] = lambda *_: None
         """Is told of each commit that this process makes, on the writer's thread: its space, its revision, and how to
         guess its topics."""
-        self.plans = Plans(self.attempt)
+        self.plans = Plans(self.check_plan, newly_started=address.folder is not None)
         self.caches = caches or SpaceCaches()
+        self.journals = Journals()
         self.closed = False
         try:
             self.driver = neo4j.GraphDatabase.driver(
@@ -120,10 +122,21 @@ class Database:
                 database=self.address.database, default_access_mode=access, fetch_size=fetch_size, bookmarks=after
             )
 
-    def attempt(self, statement: str) -> bool:
-        """Whether it ran. For work that nothing depends on, during which the driver may even be closed."""
+    def check_plan(self, plan: Plan) -> bool:
+        """Has Neo4j renew it if that is due, and says whether that worked."""
+        return self._send_and_roll_back(explained(plan.statement), plan.after_changes)
+
+    def rehearse(self, plan: Plan) -> None:
+        """Sends the statement as a request would, but with no parameters, so that Neo4j parses and plans it now."""
+        self._send_and_roll_back(self.plans.wording(*plan), plan.after_changes)
+
+    def _send_and_roll_back(self, statement: str, after_changes: bool) -> bool:
+        """For work that nothing depends on, during which the driver may even be closed."""
         with suppress(Exception), self.session() as session:
-            session.run(neo4j.Query(statement, timeout=limits.READ_SECONDS), p={}).consume()
+            transaction = session.begin_transaction(timeout=limits.READ_SECONDS)  # closing the session rolls it back
+            if after_changes:
+                transaction.run("CREATE ()").consume()
+            transaction.run(statement, p={}).consume()
             return True
         return False
 
@@ -144,6 +157,8 @@ class Connection:
         self._checks_spaces = caller is not None
         self._session = database.session()
         self._transaction: neo4j.Transaction | None = None
+        self._has_run = False
+        """Whether the open transaction has run a statement."""
         self._prefetch: _Prefetch | None = None
         self.opened: dict[str, Opened] = {}
         """By space. `queries/concurrent_deletion.py` checks that they have not been taken away meanwhile."""
@@ -169,7 +184,9 @@ class Connection:
         given = {"p": _Unprinted(parameters)}
         if self._transaction:
             with translated_errors(self.database):
-                return list(self._transaction.run(statement, given))
+                # A transaction begins with a lock, which is a change.
+                worded, self._has_run = self.database.plans.wording(statement, after_changes=self._has_run), True
+                return list(self._transaction.run(worded, given))
         query = self._standalone_query(statement)
         # A pooled connection may have died with an earlier Neo4j.
         with suppress(Interrupted), translated_errors(self.database):
@@ -233,7 +250,7 @@ class Connection:
         self.rollback()
         # BEGIN travels with the first statement, as in the driver's own execute_query, if this driver still can.
         with translated_errors(self.database), getattr(self._session, "_pipelined_begin", nullcontext()):
-            self._transaction = self._session.begin_transaction(timeout=seconds)
+            self._transaction, self._has_run = self._session.begin_transaction(timeout=seconds), False
         self._deadline = time.monotonic() + seconds
 
     def commit(self) -> None:

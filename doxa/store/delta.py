@@ -40,6 +40,10 @@ class _Part:
             place = self.places[id] = -len(self.stored_ids)
         return place
 
+    def changed_places(self) -> list[Any]:
+        """Of the nodes that get other properties, or an edge that starts at them."""
+        return [row[0] for row in (*self.edges, *self.bare_edges, *self.opened_edges, *self.node_updates)]
+
 
 class Delta:
     """Nodes go by Doxa's own ids. One that is already stored must have been read in the same transaction, which
@@ -126,23 +130,32 @@ class Delta:
         return self._part
 
     def _apply(self, part: _Part, last: bool) -> None:
+        journals, stored = self._connection.database.journals.of(self._space), part.stored_ids[::-1]
         found = self._connection.run(
-            _FILES.load("apply_delta"),
+            apply_delta(),
             space=self._space,
             created=part.created,
-            stored=[self.handles[id] for id in reversed(part.stored_ids)],
+            stored=[self.handles[id] for id in stored],
             edges=part.edges,
             bareEdges=part.bare_edges,
             openedEdges=part.opened_edges,
             revision=self.opened["revision"],
             nodeUpdates=part.node_updates,
             edgeUpdates=part.edge_updates,
-            last=last,
+            withHandles=not last or bool(journals),
         )
         if not found:
             raise LookupError("A node was deleted from under a write.")
-        if not last:
-            self.handles.update(zip(part.created_ids, found[0]["handles"], strict=True))
+        if (created := found[0]["handles"]) is not None:
+            self.handles.update(zip(part.created_ids, created, strict=True))
+        for journal in journals:
+            ids = part.created_ids + stored
+            journal.nodes.update(created, (self.handles[ids[place]] for place in part.changed_places()))
+            journal.edges.update(str(handle) for handle, _ in part.edge_updates)
+
+
+def apply_delta() -> str:
+    return _FILES.load("apply_delta")
 
 
 def encoded(properties: Properties) -> tuple[Properties, bool]:

@@ -8,7 +8,6 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -24,6 +23,7 @@ from neo4j.exceptions import DriverError, Neo4jError
 from doxa.core.errors import DoxaError, bad_input, unavailable
 from doxa.store import watchdog
 from doxa.store.bolt_port import choose_port
+from doxa.store.class_archive import ClassArchive
 from doxa.store.database import Database
 from doxa.store.disk import shortage
 from doxa.store.settings import Address, memory_size, private_folder, write_private
@@ -34,6 +34,8 @@ FOLDER, REPLACED = "neo4j", "neo4j.replaced"
 """The latter is where `doxa compact` has the old store for a moment."""
 _START_SECONDS = 600
 _PROBE_SECONDS = 5
+_SETTLING_SECONDS = 20
+"""The first probe is put off for this long, since Neo4j takes a second to plan it and has more urgent work."""
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 _JAVA_FLAGS = (
     *(f"--add-opens=java.base/{each}=ALL-UNNAMED" for each in _OPENED_PACKAGES),
@@ -41,6 +43,7 @@ _JAVA_FLAGS = (
     "--sun-misc-unsafe-memory-access=allow",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-XX:+ExitOnOutOfMemoryError",
+    "-XX:G1PeriodicGCInterval=30000",  # so that an idle Neo4j gives back the memory that it no longer uses
 )
 
 
@@ -83,6 +86,7 @@ class ManagedNeo4j:
             "-cp",
             os.pathsep.join(str(jars / part / "*") for part in ("lib", "plugins")),
         ]
+        self._archive = ClassArchive(jars, self._folder)
         self._stopping = threading.Event()
         self._launching = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
@@ -105,6 +109,10 @@ class ManagedNeo4j:
             self._stopping.set()
         self._kill_if_failed()
         self._stop()
+
+    def archive_classes(self) -> None:
+        """For quicker starts from now on. Call it once Neo4j has done its usual work, and so loaded their classes."""
+        self._archive.make(self._java)
 
     def _stop(self) -> None:
         if self._process and self._process.stdin:
@@ -181,7 +189,7 @@ class ManagedNeo4j:
                 return
             # Its own session keeps a terminal's Ctrl-C from stopping Neo4j before the last requests finish.
             self._process = process = subprocess.Popen(
-                [sys.executable, "-I", watchdog.__file__, *self._java, *server],
+                watchdog.watched([*self._java, *self._archive.flags(), *server]),
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=subprocess.STDOUT,
@@ -194,7 +202,7 @@ class ManagedNeo4j:
                 recorded = self._record_processes(process.pid)
             if _listening(self._port):
                 return
-            time.sleep(0.1)
+            time.sleep(0.05)
         said = [line for line in self._output.read_text(errors="replace").splitlines() if not line.startswith("\t")]
         raise unavailable(f"Neo4j did not start. Its log is {self._output}, and ends:\n" + "\n".join(said[-5:]))
 
@@ -206,7 +214,7 @@ class ManagedNeo4j:
         return 0
 
     def _watch(self) -> None:
-        probed = time.monotonic()
+        probed = time.monotonic() + _SETTLING_SECONDS
         while self._process and not self._stopping.wait(0.5):
             if self._process.poll() is not None:
                 self._restart("Neo4j stopped unexpectedly.")

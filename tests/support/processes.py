@@ -78,7 +78,8 @@ class Served:
 
     def java(self):
         """The process of the Neo4j that it runs."""
-        (java,) = (each for each in psutil.Process(self.process.pid).children(recursive=True) if "java" in each.name())
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        (java,) = (each for each in family if "java" in each.name() and "--console-mode" in each.cmdline())
         return java
 
     def send(self, query, variables=None):

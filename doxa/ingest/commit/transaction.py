@@ -78,6 +78,8 @@ def _attempt(request: Request, job: Job, input_hash: str | None) -> Receipt:
         request.connection.database.require_room()
         write.delta.finish()
         _note_space_was_read(write)
+        for journal in request.connection.database.journals.of(write.space):
+            journal.commits.add(commit.hash)
         transaction.commit()
     _announce(write, commit)
     return receipt

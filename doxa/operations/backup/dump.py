@@ -1,8 +1,5 @@
 """Writes a backup: each space as it stood at one revision, with all its history."""
 
-import base64
-import re
-import struct
 from collections.abc import Iterator, Sequence
 from typing import IO
 
@@ -11,19 +8,15 @@ from doxa.core.access import Scope
 from doxa.core.time import rfc3339
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.backup.file_format import Record, write_records
+from doxa.operations.backup.space_copy import present, space_records
 from doxa.operations.files import cypher
 from doxa.operations.keys.keyring import read_keys
-from doxa.operations.spaces.contents import PARTS
-from doxa.operations.spaces.lifecycle import known_space, lock_space, spaces
+from doxa.operations.spaces.lifecycle import known_space, spaces
 from doxa.queries.snapshot import clock
 from doxa.recall.files import cypher as recall_cypher
 from doxa.store.codec import OPEN
 from doxa.store.database import SHARED, Connection
 from doxa.store.migration import migrations
-from doxa.store.rows import Row
-
-VECTOR = re.compile(r"vector\d+")
-_LOCK_SECONDS = 24 * 3600
 
 
 def back_up(connection: Connection, file: IO[bytes], only: Sequence[str] = ()) -> None:
@@ -42,12 +35,7 @@ def back_up(connection: Connection, file: IO[bytes], only: Sequence[str] = ()) -
 
 def _records(connection: Connection, names: list[str], whole: bool) -> Iterator[Record]:
     for name in names:
-        with connection.transaction(_LOCK_SECONDS):
-            properties = lock_space(connection, name)
-            if properties and "hidden" not in properties:
-                yield {"space": name, "properties": properties}
-                yield from _contents(connection, name)
-                lock_space(connection, name)  # it fails if the lock was lost meanwhile
+        yield from space_records(connection, name)
     connection.restart_time_limit()
     for row in connection.run(cypher("builtins"), space=SHARED):
         yield {"shared": "Ontology", "properties": row["ontology"]}
@@ -56,37 +44,6 @@ def _records(connection: Connection, names: list[str], whole: bool) -> Iterator[
         yield {"shared": "Model", "properties": {name: row[name] for name in fields}}
     if whole:
         for key in read_keys(connection):
-            yield {"shared": "ApiKey", "properties": _present(key.stored())}
+            yield {"shared": "ApiKey", "properties": present(key.stored())}
         for row in connection.stream(cypher("audit"), space=SHARED, first=OPEN, skip=0):
             yield {"shared": "Audit", "properties": row["entry"]}
-
-
-def _contents(connection: Connection, space: str) -> Iterator[Record]:
-    for part in PARTS:
-        for node in connection.stream(part.statement("dump_nodes"), space=space):
-            properties = _present(node["properties"])
-            record = {"node": _short(node["handle"]), "labels": sorted(node["labels"]), "properties": properties}
-            if part.label == "Passage":
-                names = list(filter(VECTOR.fullmatch, properties))
-                record["vectors"] = {name: _packed(properties.pop(name)) for name in names}
-            yield record
-    for part in PARTS:
-        for edge in connection.stream(part.statement("dump_edges"), space=space):
-            yield {
-                "edge": edge["type"],
-                "from": _short(edge["start"]),
-                "to": _short(edge["end"]),
-                "properties": _present(edge["properties"]),
-            }
-
-
-def _present(properties: Row) -> Row:
-    return {name: value for name, value in properties.items() if value is not None}
-
-
-def _short(handle: str) -> str:
-    return handle.rpartition(":")[2]
-
-
-def _packed(vector: list[float]) -> str:
-    return base64.b64encode(struct.pack(f"<{len(vector)}f", *vector)).decode()

@@ -17,8 +17,8 @@ from doxa.core.text import check_space
 from doxa.ingest.commit.builtin_ontology import builtin_id
 from doxa.ingest.files import cypher as ingest_cypher
 from doxa.operations.audit import AuditAction, audit
-from doxa.operations.backup.dump import VECTOR
 from doxa.operations.backup.file_format import Record, damaged, read_records
+from doxa.operations.backup.space_copy import VECTOR
 from doxa.operations.files import cypher
 from doxa.operations.keys.keyring import Keyring, key_of, read_keys
 from doxa.operations.spaces.contents import PARTS

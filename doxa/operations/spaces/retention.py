@@ -47,7 +47,7 @@ def _kept_since(days: float | None, now: Instant) -> Instant:
 
 
 def _expire_some(connection: Connection, space: str, bounds: dict[str, object]) -> bool:
-    """Says whether there may be more. It holds the locks that an erasure and a backup would, but only briefly."""
+    """Says whether there may be more. It holds the locks that an erasure would, but only briefly."""
     with connection.transaction() as transaction:
         properties = lock_space(connection, space)
         if not properties or "hidden" in properties:
@@ -55,5 +55,6 @@ def _expire_some(connection: Connection, space: str, bounds: dict[str, object]) 
         connection.run(ingest_cypher("lock_recall_log"), space=space)
         (recalls,) = connection.run(cypher("expire_recalls"), space=space, most=_AT_ONCE, **bounds)
         (replies,) = connection.run(cypher("expire_replies"), space=space, most=_AT_ONCE, **bounds)
+        connection.run(cypher("note_expiry"), space=space, **bounds)
         transaction.commit()
     return _AT_ONCE in (recalls["count"], replies["count"])

@@ -43,4 +43,4 @@ CALL (nodes) {
   WITH nodes[row[0]] AS n, row
   SET n += row[1]
 }
-RETURN CASE WHEN NOT $last THEN [n IN created | elementId(n)] END AS handles
+RETURN CASE WHEN $withHandles THEN [n IN created | elementId(n)] END AS handles

@@ -10,7 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
-from doxa.operations.backup.file_format import write_records
+from doxa.operations.backup import space_copy
+from doxa.operations.backup.file_format import read_records, write_records
+from doxa.operations.spaces.contents import PARTS
+from doxa.operations.spaces.retention import Retention, expire
+from doxa.queries.snapshot import clock
+from doxa.store.database import Database
 from tests.support import walker
 from tests.support.backups import restored, rewritten, saved
 from tests.support.comparison import SELECT, everything
@@ -57,6 +62,60 @@ def test_a_backup_taken_during_writes_is_of_one_revision(memory, database):
         memory.mutate("dropSpace", "name")
         restored(memory, data)
         assert len(memory.claims()) == memory.revision and not memory.verify()
+
+
+def contents_of(data):
+    """Its nodes and edges, in any order."""
+    records = (each for each in read_records(io.BytesIO(data)) if "node" in each or "edge" in each or "space" in each)
+    return sorted(json.dumps(each, sort_keys=True) for each in records)
+
+
+def saved_around(memory, monkeypatch, meanwhile):
+    """`meanwhile` runs once the nodes have been copied. Also says whether all was then read again, under the lock."""
+    read, parts = [], space_copy._parts
+
+    def interrupted(connection, space, wanted):
+        read.append(wanted)
+        copy = parts(connection, space, wanted)
+
+        def edges():
+            meanwhile()  # on this thread, so it would wait for ever if the backup held the lock
+            yield from copy.edges
+
+        return copy._replace(edges=edges()) if len(read) == 1 else copy
+
+    with monkeypatch.context() as patch:
+        patch.setattr(space_copy, "_parts", interrupted)
+        return saved(memory), PARTS in read
+
+
+def test_writes_of_every_kind_go_on_during_a_backup_and_it_catches_up(memory, monkeypatch):
+    world = walker.populate(memory, "word")
+
+    def write():
+        memory.add("Ada word", "livesIn", "Paris", 2025)
+        memory.record(said("Bo", "likes", "tea"), dryRun=True)
+        for name, is_of_a_space, request in walker.roots(world, memory.space, seen=set()):
+            if is_of_a_space and name not in ("erase", "rescreen", "dropSpace", "recall"):
+                memory.send(*request)
+
+    before = memory.revision
+    data, read_again = saved_around(memory, monkeypatch, write)
+    assert memory.revision > before + 10 and not read_again
+    assert contents_of(data) == contents_of(saved(memory))
+
+
+@pytest.mark.parametrize("change", ["erasure", "another server", "expiry"])
+def test_a_change_that_no_journal_tells_of_makes_a_backup_read_all_again(memory, monkeypatch, database, change):
+    memory.record(said("Ada", "likes", "zqxfigs"), said("Ada", "livesIn", "Oslo", 2020), idempotencyKey="kept")
+    with Database(database.address) as other:
+        meanwhile = {
+            "erasure": lambda: memory.mutate("erase", target={"entity": "zqxfigs"}),
+            "another server": lambda: Memory(other, memory.space).add("Ada", "livesIn", "Rome", 2023),
+            "expiry": lambda: expire(other, Retention(0, 0), clock(), memory.space),
+        }
+        data, read_again = saved_around(memory, monkeypatch, meanwhile[change])
+    assert read_again and contents_of(data) == contents_of(saved(memory))
 
 
 @pytest.fixture(scope="module")

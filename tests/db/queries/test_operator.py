@@ -160,6 +160,7 @@ def own_statements():
         names = sorted(files.paths)
         for name in (name for name in names if not name.startswith("_")):
             if "all_{way}" in files.paths[name].read_text():
+                yield pytest.param(files.load(name, way="by_handle"), id=f"{name} by handle")
                 yield from (pytest.param(part.statement(name), id=f"{name} {part.label}") for part in PARTS)
                 continue
             for variant in with_every_pair(list(filter(can_be_sent, variants_of(files, name, {})))):

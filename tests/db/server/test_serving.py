@@ -12,7 +12,7 @@ from doxa.server import demo, warm_up
 from doxa.store.database import Database
 from tests.support import walker
 from tests.support.listening import Socket, commits, serving
-from tests.support.memory import Memory, locked, without_models
+from tests.support.memory import Memory, locked, said, without_models
 
 
 def write_to(space):
@@ -66,7 +66,24 @@ def test_threads_that_outlive_a_stop_get_unavailable(database):
     with pytest.raises(DoxaError) as refusal:
         closed.connect()
     assert refusal.value.code is Code.UNAVAILABLE
-    warm_up._recall(service)
+    warm_up.WarmUp(service).finish()
+
+
+def test_warming_up_stores_nothing_and_has_planned_the_everyday_calls(memory, statements, monkeypatch):
+    memory.add("Ada", "livesIn", "Oslo", 2020)
+    before, spaces = memory.stored(), "MATCH (s:Space) WHERE s.name STARTS WITH 'warm-up' RETURN s"
+    monkeypatch.setattr(warm_up, "_first_space", lambda _: memory.space)
+    warm_up.WarmUp(memory.service).finish()
+    assert memory.stored() == before and not memory.tamper(spaces)
+
+    memory.database.caches.forget(memory.space)
+    statements.clear()
+    told = {"text": "I work at Tarn Mill.", "speaker": "user", "session": "a"}
+    memory.record(said("Ada", "livesIn", "Rome", 2023), observations=[told], select="revision")
+    memory.claims(when=None, select="object { name }", subject="Ada", predicate="livesIn")
+    memory.read("traverse", "paths { end { name } }", steps=[{"predicates": ["livesIn"]}], **{"from": "Ada"})
+    memory.recall("Where do I work?", "hits { summary }", trace=False)
+    assert set(statements) <= {plan.statement for plan in warm_up.everyday_plans()}
 
 
 def test_the_sample_data_is_completed_but_never_brought_back(memory, monkeypatch):

@@ -1,10 +1,12 @@
 """The stores and settings that Doxa refuses. server/test_service.py has the life of the Neo4j that it runs."""
 
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from doxa.core.errors import DoxaError
+from doxa.store.class_archive import ClassArchive
 from doxa.store.database import Database
 from doxa.store.managed import ManagedNeo4j
 from doxa.store.migration import migrations, prepare
@@ -19,8 +21,26 @@ def schema_of(database):
         return sorted(session.run(query).value())
 
 
+def classes_are_archived_for_the_next_start(neo4j, folder):
+    """In a folder of its own, and only the first classes, since all would take half a minute."""
+    (jars := folder / "jars").mkdir()
+    archive, listed = ClassArchive(jars, folder), neo4j._archive._list
+    assert archive.flags() == ["-XX:DumpLoadedClassList=logs/classes.txt"]
+    (folder / "logs").mkdir()
+    (folder / "logs/classes.txt").write_bytes(listed.read_bytes()[:60_000])
+    (outdated := jars / "classes-earlier.jsa").touch()
+    archive.make(neo4j._java)
+    assert not outdated.exists() and archive.path.exists()
+    assert subprocess.run([*neo4j._java, *archive.flags(), "-Xshare:on", "-version"], check=False).returncode == 0
+    archive.path.chmod(0o600)
+    archive.path.write_bytes(archive.path.read_bytes()[:-100_000])  # Java then goes without
+    assert subprocess.run([*neo4j._java, *archive.flags(), "-version"], check=False).returncode == 0
+
+
 def test_foreign_and_newer_stores_are_refused_and_migrations_can_be_repeated(tmp_path, jars, database):
-    with ManagedNeo4j(tmp_path, jars) as orphan, Database(orphan.address) as fresh:
+    orphan = ManagedNeo4j(tmp_path, jars)
+    orphan._archive.path = tmp_path / "none.jsa"  # so that it lists its classes
+    with orphan, Database(orphan.address) as fresh:
         run = fresh.driver.execute_query
         run("CREATE (:Movie)")
         untouched = schema_of(fresh)
@@ -41,6 +61,8 @@ def test_foreign_and_newer_stores_are_refused_and_migrations_can_be_repeated(tmp
         assert len(schema_of(fresh)) == len(schema_of(database)) + 1
         with pytest.raises(DoxaError, match=f"format {len(migrations()) + 1}, from a newer Doxa"):
             prepare(fresh, 60)
+
+        classes_are_archived_for_the_next_start(orphan, tmp_path)
 
         # A Neo4j left over from an earlier Doxa is stopped before the next one starts.
         orphan._stopping.set()

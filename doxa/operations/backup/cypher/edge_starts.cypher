@@ -1,0 +1,4 @@
+// The nodes at which these edges start.
+UNWIND $handles AS wanted
+MATCH (n)-[e]->() WHERE elementId(e) = wanted
+RETURN DISTINCT elementId(n) AS handle
