@@ -18,6 +18,8 @@ from typing import Any
 from doxa.store.ownership import Ownership
 from doxa.store.settings import Address
 
+ROOT = Path(__file__).parents[1]
+
 
 class Doxa:
     def __init__(self, home: Path, url: str) -> None:
@@ -30,10 +32,13 @@ class Doxa:
         response = self._http.getresponse()
         return bool(response.read()) and response.status == 200
 
+    def health(self) -> Any:
+        return self._send("GET", "/healthz")
+
     def wait_until_embedded(self) -> None:
         """And until the models have read what was stored with extraction on."""
         while True:
-            health = self._send("GET", "/healthz")
+            health = self.health()
             if health["embeddingModel"] and not any(health[key] for key in health if key.endswith("Backlog")):
                 return
             if health.get("extractionFault"):
@@ -77,22 +82,24 @@ class Doxa:
 
 
 @contextmanager
-def running_doxa(home: Path | None = None, module: str = "doxa", neo4j: Address | None = None) -> Iterator[Doxa]:
+def running_doxa(
+    home: Path | None = None, module: str = "doxa", neo4j: Address | None = None, checkout: Path = ROOT
+) -> Iterator[Doxa]:
     """By default in a home of its own, which is deleted afterwards."""
     for name in ("DOXA_URL", "DOXA_NEO4J_URI"):
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
-        home = home or Path(folder)
+        home = home.resolve() if home else Path(folder)
         if neo4j:
             os.environ.update(DOXA_NEO4J_URI=neo4j.uri, DOXA_NEO4J_PASSWORD=neo4j.password)
-        with subprocess.Popen(
-            [sys.executable, "-m", module, "serve", "--home", home, "--port", "0", "--log", "text"]
-        ) as server:
+        command = [sys.executable, "-m", module, "serve", "--home", home, "--port", "0", "--log", "text"]
+        sources = os.pathsep.join(map(str, (checkout, checkout / "clients/python")))
+        with subprocess.Popen(command, cwd=checkout, env=os.environ | {"PYTHONPATH": sources}) as server:
             try:
                 while not ((owner := Ownership(home).owner()) and (doxa := Doxa(home, owner.url)).ready()):
                     if server.poll() is not None:
                         sys.exit("Doxa did not start.")
-                    time.sleep(0.5)
+                    time.sleep(0.05)
                 print(f"{os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}")
                 yield doxa
             finally:

@@ -1,4 +1,4 @@
-"""Verifying, backing up, erasing, dropping and restoring a space of made-up claims, against importing it."""
+"""Verifying, backing up, exporting, erasing, dropping and restoring a space of made-up claims, against importing it."""
 
 import argparse
 import json
@@ -6,9 +6,42 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.harness import Results, running_doxa
+from benchmarks.harness import Doxa, Results, running_doxa
 from benchmarks.speed import people_file
+
+
+def run(doxa: Doxa, *step: object) -> tuple[float, subprocess.CompletedProcess[str]]:
+    started, command = time.perf_counter(), [sys.executable, "-m", "doxa", *step, "--home", doxa.home, "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    return time.perf_counter() - started, done
+
+
+def writes_during_a_backup(results: Results, doxa: Doxa) -> None:
+    """One client writes, with a pause of 50 ms after each write."""
+    waits: list[float] = []
+
+    def write() -> None:
+        started = time.perf_counter()
+        doxa.record("default", [{"subject": f"Person {len(waits)}", "predicate": "likes", "object": "Tea"}])
+        waits.append(time.perf_counter() - started)
+        time.sleep(0.05)
+
+    write()
+    with ThreadPoolExecutor(1) as thread:
+        backup = thread.submit(run, doxa, "backup", doxa.home / "busy")
+        while not backup.done():
+            write()
+    (seconds, done), longest = backup.result(), max(waits[1:])
+    figure = f"{len(waits) - 1} writes in its {seconds:.1f} s, the slowest {longest:.2f} s = {longest / seconds:.2f}x"
+    results.check("writes during a backup", figure, not done.returncode and longest < seconds / 10)
+
+
+def a_vault_twice(results: Results, doxa: Doxa) -> None:
+    (first, _), (again, done) = (run(doxa, "vault", doxa.home / "vault") for _ in range(2))
+    figure = f"{again:.1f} s against {first:.1f} = {again / first:.2f}x (at most 0.1)"
+    results.check("an unchanged vault", figure, not done.returncode and again <= first / 10)
 
 
 def main() -> None:
@@ -25,9 +58,7 @@ def main() -> None:
         ]  # fmt: skip
         importing = 0.0
         for step in steps:
-            started, command = time.perf_counter(), [sys.executable, "-m", "doxa", *step, "--home", doxa.home, "--json"]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            seconds = time.perf_counter() - started
+            seconds, done = run(doxa, *step)
             importing = importing or seconds
             if step == ("verify",):
                 heads.write_text(done.stdout)
@@ -36,6 +67,8 @@ def main() -> None:
                 done.returncode
             )
             results.check(" ".join(each for each in step if isinstance(each, str)), figure, not done.returncode)
+        writes_during_a_backup(results, doxa)
+        a_vault_twice(results, doxa)
     sys.exit(bool(results.missed))
 
 

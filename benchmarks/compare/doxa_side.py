@@ -18,7 +18,7 @@ from benchmarks.compare.lookup import TABLE
 from benchmarks.compare.measuring import FIRST, Entrant, Timed, footprint, settle, timed
 from benchmarks.compare.population import Fact, Person, Population, Question
 from benchmarks.compare.vectors import Table
-from benchmarks.harness import Doxa, running_doxa
+from benchmarks.harness import ROOT, Doxa, running_doxa
 from doxa.store.ownership import Ownership
 
 CURRENT = """query($s: String!, $name: String!, $when: When) { space(name: $s) {
@@ -125,11 +125,9 @@ class DoxaSide:
 
 
 @contextmanager
-def running_doxa_side(people: Population, table: Table | None, home: Path | None) -> Iterator[DoxaSide]:
+def running_doxa_side(people: Population, table: Table | None, home: Path | None, checkout: Path = ROOT) -> Iterator[DoxaSide]:
     """With no table, vectors are made up."""
     os.environ[TABLE] = str(table.path) if table else ""
-    root = Path(__file__).parents[2]
-    os.environ["PYTHONPATH"] = os.pathsep.join(map(str, (root, root / "clients/python")))
     os.environ["DOXA_WORKER"] = "off"  # it would consolidate while another system is being timed
-    with running_doxa(home, "benchmarks.compare.server") as doxa:
+    with running_doxa(home, "benchmarks.compare.server", checkout=checkout) as doxa:
         yield DoxaSide(doxa, people)

@@ -39,12 +39,15 @@ class Samples:
         return median(self.milliseconds)
 
     @property
+    def p99(self) -> float:
+        return sorted(self.milliseconds)[int(0.99 * len(self.milliseconds))]
+
+    @property
     def share_right(self) -> float:
         return self.right / len(self.milliseconds)
 
     def __str__(self) -> str:
-        times = sorted(self.milliseconds)
-        return f"p50 {self.p50:.1f} ms, p99 {times[int(0.99 * len(times))]:.1f} ms, {self.right} of {len(times)} right"
+        return f"p50 {self.p50:.1f} ms, p99 {self.p99:.1f} ms, {self.right} of {len(self.milliseconds)} right"
 
 
 class Entrant(NamedTuple):
@@ -73,7 +76,12 @@ def in_turn(entrants: dict[str, Entrant]) -> dict[str, Samples]:
 
 def footprint(python: int, neo4j: Iterable[psutil.Process], home: Path) -> str:
     own, java = psutil.Process(python).memory_info().rss, max(each.memory_info().rss for each in neo4j)
-    disk = 0
-    for path in (home / "neo4j" / "data" / "databases").rglob("*"):
-        disk += path.stat().st_size if path.is_file() else 0
-    return f"Python {own / 1e6:,.0f} MB and Neo4j {java / 1e6:,.0f} MB of memory, {disk / 1e6:,.0f} MB of disk"
+    memory = f"Python {own / 1e6:,.0f} MB and Neo4j {java / 1e6:,.0f} MB of memory"
+    stores = home / "neo4j" / "data" / "databases"
+    disk, indexes = _megabytes(stores.rglob("*")), _megabytes(stores.glob("*/schema/**/*"))
+    vectors = _megabytes(stores.glob("*/schema/index/vector*/**/*"))
+    return f"{memory}, {disk:,.0f} MB of disk, of which {indexes:,.0f} are indexes and {vectors:,.0f} that of vectors"
+
+
+def _megabytes(paths: Iterable[Path]) -> float:
+    return sum(path.stat().st_size for path in paths if path.is_file()) / 1e6

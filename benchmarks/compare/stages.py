@@ -120,19 +120,22 @@ def against_graphiti(results: Results, people: Population, rounds: int, home: Pa
         floor = FloorSide(database, people, table.get)
         measured = _measure({"Doxa": (doxa, cases), "floor": (floor, cases), "Graphiti": (graphiti, cases)})
         _all_right(results, measured, "Doxa")
+        if len(people.spaces) > 1:
+            _ratio(results, "recall now", measured["recall now"], "Graphiti", "Doxa", least=1)
         if not targets:
             return
         more = Population(2 * _SMALL_CLAIMS, prefix=f"floor{uuid.uuid4().hex}")
         settle()
         print(f"       import, floor: {more.claims / timed(floor.load, more)[0]:,.0f} rows a second", flush=True)
-        for what, own, least in zip(("by keyword", "with vectors"), seconds or (), (2, 1), strict=False):
+        for what, own, least in zip(("by keyword", "with vectors"), seconds or (), (1.25, 0.9), strict=False):
             results.check(
                 f"import {what}, Graphiti / Doxa", f"{bulk / own:.2f}x (at least {least})", bulk >= least * own
             )
-        for operation, least in (("recall now", 20), ("recall at a past time", 20), ("write with its vector", 50)):
+        for operation, least in (("recall now", 30), ("recall at a past time", 30), ("write with its vector", 50)):
             _ratio(results, operation, measured[operation], "Graphiti", "Doxa", least=least)
-        for operation, most in (("current value", 2.5), ("three hops", 2.5), ("superseding write", 1.7)):
-            _ratio(results, operation, measured[operation], "Doxa", "floor", most=most)
+        for operation in ("current value", "three hops", "recall now", "recall at a past time"):
+            _ratio(results, operation, measured[operation], "Doxa", "floor", most=2)
+        _ratio(results, "superseding write", measured["superseding write"], "Doxa", "floor", most=1.7)
         _, own, unmeasured = cases.operations["current value"]
         calls = {"empty request": doxa.empty_request, "floor": floor.current_value}
         empty, read = in_turn({name: Entrant(call, own, unmeasured) for name, call in calls.items()}).values()

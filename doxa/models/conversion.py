@@ -16,7 +16,6 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from doxa.models.converted import Conversion, files_of
-from doxa.models.loader import source_folder
 from doxa.models.model import Kind, Model
 from doxa.models.onnx_model import NETWORK, TOKENIZER, OnnxModel
 from doxa.models.runner import described
@@ -58,8 +57,7 @@ def convert(kind: Kind, name: str, folder: Path) -> None:
             in_onnx = False
     if not in_onnx:
         _empty(folder)
-    source = source_folder(kind, name)
-    Conversion(str(source), files_of(source), model.traits, in_onnx).write(folder)
+    Conversion(str(model.source), files_of(model.source), model.traits, in_onnx).write(folder)
 
 
 def _export(model: TorchModel, folder: Path) -> None:

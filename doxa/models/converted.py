@@ -74,6 +74,9 @@ def _current(folder: Path) -> Conversion | None:
 
 
 def _convert(kind: Kind, name: str, folder: Path) -> Conversion:
+    from doxa.models.downloads import source_folder  # slow to import, and not needed once a model is converted
+
+    source_folder(kind, name)  # a model that is not to be had then fails at once, and not after importing torch
     shutil.rmtree(folder, ignore_errors=True)
     command = [sys.executable, "-P", "-m", "doxa.models.conversion", kind, name, str(private_folder(folder))]
     with subprocess.Popen(

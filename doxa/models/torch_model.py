@@ -4,17 +4,38 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-from doxa.models.loader import load_model
+from doxa.models.downloads import CACHE, source_folder
 from doxa.models.model import BATCH, Floats, Kind, Traits
 
 _MOST_TOKENS = 100_000
 """For a model that states no limit."""
 
 
+class _Reader(torch.nn.Module):  # type: ignore[misc]  # mypy does not read torch
+    """An extractive model of question answering, in the shape of sentence-transformers' models.
+
+    It must have been trained with unanswerable questions, as those of SQuAD 2.0 are.
+    """
+
+    def __init__(self, name: str, model_kwargs: dict[str, str], local_files_only: bool = False) -> None:
+        super().__init__()
+        place = {"cache_dir": CACHE, "local_files_only": local_files_only}
+        self.tokenizer = AutoTokenizer.from_pretrained(name, **place)
+        self.model = AutoModelForQuestionAnswering.from_pretrained(name, **place, **model_kwargs)
+        self.max_seq_length = self.tokenizer.model_max_length
+
+    def forward(self, tokens: dict[str, Any]) -> dict[str, Any]:
+        output = self.model(**tokens)
+        return {"scores": torch.stack([output.start_logits, output.end_logits], dim=1)}
+
+
 class TorchModel:
     def __init__(self, kind: Kind, name: str) -> None:
-        self.kind, self.module = kind, load_model(kind, name)
+        self.kind, self.source = kind, source_folder(kind, name)
+        self.module = _load(kind, name)
         self.traits = Traits(
             max_tokens=min(self.module.max_seq_length or _MOST_TOKENS, _MOST_TOKENS),
             prompts=dict(self.module.prompts) if kind is Kind.EMBEDDER else {},
@@ -36,6 +57,24 @@ class TorchModel:
             list(pairs), batch_size=BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False
         )
         return logits.reshape(len(pairs), -1)
+
+
+def _load(kind: Kind, name: str) -> Any:
+    """The library fetches the weights if they are missing."""
+    model_class = {Kind.EMBEDDER: SentenceTransformer, Kind.READER: _Reader}.get(kind, CrossEncoder)
+    # Weights that are stored in 16 bits would stay so, which is five times slower on a CPU.
+    options = {} if kind is Kind.EMBEDDER else {"dtype": "float32"}
+    try:
+        return _checked(model_class(name, model_kwargs=options, local_files_only=True))
+    except Exception:  # noqa: BLE001 - what a missing file raises depends on the file
+        return _checked(model_class(name, model_kwargs=options))
+
+
+def _checked(model: Any) -> Any:
+    """Without its files, a tokenizer knows only its special tokens, and all texts look alike to the model."""
+    if len(model.tokenizer.get_vocab()) <= len(getattr(model.tokenizer, "all_special_tokens", ())):
+        raise FileNotFoundError("the files of its tokenizer are missing")
+    return model
 
 
 def _labels(config: Any) -> list[str]:

@@ -8,9 +8,9 @@ import os
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
-import jdk4py
 import psutil
 from filelock import FileLock
 
@@ -25,8 +25,8 @@ _LIST = "logs/classes.txt"
 class ClassArchive:
     def __init__(self, jars: Path, folder: Path) -> None:
         """It is kept beside the jars, for all homes. Java accepts it only for the very files that it was made from."""
-        files = (jdk4py.JAVA, *sorted(jars.glob("*/*.jar")))
-        made_from = hash_of([[str(file), file.stat().st_mtime_ns] for file in files])
+        files = [[str(file), file.stat().st_mtime_ns] for file in sorted(jars.glob("*/*.jar"))]
+        made_from = hash_of(version("jdk4py"), files)
         self.path, self._list = jars / f"classes-{made_from[:12]}.jsa", folder / _LIST
 
     def flags(self) -> list[str]:

@@ -1,8 +1,9 @@
 """Server processes and real models. Only the tests in this folder can ask for them."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 
 import pytest
+from filelock import FileLock, Timeout
 
 from doxa.models.runner import Runner
 from doxa.store.jars import ensure_jars, pinned_jars
@@ -12,7 +13,12 @@ from tests.support.processes import Served
 
 @pytest.fixture(scope="session")
 def jars():
-    return ensure_jars(cache_folder(), pinned_jars())
+    """With that lock taken, no server archives Neo4j's classes, which takes longer than it would save here."""
+    folder = ensure_jars(cache_folder(), pinned_jars())
+    with ExitStack() as stack:
+        with suppress(Timeout):  # the other worker has it
+            stack.enter_context(FileLock(folder / "classes.lock", blocking=False))
+        yield folder
 
 
 @pytest.fixture(scope="session")

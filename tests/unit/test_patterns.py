@@ -44,7 +44,7 @@ def test_the_check_finds_a_possessive_group(pattern, found):
 
 
 def test_only_atomic_groups_are_repeated_possessively():
-    with_torch = ("doxa.models.loader", "doxa.models.torch_model", "doxa.models.conversion")  # which have no patterns
+    with_torch = ("doxa.models.torch_model", "doxa.models.conversion")  # which have no patterns
     left_out = ("doxa.__main__", *with_torch)
     names = [each.name for each in pkgutil.walk_packages(doxa.__path__, "doxa.") if each.name not in left_out]
     names += [each.name for each in pkgutil.iter_modules(doxa_client.__path__, "doxa_client.") if not each.ispkg]
