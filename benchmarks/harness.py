@@ -22,8 +22,8 @@ ROOT = Path(__file__).parents[1]
 
 
 class Doxa:
-    def __init__(self, home: Path, url: str) -> None:
-        self.home, self.url, self.key = home, url, ""
+    def __init__(self, home: Path, url: str, checkout: Path = ROOT) -> None:
+        self.home, self.url, self.key, self._checkout = home, url, "", checkout
         self._http = http.client.HTTPConnection(url.removeprefix("http://"), timeout=900)
         self._used = time.monotonic()
 
@@ -72,8 +72,9 @@ class Doxa:
         return self.ask(query, s=space, c=claims)["revision"]
 
     def import_file(self, path: Path, space: str) -> dict[str, Any]:
-        command = [sys.executable, "-m", "doxa", "import", path, "--space", space, "--home", self.home, "--json"]
-        return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["files"][0]
+        command = [sys.executable, "-m", "doxa", "import", path.resolve(), "--space", space, "--home", self.home, "--json"]
+        done = subprocess.run(command, capture_output=True, check=False, cwd=self._checkout)
+        return json.loads(done.stdout)["files"][0]
 
     def neo4j(self) -> Address:
         settings = (self.home / "neo4j" / "conf" / "neo4j.conf").read_text()
@@ -96,7 +97,7 @@ def running_doxa(
         sources = os.pathsep.join(map(str, (checkout, checkout / "clients/python")))
         with subprocess.Popen(command, cwd=checkout, env=os.environ | {"PYTHONPATH": sources}) as server:
             try:
-                while not ((owner := Ownership(home).owner()) and (doxa := Doxa(home, owner.url)).ready()):
+                while not ((owner := Ownership(home).owner()) and (doxa := Doxa(home, owner.url, checkout)).ready()):
                     if server.poll() is not None:
                         sys.exit("Doxa did not start.")
                     time.sleep(0.05)

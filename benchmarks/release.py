@@ -18,6 +18,8 @@ from benchmarks.compare.measuring import Samples, settle, timed
 from benchmarks.compare.population import Population
 from benchmarks.harness import ROOT, Doxa, Results, running_doxa
 from benchmarks.two_servers import CLIENTS, Load
+from doxa.store.class_archive import ClassArchive
+from doxa.store.jars import ensure_jars, pinned_jars
 from doxa.store.settings import cache_folder
 
 STAGES = ("start", "growth", "mixed")
@@ -57,8 +59,9 @@ def start(results: Results, checkouts: dict[str, Path], folder: Path) -> None:
         DoxaSide(doxa, people).load(people)
     shutil.copytree(homes["earlier"], homes["this"])
     with running_doxa(homes["this"]):
+        archive = ClassArchive(ensure_jars(cache_folder(), pinned_jars()), folder)
         deadline = time.monotonic() + 120
-        while not any(cache_folder().glob("neo4j-*/*.jsa")) and time.monotonic() < deadline:
+        while not archive.path.exists() and time.monotonic() < deadline:
             time.sleep(1)
     totals: dict[str, list[float]] = {name: [] for name in checkouts}
     calls = []
