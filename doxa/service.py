@@ -27,6 +27,9 @@ from doxa.store.migration import prepare
 from doxa.store.retries import retry_timeouts
 from doxa.store.settings import Address
 
+_FIRST_RUN_SECONDS = 5
+"""A server's first requests should not have to share a cold Neo4j with a run of consolidation."""
+
 
 class ServiceSettings(NamedTuple):
     models: ModelNames = ModelNames()
@@ -128,7 +131,7 @@ class Service:
         self.reader.start()
         self.extraction.start()
         if consolidating:
-            self.worker.start()
+            self.worker.start(after_seconds=_FIRST_RUN_SECONDS)
 
     def start_plan_renewal(self) -> None:
         self.database.plans.renewing = True

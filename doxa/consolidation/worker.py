@@ -108,8 +108,8 @@ class Worker:
             "doxa-consolidate", self.round, POLL_SECONDS, "Consolidation failed, and will be tried again."
         )
 
-    def start(self) -> None:
-        self._loop.start()
+    def start(self, after_seconds: float = 0) -> None:
+        self._loop.start(after_seconds)
 
     def stop(self) -> None:
         self._loop.stop(wait_seconds=POLL_SECONDS)

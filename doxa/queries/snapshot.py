@@ -99,7 +99,10 @@ def clock() -> Instant:
 
 
 def remember_head(connection: Connection, space: str, head: Head) -> None:
-    connection.database.caches.put(_HEADS, space, head)
+    """A slow read must not put back a head that a write has overtaken, or the next reads would each start twice."""
+    known = connection.database.caches.get(_HEADS, space)
+    if not known or known.incarnation != head.incarnation or known.revision <= head.revision:
+        connection.database.caches.put(_HEADS, space, head)
 
 
 def guess_snapshot(connection: Connection, space: str) -> Snapshot:

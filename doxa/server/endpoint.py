@@ -164,6 +164,8 @@ class Endpoint:
         def run() -> T:
             with service.embedder.during_request():
                 answer = api.execute(service, asked, caller)
+            if classification.work is WorkKind.WRITE:
+                service.extraction.wake()
             return convert(answer)
 
         return await self.in_lane(classification.work, caller, classification.spaces, run)

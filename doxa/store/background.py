@@ -20,6 +20,7 @@ class BackgroundLoop:
         self._thread: threading.Thread | None = None
         self.stopping = threading.Event()
         """A long task should look at this now and then."""
+        self._woken = threading.Event()
 
     def start(self, after_seconds: float = 0) -> None:
         """A second call does nothing."""
@@ -27,14 +28,19 @@ class BackgroundLoop:
             self._thread = threading.Thread(target=self._run, args=(after_seconds,), name=self._name, daemon=True)
             self._thread.start()
 
+    def wake(self) -> None:
+        """Ends the pause that is under way, or else the next one."""
+        self._woken.set()
+
     def stop(self, wait_seconds: float = 0) -> None:
         """Waits at most that long for a task that is under way."""
         self.stopping.set()
+        self.wake()
         if self._thread:
             self._thread.join(wait_seconds)
 
     def _run(self, pause_seconds: float) -> None:
-        while not self.stopping.wait(pause_seconds):
+        while self._pause(pause_seconds):
             pause_seconds = self._pause_seconds
             try:
                 if self._task():
@@ -44,3 +50,10 @@ class BackgroundLoop:
             except Exception:  # noqa: BLE001 - the thread must outlive a fault
                 if not self.stopping.is_set():
                     _log.exception(self._failure)
+
+    def _pause(self, seconds: float) -> bool:
+        """Whether to go on."""
+        if not self.stopping.is_set():
+            self._woken.wait(seconds)
+            self._woken.clear()
+        return not self.stopping.is_set()

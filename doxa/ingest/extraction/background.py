@@ -51,6 +51,10 @@ class BackgroundExtraction:
         if self._models.model:
             self._loop.start()
 
+    def wake(self) -> None:
+        """After a write, so that its turns need not wait for the next round."""
+        self._loop.wake()
+
     def stop(self) -> None:
         self.chat.stop()
         self._loop.stop()
@@ -98,6 +102,7 @@ class BackgroundExtraction:
         request.connection.run(cypher("mark_read"), space=request.space, ids=ids)
 
     def _round(self) -> bool:
+        self._give_way()  # else it would look for work after each of a run of writes
         try:
             worked = self.step()
         except ModelError as error:
