@@ -11,10 +11,11 @@ from benchmarks.compare.doxa_side import DoxaSide, running_doxa_side
 from benchmarks.compare.floor_side import FloorSide
 from benchmarks.compare.graphiti_side import GraphitiSide, running_graphiti
 from benchmarks.compare.measuring import Entrant, Samples, in_turn, settle, timed
-from benchmarks.compare.population import TOWNS, Population
+from benchmarks.compare.population import TOWNS, WORDS, Population
 from benchmarks.compare.vectors import Table, made_up
 from benchmarks.harness import Results
 from doxa.models.runner import DEFAULT_EMBEDDING_MODEL, Runner
+from doxa.recall.phrase_similarity import builtin_phrases
 from doxa.store.database import Database
 from doxa.store.settings import cache_folder
 
@@ -47,7 +48,8 @@ class Cases:
             for case in cases
         )
         stored = (text for fact in self.people.facts() for text in (fact.text, fact.subject, fact.object))
-        return {*stored, *TOWNS, *(case.text for case in asked)}
+        phrases = {*builtin_phrases(), *WORDS.values(), "where does someone live?", "where does someone work?"}  # for RELATION
+        return {*stored, *TOWNS, *phrases, *(case.text for case in asked)}
 
 
 def _entrant(side: object, cases: Cases, operation: str) -> Entrant | None:

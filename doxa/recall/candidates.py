@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from heapq import nlargest
 from typing import NamedTuple
 
 from doxa.core import attempts
@@ -234,13 +235,10 @@ class CandidatePool:
 
     def _read_whole(self, model: Model) -> None:
         """Afterwards, no search has anything to add."""
-        rows = self._search(_MOST_PASSAGES, embeddedBy=[model.id])
+        rows = self._search(_MOST_PASSAGES, embeddedBy=[model.id], inAnyOrder=True)
         self._exhausted = True
         if len(rows) >= self._size // 2:
-            self._note_least_cosine(model, rows[: self._size])
-
-    def _note_least_cosine(self, model: Model, rows: list[Row]) -> None:
-        self.least_cosine = model.nearness(min(passage["cosine"] for row in rows for passage in row["passages"]))
+            self.least_cosine = model.nearness(nlargest(self._size, _cosines(rows))[-1])
 
     def by_keywords(self) -> None:
         self.by_text(meaning=False, keywords=True)
@@ -263,7 +261,7 @@ class CandidatePool:
         if not rows:
             rows = self._search_passages(embeddedBy=[self._model.id])
         if len(rows) >= (self._size // 2 if small else enough):
-            self._note_least_cosine(self._model, rows)
+            self.least_cosine = self._model.nearness(min(_cosines(rows)))
 
     def _from_vector_index(self, model: Model, enough: int) -> list[Row]:
         """Empty unless that many different memories pass the filters."""
@@ -376,6 +374,10 @@ class CandidatePool:
         return Passage(
             row["words"].split(), cosine, row["start"], row["end"], bool(row["tellsTime"]), bool(row["asks"])
         )
+
+
+def _cosines(rows: list[Row]) -> list[float]:
+    return [passage["cosine"] for row in rows for passage in row["passages"]]
 
 
 def _distinct_memories(rows: list[Row]) -> int:

@@ -33,6 +33,7 @@ class SpaceStatistics(NamedTuple):
     """Those whose names may be other spellings of the ones asked for."""
     has_given_names: bool = False
     """Whether anything has been recorded with `hasName`."""
+    has_proposals: bool = False
 
     def rarity(self) -> dict[str, float]:
         """Inverse document frequency. A common term is taken to be in a quarter of the passages."""
@@ -90,4 +91,5 @@ def space_statistics(
         speakers=frozenset(row["speakers"]).intersection(speakers),
         similar_speakers=frozenset(row["speakers"] + row["accentedSpeakers"]),
         has_given_names=row["hasGivenNames"],
+        has_proposals=row["hasProposals"],
     )

@@ -18,8 +18,13 @@ def builtin_id(behaviours: str, documents: str) -> str:
 
 
 @cache
+def builtin_ontology() -> Ontology:
+    return compile_ontology([])
+
+
+@cache
 def _builtin() -> dict[str, str]:
-    behaviours, documents = encode_ontology(compile_ontology([])), json.dumps(dict(builtin_documents()))
+    behaviours, documents = encode_ontology(builtin_ontology()), json.dumps(dict(builtin_documents()))
     return {"id": builtin_id(behaviours, documents), "behaviours": behaviours, "documents": documents}
 
 

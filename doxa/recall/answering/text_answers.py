@@ -64,7 +64,9 @@ def answering_claims(recalled: Recalled) -> list[ClaimView]:
 def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
     """Sets the recall's `text_answer` and `doubt`, and marks and ranks the candidates to match."""
     question = recalled.pool.question
-    if not recalled.hits or question.only_period or len(question.request.text) > _QUESTION_CHARS:
+    if not (recalled.hits and recalled.pool.observations):
+        return
+    if question.only_period or len(question.request.text) > _QUESTION_CHARS:
         return
     if len(speakers := question.speakers - {USER, *MACHINES}) > 1:
         return  # nothing tells whose "I" is meant
@@ -83,7 +85,7 @@ def read_turns(recalled: Recalled, reader: Reader, wait_seconds: float) -> None:
 def take_known_doubt(recalled: Recalled) -> None:
     """Consolidation may have found later text that this search has not. Filters might leave that text out."""
     question, snapshot = recalled.pool.question, recalled.pool.snapshot
-    if recalled.doubt or recalled.text_answer or recalled.is_confirmed:
+    if recalled.doubt or recalled.text_answer or recalled.is_confirmed or not question.statistics.has_proposals:
         return
     if not question.about_now or question.mention.asks_when or question.request.where != RecallFilter():
         return

@@ -11,7 +11,7 @@ CALL (here, hop, revision, vector) {
     UNWIND $embeddedBy AS model
     MATCH (p:Passage {model: model, space: $space}) USING INDEX SEEK p:Passage(model, space)
     WHERE p.scope IN $scopes
-    RETURN p ORDER BY vector.similarity.cosine(p[$property], vector) DESC, p.words
+    RETURN p ORDER BY CASE WHEN $inAnyOrder IS NULL THEN vector.similarity.cosine(p[$property], vector) END DESC, p.words
     UNION ALL
     // What the vector index has given. The words confirm that a handle has not gone to another node since.
     UNWIND $nearest AS near

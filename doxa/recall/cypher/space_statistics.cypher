@@ -9,6 +9,7 @@ RETURN coalesce(space.passages, 0) AS passages, coalesce(space.terms, 0) AS term
   EXISTS { MATCH (p:Passage {model: '', space: $space}) USING INDEX SEEK p:Passage(model, space) } AS hasUnembedded,
   EXISTS { MATCH (p:Predicate {space: $space, key: 'hasname'}) USING INDEX SEEK p:Predicate(space, key) }
     AS hasGivenNames,
+  EXISTS { MATCH (o:Proposal {space: $space}) USING INDEX SEEK o:Proposal(space) } AS hasProposals,
   COLLECT {
     UNWIND $names AS key
     CALL (key) {
