@@ -72,7 +72,18 @@ class Doxa:
         return self.ask(query, s=space, c=claims)["revision"]
 
     def import_file(self, path: Path, space: str) -> dict[str, Any]:
-        command = [sys.executable, "-m", "doxa", "import", path.resolve(), "--space", space, "--home", self.home, "--json"]
+        command = [
+            sys.executable,
+            "-m",
+            "doxa",
+            "import",
+            path.resolve(),
+            "--space",
+            space,
+            "--home",
+            self.home,
+            "--json",
+        ]
         done = subprocess.run(command, capture_output=True, check=False, cwd=self._checkout)
         return json.loads(done.stdout)["files"][0]
 

@@ -125,7 +125,9 @@ class DoxaSide:
 
 
 @contextmanager
-def running_doxa_side(people: Population, table: Table | None, home: Path | None, checkout: Path = ROOT) -> Iterator[DoxaSide]:
+def running_doxa_side(
+    people: Population, table: Table | None, home: Path | None, checkout: Path = ROOT
+) -> Iterator[DoxaSide]:
     """With no table, vectors are made up."""
     os.environ[TABLE] = str(table.path) if table else ""
     os.environ["DOXA_WORKER"] = "off"  # it would consolidate while another system is being timed

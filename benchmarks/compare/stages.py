@@ -48,7 +48,12 @@ class Cases:
             for case in cases
         )
         stored = (text for fact in self.people.facts() for text in (fact.text, fact.subject, fact.object))
-        phrases = {*builtin_phrases(), *WORDS.values(), "where does someone live?", "where does someone work?"}  # for RELATION
+        phrases = {
+            *builtin_phrases(),
+            *WORDS.values(),
+            "where does someone live?",
+            "where does someone work?",
+        }  # for RELATION
         return {*stored, *TOWNS, *phrases, *(case.text for case in asked)}
 
 

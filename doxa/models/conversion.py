@@ -15,7 +15,7 @@ import numpy
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
-from doxa.models.converted import Conversion, files_of
+from doxa.models.converted import DID_NOT_LOAD, Conversion, files_of
 from doxa.models.model import Kind, Model
 from doxa.models.onnx_model import NETWORK, TOKENIZER, OnnxModel
 from doxa.models.runner import described
@@ -27,7 +27,7 @@ _PROBES = [
     "x",
     "The soup needs more salt, and the bread another hour. " * 3,
 ]
-"""A conversion is used only if it gives what the library gives for these."""
+_LONG_PROBE = " ".join(f"Stop {number} is closed." for number in range(50))
 _TOLERANCE = 1e-3
 
 
@@ -42,17 +42,19 @@ class _Network(torch.nn.Module):  # type: ignore[misc]  # mypy does not read tor
         return self.module(tokens)[{Kind.EMBEDDER: "sentence_embedding"}.get(self._kind, "scores")]
 
 
-def convert(kind: Kind, name: str, folder: Path) -> None:
+def convert(model: TorchModel, folder: Path) -> None:
     """A model that runs on a graphics card, or that does not convert faithfully, is left to torch."""
-    model, in_onnx = TorchModel(kind, name), False
-    if kind is Kind.READER:
+    in_onnx = False
+    if model.kind is Kind.READER:
         _export(model, folder)
         _to_eight_bits(folder)
         in_onnx = True
     elif model.module.device.type != "cuda":
         try:
             _export(model, folder)
-            in_onnx = _agree(kind, model, OnnxModel(folder, kind, model.traits))
+            in_onnx = _agree(model.kind, model, OnnxModel(folder, model.kind, model.traits))
+        except (OSError, MemoryError):  # they say nothing about the model
+            raise
         except Exception:  # noqa: BLE001 - an unusual model can fail in any way
             in_onnx = False
     if not in_onnx:
@@ -95,6 +97,8 @@ def _to_eight_bits(folder: Path) -> None:
 
 
 def _agree(kind: Kind, original: Model, converted: Model) -> bool:
+    """A reader is not held to this, since eight bits change its results."""
+
     def results(model: Model, texts: list[str]) -> Any:
         if kind is Kind.EMBEDDER:
             return [model.vectors(texts, "", question=False), model.vectors(texts, "query: ", question=True)]
@@ -102,7 +106,7 @@ def _agree(kind: Kind, original: Model, converted: Model) -> bool:
 
     return all(
         numpy.allclose(results(original, texts), results(converted, texts), atol=_TOLERANCE)
-        for texts in (_PROBES[:1], _PROBES[1:])
+        for texts in (_PROBES[:1], _PROBES[1:], [_LONG_PROBE])
     )
 
 
@@ -112,15 +116,17 @@ def _empty(folder: Path) -> None:
 
 
 def main(kind: str, name: str, folder: str) -> None:
-    """If it fails, it prints why and exits with 1."""
+    """If it fails, it prints why."""
     gc.set_threshold(100_000, 50)
     warnings.simplefilter("ignore")
     logging.disable()
+    model = None
     try:
-        convert(Kind(kind), name, Path(folder))
+        model = TorchModel(Kind(kind), name)
+        convert(model, Path(folder))
     except Exception as error:  # noqa: BLE001 - the worker passes it on
         print(described(error), flush=True)
-        os._exit(1)
+        os._exit(1 if model else DID_NOT_LOAD)
     os._exit(0)
 
 

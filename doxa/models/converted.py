@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from doxa.core.errors import DoxaError
 from doxa.core.text import hash_of
 from doxa.models.model import Kind, Model, Traits
 from doxa.models.onnx_model import OnnxModel
@@ -20,6 +21,12 @@ from doxa.store.settings import cache_folder, private_folder, write_private
 _FORMAT = 1
 """Raise it when `conversion.py` comes to make something else."""
 _RECORD = "conversion.json"
+DID_NOT_LOAD = 3
+"""The exit status of a conversion whose model is at fault."""
+
+
+class _NotConverted(ModelError):
+    """For a reason that may pass, such as a lack of memory or of room."""
 
 
 class Conversion(NamedTuple):
@@ -41,16 +48,20 @@ def files_of(folder: Path) -> str:
 
 
 def open_model(kind: Kind, name: str) -> Model:
-    """The first time, this downloads and converts it."""
+    """The first time, this downloads and converts it. If the cache or the conversion fails, torch runs it for now."""
     folder = _folder(kind, name)
-    with FileLock(f"{folder}.lock"):
-        conversion = _current(folder) or _convert(kind, name, folder)
-        if conversion.in_onnx:
-            try:
-                return OnnxModel(folder, kind, conversion.traits)
-            except Exception:
-                shutil.rmtree(folder, ignore_errors=True)  # it is damaged, so the next attempt makes it again
-                raise
+    try:
+        conversion = _current(folder) or _convert_once(kind, name, folder)
+    except (OSError, DoxaError, _NotConverted):
+        if kind is Kind.READER:
+            raise
+        conversion = None
+    if conversion and conversion.in_onnx:
+        try:
+            return OnnxModel(folder, kind, conversion.traits)
+        except Exception:
+            shutil.rmtree(folder, ignore_errors=True)  # it is damaged, so the next attempt makes it again
+            raise
     from doxa.models.torch_model import TorchModel
 
     return TorchModel(kind, name)
@@ -58,7 +69,7 @@ def open_model(kind: Kind, name: str) -> Model:
 
 def _folder(kind: Kind, name: str) -> Path:
     place = str(Path(name).absolute()) if Path(name).exists() else name
-    return private_folder(cache_folder() / "models") / hash_of(_FORMAT, kind, place)[:16]
+    return cache_folder() / "models" / hash_of(_FORMAT, kind, place)[:16]
 
 
 def _read(folder: Path) -> Conversion:
@@ -73,6 +84,13 @@ def _current(folder: Path) -> Conversion | None:
     return None
 
 
+def _convert_once(kind: Kind, name: str, folder: Path) -> Conversion:
+    """Another process may be at it already."""
+    private_folder(folder.parent)
+    with FileLock(f"{folder}.lock"):
+        return _current(folder) or _convert(kind, name, folder)
+
+
 def _convert(kind: Kind, name: str, folder: Path) -> Conversion:
     from doxa.models.downloads import source_folder  # slow to import, and not needed once a model is converted
 
@@ -83,7 +101,8 @@ def _convert(kind: Kind, name: str, folder: Path) -> Conversion:
         watchdog.watched(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as process:
         said = process.stdout.readlines() if process.stdout else []
-        if process.wait():
+        if status := process.wait():
             shutil.rmtree(folder, ignore_errors=True)
-            raise ModelError(said[-1].strip() if said else "the process that converts it has ended")
+            error = ModelError if status == DID_NOT_LOAD else _NotConverted
+            raise error(said[-1].strip() if said else "the process that converts it has ended")
     return _read(folder)

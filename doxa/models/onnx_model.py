@@ -17,12 +17,18 @@ _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_i
 _READ_TOKENS, _ANSWER_TOKENS = 256, 20
 
 
+def _threads() -> int:
+    """As many as torch would take. With 0, ONNX Runtime takes one for each core."""
+    given = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return int(given) if given.isdecimal() else 0
+
+
 def _session(network: Path, kind: Kind) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # for the builds that report through Windows
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4  # failures are raised, and their messages might quote a text
     options.enable_cpu_mem_arena = False  # it would keep all that the largest batch has needed
-    options.intra_op_num_threads = 1 if kind is Kind.JUDGE else int(os.environ.get("OMP_NUM_THREADS", 0))
+    options.intra_op_num_threads = 1 if kind is Kind.JUDGE else _threads()
     # Threads that spin while they wait slow it several times over when Neo4j wants the same cores.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])

@@ -140,6 +140,10 @@ class Embedder:
         return bool(self._name)
 
     @property
+    def is_loading(self) -> bool:
+        return self._thread.is_alive() and not self._load_attempted.is_set()
+
+    @property
     def has_recent_request(self) -> bool:
         """Whether a request has just been answered."""
         return time.monotonic() < self._last_request + _QUIET_SECONDS

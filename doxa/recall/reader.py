@@ -15,13 +15,18 @@ class Reader:
         self._runner, self.model = runner, model
         self.trouble = _LOADING
         """Why it cannot read. Empty when it can."""
-        self._attempted = threading.Event()
+        self._is_started, self._attempted = False, threading.Event()
         self._loop = BackgroundLoop("doxa-reader", self.load, _POLL_SECONDS, "The reader's model could not be loaded.")
 
     def start(self) -> None:
         """A second call does nothing."""
         if self.model:
+            self._is_started = True
             self._loop.start()
+
+    @property
+    def is_loading(self) -> bool:
+        return self._is_started and not self._attempted.is_set()
 
     def stop(self) -> None:
         self._loop.stop()

@@ -43,6 +43,7 @@ _log = logging.getLogger(__name__)
 _MANAGED_NEO4J_WAIT_SECONDS = 300
 _COMMAND_MODEL_WAIT_SECONDS, _AGENT_MODEL_WAIT_SECONDS = 45, 10
 """A server that was started on demand loads the embedding model only for a recall, which then waits this long."""
+_LOADING_SECONDS = 900
 _GRACE_SECONDS = 20
 _SWITCH_SECONDS = 0.0005
 """A small request lets go of the interpreter at each call to Neo4j, and waits this long for each busy thread to get it
@@ -96,7 +97,7 @@ def serve(options: Options) -> None:
                 _log.info("Doxa is ready. The console is at %s/ and GraphQL at %s/graphql", owner.url, owner.url)
                 settle_in = partial(_settle_in, service, neo4j, consolidating, on_demand=options.on_demand)
                 if options.on_demand:
-                    _wait_while_wanted(ownership, owner, endpoint, settle_in)
+                    _wait_while_wanted(ownership, owner, endpoint, service, settle_in)
                 else:
                     settle_in()
                     _wait_until_stopped(ownership, owner, owning)
@@ -238,8 +239,13 @@ def _wait_until_stopped(ownership: Ownership, owner: Owner, owning: bool) -> Non
         time.sleep(3600)
 
 
-def _wait_while_wanted(ownership: Ownership, owner: Owner, endpoint: Endpoint, settle_in: Callable[[], None]) -> None:
-    """For a server that was started on demand. It does background work only once an agent has asked it to stay."""
+def _wait_while_wanted(
+    ownership: Ownership, owner: Owner, endpoint: Endpoint, service: Service, settle_in: Callable[[], None]
+) -> None:
+    """For a server that was started on demand. It does background work only once an agent has asked it to stay.
+
+    It lets a model finish loading, since the next command would else have to begin its conversion again.
+    """
     last_lease, has_settled = time.monotonic(), False
     while True:
         stays = bool(ownership.idle_timeout())
@@ -248,9 +254,10 @@ def _wait_while_wanted(ownership: Ownership, owner: Owner, endpoint: Endpoint, s
             settle_in()
         time.sleep(0.5 if stays else 0.1)
         idle = min(time.monotonic() - last_lease, endpoint.idle_seconds())
+        is_loading = (service.embedder.is_loading or service.reader.is_loading) and idle < _LOADING_SECONDS
         if ownership.leased():
             last_lease = time.monotonic()
-        elif ownership.handover_requested() or idle >= ownership.idle_timeout():
+        elif ownership.handover_requested() or (idle >= ownership.idle_timeout() and not is_loading):
             # A command takes its lease and then reads the notice; so take the notice away and then look again.
             ownership.withdraw_notice()
             if not ownership.leased():

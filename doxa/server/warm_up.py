@@ -1,4 +1,4 @@
-"""Does beforehand what would make the first call of each everyday kind slow. It stores nothing.
+"""Does beforehand what would make the first call of each everyday kind slow. It makes no commit.
 
 Most of that is Neo4j's planning, which takes a second or two for a large statement while its Java is cold.
 """

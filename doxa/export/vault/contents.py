@@ -82,7 +82,7 @@ class Snapshot(NamedTuple):
     named: bool
     """The caller chose the time or the revision, so the notes may state them and still be the same on every run."""
     hash: str | None = None
-    """Of that revision's commit."""
+    """Of the space's last commit. None if the caller chose the revision, which a later erasure can still change."""
 
 
 class Contents(NamedTuple):

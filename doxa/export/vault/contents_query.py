@@ -46,7 +46,8 @@ def pin(
     # A clock behind the server's would put the undated claims of the last commits in the future.
     own = committed[0] if revision is not None and committed else max([datetime.now(UTC), *committed])
     named = any(each is not None for each in (at, revision, known_at))
-    hash = next((each["hash"] for each in start["commits"]), None)
+    is_latest = revision is None and known_at is None
+    hash = next((each["hash"] for each in start["commits"] if is_latest), None)
     return Snapshot(start["name"], start["revision"], valid or known or own, named, hash)
 
 

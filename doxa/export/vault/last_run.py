@@ -42,7 +42,7 @@ def counts_if_up_to_date(root: Path, snapshot: Snapshot, found: Survey) -> Count
     with suppress(OSError, ValueError):
         state, since, until, counts = json.loads(_file(root).read_text(encoding="utf-8"))
         is_steady = datetime.fromisoformat(since) <= snapshot.at < datetime.fromisoformat(until)
-        if is_steady and state == _state(snapshot, found):
+        if snapshot.hash and is_steady and state == _state(snapshot, found):
             return Counts(*counts)
     return None
 

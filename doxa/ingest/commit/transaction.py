@@ -78,8 +78,9 @@ def _attempt(request: Request, job: Job, input_hash: str | None) -> Receipt:
         request.connection.database.require_room()
         write.delta.finish()
         _note_space_was_read(write)
-        for journal in request.connection.database.journals.of(write.space):
-            journal.commits.add(commit.hash)
+        if plan:  # otherwise `commit` is an earlier one, which another process may have made
+            for journal in request.connection.database.journals.of(write.space):
+                journal.commits.add(commit.hash)
         transaction.commit()
     _announce(write, commit)
     return receipt

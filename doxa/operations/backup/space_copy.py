@@ -9,6 +9,7 @@ import pickle
 import re
 import struct
 import tempfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import IO, NamedTuple
@@ -30,7 +31,7 @@ _LATE = [part for part in PARTS if part.label in ("Run", "Due", "Import")]
 """These change outside of commits, so they are always read under the lock."""
 _EARLY = [part for part in PARTS if part not in _LATE]
 _REWRITING = {each.value for each in (Operation.ERASE, Operation.RESCREEN, Operation.UPGRADE)}
-_STEADY = ("incarnation", "hidden", "termsVersion", "valuesVersion", "expiredAt")
+_STEADY = ("incarnation", "hidden", "termsVersion", "valuesVersion", "expiries")
 """The properties of a space that show a drop, an upgrade or an expiry."""
 
 
@@ -40,13 +41,13 @@ class _Spool:
     def __init__(self, file: IO[bytes], records: Iterable[Record]) -> None:
         self._file, self._count = file, 0
         for batch in batches(records, _AT_ONCE):
-            pickle.dump(batch, file)
+            pickle.dump(zlib.compress(pickle.dumps(batch), level=1), file)
             self._count += 1
 
     def __iter__(self) -> Iterator[Record]:
         self._file.seek(0)
         for _ in range(self._count):
-            yield from pickle.load(self._file)
+            yield from pickle.loads(zlib.decompress(pickle.load(self._file)))
 
 
 class _Copy(NamedTuple):

@@ -109,9 +109,14 @@ def test_writes_of_every_kind_go_on_during_a_backup_and_it_catches_up(memory, mo
 def test_a_change_that_no_journal_tells_of_makes_a_backup_read_all_again(memory, monkeypatch, database, change):
     memory.record(said("Ada", "likes", "zqxfigs"), said("Ada", "livesIn", "Oslo", 2020), idempotencyKey="kept")
     with Database(database.address) as other:
+
+        def through_another_server():
+            Memory(other, memory.space).add("Ada", "livesIn", "Rome", 2023)
+            memory.record(said("Ada", "livesIn", "Rome", 2023), idempotencyKey="it changes nothing")
+
         meanwhile = {
             "erasure": lambda: memory.mutate("erase", target={"entity": "zqxfigs"}),
-            "another server": lambda: Memory(other, memory.space).add("Ada", "livesIn", "Rome", 2023),
+            "another server": through_another_server,
             "expiry": lambda: expire(other, Retention(0, 0), clock(), memory.space),
         }
         data, read_again = saved_around(memory, monkeypatch, meanwhile[change])

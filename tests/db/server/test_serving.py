@@ -69,7 +69,7 @@ def test_threads_that_outlive_a_stop_get_unavailable(database):
     warm_up.WarmUp(service).finish()
 
 
-def test_warming_up_stores_nothing_and_has_planned_the_everyday_calls(memory, statements, monkeypatch):
+def test_warming_up_changes_nothing_and_has_planned_the_everyday_calls(memory, statements, monkeypatch):
     memory.add("Ada", "livesIn", "Oslo", 2020)
     before, spaces = memory.stored(), "MATCH (s:Space) WHERE s.name STARTS WITH 'warm-up' RETURN s"
     monkeypatch.setattr(warm_up, "_first_space", lambda _: memory.space)

@@ -141,6 +141,13 @@ def test_the_space_is_read_again_only_if_it_or_the_folder_has_changed_or_a_claim
     assert not re.search(f"Ada|Rome|{memory.space}", remembered.read_text())
 
 
+def test_an_erasure_reaches_the_notes_of_an_earlier_revision(vault, memory):
+    vault.run("--revision", "1")
+    memory.mutate("erase", target={"entity": "Oslo"})
+    vault.run("--revision", "1")
+    assert "Oslo" not in str(vault.files())
+
+
 def test_denials_plans_and_corrections_are_told_apart(vault, memory):
     memory.record(said("Bo", "likes", "Tea", 2020, negated=True), said("Bo", "worksAt", "Acme", 2999))
     memory.mutate(

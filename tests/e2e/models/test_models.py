@@ -95,6 +95,13 @@ def test_a_model_is_converted_once_and_again_when_its_files_change(tmp_path, mon
     assert count_after_use() == 3
 
 
+def test_with_a_cache_that_cannot_be_written_torch_runs_the_model(runner, fetching, tmp_path):
+    expected = pytest.approx(runner.embed(DEFAULT_EMBEDDING_MODEL, ["A dog"])[0], abs=1e-4)
+    (blocked := tmp_path / "a file").touch()
+    _, _, with_torch = fetching
+    assert with_torch._ask("with_cache", str(blocked), str(cached(DEFAULT_EMBEDDING_MODEL)), "A dog") == expected
+
+
 def test_the_default_model_runs_without_torch_and_reports_to_nobody(runner, tmp_path):
     """ONNX Runtime's telemetry, if it were on, would begin by storing an id in the home."""
     runner.embed(DEFAULT_EMBEDDING_MODEL, ["It is converted."])
@@ -151,7 +158,8 @@ class HubRequest(BaseHTTPRequestHandler):
 
 
 FORGETFUL_WORKER = """
-from doxa.models import worker
+import os
+from doxa.models import converted, worker
 from doxa.models.torch_model import TorchModel
 
 worker.open_model = TorchModel
@@ -159,6 +167,10 @@ worker.open_model = TorchModel
 class Forgetful:
     def __getattr__(self, method):
         return getattr(worker.Models(), method)
+
+    def with_cache(self, folder, name, text):
+        os.environ["DOXA_CACHE"] = folder
+        return converted.open_model(worker.Kind.EMBEDDER, name).vectors([text], "", False)[0].tolist()
 
 worker.main(Forgetful())
 """
