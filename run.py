@@ -3,7 +3,7 @@
 
 python3 run.py serve --demo    any doxa command
 python3 run.py test            the tests; further arguments go to pytest
-python3 run.py test --fast     only tests/unit, which needs no Neo4j, browser or torch
+python3 run.py test --fast     only tests/unit, which needs no Neo4j, browser or model
 python3 run.py check           ruff, mypy and import-linter
 """
 
