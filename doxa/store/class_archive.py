@@ -44,9 +44,8 @@ class ClassArchive:
                 outdated.unlink()
             listed, draft = self.path.with_suffix(".txt"), self.path.with_suffix(".part")
             listed.write_bytes(self._list.read_bytes().rpartition(b"\n")[0])  # Neo4j may be writing the last line
-            if _run_idly(
-                [*java, "-Xshare:dump", f"-XX:SharedClassListFile={listed}", f"-XX:SharedArchiveFile={draft}"]
-            ):
+            dump = ["-Xshare:dump", f"-XX:SharedClassListFile={listed}", f"-XX:SharedArchiveFile={draft}"]
+            if _run_idly([*java, "-Xrs", *dump]):  # without -Xrs, it would not stop when Doxa does
                 draft.replace(self.path)
             listed.unlink()
 
