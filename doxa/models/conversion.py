@@ -39,7 +39,7 @@ class _Network(torch.nn.Module):  # type: ignore[misc]  # mypy does not read tor
         self.module, self._kind = model.module, model.kind
 
     def forward(self, **tokens: Any) -> Any:
-        return self.module(tokens)[{Kind.EMBEDDER: "sentence_embedding"}.get(self._kind, "scores")]
+        return self.module(tokens)["sentence_embedding" if self._kind is Kind.EMBEDDER else "scores"]
 
 
 def convert(model: TorchModel, folder: Path) -> None:

@@ -18,7 +18,7 @@ _READ_TOKENS, _ANSWER_TOKENS = 256, 20
 
 
 def _threads() -> int:
-    """As many as torch would take. With 0, ONNX Runtime takes one for each core."""
+    """The number in OMP_NUM_THREADS. Without one it is 0, for which ONNX Runtime takes a thread for each core."""
     given = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     return int(given) if given.isdecimal() else 0
 

@@ -184,8 +184,9 @@ class Connection:
         given = {"p": _Unprinted(parameters)}
         if self._transaction:
             with translated_errors(self.database):
-                # A transaction begins with a lock, which is a change.
-                worded, self._has_run = self.database.plans.wording(statement, after_changes=self._has_run), True
+                # A transaction's first statement takes a lock, which counts as a change for all that follow.
+                worded = self.database.plans.wording(statement, after_changes=self._has_run)
+                self._has_run = True
                 return list(self._transaction.run(worded, given))
         query = self._standalone_query(statement)
         # A pooled connection may have died with an earlier Neo4j.

@@ -32,7 +32,7 @@ def export(connection: ServerConnection, snapshot: Snapshot, root: Path, dry_run
             if counts := last_run.counts_if_up_to_date(root, snapshot, found):
                 return _report(counts, nothing_to_do(found), busy=set())
             report = write(contents := read(connection, snapshot), root, dry_run)
-            if not dry_run:
+            if snapshot.hash and not dry_run:
                 _remember(contents, root, report)
             return report
     except OSError as error:

@@ -29,7 +29,11 @@ _ANSWERING = 0.62
 DOUBTING = 0.5
 """A finding must be this likely to throw doubt on a claim."""
 _PER_LOGIT, _PER_RELEVANCE, _BASE_ODDS = 0.124, 2.35, -1.05
-"""The log odds that a span answers the question, by logistic regression on the turns of `benchmarks.still_true`."""
+"""The log odds that a span answers the question, by logistic regression on the turns of `benchmarks.still_true`.
+
+That used torch's eight-bit reader. These and the least margins are mapped to ONNX's by a line that was fitted on
+LoCoMo's turns: torch's margin is 0.886 times ONNX's, less 1.42.
+"""
 _LEAST_MARGIN = -4
 """A span is dropped if the model prefers to give no answer by more than this many logits."""
 _RIVAL_RELEVANCE = 0.4
