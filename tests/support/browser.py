@@ -9,13 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 """The shell comes first. The whole browser builds a window for each test, which costs as much as the page in it."""
 NO_CALLS_HOME = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
-FEWER_PROCESSES = ["--disable-gpu", "--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
-FLAGS = [*NO_CALLS_HOME, *FEWER_PROCESSES]
+FLAGS = [*NO_CALLS_HOME, "--disable-gpu"]
 PATIENCE_MS = 60_000
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -37,13 +36,19 @@ def executable():
     return on_path()
 
 
+def launch(playwright):
+    """Chromium can crash as it starts, before it has seen a page. That says nothing of Doxa, so it gets a second try."""
+    options = {"executable_path": executable(), "args": FLAGS}
+    try:
+        return playwright.chromium.launch(**options)
+    except Error:
+        return playwright.chromium.launch(**options)
+
+
 @contextmanager
 def chromium():
     """While it is open, this thread has a running event loop."""
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=executable(), args=FLAGS) as browser,
-    ):
+    with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
 
 
