@@ -1,4 +1,4 @@
-"""Answers from text alone: LongMemEval's updates, additions and single facts, and four fictional years of chat."""
+"""Answers from text alone: three sets of LongMemEval, fictional sequels to its sessions, and fictional chats."""
 
 import argparse
 import json
@@ -11,17 +11,19 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from benchmarks.harness import Doxa, Results, running_doxa
+from benchmarks.harness import Doxa, Results, read_json_lines, running_doxa
 from benchmarks.recall import parsed
 from doxa.language.answers.values import numbers_in
 from doxa.language.words import terms
 
 RECALL = """query($s: String!, $q: String!, $at: Time, $read: Boolean!) { space(name: $s) {
   recall(query: $q, askedAt: $at, read: $read, trace: false) {
-    degradedReason answer { verdict text confidence } hits { stale observation { key } } } } }"""
+    degradedReason answer { verdict text confidence quotation { text } } hits { stale observation { key } } } } }"""
 RECORD = """mutation($s: String!, $o: [ObservationInput!], $extract: Boolean!) {
   record(space: $s, observations: $o, extract: $extract) { revision } }"""
 SETS = ("updates", "additions", "single-facts")
+_LABELS = Path(__file__).parent / "labels"
+_SESSIONS_IN_A_SPACE = 7
 _DATE = "%Y/%m/%d (%a) %H:%M"
 _FIRST_SENTENCE = re.compile(r"(.*?)(?<!\bDr)(?<!\bSt)\.(?: |$)")
 
@@ -106,13 +108,44 @@ def load_chat(doxa: Doxa, path: Path) -> Iterator[Case]:
         yield Case(kind, path.stem, each["question"], chat["asked"], each["answers"], current, outdated)
 
 
+def load_sequels(doxa: Doxa, path: Path, folder: Path) -> Iterator[Case]:
+    """Each label asks about a turn of a LongMemEval session, and may add a later session. Several share a space."""
+    labels = read_json_lines(path)
+    sessions = sorted({(each["file"], each["session"]) for each in labels})
+    spaces = len(sessions) // _SESSIONS_IN_A_SPACE
+    for number in range(spaces):
+        space, turns, cases = f"{path.stem} {number}", list[dict[str, str]](), list[Case]()
+        for n, (file, session) in enumerate(sessions[number::spaces]):
+            said = json.loads((folder / f"{file}.json").read_text(encoding="utf-8"))["haystack_sessions"][session]
+            turns += session_turns(str(n), f"2023-05-{n + 1:02}", [(each["role"], each["content"]) for each in said])
+            for each in (each for each in labels if (each["file"], each["session"]) == (file, session)):
+                turns += session_turns(f"{n}+", f"2023-09-{n + 1:02}", [("user", text) for text in each["later"]])
+                first, later = {f"{n}.{each['turn']}"}, {f"{n}+.0"}
+                current = {"single": first, "adds": first | later, "unanswered": set()}.get(each["kind"], later)
+                outdated = first if each["kind"] == "changed" else set()
+                kind = f"sequels, {each['kind']}"
+                cases.append(Case(kind, space, each["question"], "2023-10-01", each["answers"], current, outdated))
+        doxa.ask(RECORD, s=space, o=turns, extract=True)
+        yield from cases
+
+
+def session_turns(session: str, day: str, said: Sequence[tuple[str, str]]) -> list[dict[str, str]]:
+    return [
+        {"text": text, "speaker": speaker, "observedAt": day, "session": session, "key": f"{session}.{m}"}
+        for m, (speaker, text) in enumerate(said)
+        if text.strip()
+    ]
+
+
 def recall(doxa: Doxa, case: Case, read: bool = True) -> Any:
     return doxa.ask(RECALL, s=case.space, q=case.question, at=case.asked_at, read=read)["recall"]
 
 
 def answer_alone(answer: dict[str, Any]) -> str | None:
-    first = _FIRST_SENTENCE.match(answer["text"]) if answer["verdict"] and answer["confidence"] else None
-    return first and first[1]
+    if not (answer["verdict"] and answer["confidence"]):
+        return None
+    first = _FIRST_SENTENCE.match(answer["text"])
+    return answer["quotation"]["text"] if answer["quotation"] else first and first[1]
 
 
 def outcome_of(doxa: Doxa, case: Case) -> Outcome:
@@ -176,13 +209,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder with the data sets")
     parser.add_argument("--home", type=Path, help="keep the store here, so that a second run embeds nothing")
-    parser.add_argument("--half", type=int, choices=(1, 2), help="every other question, and every other chat")
+    parser.add_argument("--half", type=int, choices=(1, 2), help="every other question, chat and file of sequels")
     arguments, results = parser.parse_args(), Results()
     half = slice(arguments.half - 1, None, 2) if arguments.half else slice(None)
     with running_doxa(arguments.home) as doxa:
         cases = [case for name in SETS for case in load_longmemeval(doxa, arguments.data / name, half)]
-        for path in sorted((Path(__file__).parent / "labels").glob("chat-*.json"))[half]:
+        for path in sorted(_LABELS.glob("chat-*.json"))[half]:
             cases += load_chat(doxa, path)
+        for path in sorted(_LABELS.glob("sequels-*.jsonl"))[half]:
+            cases += load_sequels(doxa, path, arguments.data / "longmemeval")
         doxa.wait_until_embedded()
         while "loading" in (recall(doxa, cases[0])["degradedReason"] or ""):
             time.sleep(1)

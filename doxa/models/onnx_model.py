@@ -52,21 +52,30 @@ class OnnxModel:
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return self._in_batches(pairs)
 
-    def best_span(self, question: str, text: str) -> tuple[int, int, float] | None:
-        """A reader's answer: its start and end, and by how much its logit exceeds that of no answer.
+    def best_spans(
+        self, question: str, text: str, parts: Sequence[Sequence[int]]
+    ) -> list[tuple[int, int, float] | None]:
+        """A reader's answer within each part: its start and end, and by how much its logit exceeds that of no answer.
 
         A pair that is too long gives None, since what is cut off might take back what the rest says. Texts are read
         one at a time, because in eight bits a result would depend on the others in its batch.
         """
         encoding = self._tokenizer.encode(question, text)
-        in_text = numpy.array([part == 1 for part in encoding.sequence_ids])
-        if encoding.overflowing or len(encoding) > _READ_TOKENS or not in_text.any():
-            return None
+        if encoding.overflowing or len(encoding) > _READ_TOKENS:
+            return [None] * len(parts)
         starts, ends = self._run([encoding])[0]
-        allowed = numpy.tril(numpy.triu(in_text[:, None] & in_text[None, :]), _ANSWER_TOKENS)
-        scores = numpy.where(allowed, starts[:, None] + ends[None, :], -numpy.inf)
-        first, last = divmod(int(scores.argmax()), len(encoding))
-        return encoding.offsets[first][0], encoding.offsets[last][1], float(scores.max() - starts[0] - ends[0])
+        margins = starts[:, None] + ends[None, :] - starts[0] - ends[0]
+        offsets, in_text = numpy.array(encoding.offsets), numpy.array([each == 1 for each in encoding.sequence_ids])
+
+        def best_in(start: int, end: int) -> tuple[int, int, float] | None:
+            inside = in_text & (start <= offsets[:, 0]) & (offsets[:, 1] <= end)
+            allowed = numpy.tril(numpy.triu(inside[:, None] & inside[None, :]), _ANSWER_TOKENS)
+            first, last = divmod(int(numpy.where(allowed, margins, -numpy.inf).argmax()), len(encoding))
+            return (
+                (int(offsets[first, 0]), int(offsets[last, 1]), float(margins[first, last])) if inside.any() else None
+            )
+
+        return [best_in(start, end) for start, end in parts]
 
     def _in_batches(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Floats:
         """Inputs of like length go together, since each is padded to the longest of its batch."""

@@ -27,6 +27,8 @@ _QUIET = {
 }
 
 Vector = list[float]
+Parted = tuple[str, list[tuple[int, int]]]
+"""A text, and the starts and ends of parts of it."""
 
 
 class ModelError(Exception):
@@ -100,9 +102,9 @@ class Runner:
         """Whether it is ready. If not, it has begun to load."""
         return bool(self._ask("load_reader", model))
 
-    def read(self, model: str, question: str, texts: list[str]) -> list[ReadSpan | None]:
-        """The span of each text that best answers the question."""
-        return [each and ReadSpan(*each) for each in self._ask("read", model, question, texts)]
+    def read(self, model: str, question: str, texts: list[Parted]) -> list[list[ReadSpan | None]]:
+        """For each part of each text, the span in it that best answers the question."""
+        return [[each and ReadSpan(*each) for each in own] for own in self._ask("read", model, question, texts)]
 
     def close(self) -> None:
         self._closed = True

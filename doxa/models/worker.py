@@ -96,12 +96,14 @@ class Models:
             self._readers.pop(name).result()  # raises, and the next call tries again
         return True
 
-    def read(self, name: str, question: str, texts: list[str]) -> list[tuple[int, int, float] | None]:
+    def read(
+        self, name: str, question: str, texts: list[tuple[str, list[list[int]]]]
+    ) -> list[list[tuple[int, int, float] | None]]:
         if name not in self._readers or not self._readers[name].done():
             raise LookupError("it is not loaded")  # as after this process has been started again
         reader = self._readers[name].result()
         assert isinstance(reader, OnnxModel)  # a reader is never left to torch
-        return [reader.best_span(question, text) for text in texts]
+        return [reader.best_spans(question, text, parts) for text, parts in texts]
 
 
 def _end_with(server: int) -> None:

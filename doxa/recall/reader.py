@@ -2,7 +2,7 @@
 
 import threading
 
-from doxa.models.runner import ModelError, ReadSpan, Runner
+from doxa.models.runner import ModelError, Parted, ReadSpan, Runner
 from doxa.recall.embedding import RETRY_SECONDS
 from doxa.store.background import BackgroundLoop
 
@@ -49,7 +49,7 @@ class Reader:
             self._attempted.set()
             self._loop.stopping.wait(RETRY_SECONDS)
 
-    def read(self, question: str, texts: list[str]) -> list[ReadSpan | None] | None:
+    def read(self, question: str, texts: list[Parted]) -> list[list[ReadSpan | None]] | None:
         """None if it cannot, and `trouble` then says why."""
         if not self.model or self.trouble:
             return None

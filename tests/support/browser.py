@@ -37,7 +37,7 @@ def executable():
 
 
 def launch(playwright):
-    """Chromium can crash as it starts, before it has seen a page. That says nothing of Doxa, so it gets a second try."""
+    """Chromium can crash as it starts, before it has seen a page. That is not Doxa's fault, so it gets another try."""
     options = {"executable_path": executable(), "args": FLAGS}
     try:
         return playwright.chromium.launch(**options)

@@ -10,7 +10,7 @@ from doxa.language.extraction.dates import Timing, When, read_time
 from doxa.language.extraction.tokens import words_in
 from doxa.language.sentences import Span
 
-_ABOUT_NOW = form_of("What is the news?")
+_ABOUT_NOW = form_of("What about it?")
 
 Ends = tuple[Instant | None, Instant | None]
 
@@ -26,7 +26,7 @@ def period_by_rules(claim: ClaimInput, sentence: str, target: Span, piece: Piece
     """
     now, offset = piece.observation.observed_at, piece.utc_offset
     timing, ended = _timing(sentence, None if piece.observation.undated else now + offset), has_ended(claim, now)
-    standing = _ABOUT_NOW and standing_of(sentence, target, now, _ABOUT_NOW._replace(about_speaker=False), frozenset())
+    standing = _ABOUT_NOW and standing_of(sentence, target, now, _ABOUT_NOW._replace(about_speaker=False))
     if ended and not (timing.until or standing is Standing.FORMER or tells_of_change(sentence, True)):
         return None
     if has_rivals and not ended and standing is not Standing.FACT:

@@ -5,8 +5,8 @@ from itertools import dropwhile, takewhile
 
 from doxa.core.time import DAY, Instant
 from doxa.language.answers.clauses import ENDS, Standing, standing_of
+from doxa.language.answers.findings import DOUBTING, Finding
 from doxa.language.answers.questions import AnswerForm
-from doxa.language.answers.resolution import DOUBTING, Finding
 from doxa.language.answers.windows import Window
 from doxa.language.extraction.tokens import Phrases, Token, tokens_in, words_in
 from doxa.language.sentences import Span
@@ -44,6 +44,7 @@ def announcements(
     def fits(name: str) -> bool:
         return not is_place(value) or is_place(name)
 
+    about_it = form._replace(terms=frozenset(terms(value)))  # so that "Odalys left" is not news of someone else
     for window in windows:
         text, said_at = window.source.text, window.source.observed_at
         for start, end in window.sentences:
@@ -53,8 +54,7 @@ def announcements(
             span = _ending(tokens, value) if named_endings else None
             span = span or (None if names_it else _successor(tokens, cues, is_old, fits))
             span = span or _unnamed_ending(tokens, ends)
-            asked = frozenset(terms(value))  # so that "Odalys left" is not taken for news of someone else
-            if span and standing_of(sentence, span, said_at, form, asked) is Standing.FACT:
+            if span and standing_of(sentence, span, said_at, about_it) is Standing.FACT:
                 yield Finding(window, (start, end), (start + span[0], start + span[1]), Standing.FACT, DOUBTING)
 
 

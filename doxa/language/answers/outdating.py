@@ -56,8 +56,8 @@ def suspicions(
             yield Suspicion(each.sentence_span, tuple(filled(own, each.text) for own in claim.wordings), REFUTED)
     ended = tuple(filled(no_longer(each), value) for each in claim.wordings)
     for window in windows:
-        if mentions(window.own_text, value) and may_end_something(window.own_text):
-            yield Suspicion((window.sentences[0][0], window.sentences[-1][1]), ended, SURE, needs_model=True)
+        if mentions(window.text, value) and may_end_something(window.text):
+            yield Suspicion(window.span, ended, SURE, needs_model=True)
 
 
 def no_longer(wording: str) -> str:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection
 from enum import Enum, auto
+from itertools import takewhile
 from typing import NamedTuple
 
 from doxa.language.extraction.tokens import Phrases, words_in
-from doxa.language.words import STOP_WORDS, stem, words
+from doxa.language.time_mentions import without_times
+from doxa.language.words import STOP_WORDS, stem, terms, words
 
 
 class AnswerType(Enum):
@@ -44,7 +46,13 @@ class AnswerForm(NamedTuple):
     answer_type: AnswerType
     aspect: Aspect
     which: Which
-    names: frozenset[str]
+    terms: frozenset[str]
+    later_names: frozenset[str]
+    """The terms of the names that follow "before". The text that is wanted is older than what they stand for."""
+    owned: frozenset[str]
+    """The terms of what it calls "my" or "our"."""
+    described: frozenset[str]
+    """The terms of its names, and of the words that narrow a thing down, as "pottery" does in "the pottery class"."""
     about_speaker: bool
     about_plans: bool
     lasts: bool
@@ -74,13 +82,16 @@ _FOR_ADVICE = re.compile(
     r"\b(should|could|would) (i|we)\b|^(?!how many).*\bcan (i|we)\b|"
     r"\b(you|your)\b.*\b(recommend|suggest|think|advi[cs]e)"
 )
-_ONE_OCCASION = re.compile(r"\b(for|on|at|during) (my|our|the|that) (?!(last|past|first)\b)(?!.*\w\w[^s\W]s\b)")
-"""As in "for my trip to Peru", with no plural after it."""
+_ONE_OCCASION = re.compile(
+    r"\b(for|on|at|during|about|from) (my|our|the|that) (?!(last|past|first)\b)(?!.*\w\w[^s\W]s\W*$)"
+)
+"""As in "for my trip to Peru", unless it ends in a plural."""
 _MEASURES = Phrases(
     "port|score|record|pay|amount|number|cost|price|total|percentage|count|size|speed|weight|salary|budget|rent|balance|age"
 )
 _ARITHMETIC = re.compile(
-    r"\b(total|altogether|in all|combined|sum|average|mean|percent(age)?|difference|compared|each|per person|across|"
+    r"\b(total|altogether|in all|combined|sum|average|mean|percent(age)?|difference|compared|"
+    r"each(?! (day|morning|evening|night|week|month|year))|per person|across|"
     r"left|remaining|save|saved|increase|decrease|different|more|less|fewer|\w+er than|how \w+ \w+er (am|is|was|did))\b"
 )
 """In a question for a number, these ask for one that is worked out from several."""
@@ -92,6 +103,7 @@ _CHANGES = Phrases("move|moved|switch|switched|change|changed|relocate|relocated
 _PREVIOUS = re.compile(
     r"\b(previous(ly)?|former(ly)?|before|earlier|prior|(?<!how )old|(?<!is )(?<!are )used to|did\b.*\buse to)\b"
 )
+_BEFORE_SOMETHING = re.compile(r" (before|prior to) .*")
 _FIRST = re.compile(
     r"\b(at first|initial(ly)?|original(ly)?|to begin with|at the start|in the first|when i (first|just))\b"
 )
@@ -99,8 +111,17 @@ _MANY_AT_ONCE = Phrases(
     "like|love|enjoy|hate|dislike|know|own|have|play|speak|collect|eat|do|need|want|allergic|interested|good at|"
     "else|other|some|kinds|types|sorts|things|are"
 )
+_DEFINITE = frozenset(("the", "my", "our", "that"))
+_SAYS_NO_KIND = frozenset(
+    "new old current previous former first last latest next recent favorite preferred usual main daily weekly".split()
+)
+_OF_THE_ANSWER = frozenset(terms("day week brand kind type sort name called current currently usually recent recently"))
+_KINDS = Phrases("else|other|equipment|gear|furniture|food|stuff|experience|people|children")
 _ONE_AT_ONCE = Phrases("favorite|main|most|best|current|currently|now|for a living|for work")
-_PLANS = Phrases("plan|plans|planning|going to|will|want|hope|goal|aim|intend|thinking|considering|next|upcoming")
+_PLANS = Phrases(
+    "plan|plans|planning|going to|will|want|hope|goal|aim|intend|thinking|considering|next|upcoming|"
+    + "|".join(f"{who} {verb}" for who in ("am i", "are we") for verb in "moving arriving flying leaving".split())
+)
 _STATES = Phrases("live|living|work|working|have|own|drive|weigh|use|using|study|studying|was my|was our|were my|pay")
 _TO_THE_VERB = 5
 """The main verb is among this many words from the auxiliary on. Further off, "work" is more likely a noun."""
@@ -119,24 +140,32 @@ def form_of(question: str) -> AnswerForm | None:
         return None
     answer_type = next(kind for kind, _ in _TYPES if asks[kind.name])
     rest = words_in(text[asks.end() :])
-    if answer_type is AnswerType.THING and _MEASURES.within(rest, 0, 4):
+    names_a_measure = answer_type is AnswerType.THING and _MEASURES.within(rest, 0, 4)
+    if names_a_measure:
         answer_type = AnswerType.QUANTITY
     numeric, counts = answer_type in _NUMERIC, asks[0] == "how many"
     if numeric and _ARITHMETIC.search(text):
         return None
     which = _which(text)
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
+    if names_a_measure and aspect is Aspect.RUNNING_TOTAL:
+        aspect = Aspect.STATE  # a price or a weight can fall
     auxiliary = _auxiliary_in(rest)
     lasts = _STATES.within(rest, auxiliary, auxiliary + _TO_THE_VERB)
     asks_what_was_done = rest[auxiliary : auxiliary + 1] == ("did",) and not lasts
-    may_add_up = "and" in rest or (counts and not _ONE_OCCASION.search(text))
+    of_one_thing = rest[auxiliary + 1 : auxiliary + 2] == ("the",) or _ONE_OCCASION.search(text)
+    may_add_up = "and" in rest or (counts and not of_one_thing)
     if numeric and aspect is Aspect.EVENT and asks_what_was_done and may_add_up:
         return None  # it may be the sum of several events, and one sentence cannot show that it is not
+    timeless = without_times(question)
     return AnswerForm(
         answer_type,
         aspect,
         which,
-        names_in(question),
+        terms=frozenset(terms(timeless)),
+        later_names=_names(timeless) - names_in(timeless),
+        owned=_owned(words_in(timeless)),
+        described=_described(words_in(timeless)) | names_in(timeless),
         about_speaker=is_about_speaker(question),
         about_plans=_PLANS.within(said),
         lasts=lasts,
@@ -154,12 +183,32 @@ def asks_for_the_latest(question: str) -> bool:
     return form.about_speaker and form.which is not Which.FIRST and form.aspect in (Aspect.STATE, Aspect.RUNNING_TOTAL)
 
 
+def topic_of(question: str) -> set[str]:
+    """Its terms, without those that only say what sort of answer it wants. An answer seldom has these."""
+    return set(terms(question)) - _OF_THE_ANSWER
+
+
 def is_about_speaker(question: str) -> bool:
     return _SPEAKER.within(words_in(question))
 
 
 def is_yes_or_no(question: str) -> bool:
     return _YES_OR_NO.match(" ".join(words_in(question))) is not None
+
+
+def _owned(said: tuple[str, ...]) -> frozenset[str]:
+    """There are none in "my sister's car", which she would call "her car"."""
+    after = (said[at + 1 :] for at, word in enumerate(said) if word in ("my", "our") and "'s" not in said[at:])
+    return frozenset(stem(word) for rest in after for word in takewhile(_is_content, rest))
+
+
+def _described(said: tuple[str, ...]) -> frozenset[str]:
+    phrases = (list(takewhile(_is_content, said[at + 1 :])) for at, word in enumerate(said) if word in _DEFINITE)
+    return frozenset(terms(" ".join(word for own in phrases for word in own[:-1] if word not in _SAYS_NO_KIND)))
+
+
+def _is_content(word: str) -> bool:
+    return word not in STOP_WORDS and word[0].isalnum()
 
 
 def _which(text: str) -> Which:
@@ -187,12 +236,19 @@ def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
     if answer_type not in (AnswerType.THING, AnswerType.PERSON) or _ONE_AT_ONCE.within(rest):
         return Aspect.STATE
     is_plural = at > 0 and rest[at - 1].endswith("s") and not rest[at - 1].endswith(("ss", "us"))
-    verbs = rest if rest[at : at + 1] == ("are",) else (*rest[:at], *rest[at + 1 :])
+    if at > 0 and not is_plural and rest[at + 2 : at + 3] in (("have",), ("own",)) and not _KINDS.within(rest, 0, at):
+        return Aspect.STATE  # "Which phone do I have?" takes for granted that there is one
+    verbs = rest if rest[:1] == ("are",) else (*rest[:at], *rest[at + 1 :])
     return Aspect.LIST if is_plural or _MANY_AT_ONCE.within(verbs) else Aspect.STATE
 
 
 def names_in(question: str) -> frozenset[str]:
-    """The terms of its capitalised words, or of the owner's. A text that has none of them is about something else."""
+    """Those up to a "before". A conversation that has none of them is about something else."""
+    return _names(_BEFORE_SOMETHING.sub("", question))
+
+
+def _names(question: str) -> frozenset[str]:
+    """The terms of its capitalised words, or of the owner's."""
     owners = re.findall(r"(?<=[\w,] )[A-Z]\w+(?=['\u2019]s\b)", question)
     names = (word for name in owners or re.findall(r"(?<=[\w,] )[A-Z]\w+", question) for word in words(name))
     return frozenset(stem(word) for word in names if word not in STOP_WORDS)

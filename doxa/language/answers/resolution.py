@@ -1,78 +1,27 @@
 """From the spans that a model has read, which one answers the question and which are outdated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from math import exp
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from math import inf
 
-from doxa.core.time import DAY, Instant, Period
-from doxa.language.answers.clauses import Standing, standing_of, tells_of_change
+from doxa.core.time import DAY, Period
+from doxa.language.answers.clauses import Standing, tells_news
+from doxa.language.answers.findings import CLEAR_LEAD, SURE, Finding, in_context, lead_over
+from doxa.language.answers.later_words import unsettling
 from doxa.language.answers.questions import AnswerForm, Aspect, Which
-from doxa.language.answers.values import (
-    counts_something_else,
-    has_like_number,
-    is_answer,
-    mentions,
-    numbers_in,
-    same_answer,
-)
+from doxa.language.answers.values import numbers_in, same_answer
 from doxa.language.answers.windows import Text, Window
 from doxa.language.phrase_search import PhraseSearch
 from doxa.language.sentences import Span
 from doxa.language.time_mentions import time_in
 from doxa.language.words import terms
 
-SURE = 0.57
-"""A finding that is less likely than this replaces nothing, but can still throw doubt on an earlier one."""
-_ANSWERING = 0.62
+_ANSWERING = 0.6
 """An answer with less confidence than this is not given."""
-DOUBTING = 0.5
-"""A finding must be this likely to throw doubt on a claim."""
-_PER_LOGIT, _PER_RELEVANCE, _BASE_ODDS = 0.124, 2.35, -1.05
-"""The log odds that a span answers the question, by logistic regression on the turns of `benchmarks.still_true`.
-
-That used torch's eight-bit reader. These and the least margins are mapped to ONNX's by a line that was fitted on
-LoCoMo's turns: torch's margin is 0.886 times ONNX's, less 1.42.
-"""
-_LEAST_MARGIN = -4
-"""A span is dropped if the model prefers to give no answer by more than this many logits."""
-_RIVAL_RELEVANCE = 0.4
-"""A sentence that is about less than this share of what the best one is about is taken to be about something else."""
 _REPEAT_RELEVANCE = 0.6
 """An unread sentence repeats an outdated one only if it is at least this share as relevant to the question."""
-_ON_THE_SUBJECT = 0.3
 _TOLD_WITHIN = 7 * DAY
 """An event that is told with no date may have happened up to this long before."""
-
-
-class Finding(NamedTuple):
-    """A span of an observation that answers the question, as of when it was said."""
-
-    window: Window
-    sentence_span: Span
-    span: Span
-    standing: Standing
-    likelihood: float
-
-    @property
-    def id(self) -> str:
-        return self.window.source.id
-
-    @property
-    def text(self) -> str:
-        return self.window.source.text[slice(*self.span)]
-
-    @property
-    def sentence(self) -> str:
-        return self.window.source.text[slice(*self.sentence_span)]
-
-    @property
-    def said_at(self) -> Instant:
-        return self.window.source.observed_at
-
-    @property
-    def order(self) -> tuple[Instant, str]:
-        return self.said_at, self.id
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +32,8 @@ class Resolution:
     outdated: list[Finding] = field(default_factory=list)
     """Those that `current` has replaced, the latest first."""
     confidence: float = 0
+    last_word: Text | None = None
+    """A later turn that may have ended or replaced `current`, so that there is no answer."""
 
     def repeats_in(self, windows: Sequence[Window]) -> dict[str, Span]:
         """By observation, the earlier sentences that give an outdated answer in the same words. No model reads them."""
@@ -98,95 +49,50 @@ class Resolution:
         return found
 
 
-def finding_in(window: Window, span: Span, margin: float, form: AnswerForm, asked: frozenset[str]) -> Finding | None:
-    """`span` is within the window's text. `margin` is by how much, in logits, the model prefers it to no answer."""
-    start, end = window.start + span[0], window.start + span[1]
-    text = window.source.text
-    sentence = next(((first, last) for first, last in window.sentences if first <= start < last), None)
-    if not sentence or margin < _LEAST_MARGIN or not is_answer(form.answer_type, text[start:end], asked):
-        return None
-    if form.which is Which.PREVIOUS and form.names & set(terms(text[start:end])):
-        return None  # "the phone before the Motorola" is no Motorola
-    inside = start - sentence[0], end - sentence[0]
-    if not (standing := standing_of(text[slice(*sentence)], inside, window.source.observed_at, form, asked)):
-        return None
-    odds = _BASE_ODDS + _PER_LOGIT * margin + _PER_RELEVANCE * window.relevance
-    if form.counts and counts_something_else(text[start : sentence[1]], asked):
-        odds = min(odds, _BASE_ODDS)
-    return Finding(window, sentence, (start, end), standing, 1 / (1 + exp(-odds)))
-
-
 def resolve(
     findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm, period: Period | None
 ) -> Resolution:
     """`windows` are all that were found, read or not. `period` is the time that the question names, if any."""
-    found = _resolved(findings, windows, form, period)
-    return found if found.confidence >= _ANSWERING else Resolution(current=found.current, outdated=found.outdated)
-
-
-def latest_on_the_subject(windows: Sequence[Window]) -> list[Text]:
-    """The turns that are most about the question, the latest first. Empty unless they are from several sessions."""
-    best = max((each.relevance for each in windows), default=0)
-    near = {each.source for each in windows if each.relevance >= max(_ON_THE_SUBJECT, _REPEAT_RELEVANCE * best)}
-    ordered = sorted(near, key=lambda each: (each.observed_at, each.id), reverse=True)
-    earlier = [each for each in ordered[1:] if (each.session or each.id) != ordered[0].session]
-    return [ordered[0], *earlier] if earlier else []
+    found = _resolved(in_context(findings, windows, form), windows, form, period)
+    return found if found.confidence >= _ANSWERING else replace(found, answer=None, confidence=0)
 
 
 def _resolved(
     findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm, period: Period | None
 ) -> Resolution:
     sure = [each for each in findings if each.likelihood >= SURE]
-    best = max((each.window.relevance for each in sure), default=0)
-    sure = [each for each in sure if each.window.relevance >= _RIVAL_RELEVANCE * best]
     if period:
         found = _at_that_time(sure, form, period)
         by_then = [each for each in findings if each.said_at < period.end]
-        return Resolution() if found.answer and form.lasts and _is_unsettled(found.answer, by_then, []) else found
-    if form.aspect in (Aspect.EVENT, Aspect.LIST):
+        return Resolution() if found.answer and form.lasts and unsettling(found.answer, by_then, [], form) else found
+    if form.aspect is Aspect.EVENT:
         return _undisputed(sure)
+    if form.aspect is Aspect.LIST:
+        found = _undisputed(sure, lead=inf)
+        return Resolution() if found.answer and unsettling(found.answer, findings, windows, form) else found
     history = _history([each for each in sure if each.standing is not Standing.FORMER])
+    former = [each for each in sure if each.standing is Standing.FORMER]
+    if form.which is Which.PREVIOUS and form.later_names:
+        return _before_it(history, findings, windows, form) or _earlier([], former, form.which)
     if form.which is not Which.LATEST:
-        return _earlier(history, [each for each in sure if each.standing is Standing.FORMER], form.which)
-    if not history or (form.aspect is Aspect.RUNNING_TOTAL and not _is_running_total(history)):
+        return _earlier(history, former, form.which)
+    if not history or _is_one_of_several(history, form):
+        return Resolution()
+    if form.aspect is Aspect.RUNNING_TOTAL and not _is_running_total(history):
         return Resolution()
     resolution = _with_history(history[-1], history)
-    if _is_unsettled(history[-1], findings, windows):
-        return Resolution(current=resolution.current, outdated=resolution.outdated)
+    if later := unsettling(history[-1], findings, windows, form):
+        return replace(resolution, answer=None, confidence=0, last_word=later)
     return resolution
 
 
-def latest_against(value: str, findings: Sequence[Finding]) -> Finding | None:
-    """The last one that says that a claim's value has ended, or that may well give another."""
-    against = (each for each in findings if each.likelihood >= DOUBTING and _says_otherwise(each, value))
-    return max(against, key=lambda each: each.order, default=None)
-
-
-def _says_otherwise(finding: Finding, value: str) -> bool:
-    agrees = same_answer(finding.text, value)
-    return agrees if finding.standing is Standing.FORMER else not agrees
-
-
-def _is_unsettled(latest: Finding, findings: Sequence[Finding], windows: Sequence[Window]) -> bool:
-    """Whether later words may have ended or replaced it, though they give no sure answer themselves."""
-    least = _RIVAL_RELEVANCE * latest.window.relevance
-    said_before = any(each.order < latest.order and same_answer(each.text, latest.text) for each in findings)
-    if (
-        said_before
-        and tells_of_change(latest.sentence, ending_only=True)
-        and latest.likelihood < _best_of(latest, findings)
-    ):
-        return True  # it may name the value only to say that it has ended
-    for each in findings:
-        if _says_otherwise(each, latest.text) and each.order > latest.order and each.window.relevance >= least:
-            return True
-    for window in windows:
-        if (window.source.observed_at, window.source.id) > latest.order:
-            names_it = mentions(window.own_text, latest.text)
-            changes = tells_of_change(window.own_text, ending_only=names_it)
-            if (names_it or window.relevance >= least) and (changes or has_like_number(window.own_text, latest.text)):
-                return True
-    return False
+def _is_one_of_several(history: Sequence[Finding], form: AnswerForm) -> bool:
+    """Within one conversation, the last word may be an aside or one more idea, and no correction."""
+    last = history[-1]
+    beside = (each for each in history if each.window.source.is_beside(last.window.source))
+    if form.about_plans and not tells_news(last.sentence):
+        return any(not same_answer(each.text, last.text) for each in beside)
+    return lead_over(last, history) > CLEAR_LEAD
 
 
 def _best_of(answer: Finding, among: Sequence[Finding]) -> float:
@@ -211,29 +117,46 @@ def _confidence(answer: Finding, among: Sequence[Finding]) -> float:
     return round(0.9 * _best_of(answer, among), 3)
 
 
-def _undisputed(findings: Sequence[Finding]) -> Resolution:
-    """Where a later answer would not replace an earlier one, only one that stands well clear of the others is given."""
+def _undisputed(findings: Sequence[Finding], lead: float = CLEAR_LEAD) -> Resolution:
+    """Where a later answer would not replace an earlier one, it is given only if it has that lead on all others."""
     if not (facts := [each for each in findings if each.standing is not Standing.FORMER]):
         return Resolution()
-    best = max(facts, key=lambda each: (each.window.relevance, each.likelihood))
-    rivals = (each for each in facts if not same_answer(each.text, best.text))
-    if any(each.window.relevance > 0.7 * best.window.relevance for each in rivals):
+    best = max(facts, key=lambda each: each.likelihood)
+    if any(best.odds - each.odds < lead and not same_answer(each.text, best.text) for each in facts):
         return Resolution()
     return Resolution(best, confidence=_confidence(best, facts))
 
 
 def _is_running_total(history: Sequence[Finding]) -> bool:
-    """Events that add up are no totals, and a total does not fall."""
-    if history[-1].standing is Standing.EVENT and any(not same_answer(each.text, history[-1].text) for each in history):
+    """One event is no total, and a total does not fall."""
+    *earlier, last = history
+    if all(each.standing is Standing.EVENT for each in history if same_answer(each.text, last.text)):
         return False
-    *earlier, latest = (numbers_in(each.text) for each in history)
-    return all(numbers <= latest or _other_units(history) for numbers in earlier)
+    return not any(_is_more(each, last) for each in earlier)
 
 
-def _other_units(history: Sequence[Finding]) -> bool:
+def _is_more(one: Finding, other: Finding) -> bool:
     """ "2 months" is more than "3 weeks"."""
-    units = {each.text.split()[-1].removesuffix("s") for each in history if " " in each.text}
-    return len(units) > 1
+    own, others = one.measure, other.measure
+    if own and others and (own.exceeds(others) or others.exceeds(own)):
+        return own.exceeds(others)
+    return numbers_in(one.text) > numbers_in(other.text)
+
+
+def _before_it(
+    history: Sequence[Finding], findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm
+) -> Resolution | None:
+    """For "before the Motorola", what held when that was first spoken of."""
+    naming = (each.source.order for each in windows if not form.later_names.isdisjoint(terms(each.text)))
+    if not (then := min(naming, default=None)) or not (until_then := [each for each in history if each.order < then]):
+        return None
+    read, said = (
+        [each for each in findings if each.order < then],
+        [each for each in windows if each.source.order < then],
+    )
+    if unsettling(until_then[-1], read, said, form):
+        return None
+    return Resolution(until_then[-1], confidence=_confidence(until_then[-1], until_then))
 
 
 def _earlier(history: Sequence[Finding], former: Sequence[Finding], which: Which) -> Resolution:

@@ -2,9 +2,11 @@
 
 import re
 from itertools import product, takewhile
+from typing import NamedTuple
 
 from doxa.language.answers.questions import AnswerType
 from doxa.language.calendar_spans import COUNTS, MONTHS, WEEKDAYS
+from doxa.language.sentences import Span
 from doxa.language.words import STOP_WORDS, stem, words
 
 _TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
@@ -23,6 +25,17 @@ _NUMBER_WORDS = {
 }
 _NUMBER = re.compile(rf"\d+(?:,\d{{3}})*(?:\.\d+)?|\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
 _UNITS = "second|minute|min|hour|day|night|week|fortnight|month|semester|year|decade"
+_MINUTES = {
+    stem(unit): minutes
+    for unit, minutes in {
+        "minute": 1,
+        "hour": 60,
+        "day": 1440,
+        "week": 10_080,
+        "month": 43_830,
+        "year": 525_960,
+    }.items()
+}
 _DAYS = "|".join(WEEKDAYS)
 _PATTERNS = {
     AnswerType.QUANTITY: rf"{_NUMBER.pattern}|\bhalf\b",
@@ -35,15 +48,30 @@ _PATTERNS = {
 }
 _MUST_HOLD = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PATTERNS.items()}
 _COUNTED = re.compile(r"\S+((?: [a-z-]+){1,3})")
+_MEASURE = re.compile(rf"(?P<number>{_NUMBER.pattern})[ -](?P<unit>[^\W\d]+)", re.IGNORECASE)
 _NO_NOUNS = frozenset("ones now already left today new".split())
 _LEAST_LIKE = 10
 """Smaller numbers are everywhere, unless they are prices."""
 _PRICE = re.compile(r"[$€£]\d")
 _NO_PERSON = re.compile(r"\d|\b(?:i|s?he|they|it|is|was|has|had)\b", re.IGNORECASE)
 _NO_PLACE = re.compile(rf"\d{{4}}$|^(?:on )?(?:{_DAYS}|{'|'.join(MONTHS)})s?$|\b(?:i|s?he|is|was)\b", re.IGNORECASE)
-_MUST_NOT_HOLD = {AnswerType.PERSON: _NO_PERSON, AnswerType.PLACE: _NO_PLACE}
+_NO_THING = re.compile(r"^(?:i|s?he|we|they)\b(?!-)", re.IGNORECASE)
+_MUST_NOT_HOLD = {AnswerType.PERSON: _NO_PERSON, AnswerType.PLACE: _NO_PLACE, AnswerType.THING: _NO_THING}
 """A clause, a day or a long number is no name."""
 _VAGUE = frozenset("one it that something someone somewhere thing things place lot few several bit new".split())
+
+
+class Measure(NamedTuple):
+    number: float
+    unit: str
+    span: Span
+    """Of the number."""
+
+    def exceeds(self, other: "Measure") -> bool:
+        """False unless they count the same thing, or are both lengths of time."""
+        if self.unit in _MINUTES and other.unit in _MINUTES:
+            return self.number * _MINUTES[self.unit] > other.number * _MINUTES[other.unit]
+        return self.unit == other.unit and self.number > other.number
 
 
 def may_hold(answer_type: AnswerType, text: str) -> bool:
@@ -58,10 +86,17 @@ def has_like_number(text: str, answer: str) -> bool:
     return any(own != other and least <= own / 2 < other < own * 2 for own, other in pairs)
 
 
+def measures_in(text: str) -> list[Measure]:
+    """Each number with the term of what it counts, which is the word after it."""
+    found = (each for each in _MEASURE.finditer(text) if each["unit"].lower() not in STOP_WORDS)
+    return [Measure(numbers_in(each[0])[0], stem(each["unit"].lower()), each.span("number")) for each in found]
+
+
 def mentions(text: str, answer: str) -> bool:
-    """ "The food bank" mentions the Eastside food bank, and "Keith" Keith Dobson."""
-    own = _terms(answer)
-    return bool(own) and 2 * len(own & _terms(text)) >= len(own)
+    """ "The food bank" mentions the Eastside food bank, and "my Dell" the Dell Inspiron 15 5000."""
+    own, said = _terms(answer), _terms(text)
+    first_name = _terms(answer.partition(" ")[0]) if answer[:1].isupper() else set()
+    return bool(own) and (2 * len(own & said) >= len(own) or not first_name.isdisjoint(said))
 
 
 def is_answer(answer_type: AnswerType, span: str, question_terms: frozenset[str]) -> bool:
@@ -94,10 +129,15 @@ def numbers_in(text: str) -> list[float]:
 
 def same_answer(one: str, other: str) -> bool:
     """ "Five" and "fifth" agree, as do "Dunmore" and "Dunmore Labs". "3 weeks" and "3 months" do not."""
-    if numbers_in(one) != numbers_in(other):
-        return False
     own, others = (_terms(_NUMBER.sub(" ", each)) for each in (one, other))
+    if numbers_in(one) != numbers_in(other):
+        return _is_short_for(one, other) or _is_short_for(other, one)
     return own <= others or others <= own
+
+
+def _is_short_for(name: str, in_full: str) -> bool:
+    """As "Pixel" is for "Pixel 8"."""
+    return name[:1].isupper() and not numbers_in(name) and in_full.startswith(f"{name} ")
 
 
 def _terms(text: str) -> set[str]:

@@ -10,6 +10,7 @@ from doxa.core.text import fold
 from doxa.core.timeline import time_filters as times
 from doxa.language.vague_times import closing_circumstance
 from doxa.language.words import spoken, stem, terms
+from doxa.queries import claim_text
 from doxa.queries.claims.details import neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
@@ -43,6 +44,9 @@ _ALL_ABOUT = re.compile(rf"\b(about|of) {SOMEONE}(?!['\u2019]s)")
 _SAYS_WHAT_IT_IS = frozenset(map(spoken, ("type", "hasName", "hasJobTitle")))
 """These answer "Who is Ada?". What she likes or where she lives does not."""
 _POSSESSIVE = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
+_TWO_BEFORE_A_NAME = re.compile(rf"(\w+) (\w+) {SOMEONE}")
+_WHICH_OF_IT = re.compile(rf"(what|which) ((kind|type|sort|brand|make|model) of )?{SOMEONE} (do|does|did) ")
+_THREE_WORDS = re.compile(r"\b(?=(\w+) (\w+) (\w+))")
 _NAME = re.compile(r"(?<=\w )[A-Z]\w+|\b\d\w*")
 _THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|place|person)\b")
 _BEFORE_OR_AFTER = re.compile(r"\b(before|after) \w")
@@ -92,8 +96,16 @@ class Chains:
 
     def best(self) -> list[ClaimView]:
         """Empty unless it bears on what is asked. It notes how well they match in the recall's `path_match`."""
-        claims, self._recalled.path_match = self._find() or _Found(())
+        found = self._find()
+        claims, self._recalled.path_match = found if found and not self._only_repeats(found) else _Found(())
         return list(claims)
+
+    def _only_repeats(self, found: _Found) -> bool:
+        """Asked where Ada takes swimming lessons, or which bass she plays, the question's own word is no answer."""
+        last, asked = found.claims[-1], set(terms(self._question.request.text))
+        is_open = self._form.kind is Kind.PLACE or _WHICH_OF_IT.match(self._asking)
+        has_both_ends = set(terms(claim_text.target(last))) <= asked and last.ends()[0].id in self._question.entities
+        return bool(is_open) and has_both_ends
 
     def _find(self) -> _Found | None:
         if self._question.mention.unread or self._question.only_period:
@@ -248,10 +260,17 @@ class Chains:
             matches = [self._matcher.match(claim, backwards, end.id) for backwards, end in ends]
             if None in matches:
                 continue
-            said = any(match and (match.by_name or match.by_phrasing) for match in matches)
+            said = frozenset().union(*(match.by_name | match.by_phrasing for match in matches if match))
+            if said and self._narrows_a_name(said):
+                continue
             if not self._wanted or said or self._nearness(self._asking, claim) >= _POSSESSED:
                 return claim
         return None
+
+    def _narrows_a_name(self, said: frozenset[str]) -> bool:
+        """That Ada plays tennis says nothing of table tennis. `said` are the terms that the predicate accounts for."""
+        pairs = (map(stem, each.groups()) for each in _TWO_BEFORE_A_NAME.finditer(self._asking))
+        return any(verb in said and word in self._wanted - said for verb, word in pairs)
 
     def _explains(self, between: ClaimView) -> bool:
         """That Ada lives in Oslo does not say why or how she came to."""
@@ -271,8 +290,14 @@ class Chains:
         return 2 * len(covered) > len(self._wanted)
 
     def _unexplained(self, covered: frozenset[str]) -> frozenset[str]:
-        """The names and numbers in the question that are left over, and the words that may name another time."""
+        """What is left over of the question's names and numbers, and of the words that may name another time.
+
+        And of those that say which of a kind is meant: cooking lessons are no "driving lessons".
+        """
         said = _NAME.findall(self._question.request.text)
+        threes = (map(stem, each) for each in _THREE_WORDS.findall(self._asking))
+        left_over = {middle for first, middle, last in threes if first in covered and last in covered}
+        said += (word for word, term in self._words.items() if term in left_over)
         if self._question.about_now and not self._question.request.when:
             circumstance = terms(closing_circumstance(self._asking))
             said += (

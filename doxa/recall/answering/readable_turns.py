@@ -2,7 +2,7 @@
 
 from doxa.core.entity_names import USER
 from doxa.core.text import fold
-from doxa.language.answers.questions import is_about_speaker, names_in
+from doxa.language.answers.questions import is_about_speaker, names_in, topic_of
 from doxa.language.answers.windows import Text, Window, windows_in
 from doxa.language.extraction.own_words import MACHINES, by_machine
 from doxa.language.words import terms
@@ -29,13 +29,14 @@ class ReadableTurns:
 
     def windows(self, turns: list[Candidate]) -> list[Window]:
         turns, texts = turns[:TURNS], []
-        names = names_in(self._text)
-        for turn, view in zip(turns, self._pool.views_of(each.id for each in turns), strict=True):
-            if view and self._is_theirs(view) and (not names or names.intersection(terms(view.text))):
+        names, views = names_in(self._text), self._pool.views_of(each.id for each in turns)
+        naming = {each.session or each.id for each in views if each and names.intersection(terms(each.text))}
+        for turn, view in zip(turns, views, strict=True):
+            if view and self._is_theirs(view) and (not names or (view.session or view.id) in naming):
                 self.views[view.id] = view
                 nearness = max(0, turn.best.cosine) if turn.best else 0
                 texts.append(Text(view.id, view.text, view.observed_at, view.session, nearness))
-        own = set(terms(self._text))
+        own = topic_of(self._text)
         rarity = {term: weight for term, weight in self._question.rarity.items() if term in own}
         return windows_in(texts, rarity)
 

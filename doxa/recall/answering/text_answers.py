@@ -10,7 +10,9 @@ from doxa.core.time import BEGINNING, Instant, Period
 from doxa.ingest.extraction.lexicon import english
 from doxa.language.answers.announcements import announcements
 from doxa.language.answers.clauses import Standing, tells_of_change
+from doxa.language.answers.findings import SURE, Finding, finding_in
 from doxa.language.answers.later_mentions import LaterMention, later_mentions, other_value_in
+from doxa.language.answers.later_words import latest_against, latest_on_the_subject
 from doxa.language.answers.questions import (
     AnswerForm,
     Aspect,
@@ -19,17 +21,9 @@ from doxa.language.answers.questions import (
     form_of,
     in_first_person,
 )
-from doxa.language.answers.resolution import (
-    SURE,
-    Finding,
-    Resolution,
-    finding_in,
-    latest_against,
-    latest_on_the_subject,
-    resolve,
-)
+from doxa.language.answers.resolution import Resolution, resolve
 from doxa.language.answers.values import same_answer
-from doxa.language.answers.windows import Window, worth_reading
+from doxa.language.answers.windows import Passage, Window, worth_reading
 from doxa.language.extraction.own_words import MACHINES
 from doxa.language.extraction.tokens import Phrases
 from doxa.language.time_mentions import without_times
@@ -143,7 +137,7 @@ class _Reading:
             value, cues = claim_text.target(path[0]), Phrases("|".join(self._cues(path[0])))
             ends = Phrases("|".join(self._cues(path[0], "End")))
             findings += announcements(windows, value, last_stated, cues, self._form, english().has_place, ends)
-            changes = [each for each in windows if tells_of_change(each.own_text, ending_only=False)]
+            changes = [each for each in windows if tells_of_change(each.text, ending_only=False)]
             findings += self._other_values(reader, later_mentions(changes, value, last_stated))
         if chosen := worth_reading(windows, self._text, self._form):
             reader.wait_for_model(wait_seconds)
@@ -153,7 +147,7 @@ class _Reading:
         if not path:
             windows += self._turns.windows(_mentioning(findings, turns[TURNS:]))
         resolution = resolve(findings, windows, self._form, self._period())
-        if (current := resolution.answer) and current is resolution.current:
+        if (current := resolution.answer) and (current is resolution.current or self._form.aspect is Aspect.LIST):
             findings += self._other_values(reader, later_mentions(windows, current.text, current.said_at))
             resolution = resolve(findings, windows, self._form, self._period())
         if path:
@@ -175,23 +169,24 @@ class _Reading:
         asks_for_object = path[0].ends()[0].id in self._question.entities
         return replaces and asks_for_object and len(path) == 1 and self._question.about_now and not path[0].negated
 
-    def _findings(self, reader: Reader, windows: list[Window]) -> list[Finding] | None:
-        if (spans := reader.read(self._text, [each.text for each in windows])) is None:
+    def _findings(self, reader: Reader, passages: list[Passage]) -> list[Finding] | None:
+        texts = [(each.text, [span for _, span in each.sentences]) for each in passages]
+        if (read := reader.read(self._text, texts)) is None:
             return None
-        asked = frozenset(terms(self._text))
         found = (
-            finding_in(window, (span.start, span.end), span.margin, self._form, asked)
-            for window, span in zip(windows, spans, strict=True)
+            finding_in(window, (passage.start + span.start, passage.start + span.end), span.margin, self._form)
+            for passage, spans in zip(passages, read, strict=True)
+            for (window, _), span in zip(passage.sentences, spans, strict=True)
             if span
         )
         return self._with_ends_of_claims([each for each in found if each])
 
     def _other_values(self, reader: Reader, mentions: list[LaterMention]) -> list[Finding]:
-        spans = reader.read(self._text, [each.blanked for each in mentions]) if mentions else None
-        asked = frozenset(terms(self._text))
+        texts = [(each.blanked, [(0, len(each.blanked))]) for each in mentions]
+        read = reader.read(self._text, texts) if mentions else None
         found = (
-            other_value_in(mention, (span.start, span.end), span.margin, self._form, asked)
-            for mention, span in zip(mentions, spans or (), strict=False)
+            other_value_in(mention, (span.start, span.end), span.margin, self._form)
+            for mention, (span,) in zip(mentions, read or (), strict=False)
             if span
         )
         return [each for each in found if each]
@@ -242,6 +237,8 @@ class _Reading:
             for id, sentence in outdated.items():
                 self._pool.found[id].outdated_spans.append(sentence)
             self._supersede((self._pool.found[id] for id in outdated), current)
+        if current and resolution.last_word and self._question.about_now:
+            self._raise(self._pool.found[resolution.last_word.id], [self._pool.found[current.id]])
 
     def _weigh_claim(
         self, claim: ClaimView, evidence: list[details.EvidenceView], resolution: Resolution, findings: list[Finding]
@@ -271,6 +268,9 @@ class _Reading:
         for each in older:
             each.superseded_by = quotation
         if older and self._question.about_now:
-            place_above(newer, older)
-            if newer not in self._recalled.hits:
-                self._recalled.hits.append(newer)
+            self._raise(newer, older)
+
+    def _raise(self, newer: Candidate, older: list[Candidate]) -> None:
+        place_above(newer, [each for each in older if each is not newer])
+        if newer not in self._recalled.hits:
+            self._recalled.hits.append(newer)

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from doxa.core.time import DAY, parse_time
 from doxa.language.answers.announcements import announcements
+from doxa.language.answers.findings import finding_in
 from doxa.language.answers.questions import AnswerType, Aspect, Which, asks_for_the_latest, form_of, in_first_person
-from doxa.language.answers.resolution import finding_in, resolve
+from doxa.language.answers.resolution import resolve
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import READ_CHARS, Text, windows_in, worth_reading
 from doxa.language.extraction.tokens import Phrases
@@ -20,18 +21,17 @@ from doxa.language.words import terms
 START = parse_time("2024-01-01").start
 
 
-def resolved(question, *turns, order=None):
-    """The turns are a month apart. A number in front of a bracket is the reader's margin, which is otherwise 10."""
+def resolved(question, *turns, order=None, apart=31 * DAY):
+    """A number in front of a bracket is the reader's margin, which is otherwise 10."""
     form, asked, findings = form_of(question), frozenset(terms(question)), []
     texts = [
-        Text(f"obs_{n}", re.sub(r"-?\d*\[|\]", "", each), START + 31 * DAY * n, None, 0.7)
-        for n, each in enumerate(turns)
+        Text(f"obs_{n}", re.sub(r"-?\d*\[|\]", "", each), START + apart * n, None, 0.7) for n, each in enumerate(turns)
     ]
     windows = windows_in([texts[n] for n in order or range(len(texts))], dict.fromkeys(asked, 1))
     for window in windows:
         if marked := re.search(r"(-?\d*)\[(.*?)\]", turns[int(window.source.id[4:])]):
             span = marked.start(), marked.start() + len(marked[2])
-            findings.append(finding_in(window, span, int(marked[1] or 10), form, asked))
+            findings.append(finding_in(window, span, int(marked[1] or 10), form))
     found = resolve([each for each in findings if each], windows, form, time_in(question, START + 999 * DAY).period)
     return found.answer and found.answer.text, [each.text for each in found.outdated]
 
@@ -89,6 +89,13 @@ def test_a_question_about_a_speaker_is_put_as_they_would_put_it():
         "I used to live in [Rome].",
         "In 2009 I lived in [Rome].",
         "Should I live in [Rome]?",
+        "Would [Rome] be a good place to live?",
+        "I don't think I could live in [Rome].",
+        "Next month I start living in [Rome].",
+        "I almost went to live in [Rome].",
+        "I'm leaning towards living in [Rome].",
+        "My teacher lives in [Rome].",
+        "There's a place to live in [Rome].",
     ],
 )
 def test_what_is_no_present_fact_of_the_speaker_replaces_nothing(later):
@@ -118,11 +125,61 @@ def test_what_is_no_present_fact_of_the_speaker_replaces_nothing(later):
         ("How much is a jar?", ["A jar is [£3].", "Had to put the jar up to £4."], (None, [])),
         ("How many coins do I have?", ["I have [37] coins.", "I added a rare one to the coins."], (None, [])),
         ("What did I buy?", ["I bought [a lamp].", "I bought [a rug]."], (None, [])),
-        ("What do I like?", ["I like [tea].", "I like [jazz]."], (None, [])),
+        ("What do I like?", ["I like [tea].", "I like 2[jazz]."], (None, [])),
+        ("What do I like?", ["I like [tea].", "I gave up tea."], (None, [])),
+        (
+            "Which phone do I have?",
+            ["My phone is a [Nokia].", "I replaced my old phone with a [Pixel]."],
+            ("Pixel", ["Nokia"]),
+        ),
+        ("Which car do I have?", ["My car is a [Fiat].", "I sold the car and bought a [Mazda]."], ("Mazda", ["Fiat"])),
+        ("Which phone do I use?", ["I use a [Pixel 8] phone.", "My 4[Pixel] phone is done for."], (None, [])),
+        ("What was my name before?", ["I changed my name from [Quill] to Marsh."], ("Quill", [])),
+        (
+            "Which guitar did I play before the Taylor?",
+            ["I play a [Fender] guitar.", "I play a [Yamaha] guitar.", "I play a [Taylor] guitar."],
+            ("Yamaha", []),
+        ),
+        ("Who is my tutor?", ["My tutor is [Ola].", "I heard that her new tutor is [Bo]."], ("Ola", [])),
+        ("Where did I get the phone?", ["I want a case for the phone I got at [Argos]."], ("Argos", [])),
+        ("How much did I pay for the hat?", ["On May 5th I paid almost [$40] for the hat."], ("$40", [])),
+        ("What is my cat called?", ["Can you suggest toys for my cat, [Luna]?"], ("Luna", [])),
+        ("What is my cat called?", ["Should I call my cat [Luna]?"], (None, [])),
+        ("When is my aunt's birthday?", ["My aunt has her birthday on [9 March]."], ("9 March", [])),
+        ("When did I go to the pottery class?", ["I went to the dance class on [3 May]."], (None, [])),
+        ("When did I go to the pottery class?", ["I love pottery.", "I went to the class on [3 May]."], ("3 May", [])),
+        ("How many parks have I seen?", ["I saw [two] parks last week."], (None, [])),
+        ("How many points have I earned?", ["I've earned [9] points.", "I'm up to 350 points."], (None, [])),
+        (
+            "How long have I had my cough?",
+            ["I've had my cough [3 weeks].", "It has been -2[2 months]."],
+            ("2 months", ["3 weeks"]),
+        ),
+        ("How long have I had my cough?", ["I've had my cough [2 months].", "It has been [3 weeks]."], (None, [])),
     ],
 )
 def test_which_answer_holds(question, turns, expected):
     assert resolved(question, *turns) == expected
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ("My grade is [3.8].", ("3.8", ["3.7"])),
+        ("Sorry, my grade is 4[3.8].", ("3.8", ["3.7"])),
+        ("One school asks for a grade of 1[3.8].", ("3.7", [])),
+        ("My grade may well come to 4[3.8], they say.", ("3.7", [])),
+        ("I got a grade of 4[3.8].", (None, [])),
+    ],
+)
+def test_within_one_conversation_a_correction_replaces_and_an_aside_does_not(later, expected):
+    assert resolved("What is my grade?", "My grade is [3.7].", later, apart=1) == expected
+
+
+def test_ideas_that_come_up_in_one_conversation_are_no_changes_of_plan():
+    question, turns = "Where am I planning to stay?", ("I plan to stay in [Oslo].", "I plan to stay by [the sea].")
+    assert resolved(question, *turns, apart=1) == (None, [])
+    assert resolved(question, *turns) == ("the sea", ["Oslo"])
 
 
 @given(st.lists(st.sampled_from(["Oslo", "Rome", "Cork"]), min_size=1, max_size=5), st.randoms())
@@ -138,7 +195,10 @@ def test_what_is_read_is_bounded_and_is_the_turns_own_text(turns):
     windows = windows_in([Text(str(n), each, n, None, 0.5) for n, each in enumerate(turns)], {"cat": 1})
     chosen = worth_reading(windows, question, form_of(question))
     assert sum(len(question) + len(each.text) for each in chosen) <= READ_CHARS
-    assert all(each.text and each.text in turns[int(each.source.id)] for each in chosen)
+    read = [(window, passage.text[start:end]) for passage in chosen for window, (start, end) in passage.sentences]
+    assert all(text and text in window.text for window, text in read)
+    windows_read = [window for passage in chosen for window in passage.windows]
+    assert len(windows_read) == len(set(windows_read))
 
 
 def test_answers_agree_in_other_words_but_not_in_other_units():
