@@ -44,7 +44,6 @@ _ALL_ABOUT = re.compile(rf"\b(about|of) {SOMEONE}(?!['\u2019]s)")
 _SAYS_WHAT_IT_IS = frozenset(map(spoken, ("type", "hasName", "hasJobTitle")))
 """These answer "Who is Ada?". What she likes or where she lives does not."""
 _POSSESSIVE = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
-_TWO_BEFORE_A_NAME = re.compile(rf"(\w+) (\w+) {SOMEONE}")
 _WHICH_OF_IT = re.compile(rf"(what|which) ((kind|type|sort|brand|make|model) of )?{SOMEONE} (do|does|did) ")
 _THREE_WORDS = re.compile(r"\b(?=(\w+) (\w+) (\w+))")
 _NAME = re.compile(r"(?<=\w )[A-Z]\w+|\b\d\w*")
@@ -143,6 +142,8 @@ class Chains:
         return sorted(equal, key=_Chain.merit, reverse=True)
 
     def _answers(self, chain: _Chain) -> bool:
+        if len(chain.claims) == 1 and self._asks_of_another_kind(chain.covered):
+            return False
         if not self._covers_most(chain.covered) or self._unexplained(chain.covered):
             return False
         asked_for = (self._wanted - chain.covered).intersection(map(stem, self._form.nouns))
@@ -196,7 +197,9 @@ class Chains:
     def _may_be_reworded(self, chain: _Chain, least_covered: int) -> bool:
         if len(self._wanted - chain.covered) > _REWORDED or len(chain.covered) < least_covered:
             return False
-        return not self._unexplained(chain.covered) and self._fits_possessive(chain)
+        if self._unexplained(chain.covered) or self._asks_of_another_kind(chain.covered):
+            return False
+        return self._fits_possessive(chain)
 
     def _means_the_same(self, chain: _Chain) -> bool:
         claim = chain.claims[0]
@@ -261,16 +264,17 @@ class Chains:
             if None in matches:
                 continue
             said = frozenset().union(*(match.by_name | match.by_phrasing for match in matches if match))
-            if said and self._narrows_a_name(said):
+            if self._asks_of_another_kind(said):
                 continue
             if not self._wanted or said or self._nearness(self._asking, claim) >= _POSSESSED:
                 return claim
         return None
 
-    def _narrows_a_name(self, said: frozenset[str]) -> bool:
-        """That Ada plays tennis says nothing of table tennis. `said` are the terms that the predicate accounts for."""
-        pairs = (map(stem, each.groups()) for each in _TWO_BEFORE_A_NAME.finditer(self._asking))
-        return any(verb in said and word in self._wanted - said for verb, word in pairs)
+    def _asks_of_another_kind(self, covered: frozenset[str]) -> bool:
+        """A word is left over between a verb and its object, as in "plays table tennis" or "takes driving lessons"."""
+        threes = (map(stem, each) for each in _THREE_WORDS.findall(self._asking))
+        objects, left_over = covered | {stem(SOMEONE)}, self._wanted - covered
+        return any(verb in covered and word in left_over and last in objects for verb, word, last in threes)
 
     def _explains(self, between: ClaimView) -> bool:
         """That Ada lives in Oslo does not say why or how she came to."""
@@ -290,14 +294,8 @@ class Chains:
         return 2 * len(covered) > len(self._wanted)
 
     def _unexplained(self, covered: frozenset[str]) -> frozenset[str]:
-        """What is left over of the question's names and numbers, and of the words that may name another time.
-
-        And of those that say which of a kind is meant: cooking lessons are no "driving lessons".
-        """
+        """The names and numbers in the question that are left over, and the words that may name another time."""
         said = _NAME.findall(self._question.request.text)
-        threes = (map(stem, each) for each in _THREE_WORDS.findall(self._asking))
-        left_over = {middle for first, middle, last in threes if first in covered and last in covered}
-        said += (word for word, term in self._words.items() if term in left_over)
         if self._question.about_now and not self._question.request.when:
             circumstance = terms(closing_circumstance(self._asking))
             said += (

@@ -108,3 +108,17 @@ def test_what_closes_a_question_about_the_past_is_not_passed_over(memory):
     assert first_sentence(memory, "What was Ada's job title?") == "nurse"
     for phrase in ("at launch", "between jobs", "at the regatta", "under the old regime"):
         assert first_sentence(memory, f"What was Ada's job title {phrase}?") is None
+
+
+def test_a_claim_answers_no_question_about_another_kind_of_thing_and_never_with_the_question_s_own_word(memory):
+    memory.record(said("Ada", "plays", "tennis", 2020), said("Ada", "takesLessonsIn", "swimming", 2021))
+    assert first_sentence(memory, "Does Ada play tennis?") == "Yes"
+    assert first_sentence(memory, "What lessons does Ada take?") == "swimming"
+    for question in (
+        "Does Ada play table tennis?",
+        "How long has Ada played table tennis?",
+        "When did Ada take driving lessons?",
+        "Where does Ada take swimming lessons?",
+        "What kind of tennis does Ada play?",
+    ):
+        assert first_sentence(memory, question) is None, question
