@@ -24,6 +24,11 @@ def during(period: Period) -> When:
     return When((Box(BEGINNING, period.end - 1, period.start + 1, FOREVER),), period, period)
 
 
+def during_any(periods: Collection[Period]) -> When:
+    """It also takes in the gaps between them."""
+    return during(Period(min(each.start for each in periods), max(each.end for each in periods)))
+
+
 def at(instant: Instant) -> When:
     return during(Period(instant, instant + 1))._replace(lone_endings=None)
 

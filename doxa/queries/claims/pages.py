@@ -52,7 +52,7 @@ def _decoded(text: str) -> object:
 class Page:
     snapshot: Snapshot
     claims: list[ClaimView]
-    more: bool
+    has_more: Callable[[], bool]
     truncated: bool
     count: Callable[[], int]
     order: Order
@@ -87,6 +87,8 @@ def claim_page(
             ]
     else:
         finder = Finder(snapshot)
-        found = finder.views(where, finder.leading(where, valid, order, first + 1, position))
-        count = partial(finder.count, where, valid)
-    return Page(snapshot, found[:first], len(found) > first, truncated, count, order)
+        leading, count = partial(finder.leading, where, valid, order), partial(finder.count, where, valid)
+        if not first:  # most likely only the count is wanted
+            return Page(snapshot, [], lambda: bool(leading(1, position)), False, count, order)
+        found = finder.views(where, leading(first + 1, position))
+    return Page(snapshot, found[:first], lambda: len(found) > first, truncated, count, order)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.errors import bad_input
-from doxa.core.time import Duration, Period
+from doxa.core.time import Duration
 from doxa.core.timeline.allen import Allen, Box, Reference
 from doxa.core.timeline.period_sets import Periods, intersect
-from doxa.core.timeline.time_filters import ANYTIME, during
+from doxa.core.timeline.time_filters import ANYTIME, during_any
 from doxa.queries.claims.pages import Page, claim_page
 from doxa.queries.filters import ClaimFilter, End
 from doxa.queries.questions.anchors import is_narrow
@@ -77,7 +77,7 @@ def find_pairs(snapshot: Snapshot, asked: PairFilter, first: int) -> tuple[list[
             work += len(candidates)
             if len(pairs) > first or work > 10 * limits.SEARCH_WORK:
                 return pairs[:first], True
-    return pairs, any(page.more or page.truncated for page in pages)
+    return pairs, any(page.has_more() or page.truncated for page in pages)
 
 
 def _sides(snapshot: Snapshot, asked: PairFilter) -> tuple[Page, Page]:
@@ -90,11 +90,11 @@ def _sides(snapshot: Snapshot, asked: PairFilter) -> tuple[Page, Page]:
         objects = {object.id for claim in led.claims if (object := claim.ends()[1])}
         when = ANYTIME
         if asked.relations is None and (periods := [period for claim in led.claims for period in claim.periods()]):
-            when = during(Period(min(each.start for each in periods), max(each.end for each in periods)))
+            when = during_any(periods)
         question = EntityQuestion(where, when, (End.OBJECT,), Order.OLDEST_FIRST, limits.PAGE_SIZE)
         pages = entity_pages(snapshot, objects, question).values() if objects else ()
         claims = sorted((claim for page in pages for claim in page.claims), key=ClaimView.position)
-        return replace(led, claims=claims, more=any(page.more for page in pages))
+        return replace(led, claims=claims, has_more=lambda: any(page.has_more() for page in pages))
 
     if not asked.same_object:
         return whole(asked.a), whole(asked.b)

@@ -48,7 +48,7 @@ def entity_pages(snapshot: Snapshot, entities: Collection[str], asked: EntityQue
         found = _matched(snapshot, ids, asked, when, after)
 
     def page(views: list[ClaimView], total: int) -> Page:
-        return Page(snapshot, views[: asked.first], len(views) > asked.first, False, lambda: total, asked.order)
+        return Page(snapshot, views[: asked.first], lambda: len(views) > asked.first, False, lambda: total, asked.order)
 
     return {id: page(*found.get(root, ([], 0))) for id, root in roots.items()}
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from doxa.core import limits
 from doxa.core.errors import limit_exceeded
 from doxa.core.timeline.period_sets import Periods
-from doxa.core.timeline.time_filters import ANYTIME, When
+from doxa.core.timeline.time_filters import ANYTIME, When, during_any
 from doxa.queries.claims.details import known_claims
 from doxa.queries.entities.lookup import entity as find_entity
 from doxa.queries.files import cypher
@@ -24,6 +24,7 @@ from doxa.queries.views import ClaimView, EntityView, predicate_key
 
 _ADVICE = "Name a predicate, an entity or a time in each part of the filter."
 _FIRST_READ = 200
+_FEW_TO_SHOW = 50
 _FEW_TO_SEEK = 1_000
 """With more claims or entities than these, it pays to ask which of two ways reads less."""
 _FEW_TO_INFER_FROM = 8
@@ -39,6 +40,9 @@ class Finder:
         self._whole: dict[tuple[ClaimFilter, When, bool], list[Match]] = {}
         self._guides: dict[tuple[ClaimFilter, When], list[Match]] = {}
         self._sizes: dict[str, int] = {}
+        self._views: dict[str, ClaimView] = {}
+        self._shown = 0
+        """How many claims of each read come with their views."""
         self._room = limits.PATTERN_CLAIMS
 
     def entity(self, name: str) -> str | None:
@@ -70,7 +74,7 @@ class Finder:
 
     def leading(self, where: ClaimFilter, when: When, order: Order, limit: int, after: str | None) -> list[Match]:
         """In an order of time it reads on only until it has enough."""
-        starts = anchors(where)
+        starts, self._shown = anchors(where), _FEW_TO_SHOW if is_narrow(where) else 0
         if order.by != "time" or where.infer or len(starts) != 1 or is_narrow(where):
             return in_order(order, self.matches(where, when, order.needs_detail), self.snapshot.now, after)[:limit]
         scan, found = Scan(self.snapshot, _from(where, starts[0]), when), list[Match]()
@@ -105,7 +109,8 @@ class Finder:
 
     def views(self, where: ClaimFilter, matches: Sequence[Match]) -> list[ClaimView]:
         """Each is read from the side that matched, and carries the periods in which it did."""
-        stored = known_claims(self.snapshot, [each.reading.id for each in matches if not each.reading.view])
+        missing = [each.id for each, _ in matches if not (each.view or each.id in self._views)]
+        stored = self._views | known_claims(self.snapshot, missing)
         name = None if where.predicate is None else predicate_named(self.ontology, where.predicate).name
         views = []
         for reading, periods in matches:
@@ -119,7 +124,8 @@ class Finder:
         turning = self.ontology.two_sided if all_sides else turnable(self.ontology, where)
         starts = anchors(where)
         if not where.infer and not all(each.named for each in starts) and (guide := self._guide(where)):
-            return self._readings_at(where, when, self._entities_with(guide), guide.end, detailed)
+            entities = self._entities_with(guide)
+            return self._readings_at(where, self._while(guide, when), entities, guide.end, detailed)
         detailed, readings = detailed or needs_detail(where), list[Reading]()
         named: dict[tuple[str | None, End], list[str | None]] = defaultdict(list)
         for start in starts:
@@ -166,6 +172,13 @@ class Finder:
         ends = (each.reading.ends[end] for each in self._guides[where, when] for end in related.stands_at)
         return set(filter(None, ends))
 
+    def _while(self, guide: Related, when: When) -> When:
+        """A claim that must hold at the same time as one of a few others lies within their span."""
+        if guide.when or when != ANYTIME or not is_narrow(guide.where):
+            return when
+        periods = [period for each in self._guides[guide.where, ANYTIME] for period in each.periods]
+        return during_any(periods) if periods else when
+
     def _readings_at(
         self, where: ClaimFilter, when: When, entities: Collection[str], end: End, detailed: bool
     ) -> list[Reading]:
@@ -199,7 +212,10 @@ class Finder:
     def _read(
         self, scan: Scan, detailed: bool, limit: int | None = None, order: Order | None = None, after: str | None = None
     ) -> list[Reading]:
-        readings = scan.readings(detailed, min(limit or self._room + 1, self._room + 1), order, after)
+        readings, views = scan.readings(
+            detailed, min(limit or self._room + 1, self._room + 1), order, after, self._shown
+        )
+        self._views |= {each.id: each for each in views}
         self._spend(len(readings))
         return readings
 

@@ -33,7 +33,7 @@ class Scan(Search):
         names = {"subject": where.subject_name, "object": where.object_name}
         self._level = "names" if any(names.values()) else "values" if where.compares else "nothing"
         self._parts = [
-            {"part": operand.key, "partOfObject": end == "object"}
+            {"part": operand.key, "partOfHead": (end == "object") == self.reading()["backwards"]}
             for end, each in names.items()
             for name, operand in (each.tests if each else ())
             if name in TEXT_TESTS and "'" not in str(operand.key)
@@ -70,11 +70,12 @@ class Scan(Search):
 
     def statement(self, name: str, **parts: str) -> str:
         """With no more of the comparisons than the filter has, since even an idle one costs time for each claim."""
-        return cypher(name, start=self.start, compared=self._level, **parts)
+        start = "part_of_name" if self.start == "predicate" and self.one_way and self._parts else self.start
+        return cypher(name, start=start, compared=self._level, **parts)
 
     def comparing(self) -> Parameters:
         """For `_start_*.cypher` and `_compared_*.cypher`."""
-        part = self._parts[0] if self._parts and not self.turnable else {}
+        part = self._parts[0] if self._parts else {}
         return (
             self.parameters
             | self.reading()
@@ -111,13 +112,15 @@ class Scan(Search):
         return int(row["total"])
 
     def readings(
-        self, detailed: bool, limit: int, order: Order | None = None, after: str | None = None
-    ) -> list[Reading]:
-        """One of each claim. The order is one of time."""
+        self, detailed: bool, limit: int, order: Order | None = None, after: str | None = None, shown: int = 0
+    ) -> tuple[list[Reading], list[ClaimView]]:
+        """One of each claim, and the views of the first few that are to be `shown`. The order is one of time."""
         statement = self.statement("readings", order=self._index_order(order) if order else "none")
         parameters = self.comparing() | (_window(order, after) if order else {})
-        (row,) = self.snapshot.run(statement, **parameters, detailed=detailed, limit=limit)
-        return list(map(reading_of, row["readings"]))
+        (row,) = self.snapshot.run_guarded(statement, **parameters, detailed=detailed, limit=limit, shown=shown)
+        return list(map(reading_of, row["readings"])), [
+            view_of(each, self.snapshot.revision) for each in row["versions"]
+        ]
 
     def _index_order(self, order: Order) -> str:
         index = f"_of_{self.start}" if self.start in ("predicate", "status") else ""

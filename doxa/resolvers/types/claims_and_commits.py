@@ -323,7 +323,7 @@ class ClaimConnection:
         claims = self.page.claims
         start, end = (self.page.cursor(claims[0]), self.page.cursor(claims[-1])) if claims else (None, None)
         return PageInfo(
-            has_next_page=self.page.more, has_previous_page=self.continued, start_cursor=start, end_cursor=end
+            has_next_page=self.page.has_more(), has_previous_page=self.continued, start_cursor=start, end_cursor=end
         )
 
     @field("Over all pages.")

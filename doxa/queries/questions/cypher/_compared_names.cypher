@@ -1,8 +1,5 @@
 // Keeps those whose names pass too. A claim of a $turnable property may pass from its other side.
 // include compared_values
-// Most are ruled out cheaply by a $part that the name of the stored head or tail must have, unless it has been renamed.
-WITH c, here, backwards, CASE WHEN $part IS NULL THEN null WHEN backwards = $partOfObject THEN startNode(c) ELSE endNode(c) END AS named
-FILTER CASE WHEN named IS NULL OR toUpper(named.name) CONTAINS $part THEN true ELSE named.formerNames IS NOT NULL END
 WITH c, here, backwards, $turnable <> [] AND c.predicate IN $turnable AND c.object IS NOT NULL AS turns
 WITH c, here, backwards, turns,
   CASE WHEN turns OR $subject IS NOT NULL THEN CASE WHEN backwards THEN endNode(c) ELSE startNode(c) END END AS subject,
