@@ -14,7 +14,7 @@ from huggingface_hub import get_cached_repo_tree, model_info, snapshot_download
 from huggingface_hub.errors import CachedRepoTreeNotFoundError, LocalEntryNotFoundError
 
 from doxa.models.model import Kind
-from doxa.models.runner import ModelError
+from doxa.models.runner import ModelError, described
 
 CACHE = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
 """Where that library keeps models, if not in Hugging Face's own cache."""
@@ -36,7 +36,10 @@ def source_folder(kind: Kind, name: str) -> Path:
         return Path(name).absolute()
     in_full = [f"{_ORGANIZATIONS[kind]}/{name}"] if kind in _ORGANIZATIONS and "/" not in name else []
     for repository in (*in_full, name):
-        _fetch_missing_files(repository)
+        try:
+            _fetch_missing_files(repository)
+        except OSError as error:  # as the hub's errors are, which are not to be taken for faults of Doxa's own cache
+            raise ModelError(described(error)) from error
         if folder := _cached_folder(repository):
             return folder
     raise ModelError("it has not been downloaded, and Hugging Face either has no such model or cannot be reached")
