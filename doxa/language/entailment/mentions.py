@@ -79,7 +79,8 @@ def _fillers(sentence: Sentence, kinds: Collection[str]) -> dict[tuple[int, int,
         at = 0
         while at < len(sentence.words):
             is_phrase = kind in OPEN_KINDS and kind != "name"
-            skipped = (kind in OPEN_KINDS and _is_verb(sentence, at)) or (is_phrase and _is_filler(sentence, at))
+            may_be_a_verb = kind in OPEN_KINDS or sentence.words[at - 1 : at] == ("to",)  # "to express" is no software
+            skipped = (may_be_a_verb and _is_verb(sentence, at)) or (is_phrase and _is_filler(sentence, at))
             fillers = [] if skipped or sentence.words[at] in MONTHS else sentence.fillers(kind, at)
             filler = next((each for each in fillers if each.end > at and not _is_list(sentence, at, each.end)), None)
             if filler and not (_is_no_thing(sentence, at, filler.end) if is_phrase else _ends_a_name(sentence, at)):

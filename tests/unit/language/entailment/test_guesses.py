@@ -10,6 +10,7 @@ from doxa.ingest.extraction.lexicon import english
 from doxa.language.entailment.glosses import Gloss, filled
 from doxa.language.entailment.guesses import OF_ONE_SENTENCE, kept, likeliest
 from doxa.language.entailment.mentions import mentions_in
+from doxa.language.extraction.tokens import Phrases
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document
 from doxa.ontology.glosses import glosses_of
@@ -101,3 +102,12 @@ def test_an_own_property_takes_part_by_its_name_its_label_or_what_it_means():
 def test_a_bad_gloss_is_refused(gloss, why):
     with pytest.raises(DoxaError, match=why):
         compile_ontology([Document("own", f'{PREFIXES}:sails doxa:means "{gloss}" .')])
+
+
+def test_a_verb_is_not_taken_for_a_listed_name_that_is_spelt_like_it():
+    def found(text):
+        return [
+            each.value for each in mentions_in(text, NOW, ["software"], english(), {"software": Phrases("Express")})
+        ]
+
+    assert found("I use Express.") == ["Express"] and found("I use art to express myself.") == []
