@@ -28,10 +28,11 @@ from doxa.queries.ontology.documents import ontology_documents
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView
 from doxa.queries.views import ClaimView
+from doxa.recall.announced import cues_of
 from doxa.recall.files import cypher as recall_cypher
 from doxa.recall.known_doubts import known_doubts, latest_evidence
 from doxa.recall.log import LoggedDoubt
-from doxa.recall.profile.doubts import cues_of, turns_about
+from doxa.recall.profile.doubts import turns_about
 from doxa.recall.space_statistics import space_statistics
 
 CHECKS = 200
@@ -74,7 +75,9 @@ def _of_new_turns(context: RunContext, ids: list[str]) -> Iterator[tuple[ClaimVi
         search = Search(snapshot, ClaimFilter(named[0].id), times.at(snapshot.now))
         claims = [each for each in search.find(_CLAIMS_OF_A_SPEAKER, newest_first=True) if _can_end(snapshot, each)]
         own = [each for each in claims if each.ends()[0].id == named[0].id]
-        cued = [(each, Phrases("|".join(sum(cues, ())))) for each in own if any(cues := cues_of(snapshot, each))]
+        cued = [
+            (each, Phrases("|".join(sum(cues, ())))) for each in own if any(cues := cues_of(snapshot.ontology, each))
+        ]
         valued = [(each, set(terms(claim_text.target(each)))) for each in own]
         for turn in turns if own else ():
             context.connection.pace()
@@ -133,7 +136,7 @@ class _Judge:
         return max(self._models.runner.entailments(self._models.model, pairs)) >= suspicion.least_chance
 
     def _watched(self, claim: ClaimView) -> Watched:
-        changes, ends = (Phrases("|".join(each)) for each in cues_of(self._snapshot, claim))
+        changes, ends = (Phrases("|".join(each)) for each in cues_of(self._snapshot.ontology, claim))
         wordings = self._wordings.get(claim.predicate) or [from_label(spoken(claim.predicate), False, english())]
         return Watched(claim_text.target(claim), wordings, changes, ends)
 

@@ -22,7 +22,9 @@ _TO_THE_VALUE = 2
 _OWN = (["i"], ["we"])
 _BETWEEN = frozenset("have just finally recently actually".split())
 _AFTER = frozenset("last this today yesterday recently now on and so but because".split())
-_GOES = frozenset("left quit retired died passed shut stepped".split())
+LEAVES_ANYONE = frozenset(("left", "died", "passed"))
+LEAVES_A_POST = LEAVES_ANYONE | {"quit", "retired", "shut", "stepped"}
+"""What a value itself can do to end a claim. A manager who retires is gone, but a husband is not."""
 
 
 def announcements(
@@ -33,12 +35,12 @@ def announcements(
     form: AnswerForm,
     is_place: Callable[[str], bool],
     ends: Phrases,
-    named_endings: bool = True,
+    leaves: frozenset[str] | None = LEAVES_A_POST,
 ) -> Iterator[Finding]:
     """The sentences that tell of a successor to `value` by one of the `cues`, or of its end. No model reads them.
 
     The `ends` need no name, as in "I quit my job". Only a place succeeds a place, so "we moved to Postgres"
-    leaves a home alone. Without `named_endings`, words such as "Odalys left" do not count.
+    leaves a home alone. If `leaves` is None, no words that name the value count, such as "Odalys left".
     """
 
     def fits(name: str) -> bool:
@@ -51,20 +53,20 @@ def announcements(
             sentence = text[start:end]
             tokens, is_old = tokens_in(sentence), said_at > stated_at + _STILL_NEW
             names_it = set(terms(value)) <= set(terms(sentence))
-            span = _ending(tokens, value) if named_endings else None
+            span = None if leaves is None else _ending(tokens, value, leaves)
             span = span or (None if names_it else _successor(tokens, cues, is_old, fits))
             span = span or _unnamed_ending(tokens, ends)
             if span and standing_of(sentence, span, said_at, about_it) is Standing.FACT:
                 yield Finding(window, (start, end), (start + span[0], start + span[1]), Standing.FACT, DOUBTING)
 
 
-def _ending(tokens: list[Token], value: str) -> Span | None:
+def _ending(tokens: list[Token], value: str, leaves: frozenset[str]) -> Span | None:
     """The words that end it, before or after its name. "I left" is not among them, since people do so every day."""
     words, name = tuple(each.word for each in tokens), set(words_in(value)) - STOP_WORDS
     for at, word in enumerate(words):
         if end := ENDS.end(words, at):
             is_object = word != "left" and not name.isdisjoint(words[end : end + _TO_THE_VALUE])
-            is_subject = word in _GOES and not name.isdisjoint([each for each in words[:at] if each != "has"][-1:])
+            is_subject = word in leaves and not name.isdisjoint([each for each in words[:at] if each != "has"][-1:])
             if is_object or is_subject:
                 return tokens[at].start, tokens[end - 1].end
     return None

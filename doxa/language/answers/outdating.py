@@ -48,7 +48,7 @@ def suspicions(
     """A value's name beside a word that ends things proves little, as "Odalys left early" shows. So a model decides."""
     assert ABOUT_NOW
     value, changes, ends = claim.value, claim.changes, claim.ends
-    for each in announcements(windows, value, stated_at, changes, ABOUT_NOW, is_place, ends, named_endings=False):
+    for each in announcements(windows, value, stated_at, changes, ABOUT_NOW, is_place, ends, leaves=None):
         words = words_in(each.text)
         if changes.within(words) or ends.within(words):
             yield Suspicion(each.sentence_span)

@@ -5,10 +5,7 @@ from collections.abc import Iterable
 from doxa.core.entity_names import USER
 from doxa.core.planner.status import Status
 from doxa.core.proposals import pair_mark
-from doxa.core.text import fold_predicate
 from doxa.core.time import BEGINNING, Instant, Period
-from doxa.ingest.extraction.lexicon import english
-from doxa.language.answers.announcements import announcements
 from doxa.language.answers.clauses import Standing, tells_of_change
 from doxa.language.answers.findings import SURE, Finding, finding_in
 from doxa.language.answers.later_mentions import LaterMention, later_mentions, other_value_in
@@ -25,12 +22,12 @@ from doxa.language.answers.resolution import Resolution, resolve
 from doxa.language.answers.values import same_answer
 from doxa.language.answers.windows import Passage, Window, worth_reading
 from doxa.language.extraction.own_words import MACHINES
-from doxa.language.extraction.tokens import Phrases
 from doxa.language.time_mentions import without_times
 from doxa.language.words import terms
 from doxa.queries import claim_text
 from doxa.queries.claims import details
 from doxa.queries.views import ClaimView
+from doxa.recall.announced import announced, cues_of
 from doxa.recall.answering.chains import Chains
 from doxa.recall.answering.readable_turns import TURNS, ReadableTurns
 from doxa.recall.candidates import Candidate, Quotation
@@ -128,17 +125,16 @@ class _Reading:
         turns = [each for each in turns if each.turn and each.turn.observed_at > after]
         windows = self._turns.windows(turns)
         if path:
-            windows += self._turns.windows(_having(turns[TURNS:], [claim_text.target(path[0]), *self._cues(path[0])]))
+            cues, _ = cues_of(self._pool.snapshot.ontology, path[0])
+            windows += self._turns.windows(_having(turns[TURNS:], [claim_text.target(path[0]), *cues]))
         evidence = details.evidence(self._pool.snapshot, path, _EVIDENCE, 0)[0] if path and windows else []
         findings = list[Finding]()
         if evidence:
             last_stated = max(each.observed_at for each in evidence)
             windows = [each for each in windows if each.source.observed_at > last_stated]
-            value, cues = claim_text.target(path[0]), Phrases("|".join(self._cues(path[0])))
-            ends = Phrases("|".join(self._cues(path[0], "End")))
-            findings += announcements(windows, value, last_stated, cues, self._form, english().has_place, ends)
+            findings += announced(self._pool.snapshot.ontology, path[0], last_stated, windows, self._form)
             changes = [each for each in windows if tells_of_change(each.text, ending_only=False)]
-            findings += self._other_values(reader, later_mentions(changes, value, last_stated))
+            findings += self._other_values(reader, later_mentions(changes, claim_text.target(path[0]), last_stated))
         if chosen := worth_reading(windows, self._text, self._form):
             reader.wait_for_model(wait_seconds)
             if (read := self._findings(reader, chosen)) is None:
@@ -158,10 +154,6 @@ class _Reading:
     def _is_unsure_in_dialogue(self, resolution: Resolution) -> bool:
         names_a_speaker = self._question.speakers - {USER, *MACHINES}
         return bool(names_a_speaker and resolution.answer) and resolution.confidence < _SURE_IN_DIALOGUE
-
-    def _cues(self, claim: ClaimView, kind: str = "Change") -> tuple[str, ...]:
-        """The words that announce a new value, or an end. The ontology lists them as the property's name and `kind`."""
-        return self._pool.snapshot.ontology.word_lists.get(fold_predicate(claim.predicate + kind), ())
 
     def _could_be_outdated(self, path: list[ClaimView]) -> bool:
         """Later text replaces only the one present value of a single claim."""

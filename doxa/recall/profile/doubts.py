@@ -5,16 +5,12 @@ from collections.abc import Iterator, Sequence
 from doxa.core.entity_names import USER
 from doxa.core.planner.status import Status
 from doxa.core.proposals import pair_mark
-from doxa.core.text import fold_predicate
 from doxa.core.time import Instant
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.statements import Hold
-from doxa.ingest.extraction.lexicon import english
-from doxa.language.answers.announcements import announcements
 from doxa.language.answers.clauses import ABOUT_NOW, ENDINGS
 from doxa.language.answers.windows import Text, windows_in
 from doxa.language.extraction.own_words import by_machine
-from doxa.language.extraction.tokens import Phrases
 from doxa.language.words import terms
 from doxa.queries import claim_text
 from doxa.queries.belief.sources import is_untrusted
@@ -23,6 +19,7 @@ from doxa.queries.claims import details
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import ClaimView, position, scope_of
+from doxa.recall.announced import announced, cues_of
 from doxa.recall.files import cypher
 from doxa.recall.known_doubts import known_doubts, last_stated
 from doxa.recall.profile.subjects import Subjects
@@ -74,7 +71,7 @@ def doubted(
     own = {each.id for each in subjects.entities}
     is_single = snapshot.ontology.is_single_valued
     single = [each for each in claims if is_single(each.predicate) and not each.negated]
-    watched = [each for each in single if each.ends()[0].id in own and any(cues_of(snapshot, each))][:_WATCHED]
+    watched = [each for each in single if each.ends()[0].id in own and any(cues_of(snapshot.ontology, each))][:_WATCHED]
     found = {
         claim.id
         for claim, since in _rivals_by_models(snapshot, single, quarantined)
@@ -83,7 +80,9 @@ def doubted(
     found |= known_doubts(snapshot, claims, at).keys()
     turns = turns_about(snapshot, watched, subjects.speakers(), at)
     return found | {
-        claim.id for claim, said in zip(watched, turns, strict=True) if said and _announced(snapshot, claim, said, at)
+        claim.id
+        for claim, said in zip(watched, turns, strict=True)
+        if said and _is_announced(snapshot, claim, said, at)
     }
 
 
@@ -110,12 +109,6 @@ def _rivals_by_models(
             yield held[place(rival)], max(said)
 
 
-def cues_of(snapshot: Snapshot, claim: ClaimView) -> list[tuple[str, ...]]:
-    """The words that announce a successor, and those that announce an end."""
-    lists = snapshot.ontology.word_lists
-    return [lists.get(fold_predicate(claim.predicate + kind), ()) for kind in ("Change", "End")]
-
-
 def turns_about(
     snapshot: Snapshot, claims: Sequence[ClaimView], speakers: list[str], at: Instant
 ) -> list[list[ObservationView]]:
@@ -126,7 +119,7 @@ def turns_about(
         return lucene([scope_of(snapshot.space, False)], wanted[:200])
 
     def query(claim: ClaimView) -> str:
-        cues = [each for own in cues_of(snapshot, claim) for each in own]
+        cues = [each for own in cues_of(snapshot.ontology, claim) for each in own]
         ended = f"{having([claim_text.target(claim)])} {having(ENDINGS.split('|'))}"
         return f"({having(cues)}) ({ended})" if cues else ended
 
@@ -150,16 +143,14 @@ def turns_about(
     return [[own[id] for id in row["ids"] if id in own] for row in rows]
 
 
-def _announced(snapshot: Snapshot, claim: ClaimView, turns: list[ObservationView], at: Instant) -> bool:
+def _is_announced(snapshot: Snapshot, claim: ClaimView, turns: list[ObservationView], at: Instant) -> bool:
     """By the rules that put a claim in doubt in a recall. A reviewer may have rejected the doubt."""
     stated, views = last_stated(snapshot, claim, at), {each.id: each for each in turns}
     texts = [Text(each.id, each.text, each.observed_at, None, 0) for each in turns if each.observed_at > stated]
     if not (texts and ABOUT_NOW):
         return False
-    changes, ends = (Phrases("|".join(each)) for each in cues_of(snapshot, claim))
-    value = claim_text.target(claim)
     return any(
         not is_untrusted(snapshot, views[each.id].source)
         and not snapshot.run(cypher("rejected_doubt"), mark=pair_mark(claim.id, each.id))
-        for each in announcements(windows_in(texts, {}), value, stated, changes, ABOUT_NOW, english().has_place, ends)
+        for each in announced(snapshot.ontology, claim, stated, windows_in(texts, {}), ABOUT_NOW)
     )

@@ -145,6 +145,15 @@ def test_later_text_that_gives_no_sure_answer_leaves_a_claim_contested(memory, n
     assert ask(memory, "Where do I live?")["answer"]["verdict"] == "HELD"
 
 
+def test_who_retires_leaves_a_post_and_not_a_marriage(memory):
+    say(memory, "2024-01-10", "I am married to Tom.", said("user", "marriedTo", "Tom"))
+    say(memory, "2024-01-11", "I report to Odalys.", said("user", "reportsTo", "Odalys"))
+    say(memory, "2024-09-02", "Tom retired, and we are happily married as ever.")
+    say(memory, "2024-09-03", "Odalys retired, so who do I report to?")
+    assert ask(memory, "Who am I married to?")["answer"]["verdict"] == "HELD"
+    assert ask(memory, "Who do I report to?")["answer"]["verdict"] == "CONTESTED"
+
+
 def test_a_later_turn_that_names_the_answer_silences_it_only_if_it_offers_another(memory):
     say(memory, "2024-01-10", "My dentist is Ola Berg. My dog is called Rex.")
     say(memory, "2024-05-10", "Ola went abroad, so Mina Holt does my teeth now.")
