@@ -88,7 +88,9 @@ class LocalModels:
         kinds = {kind for each in vocabulary.glosses for kind in each.kinds}
         lists = phrasebook(vocabulary.ontology).lists
         mentions = list(mentions_in(text, said_at, kinds, english(), lists))
-        vectors = vocabulary.vectors | _embedded(self.runner, [each.context for each in mentions])
+        vectors = vocabulary.vectors | _embedded(
+            self.runner, [text for each in mentions for text in (each.context, each.lead)]
+        )
         found = guesses.likeliest(mentions, vocabulary.glosses, lambda one, other: float(vectors[one] @ vectors[other]))
         return [each for each in found if not any(_covers(claim, each) for claim in by_rules)]
 

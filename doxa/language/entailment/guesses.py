@@ -1,6 +1,6 @@
 """From mentions to claims. A quick model of meaning picks a few guesses, and a slow one of entailment judges them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,8 +12,8 @@ SURE = 0.95
 """A claim goes live if the model gives its entailment this chance."""
 _SURER = 0.975
 """It takes this much if the claim would end another, or if its object could be anything."""
-_CLEAR_LIKENESS = 0.5
-"""With such an object, its words must also be this like an example. The model alone passes too many."""
+_CLEAR_LIKENESS, _CLEAR_LEAD = 0.5, 0.7
+"""With such an object, its context or its lead must also be this like an example. The model alone passes too many."""
 POSSIBLE = 0.6
 """Below this, a guess is dropped. Above it, one that is not sure goes to quarantine."""
 REFUTED = 0.01
@@ -25,7 +25,7 @@ _NARROW_KIND = 0.25
 """Added to the likeness of a mention of a narrow kind."""
 
 Likeness = Callable[[str, str], float]
-"""Of a mention's context and a filled example."""
+"""Of a mention's context or lead, and a filled example."""
 
 
 class Guess(NamedTuple):
@@ -35,6 +35,8 @@ class Guess(NamedTuple):
     """Of the words around the mention and the gloss's example, with the bonus for a narrow kind."""
     is_narrow: bool
     """The mention is of a narrow kind that the gloss asks for, such as a known place or a listed pet."""
+    lead_likeness: float
+    """Of the words that lead up to the mention and the nearest example of the property."""
 
     def is_sure(self, chance: float, replaces: bool) -> bool:
         if self.mention.preposition == "off":
@@ -43,7 +45,8 @@ class Guess(NamedTuple):
             return chance >= (_SURER if replaces else SURE)
         preposition = self.mention.preposition  # one buys at an auction, and does not buy the auction
         is_object = preposition is None or preposition in self.gloss.example.split()
-        return chance >= _SURER and self.likeness >= _CLEAR_LIKENESS and is_object
+        is_clear = self.likeness >= _CLEAR_LIKENESS or (self.lead_likeness >= _CLEAR_LEAD and preposition is None)
+        return chance >= _SURER and is_clear and is_object
 
     def pair(self, text: str) -> tuple[str, str]:
         """The premise and the hypothesis."""
@@ -55,11 +58,14 @@ def likeliest(mentions: Iterable[Mention], glosses: Sequence[Gloss], likeness: L
     examples = [(each, filled(each.example), frozenset(each.kinds)) for each in glosses]
     scored = []
     for mention in mentions:
-        for gloss, example, kinds in examples:
-            if shared := mention.kinds & kinds:
-                is_narrow = not shared <= OPEN_KINDS
-                score = likeness(mention.context, example) + (_NARROW_KIND if is_narrow else 0)
-                scored.append(Guess(mention, gloss, score, is_narrow))
+        fitting = [(gloss, example, shared) for gloss, example, kinds in examples if (shared := mention.kinds & kinds)]
+        leads = defaultdict[str, float](float)
+        for gloss, example, _ in fitting:
+            leads[gloss.predicate] = max(leads[gloss.predicate], likeness(mention.lead, example))
+        for gloss, example, shared in fitting:
+            is_narrow = not shared <= OPEN_KINDS
+            score = likeness(mention.context, example) + (_NARROW_KIND if is_narrow else 0)
+            scored.append(Guess(mention, gloss, score, is_narrow, leads[gloss.predicate]))
     chosen, counts = dict[tuple[str, str, Span], Guess](), Counter[Span]()
     for guess in sorted(scored, key=lambda each: each.likeness, reverse=True):
         sentence = guess.mention.sentence

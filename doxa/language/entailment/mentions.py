@@ -12,7 +12,7 @@ from doxa.language.extraction.findings import as_meant
 from doxa.language.extraction.lexicon import Lexicon
 from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.extraction.slots import LINKS, Sentence
-from doxa.language.extraction.tokens import HIDDEN, Phrases, tokens_in
+from doxa.language.extraction.tokens import HIDDEN, Phrases, Token, tokens_in
 from doxa.language.sentences import Span
 
 SENTENCES, SENTENCE_CHARS = 40, 400
@@ -20,6 +20,7 @@ OPEN_KINDS = frozenset({"name", "thing", "topic", "activity"})
 """Almost any sentence has something of these kinds."""
 _LEAD_WORDS, _TRAIL_WORDS = 6, 4
 _SPEAKER = frozenset("i me my mine myself we our".split())
+_SUBJECTS = frozenset(("i", "we"))
 _BEFORE_A_VERB = frozenset("i we you they he she not do did can will would please".split())
 _DETERMINERS = frozenset("a an the my our this that some".split())
 _FILLERS = frozenset("new favorite own nice good great huge big real little current usual old few".split())
@@ -42,6 +43,8 @@ class Mention(NamedTuple):
     sentence: Span
     context: str
     """The words around it, with a blank in its place."""
+    lead: str
+    """Only those from its subject on, such as "I can't stand", and the blank. With no subject near, the context."""
     preposition: str | None
     """The one that it follows, as "at" in "I bought it at the auction"."""
 
@@ -66,10 +69,20 @@ def mentions_in(
                 and not is_description
                 and is_own_fact(own[start:end], (span[0] - start, span[1] - start), now)
             ):
-                before = own[tokens[max(first - _LEAD_WORDS, 0)].start : span[0]]
-                after = own[span[1] : tokens[min(last + _TRAIL_WORDS, len(tokens)) - 1].end]
-                context = f"{before}{BLANK}{after}".replace(HIDDEN, "")
-                yield Mention(value, frozenset(fitting), span, (start, end), context, _preposition(sentence, first))
+                context, lead = _blanked(own, tokens, first, last)
+                yield Mention(
+                    value, frozenset(fitting), span, (start, end), context, lead, _preposition(sentence, first)
+                )
+
+
+def _blanked(text: str, tokens: list[Token], first: int, last: int) -> tuple[str, str]:
+    """The context and the lead of the tokens from `first` up to `last`."""
+    start, end = tokens[first].start, tokens[last - 1].end
+    before, trail_end = tokens[max(first - _LEAD_WORDS, 0) : first + 1], tokens[: last + _TRAIL_WORDS][-1].end
+    context = f"{text[before[0].start : start]}{BLANK}{text[end:trail_end]}"
+    subjects = [each.start for each in before[:-1] if each.word in _SUBJECTS]
+    lead = f"{text[subjects[-1] : start]}{BLANK}." if subjects else context
+    return context.replace(HIDDEN, ""), lead.replace(HIDDEN, "")
 
 
 def _fillers(sentence: Sentence, kinds: Collection[str]) -> dict[tuple[int, int, Value], set[str]]:

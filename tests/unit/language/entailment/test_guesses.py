@@ -75,6 +75,17 @@ def test_what_follows_a_preposition_is_not_surely_the_object(text, sure):
     assert guess.is_sure(0.999, replaces=False) is sure
 
 
+def test_plain_words_up_to_a_mention_make_it_sure_whatever_follows():
+    def likeness(words, _):
+        return 0.9 if words == "I love something." else 0.4
+
+    plain, loose = (
+        likeliest(mentions(text), [LIKES], likeness)[0]
+        for text in ("Well, I love tea because it is warm.", "Well, I need tea because it is warm.")
+    )
+    assert plain.is_sure(0.99, replaces=False) and not loose.is_sure(0.99, replaces=False)
+
+
 def test_what_someone_is_off_is_never_sure():
     (guess,) = likeliest(mentions("I have gone off Oslo."), [LIVES], lambda *_: 0.9)
     assert guess.is_narrow and not guess.is_sure(0.999, replaces=False)
