@@ -29,7 +29,8 @@ ASK = "query($s: String!, $q: String!) { space(name: $s) { recall(query: $q) { i
 FEEDBACK = """mutation($s: String!, $about: ID!, $helpful: Boolean!, $recall: ID) {
   feedback(space: $s, about: $about, helpful: $helpful, recall: $recall) { revision } }"""
 SCORED = """query($s: String!, $q: String!) { space(name: $s) { recall(query: $q, trace: false) {
-  degradedReason answer { verdict text confidence } prompt { tokens } hits { observation { key } } } } }"""
+  degradedReason answer { verdict text confidence quotation { text } } prompt { tokens }
+  hits { observation { key } } } } }"""
 ASKED_FOR_EACH_TURN, WRONG_FEEDBACK = 0.3, 0.15
 LABELS = Path(__file__).parents[1] / "labels"
 

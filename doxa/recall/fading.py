@@ -4,7 +4,7 @@ from doxa.recall.candidates import Candidate
 from doxa.recall.recalled import Recalled
 from doxa.recall.signal_weights import Signal
 
-ASKED_FOR = 0.6
+ASKED_FOR = 0.4
 """The share of the best hit's score that a faded memory needs."""
 
 
