@@ -41,8 +41,6 @@ class Finder:
         self._guides: dict[tuple[ClaimFilter, When], list[Match]] = {}
         self._sizes: dict[str, int] = {}
         self._views: dict[str, ClaimView] = {}
-        self._shown = 0
-        """How many claims of each read come with their views."""
         self._room = limits.PATTERN_CLAIMS
 
     def entity(self, name: str) -> str | None:
@@ -61,10 +59,12 @@ class Finder:
             periods[each.fact.here.id].append(each.fact.period)
         return periods
 
-    def matches(self, where: ClaimFilter, when: When, detailed: bool = False) -> list[Match]:
-        """Each claim once, in no order."""
+    def matches(self, where: ClaimFilter, when: When, detailed: bool = False, shown: int = 0) -> list[Match]:
+        """Each claim once, in no order. That many are read with their views, which saves `views` a statement."""
         if (key := (where, when, detailed)) not in self._whole:
-            self._whole[key] = each_once(matching(self, where, when, self._candidates(where, when, detailed)))
+            self._whole[key] = each_once(
+                matching(self, where, when, self._candidates(where, when, detailed, shown=shown))
+            )
         return self._whole[key]
 
     def count(self, where: ClaimFilter, when: When) -> int:
@@ -73,10 +73,11 @@ class Finder:
         return len(self.matches(where, when, (where, when, True) in self._whole))
 
     def leading(self, where: ClaimFilter, when: When, order: Order, limit: int, after: str | None) -> list[Match]:
-        """In an order of time it reads on only until it has enough."""
-        starts, self._shown = anchors(where), _FEW_TO_SHOW if is_narrow(where) else 0
+        """In an order of time it reads on only until it has enough. Like `count`, it has the bound to itself."""
+        starts, self._room = anchors(where), limits.PATTERN_CLAIMS
         if order.by != "time" or where.infer or len(starts) != 1 or is_narrow(where):
-            return in_order(order, self.matches(where, when, order.needs_detail), self.snapshot.now, after)[:limit]
+            matches = self.matches(where, when, order.needs_detail, _FEW_TO_SHOW if is_narrow(where) else 0)
+            return in_order(order, matches, self.snapshot.now, after)[:limit]
         scan, found = Scan(self.snapshot, _from(where, starts[0]), when), list[Match]()
         read, size = 0, max(4 * limit, _FIRST_READ)
         while len(found) < limit:
@@ -120,12 +121,14 @@ class Finder:
             views.append(view._replace(matched=tuple(periods)))
         return views
 
-    def _candidates(self, where: ClaimFilter, when: When, detailed: bool, all_sides: bool = False) -> list[Reading]:
+    def _candidates(
+        self, where: ClaimFilter, when: When, detailed: bool, all_sides: bool = False, shown: int = 0
+    ) -> list[Reading]:
         turning = self.ontology.two_sided if all_sides else turnable(self.ontology, where)
         starts = anchors(where)
         if not where.infer and not all(each.named for each in starts) and (guide := self._guide(where)):
             entities = self._entities_with(guide)
-            return self._readings_at(where, self._while(guide, when), entities, guide.end, detailed)
+            return self._readings_at(where, self._while(guide, when), entities, guide.end, detailed, shown)
         detailed, readings = detailed or needs_detail(where), list[Reading]()
         named: dict[tuple[str | None, End], list[str | None]] = defaultdict(list)
         for start in starts:
@@ -140,7 +143,7 @@ class Finder:
                 readings += _both_ways(self._read(scan, detailed), () if scan.one_way else turning)
         for (predicate, end), ids in named.items():
             scan = Scan.at(self.snapshot, replace(where, predicate=predicate), when, set(filter(None, ids)), end)
-            readings += self._read(scan, detailed)
+            readings += self._read(scan, detailed, shown=shown)
         return readings
 
     def _guide(self, where: ClaimFilter) -> Related | None:
@@ -173,14 +176,14 @@ class Finder:
         return set(filter(None, ends))
 
     def _while(self, guide: Related, when: When) -> When:
-        """A claim that must hold at the same time as one of a few others lies within their span."""
+        """A claim that must hold at the same time as one of a few others overlaps their span."""
         if guide.when or when != ANYTIME or not is_narrow(guide.where):
             return when
         periods = [period for each in self._guides[guide.where, ANYTIME] for period in each.periods]
         return during_any(periods) if periods else when
 
     def _readings_at(
-        self, where: ClaimFilter, when: When, entities: Collection[str], end: End, detailed: bool
+        self, where: ClaimFilter, when: When, entities: Collection[str], end: End, detailed: bool, shown: int = 0
     ) -> list[Reading]:
         readings: list[Reading] = []
         for predicate in _by_predicate(where) if entities else ():
@@ -190,7 +193,7 @@ class Finder:
                 readings += (each for each in _both_ways(found, self.ontology.two_sided) if each.ends[end] in entities)
             elif not where.infer:
                 scan = Scan.at(self.snapshot, part, when, entities, end)
-                readings += self._read(scan, detailed or needs_detail(where))
+                readings += self._read(scan, detailed or needs_detail(where), shown=shown)
             elif len(entities) <= _FEW_TO_INFER_FROM:
                 for id in entities:
                     readings += self._inferred(replace(part, object=id) if end else replace(part, subject=id), when)
@@ -210,11 +213,15 @@ class Finder:
         return [match_of(view).reading for view in views]
 
     def _read(
-        self, scan: Scan, detailed: bool, limit: int | None = None, order: Order | None = None, after: str | None = None
+        self,
+        scan: Scan,
+        detailed: bool,
+        limit: int | None = None,
+        order: Order | None = None,
+        after: str | None = None,
+        shown: int = 0,
     ) -> list[Reading]:
-        readings, views = scan.readings(
-            detailed, min(limit or self._room + 1, self._room + 1), order, after, self._shown
-        )
+        readings, views = scan.readings(detailed, min(limit or self._room + 1, self._room + 1), order, after, shown)
         self._views |= {each.id: each for each in views}
         self._spend(len(readings))
         return readings

@@ -194,6 +194,15 @@ def test_what_is_too_large_or_mixed_up_is_refused(league, monkeypatch):
         league.read("totals", "groups { count }", where={"predicate": "plays", "not": {"subjectHas": {}}}, when=ANYTIME)
 
 
+def test_a_count_and_whether_there_is_more_each_have_the_bound_to_themselves(memory, monkeypatch):
+    memory.record(*(said(f"P{n}", "plays", "chess", 2000) for n in range(4)))
+    monkeypatch.setattr(limits, "PATTERN_CLAIMS", 6)
+    for object, count in (("chess", 0), ("go", 4)):
+        where = {"predicate": "plays", "not": {"object": object}}
+        found = memory.read("claims", "totalCount pageInfo { hasNextPage }", where=where, first=0)
+        assert found == {"totalCount": count, "pageInfo": {"hasNextPage": count > 0}}
+
+
 def test_merges_changes_and_subscriptions(memory):
     paid = {"predicate": "worksAt", "subjectHas": {"where": {"predicate": "earns", "value": {"gt": 5}}}}
     memory.record(said("Ada", "worksAt", "Acme", 2000), said("Bo", "worksAt", "Acme", 2000),
