@@ -17,9 +17,11 @@ SETTINGS = """
 dbms.cypher.min_replan_interval=24h
 server.memory.query_cache.per_db_cache_num_entries=10000
 db.checkpoint.interval.time=1h
+internal.cypher.expression_engine=INTERPRETED
 """
 JAVA_FLAGS = [
-    "-Xms1g",
+    "-Xms2g",
+    "-Xmn1g",
     "-XX:TieredStopAtLevel=4",
     "-XX:Tier4InvocationThreshold=50000",
     "-XX:Tier4MinInvocationThreshold=6000",
