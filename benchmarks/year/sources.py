@@ -32,7 +32,8 @@ ACCEPT = f"""mutation($s: String!, $id: ID!, $dry: Boolean!) {{
 REJECT = "mutation($s: String!, $id: ID!) { reject(space: $s, item: $id) { revision } }"
 RUNS = "query($s: String!) { space(name: $s) { runs(first: 1000) { revision finishedAt items { step fate about } } } }"
 ASK = """query($s: String!, $q: String!, $when: When) { space(name: $s) {
-  recall(query: $q, when: $when, trace: false, read: false) { degradedReason answer { verdict text confidence } } } }"""
+  recall(query: $q, when: $when, trace: false, read: false) { degradedReason
+    answer { verdict text confidence quotation { text } } } } }"""
 QUESTIONS = {"livesIn": "Where does {} live?", "worksAt": "Where does {} work?"}
 SEEDS = (1, 2, 3, 4)
 CANONIZED_IN_WEEK, CANONIZED = 3, 20

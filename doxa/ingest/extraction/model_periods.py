@@ -4,13 +4,11 @@ from doxa.core.time import Instant, Period, Time
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.extraction.by_rules import in_utc
 from doxa.ingest.extraction.model_prompt import Piece
-from doxa.language.answers.clauses import Standing, standing_of, tells_of_change
-from doxa.language.answers.questions import form_of
+from doxa.language.answers.changes import tells_of_change
+from doxa.language.answers.clauses import ABOUT_NOW, Standing, standing_of
 from doxa.language.extraction.dates import Timing, When, read_time
 from doxa.language.extraction.tokens import words_in
 from doxa.language.sentences import Span
-
-_ABOUT_NOW = form_of("What about it?")
 
 Ends = tuple[Instant | None, Instant | None]
 
@@ -26,7 +24,7 @@ def period_by_rules(claim: ClaimInput, sentence: str, target: Span, piece: Piece
     """
     now, offset = piece.observation.observed_at, piece.utc_offset
     timing, ended = _timing(sentence, None if piece.observation.undated else now + offset), has_ended(claim, now)
-    standing = _ABOUT_NOW and standing_of(sentence, target, now, _ABOUT_NOW._replace(about_speaker=False))
+    standing = ABOUT_NOW and standing_of(sentence, target, now, ABOUT_NOW._replace(about_speaker=False))
     if ended and not (timing.until or standing is Standing.FORMER or tells_of_change(sentence, True)):
         return None
     if has_rivals and not ended and standing is not Standing.FACT:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile, takewhile
 
 from doxa.core.time import DAY, Instant
-from doxa.language.answers.clauses import ENDS, Standing, standing_of
+from doxa.language.answers.changes import ENDS
+from doxa.language.answers.clauses import Standing, standing_of
 from doxa.language.answers.findings import DOUBTING, Finding
 from doxa.language.answers.questions import AnswerForm
 from doxa.language.answers.windows import Window

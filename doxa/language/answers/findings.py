@@ -5,8 +5,10 @@ from math import exp, log
 from typing import NamedTuple
 
 from doxa.core.time import Instant
-from doxa.language.answers.clauses import Standing, is_personal, standing_of, tells_news
-from doxa.language.answers.questions import AnswerForm, Aspect, Which
+from doxa.language.answers.changes import tells_news
+from doxa.language.answers.clauses import Standing, standing_of
+from doxa.language.answers.persons import is_personal
+from doxa.language.answers.questions import AnswerForm, AnswerType, Aspect
 from doxa.language.answers.values import Measure, counts_something_else, is_answer, measures_in, same_answer
 from doxa.language.answers.windows import Window
 from doxa.language.sentences import Span
@@ -22,9 +24,9 @@ _PER_LOGIT, _PER_RELEVANCE, _BASE_ODDS = 0.17, 1.4, -0.9
 """The log odds that a span answers the question, by logistic regression on half 1 of `benchmarks.still_true`."""
 _LEAST_MARGIN = -4
 """A span is dropped if the model prefers to give no answer by more than this many logits."""
-_IF_UNMENTIONED, _IF_GROWN = -2.0, 1.2
-"""What the two rules below add to the log odds."""
-_MOST_IF_GROWN = 0.7
+_IF_GROWN, _MOST_IF_GROWN = 1.2, 0.7
+"""What it adds to the log odds that a total has grown, and the likelihood beyond which that raises none."""
+_MOST_GROWTH = 5
 
 
 class Finding(NamedTuple):
@@ -73,13 +75,12 @@ def finding_in(window: Window, span: Span, margin: float, form: AnswerForm) -> F
     """`span` is within the turn's text. `margin` is by how much, in logits, the model prefers it to no answer."""
     (start, end), text = span, window.source.text
     sentence = next(((first, last) for first, last in window.sentences if first <= start < last), None)
-    if not sentence or margin < _LEAST_MARGIN or not is_answer(form.answer_type, text[start:end], form.terms):
+    given = form.terms - form.later_names
+    if not sentence or margin < _LEAST_MARGIN or not is_answer(form.answer_type, text[start:end], given):
         return None
     inside = start - sentence[0], end - sentence[0]
     if not (standing := standing_of(text[slice(*sentence)], inside, window.source.observed_at, form)):
         return None
-    if form.which is Which.PREVIOUS and not form.later_names.isdisjoint(terms(text[start:end])):
-        return None  # "the phone before the Motorola" is no Motorola
     odds = _BASE_ODDS + _PER_LOGIT * margin + _PER_RELEVANCE * window.relevance
     if form.counts and counts_something_else(text[start : sentence[1]], form.terms):
         odds = min(odds, _BASE_ODDS)
@@ -88,11 +89,10 @@ def finding_in(window: Window, span: Span, margin: float, form: AnswerForm) -> F
 
 def in_context(findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm) -> list[Finding]:
     """The reader sees one turn at a time. This weighs what it found against all else that was said."""
-    if form.described.difference(*map(terms, {each.source.text for each in windows})):
-        # Asked about the pottery workshop, it gives the date of any workshop, though nobody has spoken of pottery.
-        findings = [each._replace(likelihood=_chance(each.odds + _IF_UNMENTIONED)) for each in findings]
+    if findings and form.described and form.described.difference(*map(terms, {each.source.text for each in windows})):
+        return []  # asked about the pottery class, it gives the date of any class, though nobody has spoken of pottery
     kept = [each for each in findings if not _is_aside(each, findings)]
-    return [_as_grown_total(each, kept) for each in kept] if form.aspect is Aspect.RUNNING_TOTAL else kept
+    return [_as_grown_total(each, kept, form) for each in kept] if form.aspect is Aspect.RUNNING_TOTAL else kept
 
 
 def lead_over(finding: Finding, among: Sequence[Finding]) -> float:
@@ -110,20 +110,35 @@ def lead_over(finding: Finding, among: Sequence[Finding]) -> float:
 
 
 def _is_aside(finding: Finding, among: Sequence[Finding]) -> bool:
-    """Talk about one thing brings up others. They are far less likely than its answer, or less so and impersonal."""
+    """Talk about one thing brings up others. They are far less likely than its answer, or less so and impersonal.
+
+    One that is sure and comes later could be a correction, so it stays.
+    """
+    if finding.likelihood >= SURE:
+        among = [each for each in among if each.order >= finding.order]
     up_to_it = finding.window.source.text[finding.sentence_span[0] : finding.span[1]]
     least = _FAR_LIKELIER if is_personal(up_to_it) else CLEAR_LEAD
     return finding.standing is not Standing.FORMER and lead_over(finding, among) > least
 
 
-def _as_grown_total(finding: Finding, among: Sequence[Finding]) -> Finding:
-    """An update often leaves out what it is about. A greater number in the unit of a sure total is likely to be one."""
-    if finding.likelihood >= _MOST_IF_GROWN or finding.standing is not Standing.FACT or not (own := finding.measure):
+def _as_grown_total(finding: Finding, among: Sequence[Finding], form: AnswerForm) -> Finding:
+    """An update often leaves out what it is about. A number that a sure total can have grown to is likely one."""
+    if finding.likelihood >= _MOST_IF_GROWN or finding.standing is not Standing.FACT:
         return finding
-    earlier = (each.measure for each in among if each.likelihood >= SURE and each.order < finding.order)
-    if any(each and own.exceeds(each) for each in earlier):
+    earlier = (each for each in among if each.likelihood >= SURE and each.order < finding.order)
+    if any(_can_have_grown(each, finding, form) for each in earlier):
         return finding._replace(likelihood=min(_chance(finding.odds + _IF_GROWN), _MOST_IF_GROWN))
     return finding
+
+
+def _can_have_grown(earlier: Finding, later: Finding, form: AnswerForm) -> bool:
+    """A count must be of what was asked about. A length of time grows with the calendar, give or take its rounding."""
+    before, after = earlier.measure, later.measure
+    if not (before and after and after.exceeds(before)):
+        return False
+    if form.answer_type is not AnswerType.DURATION:
+        return after.unit in form.terms and after.number <= _MOST_GROWTH * before.number
+    return 0 < after.length - before.length <= 2 * (later.said_at - earlier.said_at)
 
 
 def _chance(odds: float) -> float:

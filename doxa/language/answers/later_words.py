@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from doxa.language.answers.clauses import Standing, standing_of, tells_news, tells_of_change
+from doxa.language.answers.changes import tells_news, tells_of_change
+from doxa.language.answers.clauses import Standing, standing_of
 from doxa.language.answers.findings import DOUBTING, Finding
 from doxa.language.answers.questions import AnswerForm
 from doxa.language.answers.values import has_like_number, measures_in, mentions, same_answer

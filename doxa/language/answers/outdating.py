@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from doxa.core.time import Instant
 from doxa.language.answers.announcements import announcements
-from doxa.language.answers.clauses import ABOUT_NOW, tells_of_change
+from doxa.language.answers.changes import tells_of_change
+from doxa.language.answers.clauses import ABOUT_NOW
 from doxa.language.answers.values import mentions
 from doxa.language.answers.windows import Window
 from doxa.language.entailment.glosses import filled

@@ -82,13 +82,13 @@ _FOR_ADVICE = re.compile(
     r"\b(should|could|would) (i|we)\b|^(?!how many).*\bcan (i|we)\b|"
     r"\b(you|your)\b.*\b(recommend|suggest|think|advi[cs]e)"
 )
-_ONE_OCCASION = re.compile(
-    r"\b(for|on|at|during|about|from) (my|our|the|that) (?!(last|past|first)\b)(?!.*\w\w[^s\W]s\W*$)"
-)
-"""As in "for my trip to Peru", unless it ends in a plural."""
+_ONE_OCCASION = re.compile(r"\b(for|on|at|during) (my|our|the|that) (?!(last|past|first)\b)(?!.*\w\w[^s\W]s\b)")
+"""As in "for my trip to Peru", with no plural after it."""
 _MEASURES = Phrases(
     "port|score|record|pay|amount|number|cost|price|total|percentage|count|size|speed|weight|salary|budget|rent|balance|age"
 )
+_CAN_FALL = Phrases("price|salary|rent|budget")
+"""As in "What price have I listed it for?", which asks for no total."""
 _ARITHMETIC = re.compile(
     r"\b(total|altogether|in all|combined|sum|average|mean|percent(age)?|difference|compared|"
     r"each(?! (day|morning|evening|night|week|month|year))|per person|across|"
@@ -116,7 +116,6 @@ _SAYS_NO_KIND = frozenset(
     "new old current previous former first last latest next recent favorite preferred usual main daily weekly".split()
 )
 _OF_THE_ANSWER = frozenset(terms("day week brand kind type sort name called current currently usually recent recently"))
-_KINDS = Phrases("else|other|equipment|gear|furniture|food|stuff|experience|people|children")
 _ONE_AT_ONCE = Phrases("favorite|main|most|best|current|currently|now|for a living|for work")
 _PLANS = Phrases(
     "plan|plans|planning|going to|will|want|hope|goal|aim|intend|thinking|considering|next|upcoming|"
@@ -140,21 +139,17 @@ def form_of(question: str) -> AnswerForm | None:
         return None
     answer_type = next(kind for kind, _ in _TYPES if asks[kind.name])
     rest = words_in(text[asks.end() :])
-    names_a_measure = answer_type is AnswerType.THING and _MEASURES.within(rest, 0, 4)
-    if names_a_measure:
+    if answer_type is AnswerType.THING and _MEASURES.within(rest, 0, 4):
         answer_type = AnswerType.QUANTITY
     numeric, counts = answer_type in _NUMERIC, asks[0] == "how many"
     if numeric and _ARITHMETIC.search(text):
         return None
     which = _which(text)
     aspect = Aspect.STATE if which is not Which.LATEST else _aspect(answer_type, rest)
-    if names_a_measure and aspect is Aspect.RUNNING_TOTAL:
-        aspect = Aspect.STATE  # a price or a weight can fall
     auxiliary = _auxiliary_in(rest)
     lasts = _STATES.within(rest, auxiliary, auxiliary + _TO_THE_VERB)
     asks_what_was_done = rest[auxiliary : auxiliary + 1] == ("did",) and not lasts
-    of_one_thing = rest[auxiliary + 1 : auxiliary + 2] == ("the",) or _ONE_OCCASION.search(text)
-    may_add_up = "and" in rest or (counts and not of_one_thing)
+    may_add_up = "and" in rest or (counts and not _ONE_OCCASION.search(text))
     if numeric and aspect is Aspect.EVENT and asks_what_was_done and may_add_up:
         return None  # it may be the sum of several events, and one sentence cannot show that it is not
     timeless = without_times(question)
@@ -231,13 +226,11 @@ def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
         return Aspect.STATE if is_latest else Aspect.EVENT
     if _PERFECT.match(" ".join(rest[at:]) + " "):
         if numeric:
-            return Aspect.RUNNING_TOTAL
+            return Aspect.STATE if _CAN_FALL.within(rest, 0, at) else Aspect.RUNNING_TOTAL
         return Aspect.STATE if "been" in rest and any(word.endswith("ing") for word in rest) else Aspect.LIST
     if answer_type not in (AnswerType.THING, AnswerType.PERSON) or _ONE_AT_ONCE.within(rest):
         return Aspect.STATE
     is_plural = at > 0 and rest[at - 1].endswith("s") and not rest[at - 1].endswith(("ss", "us"))
-    if at > 0 and not is_plural and rest[at + 2 : at + 3] in (("have",), ("own",)) and not _KINDS.within(rest, 0, at):
-        return Aspect.STATE  # "Which phone do I have?" takes for granted that there is one
     verbs = rest if rest[:1] == ("are",) else (*rest[:at], *rest[at + 1 :])
     return Aspect.LIST if is_plural or _MANY_AT_ONCE.within(verbs) else Aspect.STATE
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from math import inf
 
 from doxa.core.time import DAY, Period
-from doxa.language.answers.clauses import Standing, tells_news
+from doxa.language.answers.changes import tells_news
+from doxa.language.answers.clauses import Standing
 from doxa.language.answers.findings import CLEAR_LEAD, SURE, Finding, in_context, lead_over
 from doxa.language.answers.later_words import unsettling
 from doxa.language.answers.questions import AnswerForm, Aspect, Which
@@ -20,6 +21,8 @@ _ANSWERING = 0.6
 """An answer with less confidence than this is not given."""
 _REPEAT_RELEVANCE = 0.6
 """An unread sentence repeats an outdated one only if it is at least this share as relevant to the question."""
+_AS_RELEVANT = 0.85
+"""A rival with this share of the best one's relevance is about as relevant."""
 _TOLD_WITHIN = 7 * DAY
 """An event that is told with no date may have happened up to this long before."""
 
@@ -71,7 +74,7 @@ def _resolved(
         found = _undisputed(sure, lead=inf)
         return Resolution() if found.answer and unsettling(found.answer, findings, windows, form) else found
     history = _history([each for each in sure if each.standing is not Standing.FORMER])
-    former = [each for each in sure if each.standing is Standing.FORMER]
+    former = [each for each in sure if each.standing is Standing.FORMER and not _is_later_name(each, form)]
     if form.which is Which.PREVIOUS and form.later_names:
         return _before_it(history, findings, windows, form) or _earlier([], former, form.which)
     if form.which is not Which.LATEST:
@@ -118,11 +121,13 @@ def _confidence(answer: Finding, among: Sequence[Finding]) -> float:
 
 
 def _undisputed(findings: Sequence[Finding], lead: float = CLEAR_LEAD) -> Resolution:
-    """Where a later answer would not replace an earlier one, it is given only if it has that lead on all others."""
+    """Where a later answer would not replace an earlier one, it needs that lead on all others, and more relevance."""
     if not (facts := [each for each in findings if each.standing is not Standing.FORMER]):
         return Resolution()
     best = max(facts, key=lambda each: each.likelihood)
-    if any(best.odds - each.odds < lead and not same_answer(each.text, best.text) for each in facts):
+    close = _AS_RELEVANT * best.window.relevance
+    rivals = (each for each in facts if best.odds - each.odds < lead or each.window.relevance > close)
+    if any(not same_answer(each.text, best.text) for each in rivals):
         return Resolution()
     return Resolution(best, confidence=_confidence(best, facts))
 
@@ -146,9 +151,10 @@ def _is_more(one: Finding, other: Finding) -> bool:
 def _before_it(
     history: Sequence[Finding], findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm
 ) -> Resolution | None:
-    """For "before the Motorola", what held when that was first spoken of."""
-    naming = (each.source.order for each in windows if not form.later_names.isdisjoint(terms(each.text)))
-    if not (then := min(naming, default=None)) or not (until_then := [each for each in history if each.order < then]):
+    """For "before the Motorola", what held when that first became the answer."""
+    if not (then := next((each.order for each in history if _is_later_name(each, form)), None)):
+        return None
+    if not (until_then := [each for each in history if each.order < then]):
         return None
     read, said = (
         [each for each in findings if each.order < then],
@@ -157,6 +163,10 @@ def _before_it(
     if unsettling(until_then[-1], read, said, form):
         return None
     return Resolution(until_then[-1], confidence=_confidence(until_then[-1], until_then))
+
+
+def _is_later_name(finding: Finding, form: AnswerForm) -> bool:
+    return not form.later_names.isdisjoint(terms(finding.text))
 
 
 def _earlier(history: Sequence[Finding], former: Sequence[Finding], which: Which) -> Resolution:

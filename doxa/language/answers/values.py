@@ -4,6 +4,7 @@ import re
 from itertools import product, takewhile
 from typing import NamedTuple
 
+from doxa.core.time import DAY
 from doxa.language.answers.questions import AnswerType
 from doxa.language.calendar_spans import COUNTS, MONTHS, WEEKDAYS
 from doxa.language.sentences import Span
@@ -25,16 +26,9 @@ _NUMBER_WORDS = {
 }
 _NUMBER = re.compile(rf"\d+(?:,\d{{3}})*(?:\.\d+)?|\b(?:{'|'.join(_NUMBER_WORDS)})\b", re.IGNORECASE)
 _UNITS = "second|minute|min|hour|day|night|week|fortnight|month|semester|year|decade"
-_MINUTES = {
-    stem(unit): minutes
-    for unit, minutes in {
-        "minute": 1,
-        "hour": 60,
-        "day": 1440,
-        "week": 10_080,
-        "month": 43_830,
-        "year": 525_960,
-    }.items()
+_LENGTHS = {
+    stem(unit): days * DAY
+    for unit, days in {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30.4, "year": 365.25}.items()
 }
 _DAYS = "|".join(WEEKDAYS)
 _PATTERNS = {
@@ -67,10 +61,15 @@ class Measure(NamedTuple):
     span: Span
     """Of the number."""
 
+    @property
+    def length(self) -> float:
+        """In the units of an `Instant`, or 0 if it is no length of time."""
+        return self.number * _LENGTHS.get(self.unit, 0)
+
     def exceeds(self, other: "Measure") -> bool:
         """False unless they count the same thing, or are both lengths of time."""
-        if self.unit in _MINUTES and other.unit in _MINUTES:
-            return self.number * _MINUTES[self.unit] > other.number * _MINUTES[other.unit]
+        if self.length and other.length:
+            return self.length > other.length
         return self.unit == other.unit and self.number > other.number
 
 

@@ -14,6 +14,8 @@ from doxa.language.words import terms
 
 READ_CHARS = 2000
 """The most that the model reads for one recall, counting the question once for each passage."""
+_CONSIDERED = 60
+"""Passages are made around this many of the best windows at most."""
 _OF_ONE_SESSION = 2
 _PASSAGE_CHARS = 500
 _SHORT_TURN_CHARS = 160
@@ -84,7 +86,7 @@ def worth_reading(windows: Sequence[Window], question: str, form: AnswerForm) ->
     fitting = [each for each in windows if may_hold(form.answer_type, each.text)]
     first, later = list[Passage](), list[Passage]()
     counts, taken = Counter[str](), set[Window]()
-    for window in sorted(fitting, key=_only_asks):
+    for window in sorted(fitting, key=_only_asks)[:_CONSIDERED]:
         if window.relevance >= _FAINT and window not in taken:
             start, end = _around(window, [each.span for each in windows if each.source is window.source])
             own = [each for each in fitting if each.source is window.source and start <= each.span[0] < end]

@@ -44,6 +44,8 @@ _ALL_ABOUT = re.compile(rf"\b(about|of) {SOMEONE}(?!['\u2019]s)")
 _SAYS_WHAT_IT_IS = frozenset(map(spoken, ("type", "hasName", "hasJobTitle")))
 """These answer "Who is Ada?". What she likes or where she lives does not."""
 _POSSESSIVE = re.compile(rf"(?P<of>(?<!name )of )?{SOMEONE}['\u2019]s (?P<word>\w+)(?P<owns>['\u2019]s)?")
+_DOING_IT = re.compile(rf"\b\w+ing {SOMEONE}")
+"""Who likes drinking tea likes tea."""
 _WHICH_OF_IT = re.compile(rf"(what|which) ((kind|type|sort|brand|make|model) of )?{SOMEONE} (do|does|did) ")
 _THREE_WORDS = re.compile(r"\b(?=(\w+) (\w+) (\w+))")
 _NAME = re.compile(r"(?<=\w )[A-Z]\w+|\b\d\w*")
@@ -101,7 +103,8 @@ class Chains:
 
     def _only_repeats(self, found: _Found) -> bool:
         """Asked where Ada takes swimming lessons, or which bass she plays, the question's own word is no answer."""
-        last, asked = found.claims[-1], set(terms(self._question.request.text))
+        last = found.claims[-1]
+        asked = set(terms(self._question.request.text)) - set(terms(last.ends()[0].name))  # Oslo Airport is in Oslo
         is_open = self._form.kind is Kind.PLACE or _WHICH_OF_IT.match(self._asking)
         has_both_ends = set(terms(claim_text.target(last))) <= asked and last.ends()[0].id in self._question.entities
         return bool(is_open) and has_both_ends
@@ -272,7 +275,7 @@ class Chains:
 
     def _asks_of_another_kind(self, covered: frozenset[str]) -> bool:
         """A word is left over between a verb and its object, as in "plays table tennis" or "takes driving lessons"."""
-        threes = (map(stem, each) for each in _THREE_WORDS.findall(self._asking))
+        threes = (map(stem, each) for each in _THREE_WORDS.findall(_DOING_IT.sub(SOMEONE, self._asking)))
         objects, left_over = covered | {stem(SOMEONE)}, self._wanted - covered
         return any(verb in covered and word in left_over and last in objects for verb, word, last in threes)
 

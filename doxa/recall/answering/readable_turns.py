@@ -30,9 +30,11 @@ class ReadableTurns:
     def windows(self, turns: list[Candidate]) -> list[Window]:
         turns, texts = turns[:TURNS], []
         names, views = names_in(self._text), self._pool.views_of(each.id for each in turns)
-        naming = {each.session or each.id for each in views if each and names.intersection(terms(each.text))}
+        naming = [each for each in views if each and names.intersection(terms(each.text))]
+        # Having named a trip or a course, people go on with "I". Of other people, each turn may be about another.
+        sessions = {each.session for each in naming if each.session and is_about_speaker(self._text)}
         for turn, view in zip(turns, views, strict=True):
-            if view and self._is_theirs(view) and (not names or (view.session or view.id) in naming):
+            if view and self._is_theirs(view) and (not names or view in naming or view.session in sessions):
                 self.views[view.id] = view
                 nearness = max(0, turn.best.cosine) if turn.best else 0
                 texts.append(Text(view.id, view.text, view.observed_at, view.session, nearness))

@@ -6,7 +6,8 @@ from doxa.core.entity_names import USER
 from doxa.core.planner.status import Status
 from doxa.core.proposals import pair_mark
 from doxa.core.time import BEGINNING, Instant, Period
-from doxa.language.answers.clauses import Standing, tells_of_change
+from doxa.language.answers.changes import tells_of_change
+from doxa.language.answers.clauses import Standing
 from doxa.language.answers.findings import SURE, Finding, finding_in
 from doxa.language.answers.later_mentions import LaterMention, later_mentions, other_value_in
 from doxa.language.answers.later_words import latest_against, latest_on_the_subject

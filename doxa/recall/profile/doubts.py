@@ -8,7 +8,8 @@ from doxa.core.proposals import pair_mark
 from doxa.core.time import Instant
 from doxa.core.timeline import time_filters as times
 from doxa.core.timeline.statements import Hold
-from doxa.language.answers.clauses import ABOUT_NOW, ENDINGS
+from doxa.language.answers.changes import ENDINGS
+from doxa.language.answers.clauses import ABOUT_NOW
 from doxa.language.answers.windows import Text, windows_in
 from doxa.language.extraction.own_words import by_machine
 from doxa.language.words import terms

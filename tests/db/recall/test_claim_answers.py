@@ -112,7 +112,10 @@ def test_what_closes_a_question_about_the_past_is_not_passed_over(memory):
 
 def test_a_claim_answers_no_question_about_another_kind_of_thing_and_never_with_the_question_s_own_word(memory):
     memory.record(said("Ada", "plays", "tennis", 2020), said("Ada", "takesLessonsIn", "swimming", 2021))
+    memory.record(said("Ada", "likes", "tea", 2020), said("Oslo Airport", "locatedIn", "Oslo", 2020))
     assert first_sentence(memory, "Does Ada play tennis?") == "Yes"
+    assert first_sentence(memory, "Does Ada like drinking tea?") == "Yes"
+    assert first_sentence(memory, "Where is Oslo Airport located?") == "Oslo"
     assert first_sentence(memory, "What lessons does Ada take?") == "swimming"
     for question in (
         "Does Ada play table tennis?",

@@ -94,6 +94,15 @@ def test_a_question_about_a_speaker_is_put_as_they_would_put_it():
         "Next month I start living in [Rome].",
         "I almost went to live in [Rome].",
         "I'm leaning towards living in [Rome].",
+        "I'm going to school and to live in [Rome].",
+        "I live well, considering a move to [Rome].",
+        "I was wondering if you know where to live in [Rome].",
+        "I don't know anyone who lives in [Rome].",
+        "It's not like I live in [Rome].",
+        "I'd rather we lived in [Rome].",
+        "The plan was to live in [Rome].",
+        "I'm almost ready to live in [Rome].",
+        "I can't believe people live in [Rome].",
         "My teacher lives in [Rome].",
         "There's a place to live in [Rome].",
     ],
@@ -128,25 +137,40 @@ def test_what_is_no_present_fact_of_the_speaker_replaces_nothing(later):
         ("What do I like?", ["I like [tea].", "I like 2[jazz]."], (None, [])),
         ("What do I like?", ["I like [tea].", "I gave up tea."], (None, [])),
         (
-            "Which phone do I have?",
+            "Which phone do I use?",
             ["My phone is a [Nokia].", "I replaced my old phone with a [Pixel]."],
             ("Pixel", ["Nokia"]),
         ),
-        ("Which car do I have?", ["My car is a [Fiat].", "I sold the car and bought a [Mazda]."], ("Mazda", ["Fiat"])),
-        ("Which phone do I use?", ["I use a [Pixel 8] phone.", "My 4[Pixel] phone is done for."], (None, [])),
+        ("Which car do I drive?", ["My car is a [Fiat].", "I sold the car and bought a [Mazda]."], ("Mazda", ["Fiat"])),
+        ("Which phone do I use?", ["I use a [Pixel 8] phone.", "My 4[Pixel] phone has died."], (None, [])),
         ("What was my name before?", ["I changed my name from [Quill] to Marsh."], ("Quill", [])),
         (
             "Which guitar did I play before the Taylor?",
             ["I play a [Fender] guitar.", "I play a [Yamaha] guitar.", "I play a [Taylor] guitar."],
             ("Yamaha", []),
         ),
+        ("Where did I work before Acme?", ["I work at [Globex].", "Years ago I worked at Acme."], (None, [])),
+        ("Where do I live?", ["I live in [Oslo].", "I grew up in Cork and moved to [Rome]."], (None, [])),
+        ("Where do I live?", ["I live in [Oslo].", "I moved from Cork to [Rome] as a kid."], (None, [])),
+        ("Where did I live before Rome?", ["I live in [Oslo].", "I went to Rome on holiday."], (None, [])),
+        ("How many miles have I run?", ["I have run [100] miles.", "My car has -2[40,000] miles on it."], (None, [])),
+        ("Where did I work before?", ["I work at [Acme] since I left Globex."], (None, [])),
+        ("What allergy do I have?", ["I have a [peanut] allergy.", "I have a [soy] allergy."], (None, [])),
+        ("What amount have I raised?", ["I have raised [$500].", "I raised another [$50]."], (None, [])),
+        ("What price have I set?", ["I have set a price of [$500].", "I set a price of [$400]."], ("$400", ["$500"])),
+        ("What time do I wake?", ["I wake at [7am].", "In 2015 I would wake at [5am]."], ("7am", [])),
+        ("What breed is my dog?", ["My dog is a [beagle].", "Can you suggest toys for my dog [Rex]?"], ("beagle", [])),
+        ("What is my salary?", ["My salary is [$5].", "If I win, can I live on my [$70] salary?"], ("$5", [])),
+        ("Where do I live?", ["I live in [Oslo].", "Did I mention that I live in [Rome]?"], ("Rome", ["Oslo"])),
+        ("How long have I sung?", ["I have sung for [3 years].", "I am -3[34 years] old."], (None, [])),
+        ("What did I buy?", ["I bought [a lamp].", "I bought 4[a rug]."], (None, [])),
         ("Who is my tutor?", ["My tutor is [Ola].", "I heard that her new tutor is [Bo]."], ("Ola", [])),
         ("Where did I get the phone?", ["I want a case for the phone I got at [Argos]."], ("Argos", [])),
         ("How much did I pay for the hat?", ["On May 5th I paid almost [$40] for the hat."], ("$40", [])),
         ("What is my cat called?", ["Can you suggest toys for my cat, [Luna]?"], ("Luna", [])),
         ("What is my cat called?", ["Should I call my cat [Luna]?"], (None, [])),
         ("When is my aunt's birthday?", ["My aunt has her birthday on [9 March]."], ("9 March", [])),
-        ("When did I go to the pottery class?", ["I went to the dance class on [3 May]."], (None, [])),
+        ("When did I go to the pottery class?", ["I went to the dance class on 18[3 May]."], (None, [])),
         ("When did I go to the pottery class?", ["I love pottery.", "I went to the class on [3 May]."], ("3 May", [])),
         ("How many parks have I seen?", ["I saw [two] parks last week."], (None, [])),
         ("How many points have I earned?", ["I've earned [9] points.", "I'm up to 350 points."], (None, [])),
@@ -167,7 +191,9 @@ def test_which_answer_holds(question, turns, expected):
     [
         ("My grade is [3.8].", ("3.8", ["3.7"])),
         ("Sorry, my grade is 4[3.8].", ("3.8", ["3.7"])),
-        ("One school asks for a grade of 1[3.8].", ("3.7", [])),
+        ("One school asks for a grade of -3[3.8].", ("3.7", [])),
+        ("Typo, the grade is -3[3.8].", (None, [])),
+        ("The grade is 4[3.8].", (None, [])),
         ("My grade may well come to 4[3.8], they say.", ("3.7", [])),
         ("I got a grade of 4[3.8].", (None, [])),
     ],
@@ -247,3 +273,10 @@ def test_only_a_place_succeeds_a_place(name, count):
 def test_a_year_is_no_count():
     turns = "I have [37] coins.", "Among my coins I have a [1915] quarter."
     assert resolved("How many coins do I have?", *turns)[0] != "1915"
+
+
+def test_only_the_best_sentences_of_a_very_long_turn_are_made_into_passages(monkeypatch):
+    question, made = "How many cats do I have?", []
+    monkeypatch.setattr("doxa.language.answers.windows._around", lambda window, _: made.append(window) or window.span)
+    found = windows_in([Text("obs", "I have 12 cats at home. " * 1000, START, None, 0.5)], {"cat": 1})
+    assert worth_reading(found, question, form_of(question)) and len(made) < 100
