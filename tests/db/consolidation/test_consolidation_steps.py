@@ -161,7 +161,7 @@ def test_without_gds_the_other_steps_run(memory, monkeypatch):
 def test_trust_is_relearned_and_rolled_back(memory):
     sources = {"a": "Oslo", "b": "Oslo", "c": "Rome"}
     memory.record(
-        *(said(f"P{n}", "livesIn", town, 2020, source=name) for n in range(6) for name, town in sources.items())
+        *(said(f"P{n}", "livesIn", town, 2020, source=name) for n in range(30) for name, town in sources.items())
     )
     run = consolidate(memory)
     assert memory.read("source", "trust", name="c")["trust"] < 0.3 < memory.read("source", "trust", name="a")["trust"]

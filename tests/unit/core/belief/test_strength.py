@@ -123,6 +123,26 @@ def test_sources_that_are_all_good_keep_their_trust():
     assert all(0.4 < each < 0.6 for each in learn_trust(contests({"p": 1, "q": 0.99, "r": 0.98}, 1), {}).values())
 
 
+def disputes(count, *sides):
+    """Each side is the letters of its sources."""
+    ids = [[f"{n} {side}" for side in sides] for n in range(count)]
+    return {id: VotedClaim(dict.fromkeys(id.split()[1], 1), frozenset(own) - {id}, None) for own in ids for id in own}
+
+
+def test_a_source_that_states_the_winner_and_a_second_value_loses_nothing():
+    assert set(learn_trust(disputes(200, "abc", "a"), {}).values()) == {0.5}
+
+
+def test_a_chance_lead_does_not_let_a_source_win_every_dispute_of_one_against_one():
+    learned = learn_trust(disputes(200, "a", "b") | disputes(2, "acd", "be"), {})
+    assert abs(learned["a"] - learned["b"]) < 0.1
+
+
+def test_a_few_disputes_move_trust_little_and_many_move_it_far():
+    few, many = (learn_trust(disputes(count, "ab", "c"), {})["c"] for count in (2, 200))
+    assert few > 0.4 and many < 0.05
+
+
 def test_a_near_miss_costs_less_than_a_wild_one():
     claims = {}
     for n in range(20):
