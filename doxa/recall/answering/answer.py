@@ -16,13 +16,15 @@ from doxa.queries import claim_text
 from doxa.queries.belief.position import Position, position
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.views import ClaimView, EntityView
-from doxa.recall.answering.confidence import confidence_in
+from doxa.recall.answering.confidence import confidence_in, stronger_predecessor
 from doxa.recall.answering.text_answers import answering_claims
 from doxa.recall.candidates import Quotation
 from doxa.recall.question import Question
 from doxa.recall.recalled import Doubt, Recalled, TextAnswer
 
 _FACTS, _NAMED = 5, 10
+_WEAK = 0.9
+"""An unopposed claim with less confidence than this has a weaker case than one unrated source gives."""
 _ONLY_THIS = "Doxa knows only this"
 
 
@@ -178,6 +180,11 @@ def _from_claims(recalled: Recalled, path: list[ClaimView], facts: list[ClaimVie
 
     is_open = bool(match.unshown) or alone == _ONLY_THIS
     confidence = confidence_in(snapshot, path, others[: _NAMED - 1], at, match.fit, is_open)
+    is_weak = taken.verdict is Verdict.HELD and confidence < _WEAK and not (others or asks_for_subject)
+    if is_weak and (ended := stronger_predecessor(snapshot, last)):
+        news, earlier = (_as_sentence(claim_text.sentence(each)) for each in (last, ended))
+        text = f"That is in doubt. Weak evidence says: {news} That has ended a much stronger claim: {earlier}"
+        return Answer(text, Verdict.CONTESTED, 0, [last, ended], Basis.CLAIMS, taken, [ended], grounds=[last, ended])
     for entity, namesakes in _ambiguous_entities(question, path[0]):
         text += f" Several entities are called {entity.name}, and this is about {entity.id}."
         confidence /= namesakes

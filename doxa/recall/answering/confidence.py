@@ -4,10 +4,11 @@ from math import prod
 
 from doxa.core.belief.chance import chance_unopposed, share_against
 from doxa.core.belief.strength import Belief
+from doxa.core.belief.trust import Trust
 from doxa.core.time import Instant
 from doxa.core.timeline import time_filters as times
 from doxa.queries.belief.strength import beliefs, rival_ids
-from doxa.queries.claims.details import known_claims
+from doxa.queries.claims.details import known_claims, neighbours
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.recall.recalled import Fit
@@ -15,6 +16,7 @@ from doxa.recall.recalled import Fit
 _ASKED_FOR = {Fit.WHOLE: 0.99, Fit.PARTIAL: 0.98, Fit.REWORDED: 0.97}
 """The share that were right in half 1 of `benchmarks.answers`, with one right and one wrong added, rounded down."""
 _OPEN = 0.5
+_FAR_STRONGER = 3
 
 
 def confidence_in(
@@ -29,6 +31,18 @@ def confidence_in(
     ]
     true = min(map(chance_unopposed, found)) * prod(shares[: len(path) - 1]) * min(shares[len(path) - 1 :])
     return round(true * _ASKED_FOR[fit] * (_OPEN if is_open else 1), 3)
+
+
+def stronger_predecessor(snapshot: Snapshot, claim: ClaimView) -> ClaimView | None:
+    """The claim that this one has ended, if the odds of its case were over three times those of this one's.
+
+    By the rules of time, the later word ends the earlier whoever gives it. So one poor source can end what many say.
+    """
+    (before,) = neighbours(snapshot, [claim], False, False)
+    if not before or before.period.end != claim.period.start:
+        return None
+    own, earlier = beliefs(snapshot, [claim, before])
+    return before if _FAR_STRONGER * Trust(own.case).odds < Trust(earlier.case).odds else None
 
 
 def _rivals(snapshot: Snapshot, claim: ClaimView, at: Instant) -> list[Belief]:

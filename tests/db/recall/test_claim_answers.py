@@ -125,3 +125,15 @@ def test_a_claim_answers_no_question_about_another_kind_of_thing_and_never_with_
         "What kind of tennis does Ada play?",
     ):
         assert first_sentence(memory, question) is None, question
+
+
+def test_a_poor_source_that_ends_what_good_ones_say_leaves_the_answer_in_doubt(memory):
+    memory.mutate("setTrust", source="gossip", trust=0.1)
+    memory.record(*(said(name, "livesIn", "Oslo", 2020, source="registry") for name in ("Ada", "Bo")))
+    for name, source in (("Ada", "gossip"), ("Bo", "a friend"), ("Cy", "gossip")):
+        memory.record(said(name, "livesIn", "Rome", 2024, source=source))
+    doubted = answer(memory, "Where does Ada live?")
+    assert (doubted["verdict"], doubted["confidence"]) == ("CONTESTED", 0)
+    assert doubted["text"].startswith("That is in doubt.") and "Oslo" in doubted["text"] and "Rome" in doubted["text"]
+    assert [first_sentence(memory, f"Where does {name} live?") for name in ("Bo", "Cy")] == ["Rome", "Rome"]
+    assert first_sentence(memory, "Where did Ada live in 2022?") == "Oslo"
