@@ -20,7 +20,7 @@ from doxa.language.answers.questions import (
     in_first_person,
 )
 from doxa.language.answers.resolution import Resolution, resolve
-from doxa.language.answers.values import same_answer
+from doxa.language.answers.values import mentions, same_answer
 from doxa.language.answers.windows import Passage, Window, worth_reading
 from doxa.language.extraction.own_words import MACHINES
 from doxa.language.time_mentions import without_times
@@ -108,6 +108,11 @@ def _having(turns: list[Candidate], phrases: list[str]) -> list[Candidate]:
     """Those that have all the terms of one of the phrases, by what the search has read of them."""
     wanted = [own for each in phrases if (own := set(terms(each)))]
     return [each for each in turns if each.best and any(own.issubset(each.best.terms) for own in wanted)]
+
+
+def _ends(finding: Finding, value: str) -> bool:
+    is_over = finding.standing is Standing.FORMER or tells_of_change(finding.sentence, ending_only=True)
+    return is_over and mentions(finding.sentence, value)
 
 
 class _Reading:
@@ -233,11 +238,17 @@ class _Reading:
         if current and resolution.last_word and self._question.about_now:
             self._raise(self._pool.found[resolution.last_word.id], [self._pool.found[current.id]])
 
+    def _is_one_taste_of_many(self, claim: ClaimView) -> bool:
+        ontology = self._pool.snapshot.ontology
+        return ontology[claim.property].preference and not (claim.context or ontology.is_single_valued(claim.predicate))
+
     def _weigh_claim(
         self, claim: ClaimView, evidence: list[details.EvidenceView], resolution: Resolution, findings: list[Finding]
     ) -> None:
         """The findings are all later than the claim."""
         value = claim_text.target(claim)
+        if self._is_one_taste_of_many(claim):  # coming to like one more thing ends no liking
+            resolution, findings = Resolution(), [each for each in findings if _ends(each, value)]
         if resolution.current and same_answer(resolution.current.text, value):
             if resolution.answer:
                 self._recalled.is_confirmed = True

@@ -154,6 +154,13 @@ def test_who_retires_leaves_a_post_and_not_a_marriage(memory):
     assert ask(memory, "Who do I report to?")["answer"]["verdict"] == "CONTESTED"
 
 
+def test_one_more_liking_puts_no_other_in_doubt(memory):
+    say(memory, "2024-01-10", "I like westerns.", said("user", "likes", "westerns"))
+    say(memory, "2024-09-02", "The films that I like most are musicals.")
+    answer = ask(memory, "What do I like most?")["answer"]
+    assert not answer["conflicts"] and answer["verdict"] != "CONTESTED"
+
+
 def test_a_later_turn_that_names_the_answer_silences_it_only_if_it_offers_another(memory):
     say(memory, "2024-01-10", "My dentist is Ola Berg. My dog is called Rex.")
     say(memory, "2024-05-10", "Ola went abroad, so Mina Holt does my teeth now.")
