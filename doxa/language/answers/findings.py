@@ -27,6 +27,7 @@ _LEAST_MARGIN = -4
 _IF_GROWN, _MOST_IF_GROWN = 1.2, 0.7
 """What it adds to the log odds that a total has grown, and the likelihood beyond which that raises none."""
 _MOST_GROWTH = 5
+"""A count that is over this many times the last one is taken to count something else."""
 
 
 class Finding(NamedTuple):

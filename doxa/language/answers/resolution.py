@@ -156,10 +156,8 @@ def _before_it(
         return None
     if not (until_then := [each for each in history if each.order < then]):
         return None
-    read, said = (
-        [each for each in findings if each.order < then],
-        [each for each in windows if each.source.order < then],
-    )
+    read = [each for each in findings if each.order < then]
+    said = [each for each in windows if each.source.order < then]
     if unsettling(until_then[-1], read, said, form):
         return None
     return Resolution(until_then[-1], confidence=_confidence(until_then[-1], until_then))

@@ -24,7 +24,7 @@ from doxa.recall.recalled import Doubt, Recalled, TextAnswer
 
 _FACTS, _NAMED = 5, 10
 _WEAK = 0.9
-"""An unopposed claim with less confidence than this has a weaker case than one unrated source gives."""
+"""Only with less confidence than this is an answer held against the claim that it has ended."""
 _ONLY_THIS = "Doxa knows only this"
 
 

@@ -4,7 +4,7 @@ from math import prod
 
 from doxa.core.belief.chance import chance_unopposed, share_against
 from doxa.core.belief.strength import Belief
-from doxa.core.belief.trust import Trust
+from doxa.core.belief.trust import DEFAULT_TRUST, Trust
 from doxa.core.time import Instant
 from doxa.core.timeline import time_filters as times
 from doxa.queries.belief.strength import beliefs, rival_ids
@@ -34,15 +34,16 @@ def confidence_in(
 
 
 def stronger_predecessor(snapshot: Snapshot, claim: ClaimView) -> ClaimView | None:
-    """The claim that this one has ended, if the odds of its case were over three times those of this one's.
+    """The claim that this one has ended, if this one has a weak case and that had one with over three times the odds.
 
     By the rules of time, the later word ends the earlier whoever gives it. So one poor source can end what many say.
     """
     (before,) = neighbours(snapshot, [claim], False, False)
-    if not before or before.period.end != claim.period.start:
+    if not (before and before.successor) or before.period.end != claim.period.start:
         return None
     own, earlier = beliefs(snapshot, [claim, before])
-    return before if _FAR_STRONGER * Trust(own.case).odds < Trust(earlier.case).odds else None
+    is_outweighed = _FAR_STRONGER * Trust(own.case).odds < Trust(earlier.case).odds
+    return before if own.case < DEFAULT_TRUST and is_outweighed else None
 
 
 def _rivals(snapshot: Snapshot, claim: ClaimView, at: Instant) -> list[Belief]:
