@@ -43,7 +43,10 @@ from doxa.recall.staleness import outdated_statements
 _QUESTION_CHARS = 300
 _EVIDENCE = 100
 _SURE_IN_DIALOGUE = 0.75
-"""People who talk with each other speak much of the other. There, answers that are less sure were mostly wrong."""
+"""People who talk with each other speak much of the other. There, answers that are less sure were mostly wrong.
+
+So they are not given, and mark nothing.
+"""
 
 
 def answering_claims(recalled: Recalled) -> list[ClaimView]:
@@ -159,7 +162,7 @@ class _Reading:
 
     def _is_unsure_in_dialogue(self, resolution: Resolution) -> bool:
         names_a_speaker = self._question.speakers - {USER, *MACHINES}
-        return bool(names_a_speaker and resolution.answer) and resolution.confidence < _SURE_IN_DIALOGUE
+        return bool(names_a_speaker) and resolution.confidence < _SURE_IN_DIALOGUE
 
     def _could_be_outdated(self, path: list[ClaimView]) -> bool:
         """Later text replaces only the one present value of a single claim."""
