@@ -95,6 +95,7 @@ def test_each_line_of_a_profile_leads_to_its_evidence_and_can_be_put_right(page,
     button(line("lives in Bern"), "Correct").click()
     page.get_by_label("True from").fill("2022")
     page.keyboard.press("Enter")
+    expect(page.locator("dialog")).to_have_count(0)  # by its tag, since a closed dialog has no role but is not yet gone
     button(line("Paint the fence"), "Correct").click()
     page.get_by_role("dialog").get_by_label("task").fill("Fix the roof")
     button(page, "Save").click()
