@@ -28,7 +28,7 @@ from doxa.queries.ontology.documents import ontology_documents
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView
 from doxa.queries.views import ClaimView
-from doxa.recall.announced import cues_of
+from doxa.recall.announced import cue_phrases, cues_of
 from doxa.recall.files import cypher as recall_cypher
 from doxa.recall.known_doubts import known_doubts, latest_evidence
 from doxa.recall.log import LoggedDoubt
@@ -136,7 +136,7 @@ class _Judge:
         return max(self._models.runner.entailments(self._models.model, pairs)) >= suspicion.least_chance
 
     def _watched(self, claim: ClaimView) -> Watched:
-        changes, ends = (Phrases("|".join(each)) for each in cues_of(self._snapshot.ontology, claim))
+        changes, ends = cue_phrases(self._snapshot.ontology, claim)
         wordings = self._wordings.get(claim.predicate) or [from_label(spoken(claim.predicate), False, english())]
         return Watched(claim_text.target(claim), wordings, changes, ends)
 

@@ -20,11 +20,16 @@ def cues_of(ontology: Ontology, claim: ClaimView) -> list[tuple[str, ...]]:
     return [ontology.word_lists.get(fold_predicate(claim.predicate + kind), ()) for kind in ("Change", "End")]
 
 
+def cue_phrases(ontology: Ontology, claim: ClaimView) -> list[Phrases]:
+    """The two lists of `cues_of`, ready to be found in a sentence."""
+    return [Phrases("|".join(each)) for each in cues_of(ontology, claim)]
+
+
 def announced(
     ontology: Ontology, claim: ClaimView, stated_at: Instant, windows: Sequence[Window], form: AnswerForm
 ) -> Iterator[Finding]:
     """`stated_at` is when the claim was last stated."""
-    changes, ends = (Phrases("|".join(each)) for each in cues_of(ontology, claim))
+    changes, ends = cue_phrases(ontology, claim)
     property = ontology[claim.property]
     leaves = LEAVES_ANYONE if property.symmetric or property.timeless else LEAVES_A_POST
     value = claim_text.target(claim)

@@ -24,7 +24,7 @@ def period_by_rules(claim: ClaimInput, sentence: str, target: Span, piece: Piece
     """
     now, offset = piece.observation.observed_at, piece.utc_offset
     timing, ended = _timing(sentence, None if piece.observation.undated else now + offset), has_ended(claim, now)
-    standing = ABOUT_NOW and standing_of(sentence, target, now, ABOUT_NOW._replace(about_speaker=False))
+    standing = standing_of(sentence, target, now, ABOUT_NOW._replace(about_speaker=False))
     if ended and not (timing.until or standing is Standing.FORMER or tells_of_change(sentence, True)):
         return None
     if has_rivals and not ended and standing is not Standing.FACT:

@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from itertools import pairwise
+from typing import cast
 
 from doxa.core.time import DAY, Instant
 from doxa.language.answers import modality
@@ -48,7 +49,7 @@ _YEAR = re.compile(r"(19|20)\d\d")
 _BEFORE_A_YEAR = (("a",), ("the",), ("in",), ("from",), ("since",))
 _LONG_AGO = 90 * DAY
 _NEGATION = re.compile(r"\bnot\b|n['\u2019]t\b")
-ABOUT_NOW = form_of("What about me?")
+ABOUT_NOW = cast(AnswerForm, form_of("What about me?"))
 """For a sentence that is weighed with no question at hand."""
 
 
@@ -90,7 +91,7 @@ def standing_of(sentence: str, span: Span, said_at: Instant, form: AnswerForm) -
 def is_own_fact(sentence: str, span: Span, said_at: Instant) -> bool:
     """Whether its clause tells of the speaker's present. A denial does, since "I don't like tea" is a fact too."""
     affirmed = _NEGATION.sub(lambda found: " " * len(found[0]), sentence)
-    return ABOUT_NOW is not None and standing_of(affirmed, span, said_at, ABOUT_NOW) is Standing.FACT
+    return standing_of(affirmed, span, said_at, ABOUT_NOW) is Standing.FACT
 
 
 def _is_apposition(before: Words, form: AnswerForm) -> bool:
@@ -102,7 +103,10 @@ def _is_apposition(before: Words, form: AnswerForm) -> bool:
 
 
 def _is_given_up(before: Words) -> bool:
-    """A is and B is not, in "I moved from A to B", "I replaced my old A with B" and "I sold A and bought B"."""
+    """Whether the speaker has given up what follows these words.
+
+    That is true of A but not of B in "I moved from A to B", "I replaced my old A with B" and "I sold A and bought B".
+    """
     verbs = [at for at, pair in enumerate(pairwise(before)) if _NEXT_VERB.fullmatch(" ".join(pair))]
     own = before[max(verbs, default=0) :]
     former = max((at for at, word in enumerate(own) if word in ("from", "old")), default=0)

@@ -20,12 +20,14 @@ DOUBTING = 0.5
 """A finding must be this likely to throw doubt on a claim."""
 CLEAR_LEAD, _FAR_LIKELIER = 0.7, 1.5
 """In logits, by which one finding is likelier than another."""
-_PER_LOGIT, _PER_RELEVANCE, _BASE_ODDS = 0.17, 1.4, -0.9
+_PER_LOGIT, _PER_RELEVANCE, _BASE_LOG_ODDS = 0.17, 1.4, -0.9
 """The log odds that a span answers the question, by logistic regression on half 1 of `benchmarks.still_true`."""
 _LEAST_MARGIN = -4
 """A span is dropped if the model prefers to give no answer by more than this many logits."""
-_IF_GROWN, _MOST_IF_GROWN = 1.2, 0.7
-"""What it adds to the log odds that a total has grown, and the likelihood beyond which that raises none."""
+_IF_GROWN = 1.2
+"""Added to the log odds of a number that an earlier total can have grown to."""
+_MOST_IF_GROWN = 0.7
+"""That addition makes no finding likelier than this."""
 _MOST_GROWTH = 5
 """A count that is over this many times the last one is taken to count something else."""
 
@@ -40,8 +42,7 @@ class Finding(NamedTuple):
     likelihood: float
 
     @property
-    def odds(self) -> float:
-        """In logits."""
+    def log_odds(self) -> float:
         return log(self.likelihood / (1 - self.likelihood))
 
     @property
@@ -82,10 +83,10 @@ def finding_in(window: Window, span: Span, margin: float, form: AnswerForm) -> F
     inside = start - sentence[0], end - sentence[0]
     if not (standing := standing_of(text[slice(*sentence)], inside, window.source.observed_at, form)):
         return None
-    odds = _BASE_ODDS + _PER_LOGIT * margin + _PER_RELEVANCE * window.relevance
+    log_odds = _BASE_LOG_ODDS + _PER_LOGIT * margin + _PER_RELEVANCE * window.relevance
     if form.counts and counts_something_else(text[start : sentence[1]], form.terms):
-        odds = min(odds, _BASE_ODDS)
-    return Finding(window, sentence, span, standing, _chance(odds))
+        log_odds = min(log_odds, _BASE_LOG_ODDS)
+    return Finding(window, sentence, span, standing, _chance(log_odds))
 
 
 def in_context(findings: Sequence[Finding], windows: Sequence[Window], form: AnswerForm) -> list[Finding]:
@@ -97,10 +98,10 @@ def in_context(findings: Sequence[Finding], windows: Sequence[Window], form: Ans
 
 
 def lead_over(finding: Finding, among: Sequence[Finding]) -> float:
-    """By how many logits another answer from the same occasion is likelier. None leads over later news."""
+    """By how many logits another answer from the same occasion is likelier. If this is news, none before it counts."""
     is_news = tells_news(finding.sentence)
     leads = (
-        each.odds - finding.odds
+        each.log_odds - finding.log_odds
         for each in among
         if each.window.source.is_beside(finding.window.source)
         and each.standing is not Standing.FORMER
@@ -128,7 +129,7 @@ def _as_grown_total(finding: Finding, among: Sequence[Finding], form: AnswerForm
         return finding
     earlier = (each for each in among if each.likelihood >= SURE and each.order < finding.order)
     if any(_can_have_grown(each, finding, form) for each in earlier):
-        return finding._replace(likelihood=min(_chance(finding.odds + _IF_GROWN), _MOST_IF_GROWN))
+        return finding._replace(likelihood=min(_chance(finding.log_odds + _IF_GROWN), _MOST_IF_GROWN))
     return finding
 
 
@@ -142,5 +143,5 @@ def _can_have_grown(earlier: Finding, later: Finding, form: AnswerForm) -> bool:
     return 0 < after.length - before.length <= 2 * (later.said_at - earlier.said_at)
 
 
-def _chance(odds: float) -> float:
-    return 1 / (1 + exp(-odds))
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + exp(-log_odds))

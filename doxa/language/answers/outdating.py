@@ -47,7 +47,6 @@ def suspicions(
     windows: Sequence[Window], claim: Watched, stated_at: Instant, is_place: Callable[[str], bool]
 ) -> Iterator[Suspicion]:
     """A value's name beside a word that ends things proves little, as "Odalys left early" shows. So a model decides."""
-    assert ABOUT_NOW
     value, changes, ends = claim.value, claim.changes, claim.ends
     for each in announcements(windows, value, stated_at, changes, ABOUT_NOW, is_place, ends, leaves=None):
         words = words_in(each.text)

@@ -192,7 +192,7 @@ def is_yes_or_no(question: str) -> bool:
 
 
 def _owned(said: tuple[str, ...]) -> frozenset[str]:
-    """There are none in "my sister's car", which she would call "her car"."""
+    """The terms after "my" or "our". "My sister's car" gives none, since the speaker may call it "her car"."""
     after = (said[at + 1 :] for at, word in enumerate(said) if word in ("my", "our") and "'s" not in said[at:])
     return frozenset(stem(word) for rest in after for word in takewhile(_is_content, rest))
 
@@ -236,7 +236,7 @@ def _aspect(answer_type: AnswerType, rest: tuple[str, ...]) -> Aspect:
 
 
 def names_in(question: str) -> frozenset[str]:
-    """Those up to a "before". A conversation that has none of them is about something else."""
+    """The terms of its names, up to any "before". A conversation that has none of them is about something else."""
     return _names(_BEFORE_SOMETHING.sub("", question))
 
 

@@ -71,7 +71,7 @@ def _resolved(
     if form.aspect is Aspect.EVENT:
         return _undisputed(sure)
     if form.aspect is Aspect.LIST:
-        found = _undisputed(sure, lead=inf)
+        found = _undisputed(sure, lead=inf)  # several may hold at once, so any other answer is a rival
         return Resolution() if found.answer and unsettling(found.answer, findings, windows, form) else found
     history = _history([each for each in sure if each.standing is not Standing.FORMER])
     former = [each for each in sure if each.standing is Standing.FORMER and not _is_later_name(each, form)]
@@ -126,7 +126,7 @@ def _undisputed(findings: Sequence[Finding], lead: float = CLEAR_LEAD) -> Resolu
         return Resolution()
     best = max(facts, key=lambda each: each.likelihood)
     close = _AS_RELEVANT * best.window.relevance
-    rivals = (each for each in facts if best.odds - each.odds < lead or each.window.relevance > close)
+    rivals = (each for each in facts if best.log_odds - each.log_odds < lead or each.window.relevance > close)
     if any(not same_answer(each.text, best.text) for each in rivals):
         return Resolution()
     return Resolution(best, confidence=_confidence(best, facts))

@@ -128,9 +128,9 @@ def numbers_in(text: str) -> list[float]:
 
 def same_answer(one: str, other: str) -> bool:
     """ "Five" and "fifth" agree, as do "Dunmore" and "Dunmore Labs". "3 weeks" and "3 months" do not."""
-    own, others = (_terms(_NUMBER.sub(" ", each)) for each in (one, other))
     if numbers_in(one) != numbers_in(other):
         return _is_short_for(one, other) or _is_short_for(other, one)
+    own, others = (_terms(_NUMBER.sub(" ", each)) for each in (one, other))
     return own <= others or others <= own
 
 

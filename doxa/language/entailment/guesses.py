@@ -12,7 +12,7 @@ SURE = 0.95
 """A claim goes live if the model gives its entailment this chance."""
 _SURER = 0.975
 """It takes this much if the claim would end another, or if its object could be anything."""
-_CLEAR_LIKENESS, _CLEAR_LEAD = 0.5, 0.7
+_CLEAR_LIKENESS, _CLEAR_LEAD_LIKENESS = 0.5, 0.7
 """With such an object, its context or its lead must also be this like an example. The model alone passes too many."""
 POSSIBLE = 0.6
 """Below this, a guess is dropped. Above it, one that is not sure goes to quarantine."""
@@ -45,7 +45,8 @@ class Guess(NamedTuple):
             return chance >= (_SURER if replaces else SURE)
         preposition = self.mention.preposition  # one buys at an auction, and does not buy the auction
         is_object = preposition is None or preposition in self.gloss.example.split()
-        is_clear = self.likeness >= _CLEAR_LIKENESS or (self.lead_likeness >= _CLEAR_LEAD and preposition is None)
+        has_clear_lead = self.lead_likeness >= _CLEAR_LEAD_LIKENESS and preposition is None
+        is_clear = self.likeness >= _CLEAR_LIKENESS or has_clear_lead
         return chance >= _SURER and is_clear and is_object
 
     def pair(self, text: str) -> tuple[str, str]:

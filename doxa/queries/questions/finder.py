@@ -25,6 +25,7 @@ from doxa.queries.views import ClaimView, EntityView, predicate_key
 _ADVICE = "Name a predicate, an entity or a time in each part of the filter."
 _FIRST_READ = 200
 _FEW_TO_SHOW = 50
+"""A narrow question reads this many of its claims whole at once, since it most likely has no more."""
 _FEW_TO_SEEK = 1_000
 """With more claims or entities than these, it pays to ask which of two ways reads less."""
 _FEW_TO_INFER_FROM = 8
@@ -60,7 +61,7 @@ class Finder:
         return periods
 
     def matches(self, where: ClaimFilter, when: When, detailed: bool = False, shown: int = 0) -> list[Match]:
-        """Each claim once, in no order. That many are read with their views, which saves `views` a statement."""
+        """Each claim once, in no order. Up to `shown` are read whole, which saves `views` a statement."""
         if (key := (where, when, detailed)) not in self._whole:
             self._whole[key] = each_once(
                 matching(self, where, when, self._candidates(where, when, detailed, shown=shown))

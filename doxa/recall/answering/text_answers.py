@@ -152,8 +152,10 @@ class _Reading:
         if not path:
             windows += self._turns.windows(_mentioning(findings, turns[TURNS:]))
         resolution = resolve(findings, windows, self._form, self._period())
-        if (current := resolution.answer) and (current is resolution.current or self._form.aspect is Aspect.LIST):
-            findings += self._other_values(reader, later_mentions(windows, current.text, current.said_at))
+        may_be_outdated = resolution.answer is resolution.current or self._form.aspect is Aspect.LIST
+        answer = resolution.answer if may_be_outdated else None
+        if answer and (others := self._other_values(reader, later_mentions(windows, answer.text, answer.said_at))):
+            findings += others
             resolution = resolve(findings, windows, self._form, self._period())
         if path:
             self._weigh_claim(path[0], evidence, resolution, findings)

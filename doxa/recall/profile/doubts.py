@@ -148,7 +148,7 @@ def _is_announced(snapshot: Snapshot, claim: ClaimView, turns: list[ObservationV
     """By the rules that put a claim in doubt in a recall. A reviewer may have rejected the doubt."""
     stated, views = last_stated(snapshot, claim, at), {each.id: each for each in turns}
     texts = [Text(each.id, each.text, each.observed_at, None, 0) for each in turns if each.observed_at > stated]
-    if not (texts and ABOUT_NOW):
+    if not texts:
         return False
     return any(
         not is_untrusted(snapshot, views[each.id].source)
