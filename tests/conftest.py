@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.store.database import Connection, Database
 from doxa.store.settings import Address, write_private
 from tests.support.memory import Memory

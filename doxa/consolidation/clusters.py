@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 from zlib import crc32
 
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.run_context import RunContext, StepPostponed
 from doxa.language.key_sentences import rarities
 from doxa.language.words import terms

@@ -29,7 +29,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView
 from doxa.queries.views import ClaimView
 from doxa.recall.announced import cue_phrases, cues_of
-from doxa.recall.files import cypher as recall_cypher
+from doxa.recall.cypher_files import cypher as recall_cypher
 from doxa.recall.known_doubts import known_doubts, latest_evidence
 from doxa.recall.log import LoggedDoubt
 from doxa.recall.profile.doubts import turns_about

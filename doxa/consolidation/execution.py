@@ -10,7 +10,7 @@ from copy import deepcopy
 from typing import Any
 
 from doxa.consolidation import replay, runs
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.report import Gate, Report, StepReport
 from doxa.consolidation.resources import RunResources
 from doxa.consolidation.run_context import AGAIN_AT, PacedConnection, RunContext, RunInterrupted, StepPostponed

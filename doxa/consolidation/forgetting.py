@@ -5,7 +5,7 @@ Each has a note of when it could next sink, so a run looks only at what is due, 
 
 from collections.abc import Iterator
 
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.run_context import WINDOW, RunContext
 from doxa.core import forgetting_curve
 from doxa.core.forgetting_curve import Tier

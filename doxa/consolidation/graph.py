@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from neo4j.exceptions import ClientError
 
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.core import limits
 from doxa.core.capacity import Capacity, Quota
 from doxa.core.errors import unavailable

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from doxa.consolidation.run_context import RunContext
 from doxa.core.proposals import Merge, Proposal, Step, pair_mark
 from doxa.core.timeline.time_filters import ANYTIME
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.inference.identity import same_entities
 from doxa.queries.inference.reasoner import Reasoner
 

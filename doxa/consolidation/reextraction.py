@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from doxa import __version__
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.run_context import RunContext
 from doxa.core.errors import unavailable
 from doxa.core.proposals import Extract, Proposal, Quote, Step
@@ -11,11 +11,11 @@ from doxa.core.text import hash_of
 from doxa.core.timeline.statements import RULES
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.request import Request
+from doxa.ingest.cypher_files import cypher as ingest_cypher
 from doxa.ingest.extraction.by_rules import claims_in_stored
 from doxa.ingest.extraction.extract import extractor_name, proposed_by_model
 from doxa.ingest.extraction.extracted_claims import claim_as_json, extracted_drafts
 from doxa.ingest.extraction.selection import IDS, Target
-from doxa.ingest.files import cypher as ingest_cypher
 from doxa.models.chat import ChatSettings, configured_chat
 from doxa.queries.texts.observations import observations_by_id
 

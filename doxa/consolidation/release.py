@@ -21,7 +21,7 @@ from doxa.queries.filters import ClaimFilter, visibility
 from doxa.queries.log.commits import Operation, commits_at
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, view_of
-from doxa.recall.files import cypher as recall_cypher
+from doxa.recall.cypher_files import cypher as recall_cypher
 
 _WAITING, _EVIDENCE = 500, 100
 

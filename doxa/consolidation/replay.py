@@ -5,7 +5,7 @@ from math import log2
 from statistics import fmean
 from typing import NamedTuple
 
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.run_context import RunContext
 from doxa.core.proposals import Proposal, Step, Tune
 from doxa.core.time import Instant

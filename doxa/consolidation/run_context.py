@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.resources import RunResources
 from doxa.consolidation.runs import Run
 from doxa.core.access import Caller, Scope

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.report import Report
 from doxa.core import limits
 from doxa.core.ids import Kind, is_id, timed_id

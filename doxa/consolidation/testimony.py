@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from doxa.consolidation.files import cypher
+from doxa.consolidation.cypher_files import cypher
 from doxa.core.belief.reconciliation import Word
 from doxa.core.time import BEGINNING, FOREVER
 from doxa.queries.belief.strength import source_weights

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from doxa.consolidation import runs
+from doxa.consolidation.cypher_files import cypher
 from doxa.consolidation.execution import Execution
-from doxa.consolidation.files import cypher
 from doxa.consolidation.report import Report
 from doxa.consolidation.resources import RunResources
 from doxa.consolidation.run_context import PacedConnection, RunInterrupted

@@ -19,7 +19,7 @@ from doxa.core.text import fold, fold_predicate
 from doxa.importer.batches import SAMPLE_ROWS
 from doxa.importer.channel import Channel
 from doxa.importer.choices import Choice, must_choose
-from doxa.importer.readers.formats import read_claims
+from doxa.importer.readers.claim_formats import read_claims
 from doxa.importer.readers.input_file import PIPE, Claims, InputFile, ReadOptions, Rows
 from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.importer.row_outlines import stored_outlines

@@ -18,10 +18,10 @@ from doxa.importer.conversations import TranscriptOptions, import_transcript
 from doxa.importer.known_sources import KnownSources
 from doxa.importer.options import Options, flag_of
 from doxa.importer.read_options import read_options_of
+from doxa.importer.readers.claim_formats import check_file, open_file, read_claims, read_rows, table_sample
 from doxa.importer.readers.conversations.observations import Attribution
 from doxa.importer.readers.conversations.turns import Format, Transcript
 from doxa.importer.readers.documents.opening import observed_format, open_observed
-from doxa.importer.readers.formats import check_file, open_file, read_claims, read_rows, table_sample
 from doxa.importer.readers.input_file import InputFile
 from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.importer.reading import Reading, partial_options, settle_reading

@@ -12,7 +12,7 @@ from doxa.importer.choices import Choice, must_choose
 from doxa.importer.known_sources import KnownSource, KnownSources
 from doxa.importer.options import Options
 from doxa.importer.read_options import read_options_of
-from doxa.importer.readers.formats import check_file, column_names, is_table, open_file
+from doxa.importer.readers.claim_formats import check_file, column_names, is_table, open_file
 from doxa.importer.readers.input_file import PIPE, InputFile, ReadOptions
 from doxa.importer.readers.table import check_header
 from doxa.importer.readers.wide.unmapped import asks_for_long_table

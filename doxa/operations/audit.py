@@ -8,7 +8,7 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.ids import Kind, timed_id
 from doxa.core.time import Instant
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.queries.snapshot import clock
 from doxa.store.database import SHARED, Connection
 

@@ -6,7 +6,7 @@ Every other write leaves earlier revisions as they are, so it cannot disturb a r
 import time
 from typing import NamedTuple
 
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.store.database import Connection
 
 DROP_NOTICE_SECONDS = 0.1

@@ -11,7 +11,7 @@ from doxa.core.properties import Ontology
 from doxa.core.text import check_space
 from doxa.core.time import Instant, rfc3339
 from doxa.ontology.stored_form import decode_ontology
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.store.caches import CacheKind
 from doxa.store.codec import OPEN, read_time, stored_time
 from doxa.store.database import SHARED, Connection, Opened, TimedOut

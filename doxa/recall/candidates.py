@@ -22,8 +22,8 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.traversal.reachable import Explorer, Leg
 from doxa.queries.views import ClaimView, position, scope_of, tasks_of, view_of
+from doxa.recall.cypher_files import cypher
 from doxa.recall.embedding import Model
-from doxa.recall.files import cypher
 from doxa.recall.question import MemoryKind, Question
 from doxa.recall.signal_weights import Signal
 from doxa.recall.space_statistics import COUNTED, lucene

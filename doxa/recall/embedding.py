@@ -18,7 +18,7 @@ from doxa.core.errors import DoxaError
 from doxa.core.text import hash_of
 from doxa.language.words import UNSPACED
 from doxa.models.runner import ModelError, Runner, Vector
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.store.database import SHARED, Connection, Database
 from doxa.store.migration import change_schema
 from doxa.store.rows import rows_as

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, CandidatePool
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.text_match import TextMatch
 from doxa.store.rows import rows_as
 

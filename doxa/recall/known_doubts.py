@@ -11,7 +11,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Quotation
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.recalled import Doubt
 
 _STATEMENTS = 100

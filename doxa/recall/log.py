@@ -17,7 +17,7 @@ from doxa.ingest.commit.screen import without_credentials
 from doxa.queries.claims.tiers import tier_placements
 from doxa.queries.snapshot import Snapshot, clock
 from doxa.queries.texts.remarks import CENTRALITY, tuned
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.recalled import Recalled
 from doxa.recall.use import use_of
 from doxa.store.background import BackgroundLoop

@@ -3,7 +3,7 @@
 from doxa.core import limits
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.staleness import outdated_in
 
 _SPARE = 100

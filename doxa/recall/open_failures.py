@@ -13,8 +13,8 @@ from doxa.models.runner import DEFAULT_EMBEDDING_MODEL
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import tasks_of
+from doxa.recall.cypher_files import cypher
 from doxa.recall.embedding import stored_models
-from doxa.recall.files import cypher
 
 _ATTEMPTS = 500
 """Only so many of the latest are compared."""

@@ -19,7 +19,7 @@ from doxa.recall.question import READ_CHARS, Question, RecallRequest, read_quest
 from doxa.recall.ranking import rank
 from doxa.recall.reader import Reader
 from doxa.recall.recalled import Recalled
-from doxa.recall.signal_weights import PROFILES, Profile, Signal, Weights
+from doxa.recall.signal_weights import PROFILES, RecallProfile, Signal, Weights
 
 _LEAD_CHARS = 200
 
@@ -50,14 +50,14 @@ class Recaller:
         self,
         snapshot: Snapshot,
         request: RecallRequest,
-        profile: Profile = Profile.BALANCED,
+        profile: RecallProfile = RecallProfile.BALANCED,
         changes: Weights | None = None,
     ) -> Recalled:
         """If consolidation has tuned the space's weights, those take the place of the BALANCED profile's."""
         question, degraded = read_question(snapshot, request), list[str]()
         own = (
             tuned(snapshot, WEIGHTS)
-            if profile is Profile.BALANCED and "tunings" in question.statistics.features
+            if profile is RecallProfile.BALANCED and "tunings" in question.statistics.features
             else {}
         )
         weights = PROFILES[profile] | {Signal[name]: weight for name, weight in own.items()} | (changes or {})

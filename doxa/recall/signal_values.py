@@ -15,7 +15,7 @@ from doxa.queries.belief.strength import beliefs
 from doxa.queries.texts.remarks import CENTRALITY, tuned
 from doxa.queries.views import ClaimView
 from doxa.recall.candidates import Candidate, CandidatePool, best_first
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.graph_activation import GraphActivation, combined_activation
 from doxa.recall.phrase_similarity import PhraseSimilarity, predicate_phrases
 from doxa.recall.question import BY_NAME

@@ -34,7 +34,7 @@ class Signal(Enum):
     __hash__ = object.__hash__  # Enum's own runs in Python, and scoring looks signals up thousands of times
 
 
-class Profile(Enum):
+class RecallProfile(Enum):
     BALANCED = "BALANCED"
     RECENT = "RECENT"
     TRUSTED = "TRUSTED"
@@ -63,11 +63,11 @@ _BALANCED: Weights = {
     Signal.RERANK: 0.5,
     Signal.REPETITION: -0.1,
 }
-PROFILES: dict[Profile, Weights] = {
-    Profile.BALANCED: _BALANCED,
-    Profile.RECENT: _BALANCED | {Signal.RECENCY: 0.4},
-    Profile.TRUSTED: _BALANCED | {Signal.STATUS: 0.3, Signal.STRENGTH: 0.5, Signal.TENSION: -0.3},
-    Profile.EXPLORE: _BALANCED | {Signal.GRAPH: 0.7, Signal.SALIENCE: 0.15},
+PROFILES: dict[RecallProfile, Weights] = {
+    RecallProfile.BALANCED: _BALANCED,
+    RecallProfile.RECENT: _BALANCED | {Signal.RECENCY: 0.4},
+    RecallProfile.TRUSTED: _BALANCED | {Signal.STATUS: 0.3, Signal.STRENGTH: 0.5, Signal.TENSION: -0.3},
+    RecallProfile.EXPLORE: _BALANCED | {Signal.GRAPH: 0.7, Signal.SALIENCE: 0.15},
 }
 _HEAVIEST = 100
 

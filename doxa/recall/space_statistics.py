@@ -8,7 +8,7 @@ from doxa.core.text import hash_of, straightened
 from doxa.language.spelling import accented_ranges
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import scope_of
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.store.caches import CacheKind
 
 COUNTED = 2000

@@ -18,7 +18,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.findings import findings
 from doxa.queries.views import ClaimView, predicate_key, view_of
 from doxa.recall.candidates import Candidate, CandidatePool
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.phrase_similarity import PhraseSimilarity
 from doxa.recall.question import READ_CHARS, Question
 

@@ -7,7 +7,7 @@ from doxa.core import forgetting_curve
 from doxa.core.time import BEGINNING, Instant
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.store.codec import read_time
 
 

@@ -31,7 +31,7 @@ from doxa.queries.traversal.steps import Direction
 from doxa.recall.answering.answer import Basis
 from doxa.recall.profile.layout import Section
 from doxa.recall.question import MemoryKind
-from doxa.recall.signal_weights import Profile, Signal
+from doxa.recall.signal_weights import RecallProfile, Signal
 
 __all__ = [
     "Action",
@@ -56,7 +56,7 @@ __all__ = [
     "Operation",
     "Order",
     "Place",
-    "Profile",
+    "RecallProfile",
     "ReviewKind",
     "Rule",
     "Scope",
@@ -72,7 +72,7 @@ __all__ = [
 
 strawberry.enum(Basis, name="AnswerBasis", description="What an answer rests on.")
 strawberry.enum(MemoryKind, description="What a hit is.")
-strawberry.enum(Profile, name="RecallProfile", description="A set of weights for the signals.")
+strawberry.enum(RecallProfile, description="A set of weights for the signals.")
 strawberry.enum(Section, name="ProfileSection", description="A part of a profile. ESSENTIAL is filled first.")
 strawberry.enum(Signal, description="One part of a hit's score.")
 strawberry.enum(Allen, description="How one period lies against another. Exactly one of the 13 holds for any two.")

@@ -9,9 +9,9 @@ from contextlib import suppress
 from typing import Any
 
 from doxa.core.errors import DoxaError
-from doxa.ingest.files import cypher as of_writes
-from doxa.queries.files import cypher as of_reads
-from doxa.recall.files import cypher as of_recall
+from doxa.ingest.cypher_files import cypher as of_writes
+from doxa.queries.cypher_files import cypher as of_reads
+from doxa.recall.cypher_files import cypher as of_recall
 from doxa.resolvers.api import GraphQLRequest, execute
 from doxa.service import Service
 from doxa.store.delta import apply_delta

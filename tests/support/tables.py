@@ -3,7 +3,7 @@
 import json
 
 from doxa.core.errors import DoxaError
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from doxa.ingest.commit.rows import claim_from_row
 

@@ -9,7 +9,7 @@ from doxa.core.errors import DoxaError
 from doxa.importer.files import Importer
 from doxa.importer.options import Options
 from doxa.importer.read_options import read_options_of
-from doxa.importer.readers.formats import read_rows
+from doxa.importer.readers.claim_formats import read_rows
 
 
 def opened(folder, content, name="staff.csv", **options):

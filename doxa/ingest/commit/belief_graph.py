@@ -9,7 +9,7 @@ from doxa.core.belief.trust import UNRATED, Trust
 from doxa.core.planner.causes import Cause, Why
 from doxa.core.planner.workspace import Beliefs
 from doxa.ingest.commit.loader import Loader
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.belief.sources import trust_of
 from doxa.store.codec import OPEN
 from doxa.store.database import Connection

@@ -5,7 +5,7 @@ from functools import cache
 
 from doxa.core.properties import Ontology
 from doxa.core.text import hash_of
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import builtin_documents
 from doxa.ontology.stored_form import encode_ontology

@@ -9,7 +9,7 @@ from doxa.ingest.commit.records import StoredStatement
 from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.screen import Screen, hostile
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.language.screening.flags import Flag
 
 

@@ -21,7 +21,7 @@ from doxa.ingest.commit.records import (
     version_of,
 )
 from doxa.ingest.commit.terms import Terms
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.store.database import Connection
 from doxa.store.delta import Delta
 from doxa.store.rows import Row

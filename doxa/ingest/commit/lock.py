@@ -15,7 +15,7 @@ from doxa.ingest.commit.builtin_ontology import store_builtin
 from doxa.ingest.commit.prefetch import guess_timelines
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.language.words import TERMS_VERSION
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import Head, head_of, stored_ontology

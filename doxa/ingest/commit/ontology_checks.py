@@ -14,7 +14,7 @@ from doxa.core.timeline.time_filters import during
 from doxa.ingest.commit.entities import Reference
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.filters import hop, predicate_named, visibility
 from doxa.queries.inference.classes import type_role
 from doxa.queries.views import view_of

@@ -6,7 +6,7 @@ from doxa.core.errors import WAITS_FOR_REVIEW
 from doxa.core.ids import Kind
 from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.write import NeedsReview, Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.store.delta import Properties
 
 CLAIMS_NAMED = 100

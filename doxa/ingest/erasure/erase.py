@@ -15,9 +15,9 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.erasure.deletion import Erasure
 from doxa.ingest.erasure.sentences import Sentence
-from doxa.ingest.files import cypher
 from doxa.ingest.mutations.entity_names import known_entity, looking_up
 from doxa.queries import claim_text
 from doxa.queries.belief.sources import sources

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from doxa.core.timeline.erased_history import PastVersion, last_part, trimmed, united
 from doxa.ingest.commit.records import version_in
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.claims.details import known_claims
 from doxa.store.rows import Row
 

@@ -17,9 +17,9 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import Screen, claim_flags, hostile, observation_flags, without_credentials
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.erasure.deletion import Erasure
 from doxa.ingest.erasure.text_changes import Rewrite, rewrite
-from doxa.ingest.files import cypher
 from doxa.language.screening.credentials import moved, redacted
 from doxa.language.screening.flags import Flag
 from doxa.language.sentences import Span

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from doxa.core.capacity import Capacity
 from doxa.core.errors import Code, DoxaError
 from doxa.ingest.commit.request import Request
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.extract import read_in_background
 from doxa.ingest.extraction.model_background import BackgroundChat
-from doxa.ingest.files import cypher
 from doxa.models.runner import ModelError
 from doxa.store.background import BackgroundLoop
 from doxa.store.database import SHARED, Connection, Database

@@ -17,6 +17,7 @@ from doxa.core.timeline.statements import RULES
 from doxa.ingest.commit.inputs import ClaimInput
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.transaction import Receipt
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.extraction import model_requests
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.by_rules import claims_in_stored
@@ -26,7 +27,6 @@ from doxa.ingest.extraction.model_reading import ModelReading
 from doxa.ingest.extraction.results import FOR_CHAT, UNREAD, Found, Results, drafts_of
 from doxa.ingest.extraction.selection import Selection, Target
 from doxa.ingest.extraction.tally import Failure, Tally
-from doxa.ingest.files import cypher
 from doxa.language.extraction.own_words import by_machine
 from doxa.models.chat import Chat, configured_chat
 from doxa.models.chat_reply import ChatFailure

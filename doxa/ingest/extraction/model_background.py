@@ -12,11 +12,11 @@ from collections.abc import Callable
 
 from doxa.core.errors import Code, DoxaError
 from doxa.ingest.commit.request import Request
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.extraction.by_local_models import LocalModels
 from doxa.ingest.extraction.extract import send_in_background
 from doxa.ingest.extraction.selection import Target
 from doxa.ingest.extraction.tally import Failure
-from doxa.ingest.files import cypher
 from doxa.models.chat import sends_automatically
 from doxa.models.chat_reply import FailureCode
 from doxa.queries.snapshot import clock

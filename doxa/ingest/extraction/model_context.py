@@ -7,7 +7,7 @@ from typing import NamedTuple
 from doxa.core.entity_names import shared_entry
 from doxa.core.text import fold
 from doxa.core.timeline.time_filters import at
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.language.words import STOP_WORDS, terms
 from doxa.queries import claim_text
 from doxa.queries.claims.details import known_claims

@@ -6,13 +6,13 @@ from collections.abc import Set
 from functools import cached_property
 
 from doxa.ingest.commit.inputs import ClaimInput
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.extraction.lexicon import english
 from doxa.ingest.extraction.model_checks import Checks, Entailments
 from doxa.ingest.extraction.model_context import Context, ContextReader
 from doxa.ingest.extraction.model_predicates import Predicates
 from doxa.ingest.extraction.model_prompt import Piece, Question, meanings_of, question_about
 from doxa.ingest.extraction.model_proposals import Drop, Proposals
-from doxa.ingest.files import cypher
 from doxa.models.runner import ModelError
 from doxa.ontology.glosses import glosses_of
 from doxa.queries.ontology.documents import ontology_documents

@@ -16,12 +16,12 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.extraction.decisions import is_decided
 from doxa.ingest.extraction.extracted_claims import ExtractedClaims, extracted_drafts
 from doxa.ingest.extraction.model_context import ContextReader
 from doxa.ingest.extraction.model_proposals import Drop
 from doxa.ingest.extraction.tally import Failure, Tally
-from doxa.ingest.files import cypher
 from doxa.queries.log.commits import Operation
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 

@@ -21,8 +21,8 @@ from doxa.ingest.commit.rows import row_of
 from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
-from doxa.ingest.mutations import repairs
+from doxa.ingest.cypher_files import cypher
+from doxa.ingest.mutations import corrections
 from doxa.queries.claims.details import known_claims
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import open_snapshot
@@ -56,7 +56,7 @@ def amend(request: Request, id: str, kind: AmendKind, details: Details, at: Time
         if claim.version.triple.assertion() != old.triple(write.ontology).assertion():
             raise conflict(f"Claim {id} has just been changed by another write. Read it again.")
         instant = _instant_of_change(write, claim, at) if kind is AmendKind.CHANGED else None
-        repairs.require_standing(write, claim, draft)
+        corrections.require_standing(write, claim, draft)
         triple = _triple(write, draft.claim)
         same = triple == claim.version.triple._replace(quarantined=False)
         if instant is not None:
@@ -124,7 +124,7 @@ def _triple(write: Write, claim: ClaimInput) -> Triple:
 
 def _instant_of_change(write: Write, claim: LiveClaim, at: Time | None) -> Instant:
     """A change "in March" to what began on 10 March came after that: at the month's end, or now if that is sooner."""
-    instant, (start, end) = repairs.end_instant(write, claim, at), claim.version.period
+    instant, (start, end) = corrections.end_instant(write, claim, at), claim.version.period
     if at and at.start <= start < write.time < instant:
         instant = write.time
     if instant > end:
@@ -136,10 +136,10 @@ def _change(write: Write, claim: LiveClaim, draft: Draft, triple: Triple, instan
     """A rival with a stated start ends the claim by itself, so that it holds again if that rival is taken back."""
     new = replace(draft.claim, valid_from=Time.exactly(instant))
     if write.workspace.rivalry.between(claim.version.triple, triple):
-        repairs.cut_statements(write, claim, instant)
+        corrections.cut_statements(write, claim, instant)
     elif instant < claim.version.period.end:
-        repairs.end_claim(write, claim, instant, draft.source)
-    return Outcome(statements=[repairs.admit_one(write, _with(draft, new), Circumstances(write.time))])
+        corrections.end_claim(write, claim, instant, draft.source)
+    return Outcome(statements=[corrections.admit_one(write, _with(draft, new), Circumstances(write.time))])
 
 
 def _put_right(write: Write, claim: LiveClaim, draft: Draft, details: Details) -> Outcome:
@@ -154,7 +154,7 @@ def _put_right(write: Write, claim: LiveClaim, draft: Draft, details: Details) -
     period |= {name: details[name] for name in _DATES if name in details}
     hold, kind = statements[0].hold, statements[0].epistemic_type
     new = replace(draft.claim, **period, epistemic_type=kind if hold else None)
-    return repairs.replace_claim(write, claim.id, _with(draft, new), Circumstances(write.time, hold=hold))
+    return corrections.replace_claim(write, claim.id, _with(draft, new), Circumstances(write.time, hold=hold))
 
 
 def _with(draft: Draft, claim: ClaimInput) -> Draft:

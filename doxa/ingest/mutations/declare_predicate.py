@@ -9,7 +9,7 @@ from doxa.core.text import turtle_iri
 from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.ontology_edit import document_text, put_document
 from doxa.ontology.declarations import DOCUMENT, declaration, declared_iri
 from doxa.ontology.documents import Document

@@ -8,7 +8,7 @@ from doxa.core.ids import Kind
 from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.ontology_edit import document_text, put_document
 from doxa.ontology.documents import Document
 from doxa.queries.log.commits import Operation

@@ -13,7 +13,7 @@ from doxa.ingest.commit.job import Job, Outcome, QueuedMutation
 from doxa.ingest.commit.screen import check_harmless_name, check_own_id
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import NeedsReview, Review, Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.identity_permissions import is_reviewer, require_say, require_trusted
 from doxa.queries.claim_text import HOLDS
 from doxa.queries.entities.lookup import Member, StoredName, families, name_matches

@@ -7,7 +7,7 @@ from doxa.ingest.commit.claims import find_claim, unknown_memory
 from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.log.commits import Operation
 
 

@@ -7,7 +7,7 @@ from doxa.core.errors import DoxaError, forbidden, shown
 from doxa.core.planner.workspace import Wants
 from doxa.ingest.commit.records import StoredStatement
 from doxa.ingest.commit.write import NeedsReview, Review, Write
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 
 
 def is_reviewer(write: Write) -> bool:

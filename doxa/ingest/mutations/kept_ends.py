@@ -13,7 +13,7 @@ from doxa.core.timeline.rivalry import Rivalry
 from doxa.ingest.commit.claims import derive, ending_of
 from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.log.commits import Operation
 
 SOURCE = "Doxa upgrade"

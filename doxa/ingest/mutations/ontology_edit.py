@@ -22,7 +22,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import Screen, check_own_id
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.kept_ends import keep_ends
 from doxa.ontology.checks import findings
 from doxa.ontology.compiler import compile_ontology

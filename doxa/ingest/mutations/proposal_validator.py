@@ -28,8 +28,8 @@ from doxa.core.proposals import (
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.ingest.commit.screen import hostile, without_credentials
 from doxa.ingest.commit.write import Write
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.extraction.extracted_claims import claim_from_json, extracted_drafts
-from doxa.ingest.files import cypher
 from doxa.ingest.mutations.discover_ontology import proposed_before
 from doxa.ingest.mutations.settlements import Disputes
 from doxa.language.screening.flags import flags_of

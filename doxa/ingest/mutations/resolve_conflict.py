@@ -13,7 +13,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Write
-from doxa.ingest.mutations.repairs import end_claim, end_instant
+from doxa.ingest.mutations.corrections import end_claim, end_instant
 from doxa.ingest.mutations.trim import trim
 from doxa.queries.belief.conflicts import ConflictView, open_conflict
 from doxa.queries.log.commits import Operation

@@ -11,7 +11,7 @@ from doxa.ingest.commit.job import Job, Outcome, QueuedMutation
 from doxa.ingest.commit.permissions import scope_for
 from doxa.ingest.commit.records import StoredStatement
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations import revert_belief
 from doxa.ingest.mutations.imports.snapshots.revert import (
     left_to_snapshots,

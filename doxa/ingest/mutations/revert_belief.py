@@ -7,7 +7,7 @@ from doxa.core.errors import conflict
 from doxa.core.planner.status import Status
 from doxa.ingest.commit.claims import read_claims
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.canon import set_canonical
 from doxa.ingest.mutations.trust import rate
 from doxa.queries.claims.details import known_claims

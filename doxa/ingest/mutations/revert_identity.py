@@ -4,7 +4,7 @@ from doxa.core.entity_names import folded_name, is_key
 from doxa.core.errors import conflict, shown
 from doxa.core.text import fold
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.entity_names import add_name, close_name, holder, show_as
 from doxa.ingest.mutations.merges import End, merge, repoint, unmerge
 from doxa.queries.entities.lookup import Member, families, name_matches

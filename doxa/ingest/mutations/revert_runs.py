@@ -1,7 +1,7 @@
 """Keeps the state of a consolidation run true when its commit is reverted, or a revert of it is."""
 
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.log.commits import CommitView, Operation, commits_at
 
 

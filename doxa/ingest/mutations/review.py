@@ -15,7 +15,7 @@ from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.rows import claim_from_row
 from doxa.ingest.commit.write import Write
-from doxa.ingest.mutations import amend, entity_names, merges, repairs, revert
+from doxa.ingest.mutations import amend, corrections, entity_names, merges, revert
 from doxa.ingest.mutations.discover_ontology import adopt
 from doxa.ingest.mutations.edges import edges_to
 from doxa.ingest.mutations.proposals import accept as accept_proposals
@@ -23,7 +23,7 @@ from doxa.ingest.mutations.resolve_conflict import resolve
 from doxa.ingest.mutations.set_note import set_note
 from doxa.queries.belief import conflicts
 from doxa.queries.belief.review import REBUTTAL_PREFIX, Proposal, proposals
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import open_snapshot
 from doxa.queries.texts.observations import observations_by_id
@@ -64,7 +64,7 @@ def _flag(write: Write, item: str, accept: bool) -> Outcome:
     if not said or said.withdrawn:
         raise _not_waiting(write, item)
     if not accept:
-        return repairs.withdraw(repairs.Withdrawal.OBSERVATION, said.id).stage(write)
+        return corrections.withdraw(corrections.Withdrawal.OBSERVATION, said.id).stage(write)
     write.delta.handles[item] = found[0]["handle"]
     write.changes.withdrawn.append(item)
     for stored in held_with(write, said.id):
@@ -114,15 +114,15 @@ def _job_of(request: Request, proposal: Proposal) -> Job:
     given = proposal.arguments
     match proposal.operation:
         case Operation.END:
-            return repairs.end(request, given["claim"], parse_time(given["at"]), given["source"])
+            return corrections.end(request, given["claim"], parse_time(given["at"]), given["source"])
         case Operation.DISCOVER_ONTOLOGY:
             return Job(proposal.operation, lambda write: adopt(write, [given["turtle"]]), proposal.id)
         case Operation.CONSOLIDATE:
             return accept_proposals(open_snapshot(request.connection, request.space), given["proposals"])
         case Operation.RETRACT:
-            return repairs.retract(given["claim"])
+            return corrections.retract(given["claim"])
         case Operation.CORRECT:
-            return repairs.correct(request, given["claim"], claim_from_row(given["replacement"]))
+            return corrections.correct(request, given["claim"], claim_from_row(given["replacement"]))
         case Operation.AMEND:
             return amend.proposed_amendment(request, given)
         case Operation.RENAME_ENTITY:
@@ -136,5 +136,5 @@ def _job_of(request: Request, proposal: Proposal) -> Job:
         case Operation.SET_NOTE:
             return set_note(request, **given)
         case Operation.WITHDRAW:
-            return repairs.withdraw(repairs.Withdrawal(given["kind"]), given["target"])
+            return corrections.withdraw(corrections.Withdrawal(given["kind"]), given["target"])
     return revert.revert_import(given["import"]) if "import" in given else revert.revert_commit(given["revision"])

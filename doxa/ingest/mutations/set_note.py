@@ -13,8 +13,8 @@ from doxa.ingest.commit.remarks import add_remark
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import NeedsReview, Write
+from doxa.ingest.mutations.corrections import Withdrawal, withdraw_observations
 from doxa.ingest.mutations.observations import add_observation
-from doxa.ingest.mutations.repairs import Withdrawal, withdraw_observations
 from doxa.queries.claim_text import HOLDS
 from doxa.queries.claims.tiers import tier_placements
 from doxa.queries.log.commits import Operation

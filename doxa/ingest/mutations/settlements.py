@@ -10,7 +10,7 @@ from doxa.core.time import Instant
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.ingest.commit.claims import amend, live_claim, read_claims
 from doxa.ingest.commit.write import Write
-from doxa.ingest.mutations.repairs import cut_statements
+from doxa.ingest.mutations.corrections import cut_statements
 from doxa.queries.belief.conflicts import claims_in, dismissals
 from doxa.queries.belief.strength import rival_ids
 from doxa.queries.claims.details import evidence_counts

@@ -13,7 +13,7 @@ from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.screen import check_own_id
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.log.commits import Operation
 from doxa.store.database import Connection
 from doxa.store.rows import Row

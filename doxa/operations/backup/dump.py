@@ -9,11 +9,11 @@ from doxa.core.time import rfc3339
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.backup.file_format import Record, write_records
 from doxa.operations.backup.space_copy import present, space_records
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.keys.keyring import read_keys
 from doxa.operations.spaces.lifecycle import known_space, spaces
 from doxa.queries.snapshot import clock
-from doxa.recall.files import cypher as recall_cypher
+from doxa.recall.cypher_files import cypher as recall_cypher
 from doxa.store.codec import OPEN
 from doxa.store.database import SHARED, Connection
 from doxa.store.migration import migrations

@@ -15,19 +15,19 @@ from doxa.core.batching import batches
 from doxa.core.errors import DoxaError, bad_input, conflict, not_found, shown
 from doxa.core.text import check_space
 from doxa.ingest.commit.builtin_ontology import builtin_id
-from doxa.ingest.files import cypher as ingest_cypher
+from doxa.ingest.cypher_files import cypher as ingest_cypher
 from doxa.operations.audit import AuditAction, audit
 from doxa.operations.backup.file_format import Record, damaged, read_records
 from doxa.operations.backup.space_copy import VECTOR
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.keys.keyring import Keyring, key_of, read_keys
 from doxa.operations.spaces.contents import PARTS
 from doxa.operations.spaces.lifecycle import SpaceSummary, delete_hidden, hidden_space_transaction, spaces
 from doxa.operations.spaces.upgrade import upgrade_spaces
 from doxa.operations.verification.log_check import DAMAGE, later_commits
 from doxa.operations.verification.verify import check_space_contents
+from doxa.recall.cypher_files import cypher as recall_cypher
 from doxa.recall.embedding import stored_models
-from doxa.recall.files import cypher as recall_cypher
 from doxa.store.database import SHARED, Connection
 from doxa.store.migration import migrations
 from doxa.store.rows import Row

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 
 from doxa.core.batching import batches
 from doxa.operations.backup.file_format import Record
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.spaces.contents import PARTS, Part
 from doxa.operations.spaces.lifecycle import lock_space
 from doxa.queries.log.commits import Operation

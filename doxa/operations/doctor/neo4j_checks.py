@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from neo4j.exceptions import Neo4jError
 
+from doxa.operations.cypher_files import cypher
 from doxa.operations.doctor.machine_checks import Check, State
-from doxa.operations.files import cypher
 from doxa.recall.embedding import Model, stored_models
 from doxa.recall.space_statistics import lucene
 from doxa.store.database import Connection

@@ -9,7 +9,7 @@ from doxa.core.access import LOCAL, Caller, Scope
 from doxa.core.errors import Code, DoxaError, shown
 from doxa.core.text import fold
 from doxa.core.time import Instant, rfc3339
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.queries.snapshot import clock
 from doxa.store.database import SHARED, Connection, Database
 from doxa.store.rows import Row

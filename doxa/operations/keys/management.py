@@ -12,7 +12,7 @@ from doxa.core.ids import Kind, timed_id
 from doxa.core.text import check_name, check_new_name, check_space, fold
 from doxa.core.time import DAY, Duration, Instant, rfc3339
 from doxa.operations.audit import AuditAction, audit
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.keys.keyring import ApiKey, Keyring, read_keys, secret_hash
 from doxa.queries.snapshot import clock
 from doxa.store.database import SHARED, Connection

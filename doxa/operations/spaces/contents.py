@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 
 
 class Part(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.store.database import SHARED, Connection
 
 

@@ -13,9 +13,9 @@ from doxa.core.text import check_space
 from doxa.core.time import Instant
 from doxa.ingest.commit.job import Job, Outcome
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher as ingest_cypher
+from doxa.ingest.cypher_files import cypher as ingest_cypher
 from doxa.operations.audit import AuditAction, audit
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.spaces.contents import PARTS
 from doxa.queries.concurrent_deletion import DROP_NOTICE_SECONDS
 from doxa.queries.log.commits import Operation

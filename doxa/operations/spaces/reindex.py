@@ -4,7 +4,7 @@ from itertools import islice
 
 from doxa.language.spelling import plain_letters
 from doxa.language.words import TERMS_VERSION, stem, terms, terms_among, written_words
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.store.database import Connection
 
 _PASSAGES_AT_ONCE = 500

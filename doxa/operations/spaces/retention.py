@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from doxa.core.ids import Kind, timed_id
 from doxa.core.time import DAY, Instant
-from doxa.ingest.files import cypher as ingest_cypher
-from doxa.operations.files import cypher
+from doxa.ingest.cypher_files import cypher as ingest_cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.spaces.lifecycle import lock_space
 from doxa.store.database import SHARED, Connection, Database
 from doxa.store.settings import span_setting

@@ -10,7 +10,7 @@ from doxa.ingest.commit.records import value_properties
 from doxa.ingest.commit.request import Request
 from doxa.ingest.commit.transaction import run_write
 from doxa.ingest.mutations.refile_claims import refile_claims
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.store.database import Connection
 from doxa.store.delta import encoded
 

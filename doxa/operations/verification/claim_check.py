@@ -16,8 +16,8 @@ from doxa.core.text import fold, fold_predicate
 from doxa.core.timeline.rivalry import Rivalry
 from doxa.core.timeline.statements import Entry, read_statement
 from doxa.ingest.commit.records import statement_of, version_of
-from doxa.ingest.files import cypher as ingest_cypher
-from doxa.operations.files import cypher
+from doxa.ingest.cypher_files import cypher as ingest_cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.verification.findings import Fault, Findings
 from doxa.operations.verification.log_check import DAMAGE
 from doxa.queries.snapshot import Snapshot

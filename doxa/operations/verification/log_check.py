@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doxa.core.hash_chain import COMMITMENT_CHARS, Seal, commit_hash, commitment
 from doxa.core.planner.causes import Why
-from doxa.operations.files import cypher
+from doxa.operations.cypher_files import cypher
 from doxa.operations.spaces.contents import PARTS
 from doxa.operations.verification.findings import Fault, Findings
 from doxa.store.database import Connection

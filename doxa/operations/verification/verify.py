@@ -7,13 +7,13 @@ from doxa.core.access import Scope
 from doxa.core.errors import bad_input, conflict, shown, unavailable
 from doxa.ingest.commit.builtin_ontology import builtin_id
 from doxa.ontology.stored_form import decode_ontology
-from doxa.operations.files import cypher as own_cypher
+from doxa.operations.cypher_files import cypher as own_cypher
 from doxa.operations.spaces.heads import wrong_heads
 from doxa.operations.spaces.lifecycle import known_space
 from doxa.operations.verification.claim_check import ClaimCheck
 from doxa.operations.verification.findings import Fault, Findings, Problem
 from doxa.operations.verification.log_check import DAMAGE, LogCheck, later_commits
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.store.database import SHARED, Connection, Opened
 
 _ATTEMPTS = 3

@@ -16,7 +16,7 @@ from doxa.core.timeline.time_filters import ANYTIME
 from doxa.queries.belief.strength import beliefs, rival_ids
 from doxa.queries.claims.details import claim_parameters, claims_by_id, per_claim
 from doxa.queries.claims.search import Search
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import ClaimFilter, hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal.reachable import Adjacency, Explorer, Leg, arrivals

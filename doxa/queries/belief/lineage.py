@@ -10,7 +10,7 @@ from doxa.core.timeline.rivalry import Rivalry
 from doxa.queries.belief.strength import beliefs
 from doxa.queries.claim_text import cause_in_words, status_in_words, wording
 from doxa.queries.claims.details import Claims, claim_parameters, claims_by_id, per_claim
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import Parameters
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key, view_of

@@ -12,7 +12,7 @@ from doxa.core.text import check_filled
 from doxa.queries.belief.conflicts import ConflictView, conflict_ids, conflicts_by_id, dismissals
 from doxa.queries.claim_text import HOLDS, day, summary, wording
 from doxa.queries.claims.details import evidence, known_claims
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.log.commits import Operation
 from doxa.queries.snapshot import Snapshot

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.belief.trust import UNRATED, Trust
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import name_key
 from doxa.queries.snapshot import Snapshot
 from doxa.store.rows import Row

@@ -12,7 +12,7 @@ from doxa.core.time import BEGINNING
 from doxa.core.timeline.statements import EpistemicType, weight_of
 from doxa.queries.belief.sources import SourceView, trust_of
 from doxa.queries.claims.details import Claims, claim_parameters, claims_by_id, per_claim
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import BELIEVED, Parameters
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView

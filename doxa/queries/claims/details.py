@@ -18,7 +18,7 @@ from doxa.core.timeline.statements import EpistemicType, Hold, Provenance
 from doxa.core.timeline.time_filters import ANYTIME
 from doxa.core.values import ValueType
 from doxa.language.screening.flags import Flag
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import Parameters, hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, view_of

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from doxa.core.text import Value
 from doxa.core.timeline.time_filters import When
+from doxa.queries.cypher_files import cypher
 from doxa.queries.entities.lookup import entity_key
-from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, Parameters, hop, predicate_named, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import LISTED, ClaimView, predicate_key, view_of

@@ -8,7 +8,7 @@ from doxa.core.ids import Kind
 from doxa.core.planner.status import Status
 from doxa.core.time import Instant
 from doxa.queries.claims.details import known_claims
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.store.codec import read_time

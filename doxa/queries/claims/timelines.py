@@ -7,8 +7,8 @@ from doxa.core import limits
 from doxa.core.planner.status import Status
 from doxa.core.properties import Role
 from doxa.core.timeline.time_filters import When
+from doxa.queries.cypher_files import cypher
 from doxa.queries.entities.lookup import entity_key
-from doxa.queries.files import cypher
 from doxa.queries.filters import Parameters, hop, predicate_named, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal.steps import Direction

@@ -13,7 +13,7 @@ from doxa.core.time import BEGINNING, DAY, Duration, Instant, Period, from_datet
 from doxa.core.timeline.period_sets import duration
 from doxa.core.timeline.time_filters import When
 from doxa.core.values import ValueType
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import ClaimFilter, Parameters, named_roles
 from doxa.queries.inference.class_filters import ClassMembers
 from doxa.queries.questions.finder import Finder

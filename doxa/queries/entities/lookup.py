@@ -8,7 +8,7 @@ from doxa.core import limits
 from doxa.core.entity_names import NAMESAKES_READ, Bearer, entries, is_key, key_entry, meant, spellings
 from doxa.core.ids import Kind, is_id
 from doxa.core.text import check_name, fold, with_any_apostrophe
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
 from doxa.store.rows import Row

@@ -5,7 +5,7 @@ import unicodedata
 from doxa.core import limits
 from doxa.core.entity_names import folded_name, key_entry, shared_entry, spellings
 from doxa.core.text import check_name, fold, straightened, with_any_apostrophe
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
 

@@ -6,8 +6,8 @@ from doxa.core import limits
 from doxa.core.entity_names import key_entry
 from doxa.core.text import check_name
 from doxa.language.similar_names import Likeness, near_pairs
+from doxa.queries.cypher_files import cypher
 from doxa.queries.entities.lookup import entities_named, families
-from doxa.queries.files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView
 

@@ -2,7 +2,7 @@
 
 from doxa.core import limits
 from doxa.core.source_mapping import SourceMapping, read_mapping
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import name_key
 from doxa.queries.snapshot import Snapshot
 

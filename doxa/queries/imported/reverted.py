@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.log.commits import ImportView
 from doxa.queries.snapshot import Snapshot
 

@@ -7,7 +7,7 @@ from doxa.core import limits
 from doxa.core.classes import TYPE
 from doxa.core.entity_names import key_entry
 from doxa.core.text import check_filled
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import name_key
 from doxa.queries.snapshot import Snapshot
 from doxa.store.rows import Row

@@ -13,7 +13,7 @@ from doxa.core import limits
 from doxa.core.row_sets import unpack_ids
 from doxa.core.text import check_filled, check_name
 from doxa.queries.belief.sources import sources
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.source_snapshots.stored import standing, with_rows
 from doxa.store.rows import Row

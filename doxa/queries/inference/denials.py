@@ -10,7 +10,7 @@ from doxa.core.text import fold
 from doxa.core.time import Period
 from doxa.core.timeline.time_filters import When, during
 from doxa.core.values import UNTYPED
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import BELIEVED, hop, predicate_named, visibility
 from doxa.queries.inference.property_rules import Fact
 from doxa.queries.snapshot import Snapshot

@@ -14,7 +14,7 @@ from doxa.core.time import Period
 from doxa.core.timeline.time_filters import When, during
 from doxa.core.values import value_key
 from doxa.queries.claims.search import Search
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import BELIEVED, ClaimFilter, hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.traversal.reachable import Explorer, Leg

@@ -12,8 +12,8 @@ from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.core.timeline.time_filters import ANYTIME, When
 from doxa.queries.claims.details import claims_by_id
+from doxa.queries.cypher_files import cypher
 from doxa.queries.entities.lookup import entity_key
-from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter
 from doxa.queries.questions.finder import Finder
 from doxa.queries.questions.readings import Match

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from doxa.core.errors import DoxaError, not_found, shown
 from doxa.core.planner.status import Status
 from doxa.core.properties import Ontology
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Head, Snapshot, head_of, stored_ontology
 from doxa.store.database import SHARED, Connection
 from doxa.store.rows import Row

@@ -12,7 +12,7 @@ from doxa.core.properties import Ontology, Role
 from doxa.core.text import check_name, fold, fold_predicate
 from doxa.core.timeline.rivalry import Triple
 from doxa.core.timeline.time_filters import ANYTIME
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import ClaimFilter, context_keys, predicate_named
 from doxa.queries.inference.inferred_claims import infer
 from doxa.queries.log.commits import changed_matches

@@ -14,7 +14,7 @@ from doxa.core.timeline.time_filters import ANYTIME
 from doxa.ontology.compiler import compile_ontology
 from doxa.queries.claims.search import Search
 from doxa.queries.claims.totals import Grouping, totals
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import ClaimFilter, hop, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, view_of

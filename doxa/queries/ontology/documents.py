@@ -5,7 +5,7 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.text import check_name, check_space
 from doxa.ontology.documents import Document
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot, open_snapshot, read_head
 from doxa.store.database import Connection
 

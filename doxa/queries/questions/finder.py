@@ -9,8 +9,8 @@ from doxa.core.errors import limit_exceeded
 from doxa.core.timeline.period_sets import Periods
 from doxa.core.timeline.time_filters import ANYTIME, When, during_any
 from doxa.queries.claims.details import known_claims
+from doxa.queries.cypher_files import cypher
 from doxa.queries.entities.lookup import entity as find_entity
-from doxa.queries.files import cypher
 from doxa.queries.filters import ClaimFilter, End, Related, predicate_named
 from doxa.queries.inference.classes import memberships_of_class
 from doxa.queries.inference.inferred_claims import infer

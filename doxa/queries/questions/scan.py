@@ -10,7 +10,7 @@ from doxa.core.comparisons import TEXT_TESTS, Comparable, Comparison, ValueKind
 from doxa.core.timeline.time_filters import When
 from doxa.queries.claims.details import known_claims
 from doxa.queries.claims.search import Search
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.filters import ClaimFilter, End, Parameters, hop
 from doxa.queries.questions.anchors import turnable
 from doxa.queries.questions.orders import Order, lost_place, place_of, sort_key

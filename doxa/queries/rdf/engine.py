@@ -12,7 +12,7 @@ from doxa.core.errors import limit_exceeded, shown
 from doxa.core.time import BEGINNING, FOREVER, Instant, Period
 from doxa.core.timeline import time_filters as times
 from doxa.ontology.engines.process import EngineProcess, Graphs
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.rdf.space_graphs import SpaceGraphs, read_graphs, searches
 from doxa.queries.snapshot import Snapshot, dropped_meanwhile
 from doxa.store.caches import CacheKind

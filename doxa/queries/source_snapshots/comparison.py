@@ -10,7 +10,7 @@ from doxa.core.row_sets import HASH_CHARS
 from doxa.core.time import Instant
 from doxa.queries.belief.sources import sources
 from doxa.queries.claim_text import day
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.source_snapshots.stored import standing, with_rows
 from doxa.store.codec import read_time

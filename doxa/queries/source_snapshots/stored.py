@@ -6,7 +6,7 @@ from typing import NamedTuple
 from doxa.core.row_sets import unpack_ids
 from doxa.core.time import BEGINNING, Instant
 from doxa.core.timeline.snapshots import SourceSnapshot
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.store.codec import read_time
 

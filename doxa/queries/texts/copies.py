@@ -3,7 +3,7 @@
 from doxa.core import limits
 from doxa.core.access import Scope
 from doxa.core.timeline.statements import Provenance
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.store.database import SHARED
 

@@ -7,7 +7,7 @@ from doxa.core import limits
 from doxa.core.time import Instant
 from doxa.language.sentences import Span
 from doxa.queries.claims.details import claims_by_id
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView
 from doxa.store.codec import read_time

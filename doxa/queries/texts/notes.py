@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from doxa.core import limits
 from doxa.core.text import check_name, fold
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.store.rows import rows_as

@@ -10,7 +10,7 @@ from doxa.core.text import check_filled
 from doxa.core.time import Instant
 from doxa.language.screening.flags import HOSTILE, Flag
 from doxa.queries.claims.pages import follow_cursor
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import position
 from doxa.store.codec import read_time

@@ -9,7 +9,7 @@ from doxa.core.ids import Kind
 from doxa.core.proposals import Quote
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import observations_by_id
 from doxa.store.codec import OPEN, read_time

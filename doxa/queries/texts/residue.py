@@ -10,7 +10,7 @@ from doxa.core.access import Scope
 from doxa.core.source_mapping import read_mapping
 from doxa.core.text import texts_in
 from doxa.language.phrase_search import PhraseSearch
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 
 _EXCERPT_MARGIN = 40

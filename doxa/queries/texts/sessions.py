@@ -5,7 +5,7 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.text import check_filled
 from doxa.core.time import Instant
-from doxa.queries.files import cypher
+from doxa.queries.cypher_files import cypher
 from doxa.queries.snapshot import Snapshot
 from doxa.store.codec import read_time
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from doxa.core import limits
 from doxa.core.errors import not_found, shown
 from doxa.core.time import ALWAYS, BEGINNING, Period
+from doxa.queries.cypher_files import cypher
 from doxa.queries.entities.lookup import entity_key
-from doxa.queries.files import cypher
 from doxa.queries.filters import Parameters
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import EntityView

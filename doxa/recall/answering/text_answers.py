@@ -32,7 +32,7 @@ from doxa.recall.announced import announced, cues_of
 from doxa.recall.answering.chains import Chains
 from doxa.recall.answering.readable_turns import TURNS, ReadableTurns
 from doxa.recall.candidates import Candidate, Quotation
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.known_doubts import known_doubts
 from doxa.recall.question import RecallFilter
 from doxa.recall.ranking import place_above

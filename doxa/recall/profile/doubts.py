@@ -21,7 +21,7 @@ from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import ClaimView, position, scope_of
 from doxa.recall.announced import announced, cues_of
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.known_doubts import known_doubts, last_stated
 from doxa.recall.profile.subjects import Subjects
 from doxa.recall.space_statistics import lucene

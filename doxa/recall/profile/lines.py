@@ -13,8 +13,8 @@ from doxa.core.timeline.allen import Box
 from doxa.language.words import spoken, terms
 from doxa.queries import claim_text
 from doxa.queries.claims.tiers import TierPlacement, kept_by_hand
+from doxa.queries.cypher_files import cypher
 from doxa.queries.entities.lookup import entity
-from doxa.queries.files import cypher
 from doxa.queries.filters import BELIEVED, Parameters, visibility
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.views import ClaimView, predicate_key, view_of

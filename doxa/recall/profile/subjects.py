@@ -8,7 +8,7 @@ from doxa.queries.entities.lookup import entities_named, entity
 from doxa.queries.snapshot import Snapshot
 from doxa.queries.texts.observations import ObservationView, observations_by_id
 from doxa.queries.views import EntityView
-from doxa.recall.files import cypher
+from doxa.recall.cypher_files import cypher
 from doxa.recall.given_names import by_given_name
 
 _SPEAKERS = 50

@@ -13,7 +13,7 @@ from doxa.recall.question import RecallRequest
 from doxa.resolvers.context import Context, Info
 from doxa.resolvers.reads.space_recall import AskedAt, Cold, Messages, Read, Rerank, question_in
 from doxa.resolvers.types.recall import Recall, recall_of
-from doxa.schema.enums import MemoryKind, Profile
+from doxa.schema.enums import MemoryKind, RecallProfile
 from doxa.schema.fields import field
 from doxa.schema.read_inputs import When
 from doxa.schema.recall import RecallFilter
@@ -37,7 +37,7 @@ class RecallQuery:
         kinds: list[MemoryKind] | None = None,
         first: int = 10,
         where: RecallFilter | None = None,
-        profile: Profile = Profile.BALANCED,
+        profile: RecallProfile = RecallProfile.BALANCED,
         rerank: Rerank = False,
         asked_at: AskedAt = None,
         include_cold: Cold = False,

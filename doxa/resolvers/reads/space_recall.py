@@ -24,10 +24,9 @@ from doxa.resolvers.context import Context
 from doxa.resolvers.types.attempts import Attempts, attempts_of
 from doxa.resolvers.types.evidence import observations_of
 from doxa.resolvers.types.note import Note, notes_of
-from doxa.resolvers.types.profile import Profile as EntityProfile
-from doxa.resolvers.types.profile import profile_of
+from doxa.resolvers.types.profile import Profile, profile_of
 from doxa.resolvers.types.recall import Recall, recall_of
-from doxa.schema.enums import MemoryKind, Profile
+from doxa.schema.enums import MemoryKind, RecallProfile
 from doxa.schema.fields import field
 from doxa.schema.plain import Observation
 from doxa.schema.read_inputs import When
@@ -70,7 +69,7 @@ class SpaceRecall:
         kinds: list[MemoryKind] | None = None,
         first: int = 10,
         where: RecallFilter | None = None,
-        profile: Profile = Profile.BALANCED,
+        profile: RecallProfile = RecallProfile.BALANCED,
         weights: Weights = None,
         rerank: Rerank = False,
         floor: Floor = True,
@@ -106,7 +105,7 @@ class SpaceRecall:
         return recall_of(self.context, [recalled], entry.id)
 
     @field("What an assistant should know before the first word. Its text changes only when what holds does.")
-    def profile(self, max_tokens: int = 1000, entity: Subject = None, at: Time | None = None) -> EntityProfile:
+    def profile(self, max_tokens: int = 1000, entity: Subject = None, at: Time | None = None) -> Profile:
         found = profile(self.snapshot, entity, at.start if at else None, max_tokens)
         return profile_of(self.context, self.snapshot, found)
 

@@ -6,7 +6,7 @@ import strawberry
 
 from doxa.core.time import Time
 from doxa.ingest.commit.request import Request
-from doxa.ingest.mutations import amend, edges, record, repairs, revert
+from doxa.ingest.mutations import amend, corrections, edges, record, revert
 from doxa.resolvers.context import Info
 from doxa.resolvers.types.claims_and_commits import Commit
 from doxa.resolvers.writes.agent_mutation import AgentMutation
@@ -80,7 +80,7 @@ class Mutation(
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
-        return run(info, request, repairs.end(request, claim, at, source))
+        return run(info, request, corrections.end(request, claim, at, source))
 
     @field("It was never true: withdraw every statement behind the claim.")
     def retract(
@@ -95,7 +95,7 @@ class Mutation(
         return run(
             info,
             Request.checked(info.context.connection, space, reason, idempotency_key, dry_run),
-            repairs.retract(claim),
+            corrections.retract(claim),
         )
 
     @field("It has CHANGED to something else, or it was MISTAKEN in a detail. `claims` has the claim that results.")
@@ -127,7 +127,7 @@ class Mutation(
         dry_run: bool = False,
     ) -> Commit | None:
         request = Request.checked(info.context.connection, space, reason, idempotency_key, dry_run)
-        return run(info, request, repairs.correct(request, claim, replacement.checked()))
+        return run(info, request, corrections.correct(request, claim, replacement.checked()))
 
     @field("Take back one statement, observation, edge or comment, or all that a source said.")
     def withdraw(
@@ -143,7 +143,7 @@ class Mutation(
         kind, given = chosen(target)
         if other := {"edge": edges.withdraw_edge, "comment": edges.withdraw_comment}.get(kind):
             return run(info, request, other(given))
-        return run(info, request, repairs.withdraw(repairs.Withdrawal(kind), given))
+        return run(info, request, corrections.withdraw(corrections.Withdrawal(kind), given))
 
     @field("Undo a commit or a whole import, as a new commit, and free its keys.")
     def revert(

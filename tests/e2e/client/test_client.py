@@ -63,7 +63,7 @@ def test_both_time_axes(client):
     assert "Rome" in [path.end.name for path in paths]
 
 
-def test_repairs(client):
+def test_corrections(client):
     oslo, job = client.record([home("Olso", "2020"), ClaimInput("Ada", "worksAt", "Acme", valid_from="2020")]).claims
     assert client.retract(oslo, dry_run=True).revision == 1
     (oslo,) = client.correct(oslo, home("Oslo", "2020")).claims

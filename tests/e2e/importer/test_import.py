@@ -9,7 +9,7 @@ from doxa.cli.transfer.import_files import import_files
 from doxa.core.errors import DoxaError, unavailable
 from doxa.home.connection import ServerConnection
 from doxa.importer import batches
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from tests.support.memory import Word, said
 

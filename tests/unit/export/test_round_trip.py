@@ -22,7 +22,7 @@ from doxa.core.timeline.rivalry import Rivalry
 from doxa.core.timeline.statements import Statement, read_statement
 from doxa.core.values import datatype_of
 from doxa.export.claims import record_of, writer
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from doxa.ingest.commit.rows import claim_from_row
 from tests.support.rdf import EX, HEAD

@@ -11,7 +11,7 @@ from doxa.core.source_mapping import SourceMapping
 from doxa.importer.known_sources import KnownSource
 from doxa.importer.mappings import amended, command_line, kept_form, options_of
 from doxa.importer.options import Options
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.reading import settle_reading
 
 CLAIMS = "--object knows=Pal --object-key knows=Ref --value pay=Pay --split 'Pal=;'"

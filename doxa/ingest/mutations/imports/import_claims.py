@@ -20,7 +20,7 @@ from doxa.ingest.commit.screen import check_harmless_name, check_own_id
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.imports.import_notes import ImportNotes, store_notes
 from doxa.ingest.mutations.observations import add_observation
 from doxa.ingest.mutations.record import check_batch

@@ -6,7 +6,7 @@ import pytest
 
 from doxa.core.charsets import decoded
 from doxa.core.errors import DoxaError
-from doxa.importer.readers.formats import open_file
+from doxa.importer.readers.claim_formats import open_file
 from doxa.ontology.files import read_ontology_file
 from tests.support.conversations import SAMPLES, Reader
 from tests.support.tables import read

@@ -14,7 +14,7 @@ from rdflib import Graph
 
 from doxa.core.errors import DoxaError
 from doxa.core.time import FIRST, LAST, iso_duration, parse_duration, parse_time, rfc3339
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from doxa.language.written_dates import iso_date
 from doxa.ontology.checks import check

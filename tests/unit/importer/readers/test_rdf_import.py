@@ -10,7 +10,7 @@ from rdflib import RDFS, BNode, Graph, Literal, URIRef
 
 from doxa.core import limits
 from doxa.core.errors import DoxaError
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from doxa.importer.readers.vocabulary import Vocabulary
 from doxa.ontology.checks import findings

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from doxa.core.errors import DoxaError
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from tests.support.tables import CLEAN, EXPECTED, JSON_LINES, MEMORY, cells, read
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from doxa.core.errors import DoxaError
 from doxa.importer.options import Options
 from doxa.importer.read_options import read_options_of
-from doxa.importer.readers.formats import column_names, open_file, read_rows
+from doxa.importer.readers.claim_formats import column_names, open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from doxa.importer.readers.vocabulary import Vocabulary
 from tests.support.wide import as_parquet, opened, rows_of, triples

@@ -7,7 +7,7 @@ import pytest
 from doxa.core.errors import DoxaError
 from doxa.importer.files import Importer
 from doxa.importer.options import Options
-from doxa.importer.readers.formats import open_file, read_rows
+from doxa.importer.readers.claim_formats import open_file, read_rows
 from doxa.importer.readers.input_file import ReadOptions
 from tests.support.tables import cells, read
 from tests.support.workbooks import HEADER, saved, workbook

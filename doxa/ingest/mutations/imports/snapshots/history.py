@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from doxa.core.time import BEGINNING, Instant
 from doxa.core.timeline.snapshots import SourceSnapshot, in_force
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.queries.source_snapshots.stored import standing, with_rows
 
 

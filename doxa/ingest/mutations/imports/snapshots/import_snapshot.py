@@ -26,7 +26,7 @@ from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.transaction import Receipt, run_write
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.imports.import_claims import (
     ImportBatch,
     RunningImport,

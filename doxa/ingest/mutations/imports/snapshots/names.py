@@ -6,7 +6,7 @@ from doxa.core.errors import DoxaError, shown
 from doxa.core.timeline.snapshots import SourceSnapshot
 from doxa.ingest.commit.screen import check_harmless_name
 from doxa.ingest.commit.write import NeedsReview, Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.entity_names import show_as
 from doxa.ingest.mutations.identity_permissions import require_trusted
 from doxa.queries.entities.lookup import Member, families

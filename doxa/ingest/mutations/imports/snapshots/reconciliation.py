@@ -23,7 +23,7 @@ from doxa.ingest.commit.admission import hold_for
 from doxa.ingest.commit.claims import amend
 from doxa.ingest.commit.records import StoredStatement
 from doxa.ingest.commit.write import Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.imports.snapshots.history import History, latest_date
 from doxa.store.codec import stored_time
 

@@ -18,7 +18,7 @@ from doxa.ingest.commit.rows import row_of
 from doxa.ingest.commit.screen import check_harmless_name, hostile
 from doxa.ingest.commit.terms import Lookup
 from doxa.ingest.commit.write import NeedsReview, Write
-from doxa.ingest.files import cypher
+from doxa.ingest.cypher_files import cypher
 from doxa.ingest.mutations.record import refuse_loose_quote
 from doxa.queries.claim_text import HOLDS, day
 from doxa.queries.log.commits import Operation
