@@ -27,7 +27,7 @@ from doxa.ontology.compiler import compile_ontology
 
 LABELS = Path(__file__).with_name("labels")
 SAMPLE, SAMPLE_CHARS = 500, 2_000
-JUDGED = slice(1_000, 2_000)
+JUDGED = slice(2_000, 3_000)
 """The turns on which the models' precision is measured. The errors on those before them shaped the method."""
 ALIKE = ("likes", "interestedIn", "hasHobby", "hasHabit", "prefers")
 """One fact often fits several of these, so for recall they count as one."""
@@ -91,7 +91,7 @@ def shuffled(turns: list[Turn]) -> list[Turn]:
     return [each for each in sorted(turns, key=lambda each: hashed(each.id)) if len(each.text) <= SAMPLE_CHARS]
 
 
-def recalled(turns: list[Turn], found: list[Found]) -> str:
+def recalled(turns: list[Turn], found: list[Found]) -> tuple[int, int]:
     """A fact is found if a claim from its turn has its subject, its predicate and a word of its object."""
     sample = [each.id for each in shuffled(turns)]
     words = defaultdict[tuple[str, str, str], set[str]](set)
@@ -101,7 +101,7 @@ def recalled(turns: list[Turn], found: list[Found]) -> str:
     facts = rows("extraction_facts.tsv")
     if not {each[0] for each in facts} <= set(sample[:SAMPLE]):
         sys.exit("The facts were labelled on other turns than these. Check --data.")
-    return share(sum(not words[id, *said].isdisjoint(terms(target)) for id, *said, target in facts), len(facts))
+    return sum(not words[id, *said].isdisjoint(terms(target)) for id, *said, target in facts), len(facts)
 
 
 def main() -> None:
@@ -134,8 +134,9 @@ def main() -> None:
             f"{share(right, len(own))}; {sum(each.id not in verdicts for each in own)} with no label count as wrong"
         )
         results.check(f"precision of {name}", figure, right >= 0.9 * len(own))
-    print(f"       recall of the rules: {recalled(turns, by_rules)}")
-    print(f"       recall of both: {recalled(turns, in_sample)}")
+    print(f"       recall of the rules: {share(*recalled(turns, by_rules))}")
+    hit, facts = recalled(turns, in_sample)
+    results.check("recall of both", share(hit, facts), hit >= 0.3 * facts)
     print(f"       the models took {seconds:.2f} CPU seconds for a turn, with their loading")
     sys.exit(results.missed)
 

@@ -16,7 +16,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from doxa.models.converted import DID_NOT_LOAD, Conversion, files_of
-from doxa.models.model import Kind, Model
+from doxa.models.model import BY_TOKEN, Kind, Model
 from doxa.models.onnx_model import NETWORK, TOKENIZER, OnnxModel
 from doxa.models.runner import described
 from doxa.models.torch_model import TorchModel
@@ -45,9 +45,10 @@ class _Network(torch.nn.Module):  # type: ignore[misc]  # mypy does not read tor
 def convert(model: TorchModel, folder: Path) -> None:
     """A model that runs on a graphics card, or that does not convert faithfully, is left to torch."""
     in_onnx = False
-    if model.kind is Kind.READER:
+    if model.kind in BY_TOKEN:
         _export(model, folder)
-        _to_eight_bits(folder)
+        if model.kind is Kind.READER:  # the tagger would lose most of what it finds
+            _to_eight_bits(folder)
         in_onnx = True
     elif model.module.device.type != "cuda":
         try:
@@ -59,7 +60,7 @@ def convert(model: TorchModel, folder: Path) -> None:
             in_onnx = False
     if not in_onnx:
         _empty(folder)
-    Conversion(str(model.source), files_of(model.source), model.traits, in_onnx).write(folder)
+    Conversion(str(model.source), files_of(model.kind, model.source), model.traits, in_onnx).write(folder)
 
 
 def _export(model: TorchModel, folder: Path) -> None:
@@ -97,7 +98,7 @@ def _to_eight_bits(folder: Path) -> None:
 
 
 def _agree(kind: Kind, original: Model, converted: Model) -> bool:
-    """A reader is not held to this, since eight bits change its results."""
+    """Of an embedder or a cross-encoder."""
 
     def results(model: Model, texts: list[str]) -> Any:
         if kind is Kind.EMBEDDER:

@@ -12,9 +12,10 @@ from filelock import FileLock
 
 from doxa.core.errors import DoxaError
 from doxa.core.text import hash_of
-from doxa.models.model import Kind, Model, Traits
+from doxa.models.model import BY_TOKEN, Kind, Model, Traits
 from doxa.models.onnx_model import OnnxModel
 from doxa.models.runner import ModelError
+from doxa.models.tagger import adapter_digest
 from doxa.store import watchdog
 from doxa.store.settings import cache_folder, private_folder, write_private
 
@@ -41,19 +42,20 @@ class Conversion(NamedTuple):
         write_private(folder / _RECORD, json.dumps(self))
 
 
-def files_of(folder: Path) -> str:
-    """A digest of their names, sizes and times."""
+def files_of(kind: Kind, folder: Path) -> str:
+    """A digest of their names, sizes and times, and for the tagger of its adapter too."""
     files = ((each, each.stat()) for each in sorted(folder.rglob("*")) if each.is_file())
-    return hash_of([[str(file), status.st_size, status.st_mtime_ns] for file, status in files])
+    digest = hash_of([[str(file), status.st_size, status.st_mtime_ns] for file, status in files])
+    return hash_of(digest, adapter_digest()) if kind is Kind.TAGGER else digest
 
 
 def open_model(kind: Kind, name: str) -> Model:
     """The first time, this downloads and converts it. If the cache or the conversion fails, torch runs it for now."""
     folder = _folder(kind, name)
     try:
-        conversion = _current(folder) or _convert_once(kind, name, folder)
+        conversion = _current(kind, folder) or _convert_once(kind, name, folder)
     except (OSError, DoxaError, _NotConverted):
-        if kind is Kind.READER:
+        if kind in BY_TOKEN:
             raise
         conversion = None
     if conversion and conversion.in_onnx:
@@ -77,9 +79,9 @@ def _read(folder: Path) -> Conversion:
     return Conversion(source, files, Traits(*traits), in_onnx)
 
 
-def _current(folder: Path) -> Conversion | None:
+def _current(kind: Kind, folder: Path) -> Conversion | None:
     with suppress(OSError, ValueError):
-        if (conversion := _read(folder)).files == files_of(Path(conversion.source)):
+        if (conversion := _read(folder)).files == files_of(kind, Path(conversion.source)):
             return conversion
     return None
 
@@ -88,7 +90,7 @@ def _convert_once(kind: Kind, name: str, folder: Path) -> Conversion:
     """Another process may be at it already."""
     private_folder(folder.parent)
     with FileLock(f"{folder}.lock"):
-        return _current(folder) or _convert(kind, name, folder)
+        return _current(kind, folder) or _convert(kind, name, folder)
 
 
 def _convert(kind: Kind, name: str, folder: Path) -> Conversion:

@@ -17,6 +17,12 @@ class Kind(StrEnum):
     JUDGE = "judge"
     """Of entailment. Like a reranker it is a cross-encoder, which gives logits for a pair of texts."""
     READER = "reader"
+    TAGGER = "tagger"
+    """It marks the facts that a speaker states."""
+
+
+BY_TOKEN = (Kind.READER, Kind.TAGGER)
+"""These give scores for each token, and are never left to torch."""
 
 
 class Traits(NamedTuple):
@@ -24,7 +30,7 @@ class Traits(NamedTuple):
     prompts: dict[str, str]
     """Those in an embedder's own settings."""
     labels: list[str]
-    """Of a judge's logits, in lower case."""
+    """Of a judge's logits, in lower case, or of the scores that the tagger gives a token."""
 
 
 class Model(Protocol):

@@ -10,11 +10,12 @@ import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
 from doxa.models.model import BATCH, Floats, Kind, Traits
+from doxa.models.token_scores import TokenScores
 
 NETWORK, TOKENIZER = "model.onnx", "tokenizer.json"
 _INPUTS = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 """For each input that a network may have, the field of an `Encoding` that fills it."""
-_READ_TOKENS, _ANSWER_TOKENS = 256, 20
+_READ_TOKENS = 256
 
 
 def _threads() -> int:
@@ -28,7 +29,7 @@ def _session(network: Path, kind: Kind) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4  # failures are raised, and their messages might quote a text
     options.enable_cpu_mem_arena = False  # it would keep all that the largest batch has needed
-    options.intra_op_num_threads = 1 if kind is Kind.JUDGE else _threads()
+    options.intra_op_num_threads = 1 if kind in (Kind.JUDGE, Kind.TAGGER) else _threads()
     # Threads that spin while they wait slow it several times over when Neo4j wants the same cores.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
@@ -52,30 +53,18 @@ class OnnxModel:
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         return self._in_batches(pairs)
 
-    def best_spans(
-        self, question: str, text: str, parts: Sequence[Sequence[int]]
-    ) -> list[tuple[int, int, float] | None]:
-        """A reader's answer within each part: its start and end, and by how much its logit exceeds that of no answer.
+    def token_scores(self, *texts: str) -> TokenScores | None:
+        """The reader's for a question and a text, or the tagger's for a text.
 
-        A pair that is too long gives None, since what is cut off might take back what the rest says. Texts are read
-        one at a time, because in eight bits a result would depend on the others in its batch.
+        What is too long gives None, since what is cut off might take back what the rest says. Texts are read one at a
+        time, because in eight bits a result would depend on the others in its batch.
         """
-        encoding = self._tokenizer.encode(question, text)
+        encoding = self._tokenizer.encode(*texts)
         if encoding.overflowing or len(encoding) > _READ_TOKENS:
-            return [None] * len(parts)
-        starts, ends = self._run([encoding])[0]
-        margins = starts[:, None] + ends[None, :] - starts[0] - ends[0]
-        offsets, in_text = numpy.array(encoding.offsets), numpy.array([each == 1 for each in encoding.sequence_ids])
-
-        def best_in(start: int, end: int) -> tuple[int, int, float] | None:
-            inside = in_text & (start <= offsets[:, 0]) & (offsets[:, 1] <= end)
-            allowed = numpy.tril(numpy.triu(inside[:, None] & inside[None, :]), _ANSWER_TOKENS)
-            first, last = divmod(int(numpy.where(allowed, margins, -numpy.inf).argmax()), len(encoding))
-            return (
-                (int(offsets[first, 0]), int(offsets[last, 1]), float(margins[first, last])) if inside.any() else None
-            )
-
-        return [best_in(start, end) for start, end in parts]
+            return None
+        places = zip(encoding.offsets, encoding.sequence_ids, strict=True)
+        spans = [span if sequence == len(texts) - 1 else None for span, sequence in places]
+        return TokenScores(spans, self._run([encoding])[0].T)
 
     def _in_batches(self, inputs: Sequence[str] | Sequence[tuple[str, str]]) -> Floats:
         """Inputs of like length go together, since each is padded to the longest of its batch."""

@@ -48,6 +48,15 @@ class ReadSpan(NamedTuple):
     """In logits, by how much the reader prefers this span to no answer."""
 
 
+class Tag(NamedTuple):
+    """The object of a fact that the speaker of a text states."""
+
+    start: int
+    end: int
+    label: str
+    chance: float
+
+
 class ModelNames(NamedTuple):
     embedding: str | None = None
     reranking: str | None = None
@@ -105,6 +114,9 @@ class Runner:
     def read(self, model: str, question: str, texts: list[Parted]) -> list[list[ReadSpan | None]]:
         """For each part of each text, the span in it that best answers the question."""
         return [[each and ReadSpan(*each) for each in own] for own in self._ask("read", model, question, texts)]
+
+    def tag(self, model: str, text: str) -> list[Tag]:
+        return [Tag(*each) for each in self._ask("tag", model, text)]
 
     def close(self) -> None:
         self._closed = True

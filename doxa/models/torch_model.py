@@ -5,10 +5,12 @@ from typing import Any
 
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
-from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+from transformers import AutoModelForQuestionAnswering, AutoModelForTokenClassification, AutoTokenizer
 
 from doxa.models.downloads import CACHE, source_folder
 from doxa.models.model import BATCH, Floats, Kind, Traits
+from doxa.models.runner import ModelError
+from doxa.models.tagger import ADAPTER, AdapterCard, fingerprint
 
 _MOST_TOKENS = 100_000
 """For a model that states no limit."""
@@ -32,6 +34,32 @@ class _Reader(torch.nn.Module):  # type: ignore[misc]  # mypy does not read torc
         return {"scores": torch.stack([output.start_logits, output.end_logits], dim=1)}
 
 
+def token_classifier(name: str, labels: int, layers: int, **options: Any) -> Any:
+    """The first layers of a model, under a new last layer that gives each token a score for each label."""
+    options = {"dtype": "float32", "ignore_mismatched_sizes": True, **options}
+    return AutoModelForTokenClassification.from_pretrained(name, num_labels=labels, num_hidden_layers=layers, **options)
+
+
+class _Tagger(torch.nn.Module):  # type: ignore[misc]  # mypy does not read torch
+    """The entailment model with Doxa's adapter merged into it, in the same shape."""
+
+    def __init__(self, name: str, model_kwargs: dict[str, str], local_files_only: bool = False) -> None:
+        from peft import PeftConfig, PeftModel  # slow to import, and the other models do without it
+
+        super().__init__()
+        place, card = {"cache_dir": CACHE, "local_files_only": local_files_only}, AdapterCard.read()
+        self.tokenizer, self.labels = AutoTokenizer.from_pretrained(name, **place), card.labels
+        base = token_classifier(name, len(card.labels), card.layers, **place, **model_kwargs)
+        if fingerprint(base) != card.base:
+            trained_on = PeftConfig.from_pretrained(ADAPTER).base_model_name_or_path
+            raise ModelError(f"it is not a copy of {trained_on}, for which Doxa's adapter was trained")
+        self.model = PeftModel.from_pretrained(base, ADAPTER).merge_and_unload()
+        self.max_seq_length = self.tokenizer.model_max_length
+
+    def forward(self, tokens: dict[str, Any]) -> dict[str, Any]:
+        return {"scores": self.model(**tokens).logits.transpose(1, 2)}
+
+
 class TorchModel:
     def __init__(self, kind: Kind, name: str) -> None:
         self.kind, self.source = kind, source_folder(kind, name)
@@ -39,7 +67,7 @@ class TorchModel:
         self.traits = Traits(
             max_tokens=min(self.module.max_seq_length or _MOST_TOKENS, _MOST_TOKENS),
             prompts=dict(self.module.prompts) if kind is Kind.EMBEDDER else {},
-            labels=_labels(self.module.model.config) if kind is Kind.JUDGE else [],
+            labels=_labels(kind, self.module),
         )
 
     def tokens(self, *texts: str) -> int:
@@ -61,7 +89,8 @@ class TorchModel:
 
 def _load(kind: Kind, name: str) -> Any:
     """The library fetches the weights if they are missing."""
-    model_class = {Kind.EMBEDDER: SentenceTransformer, Kind.READER: _Reader}.get(kind, CrossEncoder)
+    classes = {Kind.EMBEDDER: SentenceTransformer, Kind.READER: _Reader, Kind.TAGGER: _Tagger}
+    model_class = classes.get(kind, CrossEncoder)
     # Weights that are stored in 16 bits would stay so, which is five times slower on a CPU.
     options = {} if kind is Kind.EMBEDDER else {"dtype": "float32"}
     try:
@@ -77,5 +106,7 @@ def _checked(model: Any) -> Any:
     return model
 
 
-def _labels(config: Any) -> list[str]:
-    return [label.lower() for _, label in sorted(config.id2label.items())]
+def _labels(kind: Kind, module: Any) -> list[str]:
+    if kind is Kind.JUDGE:
+        return [label.lower() for _, label in sorted(module.model.config.id2label.items())]
+    return list(module.labels) if kind is Kind.TAGGER else []

@@ -22,7 +22,8 @@ from doxa.models.converted import open_model
 from doxa.models.inputs import pieces, prefixes
 from doxa.models.model import Floats, Kind, Model
 from doxa.models.onnx_model import OnnxModel
-from doxa.models.runner import described
+from doxa.models.runner import ReadSpan, Tag, described
+from doxa.models.token_scores import best_spans, tags
 
 _MOST_TOKENS = 256
 """That an embedding model is given at once, however many it could read."""
@@ -96,14 +97,18 @@ class Models:
             self._readers.pop(name).result()  # raises, and the next call tries again
         return True
 
-    def read(
-        self, name: str, question: str, texts: list[tuple[str, list[list[int]]]]
-    ) -> list[list[tuple[int, int, float] | None]]:
+    def read(self, name: str, question: str, texts: list[tuple[str, list[list[int]]]]) -> list[list[ReadSpan | None]]:
         if name not in self._readers or not self._readers[name].done():
             raise LookupError("it is not loaded")  # as after this process has been started again
         reader = self._readers[name].result()
-        assert isinstance(reader, OnnxModel)  # a reader is never left to torch
-        return [reader.best_spans(question, text, parts) for text, parts in texts]
+        assert isinstance(reader, OnnxModel)
+        scored = ((reader.token_scores(question, text), parts) for text, parts in texts)
+        return [best_spans(own, parts) if own else [None] * len(parts) for own, parts in scored]
+
+    def tag(self, name: str, text: str) -> list[Tag]:
+        tagger = self._model(Kind.TAGGER, name)
+        assert isinstance(tagger, OnnxModel)
+        return tags(scores, tagger.traits.labels) if (scores := tagger.token_scores(text)) else []
 
 
 def _end_with(server: int) -> None:

@@ -30,22 +30,32 @@ def check_gloss(term: Node, value: Node, lists: Collection[str]) -> None:
 
 def glosses_of(ontology: Ontology, documents: Sequence[Document], lexicon: Lexicon) -> list[Gloss]:
     """The space's own come first. A built-in property takes part only if it says what it means."""
-    builtin = {subject for each in builtin_documents() for subject, _, _ in parse(each).axioms}
-    said: dict[str, dict[Node, list[Node]]] = defaultdict(lambda: defaultdict(list))
-    for document in (*documents, *builtin_documents()):
-        for subject, predicate, object in parse(document).axioms:
-            said[str(subject)][predicate].append(object)
-    names, is_builtin = {iri: name for name, iri in ontology.iris.items()}, set(map(str, builtin))
+    said, built_in = _said_in([*documents, *builtin_documents()]), _said_in(builtin_documents())
+    names = {iri: name for name, iri in ontology.iris.items()}
     found = list[Gloss]()
     for iri, own in said.items():
         if (
             (name := names.get(iri))
             and (known := ontology.predicate(name))
-            and (own[DOXA.means] or iri not in is_builtin)
+            and (own[DOXA.means] or iri not in built_in)
         ):
             takes_value = OWL.DatatypeProperty in own[RDF.type] or bool(ontology[known.role.property].datatypes)
-            found += _glosses(name, takes_value, own, lexicon)
+            given = built_in.get(iri, {})
+            tagged = _english([*given.get(DOXA.means, ()), *given.get(DOXA.soundsLike, ())])
+            found += (
+                each._replace(label=iri.rpartition(":")[2]) if each.example in tagged else each
+                for each in _glosses(name, takes_value, own, lexicon)
+            )
     return found[:EXAMPLES]
+
+
+def _said_in(documents: Sequence[Document]) -> dict[str, dict[Node, list[Node]]]:
+    """By subject and predicate, the objects."""
+    said: dict[str, dict[Node, list[Node]]] = defaultdict(lambda: defaultdict(list))
+    for document in documents:
+        for subject, predicate, object in parse(document).axioms:
+            said[str(subject)][predicate].append(object)
+    return said
 
 
 def _glosses(name: str, takes_value: bool, said: dict[Node, list[Node]], lexicon: Lexicon) -> Iterator[Gloss]:

@@ -1,6 +1,6 @@
-"""Claims from the words of an observation, by two small models that run on this machine."""
+"""Claims from the words of an observation, by small models that run on this machine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,7 +17,9 @@ from doxa.ingest.extraction.by_rules import phrasebook
 from doxa.ingest.extraction.lexicon import english
 from doxa.language.entailment import guesses
 from doxa.language.entailment.glosses import Gloss, filled
+from doxa.language.entailment.likeness import likeliest
 from doxa.language.entailment.mentions import mentions_in
+from doxa.language.entailment.tagged import Tagged, tagged_guesses
 from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.words import terms
 from doxa.models.runner import DEFAULT_EMBEDDING_MODEL, Runner
@@ -42,12 +44,15 @@ class Vocabulary(NamedTuple):
     ontology: Ontology
     glosses: list[Gloss]
     vectors: dict[str, Vector]
-    """Of the examples."""
+    """Of the examples that the tagger does not know."""
 
 
 class LocalModels:
     def __init__(self, runner: Runner, model: str | None) -> None:
-        """`model` judges entailment. Likeness is always by one embedding model, whose scale the thresholds fit."""
+        """`model` judges entailment, and with Doxa's adapter it is the tagger.
+
+        Likeness is always by one embedding model, whose scale the thresholds fit.
+        """
         self.runner, self.model = runner, model
 
     def vocabulary(self, ontology: Ontology, documents: tuple[Document, ...]) -> Vocabulary:
@@ -63,7 +68,8 @@ class LocalModels:
         pause: Callable[[], object],
     ) -> Reading:
         """`pause` is called before each piece of work. It raises ModelError if a model fails."""
-        found = self._guesses(text, said_at, by_rules, vocabulary)
+        every = [*self._by_likeness(text, said_at, vocabulary), *self._by_tagger(text, said_at, vocabulary, pause)]
+        found = [each for each in every if not any(_covers(claim, each) for claim in by_rules)]
         doubted = _worth_checking(text, speaker, by_rules, vocabulary)
         pairs, chances = [*(each.pair(text) for each in found), *(pair for _, pair in doubted)], list[float]()
         for at in range(0, len(pairs), _PAIRS_AT_ONCE):
@@ -82,23 +88,32 @@ class LocalModels:
             [claim for (claim, _), chance in checked if 0 < chance < guesses.REFUTED],
         )
 
-    def _guesses(
-        self, text: str, said_at: Instant, by_rules: Sequence[ClaimInput], vocabulary: Vocabulary
-    ) -> list[guesses.Guess]:
-        kinds = {kind for each in vocabulary.glosses for kind in each.kinds}
-        lists = phrasebook(vocabulary.ontology).lists
-        mentions = list(mentions_in(text, said_at, kinds, english(), lists))
-        vectors = vocabulary.vectors | _embedded(
-            self.runner, [text for each in mentions for text in (each.context, each.lead)]
-        )
-        found = guesses.likeliest(mentions, vocabulary.glosses, lambda one, other: float(vectors[one] @ vectors[other]))
-        return [each for each in found if not any(_covers(claim, each) for claim in by_rules)]
+    def _by_tagger(
+        self, text: str, said_at: Instant, vocabulary: Vocabulary, pause: Callable[[], object]
+    ) -> Iterator[guesses.Guess]:
+        """For the built-in properties."""
+
+        def tag(passage: str) -> list[Tagged]:
+            pause()
+            return [Tagged(*each) for each in self.runner.tag(self.model or "", passage)]
+
+        return tagged_guesses(text, said_at, tag, vocabulary.glosses, english(), phrasebook(vocabulary.ontology).lists)
+
+    def _by_likeness(self, text: str, said_at: Instant, vocabulary: Vocabulary) -> list[guesses.Guess]:
+        """For what the space's own ontology has added."""
+        if not (glosses := [each for each in vocabulary.glosses if not each.label]):
+            return []
+        kinds = {kind for each in glosses for kind in each.kinds}
+        mentions = list(mentions_in(text, said_at, kinds, english(), phrasebook(vocabulary.ontology).lists))
+        texts = [text for each in mentions for text in (each.context, each.lead)]
+        vectors = vocabulary.vectors | _embedded(self.runner, texts)
+        return likeliest(mentions, glosses, lambda one, other: float(vectors[one] @ vectors[other]))
 
 
 def _covers(claim: ClaimInput, guess: guesses.Guess) -> bool:
     """What the rules have read is left to them, since they also read its dates and endings."""
-    (start, end), (first, last) = claim.span or (0, 0), guess.mention.span
-    same_words = not set(terms(str(claim.object or claim.value))).isdisjoint(terms(str(guess.mention.value)))
+    (start, end), (first, last) = claim.span or (0, 0), guess.span
+    same_words = not set(terms(str(claim.object or claim.value))).isdisjoint(terms(str(guess.value)))
     is_past = claim.end is not None or claim.negated
     return start < last and first < end and (same_words or is_past or claim.predicate == guess.gloss.predicate)
 
@@ -106,7 +121,9 @@ def _covers(claim: ClaimInput, guess: guesses.Guess) -> bool:
 @lru_cache(maxsize=8)
 def _vocabulary(runner: Runner, ontology: Ontology, documents: tuple[Document, ...]) -> Vocabulary:
     glosses = glosses_of(ontology, documents, english())
-    return Vocabulary(ontology, glosses, _embedded(runner, [filled(each.example) for each in glosses]))
+    return Vocabulary(
+        ontology, glosses, _embedded(runner, [filled(each.example) for each in glosses if not each.label])
+    )
 
 
 def _embedded(runner: Runner, texts: list[str]) -> dict[str, Vector]:
@@ -144,9 +161,9 @@ def _worth_checking(
 
 def _claim(guess: guesses.Guess, chance: float, text: str, speaker: str, ontology: Ontology) -> ClaimInput:
     """It has no dates of its own, so it holds from when it was said. No model decides a period."""
-    mention, gloss, quote = guess.mention, guess.gloss, text[slice(*guess.mention.sentence)]
-    object, value = (None, mention.value) if gloss.takes_value else (str(mention.value), None)
+    gloss, quote = guess.gloss, text[slice(*guess.sentence)]
+    object, value = (None, guess.value) if gloss.takes_value else (str(guess.value), None)
     claim = ClaimInput(speaker, gloss.predicate, object, value, quote=quote)
-    claim.span = mention.sentence
+    claim.span = guess.sentence
     claim.sure = guess.is_sure(chance, ontology.is_single_valued(gloss.predicate))
     return claim

@@ -18,6 +18,8 @@ class Gloss(NamedTuple):
     """What a sentence must entail. The more it demands, the fewer wrong claims pass."""
     example: str
     """One way in which people say it. Its slot names the kinds of object that it can have."""
+    label: str | None = None
+    """The tagger's name for a built-in property. A gloss without one is found by its likeness to the example."""
 
     @property
     def kinds(self) -> list[str]:

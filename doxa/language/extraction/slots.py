@@ -89,14 +89,14 @@ class Sentence:
         if (kind, at) not in self._known:
             found = list(_READERS[kind](self, at)) if kind in _READERS and at < len(self.words) else []
             if kind != "place" and (end := self._listed(kind, at)):
-                found.insert(0, self._written(at, end))
+                found.insert(0, self.written(at, end))
             self._known[kind, at] = found
         return self._known[kind, at]
 
     def tag(self, at: int) -> str:
         return self.lexicon.tag(self.tokens[at]) if at < len(self.tokens) else ""
 
-    def _written(self, start: int, end: int) -> SlotFiller:
+    def written(self, start: int, end: int) -> SlotFiller:
         """As it stands in the text, less what a correction took out."""
         text = self.tokens[start].text
         for before, token in pairwise(self.tokens[start:end]):
@@ -135,15 +135,15 @@ class Sentence:
             if self._ends_a_firm(at, end):
                 return
             if firm := self._firm_end(at, end):
-                yield self._written(at, firm)
+                yield self.written(at, firm)
                 if not self.tag(firm).startswith(("VB", "NN")):  # else its end may be the subject of another clause
                     return
             if self.words[end : end + 1] == ("'s",):
                 if further := self._name_end(end + 1):
-                    yield self._written(at, further)
+                    yield self.written(at, further)
                 elif self.words[at] in ("st.", "st") or stops(self.words, end + 1, self.now):
-                    yield self._written(at, end + 1)
-            yield self._written(at, end)
+                    yield self.written(at, end + 1)
+            yield self.written(at, end)
 
     def _firm_end(self, at: int, end: int) -> int:
         """Of a name that goes on after a comma: "Harlow, Finch & Orr", "Acme, Inc.", "Teo Marsh, Jr."."""
@@ -193,7 +193,7 @@ class Sentence:
 
     def _institution(self, at: int) -> Iterator[SlotFiller]:
         if (end := self._name_end(at)) and not INSTITUTIONS.isdisjoint(self.words[at:end]):
-            yield self._written(at, end)
+            yield self.written(at, end)
 
     def _vehicle_name(self, at: int) -> Iterator[SlotFiller]:
         """A make with any model. A colour or a year before it is passed over, so that it is one thing without them."""
@@ -201,7 +201,7 @@ class Sentence:
         start += start < len(self.words) and bool(_YEAR.fullmatch(self.words[start]))
         if make := self._listed("vehiclemake", start):
             end = max(make, self._name_end(start))
-            yield self._written(start, end + (self.tag(end) == "CD" and not stops(self.words, end, self.now)))
+            yield self.written(start, end + (self.tag(end) == "CD" and not stops(self.words, end, self.now)))
 
     def _known_place_end(self, at: int) -> int:
         named = self._name_end(at)
@@ -232,7 +232,7 @@ class Sentence:
             if further:
                 ends.append(further)
             end, known = further, True
-        yield from (self._written(at, each) for each in reversed(ends))
+        yield from (self.written(at, each) for each in reversed(ends))
 
     def _starts_with_place(self, at: int) -> bool:
         return any(plain(" ".join(self.words[at : at + size])) in self.lexicon.places for size in (1, 2))
@@ -281,7 +281,7 @@ class Sentence:
         if self.words[end : end + 1] == ("of",) and end > at:
             end = further if (further := self._noun_end(end + 1)) > end + 1 else at
         if self._ends_well(at, end) and end - at <= _THING_WORDS and not self._is_activity(at):
-            yield self._written(at, end)
+            yield self.written(at, end)
 
     def _topic(self, at: int, activity: bool = False) -> Iterator[SlotFiller]:
         """With all that narrows it: "films about war", "driving at night"."""
@@ -295,7 +295,7 @@ class Sentence:
             if start == end or (end := self._noun_end(start)) == start:
                 return
         if self._ends_well(at, end) and end - at <= _TOPIC_WORDS:
-            yield self._written(at, end)
+            yield self.written(at, end)
 
     def _verb_phrase(self, at: int) -> Iterator[SlotFiller]:
         """As "visit Rome". It must make sense by itself, which "try it" does not."""
@@ -304,12 +304,12 @@ class Sentence:
         if not 1 < len(said) <= _TOPIC_WORDS or self._is_name(at) or not self.tag(at).startswith(("VB", "NN")):
             return
         if _POINTING.isdisjoint(said) and _NO_INTENT.isdisjoint(said) and said[-1] not in LINKS:
-            yield self._written(at, end)
+            yield self.written(at, end)
 
     def _any_text(self, at: int) -> Iterator[SlotFiller]:
         end = next(n for n in range(at, len(self.words) + 1) if self._ends_text(n))
         if at < end <= at + _TEXT_WORDS and HIDDEN not in self.words[at:end] and not ends_clause(self.words, at):
-            yield self._written(at, end)
+            yield self.written(at, end)
 
     def _ends_text(self, at: int) -> bool:
         if at == len(self.words) or self.words[at] in ",;.!?(":
@@ -328,7 +328,7 @@ class Sentence:
                 break
             end = further
         if end > at + 1 and any(word in _STREETS or word[0].isdigit() for word in self.words[at:end]):
-            yield self._written(at, end)
+            yield self.written(at, end)
 
     def _address_line_end(self, start: int) -> int:
         """Words with no capital count only on the way to one that does: "48 mill street", "12 rue de la Paix"."""
@@ -363,12 +363,12 @@ class Sentence:
         """ "Since 2019" or "for three years" comes next. It is left there, to be read as the claim's date."""
         end, timing = read_time(self.words, at, self.now, Timing()) or (at, Timing())
         if (timing.since or timing.lasting) and _LONG.search(" ".join(self.words[at:end])):
-            yield SlotFiller(at, self._written(at, end).value)
+            yield SlotFiller(at, self.written(at, end).value)
 
     def _shaped(self, at: int, shape: re.Pattern[str]) -> Iterator[SlotFiller]:
         for end in (at + 2, at + 1):
             if end <= len(self.words) and shape.fullmatch(" ".join(self.words[at:end])):
-                yield self._written(at, end)
+                yield self.written(at, end)
                 return
 
 

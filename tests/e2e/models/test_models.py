@@ -78,7 +78,7 @@ def test_a_model_is_converted_once_and_again_when_its_files_change(tmp_path, mon
 
     def convert(kind, name, folder):
         conversions.append(shutil.copytree(made, folder, dirs_exist_ok=True))
-        converted._read(folder)._replace(source=name, files=converted.files_of(source)).write(folder)
+        converted._read(folder)._replace(source=name, files=converted.files_of(Kind.EMBEDDER, source)).write(folder)
         return converted._read(folder)
 
     def count_after_use():
@@ -239,3 +239,9 @@ def test_whichever_file_is_missing_is_fetched_and_a_complete_model_needs_no_hub(
         (snapshot / file).unlink(missing_ok=True)
         assert use(fetcher, "someone/model") == expected, file
         assert (snapshot / file).exists()
+
+
+def test_an_adapter_is_refused_on_a_model_that_it_was_not_trained_for(runner):
+    runner.embed(DEFAULT_EMBEDDING_MODEL, ["so that it is downloaded"])
+    with pytest.raises(ModelError, match="not a copy of MoritzLaurer/deberta"):
+        runner.tag(str(cached(DEFAULT_EMBEDDING_MODEL)), "I live in Oslo.")

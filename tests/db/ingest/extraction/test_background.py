@@ -1,5 +1,7 @@
 """Extraction in the background. The models here say what each test tells them to; e2e/recall has the real ones."""
 
+import re
+
 import pytest
 
 from doxa.models.runner import ModelError, ModelNames
@@ -8,15 +10,16 @@ from tests.support.backups import restored, saved
 from tests.support.memory import Memory, Word, refused, triple
 
 HOME, PET = "I am all unpacked in Tucson.", "I had to walk my dogs."
-CHANCES = {"My home is in Tucson.": 0.99, "I have a pet dogs.": 0.8, "I live in Oslo.": 0.001}
+LABELS = {"Tucson": "livesIn", "dogs": "hasPet"}
+CHANCES = {"My home is in Tucson.": 0.99, "I have a pet, dogs.": 0.8, "I live in Oslo.": 0.001}
 
 
 class Scripted:
     def __init__(self):
         self.asked, self.meanwhile = [], lambda: None
 
-    def embed(self, model, texts):
-        return [[0.5] for _ in texts]  # so that only guesses of a narrow kind are alike enough
+    def tag(self, model, text):
+        return [(*each.span(), LABELS[each[0]], 1) for each in re.finditer("|".join(LABELS), text)]
 
     def entailments(self, model, pairs):
         self.meanwhile()

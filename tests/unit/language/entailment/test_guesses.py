@@ -8,7 +8,8 @@ from doxa.core.errors import DoxaError
 from doxa.core.time import parse_time
 from doxa.ingest.extraction.lexicon import english
 from doxa.language.entailment.glosses import Gloss, filled
-from doxa.language.entailment.guesses import OF_ONE_SENTENCE, kept, likeliest
+from doxa.language.entailment.guesses import OF_ONE_SENTENCE, kept
+from doxa.language.entailment.likeness import likeliest
 from doxa.language.entailment.mentions import mentions_in
 from doxa.language.extraction.tokens import Phrases
 from doxa.ontology.compiler import compile_ontology
@@ -88,7 +89,7 @@ def test_plain_words_up_to_a_mention_make_it_sure_whatever_follows():
 
 def test_what_someone_is_off_is_never_sure():
     (guess,) = likeliest(mentions("I have gone off Oslo."), [LIVES], lambda *_: 0.9)
-    assert guess.is_narrow and not guess.is_sure(0.999, replaces=False)
+    assert not guess.is_sure(0.999, replaces=False)
 
 
 def test_an_own_property_takes_part_by_its_name_its_label_or_what_it_means():
