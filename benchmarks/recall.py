@@ -11,14 +11,14 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from benchmarks.harness import Doxa, Results, running_doxa
-from doxa.recall.signal_weights import PROFILES, Profile
+from doxa.recall.signal_weights import PROFILES, RecallProfile
 
 RECALL = """query($s: String!, $q: String!, $first: Int!, $w: [SignalWeight!], $rerank: Boolean! = false,
   $floor: Boolean! = true, $trace: Boolean! = false, $at: Time) { space(name: $s) {
   recall(query: $q, first: $first, weights: $w, rerank: $rerank, floor: $floor, trace: $trace, askedAt: $at) {
     degradedReason hits { observation { key session } } } } }"""
 RECORD = "mutation($s: String!, $o: [ObservationInput!]) { record(space: $s, observations: $o) { revision } }"
-SIGNALS = [each.name for each in PROFILES[Profile.BALANCED]]
+SIGNALS = [each.name for each in PROFILES[RecallProfile.BALANCED]]
 ABLATED = ("MEANING", "KEYWORDS", "CONTEXT", "GRAPH", "SESSION", "NAMED", "TIME", "SUBSTANCE", "REPETITION")
 # Written by a model, to have nothing to do with LoCoMo's conversations.
 UNRELATED = [
