@@ -30,6 +30,8 @@ READ_CHARS = 2000
 BY_NAME = 0.4
 _ASKING_CHARS = 300
 _SPEAKER_WORDS = 3
+_UNMARKED = re.compile(r"\b([Ww]h(?:at|o|ere|en)|[Hh]ow)s\b")
+"""As in "whats my rent"."""
 _POLITE = re.compile(
     r"\b((can|could|would|will) you( please)?( check| say| find)?|(tell|remind) me|you (remember|recall|know)|"
     r"(can|could|may) I ask|I wonder|I want to know)\b",
@@ -204,7 +206,7 @@ class Question(NamedTuple):
 
 
 def read_question(snapshot: Snapshot, request: RecallRequest) -> Question:
-    given_chars, request = len(request.text), replace(request, text=_both_ends(request.text))
+    given_chars, request = len(request.text), replace(request, text=_UNMARKED.sub(r"\1's", _both_ends(request.text)))
     if overview_topic(request.text):
         request = replace(request, answerable=False)
     known, text = _look_up(snapshot, request.text)

@@ -169,6 +169,11 @@ def test_a_later_turn_that_names_the_answer_silences_it_only_if_it_offers_anothe
     assert first_sentence(ask(memory, "What is my dog called?")) == "Rex"
 
 
+def test_a_question_needs_no_apostrophe(memory):
+    say(memory, "2024-01-10", "My dog is called Rex.")
+    assert first_sentence(ask(memory, "whats my dog called")) == "Rex"
+
+
 def test_with_no_answer_the_last_word_on_the_subject_comes_first(memory):
     old = say(memory, "2024-01-10", "I have not yet finished The Nightingale, the novel that I am reading.")
     new = say(memory, "2024-06-10", "Finished The Nightingale at last, and what a sad ending it has after all that.")
