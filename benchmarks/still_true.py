@@ -24,6 +24,8 @@ RECORD = """mutation($s: String!, $o: [ObservationInput!], $extract: Boolean!) {
 SETS = ("updates", "additions", "single-facts")
 _LABELS = Path(__file__).parent / "labels"
 _SESSIONS_IN_A_SPACE = 7
+_FIRST_CHATS = 4
+"""This many have shaped the rules, and so belong to half 1."""
 _DATE = "%Y/%m/%d (%a) %H:%M"
 _FIRST_SENTENCE = re.compile(r"(.*?)(?<!\bDr)(?<!\bSt)\.(?: |$)")
 
@@ -209,12 +211,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder with the data sets")
     parser.add_argument("--home", type=Path, help="keep the store here, so that a second run embeds nothing")
-    parser.add_argument("--half", type=int, choices=(1, 2), help="every other question, chat and file of sequels")
+    parser.add_argument(
+        "--half", type=int, choices=(1, 2), help="every other question and file of sequels, and some chats"
+    )
     arguments, results = parser.parse_args(), Results()
     half = slice(arguments.half - 1, None, 2) if arguments.half else slice(None)
+    chats = {1: slice(_FIRST_CHATS), 2: slice(_FIRST_CHATS, None), None: slice(None)}[arguments.half]
     with running_doxa(arguments.home) as doxa:
         cases = [case for name in SETS for case in load_longmemeval(doxa, arguments.data / name, half)]
-        for path in sorted(_LABELS.glob("chat-*.json"))[half]:
+        for path in sorted(_LABELS.glob("chat-*.json"))[chats]:
             cases += load_chat(doxa, path)
         for path in sorted(_LABELS.glob("sequels-*.jsonl"))[half]:
             cases += load_sequels(doxa, path, arguments.data / "longmemeval")

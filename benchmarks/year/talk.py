@@ -53,7 +53,7 @@ def conversations(data: Path) -> Iterator[Story]:
             if (gold := locomo_evidence(each))
         ]
         yield Story("LoCoMo", case["sample_id"], partial(play, locomo_turns(case, True), questions))
-    for path in sorted(LABELS.glob("chat-*.json")):
+    for path in sorted(LABELS.glob("chat-[1-4].json")):
         chat = json.loads(path.read_text(encoding="utf-8"))
         questions = [
             Question(
