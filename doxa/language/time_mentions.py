@@ -25,7 +25,7 @@ _TITLE = re.compile(
 _NOW = re.compile(r"\b((?<!from )now|nowadays|currently|still|(?<!ago )today|these days)\b", re.IGNORECASE)
 _STILL_THEN = re.compile(r"\b(was|were|did|had|when|while)( \w+){0,2} still\b", re.IGNORECASE)
 _ASKS_WHEN = re.compile(
-    r"^\W*(when(?! (I|we|you|he|she|they) )|how long)\b|\b(what|which) (year|month|date|day)\b", re.IGNORECASE
+    r"^\W*((since )?when(?! (I|we|you|he|she|they) )|how long)\b|\b(what|which) (year|month|date|day)\b", re.IGNORECASE
 )
 _PRESENT_PERIOD = re.compile(
     r"\b(?:(?:earlier|so far) )?(?:(?P<day>today|tonight|this (?:morning|afternoon|evening))|"

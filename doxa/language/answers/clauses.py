@@ -33,7 +33,7 @@ _ONCE = Phrases("anymore|as a kid|as a child|as a student")
 """These count after the span too."""
 _GIVEN_UP = Phrases(
     "my old|our old|'s old|his old|her old|their old|left|quit|sold|gave up|stopped|moved from|moved out of|"
-    "switched from|up from|down from"
+    "switched from|up from|down from|cancelled|canceled|ditched"
 )
 _EXCHANGES = Phrases("replaced|swapped|traded|switched|moved|changed|upgraded|migrated|went|gone|increased|dropped")
 _NEXT_VERB = re.compile(r"and (?:am|are|is|have|has|now|got|bought|took|joined|started|switched|moved)")

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from doxa.core.entity_names import USER
 from doxa.core.properties import Role
 from doxa.core.text import fold
+from doxa.core.time import FOREVER
 from doxa.core.timeline import time_filters as times
 from doxa.language.vague_times import closing_circumstance
 from doxa.language.words import spoken, stem, terms
 from doxa.queries import claim_text
-from doxa.queries.claims.details import neighbours
+from doxa.queries.claims.details import evidence, neighbours
 from doxa.queries.filters import BELIEVED
 from doxa.queries.views import ClaimView
 from doxa.recall.answering.answer_kinds import far_end, gives_kind, of_another_time
@@ -53,6 +54,7 @@ _THING = re.compile(r"(?<!which )(?<!what )\b(company|firm|city|town|country|pla
 _BEFORE_OR_AFTER = re.compile(r"\b(before|after) \w")
 _ABOUT_ASKER = re.compile(r"\b(i|my)\b")
 _DENYING = re.compile(r"\b(not|never)\b|n['\u2019]t\b")
+_EVIDENCE = 100
 
 
 class _Chain(NamedTuple):
@@ -98,8 +100,18 @@ class Chains:
     def best(self) -> list[ClaimView]:
         """Empty unless it bears on what is asked. It notes how well they match in the recall's `path_match`."""
         found = self._find()
-        claims, self._recalled.path_match = found if found and not self._only_repeats(found) else _Found(())
+        if not found or self._only_repeats(found) or self._lacks_the_date(found.claims[-1]):
+            found = _Found(())
+        claims, self._recalled.path_match = found
         return list(claims)
+
+    def _lacks_the_date(self, claim: ClaimView) -> bool:
+        """What was said with no date holds from when it was said. That does not tell when it began."""
+        is_named = set(terms(claim_text.target(claim))) <= set(terms(self._question.request.text))
+        if not (self._question.mention.asks_when and is_named and claim.period.end == FOREVER) or claim.inferred():
+            return False
+        stated = evidence(self._pool.snapshot, [claim], _EVIDENCE, 0)[0]
+        return any(each.valid_from is None and each.observed_at == claim.period.start for each in stated)
 
     def _only_repeats(self, found: _Found) -> bool:
         """Asked where Ada takes swimming lessons, or which bass she plays, the question's own word is no answer."""

@@ -38,8 +38,8 @@ class Kind(Enum):
 _KINDS = [
     (re.compile(pattern), kind)
     for pattern, kind in (
-        (r"(what|which) time\b|when (do|does)\b", Kind.TIME),
-        (r"when\b|how long\b|(what|which) (year|month|date|day)\b", Kind.DATE),
+        (r"(what|which) time\b|(when|(what|which) day( of the \w+)?) (do|does)\b", Kind.TIME),
+        (r"(since )?when\b|how long\b|(what|which) (year|month|date|day)\b", Kind.DATE),
         (r"how (many|much|old|tall|big|far|heavy)\b|what (is|was) the (total|average|number of)\b", Kind.AMOUNT),
         (r"why\b|how come\b", Kind.REASON),
         (r"how (do|does|did|can|could|should|will|would|to)\b", Kind.MANNER),

@@ -127,6 +127,19 @@ def test_a_claim_answers_no_question_about_another_kind_of_thing_and_never_with_
         assert first_sentence(memory, question) is None, question
 
 
+def test_the_time_at_which_something_was_said_is_not_given_as_its_date(memory):
+    memory.record(
+        said("Ada", "takesCourse", "pottery", 2021),
+        observations=[
+            {"text": "Bo lives in Oslo.", "observedAt": "2024-03-01", "claims": [said("Bo", "livesIn", "Oslo")]}
+        ],
+    )
+    assert first_sentence(memory, "Since when does Ada take pottery?").startswith("From 2021")
+    assert first_sentence(memory, "What day of the week does Ada take pottery?") is None
+    assert first_sentence(memory, "How long has Bo lived in Oslo?") is None
+    assert first_sentence(memory, "Where does Bo live?") == "Oslo"
+
+
 def test_a_poor_source_that_ends_what_good_ones_say_leaves_the_answer_in_doubt(memory):
     memory.mutate("setTrust", source="gossip", trust=0.1)
     memory.record(*(said(name, "livesIn", "Oslo", 2020, source="registry") for name in ("Ada", "Bo")))

@@ -19,7 +19,7 @@ class Scripted:
         self.asked, self.meanwhile = [], lambda: None
 
     def tag(self, model, text):
-        return [(*each.span(), LABELS[each[0]], 1) for each in re.finditer("|".join(LABELS), text)]
+        return [(*each.span(), LABELS[each[0]], 0.9) for each in re.finditer("|".join(LABELS), text)]
 
     def entailments(self, model, pairs):
         self.meanwhile()

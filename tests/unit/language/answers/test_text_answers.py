@@ -117,6 +117,7 @@ def test_what_is_no_present_fact_of_the_speaker_replaces_nothing(later):
         ("Where do I live?", ["I live in [Oslo].", "I live in [Rome] now."], ("Rome", ["Oslo"])),
         ("Where do I live?", ["I live in [Oslo].", "I moved to [Rome] in 2019."], ("Rome", ["Oslo"])),
         ("Where do I live?", ["I live in [Oslo].", "I no longer live in [Oslo]."], (None, [])),
+        ("Which gym do I use?", ["Cancelled [Gymbox], I never went."], (None, [])),
         ("Where do I live?", ["I live in [Oslo].", "Sold the flat in Oslo."], (None, [])),
         ("Where do I live?", ["I live in [Oslo].", "Keys to the place in -4[Rome]!"], (None, [])),
         ("Where did I live before?", ["I live in [Oslo].", "I live in [Rome]."], ("Oslo", ["Oslo"])),
