@@ -39,7 +39,7 @@ def test_every_library_that_is_imported_is_declared():
     for_users, libraries_of = project["dependencies"], packages_distributions()
     for_developers = for_users + project["optional-dependencies"]["dev"]
     allowed = {"doxa": for_users, "examples": for_users}
-    allowed |= dict.fromkeys(("tests", "benchmarks", "scripts"), for_developers)
+    allowed |= dict.fromkeys(("tests", "benchmarks", "scripts", "training"), for_developers)
     client = tomllib.loads((ROOT / "clients/python/pyproject.toml").read_text(encoding="utf-8"))["project"]
     allowed["clients/python"] = client["dependencies"]
     undeclared = set()
