@@ -24,8 +24,8 @@ RECORD = """mutation($s: String!, $o: [ObservationInput!], $extract: Boolean!) {
 SETS = ("updates", "additions", "single-facts")
 _LABELS = Path(__file__).parent / "labels"
 _SESSIONS_IN_A_SPACE = 7
-_FIRST_CHATS = 4
-"""This many have shaped the rules, and so belong to half 1."""
+_CHATS = {1: slice(4), 2: slice(4, None), None: slice(None)}
+"""By half. The first four have shaped the rules, and so belong to half 1."""
 _DATE = "%Y/%m/%d (%a) %H:%M"
 _FIRST_SENTENCE = re.compile(r"(.*?)(?<!\bDr)(?<!\bSt)\.(?: |$)")
 
@@ -216,10 +216,9 @@ def main() -> None:
     )
     arguments, results = parser.parse_args(), Results()
     half = slice(arguments.half - 1, None, 2) if arguments.half else slice(None)
-    chats = {1: slice(_FIRST_CHATS), 2: slice(_FIRST_CHATS, None), None: slice(None)}[arguments.half]
     with running_doxa(arguments.home) as doxa:
         cases = [case for name in SETS for case in load_longmemeval(doxa, arguments.data / name, half)]
-        for path in sorted(_LABELS.glob("chat-*.json"))[chats]:
+        for path in sorted(_LABELS.glob("chat-*.json"))[_CHATS[arguments.half]]:
             cases += load_chat(doxa, path)
         for path in sorted(_LABELS.glob("sequels-*.jsonl"))[half]:
             cases += load_sequels(doxa, path, arguments.data / "longmemeval")

@@ -47,7 +47,7 @@ def convert(model: TorchModel, folder: Path) -> None:
     in_onnx = False
     if model.kind in BY_TOKEN:
         _export(model, folder)
-        if model.kind is Kind.READER:  # the tagger would lose most of what it finds
+        if model.kind is Kind.READER:  # in eight bits the tagger finds fewer facts
             _to_eight_bits(folder)
         in_onnx = True
     elif model.module.device.type != "cuda":
@@ -98,7 +98,7 @@ def _to_eight_bits(folder: Path) -> None:
 
 
 def _agree(kind: Kind, original: Model, converted: Model) -> bool:
-    """Of an embedder or a cross-encoder."""
+    """Whether an embedder or a cross-encoder gives the same results once it is converted."""
 
     def results(model: Model, texts: list[str]) -> Any:
         if kind is Kind.EMBEDDER:

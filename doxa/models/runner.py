@@ -10,6 +10,8 @@ from base64 import b64decode
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from doxa.language.entailment.tag import Tag
+
 DEFAULT_EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_RERANKING_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 DEFAULT_NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
@@ -46,15 +48,6 @@ class ReadSpan(NamedTuple):
     end: int
     margin: float
     """In logits, by how much the reader prefers this span to no answer."""
-
-
-class Tag(NamedTuple):
-    """The object of a fact that the speaker of a text states."""
-
-    start: int
-    end: int
-    label: str
-    chance: float
 
 
 class ModelNames(NamedTuple):

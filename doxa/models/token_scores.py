@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy
 
+from doxa.language.entailment.tag import Tag
 from doxa.models.model import Floats
-from doxa.models.runner import ReadSpan, Tag
+from doxa.models.runner import ReadSpan
 
 _ANSWER_TOKENS = 20
 _TAGGED = 0.3

@@ -18,11 +18,12 @@ from itertools import islice
 import numpy
 import psutil
 
+from doxa.language.entailment.tag import Tag
 from doxa.models.converted import open_model
 from doxa.models.inputs import pieces, prefixes
 from doxa.models.model import Floats, Kind, Model
 from doxa.models.onnx_model import OnnxModel
-from doxa.models.runner import ReadSpan, Tag, described
+from doxa.models.runner import ReadSpan, described
 from doxa.models.token_scores import best_spans, tags
 
 _MOST_TOKENS = 256

@@ -19,7 +19,8 @@ from doxa.language.entailment import guesses
 from doxa.language.entailment.glosses import Gloss, filled
 from doxa.language.entailment.likeness import likeliest
 from doxa.language.entailment.mentions import mentions_in
-from doxa.language.entailment.tagged import Tagged, tagged_guesses
+from doxa.language.entailment.tag import Tag
+from doxa.language.entailment.tagged import tagged_guesses
 from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.words import terms
 from doxa.models.runner import DEFAULT_EMBEDDING_MODEL, Runner
@@ -93,9 +94,9 @@ class LocalModels:
     ) -> Iterator[guesses.Guess]:
         """For the built-in properties."""
 
-        def tag(passage: str) -> list[Tagged]:
+        def tag(passage: str) -> list[Tag]:
             pause()
-            return [Tagged(*each) for each in self.runner.tag(self.model or "", passage)]
+            return self.runner.tag(self.model or "", passage)
 
         return tagged_guesses(text, said_at, tag, vocabulary.glosses, english(), phrasebook(vocabulary.ontology).lists)
 

@@ -49,15 +49,29 @@ class Mention(NamedTuple):
     """The one that it follows, as "at" in "I bought it at the auction"."""
 
 
+class Readable(NamedTuple):
+    text: str
+    """With code and quotations blanked out."""
+    sentences: list[Span]
+    """The speaker's own, as far as they are short and early enough for a model."""
+    meant: set[int]
+    """Where each word starts that no correction has taken back."""
+
+
+def readable_part(text: str, lexicon: Lexicon) -> Readable:
+    own = without_quotations(text)
+    sentences = own_sentences(own)[:SENTENCES]
+    meant = {each.start for _, tokens in as_meant(own, sentences, lexicon) for each in tokens}
+    return Readable(own, [(start, end) for start, end in sentences if end - start <= SENTENCE_CHARS], meant)
+
+
 def mentions_in(
     text: str, now: Instant, kinds: Collection[str], lexicon: Lexicon, lists: Mapping[str, Phrases]
 ) -> Iterator[Mention]:
     """Without those in a plan, a question or a memory, in what is said of someone else, or in what is taken back."""
-    own = without_quotations(text)
-    sentences = own_sentences(own)[:SENTENCES]
-    meant = {each.start for _, tokens in as_meant(own, sentences, lexicon) for each in tokens}
+    own, sentences, meant = readable_part(text, lexicon)
     for start, end in sentences:
-        tokens = tokens_in(own, start, end) if end - start <= SENTENCE_CHARS else []
+        tokens = tokens_in(own, start, end)
         if _SPEAKER.isdisjoint(each.word for each in tokens):
             continue
         sentence = Sentence(text, tokens, now, lexicon, lists)

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
-from typing import NamedTuple
 
 from doxa.core.time import Instant
 from doxa.language.answers.clauses import ABOUT_NOW, Standing, standing_of
 from doxa.language.entailment.glosses import Gloss
 from doxa.language.entailment.guesses import OF_ONE_SENTENCE, Guess
-from doxa.language.entailment.mentions import SENTENCE_CHARS, SENTENCES
-from doxa.language.extraction.findings import as_meant
+from doxa.language.entailment.mentions import SENTENCE_CHARS, readable_part
+from doxa.language.entailment.tag import Tag
 from doxa.language.extraction.lexicon import Lexicon
-from doxa.language.extraction.own_words import own_sentences, without_quotations
 from doxa.language.extraction.slots import Sentence, SlotFiller
 from doxa.language.extraction.tokens import HIDDEN, Phrases, tokens_in
 from doxa.language.sentences import Span
@@ -20,35 +18,27 @@ from doxa.language.words import STOP_WORDS, words
 
 _MOST_WORDS = 7
 _LEAST_CHANCE = 0.5
+"""A tag that is less likely than this gives no guess."""
 _NEEDED = {0.95: 0.7, 0.7: 0.9}
 """For the tagger's chances from the highest down, the chance of entailment with which a claim goes live."""
 _NEEDED_TO_REPLACE = {0.9: 0.85}
 """The same for one that would end another. The rules must also find that its clause tells of the present."""
 _OF_ANYONE = ABOUT_NOW._replace(about_speaker=False)
-"""Whose fact it is, is left to the models. To the rules, "My boss is Beth" is about someone else."""
-
-
-class Tagged(NamedTuple):
-    start: int
-    end: int
-    label: str
-    chance: float
+"""The models decide whose fact it is. To the rules, "My boss is Beth" is about someone else."""
 
 
 def tagged_guesses(
     text: str,
     now: Instant,
-    tag: Callable[[str], list[Tagged]],
+    tag: Callable[[str], list[Tag]],
     glosses: Sequence[Gloss],
     lexicon: Lexicon,
     lists: Mapping[str, Phrases],
 ) -> Iterator[Guess]:
     """The tagger sees only the speaker's own sentences. What they quote or take back gives no guess."""
-    own = without_quotations(text)
-    sentences = own_sentences(own)[:SENTENCES]
-    meant = {each.start for _, tokens in as_meant(own, sentences, lexicon) for each in tokens}
+    own, sentences, meant = readable_part(text, lexicon)
     by_label = {each.label: each for each in reversed(glosses)}
-    for passage in _passages(own, [(start, end) for start, end in sentences if end - start <= SENTENCE_CHARS]):
+    for passage in _passages(own, sentences):
         offset = passage[0][0]
         marked = [
             each._replace(start=each.start + offset, end=each.end + offset)
@@ -74,7 +64,7 @@ def _passages(text: str, sentences: list[Span]) -> list[list[Span]]:
     return found
 
 
-def _guess(text: str, sentence: Sentence, place: Span, tagged: Tagged, gloss: Gloss, now: Instant) -> Guess | None:
+def _guess(text: str, sentence: Sentence, place: Span, tagged: Tag, gloss: Gloss, now: Instant) -> Guess | None:
     tokens = sentence.tokens
     inside = [at for at, each in enumerate(tokens) if each.start < tagged.end and tagged.start < each.end]
     if not 0 < len(inside) <= _MOST_WORDS or any(sentence.words[at] == HIDDEN for at in inside):

@@ -107,9 +107,10 @@ class Chains:
 
     def _lacks_the_date(self, claim: ClaimView) -> bool:
         """What was said with no date holds from when it was said. That does not tell when it began."""
-        is_named = set(terms(claim_text.target(claim))) <= set(terms(self._question.request.text))
-        if not (self._question.mention.asks_when and is_named and claim.period.end == FOREVER) or claim.inferred():
+        if not self._question.mention.asks_when or claim.period.end != FOREVER or claim.inferred():
             return False
+        if not set(terms(claim_text.target(claim))) <= set(terms(self._question.request.text)):
+            return False  # its value is the answer, as for "When does Ada get up?"
         stated = evidence(self._pool.snapshot, [claim], _EVIDENCE, 0)[0]
         return any(each.valid_from is None and each.observed_at == claim.period.start for each in stated)
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from doxa.language.entailment.tag import Tag
 from doxa.models.runner import ModelError, ModelNames
 from doxa.service import Service, ServiceSettings
 from tests.support.backups import restored, saved
@@ -19,7 +20,7 @@ class Scripted:
         self.asked, self.meanwhile = [], lambda: None
 
     def tag(self, model, text):
-        return [(*each.span(), LABELS[each[0]], 0.9) for each in re.finditer("|".join(LABELS), text)]
+        return [Tag(*each.span(), LABELS[each[0]], 0.9) for each in re.finditer("|".join(LABELS), text)]
 
     def entailments(self, model, pairs):
         self.meanwhile()

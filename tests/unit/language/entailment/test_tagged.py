@@ -10,7 +10,8 @@ from doxa.core.time import parse_time
 from doxa.ingest.extraction.by_rules import phrasebook
 from doxa.ingest.extraction.lexicon import english
 from doxa.language.entailment.mentions import SENTENCE_CHARS
-from doxa.language.entailment.tagged import Tagged, tagged_guesses
+from doxa.language.entailment.tag import Tag
+from doxa.language.entailment.tagged import tagged_guesses
 from doxa.models.tagger import AdapterCard
 from doxa.ontology.compiler import compile_ontology
 from doxa.ontology.documents import Document
@@ -27,7 +28,7 @@ def guesses(line, chance=0.99, glosses=GLOSSES):
 
     def tag(passage):
         at = text.index(passage)
-        return [Tagged(start - at, end - at, label, chance) for start, end, label in marks if at <= start]
+        return [Tag(start - at, end - at, label, chance) for start, end, label in marks if at <= start]
 
     return list(tagged_guesses(text, NOW, tag, glosses, english(), phrasebook(ONTOLOGY).lists))
 
@@ -81,7 +82,7 @@ def test_whatever_is_tagged_a_guess_lies_in_one_sentence_and_passages_are_short(
     def tag(passage):
         assert len(passage) <= SENTENCE_CHARS
         cuts = sorted(data.draw(st.sets(st.integers(0, len(passage)), max_size=5)))
-        return [Tagged(start, end, "likes", 1) for start, end in pairwise(cuts)]
+        return [Tag(start, end, "likes", 1) for start, end in pairwise(cuts)]
 
     for each in tagged_guesses(text, NOW, tag, GLOSSES, english(), {}):
         assert each.sentence[0] <= each.span[0] < each.span[1] <= each.sentence[1]
